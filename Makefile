@@ -1,0 +1,44 @@
+export PATH := $(CURDIR)/.tools/env/bin:$(CURDIR)/.tools/bin:$(PATH)
+# An explicit shell makes make look programs up on the PATH above.
+SHELL := /usr/bin/env bash
+PACKAGES := ./... ./test/...
+LAST_RELEASE = $(shell git describe --tags --abbrev=0 --match 'v*' 2>/dev/null)
+
+.PHONY: build setup demo test lint generate bench bench-full lint-tools
+
+build:
+	go build -o bin/tallyport ./cmd/tallyport
+
+setup:
+	@scripts/setup.sh
+
+demo: setup build
+	@bin/tallyport demo
+
+test: setup
+	go test -race -timeout 14m $(PACKAGES)
+
+bench: setup
+	go run ./test/bench
+
+bench-full: setup
+	go run ./test/bench --full
+
+generate: lint-tools
+	buf format --write proto
+	buf generate
+
+lint: lint-tools
+	GOWORK=off go build ./...
+	GOWORK=off go mod tidy -diff
+	go vet $(PACKAGES)
+	golangci-lint run $(PACKAGES)
+	buf lint
+	buf format --diff --exit-code proto
+	rm -rf .tools/generated && buf generate --output .tools/generated
+	@diff -r .tools/generated/pkg/api pkg/api || { echo "pkg/api is stale: run make generate"; exit 1; }
+	scripts/breaking.sh $(LAST_RELEASE)
+
+lint-tools:
+	@scripts/setup.sh lint
+	go run ./test/tools/thirdparty .tools/proto

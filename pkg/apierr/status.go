@@ -1,0 +1,85 @@
+package apierr
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/postgres"
+)
+
+// Domain is the ErrorInfo domain of every Tallyport error.
+const Domain = "tallyport"
+
+var codeOf = map[commonv1.ErrorReason]codes.Code{
+	commonv1.ErrorReason_ERROR_REASON_INVALID_ARGUMENT:          codes.InvalidArgument,
+	commonv1.ErrorReason_ERROR_REASON_NOT_FOUND:                 codes.NotFound,
+	commonv1.ErrorReason_ERROR_REASON_ALREADY_EXISTS:            codes.AlreadyExists,
+	commonv1.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED:         codes.AlreadyExists,
+	commonv1.ErrorReason_ERROR_REASON_REQUEST_VOIDED:            codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_STALE_VERSION:             codes.Aborted,
+	commonv1.ErrorReason_ERROR_REASON_OUT_OF_RANGE:              codes.OutOfRange,
+	commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED:        codes.ResourceExhausted,
+	commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE:               codes.Unavailable,
+	commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED:         codes.DeadlineExceeded,
+	commonv1.ErrorReason_ERROR_REASON_CANCELLED:                 codes.Canceled,
+	commonv1.ErrorReason_ERROR_REASON_INTERNAL:                  codes.Internal,
+	commonv1.ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK:        codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_ORDER_CONFLICT:            codes.AlreadyExists,
+	commonv1.ErrorReason_ERROR_REASON_RESERVATION_ENDED:         codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_RESERVATION_NOT_CONFIRMED: codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_RESERVATION_FROZEN:        codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_QUANTITY_EXCEEDED:         codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:               codes.Aborted,
+	commonv1.ErrorReason_ERROR_REASON_LISTING_NOT_MAPPED:        codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_INVALID_RECIPE:            codes.InvalidArgument,
+}
+
+// Status turns err into what the caller sees. An error that is not a refusal is logged here,
+// once, and leaves as a bare INTERNAL.
+func Status(ctx context.Context, log *slog.Logger, err error) *status.Status {
+	reason, message, metadata := describe(err)
+	if reason == commonv1.ErrorReason_ERROR_REASON_INTERNAL {
+		log.ErrorContext(ctx, "call failed", "error", err)
+	}
+	bare := status.New(codeOf[reason], message)
+	detailed, err := bare.WithDetails(&errdetails.ErrorInfo{
+		Reason:   strings.TrimPrefix(reason.String(), "ERROR_REASON_"),
+		Domain:   Domain,
+		Metadata: metadata,
+	})
+	if err != nil {
+		log.ErrorContext(ctx, "error details are not encodable", "error", err)
+		return bare
+	}
+	return detailed
+}
+
+// ReasonOf returns the reason under which err would reach the caller.
+func ReasonOf(err error) commonv1.ErrorReason {
+	reason, _, _ := describe(err)
+	return reason
+}
+
+func describe(err error) (commonv1.ErrorReason, string, Metadata) {
+	if refusal, ok := errors.AsType[Refusal](err); ok {
+		reason, metadata := refusal.Refusal()
+		return reason, refusal.Error(), metadata
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, "the deadline passed and the call may have taken effect: repeat it unchanged", nil
+	case errors.Is(err, context.Canceled):
+		return commonv1.ErrorReason_ERROR_REASON_CANCELLED, "the call was cancelled and may have taken effect", nil
+	case postgres.Unreachable(err):
+		return describe(&UnavailableError{Server: "PostgreSQL"})
+	default:
+		return commonv1.ErrorReason_ERROR_REASON_INTERNAL, "internal error", nil
+	}
+}

@@ -1,0 +1,87 @@
+// Package feed keeps a service's events in its feed and events tables, and serves them.
+package feed
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tallyport/tallyport/pkg/postgres"
+)
+
+// Retention is how long events are kept.
+const Retention = 30 * 24 * time.Hour
+
+//go:embed feed.sql
+var sqlFiles embed.FS
+
+var queries = postgres.MustLoadQueries(sqlFiles)
+
+// QueueAppend adds events, without sequence and time, to the feed. It locks the counter that all
+// of the service's writers share, so queue it last, in the same round trip as the commit.
+func QueueAppend[E proto.Message](batch *pgx.Batch, events ...E) error {
+	if len(events) == 0 {
+		return nil
+	}
+	payloads := make([][]byte, len(events))
+	for i, event := range events {
+		var err error
+		if payloads[i], err = proto.Marshal(event); err != nil {
+			return fmt.Errorf("encode event: %w", err)
+		}
+	}
+	batch.Queue(queries.Get("append"), payloads)
+	return nil
+}
+
+// Append is QueueAppend as the last statement of a transaction that is not on a hot path.
+func Append[E proto.Message](ctx context.Context, tx pgx.Tx, events ...E) error {
+	var batch pgx.Batch
+	if err := QueueAppend(&batch, events...); err != nil {
+		return err
+	}
+	return tx.SendBatch(ctx, &batch).Close()
+}
+
+// Bounds say which events exist at a moment: those after Pruned, up to Head.
+type Bounds struct {
+	Pruned, Head int64
+	Time         time.Time
+}
+
+// ReadBounds reads the feed's bounds. Inside a snapshot, Head is the last event it reflects.
+func ReadBounds(ctx context.Context, db postgres.Querier) (b Bounds, err error) {
+	err = db.QueryRow(ctx, queries.Get("bounds")).Scan(&b.Pruned, &b.Head, &b.Time)
+	return b, err
+}
+
+// Listed is a page of items and the last event that they reflect.
+type Listed[T any] struct {
+	Items []T
+	AsOf  int64
+}
+
+// List runs a list query and reads the feed's head on the same snapshot. The query is planned
+// for its arguments, so filters of the form ($1 IS NULL OR …) cost nothing when unused.
+func List[T any](ctx context.Context, pool *pgxpool.Pool, scan pgx.RowToFunc[T], sql string, args ...any) (l Listed[T], err error) {
+	err = postgres.Snapshot(ctx, pool, func(tx pgx.Tx) error {
+		bounds, err := ReadBounds(ctx, tx)
+		if err != nil {
+			return err
+		}
+		l.AsOf = bounds.Head
+		l.Items, err = postgres.Select(ctx, tx, scan, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
+		return err
+	})
+	return l, err
+}
+
+// Prune drops the events that are older than Retention.
+func Prune(ctx context.Context, pool *pgxpool.Pool) error {
+	return postgres.Drain(ctx, pool, queries.Get("prune"), Retention)
+}

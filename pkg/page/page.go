@@ -1,0 +1,94 @@
+// Package page implements keyset paging for list calls.
+package page
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
+const (
+	defaultSize = 100
+	maxSize     = 1000
+	// maxBytes keeps a page under the 4 MiB that gRPC clients accept by default.
+	maxBytes = 3 << 20
+)
+
+// Request is any list request.
+type Request interface {
+	proto.Message
+	GetPageSize() int32
+	GetPageToken() string
+}
+
+// Page is a position in a list that is sorted by a key of type K.
+type Page[K any] struct {
+	// After is the key of the last item already returned; zero on the first page.
+	After  K
+	size   int
+	filter uint64
+}
+
+type token[K any] struct {
+	After  K      `json:"a"`
+	Filter uint64 `json:"f"`
+}
+
+// Parse reads a request's position. A token from a list with other filters is refused.
+func Parse[K any](request Request) (Page[K], error) {
+	p := Page[K]{size: min(int(request.GetPageSize()), maxSize), filter: filterHash(request)}
+	if p.size <= 0 {
+		p.size = defaultSize
+	}
+	if request.GetPageToken() == "" {
+		return p, nil
+	}
+	var t token[K]
+	raw, err := base64.RawURLEncoding.DecodeString(request.GetPageToken())
+	// PostgreSQL cannot take a NUL, and no key holds one.
+	if err != nil || json.Unmarshal(raw, &t) != nil || t.Filter != p.filter || strings.Contains(string(raw), `\u0000`) {
+		return p, apierr.Invalid("page_token", "must come from the previous page of the same list, with the same filters")
+	}
+	p.After = t.After
+	return p, nil
+}
+
+// Limit is how many items to fetch: one more than a page, to learn whether another follows.
+func (p Page[K]) Limit() int { return p.size + 1 }
+
+// Cut converts up to a page of the fetched items and returns the token of the next page, if any.
+func Cut[K, T any, M proto.Message](p Page[K], items []T, key func(T) K, convert func(T) M) ([]M, string, error) {
+	var messages []M
+	bytes := 0
+	for i, item := range items {
+		message := convert(item)
+		bytes += proto.Size(message)
+		if i == p.size || (i > 0 && bytes > maxBytes) {
+			raw, err := json.Marshal(token[K]{After: key(items[i-1]), Filter: p.filter})
+			return messages, base64.RawURLEncoding.EncodeToString(raw), err
+		}
+		messages = append(messages, message)
+	}
+	return messages, "", nil
+}
+
+func filterHash(request Request) uint64 {
+	message := request.ProtoReflect()
+	filters := map[protoreflect.Name]string{}
+	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		if field.Name() != "page_size" && field.Name() != "page_token" {
+			filters[field.Name()] = value.String()
+		}
+		return true
+	})
+	hash := fnv.New64a()
+	fmt.Fprint(hash, message.Descriptor().FullName(), filters) // fmt prints maps sorted
+	return hash.Sum64()
+}

@@ -1,0 +1,111 @@
+// Package postgres opens, migrates and queries a service's database.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const connectTimeout = 5 * time.Second
+
+var queries = MustLoadQueries(sqlFiles)
+
+// Options describe one connection pool.
+type Options struct {
+	URL string
+	// Schema holds the service's tables, so that services may also share a database.
+	Schema string
+	// Connections is the pool's size, unless URL sets pool_max_conns.
+	Connections int32
+	// Settings are PostgreSQL settings for each session.
+	Settings map[string]string
+}
+
+// Open connects to the database and fails if it does not answer.
+func Open(ctx context.Context, options Options) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(options.URL)
+	if err != nil {
+		// The parser's message quotes the URL, and cannot always find the password to hide it.
+		return nil, errors.New("the database URL is malformed: expected postgres://user:password@host:port/database")
+	}
+	if !strings.Contains(options.URL, "pool_max_conns") {
+		config.MaxConns = options.Connections
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	config.ConnConfig.RuntimeParams["search_path"] = options.Schema + ", public"
+	config.ConnConfig.RuntimeParams["application_name"] = "tallyport " + options.Schema
+	maps.Copy(config.ConnConfig.RuntimeParams, options.Settings)
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, queries.Get("configure_session"))
+		return err
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open database: %w", err)
+	}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("reach PostgreSQL: %w", err)
+	}
+	return pool, nil
+}
+
+// Snapshot runs read on one consistent view of the database, taking no row locks.
+func Snapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) error) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, read)
+}
+
+// LongSnapshot is Snapshot without the session's bound on a transaction's age.
+func LongSnapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) error) error {
+	return Snapshot(ctx, pool, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, queries.Get("lift_timeout")); err != nil {
+			return err
+		}
+		return read(tx)
+	})
+}
+
+// Write runs change in a transaction that the caller's leaving does not cancel: a commit that is
+// cancelled while it waits for a standby reports success for a write that the standby lacks.
+func Write(ctx context.Context, pool *pgxpool.Pool, change func(context.Context, pgx.Tx) error) error {
+	ctx, cancel := Detach(ctx)
+	defer cancel()
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		return change(ctx, tx)
+	})
+}
+
+// writeTimeout outlasts the session's transaction_timeout, so it only ends a dead connection.
+const writeTimeout = 30 * time.Second
+
+// Detach returns the context for a writing transaction: bounded, but deaf to the caller.
+func Detach(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+}
+
+// Unreachable reports whether err means that the connection or the server failed, as opposed to
+// a statement. A commit in flight may have landed.
+func Unreachable(err error) bool {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return true
+	}
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// Classes: connection, insufficient resources, operator intervention; and a demoted primary.
+		class := failure.Code[:2]
+		return failure.SeverityUnlocalized == "FATAL" || class == "08" || class == "53" || class == "57" || failure.Code == "25006"
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+}

@@ -1,0 +1,15 @@
+-- name: configure_session
+-- The timeouts bound how long a paused replica can keep its locks; transaction_timeout exists
+-- from PostgreSQL 17. An answer promises a durable commit, whatever the server's default.
+SELECT set_config(name, wanted, false)
+FROM pg_settings
+JOIN (VALUES
+    ('idle_in_transaction_session_timeout', '5s'),
+    ('transaction_timeout', '20s'),
+    ('synchronous_commit', 'on'),
+    ('jit', 'off')
+) AS settings (name, wanted) USING (name)
+WHERE name <> 'synchronous_commit' OR setting = 'off';
+
+-- name: lift_timeout
+SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout';

@@ -1,0 +1,144 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
+	otelprometheus "go.opentelemetry.io/otel/exporters/prometheus"
+	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/metric/noop"
+	"go.opentelemetry.io/otel/propagation"
+	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
+	"go.opentelemetry.io/otel/sdk/resource"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+)
+
+const telemetryTimeout = 5 * time.Second
+
+// Env is what a server lends to its services.
+type Env struct {
+	Log   *slog.Logger
+	Meter metric.Meter
+	// DialOptions carry traces into calls to other services.
+	DialOptions []grpc.DialOption
+}
+
+// Env returns the surroundings for a service that this server will run.
+func (s *Server) Env() Env {
+	return Env{Log: s.log, Meter: s.telemetry.meter, DialOptions: s.telemetry.dialOptions}
+}
+
+type telemetry struct {
+	listener    net.Listener
+	meter       metric.Meter
+	durations   *durations
+	options     []grpc.ServerOption
+	dialOptions []grpc.DialOption
+	stop        func()
+}
+
+func startTelemetry(ctx context.Context, config Config, log *slog.Logger) (*telemetry, error) {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	exporter, err := otelprometheus.New(otelprometheus.WithRegisterer(registry), otelprometheus.WithoutScopeInfo())
+	if err != nil {
+		return nil, err
+	}
+	identity := resource.NewSchemaless(attribute.String("service.name", "tallyport"))
+	t := &telemetry{meter: sdkmetric.NewMeterProvider(sdkmetric.WithReader(exporter), sdkmetric.WithResource(identity)).Meter("tallyport")}
+	if t.durations, err = newDurations(t.meter); err != nil {
+		return nil, err
+	}
+	if t.listener, err = bind(ctx, config.MetricsListen, config.Insecure); err != nil {
+		return nil, err
+	}
+	flushTraces := func(context.Context) error { return nil }
+	if config.OTLPEndpoint != "" {
+		if flushTraces, err = t.trace(ctx, config.OTLPEndpoint, identity); err != nil {
+			return nil, errors.Join(err, t.listener.Close())
+		}
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	web := &http.Server{Handler: mux, ReadHeaderTimeout: telemetryTimeout}
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		if err := web.Serve(t.listener); !errors.Is(err, http.ErrServerClosed) {
+			log.ErrorContext(ctx, "metrics stopped", "error", err)
+		}
+	})
+	t.stop = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), telemetryTimeout)
+		defer cancel()
+		if err := errors.Join(web.Close(), flushTraces(ctx)); err != nil {
+			log.WarnContext(ctx, "telemetry did not stop cleanly", "error", err)
+		}
+		serving.Wait()
+	}
+	return t, nil
+}
+
+// trace installs the tracing handlers. They are left out otherwise, since they cost every call.
+func (t *telemetry) trace(ctx context.Context, endpoint string, identity *resource.Resource) (func(context.Context) error, error) {
+	exporter, err := otlptracegrpc.New(ctx, otlptracegrpc.WithEndpointURL(endpoint))
+	if err != nil {
+		return nil, fmt.Errorf("export traces: %w", err)
+	}
+	provider := sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(identity))
+	options := []otelgrpc.Option{
+		otelgrpc.WithTracerProvider(provider),
+		otelgrpc.WithPropagators(propagation.TraceContext{}),
+		otelgrpc.WithMeterProvider(noop.NewMeterProvider()),
+	}
+	t.options = []grpc.ServerOption{grpc.StatsHandler(otelgrpc.NewServerHandler(options...))}
+	t.dialOptions = []grpc.DialOption{grpc.WithStatsHandler(otelgrpc.NewClientHandler(options...))}
+	return provider.Shutdown, nil
+}
+
+// durations is the histogram of calls by method and code.
+type durations struct {
+	histogram metric.Float64Histogram
+	// labels caches each outcome's attribute set, which costs more to build than to record.
+	mu     sync.RWMutex
+	labels map[outcome][]metric.RecordOption
+}
+
+type outcome struct {
+	method string
+	code   codes.Code
+}
+
+func newDurations(meter metric.Meter) (*durations, error) {
+	histogram, err := meter.Float64Histogram("tallyport.call.duration", metric.WithUnit("s"),
+		metric.WithDescription("Time to answer a gRPC call."),
+		metric.WithExplicitBucketBoundaries(.0005, .001, .002, .003, .005, .01, .025, .05, .1, .25, 1, 5))
+	return &durations{histogram: histogram, labels: map[outcome][]metric.RecordOption{}}, err
+}
+
+func (d *durations) record(ctx context.Context, method string, code codes.Code, took time.Duration) {
+	d.mu.RLock()
+	labels, ok := d.labels[outcome{method, code}]
+	d.mu.RUnlock()
+	if !ok {
+		labels = []metric.RecordOption{metric.WithAttributes(attribute.String("method", method), attribute.String("code", code.String()))}
+		d.mu.Lock()
+		d.labels[outcome{method, code}] = labels
+		d.mu.Unlock()
+	}
+	d.histogram.Record(ctx, took.Seconds(), labels...)
+}

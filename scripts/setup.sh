@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Installs the servers and tools that the Makefile needs. With "lint" it also insists on the linters.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages="postgresql=18.6 redis-server=8.8.0 temporalio-cli=1.7.0 buf=1.66.0 grpcurl=1.9.3 golangci-lint=2.12.2"
+tools=$PWD/.tools
+export PATH=$tools/env/bin:$tools/bin:$PATH
+mkdir -p "$tools"
+
+have() { command -v "$1" >/dev/null; }
+say() { echo "setup: $*" >&2; }
+is_root() { [ "$(id -u)" = 0 ]; }
+
+have go || { say "install Go 1.26 or newer from https://go.dev/dl, then run this again"; exit 1; }
+
+others_can_enter() {
+  [ -n "$(find "$1" -maxdepth 0 -perm -001)" ] && { [ "$1" = / ] || others_can_enter "$(dirname "$1")"; }
+}
+
+from_conda() {
+  local conda=$1 prefix=$tools/env stamp="$packages $tools"
+  [ "$(cat "$prefix/.installed" 2>/dev/null)" = "$stamp" ] && return 0
+  rm -rf "$prefix"
+  # Root runs PostgreSQL as nobody, who must be able to reach its programs.
+  if is_root && ! others_can_enter "$(cd "$tools" && pwd -P)"; then
+    prefix=$(mktemp -d /var/tmp/tallyport-tools.XXXXXX)
+    chmod 755 "$prefix"
+    prefix=$prefix/env
+    ln -s "$prefix" "$tools/env"
+  fi
+  say "installing $packages from conda-forge into $prefix"
+  # shellcheck disable=SC2086 # one word for each package
+  if (umask 022 && "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages >&2); then
+    echo "$stamp" >"$prefix/.installed"
+  else
+    rm -rf "$prefix" "$tools/env"
+    return 1
+  fi
+}
+
+have_postgres() {
+  have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null ||
+    compgen -G '/opt/homebrew/opt/postgresql@*/bin/initdb' >/dev/null ||
+    compgen -G '/usr/local/opt/postgresql@*/bin/initdb' >/dev/null
+}
+
+# from_system APT_PACKAGE BREW_FORMULA
+from_system() {
+  local sudo=""
+  is_root || sudo="sudo -n"
+  if have brew; then
+    brew install "$2"
+  elif have apt-get && $sudo true 2>/dev/null; then
+    $sudo apt-get update -qq && $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$1"
+  else
+    return 1
+  fi >&2
+}
+
+missing=()
+
+# from_go PROGRAM PACKAGE
+from_go() {
+  have "$1" && return 0
+  say "building $1, which can take a few minutes"
+  GOWORK=off GOBIN=$tools/bin go install "$2" || missing+=("$1: go install $2")
+}
+
+for conda in micromamba mamba conda; do
+  if have "$conda"; then
+    from_conda "$conda" && exit 0
+    say "$conda could not install them; trying without it"
+    break
+  fi
+done
+
+have_postgres || from_system postgresql postgresql@18 ||
+  missing+=("PostgreSQL 15 or newer: sudo apt-get install postgresql, or brew install postgresql@18")
+have redis-server || from_system redis-server redis ||
+  missing+=("Redis 7 or newer: sudo apt-get install redis-server, or brew install redis")
+have temporal || ! have brew || brew install temporal >&2 || true
+from_go temporal github.com/temporalio/cli/cmd/temporal@v1.5.1
+from_go grpcurl github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3
+if [ "${1:-}" = lint ]; then
+  from_go buf github.com/bufbuild/buf/cmd/buf@v1.66.0
+  from_go golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+fi
+
+if [ ${#missing[@]} -gt 0 ]; then
+  say "install these and run this again, or install micromamba, which gets them all:"
+  printf '  %s\n' "${missing[@]}" >&2
+  exit 1
+fi
