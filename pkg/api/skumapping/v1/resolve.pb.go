@@ -30,8 +30,9 @@ type ResolveRequest struct {
 	// When the buyer ordered; now by default.
 	OrderTime *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=order_time,json=orderTime,proto3" json:"order_time,omitempty"`
 	Lines     []*ResolveRequest_Line `protobuf:"bytes,3,rep,name=lines,proto3" json:"lines,omitempty"`
-	// Marks an unknown listing in its line instead of failing the call.
-	AllowUnmapped bool `protobuf:"varint,4,opt,name=allow_unmapped,json=allowUnmapped,proto3" json:"allow_unmapped,omitempty"`
+	// Resolves each line alone: an unknown listing is marked instead of failing the call, and the
+	// lines are not added up.
+	LinesOnly     bool `protobuf:"varint,4,opt,name=lines_only,json=linesOnly,proto3" json:"lines_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -87,9 +88,9 @@ func (x *ResolveRequest) GetLines() []*ResolveRequest_Line {
 	return nil
 }
 
-func (x *ResolveRequest) GetAllowUnmapped() bool {
+func (x *ResolveRequest) GetLinesOnly() bool {
 	if x != nil {
-		return x.AllowUnmapped
+		return x.LinesOnly
 	}
 	return false
 }
@@ -162,7 +163,7 @@ type ResolvedLine struct {
 	ListingSku string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
 	// The master SKUs for the line's whole quantity.
 	Items []*Item `protobuf:"bytes,2,rep,name=items,proto3" json:"items,omitempty"`
-	// Only with allow_unmapped.
+	// Only with lines_only.
 	Unmapped bool `protobuf:"varint,3,opt,name=unmapped,proto3" json:"unmapped,omitempty"`
 	// The answer holds for order times from valid_from up to, but not including, valid_until.
 	// An unset end is open.
@@ -303,14 +304,15 @@ var File_tallyport_skumapping_v1_resolve_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/resolve.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\xc1\x02\n" +
+	"%tallyport/skumapping/v1/resolve.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\xb9\x02\n" +
 	"\x0eResolveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x129\n" +
 	"\n" +
 	"order_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\torderTime\x12O\n" +
-	"\x05lines\x18\x03 \x03(\v2,.tallyport.skumapping.v1.ResolveRequest.LineB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05lines\x12%\n" +
-	"\x0eallow_unmapped\x18\x04 \x01(\bR\rallowUnmapped\x1aR\n" +
+	"\x05lines\x18\x03 \x03(\v2,.tallyport.skumapping.v1.ResolveRequest.LineB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05lines\x12\x1d\n" +
+	"\n" +
+	"lines_only\x18\x04 \x01(\bR\tlinesOnly\x1aR\n" +
 	"\x04Line\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12)\n" +

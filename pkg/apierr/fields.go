@@ -1,0 +1,70 @@
+package apierr
+
+import (
+	"fmt"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// Fields normalises a request's fields and keeps the first fault, so that a conversion reads
+// straight through and checks Err once.
+type Fields struct {
+	err error
+}
+
+// Err returns the first fault.
+func (f *Fields) Err() error { return f.err }
+
+// Fail records a fault, unless one came before.
+func (f *Fields) Fail(field, format string, args ...any) {
+	if f.err == nil {
+		f.err = Invalid(field, format, args...)
+	}
+}
+
+// Master reads a master SKU. The field's name may have a %d for each index.
+func (f *Fields) Master(text, field string, indexes ...int) sku.Master {
+	master, err := sku.ParseMaster(text)
+	f.check(err, field, indexes)
+	return master
+}
+
+// OptionalMaster reads a master SKU that may be left out.
+func (f *Fields) OptionalMaster(text, field string) sku.Master {
+	if text == "" {
+		return ""
+	}
+	return f.Master(text, field)
+}
+
+// Listing reads a listing SKU. The field's name may have a %d for each index.
+func (f *Fields) Listing(text, field string, indexes ...int) sku.Listing {
+	listing, err := sku.ParseListing(text)
+	f.check(err, field, indexes)
+	return listing
+}
+
+// Time reads a timestamp to the microsecond that PostgreSQL keeps. Left out, it is the zero time.
+func (f *Fields) Time(stamp *timestamppb.Timestamp, field string) time.Time {
+	if stamp == nil {
+		return time.Time{}
+	}
+	if !stamp.IsValid() || stamp.GetSeconds() <= 0 {
+		f.Fail(field, "must be a time between 1970 and 9999")
+	}
+	return stamp.AsTime().Truncate(time.Microsecond)
+}
+
+func (f *Fields) check(err error, field string, indexes []int) {
+	if err == nil {
+		return
+	}
+	args := make([]any, len(indexes))
+	for i, index := range indexes {
+		args[i] = index
+	}
+	f.Fail(fmt.Sprintf(field, args...), "%v", err)
+}

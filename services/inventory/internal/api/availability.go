@@ -1,0 +1,79 @@
+package api
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+)
+
+// maxAvailabilityRows bounds one call: the master SKUs it reaches times the channel's warehouses.
+const maxAvailabilityRows = 100_000
+
+func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvailabilityRequest) (*inventoryv1.GetAvailabilityResponse, error) {
+	lines, err := askedFor(req)
+	if err != nil {
+		return nil, err
+	}
+	channel, err := s.Store.Channel(ctx, stock.ChannelID(req.GetChannelId()), req.GetConsistent())
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Recipes.Fill(ctx, channel.ID, time.Time{}, lines); err != nil {
+		return nil, err
+	}
+	rows := map[stock.RowKey]bool{}
+	for _, line := range lines {
+		for _, part := range line.Parts() {
+			for _, warehouse := range channel.Warehouses {
+				rows[stock.RowKey{Warehouse: warehouse, SKU: part.SKU}] = true
+			}
+		}
+		if len(rows) > maxAvailabilityRows {
+			return nil, apierr.Invalid("listing_skus", "reach more than %d stock rows: ask for fewer at a time", maxAvailabilityRows)
+		}
+	}
+	levels, err := s.Pipeline.Levels(ctx, slices.Collect(maps.Keys(rows)), req.GetConsistent())
+	if err != nil {
+		return nil, err
+	}
+	response := new(inventoryv1.GetAvailabilityResponse)
+	for _, line := range lines {
+		response.Availabilities = append(response.Availabilities, availability(line, channel, levels))
+	}
+	return response, nil
+}
+
+func askedFor(req *inventoryv1.GetAvailabilityRequest) (lines stock.Lines, err error) {
+	var fields apierr.Fields
+	for i, listing := range req.GetListingSkus() {
+		lines = append(lines, stock.Line{Item: stock.Item{Listing: fields.Listing(listing, "listing_skus[%d]", i)}})
+	}
+	for i, master := range req.GetSkus() {
+		lines = append(lines, stock.Line{Item: stock.Item{SKU: fields.Master(master, "skus[%d]", i)}})
+	}
+	if len(lines) == 0 {
+		fields.Fail("listing_skus", "must not be empty, unless skus is given")
+	}
+	return lines, fields.Err()
+}
+
+func availability(line stock.Line, channel stock.Channel, levels stock.Levels) *inventoryv1.Availability {
+	answer := &inventoryv1.Availability{Item: &inventoryv1.Availability_Sku{Sku: string(line.SKU)}, Unmapped: len(line.Parts()) == 0}
+	if line.Listing != "" {
+		answer.Item = &inventoryv1.Availability_ListingSku{ListingSku: string(line.Listing)}
+	}
+	if answer.GetUnmapped() {
+		return answer
+	}
+	offer := levels.Offer(channel, line.Parts())
+	answer.Available = offer.Available
+	for i, warehouse := range channel.Warehouses {
+		answer.Warehouses = append(answer.Warehouses, &inventoryv1.Availability_InWarehouse{WarehouseId: string(warehouse), Available: offer.ByWarehouse[i]})
+	}
+	return answer
+}

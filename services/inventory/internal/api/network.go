@@ -1,0 +1,94 @@
+package api
+
+import (
+	"context"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/mask"
+	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/wire"
+)
+
+func (s *Server) CreateWarehouse(ctx context.Context, req *inventoryv1.CreateWarehouseRequest) (*inventoryv1.CreateWarehouseResponse, error) {
+	w := req.GetWarehouse()
+	warehouse := stock.Warehouse{ID: stock.WarehouseID(w.GetId()), Kind: wire.WarehouseKinds.Name(w.GetKind()), Country: w.GetCountry(), Name: w.GetName()}
+	if err := s.Store.CreateWarehouse(ctx, warehouse); err != nil {
+		return nil, err
+	}
+	return &inventoryv1.CreateWarehouseResponse{Warehouse: wire.Warehouse(warehouse)}, nil
+}
+
+func (s *Server) GetWarehouse(ctx context.Context, req *inventoryv1.GetWarehouseRequest) (*inventoryv1.GetWarehouseResponse, error) {
+	network, err := s.Store.Network(ctx)
+	if err != nil {
+		return nil, err
+	}
+	warehouse, err := network.Warehouse(stock.WarehouseID(req.GetWarehouseId()))
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.GetWarehouseResponse{Warehouse: wire.Warehouse(warehouse)}, nil
+}
+
+func (s *Server) ListWarehouses(ctx context.Context, req *inventoryv1.ListWarehousesRequest) (*inventoryv1.ListWarehousesResponse, error) {
+	p, err := page.Parse[stock.WarehouseID](req)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.Store.Warehouses(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	warehouses, next, err := page.Cut(p, listed.Items, func(w stock.Warehouse) stock.WarehouseID { return w.ID }, wire.Warehouse)
+	return &inventoryv1.ListWarehousesResponse{Warehouses: warehouses, NextPageToken: next, AsOfSequence: listed.AsOf}, err
+}
+
+func (s *Server) SetChannel(ctx context.Context, req *inventoryv1.SetChannelRequest) (*inventoryv1.SetChannelResponse, error) {
+	channel, err := s.Store.SetChannel(ctx, func(network stock.Network) (stock.Channel, error) {
+		if !mask.Partial(req.GetUpdateMask()) {
+			return parseChannel(req.GetChannel()), nil
+		}
+		current, err := network.Channel(stock.ChannelID(req.GetChannel().GetId()))
+		if err != nil {
+			return current, err
+		}
+		merged, err := mask.Apply(wire.Channel(current), req.GetChannel(), req.GetUpdateMask())
+		return parseChannel(merged), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.SetChannelResponse{Channel: wire.Channel(channel)}, nil
+}
+
+func parseChannel(message *inventoryv1.Channel) stock.Channel {
+	channel := stock.Channel{
+		ID: stock.ChannelID(message.GetId()), AllowSplit: message.GetAllowSplit(), SafetyBuffer: message.GetSafetyBuffer(), Priority: message.GetPriority(),
+	}
+	for _, id := range message.GetWarehouseIds() {
+		channel.Warehouses = append(channel.Warehouses, stock.WarehouseID(id))
+	}
+	return channel
+}
+
+func (s *Server) GetChannel(ctx context.Context, req *inventoryv1.GetChannelRequest) (*inventoryv1.GetChannelResponse, error) {
+	channel, err := s.Store.Channel(ctx, stock.ChannelID(req.GetChannelId()), true)
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.GetChannelResponse{Channel: wire.Channel(channel)}, nil
+}
+
+func (s *Server) ListChannels(ctx context.Context, req *inventoryv1.ListChannelsRequest) (*inventoryv1.ListChannelsResponse, error) {
+	p, err := page.Parse[stock.ChannelID](req)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.Store.Channels(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	channels, next, err := page.Cut(p, listed.Items, func(c stock.Channel) stock.ChannelID { return c.ID }, wire.Channel)
+	return &inventoryv1.ListChannelsResponse{Channels: channels, NextPageToken: next, AsOfSequence: listed.AsOf}, err
+}

@@ -1,0 +1,111 @@
+package api
+
+import (
+	"context"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/wire"
+)
+
+func (s *Server) GetReservation(ctx context.Context, req *inventoryv1.GetReservationRequest) (*inventoryv1.GetReservationResponse, error) {
+	reservation, err := s.Store.Reservation(ctx, orderKey(req))
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.GetReservationResponse{Reservation: wire.Reservation(reservation)}, nil
+}
+
+func (s *Server) ConfirmReservation(ctx context.Context, req *inventoryv1.ConfirmReservationRequest) (*inventoryv1.ConfirmReservationResponse, error) {
+	outcome, err := s.submit(ctx, new(apierr.Fields), 1, stock.Confirm{Order: orderKey(req), AcceptShortfall: req.GetAcceptShortfall()})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.ConfirmReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) AmendReservation(ctx context.Context, req *inventoryv1.AmendReservationRequest) (*inventoryv1.AmendReservationResponse, error) {
+	fields := new(apierr.Fields)
+	lines, err := orderLines(fields, req.GetLines())
+	if err != nil {
+		return nil, err
+	}
+	// New listings are resolved as of the order's time, which only the reservation knows.
+	current, err := s.Store.Reservation(ctx, orderKey(req))
+	if err != nil {
+		return nil, err
+	}
+	lines = lines.KeepRecipes(current.Lines)
+	outcome, err := s.submit(ctx, fields, len(lines), stock.Amend{
+		Order:           current.OrderKey,
+		Lines:           lines,
+		Unexpanded:      s.Recipes.Expand(ctx, current.Channel, current.OrderTime, lines),
+		SourceVersion:   req.GetSourceVersion(),
+		AcceptShortfall: req.GetAcceptShortfall(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.AmendReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) ReleaseReservation(ctx context.Context, req *inventoryv1.ReleaseReservationRequest) (*inventoryv1.ReleaseReservationResponse, error) {
+	fields := new(apierr.Fields)
+	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines()), stock.Release{
+		Order:  orderKey(req),
+		Lines:  partialLines(fields, req.GetLines(), "lines"),
+		Reason: req.GetReason(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.ReleaseReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) ShipReservation(ctx context.Context, req *inventoryv1.ShipReservationRequest) (*inventoryv1.ShipReservationResponse, error) {
+	fields := new(apierr.Fields)
+	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines()), stock.Ship{
+		Order:          orderKey(req),
+		Lines:          partialLines(fields, req.GetLines(), "lines"),
+		Cumulative:     req.GetCumulative(),
+		AlreadyShipped: req.GetAlreadyShipped(),
+		OccurredAt:     fields.Time(req.GetOccurredAt(), "occurred_at"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.ShipReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) ReturnReservation(ctx context.Context, req *inventoryv1.ReturnReservationRequest) (*inventoryv1.ReturnReservationResponse, error) {
+	fields := new(apierr.Fields)
+	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines())+len(req.GetDamagedLines()), stock.Return{
+		Order:      orderKey(req),
+		Good:       partialLines(fields, req.GetLines(), "lines"),
+		Damaged:    partialLines(fields, req.GetDamagedLines(), "damaged_lines"),
+		To:         stock.WarehouseID(req.GetWarehouseId()),
+		OccurredAt: fields.Time(req.GetOccurredAt(), "occurred_at"),
+		Reason:     req.GetReason(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.ReturnReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) FreezeReservation(ctx context.Context, req *inventoryv1.FreezeReservationRequest) (*inventoryv1.FreezeReservationResponse, error) {
+	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{Order: orderKey(req), Frozen: true, Reason: req.GetReason()})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.FreezeReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) UnfreezeReservation(ctx context.Context, req *inventoryv1.UnfreezeReservationRequest) (*inventoryv1.UnfreezeReservationResponse, error) {
+	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{Order: orderKey(req), Reason: req.GetReason()})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.UnfreezeReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}

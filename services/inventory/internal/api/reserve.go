@@ -1,0 +1,99 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/wire"
+)
+
+const (
+	maxBatchLines = 20_000
+	// maxBatchDemand bounds a batch once its kits are expanded.
+	maxBatchDemand = 100_000
+)
+
+func (s *Server) Reserve(ctx context.Context, req *inventoryv1.ReserveRequest) (*inventoryv1.ReserveResponse, error) {
+	started := time.Now()
+	command, err := s.parseReserve(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	result := s.Pipeline.Reserve(ctx, command)
+	s.count(req, result, started)
+	if result.Err != nil {
+		return nil, result.Err
+	}
+	return reserveResponse(result.Outcome), nil
+}
+
+func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserveRequest) (*inventoryv1.BatchReserveResponse, error) {
+	started, lines, demand := time.Now(), 0, 0
+	for _, request := range req.GetRequests() {
+		if apierr.Validate(request) == nil { // one that is too long by itself fails alone
+			lines += len(request.GetLines())
+		}
+	}
+	if lines > maxBatchLines {
+		return nil, apierr.Invalid("requests", "must have at most %d lines in all, not %d", maxBatchLines, lines)
+	}
+	results := submitEach(ctx, s, req.GetRequests(), func(request *inventoryv1.ReserveRequest) (stock.Command, int, error) {
+		command, err := s.parseReserve(ctx, request)
+		if err != nil {
+			return nil, 0, err
+		}
+		if demand += len(command.Demand); demand > maxBatchDemand {
+			return nil, 0, &apierr.FullError{What: "this batch, with its kits expanded,"}
+		}
+		return command, len(command.Demand), nil
+	})
+
+	response := new(inventoryv1.BatchReserveResponse)
+	for i, result := range results {
+		s.count(req.GetRequests()[i], result, started)
+		each := new(inventoryv1.BatchReserveResponse_Result)
+		if result.Err != nil {
+			each.Result = &inventoryv1.BatchReserveResponse_Result_Error{Error: apierr.Status(ctx, s.Log, result.Err).Proto()}
+		} else {
+			each.Result = &inventoryv1.BatchReserveResponse_Result_Response{Response: reserveResponse(result.Outcome)}
+		}
+		response.Results = append(response.Results, each)
+	}
+	return response, nil
+}
+
+func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveRequest) (*stock.Reserve, error) {
+	fields := new(apierr.Fields)
+	command := &stock.Reserve{
+		Order:           orderKey(req),
+		OrderTime:       fields.Time(req.GetOrderTime(), "order_time"),
+		Expiry:          expiry(fields, req),
+		Confirmed:       req.GetConfirmed(),
+		AcceptShortfall: req.GetAcceptShortfall(),
+		Pinned:          stock.WarehouseID(req.GetWarehouseId()),
+	}
+	command.Expiry.Never = req.GetNoExpiry()
+	var err error
+	if command.Lines, err = orderLines(fields, req.GetLines()); err != nil {
+		return nil, err
+	}
+	if command.Unexpanded = s.Recipes.Expand(ctx, command.Order.Channel, command.OrderTime, command.Lines); command.Unexpanded == nil {
+		command.Demand, command.Unexpanded = command.Lines.Demand()
+	}
+	return command, nil
+}
+
+func reserveResponse(outcome stock.Outcome) *inventoryv1.ReserveResponse {
+	return &inventoryv1.ReserveResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}
+}
+
+// count records an order of a known channel; made-up ones would grow the table without bound.
+func (s *Server) count(req *inventoryv1.ReserveRequest, result stock.Result, started time.Time) {
+	channel := stock.ChannelID(req.GetChannelId())
+	if _, known := s.Store.LastNetwork().Channels[channel]; known || result.Err == nil {
+		s.Traffic.Record(channel, result, started)
+	}
+}

@@ -1,0 +1,119 @@
+// Package pipeline takes commands to the store in batches.
+//
+//	Reserve ─► gate ──admitted──► writer ─► PostgreSQL ─► answer
+//	             │                  ▲
+//	             └─► check ─────────┘ if it would write; otherwise the check answers
+//
+// Every other command goes straight to the writer.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/inventory/internal/gate"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store"
+)
+
+const (
+	sweepInterval = 200 * time.Millisecond
+	probeInterval = 250 * time.Millisecond
+)
+
+// Pipeline is one replica's way to the store. Any number of replicas may run.
+type Pipeline struct {
+	log   *slog.Logger
+	store *store.Store
+	gate  *gate.Gate
+
+	toGate, toCheck, toWriter *queue
+	batchSizes                metric.Int64Histogram
+}
+
+// New returns a pipeline that answers once Run is called.
+func New(env server.Env, db *store.Store, g *gate.Gate) (*Pipeline, error) {
+	p := &Pipeline{log: env.Log, store: db, gate: g, toGate: newQueue("gate"), toCheck: newQueue("check"), toWriter: newQueue("writer")}
+	return p, p.instrument(env.Meter)
+}
+
+func (p *Pipeline) instrument(meter metric.Meter) error {
+	var sizesErr error
+	p.batchSizes, sizesErr = meter.Int64Histogram("tallyport.inventory.batch.size",
+		metric.WithDescription("Commands in each transaction of the writer."),
+		metric.WithExplicitBucketBoundaries(1, 4, 16, 64, 256, 1024, 4096))
+	_, queuesErr := meter.Int64ObservableGauge("tallyport.inventory.queued.calls",
+		metric.WithDescription("Calls waiting in front of each stage."),
+		metric.WithInt64Callback(func(_ context.Context, gauge metric.Int64Observer) error {
+			for _, q := range []*queue{p.toGate, p.toCheck, p.toWriter} {
+				gauge.Observe(int64(len(q.tickets)), metric.WithAttributes(attribute.String("stage", q.name)))
+			}
+			return nil
+		}))
+	_, upErr := meter.Int64ObservableGauge("tallyport.inventory.gate.up",
+		metric.WithDescription("1 while Redis is in use, 0 while it is bypassed."),
+		metric.WithInt64Callback(func(_ context.Context, gauge metric.Int64Observer) error {
+			var up int64
+			if p.gate.Up() {
+				up = 1
+			}
+			gauge.Observe(up)
+			return nil
+		}))
+	return errors.Join(sizesErr, queuesErr, upErr)
+}
+
+// Run works until ctx ends.
+func (p *Pipeline) Run(ctx context.Context) {
+	var stages sync.WaitGroup
+	stages.Go(func() { p.toGate.serve(ctx, p.admit) })
+	stages.Go(func() { p.toCheck.serve(ctx, p.check) })
+	stages.Go(func() { p.toWriter.serve(ctx, p.write) })
+	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
+	stages.Go(func() { server.Every(ctx, p.log, "reach Redis", probeInterval, p.gate.Probe) })
+	stages.Wait()
+}
+
+// Reserve takes one order through the gate.
+func (p *Pipeline) Reserve(ctx context.Context, command *stock.Reserve) stock.Result {
+	first := p.toGate
+	switch {
+	case command.Unexpanded != nil: // only a repeat can succeed
+		first = p.toCheck
+	case command.AcceptShortfall, !p.gate.Up():
+		first = p.toWriter
+	}
+	return p.await(ctx, first, len(command.Demand), command)[0]
+}
+
+// Submit has the writer decide commands in order, each alone. lines is how many they have in all.
+func (p *Pipeline) Submit(ctx context.Context, lines int, commands ...stock.Command) []stock.Result {
+	return p.await(ctx, p.toWriter, lines, commands...)
+}
+
+func (p *Pipeline) await(ctx context.Context, first *queue, lines int, commands ...stock.Command) []stock.Result {
+	t := &ticket{ctx: ctx, jobs: asJobs(ctx, commands), weight: max(lines, len(commands)), results: make(chan []stock.Result, 1)}
+	first.add(t)
+	select {
+	case results := <-t.results:
+		return results
+	case <-ctx.Done():
+		return failAll(len(commands), ctx.Err())
+	}
+}
+
+func asJobs(ctx context.Context, commands []stock.Command) []stock.Job {
+	jobs, who := make([]stock.Job, len(commands)), caller.From(ctx)
+	for i, command := range commands {
+		jobs[i] = stock.Job{Command: command, Caller: who}
+	}
+	return jobs
+}

@@ -1,0 +1,139 @@
+// Package recipes knows what listings are made of. It caches SKU mapping's answers and follows
+// its feed, so an order for a kit makes no call, and still reserves while that service is down.
+package recipes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+)
+
+const (
+	resolveTimeout = 3 * time.Second
+	// resolveChunk keeps an answer within SKU mapping's limit, even if every listing is a full kit.
+	resolveChunk = 100
+)
+
+// Source expands listings.
+type Source struct {
+	mapping skumappingv1.SkuMappingServiceClient
+	cache   cache
+
+	// Only Follow touches these.
+	following bool
+	cursor    int64
+}
+
+// New returns a source that caches once Follow runs.
+func New(mapping skumappingv1.SkuMappingServiceClient) *Source { return &Source{mapping: mapping} }
+
+// Expand gives each listing line that lacks one its recipe as of orderTime, or now. It fails on
+// the first listing that is not mapped.
+func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
+	if err := s.Fill(ctx, channel, orderTime, lines); err != nil {
+		return err
+	}
+	for _, line := range lines {
+		if len(line.Parts()) == 0 {
+			return &apierr.NotMappedError{ChannelID: string(channel), ListingSKU: string(line.Listing)}
+		}
+	}
+	return nil
+}
+
+// Fill is Expand, but leaves a listing that is not mapped without a recipe.
+func (s *Source) Fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
+	var unknown []*stock.Line
+	for i := range lines {
+		line := &lines[i]
+		if line.Listing == "" || line.Recipe != nil {
+			continue
+		}
+		orderTime = cmp.Or(orderTime, time.Now())
+		var cached bool
+		if line.Recipe, cached = s.cache.get(listingKey{channel, line.Listing}, orderTime); !cached {
+			unknown = append(unknown, line)
+		}
+	}
+	for chunk := range slices.Chunk(unknown, resolveChunk) {
+		if err := s.resolve(ctx, channel, orderTime, chunk); err != nil {
+			return cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "SKU mapping", Cause: err})
+		}
+	}
+	return nil
+}
+
+func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines []*stock.Line) error {
+	request := &skumappingv1.ResolveRequest{ChannelId: string(channel), OrderTime: timestamppb.New(orderTime), LinesOnly: true}
+	for _, line := range lines {
+		request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(line.Listing), Quantity: 1})
+	}
+	ctx, cancel := context.WithTimeout(ctx, resolveTimeout)
+	defer cancel()
+	response, err := s.mapping.Resolve(ctx, request)
+	if err != nil {
+		return err
+	}
+	if len(response.GetLines()) != len(lines) {
+		return errors.New("the answer has the wrong number of lines")
+	}
+	for i, resolved := range response.GetLines() {
+		if resolved.GetUnmapped() {
+			continue
+		}
+		e := &entry{dependsOn: resolved.GetDependsOn(), asOf: response.GetAsOfSequence()}
+		for _, item := range resolved.GetItems() {
+			e.items = append(e.items, sku.Item{SKU: sku.Master(item.GetSku()), Quantity: item.GetQuantity()})
+		}
+		if from := resolved.GetValidFrom(); from != nil {
+			e.from = from.AsTime()
+		}
+		if until := resolved.GetValidUntil(); until != nil {
+			e.until = until.AsTime()
+		}
+		lines[i].Recipe = e.items
+		s.cache.put(listingKey{channel, lines[i].Listing}, e)
+	}
+	return nil
+}
+
+// Follow applies SKU mapping's edits to the cache until the stream breaks. Called again, it
+// carries on where it stopped.
+func (s *Source) Follow(ctx context.Context) error {
+	if !s.following {
+		head, err := s.mapping.ListProducts(ctx, &skumappingv1.ListProductsRequest{PageSize: 1})
+		if err != nil {
+			return err
+		}
+		s.following, s.cursor = true, head.GetAsOfSequence()
+		s.cache.reset(s.cursor)
+	}
+	stream, err := s.mapping.WatchEvents(ctx, &skumappingv1.WatchEventsRequest{AfterSequence: s.cursor})
+	for err == nil {
+		var message *skumappingv1.WatchEventsResponse
+		if message, err = stream.Recv(); message.GetEvent() == nil {
+			continue
+		}
+		event := message.GetEvent()
+		if event.GetSequence() != s.cursor+1 { // cursor 0 skips what was pruned
+			s.cache.reset(event.GetSequence())
+		}
+		s.cursor = event.GetSequence()
+		s.cache.invalidate(s.cursor, event.GetInvalidates())
+	}
+	if status.Code(err) == codes.OutOfRange {
+		s.following = false
+	}
+	return err
+}

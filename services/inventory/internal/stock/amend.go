@@ -1,0 +1,94 @@
+package stock
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// Amend replaces an order's lines.
+type Amend struct {
+	Order OrderKey
+	Lines Lines
+	// Unexpanded is why some listing has no recipe. A repeat is not told.
+	Unexpanded      error
+	SourceVersion   int64
+	AcceptShortfall bool
+}
+
+func (c Amend) Target() Target { return Target{Order: c.Order} }
+
+func (c Amend) needs(b *Book, n *Needs) {
+	if r := b.Reservations[c.Order]; r != nil {
+		demand, _ := c.Lines.KeepRecipes(r.Lines).Demand() // apply reports the error
+		n.addAllocated(r)
+		n.addCandidates(b, r, demand)
+	}
+}
+
+func (c Amend) apply(s *step) error {
+	r, err := s.existing(c.Order)
+	switch {
+	case err != nil:
+		return err
+	case c.SourceVersion < r.SourceVersion:
+		return &apierr.StaleError{Field: "source_version", Seen: strconv.FormatInt(c.SourceVersion, 10), Current: strconv.FormatInt(r.SourceVersion, 10)}
+	case c.SourceVersion == r.SourceVersion && c.Lines.fingerprint() != r.Lines.fingerprint():
+		return &ConflictError{Order: c.Order, Hint: "give each edit a higher source_version"}
+	case c.SourceVersion == r.SourceVersion:
+		s.outcome.Replayed = true
+		return nil
+	case r.State == StateReleased || r.State == StateExpired:
+		return &EndedError{Order: c.Order, State: r.State}
+	case c.Unexpanded != nil:
+		return c.Unexpanded
+	}
+
+	s.fact = c.AcceptShortfall
+	r = s.change(r, CauseAmended)
+	r.Lines, r.SourceVersion = c.Lines.KeepRecipes(r.Lines), c.SourceVersion
+	demand, err := r.Lines.Demand()
+	if err != nil {
+		return err
+	}
+	more, err := s.trimTo(r, demand)
+	if err != nil {
+		return err
+	}
+	if len(more) > 0 {
+		if err := s.place(r, more); err != nil {
+			return err
+		}
+		if r.State == StateShipped {
+			r.State = StateConfirmed
+		}
+	}
+	r.closeIfDone()
+	return nil
+}
+
+// trimTo frees what r holds beyond demand, and returns what it still lacks.
+func (s *step) trimTo(r *Reservation, demand []sku.Item) (more []sku.Item, err error) {
+	index, wanted := r.index(), sku.Totals{}
+	for _, a := range r.Allocations {
+		wanted[a.SKU] = 0
+	}
+	wanted.Add(demand, 1)
+	for _, master := range slices.Sorted(maps.Keys(wanted)) {
+		allocations := index.matching(RowKey{SKU: master})
+		open, gone := sum(allocations, reserved), sum(allocations, shipped)
+		surplus := open + gone - wanted[master]
+		if surplus < 0 {
+			more = append(more, sku.Item{SKU: master, Quantity: -surplus})
+			continue
+		}
+		if surplus > open && !s.fact {
+			return nil, &ExceededError{SKU: master, Action: "drop", Requested: surplus, Limit: open}
+		}
+		spread(s.worstFirst(allocations), surplus, reserved, func(a *Allocation, share int64) { s.free(r, a, share) })
+	}
+	return more, nil
+}

@@ -1,0 +1,193 @@
+// Package stock holds the rules of inventory. A Book is the part of the record that a batch of
+// commands needs; the rules decide each command on it in turn, and the store writes the changes.
+//
+// The JSON forms in this package are stored: of commands in request hashes, of the rest in
+// reservations and first results. They may gain members that are omitted when zero, and no more.
+package stock
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/idempotency"
+)
+
+// Command is a request to change stock.
+type Command interface {
+	// Target is the reservation or row that the command is about.
+	Target() Target
+	// needs adds what the command will read, given the network and its reservation.
+	needs(b *Book, n *Needs)
+	// apply decides the command. If it fails, whatever it changed is undone.
+	apply(s *step) error
+}
+
+// Target is a reservation or a row. Its lock also guards the request ids scoped to it.
+type Target struct {
+	Order OrderKey
+	Row   RowKey
+}
+
+// IsOrder reports whether the target is a reservation.
+func (t Target) IsOrder() bool { return t.Order != OrderKey{} }
+
+// Job is a command and who sent it.
+type Job struct {
+	Command Command
+	Caller  caller.ID
+}
+
+// Outcome is how a command left its target.
+type Outcome struct {
+	Row         Row          `json:"row,omitzero"`
+	Reservation *Reservation `json:"reservation,omitzero"`
+	Allotment   Allotment    `json:"-"`
+	// Replayed means that the effect was there already.
+	Replayed bool `json:"-"`
+}
+
+// Result is a command's outcome or its refusal.
+type Result struct {
+	Outcome
+	Err error
+}
+
+// Needs lists what must be loaded, beyond the network and the targeted reservations.
+type Needs struct {
+	// Rows come with their active allotments. They are sorted and distinct.
+	Rows       []RowKey
+	Allotments []AllotmentKey
+	Requests   []idempotency.Key
+	Counts     []CountKey
+}
+
+// Book is the working copy of the record.
+type Book struct {
+	Network
+	// Now is the database's clock, read after every lock was taken.
+	Now time.Time
+	// Reservations are never changed in place, so outcomes and events can share them.
+	Reservations map[OrderKey]*Reservation
+	Requests     map[idempotency.Key]idempotency.Record
+	// MovedSince is the net movement on and off the shelf that is on record after a count's time.
+	MovedSince map[CountKey]int64
+
+	rows    map[RowKey]*shelf
+	changes Changes
+	edited  map[OrderKey]bool
+}
+
+// shelf is a row with what the rules keep beside it.
+type shelf struct {
+	Row
+	allotments []Allotment
+	// movements are those of this batch, which MovedSince lacks.
+	movements []movement
+	// editor is the step that has saved this shelf's earlier state; moved is set if it booked an
+	// entry here. dirty outlasts the step.
+	editor       *step
+	moved, dirty bool
+}
+
+type movement struct {
+	at    time.Time
+	delta int64
+}
+
+// Changes is what a batch has to store.
+type Changes struct {
+	Rows         []Row
+	Allotments   []Allotment
+	Reservations []*Reservation
+	Entries      []Entry
+	Events       []Event
+	Requests     []idempotency.Record
+}
+
+// NewBook returns an empty book.
+func NewBook() *Book {
+	return &Book{
+		Network:      Network{Warehouses: map[WarehouseID]Warehouse{}, Channels: map[ChannelID]Channel{}},
+		Reservations: map[OrderKey]*Reservation{},
+		Requests:     map[idempotency.Key]idempotency.Record{},
+		MovedSince:   map[CountKey]int64{},
+		rows:         map[RowKey]*shelf{},
+		edited:       map[OrderKey]bool{},
+	}
+}
+
+// Plan returns what the jobs need, and opens each of those rows at zero for the store to fill.
+func (b *Book) Plan(jobs []Job) Needs {
+	var n Needs
+	for _, job := range jobs {
+		if target := job.Command.Target(); !target.IsOrder() {
+			n.Rows = append(n.Rows, target.Row)
+		}
+		job.Command.needs(b, &n)
+	}
+	// A command that names an unknown warehouse is refused before it reads the row.
+	n.Rows = slices.DeleteFunc(n.Rows, func(key RowKey) bool {
+		_, known := b.Warehouses[key.Warehouse]
+		if !known || b.rows[key] != nil {
+			return true
+		}
+		b.PutRow(Row{RowKey: key})
+		return false
+	})
+	slices.SortFunc(n.Rows, RowKey.Compare)
+	return n
+}
+
+// PutRow loads a row.
+func (b *Book) PutRow(row Row) { b.rows[row.RowKey] = &shelf{Row: row} }
+
+// PutAllotment loads an allotment, after its row.
+func (b *Book) PutAllotment(a Allotment) {
+	if row := b.rows[a.RowKey]; row != nil && row.allotment(a.ID) == nil {
+		row.allotments = append(row.allotments, a)
+	}
+}
+
+// Changes returns everything that the applied commands changed.
+func (b *Book) Changes() Changes {
+	changes := b.changes
+	for _, row := range b.rows {
+		if row.dirty {
+			changes.Rows = append(changes.Rows, row.Row)
+			changes.Allotments = append(changes.Allotments, row.allotments...)
+		}
+	}
+	for key := range b.edited {
+		changes.Reservations = append(changes.Reservations, b.Reservations[key])
+	}
+	return changes
+}
+
+// Levels returns the figures of every loaded row, as the commands left them.
+func (b *Book) Levels() Levels {
+	levels := make(Levels, len(b.rows))
+	for key, row := range b.rows {
+		level := Level{Physical: row.Physical, Reserved: row.Reserved, Version: row.Version}
+		for _, a := range row.allotments {
+			if a.Remaining > 0 {
+				level.Allotted = append(level.Allotted, Allotted{Channel: a.Channel, Quantity: a.Remaining})
+			}
+		}
+		levels[key] = level
+	}
+	return levels
+}
+
+// Row returns a loaded row.
+func (b *Book) Row(key RowKey) Row { return b.shelf(key).Row }
+
+// shelf panics on a row that was not planned for. That happens when an earlier command of the
+// batch changed what a later one needs; the writer then splits the batch.
+func (b *Book) shelf(key RowKey) *shelf {
+	row := b.rows[key]
+	if row == nil {
+		panic("stock row was not loaded: " + string(key.Warehouse) + "/" + string(key.SKU))
+	}
+	return row
+}

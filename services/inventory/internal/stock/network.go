@@ -1,0 +1,95 @@
+package stock
+
+import (
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
+type (
+	WarehouseID   string
+	ChannelID     string
+	WarehouseKind string
+)
+
+const (
+	Domestic      WarehouseKind = "domestic"
+	Bonded        WarehouseKind = "bonded"
+	Consolidation WarehouseKind = "consolidation"
+	Overseas3PL   WarehouseKind = "overseas_3pl"
+	// Platform is a marketplace's own warehouse, which no channel sells from through us.
+	Platform WarehouseKind = "platform"
+)
+
+// Warehouse is a place that holds stock.
+type Warehouse struct {
+	ID      WarehouseID
+	Kind    WarehouseKind
+	Country string
+	Name    string
+}
+
+// Channel is one shop on one platform.
+type Channel struct {
+	ID ChannelID
+	// Warehouses are in order of preference.
+	Warehouses   []WarehouseID
+	AllowSplit   bool
+	SafetyBuffer int64
+	Priority     int32
+}
+
+// Network holds warehouses and channels by id.
+type Network struct {
+	Warehouses map[WarehouseID]Warehouse
+	Channels   map[ChannelID]Channel
+}
+
+// Warehouse looks up a warehouse.
+func (n Network) Warehouse(id WarehouseID) (Warehouse, error) {
+	warehouse, ok := n.Warehouses[id]
+	if !ok {
+		return warehouse, &apierr.NotFoundError{Kind: "warehouse", ID: string(id)}
+	}
+	return warehouse, nil
+}
+
+// Channel looks up a channel.
+func (n Network) Channel(id ChannelID) (Channel, error) {
+	channel, ok := n.Channels[id]
+	if !ok {
+		return channel, &apierr.NotFoundError{Kind: "channel", ID: string(id)}
+	}
+	return channel, nil
+}
+
+// CheckChannel refuses a channel that could not sell.
+func (n Network) CheckChannel(channel Channel) error {
+	if len(channel.Warehouses) == 0 {
+		return apierr.Invalid("channel.warehouse_ids", "must name at least one warehouse")
+	}
+	for _, id := range channel.Warehouses {
+		if err := n.checkSellable(id, "channel.warehouse_ids"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n Network) checkSellable(id WarehouseID, field string) error {
+	warehouse, err := n.Warehouse(id)
+	if err == nil && warehouse.Kind == Platform {
+		return apierr.Invalid(field, "warehouse %q is run by a platform, which sells its stock itself", id)
+	}
+	return err
+}
+
+func (n Network) checkSellsFrom(channel Channel, id WarehouseID) error {
+	if err := n.checkSellable(id, "warehouse_id"); err != nil {
+		return err
+	}
+	if !slices.Contains(channel.Warehouses, id) {
+		return apierr.Invalid("warehouse_id", "channel %q does not sell from warehouse %q: add it with SetChannel", channel.ID, id)
+	}
+	return nil
+}

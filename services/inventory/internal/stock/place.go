@@ -1,0 +1,145 @@
+package stock
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// addCandidates asks for every row that place could choose for the demand.
+func (n *Needs) addCandidates(b *Book, r *Reservation, demand []sku.Item) {
+	warehouses := b.Channels[r.Channel].Warehouses
+	if r.Pinned != "" {
+		warehouses = []WarehouseID{r.Pinned}
+	}
+	for _, a := range r.Allocations {
+		if !slices.Contains(warehouses, a.Warehouse) {
+			warehouses = append(slices.Clip(warehouses), a.Warehouse)
+		}
+	}
+	for _, warehouse := range warehouses {
+		for _, item := range demand {
+			n.Rows = append(n.Rows, RowKey{warehouse, item.SKU})
+		}
+	}
+}
+
+// place holds all of demand for r, or none. One warehouse that has everything is better than a
+// split, even if it is not the first choice: a split is a second parcel.
+func (s *step) place(r *Reservation, demand []sku.Item) error {
+	channel := s.Channels[r.Channel]
+	sources := s.sources(r, channel, demand)
+	best, leastMissing := sources[0], int64(math.MaxInt64)
+	for _, warehouse := range sources {
+		var missing int64
+		for _, item := range demand {
+			missing += max(0, item.Quantity-s.room(r.Channel, RowKey{warehouse, item.SKU}))
+		}
+		if missing < leastMissing {
+			best, leastMissing = warehouse, missing
+		}
+	}
+	if leastMissing == 0 || !channel.AllowSplit {
+		sources = []WarehouseID{best}
+	}
+
+	if !s.fact {
+		for _, item := range demand {
+			var room int64
+			for _, warehouse := range sources {
+				room += s.room(r.Channel, RowKey{warehouse, item.SKU})
+			}
+			if room < item.Quantity {
+				return &InsufficientError{SKU: item.SKU, Requested: item.Quantity, Available: room, Hint: "nothing was reserved"}
+			}
+		}
+	}
+	index := r.index()
+	for _, item := range demand {
+		wanted := item.Quantity
+		for _, warehouse := range sources {
+			key := RowKey{warehouse, item.SKU}
+			if share := min(wanted, s.room(r.Channel, key)); share > 0 {
+				s.hold(r, index.at(key), share)
+				wanted -= share
+			}
+		}
+		if wanted > 0 {
+			s.hold(r, index.at(RowKey{best, item.SKU}), wanted)
+		}
+	}
+	return nil
+}
+
+// sources returns the warehouses that r may take from, best first: those it is already in, those
+// where its channel has an allotment for it, then the channel's order of preference.
+func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []WarehouseID {
+	if r.Pinned != "" {
+		return []WarehouseID{r.Pinned}
+	}
+	var inUse []WarehouseID
+	for _, a := range r.Allocations {
+		if a.Reserved+a.Shipped > 0 && !slices.Contains(inUse, a.Warehouse) {
+			inUse = append(inUse, a.Warehouse)
+		}
+	}
+	if len(inUse) > 0 && !channel.AllowSplit {
+		return inUse
+	}
+	var allotted, others []WarehouseID
+	for _, warehouse := range channel.Warehouses {
+		switch {
+		case slices.Contains(inUse, warehouse):
+		case slices.ContainsFunc(demand, func(item sku.Item) bool { return s.shelf(RowKey{warehouse, item.SKU}).allottedTo(channel.ID) > 0 }):
+			allotted = append(allotted, warehouse)
+		default:
+			others = append(others, warehouse)
+		}
+	}
+	return slices.Concat(inUse, allotted, others)
+}
+
+// room is how many units of a row a channel's order could take.
+func (s *step) room(channel ChannelID, key RowKey) int64 {
+	row := s.shelf(key)
+	return row.Available() + row.allottedTo(channel)
+}
+
+// hold reserves units for an order, drawing on its channel's allotment first.
+func (s *step) hold(r *Reservation, a *Allocation, quantity int64) {
+	if sale := s.edit(a.RowKey).activeAllotment(r.Channel); sale != nil && sale.Remaining > 0 {
+		drawn := min(quantity, sale.Remaining)
+		s.reallot(sale, -drawn, s.cause)
+		sale.Sold += drawn
+		if a.Allotment != sale.ID {
+			a.Allotment, a.Drawn = sale.ID, 0
+		}
+		a.Drawn += drawn
+	}
+	s.move(within(a.RowKey, Free, Reserved, quantity, Owner{Order: r.OrderKey}))
+	a.Reserved += quantity
+}
+
+// free gives an order's units back: to a shortfall first, then to the allotment they came from.
+func (s *step) free(r *Reservation, a *Allocation, quantity int64) {
+	s.move(within(a.RowKey, Reserved, Free, quantity, Owner{Order: r.OrderKey}))
+	undrawn := min(quantity, a.Drawn)
+	a.Reserved, a.Released, a.Drawn = a.Reserved-quantity, a.Released+quantity, a.Drawn-undrawn
+
+	row := s.edit(a.RowKey)
+	if sale := row.allotment(a.Allotment); sale != nil && sale.Active {
+		sale.Sold -= undrawn
+		s.reallot(sale, min(undrawn, row.Available()), s.cause)
+	}
+}
+
+// worstFirst orders allocations for giving up: those in a shortfall, then the latest added.
+func (s *step) worstFirst(allocations []*Allocation) []*Allocation {
+	slices.Reverse(allocations)
+	slices.SortStableFunc(allocations, func(a, b *Allocation) int {
+		return cmp.Compare(s.Row(b.RowKey).missing(), s.Row(a.RowKey).missing())
+	})
+	return allocations
+}

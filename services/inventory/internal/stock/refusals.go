@@ -1,0 +1,138 @@
+package stock
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+func number(n int64) string { return strconv.FormatInt(n, 10) }
+
+func (k OrderKey) metadata() apierr.Metadata {
+	return apierr.Metadata{"channel_id": string(k.Channel), "order_id": string(k.ID)}
+}
+
+// InsufficientError reports the first SKU of which there are too few units.
+type InsufficientError struct {
+	SKU                  sku.Master
+	Requested, Available int64
+	Hint                 string
+}
+
+func (e *InsufficientError) Error() string {
+	return fmt.Sprintf("not enough %s: %d requested, %d available; %s", e.SKU, e.Requested, e.Available, e.Hint)
+}
+
+func (e *InsufficientError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK,
+		apierr.Metadata{"sku": string(e.SKU), "requested": number(e.Requested), "available": number(e.Available)}
+}
+
+// ConflictError reports an order that is known with other lines.
+type ConflictError struct {
+	Order OrderKey
+	Hint  string
+}
+
+func (e *ConflictError) Error() string {
+	return fmt.Sprintf("order %s is already known with other lines: %s", e.Order, e.Hint)
+}
+
+func (e *ConflictError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_ORDER_CONFLICT, e.Order.metadata()
+}
+
+// EndedError reports a reservation that no longer holds anything.
+type EndedError struct {
+	Order OrderKey
+	State State
+}
+
+func (e *EndedError) Error() string {
+	hint := "it holds nothing any more"
+	if e.State == StateExpired {
+		hint = "confirm it to reserve again"
+	}
+	return fmt.Sprintf("order %s is %s: %s", e.Order, strings.ToUpper(string(e.State)), hint)
+}
+
+func (e *EndedError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	metadata := e.Order.metadata()
+	metadata["state"] = strings.ToUpper(string(e.State))
+	return commonv1.ErrorReason_ERROR_REASON_RESERVATION_ENDED, metadata
+}
+
+// NotConfirmedError reports an attempt to ship a hold.
+type NotConfirmedError struct {
+	Order OrderKey
+}
+
+func (e *NotConfirmedError) Error() string {
+	return fmt.Sprintf("order %s is HELD: confirm it before shipping", e.Order)
+}
+
+func (e *NotConfirmedError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_RESERVATION_NOT_CONFIRMED, e.Order.metadata()
+}
+
+// FrozenError reports an attempt to ship a frozen reservation.
+type FrozenError struct {
+	Order OrderKey
+}
+
+func (e *FrozenError) Error() string {
+	return fmt.Sprintf("order %s is frozen: unfreeze it before shipping", e.Order)
+}
+
+func (e *FrozenError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_RESERVATION_FROZEN, e.Order.metadata()
+}
+
+// ExceededError reports a request for more units than a reservation has for that action.
+type ExceededError struct {
+	SKU              sku.Master
+	Action           string
+	Requested, Limit int64
+}
+
+func (e *ExceededError) Error() string {
+	return fmt.Sprintf("cannot %s %d of %s: the order has %d left to %[1]s", e.Action, e.Requested, e.SKU, e.Limit)
+}
+
+func (e *ExceededError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_QUANTITY_EXCEEDED,
+		apierr.Metadata{"sku": string(e.SKU), "requested": number(e.Requested), "limit": number(e.Limit)}
+}
+
+// StaleCountError reports a count that the row has moved on from.
+type StaleCountError struct {
+	Row Row
+	// Superseded means that a later count is on record; otherwise the version was old.
+	Superseded bool
+}
+
+func (e *StaleCountError) countedAt() string {
+	if e.Row.CountedAt.IsZero() {
+		return ""
+	}
+	return e.Row.CountedAt.UTC().Format(time.RFC3339Nano)
+}
+
+func (e *StaleCountError) Error() string {
+	if e.Superseded {
+		return fmt.Sprintf("%s in %s has a later count, taken at %s, which stands", e.Row.SKU, e.Row.Warehouse, e.countedAt())
+	}
+	return fmt.Sprintf("%s in %s is now at version %d: count again, or send counted_at instead of expected_version",
+		e.Row.SKU, e.Row.Warehouse, e.Row.Version)
+}
+
+func (e *StaleCountError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_STALE_COUNT, apierr.Metadata{
+		"warehouse_id": string(e.Row.Warehouse), "sku": string(e.Row.SKU), "version": number(e.Row.Version), "counted_at": e.countedAt(),
+	}
+}

@@ -1,0 +1,50 @@
+package stock
+
+// Release frees some or all of an order's open units.
+type Release struct {
+	Order  OrderKey      `json:"order"`
+	Lines  []PartialLine `json:"lines,omitzero"`
+	Reason string        `json:"reason,omitzero"`
+}
+
+func (c Release) Target() Target          { return Target{Order: c.Order} }
+func (Release) method() string            { return "ReleaseReservation" }
+func (c Release) needs(b *Book, n *Needs) { n.addAllocated(b.Reservations[c.Order]) }
+
+func (c Release) apply(s *step) error {
+	s.reason = c.Reason
+	if s.Reservations[c.Order] == nil && len(c.Lines) == 0 {
+		// The cancellation overtook the order. This record is what refuses it when it comes.
+		s.change(&Reservation{OrderKey: c.Order, State: StateReleased, CreateTime: s.Now}, CauseReleased)
+		return nil
+	}
+	r, err := s.existing(c.Order)
+	if err != nil {
+		return err
+	}
+	if r.State == StateReleased && len(c.Lines) > 0 {
+		return &EndedError{Order: c.Order, State: r.State}
+	}
+
+	open, release := measure(reserved), func(a *Allocation, share int64) { s.free(r, a, share) }
+	if r.State == StateExpired {
+		// Its units are free already; what goes is its claim on them after a late payment.
+		open, release = lapsed, func(a *Allocation, share int64) { a.Lapsed -= share }
+	}
+	portions := r.everything(open)
+	if len(c.Lines) > 0 {
+		portions, err = s.portions(r, c.Lines, "lines")
+	}
+	if err != nil || len(portions) == 0 {
+		return err
+	}
+	r = s.change(r, CauseReleased)
+	index := r.index()
+	for _, p := range portions {
+		if rest := spread(s.worstFirst(index.matching(p.RowKey)), p.quantity, open, release); rest > 0 {
+			return &ExceededError{SKU: p.SKU, Action: "release", Requested: p.quantity, Limit: p.quantity - rest}
+		}
+	}
+	r.closeIfDone()
+	return nil
+}

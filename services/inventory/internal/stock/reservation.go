@@ -1,0 +1,177 @@
+package stock
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// OrderID is a channel's own name for an order.
+type OrderID string
+
+// OrderKey names a reservation, for good.
+type OrderKey struct {
+	Channel ChannelID `json:"channel"`
+	ID      OrderID   `json:"order"`
+}
+
+// Compare orders keys as the database locks them.
+func (k OrderKey) Compare(other OrderKey) int {
+	return cmp.Or(cmp.Compare(k.Channel, other.Channel), cmp.Compare(k.ID, other.ID))
+}
+
+func (k OrderKey) String() string { return string(k.Channel) + "/" + string(k.ID) }
+
+// State is where a reservation is in its life.
+type State string
+
+const (
+	StateHeld      State = "held"
+	StateConfirmed State = "confirmed"
+	StateShipped   State = "shipped"
+	StateReleased  State = "released"
+	StateExpired   State = "expired"
+)
+
+func (s State) open() bool { return s == StateHeld || s == StateConfirmed }
+
+// Reservation is the stock promised to one order.
+type Reservation struct {
+	OrderKey
+	State       State        `json:"state"`
+	Frozen      bool         `json:"frozen,omitzero"`
+	Lines       Lines        `json:"lines,omitzero"`
+	Allocations []Allocation `json:"allocations,omitzero"`
+	// FirstLines is what a repeated Reserve is compared with, whatever was amended since.
+	FirstLines    Fingerprint `json:"-"`
+	Pinned        WarehouseID `json:"pinned,omitzero"`
+	SourceVersion int64       `json:"source_version,omitzero"`
+	OrderTime     time.Time   `json:"order_time,omitzero"`
+	ExpireTime    time.Time   `json:"expire_time,omitzero"`
+	CreateTime    time.Time   `json:"create_time"`
+	UpdateTime    time.Time   `json:"update_time"`
+}
+
+// Allocation is what became of an order's units of one row.
+type Allocation struct {
+	RowKey
+	Reserved int64 `json:"reserved,omitzero"`
+	Shipped  int64 `json:"shipped,omitzero"`
+	Released int64 `json:"released,omitzero"`
+	Returned int64 `json:"returned,omitzero"`
+	// Lapsed is the part of Released that expiry took, and that a late payment asks for again.
+	Lapsed int64 `json:"lapsed,omitzero"`
+	// Drawn is the part of Reserved that came from Allotment, and goes back to it if released.
+	Drawn     int64       `json:"drawn,omitzero"`
+	Allotment AllotmentID `json:"allotment,omitzero"`
+}
+
+// existing returns an order's reservation, for reading.
+func (s *step) existing(key OrderKey) (*Reservation, error) {
+	if r := s.Reservations[key]; r != nil {
+		return r, nil
+	}
+	return nil, &apierr.NotFoundError{Kind: "reservation", ID: key.String()}
+}
+
+// change returns the step's own copy of r, which replaces r if the step succeeds.
+func (s *step) change(r *Reservation, cause Cause) *Reservation {
+	own := *r
+	own.Allocations = slices.Clone(r.Allocations)
+	s.reservation, s.cause = &own, cause
+	return &own
+}
+
+// bySKU finds a reservation's allocations, so that large orders take linear time.
+type bySKU struct {
+	r         *Reservation
+	positions map[sku.Master][]int
+}
+
+func (r *Reservation) index() bySKU {
+	index := bySKU{r: r, positions: make(map[sku.Master][]int, len(r.Allocations))}
+	for i, a := range r.Allocations {
+		index.positions[a.SKU] = append(index.positions[a.SKU], i)
+	}
+	return index
+}
+
+// matching returns the allocations of a SKU, in one warehouse if the key names one. The pointers
+// last until an allocation is added.
+func (x bySKU) matching(key RowKey) []*Allocation {
+	var found []*Allocation
+	for _, i := range x.positions[key.SKU] {
+		if a := &x.r.Allocations[i]; key.Warehouse == "" || key.Warehouse == a.Warehouse {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// at returns the allocation of a row, adding it if it is new.
+func (x bySKU) at(key RowKey) *Allocation {
+	if found := x.matching(key); len(found) > 0 {
+		return found[0]
+	}
+	x.positions[key.SKU] = append(x.positions[key.SKU], len(x.r.Allocations))
+	x.r.Allocations = append(x.r.Allocations, Allocation{RowKey: key})
+	return &x.r.Allocations[len(x.r.Allocations)-1]
+}
+
+// A measure reads one figure of an allocation.
+type measure func(*Allocation) int64
+
+func reserved(a *Allocation) int64   { return a.Reserved }
+func shipped(a *Allocation) int64    { return a.Shipped }
+func released(a *Allocation) int64   { return a.Released }
+func lapsed(a *Allocation) int64     { return a.Lapsed }
+func unreturned(a *Allocation) int64 { return a.Shipped - a.Returned }
+
+func sum(allocations []*Allocation, of measure) (total int64) {
+	for _, a := range allocations {
+		total += of(a)
+	}
+	return total
+}
+
+func (r *Reservation) total(of measure) (total int64) {
+	for i := range r.Allocations {
+		total += of(&r.Allocations[i])
+	}
+	return total
+}
+
+// spread takes quantity from the allocations in turn, each up to its limit, and returns the rest.
+func spread(allocations []*Allocation, quantity int64, limit measure, take func(*Allocation, int64)) int64 {
+	for _, a := range allocations {
+		if share := min(quantity, limit(a)); share > 0 {
+			take(a, share)
+			quantity -= share
+		}
+	}
+	return quantity
+}
+
+// closeIfDone ends a reservation that holds nothing and that no payment could revive.
+func (r *Reservation) closeIfDone() {
+	if r.State == StateReleased || r.total(reserved)+r.total(lapsed) > 0 {
+		return
+	}
+	r.State, r.Frozen, r.ExpireTime = StateReleased, false, time.Time{}
+	if r.total(shipped) > 0 {
+		r.State = StateShipped
+	}
+}
+
+// addAllocated asks for every row that the order has an allocation in.
+func (n *Needs) addAllocated(r *Reservation) {
+	if r == nil {
+		return
+	}
+	for _, a := range r.Allocations {
+		n.Rows = append(n.Rows, a.RowKey)
+	}
+}

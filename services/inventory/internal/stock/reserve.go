@@ -1,0 +1,87 @@
+package stock
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+const defaultHold = 30 * time.Minute
+
+// Reserve holds stock for an order.
+type Reserve struct {
+	Order OrderKey
+	Lines Lines
+	// Demand is Lines expanded. If that failed, Unexpanded has the cause, which only a new order
+	// is told: a repeat must replay whatever has happened to the mapping.
+	Demand     []sku.Item
+	Unexpanded error
+
+	OrderTime       time.Time
+	Expiry          Expiry
+	Confirmed       bool
+	AcceptShortfall bool
+	Pinned          WarehouseID
+}
+
+func (c *Reserve) Target() Target { return Target{Order: c.Order} }
+
+func (c *Reserve) needs(b *Book, n *Needs) {
+	if b.Reservations[c.Order] == nil {
+		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned}, c.Demand)
+	} else if c.Confirmed {
+		c.confirmation().needs(b, n)
+	}
+}
+
+func (c *Reserve) confirmation() Confirm {
+	return Confirm{Order: c.Order, AcceptShortfall: c.AcceptShortfall}
+}
+
+func (c *Reserve) apply(s *step) error {
+	if r := s.Reservations[c.Order]; r != nil {
+		return c.repeat(s, r)
+	}
+	if err := cmp.Or(c.checkPin(s), c.Unexpanded); err != nil {
+		return err
+	}
+	r := &Reservation{
+		OrderKey: c.Order, State: StateConfirmed, Lines: c.Lines, FirstLines: c.Lines.fingerprint(), Pinned: c.Pinned,
+		OrderTime: cmp.Or(c.OrderTime, s.Now), CreateTime: s.Now,
+	}
+	if !c.Confirmed {
+		deadline, err := s.deadline(c.Expiry, defaultHold)
+		if err != nil {
+			return err
+		}
+		r.State, r.ExpireTime = StateHeld, deadline
+	}
+	s.reservation, s.cause, s.fact = r, CauseReserved, c.AcceptShortfall
+	return s.place(r, c.Demand)
+}
+
+func (c *Reserve) checkPin(s *step) error {
+	switch {
+	case c.Pinned == "":
+		return nil
+	case c.AcceptShortfall: // sold already, whatever the channel's list says
+		return s.checkSellable(c.Pinned, "warehouse_id")
+	default:
+		return s.checkSellsFrom(s.Channels[c.Order.Channel], c.Pinned)
+	}
+}
+
+func (c *Reserve) repeat(s *step, r *Reservation) error {
+	switch {
+	case r.State == StateReleased, r.State == StateExpired && !c.Confirmed:
+		return &EndedError{Order: c.Order, State: r.State}
+	case r.FirstLines != c.Lines.fingerprint():
+		return &ConflictError{Order: c.Order, Hint: "change them with AmendReservation"}
+	}
+	s.outcome.Replayed = true
+	if c.Confirmed {
+		return c.confirmation().apply(s)
+	}
+	return nil
+}

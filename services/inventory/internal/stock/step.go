@@ -1,0 +1,221 @@
+package stock
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/idempotency"
+)
+
+// maxClockSkew is how far a caller's clock may run ahead of the database's.
+const maxClockSkew = 5 * time.Minute
+
+// step is one command's turn on the book. It keeps what it needs to undo itself.
+type step struct {
+	*Book
+	caller    caller.ID
+	requestID RequestID
+	// cause and reason label the step's ledger entries and its event.
+	cause  Cause
+	reason string
+	// fact is set by a command that records what has already happened. It may raise a shortfall.
+	fact bool
+
+	outcome Outcome
+	// reservation is the step's own copy of its target, if it changes it.
+	reservation *Reservation
+	// allotment is the one that the step's event is about, if any.
+	allotment AllotmentKey
+	record    *idempotency.Record
+	// refusal is an answer that fails although the step's changes are kept.
+	refusal error
+
+	saved        []savedShelf
+	savedEntries int
+}
+
+type savedShelf struct {
+	live   *shelf
+	before shelf
+}
+
+// Apply decides a job and keeps its changes. A refused job changes nothing.
+func (b *Book) Apply(job Job) Result {
+	s := b.begin(job)
+	if err := s.run(job.Command); err != nil {
+		s.undo()
+		return Result{Err: err}
+	}
+	s.commit(job.Command.Target())
+	if s.refusal != nil {
+		return Result{Err: s.refusal}
+	}
+	return Result{Outcome: s.outcome}
+}
+
+// Try decides a job and keeps nothing. Unless the job would write, the result is final.
+func (b *Book) Try(job Job) (result Result, writes bool) {
+	s := b.begin(job)
+	defer s.undo()
+	if err := s.run(job.Command); err != nil {
+		return Result{Err: err}, false
+	}
+	if s.reservation != nil || s.record != nil || len(s.saved) > 0 {
+		return Result{}, true
+	}
+	s.report(job.Command.Target())
+	return Result{Outcome: s.outcome}, false
+}
+
+func (b *Book) begin(job Job) *step {
+	return &step{Book: b, caller: job.Caller, savedEntries: len(b.changes.Entries)}
+}
+
+func (s *step) run(command Command) error {
+	var err error
+	if target := command.Target(); target.IsOrder() {
+		_, err = s.Channel(target.Order.Channel)
+	} else {
+		_, err = s.Warehouse(target.Row.Warehouse)
+	}
+	if err != nil {
+		return err
+	}
+	return command.apply(s)
+}
+
+// edit returns a row for changing.
+func (s *step) edit(key RowKey) *shelf {
+	row := s.shelf(key)
+	if row.editor != s {
+		before := *row
+		before.allotments = slices.Clone(row.allotments)
+		s.saved = append(s.saved, savedShelf{live: row, before: before})
+		row.editor, row.moved, row.dirty = s, false, true
+	}
+	return row
+}
+
+func (s *step) undo() {
+	for _, saved := range s.saved {
+		*saved.live = saved.before
+	}
+	s.changes.Entries = s.changes.Entries[:s.savedEntries]
+}
+
+func (s *step) commit(target Target) {
+	var changed []Row
+	var consequences []Event
+	for _, saved := range s.saved {
+		row := saved.live
+		consequences = append(consequences, s.settle(row, saved.before.Shortfall)...)
+		if row.moved {
+			changed = append(changed, row.Row)
+		}
+	}
+	if r := s.reservation; r != nil {
+		r.UpdateTime = s.Now
+		s.Reservations[r.OrderKey], s.edited[r.OrderKey] = r, true
+	}
+	s.report(target)
+	if s.reservation != nil || len(changed) > 0 || s.outcome.Allotment.ID != "" && !s.outcome.Replayed {
+		s.announce(changed)
+	}
+	s.changes.Events = append(s.changes.Events, consequences...)
+	if s.record != nil {
+		s.remember()
+	}
+}
+
+// settle brings a changed row's shortfall and version up to date.
+func (s *step) settle(row *shelf, previous int64) (events []Event) {
+	if s.fact {
+		events = s.consumeAllotments(row)
+		row.Shortfall = row.missing()
+	} else {
+		row.Shortfall = min(row.Shortfall, row.missing())
+	}
+	if row.moved || row.Version == 0 {
+		row.Version++
+	}
+	if row.Shortfall != previous {
+		events = append(events, Event{Caller: s.caller, Payload: ShortfallChanged{Row: row.Row, Previous: previous}})
+	}
+	return events
+}
+
+// report fills the outcome from the book, unless a stored first result has done so.
+func (s *step) report(target Target) {
+	switch {
+	case s.outcome.Reservation != nil || s.outcome.Row.SKU != "":
+	case target.IsOrder():
+		s.outcome.Reservation = s.Reservations[target.Order]
+	default:
+		s.outcome.Row = s.Row(target.Row)
+		if a := s.shelf(target.Row).allotment(s.allotment.ID); a != nil {
+			s.outcome.Allotment = *a
+		}
+	}
+}
+
+func (s *step) announce(changed []Row) {
+	event := Event{Caller: s.caller, Rows: changed}
+	switch {
+	case s.reservation != nil:
+		event.Payload = ReservationChanged{Cause: s.cause, Reservation: s.reservation, Reason: s.reason}
+	case s.outcome.Allotment.ID != "":
+		event.Payload = AllotmentChanged{Cause: s.cause, Allotment: s.outcome.Allotment}
+	default:
+		event.Payload = RowChanged{Cause: s.cause, Reason: s.reason}
+	}
+	s.changes.Events = append(s.changes.Events, event)
+}
+
+func (s *step) remember() {
+	if !s.record.Voided {
+		var err error
+		if s.record.Result, err = json.Marshal(s.outcome); err != nil {
+			panic(err) // only a year beyond 9999 fails, and no request can bring one
+		}
+	}
+	s.Requests[s.record.Key] = *s.record
+	s.changes.Requests = append(s.changes.Requests, *s.record)
+}
+
+// past checks the time that a caller gives for something that has happened. It stays zero if
+// none was given.
+func (s *step) past(at time.Time, field string) (time.Time, error) {
+	switch {
+	case at.After(s.Now.Add(maxClockSkew)):
+		return at, apierr.Invalid(field, "is in the future: it is now %s", s.Now.UTC().Format(time.RFC3339))
+	case at.After(s.Now):
+		return time.Time{}, nil
+	default:
+		return at, nil
+	}
+}
+
+// Expiry says when something ends: at a time, after a duration, or never.
+type Expiry struct {
+	At    time.Time
+	TTL   time.Duration
+	Never bool
+}
+
+func (s *step) deadline(e Expiry, defaultTTL time.Duration) (time.Time, error) {
+	switch {
+	case e.Never:
+		return time.Time{}, nil
+	case e.TTL > 0:
+		return s.Now.Add(e.TTL).Truncate(time.Microsecond), nil
+	case e.At.IsZero():
+		return s.Now.Add(defaultTTL), nil
+	case e.At.After(s.Now):
+		return e.At, nil
+	default:
+		return e.At, apierr.Invalid("expire_time", "has passed: it is now %s", s.Now.UTC().Format(time.RFC3339))
+	}
+}

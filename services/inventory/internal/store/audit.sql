@@ -1,0 +1,47 @@
+-- name: audit_sizes
+SELECT (SELECT count(*) FROM stock),
+       (SELECT count(*) FROM ledger),
+       (SELECT count(*) FROM reservations WHERE state IN ('held', 'confirmed'));
+
+-- name: audit_differences
+-- Written apart from the Go rules, so that one mistake cannot be made in both.
+WITH postings AS (
+    SELECT side.warehouse_id, sku, side.bucket, side.quantity
+    FROM ledger, LATERAL (VALUES
+        (from_warehouse_id, from_bucket, -ledger.quantity),
+        (to_warehouse_id, to_bucket, ledger.quantity)
+    ) AS side (warehouse_id, bucket, quantity)
+), booked AS (
+    SELECT warehouse_id, sku,
+           coalesce(sum(quantity) FILTER (WHERE bucket IN ('free', 'reserved')), 0) AS physical,
+           coalesce(sum(quantity) FILTER (WHERE bucket = 'reserved'), 0) AS reserved,
+           coalesce(sum(quantity) FILTER (WHERE bucket IN ('export', 'in_transit', 'port', 'receiving')), 0) AS incoming,
+           coalesce(sum(quantity) FILTER (WHERE bucket = 'damaged'), 0) AS damaged
+    FROM postings
+    GROUP BY warehouse_id, sku
+), promised AS (
+    SELECT warehouse_id, sku, sum(quantity) AS reserved
+    FROM (
+        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", a.reserved
+        FROM reservations, jsonb_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
+        WHERE state IN ('held', 'confirmed')
+        UNION ALL
+        SELECT warehouse_id, sku, remaining FROM allotments WHERE active
+    ) AS promises (warehouse_id, sku, quantity)
+    GROUP BY warehouse_id, sku
+)
+SELECT warehouse_id, sku, figure, source, coalesce(stored, 0), coalesce(rebuilt, 0)::bigint, count(*) OVER ()
+FROM stock
+FULL JOIN booked USING (warehouse_id, sku)
+FULL JOIN promised USING (warehouse_id, sku),
+LATERAL (VALUES
+    ('physical', 'ledger', stock.physical, booked.physical),
+    ('reserved', 'ledger', stock.reserved, booked.reserved),
+    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical)),
+    ('incoming', 'ledger', stock.incoming, booked.incoming),
+    ('damaged', 'ledger', stock.damaged, booked.damaged),
+    ('reserved', 'reservations', stock.reserved, promised.reserved)
+) AS comparisons (figure, source, stored, rebuilt)
+WHERE coalesce(stored, 0) <> coalesce(rebuilt, 0)
+ORDER BY warehouse_id, sku, figure, source
+LIMIT 1000;

@@ -1,0 +1,62 @@
+-- name: list_rows
+SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at
+FROM stock
+WHERE (warehouse_id, sku) > ($1, $2)
+  AND ($3 = '' OR warehouse_id = $3)
+  AND ($4 = '' OR sku = $4)
+  AND (NOT $5 OR shortfall > 0)
+ORDER BY warehouse_id, sku
+LIMIT $6;
+
+-- name: list_reservations
+SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
+       source_version, order_time, expire_time, create_time, update_time
+FROM reservations
+WHERE id > $1
+  AND ($2 = '' OR channel_id = $2)
+  AND ($3 = '' OR state = $3)
+  AND ($4 = '' OR state IN ('held', 'confirmed')
+       AND jsonb_path_query_array(allocations, '$[*] ? (@.reserved > 0).sku') @> jsonb_build_array($4::text))
+ORDER BY id
+LIMIT $5;
+
+-- name: list_allotments
+SELECT warehouse_id, sku, id, channel_id, active, quantity, remaining, sold, expire_time
+FROM allotments
+WHERE (warehouse_id, sku, id) > ($1, $2, $3)
+  AND ($4 = '' OR channel_id = $4)
+  AND ($5 = '' OR sku = $5)
+  AND ($6::boolean IS NULL OR active = $6)
+ORDER BY warehouse_id, sku, id
+LIMIT $7;
+
+-- name: list_ledger
+SELECT ledger.id, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
+       coalesce(r.channel_id, ''), coalesce(r.order_id, ''), coalesce(allotment_id, ''),
+       caller, request_id, reason, occurred_at, record_time
+FROM ledger
+LEFT JOIN reservations r ON r.id = reservation_id
+WHERE ledger.id > $1
+  AND ($2 = '' OR sku = $2)
+  AND ($3 = '' OR $3 IN (from_warehouse_id, to_warehouse_id))
+  AND ($5 = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $4 AND k.order_id = $5))
+ORDER BY ledger.id
+LIMIT $6;
+
+-- name: due_reservations
+-- The running total keeps a round of very large orders to a bounded transaction.
+SELECT channel_id, order_id
+FROM (
+    SELECT channel_id, order_id, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS size_before
+    FROM (
+        SELECT channel_id, order_id, jsonb_array_length(allocations) AS size
+        FROM reservations
+        WHERE state = 'held' AND NOT frozen AND expire_time <= now()
+        ORDER BY expire_time
+        LIMIT 2000
+    ) AS due
+) AS sized
+WHERE size_before < 10000;
+
+-- name: due_allotments
+SELECT warehouse_id, sku, id FROM allotments WHERE active AND expire_time <= now() ORDER BY expire_time LIMIT 2000;

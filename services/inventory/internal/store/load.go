@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+)
+
+// Every writer locks orders, then stock rows, then the feed, each in byte order, so none can
+// deadlock with another. A statement that waited for a lock still sees the rest of the database
+// as it was before, so everything is read in a statement after the one that locks.
+
+func (t *transaction) loadOrders(ctx context.Context, jobs []stock.Job) error {
+	var orders []stock.OrderKey
+	for _, job := range jobs {
+		if target := job.Command.Target(); target.IsOrder() {
+			orders = append(orders, target.Order)
+		}
+	}
+	slices.SortFunc(orders, stock.OrderKey.Compare)
+	orders = slices.Compact(orders)
+
+	var batch pgx.Batch
+	if t.locking {
+		batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+		t.queueLockOrders(&batch, orders)
+	} else {
+		batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+	}
+	var stamp string
+	batch.Queue(queries.Get("get_network_stamp")).QueryRow(func(row pgx.Row) error { return row.Scan(&stamp) })
+	err := t.send(ctx, &batch)
+	if err != nil {
+		return err
+	}
+	if t.book.Network, err = t.store.networkAt(ctx, t.conn, stamp); err != nil {
+		return err
+	}
+
+	known, err := getReservations(ctx, t.conn, slices.DeleteFunc(orders, func(key stock.OrderKey) bool { return t.claimedOrders[key] }))
+	for _, r := range known {
+		t.reservationIDs[r.OrderKey], t.book.Reservations[r.OrderKey] = r.ID, r.Reservation
+	}
+	return err
+}
+
+func (t *transaction) queueLockOrders(batch *pgx.Batch, orders []stock.OrderKey) {
+	if len(orders) == 0 {
+		return
+	}
+	batch.Queue(queries.Get("lock_orders"), orderColumns(orders)...).Query(func(rows pgx.Rows) error {
+		var channel, order string
+		var id int64
+		_, err := pgx.ForEachRow(rows, []any{&channel, &order, &id}, func() error {
+			key := stock.OrderKey{Channel: stock.ChannelID(channel), ID: stock.OrderID(order)}
+			t.claimedOrders[key], t.reservationIDs[key] = true, id
+			return nil
+		})
+		return err
+	})
+}
+
+func (t *transaction) loadStock(ctx context.Context, needs stock.Needs) error {
+	var batch pgx.Batch
+	if len(needs.Rows) > 0 {
+		keys := rowColumns(needs.Rows)
+		if t.locking {
+			claim := func(key stock.RowKey) { t.claimedRows[key] = true }
+			postgres.QueueSelect(&batch, pgx.RowToStructByPos[stock.RowKey], claim, queries.Get("lock_rows"), keys...)
+		}
+		postgres.QueueSelect(&batch, scanRow, t.book.PutRow, queries.Get("get_rows"), keys...)
+		postgres.QueueSelect(&batch, scanAllotment, t.book.PutAllotment, queries.Get("get_active_allotments"), keys...)
+	}
+	if keys := needs.Allotments; len(keys) > 0 {
+		postgres.QueueSelect(&batch, scanAllotment, t.book.PutAllotment, queries.Get("get_allotments"),
+			column(keys, func(k *stock.AllotmentKey) string { return string(k.Warehouse) }),
+			column(keys, func(k *stock.AllotmentKey) string { return string(k.SKU) }),
+			column(keys, func(k *stock.AllotmentKey) string { return string(k.ID) }))
+	}
+	if counts := needs.Counts; len(counts) > 0 {
+		next := 0
+		moved := func(net int64) { t.book.MovedSince[counts[next]], next = net, next+1 }
+		postgres.QueueSelect(&batch, pgx.RowTo[int64], moved, queries.Get("get_moved_since"),
+			column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
+			column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
+			column(counts, func(k *stock.CountKey) time.Time { return k.At }))
+	}
+	idempotency.QueueLoad(&batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })
+	batch.Queue(queries.Get("get_clock")).QueryRow(func(row pgx.Row) error { return row.Scan(postgres.ScanTime(&t.book.Now)) })
+	if !t.locking {
+		batch.Queue("COMMIT")
+	}
+	return t.send(ctx, &batch)
+}

@@ -1,0 +1,152 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/wire"
+)
+
+// networkMaxAge is how old a channel's settings may be in a read that is not consistent.
+const networkMaxAge = time.Second
+
+var (
+	scanWarehouse = pgx.RowToStructByPos[stock.Warehouse]
+	scanChannel   = pgx.RowToStructByPos[stock.Channel]
+)
+
+// networkCopy is this replica's copy of every warehouse and channel. It is never changed.
+type networkCopy struct {
+	stock.Network
+	stamp   string
+	checked time.Time
+}
+
+// LastNetwork returns the network as last seen, without a query. It may be old, or empty.
+func (s *Store) LastNetwork() stock.Network {
+	if known := s.network.Load(); known != nil {
+		return known.Network
+	}
+	return stock.Network{}
+}
+
+// Network returns the current network.
+func (s *Store) Network(ctx context.Context) (stock.Network, error) {
+	var stamp string
+	if err := s.keyed.QueryRow(ctx, queries.Get("get_network_stamp")).Scan(&stamp); err != nil {
+		return stock.Network{}, err
+	}
+	return s.networkAt(ctx, s.keyed, stamp)
+}
+
+// Channel returns a channel, as it is now or, unless consistent, as it recently was.
+func (s *Store) Channel(ctx context.Context, id stock.ChannelID, consistent bool) (stock.Channel, error) {
+	if known := s.network.Load(); !consistent && known != nil && time.Since(known.checked) < networkMaxAge {
+		if channel, ok := known.Channels[id]; ok {
+			return channel, nil
+		}
+	}
+	network, err := s.Network(ctx)
+	if err != nil {
+		return stock.Channel{}, err
+	}
+	return network.Channel(id)
+}
+
+// networkAt returns the network that has the stamp, or a later one.
+func (s *Store) networkAt(ctx context.Context, db postgres.Querier, stamp string) (stock.Network, error) {
+	current := networkCopy{stamp: stamp, checked: time.Now()}
+	if known := s.network.Load(); known != nil && known.stamp == stamp {
+		current.Network = known.Network
+	} else {
+		var err error
+		if current.Network, err = readNetwork(ctx, db); err != nil {
+			return stock.Network{}, err
+		}
+	}
+	s.network.Store(&current)
+	return current.Network, nil
+}
+
+// readNetwork reads channels first, so that every warehouse they name is there.
+func readNetwork(ctx context.Context, db postgres.Querier) (stock.Network, error) {
+	network := stock.Network{Warehouses: map[stock.WarehouseID]stock.Warehouse{}, Channels: map[stock.ChannelID]stock.Channel{}}
+	channels, err := postgres.Select(ctx, db, scanChannel, queries.Get("list_channels"), "", nil)
+	if err != nil {
+		return network, err
+	}
+	for _, channel := range channels {
+		network.Channels[channel.ID] = channel
+	}
+	warehouses, err := postgres.Select(ctx, db, scanWarehouse, queries.Get("list_warehouses"), "", nil)
+	for _, warehouse := range warehouses {
+		network.Warehouses[warehouse.ID] = warehouse
+	}
+	return network, err
+}
+
+// CreateWarehouse stores a warehouse, unless it is there already.
+func (s *Store) CreateWarehouse(ctx context.Context, w stock.Warehouse) error {
+	return s.editNetwork(ctx, func(ctx context.Context, tx pgx.Tx, network stock.Network) error {
+		if existing, ok := network.Warehouses[w.ID]; ok {
+			if existing != w {
+				return &apierr.ExistsError{Kind: "warehouse", ID: string(w.ID)}
+			}
+			return nil
+		}
+		if _, err := tx.Exec(ctx, queries.Get("insert_warehouse"), w.ID, w.Kind, w.Country, w.Name); err != nil {
+			return err
+		}
+		return feed.Append(ctx, tx, &inventoryv1.Event{
+			Caller:  string(caller.From(ctx)),
+			Payload: &inventoryv1.Event_WarehouseCreated{WarehouseCreated: wire.Warehouse(w)},
+		})
+	})
+}
+
+// SetChannel stores the channel that edit makes from the current network.
+func (s *Store) SetChannel(ctx context.Context, edit func(stock.Network) (stock.Channel, error)) (c stock.Channel, err error) {
+	err = s.editNetwork(ctx, func(ctx context.Context, tx pgx.Tx, network stock.Network) (err error) {
+		if c, err = edit(network); err != nil {
+			return err
+		}
+		if err := network.CheckChannel(c); err != nil {
+			return err
+		}
+		if old := network.Channels[c.ID]; slices.Equal(old.Warehouses, c.Warehouses) &&
+			old.AllowSplit == c.AllowSplit && old.SafetyBuffer == c.SafetyBuffer && old.Priority == c.Priority {
+			return nil
+		}
+		if _, err := tx.Exec(ctx, queries.Get("save_channel"), c.ID, c.Warehouses, c.AllowSplit, c.SafetyBuffer, c.Priority); err != nil {
+			return err
+		}
+		return feed.Append(ctx, tx, &inventoryv1.Event{
+			Caller:  string(caller.From(ctx)),
+			Payload: &inventoryv1.Event_ChannelSet{ChannelSet: wire.Channel(c)},
+		})
+	})
+	return c, err
+}
+
+func (s *Store) editNetwork(ctx context.Context, edit func(context.Context, pgx.Tx, stock.Network) error) error {
+	defer s.network.Store(nil) // the editor's next read sees the edit
+	return postgres.Write(ctx, s.keyed, func(ctx context.Context, tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, queries.Get("restamp_network")); err != nil {
+			return err
+		}
+		network, err := readNetwork(ctx, tx)
+		if err != nil {
+			return err
+		}
+		return edit(ctx, tx, network)
+	})
+}

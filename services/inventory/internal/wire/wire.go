@@ -1,0 +1,145 @@
+// Package wire gives inventory's values their public form, for answers and events alike.
+package wire
+
+import (
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+)
+
+var (
+	WarehouseKinds = enum.Map[stock.WarehouseKind, inventoryv1.WarehouseKind]()
+	States         = enum.Map[stock.State, inventoryv1.ReservationState]()
+	buckets        = enum.Map[stock.Bucket, inventoryv1.Bucket]()
+	causes         = enum.Map[stock.Cause, inventoryv1.Cause]()
+)
+
+func timestamp(t time.Time) *timestamppb.Timestamp {
+	if t.IsZero() {
+		return nil
+	}
+	return timestamppb.New(t)
+}
+
+func Warehouse(w stock.Warehouse) *inventoryv1.Warehouse {
+	return &inventoryv1.Warehouse{Id: string(w.ID), Kind: WarehouseKinds.Proto(w.Kind), Country: w.Country, Name: w.Name}
+}
+
+func Channel(c stock.Channel) *inventoryv1.Channel {
+	channel := &inventoryv1.Channel{Id: string(c.ID), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer, Priority: c.Priority}
+	for _, id := range c.Warehouses {
+		channel.WarehouseIds = append(channel.WarehouseIds, string(id))
+	}
+	return channel
+}
+
+func Stock(r stock.Row) *inventoryv1.Stock {
+	return &inventoryv1.Stock{
+		WarehouseId: string(r.Warehouse),
+		Sku:         string(r.SKU),
+		Physical:    r.Physical,
+		Reserved:    r.Reserved,
+		Available:   r.Available(),
+		Shortfall:   r.Shortfall,
+		Incoming:    r.Incoming,
+		Damaged:     r.Damaged,
+		Version:     r.Version,
+		CountedAt:   timestamp(r.CountedAt),
+	}
+}
+
+func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
+	reservation := &inventoryv1.Reservation{
+		ChannelId:     string(r.Channel),
+		OrderId:       string(r.ID),
+		State:         States.Proto(r.State),
+		Frozen:        r.Frozen,
+		Lines:         make([]*inventoryv1.ReservationLine, len(r.Lines)),
+		Allocations:   make([]*inventoryv1.Allocation, len(r.Allocations)),
+		OrderTime:     timestamp(r.OrderTime),
+		ExpireTime:    timestamp(r.ExpireTime),
+		CreateTime:    timestamp(r.CreateTime),
+		UpdateTime:    timestamp(r.UpdateTime),
+		SourceVersion: r.SourceVersion,
+		WarehouseId:   string(r.Pinned),
+	}
+	for i, l := range r.Lines {
+		reservation.Lines[i] = line(l)
+	}
+	for i, a := range r.Allocations {
+		reservation.Allocations[i] = &inventoryv1.Allocation{
+			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
+			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned,
+		}
+	}
+	return reservation
+}
+
+func line(l stock.Line) *inventoryv1.ReservationLine {
+	if l.Listing == "" {
+		return &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_Sku{Sku: string(l.SKU)}, Quantity: l.Quantity}
+	}
+	line := &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_ListingSku{ListingSku: string(l.Listing)}, Quantity: l.Quantity}
+	for _, part := range l.Recipe {
+		line.Recipe = append(line.Recipe, &inventoryv1.ReservationLine_Part{Sku: string(part.SKU), Quantity: part.Quantity})
+	}
+	return line
+}
+
+func Allotment(a stock.Allotment) *inventoryv1.Allotment {
+	state := inventoryv1.AllotmentState_ALLOTMENT_STATE_ENDED
+	if a.Active {
+		state = inventoryv1.AllotmentState_ALLOTMENT_STATE_ACTIVE
+	}
+	return &inventoryv1.Allotment{
+		Id: string(a.ID), WarehouseId: string(a.Warehouse), Sku: string(a.SKU), ChannelId: string(a.Channel), State: state,
+		Quantity: a.Quantity, Remaining: a.Remaining, Sold: a.Sold, ExpireTime: timestamp(a.ExpireTime),
+	}
+}
+
+func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
+	entry := &inventoryv1.LedgerEntry{
+		Id: e.ID, Sku: string(e.SKU), Quantity: e.Quantity, From: place(e.From), To: place(e.To), Cause: causes.Proto(e.Cause),
+		Caller: string(e.Caller), RequestId: string(e.RequestID), Reason: e.Reason,
+		OccurredAt: timestamp(e.OccurredAt), RecordTime: timestamp(e.RecordTime),
+	}
+	switch owner := e.Owner; {
+	case owner.Order.ID != "":
+		entry.Owner = &inventoryv1.LedgerEntry_Order{Order: &inventoryv1.ReservationKey{ChannelId: string(owner.Order.Channel), OrderId: string(owner.Order.ID)}}
+	case owner.Allotment != "":
+		entry.Owner = &inventoryv1.LedgerEntry_AllotmentId{AllotmentId: string(owner.Allotment)}
+	}
+	return entry
+}
+
+func place(p stock.Place) *inventoryv1.Place {
+	return &inventoryv1.Place{WarehouseId: string(p.Warehouse), Bucket: buckets.Proto(p.Bucket)}
+}
+
+func Event(e stock.Event) *inventoryv1.Event {
+	event := &inventoryv1.Event{Caller: string(e.Caller), Stocks: make([]*inventoryv1.Stock, len(e.Rows))}
+	for i, row := range e.Rows {
+		event.Stocks[i] = Stock(row)
+	}
+	switch p := e.Payload.(type) {
+	case stock.RowChanged:
+		event.Payload = &inventoryv1.Event_StockChanged{StockChanged: &inventoryv1.StockChanged{Cause: causes.Proto(p.Cause), Reason: p.Reason}}
+	case stock.ReservationChanged:
+		event.Payload = &inventoryv1.Event_ReservationChanged{ReservationChanged: &inventoryv1.ReservationChanged{
+			Cause: causes.Proto(p.Cause), Reservation: Reservation(p.Reservation), Reason: p.Reason,
+		}}
+	case stock.AllotmentChanged:
+		event.Payload = &inventoryv1.Event_AllotmentChanged{AllotmentChanged: &inventoryv1.AllotmentChanged{
+			Cause: causes.Proto(p.Cause), Allotment: Allotment(p.Allotment),
+		}}
+	case stock.ShortfallChanged:
+		event.Payload = &inventoryv1.Event_ShortfallChanged{ShortfallChanged: &inventoryv1.ShortfallChanged{
+			Stock: Stock(p.Row), PreviousShortfall: p.Previous,
+		}}
+	}
+	return event
+}

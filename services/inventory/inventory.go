@@ -1,0 +1,107 @@
+// Package inventory is the service that reserves stock without overselling it.
+package inventory
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/inventory/internal/api"
+	"github.com/tallyport/tallyport/services/inventory/internal/gate"
+	"github.com/tallyport/tallyport/services/inventory/internal/pipeline"
+	"github.com/tallyport/tallyport/services/inventory/internal/recipes"
+	"github.com/tallyport/tallyport/services/inventory/internal/store"
+	"github.com/tallyport/tallyport/services/inventory/internal/traffic"
+)
+
+const (
+	pruneInterval     = time.Hour
+	flushInterval     = 2 * time.Second
+	reconnectInterval = 100 * time.Millisecond
+)
+
+// Config holds the service's settings.
+type Config struct {
+	DatabaseURL string `name:"inventory-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the inventory service."`
+	RedisURL    string `name:"redis-url" required:"" placeholder:"URL" help:"Redis server for the gate."`
+	RedisPrefix string `default:"tallyport" help:"Start of every Redis key. Deployments that share a Redis need one each."`
+	// SKUMappingAddress is set by whoever runs the service: it may be this very server.
+	SKUMappingAddress string `kong:"-"`
+}
+
+type service struct {
+	env     server.Env
+	api     *api.Server
+	gate    *gate.Gate
+	mapping *client.Client
+}
+
+// Open connects to the database and migrates it. Redis and SKU mapping need not be up.
+func Open(ctx context.Context, config Config, env server.Env) (_ server.Service, err error) {
+	s := &service{env: env, api: &api.Server{Log: env.Log}}
+	defer func() {
+		if err != nil {
+			s.Close()
+		}
+	}()
+	if s.gate, err = gate.Open(config.RedisURL, config.RedisPrefix); err != nil {
+		return nil, err
+	}
+	if s.mapping, err = client.New(config.SKUMappingAddress, append(env.DialOptions, client.WithCaller("inventory"))...); err != nil {
+		return nil, err
+	}
+	if s.api.Store, err = store.Open(ctx, config.DatabaseURL); err != nil {
+		return nil, err
+	}
+	if s.api.Pipeline, err = pipeline.New(env, s.api.Store, s.gate); err != nil {
+		return nil, err
+	}
+	replica := rand.Text()
+	s.api.Recipes = recipes.New(s.mapping.SKUMapping)
+	s.api.Traffic = traffic.NewRecorder(func(ctx context.Context, minutes []traffic.Minute) error {
+		return s.api.Store.SaveTraffic(ctx, replica, minutes)
+	})
+	return s, nil
+}
+
+func (s *service) Name() string { return inventoryv1.InventoryService_ServiceDesc.ServiceName }
+
+func (s *service) Register(registrar grpc.ServiceRegistrar) {
+	inventoryv1.RegisterInventoryServiceServer(registrar, s.api)
+}
+
+func (s *service) Run(ctx context.Context) {
+	log := s.env.Log
+	var jobs sync.WaitGroup
+	jobs.Go(func() { s.api.Pipeline.Run(ctx) })
+	jobs.Go(func() { server.Every(ctx, log, "follow SKU mapping", reconnectInterval, s.api.Recipes.Follow) })
+	jobs.Go(func() { server.Every(ctx, log, "save traffic counts", flushInterval, s.api.Traffic.Flush) })
+	jobs.Go(func() { server.Every(ctx, log, "prune inventory", pruneInterval, s.api.Store.Prune) })
+	jobs.Wait()
+
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushInterval)
+	defer cancel()
+	if err := s.api.Traffic.Flush(last); err != nil {
+		log.WarnContext(last, "the last traffic counts are lost", "error", err)
+	}
+}
+
+func (s *service) Ping(ctx context.Context) error { return s.api.Store.Ping(ctx) }
+
+func (s *service) Close() {
+	if s.api.Store != nil {
+		s.api.Store.Close()
+	}
+	if s.mapping != nil {
+		_ = s.mapping.Close() // it fails only if closed twice
+	}
+	if s.gate != nil {
+		s.gate.Close()
+	}
+}

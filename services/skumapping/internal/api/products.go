@@ -1,0 +1,90 @@
+package api
+
+import (
+	"context"
+
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/mask"
+	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
+)
+
+func (s *Server) CreateProduct(ctx context.Context, req *skumappingv1.CreateProductRequest) (*skumappingv1.CreateProductResponse, error) {
+	wanted, err := parseProduct(req.GetProduct())
+	if err != nil {
+		return nil, err
+	}
+	product, err := s.Store.EditProduct(ctx, wanted.SKU, "", func(current catalog.Product) (catalog.Product, error) {
+		if current.Revision != 0 && !current.Same(wanted) {
+			return current, &apierr.ExistsError{Kind: "product", ID: string(wanted.SKU)}
+		}
+		return wanted, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &skumappingv1.CreateProductResponse{Product: wire.Product(product)}, nil
+}
+
+func (s *Server) SetProduct(ctx context.Context, req *skumappingv1.SetProductRequest) (*skumappingv1.SetProductResponse, error) {
+	wanted, err := parseProduct(req.GetProduct())
+	if err != nil {
+		return nil, err
+	}
+	product, err := s.Store.EditProduct(ctx, wanted.SKU, req.GetProduct().GetEtag(), func(current catalog.Product) (catalog.Product, error) {
+		if !mask.Partial(req.GetUpdateMask()) {
+			return wanted, nil
+		}
+		if current.Revision == 0 {
+			return current, &apierr.NotFoundError{Kind: "product", ID: string(wanted.SKU)}
+		}
+		merged, err := mask.Apply(wire.Product(current), req.GetProduct(), req.GetUpdateMask())
+		if err != nil {
+			return current, err
+		}
+		return parseProduct(merged)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &skumappingv1.SetProductResponse{Product: wire.Product(product)}, nil
+}
+
+func (s *Server) GetProduct(ctx context.Context, req *skumappingv1.GetProductRequest) (*skumappingv1.GetProductResponse, error) {
+	var fields apierr.Fields
+	master := fields.Master(req.GetSku(), "sku")
+	if err := fields.Err(); err != nil {
+		return nil, err
+	}
+	product, err := s.Store.Product(ctx, master)
+	if err != nil {
+		return nil, err
+	}
+	return &skumappingv1.GetProductResponse{Product: wire.Product(product)}, nil
+}
+
+func (s *Server) ListProducts(ctx context.Context, req *skumappingv1.ListProductsRequest) (*skumappingv1.ListProductsResponse, error) {
+	p, err := page.Parse[sku.Master](req)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.Store.Products(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	products, next, err := page.Cut(p, listed.Items, func(p catalog.Product) sku.Master { return p.SKU }, wire.Product)
+	return &skumappingv1.ListProductsResponse{Products: products, NextPageToken: next, AsOfSequence: listed.AsOf}, err
+}
+
+func parseProduct(message *skumappingv1.Product) (catalog.Product, error) {
+	var fields apierr.Fields
+	product := catalog.Product{SKU: fields.Master(message.GetSku(), "product.sku"), Name: message.GetName()}
+	for i, item := range message.GetComponents() {
+		part := catalog.ProductRef(fields.Master(item.GetSku(), "product.components[%d].sku", i))
+		product.Components = append(product.Components, catalog.Component{Ref: part, Quantity: item.GetQuantity()})
+	}
+	return product, fields.Err()
+}

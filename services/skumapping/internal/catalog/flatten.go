@@ -1,0 +1,116 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+const (
+	maxDepth = 8
+	maxSKUs  = 1000
+)
+
+// Graph holds the components of some listings and kits, and of everything below them.
+type Graph map[Ref][]Component
+
+// Recipe is what one unit comes to.
+type Recipe struct {
+	Items []sku.Item
+	// DependsOn has the cache key of everything that was looked at.
+	DependsOn []string
+	// deepest is the longest chain of components, from this one down to a master SKU.
+	deepest []Ref
+}
+
+// Flattener expands listings and kits. It remembers each recipe, so that a part which many
+// share is expanded once.
+type Flattener struct {
+	graph   Graph
+	recipes map[Ref]Recipe
+}
+
+// NewFlattener returns a Flattener over graph.
+func NewFlattener(graph Graph) *Flattener {
+	return &Flattener{graph: graph, recipes: map[Ref]Recipe{}}
+}
+
+// Flatten returns the master SKUs in one unit of ref.
+func (f *Flattener) Flatten(ref Ref) (Recipe, error) { return f.flatten([]Ref{ref}) }
+
+func (f *Flattener) flatten(path []Ref) (Recipe, error) {
+	ref, above := path[len(path)-1], path[:len(path)-1]
+	if slices.Contains(above, ref) {
+		return Recipe{}, &RecipeError{Path: path, Problem: "is a cycle"}
+	}
+	recipe, known := f.recipes[ref]
+	if !known {
+		var err error
+		if recipe, err = f.expand(path); err != nil {
+			return Recipe{}, err
+		}
+		f.recipes[ref] = recipe
+	}
+	if len(above)+len(recipe.deepest)-1 > maxDepth {
+		return Recipe{}, &RecipeError{Path: slices.Concat(above, recipe.deepest), Problem: fmt.Sprintf("is more than %d levels deep", maxDepth)}
+	}
+	return recipe, nil
+}
+
+func (f *Flattener) expand(path []Ref) (Recipe, error) {
+	ref := path[len(path)-1]
+	recipe := Recipe{DependsOn: []string{ref.CacheKey()}}
+	components := f.graph[ref]
+	if len(components) == 0 {
+		if ref.IsListing() {
+			return Recipe{}, &apierr.NotFoundError{Kind: "listing", ID: ref.String()}
+		}
+		recipe.Items, recipe.deepest = []sku.Item{{SKU: sku.Master(ref.Code), Quantity: 1}}, []Ref{ref}
+		return recipe, nil
+	}
+	totals := sku.Totals{}
+	for _, component := range components {
+		below := append(slices.Clip(path), component.Ref)
+		part, err := f.flatten(below)
+		if err != nil {
+			return Recipe{}, err
+		}
+		if master, ok := totals.Add(part.Items, component.Quantity); !ok {
+			return Recipe{}, &RecipeError{Path: below, Problem: fmt.Sprintf("comes to more than %d of %s", sku.MaxQuantity, master)}
+		}
+		if len(totals) > maxSKUs {
+			return Recipe{}, &RecipeError{Path: path, Problem: fmt.Sprintf("comes to more than %d master SKUs", maxSKUs)}
+		}
+		recipe.DependsOn = append(recipe.DependsOn, part.DependsOn...)
+		if len(part.deepest) >= len(recipe.deepest) {
+			recipe.deepest = slices.Concat([]Ref{ref}, part.deepest)
+		}
+	}
+	slices.Sort(recipe.DependsOn)
+	recipe.Items, recipe.DependsOn = totals.Items(), slices.Compact(recipe.DependsOn)
+	return recipe, nil
+}
+
+// RecipeError reports components that cannot be flattened.
+type RecipeError struct {
+	Path    []Ref
+	Problem string
+}
+
+func (e *RecipeError) path() string {
+	names := make([]string, len(e.Path))
+	for i, ref := range e.Path {
+		names[i] = ref.String()
+	}
+	return strings.Join(names, " > ")
+}
+
+func (e *RecipeError) Error() string { return "components: " + e.path() + " " + e.Problem }
+
+func (e *RecipeError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_INVALID_RECIPE, apierr.Metadata{"path": e.path()}
+}

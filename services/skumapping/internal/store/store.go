@@ -1,0 +1,54 @@
+// Package store keeps the catalog in PostgreSQL.
+package store
+
+import (
+	"context"
+	"embed"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/postgres"
+)
+
+const schema = "sku_mapping"
+
+var (
+	//go:embed *.sql
+	sqlFiles embed.FS
+	//go:embed migrations
+	migrations embed.FS
+
+	queries = postgres.MustLoadQueries(sqlFiles)
+)
+
+// Store is the service's database.
+type Store struct {
+	pool *pgxpool.Pool
+}
+
+// Open connects and migrates.
+func Open(ctx context.Context, url string) (*Store, error) {
+	pool, err := postgres.Open(ctx, postgres.Options{URL: url, Schema: schema, Connections: 8})
+	if err != nil {
+		return nil, err
+	}
+	if err := postgres.Migrate(ctx, pool, schema, migrations); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &Store{pool: pool}, nil
+}
+
+func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
+
+func (s *Store) Close() { s.pool.Close() }
+
+// Prune drops what has outlived its retention.
+func (s *Store) Prune(ctx context.Context) error { return feed.Prune(ctx, s.pool) }
+
+// Watch serves the feed; see feed.Watch.
+func (s *Store) Watch(ctx context.Context, after int64, send func(feed.Entry) error, beat func(*commonv1.Heartbeat) error) error {
+	return feed.Watch(ctx, s.pool, after, send, beat)
+}
