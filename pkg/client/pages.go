@@ -7,14 +7,21 @@ type Page interface {
 	GetNextPageToken() string
 }
 
-// Pages yields each page of a list, and stops after the first error. fetch makes the call with
-// the page token that it is given.
-func Pages[P Page](fetch func(token string) (P, error)) iter.Seq2[P, error] {
-	return func(yield func(P, error) bool) {
+// All yields every item of a list, and stops after the first error. fetch makes the call with the
+// page token that it is given, and items picks the items out of its response.
+func All[P Page, T any](fetch func(token string) (P, error), items func(P) []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
 		for token := ""; ; {
 			page, err := fetch(token)
-			if !yield(page, err) || err != nil {
+			if err != nil {
+				var none T
+				yield(none, err)
 				return
+			}
+			for _, item := range items(page) {
+				if !yield(item, nil) {
+					return
+				}
 			}
 			if token = page.GetNextPageToken(); token == "" {
 				return

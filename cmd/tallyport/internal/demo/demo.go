@@ -1,0 +1,93 @@
+// Package demo tells Tallyport's story through its public API, on a throwaway stack, and checks
+// every figure that it prints.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/run"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/server"
+)
+
+// chapter is one part of the story. Each starts where the one before it ended.
+type chapter struct {
+	title string
+	tell  func(context.Context, *client.Client) error
+}
+
+var chapters = []chapter{
+	{"A seller with one warehouse and four channels", openShop},
+	{"Forty orders race for the last units", race},
+	{"The books balance", audit},
+}
+
+// Command runs the demo.
+type Command struct{}
+
+func (Command) Run(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "tallyport-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	fmt.Println("Starting PostgreSQL, Redis, Temporal and the services. The seller is made up; the servers are real.")
+
+	dev := run.Dev{DataDir: dir, Settings: run.Settings{
+		Server: server.Config{Listen: "127.0.0.1:0", MetricsListen: "127.0.0.1:0"}, LogLevel: slog.LevelError, LogFormat: "text",
+	}}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ready, stopped := make(chan run.Addresses, 1), make(chan error, 1)
+	go func() { stopped <- dev.Up(ctx, func(at run.Addresses) { ready <- at }) }()
+	select {
+	case err := <-stopped:
+		return err
+	case at := <-ready:
+		err := tell(ctx, at.GRPC)
+		stop()
+		return errors.Join(err, <-stopped)
+	}
+}
+
+func tell(ctx context.Context, address string) error {
+	c, err := client.New(address, client.WithCaller("demo"))
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	for i, chapter := range chapters {
+		fmt.Printf("\n%d. %s\n\n", i+1, chapter.title)
+		if err := chapter.tell(ctx, c); err != nil {
+			return err
+		}
+	}
+	fmt.Println("\nEvery check passed. To keep a stack running: bin/tallyport dev")
+	return nil
+}
+
+func say(format string, args ...any) { fmt.Printf("   "+format+"\n", args...) }
+
+// check prints a claim, and fails the demo unless it holds.
+func check(holds bool, format string, args ...any) error {
+	claim := fmt.Sprintf(format, args...)
+	if !holds {
+		return fmt.Errorf("this should hold but does not: %s", claim)
+	}
+	say("ok: %s", claim)
+	return nil
+}
+
+func audit(ctx context.Context, c *client.Client) error {
+	result, err := c.Inventory.Audit(ctx, &inventoryv1.AuditRequest{})
+	if err != nil {
+		return err
+	}
+	return check(result.GetDifferenceCount() == 0, "%d ledger entries and %d open reservations rebuild every balance",
+		result.GetLedgerEntries(), result.GetOpenReservations())
+}

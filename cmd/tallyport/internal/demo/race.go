@@ -1,0 +1,129 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+)
+
+const (
+	warehouse        = "los-angeles"
+	ordersPerChannel = 10
+)
+
+type units struct{ cables, plugs int64 }
+
+var (
+	onShelf = units{cables: 12, plugs: 8}
+
+	// offers are what each channel lists, and what one unit of that takes.
+	offers = []struct {
+		channel, listing, sku string
+		takes                 units
+	}{
+		{"amazon-us", "AMZ-TRAVEL-KIT", "KIT", units{cables: 2, plugs: 1}},
+		{"tiktok-us", "tt-kit-live", "KIT", units{cables: 2, plugs: 1}},
+		{"shopee-sg", "usb-c-cable-1m", "CABLE", units{cables: 1}},
+		{"shopify", "wall-plug", "PLUG", units{plugs: 1}},
+	}
+)
+
+func openShop(ctx context.Context, c *client.Client) error {
+	_, err := c.Inventory.CreateWarehouse(ctx, &inventoryv1.CreateWarehouseRequest{
+		Warehouse: &inventoryv1.Warehouse{Id: warehouse, Kind: inventoryv1.WarehouseKind_WAREHOUSE_KIND_OVERSEAS_3PL, Country: "US"},
+	})
+	for sku, count := range map[string]int64{"CABLE": onShelf.cables, "PLUG": onShelf.plugs} {
+		_, countErr := c.Inventory.CountStock(ctx, &inventoryv1.CountStockRequest{RequestId: "opening", WarehouseId: warehouse, Sku: sku, Counted: &count})
+		err = errors.Join(err, countErr)
+	}
+	_, kitErr := c.SKUMapping.CreateProduct(ctx, &skumappingv1.CreateProductRequest{Product: &skumappingv1.Product{
+		Sku: "KIT", Name: "Travel kit", Components: []*skumappingv1.Item{{Sku: "CABLE", Quantity: 2}, {Sku: "PLUG", Quantity: 1}},
+	}})
+	if err := errors.Join(err, kitErr); err != nil {
+		return err
+	}
+	say("%s has %d cables and %d plugs. A KIT is 2 cables and a plug.\n", warehouse, onShelf.cables, onShelf.plugs)
+
+	for _, offer := range offers {
+		_, channelErr := c.Inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{
+			Channel: &inventoryv1.Channel{Id: offer.channel, WarehouseIds: []string{warehouse}},
+		})
+		_, listingErr := c.SKUMapping.SetListing(ctx, &skumappingv1.SetListingRequest{Listing: &skumappingv1.Listing{
+			ChannelId: offer.channel, ListingSku: offer.listing,
+			Components: []*skumappingv1.Component{{Part: &skumappingv1.Component_Sku{Sku: offer.sku}, Quantity: 1}},
+		}})
+		shown, err := c.Inventory.GetAvailability(ctx, &inventoryv1.GetAvailabilityRequest{ChannelId: offer.channel, ListingSkus: []string{offer.listing}})
+		if err := errors.Join(channelErr, listingErr, err); err != nil {
+			return err
+		}
+		say("%-10s sells %-5s as %-15s and shows %2d", offer.channel, offer.sku, offer.listing, shown.GetAvailabilities()[0].GetAvailable())
+	}
+	return nil
+}
+
+func race(ctx context.Context, c *client.Client) error {
+	accepted, err := placeOrders(ctx, c)
+	if err != nil {
+		return err
+	}
+	var sold units
+	var winner *inventoryv1.ReserveRequest
+	for i, offer := range offers {
+		won := int64(0)
+		for _, order := range accepted[i] {
+			if order != nil {
+				won, winner = won+1, order
+			}
+		}
+		sold = units{sold.cables + won*offer.takes.cables, sold.plugs + won*offer.takes.plugs}
+		say("%-10s %2d accepted, %2d refused", offer.channel, won, ordersPerChannel-won)
+	}
+
+	again, againErr := c.Inventory.Reserve(ctx, winner)
+	cable, cableErr := c.Inventory.GetStock(ctx, &inventoryv1.GetStockRequest{WarehouseId: warehouse, Sku: "CABLE"})
+	plug, plugErr := c.Inventory.GetStock(ctx, &inventoryv1.GetStockRequest{WarehouseId: warehouse, Sku: "PLUG"})
+	if err := errors.Join(againErr, cableErr, plugErr); err != nil {
+		return err
+	}
+	fmt.Println()
+	say("%-6s %8s %8s %9s", "", "physical", "reserved", "available")
+	for _, s := range []*inventoryv1.Stock{cable.GetStock(), plug.GetStock()} {
+		say("%-6s %8d %8d %9d", s.GetSku(), s.GetPhysical(), s.GetReserved(), s.GetAvailable())
+	}
+	fmt.Println()
+	return errors.Join(
+		check(sold.cables <= onShelf.cables && sold.plugs <= onShelf.plugs, "nothing is oversold: buyers were promised %d cables and %d plugs", sold.cables, sold.plugs),
+		check(sold == units{cable.GetStock().GetReserved(), plug.GetStock().GetReserved()}, "exactly those are reserved, and no kit is half reserved"),
+		check(again.GetReplayed(), "order %s, sent again after the sell-out, is told that it has its units", winner.GetOrderId()))
+}
+
+// placeOrders sends every channel's orders at once, and returns those that were accepted.
+func placeOrders(ctx context.Context, c *client.Client) ([][ordersPerChannel]*inventoryv1.ReserveRequest, error) {
+	accepted := make([][ordersPerChannel]*inventoryv1.ReserveRequest, len(offers))
+	var orders errgroup.Group
+	for n := range ordersPerChannel {
+		for i, offer := range offers {
+			orders.Go(func() error {
+				order := &inventoryv1.ReserveRequest{
+					ChannelId: offer.channel, OrderId: fmt.Sprint(1001 + n), Confirmed: true,
+					Lines: []*inventoryv1.OrderLine{{Item: &inventoryv1.OrderLine_ListingSku{ListingSku: offer.listing}, Quantity: 1}},
+				}
+				_, err := c.Inventory.Reserve(ctx, order)
+				if err == nil {
+					accepted[i][n] = order
+				} else if client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK {
+					return err
+				}
+				return nil
+			})
+		}
+	}
+	return accepted, orders.Wait()
+}

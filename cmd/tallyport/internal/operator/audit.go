@@ -1,0 +1,38 @@
+package operator
+
+import (
+	"context"
+	"fmt"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+)
+
+// Audit has inventory rebuild every balance.
+type Audit struct {
+	Remote `embed:""`
+}
+
+func (a *Audit) Run(ctx context.Context) error {
+	c, err := a.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	audit, err := c.Inventory.Audit(ctx, &inventoryv1.AuditRequest{})
+	if err != nil {
+		return err
+	}
+	for _, d := range audit.GetDifferences() {
+		source := "the ledger gives"
+		if d.GetSource() == inventoryv1.AuditSource_AUDIT_SOURCE_RESERVATIONS {
+			source = "open reservations and allotments give"
+		}
+		fmt.Printf("%s in %s: %s is %d, but %s %d\n", d.GetSku(), d.GetWarehouseId(), d.GetFigure(), d.GetStored(), source, d.GetRebuilt())
+	}
+	fmt.Printf("Stock rows: %d. Ledger entries: %d. Open reservations: %d. Differences: %d.\n",
+		audit.GetStockRows(), audit.GetLedgerEntries(), audit.GetOpenReservations(), audit.GetDifferenceCount())
+	if audit.GetDifferenceCount() > 0 {
+		return fmt.Errorf("the audit failed, as of event %d", audit.GetAsOfSequence())
+	}
+	return nil
+}

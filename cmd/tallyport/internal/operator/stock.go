@@ -1,0 +1,59 @@
+package operator
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+)
+
+// ListStock prints stock rows.
+type ListStock struct {
+	Remote    `embed:""`
+	Warehouse string `placeholder:"ID" help:"Only this warehouse."`
+	SKU       string `placeholder:"SKU" help:"Only this master SKU."`
+	JSON      bool   `help:"Print one JSON object a line."`
+}
+
+// stockLine has numbers and zeros where protobuf's JSON would have strings and gaps.
+type stockLine struct {
+	WarehouseID string `json:"warehouseId"`
+	SKU         string `json:"sku"`
+	Physical    int64  `json:"physical"`
+	Reserved    int64  `json:"reserved"`
+	Available   int64  `json:"available"`
+	Shortfall   int64  `json:"shortfall"`
+	Incoming    int64  `json:"incoming"`
+	Damaged     int64  `json:"damaged"`
+}
+
+func (l *ListStock) Run(ctx context.Context) (err error) {
+	c, err := l.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	out := bufio.NewWriter(os.Stdout)
+	lines, columns := json.NewEncoder(out), tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if !l.JSON {
+		fmt.Fprintln(columns, "WAREHOUSE\tSKU\tPHYSICAL\tRESERVED\tAVAILABLE\tSHORTFALL\tINCOMING\tDAMAGED")
+	}
+	for s, err := range Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: l.Warehouse, Sku: l.SKU}) {
+		if err != nil {
+			return err
+		}
+		row := stockLine{s.GetWarehouseId(), s.GetSku(), s.GetPhysical(), s.GetReserved(), s.GetAvailable(), s.GetShortfall(), s.GetIncoming(), s.GetDamaged()}
+		if !l.JSON {
+			fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n",
+				row.WarehouseID, row.SKU, row.Physical, row.Reserved, row.Available, row.Shortfall, row.Incoming, row.Damaged)
+		} else if err := lines.Encode(row); err != nil {
+			return err
+		}
+	}
+	return errors.Join(columns.Flush(), out.Flush())
+}

@@ -1,0 +1,85 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/services/inventory"
+	"github.com/tallyport/tallyport/services/skumapping"
+)
+
+// Dev runs the whole stack from one folder.
+type Dev struct {
+	Settings `embed:""`
+	DataDir  string `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
+}
+
+// Addresses say where a running stack is.
+type Addresses struct {
+	GRPC, Metrics, TemporalUI string
+	// EnvFile sets the variables that `tallyport serve` needs to join the stack.
+	EnvFile string
+}
+
+func (d *Dev) Run(ctx context.Context) error { return d.Up(ctx, welcome) }
+
+// Up runs the stack until ctx ends, and calls ready once it takes calls.
+func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
+	srv, err := d.listen(ctx)
+	if err != nil {
+		return err
+	}
+	defer srv.Close()
+	stack, err := devstack.Start(ctx, devstack.Config{Dir: d.DataDir, Temporal: true})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, stack.Stop()) }()
+
+	all := services{skuMapping: &skumapping.Config{}, inventory: &inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"}}
+	env := fmt.Sprintf("export TALLYPORT_REDIS_URL='%s'\n", stack.Redis.URL())
+	for _, database := range []struct {
+		name, variable string
+		url            *string
+	}{
+		{"sku_mapping", "SKU_MAPPING", &all.skuMapping.DatabaseURL},
+		{"inventory", "INVENTORY", &all.inventory.DatabaseURL},
+	} {
+		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
+			return err
+		}
+		env += fmt.Sprintf("export TALLYPORT_%s_DATABASE_URL='%s'\n", database.variable, *database.url)
+	}
+	at := Addresses{GRPC: srv.Address(), Metrics: srv.MetricsURL(), TemporalUI: stack.Temporal.UI(), EnvFile: filepath.Join(d.DataDir, "env")}
+	if err := os.WriteFile(at.EnvFile, []byte(env), 0o600); err != nil {
+		return err
+	}
+	return all.serve(ctx, srv, func() { ready(at) })
+}
+
+func welcome(at Addresses) {
+	grpcurl, err := devstack.Find("grpcurl")
+	if err != nil {
+		grpcurl = "grpcurl"
+	}
+	fmt.Printf(`Tallyport is up. Ctrl-C stops it.
+
+  gRPC             %[1]s
+  Temporal UI      %[2]s
+  Metrics          %[3]s
+  Backing servers  %[4]s
+
+Try it:
+
+  %[5]s -plaintext %[1]s list
+  %[5]s -plaintext -d '{"warehouse":{"id":"east","kind":"WAREHOUSE_KIND_DOMESTIC","country":"US"}}' %[1]s %[6]s/CreateWarehouse
+  %[5]s -plaintext -d '{"channel":{"id":"shop","warehouseIds":["east"]}}' %[1]s %[6]s/SetChannel
+  %[5]s -plaintext -d '{"requestId":"first","warehouseId":"east","sku":"MUG-1","delta":10}' %[1]s %[6]s/AdjustStock
+  %[5]s -plaintext -d '{"channelId":"shop","orderId":"1001","lines":[{"sku":"MUG-1","quantity":2}],"confirmed":true}' %[1]s %[6]s/Reserve
+
+`, at.GRPC, at.TemporalUI, at.Metrics, at.EnvFile, grpcurl, "tallyport.inventory.v1.InventoryService")
+}

@@ -1,0 +1,134 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// headBytes is how much of a file is tried with each separator.
+	headBytes = 256 << 10
+	// maxRecordBytes stops a file with no line ends, or an unclosed quote, from filling memory.
+	maxRecordBytes = 4 << 20
+)
+
+var errNotUTF8 = errors.New("the text is not UTF-8: save it as UTF-8, or name its encoding with --encoding (such as gbk, shift_jis or windows-1252)")
+
+// openText positions the table after the header, under whichever separator reveals one.
+func (t *Table) openText(charset string, layouts []Layout) error {
+	var decoder transform.Transformer = transform.Nop
+	if charset != "" {
+		named, err := htmlindex.Get(charset)
+		if err != nil {
+			return fmt.Errorf("--encoding %s is unknown: try gbk, shift_jis or windows-1252", charset)
+		}
+		decoder = named.NewDecoder()
+	}
+	text := bufio.NewReaderSize(transform.NewReader(t.file, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)), headBytes)
+	head, err := text.Peek(headBytes)
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(head, []byte("\n")), errNotUTF8)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	var input io.Reader = text
+	if !bytes.Contains(head, []byte("\n")) { // Excel's "CSV (Macintosh)" ends lines with CR alone
+		head, input = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), carriageReturns{text}
+	}
+
+	var nearest error
+	best := -1
+	for _, separator := range ",;\t|" {
+		_, _, err := findHeader(newDelimited(bytes.NewReader(head), separator), layouts)
+		if absent, ok := errors.AsType[*noHeaderError](err); ok {
+			if absent.found > best {
+				nearest, best = err, absent.found
+			}
+			continue
+		}
+		if _, ok := errors.AsType[*quoteError](err); ok { // quotes fall in odd places under the wrong separator
+			if best <= 0 && nearest == nil {
+				nearest = err
+			}
+			continue
+		}
+		t.source, t.numbers = newDelimited(input, separator), numberStyle{commaMayBeDecimal: separator == ';'}
+		t.Layout, t.header, err = findHeader(t.source, layouts)
+		return err
+	}
+	return nearest
+}
+
+type carriageReturns struct{ io.Reader }
+
+func (c carriageReturns) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n")))
+	return n, err
+}
+
+// delimited reads CSV, and keeps the text of the record that it is on.
+type delimited struct {
+	input  io.Reader
+	csv    *csv.Reader
+	unread bytes.Buffer
+	line   int
+}
+
+func newDelimited(input io.Reader, separator rune) *delimited {
+	d := &delimited{input: input, line: 1}
+	d.csv = csv.NewReader(d)
+	d.csv.Comma, d.csv.FieldsPerRecord = separator, -1
+	return d
+}
+
+// Read feeds the CSV reader.
+func (d *delimited) Read(p []byte) (int, error) {
+	if d.unread.Len() > maxRecordBytes {
+		return 0, fmt.Errorf("the row is longer than %d MiB", maxRecordBytes>>20)
+	}
+	n, err := d.input.Read(p)
+	d.unread.Write(p[:n])
+	return n, err
+}
+
+func (d *delimited) next() (record, error) {
+	start := d.csv.InputOffset()
+	cells, err := d.csv.Read()
+	raw := d.unread.Next(int(d.csv.InputOffset() - start))
+	text := bytes.TrimLeft(raw, "\r\n")
+	line := d.line + bytes.Count(raw[:len(raw)-len(text)], []byte("\n"))
+	d.line += bytes.Count(raw, []byte("\n"))
+
+	switch {
+	case errors.Is(err, csv.ErrBareQuote):
+		// An inch mark inside a cell is plain text. Only this row is read leniently, because a
+		// lenient reader lets an unclosed quote swallow the rest of the file.
+		lenient := csv.NewReader(bytes.NewReader(text))
+		lenient.Comma, lenient.LazyQuotes, lenient.TrimLeadingSpace = d.csv.Comma, true, d.csv.Comma != '\t'
+		cells, err = lenient.Read()
+	case errors.Is(err, csv.ErrQuote):
+		err = &quoteError{line: line}
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		err = fmt.Errorf("line %d: %w", d.line, errNotUTF8)
+	case err != nil && !errors.Is(err, io.EOF):
+		err = fmt.Errorf("line %d: %w", line, err)
+	}
+	return record{line: line, cells: cells}, err
+}
+
+type quoteError struct{ line int }
+
+func (e *quoteError) Error() string {
+	return fmt.Sprintf(`line %d: a cell starts with a quote that is not closed at its end; write a quote inside it as ""`, e.line)
+}

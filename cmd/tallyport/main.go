@@ -1,0 +1,47 @@
+// Command tallyport runs Tallyport's services and the operator's commands.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/demo"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/imports"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/run"
+)
+
+type commands struct {
+	Demo  demo.Command `cmd:"" help:"Tell a short story on a throwaway stack, and check it."`
+	Dev   run.Dev      `cmd:"" help:"Run every service with its own PostgreSQL, Redis and Temporal."`
+	Serve run.Serve    `cmd:"" help:"Run services against existing servers."`
+	Stock struct {
+		Import imports.Stock      `cmd:"" help:"Apply a file of stock counts."`
+		List   operator.ListStock `cmd:"" help:"Print stock rows."`
+	} `cmd:"" help:"Import and list stock."`
+	Orders struct {
+		Import imports.Orders `cmd:"" help:"Reserve the orders in files, in file order."`
+	} `cmd:"" help:"Import orders."`
+	Audit operator.Audit `cmd:"" help:"Rebuild every balance, and fail on any difference."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	command := kong.Parse(new(commands),
+		kong.Name("tallyport"),
+		kong.Description("One pool of stock, kept right across marketplaces and warehouses."),
+		kong.DefaultEnvars("TALLYPORT"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)))
+	if err := command.Run(); err != nil {
+		fmt.Fprintln(os.Stderr, "tallyport:", operator.Explain(err))
+		os.Exit(1)
+	}
+}
