@@ -14,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/imports"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/run"
+	"github.com/tallyport/tallyport/pkg/server"
 )
 
 type commands struct {
@@ -31,6 +32,7 @@ type commands struct {
 }
 
 func main() {
+	server.TuneRuntime()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 

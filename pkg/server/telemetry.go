@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/http/pprof"
 	"sync"
 	"time"
 
@@ -75,6 +76,9 @@ func startTelemetry(ctx context.Context, config Config, log *slog.Logger) (*tele
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	// Not pprof's cmdline, which would show the passwords in flags.
+	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	web := &http.Server{Handler: mux, ReadHeaderTimeout: telemetryTimeout}
 	var serving sync.WaitGroup
 	serving.Go(func() {

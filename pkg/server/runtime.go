@@ -1,0 +1,20 @@
+package server
+
+import (
+	"os"
+	"runtime"
+)
+
+const heapFloor = 32 << 20
+
+var ballast []byte
+
+// TuneRuntime keeps the collector from running many times a second, as it would on a busy server
+// whose live heap is a few megabytes. The ballast is never touched, so it takes no memory itself,
+// and unlike a higher GOGC it does not multiply a heap that grows. Setting GOGC turns it off.
+func TuneRuntime() {
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, heapFloor)
+		runtime.KeepAlive(ballast)
+	}
+}

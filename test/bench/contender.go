@@ -1,0 +1,232 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"sync/atomic"
+
+	"github.com/jackc/pgx/v5"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/test/internal/rig"
+)
+
+const (
+	warehouse = "east"
+	channel   = "shop"
+)
+
+// contender is one handler, running and stocked for one workload.
+type contender struct {
+	kind     string
+	workload workload
+	process  *rig.Process
+	client   *client.Client
+	// reserved audits the handler's stock and returns how many units it has given out.
+	reserved func(context.Context) (int64, error)
+
+	sent, promised atomic.Int64
+}
+
+func (b *bench) enter(ctx context.Context, kind string, w workload) (*contender, error) {
+	c := &contender{kind: kind, workload: w}
+	start := b.startBaseline
+	if kind == tallyport {
+		start = b.startTallyport
+	}
+	if err := start(ctx, c); err != nil {
+		c.stop()
+		return nil, fmt.Errorf("start %s: %w", kind, err)
+	}
+	return c, nil
+}
+
+func (c *contender) stop() {
+	if c.client != nil {
+		_ = c.client.Close()
+	}
+	if c.process != nil {
+		_ = c.process.Stop()
+	}
+}
+
+// reserve places the next order, and fails if the answer is not the right one.
+func (c *contender) reserve(ctx context.Context) error {
+	n := c.sent.Add(1)
+	o := c.workload.orders[n%int64(len(c.workload.orders))]
+	// Marketplaces' order ids do not arrive in order, so these are scattered over the index too.
+	request := &inventoryv1.ReserveRequest{ChannelId: channel, OrderId: fmt.Sprintf("%016x", uint64(n)*0x9E3779B97F4A7C15), Lines: o.lines}
+	if o.listing != "" && c.kind == tallyport {
+		request.Lines = []*inventoryv1.OrderLine{{Item: &inventoryv1.OrderLine_ListingSku{ListingSku: o.listing}, Quantity: 1}}
+	}
+	_, err := c.client.Inventory.Reserve(ctx, request)
+	switch {
+	case c.kind == empty:
+		return err
+	case o.soldOut && status.Code(err) == codes.FailedPrecondition:
+		return nil
+	case o.soldOut && err == nil:
+		return errors.New("an order for a sold-out SKU was accepted")
+	case err == nil:
+		c.promised.Add(o.units)
+	}
+	return err
+}
+
+func (c *contender) audit(ctx context.Context) error {
+	if c.kind == empty {
+		return nil
+	}
+	reserved, err := c.reserved(ctx)
+	if err == nil && reserved != c.promised.Load() {
+		err = fmt.Errorf("%s has reserved %d units, but promised %d", c.kind, reserved, c.promised.Load())
+	}
+	return err
+}
+
+// serve runs `tallyport serve all` with its default settings on empty databases.
+func (b *bench) serve(ctx context.Context) (*rig.Process, *client.Client, error) {
+	deployment, err := rig.NewDeployment(ctx, b.stack)
+	if err != nil {
+		return nil, nil, err
+	}
+	process, err := rig.Start(ctx, deployment.Env(), b.binary, "serve", "all")
+	if err != nil {
+		return nil, nil, err
+	}
+	c, err := client.New(process.Address)
+	return process, c, err
+}
+
+func (b *bench) startTallyport(ctx context.Context, c *contender) (err error) {
+	if c.process, c.client, err = b.serve(ctx); err != nil {
+		return err
+	}
+	inventory := c.client.Inventory
+	c.reserved = func(ctx context.Context) (int64, error) { return auditTallyport(ctx, inventory) }
+	_, warehouseErr := inventory.CreateWarehouse(ctx, &inventoryv1.CreateWarehouseRequest{
+		Warehouse: &inventoryv1.Warehouse{Id: warehouse, Kind: inventoryv1.WarehouseKind_WAREHOUSE_KIND_DOMESTIC, Country: "US"},
+	})
+	_, channelErr := inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{Channel: &inventoryv1.Channel{Id: channel, WarehouseIds: []string{warehouse}}})
+	if err := errors.Join(warehouseErr, channelErr); err != nil {
+		return err
+	}
+	for skus := range slices.Chunk(slices.Collect(maps.Keys(c.workload.stock)), 1000) {
+		counts := new(inventoryv1.BatchCountStockRequest)
+		for _, sku := range skus {
+			counts.Requests = append(counts.Requests, &inventoryv1.CountStockRequest{RequestId: "opening", WarehouseId: warehouse, Sku: sku, Counted: new(c.workload.stock[sku])})
+		}
+		if _, err := inventory.BatchCountStock(ctx, counts); err != nil {
+			return err
+		}
+	}
+	for _, o := range c.workload.orders {
+		if o.listing == "" {
+			continue
+		}
+		listing := &skumappingv1.Listing{ChannelId: channel, ListingSku: o.listing}
+		for _, line := range o.lines {
+			listing.Components = append(listing.Components, &skumappingv1.Component{Part: &skumappingv1.Component_Sku{Sku: line.GetSku()}, Quantity: line.GetQuantity()})
+		}
+		if _, err := c.client.SKUMapping.SetListing(ctx, &skumappingv1.SetListingRequest{Listing: listing}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func auditTallyport(ctx context.Context, inventory inventoryv1.InventoryServiceClient) (reserved int64, err error) {
+	audit, err := inventory.Audit(ctx, &inventoryv1.AuditRequest{})
+	if err != nil {
+		return 0, err
+	}
+	if audit.GetDifferenceCount() > 0 {
+		return 0, fmt.Errorf("the audit failed: %v", audit.GetDifferences()[0])
+	}
+	for stock, err := range client.All(func(token string) (*inventoryv1.ListStockResponse, error) {
+		return inventory.ListStock(ctx, &inventoryv1.ListStockRequest{PageSize: 1000, PageToken: token})
+	}, (*inventoryv1.ListStockResponse).GetStocks) {
+		if err != nil {
+			return 0, err
+		}
+		reserved += stock.GetReserved()
+	}
+	return reserved, nil
+}
+
+func (b *bench) startBaseline(ctx context.Context, c *contender) error {
+	url, err := b.stack.Postgres.Database(ctx, "baseline_"+rand.Text())
+	if err != nil {
+		return err
+	}
+	if c.kind == lua {
+		c.reserved, err = stockRedis(ctx, b.stack.Redis.URL(), c.workload.stock)
+	} else {
+		c.reserved, err = stockPostgres(ctx, url, c.workload.stock)
+	}
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	env := []string{"BENCH_DATABASE_URL=" + url, "BENCH_REDIS_URL=" + b.stack.Redis.URL()}
+	if c.process, err = rig.Start(ctx, env, self, "baseline", c.kind, fmt.Sprint("--connections=", b.Connections)); err != nil {
+		return err
+	}
+	c.client, err = client.New(c.process.Address)
+	return err
+}
+
+func stockRedis(ctx context.Context, url string, stock map[string]int64) (func(context.Context) (int64, error), error) {
+	redis, err := openRedis(url)
+	if err != nil {
+		return nil, err
+	}
+	var pairs []any
+	for sku, units := range stock {
+		pairs = append(pairs, sku, units)
+	}
+	return func(ctx context.Context) (reserved int64, err error) {
+		for sku, units := range stock {
+			left, err := redis.Get(ctx, sku).Int64()
+			if err != nil || left < 0 {
+				return 0, errors.Join(fmt.Errorf("%s has %d left", sku, left), err)
+			}
+			reserved += units - left
+		}
+		return reserved, nil
+	}, redis.MSet(ctx, pairs...).Err()
+}
+
+func stockPostgres(ctx context.Context, url string, stock map[string]int64) (func(context.Context) (int64, error), error) {
+	conn, err := pgx.Connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	var skus []string
+	var units []int64
+	for sku, n := range stock {
+		skus, units = append(skus, sku), append(units, n)
+	}
+	if _, err = conn.Exec(ctx, queries.Get("create_tables")); err == nil {
+		_, err = conn.Exec(ctx, queries.Get("fill_stock"), skus, units)
+	}
+	return func(ctx context.Context) (reserved int64, err error) {
+		var oversold int
+		if err = conn.QueryRow(ctx, queries.Get("sum_reserved")).Scan(&reserved, &oversold); err == nil && oversold > 0 {
+			err = fmt.Errorf("%d SKUs are oversold", oversold)
+		}
+		return reserved, err
+	}, err
+}

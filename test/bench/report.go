@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// targets are what the project aims at. A miss is printed, and fails nothing: a benchmark is not a test.
+var targets = []struct {
+	name    string
+	atLeast bool
+	limit   float64
+}{
+	{"hot_vs_row_lock", true, 20},
+	{"hot_vs_lua", true, 0.7},
+	{"tallyport_p99_ms", false, 3},
+	{"peak_mb", false, 200},
+}
+
+// report prints figures as they come, and keeps them for the JSON file.
+type report struct {
+	Setup string `json:"setup"`
+	// Ratios are of medians, with Tallyport's on top.
+	Ratios map[string]float64 `json:"ratios"`
+	// Rates has the calls a second of every run.
+	Rates   map[string][]float64 `json:"rates"`
+	Figures map[string]float64   `json:"figures"`
+}
+
+func newReport(ctx context.Context, b *bench) (*report, error) {
+	conn, err := pgx.Connect(ctx, b.stack.Postgres.URL("postgres"))
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close(ctx)
+	var version, fsync, synchronous string
+	err = conn.QueryRow(ctx, "SELECT current_setting('server_version'), current_setting('fsync'), current_setting('synchronous_commit')").Scan(&version, &fsync, &synchronous)
+	r := &report{Ratios: map[string]float64{}, Rates: map[string][]float64{}, Figures: map[string]float64{}}
+	r.Setup = fmt.Sprintf("%d cores, %s, PostgreSQL %s (fsync %s, synchronous_commit %s), %d callers, median of %d runs of %s",
+		runtime.NumCPU(), runtime.Version(), version, fsync, synchronous, b.Callers, b.Rounds, b.Duration)
+	fmt.Println(r.Setup)
+	return r, err
+}
+
+// rate and ratio share a line, which their caller ends.
+func (r *report) rate(name, title string, runs []float64) {
+	r.Rates[name] = runs
+	fmt.Printf("  %-34s %7.0f/s  (%6.0f to %6.0f)", title, median(runs), slices.Min(runs), slices.Max(runs))
+}
+
+func (r *report) ratio(name string, value float64) {
+	r.Ratios[name] = value
+	fmt.Printf("  %s %.2f", name, value)
+}
+
+func (r *report) figure(name, title string, value float64) {
+	r.Figures[name] = value
+	if strings.HasSuffix(name, "_peak_mb") {
+		r.Figures["peak_mb"] = max(r.Figures["peak_mb"], value)
+	}
+	fmt.Printf("  %-34s %9.2f\n", title, value)
+}
+
+func (r *report) finish(path string) error {
+	fmt.Println("\nTargets")
+	for _, target := range targets {
+		value := max(r.Ratios[target.name], r.Figures[target.name])
+		if value == 0 {
+			continue // not measured in this run
+		}
+		bound, verdict := "at most", "MISSED"
+		if target.atLeast {
+			bound = "at least"
+		}
+		if value == target.limit || value > target.limit == target.atLeast {
+			verdict = "met"
+		}
+		fmt.Printf("  %-34s %9.2f  %s %g: %s\n", target.name, value, bound, target.limit, verdict)
+	}
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\nEvery run passed its audit. The figures are in %s.\n", path)
+	return os.WriteFile(path, append(text, '\n'), 0o644)
+}
