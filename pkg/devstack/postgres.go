@@ -64,7 +64,7 @@ func (p *Postgres) Start(ctx context.Context) error {
 			return nil, err
 		}
 		return home.command(context.WithoutCancel(ctx), "postgres", "-D", home.path("data"), "-p", p.port, "-h", "127.0.0.1", "-k", "",
-			"-c", "max_connections=200", "-c", "shared_buffers=256MB", "-c", "max_wal_size=2GB"), nil
+			"-c", "max_connections=200", "-c", "shared_buffers=256MB", "-c", "min_wal_size=512MB", "-c", "max_wal_size=2GB"), nil
 	}
 	return p.start(ctx, prepare, func(ctx context.Context) error {
 		conn, err := pgx.Connect(ctx, p.URL("postgres"))

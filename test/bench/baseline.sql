@@ -44,3 +44,8 @@ WITH sufficient AS (
     RETURNING sku
 )
 INSERT INTO orders SELECT $1, $2, $3 WHERE EXISTS (SELECT FROM taken);
+
+-- name: age_wal
+-- A server that has run for a while reuses its log files. A new one stalls every commit while it
+-- creates each, so make a stock of them first.
+SELECT pg_logical_emit_message(false, 'bench', ''), pg_switch_wal() FROM generate_series(1, 32);

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/pkg/server"
@@ -26,14 +27,16 @@ type commands struct {
 type bench struct {
 	Full        bool          `help:"Run longer and more often, and add the large-scale benchmarks."`
 	Only        string        `help:"Run only the benchmarks whose name matches this pattern."`
+	Against     []string      `default:"empty,lua,row_lock,update" help:"The baselines to run."`
 	Duration    time.Duration `default:"2s" help:"How long each run is measured."`
 	Rounds      int           `default:"3" help:"Runs of each handler; the median counts."`
 	Callers     int           `default:"256" help:"Calls in flight."`
-	Connections int32         `default:"4" help:"PostgreSQL connections of each baseline."`
+	Connections int32         `default:"16" help:"PostgreSQL connections of each baseline, as many as Tallyport's inventory has."`
 	Output      string        `default:"bench.json" help:"Where the figures go."`
 
 	dir, binary string
 	stack       *devstack.Stack
+	postgres    *pgx.Conn
 	report      *report
 }
 
@@ -78,6 +81,13 @@ func (b *bench) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.stack.Stop()) }()
+	if b.postgres, err = pgx.Connect(ctx, b.stack.Postgres.URL("postgres")); err != nil {
+		return err
+	}
+	defer b.postgres.Close(ctx)
+	if _, err := b.postgres.Exec(ctx, queries.Get("age_wal")); err != nil {
+		return err
+	}
 	if b.report, err = newReport(ctx, b); err != nil {
 		return err
 	}

@@ -8,8 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // targets are what the project aims at. A miss is printed, and fails nothing: a benchmark is not a test.
@@ -35,13 +33,8 @@ type report struct {
 }
 
 func newReport(ctx context.Context, b *bench) (*report, error) {
-	conn, err := pgx.Connect(ctx, b.stack.Postgres.URL("postgres"))
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close(ctx)
 	var version, fsync, synchronous string
-	err = conn.QueryRow(ctx, "SELECT current_setting('server_version'), current_setting('fsync'), current_setting('synchronous_commit')").Scan(&version, &fsync, &synchronous)
+	err := b.postgres.QueryRow(ctx, "SELECT current_setting('server_version'), current_setting('fsync'), current_setting('synchronous_commit')").Scan(&version, &fsync, &synchronous)
 	r := &report{Ratios: map[string]float64{}, Rates: map[string][]float64{}, Figures: map[string]float64{}}
 	r.Setup = fmt.Sprintf("%d cores, %s, PostgreSQL %s (fsync %s, synchronous_commit %s), %d callers, median of %d runs of %s",
 		runtime.NumCPU(), runtime.Version(), version, fsync, synchronous, b.Callers, b.Rounds, b.Duration)

@@ -3,12 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 )
 
 const ordersPerSecond = 1000
 
-var handlers = []struct{ kind, title string }{
+type handler struct{ kind, title string }
+
+var handlers = []handler{
 	{tallyport, "Tallyport"},
 	{empty, "Empty gRPC call"},
 	{lua, "One Lua call, nothing stored"},
@@ -22,6 +25,10 @@ func (b *bench) interleave(ctx context.Context, contenders []*contender, measure
 	for round := range b.Rounds {
 		for turn := range contenders {
 			i := (round + turn) % len(contenders)
+			// No run pays for flushing what another wrote.
+			if _, err := b.postgres.Exec(ctx, "CHECKPOINT"); err != nil {
+				return err
+			}
 			if err := measure(i, contenders[i]); err != nil {
 				return fmt.Errorf("%s: %w", contenders[i].kind, err)
 			}
@@ -50,6 +57,7 @@ func (b *bench) compare(ctx context.Context, w workload) error {
 		fmt.Printf("  not run: %v\n", w.unavailable)
 		return nil
 	}
+	handlers := slices.DeleteFunc(slices.Clone(handlers), func(h handler) bool { return h.kind != tallyport && !slices.Contains(b.Against, h.kind) })
 	var contenders []*contender
 	for _, handler := range handlers {
 		c, err := b.enter(ctx, handler.kind, w)

@@ -58,10 +58,10 @@ var File_tallyport_common_v1_rules_proto protoreflect.FileDescriptor
 
 const file_tallyport_common_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x1ftallyport/common/v1/rules.proto\x12\x13tallyport.common.v1\x1a\x1bbuf/validate/validate.proto:\xe6\x01\n" +
-	"\x02id\x12\x19.buf.validate.StringRules\x18\xd96 \x01(\bB\xb9\x01\xc2H\xb5\x01\n" +
-	"\xb2\x01\n" +
-	"\tstring.id\x12Mmust be 1 to 128 bytes, with no control characters and no space at either end\x1aVsize(bytes(this)) <= 128 && this.matches(r'^[^\\p{Cc}\\p{Z}]+(\\p{Z}+[^\\p{Cc}\\p{Z}]+)*$')R\x02id:\xb2\x01\n" +
+	"\x1ftallyport/common/v1/rules.proto\x12\x13tallyport.common.v1\x1a\x1bbuf/validate/validate.proto:\x98\x02\n" +
+	"\x02id\x12\x19.buf.validate.StringRules\x18\xd96 \x01(\bB\xeb\x01\xc2H\xe7\x01\n" +
+	"\xe4\x01\n" +
+	"\tstring.id\x12Mmust be 1 to 128 bytes, with no control characters and no space at either end\x1a\x87\x01size(this) <= 128 && this.matches('^[!-~]+$') || size(bytes(this)) <= 128 && this.matches(r'^[^\\p{Cc}\\p{Z}]+(\\p{Z}+[^\\p{Cc}\\p{Z}]+)*$')R\x02id:\xb2\x01\n" +
 	"\x04text\x12\x19.buf.validate.StringRules\x18\xda6 \x01(\bB\x81\x01\xc2H~\n" +
 	"|\n" +
 	"\vstring.text\x126must be at most 1024 bytes, with no control characters\x1a5size(bytes(this)) <= 1024 && !this.matches(r'\\p{Cc}')R\x04textB;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1"

@@ -1,6 +1,6 @@
 // Package pipeline takes commands to the store in batches.
 //
-//	Reserve ─► gate ──admitted──► writer ─► PostgreSQL ─► answer
+//	Reserve ─► gate ──admitted──► writer ─► PostgreSQL ─► refresh the gate ─► answer
 //	             │                  ▲
 //	             └─► check ─────────┘ if it would write; otherwise the check answers
 //
@@ -31,17 +31,22 @@ const (
 
 // Pipeline is one replica's way to the store. Any number of replicas may run.
 type Pipeline struct {
-	log   *slog.Logger
-	store *store.Store
-	gate  *gate.Gate
+	log    *slog.Logger
+	store  *store.Store
+	gate   *gate.Gate
+	plenty plenty
 
 	toGate, toCheck, toWriter *queue
+	toPublish                 chan committed
 	batchSizes                metric.Int64Histogram
 }
 
 // New returns a pipeline that answers once Run is called.
 func New(env server.Env, db *store.Store, g *gate.Gate) (*Pipeline, error) {
-	p := &Pipeline{log: env.Log, store: db, gate: g, toGate: newQueue("gate"), toCheck: newQueue("check"), toWriter: newQueue("writer")}
+	p := &Pipeline{
+		log: env.Log, store: db, gate: g,
+		toGate: newQueue("gate"), toCheck: newQueue("check"), toWriter: newQueue("writer"), toPublish: make(chan committed, 1),
+	}
 	return p, p.instrument(env.Meter)
 }
 
@@ -77,6 +82,7 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Go(func() { p.toGate.serve(ctx, p.admit) })
 	stages.Go(func() { p.toCheck.serve(ctx, p.check) })
 	stages.Go(func() { p.toWriter.serve(ctx, p.write) })
+	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
 	stages.Go(func() { server.Every(ctx, p.log, "reach Redis", probeInterval, p.gate.Probe) })
 	stages.Wait()
@@ -88,7 +94,7 @@ func (p *Pipeline) Reserve(ctx context.Context, command *stock.Reserve) stock.Re
 	switch {
 	case command.Unexpanded != nil: // only a repeat can succeed
 		first = p.toCheck
-	case command.AcceptShortfall, !p.gate.Up():
+	case command.AcceptShortfall, !p.gate.Up(), p.plenty.covers(p.warehousesFor(command), command.Demand):
 		first = p.toWriter
 	}
 	return p.await(ctx, first, len(command.Demand), command)[0]

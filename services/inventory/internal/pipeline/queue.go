@@ -80,10 +80,14 @@ func (q *queue) drain(t *ticket) []*ticket {
 		if t.ctx.Err() == nil { // otherwise its caller has left
 			batch, weight = append(batch, t), weight+t.weight
 		}
-		if weight >= maxBatchWeight || len(q.tickets) == 0 {
+		if weight >= maxBatchWeight {
 			return batch
 		}
-		t = <-q.tickets
+		select {
+		case t = <-q.tickets:
+		default:
+			return batch
+		}
 	}
 }
 

@@ -117,7 +117,8 @@ func NewBook() *Book {
 	}
 }
 
-// Plan returns what the jobs need, and opens each of those rows at zero for the store to fill.
+// Plan returns what the jobs need, less the rows that the book has. It opens each new row at
+// zero, for the store to fill.
 func (b *Book) Plan(jobs []Job) Needs {
 	var n Needs
 	for _, job := range jobs {

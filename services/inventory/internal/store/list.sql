@@ -9,6 +9,7 @@ ORDER BY warehouse_id, sku
 LIMIT $6;
 
 -- name: list_reservations
+-- The SKU filter reads every open reservation. An index for it would slow every order.
 SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
        source_version, order_time, expire_time, create_time, update_time
 FROM reservations
@@ -16,7 +17,7 @@ WHERE id > $1
   AND ($2 = '' OR channel_id = $2)
   AND ($3 = '' OR state = $3)
   AND ($4 = '' OR state IN ('held', 'confirmed')
-       AND jsonb_path_query_array(allocations, '$[*] ? (@.reserved > 0).sku') @> jsonb_build_array($4::text))
+       AND jsonb_path_exists(allocations, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', $4::text)))
 ORDER BY id
 LIMIT $5;
 

@@ -16,7 +16,44 @@ import (
 // deadlock with another. A statement that waited for a lock still sees the rest of the database
 // as it was before, so everything is read in a statement after the one that locks.
 
-func (t *transaction) loadOrders(ctx context.Context, jobs []stock.Job) error {
+// load reads the jobs' reservations, and then the rows that those lead to.
+func (t *transaction) load(ctx context.Context, jobs []stock.Job) error {
+	if err := t.loadOrders(ctx, jobs, nil); err != nil {
+		return err
+	}
+	var batch pgx.Batch
+	t.queueStock(&batch, t.book.Plan(jobs))
+	if !t.locking {
+		batch.Queue("COMMIT")
+	}
+	return t.send(ctx, &batch)
+}
+
+// loadAsNew saves a round trip by guessing that the orders are new and the network unchanged, so
+// their rows are known in advance. If other rows turn out to be needed it rolls back and returns
+// false, since locking them now would be out of order.
+func (t *transaction) loadAsNew(ctx context.Context, jobs []stock.Job) (bool, error) {
+	t.book.Network = t.store.LastNetwork()
+	guess := t.book.Plan(jobs)
+	if err := t.loadOrders(ctx, jobs, &guess); err != nil {
+		return false, err
+	}
+	if len(t.book.Plan(jobs).Rows) == 0 {
+		return true, nil
+	}
+	_, err := t.conn.Exec(ctx, "ROLLBACK")
+	return false, err
+}
+
+func allReserve(jobs []stock.Job) bool {
+	return !slices.ContainsFunc(jobs, func(job stock.Job) bool {
+		_, ok := job.Command.(*stock.Reserve)
+		return !ok
+	})
+}
+
+// loadOrders begins the transaction. It also loads guess, if there is one, in the same round trip.
+func (t *transaction) loadOrders(ctx context.Context, jobs []stock.Job, guess *stock.Needs) error {
 	var orders []stock.OrderKey
 	for _, job := range jobs {
 		if target := job.Command.Target(); target.IsOrder() {
@@ -35,6 +72,9 @@ func (t *transaction) loadOrders(ctx context.Context, jobs []stock.Job) error {
 	}
 	var stamp string
 	batch.Queue(queries.Get("get_network_stamp")).QueryRow(func(row pgx.Row) error { return row.Scan(&stamp) })
+	if guess != nil {
+		t.queueStock(&batch, *guess)
+	}
 	err := t.send(ctx, &batch)
 	if err != nil {
 		return err
@@ -66,19 +106,18 @@ func (t *transaction) queueLockOrders(batch *pgx.Batch, orders []stock.OrderKey)
 	})
 }
 
-func (t *transaction) loadStock(ctx context.Context, needs stock.Needs) error {
-	var batch pgx.Batch
+func (t *transaction) queueStock(batch *pgx.Batch, needs stock.Needs) {
 	if len(needs.Rows) > 0 {
 		keys := rowColumns(needs.Rows)
 		if t.locking {
 			claim := func(key stock.RowKey) { t.claimedRows[key] = true }
-			postgres.QueueSelect(&batch, pgx.RowToStructByPos[stock.RowKey], claim, queries.Get("lock_rows"), keys...)
+			postgres.QueueSelect(batch, pgx.RowToStructByPos[stock.RowKey], claim, queries.Get("lock_rows"), keys...)
 		}
-		postgres.QueueSelect(&batch, scanRow, t.book.PutRow, queries.Get("get_rows"), keys...)
-		postgres.QueueSelect(&batch, scanAllotment, t.book.PutAllotment, queries.Get("get_active_allotments"), keys...)
+		postgres.QueueSelect(batch, scanRow, t.book.PutRow, queries.Get("get_rows"), keys...)
+		postgres.QueueSelect(batch, scanAllotment, t.book.PutAllotment, queries.Get("get_active_allotments"), keys...)
 	}
 	if keys := needs.Allotments; len(keys) > 0 {
-		postgres.QueueSelect(&batch, scanAllotment, t.book.PutAllotment, queries.Get("get_allotments"),
+		postgres.QueueSelect(batch, scanAllotment, t.book.PutAllotment, queries.Get("get_allotments"),
 			column(keys, func(k *stock.AllotmentKey) string { return string(k.Warehouse) }),
 			column(keys, func(k *stock.AllotmentKey) string { return string(k.SKU) }),
 			column(keys, func(k *stock.AllotmentKey) string { return string(k.ID) }))
@@ -86,15 +125,11 @@ func (t *transaction) loadStock(ctx context.Context, needs stock.Needs) error {
 	if counts := needs.Counts; len(counts) > 0 {
 		next := 0
 		moved := func(net int64) { t.book.MovedSince[counts[next]], next = net, next+1 }
-		postgres.QueueSelect(&batch, pgx.RowTo[int64], moved, queries.Get("get_moved_since"),
+		postgres.QueueSelect(batch, pgx.RowTo[int64], moved, queries.Get("get_moved_since"),
 			column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
 			column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
 			column(counts, func(k *stock.CountKey) time.Time { return k.At }))
 	}
-	idempotency.QueueLoad(&batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })
+	idempotency.QueueLoad(batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })
 	batch.Queue(queries.Get("get_clock")).QueryRow(func(row pgx.Row) error { return row.Scan(postgres.ScanTime(&t.book.Now)) })
-	if !t.locking {
-		batch.Queue("COMMIT")
-	}
-	return t.send(ctx, &batch)
 }

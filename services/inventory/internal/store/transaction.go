@@ -11,7 +11,7 @@ import (
 )
 
 // transaction is one batch's stay on a connection. BEGIN and COMMIT travel with the statements
-// around them, so a batch of new orders takes three round trips.
+// around them, so a batch of new orders takes two round trips.
 type transaction struct {
 	store *Store
 	conn  *pgxpool.Conn
@@ -70,19 +70,27 @@ func (s *Store) withBook(ctx context.Context, jobs []stock.Job, locking bool, us
 		}
 		conn.Release()
 	}()
-	t := &transaction{
-		store: s, conn: conn, book: stock.NewBook(), locking: locking,
-		reservationIDs: make(map[stock.OrderKey]int64, len(jobs)),
-		claimedOrders:  make(map[stock.OrderKey]bool, len(jobs)),
-		claimedRows:    map[stock.RowKey]bool{},
+	t := s.begin(conn, locking)
+	loaded := false
+	if locking && allReserve(jobs) {
+		if loaded, err = t.loadAsNew(ctx, jobs); err != nil {
+			return err
+		}
 	}
-	if err := t.loadOrders(ctx, jobs); err != nil {
-		return err
-	}
-	if err := t.loadStock(ctx, t.book.Plan(jobs)); err != nil {
-		return err
+	if !loaded {
+		t = s.begin(conn, locking)
+		if err := t.load(ctx, jobs); err != nil {
+			return err
+		}
 	}
 	return use(t)
+}
+
+func (s *Store) begin(conn *pgxpool.Conn, locking bool) *transaction {
+	return &transaction{
+		store: s, conn: conn, book: stock.NewBook(), locking: locking,
+		reservationIDs: map[stock.OrderKey]int64{}, claimedOrders: map[stock.OrderKey]bool{}, claimedRows: map[stock.RowKey]bool{},
+	}
 }
 
 func (t *transaction) send(ctx context.Context, batch *pgx.Batch) error {

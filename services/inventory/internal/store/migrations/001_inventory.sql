@@ -67,11 +67,6 @@ CREATE TABLE reservations (
 );
 CREATE INDEX reservations_open ON reservations (id) WHERE state IN ('held', 'confirmed');
 CREATE INDEX reservations_due ON reservations (expire_time) WHERE state = 'held' AND NOT frozen AND expire_time IS NOT NULL;
--- A short pending list keeps its merges from showing as slow orders.
-CREATE INDEX reservations_holding ON reservations
-USING gin (jsonb_path_query_array(allocations, '$[*] ? (@.reserved > 0).sku') jsonb_path_ops)
-WITH (gin_pending_list_limit = 64)
-WHERE state IN ('held', 'confirmed');
 
 CREATE TABLE allotments (
     warehouse_id text COLLATE "C" NOT NULL,
