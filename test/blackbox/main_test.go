@@ -1,0 +1,46 @@
+// Package blackbox tests Tallyport through its API and its command line, on real servers. Tests
+// reach into PostgreSQL or Redis only to play a fault, a slow neighbour or the passing of time.
+package blackbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/test/internal/rig"
+)
+
+var (
+	// sharedStack serves every test that does not stop a server. Each has its own databases.
+	sharedStack *devstack.Stack
+	buildBinary func() (string, error)
+)
+
+func TestMain(m *testing.M) {
+	code, err := runTests(m)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+func runTests(m *testing.M) (int, error) {
+	dir, err := os.MkdirTemp("", "tallyport-test")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(dir)
+	buildBinary = sync.OnceValues(func() (string, error) { return rig.Build(context.Background(), dir) })
+	if sharedStack, err = devstack.Start(context.Background(), devstack.Config{Dir: dir}); err != nil {
+		return 0, err
+	}
+	code := m.Run()
+	return code, errors.Join(sharedStack.Stop(), goleak.Find())
+}
