@@ -1,0 +1,56 @@
+# A trial stack with each service in its own container. Calls are not authenticated, so the ports
+# are published on loopback only.
+name: tallyport
+
+x-service: &service
+  build: {context: ., dockerfile: deploy/Dockerfile}
+  restart: unless-stopped
+  depends_on:
+    postgres: {condition: service_healthy}
+
+x-settings: &settings
+  TALLYPORT_LISTEN: ":7070"
+  TALLYPORT_METRICS_LISTEN: ":9464"
+  TALLYPORT_INSECURE: "true"
+  PGUSER: tallyport
+  PGPASSWORD: ${POSTGRES_PASSWORD:-tallyport}
+
+services:
+  inventory:
+    <<: *service
+    command: [serve, inventory]
+    ports: ["127.0.0.1:7070:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_INVENTORY_DATABASE_URL: postgres://postgres/inventory
+      TALLYPORT_REDIS_URL: redis://redis:6379
+      TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
+
+  sku-mapping:
+    <<: *service
+    command: [serve, sku-mapping]
+    ports: ["127.0.0.1:7071:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_SKU_MAPPING_DATABASE_URL: postgres://postgres/sku_mapping
+
+  postgres:
+    image: postgres:18
+    environment:
+      POSTGRES_USER: tallyport
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-tallyport}
+    volumes:
+      - postgres:/var/lib/postgresql
+      - ./deploy/databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
+    healthcheck:
+      # Over TCP, which the image's first-run server does not listen on.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=tallyport]
+      interval: 2s
+      retries: 30
+
+  redis:
+    image: redis:8
+    command: [redis-server, --save, ""]
+
+volumes:
+  postgres:
