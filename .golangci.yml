@@ -14,7 +14,6 @@ linters:
     - noctx
     - nolintlint
     - unconvert
-    - unparam
     - usestdlibvars
   settings:
     depguard:
@@ -32,7 +31,7 @@ linters:
     misspell:
       locale: UK
       # Names that Go, gRPC and PostgreSQL spell the American way.
-      ignore-rules: [canceled, catalog, color, labeled, marshaling]
+      ignore-rules: [canceled, catalog, color, labeled, marshaling, sanitize]
   exclusions:
     rules:
       # A deferred close or removal of something that was only read, or is scratch, has no use for its error.

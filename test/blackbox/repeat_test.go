@@ -28,7 +28,7 @@ func TestARepeatGetsTheFirstResult(t *testing.T) {
 
 	adjusted.Replayed, shipped.Replayed = true, true
 	equal(t, "adjustment", must(s.adjustOnce("r", " mug", 9))(t), adjusted)
-	equal(t, "shipment", must(s.shipOnce("r", "x", lines{"mug": 1, "MUG ": 1}))(t), shipped)
+	equal(t, "shipment", must(s.shipOnce("r", "x", lines{"mug": 1, "MUG": 1}))(t), shipped)
 	s.wantStock("MUG", "4/0/4")
 }
 

@@ -166,9 +166,9 @@ func TestTracesReachACollector(t *testing.T) {
 	through(t, process).open(nil)
 	ok(t, process.Stop())
 
-	var spans string
+	var spans strings.Builder
 	for len(c.exports) > 0 {
-		spans += <-c.exports
+		spans.WriteString(<-c.exports)
 	}
-	contains(t, spans, "InventoryService/SetChannel")
+	contains(t, spans.String(), "InventoryService/SetChannel")
 }

@@ -215,9 +215,9 @@ func (s *shop) count(name string, counted int64, options ...func(*inv.CountStock
 	return errOf(s.CountStock(s.ctx, with(&inv.CountStockRequest{RequestId: rand.Text(), WarehouseId: warehouse, Sku: sku, Counted: &counted}, options)))
 }
 
-func (s *shop) allot(id, name string, quantity int64, options ...func(*inv.CreateAllotmentRequest)) error {
+func (s *shop) allot(id, name string, quantity int64) error {
 	warehouse, sku := place(name)
-	return errOf(s.CreateAllotment(s.ctx, with(&inv.CreateAllotmentRequest{AllotmentId: id, WarehouseId: warehouse, Sku: sku, ChannelId: s.channel, Quantity: quantity}, options)))
+	return errOf(s.CreateAllotment(s.ctx, &inv.CreateAllotmentRequest{AllotmentId: id, WarehouseId: warehouse, Sku: sku, ChannelId: s.channel, Quantity: quantity}))
 }
 
 func (s *shop) endAllotment(id, name string) error {

@@ -41,7 +41,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	defer func() { err = errors.Join(err, stack.Stop()) }()
 
 	all := services{skuMapping: &skumapping.Config{}, inventory: &inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"}}
-	env := fmt.Sprintf("export TALLYPORT_REDIS_URL='%s'\n", stack.Redis.URL())
+	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\n", stack.Redis.URL())
 	for _, database := range []struct {
 		name, variable string
 		url            *string
@@ -52,10 +52,10 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
 			return err
 		}
-		env += fmt.Sprintf("export TALLYPORT_%s_DATABASE_URL='%s'\n", database.variable, *database.url)
+		env = fmt.Appendf(env, "export TALLYPORT_%s_DATABASE_URL='%s'\n", database.variable, *database.url)
 	}
 	at := Addresses{GRPC: srv.Address(), Metrics: srv.MetricsURL(), TemporalUI: stack.Temporal.UI(), EnvFile: filepath.Join(d.DataDir, "env")}
-	if err := os.WriteFile(at.EnvFile, []byte(env), 0o600); err != nil {
+	if err := os.WriteFile(at.EnvFile, env, 0o600); err != nil {
 		return err
 	}
 	return all.serve(ctx, srv, func() { ready(at) })

@@ -203,7 +203,7 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 		`{"order":{` + orderJSON + `},"frozen":true}`:                                                               Freeze{Order: order, Frozen: true},
 		`[{"listing":"l","quantity":1,"recipe":[{"sku":"S","quantity":2}]},{"sku":"S","quantity":3}]`:               lines,
 		`{` + rowJSON + `,"reserved":1,"shipped":2,"released":3,"returned":4,"lapsed":5,"drawn":6,"allotment":"a"}`: Allocation{row, 1, 2, 3, 4, 5, 6, "a"},
-		`"de19e5055ae73efb547cbfa2bb44cab6"`: fmt.Sprintf("%x", lines.fingerprint()),
+		`"de19e5055ae73efb547cbfa2bb44cab6"`:                                                                        fmt.Sprintf("%x", lines.fingerprint()),
 	} {
 		if got, err := json.Marshal(value); string(got) != want {
 			t.Errorf("got  %s (%v)\nwant %s", got, err, want)
