@@ -47,6 +47,13 @@ func (f *Fields) Listing(text, field string, indexes ...int) sku.Listing {
 	return listing
 }
 
+// GTIN reads a barcode number that may be left out.
+func (f *Fields) GTIN(text, field string) sku.GTIN {
+	gtin, err := sku.ParseGTIN(text)
+	f.check(err, field, nil)
+	return gtin
+}
+
 // Time reads a timestamp to the microsecond that PostgreSQL keeps. Left out, it is the zero time.
 func (f *Fields) Time(stamp *timestamppb.Timestamp, field string) time.Time {
 	if stamp == nil {

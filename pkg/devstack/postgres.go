@@ -156,9 +156,17 @@ func (h *postgresHome) initialise(ctx context.Context, password string) error {
 	}
 	inside := h.path(filepath.Base(scratch))
 	output, err := h.command(ctx, "initdb", "-D", inside+"/data", "--pwfile", inside+"/password",
-		"--username=tallyport", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C").CombinedOutput()
+		"--username=tallyport", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--lc-ctype="+unicodeLetters()).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
 	return os.Rename(filepath.Join(scratch, "data"), data)
+}
+
+// unicodeLetters names a locale in which pg_trgm sees letters beyond ASCII.
+func unicodeLetters() string {
+	if runtime.GOOS == "darwin" {
+		return "en_US.UTF-8"
+	}
+	return "C.UTF-8"
 }

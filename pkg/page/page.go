@@ -60,6 +60,12 @@ func Parse[K any](request Request) (Page[K], error) {
 	return p, nil
 }
 
+// AtMost lowers the page's size, for a list whose items are dear.
+func (p Page[K]) AtMost(size int) Page[K] {
+	p.size = min(p.size, size)
+	return p
+}
+
 // Limit is how many items to fetch: one more than a page, to learn whether another follows.
 func (p Page[K]) Limit() int { return p.size + 1 }
 
@@ -85,6 +91,10 @@ func filterHash(request Request) uint64 {
 	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		if field.Name() != "page_size" && field.Name() != "page_token" {
 			filters[field.Name()] = value.String()
+			if field.Message() != nil && !field.IsList() {
+				encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(value.Message().Interface()) // it was just decoded
+				filters[field.Name()] = string(encoded)
+			}
 		}
 		return true
 	})

@@ -87,6 +87,20 @@ func Write(ctx context.Context, pool *pgxpool.Pool, change func(context.Context,
 	})
 }
 
+// LongWrite is Write for the rare change that must go through a whole table at once.
+func LongWrite(ctx context.Context, pool *pgxpool.Pool, change func(context.Context, pgx.Tx) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longWriteTimeout)
+	defer cancel()
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, queries.Get("lift_timeout")); err != nil {
+			return err
+		}
+		return change(ctx, tx)
+	})
+}
+
+const longWriteTimeout = 10 * time.Minute
+
 // writeTimeout outlasts the session's transaction_timeout, so it only ends a dead connection.
 const writeTimeout = 30 * time.Second
 

@@ -37,7 +37,7 @@ func Open(ctx context.Context, config Config, env server.Env) (server.Service, e
 func (s *service) Name() string { return skumappingv1.SkuMappingService_ServiceDesc.ServiceName }
 
 func (s *service) Register(registrar grpc.ServiceRegistrar) {
-	skumappingv1.RegisterSkuMappingServiceServer(registrar, &api.Server{Store: s.store})
+	skumappingv1.RegisterSkuMappingServiceServer(registrar, &api.Server{Log: s.env.Log, Store: s.store})
 }
 
 func (s *service) Run(ctx context.Context) {

@@ -37,7 +37,11 @@ type Event struct {
 	//
 	//	*Event_ProductSet
 	//	*Event_ListingSet
-	Payload       isEvent_Payload `protobuf_oneof:"payload"`
+	//	*Event_ListingDeleted
+	//	*Event_RulesSet
+	Payload isEvent_Payload `protobuf_oneof:"payload"`
+	// The fields of the payload that differ from before.
+	ChangedFields []string `protobuf:"bytes,9,rep,name=changed_fields,json=changedFields,proto3" json:"changed_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -125,6 +129,31 @@ func (x *Event) GetListingSet() *Listing {
 	return nil
 }
 
+func (x *Event) GetListingDeleted() *Listing {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_ListingDeleted); ok {
+			return x.ListingDeleted
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRulesSet() *RuleSet {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_RulesSet); ok {
+			return x.RulesSet
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetChangedFields() []string {
+	if x != nil {
+		return x.ChangedFields
+	}
+	return nil
+}
+
 type isEvent_Payload interface {
 	isEvent_Payload()
 }
@@ -137,9 +166,22 @@ type Event_ListingSet struct {
 	ListingSet *Listing `protobuf:"bytes,6,opt,name=listing_set,json=listingSet,proto3,oneof"`
 }
 
+type Event_ListingDeleted struct {
+	// The listing as it last was.
+	ListingDeleted *Listing `protobuf:"bytes,7,opt,name=listing_deleted,json=listingDeleted,proto3,oneof"`
+}
+
+type Event_RulesSet struct {
+	RulesSet *RuleSet `protobuf:"bytes,8,opt,name=rules_set,json=rulesSet,proto3,oneof"`
+}
+
 func (*Event_ProductSet) isEvent_Payload() {}
 
 func (*Event_ListingSet) isEvent_Payload() {}
+
+func (*Event_ListingDeleted) isEvent_Payload() {}
+
+func (*Event_RulesSet) isEvent_Payload() {}
 
 type WatchEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -268,11 +310,193 @@ func (*WatchEventsResponse_Event) isWatchEventsResponse_Message() {}
 
 func (*WatchEventsResponse_Heartbeat) isWatchEventsResponse_Message() {}
 
+type ListHistoryRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 100 when 0, and at most 1000. A page of large items may be shorter.
+	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The previous page's next_page_token, sent with the same filters.
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Everything by default.
+	//
+	// Types that are valid to be assigned to Subject:
+	//
+	//	*ListHistoryRequest_Sku
+	//	*ListHistoryRequest_Listing
+	//	*ListHistoryRequest_RulesChannelId
+	Subject       isListHistoryRequest_Subject `protobuf_oneof:"subject"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListHistoryRequest) Reset() {
+	*x = ListHistoryRequest{}
+	mi := &file_tallyport_skumapping_v1_event_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListHistoryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListHistoryRequest) ProtoMessage() {}
+
+func (x *ListHistoryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_event_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListHistoryRequest.ProtoReflect.Descriptor instead.
+func (*ListHistoryRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_event_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListHistoryRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListHistoryRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListHistoryRequest) GetSubject() isListHistoryRequest_Subject {
+	if x != nil {
+		return x.Subject
+	}
+	return nil
+}
+
+func (x *ListHistoryRequest) GetSku() string {
+	if x != nil {
+		if x, ok := x.Subject.(*ListHistoryRequest_Sku); ok {
+			return x.Sku
+		}
+	}
+	return ""
+}
+
+func (x *ListHistoryRequest) GetListing() *ListingKey {
+	if x != nil {
+		if x, ok := x.Subject.(*ListHistoryRequest_Listing); ok {
+			return x.Listing
+		}
+	}
+	return nil
+}
+
+func (x *ListHistoryRequest) GetRulesChannelId() string {
+	if x != nil {
+		if x, ok := x.Subject.(*ListHistoryRequest_RulesChannelId); ok {
+			return x.RulesChannelId
+		}
+	}
+	return ""
+}
+
+type isListHistoryRequest_Subject interface {
+	isListHistoryRequest_Subject()
+}
+
+type ListHistoryRequest_Sku struct {
+	Sku string `protobuf:"bytes,3,opt,name=sku,proto3,oneof"`
+}
+
+type ListHistoryRequest_Listing struct {
+	Listing *ListingKey `protobuf:"bytes,4,opt,name=listing,proto3,oneof"`
+}
+
+type ListHistoryRequest_RulesChannelId struct {
+	// The rules of this channel.
+	RulesChannelId string `protobuf:"bytes,5,opt,name=rules_channel_id,json=rulesChannelId,proto3,oneof"`
+}
+
+func (*ListHistoryRequest_Sku) isListHistoryRequest_Subject() {}
+
+func (*ListHistoryRequest_Listing) isListHistoryRequest_Subject() {}
+
+func (*ListHistoryRequest_RulesChannelId) isListHistoryRequest_Subject() {}
+
+type ListHistoryResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Newest first.
+	Events []*Event `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The last event that this page reflects. Watch from the first page's to miss no change.
+	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListHistoryResponse) Reset() {
+	*x = ListHistoryResponse{}
+	mi := &file_tallyport_skumapping_v1_event_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListHistoryResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListHistoryResponse) ProtoMessage() {}
+
+func (x *ListHistoryResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_event_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListHistoryResponse.ProtoReflect.Descriptor instead.
+func (*ListHistoryResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_event_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ListHistoryResponse) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+func (x *ListHistoryResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ListHistoryResponse) GetAsOfSequence() int64 {
+	if x != nil {
+		return x.AsOfSequence
+	}
+	return 0
+}
+
 var File_tallyport_skumapping_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/skumapping/v1/event.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a%tallyport/skumapping/v1/listing.proto\x1a%tallyport/skumapping/v1/product.proto\"\xa2\x02\n" +
+	"#tallyport/skumapping/v1/event.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/listing.proto\x1a%tallyport/skumapping/v1/product.proto\x1a\"tallyport/skumapping/v1/rule.proto\"\xd7\x03\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -281,14 +505,29 @@ const file_tallyport_skumapping_v1_event_proto_rawDesc = "" +
 	"\vproduct_set\x18\x05 \x01(\v2 .tallyport.skumapping.v1.ProductH\x00R\n" +
 	"productSet\x12C\n" +
 	"\vlisting_set\x18\x06 \x01(\v2 .tallyport.skumapping.v1.ListingH\x00R\n" +
-	"listingSetB\t\n" +
+	"listingSet\x12K\n" +
+	"\x0flisting_deleted\x18\a \x01(\v2 .tallyport.skumapping.v1.ListingH\x00R\x0elistingDeleted\x12?\n" +
+	"\trules_set\x18\b \x01(\v2 .tallyport.skumapping.v1.RuleSetH\x00R\brulesSet\x12%\n" +
+	"\x0echanged_fields\x18\t \x03(\tR\rchangedFieldsB\t\n" +
 	"\apayload\"D\n" +
 	"\x12WatchEventsRequest\x12.\n" +
 	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\"\x98\x01\n" +
 	"\x13WatchEventsResponse\x126\n" +
 	"\x05event\x18\x01 \x01(\v2\x1e.tallyport.skumapping.v1.EventH\x00R\x05event\x12>\n" +
 	"\theartbeat\x18\x02 \x01(\v2\x1e.tallyport.common.v1.HeartbeatH\x00R\theartbeatB\t\n" +
-	"\amessageBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"\amessage\"\xf0\x01\n" +
+	"\x12ListHistoryRequest\x12$\n" +
+	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x12\n" +
+	"\x03sku\x18\x03 \x01(\tH\x00R\x03sku\x12?\n" +
+	"\alisting\x18\x04 \x01(\v2#.tallyport.skumapping.v1.ListingKeyH\x00R\alisting\x125\n" +
+	"\x10rules_channel_id\x18\x05 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01H\x00R\x0erulesChannelIdB\t\n" +
+	"\asubject\"\x9b\x01\n" +
+	"\x13ListHistoryResponse\x126\n" +
+	"\x06events\x18\x01 \x03(\v2\x1e.tallyport.skumapping.v1.EventR\x06events\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequenceBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_event_proto_rawDescOnce sync.Once
@@ -302,27 +541,35 @@ func file_tallyport_skumapping_v1_event_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_event_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_tallyport_skumapping_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_tallyport_skumapping_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: tallyport.skumapping.v1.Event
 	(*WatchEventsRequest)(nil),    // 1: tallyport.skumapping.v1.WatchEventsRequest
 	(*WatchEventsResponse)(nil),   // 2: tallyport.skumapping.v1.WatchEventsResponse
-	(*timestamppb.Timestamp)(nil), // 3: google.protobuf.Timestamp
-	(*Product)(nil),               // 4: tallyport.skumapping.v1.Product
-	(*Listing)(nil),               // 5: tallyport.skumapping.v1.Listing
-	(*v1.Heartbeat)(nil),          // 6: tallyport.common.v1.Heartbeat
+	(*ListHistoryRequest)(nil),    // 3: tallyport.skumapping.v1.ListHistoryRequest
+	(*ListHistoryResponse)(nil),   // 4: tallyport.skumapping.v1.ListHistoryResponse
+	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*Product)(nil),               // 6: tallyport.skumapping.v1.Product
+	(*Listing)(nil),               // 7: tallyport.skumapping.v1.Listing
+	(*RuleSet)(nil),               // 8: tallyport.skumapping.v1.RuleSet
+	(*v1.Heartbeat)(nil),          // 9: tallyport.common.v1.Heartbeat
+	(*ListingKey)(nil),            // 10: tallyport.skumapping.v1.ListingKey
 }
 var file_tallyport_skumapping_v1_event_proto_depIdxs = []int32{
-	3, // 0: tallyport.skumapping.v1.Event.time:type_name -> google.protobuf.Timestamp
-	4, // 1: tallyport.skumapping.v1.Event.product_set:type_name -> tallyport.skumapping.v1.Product
-	5, // 2: tallyport.skumapping.v1.Event.listing_set:type_name -> tallyport.skumapping.v1.Listing
-	0, // 3: tallyport.skumapping.v1.WatchEventsResponse.event:type_name -> tallyport.skumapping.v1.Event
-	6, // 4: tallyport.skumapping.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	5,  // 0: tallyport.skumapping.v1.Event.time:type_name -> google.protobuf.Timestamp
+	6,  // 1: tallyport.skumapping.v1.Event.product_set:type_name -> tallyport.skumapping.v1.Product
+	7,  // 2: tallyport.skumapping.v1.Event.listing_set:type_name -> tallyport.skumapping.v1.Listing
+	7,  // 3: tallyport.skumapping.v1.Event.listing_deleted:type_name -> tallyport.skumapping.v1.Listing
+	8,  // 4: tallyport.skumapping.v1.Event.rules_set:type_name -> tallyport.skumapping.v1.RuleSet
+	0,  // 5: tallyport.skumapping.v1.WatchEventsResponse.event:type_name -> tallyport.skumapping.v1.Event
+	9,  // 6: tallyport.skumapping.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	10, // 7: tallyport.skumapping.v1.ListHistoryRequest.listing:type_name -> tallyport.skumapping.v1.ListingKey
+	0,  // 8: tallyport.skumapping.v1.ListHistoryResponse.events:type_name -> tallyport.skumapping.v1.Event
+	9,  // [9:9] is the sub-list for method output_type
+	9,  // [9:9] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_event_proto_init() }
@@ -332,13 +579,21 @@ func file_tallyport_skumapping_v1_event_proto_init() {
 	}
 	file_tallyport_skumapping_v1_listing_proto_init()
 	file_tallyport_skumapping_v1_product_proto_init()
+	file_tallyport_skumapping_v1_rule_proto_init()
 	file_tallyport_skumapping_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_ProductSet)(nil),
 		(*Event_ListingSet)(nil),
+		(*Event_ListingDeleted)(nil),
+		(*Event_RulesSet)(nil),
 	}
 	file_tallyport_skumapping_v1_event_proto_msgTypes[2].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),
 		(*WatchEventsResponse_Heartbeat)(nil),
+	}
+	file_tallyport_skumapping_v1_event_proto_msgTypes[3].OneofWrappers = []any{
+		(*ListHistoryRequest_Sku)(nil),
+		(*ListHistoryRequest_Listing)(nil),
+		(*ListHistoryRequest_RulesChannelId)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -346,7 +601,7 @@ func file_tallyport_skumapping_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_event_proto_rawDesc), len(file_tallyport_skumapping_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

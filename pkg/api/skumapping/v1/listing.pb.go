@@ -9,9 +9,11 @@ package skumappingv1
 import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
+	status "google.golang.org/genproto/googleapis/rpc/status"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	fieldmaskpb "google.golang.org/protobuf/types/known/fieldmaskpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -31,11 +33,21 @@ type Listing struct {
 	ChannelId string `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	// Trimmed, and otherwise as the channel spells it: 1 to 255 bytes with no control characters.
 	ListingSku string `protobuf:"bytes,2,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
-	// What one unit is made of; at least one.
+	// What one unit is made of. SetListing needs at least one; a listing that was only imported
+	// or ordered has none, and follows the channel's rules.
 	Components []*Component `protobuf:"bytes,3,rep,name=components,proto3" json:"components,omitempty"`
 	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
-	Etag          string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
-	Title         string `protobuf:"bytes,5,opt,name=title,proto3" json:"title,omitempty"`
+	Etag  string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
+	Title string `protobuf:"bytes,5,opt,name=title,proto3" json:"title,omitempty"`
+	// They may not overlap.
+	Promotions  []*Promotion `protobuf:"bytes,6,rep,name=promotions,proto3" json:"promotions,omitempty"`
+	PlatformIds *PlatformIds `protobuf:"bytes,7,opt,name=platform_ids,json=platformIds,proto3" json:"platform_ids,omitempty"`
+	// The platform ships it from its own stock, as with FBA.
+	PlatformFulfilled bool `protobuf:"varint,8,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
+	// The barcode that the platform has for it. It ranks suggestions, and maps nothing.
+	Gtin string `protobuf:"bytes,9,opt,name=gtin,proto3" json:"gtin,omitempty"`
+	// Output only: what the channel's rules make of a listing with no components.
+	ByRule        *Item `protobuf:"bytes,10,opt,name=by_rule,json=byRule,proto3" json:"by_rule,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -103,6 +115,41 @@ func (x *Listing) GetTitle() string {
 		return x.Title
 	}
 	return ""
+}
+
+func (x *Listing) GetPromotions() []*Promotion {
+	if x != nil {
+		return x.Promotions
+	}
+	return nil
+}
+
+func (x *Listing) GetPlatformIds() *PlatformIds {
+	if x != nil {
+		return x.PlatformIds
+	}
+	return nil
+}
+
+func (x *Listing) GetPlatformFulfilled() bool {
+	if x != nil {
+		return x.PlatformFulfilled
+	}
+	return false
+}
+
+func (x *Listing) GetGtin() string {
+	if x != nil {
+		return x.Gtin
+	}
+	return ""
+}
+
+func (x *Listing) GetByRule() *Item {
+	if x != nil {
+		return x.ByRule
+	}
+	return nil
 }
 
 type ListingKey struct {
@@ -242,7 +289,7 @@ type Component_Sku struct {
 }
 
 type Component_Listing struct {
-	// Another listing, which must exist.
+	// Another listing, which must have components of its own.
 	Listing *ListingKey `protobuf:"bytes,2,opt,name=listing,proto3,oneof"`
 }
 
@@ -567,11 +614,645 @@ func (x *ListListingsResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+// Other components for a while. "Buy one, get two free" is a quantity of 3.
+type Promotion struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Orders from start_time up to, but not including, end_time get these components.
+	StartTime     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	EndTime       *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	Components    []*Component           `protobuf:"bytes,4,rep,name=components,proto3" json:"components,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Promotion) Reset() {
+	*x = Promotion{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Promotion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Promotion) ProtoMessage() {}
+
+func (x *Promotion) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Promotion.ProtoReflect.Descriptor instead.
+func (*Promotion) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Promotion) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Promotion) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *Promotion) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+func (x *Promotion) GetComponents() []*Component {
+	if x != nil {
+		return x.Components
+	}
+	return nil
+}
+
+// A listing's ids on its platform.
+type PlatformIds struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Amazon.
+	Asin string `protobuf:"bytes,1,opt,name=asin,proto3" json:"asin,omitempty"`
+	// Shopee's item and model; TikTok Shop's product and SKU.
+	ItemId  string `protobuf:"bytes,2,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
+	ModelId string `protobuf:"bytes,3,opt,name=model_id,json=modelId,proto3" json:"model_id,omitempty"`
+	// Shopify.
+	InventoryItemId string `protobuf:"bytes,4,opt,name=inventory_item_id,json=inventoryItemId,proto3" json:"inventory_item_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *PlatformIds) Reset() {
+	*x = PlatformIds{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlatformIds) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlatformIds) ProtoMessage() {}
+
+func (x *PlatformIds) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlatformIds.ProtoReflect.Descriptor instead.
+func (*PlatformIds) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *PlatformIds) GetAsin() string {
+	if x != nil {
+		return x.Asin
+	}
+	return ""
+}
+
+func (x *PlatformIds) GetItemId() string {
+	if x != nil {
+		return x.ItemId
+	}
+	return ""
+}
+
+func (x *PlatformIds) GetModelId() string {
+	if x != nil {
+		return x.ModelId
+	}
+	return ""
+}
+
+func (x *PlatformIds) GetInventoryItemId() string {
+	if x != nil {
+		return x.InventoryItemId
+	}
+	return ""
+}
+
+type DeleteListingRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ChannelId     string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	ListingSku    string                 `protobuf:"bytes,2,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
+	Etag          string                 `protobuf:"bytes,3,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteListingRequest) Reset() {
+	*x = DeleteListingRequest{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteListingRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteListingRequest) ProtoMessage() {}
+
+func (x *DeleteListingRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteListingRequest.ProtoReflect.Descriptor instead.
+func (*DeleteListingRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *DeleteListingRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *DeleteListingRequest) GetListingSku() string {
+	if x != nil {
+		return x.ListingSku
+	}
+	return ""
+}
+
+func (x *DeleteListingRequest) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
+type DeleteListingResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteListingResponse) Reset() {
+	*x = DeleteListingResponse{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteListingResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteListingResponse) ProtoMessage() {}
+
+func (x *DeleteListingResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteListingResponse.ProtoReflect.Descriptor instead.
+func (*DeleteListingResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{12}
+}
+
+type ListAffectedListingsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 100 when 0, and at most 1000. A page of large items may be shorter.
+	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The previous page's next_page_token, sent with the same filters.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	Sku           string `protobuf:"bytes,3,opt,name=sku,proto3" json:"sku,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListAffectedListingsRequest) Reset() {
+	*x = ListAffectedListingsRequest{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListAffectedListingsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListAffectedListingsRequest) ProtoMessage() {}
+
+func (x *ListAffectedListingsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListAffectedListingsRequest.ProtoReflect.Descriptor instead.
+func (*ListAffectedListingsRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ListAffectedListingsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListAffectedListingsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListAffectedListingsRequest) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+type ListAffectedListingsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By channel and SKU.
+	Listings []*Listing `protobuf:"bytes,1,rep,name=listings,proto3" json:"listings,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The last event that this page reflects. Watch from the first page's to miss no change.
+	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListAffectedListingsResponse) Reset() {
+	*x = ListAffectedListingsResponse{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListAffectedListingsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListAffectedListingsResponse) ProtoMessage() {}
+
+func (x *ListAffectedListingsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListAffectedListingsResponse.ProtoReflect.Descriptor instead.
+func (*ListAffectedListingsResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ListAffectedListingsResponse) GetListings() []*Listing {
+	if x != nil {
+		return x.Listings
+	}
+	return nil
+}
+
+func (x *ListAffectedListingsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ListAffectedListingsResponse) GetAsOfSequence() int64 {
+	if x != nil {
+		return x.AsOfSequence
+	}
+	return 0
+}
+
+type ImportListingsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each is validated and decided alone, in this order, so an alias comes after its target.
+	Listings []*Listing `protobuf:"bytes,1,rep,name=listings,proto3" json:"listings,omitempty"`
+	// The fields to set; all by default. A listing that ends up with no components follows the
+	// channel's rules, or waits in the queue.
+	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
+	// Maps a listing that would wait in the queue to the master SKU of the same name, and creates
+	// the product record of any master SKU that a listing names.
+	CreateProducts bool `protobuf:"varint,3,opt,name=create_products,json=createProducts,proto3" json:"create_products,omitempty"`
+	// Gives the results and changes nothing.
+	ValidateOnly  bool `protobuf:"varint,4,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportListingsRequest) Reset() {
+	*x = ImportListingsRequest{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportListingsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportListingsRequest) ProtoMessage() {}
+
+func (x *ImportListingsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportListingsRequest.ProtoReflect.Descriptor instead.
+func (*ImportListingsRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ImportListingsRequest) GetListings() []*Listing {
+	if x != nil {
+		return x.Listings
+	}
+	return nil
+}
+
+func (x *ImportListingsRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
+	}
+	return nil
+}
+
+func (x *ImportListingsRequest) GetCreateProducts() bool {
+	if x != nil {
+		return x.CreateProducts
+	}
+	return false
+}
+
+func (x *ImportListingsRequest) GetValidateOnly() bool {
+	if x != nil {
+		return x.ValidateOnly
+	}
+	return false
+}
+
+type ImportListingsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each listing, in order.
+	Results       []*ImportListingsResponse_Result `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportListingsResponse) Reset() {
+	*x = ImportListingsResponse{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportListingsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportListingsResponse) ProtoMessage() {}
+
+func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportListingsResponse.ProtoReflect.Descriptor instead.
+func (*ImportListingsResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ImportListingsResponse) GetResults() []*ImportListingsResponse_Result {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+type ImportedListing struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Created bool                   `protobuf:"varint,1,opt,name=created,proto3" json:"created,omitempty"`
+	// The fields of an existing listing that changed.
+	ChangedFields []string `protobuf:"bytes,2,rep,name=changed_fields,json=changedFields,proto3" json:"changed_fields,omitempty"`
+	// What one unit comes to now. With none, the listing waits in the queue.
+	Items           []*Item  `protobuf:"bytes,3,rep,name=items,proto3" json:"items,omitempty"`
+	CreatedProducts []string `protobuf:"bytes,4,rep,name=created_products,json=createdProducts,proto3" json:"created_products,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ImportedListing) Reset() {
+	*x = ImportedListing{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportedListing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportedListing) ProtoMessage() {}
+
+func (x *ImportedListing) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportedListing.ProtoReflect.Descriptor instead.
+func (*ImportedListing) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ImportedListing) GetCreated() bool {
+	if x != nil {
+		return x.Created
+	}
+	return false
+}
+
+func (x *ImportedListing) GetChangedFields() []string {
+	if x != nil {
+		return x.ChangedFields
+	}
+	return nil
+}
+
+func (x *ImportedListing) GetItems() []*Item {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *ImportedListing) GetCreatedProducts() []string {
+	if x != nil {
+		return x.CreatedProducts
+	}
+	return nil
+}
+
+type ImportListingsResponse_Result struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Result:
+	//
+	//	*ImportListingsResponse_Result_Response
+	//	*ImportListingsResponse_Result_Error
+	Result        isImportListingsResponse_Result_Result `protobuf_oneof:"result"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportListingsResponse_Result) Reset() {
+	*x = ImportListingsResponse_Result{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportListingsResponse_Result) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportListingsResponse_Result) ProtoMessage() {}
+
+func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportListingsResponse_Result.ProtoReflect.Descriptor instead.
+func (*ImportListingsResponse_Result) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16, 0}
+}
+
+func (x *ImportListingsResponse_Result) GetResult() isImportListingsResponse_Result_Result {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
+func (x *ImportListingsResponse_Result) GetResponse() *ImportedListing {
+	if x != nil {
+		if x, ok := x.Result.(*ImportListingsResponse_Result_Response); ok {
+			return x.Response
+		}
+	}
+	return nil
+}
+
+func (x *ImportListingsResponse_Result) GetError() *status.Status {
+	if x != nil {
+		if x, ok := x.Result.(*ImportListingsResponse_Result_Error); ok {
+			return x.Error
+		}
+	}
+	return nil
+}
+
+type isImportListingsResponse_Result_Result interface {
+	isImportListingsResponse_Result_Result()
+}
+
+type ImportListingsResponse_Result_Response struct {
+	Response *ImportedListing `protobuf:"bytes,1,opt,name=response,proto3,oneof"`
+}
+
+type ImportListingsResponse_Result_Error struct {
+	Error *status.Status `protobuf:"bytes,2,opt,name=error,proto3,oneof"`
+}
+
+func (*ImportListingsResponse_Result_Response) isImportListingsResponse_Result_Result() {}
+
+func (*ImportListingsResponse_Result_Error) isImportListingsResponse_Result_Result() {}
+
 var File_tallyport_skumapping_v1_listing_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/listing.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xe8\x01\n" +
+	"%tallyport/skumapping/v1/listing.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\xfa\x03\n" +
 	"\aListing\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x1f\n" +
@@ -581,7 +1262,15 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"components\x18\x03 \x03(\v2\".tallyport.skumapping.v1.ComponentB\b\xbaH\x05\x92\x01\x02\x10dR\n" +
 	"components\x12 \n" +
 	"\x04etag\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12\"\n" +
-	"\x05title\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x05title\"Z\n" +
+	"\x05title\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x05title\x12L\n" +
+	"\n" +
+	"promotions\x18\x06 \x03(\v2\".tallyport.skumapping.v1.PromotionB\b\xbaH\x05\x92\x01\x02\x102R\n" +
+	"promotions\x12G\n" +
+	"\fplatform_ids\x18\a \x01(\v2$.tallyport.skumapping.v1.PlatformIdsR\vplatformIds\x12-\n" +
+	"\x12platform_fulfilled\x18\b \x01(\bR\x11platformFulfilled\x12\x12\n" +
+	"\x04gtin\x18\t \x01(\tR\x04gtin\x126\n" +
+	"\aby_rule\x18\n" +
+	" \x01(\v2\x1d.tallyport.skumapping.v1.ItemR\x06byRule\"Z\n" +
 	"\n" +
 	"ListingKey\x12+\n" +
 	"\n" +
@@ -616,7 +1305,54 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\x14ListListingsResponse\x12<\n" +
 	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequenceBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xfd\x01\n" +
+	"\tPromotion\x12 \n" +
+	"\x04name\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\x12A\n" +
+	"\n" +
+	"start_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\tstartTime\x12=\n" +
+	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\aendTime\x12L\n" +
+	"\n" +
+	"components\x18\x04 \x03(\v2\".tallyport.skumapping.v1.ComponentB\b\xbaH\x05\x92\x01\x02\x10dR\n" +
+	"components\"\xb9\x01\n" +
+	"\vPlatformIds\x12 \n" +
+	"\x04asin\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x04asin\x12%\n" +
+	"\aitem_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x06itemId\x12'\n" +
+	"\bmodel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\amodelId\x128\n" +
+	"\x11inventory_item_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0finventoryItemId\"\x83\x01\n" +
+	"\x14DeleteListingRequest\x12(\n" +
+	"\n" +
+	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x1f\n" +
+	"\vlisting_sku\x18\x02 \x01(\tR\n" +
+	"listingSku\x12 \n" +
+	"\x04etag\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\x17\n" +
+	"\x15DeleteListingResponse\"t\n" +
+	"\x1bListAffectedListingsRequest\x12$\n" +
+	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x10\n" +
+	"\x03sku\x18\x03 \x01(\tR\x03sku\"\xaa\x01\n" +
+	"\x1cListAffectedListingsResponse\x12<\n" +
+	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingR\blistings\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xf2\x01\n" +
+	"\x15ImportListingsRequest\x12N\n" +
+	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingB\x10\xbaH\r\x92\x01\n" +
+	"\b\x01\x10\x88'\"\x03\xd8\x01\x03R\blistings\x12;\n" +
+	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\x12'\n" +
+	"\x0fcreate_products\x18\x03 \x01(\bR\x0ecreateProducts\x12#\n" +
+	"\rvalidate_only\x18\x04 \x01(\bR\fvalidateOnly\"\xf3\x01\n" +
+	"\x16ImportListingsResponse\x12P\n" +
+	"\aresults\x18\x01 \x03(\v26.tallyport.skumapping.v1.ImportListingsResponse.ResultR\aresults\x1a\x86\x01\n" +
+	"\x06Result\x12F\n" +
+	"\bresponse\x18\x01 \x01(\v2(.tallyport.skumapping.v1.ImportedListingH\x00R\bresponse\x12*\n" +
+	"\x05error\x18\x02 \x01(\v2\x12.google.rpc.StatusH\x00R\x05errorB\b\n" +
+	"\x06result\"\xb2\x01\n" +
+	"\x0fImportedListing\x12\x18\n" +
+	"\acreated\x18\x01 \x01(\bR\acreated\x12%\n" +
+	"\x0echanged_fields\x18\x02 \x03(\tR\rchangedFields\x123\n" +
+	"\x05items\x18\x03 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x05items\x12)\n" +
+	"\x10created_products\x18\x04 \x03(\tR\x0fcreatedProductsBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_listing_proto_rawDescOnce sync.Once
@@ -630,32 +1366,58 @@ func file_tallyport_skumapping_v1_listing_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_listing_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
-	(*Listing)(nil),               // 0: tallyport.skumapping.v1.Listing
-	(*ListingKey)(nil),            // 1: tallyport.skumapping.v1.ListingKey
-	(*Component)(nil),             // 2: tallyport.skumapping.v1.Component
-	(*SetListingRequest)(nil),     // 3: tallyport.skumapping.v1.SetListingRequest
-	(*SetListingResponse)(nil),    // 4: tallyport.skumapping.v1.SetListingResponse
-	(*GetListingRequest)(nil),     // 5: tallyport.skumapping.v1.GetListingRequest
-	(*GetListingResponse)(nil),    // 6: tallyport.skumapping.v1.GetListingResponse
-	(*ListListingsRequest)(nil),   // 7: tallyport.skumapping.v1.ListListingsRequest
-	(*ListListingsResponse)(nil),  // 8: tallyport.skumapping.v1.ListListingsResponse
-	(*fieldmaskpb.FieldMask)(nil), // 9: google.protobuf.FieldMask
+	(*Listing)(nil),                       // 0: tallyport.skumapping.v1.Listing
+	(*ListingKey)(nil),                    // 1: tallyport.skumapping.v1.ListingKey
+	(*Component)(nil),                     // 2: tallyport.skumapping.v1.Component
+	(*SetListingRequest)(nil),             // 3: tallyport.skumapping.v1.SetListingRequest
+	(*SetListingResponse)(nil),            // 4: tallyport.skumapping.v1.SetListingResponse
+	(*GetListingRequest)(nil),             // 5: tallyport.skumapping.v1.GetListingRequest
+	(*GetListingResponse)(nil),            // 6: tallyport.skumapping.v1.GetListingResponse
+	(*ListListingsRequest)(nil),           // 7: tallyport.skumapping.v1.ListListingsRequest
+	(*ListListingsResponse)(nil),          // 8: tallyport.skumapping.v1.ListListingsResponse
+	(*Promotion)(nil),                     // 9: tallyport.skumapping.v1.Promotion
+	(*PlatformIds)(nil),                   // 10: tallyport.skumapping.v1.PlatformIds
+	(*DeleteListingRequest)(nil),          // 11: tallyport.skumapping.v1.DeleteListingRequest
+	(*DeleteListingResponse)(nil),         // 12: tallyport.skumapping.v1.DeleteListingResponse
+	(*ListAffectedListingsRequest)(nil),   // 13: tallyport.skumapping.v1.ListAffectedListingsRequest
+	(*ListAffectedListingsResponse)(nil),  // 14: tallyport.skumapping.v1.ListAffectedListingsResponse
+	(*ImportListingsRequest)(nil),         // 15: tallyport.skumapping.v1.ImportListingsRequest
+	(*ImportListingsResponse)(nil),        // 16: tallyport.skumapping.v1.ImportListingsResponse
+	(*ImportedListing)(nil),               // 17: tallyport.skumapping.v1.ImportedListing
+	(*ImportListingsResponse_Result)(nil), // 18: tallyport.skumapping.v1.ImportListingsResponse.Result
+	(*Item)(nil),                          // 19: tallyport.skumapping.v1.Item
+	(*fieldmaskpb.FieldMask)(nil),         // 20: google.protobuf.FieldMask
+	(*timestamppb.Timestamp)(nil),         // 21: google.protobuf.Timestamp
+	(*status.Status)(nil),                 // 22: google.rpc.Status
 }
 var file_tallyport_skumapping_v1_listing_proto_depIdxs = []int32{
-	2, // 0: tallyport.skumapping.v1.Listing.components:type_name -> tallyport.skumapping.v1.Component
-	1, // 1: tallyport.skumapping.v1.Component.listing:type_name -> tallyport.skumapping.v1.ListingKey
-	0, // 2: tallyport.skumapping.v1.SetListingRequest.listing:type_name -> tallyport.skumapping.v1.Listing
-	9, // 3: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
-	0, // 4: tallyport.skumapping.v1.SetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
-	0, // 5: tallyport.skumapping.v1.GetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
-	0, // 6: tallyport.skumapping.v1.ListListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	2,  // 0: tallyport.skumapping.v1.Listing.components:type_name -> tallyport.skumapping.v1.Component
+	9,  // 1: tallyport.skumapping.v1.Listing.promotions:type_name -> tallyport.skumapping.v1.Promotion
+	10, // 2: tallyport.skumapping.v1.Listing.platform_ids:type_name -> tallyport.skumapping.v1.PlatformIds
+	19, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
+	1,  // 4: tallyport.skumapping.v1.Component.listing:type_name -> tallyport.skumapping.v1.ListingKey
+	0,  // 5: tallyport.skumapping.v1.SetListingRequest.listing:type_name -> tallyport.skumapping.v1.Listing
+	20, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0,  // 7: tallyport.skumapping.v1.SetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
+	0,  // 8: tallyport.skumapping.v1.GetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
+	0,  // 9: tallyport.skumapping.v1.ListListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
+	21, // 10: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
+	21, // 11: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
+	2,  // 12: tallyport.skumapping.v1.Promotion.components:type_name -> tallyport.skumapping.v1.Component
+	0,  // 13: tallyport.skumapping.v1.ListAffectedListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
+	0,  // 14: tallyport.skumapping.v1.ImportListingsRequest.listings:type_name -> tallyport.skumapping.v1.Listing
+	20, // 15: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
+	18, // 16: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
+	19, // 17: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
+	17, // 18: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
+	22, // 19: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_listing_proto_init() }
@@ -663,9 +1425,14 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 	if File_tallyport_skumapping_v1_listing_proto != nil {
 		return
 	}
+	file_tallyport_skumapping_v1_product_proto_init()
 	file_tallyport_skumapping_v1_listing_proto_msgTypes[2].OneofWrappers = []any{
 		(*Component_Sku)(nil),
 		(*Component_Listing)(nil),
+	}
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[18].OneofWrappers = []any{
+		(*ImportListingsResponse_Result_Response)(nil),
+		(*ImportListingsResponse_Result_Error)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -673,7 +1440,7 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_listing_proto_rawDesc), len(file_tallyport_skumapping_v1_listing_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -8,7 +8,7 @@ package skumappingv1
 
 import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
-	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
+	v1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	fieldmaskpb "google.golang.org/protobuf/types/known/fieldmaskpb"
@@ -35,9 +35,17 @@ type Product struct {
 	// What one kit is made of. A part may be a kit too, and needs no product record.
 	Components []*Item `protobuf:"bytes,3,rep,name=components,proto3" json:"components,omitempty"`
 	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
-	Etag          string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Etag string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
+	// A GTIN of 8, 12, 13 or 14 digits with a right check digit.
+	Gtin string `protobuf:"bytes,5,opt,name=gtin,proto3" json:"gtin,omitempty"`
+	// 6 to 10 digits. Dots and spaces are dropped.
+	HsCode string `protobuf:"bytes,6,opt,name=hs_code,json=hsCode,proto3" json:"hs_code,omitempty"`
+	// Of one unit, for customs.
+	DeclaredValue *v1.Money `protobuf:"bytes,7,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
+	// At most one for each warehouse.
+	WarehouseItems []*WarehouseItem `protobuf:"bytes,8,rep,name=warehouse_items,json=warehouseItems,proto3" json:"warehouse_items,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Product) Reset() {
@@ -96,6 +104,34 @@ func (x *Product) GetEtag() string {
 		return x.Etag
 	}
 	return ""
+}
+
+func (x *Product) GetGtin() string {
+	if x != nil {
+		return x.Gtin
+	}
+	return ""
+}
+
+func (x *Product) GetHsCode() string {
+	if x != nil {
+		return x.HsCode
+	}
+	return ""
+}
+
+func (x *Product) GetDeclaredValue() *v1.Money {
+	if x != nil {
+		return x.DeclaredValue
+	}
+	return nil
+}
+
+func (x *Product) GetWarehouseItems() []*WarehouseItem {
+	if x != nil {
+		return x.WarehouseItems
+	}
+	return nil
 }
 
 // A quantity of a master SKU.
@@ -540,18 +576,237 @@ func (x *ListProductsResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+// How one warehouse knows a product.
+type WarehouseItem struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Taken on trust.
+	WarehouseId string `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// The warehouse's own code, normalised like a master SKU. No two products share one there.
+	ItemCode      string `protobuf:"bytes,2,opt,name=item_code,json=itemCode,proto3" json:"item_code,omitempty"`
+	Bin           string `protobuf:"bytes,3,opt,name=bin,proto3" json:"bin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WarehouseItem) Reset() {
+	*x = WarehouseItem{}
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WarehouseItem) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WarehouseItem) ProtoMessage() {}
+
+func (x *WarehouseItem) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WarehouseItem.ProtoReflect.Descriptor instead.
+func (*WarehouseItem) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *WarehouseItem) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *WarehouseItem) GetItemCode() string {
+	if x != nil {
+		return x.ItemCode
+	}
+	return ""
+}
+
+func (x *WarehouseItem) GetBin() string {
+	if x != nil {
+		return x.Bin
+	}
+	return ""
+}
+
+type IdentifyProductsRequest struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// Master SKUs or the warehouse's item codes.
+	Codes         []string `protobuf:"bytes,2,rep,name=codes,proto3" json:"codes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IdentifyProductsRequest) Reset() {
+	*x = IdentifyProductsRequest{}
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IdentifyProductsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IdentifyProductsRequest) ProtoMessage() {}
+
+func (x *IdentifyProductsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IdentifyProductsRequest.ProtoReflect.Descriptor instead.
+func (*IdentifyProductsRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *IdentifyProductsRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *IdentifyProductsRequest) GetCodes() []string {
+	if x != nil {
+		return x.Codes
+	}
+	return nil
+}
+
+type IdentifyProductsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each code, in order.
+	Matches       []*IdentifyProductsResponse_Match `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IdentifyProductsResponse) Reset() {
+	*x = IdentifyProductsResponse{}
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IdentifyProductsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IdentifyProductsResponse) ProtoMessage() {}
+
+func (x *IdentifyProductsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IdentifyProductsResponse.ProtoReflect.Descriptor instead.
+func (*IdentifyProductsResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *IdentifyProductsResponse) GetMatches() []*IdentifyProductsResponse_Match {
+	if x != nil {
+		return x.Matches
+	}
+	return nil
+}
+
+type IdentifyProductsResponse_Match struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The code is a product's master SKU.
+	IsProduct bool `protobuf:"varint,1,opt,name=is_product,json=isProduct,proto3" json:"is_product,omitempty"`
+	// The master SKU of the product that has the code as its item code in the warehouse.
+	ItemCodeOf    string `protobuf:"bytes,2,opt,name=item_code_of,json=itemCodeOf,proto3" json:"item_code_of,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IdentifyProductsResponse_Match) Reset() {
+	*x = IdentifyProductsResponse_Match{}
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IdentifyProductsResponse_Match) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IdentifyProductsResponse_Match) ProtoMessage() {}
+
+func (x *IdentifyProductsResponse_Match) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IdentifyProductsResponse_Match.ProtoReflect.Descriptor instead.
+func (*IdentifyProductsResponse_Match) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12, 0}
+}
+
+func (x *IdentifyProductsResponse_Match) GetIsProduct() bool {
+	if x != nil {
+		return x.IsProduct
+	}
+	return false
+}
+
+func (x *IdentifyProductsResponse_Match) GetItemCodeOf() string {
+	if x != nil {
+		return x.ItemCodeOf
+	}
+	return ""
+}
+
 var File_tallyport_skumapping_v1_product_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/product.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xa8\x01\n" +
+	"%tallyport/skumapping/v1/product.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf3\x02\n" +
 	"\aProduct\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12 \n" +
 	"\x04name\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\x12G\n" +
 	"\n" +
 	"components\x18\x03 \x03(\v2\x1d.tallyport.skumapping.v1.ItemB\b\xbaH\x05\x92\x01\x02\x10dR\n" +
 	"components\x12 \n" +
-	"\x04etag\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"C\n" +
+	"\x04etag\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12\x12\n" +
+	"\x04gtin\x18\x05 \x01(\tR\x04gtin\x12\x17\n" +
+	"\ahs_code\x18\x06 \x01(\tR\x06hsCode\x12A\n" +
+	"\x0edeclared_value\x18\a \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12Y\n" +
+	"\x0fwarehouse_items\x18\b \x03(\v2&.tallyport.skumapping.v1.WarehouseItemB\b\xbaH\x05\x92\x01\x02\x10dR\x0ewarehouseItems\"C\n" +
 	"\x04Item\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
@@ -577,7 +832,21 @@ const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\x14ListProductsResponse\x12<\n" +
 	"\bproducts\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ProductR\bproducts\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequenceBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"z\n" +
+	"\rWarehouseItem\x12,\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x1b\n" +
+	"\titem_code\x18\x02 \x01(\tR\bitemCode\x12\x1e\n" +
+	"\x03bin\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x03bin\"j\n" +
+	"\x17IdentifyProductsRequest\x12,\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12!\n" +
+	"\x05codes\x18\x02 \x03(\tB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05codes\"\xb7\x01\n" +
+	"\x18IdentifyProductsResponse\x12Q\n" +
+	"\amatches\x18\x01 \x03(\v27.tallyport.skumapping.v1.IdentifyProductsResponse.MatchR\amatches\x1aH\n" +
+	"\x05Match\x12\x1d\n" +
+	"\n" +
+	"is_product\x18\x01 \x01(\bR\tisProduct\x12 \n" +
+	"\fitem_code_of\x18\x02 \x01(\tR\n" +
+	"itemCodeOfBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_product_proto_rawDescOnce sync.Once
@@ -591,34 +860,42 @@ func file_tallyport_skumapping_v1_product_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_product_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_product_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_tallyport_skumapping_v1_product_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_tallyport_skumapping_v1_product_proto_goTypes = []any{
-	(*Product)(nil),               // 0: tallyport.skumapping.v1.Product
-	(*Item)(nil),                  // 1: tallyport.skumapping.v1.Item
-	(*CreateProductRequest)(nil),  // 2: tallyport.skumapping.v1.CreateProductRequest
-	(*CreateProductResponse)(nil), // 3: tallyport.skumapping.v1.CreateProductResponse
-	(*SetProductRequest)(nil),     // 4: tallyport.skumapping.v1.SetProductRequest
-	(*SetProductResponse)(nil),    // 5: tallyport.skumapping.v1.SetProductResponse
-	(*GetProductRequest)(nil),     // 6: tallyport.skumapping.v1.GetProductRequest
-	(*GetProductResponse)(nil),    // 7: tallyport.skumapping.v1.GetProductResponse
-	(*ListProductsRequest)(nil),   // 8: tallyport.skumapping.v1.ListProductsRequest
-	(*ListProductsResponse)(nil),  // 9: tallyport.skumapping.v1.ListProductsResponse
-	(*fieldmaskpb.FieldMask)(nil), // 10: google.protobuf.FieldMask
+	(*Product)(nil),                        // 0: tallyport.skumapping.v1.Product
+	(*Item)(nil),                           // 1: tallyport.skumapping.v1.Item
+	(*CreateProductRequest)(nil),           // 2: tallyport.skumapping.v1.CreateProductRequest
+	(*CreateProductResponse)(nil),          // 3: tallyport.skumapping.v1.CreateProductResponse
+	(*SetProductRequest)(nil),              // 4: tallyport.skumapping.v1.SetProductRequest
+	(*SetProductResponse)(nil),             // 5: tallyport.skumapping.v1.SetProductResponse
+	(*GetProductRequest)(nil),              // 6: tallyport.skumapping.v1.GetProductRequest
+	(*GetProductResponse)(nil),             // 7: tallyport.skumapping.v1.GetProductResponse
+	(*ListProductsRequest)(nil),            // 8: tallyport.skumapping.v1.ListProductsRequest
+	(*ListProductsResponse)(nil),           // 9: tallyport.skumapping.v1.ListProductsResponse
+	(*WarehouseItem)(nil),                  // 10: tallyport.skumapping.v1.WarehouseItem
+	(*IdentifyProductsRequest)(nil),        // 11: tallyport.skumapping.v1.IdentifyProductsRequest
+	(*IdentifyProductsResponse)(nil),       // 12: tallyport.skumapping.v1.IdentifyProductsResponse
+	(*IdentifyProductsResponse_Match)(nil), // 13: tallyport.skumapping.v1.IdentifyProductsResponse.Match
+	(*v1.Money)(nil),                       // 14: tallyport.common.v1.Money
+	(*fieldmaskpb.FieldMask)(nil),          // 15: google.protobuf.FieldMask
 }
 var file_tallyport_skumapping_v1_product_proto_depIdxs = []int32{
 	1,  // 0: tallyport.skumapping.v1.Product.components:type_name -> tallyport.skumapping.v1.Item
-	0,  // 1: tallyport.skumapping.v1.CreateProductRequest.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 2: tallyport.skumapping.v1.CreateProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 3: tallyport.skumapping.v1.SetProductRequest.product:type_name -> tallyport.skumapping.v1.Product
-	10, // 4: tallyport.skumapping.v1.SetProductRequest.update_mask:type_name -> google.protobuf.FieldMask
-	0,  // 5: tallyport.skumapping.v1.SetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 6: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 7: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
-	8,  // [8:8] is the sub-list for method output_type
-	8,  // [8:8] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	14, // 1: tallyport.skumapping.v1.Product.declared_value:type_name -> tallyport.common.v1.Money
+	10, // 2: tallyport.skumapping.v1.Product.warehouse_items:type_name -> tallyport.skumapping.v1.WarehouseItem
+	0,  // 3: tallyport.skumapping.v1.CreateProductRequest.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 4: tallyport.skumapping.v1.CreateProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 5: tallyport.skumapping.v1.SetProductRequest.product:type_name -> tallyport.skumapping.v1.Product
+	15, // 6: tallyport.skumapping.v1.SetProductRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0,  // 7: tallyport.skumapping.v1.SetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 8: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 9: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
+	13, // 10: tallyport.skumapping.v1.IdentifyProductsResponse.matches:type_name -> tallyport.skumapping.v1.IdentifyProductsResponse.Match
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_product_proto_init() }
@@ -632,7 +909,7 @@ func file_tallyport_skumapping_v1_product_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_product_proto_rawDesc), len(file_tallyport_skumapping_v1_product_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

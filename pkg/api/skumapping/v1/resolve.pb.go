@@ -32,7 +32,11 @@ type ResolveRequest struct {
 	Lines     []*ResolveRequest_Line `protobuf:"bytes,3,rep,name=lines,proto3" json:"lines,omitempty"`
 	// Resolves each line alone: an unknown listing is marked instead of failing the call, and the
 	// lines are not added up.
-	LinesOnly     bool `protobuf:"varint,4,opt,name=lines_only,json=linesOnly,proto3" json:"lines_only,omitempty"`
+	LinesOnly bool `protobuf:"varint,4,opt,name=lines_only,json=linesOnly,proto3" json:"lines_only,omitempty"`
+	// This is no order, so an unknown listing is not queued.
+	Peek bool `protobuf:"varint,5,opt,name=peek,proto3" json:"peek,omitempty"`
+	// Also returns a pick list for this warehouse.
+	WarehouseId   string `protobuf:"bytes,6,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -95,6 +99,20 @@ func (x *ResolveRequest) GetLinesOnly() bool {
 	return false
 }
 
+func (x *ResolveRequest) GetPeek() bool {
+	if x != nil {
+		return x.Peek
+	}
+	return false
+}
+
+func (x *ResolveRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
 type ResolveResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The master SKUs of all lines, added up and sorted.
@@ -102,7 +120,9 @@ type ResolveResponse struct {
 	// One for each line of the request, in order.
 	Lines []*ResolvedLine `protobuf:"bytes,2,rep,name=lines,proto3" json:"lines,omitempty"`
 	// The last event that the answer reflects.
-	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	AsOfSequence int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	// With warehouse_id: the items by bin, those with no bin last.
+	PickList      []*Pick `protobuf:"bytes,4,rep,name=pick_list,json=pickList,proto3" json:"pick_list,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -156,6 +176,13 @@ func (x *ResolveResponse) GetAsOfSequence() int64 {
 		return x.AsOfSequence
 	}
 	return 0
+}
+
+func (x *ResolveResponse) GetPickList() []*Pick {
+	if x != nil {
+		return x.PickList
+	}
+	return nil
 }
 
 type ResolvedLine struct {
@@ -248,6 +275,82 @@ func (x *ResolvedLine) GetDependsOn() []string {
 	return nil
 }
 
+type Pick struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	Quantity      int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	ItemCode      string                 `protobuf:"bytes,4,opt,name=item_code,json=itemCode,proto3" json:"item_code,omitempty"`
+	Bin           string                 `protobuf:"bytes,5,opt,name=bin,proto3" json:"bin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Pick) Reset() {
+	*x = Pick{}
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Pick) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Pick) ProtoMessage() {}
+
+func (x *Pick) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Pick.ProtoReflect.Descriptor instead.
+func (*Pick) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Pick) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Pick) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *Pick) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Pick) GetItemCode() string {
+	if x != nil {
+		return x.ItemCode
+	}
+	return ""
+}
+
+func (x *Pick) GetBin() string {
+	if x != nil {
+		return x.Bin
+	}
+	return ""
+}
+
 type ResolveRequest_Line struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ListingSku    string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
@@ -258,7 +361,7 @@ type ResolveRequest_Line struct {
 
 func (x *ResolveRequest_Line) Reset() {
 	*x = ResolveRequest_Line{}
-	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -270,7 +373,7 @@ func (x *ResolveRequest_Line) String() string {
 func (*ResolveRequest_Line) ProtoMessage() {}
 
 func (x *ResolveRequest_Line) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -304,7 +407,7 @@ var File_tallyport_skumapping_v1_resolve_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/resolve.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\xb9\x02\n" +
+	"%tallyport/skumapping/v1/resolve.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\xfe\x02\n" +
 	"\x0eResolveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x129\n" +
@@ -312,16 +415,19 @@ const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"order_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\torderTime\x12O\n" +
 	"\x05lines\x18\x03 \x03(\v2,.tallyport.skumapping.v1.ResolveRequest.LineB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05lines\x12\x1d\n" +
 	"\n" +
-	"lines_only\x18\x04 \x01(\bR\tlinesOnly\x1aR\n" +
+	"lines_only\x18\x04 \x01(\bR\tlinesOnly\x12\x12\n" +
+	"\x04peek\x18\x05 \x01(\bR\x04peek\x12/\n" +
+	"\fwarehouse_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x1aR\n" +
 	"\x04Line\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\"\xa9\x01\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\"\xe5\x01\n" +
 	"\x0fResolveResponse\x123\n" +
 	"\x05items\x18\x01 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x05items\x12;\n" +
 	"\x05lines\x18\x02 \x03(\v2%.tallyport.skumapping.v1.ResolvedLineR\x05lines\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x97\x02\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x12:\n" +
+	"\tpick_list\x18\x04 \x03(\v2\x1d.tallyport.skumapping.v1.PickR\bpickList\"\x97\x02\n" +
 	"\fResolvedLine\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x123\n" +
@@ -332,7 +438,13 @@ const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\vvalid_until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"validUntil\x12\x1d\n" +
 	"\n" +
-	"depends_on\x18\x06 \x03(\tR\tdependsOnBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"depends_on\x18\x06 \x03(\tR\tdependsOn\"w\n" +
+	"\x04Pick\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1b\n" +
+	"\titem_code\x18\x04 \x01(\tR\bitemCode\x12\x10\n" +
+	"\x03bin\x18\x05 \x01(\tR\x03binBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_resolve_proto_rawDescOnce sync.Once
@@ -346,28 +458,30 @@ func file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_resolve_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_resolve_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_tallyport_skumapping_v1_resolve_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_tallyport_skumapping_v1_resolve_proto_goTypes = []any{
 	(*ResolveRequest)(nil),        // 0: tallyport.skumapping.v1.ResolveRequest
 	(*ResolveResponse)(nil),       // 1: tallyport.skumapping.v1.ResolveResponse
 	(*ResolvedLine)(nil),          // 2: tallyport.skumapping.v1.ResolvedLine
-	(*ResolveRequest_Line)(nil),   // 3: tallyport.skumapping.v1.ResolveRequest.Line
-	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
-	(*Item)(nil),                  // 5: tallyport.skumapping.v1.Item
+	(*Pick)(nil),                  // 3: tallyport.skumapping.v1.Pick
+	(*ResolveRequest_Line)(nil),   // 4: tallyport.skumapping.v1.ResolveRequest.Line
+	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*Item)(nil),                  // 6: tallyport.skumapping.v1.Item
 }
 var file_tallyport_skumapping_v1_resolve_proto_depIdxs = []int32{
-	4, // 0: tallyport.skumapping.v1.ResolveRequest.order_time:type_name -> google.protobuf.Timestamp
-	3, // 1: tallyport.skumapping.v1.ResolveRequest.lines:type_name -> tallyport.skumapping.v1.ResolveRequest.Line
-	5, // 2: tallyport.skumapping.v1.ResolveResponse.items:type_name -> tallyport.skumapping.v1.Item
+	5, // 0: tallyport.skumapping.v1.ResolveRequest.order_time:type_name -> google.protobuf.Timestamp
+	4, // 1: tallyport.skumapping.v1.ResolveRequest.lines:type_name -> tallyport.skumapping.v1.ResolveRequest.Line
+	6, // 2: tallyport.skumapping.v1.ResolveResponse.items:type_name -> tallyport.skumapping.v1.Item
 	2, // 3: tallyport.skumapping.v1.ResolveResponse.lines:type_name -> tallyport.skumapping.v1.ResolvedLine
-	5, // 4: tallyport.skumapping.v1.ResolvedLine.items:type_name -> tallyport.skumapping.v1.Item
-	4, // 5: tallyport.skumapping.v1.ResolvedLine.valid_from:type_name -> google.protobuf.Timestamp
-	4, // 6: tallyport.skumapping.v1.ResolvedLine.valid_until:type_name -> google.protobuf.Timestamp
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	3, // 4: tallyport.skumapping.v1.ResolveResponse.pick_list:type_name -> tallyport.skumapping.v1.Pick
+	6, // 5: tallyport.skumapping.v1.ResolvedLine.items:type_name -> tallyport.skumapping.v1.Item
+	5, // 6: tallyport.skumapping.v1.ResolvedLine.valid_from:type_name -> google.protobuf.Timestamp
+	5, // 7: tallyport.skumapping.v1.ResolvedLine.valid_until:type_name -> google.protobuf.Timestamp
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_resolve_proto_init() }
@@ -382,7 +496,7 @@ func file_tallyport_skumapping_v1_resolve_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_resolve_proto_rawDesc), len(file_tallyport_skumapping_v1_resolve_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -19,15 +19,24 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	SkuMappingService_CreateProduct_FullMethodName = "/tallyport.skumapping.v1.SkuMappingService/CreateProduct"
-	SkuMappingService_SetProduct_FullMethodName    = "/tallyport.skumapping.v1.SkuMappingService/SetProduct"
-	SkuMappingService_GetProduct_FullMethodName    = "/tallyport.skumapping.v1.SkuMappingService/GetProduct"
-	SkuMappingService_ListProducts_FullMethodName  = "/tallyport.skumapping.v1.SkuMappingService/ListProducts"
-	SkuMappingService_SetListing_FullMethodName    = "/tallyport.skumapping.v1.SkuMappingService/SetListing"
-	SkuMappingService_GetListing_FullMethodName    = "/tallyport.skumapping.v1.SkuMappingService/GetListing"
-	SkuMappingService_ListListings_FullMethodName  = "/tallyport.skumapping.v1.SkuMappingService/ListListings"
-	SkuMappingService_Resolve_FullMethodName       = "/tallyport.skumapping.v1.SkuMappingService/Resolve"
-	SkuMappingService_WatchEvents_FullMethodName   = "/tallyport.skumapping.v1.SkuMappingService/WatchEvents"
+	SkuMappingService_CreateProduct_FullMethodName        = "/tallyport.skumapping.v1.SkuMappingService/CreateProduct"
+	SkuMappingService_SetProduct_FullMethodName           = "/tallyport.skumapping.v1.SkuMappingService/SetProduct"
+	SkuMappingService_GetProduct_FullMethodName           = "/tallyport.skumapping.v1.SkuMappingService/GetProduct"
+	SkuMappingService_ListProducts_FullMethodName         = "/tallyport.skumapping.v1.SkuMappingService/ListProducts"
+	SkuMappingService_IdentifyProducts_FullMethodName     = "/tallyport.skumapping.v1.SkuMappingService/IdentifyProducts"
+	SkuMappingService_SetListing_FullMethodName           = "/tallyport.skumapping.v1.SkuMappingService/SetListing"
+	SkuMappingService_GetListing_FullMethodName           = "/tallyport.skumapping.v1.SkuMappingService/GetListing"
+	SkuMappingService_ListListings_FullMethodName         = "/tallyport.skumapping.v1.SkuMappingService/ListListings"
+	SkuMappingService_DeleteListing_FullMethodName        = "/tallyport.skumapping.v1.SkuMappingService/DeleteListing"
+	SkuMappingService_ImportListings_FullMethodName       = "/tallyport.skumapping.v1.SkuMappingService/ImportListings"
+	SkuMappingService_ListAffectedListings_FullMethodName = "/tallyport.skumapping.v1.SkuMappingService/ListAffectedListings"
+	SkuMappingService_SetRules_FullMethodName             = "/tallyport.skumapping.v1.SkuMappingService/SetRules"
+	SkuMappingService_GetRules_FullMethodName             = "/tallyport.skumapping.v1.SkuMappingService/GetRules"
+	SkuMappingService_Resolve_FullMethodName              = "/tallyport.skumapping.v1.SkuMappingService/Resolve"
+	SkuMappingService_ListUnmappedListings_FullMethodName = "/tallyport.skumapping.v1.SkuMappingService/ListUnmappedListings"
+	SkuMappingService_AcceptSuggestion_FullMethodName     = "/tallyport.skumapping.v1.SkuMappingService/AcceptSuggestion"
+	SkuMappingService_ListHistory_FullMethodName          = "/tallyport.skumapping.v1.SkuMappingService/ListHistory"
+	SkuMappingService_WatchEvents_FullMethodName          = "/tallyport.skumapping.v1.SkuMappingService/WatchEvents"
 )
 
 // SkuMappingServiceClient is the client API for SkuMappingService service.
@@ -48,15 +57,37 @@ type SkuMappingServiceClient interface {
 	GetProduct(ctx context.Context, in *GetProductRequest, opts ...grpc.CallOption) (*GetProductResponse, error)
 	// Lists products by SKU.
 	ListProducts(ctx context.Context, in *ListProductsRequest, opts ...grpc.CallOption) (*ListProductsResponse, error)
+	// Says which products the codes in a warehouse's file stand for.
+	IdentifyProducts(ctx context.Context, in *IdentifyProductsRequest, opts ...grpc.CallOption) (*IdentifyProductsResponse, error)
 	// Creates or changes a listing. Existing reservations keep the recipe they were made with.
 	SetListing(ctx context.Context, in *SetListingRequest, opts ...grpc.CallOption) (*SetListingResponse, error)
-	// Reads one listing, by its exact SKU.
+	// Reads one listing, by its exact SKU. One that waits in the queue is NOT_FOUND.
 	GetListing(ctx context.Context, in *GetListingRequest, opts ...grpc.CallOption) (*GetListingResponse, error)
-	// Lists listings by channel and SKU.
+	// Lists the mapped listings by channel and SKU.
 	ListListings(ctx context.Context, in *ListListingsRequest, opts ...grpc.CallOption) (*ListListingsResponse, error)
-	// Flattens listings to master SKUs. It takes the exact listing, or else the only one that
-	// differs in letter case alone, and otherwise fails with LISTING_NOT_MAPPED.
+	// Forgets a listing, or takes it off the queue. An unknown one succeeds; one that another
+	// listing is made of fails with INVALID_RECIPE.
+	DeleteListing(ctx context.Context, in *DeleteListingRequest, opts ...grpc.CallOption) (*DeleteListingResponse, error)
+	// Sets many listings; one that fails leaves the others alone. Repeating it changes nothing.
+	ImportListings(ctx context.Context, in *ImportListingsRequest, opts ...grpc.CallOption) (*ImportListingsResponse, error)
+	// Lists every listing that contains a master SKU: directly, through kits and aliases, in a
+	// promotion, or by rule.
+	ListAffectedListings(ctx context.Context, in *ListAffectedListingsRequest, opts ...grpc.CallOption) (*ListAffectedListingsResponse, error)
+	// Replaces a channel's rules, and reports the listings whose meaning changes.
+	SetRules(ctx context.Context, in *SetRulesRequest, opts ...grpc.CallOption) (*SetRulesResponse, error)
+	// Reads a channel's rules. A channel that was never given any has none.
+	GetRules(ctx context.Context, in *GetRulesRequest, opts ...grpc.CallOption) (*GetRulesResponse, error)
+	// Flattens listings to master SKUs as of the order's time. It takes the exact listing; else the
+	// only one that differs in letter case alone; else the channel's rules. What is still unknown is
+	// queued, and fails with LISTING_NOT_MAPPED.
 	Resolve(ctx context.Context, in *ResolveRequest, opts ...grpc.CallOption) (*ResolveResponse, error)
+	// Lists the queue, with suggestions. None is ever applied by itself.
+	ListUnmappedListings(ctx context.Context, in *ListUnmappedListingsRequest, opts ...grpc.CallOption) (*ListUnmappedListingsResponse, error)
+	// Maps a queued listing to a product. If it has meanwhile been given other components, it
+	// fails with ALREADY_EXISTS.
+	AcceptSuggestion(ctx context.Context, in *AcceptSuggestionRequest, opts ...grpc.CallOption) (*AcceptSuggestionResponse, error)
+	// Lists who changed what. Unlike the feed, history is kept for good.
+	ListHistory(ctx context.Context, in *ListHistoryRequest, opts ...grpc.CallOption) (*ListHistoryResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error)
@@ -110,6 +141,16 @@ func (c *skuMappingServiceClient) ListProducts(ctx context.Context, in *ListProd
 	return out, nil
 }
 
+func (c *skuMappingServiceClient) IdentifyProducts(ctx context.Context, in *IdentifyProductsRequest, opts ...grpc.CallOption) (*IdentifyProductsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(IdentifyProductsResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_IdentifyProducts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *skuMappingServiceClient) SetListing(ctx context.Context, in *SetListingRequest, opts ...grpc.CallOption) (*SetListingResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SetListingResponse)
@@ -140,10 +181,90 @@ func (c *skuMappingServiceClient) ListListings(ctx context.Context, in *ListList
 	return out, nil
 }
 
+func (c *skuMappingServiceClient) DeleteListing(ctx context.Context, in *DeleteListingRequest, opts ...grpc.CallOption) (*DeleteListingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteListingResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_DeleteListing_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) ImportListings(ctx context.Context, in *ImportListingsRequest, opts ...grpc.CallOption) (*ImportListingsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportListingsResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_ImportListings_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) ListAffectedListings(ctx context.Context, in *ListAffectedListingsRequest, opts ...grpc.CallOption) (*ListAffectedListingsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListAffectedListingsResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_ListAffectedListings_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) SetRules(ctx context.Context, in *SetRulesRequest, opts ...grpc.CallOption) (*SetRulesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetRulesResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_SetRules_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) GetRules(ctx context.Context, in *GetRulesRequest, opts ...grpc.CallOption) (*GetRulesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetRulesResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_GetRules_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *skuMappingServiceClient) Resolve(ctx context.Context, in *ResolveRequest, opts ...grpc.CallOption) (*ResolveResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ResolveResponse)
 	err := c.cc.Invoke(ctx, SkuMappingService_Resolve_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) ListUnmappedListings(ctx context.Context, in *ListUnmappedListingsRequest, opts ...grpc.CallOption) (*ListUnmappedListingsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListUnmappedListingsResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_ListUnmappedListings_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) AcceptSuggestion(ctx context.Context, in *AcceptSuggestionRequest, opts ...grpc.CallOption) (*AcceptSuggestionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AcceptSuggestionResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_AcceptSuggestion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *skuMappingServiceClient) ListHistory(ctx context.Context, in *ListHistoryRequest, opts ...grpc.CallOption) (*ListHistoryResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListHistoryResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_ListHistory_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -187,15 +308,37 @@ type SkuMappingServiceServer interface {
 	GetProduct(context.Context, *GetProductRequest) (*GetProductResponse, error)
 	// Lists products by SKU.
 	ListProducts(context.Context, *ListProductsRequest) (*ListProductsResponse, error)
+	// Says which products the codes in a warehouse's file stand for.
+	IdentifyProducts(context.Context, *IdentifyProductsRequest) (*IdentifyProductsResponse, error)
 	// Creates or changes a listing. Existing reservations keep the recipe they were made with.
 	SetListing(context.Context, *SetListingRequest) (*SetListingResponse, error)
-	// Reads one listing, by its exact SKU.
+	// Reads one listing, by its exact SKU. One that waits in the queue is NOT_FOUND.
 	GetListing(context.Context, *GetListingRequest) (*GetListingResponse, error)
-	// Lists listings by channel and SKU.
+	// Lists the mapped listings by channel and SKU.
 	ListListings(context.Context, *ListListingsRequest) (*ListListingsResponse, error)
-	// Flattens listings to master SKUs. It takes the exact listing, or else the only one that
-	// differs in letter case alone, and otherwise fails with LISTING_NOT_MAPPED.
+	// Forgets a listing, or takes it off the queue. An unknown one succeeds; one that another
+	// listing is made of fails with INVALID_RECIPE.
+	DeleteListing(context.Context, *DeleteListingRequest) (*DeleteListingResponse, error)
+	// Sets many listings; one that fails leaves the others alone. Repeating it changes nothing.
+	ImportListings(context.Context, *ImportListingsRequest) (*ImportListingsResponse, error)
+	// Lists every listing that contains a master SKU: directly, through kits and aliases, in a
+	// promotion, or by rule.
+	ListAffectedListings(context.Context, *ListAffectedListingsRequest) (*ListAffectedListingsResponse, error)
+	// Replaces a channel's rules, and reports the listings whose meaning changes.
+	SetRules(context.Context, *SetRulesRequest) (*SetRulesResponse, error)
+	// Reads a channel's rules. A channel that was never given any has none.
+	GetRules(context.Context, *GetRulesRequest) (*GetRulesResponse, error)
+	// Flattens listings to master SKUs as of the order's time. It takes the exact listing; else the
+	// only one that differs in letter case alone; else the channel's rules. What is still unknown is
+	// queued, and fails with LISTING_NOT_MAPPED.
 	Resolve(context.Context, *ResolveRequest) (*ResolveResponse, error)
+	// Lists the queue, with suggestions. None is ever applied by itself.
+	ListUnmappedListings(context.Context, *ListUnmappedListingsRequest) (*ListUnmappedListingsResponse, error)
+	// Maps a queued listing to a product. If it has meanwhile been given other components, it
+	// fails with ALREADY_EXISTS.
+	AcceptSuggestion(context.Context, *AcceptSuggestionRequest) (*AcceptSuggestionResponse, error)
+	// Lists who changed what. Unlike the feed, history is kept for good.
+	ListHistory(context.Context, *ListHistoryRequest) (*ListHistoryResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error
@@ -221,6 +364,9 @@ func (UnimplementedSkuMappingServiceServer) GetProduct(context.Context, *GetProd
 func (UnimplementedSkuMappingServiceServer) ListProducts(context.Context, *ListProductsRequest) (*ListProductsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListProducts not implemented")
 }
+func (UnimplementedSkuMappingServiceServer) IdentifyProducts(context.Context, *IdentifyProductsRequest) (*IdentifyProductsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method IdentifyProducts not implemented")
+}
 func (UnimplementedSkuMappingServiceServer) SetListing(context.Context, *SetListingRequest) (*SetListingResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetListing not implemented")
 }
@@ -230,8 +376,32 @@ func (UnimplementedSkuMappingServiceServer) GetListing(context.Context, *GetList
 func (UnimplementedSkuMappingServiceServer) ListListings(context.Context, *ListListingsRequest) (*ListListingsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListListings not implemented")
 }
+func (UnimplementedSkuMappingServiceServer) DeleteListing(context.Context, *DeleteListingRequest) (*DeleteListingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteListing not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) ImportListings(context.Context, *ImportListingsRequest) (*ImportListingsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportListings not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) ListAffectedListings(context.Context, *ListAffectedListingsRequest) (*ListAffectedListingsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListAffectedListings not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) SetRules(context.Context, *SetRulesRequest) (*SetRulesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetRules not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) GetRules(context.Context, *GetRulesRequest) (*GetRulesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetRules not implemented")
+}
 func (UnimplementedSkuMappingServiceServer) Resolve(context.Context, *ResolveRequest) (*ResolveResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Resolve not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) ListUnmappedListings(context.Context, *ListUnmappedListingsRequest) (*ListUnmappedListingsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListUnmappedListings not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) AcceptSuggestion(context.Context, *AcceptSuggestionRequest) (*AcceptSuggestionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AcceptSuggestion not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) ListHistory(context.Context, *ListHistoryRequest) (*ListHistoryResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListHistory not implemented")
 }
 func (UnimplementedSkuMappingServiceServer) WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error {
 	return status.Error(codes.Unimplemented, "method WatchEvents not implemented")
@@ -329,6 +499,24 @@ func _SkuMappingService_ListProducts_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SkuMappingService_IdentifyProducts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(IdentifyProductsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).IdentifyProducts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_IdentifyProducts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).IdentifyProducts(ctx, req.(*IdentifyProductsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SkuMappingService_SetListing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SetListingRequest)
 	if err := dec(in); err != nil {
@@ -383,6 +571,96 @@ func _SkuMappingService_ListListings_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SkuMappingService_DeleteListing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteListingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).DeleteListing(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_DeleteListing_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).DeleteListing(ctx, req.(*DeleteListingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_ImportListings_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportListingsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).ImportListings(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_ImportListings_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).ImportListings(ctx, req.(*ImportListingsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_ListAffectedListings_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListAffectedListingsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).ListAffectedListings(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_ListAffectedListings_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).ListAffectedListings(ctx, req.(*ListAffectedListingsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_SetRules_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetRulesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).SetRules(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_SetRules_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).SetRules(ctx, req.(*SetRulesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_GetRules_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetRulesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).GetRules(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_GetRules_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).GetRules(ctx, req.(*GetRulesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SkuMappingService_Resolve_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ResolveRequest)
 	if err := dec(in); err != nil {
@@ -397,6 +675,60 @@ func _SkuMappingService_Resolve_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(SkuMappingServiceServer).Resolve(ctx, req.(*ResolveRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_ListUnmappedListings_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListUnmappedListingsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).ListUnmappedListings(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_ListUnmappedListings_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).ListUnmappedListings(ctx, req.(*ListUnmappedListingsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_AcceptSuggestion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AcceptSuggestionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).AcceptSuggestion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_AcceptSuggestion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).AcceptSuggestion(ctx, req.(*AcceptSuggestionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SkuMappingService_ListHistory_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListHistoryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).ListHistory(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_ListHistory_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).ListHistory(ctx, req.(*ListHistoryRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -436,6 +768,10 @@ var SkuMappingService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _SkuMappingService_ListProducts_Handler,
 		},
 		{
+			MethodName: "IdentifyProducts",
+			Handler:    _SkuMappingService_IdentifyProducts_Handler,
+		},
+		{
 			MethodName: "SetListing",
 			Handler:    _SkuMappingService_SetListing_Handler,
 		},
@@ -448,8 +784,40 @@ var SkuMappingService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _SkuMappingService_ListListings_Handler,
 		},
 		{
+			MethodName: "DeleteListing",
+			Handler:    _SkuMappingService_DeleteListing_Handler,
+		},
+		{
+			MethodName: "ImportListings",
+			Handler:    _SkuMappingService_ImportListings_Handler,
+		},
+		{
+			MethodName: "ListAffectedListings",
+			Handler:    _SkuMappingService_ListAffectedListings_Handler,
+		},
+		{
+			MethodName: "SetRules",
+			Handler:    _SkuMappingService_SetRules_Handler,
+		},
+		{
+			MethodName: "GetRules",
+			Handler:    _SkuMappingService_GetRules_Handler,
+		},
+		{
 			MethodName: "Resolve",
 			Handler:    _SkuMappingService_Resolve_Handler,
+		},
+		{
+			MethodName: "ListUnmappedListings",
+			Handler:    _SkuMappingService_ListUnmappedListings_Handler,
+		},
+		{
+			MethodName: "AcceptSuggestion",
+			Handler:    _SkuMappingService_AcceptSuggestion_Handler,
+		},
+		{
+			MethodName: "ListHistory",
+			Handler:    _SkuMappingService_ListHistory_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -23,7 +22,7 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Recipes.Fill(ctx, channel.ID, time.Time{}, lines); err != nil {
+	if err := s.Recipes.Peek(ctx, channel.ID, lines); err != nil {
 		return nil, err
 	}
 	rows := map[stock.RowKey]bool{}

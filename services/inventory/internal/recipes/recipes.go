@@ -16,6 +16,7 @@ import (
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
@@ -41,7 +42,7 @@ func New(mapping skumappingv1.SkuMappingServiceClient) *Source { return &Source{
 // Expand gives each listing line that lacks one its recipe as of orderTime, or now. It fails on
 // the first listing that is not mapped.
 func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
-	if err := s.Fill(ctx, channel, orderTime, lines); err != nil {
+	if err := s.fill(ctx, channel, orderTime, lines, false); err != nil {
 		return err
 	}
 	for _, line := range lines {
@@ -52,8 +53,13 @@ func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime 
 	return nil
 }
 
-// Fill is Expand, but leaves a listing that is not mapped without a recipe.
-func (s *Source) Fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
+// Peek gives the listing lines their current recipes, for a reader. One that is not mapped is
+// left without, and is not queued.
+func (s *Source) Peek(ctx context.Context, channel stock.ChannelID, lines stock.Lines) error {
+	return s.fill(ctx, channel, time.Time{}, lines, true)
+}
+
+func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines, peek bool) error {
 	var unknown []*stock.Line
 	for i := range lines {
 		line := &lines[i]
@@ -67,15 +73,15 @@ func (s *Source) Fill(ctx context.Context, channel stock.ChannelID, orderTime ti
 		}
 	}
 	for chunk := range slices.Chunk(unknown, resolveChunk) {
-		if err := s.resolve(ctx, channel, orderTime, chunk); err != nil {
+		if err := s.resolve(ctx, channel, orderTime, chunk, peek); err != nil {
 			return cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "SKU mapping", Cause: err})
 		}
 	}
 	return nil
 }
 
-func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines []*stock.Line) error {
-	request := &skumappingv1.ResolveRequest{ChannelId: string(channel), OrderTime: timestamppb.New(orderTime), LinesOnly: true}
+func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines []*stock.Line, peek bool) error {
+	request := &skumappingv1.ResolveRequest{ChannelId: string(channel), OrderTime: timestamppb.New(orderTime), LinesOnly: true, Peek: peek}
 	for _, line := range lines {
 		request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(line.Listing), Quantity: 1})
 	}
@@ -93,14 +99,9 @@ func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime
 			continue
 		}
 		e := &entry{dependsOn: resolved.GetDependsOn(), asOf: response.GetAsOfSequence()}
+		e.from, e.until = stamp.Time(resolved.GetValidFrom()), stamp.Time(resolved.GetValidUntil())
 		for _, item := range resolved.GetItems() {
 			e.items = append(e.items, sku.Item{SKU: sku.Master(item.GetSku()), Quantity: item.GetQuantity()})
-		}
-		if from := resolved.GetValidFrom(); from != nil {
-			e.from = from.AsTime()
-		}
-		if until := resolved.GetValidUntil(); until != nil {
-			e.until = until.AsTime()
 		}
 		lines[i].Recipe = e.items
 		s.cache.put(listingKey{channel, lines[i].Listing}, e)

@@ -2,12 +2,9 @@
 package wire
 
 import (
-	"time"
-
-	"google.golang.org/protobuf/types/known/timestamppb"
-
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
@@ -17,13 +14,6 @@ var (
 	buckets        = enum.Map[stock.Bucket, inventoryv1.Bucket]()
 	causes         = enum.Map[stock.Cause, inventoryv1.Cause]()
 )
-
-func timestamp(t time.Time) *timestamppb.Timestamp {
-	if t.IsZero() {
-		return nil
-	}
-	return timestamppb.New(t)
-}
 
 func Warehouse(w stock.Warehouse) *inventoryv1.Warehouse {
 	return &inventoryv1.Warehouse{Id: string(w.ID), Kind: WarehouseKinds.Proto(w.Kind), Country: w.Country, Name: w.Name}
@@ -48,7 +38,7 @@ func Stock(r stock.Row) *inventoryv1.Stock {
 		Incoming:    r.Incoming,
 		Damaged:     r.Damaged,
 		Version:     r.Version,
-		CountedAt:   timestamp(r.CountedAt),
+		CountedAt:   stamp.Proto(r.CountedAt),
 	}
 }
 
@@ -60,10 +50,10 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		Frozen:        r.Frozen,
 		Lines:         make([]*inventoryv1.ReservationLine, len(r.Lines)),
 		Allocations:   make([]*inventoryv1.Allocation, len(r.Allocations)),
-		OrderTime:     timestamp(r.OrderTime),
-		ExpireTime:    timestamp(r.ExpireTime),
-		CreateTime:    timestamp(r.CreateTime),
-		UpdateTime:    timestamp(r.UpdateTime),
+		OrderTime:     stamp.Proto(r.OrderTime),
+		ExpireTime:    stamp.Proto(r.ExpireTime),
+		CreateTime:    stamp.Proto(r.CreateTime),
+		UpdateTime:    stamp.Proto(r.UpdateTime),
 		SourceVersion: r.SourceVersion,
 		WarehouseId:   string(r.Pinned),
 	}
@@ -97,7 +87,7 @@ func Allotment(a stock.Allotment) *inventoryv1.Allotment {
 	}
 	return &inventoryv1.Allotment{
 		Id: string(a.ID), WarehouseId: string(a.Warehouse), Sku: string(a.SKU), ChannelId: string(a.Channel), State: state,
-		Quantity: a.Quantity, Remaining: a.Remaining, Sold: a.Sold, ExpireTime: timestamp(a.ExpireTime),
+		Quantity: a.Quantity, Remaining: a.Remaining, Sold: a.Sold, ExpireTime: stamp.Proto(a.ExpireTime),
 	}
 }
 
@@ -105,7 +95,7 @@ func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
 	entry := &inventoryv1.LedgerEntry{
 		Id: e.ID, Sku: string(e.SKU), Quantity: e.Quantity, From: place(e.From), To: place(e.To), Cause: causes.Proto(e.Cause),
 		Caller: string(e.Caller), RequestId: string(e.RequestID), Reason: e.Reason,
-		OccurredAt: timestamp(e.OccurredAt), RecordTime: timestamp(e.RecordTime),
+		OccurredAt: stamp.Proto(e.OccurredAt), RecordTime: stamp.Proto(e.RecordTime),
 	}
 	switch owner := e.Owner; {
 	case owner.Order.ID != "":

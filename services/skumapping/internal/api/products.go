@@ -18,7 +18,7 @@ func (s *Server) CreateProduct(ctx context.Context, req *skumappingv1.CreateProd
 		return nil, err
 	}
 	product, err := s.Store.EditProduct(ctx, wanted.SKU, "", func(current catalog.Product) (catalog.Product, error) {
-		if current.Revision != 0 && !current.Same(wanted) {
+		if current.Revision != 0 && len(mask.Changed(wire.Product(current), wire.Product(wanted), "etag")) > 0 {
 			return current, &apierr.ExistsError{Kind: "product", ID: string(wanted.SKU)}
 		}
 		return wanted, nil
@@ -79,12 +79,19 @@ func (s *Server) ListProducts(ctx context.Context, req *skumappingv1.ListProduct
 	return &skumappingv1.ListProductsResponse{Products: products, NextPageToken: next, AsOfSequence: listed.AsOf}, err
 }
 
-func parseProduct(message *skumappingv1.Product) (catalog.Product, error) {
+func (s *Server) IdentifyProducts(ctx context.Context, req *skumappingv1.IdentifyProductsRequest) (*skumappingv1.IdentifyProductsResponse, error) {
 	var fields apierr.Fields
-	product := catalog.Product{SKU: fields.Master(message.GetSku(), "product.sku"), Name: message.GetName()}
-	for i, item := range message.GetComponents() {
-		part := catalog.ProductRef(fields.Master(item.GetSku(), "product.components[%d].sku", i))
-		product.Components = append(product.Components, catalog.Component{Ref: part, Quantity: item.GetQuantity()})
+	codes := make([]sku.Master, len(req.GetCodes()))
+	for i, code := range req.GetCodes() {
+		codes[i] = fields.Master(code, "codes[%d]", i)
 	}
-	return product, fields.Err()
+	if err := fields.Err(); err != nil {
+		return nil, err
+	}
+	identities, err := s.Store.Identify(ctx, catalog.WarehouseID(req.GetWarehouseId()), codes)
+	response := new(skumappingv1.IdentifyProductsResponse)
+	for _, id := range identities {
+		response.Matches = append(response.Matches, &skumappingv1.IdentifyProductsResponse_Match{IsProduct: id.IsProduct, ItemCodeOf: string(id.ItemCodeOf)})
+	}
+	return response, err
 }

@@ -1,12 +1,15 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
@@ -16,7 +19,7 @@ const maxResolvedItems = 100_000
 
 func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) (*skumappingv1.ResolveResponse, error) {
 	var fields apierr.Fields
-	fields.Time(req.GetOrderTime(), "order_time")
+	channel, at := catalog.ChannelID(req.GetChannelId()), fields.Time(req.GetOrderTime(), "order_time")
 	listings := make([]sku.Listing, len(req.GetLines()))
 	for i, line := range req.GetLines() {
 		listings[i] = fields.Listing(line.GetListingSku(), "lines[%d].listing_sku", i)
@@ -24,15 +27,23 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 	if err := fields.Err(); err != nil {
 		return nil, err
 	}
-	resolved, err := s.Store.Resolve(ctx, catalog.ChannelID(req.GetChannelId()), listings)
+	resolved, err := s.Store.Resolve(ctx, channel, at, listings)
 	if err != nil {
 		return nil, err
+	}
+	sighted := resolved.NewByRule
+	if !req.GetPeek() {
+		sighted = append(sighted, resolved.Unmapped...)
+	}
+	if err := s.Store.RecordSightings(ctx, channel, sighted); err != nil {
+		s.Log.WarnContext(ctx, "listings were resolved but not recorded", "channel", channel, "error", err)
 	}
 
 	response := &skumappingv1.ResolveResponse{AsOfSequence: resolved.AsOf}
 	totals, items := sku.Totals{}, 0
 	for i, listing := range listings {
-		recipe, mapped := resolved.Recipes[listing]
+		recipe := resolved.Recipes[listing]
+		mapped := len(recipe.Items) > 0
 		if !mapped && !req.GetLinesOnly() {
 			return nil, &apierr.NotMappedError{ChannelID: req.GetChannelId(), ListingSKU: string(listing)}
 		}
@@ -47,6 +58,8 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 			ListingSku: string(listing),
 			Items:      wire.Items(recipe.Items, quantity),
 			Unmapped:   !mapped,
+			ValidFrom:  stamp.Proto(recipe.From),
+			ValidUntil: stamp.Proto(recipe.Until),
 			DependsOn:  recipe.DependsOn,
 		})
 		if req.GetLinesOnly() {
@@ -54,5 +67,29 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 		}
 	}
 	response.Items = wire.Items(totals.Items(), 1)
-	return response, nil
+	if req.GetWarehouseId() != "" {
+		response.PickList, err = s.pickList(ctx, catalog.WarehouseID(req.GetWarehouseId()), totals.Items())
+	}
+	return response, err
+}
+
+func (s *Server) pickList(ctx context.Context, warehouse catalog.WarehouseID, items []sku.Item) ([]*skumappingv1.Pick, error) {
+	found, err := s.Store.ProductsOf(ctx, items)
+	products := map[sku.Master]catalog.Product{}
+	for _, product := range found {
+		products[product.SKU] = product
+	}
+	var binned, others []*skumappingv1.Pick
+	for _, item := range items {
+		product := products[item.SKU]
+		there := product.In(warehouse)
+		pick := &skumappingv1.Pick{Sku: string(item.SKU), Quantity: item.Quantity, Name: product.Name, ItemCode: string(there.Code), Bin: there.Bin}
+		if there.Bin != "" {
+			binned = append(binned, pick)
+		} else {
+			others = append(others, pick)
+		}
+	}
+	slices.SortStableFunc(binned, func(a, b *skumappingv1.Pick) int { return cmp.Compare(a.GetBin(), b.GetBin()) })
+	return append(binned, others...), err
 }

@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -28,6 +29,11 @@ func ListingRef(channel ChannelID, listing sku.Listing) Ref {
 
 // IsListing reports whether r names a listing.
 func (r Ref) IsListing() bool { return r.Channel != "" }
+
+// Compare orders refs as lists do.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.Channel, other.Channel), cmp.Compare(r.Code, other.Code))
+}
 
 func (r Ref) String() string {
 	if r.IsListing() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -15,12 +16,14 @@ const (
 	maxSKUs  = 1000
 )
 
-// Graph holds the components of some listings and kits, and of everything below them.
-type Graph map[Ref][]Component
+// Graph holds some listings and products, and everything below them.
+type Graph map[Ref]Definition
 
 // Recipe is what one unit comes to.
 type Recipe struct {
 	Items []sku.Item
+	// Span is the order times for which the items hold.
+	Span
 	// DependsOn has the cache key of everything that was looked at.
 	DependsOn []string
 	// deepest is the longest chain of components, from this one down to a master SKU.
@@ -30,13 +33,16 @@ type Recipe struct {
 // Flattener expands listings and kits. It remembers each recipe, so that a part which many
 // share is expanded once.
 type Flattener struct {
-	graph   Graph
+	graph Graph
+	// at is the order's time. With none, each listing counts as the worst of all its promotions,
+	// so whatever flattens then does so at any time.
+	at      time.Time
 	recipes map[Ref]Recipe
 }
 
-// NewFlattener returns a Flattener over graph.
-func NewFlattener(graph Graph) *Flattener {
-	return &Flattener{graph: graph, recipes: map[Ref]Recipe{}}
+// NewFlattener returns a Flattener for orders placed at a time.
+func NewFlattener(graph Graph, at time.Time) *Flattener {
+	return &Flattener{graph: graph, at: at, recipes: map[Ref]Recipe{}}
 }
 
 // Flatten returns the master SKUs in one unit of ref.
@@ -63,36 +69,56 @@ func (f *Flattener) flatten(path []Ref) (Recipe, error) {
 
 func (f *Flattener) expand(path []Ref) (Recipe, error) {
 	ref := path[len(path)-1]
-	recipe := Recipe{DependsOn: []string{ref.CacheKey()}}
-	components := f.graph[ref]
-	if len(components) == 0 {
-		if ref.IsListing() {
-			return Recipe{}, &apierr.NotFoundError{Kind: "listing", ID: ref.String()}
-		}
+	recipe, definition := Recipe{DependsOn: []string{ref.CacheKey()}}, f.graph[ref]
+	switch {
+	case definition.Defined():
+	case ref.IsListing():
+		return Recipe{}, &RecipeError{Path: path, Problem: "ends in a listing that has no components"}
+	default:
 		recipe.Items, recipe.deepest = []sku.Item{{SKU: sku.Master(ref.Code), Quantity: 1}}, []Ref{ref}
 		return recipe, nil
 	}
+	variants := definition.variants()
+	if !f.at.IsZero() {
+		variants = variants[:1]
+		variants[0], recipe.Span = definition.at(f.at)
+	}
+	most := sku.Totals{}
+	for _, components := range variants {
+		totals, err := f.sum(path, components, &recipe)
+		if err != nil {
+			return Recipe{}, err
+		}
+		for master, quantity := range totals {
+			most[master] = max(most[master], quantity)
+		}
+	}
+	slices.Sort(recipe.DependsOn)
+	recipe.Items, recipe.DependsOn = most.Items(), slices.Compact(recipe.DependsOn)
+	return recipe, nil
+}
+
+// sum adds up the components of the last of path, and notes in recipe what they rest on.
+func (f *Flattener) sum(path []Ref, components []Component, recipe *Recipe) (sku.Totals, error) {
 	totals := sku.Totals{}
 	for _, component := range components {
 		below := append(slices.Clip(path), component.Ref)
 		part, err := f.flatten(below)
 		if err != nil {
-			return Recipe{}, err
+			return nil, err
 		}
 		if master, ok := totals.Add(part.Items, component.Quantity); !ok {
-			return Recipe{}, &RecipeError{Path: below, Problem: fmt.Sprintf("comes to more than %d of %s", sku.MaxQuantity, master)}
+			return nil, &RecipeError{Path: below, Problem: fmt.Sprintf("comes to more than %d of %s", sku.MaxQuantity, master)}
 		}
 		if len(totals) > maxSKUs {
-			return Recipe{}, &RecipeError{Path: path, Problem: fmt.Sprintf("comes to more than %d master SKUs", maxSKUs)}
+			return nil, &RecipeError{Path: path, Problem: fmt.Sprintf("comes to more than %d master SKUs", maxSKUs)}
 		}
-		recipe.DependsOn = append(recipe.DependsOn, part.DependsOn...)
+		recipe.Span, recipe.DependsOn = recipe.within(part.Span), append(recipe.DependsOn, part.DependsOn...)
 		if len(part.deepest) >= len(recipe.deepest) {
-			recipe.deepest = slices.Concat([]Ref{ref}, part.deepest)
+			recipe.deepest = slices.Concat(path[len(path)-1:], part.deepest)
 		}
 	}
-	slices.Sort(recipe.DependsOn)
-	recipe.Items, recipe.DependsOn = totals.Items(), slices.Compact(recipe.DependsOn)
-	return recipe, nil
+	return totals, nil
 }
 
 // RecipeError reports components that cannot be flattened.

@@ -1,20 +1,44 @@
 package catalog
 
-import (
-	"slices"
+import "github.com/tallyport/tallyport/pkg/sku"
 
-	"github.com/tallyport/tallyport/pkg/sku"
-)
-
-// Product is a master SKU. With components it is a kit.
+// Product is a master SKU. With components it is a kit. Its JSON form is stored.
 type Product struct {
-	SKU        sku.Master
-	Name       string
-	Components []Component
-	Revision   Revision
+	SKU           sku.Master      `json:"sku"`
+	Name          string          `json:"name"`
+	Components    []Component     `json:"components,omitempty"`
+	GTIN          sku.GTIN        `json:"gtin,omitzero"`
+	HSCode        string          `json:"hs_code,omitzero"`
+	DeclaredValue Money           `json:"declared_value,omitzero"`
+	Warehouses    []WarehouseItem `json:"warehouses,omitempty"`
+	Revision      Revision        `json:"revision"`
 }
 
-// Same reports whether the two say the same, whatever their revisions.
-func (p Product) Same(other Product) bool {
-	return p.SKU == other.SKU && p.Name == other.Name && slices.Equal(p.Components, other.Components)
+// Ref names the product.
+func (p Product) Ref() Ref { return ProductRef(p.SKU) }
+
+// Money is an amount in a currency's minor unit.
+type Money struct {
+	Amount   int64  `json:"amount"`
+	Currency string `json:"currency"`
+}
+
+// WarehouseID names a warehouse. It is taken on trust.
+type WarehouseID string
+
+// WarehouseItem is how one warehouse knows a product.
+type WarehouseItem struct {
+	Warehouse WarehouseID `json:"warehouse"`
+	Code      sku.Master  `json:"code,omitzero"`
+	Bin       string      `json:"bin,omitzero"`
+}
+
+// In returns how a warehouse knows the product, if it does.
+func (p Product) In(warehouse WarehouseID) WarehouseItem {
+	for _, item := range p.Warehouses {
+		if item.Warehouse == warehouse {
+			return item
+		}
+	}
+	return WarehouseItem{}
 }

@@ -3,116 +3,196 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
-// EditProduct stores what edit makes of the product, whose revision is 0 if it does not exist.
-func (s *Store) EditProduct(ctx context.Context, master sku.Master, etag string, edit func(catalog.Product) (catalog.Product, error)) (next catalog.Product, err error) {
-	err = s.edit(ctx, func(ctx context.Context, tx pgx.Tx, revision catalog.Revision) error {
-		ref := catalog.ProductRef(master)
-		found, err := getProducts(ctx, tx, []catalog.Ref{ref})
-		current, err := only(found, err, nil)
+// editor has the catalog to itself. It tries edits on a draft, and stores those that hold at the end.
+type editor struct {
+	tx     pgx.Tx
+	caller caller.ID
+	head   int64
+	now    time.Time
+
+	graph   catalog.Graph
+	draft   *catalog.Draft
+	lookups map[catalog.ChannelID]catalog.Lookup
+
+	products         []catalog.Product
+	listings         []listingRow
+	oldUses, newUses []use
+	// after holds statements that must follow the products and listings.
+	after    pgx.Batch
+	events   []*skumappingv1.Event
+	subjects []catalog.Ref
+}
+
+type use struct{ part, user catalog.Ref }
+
+// listingRow is a listing with the columns that are derived from it.
+type listingRow struct {
+	catalog.Listing
+	Folded     string       `json:"folded_sku"`
+	Candidates []sku.Master `json:"candidates,omitempty"`
+}
+
+func newListingRow(listing catalog.Listing, rules catalog.Reader) listingRow {
+	row := listingRow{Listing: listing, Folded: listing.SKU.Folded()}
+	if !listing.Defined() {
+		for _, candidate := range rules.Candidates(listing.SKU) {
+			row.Candidates = append(row.Candidates, candidate.SKU)
+		}
+	}
+	return row
+}
+
+// edit runs change and stores what it did.
+func (s *Store) edit(ctx context.Context, change func(context.Context, *editor) error) error {
+	return postgres.Write(ctx, s.pool, editing(change))
+}
+
+// rehearse runs change on a snapshot, and stores nothing.
+func (s *Store) rehearse(ctx context.Context, change func(context.Context, *editor) error) error {
+	return postgres.LongSnapshot(ctx, s.pool, func(tx pgx.Tx) error {
+		e, err := newEditor(ctx, tx)
 		if err != nil {
 			return err
 		}
-		if next, err = edit(current); err != nil || next.Same(current) {
-			next = current
-			return err
-		}
-		if err := current.Revision.Check(etag); err != nil {
-			return err
-		}
-		next.Revision = revision
-		if err := relink(ctx, tx, ref, current.Components, next.Components); err != nil {
-			return err
-		}
-		if _, err := tx.Exec(ctx, queries.Get("save_product"), next.SKU, next.Name, next.Components, next.Revision); err != nil {
-			return err
-		}
-		return feed.Append(ctx, tx, &skumappingv1.Event{
-			Caller: string(caller.From(ctx)), Invalidates: []string{ref.CacheKey()},
-			Payload: &skumappingv1.Event_ProductSet{ProductSet: wire.Product(next)},
-		})
+		return change(ctx, e)
 	})
-	return next, err
 }
 
-// EditListing stores what edit makes of the listing, whose revision is 0 if it does not exist.
-func (s *Store) EditListing(ctx context.Context, ref catalog.Ref, etag string, edit func(catalog.Listing) (catalog.Listing, error)) (next catalog.Listing, err error) {
-	err = s.edit(ctx, func(ctx context.Context, tx pgx.Tx, revision catalog.Revision) error {
-		found, err := getListings(ctx, tx, []catalog.Ref{ref})
-		current, err := only(found, err, nil)
-		if err != nil {
-			return err
-		}
-		if next, err = edit(current); err != nil || next.Same(current) {
-			next = current
-			return err
-		}
-		if err := current.Revision.Check(etag); err != nil {
-			return err
-		}
-		next.Revision = revision
-		if err := relink(ctx, tx, ref, current.Components, next.Components); err != nil {
-			return err
-		}
-		if _, err := tx.Exec(ctx, queries.Get("save_listing"), next.Channel, next.SKU, next.SKU.Folded(), next.Title, next.Components, next.Revision); err != nil {
-			return err
-		}
-		return feed.Append(ctx, tx, &skumappingv1.Event{
-			Caller: string(caller.From(ctx)), Invalidates: []string{ref.CacheKey()},
-			Payload: &skumappingv1.Event_ListingSet{ListingSet: wire.Listing(next)},
-		})
-	})
-	return next, err
-}
-
-// edit runs change with the catalog to itself, and tells it the sequence of the next event.
-func (s *Store) edit(ctx context.Context, change func(context.Context, pgx.Tx, catalog.Revision) error) error {
-	return postgres.Write(ctx, s.pool, func(ctx context.Context, tx pgx.Tx) error {
+func editing(change func(context.Context, *editor) error) func(context.Context, pgx.Tx) error {
+	return func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, queries.Get("lock_catalog")); err != nil {
 			return err
 		}
-		bounds, err := feed.ReadBounds(ctx, tx)
+		e, err := newEditor(ctx, tx)
 		if err != nil {
 			return err
 		}
-		return change(ctx, tx, catalog.Revision(bounds.Head+1))
-	})
+		if err := change(ctx, e); err != nil {
+			return err
+		}
+		return e.save(ctx)
+	}
 }
 
-// relink gives ref new components, if it and everything that contains it still flattens.
-func relink(ctx context.Context, tx pgx.Tx, ref catalog.Ref, before, after []catalog.Component) error {
-	if slices.Equal(before, after) {
-		return nil
-	}
-	users, err := usersOf(ctx, tx, []catalog.Ref{ref})
+func newEditor(ctx context.Context, tx pgx.Tx) (*editor, error) {
+	bounds, err := feed.ReadBounds(ctx, tx)
+	return &editor{tx: tx, caller: caller.From(ctx), head: bounds.Head, now: bounds.Time, graph: catalog.Graph{}}, err
+}
+
+// openDraft loads what it takes to judge edits of some things into new parts.
+func (e *editor) openDraft(ctx context.Context, edited, parts []catalog.Ref) error {
+	users, err := usersOf(ctx, e.tx, edited)
 	if err != nil {
 		return err
 	}
-	graph, affected := catalog.Graph{ref: after}, append([]catalog.Ref{ref}, users...)
-	if err := loadBelow(ctx, tx, graph, affected); err != nil {
+	err = completeGraph(ctx, e.tx, e.graph, slices.Concat(users, parts)...)
+	e.draft = catalog.NewDraft(e.graph)
+	return err
+}
+
+func (e *editor) nextRevision() catalog.Revision {
+	return catalog.Revision(e.head + int64(len(e.events)) + 1)
+}
+
+func (e *editor) announce(subject catalog.Ref, event *skumappingv1.Event) {
+	event.Caller, event.Invalidates = string(e.caller), []string{subject.CacheKey()}
+	e.events, e.subjects = append(e.events, event), append(e.subjects, subject)
+}
+
+func (e *editor) redefine(ref catalog.Ref, before, after catalog.Definition) error {
+	if err := e.draft.Define(ref, after); err != nil {
 		return err
 	}
-	flattener := catalog.NewFlattener(graph)
-	for _, ref := range affected {
-		if _, err := flattener.Flatten(ref); err != nil {
-			return err
-		}
+	for _, part := range before.Parts() {
+		e.oldUses = append(e.oldUses, use{part, ref})
 	}
+	for _, part := range after.Parts() {
+		e.newUses = append(e.newUses, use{part, ref})
+	}
+	return nil
+}
+
+// putProduct replaces current, which has no SKU if it is new. An edit that changes nothing is a
+// retry, and passes whatever its etag.
+func (e *editor) putProduct(current, next catalog.Product, etag string) (catalog.Product, error) {
+	changed := mask.Changed(wire.Product(current), wire.Product(next), "etag")
+	if len(changed) == 0 {
+		return current, nil
+	}
+	if err := current.Revision.Check(etag); err != nil {
+		return current, err
+	}
+	if err := e.redefine(next.Ref(), catalog.Definition{Components: current.Components}, catalog.Definition{Components: next.Components}); err != nil {
+		return current, err
+	}
+	next.Revision = e.nextRevision()
+	e.products = append(e.products, next)
+	e.announce(next.Ref(), &skumappingv1.Event{ChangedFields: changed, Payload: &skumappingv1.Event_ProductSet{ProductSet: wire.Product(next)}})
+	return next, nil
+}
+
+// putListing is putProduct for a listing, which each editor puts at most once.
+func (e *editor) putListing(current, next catalog.Listing, etag string) (_ catalog.Listing, changed []string, err error) {
+	changed = mask.Changed(wire.Listing(current), wire.Listing(next), "etag")
+	lookup := e.lookups[next.Channel]
+	if _, known := lookup.Known(next.SKU); known && len(changed) == 0 {
+		return current, nil, nil
+	}
+	if err := current.Revision.Check(etag); err != nil {
+		return current, nil, err
+	}
+	if err := e.redefine(next.Ref(), current.Definition, next.Definition); err != nil {
+		return current, nil, err
+	}
+	next.Revision = e.nextRevision()
+	lookup.Put(next)
+	e.listings = append(e.listings, newListingRow(next, lookup.Rules))
+	e.announce(next.Ref(), &skumappingv1.Event{ChangedFields: changed, Payload: &skumappingv1.Event_ListingSet{ListingSet: wire.Listing(next)}})
+	return next, changed, nil
+}
+
+func (e *editor) save(ctx context.Context) error {
 	var batch pgx.Batch
-	channels, codes := columns(parts(before))
-	batch.Queue(queries.Get("remove_uses"), channels, codes, ref.Channel, ref.Code)
-	channels, codes = columns(parts(after))
-	batch.Queue(queries.Get("add_uses"), channels, codes, ref.Channel, ref.Code)
-	return tx.SendBatch(ctx, &batch).Close()
+	if len(e.products) > 0 {
+		batch.Queue(queries.Get("save_products"), e.products)
+	}
+	if len(e.listings) > 0 {
+		batch.Queue(queries.Get("save_listings"), e.listings)
+	}
+	queueUses(&batch, "remove_uses", e.oldUses)
+	queueUses(&batch, "add_uses", e.newUses)
+	batch.QueuedQueries = append(batch.QueuedQueries, e.after.QueuedQueries...)
+	if err := feed.QueueAppend(&batch, e.events...); err != nil {
+		return err
+	}
+	channels, codes := columns(e.subjects)
+	batch.Queue(queries.Get("copy_to_history"), e.head, channels, codes)
+	return e.tx.SendBatch(ctx, &batch).Close()
+}
+
+func queueUses(batch *pgx.Batch, statement string, uses []use) {
+	if len(uses) == 0 {
+		return
+	}
+	parts, users := make([]catalog.Ref, len(uses)), make([]catalog.Ref, len(uses))
+	for i, u := range uses {
+		parts[i], users[i] = u.part, u.user
+	}
+	partChannels, partCodes := columns(parts)
+	userChannels, userCodes := columns(users)
+	batch.Queue(queries.Get(statement), partChannels, partCodes, userChannels, userCodes)
 }

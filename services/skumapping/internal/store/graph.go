@@ -35,7 +35,7 @@ func loadBelow(ctx context.Context, db postgres.Querier, graph catalog.Graph, re
 		}
 		refs = nil
 		for _, ref := range level {
-			refs = append(refs, parts(graph[ref])...)
+			refs = append(refs, graph[ref].Parts()...)
 		}
 	}
 	return nil
@@ -47,11 +47,11 @@ func loadLevel(ctx context.Context, db postgres.Querier, graph catalog.Graph, pr
 		return err
 	}
 	for _, product := range products {
-		graph[catalog.ProductRef(product.SKU)] = product.Components
+		graph[product.Ref()] = catalog.Definition{Components: product.Components}
 	}
 	listings, err := getListings(ctx, db, listingRefs)
 	for _, listing := range listings {
-		graph[listing.Ref()] = listing.Components
+		graph[listing.Ref()] = listing.Definition
 	}
 	return err
 }
@@ -73,10 +73,7 @@ func usersOf(ctx context.Context, db postgres.Querier, refs []catalog.Ref) ([]ca
 	return slices.Collect(maps.Keys(users)), nil
 }
 
-func parts(components []catalog.Component) []catalog.Ref {
-	refs := make([]catalog.Ref, len(components))
-	for i, component := range components {
-		refs[i] = component.Ref
-	}
-	return refs
+// completeGraph loads everything below what graph has, and below more.
+func completeGraph(ctx context.Context, db postgres.Querier, graph catalog.Graph, more ...catalog.Ref) error {
+	return loadBelow(ctx, db, graph, slices.AppendSeq(more, maps.Keys(graph)))
 }

@@ -13,10 +13,15 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 )
 
-var (
-	scanProduct = pgx.RowToStructByPos[catalog.Product]
-	scanListing = pgx.RowToStructByPos[catalog.Listing]
-)
+func scanProduct(row pgx.CollectableRow) (p catalog.Product, err error) {
+	err = row.Scan(&p.SKU, &p.Name, &p.Components, &p.GTIN, &p.HSCode, &p.DeclaredValue, &p.Warehouses, &p.Revision)
+	return p, err
+}
+
+func scanListing(row pgx.CollectableRow) (l catalog.Listing, err error) {
+	err = row.Scan(&l.Channel, &l.SKU, &l.Title, &l.Components, &l.Promotions, &l.PlatformIDs, &l.PlatformFulfilled, &l.GTIN, &l.Revision)
+	return l, err
+}
 
 // Product reads one product.
 func (s *Store) Product(ctx context.Context, master sku.Master) (catalog.Product, error) {
@@ -24,10 +29,33 @@ func (s *Store) Product(ctx context.Context, master sku.Master) (catalog.Product
 	return only(found, err, &apierr.NotFoundError{Kind: "product", ID: string(master)})
 }
 
-// Listing reads one listing.
+// ProductsOf reads those of the items that have a product record.
+func (s *Store) ProductsOf(ctx context.Context, items []sku.Item) ([]catalog.Product, error) {
+	refs := make([]catalog.Ref, len(items))
+	for i, item := range items {
+		refs[i] = catalog.ProductRef(item.SKU)
+	}
+	return getProducts(ctx, s.pool, refs)
+}
+
+// Identity is what a code in a warehouse's file could stand for.
+type Identity struct {
+	IsProduct  bool
+	ItemCodeOf sku.Master
+}
+
+// Identify returns the identity of each code.
+func (s *Store) Identify(ctx context.Context, warehouse catalog.WarehouseID, codes []sku.Master) ([]Identity, error) {
+	return postgres.Select(ctx, s.pool, pgx.RowToStructByPos[Identity], queries.Get("identify"), warehouse, codes)
+}
+
+// Listing reads one listing that is mapped.
 func (s *Store) Listing(ctx context.Context, ref catalog.Ref) (catalog.Listing, error) {
-	found, err := getListings(ctx, s.pool, []catalog.Ref{ref})
-	return only(found, err, &apierr.NotFoundError{Kind: "listing", ID: ref.String()})
+	found, err := postgres.Select(ctx, s.pool, scanListing, queries.Get("get_mapped_listing"), ref.Channel, ref.Code)
+	if err == nil {
+		err = fillByRule(ctx, s.pool, found)
+	}
+	return only(found, err, &apierr.NotFoundError{Kind: "mapped listing", ID: ref.String()})
 }
 
 func only[T any](found []T, err, missing error) (item T, _ error) {
@@ -45,9 +73,18 @@ func (s *Store) Products(ctx context.Context, p page.Page[sku.Master]) (feed.Lis
 	return feed.List(ctx, s.pool, scanProduct, queries.Get("list_products"), p.After, p.Limit())
 }
 
-// Listings lists one channel's listings, or all.
+// Listings lists the mapped listings of one channel, or of all.
 func (s *Store) Listings(ctx context.Context, p page.Page[catalog.Ref], channel catalog.ChannelID) (feed.Listed[catalog.Listing], error) {
-	return feed.List(ctx, s.pool, scanListing, queries.Get("list_listings"), p.After.Channel, p.After.Code, channel, p.Limit())
+	listed, err := feed.List(ctx, s.pool, scanListing, queries.Get("list_listings"), p.After.Channel, p.After.Code, channel, p.Limit())
+	if err != nil {
+		return listed, err
+	}
+	return listed, fillByRule(ctx, s.pool, listed.Items)
+}
+
+// History lists the edits of one thing or, with no subject, of everything; newest first.
+func (s *Store) History(ctx context.Context, p page.Page[int64], subject catalog.Ref) (feed.Listed[feed.Entry], error) {
+	return feed.List(ctx, s.pool, pgx.RowToStructByPos[feed.Entry], queries.Get("list_history"), p.After, subject.Channel, subject.Code, p.Limit())
 }
 
 func getProducts(ctx context.Context, db postgres.Querier, refs []catalog.Ref) ([]catalog.Product, error) {

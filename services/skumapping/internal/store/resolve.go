@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,14 +13,16 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 )
 
-// Resolved holds the recipes of the listings that are mapped, as of one event.
+// Resolved holds listings' recipes as of one event. That of an unmapped listing has no items.
 type Resolved struct {
 	Recipes map[sku.Listing]catalog.Recipe
 	AsOf    int64
+	// Unmapped have no meaning. NewByRule have one from a rule, but no record yet.
+	Unmapped, NewByRule []sku.Listing
 }
 
-// Resolve flattens a channel's listings on one snapshot.
-func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, wanted []sku.Listing) (Resolved, error) {
+// Resolve flattens a channel's listings on one snapshot, as of an order's time or now.
+func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, at time.Time, wanted []sku.Listing) (Resolved, error) {
 	resolved := Resolved{Recipes: map[sku.Listing]catalog.Recipe{}}
 	err := postgres.Snapshot(ctx, s.pool, func(tx pgx.Tx) error {
 		bounds, err := feed.ReadBounds(ctx, tx)
@@ -26,42 +30,30 @@ func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, wanted [
 			return err
 		}
 		resolved.AsOf = bounds.Head
-		variants, err := findVariants(ctx, tx, channel, wanted)
+		graph := catalog.Graph{}
+		lookup, err := loadLookup(ctx, tx, graph, channel, wanted)
 		if err != nil {
 			return err
 		}
-		graph, matches := catalog.Graph{}, map[sku.Listing]catalog.Ref{}
-		var roots []catalog.Ref
-		for _, listing := range wanted {
-			if match, ok := catalog.Match(listing, variants[listing.Folded()]); ok {
-				graph[match.Ref()], matches[listing] = match.Components, match.Ref()
-				roots = append(roots, match.Ref())
-			}
-		}
-		if err := loadBelow(ctx, tx, graph, roots); err != nil {
+		if err := completeGraph(ctx, tx, graph); err != nil {
 			return err
 		}
-		flattener := catalog.NewFlattener(graph)
-		for listing, ref := range matches {
-			if resolved.Recipes[listing], err = flattener.Flatten(ref); err != nil {
+		flattener := catalog.NewFlattener(graph, cmp.Or(at, bounds.Time))
+		for _, listing := range wanted {
+			if _, done := resolved.Recipes[listing]; done {
+				continue
+			}
+			meaning := lookup.Meaning(listing)
+			if resolved.Recipes[listing], err = flattener.Recipe(meaning); err != nil {
 				return err
+			}
+			if _, known := lookup.Known(listing); len(resolved.Recipes[listing].Items) == 0 {
+				resolved.Unmapped = append(resolved.Unmapped, listing)
+			} else if !known && meaning.ByRule.SKU != "" {
+				resolved.NewByRule = append(resolved.NewByRule, listing)
 			}
 		}
 		return nil
 	})
 	return resolved, err
-}
-
-// findVariants returns the listings that equal a wanted one but for case, by folded SKU.
-func findVariants(ctx context.Context, db postgres.Querier, channel catalog.ChannelID, wanted []sku.Listing) (map[string][]catalog.Listing, error) {
-	folded := make([]string, len(wanted))
-	for i, listing := range wanted {
-		folded[i] = listing.Folded()
-	}
-	listings, err := postgres.Select(ctx, db, scanListing, queries.Get("find_listings"), channel, folded)
-	variants := map[string][]catalog.Listing{}
-	for _, listing := range listings {
-		variants[listing.SKU.Folded()] = append(variants[listing.SKU.Folded()], listing)
-	}
-	return variants, err
 }

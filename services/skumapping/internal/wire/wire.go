@@ -2,27 +2,74 @@
 package wire
 
 import (
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 )
 
 func Product(p catalog.Product) *skumappingv1.Product {
-	product := &skumappingv1.Product{Sku: string(p.SKU), Name: p.Name, Etag: p.Revision.Etag()}
+	product := &skumappingv1.Product{Sku: string(p.SKU), Name: p.Name, Gtin: string(p.GTIN), HsCode: p.HSCode, Etag: p.Revision.Etag()}
 	for _, c := range p.Components {
 		product.Components = append(product.Components, &skumappingv1.Item{Sku: c.Code, Quantity: c.Quantity})
+	}
+	if value := p.DeclaredValue; value.Currency != "" {
+		product.DeclaredValue = &commonv1.Money{Amount: value.Amount, Currency: value.Currency}
+	}
+	for _, w := range p.Warehouses {
+		product.WarehouseItems = append(product.WarehouseItems, &skumappingv1.WarehouseItem{WarehouseId: string(w.Warehouse), ItemCode: string(w.Code), Bin: w.Bin})
 	}
 	return product
 }
 
 func Listing(l catalog.Listing) *skumappingv1.Listing {
-	return &skumappingv1.Listing{
-		ChannelId:  string(l.Channel),
-		ListingSku: string(l.SKU),
-		Title:      l.Title,
-		Components: components(l.Components),
-		Etag:       l.Revision.Etag(),
+	listing := &skumappingv1.Listing{
+		ChannelId:         string(l.Channel),
+		ListingSku:        string(l.SKU),
+		Title:             l.Title,
+		Components:        components(l.Components),
+		PlatformFulfilled: l.PlatformFulfilled,
+		Gtin:              string(l.GTIN),
+		ByRule:            Item(l.ByRule),
+		Etag:              l.Revision.Etag(),
 	}
+	for _, p := range l.Promotions {
+		listing.Promotions = append(listing.Promotions, &skumappingv1.Promotion{
+			Name: p.Name, StartTime: stamp.Proto(p.From), EndTime: stamp.Proto(p.Until), Components: components(p.Components),
+		})
+	}
+	if ids := l.PlatformIDs; ids != (catalog.PlatformIDs{}) {
+		listing.PlatformIds = &skumappingv1.PlatformIds{Asin: ids.ASIN, ItemId: ids.ItemID, ModelId: ids.ModelID, InventoryItemId: ids.InventoryItemID}
+	}
+	return listing
+}
+
+func RuleSet(s catalog.RuleSet) *skumappingv1.RuleSet {
+	set := &skumappingv1.RuleSet{ChannelId: string(s.Channel), Etag: s.Revision.Etag()}
+	for _, r := range s.Rules {
+		rule := new(skumappingv1.Rule)
+		switch r.Kind {
+		case catalog.StripPrefix:
+			rule.Kind = &skumappingv1.Rule_StripPrefix{StripPrefix: r.Text}
+		case catalog.StripSuffix:
+			rule.Kind = &skumappingv1.Rule_StripSuffix{StripSuffix: r.Text}
+		case catalog.Pattern:
+			rule.Kind = &skumappingv1.Rule_Pattern{Pattern: r.Text}
+		case catalog.SameAsMaster:
+			rule.Kind = &skumappingv1.Rule_SameAsMaster{SameAsMaster: true}
+		}
+		set.Rules = append(set.Rules, rule)
+	}
+	return set
+}
+
+// Item is nil for the zero item.
+func Item(item sku.Item) *skumappingv1.Item {
+	if item.SKU == "" {
+		return nil
+	}
+	return &skumappingv1.Item{Sku: string(item.SKU), Quantity: item.Quantity}
 }
 
 func components(parts []catalog.Component) []*skumappingv1.Component {

@@ -1,0 +1,24 @@
+// Package stamp converts optional times: the zero time is an unset timestamp.
+package stamp
+
+import (
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+)
+
+// Proto is nil for the zero time.
+func Proto(t time.Time) *timestamppb.Timestamp {
+	if t.IsZero() {
+		return nil
+	}
+	return timestamppb.New(t)
+}
+
+// Time is the zero time for nil.
+func Time(stamp *timestamppb.Timestamp) time.Time {
+	if stamp == nil {
+		return time.Time{}
+	}
+	return stamp.AsTime()
+}

@@ -1,0 +1,54 @@
+package api
+
+import (
+	"context"
+	"fmt"
+
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
+)
+
+func (s *Server) SetRules(ctx context.Context, req *skumappingv1.SetRulesRequest) (*skumappingv1.SetRulesResponse, error) {
+	rules := catalog.RuleSet{Channel: catalog.ChannelID(req.GetRuleSet().GetChannelId())}
+	for i, message := range req.GetRuleSet().GetRules() {
+		rule := parseRule(message)
+		if _, err := rule.Compile(); err != nil {
+			return nil, apierr.Invalid(fmt.Sprintf("rule_set.rules[%d].%s", i, rule.Kind), "%v", err)
+		}
+		rules.Rules = append(rules.Rules, rule)
+	}
+	effect, err := s.Store.SetRules(ctx, rules, req.GetRuleSet().GetEtag(), req.GetValidateOnly())
+	if err != nil {
+		return nil, err
+	}
+	response := &skumappingv1.SetRulesResponse{RuleSet: wire.RuleSet(effect.Rules), ChangeCount: effect.Count}
+	for _, c := range effect.Changes {
+		response.Changes = append(response.Changes, &skumappingv1.SetRulesResponse_Change{
+			ListingSku: string(c.Listing), Before: wire.Item(c.Before), After: wire.Item(c.After),
+		})
+	}
+	return response, nil
+}
+
+func parseRule(message *skumappingv1.Rule) catalog.Rule {
+	switch kind := message.GetKind().(type) {
+	case *skumappingv1.Rule_StripPrefix:
+		return catalog.Rule{Kind: catalog.StripPrefix, Text: kind.StripPrefix}
+	case *skumappingv1.Rule_StripSuffix:
+		return catalog.Rule{Kind: catalog.StripSuffix, Text: kind.StripSuffix}
+	case *skumappingv1.Rule_Pattern:
+		return catalog.Rule{Kind: catalog.Pattern, Text: kind.Pattern}
+	default:
+		return catalog.Rule{Kind: catalog.SameAsMaster}
+	}
+}
+
+func (s *Server) GetRules(ctx context.Context, req *skumappingv1.GetRulesRequest) (*skumappingv1.GetRulesResponse, error) {
+	rules, err := s.Store.Rules(ctx, catalog.ChannelID(req.GetChannelId()))
+	if err != nil {
+		return nil, err
+	}
+	return &skumappingv1.GetRulesResponse{RuleSet: wire.RuleSet(rules)}, nil
+}

@@ -1,0 +1,93 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// Lookup is what it takes to find the meaning of some of a channel's listing SKUs.
+type Lookup struct {
+	Channel ChannelID
+	Rules   Reader
+	// Variants has the known listings that equal a wanted one but for case, by folded SKU.
+	Variants map[string][]Listing
+	// Products has every product that the rules could lead to.
+	Products Graph
+}
+
+// Meaning is a listing with components, or what a rule made of the SKU, or neither.
+type Meaning struct {
+	Listing Ref
+	ByRule  sku.Item
+	// dependsOn has what could change the outcome of the look-up itself.
+	dependsOn []string
+}
+
+// Root is what one unit of the listing is, if it is mapped.
+func (m Meaning) Root() (Component, bool) {
+	if m.Listing.IsListing() {
+		return Component{Ref: m.Listing, Quantity: 1}, true
+	}
+	return Component{Ref: ProductRef(m.ByRule.SKU), Quantity: m.ByRule.Quantity}, m.ByRule.SKU != ""
+}
+
+// Known returns the record of exactly this listing, mapped or not.
+func (l Lookup) Known(wanted sku.Listing) (Listing, bool) {
+	for _, listing := range l.Variants[wanted.Folded()] {
+		if listing.SKU == wanted {
+			return listing, true
+		}
+	}
+	return Listing{Channel: l.Channel, SKU: wanted}, false
+}
+
+// Put adds or replaces a listing.
+func (l Lookup) Put(listing Listing) {
+	folded := listing.SKU.Folded()
+	l.Variants[folded] = append(slices.DeleteFunc(l.Variants[folded], func(other Listing) bool { return other.SKU == listing.SKU }), listing)
+}
+
+// Meaning takes the exact listing; else the only one that differs in case alone; else the rules.
+func (l Lookup) Meaning(wanted sku.Listing) Meaning {
+	var defined []Ref
+	for _, listing := range l.Variants[wanted.Folded()] {
+		if listing.Defined() && listing.SKU == wanted {
+			return Meaning{Listing: listing.Ref()}
+		} else if listing.Defined() {
+			defined = append(defined, listing.Ref())
+		}
+	}
+	if len(defined) == 1 {
+		return Meaning{Listing: defined[0]}
+	}
+	meaning := Meaning{dependsOn: []string{ListingRef(l.Channel, wanted).CacheKey(), RulesRef(l.Channel).CacheKey()}}
+	for _, candidate := range l.Rules.Candidates(wanted) {
+		ref := ProductRef(candidate.SKU)
+		if _, exists := l.Products[ref]; exists {
+			meaning.ByRule = candidate
+			break
+		}
+		meaning.dependsOn = append(meaning.dependsOn, ref.CacheKey())
+	}
+	return meaning
+}
+
+// Recipe flattens a meaning. It has no items if the listing is not mapped, or if a pack size read
+// from its SKU comes to more than a line may have.
+func (f *Flattener) Recipe(m Meaning) (Recipe, error) {
+	root, mapped := m.Root()
+	if !mapped {
+		return Recipe{}, nil
+	}
+	recipe, err := f.Flatten(root.Ref)
+	if err != nil || root.IsListing() {
+		return recipe, err
+	}
+	totals := sku.Totals{}
+	if _, ok := totals.Add(recipe.Items, root.Quantity); !ok {
+		return Recipe{}, nil
+	}
+	recipe.Items, recipe.DependsOn = totals.Items(), slices.Concat(recipe.DependsOn, m.dependsOn)
+	return recipe, nil
+}
