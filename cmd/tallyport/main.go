@@ -22,9 +22,14 @@ type commands struct {
 	Dev   run.Dev      `cmd:"" help:"Run every service with its own PostgreSQL, Redis and Temporal."`
 	Serve run.Serve    `cmd:"" help:"Run services against existing servers."`
 	Stock struct {
-		Import imports.Stock      `cmd:"" help:"Apply a file of stock counts."`
-		List   operator.ListStock `cmd:"" help:"Print stock rows."`
-	} `cmd:"" help:"Import and list stock."`
+		Import imports.Stock       `cmd:"" help:"Apply a file of stock counts."`
+		Export imports.ExportStock `cmd:"" help:"Write stock to a file that imports back."`
+		List   operator.ListStock  `cmd:"" help:"Print stock rows."`
+	} `cmd:"" help:"Import, export and list stock."`
+	Listings struct {
+		Import imports.Listings       `cmd:"" help:"Set a channel's listings from a file."`
+		Export imports.ExportListings `cmd:"" help:"Write a channel's listings to a file that imports back."`
+	} `cmd:"" help:"Import and export listings."`
 	Orders struct {
 		Import imports.Orders `cmd:"" help:"Reserve the orders in files, in file order."`
 	} `cmd:"" help:"Import orders."`

@@ -3,7 +3,9 @@
 package client
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -20,17 +22,44 @@ import (
 // maxResponseBytes leaves room for a full batch of large kits.
 const maxResponseBytes = 64 << 20
 
-// Client holds the services at one address. It is safe for concurrent use.
+// Client holds the services of one installation. It is safe for concurrent use.
 type Client struct {
 	Inventory  inventoryv1.InventoryServiceClient
 	SKUMapping skumappingv1.SkuMappingServiceClient
 
-	conn *grpc.ClientConn
+	conns map[string]*grpc.ClientConn
 }
 
-// New returns a client for address. It connects on first use, without TLS unless options say
-// otherwise.
+// Addresses say where each service listens. One that is left empty is at Default.
+type Addresses struct {
+	Default, Inventory, SKUMapping string
+}
+
+// New returns a client for the services at one address. It connects on first use, without TLS
+// unless options say otherwise.
 func New(address string, options ...grpc.DialOption) (*Client, error) {
+	return NewSplit(Addresses{Default: address}, options...)
+}
+
+// NewSplit is New for services that run apart.
+func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
+	c := &Client{conns: map[string]*grpc.ClientConn{}}
+	var failure error
+	conn := func(address string) *grpc.ClientConn {
+		if address = cmp.Or(address, at.Default); c.conns[address] == nil && failure == nil {
+			c.conns[address], failure = dial(address, options)
+		}
+		return c.conns[address]
+	}
+	c.Inventory = inventoryv1.NewInventoryServiceClient(conn(at.Inventory))
+	c.SKUMapping = skumappingv1.NewSkuMappingServiceClient(conn(at.SKUMapping))
+	if failure != nil {
+		return nil, errors.Join(failure, c.Close())
+	}
+	return c, nil
+}
+
+func dial(address string, options []grpc.DialOption) (*grpc.ClientConn, error) {
 	defaults := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),
@@ -45,15 +74,18 @@ func New(address string, options ...grpc.DialOption) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", address, err)
 	}
-	return &Client{
-		Inventory:  inventoryv1.NewInventoryServiceClient(conn),
-		SKUMapping: skumappingv1.NewSkuMappingServiceClient(conn),
-		conn:       conn,
-	}, nil
+	return conn, nil
 }
 
-// Close ends the connection and the calls on it.
-func (c *Client) Close() error { return c.conn.Close() }
+// Close ends the connections and the calls on them.
+func (c *Client) Close() (err error) {
+	for _, conn := range c.conns {
+		if conn != nil {
+			err = errors.Join(err, conn.Close())
+		}
+	}
+	return err
+}
 
 // WithCaller names the program in the ledger entries and events that its calls cause.
 func WithCaller(name string) grpc.DialOption { return grpc.WithPerRPCCredentials(callerName(name)) }

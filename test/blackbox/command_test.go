@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,6 +43,9 @@ func tallyport(t testing.TB, args ...string) result {
 // run runs an operator's command against the shop's inventory.
 func (s *shop) run(args ...string) result {
 	s.t.Helper()
+	if slices.Contains(args, "import") || args[0] == "listings" {
+		args = append(args, "--sku-mapping-address", s.mapping.address)
+	}
 	return tallyport(s.t, append(args, "--address", s.node.address)...)
 }
 

@@ -165,7 +165,7 @@ func TestARecipeThatCannotBeFlattenedIsRefusedWithItsPath(t *testing.T) {
 		wantReason(t, err, "INVALID_RECIPE")
 		equal(t, "path", client.Metadata(err)["path"], path)
 	}
-	wantReason(t, s.setListing("alias", parts{"*missing": 1}), "NOT_FOUND")
+	contains(t, fmt.Sprint(s.setListing("alias", parts{"*missing": 1})), "shop/alias > shop/missing ends in a listing that has no components")
 	wantInvalid(t, s.setListing("empty", nil), "listing.components")
 	s.wantRecipe("top", parts{"B": 1e6})
 }

@@ -1,41 +1,47 @@
-// Package imports holds the commands that bring sellers' files into Tallyport.
+// Package imports holds the commands that bring sellers' files into Tallyport, and that write
+// files which come back unchanged.
 package imports
 
 import (
-	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+	"slices"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
-// batchSize is the most requests that a batch call takes.
-const batchSize = 1000
+const (
+	// batchSize is the most requests that inventory's batch calls take.
+	batchSize = 1000
+	// batchBytes closes a batch well within what a server takes.
+	batchBytes = 1 << 20
+	// resolveSize keeps an answer within SKU mapping's limit, even if every listing is a full kit.
+	resolveSize = 100
+)
 
 // Options are the flags that every import has.
 type Options struct {
-	operator.Remote `embed:""`
-	Columns         map[string]string `mapsep:"," placeholder:"FIELD=HEADER,..." help:"The file's own names for its columns."`
-	Encoding        string            `placeholder:"NAME" help:"For text that is neither UTF-8 nor marked UTF-16: gbk, shift_jis, windows-1252, ..."`
-	JSON            bool              `help:"Print the summary as JSON."`
+	operator.Remotes `embed:""`
+	Columns          map[string]string `mapsep:"," placeholder:"FIELD=HEADER,..." help:"The file's own names for its columns."`
+	Reading          table.Options     `embed:""`
+	DryRun           bool              `help:"Show what would change, and change nothing."`
+	JSON             bool              `help:"Print the summary as JSON."`
 }
 
-// eachRow hands use every row of a file that has one of the layouts. The last is Tallyport's own,
-// and the only one that is tried with --columns.
-func (o Options) eachRow(path string, layouts []table.Layout, use func(*table.Table, *table.Row)) error {
-	if len(o.Columns) > 0 {
-		renamed, err := layouts[len(layouts)-1].Renamed(o.Columns)
-		if err != nil {
-			return err
-		}
-		layouts = []table.Layout{renamed}
+// eachRow hands use every row of a file that has one of the layouts.
+func (o Options) eachRow(path string, layouts []table.Layout, r *report, use func(*table.Row) error) error {
+	layouts, err := table.Renamed(layouts, o.Columns)
+	if err != nil {
+		return err
 	}
-	t, err := table.Open(path, o.Encoding, layouts)
+	t, err := table.Open(path, o.Reading, layouts)
 	if err != nil {
 		return err
 	}
@@ -44,53 +50,63 @@ func (o Options) eachRow(path string, layouts []table.Layout, use func(*table.Ta
 		if err != nil {
 			return err
 		}
-		use(t, row)
+		if err := use(row); err != nil {
+			return fmt.Errorf("%s is in the layout %s: %w", path, t.Layout(), err)
+		}
+	}
+	if t.Footer > 0 {
+		r.note(table.Place{Path: path, Line: t.Footer}, "left out as a closing line")
 	}
 	return nil
 }
 
 // summarise prints an import's result to standard output, which has nothing else on it.
-func (o Options) summarise(summary fmt.Stringer) error {
+func (o Options) summarise(r *report, summary fmt.Stringer) error {
+	r.flush()
 	if o.JSON {
 		return json.NewEncoder(os.Stdout).Encode(summary)
 	}
-	_, err := fmt.Println(summary)
+	text := summary.String()
+	if o.DryRun {
+		text = "Dry run; nothing was changed. " + text
+	}
+	_, err := fmt.Println(text)
 	return err
 }
 
-// report tells the user about single rows on standard error, around a progress bar if that is a
-// terminal.
-type report struct {
-	out *bufio.Writer
-	bar *progressbar.ProgressBar
+// listingOf reads a row's listing SKU. A product with no variations may have only a parent SKU.
+func listingOf(row *table.Row) sku.Listing {
+	if !row.Filled(fieldListing) && !row.Filled(fieldVariation) && row.Filled(fieldParent) {
+		return row.Listing(fieldParent)
+	}
+	return row.Listing(fieldListing)
 }
 
-func newReport() *report { return &report{out: bufio.NewWriter(os.Stderr)} }
-
-func (r *report) note(at table.Place, format string, args ...any) {
-	r.clear()
-	fmt.Fprintf(r.out, "%s: %s\n", at, fmt.Sprintf(format, args...))
+// peek asks what some listings mean now, and leaves no trace in the queue.
+func peek(ctx context.Context, c *client.Client, channel string, listings []sku.Listing, use func(sku.Listing, *skumappingv1.ResolvedLine)) error {
+	for chunk := range slices.Chunk(listings, resolveSize) {
+		request := &skumappingv1.ResolveRequest{ChannelId: channel, LinesOnly: true, Peek: true}
+		for _, listing := range chunk {
+			request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(listing), Quantity: 1})
+		}
+		response, err := c.SKUMapping.Resolve(ctx, request)
+		if err != nil {
+			return err
+		}
+		for i, line := range response.GetLines() {
+			use(chunk[i], line)
+		}
+	}
+	return nil
 }
 
-func (r *report) begin(what string, total int) {
-	r.flush()
-	if term.IsTerminal(int(os.Stderr.Fd())) && total > 0 {
-		r.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(what),
-			progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
+// undecided reports whether a batch result is a failure of the server, and not an answer.
+func undecided(err error) bool {
+	switch client.Reason(err) {
+	case commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED, commonv1.ErrorReason_ERROR_REASON_INTERNAL,
+		commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, commonv1.ErrorReason_ERROR_REASON_CANCELLED:
+		return true
+	default:
+		return false
 	}
 }
-
-func (r *report) advance(done int) {
-	r.flush()
-	if r.bar != nil {
-		_ = r.bar.Add(done) // the bar is an ornament
-	}
-}
-
-func (r *report) clear() {
-	if r.bar != nil && r.out.Buffered() == 0 {
-		_ = r.bar.Clear()
-	}
-}
-
-func (r *report) flush() { _ = r.out.Flush() } // there is nowhere left to report a failure

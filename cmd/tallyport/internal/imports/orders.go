@@ -3,6 +3,9 @@ package imports
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -10,23 +13,25 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
-// A batch closes at these, well within what BatchReserve takes with one more full order.
-const (
-	batchLines = 4000
-	batchBytes = 1 << 20
-)
+// batchLines closes a batch well within what BatchReserve takes with one more full order.
+const batchLines = 4000
 
 // Orders reserves the orders in some files.
 type Orders struct {
-	Files           []string `arg:"" name:"file" help:"Files with the columns order, sku (or listing) and quantity."`
+	Files           []string `arg:"" name:"file" help:"A platform's order exports, or files with the columns order, sku (or listing) and quantity."`
 	Channel         string   `required:"" placeholder:"ID" help:"The channel that the orders belong to."`
 	Hold            bool     `help:"Hold the stock for 30 minutes instead of confirming the orders."`
 	AcceptShortfall bool     `help:"Record every order, even where that makes a shortfall."`
+	OpenStatus      []string `placeholder:"WORD" help:"More words for the status of an order that needs stock."`
+	ClosedStatus    []string `placeholder:"WORD" help:"More words for the status of an order that is cancelled or shipped."`
+	Times           `embed:""`
 	Options         `embed:""`
 }
 
@@ -41,31 +46,11 @@ func (s ordersSummary) String() string {
 	return fmt.Sprintf("Orders: %d accepted, %d refused, %d replayed. Rows skipped: %d.", s.Accepted, s.Refused, s.Replayed, s.SkippedRows)
 }
 
-// order is the rows of one order, wherever in the files they are.
-type order struct {
-	id    string
-	first table.Place
-	lines []orderLine
-	// broken is set if a row could not be read. Reserving the rest would make the corrected
-	// order a conflict.
-	broken bool
-}
-
-type orderLine struct {
-	orderItem
-	quantity int64
-}
-
-type orderItem struct {
-	master  sku.Master
-	listing sku.Listing
-}
-
 type ordersRun struct {
 	*Orders
 	*report
 	summary ordersSummary
-	badRows int
+	clock   table.Clock
 	orders  []*order
 	byID    map[string]*order
 }
@@ -81,51 +66,61 @@ func (o *Orders) Run(ctx context.Context) error {
 	}
 	run := &ordersRun{Orders: o, report: newReport(), byID: map[string]*order{}}
 	defer run.flush()
+	if run.clock, err = o.Times.clock(); err != nil {
+		return err
+	}
 	for _, path := range o.Files {
-		if err := o.eachRow(path, orderLayouts, run.read); err != nil {
+		if err := o.eachRow(path, orderLayouts(o.OpenStatus, o.ClosedStatus), run.report, run.read); err != nil {
 			return err
 		}
+	}
+	if err := run.checkTimes(ctx, c); err != nil {
+		return err
 	}
 	if err := run.reserveAll(ctx, c); err != nil {
 		return err
 	}
-	if err := o.summarise(run.summary); err != nil || run.badRows == 0 {
+	if err := o.summarise(run.report, run.summary); err != nil || run.badRows == 0 {
 		return err
 	}
 	return fmt.Errorf("bad rows: %d; their orders were not reserved, so correct them and run this again", run.badRows)
 }
 
-func (r *ordersRun) read(t *table.Table, row *table.Row) {
-	line := orderLine{quantity: row.Quantity(fieldQuantity)}
-	if row.Err() == nil && line.quantity < 1 {
-		r.summary.SkippedRows++
-		r.note(row.Place(), "skipped: the quantity is %d", line.quantity)
-		return
+// checkTimes lets an order go without its unclear time, unless a promotion makes the time matter.
+func (r *ordersRun) checkTimes(ctx context.Context, c *client.Client) error {
+	unclear := slices.DeleteFunc(slices.Clone(r.orders), func(o *order) bool { return o.unclear == nil || o.fault != "" })
+	if len(unclear) == 0 {
+		return nil
 	}
-	id := row.ID(fieldOrder)
-	if row.Text(fieldListing) != "" || !t.Has(fieldSKU) {
-		line.listing = row.Listing(fieldListing)
-	} else {
-		line.master = row.Master(fieldSKU)
+	promoted := map[sku.Listing]bool{}
+	err := peek(ctx, c, r.Channel, listingsOf(unclear), func(listing sku.Listing, line *skumappingv1.ResolvedLine) {
+		promoted[listing] = line.GetValidFrom() != nil || line.GetValidUntil() != nil
+	})
+	if err != nil {
+		return err
 	}
-	if err := row.Err(); err != nil {
-		r.summary.SkippedRows++
-		r.badRows++
-		r.note(row.Place(), "%v", err)
+	for _, o := range unclear {
+		if i := slices.IndexFunc(o.lines, func(l orderLine) bool { return promoted[l.listing] }); i >= 0 {
+			return fmt.Errorf("%s: listing %q has a promotion, and the order's time %w; nothing was reserved", o.first, o.lines[i].listing, o.unclear)
+		}
 	}
-	if id == "" {
-		return
+	r.note(unclear[0].first, "this order's time %v; such orders (%d) count as placed now", unclear[0].unclear, len(unclear))
+	return nil
+}
+
+func listingsOf(orders []*order) []sku.Listing {
+	listings := map[sku.Listing]bool{}
+	for _, o := range orders {
+		for _, line := range o.lines {
+			listings[line.listing] = true
+		}
 	}
-	o := r.byID[id]
-	if o == nil {
-		o = &order{id: id, first: row.Place()}
-		r.byID[id], r.orders = o, append(r.orders, o)
-	}
-	o.lines, o.broken = append(o.lines, line), o.broken || row.Err() != nil
+	delete(listings, "")
+	return slices.Collect(maps.Keys(listings))
 }
 
 func (r *ordersRun) request(o *order) *inventoryv1.ReserveRequest {
-	request := &inventoryv1.ReserveRequest{ChannelId: r.Channel, OrderId: o.id, Confirmed: !r.Hold, AcceptShortfall: r.AcceptShortfall}
+	request := &inventoryv1.ReserveRequest{ChannelId: r.Channel, OrderId: o.id, OrderTime: stamp.Proto(o.time), Confirmed: !r.Hold, AcceptShortfall: r.AcceptShortfall}
 	merged := make(map[orderItem]*inventoryv1.OrderLine, len(o.lines))
 	for _, line := range o.lines {
 		if merged[line.orderItem] == nil {
@@ -150,8 +145,8 @@ func (r *ordersRun) reserveAll(ctx context.Context, c *client.Client) error {
 		for ; taken < min(len(rest), batchSize) && lines < batchLines && bytes < batchBytes; taken++ {
 			o := rest[taken]
 			request := r.request(o)
-			if o.broken {
-				r.refuse(o, "it has a bad row")
+			if o.fault != "" {
+				r.refuse(o, o.fault)
 			} else if err := apierr.Validate(request); err != nil { // here, since it may be too large to send
 				r.refuse(o, err.Error())
 			} else {
@@ -171,6 +166,9 @@ func (r *ordersRun) reserveAll(ctx context.Context, c *client.Client) error {
 func (r *ordersRun) reserve(ctx context.Context, c *client.Client, batch *inventoryv1.BatchReserveRequest, orders []*order) error {
 	if len(orders) == 0 {
 		return nil
+	}
+	if r.DryRun {
+		return r.rehearse(ctx, c, orders)
 	}
 	response, err := c.Inventory.BatchReserve(ctx, batch)
 	if err != nil {
@@ -196,13 +194,30 @@ func (r *ordersRun) refuse(o *order, why string) {
 	r.note(o.first, "order %q refused: %s", o.id, why)
 }
 
-// undecided reports whether a batch result is a failure of the server, and not an answer.
-func undecided(err error) bool {
-	switch client.Reason(err) {
-	case commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED, commonv1.ErrorReason_ERROR_REASON_INTERNAL,
-		commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, commonv1.ErrorReason_ERROR_REASON_CANCELLED:
-		return true
-	default:
-		return false
+// rehearse tells new orders from known ones. Whether there is enough stock is decided only by a real run.
+func (r *ordersRun) rehearse(ctx context.Context, c *client.Client, orders []*order) error {
+	unmapped := map[sku.Listing]bool{}
+	err := peek(ctx, c, r.Channel, listingsOf(orders), func(listing sku.Listing, line *skumappingv1.ResolvedLine) { unmapped[listing] = line.GetUnmapped() })
+	if err != nil {
+		return err
 	}
+	for _, o := range orders {
+		_, err := c.Inventory.GetReservation(ctx, &inventoryv1.GetReservationRequest{ChannelId: r.Channel, OrderId: o.id})
+		switch i := slices.IndexFunc(o.lines, func(l orderLine) bool { return unmapped[l.listing] }); {
+		case err == nil:
+			r.summary.Replayed++
+		case client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_NOT_FOUND:
+			return err
+		case i >= 0:
+			r.refuse(o, fmt.Sprintf("listing %q is not mapped", o.lines[i].listing))
+		default:
+			r.summary.Accepted++
+			lines := make([]string, len(o.lines))
+			for i, line := range o.lines {
+				lines[i] = fmt.Sprintf("%d x %s%s", line.quantity, line.master, line.listing)
+			}
+			r.note(o.first, "order %q is new and asks for %s", o.id, strings.Join(lines, ", "))
+		}
+	}
+	return nil
 }

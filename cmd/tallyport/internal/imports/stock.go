@@ -13,7 +13,6 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
@@ -22,10 +21,15 @@ import (
 
 // Stock applies a file of counts.
 type Stock struct {
-	File          string    `arg:"" help:"A file with the columns warehouse, sku and quantity."`
-	AsOf          time.Time `placeholder:"TIME" help:"When the counts were taken, such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
-	Full          bool      `help:"Count as zero every SKU that the file omits, in the warehouses that it names."`
-	AddDuplicates bool      `help:"Add up rows for the same SKU and warehouse, as in a file with a row for each bin."`
+	File          string            `arg:"" help:"A file with the columns warehouse, sku and quantity, or a platform's export."`
+	AsOf          time.Time         `placeholder:"TIME" help:"When the counts were taken, such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
+	Full          bool              `help:"Count as zero every SKU that the file omits, in the warehouses that it names."`
+	AddDuplicates bool              `help:"Add up rows for the same SKU and warehouse, as in a file with a row for each bin."`
+	Warehouse     string            `placeholder:"ID" help:"The warehouse of a file that is all about one."`
+	Locations     map[string]string `mapsep:"," placeholder:"NAME=ID,..." help:"The warehouses that the file's own locations stand for."`
+	Channel       string            `placeholder:"ID" help:"The channel that a platform's export comes from."`
+	KnownOnly     bool              `help:"A code that matches no product is a bad row."`
+	SkipInvalid   bool              `help:"Apply the good rows of a file that has bad ones."`
 	Options       `embed:""`
 }
 
@@ -33,11 +37,12 @@ type stockSummary struct {
 	Counted int `json:"counted"`
 	Zeroed  int `json:"zeroed"`
 	// Stale rows have a later count, which stands.
-	Stale int `json:"stale"`
+	Stale       int `json:"stale"`
+	SkippedRows int `json:"skippedRows"`
 }
 
 func (s stockSummary) String() string {
-	return fmt.Sprintf("Stock rows: %d counted, %d zeroed, %d left with a later count.", s.Counted, s.Zeroed, s.Stale)
+	return fmt.Sprintf("Stock rows: %d counted, %d zeroed, %d left with a later count. Rows skipped: %d.", s.Counted, s.Zeroed, s.Stale, s.SkippedRows)
 }
 
 type rowKey struct {
@@ -56,11 +61,13 @@ type stockRun struct {
 	*Stock
 	*report
 	summary stockSummary
-	badRows int
 	// warehouses has every warehouse there is, and whether the file names it.
 	warehouses map[string]bool
-	counts     []count
-	positions  map[rowKey]int
+	// onlyLocation is the one that --warehouse stands for.
+	onlyLocation string
+	rows         []stockRow
+	counts       []count
+	positions    map[rowKey]int
 }
 
 func (s *Stock) Run(ctx context.Context) error {
@@ -80,64 +87,81 @@ func (s *Stock) Run(ctx context.Context) error {
 		run.warehouses[warehouse.GetId()] = false
 	}
 
-	if err := s.eachRow(s.File, stockLayouts, run.read); err != nil {
+	if err := run.plan(ctx, c); err != nil {
 		return err
 	}
-	switch {
-	case run.badRows > 0:
-		return fmt.Errorf("bad rows: %d; nothing was applied", run.badRows)
-	case len(run.counts) == 0:
-		return fmt.Errorf("%s has no counts", s.File)
-	case s.Full:
-		if err := run.addOmitted(ctx, c); err != nil {
-			return err
-		}
+	apply := run.countAll
+	if s.DryRun {
+		apply = run.rehearse
 	}
-	if err := run.countAll(ctx, c); err != nil {
+	if err := apply(ctx, c); err != nil {
 		return err
 	}
-	if err := s.summarise(run.summary); err != nil || run.summary.Counted > 0 {
+	if err := s.summarise(run.report, run.summary); err != nil || run.summary.Counted > 0 {
 		return err
 	}
 	return errors.New("every row of the file has a later count: check --as-of")
 }
 
-func (r *stockRun) read(_ *table.Table, row *table.Row) {
-	c := count{rowKey: rowKey{row.ID(fieldWarehouse), row.Master(fieldSKU)}, quantity: row.Quantity(fieldQuantity), line: row.Line}
-	if _, known := r.warehouses[c.warehouse]; !known {
-		row.Fail("warehouse %.40q does not exist", c.warehouse)
+// plan turns the file into counts.
+func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
+	if err := r.eachRow(r.File, stockLayouts, r.report, r.read); err != nil {
+		return err
 	}
-	if c.quantity < 0 {
-		row.Fail("a count cannot be %d", c.quantity)
+	if err := r.resolveListings(ctx, c); err != nil {
+		return err
 	}
-	if row.Err() == nil {
-		r.add(row, c)
+	if err := r.identify(ctx, c); err != nil {
+		return err
 	}
-	if err := row.Err(); err != nil {
-		r.badRows++
-		r.note(row.Place(), "%v", err)
+	r.merge()
+	r.summary.SkippedRows += r.badRows
+	if err := r.gate(r.SkipInvalid); err != nil {
+		return err
+	}
+	switch {
+	case len(r.counts) == 0:
+		return fmt.Errorf("%s has no counts", r.File)
+	case r.Full && r.badRows > 0:
+		return fmt.Errorf("bad rows: %d; nothing was applied, since --full would zero what they count", r.badRows)
+	case r.Full:
+		return r.addOmitted(ctx, c)
+	default:
+		return nil
 	}
 }
 
-func (r *stockRun) add(row *table.Row, c count) {
-	position, seen := r.positions[c.rowKey]
-	if !seen {
-		r.warehouses[c.warehouse], r.positions[c.rowKey], r.counts = true, len(r.counts), append(r.counts, c)
-		return
-	}
-	switch first := &r.counts[position]; {
-	case r.AddDuplicates:
-		if first.quantity += c.quantity; first.quantity > sku.MaxQuantity {
-			row.Fail("brings %s to more than %d", c.master, sku.MaxQuantity)
+// rehearse shows each count that differs from the books.
+func (r *stockRun) rehearse(ctx context.Context, c *client.Client) error {
+	physical := map[rowKey]int64{}
+	err := r.eachStock(ctx, c, func(key rowKey, stock *inventoryv1.Stock) { physical[key] = stock.GetPhysical() })
+	for _, count := range r.counts {
+		r.tally(count)
+		if now := physical[count.rowKey]; err == nil && now != count.quantity {
+			r.note(r.place(count.line), "%s in %s is %d, and is counted as %d", count.master, count.warehouse, now, count.quantity)
 		}
-	case first.quantity != c.quantity:
-		row.Fail("%s in %s is %d here but %d on line %d: keep one, or pass --add-duplicates", c.master, c.warehouse, c.quantity, first.quantity, first.line)
-	default:
-		r.note(row.Place(), "repeats line %d and is counted once; pass --add-duplicates to add it", first.line)
+	}
+	return err
+}
+
+func (r *stockRun) tally(c count) {
+	if c.line == 0 {
+		r.summary.Zeroed++
+	} else {
+		r.summary.Counted++
 	}
 }
 
 func (r *stockRun) addOmitted(ctx context.Context, c *client.Client) error {
+	return r.eachStock(ctx, c, func(key rowKey, stock *inventoryv1.Stock) {
+		if _, listed := r.positions[key]; !listed && stock.GetPhysical() > 0 {
+			r.counts = append(r.counts, count{rowKey: key})
+		}
+	})
+}
+
+// eachStock goes through the warehouses that the file names.
+func (r *stockRun) eachStock(ctx context.Context, c *client.Client, use func(rowKey, *inventoryv1.Stock)) error {
 	for _, warehouse := range slices.Sorted(maps.Keys(r.warehouses)) {
 		if !r.warehouses[warehouse] {
 			continue
@@ -146,10 +170,7 @@ func (r *stockRun) addOmitted(ctx context.Context, c *client.Client) error {
 			if err != nil {
 				return err
 			}
-			key := rowKey{warehouse, sku.Master(stock.GetSku())}
-			if _, listed := r.positions[key]; !listed && stock.GetPhysical() > 0 {
-				r.counts = append(r.counts, count{rowKey: key})
-			}
+			use(rowKey{warehouse, sku.Master(stock.GetSku())}, stock)
 		}
 	}
 	return nil
@@ -179,13 +200,11 @@ func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
 			switch err := status.ErrorProto(result.GetError()); {
 			case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:
 				r.summary.Stale++
-				r.note(table.Place{Path: r.File, Line: counts[i].line}, "%s", result.GetError().GetMessage())
+				r.note(r.place(counts[i].line), "%s", result.GetError().GetMessage())
 			case err != nil:
 				return err
-			case counts[i].line == 0:
-				r.summary.Zeroed++
 			default:
-				r.summary.Counted++
+				r.tally(counts[i])
 			}
 		}
 		r.advance(len(counts))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -15,6 +16,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
+const callerName = "tallyport-cli"
+
 // Remote is the flag that says where Tallyport runs.
 type Remote struct {
 	Address string `default:"127.0.0.1:7070" placeholder:"ADDR" help:"Where Tallyport listens (${default})."`
@@ -22,7 +25,18 @@ type Remote struct {
 
 // Connect returns a client whose calls are recorded as the command line's.
 func (r Remote) Connect() (*client.Client, error) {
-	return client.New(r.Address, client.WithCaller("tallyport-cli"))
+	return client.New(r.Address, client.WithCaller(callerName))
+}
+
+// Remotes is Remote for a command that also needs SKU mapping.
+type Remotes struct {
+	Remote            `embed:""`
+	SKUMappingAddress string `name:"sku-mapping-address" placeholder:"ADDR" help:"Where SKU mapping listens, if not at --address."`
+}
+
+// Connect returns a client that reaches each service where it runs.
+func (r Remotes) Connect() (*client.Client, error) {
+	return client.NewSplit(client.Addresses{Default: r.Address, SKUMapping: r.SKUMappingAddress}, client.WithCaller(callerName))
 }
 
 // Explain words an error for a person, without gRPC's wrapping.
@@ -36,6 +50,8 @@ func Explain(err error) string {
 		return err.Error()
 	case failure.GRPCStatus().Code() == codes.Unavailable && client.Reason(failure) == 0:
 		return fmt.Sprintf("cannot reach Tallyport: start it with `tallyport dev`, or pass --address (%s)", failure.GRPCStatus().Message())
+	case strings.HasPrefix(failure.GRPCStatus().Message(), "unknown service"):
+		return failure.GRPCStatus().Message() + ": it runs at another address; see --help"
 	default:
 		return failure.GRPCStatus().Message()
 	}

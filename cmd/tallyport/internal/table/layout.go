@@ -1,9 +1,7 @@
 package table
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -16,22 +14,65 @@ import (
 type Field string
 
 // Layout is one kind of file. A file has it if its header has every required column.
+//
+// In its headers and words, case, spaces and punctuation do not count, and a final * stands for
+// any ending.
 type Layout struct {
 	Name string
-	// Columns holds the headers that each field goes by, best first. Case, spaces and
-	// punctuation do not count.
+	// Columns holds the headers that each field goes by, best first.
 	Columns map[Field][]string
 	// Required lists groups of fields. The file needs one field of each group.
 	Required [][]Field
+	// Words has the meanings of the columns that say yes or no.
+	Words map[Field]Words
+
+	// Unquoted marks tab-separated text in which a quote is plain data.
+	Unquoted bool
+	// DataStarts marks a template that has hints under its header: its data starts at the first
+	// row in which one of these fields is a number.
+	DataStarts []Field
+	// Content lists the fields of which a row needs one to be a row at all.
+	Content []Field
+	// Rows that are equal in Group take the Shared cells that they leave blank from the first of them.
+	Group  Field
+	Shared []Field
 }
 
-// Renamed returns the layout with some fields under the user's own headers, which it then requires.
-func (l Layout) Renamed(headers map[string]string) (Layout, error) {
+// Words are what a column may say. The first list that has a word decides.
+type Words struct {
+	No, Yes []string
+}
+
+// Renamed returns the layouts that know all of some fields, with those under the user's own
+// headers and required.
+func Renamed(layouts []Layout, headers map[string]string) ([]Layout, error) {
+	known := map[string]bool{}
+	var renamed []Layout
+	for _, l := range layouts {
+		for field := range l.Columns {
+			known[string(field)] = true
+		}
+		if l, fits := l.renamed(headers); fits {
+			renamed = append(renamed, l)
+		}
+	}
+	for name := range headers {
+		if !known[name] {
+			return nil, fmt.Errorf("--columns: %q is not one of %s", name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		}
+	}
+	if len(renamed) == 0 {
+		return nil, fmt.Errorf("--columns: no layout has all of %s", strings.Join(slices.Sorted(maps.Keys(headers)), ", "))
+	}
+	return renamed, nil
+}
+
+func (l Layout) renamed(headers map[string]string) (Layout, bool) {
 	l.Columns, l.Required = maps.Clone(l.Columns), slices.Clone(l.Required)
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		field := Field(name)
 		if _, known := l.Columns[field]; !known {
-			return l, fmt.Errorf("--columns: %q is not one of %s", name, join(slices.Sorted(maps.Keys(l.Columns)), ", "))
+			return l, false
 		}
 		// A header that the user has given a meaning has no other.
 		for other, names := range l.Columns {
@@ -39,31 +80,7 @@ func (l Layout) Renamed(headers map[string]string) (Layout, error) {
 		}
 		l.Columns[field], l.Required = []string{headers[name]}, append(l.Required, []Field{field})
 	}
-	return l, nil
-}
-
-// header says where a file has each field.
-type header struct {
-	names   []string
-	columns map[Field]int
-}
-
-func (h header) repeatedBy(cells []string) bool {
-	for _, column := range h.columns {
-		if column >= len(cells) || strings.TrimFunc(cells[column], isBlank) != h.names[column] {
-			return false
-		}
-	}
-	return true
-}
-
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFKC.String(name))
+	return l, true
 }
 
 // match finds the layout's fields among a row's folded cells, and the required ones that it lacks.
@@ -71,7 +88,7 @@ func (l *Layout) match(folded []string) (columns map[Field]int, missing []string
 	columns = map[Field]int{}
 	for field, names := range l.Columns {
 		for _, name := range names {
-			if i := slices.Index(folded, fold(name)); i >= 0 {
+			if i := slices.IndexFunc(folded, matcher(name)); i >= 0 {
 				columns[field] = i
 				break
 			}
@@ -92,63 +109,26 @@ func (l *Layout) match(folded []string) (columns map[Field]int, missing []string
 	return columns, missing
 }
 
-// noHeaderError describes the row that came nearest to being the header of the last layout.
-type noHeaderError struct {
-	line, found int
-	missing     []string
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKC.String(name))
 }
 
-func (e *noHeaderError) Error() string {
-	if e.found == 0 {
-		return fmt.Sprintf("no header in the first %d rows: expected the columns %s", maxTitleRows, strings.Join(e.missing, ", "))
-	}
-	return fmt.Sprintf("the header on line %d has no column %s: rename one, or name it with --columns", e.line, strings.Join(e.missing, ", and no "))
+// matcher tests folded text against a header or word of a layout.
+func matcher(name string) func(folded string) bool {
+	want, open := fold(name), strings.HasSuffix(name, "*")
+	return func(folded string) bool { return folded == want || (open && strings.HasPrefix(folded, want)) }
 }
 
-// findHeader reads up to and including the first row that is the header of a layout. The
-// layouts go from the most particular to the most general.
-func findHeader(from source, layouts []Layout) (*Layout, header, error) {
-	general := &layouts[len(layouts)-1]
-	nearest := new(noHeaderError)
-	_, nearest.missing = general.match(nil)
-	for range maxTitleRows {
-		r, err := from.next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, header{}, err
-		}
-		h, folded := header{names: make([]string, len(r.cells))}, make([]string, len(r.cells))
-		for i, cell := range r.cells {
-			h.names[i], folded[i] = strings.TrimFunc(cell, isBlank), fold(cell)
-		}
-		for i := range layouts {
-			var missing []string
-			if h.columns, missing = layouts[i].match(folded); len(missing) == 0 {
-				return &layouts[i], h, h.checkDistinct(folded, r.line)
-			}
-			if &layouts[i] == general && len(h.columns) > nearest.found {
-				nearest = &noHeaderError{line: r.line, found: len(h.columns), missing: missing}
-			}
-		}
-	}
-	return nil, header{}, nearest
+func matches(name, folded string) bool { return matcher(name)(folded) }
+
+func indexOf(names []string, folded string) int {
+	return slices.IndexFunc(names, func(name string) bool { return matches(name, folded) })
 }
 
-func (h header) checkDistinct(folded []string, line int) error {
-	for _, column := range slices.Sorted(maps.Values(h.columns)) {
-		if slices.Contains(folded[column+1:], folded[column]) {
-			return fmt.Errorf("the header on line %d has the column %q twice: remove or rename one", line, h.names[column])
-		}
-	}
-	return nil
-}
-
-func join(fields []Field, separator string) string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = string(field)
-	}
-	return strings.Join(names, separator)
-}
+// Among reports whether a word is one of some, as layouts compare them.
+func Among(word string, words []string) bool { return indexOf(words, fold(word)) >= 0 }

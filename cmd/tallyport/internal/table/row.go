@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -12,6 +13,12 @@ import (
 // scientific is what a spreadsheet makes of a long number. Its last digits are gone.
 var scientific = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d\d$`)
 
+// ErrUnknownWord is the fault of a cell that is in neither list of its Words.
+var ErrUnknownWord = errors.New("is not a word that this layout knows")
+
+// maxMeanings bounds the memory of words, for a column in which each cell differs.
+const maxMeanings = 1000
+
 // Row is one row of a table. Its readers keep the first fault, so an import reads a whole row and
 // checks Err once.
 type Row struct {
@@ -19,6 +26,8 @@ type Row struct {
 
 	table *Table
 	cells []string
+	// width is how many of the cells the file has.
+	width int
 	err   error
 }
 
@@ -52,19 +61,67 @@ func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\uFEFF' || r == '\u200B'
 }
 
+func trim(cell string) string { return strings.TrimFunc(cell, isBlank) }
+
+// Has reports whether the row's file has a column for the field.
+func (r *Row) Has(field Field) bool { return r.table.Has(field) }
+
 // Text returns a cell, trimmed. It is empty if the file has no such column.
 func (r *Row) Text(field Field) string {
 	column, ok := r.table.header.columns[field]
-	if !ok || column >= len(r.cells) {
+	if !ok {
 		return ""
 	}
-	return strings.TrimFunc(r.cells[column], isBlank)
+	return trim(r.cells[column])
+}
+
+// Filled reports whether a cell has something in it.
+func (r *Row) Filled(field Field) bool { return r.Text(field) != "" }
+
+// Label returns free text as one line, without the apostrophe that an export gave it.
+func (r *Row) Label(field Field) string {
+	text := strings.Join(strings.FieldsFunc(r.Text(field), unicode.IsControl), " ")
+	if marked, ok := strings.CutPrefix(text, "'"); ok && atRisk.MatchString(marked) {
+		text = marked
+	}
+	return strings.Clone(text)
+}
+
+type word struct {
+	field Field
+	text  string
+}
+
+// Says reads a cell by the layout's words for it. It is false if the file has no such column.
+func (r *Row) Says(field Field) bool {
+	if !r.Has(field) {
+		return false
+	}
+	w := word{field, r.Text(field)}
+	yes, known := r.table.meanings[w]
+	if known {
+		return yes
+	}
+	words, folded := r.table.header.layout.Words[field], fold(w.text)
+	if yes = indexOf(words.No, folded) < 0; yes && indexOf(words.Yes, folded) < 0 {
+		r.Fail("%s %.40q %w", r.name(field), w.text, ErrUnknownWord)
+		return false
+	}
+	if len(r.table.meanings) < maxMeanings {
+		r.table.meanings[w] = yes
+	}
+	return yes
+}
+
+// Describe quotes a cell under its header.
+func (r *Row) Describe(field Field) string {
+	return fmt.Sprintf("%s is %.40q", r.name(field), r.Text(field))
 }
 
 // Code returns a cell that identifies something, without the marks that keep it text in a
 // spreadsheet: a leading apostrophe, or ="…".
 func (r *Row) Code(field Field) string {
-	text := r.Text(field)
+	text := strings.Clone(r.Text(field)) // or it would keep its whole line in memory
 	if quoted, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(quoted, `"`) {
 		return strings.TrimSuffix(quoted, `"`)
 	}

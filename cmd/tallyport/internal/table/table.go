@@ -1,18 +1,21 @@
-// Package table reads rows by column name from files as people really save them.
+// Package table reads rows by column name from files as people really save them, and writes files
+// that read back unchanged.
 package table
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"os"
-	"slices"
-	"strings"
 )
 
-// maxTitleRows is how far down a header is looked for.
-const maxTitleRows = 50
+// Options say what a file cannot say itself.
+type Options struct {
+	Encoding string `placeholder:"NAME" help:"For text that is neither UTF-8 nor marked UTF-16: gbk, shift_jis, windows-1252, ..."`
+	Sheet    string `placeholder:"NAME" help:"The sheet to read, in a workbook where several could be meant."`
+}
 
 // record is one row of a file, as text.
 type record struct {
@@ -27,64 +30,59 @@ type source interface {
 
 // Table is an open file, positioned after its header.
 type Table struct {
-	Path   string
-	Layout *Layout
+	Path string
+	// Footer is the line of a closing remark or total that Rows left out, if there was one.
+	Footer int
 
-	file    *os.File
 	source  source
 	header  header
 	numbers numberStyle
+	closers []io.Closer
+	// meanings remembers the words of each field that have been looked up.
+	meanings map[word]bool
 }
 
-// Open finds the header of one of the layouts in a file. encoding names the character set of
-// text that is neither UTF-8 nor marked UTF-16.
-func Open(path, encoding string, layouts []Layout) (*Table, error) {
+var (
+	zipMagic = []byte("PK\x03\x04")
+	// oleMagic starts Excel 97 files, and any workbook that has a password.
+	oleMagic = []byte("\xd0\xcf\x11\xe0")
+)
+
+// Open finds the header of one of the layouts in a text file or an xlsx workbook.
+func Open(path string, options Options, layouts []Layout) (*Table, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, file: file}
-	if err := t.openText(encoding, layouts); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+	t := &Table{Path: path, closers: []io.Closer{file}, meanings: map[word]bool{}}
+	input := bufio.NewReader(file)
+	switch magic, _ := input.Peek(len(zipMagic)); { // a failure shows again on the next read
+	case bytes.Equal(magic, zipMagic):
+		err = t.openWorkbook(input, options.Sheet, layouts)
+	case bytes.Equal(magic, oleMagic):
+		err = errors.New("this is an old or password-protected Excel file: save it as xlsx with no password, or as CSV")
+	default:
+		err = t.openText(input, options.Encoding, layouts)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), t.Close())
 	}
 	return t, nil
 }
 
 // Close closes the file.
-func (t *Table) Close() error { return t.file.Close() }
+func (t *Table) Close() (err error) {
+	for i := len(t.closers) - 1; i >= 0; i-- {
+		err = errors.Join(err, t.closers[i].Close())
+	}
+	return err
+}
+
+// Layout names the layout that the file has.
+func (t *Table) Layout() string { return t.header.layout.Name }
 
 // Has reports whether the file has a column for the field.
 func (t *Table) Has(field Field) bool {
 	_, ok := t.header.columns[field]
 	return ok
 }
-
-// Rows yields every row that has something in it. An error means that the rest cannot be read.
-func (t *Table) Rows() iter.Seq2[*Row, error] {
-	return func(yield func(*Row, error) bool) {
-		for {
-			r, err := t.source.next()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if err != nil {
-				yield(nil, fmt.Errorf("%s: %w", t.Path, err))
-				return
-			}
-			// Joined exports repeat their header.
-			if !slices.ContainsFunc(r.cells, hasText) || t.header.repeatedBy(r.cells) {
-				continue
-			}
-			row := &Row{Line: r.line, table: t, cells: r.cells}
-			if width := len(t.header.names); len(r.cells) > width && slices.ContainsFunc(r.cells[width:], hasText) {
-				row.Fail("has %d cells, but the header has %d: put quotes around a cell that contains the separator", len(r.cells), width)
-			}
-			if !yield(row, nil) {
-				return
-			}
-		}
-	}
-}
-
-// hasText is false for a cell of spaces, and for the control bytes that end some exports.
-func hasText(cell string) bool { return strings.TrimFunc(cell, isBlank) != "" }

@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
@@ -24,7 +26,7 @@ func write(t *testing.T, content string) string {
 
 // read gives each row as SKU=quantity, or as its line and fault.
 func read(path, charset string) string {
-	table, err := Open(path, charset, counts)
+	table, err := Open(path, Options{Encoding: charset}, counts)
 	if err != nil {
 		return err.Error()
 	}
@@ -70,6 +72,8 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"space and quote": "sku, quantity\n杯-1, \"1,200\"\n007, 12\n",
 		"joined exports":  "sku,quantity\n杯-1,1200\n\uFEFFsku,quantity\n007,12\n",
 		"junk last line":  clean + "\x00\x00\x1a",
+		"closing remark":  clean + "\nEnd of report\n",
+		"total":           clean + "Total,\"1,212\"\n",
 	} {
 		if got := read(write(t, content), ""); got != cleanRows {
 			t.Errorf("%s: got %s", name, got)
@@ -89,6 +93,7 @@ func TestWhatCannotBeReadIsNamedWithItsLine(t *testing.T) {
 		`has the column "sku" twice`:                    "sku,SKU,quantity\n",
 		"line 3: a cell starts with a quote":            "sku,quantity,note\nA,1,\nB,1,\"open\nC,1,\n",
 		"line 5: quantity is blank":                     "sku,quantity,note\n\nA,1,\"x\ny\"\nB,,\n",
+		"line 2: quantity is blank":                     "sku,quantity\nMUG 1,\n",
 		`line 2: quantity "1.200" could have a decimal`: "sku,quantity\nA,1.200\n",
 		`line 2: quantity "1,200" could have a decimal`: "sku;quantity\nA;1,200\n",
 		`line 2: quantity "1.5" is not a whole number`:  "sku,quantity\nA,1.5\n",
@@ -108,6 +113,47 @@ func TestNumbersWithOneReading(t *testing.T) {
 	} {
 		if got, err := (numberStyle{}).parse(text); got != want || err != nil {
 			t.Errorf("%q: got %d, %v", text, got, err)
+		}
+	}
+}
+
+func TestAWorkbooksCellsAreReadAsTheyAreShown(t *testing.T) {
+	book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "file.xlsx")
+	padded, _ := book.NewStyle(&excelize.Style{CustomNumFmt: new("000")})
+	grouped, _ := book.NewStyle(&excelize.Style{NumFmt: 4})
+	for cell, value := range map[string]any{"B3": "SKU", "C3": "Quantity", "B4": 7, "C4": 1200, "B6": 4006381333931, "C6": 1, "E6": "note", "B7": 1234567890123456789, "C7": 1} {
+		_ = book.SetCellValue("Sheet1", cell, value)
+	}
+	_, _ = book.SetCellStyle("Sheet1", "B4", "B4", padded), book.SetCellStyle("Sheet1", "C4", "C4", grouped)
+	if err := book.SaveAs(path); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := read(path, ""), "007=1200 4006381333931=1 line 7: SKU"; !strings.HasPrefix(got, want) || !strings.Contains(got, "rounded") {
+		t.Errorf("got %s, want %s and a rounded number", got, want)
+	}
+}
+
+func TestATimeIsReadOnlyIfItIsOneMoment(t *testing.T) {
+	east := Clock{Zone: time.FixedZone("", 8*3600)}
+	for _, c := range []struct {
+		text  string
+		clock Clock
+		want  string
+	}{
+		{"2026-06-01T10:00:00.5Z", east, "2026-06-01T10:00:00.5Z"},
+		{"2026-06-01 10:00:00 -0700", Clock{}, "2026-06-01T17:00:00Z"},
+		{"2026/6/1 10:00", east, "2026-06-01T02:00:00Z"},
+		{"13.06.2026", east, "2026-06-12T16:00:00Z"},
+		{"06/13/2026 1:00:00 pm", east, "2026-06-13T05:00:00Z"},
+		{"01/06/2026 10:00", Clock{Zone: time.UTC, DayFirst: true}, "2026-06-01T10:00:00Z"},
+		{"01/06/2026 10:00", east, "--date-order"},
+		{"2026-06-01 10:00", Clock{}, "--timezone"},
+		{"13/06/2026", Clock{Zone: time.UTC, MonthFirst: true}, "is not a time"},
+		{"2026-02-30T10:00:00Z", east, "is not a time"},
+	} {
+		at, err := c.clock.parse(c.text)
+		if got := fmt.Sprint(at.UTC().Format(time.RFC3339Nano), " ", err); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.text, got, c.want)
 		}
 	}
 }

@@ -21,10 +21,13 @@ const (
 	maxRecordBytes = 4 << 20
 )
 
-var errNotUTF8 = errors.New("the text is not UTF-8: save it as UTF-8, or name its encoding with --encoding (such as gbk, shift_jis or windows-1252)")
+var (
+	errTooLong = fmt.Errorf("the row is longer than %d MiB", maxRecordBytes>>20)
+	errNotUTF8 = errors.New("the text is not UTF-8: save it as UTF-8, or name its encoding with --encoding (such as gbk, shift_jis or windows-1252)")
+)
 
 // openText positions the table after the header, under whichever separator reveals one.
-func (t *Table) openText(charset string, layouts []Layout) error {
+func (t *Table) openText(file io.Reader, charset string, layouts []Layout) error {
 	var decoder transform.Transformer = transform.Nop
 	if charset != "" {
 		named, err := htmlindex.Get(charset)
@@ -33,7 +36,7 @@ func (t *Table) openText(charset string, layouts []Layout) error {
 		}
 		decoder = named.NewDecoder()
 	}
-	text := bufio.NewReaderSize(transform.NewReader(t.file, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)), headBytes)
+	text := bufio.NewReaderSize(transform.NewReader(file, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)), headBytes)
 	head, err := text.Peek(headBytes)
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		return fmt.Errorf("line %d: %w", 1+bytes.Count(head, []byte("\n")), errNotUTF8)
@@ -49,7 +52,7 @@ func (t *Table) openText(charset string, layouts []Layout) error {
 	var nearest error
 	best := -1
 	for _, separator := range ",;\t|" {
-		_, _, err := findHeader(newDelimited(bytes.NewReader(head), separator), layouts)
+		_, err := findHeader(newDelimited(bytes.NewReader(head), separator), layouts)
 		if absent, ok := errors.AsType[*noHeaderError](err); ok {
 			if absent.found > best {
 				nearest, best = err, absent.found
@@ -62,8 +65,11 @@ func (t *Table) openText(charset string, layouts []Layout) error {
 			}
 			continue
 		}
-		t.source, t.numbers = newDelimited(input, separator), numberStyle{commaMayBeDecimal: separator == ';'}
-		t.Layout, t.header, err = findHeader(t.source, layouts)
+		records := newDelimited(input, separator)
+		t.source, t.numbers = records, numberStyle{commaMayBeDecimal: separator == ';'}
+		if t.header, err = findHeader(records, layouts); err == nil && t.header.layout.Unquoted && separator == '\t' && !records.quoted {
+			t.source = records.unquoted()
+		}
 		return err
 	}
 	return nearest
@@ -83,6 +89,8 @@ type delimited struct {
 	csv    *csv.Reader
 	unread bytes.Buffer
 	line   int
+	// quoted is whether the last record starts with a quote.
+	quoted bool
 }
 
 func newDelimited(input io.Reader, separator rune) *delimited {
@@ -95,7 +103,7 @@ func newDelimited(input io.Reader, separator rune) *delimited {
 // Read feeds the CSV reader.
 func (d *delimited) Read(p []byte) (int, error) {
 	if d.unread.Len() > maxRecordBytes {
-		return 0, fmt.Errorf("the row is longer than %d MiB", maxRecordBytes>>20)
+		return 0, errTooLong
 	}
 	n, err := d.input.Read(p)
 	d.unread.Write(p[:n])
@@ -108,7 +116,7 @@ func (d *delimited) next() (record, error) {
 	raw := d.unread.Next(int(d.csv.InputOffset() - start))
 	text := bytes.TrimLeft(raw, "\r\n")
 	line := d.line + bytes.Count(raw[:len(raw)-len(text)], []byte("\n"))
-	d.line += bytes.Count(raw, []byte("\n"))
+	d.line, d.quoted = d.line+bytes.Count(raw, []byte("\n")), bytes.HasPrefix(text, []byte(`"`))
 
 	switch {
 	case errors.Is(err, csv.ErrBareQuote):

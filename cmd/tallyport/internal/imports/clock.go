@@ -1,0 +1,26 @@
+package imports
+
+import (
+	"fmt"
+	"time"
+	_ "time/tzdata" // a small image has no zone database
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+)
+
+// Times are the flags that complete a file's times.
+type Times struct {
+	Timezone  string `placeholder:"ZONE" help:"The zone of times that name none, such as Asia/Singapore."`
+	DateOrder string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 01/02/2026: day-first or month-first."`
+}
+
+func (t Times) clock() (clock table.Clock, err error) {
+	clock.DayFirst, clock.MonthFirst = t.DateOrder == "day-first", t.DateOrder == "month-first"
+	if t.Timezone == "" {
+		return clock, nil
+	}
+	if clock.Zone, err = time.LoadLocation(t.Timezone); err != nil {
+		return clock, fmt.Errorf("--timezone %q is unknown: use a name such as Asia/Singapore or UTC", t.Timezone)
+	}
+	return clock, nil
+}
