@@ -59,7 +59,11 @@ func (b *bench) benchmarks() []benchmark {
 	for _, w := range workloads() {
 		all = append(all, benchmark{w.name, func(ctx context.Context) error { return b.compare(ctx, w) }})
 	}
-	return append(all, benchmark{"latency", b.latency})
+	all = append(all, benchmark{"latency", b.latency})
+	if b.Full {
+		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings})
+	}
+	return all
 }
 
 func (b *bench) Run(ctx context.Context) (err error) {
