@@ -30,8 +30,8 @@ linters:
       min-complexity: 35
     misspell:
       locale: UK
-      # Names that Go, gRPC and PostgreSQL spell the American way.
-      ignore-rules: [canceled, catalog, color, labeled, marshaling, sanitize]
+      # Names that Go, gRPC, PostgreSQL and the marketplaces spell the American way.
+      ignore-rules: [canceled, catalog, color, fulfillment, labeled, marshaling, sanitize]
   exclusions:
     rules:
       # A deferred close or removal of something that was only read, or is scratch, has no use for its error.

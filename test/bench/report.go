@@ -20,6 +20,8 @@ var targets = []struct {
 	{"hot_vs_lua", true, 0.7},
 	{"tallyport_p99_ms", false, 3},
 	{"peak_mb", false, 200},
+	{"expiry_worst_ms", false, 1000},
+	{"edit_worst_ms", false, 1000},
 	{"listing_cost_vs_sku", false, 1.1},
 	{"import_100k_seconds", false, 30},
 	{"import_100k_command_mb", false, 300},

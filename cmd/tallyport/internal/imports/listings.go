@@ -68,7 +68,7 @@ func (l *Listings) Run(ctx context.Context) (err error) {
 	}
 	run := &listingsRun{Listings: l, report: newReport(), byCode: map[sku.Listing]*listing{}, newProducts: map[string]bool{}}
 	defer run.flush()
-	if run.clock, err = l.Times.clock(); err != nil {
+	if run.clock, err = l.clock(); err != nil {
 		return err
 	}
 	if err := l.eachRow(l.File, listingLayouts, run.report, run.read); err != nil {

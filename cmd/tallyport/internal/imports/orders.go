@@ -66,7 +66,7 @@ func (o *Orders) Run(ctx context.Context) error {
 	}
 	run := &ordersRun{Orders: o, report: newReport(), byID: map[string]*order{}}
 	defer run.flush()
-	if run.clock, err = o.Times.clock(); err != nil {
+	if run.clock, err = o.clock(); err != nil {
 		return err
 	}
 	for _, path := range o.Files {

@@ -40,6 +40,8 @@ func (s numberStyle) parse(text string) (int64, error) {
 		parts = periods
 	case plain != nil:
 		parts = plain
+	case scientific.MatchString(digits):
+		return 0, errors.New("may have been rounded by a spreadsheet: write all its digits")
 	default:
 		return 0, errors.New("is not a number")
 	}

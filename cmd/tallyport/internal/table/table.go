@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // Options say what a file cannot say itself.
@@ -72,8 +73,8 @@ func Open(path string, options Options, layouts []Layout) (*Table, error) {
 
 // Close closes the file.
 func (t *Table) Close() (err error) {
-	for i := len(t.closers) - 1; i >= 0; i-- {
-		err = errors.Join(err, t.closers[i].Close())
+	for _, closer := range slices.Backward(t.closers) {
+		err = errors.Join(err, closer.Close())
 	}
 	return err
 }

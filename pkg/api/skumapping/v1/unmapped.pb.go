@@ -199,7 +199,7 @@ func (x *Suggestion) GetTitleSimilarity() float32 {
 
 type ListUnmappedListingsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// 100 when 0, and at most 100: suggestions are worked out for each.
+	// 50 when 0, and at most 50: suggestions are worked out for each.
 	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The previous page's next_page_token, sent with the same filters.
 	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`

@@ -14,7 +14,7 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
-const maxQueuePage = 100
+const maxQueuePage = 50
 
 func (s *Server) ListUnmappedListings(ctx context.Context, req *skumappingv1.ListUnmappedListingsRequest) (*skumappingv1.ListUnmappedListingsResponse, error) {
 	p, err := page.Parse[store.QueueKey](req)

@@ -71,9 +71,10 @@ SELECT channel_id, listing_sku, title, coalesce(gtin, ''), seen_count, last_seen
                similarity(sku, queued.listing_sku) AS sku_similarity, similarity(name, queued.title) AS title_similarity
         FROM (
             (SELECT * FROM products WHERE ltrim(gtin, '0') = ltrim(queued.gtin, '0') AND gtin IS NOT NULL LIMIT 5)
-            UNION (SELECT * FROM products WHERE sku % queued.listing_sku ORDER BY similarity(sku, queued.listing_sku) DESC, sku LIMIT 20)
-            UNION (SELECT * FROM products WHERE queued.title <> '' AND name % queued.title ORDER BY similarity(name, queued.title) DESC, sku LIMIT 20)
+            UNION (SELECT * FROM products ORDER BY sku <-> queued.listing_sku LIMIT 10)
+            UNION (SELECT * FROM products WHERE queued.title <> '' ORDER BY name <-> queued.title LIMIT 10)
         ) p
+        WHERE ltrim(p.gtin, '0') = ltrim(queued.gtin, '0') OR sku % queued.listing_sku OR name % queued.title
         ORDER BY 3 DESC, similarity(sku, queued.listing_sku) + similarity(name, queued.title) DESC, sku
         LIMIT 5
     ) best

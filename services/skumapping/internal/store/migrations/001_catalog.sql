@@ -13,8 +13,9 @@ CREATE TABLE products (
 );
 -- A UPC and the EAN with a leading zero are the same number.
 CREATE INDEX products_by_gtin ON products (ltrim(gtin, '0')) WHERE gtin IS NOT NULL;
-CREATE INDEX products_by_similar_sku ON products USING gin (sku gin_trgm_ops);
-CREATE INDEX products_by_similar_name ON products USING gin (name gin_trgm_ops);
+-- GiST finds the nearest few. GIN would go through all that are similar, which in one seller's catalog is most.
+CREATE INDEX products_by_similar_sku ON products USING gist (sku gist_trgm_ops (siglen = 64));
+CREATE INDEX products_by_similar_name ON products USING gist (name gist_trgm_ops (siglen = 128));
 
 CREATE TABLE item_codes (
     warehouse_id text COLLATE "C" NOT NULL,
