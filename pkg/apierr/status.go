@@ -39,6 +39,12 @@ var codeOf = map[commonv1.ErrorReason]codes.Code{
 	commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:               codes.Aborted,
 	commonv1.ErrorReason_ERROR_REASON_LISTING_NOT_MAPPED:        codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_INVALID_RECIPE:            codes.InvalidArgument,
+	commonv1.ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION:        codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_WRONG_SITE:                codes.PermissionDenied,
+	commonv1.ErrorReason_ERROR_REASON_TASK_CLOSED:               codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_TASK_BUSY:                 codes.Aborted,
+	commonv1.ErrorReason_ERROR_REASON_RIDER_UNAVAILABLE:         codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_HANDOVER_REQUIRED:         codes.FailedPrecondition,
 }
 
 // Status turns err into what the caller sees. An error that is not a refusal is logged here,

@@ -25,3 +25,17 @@ func errorInfo(err error) *errdetails.ErrorInfo {
 	}
 	return nil
 }
+
+// Undecided reports whether err leaves open what becomes of the call. Repeat such a call unchanged
+// until it has an answer; any other error is one.
+func Undecided(err error) bool {
+	switch Reason(err) {
+	case commonv1.ErrorReason_ERROR_REASON_UNSPECIFIED:
+		return err != nil
+	case commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED, commonv1.ErrorReason_ERROR_REASON_INTERNAL,
+		commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, commonv1.ErrorReason_ERROR_REASON_CANCELLED:
+		return true
+	default:
+		return false
+	}
+}

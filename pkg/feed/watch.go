@@ -28,12 +28,22 @@ type Entry struct {
 	Payload  []byte
 }
 
+// Reader follows one service's feed.
+type Reader struct {
+	pool *pgxpool.Pool
+}
+
+func NewReader(pool *pgxpool.Pool) Reader { return Reader{pool: pool} }
+
+// Bounds reads the feed's bounds.
+func (r Reader) Bounds(ctx context.Context) (Bounds, error) { return ReadBounds(ctx, r.pool) }
+
 // Watch sends the events after a cursor, in order, and a heartbeat when it has caught up, until
 // ctx ends. Cursor 0 starts at the oldest event kept.
-func Watch(ctx context.Context, pool *pgxpool.Pool, after int64, send func(Entry) error, beat func(*commonv1.Heartbeat) error) error {
+func (r Reader) Watch(ctx context.Context, after int64, send func(Entry) error, beat func(*commonv1.Heartbeat) error) error {
 	var lastBeat time.Time
 	for first := true; ; first = false {
-		bounds, err := ReadBounds(ctx, pool)
+		bounds, err := r.Bounds(ctx)
 		if err != nil {
 			return err
 		}
@@ -43,7 +53,7 @@ func Watch(ctx context.Context, pool *pgxpool.Pool, after int64, send func(Entry
 		if after < bounds.Pruned || after > bounds.Head {
 			return &CursorError{After: after, Bounds: bounds}
 		}
-		if after, err = sendUpTo(ctx, pool, after, bounds.Head, send); err != nil {
+		if after, err = r.sendUpTo(ctx, after, bounds.Head, send); err != nil {
 			return err
 		}
 		if after == bounds.Head && time.Since(lastBeat) >= heartbeatInterval {
@@ -62,9 +72,9 @@ func Watch(ctx context.Context, pool *pgxpool.Pool, after int64, send func(Entry
 
 // sendUpTo returns the last sequence sent. It stops short of head at a gap, which means that
 // pruning overtook the watcher.
-func sendUpTo(ctx context.Context, pool *pgxpool.Pool, after, head int64, send func(Entry) error) (int64, error) {
+func (r Reader) sendUpTo(ctx context.Context, after, head int64, send func(Entry) error) (int64, error) {
 	for after < head {
-		entries, err := postgres.Select(ctx, pool, pgx.RowToStructByPos[Entry], queries.Get("read"), after)
+		entries, err := postgres.Select(ctx, r.pool, pgx.RowToStructByPos[Entry], queries.Get("read"), after)
 		if err != nil || len(entries) == 0 || entries[0].Sequence != after+1 {
 			return after, err
 		}

@@ -61,3 +61,12 @@ func Drain(ctx context.Context, pool *pgxpool.Pool, sql string, age time.Duratio
 		}
 	}
 }
+
+// Column picks one field of each item, as an array argument for unnest.
+func Column[T, V any](items []T, field func(*T) V) []V {
+	values := make([]V, len(items))
+	for i := range items {
+		values[i] = field(&items[i])
+	}
+	return values
+}

@@ -20,7 +20,9 @@ import (
 
 const (
 	maxCallerBytes = 128
-	maxStreams     = 256
+	// Each watcher of a feed polls the database. Other streams wait in memory, so many more fit.
+	maxFeedStreams  = 256
+	maxOtherStreams = 10_000
 )
 
 // interceptor wraps each of Tallyport's calls: identity, validation, recovery, the error mapper,
@@ -28,9 +30,9 @@ const (
 type interceptor struct {
 	log *slog.Logger
 	// serving ends when shutdown begins.
-	serving   context.Context
-	durations *durations
-	streams   atomic.Int64
+	serving                   context.Context
+	durations                 *durations
+	feedStreams, otherStreams atomic.Int64
 }
 
 func (i *interceptor) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
@@ -55,8 +57,12 @@ func (i *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.S
 		return handler(service, &validatingStream{ServerStream: stream, ctx: ctx})
 	}
 	return i.call(ctx, info.FullMethod, func(ctx context.Context) error {
-		defer i.streams.Add(-1)
-		if i.streams.Add(1) > maxStreams {
+		open, limit := &i.otherStreams, int64(maxOtherStreams)
+		if strings.HasSuffix(info.FullMethod, "/WatchEvents") {
+			open, limit = &i.feedStreams, maxFeedStreams
+		}
+		defer open.Add(-1)
+		if open.Add(1) > limit {
 			return &apierr.FullError{What: "the server's pool of streams"}
 		}
 		err := handler(service, &validatingStream{ServerStream: stream, ctx: ctx})

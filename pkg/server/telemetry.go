@@ -34,13 +34,13 @@ const telemetryTimeout = 5 * time.Second
 type Env struct {
 	Log   *slog.Logger
 	Meter metric.Meter
-	// DialOptions carry traces into calls to other services.
-	DialOptions []grpc.DialOption
+	// dialOptions carry traces into calls to other services.
+	dialOptions []grpc.DialOption
 }
 
 // Env returns the surroundings for a service that this server will run.
 func (s *Server) Env() Env {
-	return Env{Log: s.log, Meter: s.telemetry.meter, DialOptions: s.telemetry.dialOptions}
+	return Env{Log: s.log, Meter: s.telemetry.meter, dialOptions: s.telemetry.dialOptions}
 }
 
 type telemetry struct {

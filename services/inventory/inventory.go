@@ -53,7 +53,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if s.gate, err = gate.Open(config.RedisURL, config.RedisPrefix); err != nil {
 		return nil, err
 	}
-	if s.mapping, err = client.New(config.SKUMappingAddress, append(env.DialOptions, client.WithCaller("inventory"))...); err != nil {
+	if s.mapping, err = env.Connect("inventory", client.Addresses{Default: config.SKUMappingAddress}); err != nil {
 		return nil, err
 	}
 	if s.api.Store, err = store.Open(ctx, config.DatabaseURL); err != nil {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -98,15 +97,4 @@ func peek(ctx context.Context, c *client.Client, channel string, listings []sku.
 		}
 	}
 	return nil
-}
-
-// undecided reports whether a batch result is a failure of the server, and not an answer.
-func undecided(err error) bool {
-	switch client.Reason(err) {
-	case commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED, commonv1.ErrorReason_ERROR_REASON_INTERNAL,
-		commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, commonv1.ErrorReason_ERROR_REASON_CANCELLED:
-		return true
-	default:
-		return false
-	}
 }

@@ -183,7 +183,7 @@ func (r *listingsRun) call(ctx context.Context, c *client.Client, b *batch, chec
 	}
 	for i, result := range response.GetResults() {
 		switch l, err := b.listings[i], status.ErrorProto(result.GetError()); {
-		case undecided(err):
+		case client.Undecided(err):
 			return err
 		case err != nil:
 			r.refuse(l, result.GetError().GetMessage())

@@ -176,7 +176,7 @@ func (r *ordersRun) reserve(ctx context.Context, c *client.Client, batch *invent
 	}
 	for i, result := range response.GetResults() {
 		switch err := status.ErrorProto(result.GetError()); {
-		case undecided(err):
+		case client.Undecided(err):
 			return err
 		case err != nil:
 			r.refuse(orders[i], result.GetError().GetMessage())

@@ -55,6 +55,9 @@ const (
 	ErrorReason_ERROR_REASON_CANCELLED ErrorReason = 11
 	// A fault in Tallyport; the server's log has the cause. Code INTERNAL.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 12
+	// The task or transfer is not in a state that allows this; the message says what comes next.
+	// Code FAILED_PRECONDITION. Metadata: state.
+	ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION ErrorReason = 13
 	// Too few units; nothing was taken. Code FAILED_PRECONDITION.
 	// Metadata, for the first SKU that is short: sku, requested, available.
 	ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK ErrorReason = 100
@@ -80,6 +83,19 @@ const (
 	// The edit would make a cycle, nest deeper than 8, or expand to too many units or SKUs.
 	// Code INVALID_ARGUMENT. Metadata: path.
 	ErrorReason_ERROR_REASON_INVALID_RECIPE ErrorReason = 201
+	// The task belongs to another site. Code PERMISSION_DENIED. Metadata: task_id.
+	ErrorReason_ERROR_REASON_WRONG_SITE ErrorReason = 300
+	// The task is delivered, returned or cancelled. Code FAILED_PRECONDITION. Metadata: state.
+	ErrorReason_ERROR_REASON_TASK_CLOSED ErrorReason = 301
+	// Inventory is still deciding the task's pickup or return; nothing changed. Try again shortly.
+	// Code ABORTED. Metadata: task_id.
+	ErrorReason_ERROR_REASON_TASK_BUSY ErrorReason = 302
+	// The rider is off shift or at capacity, or every rider is. Code FAILED_PRECONDITION.
+	// Metadata: rider_id, which is empty for automatic assignment.
+	ErrorReason_ERROR_REASON_RIDER_UNAVAILABLE ErrorReason = 303
+	// The assignee has the goods, so a new one needs a recorded hand-over. Code FAILED_PRECONDITION.
+	// Metadata: rider_id.
+	ErrorReason_ERROR_REASON_HANDOVER_REQUIRED ErrorReason = 304
 )
 
 // Enum value maps for ErrorReason.
@@ -98,6 +114,7 @@ var (
 		10:  "ERROR_REASON_DEADLINE_EXCEEDED",
 		11:  "ERROR_REASON_CANCELLED",
 		12:  "ERROR_REASON_INTERNAL",
+		13:  "ERROR_REASON_ILLEGAL_TRANSITION",
 		100: "ERROR_REASON_INSUFFICIENT_STOCK",
 		101: "ERROR_REASON_ORDER_CONFLICT",
 		102: "ERROR_REASON_RESERVATION_ENDED",
@@ -107,6 +124,11 @@ var (
 		106: "ERROR_REASON_STALE_COUNT",
 		200: "ERROR_REASON_LISTING_NOT_MAPPED",
 		201: "ERROR_REASON_INVALID_RECIPE",
+		300: "ERROR_REASON_WRONG_SITE",
+		301: "ERROR_REASON_TASK_CLOSED",
+		302: "ERROR_REASON_TASK_BUSY",
+		303: "ERROR_REASON_RIDER_UNAVAILABLE",
+		304: "ERROR_REASON_HANDOVER_REQUIRED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":               0,
@@ -122,6 +144,7 @@ var (
 		"ERROR_REASON_DEADLINE_EXCEEDED":         10,
 		"ERROR_REASON_CANCELLED":                 11,
 		"ERROR_REASON_INTERNAL":                  12,
+		"ERROR_REASON_ILLEGAL_TRANSITION":        13,
 		"ERROR_REASON_INSUFFICIENT_STOCK":        100,
 		"ERROR_REASON_ORDER_CONFLICT":            101,
 		"ERROR_REASON_RESERVATION_ENDED":         102,
@@ -131,6 +154,11 @@ var (
 		"ERROR_REASON_STALE_COUNT":               106,
 		"ERROR_REASON_LISTING_NOT_MAPPED":        200,
 		"ERROR_REASON_INVALID_RECIPE":            201,
+		"ERROR_REASON_WRONG_SITE":                300,
+		"ERROR_REASON_TASK_CLOSED":               301,
+		"ERROR_REASON_TASK_BUSY":                 302,
+		"ERROR_REASON_RIDER_UNAVAILABLE":         303,
+		"ERROR_REASON_HANDOVER_REQUIRED":         304,
 	}
 )
 
@@ -161,11 +189,67 @@ func (ErrorReason) EnumDescriptor() ([]byte, []int) {
 	return file_tallyport_common_v1_errors_proto_rawDescGZIP(), []int{0}
 }
 
+// What a refused request was told, as a history keeps it.
+type Refusal struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reason        ErrorReason            `protobuf:"varint,1,opt,name=reason,proto3,enum=tallyport.common.v1.ErrorReason" json:"reason,omitempty"`
+	Message       string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Refusal) Reset() {
+	*x = Refusal{}
+	mi := &file_tallyport_common_v1_errors_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Refusal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Refusal) ProtoMessage() {}
+
+func (x *Refusal) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_common_v1_errors_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Refusal.ProtoReflect.Descriptor instead.
+func (*Refusal) Descriptor() ([]byte, []int) {
+	return file_tallyport_common_v1_errors_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Refusal) GetReason() ErrorReason {
+	if x != nil {
+		return x.Reason
+	}
+	return ErrorReason_ERROR_REASON_UNSPECIFIED
+}
+
+func (x *Refusal) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 var File_tallyport_common_v1_errors_proto protoreflect.FileDescriptor
 
 const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\n" +
-	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1*\xf2\x05\n" +
+	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
+	"\aRefusal\x128\n" +
+	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\xbb\a\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -181,6 +265,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x12\x1a\n" +
 	"\x16ERROR_REASON_CANCELLED\x10\v\x12\x19\n" +
 	"\x15ERROR_REASON_INTERNAL\x10\f\x12#\n" +
+	"\x1fERROR_REASON_ILLEGAL_TRANSITION\x10\r\x12#\n" +
 	"\x1fERROR_REASON_INSUFFICIENT_STOCK\x10d\x12\x1f\n" +
 	"\x1bERROR_REASON_ORDER_CONFLICT\x10e\x12\"\n" +
 	"\x1eERROR_REASON_RESERVATION_ENDED\x10f\x12*\n" +
@@ -189,7 +274,12 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x1eERROR_REASON_QUANTITY_EXCEEDED\x10i\x12\x1c\n" +
 	"\x18ERROR_REASON_STALE_COUNT\x10j\x12$\n" +
 	"\x1fERROR_REASON_LISTING_NOT_MAPPED\x10\xc8\x01\x12 \n" +
-	"\x1bERROR_REASON_INVALID_RECIPE\x10\xc9\x01B;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1b\x06proto3"
+	"\x1bERROR_REASON_INVALID_RECIPE\x10\xc9\x01\x12\x1c\n" +
+	"\x17ERROR_REASON_WRONG_SITE\x10\xac\x02\x12\x1d\n" +
+	"\x18ERROR_REASON_TASK_CLOSED\x10\xad\x02\x12\x1b\n" +
+	"\x16ERROR_REASON_TASK_BUSY\x10\xae\x02\x12#\n" +
+	"\x1eERROR_REASON_RIDER_UNAVAILABLE\x10\xaf\x02\x12#\n" +
+	"\x1eERROR_REASON_HANDOVER_REQUIRED\x10\xb0\x02B;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1b\x06proto3"
 
 var (
 	file_tallyport_common_v1_errors_proto_rawDescOnce sync.Once
@@ -204,15 +294,18 @@ func file_tallyport_common_v1_errors_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_common_v1_errors_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_tallyport_common_v1_errors_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
 var file_tallyport_common_v1_errors_proto_goTypes = []any{
 	(ErrorReason)(0), // 0: tallyport.common.v1.ErrorReason
+	(*Refusal)(nil),  // 1: tallyport.common.v1.Refusal
 }
 var file_tallyport_common_v1_errors_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0, // 0: tallyport.common.v1.Refusal.reason:type_name -> tallyport.common.v1.ErrorReason
+	1, // [1:1] is the sub-list for method output_type
+	1, // [1:1] is the sub-list for method input_type
+	1, // [1:1] is the sub-list for extension type_name
+	1, // [1:1] is the sub-list for extension extendee
+	0, // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_common_v1_errors_proto_init() }
@@ -226,13 +319,14 @@ func file_tallyport_common_v1_errors_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_common_v1_errors_proto_rawDesc), len(file_tallyport_common_v1_errors_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   0,
+			NumMessages:   1,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_tallyport_common_v1_errors_proto_goTypes,
 		DependencyIndexes: file_tallyport_common_v1_errors_proto_depIdxs,
 		EnumInfos:         file_tallyport_common_v1_errors_proto_enumTypes,
+		MessageInfos:      file_tallyport_common_v1_errors_proto_msgTypes,
 	}.Build()
 	File_tallyport_common_v1_errors_proto = out.File
 	file_tallyport_common_v1_errors_proto_goTypes = nil

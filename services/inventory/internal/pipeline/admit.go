@@ -8,17 +8,17 @@ import (
 )
 
 // admit sends the orders that the gate admits to the writer, and the rest to the check.
-func (p *Pipeline) admit(ctx context.Context, batch []*ticket) {
-	orders := make([]gate.Order, len(batch))
-	for i, t := range batch {
-		reserve := t.jobs[0].Command.(*stock.Reserve)
+func (p *Pipeline) admit(ctx context.Context, tickets []*ticket) {
+	orders := make([]gate.Order, len(tickets))
+	for i, t := range tickets {
+		reserve := t.Jobs[0].Command.(*stock.Reserve)
 		orders[i] = gate.Order{Channel: reserve.Order.Channel, Warehouses: p.warehousesFor(reserve), Demand: reserve.Demand}
 	}
 	for i, admitted := range p.gate.Admit(ctx, orders) {
 		if admitted {
-			p.toWriter.add(batch[i])
+			p.toWriter.Add(tickets[i])
 		} else {
-			p.toCheck.add(batch[i])
+			p.toCheck.Add(tickets[i])
 		}
 	}
 }

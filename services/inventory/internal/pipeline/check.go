@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
@@ -11,16 +12,16 @@ const checkTimeout = 5 * time.Second
 
 // check runs the writer's own rules on a snapshot, and answers the orders that would write
 // nothing. The losers of a flash sale therefore take no lock, and a wrong gate costs only time.
-func (p *Pipeline) check(ctx context.Context, batch []*ticket) {
-	finals := make([]*stock.Result, len(batch))
-	if err := recovering(func() error { return p.try(ctx, jobsOf(batch), finals) }); err != nil {
+func (p *Pipeline) check(ctx context.Context, tickets []*ticket) {
+	finals := make([]*stock.Result, len(tickets))
+	if err := batch.Recovering(func() error { return p.try(ctx, batch.Jobs(tickets), finals) }); err != nil {
 		p.log.DebugContext(ctx, "the check failed; the writer decides instead", "error", err)
 	}
-	for i, t := range batch {
+	for i, t := range tickets {
 		if finals[i] != nil {
-			t.results <- []stock.Result{*finals[i]}
+			t.Answer(*finals[i])
 		} else {
-			p.toWriter.add(t)
+			p.toWriter.Add(t)
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
+	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/inventory/internal/gate"
@@ -27,6 +28,11 @@ import (
 const (
 	sweepInterval = 200 * time.Millisecond
 	probeInterval = 250 * time.Millisecond
+)
+
+type (
+	queue  = batch.Queue[stock.Job, stock.Result]
+	ticket = batch.Ticket[stock.Job, stock.Result]
 )
 
 // Pipeline is one replica's way to the store. Any number of replicas may run.
@@ -43,6 +49,7 @@ type Pipeline struct {
 
 // New returns a pipeline that answers once Run is called.
 func New(env server.Env, db *store.Store, g *gate.Gate) (*Pipeline, error) {
+	newQueue := batch.NewQueue[stock.Job, stock.Result]
 	p := &Pipeline{
 		log: env.Log, store: db, gate: g,
 		toGate: newQueue("gate"), toCheck: newQueue("check"), toWriter: newQueue("writer"), toPublish: make(chan committed, 1),
@@ -59,7 +66,7 @@ func (p *Pipeline) instrument(meter metric.Meter) error {
 		metric.WithDescription("Calls waiting in front of each stage."),
 		metric.WithInt64Callback(func(_ context.Context, gauge metric.Int64Observer) error {
 			for _, q := range []*queue{p.toGate, p.toCheck, p.toWriter} {
-				gauge.Observe(int64(len(q.tickets)), metric.WithAttributes(attribute.String("stage", q.name)))
+				gauge.Observe(int64(q.Len()), metric.WithAttributes(attribute.String("stage", q.Name)))
 			}
 			return nil
 		}))
@@ -79,9 +86,9 @@ func (p *Pipeline) instrument(meter metric.Meter) error {
 // Run works until ctx ends.
 func (p *Pipeline) Run(ctx context.Context) {
 	var stages sync.WaitGroup
-	stages.Go(func() { p.toGate.serve(ctx, p.admit) })
-	stages.Go(func() { p.toCheck.serve(ctx, p.check) })
-	stages.Go(func() { p.toWriter.serve(ctx, p.write) })
+	stages.Go(func() { p.toGate.Serve(ctx, p.admit) })
+	stages.Go(func() { p.toCheck.Serve(ctx, p.check) })
+	stages.Go(func() { p.toWriter.Serve(ctx, p.write) })
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
 	stages.Go(func() { server.Every(ctx, p.log, "reach Redis", probeInterval, p.gate.Probe) })
@@ -97,23 +104,12 @@ func (p *Pipeline) Reserve(ctx context.Context, command *stock.Reserve) stock.Re
 	case command.AcceptShortfall, !p.gate.Up(), p.plenty.covers(p.warehousesFor(command), command.Demand):
 		first = p.toWriter
 	}
-	return p.await(ctx, first, len(command.Demand), command)[0]
+	return first.Submit(ctx, len(command.Demand), stock.Job{Command: command, Caller: caller.From(ctx)})[0]
 }
 
 // Submit has the writer decide commands in order, each alone. lines is how many they have in all.
 func (p *Pipeline) Submit(ctx context.Context, lines int, commands ...stock.Command) []stock.Result {
-	return p.await(ctx, p.toWriter, lines, commands...)
-}
-
-func (p *Pipeline) await(ctx context.Context, first *queue, lines int, commands ...stock.Command) []stock.Result {
-	t := &ticket{ctx: ctx, jobs: asJobs(ctx, commands), weight: max(lines, len(commands)), results: make(chan []stock.Result, 1)}
-	first.add(t)
-	select {
-	case results := <-t.results:
-		return results
-	case <-ctx.Done():
-		return failAll(len(commands), ctx.Err())
-	}
+	return p.toWriter.Submit(ctx, lines, asJobs(ctx, commands)...)
 }
 
 func asJobs(ctx context.Context, commands []stock.Command) []stock.Job {

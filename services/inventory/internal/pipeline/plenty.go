@@ -3,13 +3,14 @@ package pipeline
 import (
 	"sync"
 
+	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
 const (
 	// plentiful is more than a full batch of one-unit orders can take.
-	plentiful = maxBatchWeight
+	plentiful = batch.MaxWeight
 	// maxPlentyRows bounds the memory of the hint.
 	maxPlentyRows = 100_000
 )

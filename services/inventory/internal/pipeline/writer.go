@@ -2,14 +2,10 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"maps"
-	"runtime/debug"
-	"slices"
 	"time"
 
-	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
@@ -22,9 +18,9 @@ type committed struct {
 }
 
 // write commits a batch, and leaves its answers to publish so that the next can start.
-func (p *Pipeline) write(ctx context.Context, batch []*ticket) {
-	done := p.commit(ctx, jobsOf(batch))
-	done.tickets = batch
+func (p *Pipeline) write(ctx context.Context, tickets []*ticket) {
+	done := p.commit(ctx, batch.Jobs(tickets))
+	done.tickets = tickets
 	select {
 	case p.toPublish <- done:
 	case <-ctx.Done():
@@ -40,42 +36,28 @@ func (p *Pipeline) publish(ctx context.Context) {
 			return
 		case done := <-p.toPublish:
 			p.gate.Refresh(ctx, done.levels, done.asOf)
-			for _, t := range done.tickets {
-				t.results <- done.results[:len(t.jobs)]
-				done.results = done.results[len(t.jobs):]
-			}
+			batch.Answer(done.tickets, done.results)
 		}
 	}
 }
 
-// commit is the only way that stock changes. If the transaction fails for a reason of its own, it
-// is halved until the command at fault fails alone. That is safe even if it did commit, since
-// every command may be repeated.
+// commit is the only way that stock changes.
 func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job) committed {
 	done := committed{asOf: time.Now()}
-	err := recovering(func() (err error) {
-		done.results, done.levels, err = p.store.Commit(ctx, jobs)
-		return err
-	})
-	if err == nil {
-		p.batchSizes.Record(ctx, int64(len(jobs)))
-		p.plenty.note(done.levels)
-		return done
-	}
-	done.levels = stock.Levels{}
-	switch {
-	case postgres.Unreachable(err):
-		done.results = failAll(len(jobs), &apierr.UnavailableError{Server: "PostgreSQL", Cause: err})
-	case len(jobs) == 1:
-		done.results = failAll(1, err)
-	default:
-		done.results = nil
-		for half := range slices.Chunk(jobs, (len(jobs)+1)/2) {
-			part := p.commit(ctx, half)
-			done.results = append(done.results, part.results...)
-			maps.Copy(done.levels, part.levels)
+	done.results = batch.Commit(jobs, func(jobs []stock.Job) ([]stock.Result, error) {
+		results, levels, err := p.store.Commit(ctx, jobs)
+		if err != nil {
+			return nil, err
 		}
-	}
+		p.batchSizes.Record(ctx, int64(len(jobs)))
+		p.plenty.note(levels)
+		if done.levels == nil {
+			done.levels = levels
+		} else { // the batch was halved
+			maps.Copy(done.levels, levels)
+		}
+		return results, nil
+	})
 	return done
 }
 
@@ -95,14 +77,4 @@ func (p *Pipeline) sweep(ctx context.Context) error {
 			}
 		}
 	}
-}
-
-// recovering turns a panic into an error: a stage outlives the calls that it serves.
-func recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }

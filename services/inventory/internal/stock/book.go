@@ -53,6 +53,8 @@ type Result struct {
 	Err error
 }
 
+func (Result) Failed(err error) Result { return Result{Err: err} }
+
 // Needs lists what must be loaded, beyond the network and the targeted reservations.
 type Needs struct {
 	// Rows come with their active allotments. They are sorted and distinct.

@@ -76,10 +76,12 @@ func (b *Book) begin(job Job) *step {
 
 func (s *step) run(command Command) error {
 	var err error
-	if target := command.Target(); target.IsOrder() {
-		_, err = s.Channel(target.Order.Channel)
-	} else {
+	_, void := command.(Void)
+	switch target := command.Target(); {
+	case !target.IsOrder():
 		_, err = s.Warehouse(target.Row.Warehouse)
+	case !void: // an id must stay barred even if its channel is created later
+		_, err = s.Channel(target.Order.Channel)
 	}
 	if err != nil {
 		return err

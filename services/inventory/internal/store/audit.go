@@ -30,7 +30,7 @@ type Difference struct {
 
 // Audit compares the balances with the ledger and with what is promised, on one snapshot.
 func (s *Store) Audit(ctx context.Context) (a Audit, err error) {
-	err = postgres.LongSnapshot(ctx, s.reports, func(tx pgx.Tx) error {
+	err = postgres.LongSnapshot(ctx, s.db.Reports, func(tx pgx.Tx) error {
 		bounds, err := feed.ReadBounds(ctx, tx)
 		if err != nil {
 			return err

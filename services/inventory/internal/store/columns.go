@@ -9,26 +9,17 @@ import (
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
-// column picks one field of each item, as an array argument for unnest.
-func column[T, V any](items []T, field func(*T) V) []V {
-	values := make([]V, len(items))
-	for i := range items {
-		values[i] = field(&items[i])
-	}
-	return values
-}
-
 func orderColumns(keys []stock.OrderKey) []any {
 	return []any{
-		column(keys, func(k *stock.OrderKey) string { return string(k.Channel) }),
-		column(keys, func(k *stock.OrderKey) string { return string(k.ID) }),
+		postgres.Column(keys, func(k *stock.OrderKey) string { return string(k.Channel) }),
+		postgres.Column(keys, func(k *stock.OrderKey) string { return string(k.ID) }),
 	}
 }
 
 func rowColumns(keys []stock.RowKey) []any {
 	return []any{
-		column(keys, func(k *stock.RowKey) string { return string(k.Warehouse) }),
-		column(keys, func(k *stock.RowKey) string { return string(k.SKU) }),
+		postgres.Column(keys, func(k *stock.RowKey) string { return string(k.Warehouse) }),
+		postgres.Column(keys, func(k *stock.RowKey) string { return string(k.SKU) }),
 	}
 }
 

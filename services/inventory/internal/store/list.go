@@ -26,7 +26,7 @@ type Filter struct {
 
 // Reservation reads one reservation.
 func (s *Store) Reservation(ctx context.Context, key stock.OrderKey) (*stock.Reservation, error) {
-	found, err := getReservations(ctx, s.keyed, []stock.OrderKey{key})
+	found, err := getReservations(ctx, s.db.Keyed, []stock.OrderKey{key})
 	if err != nil {
 		return nil, err
 	}
@@ -37,28 +37,28 @@ func (s *Store) Reservation(ctx context.Context, key stock.OrderKey) (*stock.Res
 }
 
 func (s *Store) Warehouses(ctx context.Context, p page.Page[stock.WarehouseID]) (feed.Listed[stock.Warehouse], error) {
-	return feed.List(ctx, s.reports, scanWarehouse, queries.Get("list_warehouses"), p.After, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanWarehouse, queries.Get("list_warehouses"), p.After, p.Limit())
 }
 
 func (s *Store) Channels(ctx context.Context, p page.Page[stock.ChannelID]) (feed.Listed[stock.Channel], error) {
-	return feed.List(ctx, s.reports, scanChannel, queries.Get("list_channels"), p.After, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanChannel, queries.Get("list_channels"), p.After, p.Limit())
 }
 
 func (s *Store) Rows(ctx context.Context, p page.Page[stock.RowKey], f Filter) (feed.Listed[stock.Row], error) {
-	return feed.List(ctx, s.reports, scanRow, queries.Get("list_rows"), p.After.Warehouse, p.After.SKU, f.Warehouse, f.SKU, f.ShortfallOnly, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanRow, queries.Get("list_rows"), p.After.Warehouse, p.After.SKU, f.Warehouse, f.SKU, f.ShortfallOnly, p.Limit())
 }
 
 func (s *Store) Reservations(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[Numbered], error) {
-	return feed.List(ctx, s.reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, f.SKU, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, f.SKU, p.Limit())
 }
 
 func (s *Store) Allotments(ctx context.Context, p page.Page[stock.AllotmentKey], f Filter) (feed.Listed[stock.Allotment], error) {
-	return feed.List(ctx, s.reports, scanAllotment, queries.Get("list_allotments"),
+	return feed.List(ctx, s.db.Reports, scanAllotment, queries.Get("list_allotments"),
 		p.After.Warehouse, p.After.SKU, p.After.ID, f.Channel, f.SKU, f.Active, p.Limit())
 }
 
 func (s *Store) Ledger(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[stock.Entry], error) {
-	return feed.List(ctx, s.reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, p.Limit())
 }
 
 // Due returns the commands for a bounded number of holds and allotments whose deadline has passed.
@@ -69,6 +69,6 @@ func (s *Store) Due(ctx context.Context) ([]stock.Command, error) {
 		func(key stock.OrderKey) { due = append(due, stock.Expire{Order: key}) }, queries.Get("due_reservations"))
 	postgres.QueueSelect(&batch, pgx.RowToStructByPos[stock.AllotmentKey],
 		func(key stock.AllotmentKey) { due = append(due, stock.EndAllotment{Key: key, Expired: true}) }, queries.Get("due_allotments"))
-	err := s.keyed.SendBatch(ctx, &batch).Close()
+	err := s.db.Keyed.SendBatch(ctx, &batch).Close()
 	return due, err
 }

@@ -118,17 +118,17 @@ func (t *transaction) queueStock(batch *pgx.Batch, needs stock.Needs) {
 	}
 	if keys := needs.Allotments; len(keys) > 0 {
 		postgres.QueueSelect(batch, scanAllotment, t.book.PutAllotment, queries.Get("get_allotments"),
-			column(keys, func(k *stock.AllotmentKey) string { return string(k.Warehouse) }),
-			column(keys, func(k *stock.AllotmentKey) string { return string(k.SKU) }),
-			column(keys, func(k *stock.AllotmentKey) string { return string(k.ID) }))
+			postgres.Column(keys, func(k *stock.AllotmentKey) string { return string(k.Warehouse) }),
+			postgres.Column(keys, func(k *stock.AllotmentKey) string { return string(k.SKU) }),
+			postgres.Column(keys, func(k *stock.AllotmentKey) string { return string(k.ID) }))
 	}
 	if counts := needs.Counts; len(counts) > 0 {
 		next := 0
 		moved := func(net int64) { t.book.MovedSince[counts[next]], next = net, next+1 }
 		postgres.QueueSelect(batch, pgx.RowTo[int64], moved, queries.Get("get_moved_since"),
-			column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
-			column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
-			column(counts, func(k *stock.CountKey) time.Time { return k.At }))
+			postgres.Column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
+			postgres.Column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
+			postgres.Column(counts, func(k *stock.CountKey) time.Time { return k.At }))
 	}
 	idempotency.QueueLoad(batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })
 	batch.Queue(queries.Get("get_clock")).QueryRow(func(row pgx.Row) error { return row.Scan(postgres.ScanTime(&t.book.Now)) })

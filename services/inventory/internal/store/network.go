@@ -42,10 +42,10 @@ func (s *Store) LastNetwork() stock.Network {
 // Network returns the current network.
 func (s *Store) Network(ctx context.Context) (stock.Network, error) {
 	var stamp string
-	if err := s.keyed.QueryRow(ctx, queries.Get("get_network_stamp")).Scan(&stamp); err != nil {
+	if err := s.db.Keyed.QueryRow(ctx, queries.Get("get_network_stamp")).Scan(&stamp); err != nil {
 		return stock.Network{}, err
 	}
-	return s.networkAt(ctx, s.keyed, stamp)
+	return s.networkAt(ctx, s.db.Keyed, stamp)
 }
 
 // Channel returns a channel, as it is now or, unless consistent, as it recently was.
@@ -139,7 +139,7 @@ func (s *Store) SetChannel(ctx context.Context, edit func(stock.Network) (stock.
 
 func (s *Store) editNetwork(ctx context.Context, edit func(context.Context, pgx.Tx, stock.Network) error) error {
 	defer s.network.Store(nil) // the editor's next read sees the edit
-	return postgres.Write(ctx, s.keyed, func(ctx context.Context, tx pgx.Tx) error {
+	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, queries.Get("restamp_network")); err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (t *transaction) save(ctx context.Context) error {
 	}
 	t.queueLedger(&batch, changes.Entries)
 	idempotency.QueueSave(&batch, changes.Requests)
-	events := column(changes.Events, func(e *stock.Event) *inventoryv1.Event { return wire.Event(*e) })
+	events := postgres.Column(changes.Events, func(e *stock.Event) *inventoryv1.Event { return wire.Event(*e) })
 	if err := feed.QueueAppend(&batch, events...); err != nil {
 		return err
 	}
@@ -53,15 +53,15 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 		return
 	}
 	batch.Queue(queries.Get("save_rows"),
-		column(rows, func(r *stock.Row) string { return string(r.Warehouse) }),
-		column(rows, func(r *stock.Row) string { return string(r.SKU) }),
-		column(rows, func(r *stock.Row) int64 { return r.Physical }),
-		column(rows, func(r *stock.Row) int64 { return r.Reserved }),
-		column(rows, func(r *stock.Row) int64 { return r.Shortfall }),
-		column(rows, func(r *stock.Row) int64 { return r.Incoming }),
-		column(rows, func(r *stock.Row) int64 { return r.Damaged }),
-		column(rows, func(r *stock.Row) int64 { return r.Version }),
-		column(rows, func(r *stock.Row) pgtype.Timestamptz { return postgres.Time(r.CountedAt) }))
+		postgres.Column(rows, func(r *stock.Row) string { return string(r.Warehouse) }),
+		postgres.Column(rows, func(r *stock.Row) string { return string(r.SKU) }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Physical }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Reserved }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Shortfall }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Incoming }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Damaged }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Version }),
+		postgres.Column(rows, func(r *stock.Row) pgtype.Timestamptz { return postgres.Time(r.CountedAt) }))
 }
 
 func queueAllotments(batch *pgx.Batch, allotments []stock.Allotment) {
@@ -69,15 +69,15 @@ func queueAllotments(batch *pgx.Batch, allotments []stock.Allotment) {
 		return
 	}
 	batch.Queue(queries.Get("save_allotments"),
-		column(allotments, func(a *stock.Allotment) string { return string(a.Warehouse) }),
-		column(allotments, func(a *stock.Allotment) string { return string(a.SKU) }),
-		column(allotments, func(a *stock.Allotment) string { return string(a.ID) }),
-		column(allotments, func(a *stock.Allotment) string { return string(a.Channel) }),
-		column(allotments, func(a *stock.Allotment) bool { return a.Active }),
-		column(allotments, func(a *stock.Allotment) int64 { return a.Quantity }),
-		column(allotments, func(a *stock.Allotment) int64 { return a.Remaining }),
-		column(allotments, func(a *stock.Allotment) int64 { return a.Sold }),
-		column(allotments, func(a *stock.Allotment) time.Time { return a.ExpireTime }))
+		postgres.Column(allotments, func(a *stock.Allotment) string { return string(a.Warehouse) }),
+		postgres.Column(allotments, func(a *stock.Allotment) string { return string(a.SKU) }),
+		postgres.Column(allotments, func(a *stock.Allotment) string { return string(a.ID) }),
+		postgres.Column(allotments, func(a *stock.Allotment) string { return string(a.Channel) }),
+		postgres.Column(allotments, func(a *stock.Allotment) bool { return a.Active }),
+		postgres.Column(allotments, func(a *stock.Allotment) int64 { return a.Quantity }),
+		postgres.Column(allotments, func(a *stock.Allotment) int64 { return a.Remaining }),
+		postgres.Column(allotments, func(a *stock.Allotment) int64 { return a.Sold }),
+		postgres.Column(allotments, func(a *stock.Allotment) time.Time { return a.ExpireTime }))
 }
 
 // encoded is a reservation with its JSON columns.
@@ -111,11 +111,11 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 	}
 	if len(created) > 0 {
 		batch.Queue(queries.Get("insert_reservations"), append(changingColumns(created),
-			column(created, func(r *encoded) string { return string(r.Channel) }),
-			column(created, func(r *encoded) string { return string(r.ID) }),
-			column(created, func(r *encoded) []byte { return r.FirstLines[:] }),
-			column(created, func(r *encoded) string { return string(r.Pinned) }),
-			column(created, func(r *encoded) pgtype.Timestamptz { return postgres.Time(r.OrderTime) }),
+			postgres.Column(created, func(r *encoded) string { return string(r.Channel) }),
+			postgres.Column(created, func(r *encoded) string { return string(r.ID) }),
+			postgres.Column(created, func(r *encoded) []byte { return r.FirstLines[:] }),
+			postgres.Column(created, func(r *encoded) string { return string(r.Pinned) }),
+			postgres.Column(created, func(r *encoded) pgtype.Timestamptz { return postgres.Time(r.OrderTime) }),
 			t.book.Now)...)
 	}
 	return nil
@@ -123,13 +123,13 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 
 func changingColumns(reservations []encoded) []any {
 	return []any{
-		column(reservations, func(r *encoded) int64 { return r.id }),
-		column(reservations, func(r *encoded) string { return string(r.State) }),
-		column(reservations, func(r *encoded) bool { return r.Frozen }),
-		column(reservations, func(r *encoded) []byte { return r.lines }),
-		column(reservations, func(r *encoded) []byte { return r.allocations }),
-		column(reservations, func(r *encoded) int64 { return r.SourceVersion }),
-		column(reservations, func(r *encoded) pgtype.Timestamptz { return postgres.Time(r.ExpireTime) }),
+		postgres.Column(reservations, func(r *encoded) int64 { return r.id }),
+		postgres.Column(reservations, func(r *encoded) string { return string(r.State) }),
+		postgres.Column(reservations, func(r *encoded) bool { return r.Frozen }),
+		postgres.Column(reservations, func(r *encoded) []byte { return r.lines }),
+		postgres.Column(reservations, func(r *encoded) []byte { return r.allocations }),
+		postgres.Column(reservations, func(r *encoded) int64 { return r.SourceVersion }),
+		postgres.Column(reservations, func(r *encoded) pgtype.Timestamptz { return postgres.Time(r.ExpireTime) }),
 	}
 }
 
@@ -146,18 +146,18 @@ func (t *transaction) queueLedger(batch *pgx.Batch, entries []stock.Entry) {
 		return
 	}
 	batch.Queue(queries.Get("append_ledger"),
-		column(entries, func(e *stock.Entry) string { return string(e.SKU) }),
-		column(entries, func(e *stock.Entry) int64 { return e.Quantity }),
-		column(entries, func(e *stock.Entry) string { return string(e.From.Warehouse) }),
-		column(entries, func(e *stock.Entry) string { return string(e.From.Bucket) }),
-		column(entries, func(e *stock.Entry) string { return string(e.To.Warehouse) }),
-		column(entries, func(e *stock.Entry) string { return string(e.To.Bucket) }),
-		column(entries, func(e *stock.Entry) string { return string(e.Cause) }),
-		column(entries, func(e *stock.Entry) int64 { return t.reservationIDs[e.Owner.Order] }),
-		column(entries, func(e *stock.Entry) string { return string(e.Owner.Allotment) }),
-		column(entries, func(e *stock.Entry) string { return string(e.Caller) }),
-		column(entries, func(e *stock.Entry) string { return string(e.RequestID) }),
-		column(entries, func(e *stock.Entry) string { return e.Reason }),
-		column(entries, func(e *stock.Entry) time.Time { return e.OccurredAt }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.SKU) }),
+		postgres.Column(entries, func(e *stock.Entry) int64 { return e.Quantity }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.From.Warehouse) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.From.Bucket) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.To.Warehouse) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.To.Bucket) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.Cause) }),
+		postgres.Column(entries, func(e *stock.Entry) int64 { return t.reservationIDs[e.Owner.Order] }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.Owner.Allotment) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.Caller) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.RequestID) }),
+		postgres.Column(entries, func(e *stock.Entry) string { return e.Reason }),
+		postgres.Column(entries, func(e *stock.Entry) time.Time { return e.OccurredAt }),
 		t.book.Now)
 }

@@ -20,11 +20,11 @@ func (s *Store) SaveTraffic(ctx context.Context, replica string, minutes []traff
 	for _, m := range minutes {
 		batch.Queue(queries.Get("save_traffic"), m.Start, m.Channel, replica, m.Counts)
 	}
-	return s.keyed.SendBatch(ctx, &batch).Close()
+	return s.db.Keyed.SendBatch(ctx, &batch).Close()
 }
 
 // Traffic returns the minutes from start up to end, summed over replicas.
 func (s *Store) Traffic(ctx context.Context, channel stock.ChannelID, start, end time.Time) ([]traffic.Minute, error) {
-	minutes, err := postgres.Select(ctx, s.reports, pgx.RowToStructByPos[traffic.Minute], queries.Get("get_traffic"), start, end, channel)
+	minutes, err := postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[traffic.Minute], queries.Get("get_traffic"), start, end, channel)
 	return traffic.Merge(minutes), err
 }

@@ -60,30 +60,22 @@ func (s *Store) Look(ctx context.Context, keys []stock.RowKey) (*stock.Book, err
 }
 
 func (s *Store) withBook(ctx context.Context, jobs []stock.Job, locking bool, use func(*transaction) error) error {
-	conn, err := s.keyed.Acquire(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if conn.Conn().PgConn().TxStatus() != 'I' {
-			_, _ = conn.Exec(ctx, "ROLLBACK") // if this fails, Release closes the connection
+	return postgres.Pipeline(ctx, s.db.Keyed, func(conn *pgxpool.Conn) (err error) {
+		t := s.begin(conn, locking)
+		loaded := false
+		if locking && allReserve(jobs) {
+			if loaded, err = t.loadAsNew(ctx, jobs); err != nil {
+				return err
+			}
 		}
-		conn.Release()
-	}()
-	t := s.begin(conn, locking)
-	loaded := false
-	if locking && allReserve(jobs) {
-		if loaded, err = t.loadAsNew(ctx, jobs); err != nil {
-			return err
+		if !loaded {
+			t = s.begin(conn, locking)
+			if err := t.load(ctx, jobs); err != nil {
+				return err
+			}
 		}
-	}
-	if !loaded {
-		t = s.begin(conn, locking)
-		if err := t.load(ctx, jobs); err != nil {
-			return err
-		}
-	}
-	return use(t)
+		return use(t)
+	})
 }
 
 func (s *Store) begin(conn *pgxpool.Conn, locking bool) *transaction {

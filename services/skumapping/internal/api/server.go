@@ -7,10 +7,7 @@ import (
 	"log/slog"
 
 	"google.golang.org/grpc"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -27,24 +24,7 @@ type Server struct {
 }
 
 func (s *Server) WatchEvents(req *skumappingv1.WatchEventsRequest, stream grpc.ServerStreamingServer[skumappingv1.WatchEventsResponse]) error {
-	send := func(entry feed.Entry) error {
-		event, err := decodeEvent(entry)
-		if err != nil {
-			return err
-		}
-		return stream.Send(&skumappingv1.WatchEventsResponse{Message: &skumappingv1.WatchEventsResponse_Event{Event: event}})
-	}
-	beat := func(heartbeat *commonv1.Heartbeat) error {
-		return stream.Send(&skumappingv1.WatchEventsResponse{Message: &skumappingv1.WatchEventsResponse_Heartbeat{Heartbeat: heartbeat}})
-	}
-	return s.Store.Watch(stream.Context(), req.GetAfterSequence(), send, beat)
-}
-
-func decodeEvent(entry feed.Entry) (*skumappingv1.Event, error) {
-	event := new(skumappingv1.Event)
-	err := proto.Unmarshal(entry.Payload, event)
-	event.Sequence, event.Time = entry.Sequence, timestamppb.New(entry.Time)
-	return event, err
+	return feed.Serve(s.Store.Feed(), req.GetAfterSequence(), stream)
 }
 
 func (s *Server) ListHistory(ctx context.Context, req *skumappingv1.ListHistoryRequest) (*skumappingv1.ListHistoryResponse, error) {
@@ -65,7 +45,8 @@ func (s *Server) ListHistory(ctx context.Context, req *skumappingv1.ListHistoryR
 	}
 	events := make([]*skumappingv1.Event, len(listed.Items))
 	for i, entry := range listed.Items {
-		if events[i], err = decodeEvent(entry); err != nil {
+		events[i] = new(skumappingv1.Event)
+		if err := entry.Decode(events[i]); err != nil {
 			return nil, err
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
@@ -52,7 +51,4 @@ func (s *Store) Close() { s.pool.Close() }
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error { return feed.Prune(ctx, s.pool) }
 
-// Watch serves the feed; see feed.Watch.
-func (s *Store) Watch(ctx context.Context, after int64, send func(feed.Entry) error, beat func(*commonv1.Heartbeat) error) error {
-	return feed.Watch(ctx, s.pool, after, send, beat)
-}
+func (s *Store) Feed() feed.Reader { return feed.NewReader(s.pool) }

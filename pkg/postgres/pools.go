@@ -1,0 +1,66 @@
+package postgres
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// byKey makes the planner probe an index for each key of a batch, and keep that plan. Left alone,
+// it would choose to scan a table that is nearly empty, and still be doing so a million rows later.
+var byKey = map[string]string{
+	"plan_cache_mode":   "force_generic_plan",
+	"enable_seqscan":    "off",
+	"enable_bitmapscan": "off",
+	"enable_hashjoin":   "off",
+	"enable_mergejoin":  "off",
+	"enable_material":   "off",
+	"enable_memoize":    "off",
+}
+
+// Pools are a service's connections, kept apart so that slow lists cannot starve its writes.
+type Pools struct {
+	// Keyed is for statements that reach each row by its key, and Reports for the rest.
+	Keyed, Reports *pgxpool.Pool
+}
+
+// Sizes are the most connections that each pool opens.
+type Sizes struct {
+	Keyed, Reports int32
+}
+
+// OpenPools connects, and brings the schema up to date.
+func OpenPools(ctx context.Context, url, schema string, sizes Sizes, migrations fs.FS) (p Pools, err error) {
+	if p.Reports, err = Open(ctx, Options{URL: url, Schema: schema, Connections: sizes.Reports}); err != nil {
+		return p, err
+	}
+	if err = Migrate(ctx, p.Reports, schema, migrations); err == nil {
+		p.Keyed, err = Open(ctx, Options{URL: url, Schema: schema, Connections: sizes.Keyed, Settings: byKey})
+	}
+	if err != nil {
+		p.Reports.Close()
+	}
+	return p, err
+}
+
+func (p Pools) Close() {
+	p.Keyed.Close()
+	p.Reports.Close()
+}
+
+// Pipeline lends a connection to work that sends BEGIN and COMMIT along with its own statements,
+// to save their round trips. A transaction that it leaves open is rolled back.
+func Pipeline(ctx context.Context, pool *pgxpool.Pool, work func(*pgxpool.Conn) error) error {
+	conn, err := pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if conn.Conn().PgConn().TxStatus() != 'I' {
+			_, _ = conn.Exec(ctx, "ROLLBACK") // if this fails, Release closes the connection
+		}
+		conn.Release()
+	}()
+	return work(conn)
+}
