@@ -34,6 +34,15 @@ services:
       <<: *settings
       TALLYPORT_SKU_MAPPING_DATABASE_URL: postgres://postgres/sku_mapping
 
+  dispatch:
+    <<: *service
+    command: [serve, dispatch]
+    ports: ["127.0.0.1:7072:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_DISPATCH_DATABASE_URL: postgres://postgres/dispatch
+      TALLYPORT_INVENTORY_ADDRESS: inventory:7070
+
   postgres:
     image: postgres:18
     environment:

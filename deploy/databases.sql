@@ -1,3 +1,4 @@
 -- One database for each service. Each service creates its own tables when it starts.
 CREATE DATABASE sku_mapping;
 CREATE DATABASE inventory;
+CREATE DATABASE dispatch;

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
 
+	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
@@ -26,13 +27,14 @@ const maxResponseBytes = 64 << 20
 type Client struct {
 	Inventory  inventoryv1.InventoryServiceClient
 	SKUMapping skumappingv1.SkuMappingServiceClient
+	Dispatch   dispatchv1.DispatchServiceClient
 
 	conns map[string]*grpc.ClientConn
 }
 
 // Addresses say where each service listens. One that is left empty is at Default.
 type Addresses struct {
-	Default, Inventory, SKUMapping string
+	Default, Inventory, SKUMapping, Dispatch string
 }
 
 // New returns a client for the services at one address. It connects on first use, without TLS
@@ -53,6 +55,7 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	}
 	c.Inventory = inventoryv1.NewInventoryServiceClient(conn(at.Inventory))
 	c.SKUMapping = skumappingv1.NewSkuMappingServiceClient(conn(at.SKUMapping))
+	c.Dispatch = dispatchv1.NewDispatchServiceClient(conn(at.Dispatch))
 	if failure != nil {
 		return nil, errors.Join(failure, c.Close())
 	}

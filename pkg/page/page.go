@@ -85,6 +85,9 @@ func Cut[K, T any, M proto.Message](p Page[K], items []T, key func(T) K, convert
 	return messages, "", nil
 }
 
+// AsIs is the conversion for items that are stored as messages.
+func AsIs[M proto.Message](message M) M { return message }
+
 func filterHash(request Request) uint64 {
 	message := request.ProtoReflect()
 	filters := map[protoreflect.Name]string{}

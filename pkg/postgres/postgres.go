@@ -123,3 +123,10 @@ func Unreachable(err error) bool {
 	_, network := errors.AsType[net.Error](err)
 	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
 }
+
+// Collided reports whether a transaction failed because another one inserted the same key, or
+// deadlocked with it. Nothing was stored.
+func Collided(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == "23505" || failure.Code == "40P01")
+}

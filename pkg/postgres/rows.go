@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -22,6 +23,16 @@ func Select[T any](ctx context.Context, db Querier, scan pgx.RowToFunc[T], sql s
 		return nil, err
 	}
 	return pgx.CollectRows(rows, scan)
+}
+
+// One runs a query for one row, and returns missing if there is none.
+func One[T any](ctx context.Context, db Querier, scan pgx.RowToFunc[T], missing error, sql string, args ...any) (T, error) {
+	rows, _ := db.Query(ctx, sql, args...) // rows carries the error
+	item, err := pgx.CollectOneRow(rows, scan)
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = missing
+	}
+	return item, err
 }
 
 // QueueSelect adds a query to a batch, and hands each of its rows to use.
@@ -69,4 +80,9 @@ func Column[T, V any](items []T, field func(*T) V) []V {
 		values[i] = field(&items[i])
 	}
 	return values
+}
+
+// Texts is a list of ids as an array argument. The driver is slow to encode other types than string.
+func Texts[T ~string](ids []T) []string {
+	return Column(ids, func(id *T) string { return string(*id) })
 }

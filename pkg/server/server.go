@@ -15,6 +15,8 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
+
+	"github.com/tallyport/tallyport/pkg/client"
 )
 
 const (
@@ -45,11 +47,15 @@ type Service interface {
 	Close()
 }
 
+// Opener connects a service to what it needs.
+type Opener func(context.Context, Env) (Service, error)
+
 // Server is a bound listener, waiting for its services.
 type Server struct {
 	log       *slog.Logger
 	listener  net.Listener
 	telemetry *telemetry
+	services  []Service
 }
 
 // Listen binds the server's addresses, so that a wrong one fails before anything else starts.
@@ -90,14 +96,30 @@ func dialable(listener net.Listener) string {
 	return net.JoinHostPort(host, port)
 }
 
-// Close releases the addresses and flushes traces.
+// Open adds services. They find any other that has no address on this server, still over gRPC.
+func (s *Server) Open(ctx context.Context, others client.Addresses, services ...Opener) error {
+	others.Default = s.Address()
+	for _, open := range services {
+		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, others: others, dialOptions: s.telemetry.dialOptions})
+		if err != nil {
+			return err
+		}
+		s.services = append(s.services, service)
+	}
+	return nil
+}
+
+// Close closes the services, releases the addresses and flushes traces.
 func (s *Server) Close() {
+	for _, service := range s.services {
+		service.Close()
+	}
 	_ = s.listener.Close() // Serve has usually closed it
 	s.telemetry.stop()
 }
 
 // Serve answers calls until ctx ends, then lets those in flight finish.
-func (s *Server) Serve(ctx context.Context, services ...Service) error {
+func (s *Server) Serve(ctx context.Context) error {
 	ctx, stopServing := context.WithCancel(ctx)
 	defer stopServing()
 	rpc := grpc.NewServer(s.options(ctx)...)
@@ -109,14 +131,14 @@ func (s *Server) Serve(ctx context.Context, services ...Service) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stopBackground()
-	for _, service := range services {
+	for _, service := range s.services {
 		service.Register(rpc)
 		checks.SetServingStatus(service.Name(), healthpb.HealthCheckResponse_SERVING)
 		running.Go(func() { service.Run(background) })
 	}
 	running.Go(func() {
 		Every(ctx, s.log, "health check", healthCheckInterval, func(ctx context.Context) error {
-			return checkHealth(ctx, checks, services)
+			return checkHealth(ctx, checks, s.services)
 		})
 	})
 	running.Go(func() {

@@ -30,19 +30,6 @@ import (
 
 const telemetryTimeout = 5 * time.Second
 
-// Env is what a server lends to its services.
-type Env struct {
-	Log   *slog.Logger
-	Meter metric.Meter
-	// dialOptions carry traces into calls to other services.
-	dialOptions []grpc.DialOption
-}
-
-// Env returns the surroundings for a service that this server will run.
-func (s *Server) Env() Env {
-	return Env{Log: s.log, Meter: s.telemetry.meter, dialOptions: s.telemetry.dialOptions}
-}
-
 type telemetry struct {
 	listener    net.Listener
 	meter       metric.Meter

@@ -31,8 +31,6 @@ type Config struct {
 	DatabaseURL string `name:"inventory-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the inventory service."`
 	RedisURL    string `name:"redis-url" required:"" placeholder:"URL" help:"Redis server for the gate."`
 	RedisPrefix string `default:"tallyport" help:"Start of every Redis key. Deployments that share a Redis need one each."`
-	// SKUMappingAddress is set by whoever runs the service: it may be this very server.
-	SKUMappingAddress string `kong:"-"`
 }
 
 type service struct {
@@ -53,7 +51,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if s.gate, err = gate.Open(config.RedisURL, config.RedisPrefix); err != nil {
 		return nil, err
 	}
-	if s.mapping, err = env.Connect("inventory", client.Addresses{Default: config.SKUMappingAddress}); err != nil {
+	if s.mapping, err = env.Connect("inventory"); err != nil {
 		return nil, err
 	}
 	if s.api.Store, err = store.Open(ctx, config.DatabaseURL); err != nil {

@@ -23,26 +23,18 @@ type node struct {
 	stop                func()
 }
 
-type opener func(context.Context, server.Env) (server.Service, error)
-
-func startNode(t testing.TB, address string, services ...opener) *node {
+func startNode(t testing.TB, address string, others client.Addresses, services ...server.Opener) *node {
 	t.Helper()
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	srv := must(server.Listen(t.Context(), server.Config{Listen: address, MetricsListen: "127.0.0.1:0"}, log))(t)
-	var opened []server.Service
-	for _, open := range services {
-		opened = append(opened, must(open(t.Context(), srv.Env()))(t))
-	}
+	ok(t, srv.Open(t.Context(), others, services...))
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
-	served := later(func() error { return srv.Serve(ctx, opened...) })
+	served := later(func() error { return srv.Serve(ctx) })
 	n := &node{Client: connect(t, srv.Address()), address: srv.Address(), metricsURL: srv.MetricsURL()}
 	n.stop = sync.OnceFunc(func() {
 		cancel()
 		if err := served(); err != nil {
 			t.Error(err)
-		}
-		for _, service := range opened {
-			service.Close()
 		}
 		srv.Close()
 	})
@@ -56,18 +48,19 @@ func connect(t testing.TB, address string) *client.Client {
 	return c
 }
 
-func mappingService(d rig.Deployment) opener {
-	return func(ctx context.Context, env server.Env) (server.Service, error) {
-		return skumapping.Open(ctx, skumapping.Config{DatabaseURL: d.SKUMappingURL}, env)
-	}
+const anyPort = "127.0.0.1:0"
+
+func opener[C any](open func(context.Context, C, server.Env) (server.Service, error), config C) server.Opener {
+	return func(ctx context.Context, env server.Env) (server.Service, error) { return open(ctx, config, env) }
 }
 
-func inventoryService(d rig.Deployment, mappingAddress string) opener {
-	return func(ctx context.Context, env server.Env) (server.Service, error) {
-		return inventory.Open(ctx, inventory.Config{
-			DatabaseURL: d.InventoryURL, RedisURL: d.RedisURL, RedisPrefix: d.RedisPrefix, SKUMappingAddress: mappingAddress,
-		}, env)
-	}
+func startMapping(t testing.TB, address string, d rig.Deployment) *node {
+	return startNode(t, address, client.Addresses{}, opener(skumapping.Open, skumapping.Config{DatabaseURL: d.SKUMappingURL}))
+}
+
+func startInventory(t testing.TB, address string, d rig.Deployment, mappingAddress string) *node {
+	return startNode(t, address, client.Addresses{SKUMapping: mappingAddress},
+		opener(inventory.Open, inventory.Config{DatabaseURL: d.InventoryURL, RedisURL: d.RedisURL, RedisPrefix: d.RedisPrefix}))
 }
 
 // ownStack is for a test that stops a server.

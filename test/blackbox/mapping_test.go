@@ -114,9 +114,9 @@ func TestCachedListingsReserveWhileMappingIsDown(t *testing.T) {
 	wantReason(t, s.reserve("2", lines{"*cold": 1}), "UNAVAILABLE")
 
 	address := s.mapping.address
-	s.mapping = startNode(t, "127.0.0.1:0", mappingService(s.deployment))
+	s.mapping = startMapping(t, anyPort, s.deployment)
 	s.list("known", parts{"B": 1})
-	startNode(t, address, mappingService(s.deployment))
+	startMapping(t, address, s.deployment)
 	eventually(t, "the missed edit arrives", func() bool {
 		return s.reserve("2", lines{"*cold": 1}) == nil && s.offered("*known", true) == 3
 	})

@@ -18,6 +18,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
@@ -133,7 +134,7 @@ func (panicky) Close()                             {}
 
 func TestAPanicOrAHugeRequestFailsOnlyItsCall(t *testing.T) {
 	t.Parallel()
-	n := startNode(t, "127.0.0.1:0", func(context.Context, server.Env) (server.Service, error) { return panicky{}, nil })
+	n := startNode(t, anyPort, client.Addresses{}, func(context.Context, server.Env) (server.Service, error) { return panicky{}, nil })
 
 	wantReason(t, errOf(n.Inventory.Audit(t.Context(), &inv.AuditRequest{})), "INTERNAL")
 	wantReason(t, errOf(must(n.Inventory.WatchEvents(t.Context(), &inv.WatchEventsRequest{}))(t).Recv()), "INTERNAL")

@@ -45,7 +45,7 @@ func newShop(t *testing.T, initial stock) *shop {
 // newShopOn also audits the shop when the test ends.
 func newShopOn(t *testing.T, stack *devstack.Stack, initial stock) *shop {
 	s := &shop{t: t, ctx: context.WithoutCancel(t.Context()), channel: "shop", deployment: must(rig.NewDeployment(t.Context(), stack))(t)}
-	s.mapping = startNode(t, "127.0.0.1:0", mappingService(s.deployment))
+	s.mapping = startMapping(t, anyPort, s.deployment)
 	s = s.replica()
 	s.open(initial)
 	auditor := *s
@@ -68,7 +68,7 @@ func (s *shop) open(initial stock) {
 // replica is the same shop through another instance of inventory.
 func (s *shop) replica() *shop {
 	other := *s
-	other.node = startNode(lasting{s.t, s.ctx}, "127.0.0.1:0", inventoryService(s.deployment, s.mapping.address))
+	other.node = startInventory(lasting{s.t, s.ctx}, anyPort, s.deployment, s.mapping.address)
 	other.InventoryServiceClient = other.node.Inventory
 	return &other
 }

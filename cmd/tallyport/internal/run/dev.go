@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/services/inventory"
-	"github.com/tallyport/tallyport/services/skumapping"
 )
 
 // Dev runs the whole stack from one folder.
@@ -33,21 +34,26 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	if err != nil {
 		return err
 	}
-	defer srv.Close()
+	closeServer := sync.OnceFunc(srv.Close)
+	defer closeServer()
 	stack, err := devstack.Start(ctx, devstack.Config{Dir: d.DataDir, Temporal: true})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, stack.Stop()) }()
+	defer func() {
+		closeServer() // before the servers that it is connected to
+		err = errors.Join(err, stack.Stop())
+	}()
 
-	all := services{skuMapping: &skumapping.Config{}, inventory: &inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"}}
+	all := configs{Inventory: inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"}}
 	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\n", stack.Redis.URL())
 	for _, database := range []struct {
 		name, variable string
 		url            *string
 	}{
-		{"sku_mapping", "SKU_MAPPING", &all.skuMapping.DatabaseURL},
-		{"inventory", "INVENTORY", &all.inventory.DatabaseURL},
+		{"sku_mapping", "SKU_MAPPING", &all.SKUMapping.DatabaseURL},
+		{"inventory", "INVENTORY", &all.Inventory.DatabaseURL},
+		{"dispatch", "DISPATCH", &all.Dispatch.DatabaseURL},
 	} {
 		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
 			return err
@@ -58,7 +64,11 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	if err := os.WriteFile(at.EnvFile, env, 0o600); err != nil {
 		return err
 	}
-	return all.serve(ctx, srv, func() { ready(at) })
+	if err := srv.Open(ctx, client.Addresses{}, all.openers()...); err != nil {
+		return err
+	}
+	ready(at)
+	return srv.Serve(ctx)
 }
 
 func welcome(at Addresses) {

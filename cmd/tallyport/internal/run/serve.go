@@ -2,13 +2,14 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"os"
 
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/dispatch"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/skumapping"
 )
@@ -31,80 +32,93 @@ func (s Settings) listen(ctx context.Context) (*server.Server, error) {
 
 // Serve has one subcommand for each service, and one for all of them.
 type Serve struct {
-	Inventory  serveInventory  `cmd:"" help:"Reserve stock."`
 	SKUMapping serveSKUMapping `cmd:"" name:"sku-mapping" help:"Turn listings and kits into master SKUs."`
+	Inventory  serveInventory  `cmd:"" help:"Reserve stock."`
+	Dispatch   serveDispatch   `cmd:"" help:"Assign deliveries to riders."`
 	All        serveAll        `cmd:"" help:"Every service, on one address."`
 }
 
-type serveInventory struct {
-	Settings          `embed:""`
-	Inventory         inventory.Config `embed:""`
-	SKUMappingAddress string           `name:"sku-mapping-address" required:"" placeholder:"ADDR" help:"Where the SKU mapping service listens."`
-}
-
-func (c *serveInventory) Run(ctx context.Context) error {
-	c.Inventory.SKUMappingAddress = c.SKUMappingAddress
-	return c.serve(ctx, services{inventory: &c.Inventory})
-}
+// A service that runs alone is told where those that it calls are.
+type (
+	callsSKUMapping struct {
+		SKUMappingAddress string `name:"sku-mapping-address" required:"" placeholder:"ADDR" help:"Where the SKU mapping service listens."`
+	}
+	callsInventory struct {
+		InventoryAddress string `required:"" placeholder:"ADDR" help:"Where the inventory service listens."`
+	}
+)
 
 type serveSKUMapping struct {
-	Settings   `embed:""`
-	SKUMapping skumapping.Config `embed:""`
+	Settings `embed:""`
+	Config   skumapping.Config `embed:""`
 }
 
 func (c *serveSKUMapping) Run(ctx context.Context) error {
-	return c.serve(ctx, services{skuMapping: &c.SKUMapping})
+	return c.serve(ctx, client.Addresses{}, opener("SKU mapping", skumapping.Open, c.Config))
+}
+
+type serveInventory struct {
+	Settings `embed:""`
+	Config   inventory.Config `embed:""`
+	callsSKUMapping
+}
+
+func (c *serveInventory) Run(ctx context.Context) error {
+	return c.serve(ctx, client.Addresses{SKUMapping: c.SKUMappingAddress}, opener("inventory", inventory.Open, c.Config))
+}
+
+type serveDispatch struct {
+	Settings `embed:""`
+	Config   dispatch.Config `embed:""`
+	callsInventory
+}
+
+func (c *serveDispatch) Run(ctx context.Context) error {
+	return c.serve(ctx, client.Addresses{Inventory: c.InventoryAddress}, opener("dispatch", dispatch.Open, c.Config))
 }
 
 type serveAll struct {
-	Settings   `embed:""`
-	Inventory  inventory.Config  `embed:""`
-	SKUMapping skumapping.Config `embed:""`
+	Settings `embed:""`
+	Configs  configs `embed:""`
 }
 
 func (c *serveAll) Run(ctx context.Context) error {
-	return c.serve(ctx, services{inventory: &c.Inventory, skuMapping: &c.SKUMapping})
+	return c.serve(ctx, client.Addresses{}, c.Configs.openers()...)
 }
 
-func (s Settings) serve(ctx context.Context, chosen services) error {
+// configs holds the settings of every service.
+type configs struct {
+	SKUMapping skumapping.Config `embed:""`
+	Inventory  inventory.Config  `embed:""`
+	Dispatch   dispatch.Config   `embed:""`
+}
+
+func (c configs) openers() []server.Opener {
+	return []server.Opener{
+		opener("SKU mapping", skumapping.Open, c.SKUMapping),
+		opener("inventory", inventory.Open, c.Inventory),
+		opener("dispatch", dispatch.Open, c.Dispatch),
+	}
+}
+
+func opener[C any](name string, open func(context.Context, C, server.Env) (server.Service, error), config C) server.Opener {
+	return func(ctx context.Context, env server.Env) (server.Service, error) {
+		service, err := open(ctx, config, env)
+		if err != nil {
+			return nil, fmt.Errorf("start %s: %w", name, err)
+		}
+		return service, nil
+	}
+}
+
+func (s Settings) serve(ctx context.Context, others client.Addresses, services ...server.Opener) error {
 	srv, err := s.listen(ctx)
 	if err != nil {
 		return err
 	}
 	defer srv.Close()
-	return chosen.serve(ctx, srv, func() {})
-}
-
-// services holds the settings of those that a process runs.
-type services struct {
-	skuMapping *skumapping.Config
-	inventory  *inventory.Config
-}
-
-// serve opens the services, calls ready, and answers calls until ctx ends. A service that is
-// given no address for another finds it on this server, still over gRPC.
-func (s services) serve(ctx context.Context, srv *server.Server, ready func()) error {
-	var opened []server.Service
-	defer func() {
-		for _, service := range opened {
-			service.Close()
-		}
-	}()
-	if s.skuMapping != nil {
-		service, err := skumapping.Open(ctx, *s.skuMapping, srv.Env())
-		if err != nil {
-			return fmt.Errorf("start SKU mapping: %w", err)
-		}
-		opened = append(opened, service)
+	if err := srv.Open(ctx, others, services...); err != nil {
+		return err
 	}
-	if s.inventory != nil {
-		s.inventory.SKUMappingAddress = cmp.Or(s.inventory.SKUMappingAddress, srv.Address())
-		service, err := inventory.Open(ctx, *s.inventory, srv.Env())
-		if err != nil {
-			return fmt.Errorf("start inventory: %w", err)
-		}
-		opened = append(opened, service)
-	}
-	ready()
-	return srv.Serve(ctx, opened...)
+	return srv.Serve(ctx)
 }

@@ -35,6 +35,14 @@ var file_tallyport_common_v1_rules_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*validate.StringRules)(nil),
 		ExtensionType: (*bool)(nil),
+		Field:         7003,
+		Name:          "tallyport.common.v1.stated",
+		Tag:           "varint,7003,opt,name=stated",
+		Filename:      "tallyport/common/v1/rules.proto",
+	},
+	{
+		ExtendedType:  (*validate.StringRules)(nil),
+		ExtensionType: (*bool)(nil),
 		Field:         7002,
 		Name:          "tallyport.common.v1.text",
 		Tag:           "varint,7002,opt,name=text",
@@ -48,10 +56,14 @@ var (
 	//
 	// optional bool id = 7001;
 	E_Id = &file_tallyport_common_v1_rules_proto_extTypes[0]
+	// Text that must say something, such as a reason.
+	//
+	// optional bool stated = 7003;
+	E_Stated = &file_tallyport_common_v1_rules_proto_extTypes[1]
 	// One line of free text.
 	//
 	// optional bool text = 7002;
-	E_Text = &file_tallyport_common_v1_rules_proto_extTypes[1]
+	E_Text = &file_tallyport_common_v1_rules_proto_extTypes[2]
 )
 
 var File_tallyport_common_v1_rules_proto protoreflect.FileDescriptor
@@ -61,7 +73,10 @@ const file_tallyport_common_v1_rules_proto_rawDesc = "" +
 	"\x1ftallyport/common/v1/rules.proto\x12\x13tallyport.common.v1\x1a\x1bbuf/validate/validate.proto:\x98\x02\n" +
 	"\x02id\x12\x19.buf.validate.StringRules\x18\xd96 \x01(\bB\xeb\x01\xc2H\xe7\x01\n" +
 	"\xe4\x01\n" +
-	"\tstring.id\x12Mmust be 1 to 128 bytes, with no control characters and no space at either end\x1a\x87\x01size(this) <= 128 && this.matches('^[!-~]+$') || size(bytes(this)) <= 128 && this.matches(r'^[^\\p{Cc}\\p{Z}]+(\\p{Z}+[^\\p{Cc}\\p{Z}]+)*$')R\x02id:\xb2\x01\n" +
+	"\tstring.id\x12Mmust be 1 to 128 bytes, with no control characters and no space at either end\x1a\x87\x01size(this) <= 128 && this.matches('^[!-~]+$') || size(bytes(this)) <= 128 && this.matches(r'^[^\\p{Cc}\\p{Z}]+(\\p{Z}+[^\\p{Cc}\\p{Z}]+)*$')R\x02id:v\n" +
+	"\x06stated\x12\x19.buf.validate.StringRules\x18\xdb6 \x01(\bBB\xc2H?\n" +
+	"=\n" +
+	"\rstring.stated\x12\x11must not be blank\x1a\x19this.matches(r'[^\\p{Z}]')R\x06stated:\xb2\x01\n" +
 	"\x04text\x12\x19.buf.validate.StringRules\x18\xda6 \x01(\bB\x81\x01\xc2H~\n" +
 	"|\n" +
 	"\vstring.text\x126must be at most 1024 bytes, with no control characters\x1a5size(bytes(this)) <= 1024 && !this.matches(r'\\p{Cc}')R\x04textB;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1"
@@ -71,11 +86,12 @@ var file_tallyport_common_v1_rules_proto_goTypes = []any{
 }
 var file_tallyport_common_v1_rules_proto_depIdxs = []int32{
 	0, // 0: tallyport.common.v1.id:extendee -> buf.validate.StringRules
-	0, // 1: tallyport.common.v1.text:extendee -> buf.validate.StringRules
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	0, // [0:2] is the sub-list for extension extendee
+	0, // 1: tallyport.common.v1.stated:extendee -> buf.validate.StringRules
+	0, // 2: tallyport.common.v1.text:extendee -> buf.validate.StringRules
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	0, // [0:3] is the sub-list for extension extendee
 	0, // [0:0] is the sub-list for field type_name
 }
 
@@ -91,7 +107,7 @@ func file_tallyport_common_v1_rules_proto_init() {
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_common_v1_rules_proto_rawDesc), len(file_tallyport_common_v1_rules_proto_rawDesc)),
 			NumEnums:      0,
 			NumMessages:   0,
-			NumExtensions: 2,
+			NumExtensions: 3,
 			NumServices:   0,
 		},
 		GoTypes:           file_tallyport_common_v1_rules_proto_goTypes,

@@ -50,6 +50,6 @@ func (s *Server) ListHistory(ctx context.Context, req *skumappingv1.ListHistoryR
 			return nil, err
 		}
 	}
-	events, next, err := page.Cut(p, events, (*skumappingv1.Event).GetSequence, func(e *skumappingv1.Event) *skumappingv1.Event { return e })
+	events, next, err := page.Cut(p, events, (*skumappingv1.Event).GetSequence, page.AsIs)
 	return &skumappingv1.ListHistoryResponse{Events: events, NextPageToken: next, AsOfSequence: listed.AsOf}, err
 }

@@ -2,18 +2,30 @@ package server
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 
+	"go.opentelemetry.io/otel/metric"
 	"google.golang.org/grpc"
 
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
+// Env is what a service gets from the server that runs it.
+type Env struct {
+	Log   *slog.Logger
+	Meter metric.Meter
+
+	others client.Addresses
+	// dialOptions carry traces into calls to other services.
+	dialOptions []grpc.DialOption
+}
+
 // Connect returns the client through which a service calls others. Its calls carry the trace and
 // the caller that they are made for, or else the service's own name.
-func (e Env) Connect(service string, at client.Addresses) (*client.Client, error) {
-	return client.NewSplit(at, append(slices.Clone(e.dialOptions), grpc.WithPerRPCCredentials(onBehalf(service)))...)
+func (e Env) Connect(service string) (*client.Client, error) {
+	return client.NewSplit(e.others, append(slices.Clone(e.dialOptions), grpc.WithPerRPCCredentials(onBehalf(service)))...)
 }
 
 type onBehalf caller.ID

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/dispatch/internal/task"
+	"github.com/tallyport/tallyport/services/dispatch/internal/wire"
+)
+
+// CreateSite stores a site, unless it is there already.
+func (s *Store) CreateSite(ctx context.Context, site task.Site) error {
+	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		inserted, err := tx.Exec(ctx, queries.Get("insert_site"), site.ID, site.Name)
+		if err != nil {
+			return err
+		}
+		if inserted.RowsAffected() == 1 {
+			return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteCreated{SiteCreated: wire.Site(site)}})
+		}
+		existing, err := getSite(ctx, tx, site.ID)
+		if err == nil && existing != site {
+			err = &apierr.ExistsError{Kind: "site", ID: string(site.ID)}
+		}
+		return err
+	})
+}
+
+func getSite(ctx context.Context, db postgres.Querier, id task.SiteID) (task.Site, error) {
+	return postgres.One(ctx, db, pgx.RowToStructByPos[task.Site], id.NotFound(), queries.Get("get_site"), id)
+}
+
+// CheckExists fails unless the key's site, and its rider if it names one, exist.
+func (s *Store) CheckExists(ctx context.Context, key task.RiderKey) error {
+	_, err := getSite(ctx, s.db.Keyed, key.Site)
+	if err == nil && key.ID != "" {
+		_, err = s.Rider(ctx, key)
+	}
+	return err
+}
+
+func (s *Store) Sites(ctx context.Context, p page.Page[task.SiteID]) (feed.Listed[task.Site], error) {
+	return feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[task.Site], queries.Get("list_sites"), p.After, p.Limit())
+}
+
+// EditRider stores the profile that edit makes of the rider, who is nil if new.
+func (s *Store) EditRider(ctx context.Context, key task.RiderKey, edit func(*task.Rider) (task.Profile, error)) (task.Rider, error) {
+	rider := task.Rider{RiderKey: key}
+	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		if _, err := postgres.One(ctx, tx, pgx.RowTo[string], key.Site.NotFound(), queries.Get("lock_sites"), []string{string(key.Site)}); err != nil {
+			return err
+		}
+		found, err := postgres.Select(ctx, tx, scanRider, queries.Get("get_rider"), key.Site, key.ID)
+		if err != nil {
+			return err
+		}
+		var current *task.Rider
+		if len(found) > 0 {
+			rider, current = found[0], &found[0]
+		}
+		if rider.Profile, err = edit(current); err != nil || (current != nil && current.Profile == rider.Profile) {
+			return err
+		}
+		if _, err := tx.Exec(ctx, queries.Get("save_rider"), key.Site, key.ID, rider.Name, rider.OnShift, rider.Capacity); err != nil {
+			return err
+		}
+		return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_RiderSet{RiderSet: wire.Rider(rider)}})
+	})
+	return rider, err
+}
+
+func (s *Store) Rider(ctx context.Context, key task.RiderKey) (task.Rider, error) {
+	return postgres.One(ctx, s.db.Keyed, scanRider, key.NotFound(), queries.Get("get_rider"), key.Site, key.ID)
+}
+
+func (s *Store) Riders(ctx context.Context, p page.Page[task.RiderID], site task.SiteID) (feed.Listed[task.Rider], error) {
+	return feed.List(ctx, s.db.Reports, scanRider, queries.Get("list_riders"), site, p.After, p.Limit())
+}
+
+func scanRider(row pgx.CollectableRow) (r task.Rider, err error) {
+	err = row.Scan(&r.Site, &r.ID, &r.Name, &r.OnShift, &r.Capacity, &r.OpenTasks, &r.LastPush, postgres.ScanTime(&r.AssignTime))
+	return r, err
+}

@@ -1,0 +1,21 @@
+-- name: insert_site
+INSERT INTO sites (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+
+-- name: get_site
+SELECT id, name FROM sites WHERE id = $1;
+
+-- name: list_sites
+SELECT id, name FROM sites WHERE id > $1 ORDER BY id LIMIT $2;
+
+-- name: get_rider
+SELECT * FROM riders WHERE site_id = $1 AND id = $2;
+
+-- name: save_rider
+WITH receipt AS (
+    INSERT INTO receipts (site_id, rider_id) VALUES ($1, $2) ON CONFLICT DO NOTHING
+)
+INSERT INTO riders (site_id, id, name, on_shift, capacity) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (site_id, id) DO UPDATE SET name = excluded.name, on_shift = excluded.on_shift, capacity = excluded.capacity;
+
+-- name: list_riders
+SELECT * FROM riders WHERE site_id = $1 AND id > $2 ORDER BY id LIMIT $3;
