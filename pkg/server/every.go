@@ -15,7 +15,7 @@ func Every(ctx context.Context, log *slog.Logger, name string, pause time.Durati
 		switch {
 		case ctx.Err() != nil:
 			return
-		case err != nil && !failing:
+		case err != nil && !failing && !stopping(ctx):
 			log.WarnContext(ctx, "background job is failing", "job", name, "error", err)
 		case err == nil && failing:
 			log.InfoContext(ctx, "background job recovered", "job", name)
@@ -27,4 +27,13 @@ func Every(ctx context.Context, log *slog.Logger, name string, pause time.Durati
 		case <-time.After(pause):
 		}
 	}
+}
+
+// servingKey holds, in the context of background work, the context that ends when shutdown begins.
+type servingKey struct{}
+
+// stopping reports whether the server is shutting down, which fails the jobs that call it.
+func stopping(ctx context.Context) bool {
+	serving, ok := ctx.Value(servingKey{}).(context.Context)
+	return ok && serving.Err() != nil
 }

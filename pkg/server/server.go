@@ -127,7 +127,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	healthpb.RegisterHealthServer(rpc, checks)
 	reflection.Register(rpc)
 
-	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
+	background, stopBackground := context.WithCancel(context.WithValue(context.WithoutCancel(ctx), servingKey{}, ctx))
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stopBackground()

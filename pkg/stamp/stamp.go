@@ -7,6 +7,9 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
+// MaxSkew is how far a caller's clock may run ahead of the database's.
+const MaxSkew = 5 * time.Minute
+
 // Proto is nil for the zero time.
 func Proto(t time.Time) *timestamppb.Timestamp {
 	if t.IsZero() {

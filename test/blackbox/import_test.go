@@ -3,6 +3,7 @@ package blackbox
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -157,4 +158,57 @@ func TestACommandSaysWhatIsMissing(t *testing.T) {
 	s.importOrders("order,sku,quantity\n", "--channel", "nowhere").failed(t, `channel "nowhere" does not exist`)
 	s.node.stop()
 	s.run("audit").failed(t, "cannot reach Tallyport")
+}
+
+func TestAnOrderInOverlappingFilesIsReservedOnce(t *testing.T) {
+	s := newShop(t, stock{"MUG": 20, "CUP": 20})
+	const header = "order,sku,quantity\n"
+	monday, tuesday := file(t, header+"same,MUG,3\nedited,MUG,2\nsplit,MUG,1\n"), file(t, header+"split,CUP,1\nsame,mug,3\nedited,MUG,1\n")
+
+	s.run("orders", "import", monday, tuesday, "--channel", "shop").failed(t, `"same" repeats`, `"split" continues`, `"edited" has other lines`)
+
+	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "20/4/16", "CUP@east": "20/1/19"})
+}
+
+func TestARowWithNoOrderIDHoldsBackTheOrderAbove(t *testing.T) {
+	s := newShop(t, stock{"MUG": 5, "CUP": 5})
+
+	s.importOrders("order,sku,quantity\n1,MUG,1\n,CUP,1\n").failed(t, "line 3: order is blank")
+
+	equal(t, "summary", s.importOrders("order,sku,quantity\n1,MUG,1\n1,CUP,1\n2,CUP,-5000000000\n").succeeded(t), summary(1, 0, 0, 1))
+}
+
+func TestACodeThatASpreadsheetDamagedIsABadRow(t *testing.T) {
+	s := newShop(t, stock{"MUG": 5})
+
+	s.importOrders("order,sku,quantity\n#N/A,MUG,1\n2001.0,MUG,1\n").failed(t, "line 2: order is #N/A", `line 3: order "2001.0" looks like`)
+	s.importListings("listing,sku\na,#REF!\n").failed(t, "line 2: sku is #REF!")
+	s.importStock("warehouse,sku,quantity\neast,caf\xe9,1\n", "--encoding", "shift_jis").failed(t, "line 2", "check --encoding")
+	s.importStock("warehouse,sku,quantity\neast,'2001.0,1\neast,10.0,1\n").succeeded(t)
+
+	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "5/0/5", "2001.0@east": "1/0/1", "10.0@east": "1/0/1"})
+}
+
+func TestRunningAStockFileAgainBringsNothingBack(t *testing.T) {
+	s := newShop(t, nil)
+	path := file(t, "warehouse,sku,quantity\neast,MUG,10\n")
+	s.run("stock", "import", path).succeeded(t)
+	ok(t, s.adjust("MUG", -3))
+
+	contains(t, s.run("stock", "import", path).succeeded(t), "0 counted", "1 applied before")
+	s.wantStock("MUG", "7/0/7")
+
+	ok(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second))) // the next night's file is equal
+	s.run("stock", "import", path).succeeded(t)
+	s.wantStock("MUG", "10/0/10")
+}
+
+func TestAStockImportsFlagsAreCheckedAgainstItsFile(t *testing.T) {
+	s := newShop(t, nil)
+	const text = "warehouse,sku,quantity\neast,MUG,9\n"
+
+	s.importStock(text, "--warehouse", "west").failed(t, `line 2: is for the warehouse "east", not "west"`)
+	s.importStock(text, "--as-of", "2999-01-01T00:00:00Z", "--dry-run").failed(t, "--as-of", "future")
+	s.importStock(text, "--as-of", "2020-01-01").failed(t, "--as-of", "with its zone")
+	s.importStock(text, "--columns", "sku=Nope").failed(t, "has no column Nope: ")
 }

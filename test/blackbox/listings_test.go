@@ -211,3 +211,15 @@ func TestAWorkbookWithTwoTablesAsksWhichIsMeant(t *testing.T) {
 
 	s.wantRecipe("L", parts{"A": 1})
 }
+
+func TestAFileWithoutQuantitiesKeepsMultiPacks(t *testing.T) {
+	s := newShop(t, stock{"A": 12})
+	s.list("pair", parts{"A": 2})
+
+	s.importListings("listing,sku\npair,B\n").failed(t, `"pair": it is 2 x A now`)
+	retitled := s.importListings("listing,sku,title,per pack\npair,A,Two of them,2\n")
+
+	equal(t, "summary", retitled.succeeded(t), listingsSummary(0, 1, 0, 0, 0, 0))
+	contains(t, retitled.stderr, "per pack", "--columns quantity=")
+	s.wantOffered("*pair", 6)
+}

@@ -25,7 +25,7 @@ func TestRealAmazonReportsImport(t *testing.T) {
 	equal(t, "the later report", s.importListingsFrom(files[1]).succeeded(t), listingsSummary(0, 0, 40, 0, 0, 0))
 	counted := s.run("stock", "import", files[0], "--channel", "shop", "--warehouse", "east", "--json").succeeded(t)
 
-	equal(t, "counts", counted, `{"counted":39,"zeroed":0,"stale":0,"skippedRows":1}`)
+	equal(t, "counts", counted, `{"counted":39,"zeroed":0,"stale":0,"replayed":0,"skippedRows":1}`)
 	s.wantStock("0J-3QVQ-PCR5", "7/0/7")
 	equal(t, "ASIN", s.listing("0J-3QVQ-PCR5").GetPlatformIds().GetAsin(), "B005X64OA8")
 	fulfilled := 0

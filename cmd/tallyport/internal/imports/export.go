@@ -54,9 +54,13 @@ func (e *ExportListings) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	return export(e.File, listingHeader, client.All(func(token string) (*skumappingv1.ListListingsResponse, error) {
-		return c.SKUMapping.ListListings(ctx, &skumappingv1.ListListingsRequest{ChannelId: e.Channel, PageSize: 1000, PageToken: token})
-	}, (*skumappingv1.ListListingsResponse).GetListings), listingRows)
+	return export(e.File, listingHeader, channelListings(ctx, c, e.Channel), listingRows)
+}
+
+func channelListings(ctx context.Context, c *client.Client, channel string) iter.Seq2[*skumappingv1.Listing, error] {
+	return client.All(func(token string) (*skumappingv1.ListListingsResponse, error) {
+		return c.SKUMapping.ListListings(ctx, &skumappingv1.ListListingsRequest{ChannelId: channel, PageSize: 1000, PageToken: token})
+	}, (*skumappingv1.ListListingsResponse).GetListings)
 }
 
 // listingRows has a row for each component, and the listing's own details on the first.

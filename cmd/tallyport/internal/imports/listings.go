@@ -52,10 +52,12 @@ func (s listingsSummary) String() string {
 type listingsRun struct {
 	*Listings
 	*report
-	clock    table.Clock
-	mask     []string
-	listings []*listing
-	byCode   map[sku.Listing]*listing
+	clock table.Clock
+	mask  []string
+	// noQuantities is set for a file that says what listings are made of, but not how many.
+	noQuantities bool
+	listings     []*listing
+	byCode       map[sku.Listing]*listing
 
 	summary listingsSummary
 	// newProducts is kept in a dry run, where each batch is told of a shared product anew.
@@ -82,7 +84,40 @@ func (l *Listings) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer c.Close()
+	if run.noQuantities {
+		if err := run.keepQuantities(ctx, c); err != nil {
+			return err
+		}
+	}
 	return run.apply(ctx, c)
+}
+
+// keepQuantities stops a file without them from turning multi-packs into single units.
+func (r *listingsRun) keepQuantities(ctx context.Context, c *client.Client) error {
+	for current, err := range channelListings(ctx, c, r.Channel) {
+		if err != nil {
+			return err
+		}
+		l := r.byCode[sku.Listing(current.GetListingSku())]
+		if l == nil || l.bad {
+			continue
+		}
+		for _, promotion := range append([]*skumappingv1.Promotion{{Components: current.GetComponents()}}, current.GetPromotions()...) {
+			from := promotion.GetStartTime().AsTime().UnixMicro()
+			if from != 0 && !slices.Contains(r.mask, "promotions") {
+				break
+			}
+			for _, had := range promotion.GetComponents() {
+				code := had.GetSku() + had.GetListing().GetListingSku()
+				if i := slices.IndexFunc(l.parts, func(p part) bool { return p.from == from && p.code == code }); i >= 0 {
+					l.parts[i].quantity = had.GetQuantity()
+				} else if had.GetQuantity() > 1 && !l.bad {
+					r.refuse(l, fmt.Sprintf("it is %d x %s now, so its new meaning needs a column quantity", had.GetQuantity(), code))
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // apply has SKU mapping check the whole file before it stores any of it.

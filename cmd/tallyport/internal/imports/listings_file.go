@@ -80,7 +80,10 @@ func maskOf(row *table.Row) (paths []string) {
 
 func (r *listingsRun) read(row *table.Row) error {
 	if r.mask == nil {
-		r.mask = maskOf(row)
+		r.mask, r.noQuantities = maskOf(row), !row.Has(fieldQuantity) && (row.Has(fieldSKU) || row.Has(fieldComponent))
+		if unread := row.Unread(); r.noQuantities && len(unread) > 0 {
+			r.note(table.Place{Path: r.File}, "has no column quantity, so a new listing is one unit; if one of %q is it, say so with --columns quantity=HEADER", unread)
+		}
 	}
 	code := listingOf(row)
 	if channel := row.Code(fieldChannel); channel != "" && channel != r.Channel {

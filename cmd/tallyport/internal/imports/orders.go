@@ -53,6 +53,7 @@ type ordersRun struct {
 	clock   table.Clock
 	orders  []*order
 	byID    map[string]*order
+	orderFile
 }
 
 func (o *Orders) Run(ctx context.Context) error {
@@ -70,7 +71,7 @@ func (o *Orders) Run(ctx context.Context) error {
 		return err
 	}
 	for _, path := range o.Files {
-		if err := o.eachRow(path, orderLayouts(o.OpenStatus, o.ClosedStatus), run.report, run.read); err != nil {
+		if err := run.readFile(path); err != nil {
 			return err
 		}
 	}

@@ -1,14 +1,17 @@
 package imports
 
 import (
+	"cmp"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
-// order is the rows of one order, wherever in the files they are.
+// order is the rows of one order, wherever in a file they are.
 type order struct {
 	id    string
 	first table.Place
@@ -56,17 +59,64 @@ func (r *ordersRun) read(row *table.Row) error {
 		r.summary.SkippedRows++
 	}
 	if id == "" {
+		if r.above != nil { // merged cells leave the id on an order's first row only
+			r.above.fault = "the row after it has no order id, and may be its own"
+		}
 		return nil
 	}
-	o := r.byID[id]
+	o := r.inFile[id]
 	if o == nil {
 		o = &order{id: id, first: row.Place(), time: at, unclear: unclear}
-		r.byID[id], r.orders = o, append(r.orders, o)
+		r.inFile[id], r.fromFile = o, append(r.fromFile, o)
 	}
-	if o.lines = append(o.lines, line); row.Err() != nil {
+	if o.lines, r.above = append(o.lines, line), o; row.Err() != nil {
 		o.fault = "it has a bad row"
 	}
 	return nil
+}
+
+// orderFile is what has been read of one file.
+type orderFile struct {
+	fromFile []*order
+	inFile   map[string]*order
+	above    *order
+}
+
+// readFile adds a file's orders to those of the files before it. Daily reports overlap, so an
+// order that two of them have is the same order, and its units are not added up.
+func (r *ordersRun) readFile(path string) error {
+	r.orderFile = orderFile{inFile: map[string]*order{}}
+	if err := r.eachRow(path, orderLayouts(r.OpenStatus, r.ClosedStatus), r.report, r.read); err != nil {
+		return err
+	}
+	for _, o := range r.fromFile {
+		known := r.byID[o.id]
+		if known == nil {
+			r.byID[o.id], r.orders = o, append(r.orders, o)
+			continue
+		}
+		switch before, now := known.units(), o.units(); {
+		case known.fault != "" || o.fault != "":
+			known.fault = cmp.Or(known.fault, o.fault)
+		case maps.Equal(before, now):
+			r.note(o.first, "order %q repeats %s and is counted once", o.id, known.first)
+		case slices.ContainsFunc(o.lines, func(l orderLine) bool { return before[l.orderItem] > 0 }):
+			known.fault = "two files disagree about it"
+			r.bad(o.first, "order %q has other lines here than at %s: import only the newer file", o.id, known.first)
+		default:
+			known.lines = append(known.lines, o.lines...)
+			r.note(o.first, "order %q continues from %s", o.id, known.first)
+		}
+	}
+	return nil
+}
+
+func (o *order) units() map[orderItem]int64 {
+	units := make(map[orderItem]int64, len(o.lines))
+	for _, line := range o.lines {
+		units[line.orderItem] += line.quantity
+	}
+	return units
 }
 
 func skipped(row *table.Row) (why string) {

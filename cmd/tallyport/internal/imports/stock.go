@@ -2,27 +2,29 @@ package imports
 
 import (
 	"context"
-	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // Stock applies a file of counts.
 type Stock struct {
 	File          string            `arg:"" help:"A file with the columns warehouse, sku and quantity, or a platform's export."`
-	AsOf          time.Time         `placeholder:"TIME" help:"When the counts were taken, such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
+	AsOf          string            `placeholder:"TIME" help:"When the counts were taken, such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
 	Full          bool              `help:"Count as zero every SKU that the file omits, in the warehouses that it names."`
 	AddDuplicates bool              `help:"Add up rows for the same SKU and warehouse, as in a file with a row for each bin."`
 	Warehouse     string            `placeholder:"ID" help:"The warehouse of a file that is all about one."`
@@ -37,12 +39,15 @@ type stockSummary struct {
 	Counted int `json:"counted"`
 	Zeroed  int `json:"zeroed"`
 	// Stale rows have a later count, which stands.
-	Stale       int `json:"stale"`
+	Stale int `json:"stale"`
+	// Replayed rows were applied by an earlier run of the same file.
+	Replayed    int `json:"replayed"`
 	SkippedRows int `json:"skippedRows"`
 }
 
 func (s stockSummary) String() string {
-	return fmt.Sprintf("Stock rows: %d counted, %d zeroed, %d left with a later count. Rows skipped: %d.", s.Counted, s.Zeroed, s.Stale, s.SkippedRows)
+	return fmt.Sprintf("Stock rows: %d counted, %d zeroed, %d left with a later count, %d applied before. Rows skipped: %d.",
+		s.Counted, s.Zeroed, s.Stale, s.Replayed, s.SkippedRows)
 }
 
 type rowKey struct {
@@ -60,7 +65,8 @@ type count struct {
 type stockRun struct {
 	*Stock
 	*report
-	summary stockSummary
+	summary   stockSummary
+	countedAt time.Time
 	// warehouses has every warehouse there is, and whether the file names it.
 	warehouses map[string]bool
 	// onlyLocation is the one that --warehouse stands for.
@@ -78,6 +84,9 @@ func (s *Stock) Run(ctx context.Context) error {
 	defer c.Close()
 	run := &stockRun{Stock: s, report: newReport(), warehouses: map[string]bool{}, positions: map[rowKey]int{}}
 	defer run.flush()
+	if run.countedAt, err = parseAsOf(s.AsOf); err != nil {
+		return err
+	}
 	for warehouse, err := range client.All(func(token string) (*inventoryv1.ListWarehousesResponse, error) {
 		return c.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageToken: token})
 	}, (*inventoryv1.ListWarehousesResponse).GetWarehouses) {
@@ -97,10 +106,27 @@ func (s *Stock) Run(ctx context.Context) error {
 	if err := apply(ctx, c); err != nil {
 		return err
 	}
-	if err := s.summarise(run.report, run.summary); err != nil || run.summary.Counted > 0 {
+	if run.summary.Replayed > 0 {
+		run.note(run.place(0), "an earlier run applied this file, and what has moved since stands; to count it anew, pass another --as-of")
+	}
+	if err := s.summarise(run.report, run.summary); err != nil || run.summary.Counted+run.summary.Replayed > 0 {
 		return err
 	}
 	return errors.New("every row of the file has a later count: check --as-of")
+}
+
+func parseAsOf(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	at, err := table.Clock{}.Parse(text)
+	if err != nil {
+		return at, fmt.Errorf("--as-of %q is not a time with its zone, such as 2026-06-01T02:00:00+08:00", text)
+	}
+	if time.Until(at) > stamp.MaxSkew {
+		return at, fmt.Errorf("--as-of %s is in the future", text)
+	}
+	return at, nil
 }
 
 // plan turns the file into counts.
@@ -176,20 +202,34 @@ func (r *stockRun) eachStock(ctx context.Context, c *client.Client, use func(row
 	return nil
 }
 
+// requestID is the same for each run of one file, so that a second run does not bring back what
+// has shipped since the first. The time of saving tells tonight's file from an equal earlier one.
+func (r *stockRun) requestID() (string, error) {
+	file, err := os.Stat(r.File)
+	if err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	fmt.Fprintln(hash, file.ModTime().UnixNano(), r.countedAt.UnixMicro())
+	for _, count := range r.counts {
+		if count.line > 0 {
+			fmt.Fprintln(hash, count)
+		}
+	}
+	return fmt.Sprintf("import-%.16x", hash.Sum(nil)), nil
+}
+
 func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
-	// A count is absolute, so running a file again is harmless. An id made from the file would
-	// instead ignore tonight's file whenever it equals an earlier one.
-	id := "import-" + rand.Text()
-	var countedAt *timestamppb.Timestamp
-	if !r.AsOf.IsZero() {
-		countedAt = timestamppb.New(r.AsOf)
+	id, err := r.requestID()
+	if err != nil {
+		return err
 	}
 	r.begin("Counting", len(r.counts))
 	for counts := range slices.Chunk(r.counts, batchSize) {
 		batch := new(inventoryv1.BatchCountStockRequest)
 		for _, count := range counts {
 			batch.Requests = append(batch.Requests, &inventoryv1.CountStockRequest{
-				RequestId: id, WarehouseId: count.warehouse, Sku: string(count.master), Counted: &count.quantity, CountedAt: countedAt,
+				RequestId: id, WarehouseId: count.warehouse, Sku: string(count.master), Counted: &count.quantity, CountedAt: stamp.Proto(r.countedAt),
 			})
 		}
 		response, err := c.Inventory.BatchCountStock(ctx, batch)
@@ -203,6 +243,8 @@ func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
 				r.note(r.place(counts[i].line), "%s", result.GetError().GetMessage())
 			case err != nil:
 				return err
+			case result.GetResponse().GetReplayed():
+				r.summary.Replayed++
 			default:
 				r.tally(counts[i])
 			}

@@ -84,6 +84,8 @@ func (r *stockRun) warehouseOf(row *table.Row) string {
 		location := row.ID(fieldWarehouse)
 		if renamed, ok := r.Locations[location]; ok || warehouse == "" {
 			warehouse = cmp.Or(renamed, location)
+		} else if _, ours := r.warehouses[location]; ours && location != warehouse {
+			row.Fail("is for the warehouse %q, not %q: drop --warehouse, or say what it stands for with --locations", location, warehouse)
 		} else if r.onlyLocation = cmp.Or(r.onlyLocation, location); location != r.onlyLocation {
 			row.Fail("%q is a second location after %q: instead of --warehouse, pass --locations", location, r.onlyLocation)
 		}
@@ -123,7 +125,7 @@ func (r *stockRun) resolveListings(ctx context.Context, c *client.Client) error 
 		switch row, items := &r.rows[i], meanings[r.rows[i].listing]; {
 		case row.kind != fieldListing:
 		case len(items) == 0:
-			r.drop(row, "listing %q is not mapped: run `tallyport listings import` first", row.listing)
+			r.drop(row, "listing %q is not mapped: map it from the queue, or run `tallyport listings import --create-products`", row.listing)
 		case len(items) > 1 || items[0].GetQuantity() > 1:
 			row.dropped = true
 			r.skip(r.place(row.line), "listing "+string(row.listing)+" is more than one unit")

@@ -78,6 +78,7 @@ func (l Layout) renamed(headers map[string]string) (Layout, bool) {
 		for other, names := range l.Columns {
 			l.Columns[other] = slices.DeleteFunc(slices.Clone(names), func(n string) bool { return fold(n) == fold(headers[name]) })
 		}
+		l.Required = slices.DeleteFunc(l.Required, func(group []Field) bool { return slices.Contains(group, field) })
 		l.Columns[field], l.Required = []string{headers[name]}, append(l.Required, []Field{field})
 	}
 	return l, true

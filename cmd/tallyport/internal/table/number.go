@@ -49,7 +49,7 @@ func (s numberStyle) parse(text string) (int64, error) {
 		return 0, errors.New("is not a whole number")
 	}
 	value, err := strconv.ParseInt(groupMarks.Replace(parts[1]), 10, 64)
-	if err != nil || value > sku.MaxQuantity {
+	if sign > 0 && (err != nil || value > sku.MaxQuantity) { // below zero, the size makes no difference
 		return 0, fmt.Errorf("is more than %d", sku.MaxQuantity)
 	}
 	return sign * value, nil

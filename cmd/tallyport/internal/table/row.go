@@ -4,14 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
-// scientific is what a spreadsheet makes of a long number. Its last digits are gone.
-var scientific = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d\d$`)
+// What a spreadsheet makes of a code.
+var (
+	// scientific is a long number, whose last digits are gone.
+	scientific = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d\d$`)
+	// decimal is a number that was given a fraction. Short ones, such as 10.0, are often sizes.
+	decimal = regexp.MustCompile(`^\d{3,}\.00?$`)
+	// failedFormula is what a cell shows in place of its value.
+	failedFormula = regexp.MustCompile(`^#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM|SPILL|CALC)!|##+)$`)
+)
 
 // ErrUnknownWord is the fault of a cell that is in neither list of its Words.
 var ErrUnknownWord = errors.New("is not a word that this layout knows")
@@ -65,6 +74,15 @@ func trim(cell string) string { return strings.TrimFunc(cell, isBlank) }
 
 // Has reports whether the row's file has a column for the field.
 func (r *Row) Has(field Field) bool { return r.table.Has(field) }
+
+// Unread returns the headers of the file's columns that are no field.
+func (r *Row) Unread() []string {
+	names := slices.Clone(r.table.header.names)
+	for _, column := range r.table.header.columns {
+		names[column] = ""
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
 
 // Text returns a cell, trimmed. It is empty if the file has no such column.
 func (r *Row) Text(field Field) string {
@@ -125,11 +143,19 @@ func (r *Row) Code(field Field) string {
 	if quoted, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(quoted, `"`) {
 		return strings.TrimSuffix(quoted, `"`)
 	}
+	if strings.ContainsRune(text, utf8.RuneError) {
+		r.Fail("%s %.40q has characters that could not be decoded: check --encoding", r.name(field), text)
+	}
 	if code, ok := strings.CutPrefix(text, "'"); ok {
 		return code
 	}
-	if scientific.MatchString(text) {
+	switch {
+	case scientific.MatchString(text):
 		r.Fail("%s %q is a number that a spreadsheet has rounded: format the column as text and export again", r.name(field), text)
+	case decimal.MatchString(text):
+		r.Fail("%s %q looks like a code that was saved as a decimal: remove the fraction, or put an apostrophe in front to keep it", r.name(field), text)
+	case failedFormula.MatchString(text):
+		r.Fail("%s is %s, the error of a spreadsheet's formula", r.name(field), text)
 	}
 	return text
 }

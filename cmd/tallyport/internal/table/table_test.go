@@ -151,7 +151,7 @@ func TestATimeIsReadOnlyIfItIsOneMoment(t *testing.T) {
 		{"13/06/2026", Clock{Zone: time.UTC, MonthFirst: true}, "is not a time"},
 		{"2026-02-30T10:00:00Z", east, "is not a time"},
 	} {
-		at, err := c.clock.parse(c.text)
+		at, err := c.clock.Parse(c.text)
 		if got := fmt.Sprint(at.UTC().Format(time.RFC3339Nano), " ", err); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", c.text, got, c.want)
 		}

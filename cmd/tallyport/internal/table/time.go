@@ -36,7 +36,7 @@ func (r *Row) Time(field Field, clock Clock) (time.Time, *UnclearTimeError) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	t, err := clock.parse(text)
+	t, err := clock.Parse(text)
 	if unclear, ok := errors.AsType[*UnclearTimeError](err); ok {
 		return time.Time{}, unclear
 	}
@@ -44,7 +44,8 @@ func (r *Row) Time(field Field, clock Clock) (time.Time, *UnclearTimeError) {
 	return t, nil
 }
 
-func (c Clock) parse(text string) (time.Time, error) {
+// Parse reads a moment, or fails with an UnclearTimeError if the text could be several.
+func (c Clock) Parse(text string) (time.Time, error) {
 	parts := timeParts.FindStringSubmatch(strings.ToUpper(strings.Join(strings.Fields(text), " ")))
 	if parts == nil {
 		return time.Time{}, errNotATime

@@ -18,9 +18,9 @@ import (
 var (
 	// atRisk is text that a spreadsheet would run as a formula, or turn into another number or a
 	// date, and text whose own apostrophe would be taken for the mark against that.
-	atRisk = regexp.MustCompile(`^[=+\-@']|^0\d+$|^\d{12,}$|^\d+([-/.,:]\d+|[eE][+-]?\d+)+$`)
+	atRisk = regexp.MustCompile(`^[=+\-@']|^0\d+$|^\d{12,}$|^\d+([-/.,:]\d+|[eE][+-]?\d+)+$|` + failedFormula.String())
 	// misread is what Row.Code would change or refuse even in a workbook's text cell.
-	misread = regexp.MustCompile(`^'|^="|` + scientific.String())
+	misread = regexp.MustCompile(`^'|^="|` + scientific.String() + "|" + decimal.String() + "|" + failedFormula.String())
 )
 
 // Cell is text or a whole number.

@@ -8,10 +8,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
-
-// maxClockSkew is how far a caller's clock may run ahead of the database's.
-const maxClockSkew = 5 * time.Minute
 
 // step is one command's turn on the book. It keeps what it needs to undo itself.
 type step struct {
@@ -191,7 +189,7 @@ func (s *step) remember() {
 // none was given.
 func (s *step) past(at time.Time, field string) (time.Time, error) {
 	switch {
-	case at.After(s.Now.Add(maxClockSkew)):
+	case at.After(s.Now.Add(stamp.MaxSkew)):
 		return at, apierr.Invalid(field, "is in the future: it is now %s", s.Now.UTC().Format(time.RFC3339))
 	case at.After(s.Now):
 		return time.Time{}, nil
