@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/server"
@@ -39,7 +40,7 @@ var (
 	errSoldOut = status.Error(codes.FailedPrecondition, "sold out")
 )
 
-// baselineServer answers Reserve in one of the plain ways, in a process of its own. It has
+// baselineServer answers Reserve and ReassignTask in one of the plain ways, in a process of its own. It has
 // Tallyport's transport and runtime settings, but no validation, metrics, ledger or feed.
 type baselineServer struct {
 	Kind        string `arg:""`
@@ -69,6 +70,7 @@ func (b *baselineServer) Run(ctx context.Context) (err error) {
 	}
 	rpc := grpc.NewServer(server.TransportOptions()...)
 	inventoryv1.RegisterInventoryServiceServer(rpc, b)
+	dispatchv1.RegisterDispatchServiceServer(rpc, bareDispatch{pool: b.pool})
 	context.AfterFunc(ctx, rpc.Stop)
 	slog.New(slog.NewJSONHandler(os.Stderr, nil)).InfoContext(ctx, "serving", "address", listener.Addr().String())
 	return rpc.Serve(listener)
@@ -149,4 +151,17 @@ func (b *baselineServer) oneStatement(ctx context.Context, id string, skus []str
 	}
 	tag, err := b.pool.Exec(ctx, queries.Get(statement), args...)
 	return tag.RowsAffected() == 1, err
+}
+
+type bareDispatch struct {
+	dispatchv1.UnimplementedDispatchServiceServer
+	pool *pgxpool.Pool
+}
+
+func (b bareDispatch) ReassignTask(ctx context.Context, req *dispatchv1.ReassignTaskRequest) (*dispatchv1.ReassignTaskResponse, error) {
+	tag, err := b.pool.Exec(ctx, queries.Get("reassign"), req.GetTaskId(), req.GetSiteId(), req.GetVersion(), req.GetToRiderId())
+	if err == nil && tag.RowsAffected() == 0 {
+		err = status.Error(codes.Aborted, "stale")
+	}
+	return &dispatchv1.ReassignTaskResponse{}, err
 }

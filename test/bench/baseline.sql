@@ -9,6 +9,12 @@ CREATE TABLE orders (
     skus       text[] NOT NULL,
     quantities bigint[] NOT NULL
 );
+CREATE TABLE tasks (
+    id       text COLLATE "C" PRIMARY KEY,
+    site_id  text NOT NULL,
+    rider_id text NOT NULL DEFAULT '',
+    version  bigint NOT NULL DEFAULT 1
+) WITH (fillfactor = 70);
 
 -- name: fill_stock
 INSERT INTO stock (sku, physical) SELECT * FROM unnest($1::text[], $2::bigint[]);
@@ -44,6 +50,12 @@ WITH sufficient AS (
     RETURNING sku
 )
 INSERT INTO orders SELECT $1, $2, $3 WHERE EXISTS (SELECT FROM taken);
+
+-- name: reassign
+UPDATE tasks SET rider_id = $4, version = version + 1 WHERE id = $1 AND site_id = $2 AND version = $3;
+
+-- name: sum_versions
+SELECT sum(version)::bigint FROM tasks;
 
 -- name: age_wal
 -- A server that has run for a while reuses its log files. A new one stalls every commit while it

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"sync/atomic"
 
@@ -17,7 +16,6 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
-	"github.com/tallyport/tallyport/test/internal/rig"
 )
 
 const (
@@ -27,10 +25,8 @@ const (
 
 // contender is one handler, running and stocked for one workload.
 type contender struct {
-	kind     string
+	running
 	workload workload
-	process  *rig.Process
-	client   *client.Client
 	// reserved audits the handler's stock and returns how many units it has given out.
 	reserved func(context.Context) (int64, error)
 
@@ -38,7 +34,7 @@ type contender struct {
 }
 
 func (b *bench) enter(ctx context.Context, kind string, w workload) (*contender, error) {
-	c := &contender{kind: kind, workload: w}
+	c := &contender{running: running{kind: kind}, workload: w}
 	start := b.startBaseline
 	if kind == tallyport {
 		start = b.startTallyport
@@ -50,21 +46,11 @@ func (b *bench) enter(ctx context.Context, kind string, w workload) (*contender,
 	return c, nil
 }
 
-func (c *contender) stop() {
-	if c.client != nil {
-		_ = c.client.Close()
-	}
-	if c.process != nil {
-		_ = c.process.Stop()
-	}
-}
-
-// reserve places the next order, and fails if the answer is not the right one.
-func (c *contender) reserve(ctx context.Context) error {
+// call places the next order, and fails if the answer is not the right one.
+func (c *contender) call(ctx context.Context) error {
 	n := c.sent.Add(1)
 	o := c.workload.orders[n%int64(len(c.workload.orders))]
-	// Marketplaces' order ids do not arrive in order, so these are scattered over the index too.
-	request := &inventoryv1.ReserveRequest{ChannelId: channel, OrderId: fmt.Sprintf("%016x", uint64(n)*0x9E3779B97F4A7C15), Lines: o.lines}
+	request := &inventoryv1.ReserveRequest{ChannelId: channel, OrderId: scattered(n), Lines: o.lines}
 	if o.listing != "" && c.kind == tallyport {
 		request.Lines = []*inventoryv1.OrderLine{{Item: &inventoryv1.OrderLine_ListingSku{ListingSku: o.listing}, Quantity: 1}}
 	}
@@ -91,20 +77,6 @@ func (c *contender) audit(ctx context.Context) error {
 		err = fmt.Errorf("%s has reserved %d units, but promised %d", c.kind, reserved, c.promised.Load())
 	}
 	return err
-}
-
-// serve runs `tallyport serve all` with its default settings on empty databases.
-func (b *bench) serve(ctx context.Context) (*rig.Process, *client.Client, error) {
-	deployment, err := rig.NewDeployment(ctx, b.stack)
-	if err != nil {
-		return nil, nil, err
-	}
-	process, err := rig.Start(ctx, deployment.Env(), b.binary, "serve", "all")
-	if err != nil {
-		return nil, nil, err
-	}
-	c, err := client.New(process.Address)
-	return process, c, err
 }
 
 func (b *bench) startTallyport(ctx context.Context, c *contender) (err error) {
@@ -176,16 +148,7 @@ func (b *bench) startBaseline(ctx context.Context, c *contender) error {
 	if err != nil {
 		return err
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	env := []string{"BENCH_DATABASE_URL=" + url, "BENCH_REDIS_URL=" + b.stack.Redis.URL()}
-	if c.process, err = rig.Start(ctx, env, self, "baseline", c.kind, fmt.Sprint("--connections=", b.Connections)); err != nil {
-		return err
-	}
-	c.client, err = client.New(c.process.Address)
-	return err
+	return b.serveBaseline(ctx, &c.running, url)
 }
 
 func stockRedis(ctx context.Context, url string, stock map[string]int64) (func(context.Context) (int64, error), error) {

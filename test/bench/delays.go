@@ -28,7 +28,7 @@ func (b *bench) delays(ctx context.Context) error {
 	go func() {
 		var err error
 		for err == nil && loading.Err() == nil {
-			_, err = openLoop(ctx, ordersPerSecond, time.Second, c.reserve)
+			_, err = openLoop(ctx, ordersPerSecond, time.Second, c.call)
 		}
 		loaded <- err
 	}()

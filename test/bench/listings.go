@@ -32,7 +32,7 @@ func (b *bench) byListing(ctx context.Context) error {
 		defer c.stop()
 		contenders = append(contenders, c)
 	}
-	rates, err := b.rates(ctx, contenders)
+	rates, err := measureRates(ctx, b, contenders)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (b *bench) importListings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer (&contender{process: process, client: c}).stop()
+	defer (&running{process: process, client: c}).stop()
 	n := 0
 	single, err := closedLoop(ctx, 1, b.Duration, func(ctx context.Context) error {
 		n++
@@ -108,7 +108,7 @@ func (b *bench) timeImport(ctx context.Context, name string, listings int) (floa
 	if err != nil {
 		return 0, err
 	}
-	defer (&contender{process: process, client: c}).stop()
+	defer (&running{process: process, client: c}).stop()
 
 	start := time.Now()
 	peak, err := runMeasured(exec.CommandContext(ctx, b.binary, "listings", "import", path, "--channel", channel, "--address", process.Address))

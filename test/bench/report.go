@@ -22,6 +22,7 @@ var targets = []struct {
 	{"peak_mb", false, 200},
 	{"expiry_worst_ms", false, 1000},
 	{"edit_worst_ms", false, 1000},
+	{"reassign_vs_update", true, 0.5},
 	{"listing_cost_vs_sku", false, 1.1},
 	{"import_100k_seconds", false, 30},
 	{"import_100k_command_mb", false, 300},

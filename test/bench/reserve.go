@@ -19,37 +19,6 @@ var handlers = []handler{
 	{update, "One conditional UPDATE"},
 }
 
-// interleave runs measure on each contender in turn, round after round, so that a change in the
-// machine's mood falls on all of them. Each run is audited.
-func (b *bench) interleave(ctx context.Context, contenders []*contender, measure func(int, *contender) error) error {
-	for round := range b.Rounds {
-		for turn := range contenders {
-			i := (round + turn) % len(contenders)
-			// No run pays for flushing what another wrote.
-			if _, err := b.postgres.Exec(ctx, "CHECKPOINT"); err != nil {
-				return err
-			}
-			if err := measure(i, contenders[i]); err != nil {
-				return fmt.Errorf("%s: %w", contenders[i].kind, err)
-			}
-			if err := contenders[i].audit(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (b *bench) rates(ctx context.Context, contenders []*contender) ([][]float64, error) {
-	rates := make([][]float64, len(contenders))
-	err := b.interleave(ctx, contenders, func(i int, c *contender) error {
-		rate, err := closedLoop(ctx, b.Callers, b.Duration, c.reserve)
-		rates[i] = append(rates[i], rate)
-		return err
-	})
-	return rates, err
-}
-
 // compare runs one workload on every handler.
 func (b *bench) compare(ctx context.Context, w workload) error {
 	fmt.Printf("\n%s\n", w.title)
@@ -67,7 +36,7 @@ func (b *bench) compare(ctx context.Context, w workload) error {
 		defer c.stop()
 		contenders = append(contenders, c)
 	}
-	rates, err := b.rates(ctx, contenders)
+	rates, err := measureRates(ctx, b, contenders)
 	if err != nil {
 		return err
 	}
@@ -95,8 +64,8 @@ func (b *bench) latency(ctx context.Context) error {
 		contenders = append(contenders, c)
 	}
 	var p50, p99 [2][]float64
-	err := b.interleave(ctx, contenders, func(i int, c *contender) error {
-		sorted, err := openLoop(ctx, ordersPerSecond, 3*b.Duration/2, c.reserve)
+	err := interleave(ctx, b, contenders, func(i int, c *contender) error {
+		sorted, err := openLoop(ctx, ordersPerSecond, 3*b.Duration/2, c.call)
 		p50[i] = append(p50[i], float64(sorted[len(sorted)/2])/float64(time.Millisecond))
 		p99[i] = append(p99[i], float64(sorted[len(sorted)*99/100])/float64(time.Millisecond))
 		return err

@@ -55,12 +55,12 @@ func opener[C any](open func(context.Context, C, server.Env) (server.Service, er
 }
 
 func startMapping(t testing.TB, address string, d rig.Deployment) *node {
-	return startNode(t, address, client.Addresses{}, opener(skumapping.Open, skumapping.Config{DatabaseURL: d.SKUMappingURL}))
+	return startNode(t, address, client.Addresses{}, opener(skumapping.Open, skumapping.Config{DatabaseURL: d.DatabaseURL}))
 }
 
 func startInventory(t testing.TB, address string, d rig.Deployment, mappingAddress string) *node {
 	return startNode(t, address, client.Addresses{SKUMapping: mappingAddress},
-		opener(inventory.Open, inventory.Config{DatabaseURL: d.InventoryURL, RedisURL: d.RedisURL, RedisPrefix: d.RedisPrefix}))
+		opener(inventory.Open, inventory.Config{DatabaseURL: d.DatabaseURL, RedisURL: d.RedisURL, RedisPrefix: d.RedisPrefix}))
 }
 
 // ownStack is for a test that stops a server.

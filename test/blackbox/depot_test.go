@@ -34,7 +34,7 @@ func newDepot(t *testing.T, initial stock) *depot {
 }
 
 func (s *shop) startDispatch(inventoryAddress string) *node {
-	return startNode(s.t, anyPort, client.Addresses{Inventory: inventoryAddress}, opener(dispatch.Open, dispatch.Config{DatabaseURL: s.deployment.OthersURL}))
+	return startNode(s.t, anyPort, client.Addresses{Inventory: inventoryAddress}, opener(dispatch.Open, dispatch.Config{DatabaseURL: s.deployment.DatabaseURL}))
 }
 
 func (d *depot) replica() *depot { return d.through(d.shop.startDispatch(d.shop.node.address).Client) }
@@ -68,7 +68,7 @@ func (d *depot) requestID() string {
 }
 
 func (d *depot) database() database {
-	return openDatabase(d.t, d.shop.deployment.OthersURL, "dispatch")
+	return openDatabase(d.t, d.shop.deployment.DatabaseURL, "dispatch")
 }
 
 func (d *depot) register(rider *dis.Rider) {

@@ -129,7 +129,7 @@ func TestAnInterruptedImportIsSafeToRunAgain(t *testing.T) {
 	for i := range 2100 {
 		fmt.Fprintf(&text, "L%d,A\n", i)
 	}
-	db := openDatabase(t, s.deployment.SKUMappingURL, "sku_mapping")
+	db := openDatabase(t, s.deployment.DatabaseURL, "sku_mapping")
 	db.exec("ALTER TABLE listings ADD CONSTRAINT fault CHECK (listing_sku <> 'L2099')")
 	s.importListings(text.String()).failed(t, "internal error")
 	db.exec("ALTER TABLE listings DROP CONSTRAINT fault")

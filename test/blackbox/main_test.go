@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	// sharedStack serves every test that does not stop a server. Each has its own databases.
+	// sharedStack serves every test that does not stop a server. Each has its own database.
 	sharedStack *devstack.Stack
 	buildBinary func() (string, error)
 )

@@ -172,7 +172,7 @@ func TestARecipeThatCannotBeFlattenedIsRefusedWithItsPath(t *testing.T) {
 
 func TestTwoEditsCannotCloseACycleTogether(t *testing.T) {
 	s := newShop(t, nil)
-	db := openDatabase(t, s.deployment.SKUMappingURL, "sku_mapping")
+	db := openDatabase(t, s.deployment.DatabaseURL, "sku_mapping")
 	release := db.hold("SELECT FROM feed FOR UPDATE")
 	first := later(func() error { return s.setKit("A", parts{"B": 1}) })
 	db.awaitBlocked(1)

@@ -76,7 +76,6 @@ func TestTheDemoPassesItsChecks(t *testing.T) {
 func TestServicesRunApartAndShutDownGracefully(t *testing.T) {
 	t.Parallel()
 	d := must(rig.NewDeployment(t.Context(), sharedStack))(t)
-	d.SKUMappingURL = d.InventoryURL // each service has its own schema
 	mapping := startProcess(t, d.Env(), "serve", "sku-mapping")
 	inventory := startProcess(t, d.Env(), "serve", "inventory", "--sku-mapping-address", mapping.Address, "--log-level", "debug")
 	s := through(t, inventory)

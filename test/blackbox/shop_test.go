@@ -99,7 +99,7 @@ func (s *shop) on(channel *inv.Channel) *shop {
 	return &other
 }
 
-func (s *shop) database() database { return openDatabase(s.t, s.deployment.InventoryURL, "inventory") }
+func (s *shop) database() database { return openDatabase(s.t, s.deployment.DatabaseURL, "inventory") }
 
 func place(name string) (warehouse, sku string) {
 	if sku, warehouse, named := strings.Cut(name, "@"); named {

@@ -3,35 +3,30 @@ package rig
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"strings"
 
 	"github.com/tallyport/tallyport/pkg/devstack"
 )
 
-// Deployment is one installation's own databases and Redis keys, on servers that it may share.
+// Deployment is one installation's own database and Redis keys, on servers that it may share.
+// Its services share the database, since each new one takes a while to make.
 type Deployment struct {
-	InventoryURL, SKUMappingURL string
-	// The other services share SKU mapping's database, since a new one takes a while to make.
-	OthersURL             string
+	DatabaseURL           string
 	RedisURL, RedisPrefix string
 }
 
-// NewDeployment creates empty databases.
+// NewDeployment creates an empty database.
 func NewDeployment(ctx context.Context, stack *devstack.Stack) (Deployment, error) {
 	name := strings.ToLower(rand.Text()[:10])
-	inventory, inventoryErr := stack.Postgres.Database(ctx, "inventory_"+name)
-	mapping, mappingErr := stack.Postgres.Database(ctx, "sku_mapping_"+name)
-	return Deployment{InventoryURL: inventory, SKUMappingURL: mapping, OthersURL: mapping, RedisURL: stack.Redis.URL(), RedisPrefix: name}, errors.Join(inventoryErr, mappingErr)
+	url, err := stack.Postgres.Database(ctx, "tallyport_"+name)
+	return Deployment{DatabaseURL: url, RedisURL: stack.Redis.URL(), RedisPrefix: name}, err
 }
 
 // Env is the deployment as settings for `tallyport serve`.
 func (d Deployment) Env() []string {
-	return []string{
-		"TALLYPORT_INVENTORY_DATABASE_URL=" + d.InventoryURL,
-		"TALLYPORT_SKU_MAPPING_DATABASE_URL=" + d.SKUMappingURL,
-		"TALLYPORT_DISPATCH_DATABASE_URL=" + d.OthersURL,
-		"TALLYPORT_REDIS_URL=" + d.RedisURL,
-		"TALLYPORT_REDIS_PREFIX=" + d.RedisPrefix,
+	env := []string{"TALLYPORT_REDIS_URL=" + d.RedisURL, "TALLYPORT_REDIS_PREFIX=" + d.RedisPrefix}
+	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH"} {
+		env = append(env, "TALLYPORT_"+service+"_DATABASE_URL="+d.DatabaseURL)
 	}
+	return env
 }

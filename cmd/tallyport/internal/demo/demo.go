@@ -9,7 +9,10 @@ import (
 	"log/slog"
 	"os"
 
+	"google.golang.org/grpc/status"
+
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/run"
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/server"
@@ -24,6 +27,7 @@ type chapter struct {
 var chapters = []chapter{
 	{"A seller with one warehouse and four channels", openShop},
 	{"Forty orders race for the last units", race},
+	{"A parcel changes riders, and the first one reports too late", deliver},
 	{"The books balance", audit},
 }
 
@@ -81,6 +85,11 @@ func check(holds bool, format string, args ...any) error {
 	}
 	say("ok: %s", claim)
 	return nil
+}
+
+// checkRefused prints what a call was told, and fails the demo unless that was for the reason.
+func checkRefused(err error, reason commonv1.ErrorReason, what string) error {
+	return check(client.Reason(err) == reason, "%s is refused: %s", what, status.Convert(err).Message())
 }
 
 func audit(ctx context.Context, c *client.Client) error {
