@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 // Metadata holds the facts of a refusal, under the keys that its reason documents.
@@ -68,6 +69,21 @@ func (e *StaleError) Error() string {
 
 func (e *StaleError) Refusal() (commonv1.ErrorReason, Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_STALE_VERSION, Metadata{"seen": e.Seen, "current": e.Current}
+}
+
+// ExceededError reports a request for more units than an order or a transfer has for that action.
+type ExceededError struct {
+	Holder, Action   string
+	SKU              sku.Master
+	Requested, Limit int64
+}
+
+func (e *ExceededError) Error() string {
+	return fmt.Sprintf("cannot %s %d of %s: the %s has %d left to %[1]s", e.Action, e.Requested, e.SKU, e.Holder, e.Limit)
+}
+
+func (e *ExceededError) Refusal() (commonv1.ErrorReason, Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_QUANTITY_EXCEEDED, Metadata{"sku": string(e.SKU), "requested": fmt.Sprint(e.Requested), "limit": fmt.Sprint(e.Limit)}
 }
 
 // NotMappedError reports a listing that no mapping gives a meaning.

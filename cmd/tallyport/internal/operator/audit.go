@@ -25,7 +25,7 @@ func (a *Audit) Run(ctx context.Context) error {
 	for _, d := range audit.GetDifferences() {
 		source := "the ledger gives"
 		if d.GetSource() == inventoryv1.AuditSource_AUDIT_SOURCE_RESERVATIONS {
-			source = "open reservations and allotments give"
+			source = "open reservations, allotments and transfers give"
 		}
 		fmt.Printf("%s in %s: %s is %d, but %s %d\n", d.GetSku(), d.GetWarehouseId(), d.GetFigure(), d.GetStored(), source, d.GetRebuilt())
 	}

@@ -71,7 +71,7 @@ const (
 	ErrorReason_ERROR_REASON_RESERVATION_NOT_CONFIRMED ErrorReason = 103
 	// A frozen reservation does not ship. Code FAILED_PRECONDITION. Metadata: channel_id, order_id.
 	ErrorReason_ERROR_REASON_RESERVATION_FROZEN ErrorReason = 104
-	// The reservation has fewer units to ship, release, return or drop than the request names.
+	// The reservation or transfer has fewer units for this action than the request names.
 	// Code FAILED_PRECONDITION. Metadata: sku, requested, limit.
 	ErrorReason_ERROR_REASON_QUANTITY_EXCEEDED ErrorReason = 105
 	// The count is older than the last one, or its expected_version is. Code ABORTED.

@@ -41,6 +41,7 @@ type Event struct {
 	//	*Event_ShortfallChanged
 	//	*Event_WarehouseCreated
 	//	*Event_ChannelSet
+	//	*Event_StockMoved
 	Payload       isEvent_Payload `protobuf_oneof:"payload"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -165,6 +166,15 @@ func (x *Event) GetChannelSet() *Channel {
 	return nil
 }
 
+func (x *Event) GetStockMoved() *StockMoved {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_StockMoved); ok {
+			return x.StockMoved
+		}
+	}
+	return nil
+}
+
 type isEvent_Payload interface {
 	isEvent_Payload()
 }
@@ -193,6 +203,10 @@ type Event_ChannelSet struct {
 	ChannelSet *Channel `protobuf:"bytes,10,opt,name=channel_set,json=channelSet,proto3,oneof"`
 }
 
+type Event_StockMoved struct {
+	StockMoved *StockMoved `protobuf:"bytes,11,opt,name=stock_moved,json=stockMoved,proto3,oneof"`
+}
+
 func (*Event_StockChanged) isEvent_Payload() {}
 
 func (*Event_ReservationChanged) isEvent_Payload() {}
@@ -204,6 +218,8 @@ func (*Event_ShortfallChanged) isEvent_Payload() {}
 func (*Event_WarehouseCreated) isEvent_Payload() {}
 
 func (*Event_ChannelSet) isEvent_Payload() {}
+
+func (*Event_StockMoved) isEvent_Payload() {}
 
 // An adjustment or a count changed the row in Event.stocks.
 type StockChanged struct {
@@ -318,6 +334,59 @@ func (x *ReservationChanged) GetReason() string {
 	return ""
 }
 
+// A step of a transfer moved units.
+type StockMoved struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	TransferId    string                 `protobuf:"bytes,1,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StockMoved) Reset() {
+	*x = StockMoved{}
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StockMoved) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StockMoved) ProtoMessage() {}
+
+func (x *StockMoved) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StockMoved.ProtoReflect.Descriptor instead.
+func (*StockMoved) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StockMoved) GetTransferId() string {
+	if x != nil {
+		return x.TransferId
+	}
+	return ""
+}
+
+func (x *StockMoved) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 type AllotmentChanged struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Cause         Cause                  `protobuf:"varint,1,opt,name=cause,proto3,enum=tallyport.inventory.v1.Cause" json:"cause,omitempty"`
@@ -328,7 +397,7 @@ type AllotmentChanged struct {
 
 func (x *AllotmentChanged) Reset() {
 	*x = AllotmentChanged{}
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[3]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -340,7 +409,7 @@ func (x *AllotmentChanged) String() string {
 func (*AllotmentChanged) ProtoMessage() {}
 
 func (x *AllotmentChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[3]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -353,7 +422,7 @@ func (x *AllotmentChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AllotmentChanged.ProtoReflect.Descriptor instead.
 func (*AllotmentChanged) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *AllotmentChanged) GetCause() Cause {
@@ -381,7 +450,7 @@ type ShortfallChanged struct {
 
 func (x *ShortfallChanged) Reset() {
 	*x = ShortfallChanged{}
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -393,7 +462,7 @@ func (x *ShortfallChanged) String() string {
 func (*ShortfallChanged) ProtoMessage() {}
 
 func (x *ShortfallChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -406,7 +475,7 @@ func (x *ShortfallChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShortfallChanged.ProtoReflect.Descriptor instead.
 func (*ShortfallChanged) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ShortfallChanged) GetStock() *Stock {
@@ -433,7 +502,7 @@ type WatchEventsRequest struct {
 
 func (x *WatchEventsRequest) Reset() {
 	*x = WatchEventsRequest{}
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -445,7 +514,7 @@ func (x *WatchEventsRequest) String() string {
 func (*WatchEventsRequest) ProtoMessage() {}
 
 func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -458,7 +527,7 @@ func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsRequest.ProtoReflect.Descriptor instead.
 func (*WatchEventsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *WatchEventsRequest) GetAfterSequence() int64 {
@@ -481,7 +550,7 @@ type WatchEventsResponse struct {
 
 func (x *WatchEventsResponse) Reset() {
 	*x = WatchEventsResponse{}
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -493,7 +562,7 @@ func (x *WatchEventsResponse) String() string {
 func (*WatchEventsResponse) ProtoMessage() {}
 
 func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_event_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -506,7 +575,7 @@ func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsResponse.ProtoReflect.Descriptor instead.
 func (*WatchEventsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_inventory_v1_event_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *WatchEventsResponse) GetMessage() isWatchEventsResponse_Message {
@@ -554,7 +623,7 @@ var File_tallyport_inventory_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xa1\x05\n" +
+	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xe8\x05\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -567,7 +636,9 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\x11warehouse_created\x18\t \x01(\v2!.tallyport.inventory.v1.WarehouseH\x00R\x10warehouseCreated\x12B\n" +
 	"\vchannel_set\x18\n" +
 	" \x01(\v2\x1f.tallyport.inventory.v1.ChannelH\x00R\n" +
-	"channelSetB\t\n" +
+	"channelSet\x12E\n" +
+	"\vstock_moved\x18\v \x01(\v2\".tallyport.inventory.v1.StockMovedH\x00R\n" +
+	"stockMovedB\t\n" +
 	"\apayload\"[\n" +
 	"\fStockChanged\x123\n" +
 	"\x05cause\x18\x01 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12\x16\n" +
@@ -575,7 +646,12 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\x12ReservationChanged\x123\n" +
 	"\x05cause\x18\x01 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12E\n" +
 	"\vreservation\x18\x02 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x16\n" +
-	"\x06reason\x18\x03 \x01(\tR\x06reason\"\x88\x01\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"E\n" +
+	"\n" +
+	"StockMoved\x12\x1f\n" +
+	"\vtransfer_id\x18\x01 \x01(\tR\n" +
+	"transferId\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x88\x01\n" +
 	"\x10AllotmentChanged\x123\n" +
 	"\x05cause\x18\x01 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12?\n" +
 	"\tallotment\x18\x02 \x01(\v2!.tallyport.inventory.v1.AllotmentR\tallotment\"v\n" +
@@ -601,46 +677,48 @@ func file_tallyport_inventory_v1_event_proto_rawDescGZIP() []byte {
 	return file_tallyport_inventory_v1_event_proto_rawDescData
 }
 
-var file_tallyport_inventory_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_tallyport_inventory_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_tallyport_inventory_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: tallyport.inventory.v1.Event
 	(*StockChanged)(nil),          // 1: tallyport.inventory.v1.StockChanged
 	(*ReservationChanged)(nil),    // 2: tallyport.inventory.v1.ReservationChanged
-	(*AllotmentChanged)(nil),      // 3: tallyport.inventory.v1.AllotmentChanged
-	(*ShortfallChanged)(nil),      // 4: tallyport.inventory.v1.ShortfallChanged
-	(*WatchEventsRequest)(nil),    // 5: tallyport.inventory.v1.WatchEventsRequest
-	(*WatchEventsResponse)(nil),   // 6: tallyport.inventory.v1.WatchEventsResponse
-	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
-	(*Stock)(nil),                 // 8: tallyport.inventory.v1.Stock
-	(*Warehouse)(nil),             // 9: tallyport.inventory.v1.Warehouse
-	(*Channel)(nil),               // 10: tallyport.inventory.v1.Channel
-	(Cause)(0),                    // 11: tallyport.inventory.v1.Cause
-	(*Reservation)(nil),           // 12: tallyport.inventory.v1.Reservation
-	(*Allotment)(nil),             // 13: tallyport.inventory.v1.Allotment
-	(*v1.Heartbeat)(nil),          // 14: tallyport.common.v1.Heartbeat
+	(*StockMoved)(nil),            // 3: tallyport.inventory.v1.StockMoved
+	(*AllotmentChanged)(nil),      // 4: tallyport.inventory.v1.AllotmentChanged
+	(*ShortfallChanged)(nil),      // 5: tallyport.inventory.v1.ShortfallChanged
+	(*WatchEventsRequest)(nil),    // 6: tallyport.inventory.v1.WatchEventsRequest
+	(*WatchEventsResponse)(nil),   // 7: tallyport.inventory.v1.WatchEventsResponse
+	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
+	(*Stock)(nil),                 // 9: tallyport.inventory.v1.Stock
+	(*Warehouse)(nil),             // 10: tallyport.inventory.v1.Warehouse
+	(*Channel)(nil),               // 11: tallyport.inventory.v1.Channel
+	(Cause)(0),                    // 12: tallyport.inventory.v1.Cause
+	(*Reservation)(nil),           // 13: tallyport.inventory.v1.Reservation
+	(*Allotment)(nil),             // 14: tallyport.inventory.v1.Allotment
+	(*v1.Heartbeat)(nil),          // 15: tallyport.common.v1.Heartbeat
 }
 var file_tallyport_inventory_v1_event_proto_depIdxs = []int32{
-	7,  // 0: tallyport.inventory.v1.Event.time:type_name -> google.protobuf.Timestamp
-	8,  // 1: tallyport.inventory.v1.Event.stocks:type_name -> tallyport.inventory.v1.Stock
+	8,  // 0: tallyport.inventory.v1.Event.time:type_name -> google.protobuf.Timestamp
+	9,  // 1: tallyport.inventory.v1.Event.stocks:type_name -> tallyport.inventory.v1.Stock
 	1,  // 2: tallyport.inventory.v1.Event.stock_changed:type_name -> tallyport.inventory.v1.StockChanged
 	2,  // 3: tallyport.inventory.v1.Event.reservation_changed:type_name -> tallyport.inventory.v1.ReservationChanged
-	3,  // 4: tallyport.inventory.v1.Event.allotment_changed:type_name -> tallyport.inventory.v1.AllotmentChanged
-	4,  // 5: tallyport.inventory.v1.Event.shortfall_changed:type_name -> tallyport.inventory.v1.ShortfallChanged
-	9,  // 6: tallyport.inventory.v1.Event.warehouse_created:type_name -> tallyport.inventory.v1.Warehouse
-	10, // 7: tallyport.inventory.v1.Event.channel_set:type_name -> tallyport.inventory.v1.Channel
-	11, // 8: tallyport.inventory.v1.StockChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	11, // 9: tallyport.inventory.v1.ReservationChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	12, // 10: tallyport.inventory.v1.ReservationChanged.reservation:type_name -> tallyport.inventory.v1.Reservation
-	11, // 11: tallyport.inventory.v1.AllotmentChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	13, // 12: tallyport.inventory.v1.AllotmentChanged.allotment:type_name -> tallyport.inventory.v1.Allotment
-	8,  // 13: tallyport.inventory.v1.ShortfallChanged.stock:type_name -> tallyport.inventory.v1.Stock
-	0,  // 14: tallyport.inventory.v1.WatchEventsResponse.event:type_name -> tallyport.inventory.v1.Event
-	14, // 15: tallyport.inventory.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	4,  // 4: tallyport.inventory.v1.Event.allotment_changed:type_name -> tallyport.inventory.v1.AllotmentChanged
+	5,  // 5: tallyport.inventory.v1.Event.shortfall_changed:type_name -> tallyport.inventory.v1.ShortfallChanged
+	10, // 6: tallyport.inventory.v1.Event.warehouse_created:type_name -> tallyport.inventory.v1.Warehouse
+	11, // 7: tallyport.inventory.v1.Event.channel_set:type_name -> tallyport.inventory.v1.Channel
+	3,  // 8: tallyport.inventory.v1.Event.stock_moved:type_name -> tallyport.inventory.v1.StockMoved
+	12, // 9: tallyport.inventory.v1.StockChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	12, // 10: tallyport.inventory.v1.ReservationChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	13, // 11: tallyport.inventory.v1.ReservationChanged.reservation:type_name -> tallyport.inventory.v1.Reservation
+	12, // 12: tallyport.inventory.v1.AllotmentChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	14, // 13: tallyport.inventory.v1.AllotmentChanged.allotment:type_name -> tallyport.inventory.v1.Allotment
+	9,  // 14: tallyport.inventory.v1.ShortfallChanged.stock:type_name -> tallyport.inventory.v1.Stock
+	0,  // 15: tallyport.inventory.v1.WatchEventsResponse.event:type_name -> tallyport.inventory.v1.Event
+	15, // 16: tallyport.inventory.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_event_proto_init() }
@@ -660,8 +738,9 @@ func file_tallyport_inventory_v1_event_proto_init() {
 		(*Event_ShortfallChanged)(nil),
 		(*Event_WarehouseCreated)(nil),
 		(*Event_ChannelSet)(nil),
+		(*Event_StockMoved)(nil),
 	}
-	file_tallyport_inventory_v1_event_proto_msgTypes[6].OneofWrappers = []any{
+	file_tallyport_inventory_v1_event_proto_msgTypes[7].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),
 		(*WatchEventsResponse_Heartbeat)(nil),
 	}
@@ -671,7 +750,7 @@ func file_tallyport_inventory_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_event_proto_rawDesc), len(file_tallyport_inventory_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

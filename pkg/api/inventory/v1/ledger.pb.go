@@ -130,6 +130,8 @@ const (
 	Cause_CAUSE_ALLOTTED            Cause = 15
 	// Allotted units were given up to cover a shortfall.
 	Cause_CAUSE_SHORTFALL Cause = 16
+	// A step of a transfer, such as its put-away.
+	Cause_CAUSE_TRANSFERRED Cause = 17
 )
 
 // Enum value maps for Cause.
@@ -152,6 +154,7 @@ var (
 		14: "CAUSE_UNFROZEN",
 		15: "CAUSE_ALLOTTED",
 		16: "CAUSE_SHORTFALL",
+		17: "CAUSE_TRANSFERRED",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -171,6 +174,7 @@ var (
 		"CAUSE_UNFROZEN":            14,
 		"CAUSE_ALLOTTED":            15,
 		"CAUSE_SHORTFALL":           16,
+		"CAUSE_TRANSFERRED":         17,
 	}
 )
 
@@ -269,6 +273,7 @@ type LedgerEntry struct {
 	//
 	//	*LedgerEntry_Order
 	//	*LedgerEntry_AllotmentId
+	//	*LedgerEntry_TransferId
 	Owner         isLedgerEntry_Owner    `protobuf_oneof:"owner"`
 	Caller        string                 `protobuf:"bytes,9,opt,name=caller,proto3" json:"caller,omitempty"`
 	RequestId     string                 `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
@@ -376,6 +381,15 @@ func (x *LedgerEntry) GetAllotmentId() string {
 	return ""
 }
 
+func (x *LedgerEntry) GetTransferId() string {
+	if x != nil {
+		if x, ok := x.Owner.(*LedgerEntry_TransferId); ok {
+			return x.TransferId
+		}
+	}
+	return ""
+}
+
 func (x *LedgerEntry) GetCaller() string {
 	if x != nil {
 		return x.Caller
@@ -423,9 +437,15 @@ type LedgerEntry_AllotmentId struct {
 	AllotmentId string `protobuf:"bytes,8,opt,name=allotment_id,json=allotmentId,proto3,oneof"`
 }
 
+type LedgerEntry_TransferId struct {
+	TransferId string `protobuf:"bytes,14,opt,name=transfer_id,json=transferId,proto3,oneof"`
+}
+
 func (*LedgerEntry_Order) isLedgerEntry_Owner() {}
 
 func (*LedgerEntry_AllotmentId) isLedgerEntry_Owner() {}
+
+func (*LedgerEntry_TransferId) isLedgerEntry_Owner() {}
 
 type ListLedgerEntriesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -439,6 +459,7 @@ type ListLedgerEntriesRequest struct {
 	// Together, these name one order.
 	ChannelId     string `protobuf:"bytes,5,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId       string `protobuf:"bytes,6,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	TransferId    string `protobuf:"bytes,7,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -515,6 +536,13 @@ func (x *ListLedgerEntriesRequest) GetOrderId() string {
 	return ""
 }
 
+func (x *ListLedgerEntriesRequest) GetTransferId() string {
+	if x != nil {
+		return x.TransferId
+	}
+	return ""
+}
+
 type ListLedgerEntriesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Oldest first.
@@ -582,10 +610,10 @@ var File_tallyport_inventory_v1_ledger_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/inventory/v1/ledger.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\"b\n" +
-	"\x05Place\x12!\n" +
-	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x126\n" +
-	"\x06bucket\x18\x02 \x01(\x0e2\x1e.tallyport.inventory.v1.BucketR\x06bucket\"\x99\x04\n" +
+	"#tallyport/inventory/v1/ledger.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\"z\n" +
+	"\x05Place\x12,\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12C\n" +
+	"\x06bucket\x18\x02 \x01(\x0e2\x1e.tallyport.inventory.v1.BucketB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x06bucket\"\xbc\x04\n" +
 	"\vLedgerEntry\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -594,7 +622,9 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x02to\x18\x05 \x01(\v2\x1d.tallyport.inventory.v1.PlaceR\x02to\x123\n" +
 	"\x05cause\x18\x06 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12>\n" +
 	"\x05order\x18\a \x01(\v2&.tallyport.inventory.v1.ReservationKeyH\x00R\x05order\x12#\n" +
-	"\fallotment_id\x18\b \x01(\tH\x00R\vallotmentId\x12\x16\n" +
+	"\fallotment_id\x18\b \x01(\tH\x00R\vallotmentId\x12!\n" +
+	"\vtransfer_id\x18\x0e \x01(\tH\x00R\n" +
+	"transferId\x12\x16\n" +
 	"\x06caller\x18\t \x01(\tR\x06caller\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\n" +
@@ -604,7 +634,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"occurredAt\x12;\n" +
 	"\vrecord_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"recordTimeB\a\n" +
-	"\x05owner\"\xf8\x01\n" +
+	"\x05owner\"\xa7\x02\n" +
 	"\x18ListLedgerEntriesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -613,7 +643,9 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12+\n" +
 	"\n" +
 	"channel_id\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x12'\n" +
-	"\border_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\aorderId\"\xa8\x01\n" +
+	"\border_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\aorderId\x12-\n" +
+	"\vtransfer_id\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\n" +
+	"transferId\"\xa8\x01\n" +
 	"\x19ListLedgerEntriesResponse\x12=\n" +
 	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -631,7 +663,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x11BUCKET_QUARANTINE\x10\t\x12\x12\n" +
 	"\x0eBUCKET_DAMAGED\x10\n" +
 	"\x12\x0f\n" +
-	"\vBUCKET_LOST\x10\v*\xf0\x02\n" +
+	"\vBUCKET_LOST\x10\v*\x87\x03\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCAUSE_ADJUSTED\x10\x01\x12\x11\n" +
@@ -650,7 +682,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\fCAUSE_FROZEN\x10\r\x12\x12\n" +
 	"\x0eCAUSE_UNFROZEN\x10\x0e\x12\x12\n" +
 	"\x0eCAUSE_ALLOTTED\x10\x0f\x12\x13\n" +
-	"\x0fCAUSE_SHORTFALL\x10\x10BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x0fCAUSE_SHORTFALL\x10\x10\x12\x15\n" +
+	"\x11CAUSE_TRANSFERRED\x10\x11BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_ledger_proto_rawDescOnce sync.Once
@@ -701,6 +734,7 @@ func file_tallyport_inventory_v1_ledger_proto_init() {
 	file_tallyport_inventory_v1_ledger_proto_msgTypes[1].OneofWrappers = []any{
 		(*LedgerEntry_Order)(nil),
 		(*LedgerEntry_AllotmentId)(nil),
+		(*LedgerEntry_TransferId)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -31,7 +31,7 @@ type AuditSource int32
 const (
 	AuditSource_AUDIT_SOURCE_UNSPECIFIED AuditSource = 0
 	AuditSource_AUDIT_SOURCE_LEDGER      AuditSource = 1
-	// Open reservations and active allotments.
+	// Open reservations, active allotments and what transfers hold.
 	AuditSource_AUDIT_SOURCE_RESERVATIONS AuditSource = 2
 )
 
@@ -85,6 +85,7 @@ type VoidRequestRequest struct {
 	//
 	//	*VoidRequestRequest_Reservation
 	//	*VoidRequestRequest_Stock
+	//	*VoidRequestRequest_TransferId
 	Target        isVoidRequestRequest_Target `protobuf_oneof:"target"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -152,6 +153,15 @@ func (x *VoidRequestRequest) GetStock() *StockKey {
 	return nil
 }
 
+func (x *VoidRequestRequest) GetTransferId() string {
+	if x != nil {
+		if x, ok := x.Target.(*VoidRequestRequest_TransferId); ok {
+			return x.TransferId
+		}
+	}
+	return ""
+}
+
 type isVoidRequestRequest_Target interface {
 	isVoidRequestRequest_Target()
 }
@@ -164,9 +174,15 @@ type VoidRequestRequest_Stock struct {
 	Stock *StockKey `protobuf:"bytes,3,opt,name=stock,proto3,oneof"`
 }
 
+type VoidRequestRequest_TransferId struct {
+	TransferId string `protobuf:"bytes,4,opt,name=transfer_id,json=transferId,proto3,oneof"`
+}
+
 func (*VoidRequestRequest_Reservation) isVoidRequestRequest_Target() {}
 
 func (*VoidRequestRequest_Stock) isVoidRequestRequest_Target() {}
+
+func (*VoidRequestRequest_TransferId) isVoidRequestRequest_Target() {}
 
 type VoidRequestResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -658,7 +674,7 @@ type AuditResponse_Difference struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
-	// The field of Stock that is wrong, such as "reserved".
+	// The field of Stock that is wrong, such as "reserved"; or "quarantine", for what transfers hold there.
 	Figure        string      `protobuf:"bytes,3,opt,name=figure,proto3" json:"figure,omitempty"`
 	Source        AuditSource `protobuf:"varint,4,opt,name=source,proto3,enum=tallyport.inventory.v1.AuditSource" json:"source,omitempty"`
 	Stored        int64       `protobuf:"varint,5,opt,name=stored,proto3" json:"stored,omitempty"`
@@ -743,12 +759,14 @@ var File_tallyport_inventory_v1_operations_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\n" +
-	"'tallyport/inventory/v1/operations.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xd5\x01\n" +
+	"'tallyport/inventory/v1/operations.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\x83\x02\n" +
 	"\x12VoidRequestRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12J\n" +
 	"\vreservation\x18\x02 \x01(\v2&.tallyport.inventory.v1.ReservationKeyH\x00R\vreservation\x128\n" +
-	"\x05stock\x18\x03 \x01(\v2 .tallyport.inventory.v1.StockKeyH\x00R\x05stockB\x0f\n" +
+	"\x05stock\x18\x03 \x01(\v2 .tallyport.inventory.v1.StockKeyH\x00R\x05stock\x12,\n" +
+	"\vtransfer_id\x18\x04 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01H\x00R\n" +
+	"transferIdB\x0f\n" +
 	"\x06target\x12\x05\xbaH\x02\b\x01\"/\n" +
 	"\x13VoidRequestResponse\x12\x18\n" +
 	"\aapplied\x18\x01 \x01(\bR\aapplied\"\x0e\n" +
@@ -862,6 +880,7 @@ func file_tallyport_inventory_v1_operations_proto_init() {
 	file_tallyport_inventory_v1_operations_proto_msgTypes[0].OneofWrappers = []any{
 		(*VoidRequestRequest_Reservation)(nil),
 		(*VoidRequestRequest_Stock)(nil),
+		(*VoidRequestRequest_TransferId)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

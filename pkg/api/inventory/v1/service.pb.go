@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto2\xa4\x1c\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\x82\x1e\n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12n\n" +
 	"\fGetWarehouse\x12+.tallyport.inventory.v1.GetWarehouseRequest\x1a,.tallyport.inventory.v1.GetWarehouseResponse\"\x03\x90\x02\x01\x12t\n" +
@@ -54,7 +54,9 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\x13UnfreezeReservation\x122.tallyport.inventory.v1.UnfreezeReservationRequest\x1a3.tallyport.inventory.v1.UnfreezeReservationResponse\x12r\n" +
 	"\x0fCreateAllotment\x12..tallyport.inventory.v1.CreateAllotmentRequest\x1a/.tallyport.inventory.v1.CreateAllotmentResponse\x12i\n" +
 	"\fEndAllotment\x12+.tallyport.inventory.v1.EndAllotmentRequest\x1a,.tallyport.inventory.v1.EndAllotmentResponse\x12t\n" +
-	"\x0eListAllotments\x12-.tallyport.inventory.v1.ListAllotmentsRequest\x1a..tallyport.inventory.v1.ListAllotmentsResponse\"\x03\x90\x02\x01\x12f\n" +
+	"\x0eListAllotments\x12-.tallyport.inventory.v1.ListAllotmentsRequest\x1a..tallyport.inventory.v1.ListAllotmentsResponse\"\x03\x90\x02\x01\x12`\n" +
+	"\tMoveStock\x12(.tallyport.inventory.v1.MoveStockRequest\x1a).tallyport.inventory.v1.MoveStockResponse\x12z\n" +
+	"\x10GetTransferStock\x12/.tallyport.inventory.v1.GetTransferStockRequest\x1a0.tallyport.inventory.v1.GetTransferStockResponse\"\x03\x90\x02\x01\x12f\n" +
 	"\vVoidRequest\x12*.tallyport.inventory.v1.VoidRequestRequest\x1a+.tallyport.inventory.v1.VoidRequestResponse\x12}\n" +
 	"\x11ListLedgerEntries\x120.tallyport.inventory.v1.ListLedgerEntriesRequest\x1a1.tallyport.inventory.v1.ListLedgerEntriesResponse\"\x03\x90\x02\x01\x12h\n" +
 	"\vWatchEvents\x12*.tallyport.inventory.v1.WatchEventsRequest\x1a+.tallyport.inventory.v1.WatchEventsResponse0\x01\x12Y\n" +
@@ -89,44 +91,48 @@ var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*CreateAllotmentRequest)(nil),      // 23: tallyport.inventory.v1.CreateAllotmentRequest
 	(*EndAllotmentRequest)(nil),         // 24: tallyport.inventory.v1.EndAllotmentRequest
 	(*ListAllotmentsRequest)(nil),       // 25: tallyport.inventory.v1.ListAllotmentsRequest
-	(*VoidRequestRequest)(nil),          // 26: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),    // 27: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),          // 28: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                // 29: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),          // 30: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),      // 31: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),     // 32: tallyport.inventory.v1.CreateWarehouseResponse
-	(*GetWarehouseResponse)(nil),        // 33: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),      // 34: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),          // 35: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),          // 36: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),        // 37: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),         // 38: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),          // 39: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),     // 40: tallyport.inventory.v1.BatchCountStockResponse
-	(*GetStockResponse)(nil),            // 41: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),           // 42: tallyport.inventory.v1.ListStockResponse
-	(*GetAvailabilityResponse)(nil),     // 43: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),             // 44: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),        // 45: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),      // 46: tallyport.inventory.v1.GetReservationResponse
-	(*ListReservationsResponse)(nil),    // 47: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),  // 48: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),    // 49: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),  // 50: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),     // 51: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),   // 52: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationResponse)(nil),   // 53: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil), // 54: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*CreateAllotmentResponse)(nil),     // 55: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),        // 56: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),      // 57: tallyport.inventory.v1.ListAllotmentsResponse
-	(*VoidRequestResponse)(nil),         // 58: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),   // 59: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),         // 60: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),               // 61: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),         // 62: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),     // 63: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*MoveStockRequest)(nil),            // 26: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),     // 27: tallyport.inventory.v1.GetTransferStockRequest
+	(*VoidRequestRequest)(nil),          // 28: tallyport.inventory.v1.VoidRequestRequest
+	(*ListLedgerEntriesRequest)(nil),    // 29: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),          // 30: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                // 31: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),          // 32: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),      // 33: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),     // 34: tallyport.inventory.v1.CreateWarehouseResponse
+	(*GetWarehouseResponse)(nil),        // 35: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),      // 36: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),          // 37: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),          // 38: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),        // 39: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),         // 40: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),          // 41: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),     // 42: tallyport.inventory.v1.BatchCountStockResponse
+	(*GetStockResponse)(nil),            // 43: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),           // 44: tallyport.inventory.v1.ListStockResponse
+	(*GetAvailabilityResponse)(nil),     // 45: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),             // 46: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),        // 47: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),      // 48: tallyport.inventory.v1.GetReservationResponse
+	(*ListReservationsResponse)(nil),    // 49: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),  // 50: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),    // 51: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),  // 52: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),     // 53: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),   // 54: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationResponse)(nil),   // 55: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil), // 56: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*CreateAllotmentResponse)(nil),     // 57: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),        // 58: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),      // 59: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),           // 60: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),    // 61: tallyport.inventory.v1.GetTransferStockResponse
+	(*VoidRequestResponse)(nil),         // 62: tallyport.inventory.v1.VoidRequestResponse
+	(*ListLedgerEntriesResponse)(nil),   // 63: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),         // 64: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),               // 65: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),         // 66: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),     // 67: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -155,46 +161,50 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	23, // 23: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
 	24, // 24: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
 	25, // 25: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	26, // 26: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	27, // 27: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	28, // 28: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	29, // 29: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	30, // 30: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	31, // 31: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	33, // 33: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	34, // 34: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	35, // 35: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	36, // 36: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	37, // 37: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	38, // 38: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	39, // 39: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	40, // 40: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	41, // 41: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	42, // 42: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	43, // 43: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	44, // 44: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	45, // 45: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	46, // 46: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	47, // 47: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	48, // 48: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	32, // [32:64] is the sub-list for method output_type
-	0,  // [0:32] is the sub-list for method input_type
+	26, // 26: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	27, // 27: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	28, // 28: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	29, // 29: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	30, // 30: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	31, // 31: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	32, // 32: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	35, // 35: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	36, // 36: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	37, // 37: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	38, // 38: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	39, // 39: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	40, // 40: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	41, // 41: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	42, // 42: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	43, // 43: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	44, // 44: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	45, // 45: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	46, // 46: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	47, // 47: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	48, // 48: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	49, // 49: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	34, // [34:68] is the sub-list for method output_type
+	0,  // [0:34] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -212,6 +222,7 @@ func file_tallyport_inventory_v1_service_proto_init() {
 	file_tallyport_inventory_v1_operations_proto_init()
 	file_tallyport_inventory_v1_reservation_proto_init()
 	file_tallyport_inventory_v1_stock_proto_init()
+	file_tallyport_inventory_v1_transfer_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

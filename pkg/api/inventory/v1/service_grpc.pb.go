@@ -45,6 +45,8 @@ const (
 	InventoryService_CreateAllotment_FullMethodName     = "/tallyport.inventory.v1.InventoryService/CreateAllotment"
 	InventoryService_EndAllotment_FullMethodName        = "/tallyport.inventory.v1.InventoryService/EndAllotment"
 	InventoryService_ListAllotments_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ListAllotments"
+	InventoryService_MoveStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/MoveStock"
+	InventoryService_GetTransferStock_FullMethodName    = "/tallyport.inventory.v1.InventoryService/GetTransferStock"
 	InventoryService_VoidRequest_FullMethodName         = "/tallyport.inventory.v1.InventoryService/VoidRequest"
 	InventoryService_ListLedgerEntries_FullMethodName   = "/tallyport.inventory.v1.InventoryService/ListLedgerEntries"
 	InventoryService_WatchEvents_FullMethodName         = "/tallyport.inventory.v1.InventoryService/WatchEvents"
@@ -126,14 +128,19 @@ type InventoryServiceClient interface {
 	EndAllotment(ctx context.Context, in *EndAllotmentRequest, opts ...grpc.CallOption) (*EndAllotmentResponse, error)
 	// Lists allotments by warehouse, SKU and id.
 	ListAllotments(ctx context.Context, in *ListAllotmentsRequest, opts ...grpc.CallOption) (*ListAllotmentsResponse, error)
+	// Moves a transfer's units; it is the transfer service's call. Fails with INSUFFICIENT_STOCK,
+	// or with QUANTITY_EXCEEDED for units that the transfer does not hold.
+	MoveStock(ctx context.Context, in *MoveStockRequest, opts ...grpc.CallOption) (*MoveStockResponse, error)
+	// Says where a transfer's units are.
+	GetTransferStock(ctx context.Context, in *GetTransferStockRequest, opts ...grpc.CallOption) (*GetTransferStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(ctx context.Context, in *VoidRequestRequest, opts ...grpc.CallOption) (*VoidRequestResponse, error)
-	// Lists the movements behind the figures, by SKU or by order.
+	// Lists the movements behind the figures, by SKU, order or transfer.
 	ListLedgerEntries(ctx context.Context, in *ListLedgerEntriesRequest, opts ...grpc.CallOption) (*ListLedgerEntriesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error)
-	// Rebuilds every balance from the ledger and from open reservations, on one snapshot, without
+	// Rebuilds every balance from the ledger and from what is promised, on one snapshot, without
 	// blocking orders.
 	Audit(ctx context.Context, in *AuditRequest, opts ...grpc.CallOption) (*AuditResponse, error)
 	// Overwrites rows in Redis with PostgreSQL's figures, whatever version Redis claims.
@@ -410,6 +417,26 @@ func (c *inventoryServiceClient) ListAllotments(ctx context.Context, in *ListAll
 	return out, nil
 }
 
+func (c *inventoryServiceClient) MoveStock(ctx context.Context, in *MoveStockRequest, opts ...grpc.CallOption) (*MoveStockResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MoveStockResponse)
+	err := c.cc.Invoke(ctx, InventoryService_MoveStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) GetTransferStock(ctx context.Context, in *GetTransferStockRequest, opts ...grpc.CallOption) (*GetTransferStockResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTransferStockResponse)
+	err := c.cc.Invoke(ctx, InventoryService_GetTransferStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *inventoryServiceClient) VoidRequest(ctx context.Context, in *VoidRequestRequest, opts ...grpc.CallOption) (*VoidRequestResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(VoidRequestResponse)
@@ -552,14 +579,19 @@ type InventoryServiceServer interface {
 	EndAllotment(context.Context, *EndAllotmentRequest) (*EndAllotmentResponse, error)
 	// Lists allotments by warehouse, SKU and id.
 	ListAllotments(context.Context, *ListAllotmentsRequest) (*ListAllotmentsResponse, error)
+	// Moves a transfer's units; it is the transfer service's call. Fails with INSUFFICIENT_STOCK,
+	// or with QUANTITY_EXCEEDED for units that the transfer does not hold.
+	MoveStock(context.Context, *MoveStockRequest) (*MoveStockResponse, error)
+	// Says where a transfer's units are.
+	GetTransferStock(context.Context, *GetTransferStockRequest) (*GetTransferStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error)
-	// Lists the movements behind the figures, by SKU or by order.
+	// Lists the movements behind the figures, by SKU, order or transfer.
 	ListLedgerEntries(context.Context, *ListLedgerEntriesRequest) (*ListLedgerEntriesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error
-	// Rebuilds every balance from the ledger and from open reservations, on one snapshot, without
+	// Rebuilds every balance from the ledger and from what is promised, on one snapshot, without
 	// blocking orders.
 	Audit(context.Context, *AuditRequest) (*AuditResponse, error)
 	// Overwrites rows in Redis with PostgreSQL's figures, whatever version Redis claims.
@@ -653,6 +685,12 @@ func (UnimplementedInventoryServiceServer) EndAllotment(context.Context, *EndAll
 }
 func (UnimplementedInventoryServiceServer) ListAllotments(context.Context, *ListAllotmentsRequest) (*ListAllotmentsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAllotments not implemented")
+}
+func (UnimplementedInventoryServiceServer) MoveStock(context.Context, *MoveStockRequest) (*MoveStockResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MoveStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) GetTransferStock(context.Context, *GetTransferStockRequest) (*GetTransferStockResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetTransferStock not implemented")
 }
 func (UnimplementedInventoryServiceServer) VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method VoidRequest not implemented")
@@ -1161,6 +1199,42 @@ func _InventoryService_ListAllotments_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InventoryService_MoveStock_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MoveStockRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).MoveStock(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_MoveStock_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).MoveStock(ctx, req.(*MoveStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_GetTransferStock_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTransferStockRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).GetTransferStock(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_GetTransferStock_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).GetTransferStock(ctx, req.(*GetTransferStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _InventoryService_VoidRequest_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(VoidRequestRequest)
 	if err := dec(in); err != nil {
@@ -1372,6 +1446,14 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListAllotments",
 			Handler:    _InventoryService_ListAllotments_Handler,
+		},
+		{
+			MethodName: "MoveStock",
+			Handler:    _InventoryService_MoveStock_Handler,
+		},
+		{
+			MethodName: "GetTransferStock",
+			Handler:    _InventoryService_GetTransferStock_Handler,
 		},
 		{
 			MethodName: "VoidRequest",

@@ -35,7 +35,7 @@ type Stock struct {
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// Sellable units on the shelf, promised or not.
 	Physical int64 `protobuf:"varint,3,opt,name=physical,proto3" json:"physical,omitempty"`
-	// Units promised to orders and allotments.
+	// Units promised to orders, allotments and draft transfers.
 	Reserved int64 `protobuf:"varint,4,opt,name=reserved,proto3" json:"reserved,omitempty"`
 	// max(0, physical - reserved).
 	Available int64 `protobuf:"varint,5,opt,name=available,proto3" json:"available,omitempty"`

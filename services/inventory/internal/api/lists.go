@@ -88,7 +88,7 @@ func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLed
 	if (order.Channel == "") != (order.ID == "") {
 		return nil, apierr.Invalid("order_id", "and channel_id must be given together")
 	}
-	filter := store.Filter{Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID}
+	filter := store.Filter{Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID, Transfer: stock.TransferID(req.GetTransferId())}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func (s *step) trimTo(r *Reservation, demand []sku.Item) (more []sku.Item, err e
 			continue
 		}
 		if surplus > open && !s.fact {
-			return nil, &ExceededError{SKU: master, Action: "drop", Requested: surplus, Limit: open}
+			return nil, &apierr.ExceededError{Holder: "order", SKU: master, Action: "drop", Requested: surplus, Limit: open}
 		}
 		spread(s.worstFirst(allocations), surplus, reserved, func(a *Allocation, share int64) { s.free(r, a, share) })
 	}

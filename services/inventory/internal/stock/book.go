@@ -15,7 +15,7 @@ import (
 
 // Command is a request to change stock.
 type Command interface {
-	// Target is the reservation or row that the command is about.
+	// Target is the reservation, row or transfer that the command is about.
 	Target() Target
 	// needs adds what the command will read, given the network and its reservation.
 	needs(b *Book, n *Needs)
@@ -23,14 +23,17 @@ type Command interface {
 	apply(s *step) error
 }
 
-// Target is a reservation or a row. Its lock also guards the request ids scoped to it.
+// Target is a reservation, a row or a transfer. Its lock also guards the request ids scoped to it.
 type Target struct {
-	Order OrderKey
-	Row   RowKey
+	Order    OrderKey
+	Row      RowKey
+	Transfer TransferID
 }
 
 // IsOrder reports whether the target is a reservation.
 func (t Target) IsOrder() bool { return t.Order != OrderKey{} }
+
+func (t Target) isRow() bool { return t.Row != RowKey{} }
 
 // Job is a command and who sent it.
 type Job struct {
@@ -55,7 +58,7 @@ type Result struct {
 
 func (Result) Failed(err error) Result { return Result{Err: err} }
 
-// Needs lists what must be loaded, beyond the network and the targeted reservations.
+// Needs lists what must be loaded, beyond the network and the targeted reservations and transfers.
 type Needs struct {
 	// Rows come with their active allotments. They are sorted and distinct.
 	Rows       []RowKey
@@ -71,6 +74,7 @@ type Book struct {
 	Now time.Time
 	// Reservations are never changed in place, so outcomes and events can share them.
 	Reservations map[OrderKey]*Reservation
+	Transfers    map[TransferID][]Holding
 	Requests     map[idempotency.Key]idempotency.Record
 	// MovedSince is the net movement on and off the shelf that is on record after a count's time.
 	MovedSince map[CountKey]int64
@@ -102,6 +106,7 @@ type Changes struct {
 	Rows         []Row
 	Allotments   []Allotment
 	Reservations []*Reservation
+	Transfers    []TransferID
 	Entries      []Entry
 	Events       []Event
 	Requests     []idempotency.Record
@@ -112,6 +117,7 @@ func NewBook() *Book {
 	return &Book{
 		Network:      Network{Warehouses: map[WarehouseID]Warehouse{}, Channels: map[ChannelID]Channel{}},
 		Reservations: map[OrderKey]*Reservation{},
+		Transfers:    map[TransferID][]Holding{},
 		Requests:     map[idempotency.Key]idempotency.Record{},
 		MovedSince:   map[CountKey]int64{},
 		rows:         map[RowKey]*shelf{},
@@ -124,7 +130,7 @@ func NewBook() *Book {
 func (b *Book) Plan(jobs []Job) Needs {
 	var n Needs
 	for _, job := range jobs {
-		if target := job.Command.Target(); !target.IsOrder() {
+		if target := job.Command.Target(); target.isRow() {
 			n.Rows = append(n.Rows, target.Row)
 		}
 		job.Command.needs(b, &n)

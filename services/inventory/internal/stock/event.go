@@ -27,6 +27,10 @@ type (
 		Cause     Cause
 		Allotment Allotment
 	}
+	Moved struct {
+		Transfer TransferID
+		Reason   string
+	}
 	ShortfallChanged struct {
 		Row      Row
 		Previous int64
@@ -37,3 +41,4 @@ func (RowChanged) payload()         {}
 func (ReservationChanged) payload() {}
 func (AllotmentChanged) payload()   {}
 func (ShortfallChanged) payload()   {}
+func (Moved) payload()              {}

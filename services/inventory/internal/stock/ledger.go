@@ -49,18 +49,20 @@ const (
 	CauseUnfrozen           Cause = "unfrozen"
 	CauseAllotted           Cause = "allotted"
 	CauseShortfall          Cause = "shortfall"
+	CauseTransferred        Cause = "transferred"
 )
 
 // Place is a bucket of a warehouse.
 type Place struct {
-	Warehouse WarehouseID
-	Bucket    Bucket
+	Warehouse WarehouseID `json:"warehouse"`
+	Bucket    Bucket      `json:"bucket"`
 }
 
-// Owner is whom a movement is for: an order, an allotment, or nobody.
+// Owner is whom a movement is for: an order, an allotment, a transfer, or nobody.
 type Owner struct {
 	Order     OrderKey
 	Allotment AllotmentID
+	Transfer  TransferID
 }
 
 // Entry is one movement of units.

@@ -12,9 +12,14 @@ type RequestID string
 
 func requestKey(t Target, id RequestID) idempotency.Key {
 	// Ids hold no control characters, so a tab keeps the parts apart.
-	target := "stock\t" + string(t.Row.Warehouse) + "\t" + string(t.Row.SKU)
-	if t.IsOrder() {
+	var target string
+	switch {
+	case t.IsOrder():
 		target = "order\t" + string(t.Order.Channel) + "\t" + string(t.Order.ID)
+	case t.isRow():
+		target = "stock\t" + string(t.Row.Warehouse) + "\t" + string(t.Row.SKU)
+	default:
+		target = "transfer\t" + string(t.Transfer)
 	}
 	return idempotency.Key{Target: target, RequestID: string(id)}
 }

@@ -93,22 +93,6 @@ func (e *FrozenError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_RESERVATION_FROZEN, e.Order.metadata()
 }
 
-// ExceededError reports a request for more units than a reservation has for that action.
-type ExceededError struct {
-	SKU              sku.Master
-	Action           string
-	Requested, Limit int64
-}
-
-func (e *ExceededError) Error() string {
-	return fmt.Sprintf("cannot %s %d of %s: the order has %d left to %[1]s", e.Action, e.Requested, e.SKU, e.Limit)
-}
-
-func (e *ExceededError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return commonv1.ErrorReason_ERROR_REASON_QUANTITY_EXCEEDED,
-		apierr.Metadata{"sku": string(e.SKU), "requested": number(e.Requested), "limit": number(e.Limit)}
-}
-
 // StaleCountError reports a count that the row has moved on from.
 type StaleCountError struct {
 	Row Row

@@ -1,5 +1,7 @@
 package stock
 
+import "github.com/tallyport/tallyport/pkg/apierr"
+
 // Release frees some or all of an order's open units.
 type Release struct {
 	Order  OrderKey      `json:"order"`
@@ -42,7 +44,7 @@ func (c Release) apply(s *step) error {
 	index := r.index()
 	for _, p := range portions {
 		if rest := spread(s.worstFirst(index.matching(p.RowKey)), p.quantity, open, release); rest > 0 {
-			return &ExceededError{SKU: p.SKU, Action: "release", Requested: p.quantity, Limit: p.quantity - rest}
+			return &apierr.ExceededError{Holder: "order", SKU: p.SKU, Action: "release", Requested: p.quantity, Limit: p.quantity - rest}
 		}
 	}
 	r.closeIfDone()

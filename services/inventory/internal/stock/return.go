@@ -3,6 +3,8 @@ package stock
 import (
 	"cmp"
 	"time"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
 // Return takes shipped units back.
@@ -70,7 +72,7 @@ func (c Return) receive(s *step, r *Reservation, portions []portion, into Bucket
 			a.Returned += share
 		})
 		if rest > 0 {
-			return &ExceededError{SKU: p.SKU, Action: "return", Requested: p.quantity, Limit: p.quantity - rest}
+			return &apierr.ExceededError{Holder: "order", SKU: p.SKU, Action: "return", Requested: p.quantity, Limit: p.quantity - rest}
 		}
 	}
 	return nil

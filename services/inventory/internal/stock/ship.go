@@ -139,7 +139,7 @@ func (p *parcel) pack(index bySKU, wanted portion) error {
 		return apierr.Invalid("lines", "must name the warehouse of %s, which order %s holds in several", wanted.SKU, p.r.OrderKey)
 	}
 	if wanted.quantity > open {
-		p.objection = cmp.Or[error](p.objection, &ExceededError{SKU: wanted.SKU, Action: "ship", Requested: wanted.quantity, Limit: open})
+		p.objection = cmp.Or[error](p.objection, &apierr.ExceededError{Holder: "order", SKU: wanted.SKU, Action: "ship", Requested: wanted.quantity, Limit: open})
 		if !p.fact {
 			return p.objection
 		}

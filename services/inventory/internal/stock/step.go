@@ -25,6 +25,8 @@ type step struct {
 	outcome Outcome
 	// reservation is the step's own copy of its target, if it changes it.
 	reservation *Reservation
+	// holdings are what a transfer has after the step, if it is one that moves them.
+	holdings []Holding
 	// allotment is the one that the step's event is about, if any.
 	allotment AllotmentKey
 	record    *idempotency.Record
@@ -76,9 +78,9 @@ func (s *step) run(command Command) error {
 	var err error
 	_, void := command.(Void)
 	switch target := command.Target(); {
-	case !target.IsOrder():
+	case target.isRow():
 		_, err = s.Warehouse(target.Row.Warehouse)
-	case !void: // an id must stay barred even if its channel is created later
+	case target.IsOrder() && !void: // an id must stay barred even if its channel is created later
 		_, err = s.Channel(target.Order.Channel)
 	}
 	if err != nil {
@@ -120,9 +122,12 @@ func (s *step) commit(target Target) {
 		r.UpdateTime = s.Now
 		s.Reservations[r.OrderKey], s.edited[r.OrderKey] = r, true
 	}
+	if s.holdings != nil {
+		s.Transfers[target.Transfer], s.changes.Transfers = s.holdings, append(s.changes.Transfers, target.Transfer)
+	}
 	s.report(target)
-	if s.reservation != nil || len(changed) > 0 || s.outcome.Allotment.ID != "" && !s.outcome.Replayed {
-		s.announce(changed)
+	if s.reservation != nil || s.holdings != nil || len(changed) > 0 || s.outcome.Allotment.ID != "" && !s.outcome.Replayed {
+		s.announce(target, changed)
 	}
 	s.changes.Events = append(s.changes.Events, consequences...)
 	if s.record != nil {
@@ -153,7 +158,7 @@ func (s *step) report(target Target) {
 	case s.outcome.Reservation != nil || s.outcome.Row.SKU != "":
 	case target.IsOrder():
 		s.outcome.Reservation = s.Reservations[target.Order]
-	default:
+	case target.isRow():
 		s.outcome.Row = s.Row(target.Row)
 		if a := s.shelf(target.Row).allotment(s.allotment.ID); a != nil {
 			s.outcome.Allotment = *a
@@ -161,11 +166,13 @@ func (s *step) report(target Target) {
 	}
 }
 
-func (s *step) announce(changed []Row) {
+func (s *step) announce(target Target, changed []Row) {
 	event := Event{Caller: s.caller, Rows: changed}
 	switch {
 	case s.reservation != nil:
 		event.Payload = ReservationChanged{Cause: s.cause, Reservation: s.reservation, Reason: s.reason}
+	case s.holdings != nil:
+		event.Payload = Moved{Transfer: target.Transfer, Reason: s.reason}
 	case s.outcome.Allotment.ID != "":
 		event.Payload = AllotmentChanged{Cause: s.cause, Allotment: s.outcome.Allotment}
 	default:

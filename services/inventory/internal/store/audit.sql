@@ -16,21 +16,28 @@ WITH postings AS (
            coalesce(sum(quantity) FILTER (WHERE bucket IN ('free', 'reserved')), 0) AS physical,
            coalesce(sum(quantity) FILTER (WHERE bucket = 'reserved'), 0) AS reserved,
            coalesce(sum(quantity) FILTER (WHERE bucket IN ('export', 'in_transit', 'port', 'receiving')), 0) AS incoming,
-           coalesce(sum(quantity) FILTER (WHERE bucket = 'damaged'), 0) AS damaged
+           coalesce(sum(quantity) FILTER (WHERE bucket = 'damaged'), 0) AS damaged,
+           coalesce(sum(quantity) FILTER (WHERE bucket = 'quarantine'), 0) AS quarantine
     FROM postings
     GROUP BY warehouse_id, sku
 ), promised AS (
-    SELECT warehouse_id, sku, sum(quantity) AS reserved
+    SELECT warehouse_id, sku,
+           sum(quantity) FILTER (WHERE bucket = 'reserved') AS reserved,
+           sum(quantity) FILTER (WHERE bucket IN ('export', 'in_transit', 'port', 'receiving')) AS incoming,
+           sum(quantity) FILTER (WHERE bucket = 'quarantine') AS quarantine
     FROM (
-        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", a.reserved
+        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", 'reserved', a.reserved
         FROM reservations, jsonb_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
         WHERE state IN ('held', 'confirmed')
         UNION ALL
-        SELECT warehouse_id, sku, remaining FROM allotments WHERE active
-    ) AS promises (warehouse_id, sku, quantity)
+        SELECT warehouse_id, sku, 'reserved', remaining FROM allotments WHERE active
+        UNION ALL
+        SELECT h.warehouse COLLATE "C", h.sku COLLATE "C", h.bucket, h.quantity
+        FROM transfers, jsonb_to_recordset(holdings) AS h (warehouse text, sku text, bucket text, quantity bigint)
+    ) AS promises (warehouse_id, sku, bucket, quantity)
     GROUP BY warehouse_id, sku
 )
-SELECT warehouse_id, sku, figure, source, coalesce(stored, 0), coalesce(rebuilt, 0)::bigint, count(*) OVER ()
+SELECT warehouse_id, sku, figure, source, coalesce(stored, 0)::bigint, coalesce(rebuilt, 0)::bigint, count(*) OVER ()
 FROM stock
 FULL JOIN booked USING (warehouse_id, sku)
 FULL JOIN promised USING (warehouse_id, sku),
@@ -40,7 +47,9 @@ LATERAL (VALUES
     ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical)),
     ('incoming', 'ledger', stock.incoming, booked.incoming),
     ('damaged', 'ledger', stock.damaged, booked.damaged),
-    ('reserved', 'reservations', stock.reserved, promised.reserved)
+    ('reserved', 'reservations', stock.reserved, promised.reserved),
+    ('incoming', 'reservations', stock.incoming, promised.incoming),
+    ('quarantine', 'ledger', promised.quarantine, booked.quarantine)
 ) AS comparisons (figure, source, stored, rebuilt)
 WHERE coalesce(stored, 0) <> coalesce(rebuilt, 0)
 ORDER BY warehouse_id, sku, figure, source

@@ -58,6 +58,6 @@ func scanAllotment(row pgx.CollectableRow) (a stock.Allotment, err error) {
 
 func scanEntry(row pgx.CollectableRow) (e stock.Entry, err error) {
 	err = row.Scan(&e.ID, &e.SKU, &e.Quantity, &e.From.Warehouse, &e.From.Bucket, &e.To.Warehouse, &e.To.Bucket, &e.Cause,
-		&e.Owner.Order.Channel, &e.Owner.Order.ID, &e.Owner.Allotment, &e.Caller, &e.RequestID, &e.Reason, &e.OccurredAt, &e.RecordTime)
+		&e.Owner.Order.Channel, &e.Owner.Order.ID, &e.Owner.Allotment, &e.Owner.Transfer, &e.Caller, &e.RequestID, &e.Reason, &e.OccurredAt, &e.RecordTime)
 	return e, err
 }

@@ -18,6 +18,7 @@ type Filter struct {
 	Warehouse     stock.WarehouseID
 	Channel       stock.ChannelID
 	Order         stock.OrderID
+	Transfer      stock.TransferID
 	SKU           sku.Master
 	State         stock.State
 	ShortfallOnly bool
@@ -58,7 +59,7 @@ func (s *Store) Allotments(ctx context.Context, p page.Page[stock.AllotmentKey],
 }
 
 func (s *Store) Ledger(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[stock.Entry], error) {
-	return feed.List(ctx, s.db.Reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, f.Transfer, p.Limit())
 }
 
 // Due returns the commands for a bounded number of holds and allotments whose deadline has passed.

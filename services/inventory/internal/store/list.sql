@@ -33,7 +33,7 @@ LIMIT $7;
 
 -- name: list_ledger
 SELECT ledger.id, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
-       coalesce(r.channel_id, ''), coalesce(r.order_id, ''), coalesce(allotment_id, ''),
+       coalesce(r.channel_id, ''), coalesce(r.order_id, ''), coalesce(allotment_id, ''), coalesce(transfer_id, ''),
        caller, request_id, reason, occurred_at, record_time
 FROM ledger
 LEFT JOIN reservations r ON r.id = reservation_id
@@ -41,8 +41,9 @@ WHERE ledger.id > $1
   AND ($2 = '' OR sku = $2)
   AND ($3 = '' OR $3 IN (from_warehouse_id, to_warehouse_id))
   AND ($5 = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $4 AND k.order_id = $5))
+  AND ($6 = '' OR transfer_id = $6)
 ORDER BY ledger.id
-LIMIT $6;
+LIMIT $7;
 
 -- name: due_reservations
 -- The running total keeps a round of very large orders to a bounded transaction.

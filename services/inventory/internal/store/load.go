@@ -12,8 +12,8 @@ import (
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
-// Every writer locks orders, then stock rows, then the feed, each in byte order, so none can
-// deadlock with another. A statement that waited for a lock still sees the rest of the database
+// Every writer locks orders, transfers, stock rows and then the feed, each in byte order, so none
+// can deadlock with another. A statement that waited for a lock still sees the rest of the database
 // as it was before, so everything is read in a statement after the one that locks.
 
 // load reads the jobs' reservations, and then the rows that those lead to.
@@ -67,6 +67,7 @@ func (t *transaction) loadOrders(ctx context.Context, jobs []stock.Job, guess *s
 	if t.locking {
 		batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 		t.queueLockOrders(&batch, orders)
+		t.queueTransfers(&batch, jobs)
 	} else {
 		batch.Queue("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 	}

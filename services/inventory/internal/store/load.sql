@@ -6,6 +6,13 @@ SELECT * FROM unnest($1::text[], $2::text[])
 ON CONFLICT (channel_id, order_id) DO UPDATE SET channel_id = excluded.channel_id WHERE false
 RETURNING channel_id, order_id, reservation_id;
 
+-- name: lock_transfers
+INSERT INTO transfers (id) SELECT * FROM unnest($1::text[])
+ON CONFLICT (id) DO UPDATE SET id = excluded.id WHERE false;
+
+-- name: get_transfers
+SELECT id, holdings FROM unnest($1::text[]) AS wanted (id) JOIN transfers USING (id);
+
 -- name: lock_rows
 INSERT INTO stock (warehouse_id, sku)
 SELECT * FROM unnest($1::text[], $2::text[])

@@ -32,6 +32,9 @@ func (t *transaction) save(ctx context.Context) error {
 	if err := t.queueReservations(&batch, changes.Reservations); err != nil {
 		return err
 	}
+	for _, id := range changes.Transfers {
+		batch.Queue(queries.Get("save_transfer"), id, t.book.Transfers[id])
+	}
 	t.queueLedger(&batch, changes.Entries)
 	idempotency.QueueSave(&batch, changes.Requests)
 	events := postgres.Column(changes.Events, func(e *stock.Event) *inventoryv1.Event { return wire.Event(*e) })
@@ -159,5 +162,6 @@ func (t *transaction) queueLedger(batch *pgx.Batch, entries []stock.Entry) {
 		postgres.Column(entries, func(e *stock.Entry) string { return string(e.RequestID) }),
 		postgres.Column(entries, func(e *stock.Entry) string { return e.Reason }),
 		postgres.Column(entries, func(e *stock.Entry) time.Time { return e.OccurredAt }),
+		postgres.Column(entries, func(e *stock.Entry) string { return string(e.Owner.Transfer) }),
 		t.book.Now)
 }

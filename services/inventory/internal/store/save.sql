@@ -36,12 +36,15 @@ FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6
     AS new (id, state, frozen, lines, allocations, source_version, expire_time)
 WHERE reservations.id = new.id;
 
+-- name: save_transfer
+UPDATE transfers SET holdings = $2 WHERE id = $1;
+
 -- name: append_ledger
 INSERT INTO ledger (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
-                    reservation_id, allotment_id, caller, request_id, reason, occurred_at, record_time)
+                    reservation_id, allotment_id, caller, request_id, reason, occurred_at, transfer_id, record_time)
 SELECT sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
-       nullif(reservation_id, 0), nullif(allotment_id, ''), caller, request_id, reason, occurred_at, $14
+       nullif(reservation_id, 0), nullif(allotment_id, ''), caller, request_id, reason, occurred_at, nullif(transfer_id, ''), $15
 FROM unnest($1::text[], $2::bigint[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[],
-            $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::timestamptz[])
+            $8::bigint[], $9::text[], $10::text[], $11::text[], $12::text[], $13::timestamptz[], $14::text[])
     AS new (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
-            reservation_id, allotment_id, caller, request_id, reason, occurred_at);
+            reservation_id, allotment_id, caller, request_id, reason, occurred_at, transfer_id);

@@ -11,7 +11,7 @@ import (
 var (
 	WarehouseKinds = enum.Map[stock.WarehouseKind, inventoryv1.WarehouseKind]()
 	States         = enum.Map[stock.State, inventoryv1.ReservationState]()
-	buckets        = enum.Map[stock.Bucket, inventoryv1.Bucket]()
+	Buckets        = enum.Map[stock.Bucket, inventoryv1.Bucket]()
 	causes         = enum.Map[stock.Cause, inventoryv1.Cause]()
 )
 
@@ -93,7 +93,7 @@ func Allotment(a stock.Allotment) *inventoryv1.Allotment {
 
 func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
 	entry := &inventoryv1.LedgerEntry{
-		Id: e.ID, Sku: string(e.SKU), Quantity: e.Quantity, From: place(e.From), To: place(e.To), Cause: causes.Proto(e.Cause),
+		Id: e.ID, Sku: string(e.SKU), Quantity: e.Quantity, From: Place(e.From), To: Place(e.To), Cause: causes.Proto(e.Cause),
 		Caller: string(e.Caller), RequestId: string(e.RequestID), Reason: e.Reason,
 		OccurredAt: stamp.Proto(e.OccurredAt), RecordTime: stamp.Proto(e.RecordTime),
 	}
@@ -102,12 +102,14 @@ func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
 		entry.Owner = &inventoryv1.LedgerEntry_Order{Order: &inventoryv1.ReservationKey{ChannelId: string(owner.Order.Channel), OrderId: string(owner.Order.ID)}}
 	case owner.Allotment != "":
 		entry.Owner = &inventoryv1.LedgerEntry_AllotmentId{AllotmentId: string(owner.Allotment)}
+	case owner.Transfer != "":
+		entry.Owner = &inventoryv1.LedgerEntry_TransferId{TransferId: string(owner.Transfer)}
 	}
 	return entry
 }
 
-func place(p stock.Place) *inventoryv1.Place {
-	return &inventoryv1.Place{WarehouseId: string(p.Warehouse), Bucket: buckets.Proto(p.Bucket)}
+func Place(p stock.Place) *inventoryv1.Place {
+	return &inventoryv1.Place{WarehouseId: string(p.Warehouse), Bucket: Buckets.Proto(p.Bucket)}
 }
 
 func Event(e stock.Event) *inventoryv1.Event {
@@ -126,6 +128,8 @@ func Event(e stock.Event) *inventoryv1.Event {
 		event.Payload = &inventoryv1.Event_AllotmentChanged{AllotmentChanged: &inventoryv1.AllotmentChanged{
 			Cause: causes.Proto(p.Cause), Allotment: Allotment(p.Allotment),
 		}}
+	case stock.Moved:
+		event.Payload = &inventoryv1.Event_StockMoved{StockMoved: &inventoryv1.StockMoved{TransferId: string(p.Transfer), Reason: p.Reason}}
 	case stock.ShortfallChanged:
 		event.Payload = &inventoryv1.Event_ShortfallChanged{ShortfallChanged: &inventoryv1.ShortfallChanged{
 			Stock: Stock(p.Row), PreviousShortfall: p.Previous,

@@ -84,6 +84,12 @@ CREATE TABLE allotments (
 CREATE INDEX allotments_active ON allotments (warehouse_id, sku) WHERE active;
 CREATE INDEX allotments_due ON allotments (expire_time) WHERE active;
 
+-- Where each transfer's units are. The row is also the transfer's lock.
+CREATE TABLE transfers (
+    id       text COLLATE "C" PRIMARY KEY,
+    holdings jsonb NOT NULL DEFAULT '[]'
+);
+
 CREATE TABLE ledger (
     id                bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     quantity          bigint NOT NULL CHECK (quantity > 0),
@@ -91,6 +97,7 @@ CREATE TABLE ledger (
     record_time       timestamptz NOT NULL,
     reservation_id    bigint,
     allotment_id      text COLLATE "C",
+    transfer_id       text COLLATE "C",
     sku               text COLLATE "C" NOT NULL,
     from_warehouse_id text COLLATE "C" NOT NULL,
     from_bucket       text NOT NULL,
@@ -103,6 +110,7 @@ CREATE TABLE ledger (
 );
 CREATE INDEX ledger_by_sku ON ledger (sku, id);
 CREATE INDEX ledger_by_reservation ON ledger (reservation_id) WHERE reservation_id IS NOT NULL;
+CREATE INDEX ledger_by_transfer ON ledger (transfer_id, id) WHERE transfer_id IS NOT NULL;
 -- What entered or left a shelf, for rolling counts forward. Reserving does neither.
 CREATE INDEX ledger_shelf_movements ON ledger (sku, occurred_at)
 WHERE (from_bucket IN ('free', 'reserved')) <> (to_bucket IN ('free', 'reserved')) AND cause NOT IN ('counted', 'corrected');
