@@ -33,6 +33,7 @@ lint: lint-tools
 	GOWORK=off go mod tidy -diff
 	go vet $(PACKAGES)
 	golangci-lint run $(PACKAGES)
+	go tool workflowcheck ./services/...
 	buf lint
 	buf format --diff --exit-code proto
 	rm -rf .tools/generated && buf generate --output .tools/generated

@@ -43,6 +43,24 @@ services:
       TALLYPORT_DISPATCH_DATABASE_URL: postgres://postgres/dispatch
       TALLYPORT_INVENTORY_ADDRESS: inventory:7070
 
+  transfer:
+    <<: *service
+    command: [serve, transfer]
+    ports: ["127.0.0.1:7073:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_TRANSFER_DATABASE_URL: postgres://postgres/transfer
+      TALLYPORT_INVENTORY_ADDRESS: inventory:7070
+      TALLYPORT_DISPATCH_ADDRESS: dispatch:7070
+      TALLYPORT_TEMPORAL_ADDRESS: temporal:7233
+
+  # Temporal's development server, with its UI.
+  temporal:
+    image: temporalio/temporal:1.7.0
+    command: [server, start-dev, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db]
+    ports: ["127.0.0.1:8233:8233"]
+    volumes: [temporal:/home/temporal]
+
   postgres:
     image: postgres:18
     environment:
@@ -63,3 +81,4 @@ services:
 
 volumes:
   postgres:
+  temporal:

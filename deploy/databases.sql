@@ -2,3 +2,4 @@
 CREATE DATABASE sku_mapping;
 CREATE DATABASE inventory;
 CREATE DATABASE dispatch;
+CREATE DATABASE transfer;

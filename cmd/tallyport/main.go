@@ -33,6 +33,12 @@ type commands struct {
 	Orders struct {
 		Import imports.Orders `cmd:"" help:"Reserve the orders in files, in file order."`
 	} `cmd:"" help:"Import orders."`
+	Transfer struct {
+		Create    imports.Transfer        `cmd:"" help:"Create a transfer from a packing list."`
+		List      operator.ListTransfers  `cmd:"" help:"Print open transfers, and what each waits for."`
+		Show      operator.ShowTransfer   `cmd:"" help:"Print a transfer's lines, discrepancies and timeline."`
+		InTransit operator.GoodsInTransit `cmd:"" help:"Print the goods in transit, with their declared value."`
+	} `cmd:"" help:"Create and follow transfers."`
 	Audit operator.Audit `cmd:"" help:"Rebuild every balance, and fail on any difference."`
 }
 

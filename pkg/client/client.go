@@ -17,6 +17,7 @@ import (
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
 )
 
@@ -28,13 +29,14 @@ type Client struct {
 	Inventory  inventoryv1.InventoryServiceClient
 	SKUMapping skumappingv1.SkuMappingServiceClient
 	Dispatch   dispatchv1.DispatchServiceClient
+	Transfer   transferv1.TransferServiceClient
 
 	conns map[string]*grpc.ClientConn
 }
 
 // Addresses say where each service listens. One that is left empty is at Default.
 type Addresses struct {
-	Default, Inventory, SKUMapping, Dispatch string
+	Default, Inventory, SKUMapping, Dispatch, Transfer string
 }
 
 // New returns a client for the services at one address. It connects on first use, without TLS
@@ -56,6 +58,7 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	c.Inventory = inventoryv1.NewInventoryServiceClient(conn(at.Inventory))
 	c.SKUMapping = skumappingv1.NewSkuMappingServiceClient(conn(at.SKUMapping))
 	c.Dispatch = dispatchv1.NewDispatchServiceClient(conn(at.Dispatch))
+	c.Transfer = transferv1.NewTransferServiceClient(conn(at.Transfer))
 	if failure != nil {
 		return nil, errors.Join(failure, c.Close())
 	}

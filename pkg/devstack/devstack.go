@@ -28,7 +28,7 @@ type Config struct {
 type Stack struct {
 	Postgres *Postgres
 	Redis    *Redis
-	// Temporal is nil unless asked for.
+	// Temporal has its address in any case, and can be started later.
 	Temporal *Temporal
 
 	lock *os.File
@@ -70,8 +70,7 @@ func (s *Stack) start(ctx context.Context, dir string, withTemporal bool) error 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.Postgres.Start(ctx) })
 	group.Go(func() error { return s.Redis.Start(ctx) })
-	if withTemporal {
-		s.Temporal = newTemporal(dir, ports[2], ports[3])
+	if s.Temporal = newTemporal(dir, ports[2], ports[3]); withTemporal {
 		group.Go(func() error { return s.Temporal.Start(ctx) })
 	}
 	return group.Wait()
@@ -83,8 +82,6 @@ func (s *Stack) Stop() error {
 	if s.Postgres != nil {
 		group.Go(s.Postgres.Stop)
 		group.Go(s.Redis.Stop)
-	}
-	if s.Temporal != nil {
 		group.Go(s.Temporal.Stop)
 	}
 	return errors.Join(group.Wait(), s.lock.Close())

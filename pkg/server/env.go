@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/trace"
 	"google.golang.org/grpc"
 
 	"github.com/tallyport/tallyport/pkg/caller"
@@ -16,6 +17,8 @@ import (
 type Env struct {
 	Log   *slog.Logger
 	Meter metric.Meter
+	// Tracer is nil unless traces are exported.
+	Tracer trace.Tracer
 
 	others client.Addresses
 	// dialOptions carry traces into calls to other services.

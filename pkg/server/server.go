@@ -100,7 +100,7 @@ func dialable(listener net.Listener) string {
 func (s *Server) Open(ctx context.Context, others client.Addresses, services ...Opener) error {
 	others.Default = s.Address()
 	for _, open := range services {
-		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, others: others, dialOptions: s.telemetry.dialOptions})
+		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, others: others, dialOptions: s.telemetry.dialOptions})
 		if err != nil {
 			return err
 		}

@@ -24,6 +24,7 @@ import (
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+	"go.opentelemetry.io/otel/trace"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 )
@@ -36,6 +37,7 @@ type telemetry struct {
 	durations   *durations
 	options     []grpc.ServerOption
 	dialOptions []grpc.DialOption
+	tracer      trace.Tracer
 	stop        func()
 }
 
@@ -98,6 +100,7 @@ func (t *telemetry) trace(ctx context.Context, endpoint string, identity *resour
 	}
 	t.options = []grpc.ServerOption{grpc.StatsHandler(otelgrpc.NewServerHandler(options...))}
 	t.dialOptions = []grpc.DialOption{grpc.WithStatsHandler(otelgrpc.NewClientHandler(options...))}
+	t.tracer = provider.Tracer("tallyport")
 	return provider.Shutdown, nil
 }
 

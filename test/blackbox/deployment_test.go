@@ -60,7 +60,7 @@ func startMapping(t testing.TB, address string, d rig.Deployment) *node {
 
 func startInventory(t testing.TB, address string, d rig.Deployment, mappingAddress string) *node {
 	return startNode(t, address, client.Addresses{SKUMapping: mappingAddress},
-		opener(inventory.Open, inventory.Config{DatabaseURL: d.DatabaseURL, RedisURL: d.RedisURL, RedisPrefix: d.RedisPrefix}))
+		opener(inventory.Open, inventory.Config{DatabaseURL: d.DatabaseURL, RedisURL: d.RedisURL, RedisPrefix: d.Name}))
 }
 
 // ownStack is for a test that stops a server.

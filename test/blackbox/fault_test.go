@@ -19,7 +19,7 @@ func (s *shop) redis() *redis.Client {
 	return c
 }
 
-func (s *shop) gateKey(sku string) string { return s.deployment.RedisPrefix + ":{east}:" + sku }
+func (s *shop) gateKey(sku string) string { return s.deployment.Name + ":{east}:" + sku }
 
 // forge writes figures that claim to be newer than any real ones.
 func (s *shop) forge(c *redis.Client, sku string, physical, reserved int) error {

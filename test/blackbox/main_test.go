@@ -38,7 +38,7 @@ func runTests(m *testing.M) (int, error) {
 	}
 	defer os.RemoveAll(dir)
 	buildBinary = sync.OnceValues(func() (string, error) { return rig.Build(context.Background(), dir) })
-	if sharedStack, err = devstack.Start(context.Background(), devstack.Config{Dir: dir}); err != nil {
+	if sharedStack, err = devstack.Start(context.Background(), devstack.Config{Dir: dir, Temporal: true}); err != nil {
 		return 0, err
 	}
 	code := m.Run()

@@ -11,21 +11,26 @@ import (
 // Deployment is one installation's own database and Redis keys, on servers that it may share.
 // Its services share the database, since each new one takes a while to make.
 type Deployment struct {
-	DatabaseURL           string
-	RedisURL, RedisPrefix string
+	DatabaseURL               string
+	RedisURL, TemporalAddress string
+	// Name starts its Redis keys and task queues.
+	Name string
 }
 
 // NewDeployment creates an empty database.
 func NewDeployment(ctx context.Context, stack *devstack.Stack) (Deployment, error) {
 	name := strings.ToLower(rand.Text()[:10])
 	url, err := stack.Postgres.Database(ctx, "tallyport_"+name)
-	return Deployment{DatabaseURL: url, RedisURL: stack.Redis.URL(), RedisPrefix: name}, err
+	return Deployment{DatabaseURL: url, RedisURL: stack.Redis.URL(), TemporalAddress: stack.Temporal.Address(), Name: name}, err
 }
 
 // Env is the deployment as settings for `tallyport serve`.
 func (d Deployment) Env() []string {
-	env := []string{"TALLYPORT_REDIS_URL=" + d.RedisURL, "TALLYPORT_REDIS_PREFIX=" + d.RedisPrefix}
-	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH"} {
+	env := []string{
+		"TALLYPORT_REDIS_URL=" + d.RedisURL, "TALLYPORT_REDIS_PREFIX=" + d.Name,
+		"TALLYPORT_TEMPORAL_ADDRESS=" + d.TemporalAddress, "TALLYPORT_TEMPORAL_TASK_QUEUE_PREFIX=" + d.Name,
+	}
+	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH", "TRANSFER"} {
 		env = append(env, "TALLYPORT_"+service+"_DATABASE_URL="+d.DatabaseURL)
 	}
 	return env

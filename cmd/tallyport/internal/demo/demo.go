@@ -28,6 +28,7 @@ var chapters = []chapter{
 	{"A seller with one warehouse and four channels", openShop},
 	{"Forty orders race for the last units", race},
 	{"A parcel changes riders, and the first one reports too late", deliver},
+	{"A container brings more across the Pacific", restock},
 	{"The books balance", audit},
 }
 

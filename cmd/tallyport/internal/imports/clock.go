@@ -24,3 +24,15 @@ func (t Times) clock() (clock table.Clock, err error) {
 	}
 	return clock, nil
 }
+
+// parseMoment reads a flag's time. Left out, it is the zero time.
+func parseMoment(flag, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	at, err := table.Clock{}.Parse(text)
+	if err != nil {
+		return at, fmt.Errorf("%s %q is not a time with its zone, such as 2026-06-01T02:00:00+08:00", flag, text)
+	}
+	return at, nil
+}

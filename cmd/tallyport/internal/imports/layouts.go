@@ -41,6 +41,10 @@ const (
 	fieldModel         table.Field = "model_id"
 	fieldInventoryItem table.Field = "inventory_item_id"
 
+	fieldCarton   table.Field = "carton"
+	fieldValue    table.Field = "unit_value"
+	fieldCurrency table.Field = "currency"
+
 	fieldOrder     table.Field = "order"
 	fieldOrderName table.Field = "order_name"
 	fieldTime      table.Field = "time"
@@ -176,6 +180,15 @@ var stockLayouts = []table.Layout{{
 		fieldWarehouse: {"warehouse", "warehouse id"}, fieldSKU: {"sku"}, fieldMaster: {"master sku"}, fieldItemCode: {"item code"}, fieldQuantity: {"quantity", "qty"},
 	},
 	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity}},
+}}
+
+var packingLayouts = []table.Layout{{
+	Name: "Tallyport packing list",
+	Columns: columns{
+		fieldSKU: {"sku", "master sku"}, fieldQuantity: {"quantity", "qty"}, fieldCarton: {"carton", "carton id", "carton no"},
+		fieldValue: {"unit value", "declared value"}, fieldCurrency: {"currency"},
+	},
+	Required: required{{fieldSKU}, {fieldQuantity}},
 }}
 
 // orderLayouts know some more words for the status than those above.

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
@@ -84,8 +83,11 @@ func (s *Stock) Run(ctx context.Context) error {
 	defer c.Close()
 	run := &stockRun{Stock: s, report: newReport(), warehouses: map[string]bool{}, positions: map[rowKey]int{}}
 	defer run.flush()
-	if run.countedAt, err = parseAsOf(s.AsOf); err != nil {
+	if run.countedAt, err = parseMoment("--as-of", s.AsOf); err != nil {
 		return err
+	}
+	if time.Until(run.countedAt) > stamp.MaxSkew {
+		return fmt.Errorf("--as-of %s is in the future", s.AsOf)
 	}
 	for warehouse, err := range client.All(func(token string) (*inventoryv1.ListWarehousesResponse, error) {
 		return c.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageToken: token})
@@ -113,20 +115,6 @@ func (s *Stock) Run(ctx context.Context) error {
 		return err
 	}
 	return errors.New("every row of the file has a later count: check --as-of")
-}
-
-func parseAsOf(text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	at, err := table.Clock{}.Parse(text)
-	if err != nil {
-		return at, fmt.Errorf("--as-of %q is not a time with its zone, such as 2026-06-01T02:00:00+08:00", text)
-	}
-	if time.Until(at) > stamp.MaxSkew {
-		return at, fmt.Errorf("--as-of %s is in the future", text)
-	}
-	return at, nil
 }
 
 // plan turns the file into counts.

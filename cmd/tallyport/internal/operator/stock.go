@@ -5,9 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"text/tabwriter"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 )
@@ -39,9 +37,9 @@ func (l *ListStock) Run(ctx context.Context) (err error) {
 	}
 	defer c.Close()
 	out := bufio.NewWriter(os.Stdout)
-	lines, columns := json.NewEncoder(out), tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	lines, columns := json.NewEncoder(out), newColumns(out)
 	if !l.JSON {
-		fmt.Fprintln(columns, "WAREHOUSE\tSKU\tPHYSICAL\tRESERVED\tAVAILABLE\tSHORTFALL\tINCOMING\tDAMAGED")
+		columns.row("WAREHOUSE", "SKU", "PHYSICAL", "RESERVED", "AVAILABLE", "SHORTFALL", "INCOMING", "DAMAGED")
 	}
 	for s, err := range Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: l.Warehouse, Sku: l.SKU}) {
 		if err != nil {
@@ -49,8 +47,7 @@ func (l *ListStock) Run(ctx context.Context) (err error) {
 		}
 		row := stockLine{s.GetWarehouseId(), s.GetSku(), s.GetPhysical(), s.GetReserved(), s.GetAvailable(), s.GetShortfall(), s.GetIncoming(), s.GetDamaged()}
 		if !l.JSON {
-			fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\n",
-				row.WarehouseID, row.SKU, row.Physical, row.Reserved, row.Available, row.Shortfall, row.Incoming, row.Damaged)
+			columns.row(row.WarehouseID, row.SKU, row.Physical, row.Reserved, row.Available, row.Shortfall, row.Incoming, row.Damaged)
 		} else if err := lines.Encode(row); err != nil {
 			return err
 		}

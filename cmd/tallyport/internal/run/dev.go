@@ -10,13 +10,16 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/services/inventory"
+	"github.com/tallyport/tallyport/services/transfer"
 )
 
 // Dev runs the whole stack from one folder.
 type Dev struct {
-	Settings `embed:""`
-	DataDir  string `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
+	Settings  `embed:""`
+	DataDir   string             `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
+	Deadlines transfer.Deadlines `embed:""`
 }
 
 // Addresses say where a running stack is.
@@ -45,8 +48,12 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		err = errors.Join(err, stack.Stop())
 	}()
 
-	all := configs{Inventory: inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"}}
-	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\n", stack.Redis.URL())
+	all := configs{
+		Inventory: inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
+		Transfer:  transfer.Config{Deadlines: d.Deadlines},
+		Temporal:  durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
+	}
+	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\nexport TALLYPORT_TEMPORAL_ADDRESS='%s'\n", stack.Redis.URL(), stack.Temporal.Address())
 	for _, database := range []struct {
 		name, variable string
 		url            *string
@@ -54,6 +61,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		{"sku_mapping", "SKU_MAPPING", &all.SKUMapping.DatabaseURL},
 		{"inventory", "INVENTORY", &all.Inventory.DatabaseURL},
 		{"dispatch", "DISPATCH", &all.Dispatch.DatabaseURL},
+		{"transfer", "TRANSFER", &all.Transfer.DatabaseURL},
 	} {
 		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
 			return err

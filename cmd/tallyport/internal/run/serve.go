@@ -8,10 +8,12 @@ import (
 	"os"
 
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/dispatch"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/skumapping"
+	"github.com/tallyport/tallyport/services/transfer"
 )
 
 // Settings are those of any process that serves.
@@ -35,6 +37,7 @@ type Serve struct {
 	SKUMapping serveSKUMapping `cmd:"" name:"sku-mapping" help:"Turn listings and kits into master SKUs."`
 	Inventory  serveInventory  `cmd:"" help:"Reserve stock."`
 	Dispatch   serveDispatch   `cmd:"" help:"Assign deliveries to riders."`
+	Transfer   serveTransfer   `cmd:"" help:"Take goods between warehouses."`
 	All        serveAll        `cmd:"" help:"Every service, on one address."`
 }
 
@@ -45,6 +48,9 @@ type (
 	}
 	callsInventory struct {
 		InventoryAddress string `required:"" placeholder:"ADDR" help:"Where the inventory service listens."`
+	}
+	callsDispatch struct {
+		DispatchAddress string `required:"" placeholder:"ADDR" help:"Where the dispatch service listens."`
 	}
 )
 
@@ -77,6 +83,19 @@ func (c *serveDispatch) Run(ctx context.Context) error {
 	return c.serve(ctx, client.Addresses{Inventory: c.InventoryAddress}, opener("dispatch", dispatch.Open, c.Config))
 }
 
+type serveTransfer struct {
+	Settings `embed:""`
+	Config   transfer.Config `embed:""`
+	Temporal durable.Config  `embed:""`
+	callsInventory
+	callsDispatch
+}
+
+func (c *serveTransfer) Run(ctx context.Context) error {
+	c.Config.Temporal = c.Temporal
+	return c.serve(ctx, client.Addresses{Inventory: c.InventoryAddress, Dispatch: c.DispatchAddress}, opener("transfer", transfer.Open, c.Config))
+}
+
 type serveAll struct {
 	Settings `embed:""`
 	Configs  configs `embed:""`
@@ -91,13 +110,17 @@ type configs struct {
 	SKUMapping skumapping.Config `embed:""`
 	Inventory  inventory.Config  `embed:""`
 	Dispatch   dispatch.Config   `embed:""`
+	Transfer   transfer.Config   `embed:""`
+	Temporal   durable.Config    `embed:""`
 }
 
 func (c configs) openers() []server.Opener {
+	c.Transfer.Temporal = c.Temporal
 	return []server.Opener{
 		opener("SKU mapping", skumapping.Open, c.SKUMapping),
 		opener("inventory", inventory.Open, c.Inventory),
 		opener("dispatch", dispatch.Open, c.Dispatch),
+		opener("transfer", transfer.Open, c.Transfer),
 	}
 }
 

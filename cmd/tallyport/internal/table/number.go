@@ -26,8 +26,9 @@ type numberStyle struct {
 	commaMayBeDecimal bool
 }
 
-// parse reads a whole number. It refuses a spelling that has two readings, such as 1.200.
-func (s numberStyle) parse(text string) (int64, error) {
+// parse reads a number with up to some decimal places, in units of the last. It refuses a spelling
+// that has two readings, such as 1.200.
+func (s numberStyle) parse(text string, places int) (int64, error) {
 	digits, sign := splitSign(norm.NFKC.String(text))
 	plain, commas, periods := plainNumber.FindStringSubmatch(digits), commaGroups.FindStringSubmatch(digits), periodGroups.FindStringSubmatch(digits)
 	var parts []string
@@ -45,11 +46,17 @@ func (s numberStyle) parse(text string) (int64, error) {
 	default:
 		return 0, errors.New("is not a number")
 	}
-	if strings.Trim(parts[2], "0") != "" {
+	fraction := strings.TrimRight(parts[2], "0")
+	switch {
+	case len(fraction) > places && places == 0:
 		return 0, errors.New("is not a whole number")
+	case len(fraction) > places:
+		return 0, fmt.Errorf("has more than %d decimal places", places)
 	}
-	value, err := strconv.ParseInt(groupMarks.Replace(parts[1]), 10, 64)
-	if sign > 0 && (err != nil || value > sku.MaxQuantity) { // below zero, the size makes no difference
+	whole := groupMarks.Replace(parts[1])
+	value, _ := strconv.ParseInt(whole+fraction+strings.Repeat("0", places-len(fraction)), 10, 64) // too large is the largest
+	// Below zero, the size makes no difference.
+	if units, _ := strconv.ParseInt(whole, 10, 64); sign > 0 && units > sku.MaxQuantity {
 		return 0, fmt.Errorf("is more than %d", sku.MaxQuantity)
 	}
 	return sign * value, nil

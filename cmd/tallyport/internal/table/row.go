@@ -139,10 +139,7 @@ func (r *Row) Describe(field Field) string {
 // Code returns a cell that identifies something, without the marks that keep it text in a
 // spreadsheet: a leading apostrophe, or ="…".
 func (r *Row) Code(field Field) string {
-	text := strings.Clone(r.Text(field)) // or it would keep its whole line in memory
-	if quoted, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(quoted, `"`) {
-		return strings.TrimSuffix(quoted, `"`)
-	}
+	text := strings.Clone(unmark(r.Text(field))) // or it would keep its whole line in memory
 	if strings.ContainsRune(text, utf8.RuneError) {
 		r.Fail("%s %.40q has characters that could not be decoded: check --encoding", r.name(field), text)
 	}
@@ -156,6 +153,14 @@ func (r *Row) Code(field Field) string {
 		r.Fail("%s %q looks like a code that was saved as a decimal: remove the fraction, or put an apostrophe in front to keep it", r.name(field), text)
 	case failedFormula.MatchString(text):
 		r.Fail("%s is %s, the error of a spreadsheet's formula", r.name(field), text)
+	}
+	return text
+}
+
+// unmark turns ="…" into the other mark for text, a leading apostrophe.
+func unmark(text string) string {
+	if quoted, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(quoted, `"`) {
+		return "'" + strings.TrimSuffix(quoted, `"`)
 	}
 	return text
 }
@@ -184,11 +189,17 @@ func (r *Row) Listing(field Field) sku.Listing {
 }
 
 // Quantity returns a cell as a whole number, which may be negative. A blank is not zero.
-func (r *Row) Quantity(field Field) int64 {
-	text := r.ID(field)
-	quantity, err := r.table.numbers.parse(text)
+func (r *Row) Quantity(field Field) int64 { return r.Amount(field, 0) }
+
+// Amount returns a cell with up to some decimal places, in units of the last.
+func (r *Row) Amount(field Field, places int) int64 {
+	text := strings.TrimPrefix(unmark(r.Text(field)), "'")
+	if text == "" {
+		r.Fail("%s is blank", r.name(field))
+	}
+	amount, err := r.table.numbers.parse(text, places)
 	r.check(field, err)
-	return quantity
+	return amount
 }
 
 func (r *Row) check(field Field, err error) {

@@ -111,7 +111,7 @@ func TestNumbersWithOneReading(t *testing.T) {
 		"0": 0, "0.000": 0, "+5": 5, "-3": -3, "−3": -3, "(3)": -3, "3-": -3, "012": 12, "1200.000": 1200,
 		"1,200.00": 1200, "1\u00a0200": 1200, "1'200": 1200, "1.200.000": 1_200_000, "12,00,000": 1_200_000,
 	} {
-		if got, err := (numberStyle{}).parse(text); got != want || err != nil {
+		if got, err := (numberStyle{}).parse(text, 0); got != want || err != nil {
 			t.Errorf("%q: got %d, %v", text, got, err)
 		}
 	}

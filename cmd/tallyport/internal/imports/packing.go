@@ -1,0 +1,207 @@
+package imports
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/stamp"
+)
+
+// maxPackingRows is the most lines that CreateTransfer takes.
+const maxPackingRows = 20_000
+
+var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
+// Transfer creates a transfer from a packing list.
+type Transfer struct {
+	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, unit value and currency."`
+	ID        string  `required:"" placeholder:"ID" help:"The new transfer's id."`
+	From      string  `required:"" placeholder:"ID" help:"The origin warehouse."`
+	To        string  `required:"" placeholder:"ID" help:"The destination warehouse."`
+	Mode      string  `enum:"ocean,air,road,rail" default:"ocean" help:"ocean, air, road or rail."`
+	Tolerance float64 `default:"2" placeholder:"PERCENT" help:"How far a line's count may be off without an exception (${default})."`
+	Currency  string  `placeholder:"CODE" help:"The currency of unit values that name none."`
+
+	Underway   string            `group:"Goods that have left already" enum:",dispatched,on_ocean,port_arrived" default:"" placeholder:"STATE" help:"dispatched, on_ocean or port_arrived."`
+	Containers map[string]string `group:"Goods that have left already" mapsep:"," placeholder:"NUMBER=SEAL,..." help:"Their containers."`
+	LooseCargo bool              `group:"Goods that have left already" help:"They have no container of their own."`
+	Documents  map[string]string `group:"Goods that have left already" mapsep:"," placeholder:"NAME=TEXT,..." help:"Such as export_declaration and bill_of_lading."`
+	ETA        string            `group:"Goods that have left already" placeholder:"TIME" help:"When they should be through customs."`
+	Options    `embed:""`
+}
+
+type transferSummary struct {
+	ID       string `json:"id"`
+	State    string `json:"state"`
+	SKUs     int    `json:"skus"`
+	Units    int64  `json:"units"`
+	Cartons  int    `json:"cartons"`
+	Replayed bool   `json:"replayed"`
+}
+
+func (s transferSummary) String() string {
+	text := fmt.Sprintf("Transfer %s: %s. SKUs: %d. Units: %d. Cartons: %d.", s.ID, s.State, s.SKUs, s.Units, s.Cartons)
+	if s.Replayed {
+		text += " An earlier run created it."
+	}
+	return text
+}
+
+func (t *Transfer) Run(ctx context.Context) error {
+	r := newReport()
+	defer r.flush()
+	request, err := t.request()
+	if err != nil {
+		return err
+	}
+	if request.Lines, err = t.readLines(r); err != nil {
+		return err
+	}
+	if err := apierr.Validate(request); err != nil {
+		return err
+	}
+	c, err := t.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	if err := declareValues(ctx, c, request.GetLines()); err != nil {
+		return err
+	}
+	summary := summariseLines(request.GetLines())
+	summary.ID, summary.State = t.ID, strings.ToUpper(cmp.Or(t.Underway, "draft"))
+	if !t.DryRun {
+		created, err := c.Transfer.CreateTransfer(ctx, request)
+		if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED {
+			return &apierr.ExistsError{Kind: "transfer", ID: t.ID}
+		}
+		if err != nil {
+			return err
+		}
+		summary.Replayed = created.GetReplayed()
+	}
+	return t.summarise(r, summary)
+}
+
+func (t *Transfer) request() (*transferv1.CreateTransferRequest, error) {
+	if !(t.Tolerance >= 0 && t.Tolerance <= 100) { //nolint:staticcheck // NaN fails both
+		return nil, errors.New("--tolerance must be from 0 to 100")
+	}
+	request := &transferv1.CreateTransferRequest{
+		RequestId: "create", TransferId: t.ID, OriginWarehouseId: t.From, DestinationWarehouseId: t.To,
+		Mode: enum.Map[string, transferv1.TransportMode]().Proto(t.Mode), ToleranceBasisPoints: new(int32(math.Round(t.Tolerance * 100))),
+	}
+	if t.Underway == "" {
+		if len(t.Containers)+len(t.Documents)+len(t.ETA) > 0 || t.LooseCargo {
+			return nil, errors.New("containers, documents and an ETA need --underway: a draft gets them with its later steps")
+		}
+		return request, nil
+	}
+	eta, err := parseMoment("--eta", t.ETA)
+	request.Underway = &transferv1.Underway{
+		State: operator.TransferStates.Proto(t.Underway), LooseCargo: t.LooseCargo, Eta: stamp.Proto(eta), Documents: new(transferv1.Documents),
+	}
+	for _, number := range slices.Sorted(maps.Keys(t.Containers)) {
+		request.Underway.Containers = append(request.Underway.Containers, &transferv1.Container{Number: number, Seal: t.Containers[number]})
+	}
+	documents := request.GetUnderway().GetDocuments().ProtoReflect()
+	for name, text := range t.Documents {
+		field := documents.Descriptor().Fields().ByTextName(name)
+		if field == nil {
+			return nil, fmt.Errorf("--documents: %q is not a field of Documents, such as export_declaration or bill_of_lading", name)
+		}
+		documents.Set(field, protoreflect.ValueOfString(text))
+	}
+	return request, err
+}
+
+func (t *Transfer) readLines(r *report) (lines []*transferv1.Line, err error) {
+	var withoutCarton []table.Place
+	err = t.eachRow(t.File, packingLayouts, r, func(row *table.Row) error {
+		line := &transferv1.Line{Sku: string(row.Master(fieldSKU)), Quantity: row.Quantity(fieldQuantity), CartonId: row.Code(fieldCarton)}
+		if line.GetQuantity() < 1 {
+			row.Fail("%s, and must be at least 1", row.Describe(fieldQuantity))
+		}
+		if row.Filled(fieldValue) {
+			currency := strings.ToUpper(cmp.Or(row.Text(fieldCurrency), t.Currency))
+			if !currencyCode.MatchString(currency) {
+				row.Fail("its value needs a currency such as USD, in a column currency or with --currency")
+			}
+			line.DeclaredValue = &commonv1.Money{Amount: row.Amount(fieldValue, money.Digits(currency)), Currency: currency}
+		}
+		if err := apierr.Validate(line); err != nil {
+			row.Fail("%v", err)
+		}
+		if !r.good(row) {
+			return nil
+		}
+		if line.GetCartonId() == "" {
+			withoutCarton = append(withoutCarton, row.Place())
+		}
+		if lines = append(lines, line); len(lines) > maxPackingRows {
+			return fmt.Errorf("it has more than %d rows: leave out the cartons, or make two transfers", maxPackingRows)
+		}
+		return nil
+	})
+	if len(withoutCarton) < len(lines) {
+		for _, place := range withoutCarton {
+			r.bad(place, "has no carton, though other rows do")
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case r.badRows > 0:
+		return nil, fmt.Errorf("bad rows: %d; no transfer was created", r.badRows)
+	case len(lines) == 0:
+		return nil, fmt.Errorf("%s has no lines", t.File)
+	}
+	return lines, nil
+}
+
+// declareValues gives the SKUs for which the file has no value that of their product record.
+func declareValues(ctx context.Context, c *client.Client, lines []*transferv1.Line) error {
+	declared := map[string]bool{}
+	for _, line := range lines {
+		declared[line.GetSku()] = declared[line.GetSku()] || line.GetDeclaredValue() != nil
+	}
+	for _, line := range lines {
+		if declared[line.GetSku()] {
+			continue
+		}
+		found, err := c.SKUMapping.GetProduct(ctx, &skumappingv1.GetProductRequest{Sku: line.GetSku()})
+		if client.Undecided(err) {
+			return err
+		}
+		line.DeclaredValue, declared[line.GetSku()] = found.GetProduct().GetDeclaredValue(), true
+	}
+	return nil
+}
+
+func summariseLines(lines []*transferv1.Line) (s transferSummary) {
+	skus, cartons := map[string]bool{}, map[string]bool{}
+	for _, line := range lines {
+		skus[line.GetSku()], cartons[line.GetCartonId()], s.Units = true, true, s.Units+line.GetQuantity()
+	}
+	delete(cartons, "")
+	s.SKUs, s.Cartons = len(skus), len(cartons)
+	return s
+}

@@ -1,0 +1,204 @@
+package operator
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/money"
+)
+
+var (
+	TransferStates = enum.Map[string, transferv1.TransferState]()
+	steps          = enum.Map[string, transferv1.Step]()
+	kinds          = enum.Map[string, transferv1.DiscrepancyKind]()
+	pools          = enum.Map[string, transferv1.Pool]()
+)
+
+func stateOf(state transferv1.TransferState) string {
+	return strings.ToUpper(TransferStates.Name(state))
+}
+
+func when(stamp *timestamppb.Timestamp) string {
+	if stamp == nil {
+		return "-"
+	}
+	return stamp.AsTime().Format("2006-01-02 15:04Z")
+}
+
+func worth(value *commonv1.Money) string {
+	if value == nil {
+		return "-"
+	}
+	return money.Format(value.GetAmount(), value.GetCurrency())
+}
+
+func printJSON(message proto.Message) error {
+	text, err := protojson.Marshal(message)
+	if err == nil {
+		_, err = fmt.Printf("%s\n", text)
+	}
+	return err
+}
+
+// ListTransfers prints transfers.
+type ListTransfers struct {
+	Remote    `embed:""`
+	Stuck     bool   `help:"Only those that have passed their deadline."`
+	All       bool   `help:"Closed ones too."`
+	Container string `placeholder:"NUMBER" help:"Only those with this container."`
+	SKU       string `placeholder:"SKU" help:"Only those that hold this master SKU."`
+	JSON      bool   `help:"Print one JSON object a line."`
+}
+
+func (l *ListTransfers) Run(ctx context.Context) error {
+	c, err := l.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	out := newColumns(os.Stdout)
+	if !l.JSON {
+		out.row("TRANSFER", "STATE", "FROM", "TO", "DUE", "NEXT")
+	}
+	for t, err := range client.All(func(token string) (*transferv1.ListTransfersResponse, error) {
+		return c.Transfer.ListTransfers(ctx, &transferv1.ListTransfersRequest{
+			StuckOnly: l.Stuck, OpenOnly: !l.All, ContainerNumber: l.Container, Sku: l.SKU, PageSize: 1000, PageToken: token,
+		})
+	}, (*transferv1.ListTransfersResponse).GetTransfers) {
+		if err == nil && l.JSON {
+			err = printJSON(t)
+		} else if err == nil {
+			out.row(t.GetId(), stateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId(), due(t), t.GetNextStep())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+func due(t *transferv1.Transfer) string {
+	if t.GetStuck() {
+		return when(t.GetDueTime()) + " STUCK"
+	}
+	return when(t.GetDueTime())
+}
+
+// ShowTransfer prints one transfer.
+type ShowTransfer struct {
+	ID     string `arg:"" help:"The transfer's id."`
+	Remote `embed:""`
+	JSON   bool `help:"Print it as JSON."`
+}
+
+func (s *ShowTransfer) Run(ctx context.Context) error {
+	c, err := s.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	story := new(transferv1.GetTransferResponse)
+	for entry, err := range client.All(func(token string) (*transferv1.GetTransferResponse, error) {
+		page, err := c.Transfer.GetTransfer(ctx, &transferv1.GetTransferRequest{TransferId: s.ID, PageSize: 1000, PageToken: token})
+		story.Transfer, story.PendingStep = page.GetTransfer(), page.GetPendingStep()
+		return page, err
+	}, (*transferv1.GetTransferResponse).GetTimeline) {
+		if err != nil {
+			return err
+		}
+		story.Timeline = append(story.Timeline, entry)
+	}
+	if s.JSON {
+		return printJSON(story)
+	}
+	out := newColumns(os.Stdout)
+	describe(out, story)
+	title := []any{"\nCARTON", "SKU", "DISCREPANCY", "PACKED", "SCANNED", "DAMAGED"}
+	for carton, err := range client.All(func(token string) (*transferv1.ListCartonDiscrepanciesResponse, error) {
+		return c.Transfer.ListCartonDiscrepancies(ctx, &transferv1.ListCartonDiscrepanciesRequest{TransferId: s.ID, PageSize: 1000, PageToken: token})
+	}, (*transferv1.ListCartonDiscrepanciesResponse).GetDiscrepancies) {
+		if err != nil {
+			return err
+		}
+		if title != nil {
+			out.row(title[0], title[1:]...)
+			title = nil
+		}
+		var names []string
+		for _, kind := range carton.GetKinds() {
+			names = append(names, kinds.Name(kind))
+		}
+		out.row(carton.GetCartonId(), carton.GetSku(), strings.Join(names, ", "), carton.GetPacked(), carton.GetScanned(), carton.GetDamaged())
+	}
+	out.row("\nHAPPENED", "REPORTED", "BY", "STEP", "NOTE")
+	for _, e := range story.GetTimeline() {
+		note := e.GetNote()
+		if e.GetRefusal() != nil {
+			note = "REFUSED: " + e.GetRefusal().GetMessage()
+		}
+		out.row(when(e.GetOccurredAt()), when(e.GetReportTime()), e.GetCaller(), steps.Name(e.GetStep()), note)
+	}
+	return out.Flush()
+}
+
+func describe(out columns, story *transferv1.GetTransferResponse) {
+	t := story.GetTransfer()
+	fmt.Fprintf(out, "Transfer %s is %s, from %s to %s.\n", t.GetId(), stateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId())
+	if t.GetOpen() {
+		fmt.Fprintf(out, "Next: %s. Due: %s.\n", t.GetNextStep(), due(t))
+	}
+	if step := steps.Name(story.GetPendingStep()); step != "" {
+		fmt.Fprintf(out, "The step %s has begun, and waits for inventory or dispatch.\n", step)
+	}
+	out.row("\nSKU", "UNIT VALUE", "PLANNED", "LOADED", "RECEIVED", "UNDERWAY", "RECEIVING", "QUARANTINED", "PUT AWAY", "RETURNED", "WRITTEN OFF")
+	for _, l := range t.GetLines() {
+		out.row(l.GetSku(), worth(l.GetDeclaredValue()), l.GetPlanned(), l.GetLoaded(), l.GetReceived(),
+			l.GetUnderway(), l.GetReceiving(), l.GetQuarantined(), l.GetPutAway(), l.GetReturned(), l.GetWrittenOff())
+	}
+	for i, d := range t.GetDiscrepancies() {
+		if i == 0 {
+			out.row("\nSKU", "DISCREPANCY", "UNITS", "OPEN")
+		}
+		out.row(d.GetSku(), kinds.Name(d.GetKind()), d.GetQuantity(), d.GetOpen())
+	}
+}
+
+// GoodsInTransit prints what is between two shelves.
+type GoodsInTransit struct {
+	Remote `embed:""`
+}
+
+func (g *GoodsInTransit) Run(ctx context.Context) error {
+	c, err := g.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	out := newColumns(os.Stdout)
+	out.row("POOL", "FROM", "TO", "SKU", "UNITS", "DECLARED VALUE")
+	var totals []*commonv1.Money
+	for goods, err := range client.All(func(token string) (*transferv1.ListGoodsInTransitResponse, error) {
+		page, err := c.Transfer.ListGoodsInTransit(ctx, &transferv1.ListGoodsInTransitRequest{PageSize: 1000, PageToken: token})
+		totals = append(totals, page.GetTotalValues()...)
+		return page, err
+	}, (*transferv1.ListGoodsInTransitResponse).GetGoods) {
+		if err != nil {
+			return err
+		}
+		out.row(pools.Name(goods.GetPool()), goods.GetOriginWarehouseId(), goods.GetDestinationWarehouseId(), goods.GetSku(), goods.GetQuantity(), worth(goods.GetDeclaredValue()))
+	}
+	for _, total := range totals {
+		out.row("total", "", "", "", "", worth(total))
+	}
+	return out.Flush()
+}

@@ -1,0 +1,132 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
+)
+
+// merge adds up the counts of each carton and SKU, and sorts them, so that a request's hash does
+// not depend on how they were written.
+func merge(fields *apierr.Fields, list string, counts []transfer.Count) []transfer.Count {
+	merged := make(map[transfer.Count]transfer.Count, len(counts))
+	for _, c := range counts {
+		key := transfer.Count{Carton: c.Carton, SKU: c.SKU}
+		sum := merged[key]
+		if sum.Value.Currency != "" && c.Value.Currency != "" && sum.Value != c.Value {
+			fields.Fail(list, "give %s two declared values", c.SKU)
+		}
+		c.Quantity, c.Damaged, c.Value = sum.Quantity+c.Quantity, sum.Damaged+c.Damaged, cmp.Or(sum.Value, c.Value)
+		if merged[key] = c; c.Quantity > sku.MaxQuantity {
+			fields.Fail(list, "come to more than %d of %s", sku.MaxQuantity, c.SKU)
+		}
+	}
+	return slices.SortedFunc(maps.Values(merged), func(a, b transfer.Count) int {
+		return cmp.Or(cmp.Compare(a.Carton, b.Carton), cmp.Compare(a.SKU, b.SKU))
+	})
+}
+
+// packingList returns the lines by SKU and, if they name cartons, by carton.
+func packingList(fields *apierr.Fields, lines []*transferv1.Line) (bySKU, byCarton []transfer.Count) {
+	for i, line := range lines {
+		count := transfer.Count{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity()}
+		if (line.GetCartonId() == "") != (lines[0].GetCartonId() == "") {
+			fields.Fail(fmt.Sprintf("lines[%d].carton_id", i), "must be given on every line, or on none")
+		}
+		if line.GetCartonId() != "" {
+			byCarton = append(byCarton, transfer.Count{Carton: transfer.CartonID(line.GetCartonId()), SKU: count.SKU, Quantity: count.Quantity})
+		}
+		count.Value = transfer.Money{Amount: line.GetDeclaredValue().GetAmount(), Currency: line.GetDeclaredValue().GetCurrency()}
+		bySKU = append(bySKU, count)
+	}
+	return merge(fields, "lines", bySKU), merge(fields, "lines", byCarton)
+}
+
+func items(fields *apierr.Fields, lines []*transferv1.Item) []transfer.Count {
+	counts := make([]transfer.Count, len(lines))
+	for i, line := range lines {
+		counts[i] = transfer.Count{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity()}
+	}
+	return merge(fields, "lines", counts)
+}
+
+func totals(fields *apierr.Fields, messages []*transferv1.Total) []transfer.Count {
+	counts := make([]transfer.Count, len(messages))
+	for i, total := range messages {
+		counts[i] = transfer.Count{SKU: fields.Master(total.GetSku(), "totals[%d].sku", i), Quantity: total.GetQuantity(), Damaged: total.GetDamagedQuantity()}
+		if counts[i].Damaged > counts[i].Quantity {
+			fields.Fail(fmt.Sprintf("totals[%d].damaged_quantity", i), "must be part of quantity, which is all that came")
+		}
+	}
+	return merge(fields, "totals", counts)
+}
+
+// scans drops a scan that the call has twice, and joins a carton's good and damaged units.
+func scans(fields *apierr.Fields, req *transferv1.RecordScansRequest) []transfer.Count {
+	type key struct {
+		carton  string
+		master  sku.Master
+		damaged bool
+	}
+	seen := map[key]int64{}
+	var counts []transfer.Count
+	for i, scan := range req.GetScans() {
+		k := key{scan.GetCartonId(), fields.Master(scan.GetSku(), "scans[%d].sku", i), scan.GetDamaged()}
+		switch first, again := seen[k]; {
+		case scan.GetQuantity() == 0 && !req.GetReplace():
+			fields.Fail(fmt.Sprintf("scans[%d].quantity", i), "must be at least 1")
+		case again && first != scan.GetQuantity():
+			fields.Fail(fmt.Sprintf("scans[%d].quantity", i), "is %d, but an earlier scan of carton %s has %d of %s", scan.GetQuantity(), k.carton, first, k.master)
+		case !again:
+			count := transfer.Count{Carton: transfer.CartonID(k.carton), SKU: k.master, Quantity: scan.GetQuantity()}
+			if k.damaged {
+				count.Damaged = count.Quantity
+			}
+			seen[k], counts = count.Quantity, append(counts, count)
+		}
+	}
+	return merge(fields, "scans", counts)
+}
+
+func containers(messages []*transferv1.Container) (parsed []transfer.Container) {
+	for _, c := range messages {
+		parsed = append(parsed, transfer.Container{Number: transfer.Compact(c.GetNumber()), Seal: strings.TrimSpace(c.GetSeal())})
+	}
+	return parsed
+}
+
+// These interfaces are the fields that a step's request shares with Documents.
+type (
+	departureDocuments interface {
+		GetExportDeclaration() string
+		GetBillOfLading() string
+		GetAirWaybill() string
+		GetConsignmentNote() string
+		GetPortOfLoading() string
+		GetPortOfDischarge() string
+	}
+	releaseDocuments interface {
+		GetReleaseDocument() string
+		GetDutyReceipt() string
+		GetDutyExemption() string
+	}
+)
+
+var noDocuments *transferv1.Documents
+
+func documents(departure departureDocuments, release releaseDocuments) transfer.Documents {
+	trim := strings.TrimSpace
+	return transfer.Documents{
+		ExportDeclaration: trim(departure.GetExportDeclaration()), BillOfLading: trim(departure.GetBillOfLading()),
+		AirWaybill: trim(departure.GetAirWaybill()), ConsignmentNote: trim(departure.GetConsignmentNote()),
+		PortOfLoading: transfer.Compact(departure.GetPortOfLoading()), PortOfDischarge: transfer.Compact(departure.GetPortOfDischarge()),
+		Release: trim(release.GetReleaseDocument()), DutyReceipt: trim(release.GetDutyReceipt()), DutyExemption: trim(release.GetDutyExemption()),
+	}
+}

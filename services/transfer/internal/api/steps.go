@@ -1,0 +1,75 @@
+package api
+
+import (
+	"cmp"
+	"context"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
+	"github.com/tallyport/tallyport/services/transfer/internal/wire"
+)
+
+const defaultTolerance = 200
+
+func (s *Server) CreateTransfer(ctx context.Context, req *transferv1.CreateTransferRequest) (*transferv1.CreateTransferResponse, error) {
+	fields := new(apierr.Fields)
+	underway := req.GetUnderway()
+	command := transfer.Command{
+		Step: transfer.Create,
+		Terms: transfer.Terms{
+			Origin: transfer.WarehouseID(req.GetOriginWarehouseId()), Destination: transfer.WarehouseID(req.GetDestinationWarehouseId()),
+			Mode: wire.Modes.Name(req.GetMode()), Tolerance: defaultTolerance,
+		},
+		Underway: wire.States.Name(underway.GetState()), Containers: containers(underway.GetContainers()), LooseCargo: underway.GetLooseCargo(),
+		Documents: documents(underway.GetDocuments(), underway.GetDocuments()), ETA: fields.Time(underway.GetEta(), "underway.eta"),
+	}
+	if req.ToleranceBasisPoints != nil {
+		command.Terms.Tolerance = int64(req.GetToleranceBasisPoints())
+	}
+	command.Counts, command.Cartons = packingList(fields, req.GetLines())
+	origin, originErr := s.country(ctx, req.GetOriginWarehouseId())
+	destination, destinationErr := s.country(ctx, req.GetDestinationWarehouseId())
+	if err := cmp.Or(fields.Err(), originErr, destinationErr); err != nil {
+		return nil, err
+	}
+	command.Terms.CrossBorder = origin != destination
+	t, replayed, err := s.do(ctx, req, fields, command)
+	return &transferv1.CreateTransferResponse{Transfer: t, Replayed: replayed}, err
+}
+
+func (s *Server) country(ctx context.Context, warehouse string) (string, error) {
+	found, err := s.Inventory.GetWarehouse(ctx, &inventoryv1.GetWarehouseRequest{WarehouseId: warehouse})
+	return found.GetWarehouse().GetCountry(), apierr.Relay("inventory", err)
+}
+
+func (s *Server) DispatchTransfer(ctx context.Context, req *transferv1.DispatchTransferRequest) (*transferv1.DispatchTransferResponse, error) {
+	fields := new(apierr.Fields)
+	command := transfer.Command{Step: transfer.Dispatch, Containers: containers(req.GetContainers()), LooseCargo: req.GetLooseCargo()}
+	command.Counts, command.Cartons = packingList(fields, req.GetLines())
+	t, replayed, err := s.do(ctx, req, fields, command)
+	return &transferv1.DispatchTransferResponse{Transfer: t, Replayed: replayed}, err
+}
+
+func (s *Server) DepartTransfer(ctx context.Context, req *transferv1.DepartTransferRequest) (*transferv1.DepartTransferResponse, error) {
+	fields := new(apierr.Fields)
+	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.Depart, Documents: documents(req, noDocuments), ETA: fields.Time(req.GetEta(), "eta")})
+	return &transferv1.DepartTransferResponse{Transfer: t, Replayed: replayed}, err
+}
+
+func (s *Server) UpdateEta(ctx context.Context, req *transferv1.UpdateEtaRequest) (*transferv1.UpdateEtaResponse, error) {
+	fields := new(apierr.Fields)
+	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.UpdateETA, ETA: fields.Time(req.GetEta(), "eta"), Reason: req.GetReason()})
+	return &transferv1.UpdateEtaResponse{Transfer: t, Replayed: replayed}, err
+}
+
+func (s *Server) ClearCustoms(ctx context.Context, req *transferv1.ClearCustomsRequest) (*transferv1.ClearCustomsResponse, error) {
+	t, replayed, err := s.do(ctx, req, new(apierr.Fields), transfer.Command{Step: transfer.ClearCustoms, Documents: documents(noDocuments, req)})
+	return &transferv1.ClearCustomsResponse{Transfer: t, Replayed: replayed}, err
+}
+
+func (s *Server) IssueDeliveryOrder(ctx context.Context, req *transferv1.IssueDeliveryOrderRequest) (*transferv1.IssueDeliveryOrderResponse, error) {
+	t, replayed, err := s.do(ctx, req, new(apierr.Fields), transfer.Command{Step: transfer.IssueDeliveryOrder})
+	return &transferv1.IssueDeliveryOrderResponse{Transfer: t, Replayed: replayed}, err
+}

@@ -1,0 +1,206 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
+	"github.com/tallyport/tallyport/services/transfer/internal/wire"
+)
+
+// AttemptID names one try at a step. It is also the id of its workflow update, and of its call to
+// inventory.
+type AttemptID string
+
+// Outcome is how an attempt ended. With no refusal, its request has taken effect.
+type Outcome struct {
+	Refusal  *apierr.Told `json:"refusal,omitzero"`
+	Replayed bool         `json:"replayed,omitzero"`
+}
+
+// Attempt has a request until it has an outcome, and a plan while it is begun.
+type Attempt struct {
+	Request *transfer.Request
+	Plan    *transfer.Plan
+	Outcome *Outcome
+}
+
+func getAttempt(ctx context.Context, db postgres.Querier, id AttemptID) (Attempt, error) {
+	a, err := postgres.One(ctx, db, pgx.RowToStructByPos[Attempt], nil, queries.Get("get_attempt"), id)
+	if a == (Attempt{}) { // pruned before any worker took it up
+		a.Outcome = &Outcome{Refusal: apierr.Tell(&apierr.UnavailableError{Server: "Temporal"})}
+	}
+	return a, err
+}
+
+func (s *Store) Attempt(ctx context.Context, id AttemptID) (Attempt, error) {
+	return getAttempt(ctx, s.db.Keyed, id)
+}
+
+// Receive stores a request as a new attempt for the workflow, unless it can be answered as things
+// stand: it is a repeat, or the rules refuse it and no step is under way that could change that.
+func (s *Store) Receive(ctx context.Context, r transfer.Request) (id AttemptID, answer *Result, err error) {
+	err = s.locked(ctx, r.Transfer, func(ctx context.Context, v *view) (err error) {
+		if answer, err = v.replay(ctx, r); answer != nil || err != nil {
+			return err
+		}
+		if v.begun.ID == "" {
+			_, refusal, err := s.decide(ctx, v, r)
+			if refusal != nil || err != nil {
+				answer = &Result{Refusal: refusal}
+				return err
+			}
+		}
+		id = AttemptID("transfer-" + rand.Text())
+		v.writes.Queue(queries.Get("insert_attempt"), id, r.Transfer, r.ID, r.Command.Step, r)
+		return nil
+	})
+	return id, answer, err
+}
+
+// Answer returns the result of a request that has taken effect.
+func (s *Store) Answer(ctx context.Context, r transfer.Request) (answer *Result, err error) {
+	err = s.read(ctx, r.Transfer, func(v *view) (err error) {
+		answer, err = v.replay(ctx, r)
+		return err
+	})
+	return answer, err
+}
+
+func (s *Store) decide(ctx context.Context, v *view, r transfer.Request) (plan transfer.Plan, refusal *apierr.Told, err error) {
+	t, err := v.whole(ctx)
+	facts := transfer.Facts{Now: v.now, Patience: s.patience}
+	if err == nil && r.Command.Step == transfer.CompleteTally {
+		facts.Scanned, err = v.scanned(ctx)
+	}
+	if err != nil {
+		return plan, nil, err
+	}
+	plan, why := t.Decide(r, facts)
+	if why != nil {
+		refusal = v.refuse(r, why)
+	}
+	return plan, refusal, nil
+}
+
+// Progress is where a transfer and one of its attempts stand.
+type Progress struct {
+	Head transfer.Head
+	Now  time.Time
+	// Either the attempt has its Outcome, or Begun must be carried out first: the attempt itself,
+	// or an earlier one whose workflow was ended half-way.
+	Outcome *Outcome
+	Begun   AttemptID
+	Plan    *transfer.Plan
+}
+
+// Begin has the rules decide an attempt, and stores its plan. From then on no other is decided
+// until it ends, and unless it is a delivery order no scan is taken.
+func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Progress, err error) {
+	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
+		a, err := getAttempt(ctx, v.tx, id)
+		if p = (Progress{Head: v.head, Now: v.now, Outcome: a.Outcome}); a.Outcome != nil || err != nil {
+			return err
+		}
+		if v.begun.ID != "" {
+			a, err := getAttempt(ctx, v.tx, v.begun.ID)
+			p.Begun, p.Plan = v.begun.ID, a.Plan
+			return err
+		}
+		repeat, err := v.replay(ctx, *a.Request)
+		if repeat != nil {
+			p.Outcome = v.end(id, Outcome{Refusal: repeat.Refusal, Replayed: repeat.Replayed})
+		}
+		if repeat != nil || err != nil {
+			return err
+		}
+		plan, refusal, err := s.decide(ctx, v, *a.Request)
+		if refusal != nil {
+			p.Outcome = v.end(id, Outcome{Refusal: refusal})
+		} else {
+			p.Begun, p.Plan = id, &plan
+			v.writes.Queue(queries.Get("begin_attempt"), id, plan)
+		}
+		return err
+	})
+	return p, err
+}
+
+// End stores a begun attempt's plan as the transfer or, given another service's refusal, drops it.
+func (s *Store) End(ctx context.Context, of transfer.ID, id AttemptID, refusal *apierr.Told) (p Progress, err error) {
+	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
+		a, err := getAttempt(ctx, v.tx, id)
+		if p = (Progress{Head: v.head, Now: v.now, Outcome: a.Outcome}); a.Outcome != nil || err != nil {
+			return err
+		}
+		if refusal != nil {
+			p.Outcome = v.end(id, Outcome{Refusal: v.refuse(*a.Request, refusal)})
+			return nil
+		}
+		a.Plan.Next.Scans = v.head.Scans // which go on beside a delivery order
+		p.Head, p.Outcome = a.Plan.Next.Head, v.end(id, Outcome{})
+		return v.save(*a.Request, *a.Plan)
+	})
+	return p, err
+}
+
+func (v *view) end(id AttemptID, outcome Outcome) *Outcome {
+	v.writes.Queue(queries.Get("end_attempt"), id, outcome)
+	return &outcome
+}
+
+func (v *view) save(r transfer.Request, plan transfer.Plan) error {
+	t := plan.Next
+	v.writes.Queue(queries.Get("save_transfer"), t.ID, t.Head, t.Lines)
+	moved := map[sku.Master]bool{}
+	for _, move := range plan.Moves {
+		for _, item := range move.Items {
+			moved[item.SKU] = true
+		}
+	}
+	holdings := slices.DeleteFunc(t.Holdings(), func(h transfer.Holding) bool { return !moved[h.SKU] })
+	v.writes.Queue(queries.Get("clear_holdings"), t.ID, postgres.Texts(slices.Collect(maps.Keys(moved))))
+	v.writes.Queue(queries.Get("insert_holdings"), t.ID,
+		postgres.Column(holdings, func(h *transfer.Holding) string { return string(h.SKU) }),
+		postgres.Column(holdings, func(h *transfer.Holding) string { return string(h.Pool) }),
+		postgres.Column(holdings, func(h *transfer.Holding) int64 { return h.Quantity }),
+		postgres.Column(holdings, func(h *transfer.Holding) int64 { return h.Value.Amount }),
+		postgres.Column(holdings, func(h *transfer.Holding) string { return h.Value.Currency }))
+	if plan.Repacked {
+		v.repack(r.Command.Cartons)
+	}
+	if err := v.remember(r, Result{Transfer: t}); err != nil {
+		return err
+	}
+	return v.announce(t.Head, plan.Entry)
+}
+
+func (v *view) announce(h transfer.Head, entry transfer.Entry) error {
+	v.writes.Queue(queries.Get("append_timeline"), h.ID, entry)
+	return feed.QueueAppend(&v.writes, wire.Event(h, entry))
+}
+
+// Flag marks a transfer as stuck, unless its deadline has moved.
+func (s *Store) Flag(ctx context.Context, id transfer.ID, due time.Time) (p Progress, err error) {
+	err = s.locked(ctx, id, func(_ context.Context, v *view) error {
+		if p = (Progress{Head: v.head, Now: v.now}); v.head.Stuck || !v.head.DueTime.Equal(due) {
+			return nil
+		}
+		p.Head.Stuck = true
+		v.writes.Queue(queries.Get("save_head"), id, p.Head)
+		return v.announce(p.Head, transfer.Entry{
+			Step: transfer.FlagStuck, Caller: caller.System, OccurredAt: due, ReportTime: v.now, State: p.Head.State, Note: p.Head.NextStep(),
+		})
+	})
+	return p, err
+}

@@ -1,0 +1,54 @@
+// Package store keeps transfers in PostgreSQL.
+package store
+
+import (
+	"context"
+	"embed"
+	"errors"
+
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
+)
+
+const schema = "transfer"
+
+var (
+	//go:embed *.sql
+	sqlFiles embed.FS
+	//go:embed migrations
+	migrations embed.FS
+
+	queries = postgres.MustLoadQueries(sqlFiles)
+)
+
+// Store is the service's database.
+type Store struct {
+	db       postgres.Pools
+	patience transfer.Patience
+}
+
+// Open connects and migrates.
+func Open(ctx context.Context, url string, patience transfer.Patience) (*Store, error) {
+	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 6, Reports: 4}, migrations)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db, patience: patience}, nil
+}
+
+func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
+
+func (s *Store) Close() { s.db.Close() }
+
+func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+
+// Prune drops what has outlived its retention.
+func (s *Store) Prune(ctx context.Context) error {
+	return errors.Join(
+		feed.Prune(ctx, s.db.Reports),
+		idempotency.Prune(ctx, s.db.Reports),
+		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_attempts"), idempotency.Retention),
+	)
+}

@@ -1,0 +1,164 @@
+package transfer
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
+)
+
+// Truck is what a step does with the transfer's task in dispatch.
+type Truck string
+
+const (
+	OrderTruck  Truck = "order"
+	CancelTruck Truck = "cancel"
+)
+
+// Plan is a step that the rules allow: what other services must do, and the transfer after it.
+type Plan struct {
+	Next  Transfer `json:"next"`
+	Entry Entry    `json:"entry"`
+	Moves []Move   `json:"moves,omitzero"`
+	Truck Truck    `json:"truck,omitzero"`
+	// Repacked means that the command's cartons replace the packing list.
+	Repacked bool `json:"repacked,omitzero"`
+}
+
+// Facts are what a decision needs beside the transfer.
+type Facts struct {
+	Now      time.Time
+	Patience Patience
+	// Scanned has the sum of the scans for each SKU. Only a tally reads it.
+	Scanned []Count
+}
+
+// planner is one step being worked out, on its own copy of the transfer.
+type planner struct {
+	Transfer
+	Plan
+	Facts
+	c Command
+}
+
+// rules gives each step the states that allow it, and what it does.
+var rules = map[Step]struct {
+	from []State
+	do   func(*planner) error
+}{
+	Create:             {[]State{""}, (*planner).create},
+	Dispatch:           {[]State{Draft}, (*planner).dispatch},
+	Depart:             {[]State{Dispatched}, (*planner).depart},
+	UpdateETA:          {[]State{OnOcean, CustomsHold, Returning}, (*planner).updateETA},
+	ClearCustoms:       {[]State{OnOcean, CustomsHold}, (*planner).clearCustoms},
+	IssueDeliveryOrder: {[]State{PortArrived}, (*planner).issueDeliveryOrder},
+	RecordScans:        {from: []State{PortArrived}},
+	CompleteTally:      {[]State{PortArrived}, (*planner).tally},
+	PutAway:            {[]State{Inbound, Available}, (*planner).putAway},
+	ResolveException:   {[]State{Inbound, Available}, (*planner).resolve},
+	Cancel:             {[]State{Draft}, (*planner).cancel},
+	Recall:             {[]State{Dispatched, OnOcean, PortArrived}, (*planner).recall},
+	ConfirmReturn:      {[]State{Returning}, (*planner).confirmReturn},
+	HoldAtCustoms:      {[]State{OnOcean}, (*planner).holdAtCustoms},
+	RejectAtCustoms:    {[]State{CustomsHold}, (*planner).rejectAtCustoms},
+	ReportLoss:         {[]State{Dispatched, OnOcean, CustomsHold, PortArrived, Returning}, (*planner).reportLoss},
+}
+
+// Admit refuses a command that is out of order, or dated in the future.
+func (h Head) Admit(c Command, now time.Time) error {
+	switch step := c.Step; {
+	case h.State == "" && step != Create:
+		return h.ID.NotFound()
+	case h.State != "" && step == Create:
+		return &apierr.ExistsError{Kind: "transfer", ID: string(h.ID)}
+	case !slices.Contains(rules[step].from, h.State),
+		step == IssueDeliveryOrder && h.DeliveryTask != "",
+		step == HoldAtCustoms && !h.CrossBorder,
+		step == PutAway && !h.Ready,
+		step == ResolveException && h.Exceptions == 0,
+		// Scans show that the goods have come, so what is missing is for the tally to find.
+		(step == Recall || step == ReportLoss) && h.Scans > 0:
+		return &TransitionError{Head: h, Step: step}
+	case c.OccurredAt.After(now.Add(stamp.MaxSkew)):
+		return apierr.Invalid("occurred_at", "is in the future: it is now %s", now.UTC().Format(time.RFC3339))
+	default:
+		return nil
+	}
+}
+
+// Decide works out any step but RecordScans, or refuses it.
+func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
+	if err := t.Admit(r.Command, facts.Now); err != nil {
+		return Plan{}, err
+	}
+	p := &planner{Transfer: t, Facts: facts, c: r.Command}
+	p.Lines = slices.Clone(t.Lines)
+	if err := rules[r.Command.Step].do(p); err != nil {
+		return Plan{}, err
+	}
+	switch putAway := p.sumUp(); {
+	case p.State == Inbound && putAway && !p.Ready:
+		p.State = Available
+	case !p.Open && !putAway && p.State != Cancelled && p.State != Returned:
+		p.State = Lost
+	}
+	p.Entry, p.UpdateTime, p.CreateTime = r.Entry(facts.Now, p.State), facts.Now, cmp.Or(t.CreateTime, facts.Now)
+	if p.State != t.State {
+		p.StateTime = p.Entry.OccurredAt
+	}
+	if p.DueTime = facts.Patience.due(p.Head); !p.DueTime.Equal(t.DueTime) {
+		p.Stuck = false
+	}
+	if p.State != t.State && t.DeliveryTask != "" && t.State == PortArrived && r.Command.Step != CompleteTally {
+		p.Truck = CancelTruck
+	}
+	p.Next = p.Transfer
+	return p.Plan, nil
+}
+
+// move books units. Inventory takes the moves in the order of their first units.
+func (p *planner) move(master sku.Master, quantity int64, from, to Place) {
+	if quantity == 0 || from == to {
+		return
+	}
+	i := slices.IndexFunc(p.Moves, func(m Move) bool { return m.From == from && m.To == to })
+	if i < 0 {
+		i, p.Moves = len(p.Moves), append(p.Moves, Move{From: from, To: to})
+	}
+	p.Moves[i].Items = append(p.Moves[i].Items, sku.Item{SKU: master, Quantity: quantity})
+}
+
+// advance enters a state, and takes all that is under way to its pool.
+func (p *planner) advance(to State) {
+	from := p.place()
+	p.State = to
+	for _, l := range p.Lines {
+		p.move(l.SKU, l.Underway, from, p.place())
+	}
+}
+
+// chosen returns how many units of each line the command names or, if it names none, all that
+// limit allows.
+func (p *planner) chosen(action string, limit func(*Line) int64) (map[sku.Master]Count, error) {
+	chosen := map[sku.Master]Count{}
+	for i := range p.Lines {
+		if l := &p.Lines[i]; len(p.c.Counts) == 0 {
+			chosen[l.SKU] = Count{Quantity: limit(l)}
+		}
+	}
+	for _, count := range p.c.Counts {
+		var most int64
+		if l := p.line(count.SKU); l != nil {
+			most = limit(l)
+		}
+		if chosen[count.SKU] = count; count.Quantity > most {
+			return nil, &apierr.ExceededError{Holder: "transfer", Action: action, SKU: count.SKU, Requested: count.Quantity, Limit: most}
+		}
+	}
+	return chosen, nil
+}
+
+func underway(l *Line) int64 { return l.Underway }

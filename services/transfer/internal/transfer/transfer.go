@@ -1,0 +1,144 @@
+// Package transfer holds the rules of transfers: which step may follow which, what evidence each
+// needs, and where it moves the units.
+//
+// The JSON forms in this package are stored. They may gain members that are omitted when zero,
+// and no more.
+package transfer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+type (
+	ID          string
+	WarehouseID string
+	RequestID   string
+	CartonID    string
+)
+
+// State is how far a transfer has come.
+type State string
+
+const (
+	Draft       State = "draft"
+	Dispatched  State = "dispatched"
+	OnOcean     State = "on_ocean"
+	PortArrived State = "port_arrived"
+	Inbound     State = "warehouse_inbound"
+	Available   State = "available"
+	CustomsHold State = "customs_hold"
+	Returning   State = "returning"
+	Returned    State = "returned"
+	Cancelled   State = "cancelled"
+	Lost        State = "lost"
+)
+
+// Shown is the state as messages and Temporal spell it.
+func (s State) Shown() string { return strings.ToUpper(string(s)) }
+
+// Mode is how the main leg travels.
+type Mode string
+
+const (
+	Ocean Mode = "ocean"
+	Air   Mode = "air"
+)
+
+// Terms are what a transfer is created with, and keeps.
+type Terms struct {
+	Origin      WarehouseID `json:"origin"`
+	Destination WarehouseID `json:"destination"`
+	Mode        Mode        `json:"mode"`
+	CrossBorder bool        `json:"cross_border,omitzero"`
+	// Tolerance is in hundredths of a percent.
+	Tolerance int64 `json:"tolerance"`
+}
+
+// Head is a transfer without its lines. It has no State until the transfer is created.
+type Head struct {
+	ID ID `json:"id"`
+	Terms
+	State        State       `json:"state"`
+	Containers   []Container `json:"containers,omitzero"`
+	Documents    Documents   `json:"documents,omitzero"`
+	ETA          time.Time   `json:"eta,omitzero"`
+	DeliveryTask string      `json:"delivery_task,omitzero"`
+	// These sum up the lines: whether any holds units, has some to put away, and how many exceptions.
+	Open       bool `json:"open,omitzero"`
+	Ready      bool `json:"ready,omitzero"`
+	Exceptions int  `json:"exceptions,omitzero"`
+
+	Scans      int64     `json:"scans,omitzero"`
+	Stuck      bool      `json:"stuck,omitzero"`
+	StateTime  time.Time `json:"state_time"`
+	DueTime    time.Time `json:"due_time,omitzero"`
+	CreateTime time.Time `json:"create_time"`
+	UpdateTime time.Time `json:"update_time"`
+}
+
+// Transfer is goods on their way from one warehouse to another.
+type Transfer struct {
+	Head
+	// Lines are sorted by SKU.
+	Lines []Line `json:"lines,omitzero"`
+}
+
+// Money is in a currency's minor unit. With no currency, nothing is known.
+type Money struct {
+	Amount   int64  `json:"amount"`
+	Currency string `json:"currency"`
+}
+
+// Line is what became of one SKU.
+type Line struct {
+	SKU      sku.Master `json:"sku"`
+	Value    Money      `json:"value,omitzero"`
+	Planned  int64      `json:"planned,omitzero"`
+	Loaded   int64      `json:"loaded,omitzero"`
+	Received int64      `json:"received,omitzero"`
+
+	Underway  int64 `json:"underway,omitzero"`
+	Receiving int64 `json:"receiving,omitzero"`
+	// Undisputed units wait in quarantine only because their line's count is off.
+	Undisputed int64 `json:"undisputed,omitzero"`
+	PutAway    int64 `json:"put_away,omitzero"`
+	Returned   int64 `json:"returned,omitzero"`
+	WrittenOff int64 `json:"written_off,omitzero"`
+
+	Discrepancies []Discrepancy `json:"discrepancies,omitzero"`
+}
+
+// Quarantined is how many of the line's units are in the exception pool.
+func (l Line) Quarantined() int64 {
+	units := l.Undisputed
+	for _, d := range l.Discrepancies {
+		units += d.Open
+	}
+	return units
+}
+
+// line is nil for a SKU that the transfer does not have.
+func (t *Transfer) line(master sku.Master) *Line {
+	if i, found := slices.BinarySearchFunc(t.Lines, master, func(l Line, m sku.Master) int { return cmp.Compare(l.SKU, m) }); found {
+		return &t.Lines[i]
+	}
+	return nil
+}
+
+func (t *Transfer) sumUp() (putAway bool) {
+	t.Open, t.Ready, t.Exceptions = false, false, 0
+	for _, l := range t.Lines {
+		t.Open, t.Ready, putAway = t.Open || l.Underway+l.Receiving+l.Quarantined() > 0, t.Ready || l.Receiving > 0, putAway || l.PutAway > 0
+		for _, d := range l.Discrepancies {
+			if d.Open > 0 {
+				t.Exceptions++
+			}
+		}
+	}
+	return putAway
+}

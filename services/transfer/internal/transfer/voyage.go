@@ -1,0 +1,121 @@
+package transfer
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
+const (
+	maxLines = 5000
+	// maxValue keeps any sum of declared values far from overflowing.
+	maxValue = 1e14
+)
+
+func (p *planner) create() error {
+	p.Terms, p.State, p.Repacked = p.c.Terms, Draft, true
+	switch {
+	case p.Origin == p.Destination:
+		return apierr.Invalid("destination_warehouse_id", "must differ from the origin")
+	case len(p.c.Counts) > maxLines:
+		return apierr.Invalid("lines", "must have at most %d different SKUs, not %d", maxLines, len(p.c.Counts))
+	}
+	var value float64
+	for _, count := range p.c.Counts {
+		p.Lines = append(p.Lines, Line{SKU: count.SKU, Value: count.Value, Planned: count.Quantity, Underway: count.Quantity})
+		p.move(count.SKU, count.Quantity, p.atOrigin(free), p.place())
+		value += float64(count.Quantity) * float64(count.Value.Amount)
+	}
+	if value > maxValue {
+		return apierr.Invalid("lines", "must have declared values of at most %.0f minor units in all", maxValue)
+	}
+	if p.c.Underway == "" {
+		return nil
+	}
+	return p.enterUnderway()
+}
+
+// enterUnderway takes the steps that the goods have behind them, for their evidence. The units
+// come from outside, since the origin's count no longer has them.
+func (p *planner) enterUnderway() error {
+	if p.c.Underway == PortArrived {
+		p.c.ETA = cmp.Or(p.c.ETA, p.Now)
+	}
+	for _, step := range []func() error{p.dispatch, p.depart, p.clearCustoms} {
+		if p.State == p.c.Underway {
+			break
+		}
+		if err := step(); err != nil {
+			if invalid, ok := errors.AsType[*apierr.InvalidError](err); ok {
+				invalid.Field = "underway." + underwayField(invalid.Field)
+			}
+			return err
+		}
+	}
+	p.Moves = nil
+	for _, l := range p.Lines {
+		p.move(l.SKU, l.Underway, p.atDestination(outside), p.place())
+	}
+	return nil
+}
+
+func underwayField(field string) string {
+	if slices.ContainsFunc(new(Documents).named(), func(d document) bool { return d.field == field }) {
+		return "documents." + field
+	}
+	return field
+}
+
+func (p *planner) dispatch() error {
+	if err := checkContainers(p.c.Containers, p.Mode == Ocean && !p.c.LooseCargo); err != nil {
+		return err
+	}
+	loaded, err := p.chosen("load", underway)
+	if err != nil {
+		return err
+	}
+	p.Containers = p.c.Containers
+	for i := range p.Lines {
+		l := &p.Lines[i]
+		l.Loaded = loaded[l.SKU].Quantity
+		p.move(l.SKU, l.Underway-l.Loaded, p.place(), p.atOrigin(free))
+		// A packing list that has more than was loaded would show cartons as short.
+		p.Repacked = p.Repacked || l.Loaded < l.Underway || len(p.c.Cartons) > 0
+		l.Underway = l.Loaded
+	}
+	p.advance(Dispatched)
+	return nil
+}
+
+func (p *planner) depart() error {
+	if err := p.c.Documents.checkDeparture(p.Terms); err != nil {
+		return err
+	}
+	p.Documents = p.c.Documents
+	p.advance(OnOcean)
+	return p.updateETA()
+}
+
+func (p *planner) updateETA() error {
+	if p.ETA = p.c.ETA; p.ETA.IsZero() {
+		return apierr.Invalid("eta", "is needed")
+	}
+	return nil
+}
+
+func (p *planner) clearCustoms() error {
+	given := p.c.Documents
+	if err := given.checkRelease(p.Terms); err != nil {
+		return err
+	}
+	p.Documents.Release, p.Documents.DutyReceipt, p.Documents.DutyExemption = given.Release, given.DutyReceipt, given.DutyExemption
+	p.advance(PortArrived)
+	return nil
+}
+
+func (p *planner) issueDeliveryOrder() error {
+	p.DeliveryTask, p.Truck = "transfer/"+string(p.ID), OrderTruck
+	return nil
+}

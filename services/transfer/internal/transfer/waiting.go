@@ -1,0 +1,92 @@
+package transfer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
+const day = 24 * time.Hour
+
+// Patience is how long a transfer may stay in each state before it counts as stuck.
+type Patience map[State]time.Duration
+
+// NewPatience returns the usual limits, with some changed.
+func NewPatience(changed map[string]time.Duration) (Patience, error) {
+	p := Patience{Draft: 7 * day, Dispatched: 7 * day, CustomsHold: 5 * day, PortArrived: 5 * day, Inbound: 3 * day, Available: 14 * day, Returning: 45 * day}
+	for name, limit := range changed {
+		state := State(strings.ToLower(name))
+		if p[state] == 0 || limit <= 0 {
+			return nil, fmt.Errorf("%s=%s must be a time above zero for one of %s", name, limit, slices.Sorted(maps.Keys(p)))
+		}
+		p[state] = limit
+	}
+	return p, nil
+}
+
+// due is the ETA on the main leg. Elsewhere an ETA can only put the deadline off.
+func (p Patience) due(h Head) time.Time {
+	due := h.StateTime.Add(p[h.State])
+	switch {
+	case !h.Open:
+		return time.Time{}
+	case h.State == OnOcean, (h.State == CustomsHold || h.State == Returning) && h.ETA.After(due):
+		return h.ETA
+	default:
+		return due
+	}
+}
+
+// NextStep says what the transfer waits for, and which call reports it.
+func (h Head) NextStep() string {
+	switch {
+	case !h.Open:
+		return ""
+	case h.State == Draft:
+		return "load it (DispatchTransfer), or cancel it (CancelTransfer)"
+	case h.State == Dispatched:
+		return "report its departure (DepartTransfer)"
+	case h.State == OnOcean && h.CrossBorder:
+		return "clear customs (ClearCustoms), or give a new ETA (UpdateEta)"
+	case h.State == OnOcean:
+		return "report its arrival (ClearCustoms, with no documents), or give a new ETA (UpdateEta)"
+	case h.State == CustomsHold:
+		return "report customs' release (ClearCustoms) or rejection (RejectAtCustoms)"
+	case h.State == PortArrived && h.DeliveryTask == "" && h.Scans == 0:
+		return "order the truck (IssueDeliveryOrder), then count what came (RecordScans, CompleteTally)"
+	case h.State == PortArrived:
+		return "count what came (RecordScans), and complete the tally (CompleteTally)"
+	case h.State == Returning:
+		return "have the origin confirm the return (ConfirmReturn)"
+	case h.Ready:
+		return "put the goods away (PutAway)"
+	default:
+		return fmt.Sprintf("resolve its exceptions (ResolveException): %d open", h.Exceptions)
+	}
+}
+
+// NotFound is the error for a transfer that does not exist.
+func (id ID) NotFound() error { return &apierr.NotFoundError{Kind: "transfer", ID: string(id)} }
+
+// TransitionError reports a step that is out of order.
+type TransitionError struct {
+	Head Head
+	Step Step
+}
+
+func (e *TransitionError) Error() string {
+	h, step := e.Head, e.Step.shown()
+	if !h.Open {
+		return fmt.Sprintf("transfer %s is %s and closed, so it takes no step %q", h.ID, h.State.Shown(), step)
+	}
+	return fmt.Sprintf("transfer %s is %s and cannot take the step %q now: %s", h.ID, h.State.Shown(), step, h.NextStep())
+}
+
+func (e *TransitionError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION, apierr.Metadata{"state": e.Head.State.Shown()}
+}

@@ -1,0 +1,98 @@
+// Package transfer is the service that takes goods from one warehouse to another, across borders.
+package transfer
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/transfer/internal/api"
+	"github.com/tallyport/tallyport/services/transfer/internal/flow"
+	"github.com/tallyport/tallyport/services/transfer/internal/store"
+	rules "github.com/tallyport/tallyport/services/transfer/internal/transfer"
+)
+
+const (
+	pruneInterval     = time.Hour
+	reconnectInterval = time.Second
+)
+
+// Config holds the service's settings.
+type Config struct {
+	DatabaseURL string `name:"transfer-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the transfer service."`
+	Deadlines   `embed:""`
+	// Temporal is set by whoever runs the service, since others share it.
+	Temporal durable.Config `kong:"-"`
+}
+
+// Deadlines say when a transfer counts as stuck.
+type Deadlines struct {
+	StuckAfter map[string]time.Duration `mapsep:"," placeholder:"STATE=TIME,..." help:"Other limits on how long a transfer stays in a state, such as draft=48h."`
+}
+
+type service struct {
+	env      server.Env
+	store    *store.Store
+	others   *client.Client
+	temporal *durable.Client
+}
+
+// Open connects to the database and migrates it. Temporal and the other services need not be up.
+func Open(ctx context.Context, config Config, env server.Env) (_ server.Service, err error) {
+	patience, err := rules.NewPatience(config.StuckAfter)
+	if err != nil {
+		return nil, fmt.Errorf("--stuck-after: %w", err)
+	}
+	s := &service{env: env}
+	defer func() {
+		if err != nil {
+			s.Close()
+		}
+	}()
+	if s.others, err = env.Connect("transfer"); err != nil {
+		return nil, err
+	}
+	if s.temporal, err = durable.Connect(config.Temporal, "transfer", env); err != nil {
+		return nil, err
+	}
+	s.store, err = store.Open(ctx, config.DatabaseURL, patience)
+	return s, err
+}
+
+func (s *service) runner() flow.Runner {
+	return flow.Runner{Temporal: s.temporal, Activities: &flow.Activities{Store: s.store, Others: s.others}}
+}
+
+func (s *service) Name() string { return transferv1.TransferService_ServiceDesc.ServiceName }
+
+func (s *service) Register(registrar grpc.ServiceRegistrar) {
+	transferv1.RegisterTransferServiceServer(registrar, &api.Server{Store: s.store, Runner: s.runner(), Inventory: s.others.Inventory})
+}
+
+func (s *service) Run(ctx context.Context) {
+	var jobs sync.WaitGroup
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "run transfer workflows", reconnectInterval, s.runner().Work) })
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune transfers", pruneInterval, s.store.Prune) })
+	jobs.Wait()
+}
+
+func (s *service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
+
+func (s *service) Close() {
+	if s.store != nil {
+		s.store.Close()
+	}
+	if s.temporal != nil {
+		s.temporal.Close()
+	}
+	if s.others != nil {
+		_ = s.others.Close() // it fails only if closed twice
+	}
+}
