@@ -59,7 +59,7 @@ func (b *bench) benchmarks() []benchmark {
 	for _, w := range workloads() {
 		all = append(all, benchmark{w.name, func(ctx context.Context) error { return b.compare(ctx, w) }})
 	}
-	all = append(all, benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign})
+	all = append(all, benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	if b.Full {
 		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings})
 	}

@@ -23,6 +23,8 @@ var targets = []struct {
 	{"expiry_worst_ms", false, 1000},
 	{"edit_worst_ms", false, 1000},
 	{"reassign_vs_update", true, 0.5},
+	{"transfer_20000_seconds", false, 30},
+	{"transfer_history_10x_scans", false, 1.05},
 	{"listing_cost_vs_sku", false, 1.1},
 	{"import_100k_seconds", false, 30},
 	{"import_100k_command_mb", false, 300},

@@ -45,7 +45,7 @@ type Stock struct {
 	Incoming int64 `protobuf:"varint,7,opt,name=incoming,proto3" json:"incoming,omitempty"`
 	// Rises with every change to the figures; 0 for a SKU that was never stocked here.
 	Version int64 `protobuf:"varint,8,opt,name=version,proto3" json:"version,omitempty"`
-	// Units that came back broken. They are not part of physical.
+	// Units that arrived or came back broken. They are not part of physical.
 	Damaged int64 `protobuf:"varint,9,opt,name=damaged,proto3" json:"damaged,omitempty"`
 	// When the last count was taken.
 	CountedAt     *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
