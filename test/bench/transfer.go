@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"go.temporal.io/api/common/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	temporal "go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
 	"google.golang.org/protobuf/proto"
@@ -57,7 +59,9 @@ func (b *bench) transfer(ctx context.Context) (err error) {
 		}
 		seconds = append(seconds, time.Since(start).Seconds())
 		waitErr := workflows.GetWorkflow(ctx, "transfer/"+id, "").Get(ctx, nil)
-		described, err := workflows.DescribeWorkflowExecution(ctx, "transfer/"+id, "")
+		described, err := workflows.WorkflowService().DescribeWorkflowExecution(ctx, &workflowservice.DescribeWorkflowExecutionRequest{
+			Namespace: "default", Execution: &common.WorkflowExecution{WorkflowId: "transfer/" + id},
+		})
 		if err := errors.Join(waitErr, err, c.audit(ctx)); err != nil {
 			return err
 		}

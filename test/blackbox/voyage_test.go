@@ -212,11 +212,11 @@ func short(value fmt.Stringer, prefix string) string {
 // where is the state, and every place in which inventory has units of the transfer.
 func (v *voyage) where() string {
 	v.t.Helper()
-	text := short(v.story().GetTransfer().GetState(), "TRANSFER_STATE_")
+	parts := []string{short(v.story().GetTransfer().GetState(), "TRANSFER_STATE_")}
 	for _, h := range must(v.shop.GetTransferStock(v.ctx, &inv.GetTransferStockRequest{TransferId: v.id}))(v.t).GetHoldings() {
-		text += fmt.Sprintf(", %d %s %s@%s", h.GetQuantity(), h.GetSku(), short(h.GetPlace().GetBucket(), "BUCKET_"), h.GetPlace().GetWarehouseId())
+		parts = append(parts, fmt.Sprintf("%d %s %s@%s", h.GetQuantity(), h.GetSku(), short(h.GetPlace().GetBucket(), "BUCKET_"), h.GetPlace().GetWarehouseId()))
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 func (v *voyage) wantAt(want string) {

@@ -102,7 +102,7 @@ func (t *Transfer) Run(ctx context.Context) error {
 }
 
 func (t *Transfer) request() (*transferv1.CreateTransferRequest, error) {
-	if !(t.Tolerance >= 0 && t.Tolerance <= 100) { //nolint:staticcheck // NaN fails both
+	if !(t.Tolerance >= 0 && t.Tolerance <= 100) {
 		return nil, errors.New("--tolerance must be from 0 to 100")
 	}
 	request := &transferv1.CreateTransferRequest{

@@ -57,7 +57,7 @@ func (r Runner) try(ctx context.Context, request transfer.Request, reuse enums.W
 		return nil, cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "Temporal, or a service that the step needs,", Cause: err})
 	}
 	if outcome.Refusal != nil {
-		return &store.Result{Refusal: outcome.Refusal}, nil
+		return nil, outcome.Refusal
 	}
 	if answer, err = r.Activities.Store.Answer(ctx, request); err == nil {
 		answer.Replayed = outcome.Replayed

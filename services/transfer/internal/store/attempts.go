@@ -143,13 +143,13 @@ func (s *Store) End(ctx context.Context, of transfer.ID, id AttemptID, refusal *
 		if p = (Progress{Head: v.head, Now: v.now, Outcome: a.Outcome}); a.Outcome != nil || err != nil {
 			return err
 		}
-		if refusal != nil {
-			p.Outcome = v.end(id, Outcome{Refusal: v.refuse(*a.Request, refusal)})
-			return nil
+		if refusal == nil {
+			a.Plan.Next.Scans = v.head.Scans // which go on beside a delivery order
+			p.Head, p.Outcome = a.Plan.Next.Head, v.end(id, Outcome{})
+			return v.save(*a.Request, *a.Plan)
 		}
-		a.Plan.Next.Scans = v.head.Scans // which go on beside a delivery order
-		p.Head, p.Outcome = a.Plan.Next.Head, v.end(id, Outcome{})
-		return v.save(*a.Request, *a.Plan)
+		p.Outcome = v.end(id, Outcome{Refusal: v.refuse(*a.Request, refusal)})
+		return nil
 	})
 	return p, err
 }

@@ -47,7 +47,7 @@ func (s *Store) RecordScans(ctx context.Context, r transfer.Request) (answer *Re
 		}
 		if why := v.admitScans(r); why != nil {
 			answer = &Result{Refusal: v.refuse(r, why)}
-			return nil //nolint:nilerr // the refusal is committed, to the timeline
+			return nil
 		}
 		known, err := postgres.Select(ctx, v.tx, scanCount, queries.Get("get_scans"), v.cartonColumns(r.Command.Cartons)[:3]...)
 		if err != nil {
@@ -56,7 +56,7 @@ func (s *Store) RecordScans(ctx context.Context, r transfer.Request) (answer *Re
 		head, sorted, why := v.head.Scan(r.Command, known)
 		if why != nil {
 			answer = &Result{Refusal: v.refuse(r, why)}
-			return nil //nolint:nilerr // as above
+			return nil
 		}
 		head.UpdateTime = v.now
 		answer = &Result{Transfer: transfer.Transfer{Head: head}, Scans: sorted.ScanResult}

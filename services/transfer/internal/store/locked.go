@@ -80,7 +80,7 @@ func (v *view) replay(ctx context.Context, r transfer.Request) (*Result, error) 
 		return nil, err
 	}
 	if refusal := record.Admit(r.Hash); refusal != nil {
-		return &Result{Refusal: apierr.Tell(refusal)}, nil //nolint:nilerr // a refusal is an answer
+		return &Result{Refusal: apierr.Tell(refusal)}, nil
 	}
 	result := &Result{Replayed: true}
 	if record.Result == nil { // pruned: the current state stands in for it

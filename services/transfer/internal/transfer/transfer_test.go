@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -186,7 +185,7 @@ func compare(t *testing.T, ledger map[spot]int64, transfer Transfer) {
 		}
 	}
 	for where, units := range ledger {
-		if !strings.Contains("free outside lost damaged", string(where.Bucket)) && held[where] != units {
+		if !slices.Contains([]Bucket{free, outside, lost, damaged}, where.Bucket) && held[where] != units {
 			t.Fatalf("the ledger has %d in %v, and the transfer %d", units, where, held[where])
 		}
 	}
