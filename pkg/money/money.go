@@ -1,10 +1,12 @@
-// Package money writes amounts that are kept in a currency's minor unit.
+// Package money keeps amounts in a currency's minor unit.
 package money
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 )
 
 // The ISO 4217 currencies whose minor unit is not a hundredth.
@@ -31,3 +33,24 @@ func Format(amount int64, currency string) string {
 	text := fmt.Sprintf("%0*d", digits+1, amount)
 	return strings.TrimSuffix(text[:len(text)-digits]+"."+text[len(text)-digits:], ".") + " " + currency
 }
+
+// Money is an amount in a currency's minor unit. With no currency, nothing is known. Its JSON form is stored.
+type Money struct {
+	Amount   int64  `json:"amount"`
+	Currency string `json:"currency"`
+}
+
+// Of reads a message, which may be nil.
+func Of(message *commonv1.Money) Money {
+	return Money{Amount: message.GetAmount(), Currency: message.GetCurrency()}
+}
+
+// Proto is nil for money that is not known.
+func (m Money) Proto() *commonv1.Money {
+	if m.Currency == "" {
+		return nil
+	}
+	return &commonv1.Money{Amount: m.Amount, Currency: m.Currency}
+}
+
+func (m Money) String() string { return Format(m.Amount, m.Currency) }

@@ -55,7 +55,7 @@ const (
 	ErrorReason_ERROR_REASON_CANCELLED ErrorReason = 11
 	// A fault in Tallyport; the server's log has the cause. Code INTERNAL.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 12
-	// The task or transfer is not in a state that allows this; the message says what comes next.
+	// The task, transfer or ticket is not in a state that allows this; the message says what comes next.
 	// Code FAILED_PRECONDITION. Metadata: state.
 	ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION ErrorReason = 13
 	// Too few units; nothing was taken. Code FAILED_PRECONDITION.
@@ -77,6 +77,9 @@ const (
 	// The count is older than the last one, or its expected_version is. Code ABORTED.
 	// Metadata: warehouse_id, sku, version, counted_at.
 	ErrorReason_ERROR_REASON_STALE_COUNT ErrorReason = 106
+	// The order is not, or no longer, needed to cover a shortfall. Code FAILED_PRECONDITION.
+	// Metadata: channel_id, order_id.
+	ErrorReason_ERROR_REASON_NOT_SHORT ErrorReason = 107
 	// No mapping gives the listing a meaning. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, listing_sku.
 	ErrorReason_ERROR_REASON_LISTING_NOT_MAPPED ErrorReason = 200
@@ -122,6 +125,7 @@ var (
 		104: "ERROR_REASON_RESERVATION_FROZEN",
 		105: "ERROR_REASON_QUANTITY_EXCEEDED",
 		106: "ERROR_REASON_STALE_COUNT",
+		107: "ERROR_REASON_NOT_SHORT",
 		200: "ERROR_REASON_LISTING_NOT_MAPPED",
 		201: "ERROR_REASON_INVALID_RECIPE",
 		300: "ERROR_REASON_WRONG_SITE",
@@ -152,6 +156,7 @@ var (
 		"ERROR_REASON_RESERVATION_FROZEN":        104,
 		"ERROR_REASON_QUANTITY_EXCEEDED":         105,
 		"ERROR_REASON_STALE_COUNT":               106,
+		"ERROR_REASON_NOT_SHORT":                 107,
 		"ERROR_REASON_LISTING_NOT_MAPPED":        200,
 		"ERROR_REASON_INVALID_RECIPE":            201,
 		"ERROR_REASON_WRONG_SITE":                300,
@@ -249,7 +254,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xbb\a\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\xd7\a\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -272,7 +277,8 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"&ERROR_REASON_RESERVATION_NOT_CONFIRMED\x10g\x12#\n" +
 	"\x1fERROR_REASON_RESERVATION_FROZEN\x10h\x12\"\n" +
 	"\x1eERROR_REASON_QUANTITY_EXCEEDED\x10i\x12\x1c\n" +
-	"\x18ERROR_REASON_STALE_COUNT\x10j\x12$\n" +
+	"\x18ERROR_REASON_STALE_COUNT\x10j\x12\x1a\n" +
+	"\x16ERROR_REASON_NOT_SHORT\x10k\x12$\n" +
 	"\x1fERROR_REASON_LISTING_NOT_MAPPED\x10\xc8\x01\x12 \n" +
 	"\x1bERROR_REASON_INVALID_RECIPE\x10\xc9\x01\x12\x1c\n" +
 	"\x17ERROR_REASON_WRONG_SITE\x10\xac\x02\x12\x1d\n" +

@@ -132,6 +132,7 @@ const (
 	Cause_CAUSE_SHORTFALL Cause = 16
 	// A step of a transfer, such as its put-away.
 	Cause_CAUSE_TRANSFERRED Cause = 17
+	Cause_CAUSE_RELOCATED   Cause = 18
 )
 
 // Enum value maps for Cause.
@@ -155,6 +156,7 @@ var (
 		15: "CAUSE_ALLOTTED",
 		16: "CAUSE_SHORTFALL",
 		17: "CAUSE_TRANSFERRED",
+		18: "CAUSE_RELOCATED",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -175,6 +177,7 @@ var (
 		"CAUSE_ALLOTTED":            15,
 		"CAUSE_SHORTFALL":           16,
 		"CAUSE_TRANSFERRED":         17,
+		"CAUSE_RELOCATED":           18,
 	}
 )
 
@@ -663,7 +666,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x11BUCKET_QUARANTINE\x10\t\x12\x12\n" +
 	"\x0eBUCKET_DAMAGED\x10\n" +
 	"\x12\x0f\n" +
-	"\vBUCKET_LOST\x10\v*\x87\x03\n" +
+	"\vBUCKET_LOST\x10\v*\x9c\x03\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCAUSE_ADJUSTED\x10\x01\x12\x11\n" +
@@ -683,7 +686,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x0eCAUSE_UNFROZEN\x10\x0e\x12\x12\n" +
 	"\x0eCAUSE_ALLOTTED\x10\x0f\x12\x13\n" +
 	"\x0fCAUSE_SHORTFALL\x10\x10\x12\x15\n" +
-	"\x11CAUSE_TRANSFERRED\x10\x11BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x11CAUSE_TRANSFERRED\x10\x11\x12\x13\n" +
+	"\x0fCAUSE_RELOCATED\x10\x12BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_ledger_proto_rawDescOnce sync.Once

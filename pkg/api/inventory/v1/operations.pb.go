@@ -352,8 +352,10 @@ func (x *AuditResponse) GetAsOfSequence() int64 {
 }
 
 type RefreshGateRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Stocks        []*StockKey            `protobuf:"bytes,1,rep,name=stocks,proto3" json:"stocks,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Stocks []*StockKey            `protobuf:"bytes,1,rep,name=stocks,proto3" json:"stocks,omitempty"`
+	// Only compares, and overwrites nothing.
+	ValidateOnly  bool `protobuf:"varint,2,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -395,10 +397,19 @@ func (x *RefreshGateRequest) GetStocks() []*StockKey {
 	return nil
 }
 
+func (x *RefreshGateRequest) GetValidateOnly() bool {
+	if x != nil {
+		return x.ValidateOnly
+	}
+	return false
+}
+
 type RefreshGateResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The figures that were written to Redis.
-	Stocks        []*Stock `protobuf:"bytes,1,rep,name=stocks,proto3" json:"stocks,omitempty"`
+	// PostgreSQL's figures.
+	Stocks []*Stock `protobuf:"bytes,1,rep,name=stocks,proto3" json:"stocks,omitempty"`
+	// The rows for which Redis had figures that PostgreSQL never had.
+	Wrong         []*StockKey `protobuf:"bytes,2,rep,name=wrong,proto3" json:"wrong,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -436,6 +447,13 @@ func (*RefreshGateResponse) Descriptor() ([]byte, []int) {
 func (x *RefreshGateResponse) GetStocks() []*Stock {
 	if x != nil {
 		return x.Stocks
+	}
+	return nil
+}
+
+func (x *RefreshGateResponse) GetWrong() []*StockKey {
+	if x != nil {
+		return x.Wrong
 	}
 	return nil
 }
@@ -786,11 +804,13 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\x06figure\x18\x03 \x01(\tR\x06figure\x12;\n" +
 	"\x06source\x18\x04 \x01(\x0e2#.tallyport.inventory.v1.AuditSourceR\x06source\x12\x16\n" +
 	"\x06stored\x18\x05 \x01(\x03R\x06stored\x12\x18\n" +
-	"\arebuilt\x18\x06 \x01(\x03R\arebuilt\"[\n" +
+	"\arebuilt\x18\x06 \x01(\x03R\arebuilt\"\x80\x01\n" +
 	"\x12RefreshGateRequest\x12E\n" +
-	"\x06stocks\x18\x01 \x03(\v2 .tallyport.inventory.v1.StockKeyB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x06stocks\"L\n" +
+	"\x06stocks\x18\x01 \x03(\v2 .tallyport.inventory.v1.StockKeyB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x06stocks\x12#\n" +
+	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"\x84\x01\n" +
 	"\x13RefreshGateResponse\x125\n" +
-	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\"\xb7\x01\n" +
+	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x126\n" +
+	"\x05wrong\x18\x02 \x03(\v2 .tallyport.inventory.v1.StockKeyR\x05wrong\"\xb7\x01\n" +
 	"\x16GetTrafficStatsRequest\x12+\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x129\n" +
@@ -856,18 +876,19 @@ var file_tallyport_inventory_v1_operations_proto_depIdxs = []int32{
 	10, // 2: tallyport.inventory.v1.AuditResponse.differences:type_name -> tallyport.inventory.v1.AuditResponse.Difference
 	12, // 3: tallyport.inventory.v1.RefreshGateRequest.stocks:type_name -> tallyport.inventory.v1.StockKey
 	13, // 4: tallyport.inventory.v1.RefreshGateResponse.stocks:type_name -> tallyport.inventory.v1.Stock
-	14, // 5: tallyport.inventory.v1.GetTrafficStatsRequest.start_time:type_name -> google.protobuf.Timestamp
-	14, // 6: tallyport.inventory.v1.GetTrafficStatsRequest.end_time:type_name -> google.protobuf.Timestamp
-	9,  // 7: tallyport.inventory.v1.GetTrafficStatsResponse.stats:type_name -> tallyport.inventory.v1.TrafficStats
-	14, // 8: tallyport.inventory.v1.TrafficStats.minute:type_name -> google.protobuf.Timestamp
-	15, // 9: tallyport.inventory.v1.TrafficStats.mean_latency:type_name -> google.protobuf.Duration
-	15, // 10: tallyport.inventory.v1.TrafficStats.p99_latency:type_name -> google.protobuf.Duration
-	0,  // 11: tallyport.inventory.v1.AuditResponse.Difference.source:type_name -> tallyport.inventory.v1.AuditSource
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	12, // 5: tallyport.inventory.v1.RefreshGateResponse.wrong:type_name -> tallyport.inventory.v1.StockKey
+	14, // 6: tallyport.inventory.v1.GetTrafficStatsRequest.start_time:type_name -> google.protobuf.Timestamp
+	14, // 7: tallyport.inventory.v1.GetTrafficStatsRequest.end_time:type_name -> google.protobuf.Timestamp
+	9,  // 8: tallyport.inventory.v1.GetTrafficStatsResponse.stats:type_name -> tallyport.inventory.v1.TrafficStats
+	14, // 9: tallyport.inventory.v1.TrafficStats.minute:type_name -> google.protobuf.Timestamp
+	15, // 10: tallyport.inventory.v1.TrafficStats.mean_latency:type_name -> google.protobuf.Duration
+	15, // 11: tallyport.inventory.v1.TrafficStats.p99_latency:type_name -> google.protobuf.Duration
+	0,  // 12: tallyport.inventory.v1.AuditResponse.Difference.source:type_name -> tallyport.inventory.v1.AuditSource
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_operations_proto_init() }

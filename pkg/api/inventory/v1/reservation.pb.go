@@ -1075,7 +1075,9 @@ type ListReservationsRequest struct {
 	ChannelId string           `protobuf:"bytes,3,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	State     ReservationState `protobuf:"varint,4,opt,name=state,proto3,enum=tallyport.inventory.v1.ReservationState" json:"state,omitempty"`
 	// Only reservations that hold this master SKU now.
-	Sku           string `protobuf:"bytes,5,opt,name=sku,proto3" json:"sku,omitempty"`
+	Sku string `protobuf:"bytes,5,opt,name=sku,proto3" json:"sku,omitempty"`
+	// The newest first, in place of the oldest.
+	NewestFirst   bool `protobuf:"varint,6,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1143,6 +1145,13 @@ func (x *ListReservationsRequest) GetSku() string {
 		return x.Sku
 	}
 	return ""
+}
+
+func (x *ListReservationsRequest) GetNewestFirst() bool {
+	if x != nil {
+		return x.NewestFirst
+	}
+	return false
 }
 
 type ListReservationsResponse struct {
@@ -1463,7 +1472,9 @@ type ReleaseReservationRequest struct {
 	// No lines means all that is open.
 	Lines []*PartialLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
 	// Free text, kept in the ledger.
-	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Fails with NOT_SHORT unless the order is frozen, and holds units of a row with a shortfall.
+	OnlyIfShort   bool `protobuf:"varint,6,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1531,6 +1542,13 @@ func (x *ReleaseReservationRequest) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *ReleaseReservationRequest) GetOnlyIfShort() bool {
+	if x != nil {
+		return x.OnlyIfShort
+	}
+	return false
 }
 
 type ReleaseReservationResponse struct {
@@ -1901,7 +1919,10 @@ type FreezeReservationRequest struct {
 	ChannelId string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	// Free text, kept in the event.
-	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Fails with NOT_SHORT unless the order is not frozen yet, and holds units of a row whose
+	// shortfall is more than its frozen units.
+	OnlyIfShort   bool `protobuf:"varint,5,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1962,6 +1983,13 @@ func (x *FreezeReservationRequest) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *FreezeReservationRequest) GetOnlyIfShort() bool {
+	if x != nil {
+		return x.OnlyIfShort
+	}
+	return false
 }
 
 type FreezeReservationResponse struct {
@@ -2140,6 +2168,119 @@ func (x *UnfreezeReservationResponse) GetReplayed() bool {
 	return false
 }
 
+type RelocateReservationRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Scoped to the reservation.
+	RequestId     string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	ChannelId     string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderId       string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelocateReservationRequest) Reset() {
+	*x = RelocateReservationRequest{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelocateReservationRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelocateReservationRequest) ProtoMessage() {}
+
+func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelocateReservationRequest.ProtoReflect.Descriptor instead.
+func (*RelocateReservationRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *RelocateReservationRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *RelocateReservationRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *RelocateReservationRequest) GetOrderId() string {
+	if x != nil {
+		return x.OrderId
+	}
+	return ""
+}
+
+type RelocateReservationResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reservation   *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
+	Replayed      bool                   `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelocateReservationResponse) Reset() {
+	*x = RelocateReservationResponse{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelocateReservationResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelocateReservationResponse) ProtoMessage() {}
+
+func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelocateReservationResponse.ProtoReflect.Descriptor instead.
+func (*RelocateReservationResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *RelocateReservationResponse) GetReservation() *Reservation {
+	if x != nil {
+		return x.Reservation
+	}
+	return nil
+}
+
+func (x *RelocateReservationResponse) GetReplayed() bool {
+	if x != nil {
+		return x.Replayed
+	}
+	return false
+}
+
 type ReservationLine_Part struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
@@ -2150,7 +2291,7 @@ type ReservationLine_Part struct {
 
 func (x *ReservationLine_Part) Reset() {
 	*x = ReservationLine_Part{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2162,7 +2303,7 @@ func (x *ReservationLine_Part) String() string {
 func (*ReservationLine_Part) ProtoMessage() {}
 
 func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2205,7 +2346,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2217,7 +2358,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2368,7 +2509,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\"_\n" +
 	"\x16GetReservationResponse\x12E\n" +
-	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\"\xe7\x01\n" +
+	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\"\x8a\x02\n" +
 	"\x17ListReservationsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -2376,7 +2517,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\n" +
 	"channel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x12H\n" +
 	"\x05state\x18\x04 \x01(\x0e2(.tallyport.inventory.v1.ReservationStateB\b\xbaH\x05\x82\x01\x02\x10\x01R\x05state\x12\x10\n" +
-	"\x03sku\x18\x05 \x01(\tR\x03sku\"\xb1\x01\n" +
+	"\x03sku\x18\x05 \x01(\tR\x03sku\x12!\n" +
+	"\fnewest_first\x18\x06 \x01(\bR\vnewestFirst\"\xb1\x01\n" +
 	"\x18ListReservationsResponse\x12G\n" +
 	"\freservations\x18\x01 \x03(\v2#.tallyport.inventory.v1.ReservationR\freservations\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -2398,7 +2540,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x10accept_shortfall\x18\x05 \x01(\bR\x0facceptShortfall\"}\n" +
 	"\x18AmendReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x81\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa5\x02\n" +
 	"\x19ReleaseReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -2406,7 +2548,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12D\n" +
 	"\x05lines\x18\x04 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12$\n" +
-	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"\x7f\n" +
+	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12\"\n" +
+	"\ronly_if_short\x18\x06 \x01(\bR\vonlyIfShort\"\x7f\n" +
 	"\x1aReleaseReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xde\x02\n" +
@@ -2440,14 +2583,15 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"~\n" +
 	"\x19ReturnReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xba\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xde\x01\n" +
 	"\x18FreezeReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
 	"\n" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12$\n" +
-	"\x06reason\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"~\n" +
+	"\x06reason\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12\"\n" +
+	"\ronly_if_short\x18\x05 \x01(\bR\vonlyIfShort\"~\n" +
 	"\x19FreezeReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xbc\x01\n" +
@@ -2459,6 +2603,15 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12$\n" +
 	"\x06reason\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"\x80\x01\n" +
 	"\x1bUnfreezeReservationResponse\x12E\n" +
+	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x96\x01\n" +
+	"\x1aRelocateReservationRequest\x12(\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
+	"\n" +
+	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
+	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\"\x80\x01\n" +
+	"\x1bRelocateReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed*\xd0\x01\n" +
 	"\x10ReservationState\x12!\n" +
@@ -2482,7 +2635,7 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),               // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                 // 1: tallyport.inventory.v1.Reservation
@@ -2513,28 +2666,30 @@ var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(*FreezeReservationResponse)(nil),   // 26: tallyport.inventory.v1.FreezeReservationResponse
 	(*UnfreezeReservationRequest)(nil),  // 27: tallyport.inventory.v1.UnfreezeReservationRequest
 	(*UnfreezeReservationResponse)(nil), // 28: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*ReservationLine_Part)(nil),        // 29: tallyport.inventory.v1.ReservationLine.Part
-	(*BatchReserveResponse_Result)(nil), // 30: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*timestamppb.Timestamp)(nil),       // 31: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),         // 32: google.protobuf.Duration
-	(*status.Status)(nil),               // 33: google.rpc.Status
+	(*RelocateReservationRequest)(nil),  // 29: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil), // 30: tallyport.inventory.v1.RelocateReservationResponse
+	(*ReservationLine_Part)(nil),        // 31: tallyport.inventory.v1.ReservationLine.Part
+	(*BatchReserveResponse_Result)(nil), // 32: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*timestamppb.Timestamp)(nil),       // 33: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),         // 34: google.protobuf.Duration
+	(*status.Status)(nil),               // 35: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	3,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	4,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	31, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	31, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	31, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	31, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
-	29, // 7: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	33, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	33, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	33, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	33, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	31, // 7: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
 	5,  // 8: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	31, // 9: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	32, // 10: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	31, // 11: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	33, // 9: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	34, // 10: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	33, // 11: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
 	1,  // 12: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	7,  // 13: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	30, // 14: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	32, // 14: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
 	1,  // 15: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	0,  // 16: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
 	1,  // 17: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
@@ -2544,21 +2699,22 @@ var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	6,  // 21: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
 	1,  // 22: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	6,  // 23: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	31, // 24: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	33, // 24: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
 	1,  // 25: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	6,  // 26: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
 	6,  // 27: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	31, // 28: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	33, // 28: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
 	1,  // 29: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	1,  // 30: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	1,  // 31: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 32: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	33, // 33: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	34, // [34:34] is the sub-list for method output_type
-	34, // [34:34] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	1,  // 32: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 33: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	35, // 34: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -2583,7 +2739,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[29].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[31].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 	}
@@ -2593,7 +2749,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   30,
+			NumMessages:   32,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\x82\x1e\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\x91 \n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12n\n" +
 	"\fGetWarehouse\x12+.tallyport.inventory.v1.GetWarehouseRequest\x1a,.tallyport.inventory.v1.GetWarehouseResponse\"\x03\x90\x02\x01\x12t\n" +
@@ -51,12 +51,14 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\x0fShipReservation\x12..tallyport.inventory.v1.ShipReservationRequest\x1a/.tallyport.inventory.v1.ShipReservationResponse\x12x\n" +
 	"\x11ReturnReservation\x120.tallyport.inventory.v1.ReturnReservationRequest\x1a1.tallyport.inventory.v1.ReturnReservationResponse\x12x\n" +
 	"\x11FreezeReservation\x120.tallyport.inventory.v1.FreezeReservationRequest\x1a1.tallyport.inventory.v1.FreezeReservationResponse\x12~\n" +
-	"\x13UnfreezeReservation\x122.tallyport.inventory.v1.UnfreezeReservationRequest\x1a3.tallyport.inventory.v1.UnfreezeReservationResponse\x12r\n" +
+	"\x13UnfreezeReservation\x122.tallyport.inventory.v1.UnfreezeReservationRequest\x1a3.tallyport.inventory.v1.UnfreezeReservationResponse\x12~\n" +
+	"\x13RelocateReservation\x122.tallyport.inventory.v1.RelocateReservationRequest\x1a3.tallyport.inventory.v1.RelocateReservationResponse\x12r\n" +
 	"\x0fCreateAllotment\x12..tallyport.inventory.v1.CreateAllotmentRequest\x1a/.tallyport.inventory.v1.CreateAllotmentResponse\x12i\n" +
 	"\fEndAllotment\x12+.tallyport.inventory.v1.EndAllotmentRequest\x1a,.tallyport.inventory.v1.EndAllotmentResponse\x12t\n" +
 	"\x0eListAllotments\x12-.tallyport.inventory.v1.ListAllotmentsRequest\x1a..tallyport.inventory.v1.ListAllotmentsResponse\"\x03\x90\x02\x01\x12`\n" +
 	"\tMoveStock\x12(.tallyport.inventory.v1.MoveStockRequest\x1a).tallyport.inventory.v1.MoveStockResponse\x12z\n" +
-	"\x10GetTransferStock\x12/.tallyport.inventory.v1.GetTransferStockRequest\x1a0.tallyport.inventory.v1.GetTransferStockResponse\"\x03\x90\x02\x01\x12f\n" +
+	"\x10GetTransferStock\x12/.tallyport.inventory.v1.GetTransferStockRequest\x1a0.tallyport.inventory.v1.GetTransferStockResponse\"\x03\x90\x02\x01\x12\x8c\x01\n" +
+	"\x16ListTransfersWithStock\x125.tallyport.inventory.v1.ListTransfersWithStockRequest\x1a6.tallyport.inventory.v1.ListTransfersWithStockResponse\"\x03\x90\x02\x01\x12f\n" +
 	"\vVoidRequest\x12*.tallyport.inventory.v1.VoidRequestRequest\x1a+.tallyport.inventory.v1.VoidRequestResponse\x12}\n" +
 	"\x11ListLedgerEntries\x120.tallyport.inventory.v1.ListLedgerEntriesRequest\x1a1.tallyport.inventory.v1.ListLedgerEntriesResponse\"\x03\x90\x02\x01\x12h\n" +
 	"\vWatchEvents\x12*.tallyport.inventory.v1.WatchEventsRequest\x1a+.tallyport.inventory.v1.WatchEventsResponse0\x01\x12Y\n" +
@@ -65,74 +67,78 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\x0fGetTrafficStats\x12..tallyport.inventory.v1.GetTrafficStatsRequest\x1a/.tallyport.inventory.v1.GetTrafficStatsResponse\"\x03\x90\x02\x01BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var file_tallyport_inventory_v1_service_proto_goTypes = []any{
-	(*CreateWarehouseRequest)(nil),      // 0: tallyport.inventory.v1.CreateWarehouseRequest
-	(*GetWarehouseRequest)(nil),         // 1: tallyport.inventory.v1.GetWarehouseRequest
-	(*ListWarehousesRequest)(nil),       // 2: tallyport.inventory.v1.ListWarehousesRequest
-	(*SetChannelRequest)(nil),           // 3: tallyport.inventory.v1.SetChannelRequest
-	(*GetChannelRequest)(nil),           // 4: tallyport.inventory.v1.GetChannelRequest
-	(*ListChannelsRequest)(nil),         // 5: tallyport.inventory.v1.ListChannelsRequest
-	(*AdjustStockRequest)(nil),          // 6: tallyport.inventory.v1.AdjustStockRequest
-	(*CountStockRequest)(nil),           // 7: tallyport.inventory.v1.CountStockRequest
-	(*BatchCountStockRequest)(nil),      // 8: tallyport.inventory.v1.BatchCountStockRequest
-	(*GetStockRequest)(nil),             // 9: tallyport.inventory.v1.GetStockRequest
-	(*ListStockRequest)(nil),            // 10: tallyport.inventory.v1.ListStockRequest
-	(*GetAvailabilityRequest)(nil),      // 11: tallyport.inventory.v1.GetAvailabilityRequest
-	(*ReserveRequest)(nil),              // 12: tallyport.inventory.v1.ReserveRequest
-	(*BatchReserveRequest)(nil),         // 13: tallyport.inventory.v1.BatchReserveRequest
-	(*GetReservationRequest)(nil),       // 14: tallyport.inventory.v1.GetReservationRequest
-	(*ListReservationsRequest)(nil),     // 15: tallyport.inventory.v1.ListReservationsRequest
-	(*ConfirmReservationRequest)(nil),   // 16: tallyport.inventory.v1.ConfirmReservationRequest
-	(*AmendReservationRequest)(nil),     // 17: tallyport.inventory.v1.AmendReservationRequest
-	(*ReleaseReservationRequest)(nil),   // 18: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ShipReservationRequest)(nil),      // 19: tallyport.inventory.v1.ShipReservationRequest
-	(*ReturnReservationRequest)(nil),    // 20: tallyport.inventory.v1.ReturnReservationRequest
-	(*FreezeReservationRequest)(nil),    // 21: tallyport.inventory.v1.FreezeReservationRequest
-	(*UnfreezeReservationRequest)(nil),  // 22: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*CreateAllotmentRequest)(nil),      // 23: tallyport.inventory.v1.CreateAllotmentRequest
-	(*EndAllotmentRequest)(nil),         // 24: tallyport.inventory.v1.EndAllotmentRequest
-	(*ListAllotmentsRequest)(nil),       // 25: tallyport.inventory.v1.ListAllotmentsRequest
-	(*MoveStockRequest)(nil),            // 26: tallyport.inventory.v1.MoveStockRequest
-	(*GetTransferStockRequest)(nil),     // 27: tallyport.inventory.v1.GetTransferStockRequest
-	(*VoidRequestRequest)(nil),          // 28: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),    // 29: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),          // 30: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                // 31: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),          // 32: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),      // 33: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),     // 34: tallyport.inventory.v1.CreateWarehouseResponse
-	(*GetWarehouseResponse)(nil),        // 35: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),      // 36: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),          // 37: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),          // 38: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),        // 39: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),         // 40: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),          // 41: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),     // 42: tallyport.inventory.v1.BatchCountStockResponse
-	(*GetStockResponse)(nil),            // 43: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),           // 44: tallyport.inventory.v1.ListStockResponse
-	(*GetAvailabilityResponse)(nil),     // 45: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),             // 46: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),        // 47: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),      // 48: tallyport.inventory.v1.GetReservationResponse
-	(*ListReservationsResponse)(nil),    // 49: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),  // 50: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),    // 51: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),  // 52: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),     // 53: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),   // 54: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationResponse)(nil),   // 55: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil), // 56: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*CreateAllotmentResponse)(nil),     // 57: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),        // 58: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),      // 59: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),           // 60: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),    // 61: tallyport.inventory.v1.GetTransferStockResponse
-	(*VoidRequestResponse)(nil),         // 62: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),   // 63: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),         // 64: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),               // 65: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),         // 66: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),     // 67: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*CreateWarehouseRequest)(nil),         // 0: tallyport.inventory.v1.CreateWarehouseRequest
+	(*GetWarehouseRequest)(nil),            // 1: tallyport.inventory.v1.GetWarehouseRequest
+	(*ListWarehousesRequest)(nil),          // 2: tallyport.inventory.v1.ListWarehousesRequest
+	(*SetChannelRequest)(nil),              // 3: tallyport.inventory.v1.SetChannelRequest
+	(*GetChannelRequest)(nil),              // 4: tallyport.inventory.v1.GetChannelRequest
+	(*ListChannelsRequest)(nil),            // 5: tallyport.inventory.v1.ListChannelsRequest
+	(*AdjustStockRequest)(nil),             // 6: tallyport.inventory.v1.AdjustStockRequest
+	(*CountStockRequest)(nil),              // 7: tallyport.inventory.v1.CountStockRequest
+	(*BatchCountStockRequest)(nil),         // 8: tallyport.inventory.v1.BatchCountStockRequest
+	(*GetStockRequest)(nil),                // 9: tallyport.inventory.v1.GetStockRequest
+	(*ListStockRequest)(nil),               // 10: tallyport.inventory.v1.ListStockRequest
+	(*GetAvailabilityRequest)(nil),         // 11: tallyport.inventory.v1.GetAvailabilityRequest
+	(*ReserveRequest)(nil),                 // 12: tallyport.inventory.v1.ReserveRequest
+	(*BatchReserveRequest)(nil),            // 13: tallyport.inventory.v1.BatchReserveRequest
+	(*GetReservationRequest)(nil),          // 14: tallyport.inventory.v1.GetReservationRequest
+	(*ListReservationsRequest)(nil),        // 15: tallyport.inventory.v1.ListReservationsRequest
+	(*ConfirmReservationRequest)(nil),      // 16: tallyport.inventory.v1.ConfirmReservationRequest
+	(*AmendReservationRequest)(nil),        // 17: tallyport.inventory.v1.AmendReservationRequest
+	(*ReleaseReservationRequest)(nil),      // 18: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ShipReservationRequest)(nil),         // 19: tallyport.inventory.v1.ShipReservationRequest
+	(*ReturnReservationRequest)(nil),       // 20: tallyport.inventory.v1.ReturnReservationRequest
+	(*FreezeReservationRequest)(nil),       // 21: tallyport.inventory.v1.FreezeReservationRequest
+	(*UnfreezeReservationRequest)(nil),     // 22: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*RelocateReservationRequest)(nil),     // 23: tallyport.inventory.v1.RelocateReservationRequest
+	(*CreateAllotmentRequest)(nil),         // 24: tallyport.inventory.v1.CreateAllotmentRequest
+	(*EndAllotmentRequest)(nil),            // 25: tallyport.inventory.v1.EndAllotmentRequest
+	(*ListAllotmentsRequest)(nil),          // 26: tallyport.inventory.v1.ListAllotmentsRequest
+	(*MoveStockRequest)(nil),               // 27: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),        // 28: tallyport.inventory.v1.GetTransferStockRequest
+	(*ListTransfersWithStockRequest)(nil),  // 29: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*VoidRequestRequest)(nil),             // 30: tallyport.inventory.v1.VoidRequestRequest
+	(*ListLedgerEntriesRequest)(nil),       // 31: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 32: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 33: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 34: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 35: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 36: tallyport.inventory.v1.CreateWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 37: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 38: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 39: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 40: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 41: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 42: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 43: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 44: tallyport.inventory.v1.BatchCountStockResponse
+	(*GetStockResponse)(nil),               // 45: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 46: tallyport.inventory.v1.ListStockResponse
+	(*GetAvailabilityResponse)(nil),        // 47: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 48: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 49: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 50: tallyport.inventory.v1.GetReservationResponse
+	(*ListReservationsResponse)(nil),       // 51: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 52: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 53: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 54: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 55: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 56: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationResponse)(nil),      // 57: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 58: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 59: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 60: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 61: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 62: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 63: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 64: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 65: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 66: tallyport.inventory.v1.VoidRequestResponse
+	(*ListLedgerEntriesResponse)(nil),      // 67: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 68: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 69: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 70: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 71: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -158,53 +164,57 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	20, // 20: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
 	21, // 21: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
 	22, // 22: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
-	23, // 23: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
-	24, // 24: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
-	25, // 25: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	26, // 26: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
-	27, // 27: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
-	28, // 28: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	29, // 29: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	30, // 30: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	31, // 31: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	33, // 33: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	34, // 34: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	35, // 35: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	36, // 36: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	37, // 37: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	38, // 38: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	39, // 39: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	40, // 40: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	41, // 41: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	42, // 42: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	43, // 43: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	44, // 44: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	45, // 45: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	46, // 46: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	47, // 47: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	48, // 48: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	34, // [34:68] is the sub-list for method output_type
-	0,  // [0:34] is the sub-list for method input_type
+	23, // 23: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
+	24, // 24: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
+	25, // 25: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
+	26, // 26: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
+	27, // 27: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	28, // 28: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	29, // 29: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
+	30, // 30: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	31, // 31: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	32, // 32: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	35, // 35: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	36, // 36: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	37, // 37: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	38, // 38: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	39, // 39: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	40, // 40: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	41, // 41: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	42, // 42: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	43, // 43: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	44, // 44: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	45, // 45: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	46, // 46: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	47, // 47: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	48, // 48: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	49, // 49: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	36, // [36:72] is the sub-list for method output_type
+	0,  // [0:36] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

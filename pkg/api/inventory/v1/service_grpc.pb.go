@@ -19,40 +19,42 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	InventoryService_CreateWarehouse_FullMethodName     = "/tallyport.inventory.v1.InventoryService/CreateWarehouse"
-	InventoryService_GetWarehouse_FullMethodName        = "/tallyport.inventory.v1.InventoryService/GetWarehouse"
-	InventoryService_ListWarehouses_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ListWarehouses"
-	InventoryService_SetChannel_FullMethodName          = "/tallyport.inventory.v1.InventoryService/SetChannel"
-	InventoryService_GetChannel_FullMethodName          = "/tallyport.inventory.v1.InventoryService/GetChannel"
-	InventoryService_ListChannels_FullMethodName        = "/tallyport.inventory.v1.InventoryService/ListChannels"
-	InventoryService_AdjustStock_FullMethodName         = "/tallyport.inventory.v1.InventoryService/AdjustStock"
-	InventoryService_CountStock_FullMethodName          = "/tallyport.inventory.v1.InventoryService/CountStock"
-	InventoryService_BatchCountStock_FullMethodName     = "/tallyport.inventory.v1.InventoryService/BatchCountStock"
-	InventoryService_GetStock_FullMethodName            = "/tallyport.inventory.v1.InventoryService/GetStock"
-	InventoryService_ListStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/ListStock"
-	InventoryService_GetAvailability_FullMethodName     = "/tallyport.inventory.v1.InventoryService/GetAvailability"
-	InventoryService_Reserve_FullMethodName             = "/tallyport.inventory.v1.InventoryService/Reserve"
-	InventoryService_BatchReserve_FullMethodName        = "/tallyport.inventory.v1.InventoryService/BatchReserve"
-	InventoryService_GetReservation_FullMethodName      = "/tallyport.inventory.v1.InventoryService/GetReservation"
-	InventoryService_ListReservations_FullMethodName    = "/tallyport.inventory.v1.InventoryService/ListReservations"
-	InventoryService_ConfirmReservation_FullMethodName  = "/tallyport.inventory.v1.InventoryService/ConfirmReservation"
-	InventoryService_AmendReservation_FullMethodName    = "/tallyport.inventory.v1.InventoryService/AmendReservation"
-	InventoryService_ReleaseReservation_FullMethodName  = "/tallyport.inventory.v1.InventoryService/ReleaseReservation"
-	InventoryService_ShipReservation_FullMethodName     = "/tallyport.inventory.v1.InventoryService/ShipReservation"
-	InventoryService_ReturnReservation_FullMethodName   = "/tallyport.inventory.v1.InventoryService/ReturnReservation"
-	InventoryService_FreezeReservation_FullMethodName   = "/tallyport.inventory.v1.InventoryService/FreezeReservation"
-	InventoryService_UnfreezeReservation_FullMethodName = "/tallyport.inventory.v1.InventoryService/UnfreezeReservation"
-	InventoryService_CreateAllotment_FullMethodName     = "/tallyport.inventory.v1.InventoryService/CreateAllotment"
-	InventoryService_EndAllotment_FullMethodName        = "/tallyport.inventory.v1.InventoryService/EndAllotment"
-	InventoryService_ListAllotments_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ListAllotments"
-	InventoryService_MoveStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/MoveStock"
-	InventoryService_GetTransferStock_FullMethodName    = "/tallyport.inventory.v1.InventoryService/GetTransferStock"
-	InventoryService_VoidRequest_FullMethodName         = "/tallyport.inventory.v1.InventoryService/VoidRequest"
-	InventoryService_ListLedgerEntries_FullMethodName   = "/tallyport.inventory.v1.InventoryService/ListLedgerEntries"
-	InventoryService_WatchEvents_FullMethodName         = "/tallyport.inventory.v1.InventoryService/WatchEvents"
-	InventoryService_Audit_FullMethodName               = "/tallyport.inventory.v1.InventoryService/Audit"
-	InventoryService_RefreshGate_FullMethodName         = "/tallyport.inventory.v1.InventoryService/RefreshGate"
-	InventoryService_GetTrafficStats_FullMethodName     = "/tallyport.inventory.v1.InventoryService/GetTrafficStats"
+	InventoryService_CreateWarehouse_FullMethodName        = "/tallyport.inventory.v1.InventoryService/CreateWarehouse"
+	InventoryService_GetWarehouse_FullMethodName           = "/tallyport.inventory.v1.InventoryService/GetWarehouse"
+	InventoryService_ListWarehouses_FullMethodName         = "/tallyport.inventory.v1.InventoryService/ListWarehouses"
+	InventoryService_SetChannel_FullMethodName             = "/tallyport.inventory.v1.InventoryService/SetChannel"
+	InventoryService_GetChannel_FullMethodName             = "/tallyport.inventory.v1.InventoryService/GetChannel"
+	InventoryService_ListChannels_FullMethodName           = "/tallyport.inventory.v1.InventoryService/ListChannels"
+	InventoryService_AdjustStock_FullMethodName            = "/tallyport.inventory.v1.InventoryService/AdjustStock"
+	InventoryService_CountStock_FullMethodName             = "/tallyport.inventory.v1.InventoryService/CountStock"
+	InventoryService_BatchCountStock_FullMethodName        = "/tallyport.inventory.v1.InventoryService/BatchCountStock"
+	InventoryService_GetStock_FullMethodName               = "/tallyport.inventory.v1.InventoryService/GetStock"
+	InventoryService_ListStock_FullMethodName              = "/tallyport.inventory.v1.InventoryService/ListStock"
+	InventoryService_GetAvailability_FullMethodName        = "/tallyport.inventory.v1.InventoryService/GetAvailability"
+	InventoryService_Reserve_FullMethodName                = "/tallyport.inventory.v1.InventoryService/Reserve"
+	InventoryService_BatchReserve_FullMethodName           = "/tallyport.inventory.v1.InventoryService/BatchReserve"
+	InventoryService_GetReservation_FullMethodName         = "/tallyport.inventory.v1.InventoryService/GetReservation"
+	InventoryService_ListReservations_FullMethodName       = "/tallyport.inventory.v1.InventoryService/ListReservations"
+	InventoryService_ConfirmReservation_FullMethodName     = "/tallyport.inventory.v1.InventoryService/ConfirmReservation"
+	InventoryService_AmendReservation_FullMethodName       = "/tallyport.inventory.v1.InventoryService/AmendReservation"
+	InventoryService_ReleaseReservation_FullMethodName     = "/tallyport.inventory.v1.InventoryService/ReleaseReservation"
+	InventoryService_ShipReservation_FullMethodName        = "/tallyport.inventory.v1.InventoryService/ShipReservation"
+	InventoryService_ReturnReservation_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ReturnReservation"
+	InventoryService_FreezeReservation_FullMethodName      = "/tallyport.inventory.v1.InventoryService/FreezeReservation"
+	InventoryService_UnfreezeReservation_FullMethodName    = "/tallyport.inventory.v1.InventoryService/UnfreezeReservation"
+	InventoryService_RelocateReservation_FullMethodName    = "/tallyport.inventory.v1.InventoryService/RelocateReservation"
+	InventoryService_CreateAllotment_FullMethodName        = "/tallyport.inventory.v1.InventoryService/CreateAllotment"
+	InventoryService_EndAllotment_FullMethodName           = "/tallyport.inventory.v1.InventoryService/EndAllotment"
+	InventoryService_ListAllotments_FullMethodName         = "/tallyport.inventory.v1.InventoryService/ListAllotments"
+	InventoryService_MoveStock_FullMethodName              = "/tallyport.inventory.v1.InventoryService/MoveStock"
+	InventoryService_GetTransferStock_FullMethodName       = "/tallyport.inventory.v1.InventoryService/GetTransferStock"
+	InventoryService_ListTransfersWithStock_FullMethodName = "/tallyport.inventory.v1.InventoryService/ListTransfersWithStock"
+	InventoryService_VoidRequest_FullMethodName            = "/tallyport.inventory.v1.InventoryService/VoidRequest"
+	InventoryService_ListLedgerEntries_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ListLedgerEntries"
+	InventoryService_WatchEvents_FullMethodName            = "/tallyport.inventory.v1.InventoryService/WatchEvents"
+	InventoryService_Audit_FullMethodName                  = "/tallyport.inventory.v1.InventoryService/Audit"
+	InventoryService_RefreshGate_FullMethodName            = "/tallyport.inventory.v1.InventoryService/RefreshGate"
+	InventoryService_GetTrafficStats_FullMethodName        = "/tallyport.inventory.v1.InventoryService/GetTrafficStats"
 )
 
 // InventoryServiceClient is the client API for InventoryService service.
@@ -121,6 +123,9 @@ type InventoryServiceClient interface {
 	FreezeReservation(ctx context.Context, in *FreezeReservationRequest, opts ...grpc.CallOption) (*FreezeReservationResponse, error)
 	// Lifts a freeze. A hold whose deadline has passed meanwhile then expires.
 	UnfreezeReservation(ctx context.Context, in *UnfreezeReservationRequest, opts ...grpc.CallOption) (*UnfreezeReservationResponse, error)
+	// Places an order's open units anew, where the channel has them, to take it out of a shortfall.
+	// Fails with INSUFFICIENT_STOCK, or with NOT_SHORT if it is in none.
+	RelocateReservation(ctx context.Context, in *RelocateReservationRequest, opts ...grpc.CallOption) (*RelocateReservationResponse, error)
 	// Sets available stock aside for one channel, whose orders draw on it first. A channel has at
 	// most one active allotment for each warehouse and SKU.
 	CreateAllotment(ctx context.Context, in *CreateAllotmentRequest, opts ...grpc.CallOption) (*CreateAllotmentResponse, error)
@@ -133,6 +138,8 @@ type InventoryServiceClient interface {
 	MoveStock(ctx context.Context, in *MoveStockRequest, opts ...grpc.CallOption) (*MoveStockResponse, error)
 	// Says where a transfer's units are.
 	GetTransferStock(ctx context.Context, in *GetTransferStockRequest, opts ...grpc.CallOption) (*GetTransferStockResponse, error)
+	// Lists the transfers that hold any units.
+	ListTransfersWithStock(ctx context.Context, in *ListTransfersWithStockRequest, opts ...grpc.CallOption) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(ctx context.Context, in *VoidRequestRequest, opts ...grpc.CallOption) (*VoidRequestResponse, error)
 	// Lists the movements behind the figures, by SKU, order or transfer.
@@ -387,6 +394,16 @@ func (c *inventoryServiceClient) UnfreezeReservation(ctx context.Context, in *Un
 	return out, nil
 }
 
+func (c *inventoryServiceClient) RelocateReservation(ctx context.Context, in *RelocateReservationRequest, opts ...grpc.CallOption) (*RelocateReservationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RelocateReservationResponse)
+	err := c.cc.Invoke(ctx, InventoryService_RelocateReservation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *inventoryServiceClient) CreateAllotment(ctx context.Context, in *CreateAllotmentRequest, opts ...grpc.CallOption) (*CreateAllotmentResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateAllotmentResponse)
@@ -431,6 +448,16 @@ func (c *inventoryServiceClient) GetTransferStock(ctx context.Context, in *GetTr
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetTransferStockResponse)
 	err := c.cc.Invoke(ctx, InventoryService_GetTransferStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) ListTransfersWithStock(ctx context.Context, in *ListTransfersWithStockRequest, opts ...grpc.CallOption) (*ListTransfersWithStockResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListTransfersWithStockResponse)
+	err := c.cc.Invoke(ctx, InventoryService_ListTransfersWithStock_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -572,6 +599,9 @@ type InventoryServiceServer interface {
 	FreezeReservation(context.Context, *FreezeReservationRequest) (*FreezeReservationResponse, error)
 	// Lifts a freeze. A hold whose deadline has passed meanwhile then expires.
 	UnfreezeReservation(context.Context, *UnfreezeReservationRequest) (*UnfreezeReservationResponse, error)
+	// Places an order's open units anew, where the channel has them, to take it out of a shortfall.
+	// Fails with INSUFFICIENT_STOCK, or with NOT_SHORT if it is in none.
+	RelocateReservation(context.Context, *RelocateReservationRequest) (*RelocateReservationResponse, error)
 	// Sets available stock aside for one channel, whose orders draw on it first. A channel has at
 	// most one active allotment for each warehouse and SKU.
 	CreateAllotment(context.Context, *CreateAllotmentRequest) (*CreateAllotmentResponse, error)
@@ -584,6 +614,8 @@ type InventoryServiceServer interface {
 	MoveStock(context.Context, *MoveStockRequest) (*MoveStockResponse, error)
 	// Says where a transfer's units are.
 	GetTransferStock(context.Context, *GetTransferStockRequest) (*GetTransferStockResponse, error)
+	// Lists the transfers that hold any units.
+	ListTransfersWithStock(context.Context, *ListTransfersWithStockRequest) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error)
 	// Lists the movements behind the figures, by SKU, order or transfer.
@@ -677,6 +709,9 @@ func (UnimplementedInventoryServiceServer) FreezeReservation(context.Context, *F
 func (UnimplementedInventoryServiceServer) UnfreezeReservation(context.Context, *UnfreezeReservationRequest) (*UnfreezeReservationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method UnfreezeReservation not implemented")
 }
+func (UnimplementedInventoryServiceServer) RelocateReservation(context.Context, *RelocateReservationRequest) (*RelocateReservationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RelocateReservation not implemented")
+}
 func (UnimplementedInventoryServiceServer) CreateAllotment(context.Context, *CreateAllotmentRequest) (*CreateAllotmentResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateAllotment not implemented")
 }
@@ -691,6 +726,9 @@ func (UnimplementedInventoryServiceServer) MoveStock(context.Context, *MoveStock
 }
 func (UnimplementedInventoryServiceServer) GetTransferStock(context.Context, *GetTransferStockRequest) (*GetTransferStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetTransferStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) ListTransfersWithStock(context.Context, *ListTransfersWithStockRequest) (*ListTransfersWithStockResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListTransfersWithStock not implemented")
 }
 func (UnimplementedInventoryServiceServer) VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method VoidRequest not implemented")
@@ -1145,6 +1183,24 @@ func _InventoryService_UnfreezeReservation_Handler(srv interface{}, ctx context.
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InventoryService_RelocateReservation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RelocateReservationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).RelocateReservation(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_RelocateReservation_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).RelocateReservation(ctx, req.(*RelocateReservationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _InventoryService_CreateAllotment_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CreateAllotmentRequest)
 	if err := dec(in); err != nil {
@@ -1231,6 +1287,24 @@ func _InventoryService_GetTransferStock_Handler(srv interface{}, ctx context.Con
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).GetTransferStock(ctx, req.(*GetTransferStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_ListTransfersWithStock_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListTransfersWithStockRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).ListTransfersWithStock(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_ListTransfersWithStock_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).ListTransfersWithStock(ctx, req.(*ListTransfersWithStockRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1436,6 +1510,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _InventoryService_UnfreezeReservation_Handler,
 		},
 		{
+			MethodName: "RelocateReservation",
+			Handler:    _InventoryService_RelocateReservation_Handler,
+		},
+		{
 			MethodName: "CreateAllotment",
 			Handler:    _InventoryService_CreateAllotment_Handler,
 		},
@@ -1454,6 +1532,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetTransferStock",
 			Handler:    _InventoryService_GetTransferStock_Handler,
+		},
+		{
+			MethodName: "ListTransfersWithStock",
+			Handler:    _InventoryService_ListTransfersWithStock_Handler,
 		},
 		{
 			MethodName: "VoidRequest",

@@ -48,7 +48,9 @@ type Stock struct {
 	// Units that arrived or came back broken. They are not part of physical.
 	Damaged int64 `protobuf:"varint,9,opt,name=damaged,proto3" json:"damaged,omitempty"`
 	// When the last count was taken.
-	CountedAt     *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
+	CountedAt *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
+	// The part of reserved that frozen reservations hold. A change of it alone leaves version as it is.
+	Frozen        int64 `protobuf:"varint,11,opt,name=frozen,proto3" json:"frozen,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -151,6 +153,13 @@ func (x *Stock) GetCountedAt() *timestamppb.Timestamp {
 		return x.CountedAt
 	}
 	return nil
+}
+
+func (x *Stock) GetFrozen() int64 {
+	if x != nil {
+		return x.Frozen
+	}
+	return 0
 }
 
 type StockKey struct {
@@ -1188,7 +1197,7 @@ var File_tallyport_inventory_v1_stock_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xbb\x02\n" +
+	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xd3\x02\n" +
 	"\x05Stock\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -1201,7 +1210,8 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\adamaged\x18\t \x01(\x03R\adamaged\x129\n" +
 	"\n" +
 	"counted_at\x18\n" +
-	" \x01(\v2\x1a.google.protobuf.TimestampR\tcountedAt\"J\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\tcountedAt\x12\x16\n" +
+	"\x06frozen\x18\v \x01(\x03R\x06frozen\"J\n" +
 	"\bStockKey\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\"\xbd\x02\n" +

@@ -300,6 +300,123 @@ func (x *GetTransferStockResponse) GetHoldings() []*GetTransferStockResponse_Hol
 	return nil
 }
 
+type ListTransfersWithStockRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 100 when 0, and at most 1000. A page of large items may be shorter.
+	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The previous page's next_page_token, sent with the same filters.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTransfersWithStockRequest) Reset() {
+	*x = ListTransfersWithStockRequest{}
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTransfersWithStockRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTransfersWithStockRequest) ProtoMessage() {}
+
+func (x *ListTransfersWithStockRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTransfersWithStockRequest.ProtoReflect.Descriptor instead.
+func (*ListTransfersWithStockRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_transfer_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListTransfersWithStockRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListTransfersWithStockRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type ListTransfersWithStockResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Sorted.
+	TransferIds []string `protobuf:"bytes,1,rep,name=transfer_ids,json=transferIds,proto3" json:"transfer_ids,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The last event that this page reflects. Watch from the first page's to miss no change.
+	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTransfersWithStockResponse) Reset() {
+	*x = ListTransfersWithStockResponse{}
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTransfersWithStockResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTransfersWithStockResponse) ProtoMessage() {}
+
+func (x *ListTransfersWithStockResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTransfersWithStockResponse.ProtoReflect.Descriptor instead.
+func (*ListTransfersWithStockResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_transfer_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ListTransfersWithStockResponse) GetTransferIds() []string {
+	if x != nil {
+		return x.TransferIds
+	}
+	return nil
+}
+
+func (x *ListTransfersWithStockResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ListTransfersWithStockResponse) GetAsOfSequence() int64 {
+	if x != nil {
+		return x.AsOfSequence
+	}
+	return 0
+}
+
 type Move_Item struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
@@ -310,7 +427,7 @@ type Move_Item struct {
 
 func (x *Move_Item) Reset() {
 	*x = Move_Item{}
-	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -322,7 +439,7 @@ func (x *Move_Item) String() string {
 func (*Move_Item) ProtoMessage() {}
 
 func (x *Move_Item) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -363,7 +480,7 @@ type GetTransferStockResponse_Holding struct {
 
 func (x *GetTransferStockResponse_Holding) Reset() {
 	*x = GetTransferStockResponse_Holding{}
-	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -375,7 +492,7 @@ func (x *GetTransferStockResponse_Holding) String() string {
 func (*GetTransferStockResponse_Holding) ProtoMessage() {}
 
 func (x *GetTransferStockResponse_Holding) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_transfer_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -445,7 +562,15 @@ const file_tallyport_inventory_v1_transfer_proto_rawDesc = "" +
 	"\aHolding\x123\n" +
 	"\x05place\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.PlaceR\x05place\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
-	"\bquantity\x18\x03 \x01(\x03R\bquantityBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\bquantity\x18\x03 \x01(\x03R\bquantity\"d\n" +
+	"\x1dListTransfersWithStockRequest\x12$\n" +
+	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"\x91\x01\n" +
+	"\x1eListTransfersWithStockResponse\x12!\n" +
+	"\ftransfer_ids\x18\x01 \x03(\tR\vtransferIds\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequenceBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_transfer_proto_rawDescOnce sync.Once
@@ -459,31 +584,33 @@ func file_tallyport_inventory_v1_transfer_proto_rawDescGZIP() []byte {
 	return file_tallyport_inventory_v1_transfer_proto_rawDescData
 }
 
-var file_tallyport_inventory_v1_transfer_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_tallyport_inventory_v1_transfer_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_tallyport_inventory_v1_transfer_proto_goTypes = []any{
 	(*MoveStockRequest)(nil),                 // 0: tallyport.inventory.v1.MoveStockRequest
 	(*Move)(nil),                             // 1: tallyport.inventory.v1.Move
 	(*MoveStockResponse)(nil),                // 2: tallyport.inventory.v1.MoveStockResponse
 	(*GetTransferStockRequest)(nil),          // 3: tallyport.inventory.v1.GetTransferStockRequest
 	(*GetTransferStockResponse)(nil),         // 4: tallyport.inventory.v1.GetTransferStockResponse
-	(*Move_Item)(nil),                        // 5: tallyport.inventory.v1.Move.Item
-	(*GetTransferStockResponse_Holding)(nil), // 6: tallyport.inventory.v1.GetTransferStockResponse.Holding
-	(*timestamppb.Timestamp)(nil),            // 7: google.protobuf.Timestamp
-	(*Place)(nil),                            // 8: tallyport.inventory.v1.Place
+	(*ListTransfersWithStockRequest)(nil),    // 5: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*ListTransfersWithStockResponse)(nil),   // 6: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*Move_Item)(nil),                        // 7: tallyport.inventory.v1.Move.Item
+	(*GetTransferStockResponse_Holding)(nil), // 8: tallyport.inventory.v1.GetTransferStockResponse.Holding
+	(*timestamppb.Timestamp)(nil),            // 9: google.protobuf.Timestamp
+	(*Place)(nil),                            // 10: tallyport.inventory.v1.Place
 }
 var file_tallyport_inventory_v1_transfer_proto_depIdxs = []int32{
-	1, // 0: tallyport.inventory.v1.MoveStockRequest.moves:type_name -> tallyport.inventory.v1.Move
-	7, // 1: tallyport.inventory.v1.MoveStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	8, // 2: tallyport.inventory.v1.Move.from:type_name -> tallyport.inventory.v1.Place
-	8, // 3: tallyport.inventory.v1.Move.to:type_name -> tallyport.inventory.v1.Place
-	5, // 4: tallyport.inventory.v1.Move.items:type_name -> tallyport.inventory.v1.Move.Item
-	6, // 5: tallyport.inventory.v1.GetTransferStockResponse.holdings:type_name -> tallyport.inventory.v1.GetTransferStockResponse.Holding
-	8, // 6: tallyport.inventory.v1.GetTransferStockResponse.Holding.place:type_name -> tallyport.inventory.v1.Place
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	1,  // 0: tallyport.inventory.v1.MoveStockRequest.moves:type_name -> tallyport.inventory.v1.Move
+	9,  // 1: tallyport.inventory.v1.MoveStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	10, // 2: tallyport.inventory.v1.Move.from:type_name -> tallyport.inventory.v1.Place
+	10, // 3: tallyport.inventory.v1.Move.to:type_name -> tallyport.inventory.v1.Place
+	7,  // 4: tallyport.inventory.v1.Move.items:type_name -> tallyport.inventory.v1.Move.Item
+	8,  // 5: tallyport.inventory.v1.GetTransferStockResponse.holdings:type_name -> tallyport.inventory.v1.GetTransferStockResponse.Holding
+	10, // 6: tallyport.inventory.v1.GetTransferStockResponse.Holding.place:type_name -> tallyport.inventory.v1.Place
+	7,  // [7:7] is the sub-list for method output_type
+	7,  // [7:7] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_transfer_proto_init() }
@@ -498,7 +625,7 @@ func file_tallyport_inventory_v1_transfer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_transfer_proto_rawDesc), len(file_tallyport_inventory_v1_transfer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -52,7 +52,7 @@ func (s *Server) ListStock(ctx context.Context, req *inventoryv1.ListStockReques
 }
 
 func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListReservationsRequest) (*inventoryv1.ListReservationsResponse, error) {
-	filter := store.Filter{Channel: stock.ChannelID(req.GetChannelId()), State: wire.States.Name(req.GetState())}
+	filter := store.Filter{Channel: stock.ChannelID(req.GetChannelId()), State: wire.States.Name(req.GetState()), NewestFirst: req.GetNewestFirst()}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	if err != nil {
 		return nil, err

@@ -61,13 +61,16 @@ func (s *Server) RefreshGate(ctx context.Context, req *inventoryv1.RefreshGateRe
 	if err := fields.Err(); err != nil {
 		return nil, err
 	}
-	rows, err := s.Pipeline.OverwriteGate(ctx, keys)
+	rows, wrong, err := s.Pipeline.CheckGate(ctx, keys, !req.GetValidateOnly())
 	if err != nil {
 		return nil, err
 	}
 	response := new(inventoryv1.RefreshGateResponse)
 	for _, row := range rows {
 		response.Stocks = append(response.Stocks, wire.Stock(row))
+	}
+	for _, key := range wrong {
+		response.Wrong = append(response.Wrong, &inventoryv1.StockKey{WarehouseId: string(key.Warehouse), Sku: string(key.SKU)})
 	}
 	return response, nil
 }

@@ -53,9 +53,10 @@ func (s *Server) AmendReservation(ctx context.Context, req *inventoryv1.AmendRes
 func (s *Server) ReleaseReservation(ctx context.Context, req *inventoryv1.ReleaseReservationRequest) (*inventoryv1.ReleaseReservationResponse, error) {
 	fields := new(apierr.Fields)
 	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines()), stock.Release{
-		Order:  orderKey(req),
-		Lines:  partialLines(fields, req.GetLines(), "lines"),
-		Reason: req.GetReason(),
+		Order:       orderKey(req),
+		Lines:       partialLines(fields, req.GetLines(), "lines"),
+		Reason:      req.GetReason(),
+		OnlyIfShort: req.GetOnlyIfShort(),
 	})
 	if err != nil {
 		return nil, err
@@ -95,7 +96,9 @@ func (s *Server) ReturnReservation(ctx context.Context, req *inventoryv1.ReturnR
 }
 
 func (s *Server) FreezeReservation(ctx context.Context, req *inventoryv1.FreezeReservationRequest) (*inventoryv1.FreezeReservationResponse, error) {
-	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{Order: orderKey(req), Frozen: true, Reason: req.GetReason()})
+	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{
+		Order: orderKey(req), Frozen: true, Reason: req.GetReason(), OnlyIfShort: req.GetOnlyIfShort(),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -108,4 +111,12 @@ func (s *Server) UnfreezeReservation(ctx context.Context, req *inventoryv1.Unfre
 		return nil, err
 	}
 	return &inventoryv1.UnfreezeReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+}
+
+func (s *Server) RelocateReservation(ctx context.Context, req *inventoryv1.RelocateReservationRequest) (*inventoryv1.RelocateReservationResponse, error) {
+	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Relocate{Order: orderKey(req)})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.RelocateReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
 }

@@ -3,8 +3,11 @@ package api
 import (
 	"context"
 
+	"google.golang.org/protobuf/types/known/wrapperspb"
+
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
@@ -40,5 +43,20 @@ func (s *Server) GetTransferStock(ctx context.Context, req *inventoryv1.GetTrans
 	for _, h := range holdings {
 		response.Holdings = append(response.Holdings, &inventoryv1.GetTransferStockResponse_Holding{Place: wire.Place(h.Place), Sku: string(h.SKU), Quantity: h.Quantity})
 	}
+	return response, err
+}
+
+func (s *Server) ListTransfersWithStock(ctx context.Context, req *inventoryv1.ListTransfersWithStockRequest) (*inventoryv1.ListTransfersWithStockResponse, error) {
+	p, err := page.Parse[string](req)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.Store.TransfersWithStock(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	response := &inventoryv1.ListTransfersWithStockResponse{AsOfSequence: listed.AsOf}
+	ids, next, err := page.Cut(p, listed.Items, func(id string) string { return id }, wrapperspb.String)
+	response.TransferIds, response.NextPageToken = listed.Items[:len(ids)], next
 	return response, err
 }

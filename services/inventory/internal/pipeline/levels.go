@@ -36,22 +36,28 @@ func (p *Pipeline) Levels(ctx context.Context, keys []stock.RowKey, consistent b
 	return levels, nil
 }
 
-// OverwriteGate forces PostgreSQL's figures for some rows into Redis, and returns them.
-func (p *Pipeline) OverwriteGate(ctx context.Context, keys []stock.RowKey) ([]stock.Row, error) {
-	asOf := time.Now()
+// CheckGate returns PostgreSQL's figures for some rows, and the rows for which Redis has figures
+// that PostgreSQL never had. With overwrite it then forces the former into Redis.
+func (p *Pipeline) CheckGate(ctx context.Context, keys []stock.RowKey, overwrite bool) (rows []stock.Row, wrong []stock.RowKey, err error) {
+	cached, asOf := p.gate.Read(ctx, keys), time.Now() // first, so that a right one cannot be ahead
 	book, err := p.store.Look(ctx, keys)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	rows := make([]stock.Row, len(keys))
-	for i, key := range keys {
+	for _, key := range keys {
 		if _, err := book.Warehouse(key.Warehouse); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		rows[i] = book.Row(key)
+		row := book.Row(key)
+		if level, there := cached[key]; there && (level.Version > row.Version || level.Version == row.Version && (level.Physical != row.Physical || level.Reserved != row.Reserved)) {
+			wrong = append(wrong, key)
+		}
+		rows = append(rows, row)
 	}
-	if err := p.gate.Overwrite(ctx, book.Levels(), asOf); err != nil {
-		return nil, &apierr.UnavailableError{Server: "Redis", Cause: err}
+	if overwrite {
+		if err := p.gate.Overwrite(ctx, book.Levels(), asOf); err != nil {
+			return nil, nil, &apierr.UnavailableError{Server: "Redis", Cause: err}
+		}
 	}
-	return rows, nil
+	return rows, wrong, nil
 }

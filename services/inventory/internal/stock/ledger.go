@@ -50,6 +50,7 @@ const (
 	CauseAllotted           Cause = "allotted"
 	CauseShortfall          Cause = "shortfall"
 	CauseTransferred        Cause = "transferred"
+	CauseRelocated          Cause = "relocated"
 )
 
 // Place is a bucket of a warehouse.

@@ -93,6 +93,19 @@ func (e *FrozenError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_RESERVATION_FROZEN, e.Order.metadata()
 }
 
+// NotShortError reports an order that no shortfall calls for.
+type NotShortError struct {
+	Order OrderKey
+}
+
+func (e *NotShortError) Error() string {
+	return fmt.Sprintf("order %s is not needed to cover a shortfall", e.Order)
+}
+
+func (e *NotShortError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_NOT_SHORT, e.Order.metadata()
+}
+
 // StaleCountError reports a count that the row has moved on from.
 type StaleCountError struct {
 	Row Row

@@ -4,9 +4,10 @@ import "github.com/tallyport/tallyport/pkg/apierr"
 
 // Release frees some or all of an order's open units.
 type Release struct {
-	Order  OrderKey      `json:"order"`
-	Lines  []PartialLine `json:"lines,omitzero"`
-	Reason string        `json:"reason,omitzero"`
+	Order       OrderKey      `json:"order"`
+	Lines       []PartialLine `json:"lines,omitzero"`
+	Reason      string        `json:"reason,omitzero"`
+	OnlyIfShort bool          `json:"only_if_short,omitzero"`
 }
 
 func (c Release) Target() Target          { return Target{Order: c.Order} }
@@ -15,6 +16,9 @@ func (c Release) needs(b *Book, n *Needs) { n.addAllocated(b.Reservations[c.Orde
 
 func (c Release) apply(s *step) error {
 	s.reason = c.Reason
+	if r := s.Reservations[c.Order]; c.OnlyIfShort && (r == nil || !r.Frozen || !s.holdsAny(r, Row.short)) {
+		return &NotShortError{Order: c.Order}
+	}
 	if s.Reservations[c.Order] == nil && len(c.Lines) == 0 {
 		// The cancellation overtook the order. This record is what refuses it when it comes.
 		s.change(&Reservation{OrderKey: c.Order, State: StateReleased, CreateTime: s.Now}, CauseReleased)

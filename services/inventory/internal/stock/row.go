@@ -25,9 +25,11 @@ type Row struct {
 	Reserved int64 `json:"reserved"`
 	// Shortfall is stored, not derived, and only facts raise it. The database can then refuse
 	// any other write that leaves more reserved than there is.
-	Shortfall int64     `json:"shortfall,omitzero"`
-	Incoming  int64     `json:"incoming,omitzero"`
-	Damaged   int64     `json:"damaged,omitzero"`
+	Shortfall int64 `json:"shortfall,omitzero"`
+	Incoming  int64 `json:"incoming,omitzero"`
+	Damaged   int64 `json:"damaged,omitzero"`
+	// Frozen is the part of Reserved that frozen reservations hold.
+	Frozen    int64     `json:"frozen,omitzero"`
 	Version   int64     `json:"version"`
 	CountedAt time.Time `json:"counted_at,omitzero"`
 }

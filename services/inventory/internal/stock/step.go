@@ -109,6 +109,9 @@ func (s *step) undo() {
 }
 
 func (s *step) commit(target Target) {
+	if r := s.reservation; r != nil {
+		s.countFrozen(s.Reservations[r.OrderKey], r)
+	}
 	var changed []Row
 	var consequences []Event
 	for _, saved := range s.saved {

@@ -24,17 +24,18 @@ WITH postings AS (
     SELECT warehouse_id, sku,
            sum(quantity) FILTER (WHERE bucket = 'reserved') AS reserved,
            sum(quantity) FILTER (WHERE bucket IN ('export', 'in_transit', 'port', 'receiving')) AS incoming,
-           sum(quantity) FILTER (WHERE bucket = 'quarantine') AS quarantine
+           sum(quantity) FILTER (WHERE bucket = 'quarantine') AS quarantine,
+           sum(quantity) FILTER (WHERE frozen) AS frozen
     FROM (
-        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", 'reserved', a.reserved
+        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", 'reserved', a.reserved, frozen
         FROM reservations, jsonb_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
         WHERE state IN ('held', 'confirmed')
         UNION ALL
-        SELECT warehouse_id, sku, 'reserved', remaining FROM allotments WHERE active
+        SELECT warehouse_id, sku, 'reserved', remaining, false FROM allotments WHERE active
         UNION ALL
-        SELECT h.warehouse COLLATE "C", h.sku COLLATE "C", h.bucket, h.quantity
+        SELECT h.warehouse COLLATE "C", h.sku COLLATE "C", h.bucket, h.quantity, false
         FROM transfers, jsonb_to_recordset(holdings) AS h (warehouse text, sku text, bucket text, quantity bigint)
-    ) AS promises (warehouse_id, sku, bucket, quantity)
+    ) AS promises (warehouse_id, sku, bucket, quantity, frozen)
     GROUP BY warehouse_id, sku
 )
 SELECT warehouse_id, sku, figure, source, coalesce(stored, 0)::bigint, coalesce(rebuilt, 0)::bigint, count(*) OVER ()
@@ -48,6 +49,7 @@ LATERAL (VALUES
     ('incoming', 'ledger', stock.incoming, booked.incoming),
     ('damaged', 'ledger', stock.damaged, booked.damaged),
     ('reserved', 'reservations', stock.reserved, promised.reserved),
+    ('frozen', 'reservations', stock.frozen, promised.frozen),
     ('incoming', 'reservations', stock.incoming, promised.incoming),
     ('quarantine', 'ledger', promised.quarantine, booked.quarantine)
 ) AS comparisons (figure, source, stored, rebuilt)

@@ -47,7 +47,7 @@ func scanReservation(row pgx.CollectableRow) (Numbered, error) {
 }
 
 func scanRow(row pgx.CollectableRow) (r stock.Row, err error) {
-	err = row.Scan(&r.Warehouse, &r.SKU, &r.Physical, &r.Reserved, &r.Shortfall, &r.Incoming, &r.Damaged, &r.Version, postgres.ScanTime(&r.CountedAt))
+	err = row.Scan(&r.Warehouse, &r.SKU, &r.Physical, &r.Reserved, &r.Shortfall, &r.Incoming, &r.Damaged, &r.Frozen, &r.Version, postgres.ScanTime(&r.CountedAt))
 	return r, err
 }
 

@@ -1,5 +1,5 @@
 -- name: list_rows
-SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at
+SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at
 FROM stock
 WHERE (warehouse_id, sku) > ($1, $2)
   AND ($3 = '' OR warehouse_id = $3)
@@ -13,12 +13,12 @@ LIMIT $6;
 SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
        source_version, order_time, expire_time, create_time, update_time
 FROM reservations
-WHERE id > $1
+WHERE CASE WHEN $6 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
   AND ($2 = '' OR channel_id = $2)
   AND ($3 = '' OR state = $3)
   AND ($4 = '' OR state IN ('held', 'confirmed')
        AND jsonb_path_exists(allocations, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', $4::text)))
-ORDER BY id
+ORDER BY CASE WHEN $6 THEN id END DESC, id
 LIMIT $5;
 
 -- name: list_allotments
@@ -44,6 +44,9 @@ WHERE ledger.id > $1
   AND ($6 = '' OR transfer_id = $6)
 ORDER BY ledger.id
 LIMIT $7;
+
+-- name: list_transfers_with_stock
+SELECT id FROM transfers WHERE id > $1 AND holdings <> '[]' ORDER BY id LIMIT $2;
 
 -- name: due_reservations
 -- The running total keeps a round of very large orders to a bounded transaction.

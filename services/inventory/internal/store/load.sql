@@ -27,7 +27,7 @@ JOIN order_keys USING (channel_id, order_id)
 JOIN reservations r ON r.id = reservation_id;
 
 -- name: get_rows
-SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at
+SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock USING (warehouse_id, sku);
 

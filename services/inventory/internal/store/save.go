@@ -64,7 +64,8 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 		postgres.Column(rows, func(r *stock.Row) int64 { return r.Incoming }),
 		postgres.Column(rows, func(r *stock.Row) int64 { return r.Damaged }),
 		postgres.Column(rows, func(r *stock.Row) int64 { return r.Version }),
-		postgres.Column(rows, func(r *stock.Row) pgtype.Timestamptz { return postgres.Time(r.CountedAt) }))
+		postgres.Column(rows, func(r *stock.Row) pgtype.Timestamptz { return postgres.Time(r.CountedAt) }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Frozen }))
 }
 
 func queueAllotments(batch *pgx.Batch, allotments []stock.Allotment) {

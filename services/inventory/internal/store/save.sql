@@ -11,9 +11,9 @@ WHERE stock.warehouse_id = unused.warehouse_id AND stock.sku = unused.sku;
 -- name: save_rows
 UPDATE stock
 SET physical = new.physical, reserved = new.reserved, shortfall = new.shortfall, incoming = new.incoming,
-    damaged = new.damaged, version = new.version, counted_at = new.counted_at
-FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::timestamptz[])
-    AS new (warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at)
+    damaged = new.damaged, version = new.version, counted_at = new.counted_at, frozen = new.frozen
+FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::timestamptz[], $10::bigint[])
+    AS new (warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen)
 WHERE stock.warehouse_id = new.warehouse_id AND stock.sku = new.sku;
 
 -- name: save_allotments

@@ -6,6 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
@@ -19,6 +21,10 @@ type transferRow struct {
 func (s *Store) Holdings(ctx context.Context, id stock.TransferID) ([]stock.Holding, error) {
 	row, err := postgres.One(ctx, s.db.Keyed, pgx.RowToStructByPos[transferRow], nil, queries.Get("get_transfers"), []string{string(id)})
 	return row.Holdings, err
+}
+
+func (s *Store) TransfersWithStock(ctx context.Context, p page.Page[string]) (feed.Listed[string], error) {
+	return feed.List(ctx, s.db.Reports, pgx.RowTo[string], queries.Get("list_transfers_with_stock"), p.After, p.Limit())
 }
 
 // queueTransfers locks and reads the transfers that are the jobs' targets.

@@ -37,6 +37,7 @@ func Stock(r stock.Row) *inventoryv1.Stock {
 		Shortfall:   r.Shortfall,
 		Incoming:    r.Incoming,
 		Damaged:     r.Damaged,
+		Frozen:      r.Frozen,
 		Version:     r.Version,
 		CountedAt:   stamp.Proto(r.CountedAt),
 	}

@@ -9,6 +9,7 @@ import (
 
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
@@ -43,7 +44,7 @@ func packingList(fields *apierr.Fields, lines []*transferv1.Line) (bySKU, byCart
 		if line.GetCartonId() != "" {
 			byCarton = append(byCarton, transfer.Count{Carton: transfer.CartonID(line.GetCartonId()), SKU: count.SKU, Quantity: count.Quantity})
 		}
-		count.Value = transfer.Money{Amount: line.GetDeclaredValue().GetAmount(), Currency: line.GetDeclaredValue().GetCurrency()}
+		count.Value = money.Of(line.GetDeclaredValue())
 		bySKU = append(bySKU, count)
 	}
 	return merge(fields, "lines", bySKU), merge(fields, "lines", byCarton)

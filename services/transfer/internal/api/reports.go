@@ -6,6 +6,7 @@ import (
 
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/transfer/internal/store"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
@@ -89,12 +90,12 @@ func (s *Server) ListGoodsInTransit(ctx context.Context, req *transferv1.ListGoo
 	goods, next, err := page.Cut(p, listed.Items, func(g store.Goods) store.GoodsKey { return g.GoodsKey }, func(g store.Goods) *transferv1.GoodsInTransit {
 		return &transferv1.GoodsInTransit{
 			Pool: wire.Pools.Proto(g.Pool), OriginWarehouseId: string(g.Origin), DestinationWarehouseId: string(g.Destination),
-			Sku: string(g.SKU), Quantity: g.Quantity, DeclaredValue: wire.Money(transfer.Money{Amount: g.Value, Currency: g.Currency}),
+			Sku: string(g.SKU), Quantity: g.Quantity, DeclaredValue: money.Money{Amount: g.Value, Currency: g.Currency}.Proto(),
 		}
 	})
 	response := &transferv1.ListGoodsInTransitResponse{Goods: goods, NextPageToken: next, AsOfSequence: listed.AsOf}
 	for _, total := range totals {
-		response.TotalValues = append(response.TotalValues, wire.Money(total))
+		response.TotalValues = append(response.TotalValues, total.Proto())
 	}
 	return response, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -80,12 +81,12 @@ type Goods struct {
 }
 
 // GoodsInTransit returns a page of the report and, with the first, the total of each currency.
-func (s *Store) GoodsInTransit(ctx context.Context, p page.Page[GoodsKey], f Filter) (listed feed.Listed[Goods], totals []transfer.Money, err error) {
+func (s *Store) GoodsInTransit(ctx context.Context, p page.Page[GoodsKey], f Filter) (listed feed.Listed[Goods], totals []money.Money, err error) {
 	after := p.After
 	listed, err = feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[Goods], queries.Get("list_goods"),
 		f.Pool, f.Origin, f.Destination, f.SKU, after.Pool, after.Origin, after.Destination, after.SKU, after.Currency, p.Limit())
 	for len(listed.Items) > 0 && listed.Items[0].Pool == "" {
-		totals, listed.Items = append(totals, transfer.Money{Amount: listed.Items[0].Value, Currency: listed.Items[0].Currency}), listed.Items[1:]
+		totals, listed.Items = append(totals, money.Money{Amount: listed.Items[0].Value, Currency: listed.Items[0].Currency}), listed.Items[1:]
 	}
 	return listed, totals, err
 }

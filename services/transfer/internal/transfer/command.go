@@ -7,6 +7,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -41,9 +42,9 @@ type Count struct {
 	Carton CartonID   `json:"carton,omitzero"`
 	SKU    sku.Master `json:"sku"`
 	// Quantity includes Damaged.
-	Quantity int64 `json:"quantity"`
-	Damaged  int64 `json:"damaged,omitzero"`
-	Value    Money `json:"value,omitzero"`
+	Quantity int64       `json:"quantity"`
+	Damaged  int64       `json:"damaged,omitzero"`
+	Value    money.Money `json:"value,omitzero"`
 }
 
 // Command is what a request asks of a transfer. Each step reads the fields that its call has.

@@ -3,6 +3,7 @@ package transfer
 import (
 	"slices"
 
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -61,7 +62,7 @@ type Pool string
 type Holding struct {
 	sku.Item
 	Pool  Pool
-	Value Money
+	Value money.Money
 }
 
 // Holdings are the units that the transfer has not put down.

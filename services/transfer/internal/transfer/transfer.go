@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -88,19 +89,13 @@ type Transfer struct {
 	Lines []Line `json:"lines,omitzero"`
 }
 
-// Money is in a currency's minor unit. With no currency, nothing is known.
-type Money struct {
-	Amount   int64  `json:"amount"`
-	Currency string `json:"currency"`
-}
-
 // Line is what became of one SKU.
 type Line struct {
-	SKU      sku.Master `json:"sku"`
-	Value    Money      `json:"value,omitzero"`
-	Planned  int64      `json:"planned,omitzero"`
-	Loaded   int64      `json:"loaded,omitzero"`
-	Received int64      `json:"received,omitzero"`
+	SKU      sku.Master  `json:"sku"`
+	Value    money.Money `json:"value,omitzero"`
+	Planned  int64       `json:"planned,omitzero"`
+	Loaded   int64       `json:"loaded,omitzero"`
+	Received int64       `json:"received,omitzero"`
 
 	Underway  int64 `json:"underway,omitzero"`
 	Receiving int64 `json:"receiving,omitzero"`

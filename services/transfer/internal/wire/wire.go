@@ -2,7 +2,6 @@
 package wire
 
 import (
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/enum"
 	"github.com/tallyport/tallyport/pkg/stamp"
@@ -41,7 +40,7 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 	message := Head(t.Head)
 	for _, l := range t.Lines {
 		message.Lines = append(message.Lines, &transferv1.TransferLine{
-			Sku: string(l.SKU), DeclaredValue: Money(l.Value), Planned: l.Planned, Loaded: l.Loaded, Received: l.Received,
+			Sku: string(l.SKU), DeclaredValue: l.Value.Proto(), Planned: l.Planned, Loaded: l.Loaded, Received: l.Received,
 			Underway: l.Underway, Receiving: l.Receiving, Quarantined: l.Quarantined(), PutAway: l.PutAway, Returned: l.Returned, WrittenOff: l.WrittenOff,
 		})
 		for _, d := range l.Discrepancies {
@@ -51,14 +50,6 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 		}
 	}
 	return message
-}
-
-// Money is nil for a value that is not known.
-func Money(m transfer.Money) *commonv1.Money {
-	if m.Currency == "" {
-		return nil
-	}
-	return &commonv1.Money{Amount: m.Amount, Currency: m.Currency}
 }
 
 func Entry(e transfer.Entry) *transferv1.TimelineEntry {

@@ -33,12 +33,14 @@ CREATE TABLE stock (
     shortfall    bigint NOT NULL DEFAULT 0 CHECK (shortfall >= 0),
     incoming     bigint NOT NULL DEFAULT 0 CHECK (incoming >= 0),
     damaged      bigint NOT NULL DEFAULT 0 CHECK (damaged >= 0),
+    frozen       bigint NOT NULL DEFAULT 0 CHECK (frozen BETWEEN 0 AND reserved),
     version      bigint NOT NULL DEFAULT 0,
     counted_at   timestamptz,
     PRIMARY KEY (warehouse_id, sku),
     CONSTRAINT never_oversold CHECK (reserved <= physical + shortfall)
 ) WITH (fillfactor = 70); -- room for updates to stay on their page and out of the indexes
 CREATE INDEX stock_by_sku ON stock (sku);
+CREATE INDEX stock_short ON stock (warehouse_id, sku) WHERE shortfall > 0;
 
 -- An order's lock. It is apart from the reservation so that a new order is two inserts, with no
 -- update to leave a dead row behind.
