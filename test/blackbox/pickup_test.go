@@ -229,3 +229,16 @@ func TestALateShipmentCannotLandOnARevertedPickup(t *testing.T) {
 	wantReason(t, (*delayed.Load())(), "REQUEST_VOIDED")
 	s.wantStock("MUG", "10/3/7")
 }
+
+func TestASecondTaskCannotTakeGoodsThatHaveLeftOrComeBack(t *testing.T) {
+	d, s := newParcel(t)
+	d.create("second", "B", shipping("x"))
+	d.pickUp("t", "A", 1)
+
+	d.want(d.pickUp("second", "B", 1), "RESERVATION_ENDED")
+
+	d.fail("t", "A", 1)
+	d.bringBack("t", "A", 1)
+	d.want(d.forceClose("second", dis.TaskState_TASK_STATE_DELIVERED), "RESERVATION_ENDED")
+	s.wantStock("MUG", "10/0/10")
+}

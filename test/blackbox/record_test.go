@@ -155,7 +155,7 @@ func TestTheAuditFindsEachKindOfDifference(t *testing.T) {
 		{"UPDATE stock SET physical = 10", "UPDATE stock SET physical = 9", "MUG in east: physical is 10, but the ledger gives 9"},
 		{"UPDATE stock SET shortfall = 1", "UPDATE stock SET shortfall = 0", "shortfall is 1, but the ledger gives 0"},
 		{"UPDATE stock SET sku = 'CUP'", "UPDATE stock SET sku = 'MUG'", "MUG in east: reserved is 0, but the ledger gives 2"},
-		{"UPDATE reservations SET state = 'released'", "UPDATE reservations SET state = 'held'", "reserved is 2, but open reservations and allotments give 0"},
+		{"UPDATE reservations SET state = 'released'", "UPDATE reservations SET state = 'held'", "reserved is 2, but open reservations, allotments and transfers give 0"},
 	} {
 		db.exec(c.damage)
 		result := s.run("audit")

@@ -160,10 +160,10 @@ func describe(out columns, story *transferv1.GetTransferResponse) {
 	if step := steps.Name(story.GetPendingStep()); step != "" {
 		fmt.Fprintf(out, "The step %s has begun, and waits for inventory or dispatch.\n", step)
 	}
-	out.row("\nSKU", "UNIT VALUE", "PLANNED", "LOADED", "RECEIVED", "UNDERWAY", "RECEIVING", "QUARANTINED", "PUT AWAY", "RETURNED", "WRITTEN OFF")
+	out.row("\nSKU", "UNIT VALUE", "PLANNED", "LOADED", "RECEIVED", "UNDERWAY", "RECEIVING", "QUARANTINED", "PUT AWAY", "RETURNED", "WRITTEN OFF", "REMOVED")
 	for _, l := range t.GetLines() {
 		out.row(l.GetSku(), worth(l.GetDeclaredValue()), l.GetPlanned(), l.GetLoaded(), l.GetReceived(),
-			l.GetUnderway(), l.GetReceiving(), l.GetQuarantined(), l.GetPutAway(), l.GetReturned(), l.GetWrittenOff())
+			l.GetUnderway(), l.GetReceiving(), l.GetQuarantined(), l.GetPutAway(), l.GetReturned(), l.GetWrittenOff(), l.GetRemoved())
 	}
 	for i, d := range t.GetDiscrepancies() {
 		if i == 0 {

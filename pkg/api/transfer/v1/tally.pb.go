@@ -29,7 +29,8 @@ type Resolution int32
 
 const (
 	Resolution_RESOLUTION_UNSPECIFIED Resolution = 0
-	// Units that are there become ready to put away. Missing ones were never sent.
+	// Units that are there become ready to put away. Missing ones were never sent, and leave the
+	// books: a count at the origin brings them back if they are there.
 	Resolution_RESOLUTION_ACCEPT Resolution = 1
 	// Missing units are lost, damaged ones are booked as damaged, and extra ones are not ours.
 	Resolution_RESOLUTION_WRITE_OFF Resolution = 2

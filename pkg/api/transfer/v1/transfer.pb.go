@@ -538,7 +538,9 @@ type TransferLine struct {
 	// Back on the origin's shelf.
 	Returned int64 `protobuf:"varint,10,opt,name=returned,proto3" json:"returned,omitempty"`
 	// Lost or damaged for good.
-	WrittenOff    int64 `protobuf:"varint,11,opt,name=written_off,json=writtenOff,proto3" json:"written_off,omitempty"`
+	WrittenOff int64 `protobuf:"varint,11,opt,name=written_off,json=writtenOff,proto3" json:"written_off,omitempty"`
+	// Taken off the books by a resolution, as never sent or not ours.
+	Removed       int64 `protobuf:"varint,12,opt,name=removed,proto3" json:"removed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -646,6 +648,13 @@ func (x *TransferLine) GetReturned() int64 {
 func (x *TransferLine) GetWrittenOff() int64 {
 	if x != nil {
 		return x.WrittenOff
+	}
+	return 0
+}
+
+func (x *TransferLine) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
 	}
 	return 0
 }
@@ -1026,7 +1035,7 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\vcreate_time\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\x14 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTime\"\xe5\x02\n" +
+	"updateTime\"\xff\x02\n" +
 	"\fTransferLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12A\n" +
 	"\x0edeclared_value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12\x18\n" +
@@ -1040,7 +1049,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\breturned\x18\n" +
 	" \x01(\x03R\breturned\x12\x1f\n" +
 	"\vwritten_off\x18\v \x01(\x03R\n" +
-	"writtenOff\"\xb6\x01\n" +
+	"writtenOff\x12\x18\n" +
+	"\aremoved\x18\f \x01(\x03R\aremoved\"\xb6\x01\n" +
 	"\vDiscrepancy\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12:\n" +
 	"\x04kind\x18\x02 \x01(\x0e2&.tallyport.transfer.v1.DiscrepancyKindR\x04kind\x12\x1a\n" +

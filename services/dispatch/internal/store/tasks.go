@@ -50,6 +50,11 @@ func (s *Store) Interrupted(ctx context.Context, age time.Duration) ([]Numbered,
 	return postgres.Select(ctx, s.db.Keyed, scanTask, queries.Get("list_interrupted"), age)
 }
 
+// OtherCarrier returns another task that has taken, or is taking, the goods of t's reservation.
+func (s *Store) OtherCarrier(ctx context.Context, t task.Task) (task.ID, error) {
+	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[task.ID], nil, queries.Get("get_other_carrier"), t.ID, t.Reservation.Channel, t.Reservation.Order)
+}
+
 // HistoryEntry is an entry with the id that a history is sorted by.
 type HistoryEntry struct {
 	ID    int64

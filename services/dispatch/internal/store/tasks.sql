@@ -21,3 +21,9 @@ SELECT * FROM tasks
 WHERE pending IS NOT NULL AND (pending ->> 'start_time')::timestamptz < now() - $1::interval
 ORDER BY random()
 LIMIT 1000;
+
+-- name: get_other_carrier
+SELECT id FROM tasks
+WHERE reservation_channel_id = $2 AND reservation_order_id = $3 AND reservation_order_id <> '' AND id <> $1
+  AND (shipped_as <> '' OR pending IS NOT NULL) AND state <> 'returned'
+LIMIT 1;

@@ -28,15 +28,33 @@ func (w *Writer) move(ctx context.Context, t task.Task) (*apierr.Told, error) {
 	shipped, err := w.inventory.ShipReservation(ctx, &inventoryv1.ShipReservationRequest{
 		RequestId: string(t.Pending.ID), ChannelId: t.Reservation.Channel, OrderId: t.Reservation.Order, AlreadyShipped: t.Pending.Move == task.ShipAsFact,
 	})
-	// Inventory takes a repeated report of a whole order in silence, even if it has all come back.
-	if err == nil && t.Pending.Move == task.Ship && !slices.ContainsFunc(shipped.GetReservation().GetAllocations(), isOut) {
-		return &apierr.Told{
-			Reason:   commonv1.ErrorReason_ERROR_REASON_RESERVATION_ENDED,
-			Message:  fmt.Sprintf("order %s/%s was shipped and has come back: it holds nothing to pick up", t.Reservation.Channel, t.Reservation.Order),
-			Metadata: apierr.Metadata{"channel_id": t.Reservation.Channel, "order_id": t.Reservation.Order, "state": "SHIPPED"},
-		}, nil
+	if err != nil {
+		return w.verdict(ctx, t, err)
 	}
-	return w.verdict(ctx, t, err)
+	// Inventory takes a repeated report of a whole order in silence, whatever became of the parcel.
+	if !slices.ContainsFunc(shipped.GetReservation().GetAllocations(), isOut) {
+		return nothingLeft(t, "was shipped and has come back"), nil
+	}
+	other, err := w.store.OtherCarrier(ctx, t)
+	if err != nil || other == "" || t.Pending.Move == task.ShipAsFact {
+		return nil, err
+	}
+	own, err := w.shippedUnder(ctx, t, t.Pending.ID)
+	if err != nil {
+		return nil, &apierr.UnavailableError{Server: "inventory", Cause: err}
+	}
+	if len(own) == 0 {
+		return nothingLeft(t, "left with task "+string(other)), nil
+	}
+	return nil, nil
+}
+
+func nothingLeft(t task.Task, why string) *apierr.Told {
+	return &apierr.Told{
+		Reason:   commonv1.ErrorReason_ERROR_REASON_RESERVATION_ENDED,
+		Message:  fmt.Sprintf("order %s/%s %s: it holds nothing to ship", t.Reservation.Channel, t.Reservation.Order, why),
+		Metadata: apierr.Metadata{"channel_id": t.Reservation.Channel, "order_id": t.Reservation.Order, "state": "SHIPPED"},
+	}
 }
 
 func isOut(a *inventoryv1.Allocation) bool { return a.GetShipped() > a.GetReturned() }
@@ -82,10 +100,10 @@ func (w *Writer) takeBack(ctx context.Context, t task.Task) error {
 	return err
 }
 
-// carried is what the rider has and inventory still counts as out: the units that the pickup
-// shipped or, if the warehouse had reported the parcel first, the whole order.
-func (w *Writer) carried(ctx context.Context, t task.Task) ([]*inventoryv1.PartialLine, error) {
-	type row struct{ warehouse, sku string }
+type row struct{ warehouse, sku string }
+
+// shippedUnder reads from the ledger what an attempt shipped.
+func (w *Writer) shippedUnder(ctx context.Context, t task.Task, attempt task.AttemptID) (map[row]int64, error) {
 	shipped := map[row]int64{}
 	for entry, err := range client.All(func(token string) (*inventoryv1.ListLedgerEntriesResponse, error) {
 		return w.inventory.ListLedgerEntries(ctx, &inventoryv1.ListLedgerEntriesRequest{
@@ -95,9 +113,19 @@ func (w *Writer) carried(ctx context.Context, t task.Task) ([]*inventoryv1.Parti
 		if err != nil {
 			return nil, err
 		}
-		if entry.GetRequestId() == string(t.ShippedAs) && entry.GetTo().GetBucket() == inventoryv1.Bucket_BUCKET_SHIPPED {
+		if entry.GetRequestId() == string(attempt) && entry.GetTo().GetBucket() == inventoryv1.Bucket_BUCKET_SHIPPED {
 			shipped[row{entry.GetFrom().GetWarehouseId(), entry.GetSku()}] += entry.GetQuantity()
 		}
+	}
+	return shipped, nil
+}
+
+// carried is what the rider has and inventory still counts as out: the units that the pickup
+// shipped or, if the warehouse had reported the parcel first, the whole order.
+func (w *Writer) carried(ctx context.Context, t task.Task) ([]*inventoryv1.PartialLine, error) {
+	shipped, err := w.shippedUnder(ctx, t, t.ShippedAs)
+	if err != nil {
+		return nil, err
 	}
 	current, err := w.inventory.GetReservation(ctx, &inventoryv1.GetReservationRequest{ChannelId: t.Reservation.Channel, OrderId: t.Reservation.Order})
 	var lines []*inventoryv1.PartialLine

@@ -197,7 +197,7 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 	for want, value := range map[string]any{
 		`{"row":{` + rowJSON + `},"delta":1,"reason":"r","occurred_at":` + atJSON + `,"accept_shortfall":true}`:     Adjust{row, 1, "r", at, true},
 		`{"row":{` + rowJSON + `},"counted":0,"at":` + atJSON + `,"expected_version":0}`:                            Count{row, 0, at, new(int64(0))},
-		`{"order":{` + orderJSON + `},"lines":` + partJSON + `,"reason":"r"}`:                                       Release{order, part, "r"},
+		`{"order":{` + orderJSON + `},"lines":` + partJSON + `,"reason":"r"}`:                                       Release{Order: order, Lines: part, Reason: "r"},
 		`{"order":{` + orderJSON + `},"cumulative":true,"already_shipped":true,"occurred_at":` + atJSON + `}`:       Ship{order, nil, true, true, at},
 		`{"order":{` + orderJSON + `},"good":` + partJSON + `,"damaged":` + partJSON + `,"to":"w"}`:                 Return{Order: order, Good: part, Damaged: part, To: "w"},
 		`{"order":{` + orderJSON + `},"frozen":true}`:                                                               Freeze{Order: order, Frozen: true},

@@ -10,6 +10,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
+// maxBackdating allows for an earlier step that was reported late, and without its time.
+const maxBackdating = 7 * day
+
 // Truck is what a step does with the transfer's task in dispatch.
 type Truck string
 
@@ -67,7 +70,7 @@ var rules = map[Step]struct {
 	ReportLoss:         {[]State{Dispatched, OnOcean, CustomsHold, PortArrived, Returning}, (*planner).reportLoss},
 }
 
-// Admit refuses a command that is out of order, or dated in the future.
+// Admit refuses a command that is out of order, or whose time cannot be right.
 func (h Head) Admit(c Command, now time.Time) error {
 	switch step := c.Step; {
 	case h.State == "" && step != Create:
@@ -84,6 +87,9 @@ func (h Head) Admit(c Command, now time.Time) error {
 		return &TransitionError{Head: h, Step: step}
 	case c.OccurredAt.After(now.Add(stamp.MaxSkew)):
 		return apierr.Invalid("occurred_at", "is in the future: it is now %s", now.UTC().Format(time.RFC3339))
+	// A mistyped year would put the step before the shelf's last count, and its units would vanish.
+	case (step == Dispatch || step == PutAway || step == ConfirmReturn) && !c.OccurredAt.IsZero() && c.OccurredAt.Before(h.StateTime.Add(-maxBackdating)):
+		return apierr.Invalid("occurred_at", "is more than a week before the transfer became %s, at %s", h.State.Shown(), h.StateTime.UTC().Format(time.RFC3339))
 	default:
 		return nil
 	}
@@ -98,6 +104,13 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	p.Lines = slices.Clone(t.Lines)
 	if err := rules[r.Command.Step].do(p); err != nil {
 		return Plan{}, err
+	}
+	var value float64
+	for _, h := range p.Holdings() {
+		value += float64(h.Quantity) * float64(h.Value.Amount)
+	}
+	if value > maxValue {
+		return Plan{}, apierr.Invalid("lines", "would be worth more than %.0f minor units in all", maxValue)
 	}
 	switch putAway := p.sumUp(); {
 	case p.State == Inbound && putAway && !p.Ready:

@@ -143,7 +143,11 @@ func (c Command) note() string {
 		parts = append(parts, fmt.Sprint("lines: ", len(c.Counts)))
 	}
 	if v := c.Verdict; v.SKU != "" {
-		parts = append(parts, strings.ReplaceAll(string(v.Resolution), "_", " ")+" "+string(v.SKU))
+		units := "all"
+		if v.Quantity > 0 {
+			units = fmt.Sprint(v.Quantity)
+		}
+		parts = append(parts, strings.Join(strings.Fields(fmt.Sprint(strings.ReplaceAll(string(v.Resolution), "_", " "), " ", units, " ", v.Kind, " ", v.SKU)), " "))
 	}
 	if c.Reason != "" {
 		parts = append(parts, c.Reason)

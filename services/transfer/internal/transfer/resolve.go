@@ -51,7 +51,9 @@ func (p *planner) resolve() error {
 		units = 0
 	case to == receiving:
 		l.Receiving += units
-	case to != outside:
+	case to == outside:
+		l.Removed += units
+	default:
 		l.WrittenOff += units
 	}
 	if v.Resolution == ReceiveLate {

@@ -29,12 +29,12 @@ type Discrepancy struct {
 }
 
 func (p *planner) tally() error {
-	counts := p.Scanned
+	counts, field := p.Scanned, "scans"
 	switch {
 	case len(counts) == 0 && len(p.c.Counts) == 0:
 		return apierr.Invalid("totals", "are needed, since nothing was scanned: give them, or call RecordScans first")
 	case len(counts) == 0:
-		counts = p.c.Counts
+		counts, field = p.c.Counts, "totals"
 	case len(p.c.Counts) > 0:
 		return apierr.Invalid("totals", "cannot be given as well as scans: leave them out, and correct the scans if need be")
 	}
@@ -42,14 +42,14 @@ func (p *planner) tally() error {
 	var unexpected []Line
 	for _, count := range counts {
 		if came[count.SKU] = count; count.Quantity > sku.MaxQuantity {
-			return apierr.Invalid("scans", "come to more than %d of %s: correct them", sku.MaxQuantity, count.SKU)
+			return apierr.Invalid(field, "come to more than %d of %s: correct them", sku.MaxQuantity, count.SKU)
 		}
 		if count.Quantity > 0 && p.line(count.SKU) == nil {
 			unexpected = append(unexpected, Line{SKU: count.SKU})
 		}
 	}
 	if len(unexpected) > maxUnexpectedLines {
-		return apierr.Invalid("totals", "have %d SKUs that were not sent, and may have %d: check that this is the right transfer", len(unexpected), maxUnexpectedLines)
+		return apierr.Invalid(field, "have %d SKUs that were not sent, and may have %d: check that this is the right transfer, and correct them", len(unexpected), maxUnexpectedLines)
 	}
 	p.Lines = append(p.Lines, unexpected...)
 	slices.SortFunc(p.Lines, func(a, b Line) int { return cmp.Compare(a.SKU, b.SKU) })

@@ -104,6 +104,7 @@ type Line struct {
 	PutAway    int64 `json:"put_away,omitzero"`
 	Returned   int64 `json:"returned,omitzero"`
 	WrittenOff int64 `json:"written_off,omitzero"`
+	Removed    int64 `json:"removed,omitzero"`
 
 	Discrepancies []Discrepancy `json:"discrepancies,omitzero"`
 }

@@ -190,3 +190,14 @@ func compare(t *testing.T, ledger map[spot]int64, transfer Transfer) {
 		}
 	}
 }
+
+func TestAnImpossibleDateOrValueIsRefused(t *testing.T) {
+	if _, err := after(t, Create, Dispatch, Depart, ClearCustoms, CompleteTally).try(Command{Step: PutAway, OccurredAt: now.AddDate(-1, 0, 0)}); err == nil {
+		t.Error("a put-away a year before its tally was taken")
+	}
+	dear := after(t, Create, Dispatch, Depart, ClearCustoms)
+	dear.Lines[0].Value.Amount = 1e10
+	if _, err := dear.try(Command{Step: CompleteTally, Counts: []Count{{SKU: "A", Quantity: sku.MaxQuantity}}}); err == nil {
+		t.Error("a tally whose value overflows was taken")
+	}
+}

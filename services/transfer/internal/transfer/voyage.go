@@ -22,14 +22,9 @@ func (p *planner) create() error {
 	case len(p.c.Counts) > maxLines:
 		return apierr.Invalid("lines", "must have at most %d different SKUs, not %d", maxLines, len(p.c.Counts))
 	}
-	var value float64
 	for _, count := range p.c.Counts {
 		p.Lines = append(p.Lines, Line{SKU: count.SKU, Value: count.Value, Planned: count.Quantity, Underway: count.Quantity})
 		p.move(count.SKU, count.Quantity, p.atOrigin(free), p.place())
-		value += float64(count.Quantity) * float64(count.Value.Amount)
-	}
-	if value > maxValue {
-		return apierr.Invalid("lines", "must have declared values of at most %.0f minor units in all", maxValue)
 	}
 	if p.c.Underway == "" {
 		return nil

@@ -84,6 +84,9 @@ func (e *TransitionError) Error() string {
 	if !h.Open {
 		return fmt.Sprintf("transfer %s is %s and closed, so it takes no step %q", h.ID, h.State.Shown(), step)
 	}
+	if e.Step == IssueDeliveryOrder && h.DeliveryTask != "" {
+		return fmt.Sprintf("transfer %s has its delivery order, the task %s: for another truck, create a task in dispatch", h.ID, h.DeliveryTask)
+	}
 	return fmt.Sprintf("transfer %s is %s and cannot take the step %q now: %s", h.ID, h.State.Shown(), step, h.NextStep())
 }
 

@@ -41,7 +41,7 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 	for _, l := range t.Lines {
 		message.Lines = append(message.Lines, &transferv1.TransferLine{
 			Sku: string(l.SKU), DeclaredValue: l.Value.Proto(), Planned: l.Planned, Loaded: l.Loaded, Received: l.Received,
-			Underway: l.Underway, Receiving: l.Receiving, Quarantined: l.Quarantined(), PutAway: l.PutAway, Returned: l.Returned, WrittenOff: l.WrittenOff,
+			Underway: l.Underway, Receiving: l.Receiving, Quarantined: l.Quarantined(), PutAway: l.PutAway, Returned: l.Returned, WrittenOff: l.WrittenOff, Removed: l.Removed,
 		})
 		for _, d := range l.Discrepancies {
 			message.Discrepancies = append(message.Discrepancies, &transferv1.Discrepancy{

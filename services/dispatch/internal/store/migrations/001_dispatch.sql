@@ -42,6 +42,7 @@ CREATE TABLE tasks (
 );
 CREATE INDEX tasks_by_site ON tasks (site_id, number);
 CREATE INDEX tasks_by_order ON tasks (order_id);
+CREATE INDEX tasks_by_reservation ON tasks (reservation_channel_id, reservation_order_id) WHERE reservation_order_id <> '';
 CREATE INDEX tasks_open ON tasks (site_id, rider_id) WHERE state NOT IN ('delivered', 'returned', 'cancelled');
 CREATE INDEX tasks_pending ON tasks (id) WHERE pending IS NOT NULL;
 
