@@ -19,7 +19,7 @@ linters:
     depguard:
       rules:
         rules-are-pure:
-          files: ["**/internal/stock/*.go", "**/internal/catalog/*.go", "**/internal/task/*.go", "**/internal/transfer/*.go"]
+          files: ["**/internal/{stock,catalog,task,transfer,finding,order,remedy,anomaly}/*.go"]
           deny:
             - {pkg: google.golang.org/grpc, desc: rules know no transport}
             - {pkg: github.com/jackc/pgx, desc: rules know no storage}

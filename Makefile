@@ -23,6 +23,7 @@ bench: setup
 
 bench-full: setup
 	go run ./test/bench --full
+	go test ./services/reconciliation/internal/anomaly -run '^$$' -bench . -benchtime 1x
 
 generate: lint-tools
 	buf format --write proto

@@ -54,6 +54,18 @@ services:
       TALLYPORT_DISPATCH_ADDRESS: dispatch:7070
       TALLYPORT_TEMPORAL_ADDRESS: temporal:7233
 
+  reconciliation:
+    <<: *service
+    command: [serve, reconciliation]
+    ports: ["127.0.0.1:7074:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_RECONCILIATION_DATABASE_URL: postgres://postgres/reconciliation
+      TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
+      TALLYPORT_INVENTORY_ADDRESS: inventory:7070
+      TALLYPORT_TRANSFER_ADDRESS: transfer:7070
+      TALLYPORT_TEMPORAL_ADDRESS: temporal:7233
+
   # Temporal's development server, with its UI.
   temporal:
     image: temporalio/temporal:1.7.0

@@ -3,3 +3,4 @@ CREATE DATABASE sku_mapping;
 CREATE DATABASE inventory;
 CREATE DATABASE dispatch;
 CREATE DATABASE transfer;
+CREATE DATABASE reconciliation;

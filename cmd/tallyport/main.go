@@ -39,6 +39,12 @@ type commands struct {
 		Show      operator.ShowTransfer   `cmd:"" help:"Print a transfer's lines, discrepancies and timeline."`
 		InTransit operator.GoodsInTransit `cmd:"" help:"Print the goods in transit, with their declared value."`
 	} `cmd:"" help:"Create and follow transfers."`
+	Statement struct {
+		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
+	} `cmd:"" help:"Import finance statements."`
+	Model struct {
+		Evaluate operator.Evaluate `cmd:"" help:"Print the isolation forest's area under the ROC curve on labelled data."`
+	} `cmd:"" help:"Evaluate the anomaly model."`
 	Audit operator.Audit `cmd:"" help:"Rebuild every balance, and fail on any difference."`
 }
 

@@ -16,6 +16,7 @@ import (
 
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
@@ -26,17 +27,18 @@ const maxResponseBytes = 64 << 20
 
 // Client holds the services of one installation. It is safe for concurrent use.
 type Client struct {
-	Inventory  inventoryv1.InventoryServiceClient
-	SKUMapping skumappingv1.SkuMappingServiceClient
-	Dispatch   dispatchv1.DispatchServiceClient
-	Transfer   transferv1.TransferServiceClient
+	Inventory      inventoryv1.InventoryServiceClient
+	SKUMapping     skumappingv1.SkuMappingServiceClient
+	Dispatch       dispatchv1.DispatchServiceClient
+	Transfer       transferv1.TransferServiceClient
+	Reconciliation reconciliationv1.ReconciliationServiceClient
 
 	conns map[string]*grpc.ClientConn
 }
 
 // Addresses say where each service listens. One that is left empty is at Default.
 type Addresses struct {
-	Default, Inventory, SKUMapping, Dispatch, Transfer string
+	Default, Inventory, SKUMapping, Dispatch, Transfer, Reconciliation string
 }
 
 // New returns a client for the services at one address. It connects on first use, without TLS
@@ -51,7 +53,7 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	var failure error
 	conn := func(address string) *grpc.ClientConn {
 		if address = cmp.Or(address, at.Default); c.conns[address] == nil && failure == nil {
-			c.conns[address], failure = dial(address, options)
+			c.conns[address], failure = Dial(address, options...)
 		}
 		return c.conns[address]
 	}
@@ -59,13 +61,15 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	c.SKUMapping = skumappingv1.NewSkuMappingServiceClient(conn(at.SKUMapping))
 	c.Dispatch = dispatchv1.NewDispatchServiceClient(conn(at.Dispatch))
 	c.Transfer = transferv1.NewTransferServiceClient(conn(at.Transfer))
+	c.Reconciliation = reconciliationv1.NewReconciliationServiceClient(conn(at.Reconciliation))
 	if failure != nil {
 		return nil, errors.Join(failure, c.Close())
 	}
 	return c, nil
 }
 
-func dial(address string, options []grpc.DialOption) (*grpc.ClientConn, error) {
+// Dial returns a connection with the settings that a Client's have.
+func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) {
 	defaults := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),

@@ -29,3 +29,14 @@ func All[P Page, T any](fetch func(token string) (P, error), items func(P) []T) 
 		}
 	}
 }
+
+// Collect returns every item that All yields.
+func Collect[T any](items iter.Seq2[T, error]) (all []T, err error) {
+	for item, err := range items {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, nil
+}

@@ -89,6 +89,9 @@ func (c *Client) Work(ctx context.Context, attributes []temporal.SearchAttribute
 }
 
 func (c *Client) addAttributes(ctx context.Context, attributes []temporal.SearchAttributeKey) error {
+	if len(attributes) == 0 {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, setUpTimeout)
 	defer cancel()
 	existing, err := c.OperatorService().ListSearchAttributes(ctx, &operatorservice.ListSearchAttributesRequest{Namespace: c.namespace})

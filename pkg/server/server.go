@@ -56,6 +56,7 @@ type Server struct {
 	listener  net.Listener
 	telemetry *telemetry
 	services  []Service
+	insecure  bool
 }
 
 // Listen binds the server's addresses, so that a wrong one fails before anything else starts.
@@ -68,7 +69,7 @@ func Listen(ctx context.Context, config Config, log *slog.Logger) (*Server, erro
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	return &Server{log: log, listener: listener, telemetry: telemetry}, nil
+	return &Server{log: log, listener: listener, telemetry: telemetry, insecure: config.Insecure}, nil
 }
 
 func bind(ctx context.Context, address string, insecure bool) (net.Listener, error) {
@@ -100,7 +101,7 @@ func dialable(listener net.Listener) string {
 func (s *Server) Open(ctx context.Context, others client.Addresses, services ...Opener) error {
 	others.Default = s.Address()
 	for _, open := range services {
-		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, others: others, dialOptions: s.telemetry.dialOptions})
+		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, others: others, insecure: s.insecure, dialOptions: s.telemetry.dialOptions})
 		if err != nil {
 			return err
 		}

@@ -35,6 +35,8 @@ type bench struct {
 	Output      string        `default:"bench.json" help:"Where the figures go."`
 
 	dir, binary string
+	// settings are given to Tallyport beside those of its deployment.
+	settings []string
 	stack       *devstack.Stack
 	postgres    *pgx.Conn
 	report      *report
@@ -61,7 +63,8 @@ func (b *bench) benchmarks() []benchmark {
 	}
 	all = append(all, benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	if b.Full {
-		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings})
+		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
+benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted})
 	}
 	return all
 }

@@ -33,7 +33,7 @@ func (b *bench) serve(ctx context.Context) (*rig.Process, *client.Client, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	process, err := rig.Start(ctx, deployment.Env(), b.binary, "serve", "all")
+	process, err := rig.Start(ctx, append(deployment.Env(), b.settings...), b.binary, "serve", "all")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,7 +30,7 @@ func (d Deployment) Env() []string {
 		"TALLYPORT_REDIS_URL=" + d.RedisURL, "TALLYPORT_REDIS_PREFIX=" + d.Name,
 		"TALLYPORT_TEMPORAL_ADDRESS=" + d.TemporalAddress, "TALLYPORT_TEMPORAL_TASK_QUEUE_PREFIX=" + d.Name,
 	}
-	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH", "TRANSFER"} {
+	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH", "TRANSFER", "RECONCILIATION"} {
 		env = append(env, "TALLYPORT_"+service+"_DATABASE_URL="+d.DatabaseURL)
 	}
 	return env

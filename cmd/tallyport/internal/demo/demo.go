@@ -29,6 +29,7 @@ var chapters = []chapter{
 	{"Forty orders race for the last units", race},
 	{"A parcel changes riders, and the first one reports too late", deliver},
 	{"A container brings more across the Pacific", restock},
+	{"A live sale turns out to be oversold", oversell},
 	{"The books balance", audit},
 }
 

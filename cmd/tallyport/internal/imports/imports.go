@@ -3,16 +3,21 @@
 package imports
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -97,4 +102,14 @@ func peek(ctx context.Context, c *client.Client, channel string, listings []sku.
 		}
 	}
 	return nil
+}
+
+var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
+
+// moneyOf reads an amount in the row's currency or, if it names none, in the one given.
+func moneyOf(row *table.Row, field table.Field, currency string) *commonv1.Money {
+	if currency = strings.ToUpper(cmp.Or(row.Text(fieldCurrency), currency)); !currencyCode.MatchString(currency) {
+		row.Fail("its value needs a currency such as USD, in a column currency or with --currency")
+	}
+	return &commonv1.Money{Amount: row.Amount(field, money.Digits(currency)), Currency: currency}
 }

@@ -43,6 +43,8 @@ const (
 
 	fieldCarton   table.Field = "carton"
 	fieldValue    table.Field = "unit_value"
+	fieldType     table.Field = "type"
+	fieldAmount   table.Field = "amount"
 	fieldCurrency table.Field = "currency"
 
 	fieldOrder     table.Field = "order"
@@ -190,6 +192,19 @@ var packingLayouts = []table.Layout{{
 	},
 	Required: required{{fieldSKU}, {fieldQuantity}},
 }}
+
+var (
+	statementLayouts = []table.Layout{{
+		Name: "Tallyport statement",
+		Columns: columns{
+			fieldChannel: {"channel", "channel id"}, fieldOrder: {"order", "order id"}, fieldType: {"type"}, fieldAmount: {"amount"}, fieldCurrency: {"currency"},
+		},
+		Required: required{{fieldOrder}, {fieldType}, {fieldAmount}},
+		Words:    words{fieldType: {No: []string{"refund*", "退款"}, Yes: []string{"coupon*", "voucher*", "优惠券"}}},
+	}}
+	// otherEntries are the types of a statement's rows that pay no buyer.
+	otherEntries = []string{"sale", "order", "payment", "charge", "fee*", "payout", "transfer"}
+)
 
 // orderLayouts know some more words for the status than those above.
 func orderLayouts(open, ended []string) []table.Layout {

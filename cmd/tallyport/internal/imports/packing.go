@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,14 +20,11 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/enum"
-	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // maxPackingRows is the most lines that CreateTransfer takes.
 const maxPackingRows = 20_000
-
-var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
 
 // Transfer creates a transfer from a packing list.
 type Transfer struct {
@@ -141,11 +137,7 @@ func (t *Transfer) readLines(r *report) (lines []*transferv1.Line, err error) {
 			row.Fail("%s, and must be at least 1", row.Describe(fieldQuantity))
 		}
 		if row.Filled(fieldValue) {
-			currency := strings.ToUpper(cmp.Or(row.Text(fieldCurrency), t.Currency))
-			if !currencyCode.MatchString(currency) {
-				row.Fail("its value needs a currency such as USD, in a column currency or with --currency")
-			}
-			line.DeclaredValue = &commonv1.Money{Amount: row.Amount(fieldValue, money.Digits(currency)), Currency: currency}
+			line.DeclaredValue = moneyOf(row, fieldValue, t.Currency)
 		}
 		if err := apierr.Validate(line); err != nil {
 			row.Fail("%v", err)

@@ -11,20 +11,24 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/inventory"
+	"github.com/tallyport/tallyport/services/reconciliation"
+	"github.com/tallyport/tallyport/services/reconciliation/sandbox"
 	"github.com/tallyport/tallyport/services/transfer"
 )
 
 // Dev runs the whole stack from one folder.
 type Dev struct {
 	Settings  `embed:""`
-	DataDir   string             `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
-	Deadlines transfer.Deadlines `embed:""`
+	DataDir   string                 `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
+	Deadlines transfer.Deadlines     `embed:""`
+	Outside   reconciliation.Outside `embed:""`
 }
 
 // Addresses say where a running stack is.
 type Addresses struct {
-	GRPC, Metrics, TemporalUI string
+	GRPC, Metrics, TemporalUI, OrderSystem string
 	// EnvFile sets the variables that `tallyport serve` needs to join the stack.
 	EnvFile string
 }
@@ -49,9 +53,10 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	}()
 
 	all := configs{
-		Inventory: inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
-		Transfer:  transfer.Config{Deadlines: d.Deadlines},
-		Temporal:  durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
+		Inventory:      inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
+		Transfer:       transfer.Config{Deadlines: d.Deadlines},
+		Reconciliation: reconciliation.Config{Outside: d.Outside},
+		Temporal:       durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
 	}
 	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\nexport TALLYPORT_TEMPORAL_ADDRESS='%s'\n", stack.Redis.URL(), stack.Temporal.Address())
 	for _, database := range []struct {
@@ -62,6 +67,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		{"inventory", "INVENTORY", &all.Inventory.DatabaseURL},
 		{"dispatch", "DISPATCH", &all.Dispatch.DatabaseURL},
 		{"transfer", "TRANSFER", &all.Transfer.DatabaseURL},
+		{"reconciliation", "RECONCILIATION", &all.Reconciliation.DatabaseURL},
 	} {
 		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
 			return err
@@ -72,7 +78,12 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	if err := os.WriteFile(at.EnvFile, env, 0o600); err != nil {
 		return err
 	}
-	if err := srv.Open(ctx, client.Addresses{}, all.openers()...); err != nil {
+	var extra []server.Opener
+	if at.OrderSystem = d.Outside.OrderSystemAddress; at.OrderSystem == "" {
+		at.OrderSystem = "a sandbox, which moves no money and logs what it is asked"
+		all.Reconciliation.OrderSystemAddress, extra = srv.Address(), append(extra, new(sandbox.OrderSystem).Open)
+	}
+	if err := srv.Open(ctx, client.Addresses{}, append(all.openers(), extra...)...); err != nil {
 		return err
 	}
 	ready(at)
@@ -90,6 +101,7 @@ func welcome(at Addresses) {
   Temporal UI      %[2]s
   Metrics          %[3]s
   Backing servers  %[4]s
+  Order system     %[7]s
 
 Try it:
 
@@ -99,5 +111,5 @@ Try it:
   %[5]s -plaintext -d '{"requestId":"first","warehouseId":"east","sku":"MUG-1","delta":10}' %[1]s %[6]s/AdjustStock
   %[5]s -plaintext -d '{"channelId":"shop","orderId":"1001","lines":[{"sku":"MUG-1","quantity":2}],"confirmed":true}' %[1]s %[6]s/Reserve
 
-`, at.GRPC, at.TemporalUI, at.Metrics, at.EnvFile, grpcurl, "tallyport.inventory.v1.InventoryService")
+`, at.GRPC, at.TemporalUI, at.Metrics, at.EnvFile, grpcurl, "tallyport.inventory.v1.InventoryService", at.OrderSystem)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/dispatch"
 	"github.com/tallyport/tallyport/services/inventory"
+	"github.com/tallyport/tallyport/services/reconciliation"
 	"github.com/tallyport/tallyport/services/skumapping"
 	"github.com/tallyport/tallyport/services/transfer"
 )
@@ -34,11 +35,12 @@ func (s Settings) listen(ctx context.Context) (*server.Server, error) {
 
 // Serve has one subcommand for each service, and one for all of them.
 type Serve struct {
-	SKUMapping serveSKUMapping `cmd:"" name:"sku-mapping" help:"Turn listings and kits into master SKUs."`
-	Inventory  serveInventory  `cmd:"" help:"Reserve stock."`
-	Dispatch   serveDispatch   `cmd:"" help:"Assign deliveries to riders."`
-	Transfer   serveTransfer   `cmd:"" help:"Take goods between warehouses."`
-	All        serveAll        `cmd:"" help:"Every service, on one address."`
+	SKUMapping     serveSKUMapping     `cmd:"" name:"sku-mapping" help:"Turn listings and kits into master SKUs."`
+	Inventory      serveInventory      `cmd:"" help:"Reserve stock."`
+	Dispatch       serveDispatch       `cmd:"" help:"Assign deliveries to riders."`
+	Transfer       serveTransfer       `cmd:"" help:"Take goods between warehouses."`
+	Reconciliation serveReconciliation `cmd:"" help:"Match orders, payments and stock, and compensate."`
+	All            serveAll            `cmd:"" help:"Every service, on one address."`
 }
 
 // A service that runs alone is told where those that it calls are.
@@ -96,6 +98,21 @@ func (c *serveTransfer) Run(ctx context.Context) error {
 	return c.serve(ctx, client.Addresses{Inventory: c.InventoryAddress, Dispatch: c.DispatchAddress}, opener("transfer", transfer.Open, c.Config))
 }
 
+type serveReconciliation struct {
+	Settings `embed:""`
+	Config   reconciliation.Config `embed:""`
+	Temporal durable.Config        `embed:""`
+	callsSKUMapping
+	callsInventory
+	TransferAddress string `required:"" placeholder:"ADDR" help:"Where the transfer service listens."`
+}
+
+func (c *serveReconciliation) Run(ctx context.Context) error {
+	c.Config.Temporal = c.Temporal
+	others := client.Addresses{SKUMapping: c.SKUMappingAddress, Inventory: c.InventoryAddress, Transfer: c.TransferAddress}
+	return c.serve(ctx, others, opener("reconciliation", reconciliation.Open, c.Config))
+}
+
 type serveAll struct {
 	Settings `embed:""`
 	Configs  configs `embed:""`
@@ -107,20 +124,22 @@ func (c *serveAll) Run(ctx context.Context) error {
 
 // configs holds the settings of every service.
 type configs struct {
-	SKUMapping skumapping.Config `embed:""`
-	Inventory  inventory.Config  `embed:""`
-	Dispatch   dispatch.Config   `embed:""`
-	Transfer   transfer.Config   `embed:""`
-	Temporal   durable.Config    `embed:""`
+	SKUMapping     skumapping.Config     `embed:""`
+	Inventory      inventory.Config      `embed:""`
+	Dispatch       dispatch.Config       `embed:""`
+	Transfer       transfer.Config       `embed:""`
+	Reconciliation reconciliation.Config `embed:""`
+	Temporal       durable.Config        `embed:""`
 }
 
 func (c configs) openers() []server.Opener {
-	c.Transfer.Temporal = c.Temporal
+	c.Transfer.Temporal, c.Reconciliation.Temporal = c.Temporal, c.Temporal
 	return []server.Opener{
 		opener("SKU mapping", skumapping.Open, c.SKUMapping),
 		opener("inventory", inventory.Open, c.Inventory),
 		opener("dispatch", dispatch.Open, c.Dispatch),
 		opener("transfer", transfer.Open, c.Transfer),
+		opener("reconciliation", reconciliation.Open, c.Reconciliation),
 	}
 }
 

@@ -1,0 +1,239 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
+)
+
+const (
+	maxLookUps = 8
+	// resolveChunk keeps an answer within SKU mapping's limit, even if every listing is a full kit.
+	resolveChunk = 100
+	maxFeedBatch = 1000
+	// gatherTime lets the feed's events, which come in bursts, share a transaction.
+	gatherTime = 20 * time.Millisecond
+)
+
+var reservationStates = enum.Map[order.ReservationState, inventoryv1.ReservationState]()
+
+func (in *Intake) head(ctx context.Context) (int64, error) {
+	listed, err := in.others.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageSize: 1})
+	return listed.GetAsOfSequence(), apierr.Relay("inventory", err)
+}
+
+// findReservations has the events' channels watched, and looks up the reservations of orders from
+// before that, which the feed will not bring.
+func (in *Intake) findReservations(ctx context.Context, events []order.Event) (found []store.Reserved, err error) {
+	watched, err := in.store.Watched(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if fresh := slices.DeleteFunc(channelsOf(events), func(c finding.ChannelID) bool { return !watched[c].IsZero() }); len(fresh) > 0 {
+		head, err := in.head(ctx)
+		if err == nil {
+			err = in.store.Watch(ctx, fresh, head)
+		}
+		if err == nil {
+			found, err = in.recent(ctx, fresh, slices.MinFunc(events, func(a, b order.Event) int { return a.Time.Compare(b.Time) }).Time)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	earlier := map[finding.OrderKey]bool{}
+	for _, e := range events {
+		if since := watched[e.Order.Channel]; since.IsZero() || e.Time.Before(since.Add(order.Lateness)) {
+			earlier[e.Order] = true
+		}
+	}
+	var lookUps errgroup.Group
+	var adding sync.Mutex
+	lookUps.SetLimit(maxLookUps)
+	for key := range earlier {
+		lookUps.Go(func() error {
+			got, err := in.others.Inventory.GetReservation(ctx, &inventoryv1.GetReservationRequest{ChannelId: string(key.Channel), OrderId: string(key.Order)})
+			if client.Undecided(err) {
+				return apierr.Relay("inventory", err)
+			}
+			adding.Lock()
+			defer adding.Unlock()
+			if err == nil {
+				found = append(found, reserved(got.GetReservation()))
+			}
+			return nil
+		})
+	}
+	err = lookUps.Wait()
+	return found, err
+}
+
+// recent returns the last reservations that newly watched channels have had since their first event.
+func (in *Intake) recent(ctx context.Context, channels []finding.ChannelID, since time.Time) (found []store.Reserved, err error) {
+	for _, channel := range channels {
+		listed, err := in.others.Inventory.ListReservations(ctx, &inventoryv1.ListReservationsRequest{ChannelId: string(channel), NewestFirst: true, PageSize: 1000})
+		if client.Undecided(err) {
+			return nil, apierr.Relay("inventory", err)
+		}
+		for _, r := range listed.GetReservations() {
+			if !r.GetCreateTime().AsTime().Before(since.Add(-order.Lateness)) {
+				found = append(found, reserved(r))
+			}
+		}
+	}
+	return found, nil
+}
+
+func reserved(m *inventoryv1.Reservation) store.Reserved {
+	r := order.Reservation{
+		State: reservationStates.Name(m.GetState()), Demand: sku.Totals{}, Amended: m.GetSourceVersion() > 0,
+		CreateTime: stamp.Time(m.GetCreateTime()), UpdateTime: stamp.Time(m.GetUpdateTime()),
+	}
+	for _, line := range m.GetLines() {
+		parts := []sku.Item{{SKU: sku.Master(line.GetSku()), Quantity: 1}}
+		if listing := sku.Listing(line.GetListingSku()); listing != "" {
+			if parts = items(line.GetRecipe()); r.Recipes == nil {
+				r.Recipes = map[sku.Listing][]sku.Item{}
+			}
+			r.Recipes[listing] = parts
+		}
+		r.Demand.Add(parts, line.GetQuantity())
+	}
+	return store.Reserved{Order: finding.OrderKey{Channel: finding.ChannelID(m.GetChannelId()), Order: finding.OrderID(m.GetOrderId())}, Reservation: r}
+}
+
+func items[M interface {
+	GetSku() string
+	GetQuantity() int64
+}](messages []M) (parts []sku.Item) {
+	for _, m := range messages {
+		parts = append(parts, sku.Item{SKU: sku.Master(m.GetSku()), Quantity: m.GetQuantity()})
+	}
+	return parts
+}
+
+// expand gives order lines the recipes that their listings had at the time.
+func (in *Intake) expand(ctx context.Context, events []order.Event) error {
+	var lines []*order.Event
+	for i := range events {
+		if events[i].Listing != "" {
+			lines = append(lines, &events[i])
+		}
+	}
+	for len(lines) > 0 { // each round settles at least the first
+		first, asked := lines[0], map[sku.Listing]*skumappingv1.ResolvedLine{}
+		for _, line := range lines {
+			if line.Order.Channel == first.Order.Channel && len(asked) < resolveChunk {
+				asked[line.Listing] = nil
+			}
+		}
+		request := &skumappingv1.ResolveRequest{ChannelId: string(first.Order.Channel), OrderTime: timestamppb.New(first.Time), LinesOnly: true, Peek: true}
+		listings := slices.Collect(maps.Keys(asked))
+		for _, listing := range listings {
+			request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(listing), Quantity: 1})
+		}
+		response, err := in.others.SKUMapping.Resolve(ctx, request)
+		if err != nil {
+			return &apierr.UnavailableError{Server: "SKU mapping", Cause: err}
+		}
+		for i, answer := range response.GetLines() {
+			asked[listings[i]] = answer
+		}
+		lines = slices.DeleteFunc(lines, func(line *order.Event) bool {
+			answer := asked[line.Listing]
+			until := stamp.Time(answer.GetValidUntil())
+			holds := line == first || answer != nil && line.Order.Channel == first.Order.Channel &&
+				!line.Time.Before(stamp.Time(answer.GetValidFrom())) && (until.IsZero() || line.Time.Before(until))
+			if holds {
+				line.Recipe = items(answer.GetItems())
+			}
+			return holds
+		})
+	}
+	return nil
+}
+
+// Follow applies inventory's feed until its stream breaks. With no channel watched it reads nothing.
+func (in *Intake) Follow(ctx context.Context) error {
+	cursor, err := in.store.Cursor(ctx)
+	if cursor == nil || err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var receiving errgroup.Group
+	defer receiving.Wait() //nolint:errcheck // only after the store's own error
+	defer cancel()
+	messages := make(chan *inventoryv1.WatchEventsResponse, maxFeedBatch)
+	receiving.Go(func() error {
+		defer close(messages)
+		return in.receive(ctx, *cursor, messages)
+	})
+	for message := range messages {
+		if len(messages) < maxFeedBatch/2 {
+			time.Sleep(gatherTime)
+		}
+		var changes []store.Reserved
+		for len(messages) > 0 && len(changes) < maxFeedBatch {
+			changes, message = withChange(changes, message.GetEvent()), <-messages
+		}
+		event, beat := message.GetEvent(), message.GetHeartbeat()
+		sequence, at := max(event.GetSequence(), beat.GetHeadSequence()), stamp.Time(cmp.Or(event.GetTime(), beat.GetTime()))
+		if err := in.store.Follow(ctx, withChange(changes, event), sequence, at); err != nil {
+			return err
+		}
+	}
+	return receiving.Wait()
+}
+
+func (in *Intake) receive(ctx context.Context, after int64, messages chan<- *inventoryv1.WatchEventsResponse) error {
+	stream, err := in.others.Inventory.WatchEvents(ctx, &inventoryv1.WatchEventsRequest{AfterSequence: after})
+	for err == nil {
+		var message *inventoryv1.WatchEventsResponse
+		if message, err = stream.Recv(); err == nil {
+			select {
+			case messages <- message:
+			case <-ctx.Done():
+			}
+		}
+	}
+	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_OUT_OF_RANGE {
+		head, headErr := in.head(ctx)
+		if headErr == nil {
+			headErr = in.store.RestartCursor(ctx, head)
+		}
+		return errors.Join(err, headErr)
+	}
+	return err
+}
+
+func withChange(changes []store.Reserved, event *inventoryv1.Event) []store.Reserved {
+	change := event.GetReservationChanged()
+	if change == nil {
+		return changes
+	}
+	r := reserved(change.GetReservation())
+	r.Sequence, r.Reservation.TooLate = event.GetSequence(), change.GetCause() == inventoryv1.Cause_CAUSE_CONFIRMED_TOO_LATE
+	if cause := change.GetCause(); cause == inventoryv1.Cause_CAUSE_SHIPPED || cause == inventoryv1.Cause_CAUSE_SHIPPED_IRREGULARLY {
+		r.Reservation.ShipTime = r.Reservation.UpdateTime
+	}
+	return append(changes, r)
+}

@@ -1,0 +1,125 @@
+package order
+
+import (
+	"errors"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+)
+
+func (j *judge) money(complete bool) {
+	for _, line := range j.lines {
+		if price := line.Price; price.Currency != "" && line.Money.Currency != "" && line.Quantity > 0 &&
+			(price.Currency != line.Money.Currency || line.Money.Amount%line.Quantity != 0 || line.Money.Amount/line.Quantity != price.Amount) {
+			j.raise(finding.PriceMismatch, "%d of %s%s came to %s, and one costs %s", line.Quantity, line.SKU, line.Listing, line.Money, price).SKU = line.SKU
+		}
+	}
+	currencies := j.currencies()
+	if len(currencies) > 1 {
+		j.raise(finding.CurrencyMismatch, "its lines, payments and refunds are in %s", strings.Join(currencies, " and "))
+		return
+	}
+	in := func(amount int64) money.Money { return money.Money{Amount: amount, Currency: currencies[0]} }
+	paid, refunded, total := sum(j.payments), sum(j.refunds), j.total()
+	if refunded > paid && (paid > 0 || j.passed(Payments, j.refunds[0].Time)) {
+		j.raise(finding.RefundExceedsPayment, "%s was refunded, and %s paid", in(refunded), in(paid))
+	}
+	for _, e := range j.events {
+		if e.Type == Paid && e.Payment != "" && slices.ContainsFunc(j.payments, func(p Event) bool { return p.Payment == e.Payment && p.Money != e.Money }) {
+			j.raise(finding.AmountMismatch, "payment %s was reported with two amounts", e.Payment)
+		}
+	}
+	switch ended := !j.cancelled.IsZero() || j.Compensated; {
+	case !complete || total.Currency == "" || paid == total.Amount:
+	case paid == 0:
+		if !ended {
+			j.unpaid(total)
+		}
+	case paid > total.Amount && j.kept() <= total.Amount, paid < total.Amount && ended:
+	// After an edit, the top-up or the refund takes a while.
+	case !j.amended.IsZero() && paid == j.firstTotal && !j.passed(Payments, j.amended.Add(j.paymentWindow)):
+	case paid > total.Amount && len(j.payments) > 1:
+		j.raise(finding.PaidTwice, "%d payments come to %s, and the order to %s", len(j.payments), in(paid), total)
+	default:
+		j.raise(finding.AmountMismatch, "%s was paid, and the order comes to %s", in(paid), total)
+	}
+}
+
+// unpaid is a finding only where the seller has committed goods. A hold just runs out.
+func (j *judge) unpaid(total money.Money) {
+	from, r := j.created, j.Reservation
+	if j.cashOnDelivery {
+		from = j.delivered
+	}
+	if committed := len(j.deducted) > 0 || (r != nil && (r.State == Confirmed || r.State == Shipped)); committed && !from.IsZero() && j.passed(Payments, from.Add(j.paymentWindow)) {
+		j.raise(finding.PaymentMissing, "%s was due, and nothing was paid", total)
+	}
+}
+
+// PaymentReferences are those of the payments on record.
+func (o *Order) PaymentReferences() (references []string) {
+	for _, payment := range o.story().payments {
+		if payment.Payment != "" {
+			references = append(references, payment.Payment)
+		}
+	}
+	return references
+}
+
+// Loss is what a compensation has taken from an order.
+type Loss struct {
+	// Units were released. If Partial, others had shipped or been given back before.
+	Units   sku.Totals `json:"units,omitzero"`
+	Partial bool       `json:"partial,omitzero"`
+	// Unpaid means that the order was only held.
+	Unpaid bool `json:"unpaid,omitzero"`
+}
+
+// Book sets aside the refund for a loss, once. It is never more than was paid and not yet refunded.
+func (o *Order) Book(key string, loss Loss) error {
+	s := o.story()
+	switch {
+	case o.Booking.Key != "":
+		return nil
+	case len(s.payments) == 0 && (loss.Unpaid || s.cashOnDelivery):
+		return nil
+	case len(s.payments) == 0:
+		return errors.New("no payment is on record")
+	case len(s.currencies()) > 1:
+		return errors.New("its payments are not all in the order's currency")
+	}
+	amount := max(0, s.kept())
+	if loss.Partial || slices.ContainsFunc(s.lines, func(line Event) bool { return line.PlatformFulfilled }) {
+		if s.total().Currency == "" || len(s.lines) < s.lineCount {
+			return errors.New("only part of the order is lost, and its lines' amounts are not all on record")
+		}
+		amount = min(amount, s.worth(loss.Units))
+	}
+	o.Booking = Booking{Key: key, Money: money.Money{Amount: amount, Currency: s.payments[0].Money.Currency}}
+	return nil
+}
+
+// worth is what the buyer paid for some units, in whole kits.
+func (s *story) worth(units sku.Totals) (amount int64) {
+	left := maps.Clone(units)
+	for _, line := range s.lines {
+		parts, lost := s.parts(line), line.Quantity
+		if !line.needsStock() || parts == nil {
+			continue
+		}
+		for _, part := range parts {
+			lost = min(lost, left[part.SKU]/part.Quantity)
+		}
+		if lost > 0 {
+			left.Add(parts, -lost)
+			share := new(big.Int).Mul(big.NewInt(line.Money.Amount), big.NewInt(lost))
+			amount += share.Quo(share, big.NewInt(line.Quantity)).Int64()
+		}
+	}
+	return amount
+}

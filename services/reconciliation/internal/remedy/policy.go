@@ -1,0 +1,91 @@
+// Package remedy holds the rules of compensation: which orders give way to a shortfall, what is
+// done about each, in which order, and what a person must allow first.
+//
+// The JSON forms in this package are stored. They may gain members that are omitted when zero,
+// and no more.
+package remedy
+
+import (
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/anomaly"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+)
+
+// Mode is whether a level of repair needs a person.
+type Mode string
+
+const (
+	Automatic Mode = "automatic"
+	Approval  Mode = "approval"
+	Off       Mode = "off"
+)
+
+// Level is how much a step can harm.
+type Level string
+
+const (
+	repairs Level = "repair"
+	freezes Level = "freeze"
+	refunds Level = "refund"
+)
+
+// Policy says how much reconciliation may do by itself.
+type Policy struct {
+	Repair         Mode                              `json:"repair"`
+	Freeze         Mode                              `json:"freeze"`
+	Refund         Mode                              `json:"refund"`
+	GracePeriod    time.Duration                     `json:"grace_period"`
+	PaymentWindow  time.Duration                     `json:"payment_window"`
+	MaxOrders      int32                             `json:"max_orders"`
+	MaxAmounts     []money.Money                     `json:"max_amounts,omitzero"`
+	BreakerTripped bool                              `json:"breaker_tripped,omitzero"`
+	Coupons        map[finding.ChannelID]money.Money `json:"coupons,omitzero"`
+	Threshold      float64                           `json:"threshold"`
+	Promotions     anomaly.Promotions                `json:"promotions,omitzero"`
+}
+
+// DefaultPolicy moves no money without a person.
+func DefaultPolicy() Policy {
+	return Policy{
+		Repair: Automatic, Freeze: Automatic, Refund: Approval,
+		GracePeriod: 30 * time.Minute, PaymentWindow: 30 * time.Minute, MaxOrders: 100, Threshold: anomaly.DefaultThreshold,
+	}
+}
+
+func (p Policy) mode(level Level) Mode {
+	switch {
+	case level == repairs:
+		return p.Repair
+	case level == freezes:
+		return p.Freeze
+	case p.Refund == Automatic && p.BreakerTripped:
+		return Approval
+	default:
+		return p.Refund
+	}
+}
+
+// Spent is what has been paid out without approval in the last hour.
+type Spent struct {
+	Orders int32
+	// Amounts are by currency.
+	Amounts map[string]int64
+}
+
+// Allows reports whether one more order's payouts stay within the caps.
+func (p Policy) Allows(spent Spent, payouts ...money.Money) bool {
+	for _, limit := range p.MaxAmounts {
+		total := spent.Amounts[limit.Currency]
+		for _, payout := range payouts {
+			if payout.Currency == limit.Currency {
+				total += payout.Amount
+			}
+		}
+		if total > limit.Amount {
+			return false
+		}
+	}
+	return spent.Orders < p.MaxOrders
+}

@@ -1,0 +1,27 @@
+-- name: lock_orders
+-- A row that does not exist locks nothing, so a new key is inserted.
+INSERT INTO orders (channel_id, order_id) SELECT * FROM unnest($1::text[], $2::text[])
+ON CONFLICT (channel_id, order_id) DO UPDATE SET refunded = 0 WHERE false;
+
+-- name: get_orders
+SELECT channel_id, order_id, joined FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id) JOIN orders USING (channel_id, order_id);
+
+-- name: save_orders
+UPDATE orders
+SET joined = new.joined, refunded = new.refunded, update_time = now(),
+    due_orders = new.due_orders, due_payments = new.due_payments, due_stock = new.due_stock
+FROM unnest($1::text[], $2::text[], $3::json[], $4::bigint[], $5::timestamptz[], $6::timestamptz[], $7::timestamptz[])
+    AS new (channel_id, order_id, joined, refunded, due_orders, due_payments, due_stock)
+WHERE orders.channel_id = new.channel_id AND orders.order_id = new.order_id;
+
+-- name: list_due
+(SELECT channel_id, order_id FROM orders WHERE channel_id = $1 AND due_orders < $2 ORDER BY due_orders LIMIT 1000)
+UNION
+(SELECT channel_id, order_id FROM orders WHERE channel_id = $1 AND due_payments < $3 ORDER BY due_payments LIMIT 1000)
+UNION
+(SELECT channel_id, order_id FROM orders WHERE channel_id = $1 AND due_stock < $4 ORDER BY due_stock LIMIT 1000);
+
+-- name: count_minute
+INSERT INTO minutes (channel_id, minute, orders, payments, paid) VALUES ($1, $2, $3, $4, $5::bigint)
+ON CONFLICT (channel_id, minute) DO UPDATE
+SET orders = minutes.orders + excluded.orders, payments = minutes.payments + excluded.payments, paid = minutes.paid + excluded.paid;

@@ -1,0 +1,88 @@
+-- name: list_sources
+SELECT id, channel_id, currency, silent_after, retired, nullif(watermark, 'epoch'), heard_time
+FROM sources LEFT JOIN watermarks ON source_id = id
+WHERE id > $1 AND ($2 = '' OR id = $2)
+ORDER BY id
+LIMIT $3;
+
+-- name: list_silent_sources
+SELECT id, channel_id, currency, silent_after, retired, NULL::timestamptz, heard_time
+FROM sources
+WHERE NOT retired AND heard_time < now() - silent_after;
+
+-- name: save_source
+INSERT INTO sources (id, channel_id, currency, silent_after, retired) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (id) DO UPDATE
+SET channel_id = excluded.channel_id, currency = excluded.currency, silent_after = excluded.silent_after, retired = excluded.retired;
+
+-- name: hear_source
+WITH heard AS (
+    INSERT INTO sources (id, heard_time) VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET heard_time = now() RETURNING id
+)
+INSERT INTO partitions (source_id, partition, declared, followed) SELECT id, $2, $3, $4 FROM heard
+ON CONFLICT (source_id, partition) DO UPDATE
+SET declared = greatest(partitions.declared, excluded.declared), followed = greatest(partitions.followed, excluded.followed);
+
+-- name: add_partitions
+INSERT INTO partitions (source_id, partition) SELECT $1, unnest($2::integer[]) ON CONFLICT DO NOTHING;
+
+-- name: add_stream
+INSERT INTO streams (channel_id, stream, source_id, since) VALUES ($1, $2, $3, $4)
+ON CONFLICT (channel_id, stream, source_id) DO UPDATE SET since = excluded.since WHERE excluded.since < streams.since;
+
+-- name: get_marks
+-- Inventory owes every watched channel its reservations, beside any older stock system.
+SELECT channel_id, stream, min(since), min(watermark)
+FROM (
+    SELECT streams.channel_id, stream, since, watermark
+    FROM streams JOIN watermarks USING (source_id) JOIN sources ON sources.id = source_id
+    WHERE NOT retired
+    UNION ALL
+    SELECT id, 'stock', 'epoch', watermark FROM channels, cursor
+) AS owed
+GROUP BY channel_id, stream;
+
+-- name: list_watched
+SELECT id, watch_time FROM channels;
+
+-- name: watch_channels
+WITH started AS (
+    INSERT INTO cursor (sequence) VALUES ($2) ON CONFLICT DO NOTHING
+)
+INSERT INTO channels (id) SELECT unnest($1::text[]) ORDER BY 1 ON CONFLICT DO NOTHING;
+
+-- name: get_cursor
+SELECT sequence FROM cursor;
+
+-- name: lock_cursor
+SELECT sequence FROM cursor FOR UPDATE;
+
+-- name: save_cursor
+UPDATE cursor SET sequence = $1, watermark = greatest(watermark, $2);
+
+-- name: restart_cursor
+WITH watched AS (
+    UPDATE channels SET watch_time = now()
+)
+UPDATE cursor SET sequence = $1;
+
+-- name: add_dead_letters
+INSERT INTO dead_letters (source_id, cause, payload) SELECT $1, * FROM unnest($2::text[], $3::text[]) ON CONFLICT DO NOTHING;
+
+-- name: list_dead_letters
+SELECT id, source_id, cause, payload, time FROM dead_letters WHERE id > $1 AND ($2 = '' OR source_id = $2) ORDER BY id LIMIT $3;
+
+-- name: save_price
+INSERT INTO prices VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (channel_id, sku, listing_sku, start_time) DO UPDATE SET amount = excluded.amount, currency = excluded.currency;
+
+-- name: get_prices
+SELECT position, amount, currency
+FROM unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) WITH ORDINALITY AS wanted (channel_id, sku, listing_sku, time, position),
+LATERAL (
+    SELECT amount, currency FROM prices
+    WHERE channel_id = wanted.channel_id AND sku = wanted.sku AND listing_sku = wanted.listing_sku AND start_time <= wanted.time
+    ORDER BY start_time DESC
+    LIMIT 1
+) AS price
+WHERE EXISTS (SELECT FROM prices);

@@ -1,0 +1,35 @@
+-- name: get_policy
+SELECT policy FROM policy;
+
+-- name: lock_policy
+SELECT policy FROM policy FOR UPDATE;
+
+-- name: save_policy
+UPDATE policy SET policy = $1;
+
+-- name: get_clock
+SELECT clock_timestamp();
+
+-- name: lease
+INSERT INTO leases (job, holder, until) VALUES ($1, $2, now() + $3::interval)
+ON CONFLICT (job) DO UPDATE SET holder = excluded.holder, until = excluded.until
+WHERE leases.holder = excluded.holder OR leases.until < now();
+
+-- name: prune_orders
+DELETE FROM orders
+WHERE (channel_id, order_id) IN (
+    SELECT channel_id, order_id FROM orders
+    WHERE update_time < now() - $1::interval AND refunded = 0 AND joined -> 'raised' IS NULL
+    LIMIT 10000
+    FOR UPDATE SKIP LOCKED
+);
+
+-- name: prune_dead_letters
+DELETE FROM dead_letters WHERE id IN (SELECT id FROM dead_letters WHERE time < now() - $1::interval LIMIT 10000);
+
+-- name: prune_minutes
+DELETE FROM minutes WHERE (channel_id, minute) IN (SELECT channel_id, minute FROM minutes WHERE minute < now() - $1::interval LIMIT 10000);
+
+-- name: prune_models
+DELETE FROM models
+WHERE create_time < now() - $1::interval AND version < (SELECT max(version) FROM models newest WHERE newest.channel_id = models.channel_id);

@@ -1,0 +1,216 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/wire"
+)
+
+// maxWaiting is how many compensations may wait for their turn. Any more wait for a person.
+const maxWaiting = 5000
+
+func scanTicket(row pgx.CollectableRow) (t remedy.Ticket, err error) {
+	var text []byte
+	err = row.Scan(&t.ID, &text, &t.CreateTime, &t.UpdateTime)
+	return t, cmp.Or(err, json.Unmarshal(text, &t))
+}
+
+func noTicket(id int64) error { return &apierr.NotFoundError{Kind: "ticket", ID: fmt.Sprint(id)} }
+
+// columns are the ticket, and what the sagas are driven by.
+func (c *change) columns(t remedy.Ticket) []any {
+	var live, queued bool
+	var readyTime pgtype.Timestamptz
+	if comp := t.Compensation; comp != nil && !t.State.Closed() {
+		live, queued = comp.Live(), comp.Next().Queued()
+		if from, ready := comp.Ready(c.policy); ready {
+			readyTime = postgres.Time(cmp.Or(from, c.now))
+		}
+	}
+	return []any{t, live, readyTime, queued}
+}
+
+// queueOpen adds tickets, and hands opened those that were not there already.
+func (c *change) queueOpen(batch *pgx.Batch, tickets []remedy.Ticket, opened ...func(remedy.Ticket)) {
+	for _, t := range tickets {
+		postgres.QueueSelect(batch, scanTicket, func(t remedy.Ticket) {
+			c.events = append(c.events, wire.TicketEvent(t))
+			for _, tell := range opened {
+				tell(t)
+			}
+		}, queries.Get("open_ticket"), c.columns(t)...)
+	}
+}
+
+// OpenTicket adds one that is not for a compensation, unless the same is still open.
+func (s *Store) OpenTicket(ctx context.Context, t remedy.Ticket) error {
+	return s.write(ctx, func(ctx context.Context, c *change) error {
+		var batch pgx.Batch
+		c.queueOpen(&batch, []remedy.Ticket{t})
+		return c.send(ctx, &batch)
+	})
+}
+
+// Compensate opens the tickets of compensations, and returns those that were not there already.
+func (s *Store) Compensate(ctx context.Context, compensations []remedy.Compensation) (opened []remedy.Ticket, err error) {
+	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
+		opened, err = c.compensate(ctx, compensations)
+		return err
+	})
+	return opened, err
+}
+
+func (c *change) compensate(ctx context.Context, compensations []remedy.Compensation) (opened []remedy.Ticket, err error) {
+	waiting, err := postgres.One(ctx, c, pgx.RowTo[int], nil, queries.Get("count_waiting"))
+	if err != nil {
+		return nil, err
+	}
+	tickets := make([]remedy.Ticket, len(compensations))
+	for i, compensation := range compensations {
+		compensation.Overflow = waiting+i >= maxWaiting
+		tickets[i] = remedy.Compensate(compensation, c.policy)
+	}
+	var batch pgx.Batch
+	c.queueOpen(&batch, tickets, func(t remedy.Ticket) { opened = append(opened, t) })
+	err = c.send(ctx, &batch)
+	return opened, err
+}
+
+// remedyAll starts the compensations that orders' new findings call for, and calls off those whose
+// finding has ended before they began.
+func (j *join) remedyAll(ctx context.Context, raised, ended []finding.Finding) error {
+	var compensations []remedy.Compensation
+	for _, f := range raised {
+		if c, called := remedy.For(f, j.orders[f.OrderKey], j.policy); called {
+			compensations = append(compensations, c)
+		}
+	}
+	var subjects []string
+	for _, f := range ended {
+		if f.Kind == finding.CancelledButReserved || f.Kind == finding.PaidAfterExpiry {
+			subjects = append(subjects, f.Subject)
+		}
+	}
+	if len(subjects) > 0 {
+		tickets, err := postgres.Select(ctx, j, scanTicket, queries.Get("list_of_subjects"), subjects)
+		for _, t := range tickets {
+			if err == nil && t.Compensation != nil && j.orders[t.OrderKey].Raised[t.Kind] == "" {
+				_, err = j.edit(ctx, t.ID, func(t *remedy.Ticket) error { t.Compensation.CallOff(); return nil })
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(compensations) == 0 {
+		return nil
+	}
+	_, err := j.compensate(ctx, compensations)
+	return err
+}
+
+// edit changes a ticket under its lock.
+func (c *change) edit(ctx context.Context, id int64, edit func(*remedy.Ticket) error) (remedy.Ticket, error) {
+	t, err := postgres.One(ctx, c, scanTicket, noTicket(id), queries.Get("lock_ticket"), id)
+	if err != nil {
+		return t, err
+	}
+	before := t.State
+	if err := edit(&t); err != nil {
+		return t, err
+	}
+	t.Update(c.policy)
+	if t.UpdateTime = c.now; t.State != before {
+		c.events = append(c.events, wire.TicketEvent(t))
+	}
+	news := t.State != before && (t.State == remedy.NeedsApproval || t.State == remedy.NeedsAction)
+	_, err = c.Exec(ctx, queries.Get("save_ticket"), append(c.columns(t), id, news)...)
+	return t, err
+}
+
+// EditTicket changes a ticket under its lock.
+func (s *Store) EditTicket(ctx context.Context, id int64, edit func(*remedy.Ticket) error) error {
+	return s.write(ctx, func(ctx context.Context, c *change) error {
+		_, err := c.edit(ctx, id, edit)
+		return err
+	})
+}
+
+// Decide makes a person's decision once, under its request's key and hash.
+func (s *Store) Decide(ctx context.Context, id int64, request idempotency.Record, decide func(*remedy.Ticket, remedy.Policy) error) (t remedy.Ticket, replayed bool, err error) {
+	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
+		var first *idempotency.Record
+		t, err = c.edit(ctx, id, func(t *remedy.Ticket) error {
+			var batch pgx.Batch
+			idempotency.QueueLoad(&batch, []idempotency.Key{request.Key}, func(r idempotency.Record) { first = &r })
+			switch err := c.send(ctx, &batch); {
+			case err != nil:
+				return err
+			case first != nil:
+				return first.Admit(request.Hash)
+			default:
+				return decide(t, c.policy)
+			}
+		})
+		if replayed = first != nil; err != nil || (replayed && first.Result == nil) {
+			return err
+		}
+		if replayed {
+			t = remedy.Ticket{ID: t.ID, CreateTime: t.CreateTime, UpdateTime: t.UpdateTime}
+			return json.Unmarshal(first.Result, &t)
+		}
+		var batch pgx.Batch
+		request.Result, err = json.Marshal(t)
+		idempotency.QueueSave(&batch, []idempotency.Record{request})
+		return cmp.Or(err, c.send(ctx, &batch))
+	})
+	return t, replayed, err
+}
+
+// Reconsider applies the policy to every live compensation.
+func (s *Store) Reconsider(ctx context.Context) error {
+	live, err := s.Live(ctx)
+	for tickets := range slices.Chunk(live, 200) {
+		err = cmp.Or(err, s.write(ctx, func(ctx context.Context, c *change) (err error) {
+			for _, t := range tickets {
+				if _, err = c.edit(ctx, t.ID, func(*remedy.Ticket) error { return nil }); err != nil {
+					break
+				}
+			}
+			return err
+		}))
+	}
+	return err
+}
+
+func (s *Store) Ticket(ctx context.Context, id int64) (remedy.Ticket, error) {
+	return postgres.One(ctx, s.db.Keyed, scanTicket, noTicket(id), queries.Get("get_ticket"), id)
+}
+
+func (s *Store) Tickets(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[remedy.Ticket], error) {
+	return feed.List(ctx, s.db.Reports, scanTicket, queries.Get("list_tickets"), p.After, f.State, f.Channel, f.Order, p.Limit())
+}
+
+// Live returns the tickets of the compensations that may still act, oldest first.
+func (s *Store) Live(ctx context.Context) ([]remedy.Ticket, error) {
+	return postgres.Select(ctx, s.db.Keyed, scanTicket, queries.Get("list_live"))
+}
+
+// TicketsOf returns every ticket that some orders have had.
+func (s *Store) TicketsOf(ctx context.Context, orders []finding.OrderKey) ([]remedy.Ticket, error) {
+	return postgres.Select(ctx, s.db.Keyed, scanTicket, queries.Get("list_of_subjects"), postgres.Column(orders, (*finding.OrderKey).Subject))
+}

@@ -1,0 +1,162 @@
+// Package reconciliation is the service that matches orders, payments and stock, and compensates.
+package reconciliation
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"google.golang.org/grpc"
+
+	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/api"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/flow"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/intake"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/notify"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/watch"
+)
+
+const webhookTimeout = 15 * time.Second
+
+// Config holds the service's settings.
+type Config struct {
+	DatabaseURL string `name:"reconciliation-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the reconciliation service."`
+	Outside     `embed:""`
+	// Temporal is set by whoever runs the service, since others share it.
+	Temporal durable.Config `kong:"-"`
+}
+
+// Outside says which other systems reconciliation talks to. It needs none.
+type Outside struct {
+	OrderSystemAddress string        `placeholder:"ADDR" help:"Where your OrderActionService listens. Without it, its steps become tickets."`
+	WebhookListen      string        `name:"payment-webhook-listen" and:"webhook" placeholder:"ADDR" help:"Address for payment callbacks, at POST /payments/SOURCE."`
+	WebhookSecret      string        `name:"payment-webhook-secret" and:"webhook" help:"Their Standard Webhooks secret."`
+	Kafka              intake.Kafka  `embed:""`
+	Notify             notify.Config `embed:""`
+}
+
+type service struct {
+	env      server.Env
+	outside  Outside
+	api      *api.Server
+	steps    *flow.Steps
+	temporal *durable.Client
+	webhook  *http.Server
+	listener net.Listener
+	// closers are what Open has opened so far.
+	closers []func()
+}
+
+// Open connects to the database and migrates it. Nothing else need be up.
+func Open(ctx context.Context, config Config, env server.Env) (server.Service, error) {
+	s := &service{env: env, outside: config.Outside}
+	if err := s.open(ctx, config); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *service) open(ctx context.Context, config Config) error {
+	if err := config.Notify.Check(); err != nil {
+		return err
+	}
+	others, err := s.env.Connect("reconciliation")
+	if err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() { _ = others.Close() })
+	if s.temporal, err = durable.Connect(config.Temporal, "reconciliation", s.env); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.temporal.Close)
+	db, err := store.Open(ctx, config.DatabaseURL)
+	if err != nil {
+		return err
+	}
+	s.closers, s.steps = append(s.closers, db.Close), &flow.Steps{Store: db, Inventory: others.Inventory}
+	s.api = &api.Server{Store: db, Intake: intake.New(db, others), Watcher: &watch.Watcher{Store: db, Others: others, Steps: s.steps}}
+	if config.OrderSystemAddress != "" {
+		conn, err := client.Dial(config.OrderSystemAddress)
+		if err != nil {
+			return err
+		}
+		s.closers, s.steps.OrderSystem = append(s.closers, func() { _ = conn.Close() }), reconciliationv1.NewOrderActionServiceClient(conn)
+	}
+	if config.WebhookListen == "" {
+		return nil
+	}
+	signer, err := standardwebhooks.NewWebhook(config.WebhookSecret)
+	if err != nil || config.WebhookSecret == "" {
+		return errors.New("--payment-webhook-secret must be base64, perhaps after whsec_")
+	}
+	if s.listener, err = s.env.Listen(ctx, config.WebhookListen); err != nil {
+		return fmt.Errorf("payment webhook: %w", err)
+	}
+	s.closers = append(s.closers, func() { _ = s.listener.Close() })
+	s.webhook = &http.Server{Handler: s.api.Intake.Webhook(signer, s.env.Log), ReadTimeout: webhookTimeout, WriteTimeout: webhookTimeout}
+	return nil
+}
+
+func (s *service) Name() string {
+	return reconciliationv1.ReconciliationService_ServiceDesc.ServiceName
+}
+
+func (s *service) Register(registrar grpc.ServiceRegistrar) {
+	reconciliationv1.RegisterReconciliationServiceServer(registrar, s.api)
+}
+
+func (s *service) Run(ctx context.Context) {
+	var jobs sync.WaitGroup
+	defer jobs.Wait()
+	db, in, watcher := s.api.Store, s.api.Intake, s.api.Watcher
+	every := func(name string, pause time.Duration, job func(context.Context) error) {
+		jobs.Go(func() { server.Every(ctx, s.env.Log, name, pause, job) })
+	}
+	leading := func(name string, pause time.Duration, job func(context.Context) error) {
+		every(name, pause, db.Leading(name, max(2*pause, 3*time.Second), job))
+	}
+	runner := flow.Runner{Temporal: s.temporal, Steps: s.steps, Jobs: &flow.Jobs{Check: watcher.CheckAll, Train: watcher.TrainAll}}
+
+	jobs.Go(func() { in.Run(ctx) })
+	every("follow inventory", 200*time.Millisecond, in.Follow)
+	every("run reconciliation workflows", time.Second, runner.Work)
+	every("start compensations", 200*time.Millisecond, runner.Dispatch)
+	every("prune reconciliation", time.Hour, db.Prune)
+	leading("judge overdue orders", 250*time.Millisecond, in.JudgeDue)
+	leading("cover shortfalls", 500*time.Millisecond, watcher.CoverShortfalls)
+	leading("check sums", 2*time.Second, watcher.CheckSums)
+	leading("check the gate and transit pools", 10*time.Minute, watcher.CheckStores)
+	leading("score minutes", 10*time.Second, watcher.ScoreMinute)
+	interval := cmp.Or(s.outside.Notify.Interval, time.Minute)
+	leading("notify", interval, func(ctx context.Context) error {
+		return db.Tell(ctx, min(interval, order.Lateness), func(news []store.News) error { return s.outside.Notify.Send(ctx, news) })
+	})
+	if len(s.outside.Kafka.Brokers) > 0 {
+		every("consume Kafka", time.Second, func(ctx context.Context) error { return in.Consume(ctx, s.outside.Kafka) })
+	}
+	if s.webhook != nil {
+		s.env.Log.InfoContext(ctx, "taking payment callbacks", "address", s.listener.Addr().String())
+		context.AfterFunc(ctx, func() { _ = s.webhook.Close() }) // a sender that is cut off sends again
+		every("serve the payment webhook", time.Second, func(context.Context) error { return s.webhook.Serve(s.listener) })
+	}
+}
+
+func (s *service) Ping(ctx context.Context) error { return s.api.Store.Ping(ctx) }
+
+func (s *service) Close() {
+	for _, closer := range s.closers {
+		closer()
+	}
+}
