@@ -12,6 +12,9 @@ import (
 const (
 	trees      = 100
 	sampleSize = 256
+	// minFenced is the fewest points whose range says anything about others.
+	minFenced     = 16
+	fencesPerNode = 3
 )
 
 // node is a cut or, with no Right, a leaf. Its left child follows it.
@@ -19,22 +22,31 @@ type node struct {
 	Size    int     `json:"n"`
 	Feature int     `json:"f,omitzero"`
 	Cut     float64 `json:"c,omitzero"`
-	// Low and High bound the feature among the node's points.
-	Low   float64 `json:"l,omitzero"`
-	High  float64 `json:"h,omitzero"`
-	Right int     `json:"r,omitzero"`
+	Right   int     `json:"r,omitzero"`
+	Fences  []fence `json:"b,omitzero"`
+}
+
+// fence is well outside a node's points, in one feature.
+type fence struct {
+	Feature int     `json:"f"`
+	Low     float64 `json:"l"`
+	High    float64 `json:"h"`
 }
 
 // Forest is a trained model. Its JSON form is stored.
 type Forest struct {
 	Trees [][]node `json:"trees"`
-	// Bounded sets a point apart at the first cut whose points it is far outside of. Without it, a
-	// value a thousand times the largest in training scores no higher than that one does.
-	Bounded bool `json:"bounded,omitzero"`
 }
 
-// Train grows a forest on at least two points of equal length.
-func Train(points [][]float64, random *rand.Rand) Forest {
+// Train grows a forest, as the paper has it, on at least two points of equal length.
+func Train(points [][]float64, random *rand.Rand) Forest { return train(points, false, random) }
+
+// TrainFenced is Train for scoring points that it has not seen. Each large node also sets apart what
+// is far outside its points in a few features. Without that, a value a thousand times the largest
+// in training would score no higher than that one does.
+func TrainFenced(points [][]float64, random *rand.Rand) Forest { return train(points, true, random) }
+
+func train(points [][]float64, fenced bool, random *rand.Rand) Forest {
 	var f Forest
 	size := min(sampleSize, len(points))
 	pool := slices.Clone(points)
@@ -43,12 +55,12 @@ func Train(points [][]float64, random *rand.Rand) Forest {
 			j := i + random.IntN(len(pool)-i)
 			pool[i], pool[j] = pool[j], pool[i]
 		}
-		f.Trees = append(f.Trees, grow(nil, pool[:size], int(math.Ceil(math.Log2(float64(size)))), random))
+		f.Trees = append(f.Trees, grow(nil, pool[:size], int(math.Ceil(math.Log2(float64(size)))), fenced, random))
 	}
 	return f
 }
 
-func grow(tree []node, points [][]float64, depth int, random *rand.Rand) []node {
+func grow(tree []node, points [][]float64, depth int, fenced bool, random *rand.Rand) []node {
 	at := len(tree)
 	tree = append(tree, node{Size: len(points)})
 	if depth == 0 || len(points) < 2 {
@@ -62,11 +74,23 @@ func grow(tree []node, points [][]float64, depth int, random *rand.Rand) []node 
 		}
 		cut := max(low+random.Float64()*(high-low), math.Nextafter(low, high))
 		split := slices.IndexFunc(points, func(p []float64) bool { return p[feature] >= cut })
-		tree = grow(tree, points[:split], depth-1, random)
-		tree[at] = node{Size: len(points), Feature: feature, Cut: cut, Low: low, High: high, Right: len(tree)}
-		return grow(tree, points[split:], depth-1, random)
+		tree = grow(tree, points[:split], depth-1, fenced, random)
+		tree[at] = node{Size: len(points), Feature: feature, Cut: cut, Right: len(tree)}
+		if fenced && len(points) >= minFenced {
+			tree[at].Fences = fences(points, random)
+		}
+		return grow(tree, points[split:], depth-1, fenced, random)
 	}
 	return tree
+}
+
+func fences(points [][]float64, random *rand.Rand) (found []fence) {
+	for _, feature := range random.Perm(len(points[0]))[:min(fencesPerNode, len(points[0]))] {
+		by := func(a, b []float64) int { return cmp.Compare(a[feature], b[feature]) }
+		low, high := slices.MinFunc(points, by)[feature], slices.MaxFunc(points, by)[feature]
+		found = append(found, fence{Feature: feature, Low: low - (high - low), High: high + (high - low)})
+	}
+	return found
 }
 
 // usualDepth is how many cuts an ordinary one of n points takes.
@@ -88,15 +112,19 @@ func (f Forest) Score(point []float64) (score float64, blame []float64) {
 		at := 0
 		size := tree[0].Size
 		for size > 1 && tree[at].Right != 0 {
-			n, value := tree[at], point[tree[at].Feature]
-			if at++; value >= n.Cut {
+			n := &tree[at]
+			if at++; point[n.Feature] >= n.Cut {
 				at = n.Right
 			}
-			if size = tree[at].Size; f.Bounded && math.Abs(value-(n.Low+n.High)/2) > 1.5*(n.High-n.Low) {
-				size = 1
+			by := n.Feature
+			size = tree[at].Size
+			for _, fence := range n.Fences {
+				if value := point[fence.Feature]; value < fence.Low || value > fence.High {
+					by, size = fence.Feature, 1
+				}
 			}
 			depth++
-			blame[n.Feature] += (usualDepth[n.Size] - usualDepth[size] - 1) / float64(len(f.Trees))
+			blame[by] += (usualDepth[n.Size] - usualDepth[size] - 1) / float64(len(f.Trees))
 		}
 		depth += usualDepth[size]
 	}

@@ -84,8 +84,7 @@ func grow(minutes []Minute, random *rand.Rand) Model {
 			point[i] += jitter * random.NormFloat64()
 		}
 	}
-	m.Forest = forest.Train(points, random)
-	m.Forest.Bounded = true
+	m.Forest = forest.TrainFenced(points, random)
 	return m
 }
 

@@ -1,0 +1,55 @@
+package remedy
+
+import (
+	"testing"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+)
+
+func TestJustEnoughOrdersAreChosen(t *testing.T) {
+	row := finding.RowKey{Warehouse: "east", SKU: "MUG"}
+	order := func(id finding.OrderID, priority int32, minute, units int64) Candidate {
+		return Candidate{Order: finding.OrderKey{Order: id}, Priority: priority, Time: time.Unix(60*minute, 0), Holds: []Hold{{row, units}}}
+	}
+	for short, want := range map[int64]finding.OrderID{1: "n", 3: "o", 4: "no", 5: "nov", 99: "nov"} {
+		var got finding.OrderID
+		for _, c := range (Uncovered{row: short}).Choose(row, []Candidate{order("v", 9, 3, 1), order("o", 0, 1, 3), order("n", 0, 2, 1)}) {
+			got += c.Order.Order
+		}
+		if got != want {
+			t.Errorf("%d short: got %s, want %s", short, got, want)
+		}
+	}
+}
+
+func TestWhatAFrozenOrderWaitsFor(t *testing.T) {
+	graceEnd := time.Unix(1800, 0)
+	for name, c := range map[string]struct {
+		change func(*Compensation, *Policy)
+		want   TicketState
+	}{
+		"the grace period": {func(*Compensation, *Policy) {}, InProgress},
+		"approval":         {func(_ *Compensation, p *Policy) { p.Refund = Approval }, NeedsApproval},
+		"the breaker":      {func(_ *Compensation, p *Policy) { p.BreakerTripped = true }, NeedsApproval},
+		"a full queue":     {func(c *Compensation, _ *Policy) { c.Overflow = true }, NeedsApproval},
+		"refunds are off":  {func(c *Compensation, p *Policy) { c.Approved, p.Refund = []Level{refunds}, Off }, NeedsAction},
+	} {
+		frozen, policy := Compensation{Cause: finding.Shortfall, Plan: Refund, Done: []Step{FreezeStock, FreezeOrder}, GraceEnd: graceEnd}, Policy{Refund: Automatic}
+		c.change(&frozen, &policy)
+		from, ready := frozen.Ready(policy)
+		if got := Compensate(frozen, policy).State; got != c.want || ready != (c.want == InProgress) || (ready && !from.Equal(graceEnd)) {
+			t.Errorf("%s: the ticket is %s, and ready is %t from %v", name, got, ready, from)
+		}
+	}
+}
+
+func TestACapCountsRefundAndCouponInItsCurrency(t *testing.T) {
+	policy := Policy{MaxOrders: 9, MaxAmounts: []money.Money{{Amount: 100, Currency: "USD"}}}
+	spent := Spent{Amounts: map[string]int64{"USD": 50}}
+	usd := func(amount int64) money.Money { return money.Money{Amount: amount, Currency: "USD"} }
+	if !policy.Allows(spent, usd(40), usd(10), money.Money{Amount: 999, Currency: "JPY"}) || policy.Allows(spent, usd(40), usd(11)) {
+		t.Error("the cap is not at 100 USD")
+	}
+}
