@@ -212,9 +212,10 @@ func (b *bench) detection(ctx context.Context) error {
 	})
 }
 
-// burst measures reservations on one channel before and while another's orders are compensated.
+// burst measures reservations on one channel before and as another's orders begin to be
+// compensated, and then leaves those the machine.
 func (b *bench) burst(ctx context.Context) error {
-	const other, sku, window = "live", "BURST", 5 * time.Second
+	const other, sku, window, windows = "live", "BURST", 5 * time.Second, 5
 	fmt.Printf("\nReservations during a burst of %d compensations\n", burstSize)
 	return b.withShop(ctx, spread("burst", "", 1, 0), func(s shop) error {
 		_, err := s.client.Inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{Channel: &inventoryv1.Channel{Id: other, WarehouseIds: []string{warehouse}}})
@@ -235,10 +236,15 @@ func (b *bench) burst(ctx context.Context) error {
 		}
 		var during []float64
 		start := time.Now()
-		for refunds() < burstSize {
+		for range windows {
 			rate, err := closedLoop(ctx, b.Callers, window, s.call)
-			if during = append(during, rate); err != nil || time.Since(start) > 15*time.Minute {
-				return errors.Join(err, fmt.Errorf("%d of them were refunded", refunds()))
+			if during = append(during, rate); err != nil {
+				return err
+			}
+		}
+		for ; refunds() < burstSize; time.Sleep(time.Second) {
+			if time.Since(start) > 15*time.Minute {
+				return fmt.Errorf("only %d of them were refunded", refunds())
 			}
 		}
 		b.report.rate("burst_quiet", "Before", []float64{quiet})

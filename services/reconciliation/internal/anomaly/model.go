@@ -16,7 +16,7 @@ const (
 	MinMinutes = 720
 	// minVerdicts is how many confirmed anomalies it takes to choose a threshold.
 	minVerdicts = 10
-	// ordinaryPerAnomaly makes anomalies 1 in 20 when a threshold is chosen.
+	// ordinaryPerAnomaly makes anomalies 1 in 20.
 	ordinaryPerAnomaly = 19
 	// jitter lets a feature that never changed in training, such as the failure rate, be cut on.
 	jitter     = 0.002
@@ -39,8 +39,8 @@ type Model struct {
 	Threshold float64 `json:"threshold,omitzero"`
 }
 
-// Train needs MinMinutes samples. Confirmed anomalies are kept out of the forest, which would learn
-// to find them usual, and only choose its threshold.
+// Train needs MinMinutes samples. With enough confirmed anomalies, it repeats them until they are 1
+// in 20, both to grow the forest and to choose its threshold: BenchmarkRecall finds that best.
 func Train(samples []Sample, random *rand.Rand) Model {
 	var ordinary, anomalies []Minute
 	for _, s := range samples {
@@ -50,10 +50,15 @@ func Train(samples []Sample, random *rand.Rand) Model {
 			ordinary = append(ordinary, s.Minute)
 		}
 	}
-	m := grow(ordinary, random)
-	if len(anomalies) >= minVerdicts {
-		m.Threshold = m.bestThreshold(anomalies, ordinary, random)
+	if len(anomalies) < minVerdicts {
+		return grow(ordinary, random)
 	}
+	resampled := slices.Clone(ordinary)
+	for n := range len(ordinary) / ordinaryPerAnomaly {
+		resampled = append(resampled, anomalies[n%len(anomalies)])
+	}
+	m := grow(resampled, random)
+	m.Minutes, m.Threshold = len(ordinary), m.bestThreshold(anomalies, ordinary, random)
 	return m
 }
 

@@ -111,7 +111,7 @@ func traffic(b *testing.B, random *rand.Rand, name string, perDay int) (minutes 
 
 // BenchmarkRecall trains on the first half of each series, and plants a fault in every 50th minute
 // of the second, for ten seeds. It compares three uses of 40 verdicts: none; 1 anomaly in 20 in training and in
-// choosing the threshold; and only in choosing the threshold, as Train does.
+// choosing the threshold, as Train does; and only in choosing the threshold.
 func BenchmarkRecall(b *testing.B) {
 	for series, perDay := range map[string]int{"nyc_taxi": 48, "Twitter_volume_AMZN": 288, "elb_request_count_8c0756": 288} {
 		counts := map[string]*tally{"no_verdicts": {}, "in_training": {}, "threshold_only": {}}
@@ -138,17 +138,19 @@ func planted(minute Minute, n int) Minute {
 }
 
 func models(past []Minute, random *rand.Rand) map[string]Model {
-	var verdicts, resampled []Minute
+	var verdicts []Minute
+	var samples []Sample
+	for _, minute := range past {
+		samples = append(samples, Sample{Minute: minute})
+	}
 	for n := range 40 {
 		verdicts = append(verdicts, planted(past[random.IntN(len(past))], n))
+		samples = append(samples, Sample{Minute: verdicts[n], Anomalous: true})
 	}
-	for n := range len(past) / ordinaryPerAnomaly {
-		resampled = append(resampled, verdicts[n%len(verdicts)])
-	}
-	plain, both := grow(past, random), grow(slices.Concat(past, resampled), random)
+	plain := Train(samples[:len(past)], random)
 	thresholdOnly := plain
-	thresholdOnly.Threshold, both.Threshold = plain.bestThreshold(verdicts, past, random), both.bestThreshold(verdicts, past, random)
-	return map[string]Model{"no_verdicts": plain, "in_training": both, "threshold_only": thresholdOnly}
+	thresholdOnly.Threshold = plain.bestThreshold(verdicts, past, random)
+	return map[string]Model{"no_verdicts": plain, "in_training": Train(samples, random), "threshold_only": thresholdOnly}
 }
 
 // tally counts healthy minutes first, and then faulty ones.
