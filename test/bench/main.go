@@ -37,9 +37,9 @@ type bench struct {
 	dir, binary string
 	// settings are given to Tallyport beside those of its deployment.
 	settings []string
-	stack       *devstack.Stack
-	postgres    *pgx.Conn
-	report      *report
+	stack    *devstack.Stack
+	postgres *pgx.Conn
+	report   *report
 }
 
 func main() {
@@ -64,7 +64,7 @@ func (b *bench) benchmarks() []benchmark {
 	all = append(all, benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	if b.Full {
 		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
-benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted})
+			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted})
 	}
 	return all
 }

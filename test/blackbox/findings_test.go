@@ -68,7 +68,7 @@ func TestAContradictionIsAFindingAtOnceAndOnlyOnce(t *testing.T) {
 	b.ingest(b.event(paid, "short", amount(99)), b.event(paid, "units"))
 	equal(t, "resolved", b.findings(rec.FindingState_FINDING_STATE_RESOLVED), "AMOUNT_MISMATCH short")
 	equal(t, "dismissed", b.findings(rec.FindingState_FINDING_STATE_DISMISSED), "QUANTITY_MISMATCH units")
-	stream := must(b.ReconciliationServiceClient.WatchEvents(t.Context(), &rec.WatchEventsRequest{AfterSequence: 4}))(t)
+	stream := must(b.WatchEvents(t.Context(), &rec.WatchEventsRequest{AfterSequence: 4}))(t)
 	equal(t, "last event", must(stream.Recv())(t).GetEvent().GetFinding().GetState(), rec.FindingState_FINDING_STATE_RESOLVED)
 }
 

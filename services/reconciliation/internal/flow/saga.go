@@ -30,7 +30,7 @@ var steps *Steps
 func local(ctx workflow.Context, tries int32, summary remedy.Step) workflow.Context {
 	return workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
 		// Left out, the limit on all tries together would be that of one.
-StartToCloseTimeout: callTimeout, ScheduleToCloseTimeout: 24 * time.Hour, Summary: string(summary),
+		StartToCloseTimeout: callTimeout, ScheduleToCloseTimeout: 24 * time.Hour, Summary: string(summary),
 		RetryPolicy: &temporal.RetryPolicy{InitialInterval: firstBackOff, MaximumInterval: 10 * time.Second, MaximumAttempts: tries},
 	})
 }
