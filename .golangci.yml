@@ -19,7 +19,7 @@ linters:
     depguard:
       rules:
         rules-are-pure:
-          files: ["**/internal/{stock,catalog,task,transfer,finding,order,remedy,anomaly}/*.go"]
+          files: ["**/internal/{stock,catalog,task,transfer,finding,order,remedy,anomaly,listing}/*.go"]
           deny:
             - {pkg: google.golang.org/grpc, desc: rules know no transport}
             - {pkg: github.com/jackc/pgx, desc: rules know no storage}

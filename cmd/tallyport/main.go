@@ -42,6 +42,10 @@ type commands struct {
 	Statement struct {
 		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
 	} `cmd:"" help:"Import finance statements."`
+	Channel struct {
+		Status  operator.ChannelStatus  `cmd:"" help:"Print how far behind each channel is, and why."`
+		Figures operator.ChannelFigures `cmd:"" help:"Print what a channel's listings should show, and what they do."`
+	} `cmd:"" help:"Follow the sync with sales platforms."`
 	Model struct {
 		Evaluate operator.Evaluate `cmd:"" help:"Print the isolation forest's area under the ROC curve on labelled data."`
 	} `cmd:"" help:"Evaluate the anomaly model."`

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
 
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
@@ -32,13 +33,14 @@ type Client struct {
 	Dispatch       dispatchv1.DispatchServiceClient
 	Transfer       transferv1.TransferServiceClient
 	Reconciliation reconciliationv1.ReconciliationServiceClient
+	ChannelSync    channelsyncv1.ChannelSyncServiceClient
 
 	conns map[string]*grpc.ClientConn
 }
 
 // Addresses say where each service listens. One that is left empty is at Default.
 type Addresses struct {
-	Default, Inventory, SKUMapping, Dispatch, Transfer, Reconciliation string
+	Default, Inventory, SKUMapping, Dispatch, Transfer, Reconciliation, ChannelSync string
 }
 
 // New returns a client for the services at one address. It connects on first use, without TLS
@@ -62,6 +64,7 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	c.Dispatch = dispatchv1.NewDispatchServiceClient(conn(at.Dispatch))
 	c.Transfer = transferv1.NewTransferServiceClient(conn(at.Transfer))
 	c.Reconciliation = reconciliationv1.NewReconciliationServiceClient(conn(at.Reconciliation))
+	c.ChannelSync = channelsyncv1.NewChannelSyncServiceClient(conn(at.ChannelSync))
 	if failure != nil {
 		return nil, errors.Join(failure, c.Close())
 	}

@@ -3,7 +3,9 @@ package money
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
@@ -32,6 +34,16 @@ func Format(amount int64, currency string) string {
 	digits := Digits(currency)
 	text := fmt.Sprintf("%0*d", digits+1, amount)
 	return strings.TrimSuffix(text[:len(text)-digits]+"."+text[len(text)-digits:], ".") + " " + currency
+}
+
+// Parse reads a decimal such as "14.99", to the nearest minor unit.
+func Parse(decimal, currency string) (int64, error) {
+	const maxAmount = 1e12 // far below where a float stops being exact
+	value, err := strconv.ParseFloat(decimal, 64)
+	if amount := math.Round(value * math.Pow10(Digits(currency))); err == nil && amount >= 0 && amount <= maxAmount {
+		return int64(amount), nil
+	}
+	return 0, fmt.Errorf("%q is not an amount of %s", decimal, currency)
 }
 
 // Money is an amount in a currency's minor unit. With no currency, nothing is known. Its JSON form is stored.

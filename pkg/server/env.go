@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"log/slog"
-	"net"
 	"slices"
 
 	"go.opentelemetry.io/otel/metric"
@@ -31,11 +30,6 @@ type Env struct {
 // the caller that they are made for, or else the service's own name.
 func (e Env) Connect(service string) (*client.Client, error) {
 	return client.NewSplit(e.others, append(slices.Clone(e.dialOptions), grpc.WithPerRPCCredentials(onBehalf(service)))...)
-}
-
-// Listen binds an address of a service's own, under the server's rule for those that are not loopback.
-func (e Env) Listen(ctx context.Context, address string) (net.Listener, error) {
-	return bind(ctx, address, e.insecure)
 }
 
 type onBehalf caller.ID

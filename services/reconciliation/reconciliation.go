@@ -4,20 +4,17 @@ package reconciliation
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net"
-	"net/http"
 	"sync"
 	"time"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"google.golang.org/grpc"
 
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/pkg/webhook"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/api"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/flow"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/intake"
@@ -26,8 +23,6 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/watch"
 )
-
-const webhookTimeout = 15 * time.Second
 
 // Config holds the service's settings.
 type Config struct {
@@ -52,8 +47,7 @@ type service struct {
 	api      *api.Server
 	steps    *flow.Steps
 	temporal *durable.Client
-	webhook  *http.Server
-	listener net.Listener
+	webhook  *server.HTTP
 	// closers are what Open has opened so far.
 	closers []func()
 }
@@ -97,15 +91,14 @@ func (s *service) open(ctx context.Context, config Config) error {
 	if config.WebhookListen == "" {
 		return nil
 	}
-	signer, err := standardwebhooks.NewWebhook(config.WebhookSecret)
-	if err != nil || config.WebhookSecret == "" {
-		return errors.New("--payment-webhook-secret must be base64, perhaps after whsec_")
+	signer, err := webhook.NewSigner(config.WebhookSecret)
+	if err != nil {
+		return fmt.Errorf("--payment-webhook-secret %w", err)
 	}
-	if s.listener, err = s.env.Listen(ctx, config.WebhookListen); err != nil {
-		return fmt.Errorf("payment webhook: %w", err)
+	if s.webhook, err = s.env.ListenHTTP(ctx, "payment callbacks", config.WebhookListen, s.api.Intake.Webhook(signer, s.env.Log)); err != nil {
+		return err
 	}
-	s.closers = append(s.closers, func() { _ = s.listener.Close() })
-	s.webhook = &http.Server{Handler: s.api.Intake.Webhook(signer, s.env.Log), ReadTimeout: webhookTimeout, WriteTimeout: webhookTimeout}
+	s.closers = append(s.closers, s.webhook.Close)
 	return nil
 }
 
@@ -125,7 +118,7 @@ func (s *service) Run(ctx context.Context) {
 		jobs.Go(func() { server.Every(ctx, s.env.Log, name, pause, job) })
 	}
 	leading := func(name string, pause time.Duration, job func(context.Context) error) {
-		every(name, pause, db.Leading(name, max(2*pause, 3*time.Second), job))
+		every(name, pause, db.Leases().Leading(name, max(2*pause, 3*time.Second), job))
 	}
 	runner := flow.Runner{Temporal: s.temporal, Steps: s.steps, Jobs: &flow.Jobs{Check: watcher.CheckAll, Train: watcher.TrainAll}}
 
@@ -147,9 +140,7 @@ func (s *service) Run(ctx context.Context) {
 		every("consume Kafka", time.Second, func(ctx context.Context) error { return in.Consume(ctx, s.outside.Kafka) })
 	}
 	if s.webhook != nil {
-		s.env.Log.InfoContext(ctx, "taking payment callbacks", "address", s.listener.Addr().String())
-		context.AfterFunc(ctx, func() { _ = s.webhook.Close() }) // a sender that is cut off sends again
-		every("serve the payment webhook", time.Second, func(context.Context) error { return s.webhook.Serve(s.listener) })
+		jobs.Go(func() { s.webhook.Run(ctx) })
 	}
 }
 

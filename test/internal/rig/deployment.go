@@ -8,6 +8,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/devstack"
 )
 
+// Key encrypts the made-up credentials of simulated platforms.
+const Key = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="
+
 // Deployment is one installation's own database and Redis keys, on servers that it may share.
 // Its services share the database, since each new one takes a while to make.
 type Deployment struct {
@@ -29,8 +32,9 @@ func (d Deployment) Env() []string {
 	env := []string{
 		"TALLYPORT_REDIS_URL=" + d.RedisURL, "TALLYPORT_REDIS_PREFIX=" + d.Name,
 		"TALLYPORT_TEMPORAL_ADDRESS=" + d.TemporalAddress, "TALLYPORT_TEMPORAL_TASK_QUEUE_PREFIX=" + d.Name,
+		"TALLYPORT_CHANNEL_SYNC_KEYS=" + Key,
 	}
-	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH", "TRANSFER", "RECONCILIATION"} {
+	for _, service := range []string{"SKU_MAPPING", "INVENTORY", "DISPATCH", "TRANSFER", "RECONCILIATION", "CHANNEL_SYNC"} {
 		env = append(env, "TALLYPORT_"+service+"_DATABASE_URL="+d.DatabaseURL)
 	}
 	return env

@@ -2,6 +2,8 @@ package run
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/channelsync"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
 	"github.com/tallyport/tallyport/services/reconciliation/sandbox"
@@ -24,6 +27,7 @@ type Dev struct {
 	DataDir   string                 `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
 	Deadlines transfer.Deadlines     `embed:""`
 	Outside   reconciliation.Outside `embed:""`
+	Webhooks  channelsync.Webhooks   `embed:""`
 }
 
 // Addresses say where a running stack is.
@@ -52,13 +56,19 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		err = errors.Join(err, stack.Stop())
 	}()
 
+	key, err := keptKey(filepath.Join(d.DataDir, "channel-sync.key"))
+	if err != nil {
+		return err
+	}
 	all := configs{
+		ChannelSync:    channelsync.Config{Keys: []string{key}, Webhooks: d.Webhooks},
 		Inventory:      inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
 		Transfer:       transfer.Config{Deadlines: d.Deadlines},
 		Reconciliation: reconciliation.Config{Outside: d.Outside},
 		Temporal:       durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
 	}
 	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\nexport TALLYPORT_TEMPORAL_ADDRESS='%s'\n", stack.Redis.URL(), stack.Temporal.Address())
+	env = fmt.Appendf(env, "export TALLYPORT_CHANNEL_SYNC_KEYS='%s'\n", key)
 	for _, database := range []struct {
 		name, variable string
 		url            *string
@@ -68,6 +78,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		{"dispatch", "DISPATCH", &all.Dispatch.DatabaseURL},
 		{"transfer", "TRANSFER", &all.Transfer.DatabaseURL},
 		{"reconciliation", "RECONCILIATION", &all.Reconciliation.DatabaseURL},
+		{"channel_sync", "CHANNEL_SYNC", &all.ChannelSync.DatabaseURL},
 	} {
 		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
 			return err
@@ -88,6 +99,18 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	}
 	ready(at)
 	return srv.Serve(ctx)
+}
+
+// keptKey returns the key in a file, and makes one if there is none.
+func keptKey(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		key := make([]byte, 32)
+		_, _ = rand.Read(key) // it never fails
+		text = base64.StdEncoding.AppendEncode(nil, key)
+		err = os.WriteFile(path, text, 0o600)
+	}
+	return string(text), err
 }
 
 func welcome(at Addresses) {

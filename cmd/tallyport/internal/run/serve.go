@@ -10,6 +10,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/channelsync"
 	"github.com/tallyport/tallyport/services/dispatch"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
@@ -40,6 +41,7 @@ type Serve struct {
 	Dispatch       serveDispatch       `cmd:"" help:"Assign deliveries to riders."`
 	Transfer       serveTransfer       `cmd:"" help:"Take goods between warehouses."`
 	Reconciliation serveReconciliation `cmd:"" help:"Match orders, payments and stock, and compensate."`
+	ChannelSync    serveChannelSync    `cmd:"" help:"Tell sales platforms what is left, and bring their orders in."`
 	All            serveAll            `cmd:"" help:"Every service, on one address."`
 }
 
@@ -113,6 +115,19 @@ func (c *serveReconciliation) Run(ctx context.Context) error {
 	return c.serve(ctx, others, opener("reconciliation", reconciliation.Open, c.Config))
 }
 
+type serveChannelSync struct {
+	Settings `embed:""`
+	Config   channelsync.Config `embed:""`
+	callsSKUMapping
+	callsInventory
+	ReconciliationAddress string `required:"" placeholder:"ADDR" help:"Where the reconciliation service listens."`
+}
+
+func (c *serveChannelSync) Run(ctx context.Context) error {
+	others := client.Addresses{SKUMapping: c.SKUMappingAddress, Inventory: c.InventoryAddress, Reconciliation: c.ReconciliationAddress}
+	return c.serve(ctx, others, opener("channel sync", channelsync.Open, c.Config))
+}
+
 type serveAll struct {
 	Settings `embed:""`
 	Configs  configs `embed:""`
@@ -129,6 +144,7 @@ type configs struct {
 	Dispatch       dispatch.Config       `embed:""`
 	Transfer       transfer.Config       `embed:""`
 	Reconciliation reconciliation.Config `embed:""`
+	ChannelSync    channelsync.Config    `embed:""`
 	Temporal       durable.Config        `embed:""`
 }
 
@@ -140,6 +156,7 @@ func (c configs) openers() []server.Opener {
 		opener("dispatch", dispatch.Open, c.Dispatch),
 		opener("transfer", transfer.Open, c.Transfer),
 		opener("reconciliation", reconciliation.Open, c.Reconciliation),
+		opener("channel sync", channelsync.Open, c.ChannelSync),
 	}
 }
 

@@ -841,9 +841,14 @@ type GetAvailabilityRequest struct {
 	Skus        []string `protobuf:"bytes,3,rep,name=skus,proto3" json:"skus,omitempty"`
 	// Reads stock from PostgreSQL. Otherwise figures come from Redis and may be 1 s old:
 	// good to show, not to act on.
-	Consistent    bool `protobuf:"varint,4,opt,name=consistent,proto3" json:"consistent,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Consistent bool `protobuf:"varint,4,opt,name=consistent,proto3" json:"consistent,omitempty"`
+	// Counts only these of the channel's warehouses.
+	WarehouseIds []string `protobuf:"bytes,5,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
+	// Listings are read as of this event of SKU mapping, or a later one. Otherwise an edit may take
+	// 1 s to show.
+	MinMappingSequence int64 `protobuf:"varint,6,opt,name=min_mapping_sequence,json=minMappingSequence,proto3" json:"min_mapping_sequence,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *GetAvailabilityRequest) Reset() {
@@ -902,6 +907,20 @@ func (x *GetAvailabilityRequest) GetConsistent() bool {
 		return x.Consistent
 	}
 	return false
+}
+
+func (x *GetAvailabilityRequest) GetWarehouseIds() []string {
+	if x != nil {
+		return x.WarehouseIds
+	}
+	return nil
+}
+
+func (x *GetAvailabilityRequest) GetMinMappingSequence() int64 {
+	if x != nil {
+		return x.MinMappingSequence
+	}
+	return 0
 }
 
 type GetAvailabilityResponse struct {
@@ -1267,7 +1286,7 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x11ListStockResponse\x125\n" +
 	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xaf\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x99\x02\n" +
 	"\x16GetAvailabilityRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12,\n" +
@@ -1275,7 +1294,9 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x04skus\x18\x03 \x03(\tB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\x04skus\x12\x1e\n" +
 	"\n" +
 	"consistent\x18\x04 \x01(\bR\n" +
-	"consistent\"g\n" +
+	"consistent\x12-\n" +
+	"\rwarehouse_ids\x18\x05 \x03(\tB\b\xbaH\x05\x92\x01\x02\x10\x14R\fwarehouseIds\x129\n" +
+	"\x14min_mapping_sequence\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x12minMappingSequence\"g\n" +
 	"\x17GetAvailabilityResponse\x12L\n" +
 	"\x0eavailabilities\x18\x01 \x03(\v2$.tallyport.inventory.v1.AvailabilityR\x0eavailabilities\"\xa9\x02\n" +
 	"\fAvailability\x12\x12\n" +

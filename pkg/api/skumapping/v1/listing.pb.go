@@ -495,10 +495,12 @@ type ListListingsRequest struct {
 	// 100 when 0, and at most 1000. A page of large items may be shorter.
 	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The previous page's next_page_token, sent with the same filters.
-	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	ChannelId     string `protobuf:"bytes,3,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	ChannelId string `protobuf:"bytes,3,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	// Also those that wait in the queue.
+	IncludeUnmapped bool `protobuf:"varint,4,opt,name=include_unmapped,json=includeUnmapped,proto3" json:"include_unmapped,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ListListingsRequest) Reset() {
@@ -550,6 +552,13 @@ func (x *ListListingsRequest) GetChannelId() string {
 		return x.ChannelId
 	}
 	return ""
+}
+
+func (x *ListListingsRequest) GetIncludeUnmapped() bool {
+	if x != nil {
+		return x.IncludeUnmapped
+	}
+	return false
 }
 
 type ListListingsResponse struct {
@@ -1295,13 +1304,14 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\vlisting_sku\x18\x02 \x01(\tR\n" +
 	"listingSku\"P\n" +
 	"\x12GetListingResponse\x12:\n" +
-	"\alisting\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ListingR\alisting\"\x87\x01\n" +
+	"\alisting\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ListingR\alisting\"\xb2\x01\n" +
 	"\x13ListListingsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\x12+\n" +
 	"\n" +
-	"channel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\"\xa2\x01\n" +
+	"channel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x12)\n" +
+	"\x10include_unmapped\x18\x04 \x01(\bR\x0fincludeUnmapped\"\xa2\x01\n" +
 	"\x14ListListingsResponse\x12<\n" +
 	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +

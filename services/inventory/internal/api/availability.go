@@ -22,7 +22,10 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Recipes.Peek(ctx, channel.ID, lines); err != nil {
+	if only := req.GetWarehouseIds(); len(only) > 0 {
+		channel.Warehouses = slices.DeleteFunc(slices.Clone(channel.Warehouses), func(id stock.WarehouseID) bool { return !slices.Contains(only, string(id)) })
+	}
+	if err := s.Recipes.Peek(ctx, channel.ID, lines, req.GetMinMappingSequence()); err != nil {
 		return nil, err
 	}
 	rows := map[stock.RowKey]bool{}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -31,9 +32,9 @@ type Source struct {
 	mapping skumappingv1.SkuMappingServiceClient
 	cache   cache
 
-	// Only Follow touches these.
+	// cursor is the last edit that the cache has heard of. Only Follow changes these.
+	cursor    atomic.Int64
 	following bool
-	cursor    int64
 }
 
 // New returns a source that caches once Follow runs.
@@ -42,7 +43,7 @@ func New(mapping skumappingv1.SkuMappingServiceClient) *Source { return &Source{
 // Expand gives each listing line that lacks one its recipe as of orderTime, or now. It fails on
 // the first listing that is not mapped.
 func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
-	if err := s.fill(ctx, channel, orderTime, lines, false); err != nil {
+	if err := s.fill(ctx, channel, orderTime, lines, reading{}); err != nil {
 		return err
 	}
 	for _, line := range lines {
@@ -53,13 +54,15 @@ func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime 
 	return nil
 }
 
-// Peek gives the listing lines their current recipes, for a reader. One that is not mapped is
-// left without, and is not queued.
-func (s *Source) Peek(ctx context.Context, channel stock.ChannelID, lines stock.Lines) error {
-	return s.fill(ctx, channel, time.Time{}, lines, true)
+// Peek gives the listing lines their recipes as of SKU mapping's event asOf or later, for a reader.
+// One that is not mapped is left without, and is not queued.
+func (s *Source) Peek(ctx context.Context, channel stock.ChannelID, lines stock.Lines, asOf int64) error {
+	return s.fill(ctx, channel, time.Time{}, lines, reading{peek: true, uncached: asOf > s.cursor.Load()})
 }
 
-func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines, peek bool) error {
+type reading struct{ peek, uncached bool }
+
+func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines, how reading) error {
 	var unknown []*stock.Line
 	for i := range lines {
 		line := &lines[i]
@@ -67,13 +70,14 @@ func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime ti
 			continue
 		}
 		orderTime = cmp.Or(orderTime, time.Now())
-		var cached bool
-		if line.Recipe, cached = s.cache.get(listingKey{channel, line.Listing}, orderTime); !cached {
+		if recipe, cached := s.cache.get(listingKey{channel, line.Listing}, orderTime); cached && !how.uncached {
+			line.Recipe = recipe
+		} else {
 			unknown = append(unknown, line)
 		}
 	}
 	for chunk := range slices.Chunk(unknown, resolveChunk) {
-		if err := s.resolve(ctx, channel, orderTime, chunk, peek); err != nil {
+		if err := s.resolve(ctx, channel, orderTime, chunk, how.peek); err != nil {
 			return cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "SKU mapping", Cause: err})
 		}
 	}
@@ -117,21 +121,22 @@ func (s *Source) Follow(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		s.following, s.cursor = true, head.GetAsOfSequence()
-		s.cache.reset(s.cursor)
+		s.following = true
+		s.cache.reset(head.GetAsOfSequence())
+		s.cursor.Store(head.GetAsOfSequence())
 	}
-	stream, err := s.mapping.WatchEvents(ctx, &skumappingv1.WatchEventsRequest{AfterSequence: s.cursor})
+	stream, err := s.mapping.WatchEvents(ctx, &skumappingv1.WatchEventsRequest{AfterSequence: s.cursor.Load()})
 	for err == nil {
 		var message *skumappingv1.WatchEventsResponse
 		if message, err = stream.Recv(); message.GetEvent() == nil {
 			continue
 		}
 		event := message.GetEvent()
-		if event.GetSequence() != s.cursor+1 { // cursor 0 skips what was pruned
+		if event.GetSequence() != s.cursor.Load()+1 { // cursor 0 skips what was pruned
 			s.cache.reset(event.GetSequence())
 		}
-		s.cursor = event.GetSequence()
-		s.cache.invalidate(s.cursor, event.GetInvalidates())
+		s.cache.invalidate(event.GetSequence(), event.GetInvalidates())
+		s.cursor.Store(event.GetSequence())
 	}
 	if status.Code(err) == codes.OutOfRange {
 		s.following = false

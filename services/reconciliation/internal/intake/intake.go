@@ -101,6 +101,7 @@ func (in *Intake) Take(ctx context.Context, p Parcel) (*reconciliationv1.IngestE
 	if err := in.expand(ctx, delivery.Events); err != nil {
 		return nil, err
 	}
+	in.catchUp(ctx, delivery.Events)
 	receipt := in.queue.Submit(ctx, len(delivery.Events), delivery)[0]
 	response.Accepted, response.Repeated = receipt.Accepted, receipt.Repeated
 	return response, receipt.Err

@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -18,6 +17,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -29,9 +29,8 @@ const (
 	maxLookUps = 8
 	// resolveChunk keeps an answer within SKU mapping's limit, even if every listing is a full kit.
 	resolveChunk = 100
-	maxFeedBatch = 1000
-	// gatherTime lets the feed's events, which come in bursts, share a transaction.
-	gatherTime = 20 * time.Millisecond
+	// maxCatchUp is how long late events wait for the feed to bring their reservations.
+	maxCatchUp = 2 * time.Second
 )
 
 var reservationStates = enum.Map[order.ReservationState, inventoryv1.ReservationState]()
@@ -39,6 +38,23 @@ var reservationStates = enum.Map[order.ReservationState, inventoryv1.Reservation
 func (in *Intake) head(ctx context.Context) (int64, error) {
 	listed, err := in.others.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageSize: 1})
 	return listed.GetAsOfSequence(), apierr.Relay("inventory", err)
+}
+
+// catchUp waits until the feed has been read as far as it goes now. A late event is judged on
+// arrival, and would otherwise miss the reservation that its sender has only just made.
+func (in *Intake) catchUp(ctx context.Context, events []order.Event) {
+	if !slices.ContainsFunc(events, func(e order.Event) bool { return time.Since(e.Time) > order.Lateness/2 }) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxCatchUp)
+	defer cancel()
+	head, err := in.head(ctx)
+	for ; err == nil; time.Sleep(20 * time.Millisecond) {
+		var cursor *int64
+		if cursor, err = in.store.Cursor(ctx); cursor == nil || *cursor >= head {
+			return
+		}
+	}
 }
 
 // findReservations has the events' channels watched, and looks up the reservations of orders from
@@ -178,43 +194,13 @@ func (in *Intake) Follow(ctx context.Context) error {
 	if cursor == nil || err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	var receiving errgroup.Group
-	defer receiving.Wait() //nolint:errcheck // only after the store's own error
-	defer cancel()
-	messages := make(chan *inventoryv1.WatchEventsResponse, maxFeedBatch)
-	receiving.Go(func() error {
-		defer close(messages)
-		return in.receive(ctx, *cursor, messages)
-	})
-	for message := range messages {
-		if len(messages) < maxFeedBatch/2 {
-			time.Sleep(gatherTime)
-		}
+	err = feed.Follow(ctx, in.others.Inventory.WatchEvents, &inventoryv1.WatchEventsRequest{AfterSequence: *cursor}, func(batch feed.Batch[*inventoryv1.Event]) error {
 		var changes []store.Reserved
-		for len(messages) > 0 && len(changes) < maxFeedBatch {
-			changes, message = withChange(changes, message.GetEvent()), <-messages
+		for _, event := range batch.Events {
+			changes = withChange(changes, event)
 		}
-		event, beat := message.GetEvent(), message.GetHeartbeat()
-		sequence, at := max(event.GetSequence(), beat.GetHeadSequence()), stamp.Time(cmp.Or(event.GetTime(), beat.GetTime()))
-		if err := in.store.Follow(ctx, withChange(changes, event), sequence, at); err != nil {
-			return err
-		}
-	}
-	return receiving.Wait()
-}
-
-func (in *Intake) receive(ctx context.Context, after int64, messages chan<- *inventoryv1.WatchEventsResponse) error {
-	stream, err := in.others.Inventory.WatchEvents(ctx, &inventoryv1.WatchEventsRequest{AfterSequence: after})
-	for err == nil {
-		var message *inventoryv1.WatchEventsResponse
-		if message, err = stream.Recv(); err == nil {
-			select {
-			case messages <- message:
-			case <-ctx.Done():
-			}
-		}
-	}
+		return in.store.Follow(ctx, changes, batch.Sequence, batch.Time)
+	})
 	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_OUT_OF_RANGE {
 		head, headErr := in.head(ctx)
 		if headErr == nil {

@@ -6,11 +6,11 @@ import (
 	"log/slog"
 	"net/http"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"google.golang.org/protobuf/encoding/protojson"
 
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/webhook"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
 
@@ -18,7 +18,7 @@ const maxWebhookBytes = 64 << 10
 
 // Webhook takes payment callbacks that are signed as Standard Webhooks. One that is malformed is
 // answered with 200 and its cause, since sending it again would not help.
-func (in *Intake) Webhook(signer *standardwebhooks.Webhook, log *slog.Logger) http.Handler {
+func (in *Intake) Webhook(signer webhook.Signer, log *slog.Logger) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /payments/{source}", func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxWebhookBytes))

@@ -18,8 +18,7 @@ import (
 	"strings"
 	"time"
 
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
-
+	"github.com/tallyport/tallyport/pkg/webhook"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
 )
 
@@ -44,8 +43,8 @@ func (c Config) Check() error {
 	if target, err := url.Parse(c.URL); err != nil || target.Host == "" || !strings.HasPrefix(target.Scheme, "http") {
 		return errors.New("--notify-url must be an http or https URL")
 	}
-	if _, err := standardwebhooks.NewWebhook(c.Secret); c.Format == "json" && (err != nil || c.Secret == "") {
-		return errors.New("--notify-secret is needed for the format json, in base64, perhaps after whsec_")
+	if _, err := webhook.NewSigner(c.Secret); c.Format == "json" && err != nil {
+		return fmt.Errorf("--notify-secret is needed for the format json, and %w", err)
 	}
 	return nil
 }
@@ -126,16 +125,11 @@ func (c Config) sign(request *http.Request, body []byte) error {
 		query.Set("sign", base64.StdEncoding.EncodeToString(mac.Sum(nil)))
 		request.URL.RawQuery = query.Encode()
 	case c.Format == "json":
-		signer, err := standardwebhooks.NewWebhook(c.Secret)
+		signer, err := webhook.NewSigner(c.Secret)
 		if err != nil {
 			return err
 		}
-		id := fmt.Sprintf("news_%.16x", sha256.Sum256(body)) // the same for a message that is sent again
-		signature, err := signer.Sign(id, now, body)
-		request.Header.Set("Webhook-Id", id)
-		request.Header.Set("Webhook-Timestamp", fmt.Sprint(now.Unix()))
-		request.Header.Set("Webhook-Signature", signature)
-		return err
+		return signer.Stamp(request.Header, fmt.Sprintf("news_%.16x", sha256.Sum256(body)), body)
 	}
 	return nil
 }

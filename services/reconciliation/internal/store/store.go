@@ -3,7 +3,6 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/lease"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 )
@@ -36,8 +36,8 @@ var (
 
 // Store is the service's database.
 type Store struct {
-	db      postgres.Pools
-	replica string
+	db     postgres.Pools
+	leases lease.Holder
 }
 
 // Open connects and migrates.
@@ -46,7 +46,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, replica: rand.Text()}, nil
+	return &Store{db: db, leases: lease.NewHolder(db.Keyed)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
@@ -67,21 +67,7 @@ func (s *Store) Prune(ctx context.Context) error {
 	)
 }
 
-// Leading returns a job that runs only while this replica holds its lease. That saves work and no
-// more: every job is safe to run twice at once.
-func (s *Store) Leading(name string, lease time.Duration, job func(context.Context) error) func(context.Context) error {
-	var renewed time.Time
-	return func(ctx context.Context) error {
-		if time.Since(renewed) > lease/2 {
-			taken, err := s.db.Keyed.Exec(ctx, queries.Get("lease"), name, s.replica, lease)
-			if err != nil || taken.RowsAffected() == 0 {
-				return err
-			}
-			renewed = time.Now()
-		}
-		return job(ctx)
-	}
-}
+func (s *Store) Leases() lease.Holder { return s.leases }
 
 // change is a transaction, with the policy as it began and the events that it will append.
 type change struct {

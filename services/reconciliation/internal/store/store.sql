@@ -10,11 +10,6 @@ UPDATE policy SET policy = $1;
 -- name: get_clock
 SELECT clock_timestamp();
 
--- name: lease
-INSERT INTO leases (job, holder, until) VALUES ($1, $2, now() + $3::interval)
-ON CONFLICT (job) DO UPDATE SET holder = excluded.holder, until = excluded.until
-WHERE leases.holder = excluded.holder OR leases.until < now();
-
 -- name: prune_orders
 DELETE FROM orders
 WHERE (channel_id, order_id) IN (

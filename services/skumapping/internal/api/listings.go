@@ -74,7 +74,7 @@ func (s *Server) ListListings(ctx context.Context, req *skumappingv1.ListListing
 	if err != nil {
 		return nil, err
 	}
-	listed, err := s.Store.Listings(ctx, p, catalog.ChannelID(req.GetChannelId()))
+	listed, err := s.Store.Listings(ctx, p, catalog.ChannelID(req.GetChannelId()), req.GetIncludeUnmapped())
 	if err != nil {
 		return nil, err
 	}

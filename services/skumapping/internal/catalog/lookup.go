@@ -78,16 +78,17 @@ func (l Lookup) Meaning(wanted sku.Listing) Meaning {
 func (f *Flattener) Recipe(m Meaning) (Recipe, error) {
 	root, mapped := m.Root()
 	if !mapped {
-		return Recipe{}, nil
+		return Recipe{DependsOn: m.dependsOn}, nil
 	}
 	recipe, err := f.Flatten(root.Ref)
 	if err != nil || root.IsListing() {
 		return recipe, err
 	}
 	totals := sku.Totals{}
-	if _, ok := totals.Add(recipe.Items, root.Quantity); !ok {
-		return Recipe{}, nil
-	}
+	_, fits := totals.Add(recipe.Items, root.Quantity)
 	recipe.Items, recipe.DependsOn = totals.Items(), slices.Concat(recipe.DependsOn, m.dependsOn)
+	if !fits {
+		recipe.Items = nil
+	}
 	return recipe, nil
 }

@@ -74,8 +74,8 @@ func (s *Store) Products(ctx context.Context, p page.Page[sku.Master]) (feed.Lis
 }
 
 // Listings lists the mapped listings of one channel, or of all.
-func (s *Store) Listings(ctx context.Context, p page.Page[catalog.Ref], channel catalog.ChannelID) (feed.Listed[catalog.Listing], error) {
-	listed, err := feed.List(ctx, s.pool, scanListing, queries.Get("list_listings"), p.After.Channel, p.After.Code, channel, p.Limit())
+func (s *Store) Listings(ctx context.Context, p page.Page[catalog.Ref], channel catalog.ChannelID, unmappedToo bool) (feed.Listed[catalog.Listing], error) {
+	listed, err := feed.List(ctx, s.pool, scanListing, queries.Get("list_listings"), p.After.Channel, p.After.Code, channel, p.Limit(), unmappedToo)
 	if err != nil {
 		return listed, err
 	}

@@ -33,7 +33,7 @@ WHERE channel_id = $1 AND listing_sku = $2 AND mapped;
 -- name: list_listings
 SELECT channel_id, listing_sku, title, components, promotions, coalesce(platform_ids, '{}'), platform_fulfilled, coalesce(gtin, ''), revision
 FROM listing_states
-WHERE (channel_id, listing_sku) > ($1, $2) AND ($3 = '' OR channel_id = $3) AND mapped
+WHERE (channel_id, listing_sku) > ($1, $2) AND ($3 = '' OR channel_id = $3) AND (mapped OR $5)
 ORDER BY channel_id, listing_sku
 LIMIT $4;
 

@@ -1,0 +1,112 @@
+package operator
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/enum"
+)
+
+var (
+	modes   = enum.Map[string, channelsyncv1.Mode]()
+	healths = enum.Map[string, channelsyncv1.TokenHealth]()
+)
+
+// ChannelStatus prints one line for each connection.
+type ChannelStatus struct {
+	Remote   `embed:""`
+	Channels []string `arg:"" optional:"" name:"channel" help:"Only these channels."`
+}
+
+func (s *ChannelStatus) Run(ctx context.Context) error {
+	c, err := s.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	if len(s.Channels) == 0 {
+		for connection, err := range client.All(func(token string) (*channelsyncv1.ListConnectionsResponse, error) {
+			return c.ChannelSync.ListConnections(ctx, &channelsyncv1.ListConnectionsRequest{PageToken: token})
+		}, (*channelsyncv1.ListConnectionsResponse).GetConnections) {
+			if err != nil {
+				return err
+			}
+			s.Channels = append(s.Channels, connection.GetChannelId())
+		}
+	}
+	out := newColumns(os.Stdout)
+	out.row("CHANNEL", "MODE", "LISTINGS", "BACKLOG", "OLDEST", "FAILING", "DRIFTED", "ORDER LAG", "WAITING", "TOKEN", "LAST ERROR")
+	for _, id := range s.Channels {
+		got, err := c.ChannelSync.GetChannelStatus(ctx, &channelsyncv1.GetChannelStatusRequest{ChannelId: id})
+		if err != nil {
+			return err
+		}
+		status, lastError := got.GetStatus(), "-"
+		if status.GetLastError() != "" {
+			lastError = fmt.Sprintf("%s ago, %s", time.Since(status.GetLastErrorTime().AsTime()).Round(time.Second), status.GetLastError())
+		}
+		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
+			status.GetDriftedListings(), seconds(status.GetOrderImportLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())), lastError)
+	}
+	return out.Flush()
+}
+
+func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+func seconds(d *durationpb.Duration) string {
+	if d == nil {
+		return "-"
+	}
+	return d.AsDuration().Round(time.Second).String()
+}
+
+// ChannelFigures prints one line for each listing and location.
+type ChannelFigures struct {
+	Remote  `embed:""`
+	Channel string `arg:""`
+	Unsent  bool   `help:"Only those that the platform has not been told. In a dry run, what would be sent."`
+	Failing bool   `help:"Only those whose last attempt failed."`
+	Drifted bool   `help:"Only those corrected since the last check for drift began."`
+}
+
+func (f *ChannelFigures) Run(ctx context.Context) error {
+	c, err := f.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	buffered := bufio.NewWriter(os.Stdout)
+	out := newColumns(buffered)
+	out.row("LISTING", "LOCATION", "SHOWN", "WANTED", "NOTE")
+	for l, err := range client.All(func(token string) (*channelsyncv1.ListFiguresResponse, error) {
+		return c.ChannelSync.ListFigures(ctx, &channelsyncv1.ListFiguresRequest{
+			ChannelId: f.Channel, UnsentOnly: f.Unsent, FailingOnly: f.Failing, DriftedOnly: f.Drifted, PageSize: 1000, PageToken: token,
+		})
+	}, (*channelsyncv1.ListFiguresResponse).GetListings) {
+		if err != nil {
+			return err
+		}
+		note := l.GetError()
+		if l.GetWaitsForOrders() {
+			note = "waits for the channel's orders"
+		}
+		for _, figure := range l.GetFigures() {
+			shown := "?"
+			if figure.Shown != nil {
+				shown = fmt.Sprint(figure.GetShown())
+			}
+			out.row(l.GetListingSku(), cmp.Or(figure.GetLocationId(), "-"), shown, figure.GetWanted(), note)
+		}
+	}
+	return errors.Join(out.Flush(), buffered.Flush())
+}

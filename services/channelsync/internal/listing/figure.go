@@ -1,0 +1,66 @@
+package listing
+
+import "time"
+
+// Figure is a listing's quantity at one location. Its JSON form is stored.
+type Figure struct {
+	Location LocationID `json:"location,omitzero"`
+	Wanted   int64      `json:"wanted"`
+	// Shown is the platform's figure as last read or written, if Known. Sent is the last one written.
+	Shown int64 `json:"shown,omitzero"`
+	Known bool  `json:"known,omitzero"`
+	Sent  int64 `json:"sent,omitzero"`
+	// Low is when the platform was found to show too few, and Sold is what it has sold since.
+	Low  time.Time `json:"low,omitzero"`
+	Sold int64     `json:"sold,omitzero"`
+	// Strayed means that the platform left a figure on which both sides had agreed.
+	Strayed bool `json:"strayed,omitzero"`
+}
+
+// settled is false for a zero that was only read: a platform's reads can trail its writes, and
+// the figure last sent may still go live.
+func (f Figure) settled() bool {
+	return f.Known && f.Shown == f.Wanted && (f.Wanted > 0 || f.Sent == 0)
+}
+
+func (f Figure) soldOut() bool { return f.Wanted == 0 && !f.settled() }
+
+// Observe notes what the platform shows.
+func (f *Figure) Observe(shown int64) {
+	if !f.Low.IsZero() {
+		f.Sold += max(0, f.Shown-shown)
+	}
+	f.Strayed = (f.Strayed || f.settled()) && shown != f.Wanted
+	f.Shown, f.Known = shown, true
+}
+
+// Next returns the quantity to write, if any, just after Observe. Wanted must have been worked
+// out after the channel's orders were in up to ordersIn.
+//
+// A write is absolute, so one above what the platform shows would put its latest sales back on
+// sale. It waits for the orders up to when the gap was found, and leaves out what has sold since.
+func (f *Figure) Next(now, ordersIn time.Time) (quantity int64, write bool) {
+	switch {
+	case f.Wanted <= f.Shown:
+		f.Low, f.Sold = time.Time{}, 0
+		return f.Wanted, !f.settled()
+	case !f.Low.IsZero() && f.Low.After(ordersIn):
+		return 0, false
+	}
+	quantity, write = f.Wanted-f.Sold, !f.Low.IsZero() && f.Wanted-f.Sold > f.Shown
+	f.Low, f.Sold = now, 0 // for whatever this write leaves open
+	return quantity, write
+}
+
+// Blind is Next without a read: for a zero, and for a shop whose orders reserve as they are made.
+func (f *Figure) Blind(ownShop bool) (quantity int64, write bool) {
+	return f.Wanted, f.soldOut() || (ownShop && !f.settled())
+}
+
+// Wrote notes that the platform has taken a quantity.
+func (f *Figure) Wrote(quantity int64) {
+	f.Shown, f.Sent, f.Known, f.Strayed = quantity, quantity, true, false
+	if f.settled() {
+		f.Low, f.Sold = time.Time{}, 0
+	}
+}

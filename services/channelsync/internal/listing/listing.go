@@ -1,0 +1,189 @@
+// Package listing decides what each listing should show on its platform, and when to say so.
+package listing
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+const (
+	// restTime is the least time between two visits, which turns a run of changes into one write.
+	// A fall to zero does not wait for it.
+	restTime = time.Second
+	// verifyAfter is when a write is read back: a platform may apply one late, or not at all.
+	verifyAfter = time.Minute
+
+	maxFailureWait, maxRefusalWait = 30 * time.Second, time.Hour
+)
+
+type (
+	ChannelID  string
+	LocationID string
+)
+
+// IDs are a listing's ids on its platform. Their JSON form is stored.
+type IDs struct {
+	Item          string `json:"item,omitzero"`
+	Model         string `json:"model,omitzero"`
+	InventoryItem string `json:"inventory_item,omitzero"`
+}
+
+// Priority orders the listings that are due, lowest first. Its values are stored.
+type Priority int16
+
+const (
+	SoldOut Priority = iota + 1
+	Changed
+	// The rest is bulk work, such as a first push, which a real change overtakes.
+	BulkZero
+	Bulk
+)
+
+// Mark says that a listing's figures may be out of date.
+type Mark struct {
+	// Count rises with each mark, so that one made during planning is not lost.
+	Count int64
+	Time  time.Time
+	// Resolve is set if its recipe may have changed, and Recheck if the platform's figure may have.
+	Urgent, Resolve, Recheck bool
+}
+
+// Listing is one listing's part in the sync. It has no figures if it is not ours to set.
+type Listing struct {
+	SKU               sku.Listing
+	IDs               IDs
+	PlatformFulfilled bool
+	Mark              Mark
+	// Revision rises with each save, which shows when two replicas have both been at work.
+	Revision int64
+
+	Figures  []Figure
+	Priority Priority
+	// Due is when to visit the platform next. Raise is set instead while it waits for orders.
+	Due, Raise time.Time
+	// Unsent is since when the platform has been behind. Verify asks for a later read.
+	Unsent, Visited, Verify, Drifted time.Time
+	Failures                         int
+	Error                            string
+}
+
+// Want replaces the wanted figures, and has the platform visited if they have changed.
+func (l *Listing) Want(wanted []Figure, now time.Time) {
+	previous := l.Figures
+	l.Figures = nil
+	for _, w := range wanted {
+		i := slices.IndexFunc(previous, func(f Figure) bool { return f.Location == w.Location })
+		if i < 0 {
+			l.Figures = append(l.Figures, w)
+			l.schedule(w, Bulk, now)
+			continue
+		}
+		f := previous[i]
+		if f.Wanted != w.Wanted {
+			f.Wanted, f.Strayed = w.Wanted, false
+			l.schedule(f, Changed, now)
+		}
+		l.Figures = append(l.Figures, f)
+	}
+	if len(l.Figures) == 0 {
+		l.Due, l.Raise, l.Unsent, l.Priority, l.Failures, l.Error = time.Time{}, time.Time{}, time.Time{}, 0, 0, ""
+	}
+}
+
+// Recheck has the platform visited although nothing has changed here.
+func (l *Listing) Recheck(now time.Time) {
+	priority := Bulk
+	if l.Mark.Urgent {
+		priority = Changed
+	}
+	for _, f := range l.Figures {
+		l.schedule(f, priority, now)
+	}
+}
+
+func (l *Listing) schedule(f Figure, priority Priority, now time.Time) {
+	due := later(now, l.Visited.Add(restTime))
+	if f.soldOut() {
+		due, priority = now, priority-1
+	}
+	l.Due, l.Priority = earlier(l.Due, due), min(cmp.Or(l.Priority, Bulk), priority)
+	if !f.settled() {
+		l.Unsent = cmp.Or(l.Unsent, l.Mark.Time, now)
+	}
+}
+
+// SkipsRead reports whether the visit is only to write a zero. A listing is read at least once
+// first, which is where the platform says that it fulfils it itself.
+func (l *Listing) SkipsRead() bool {
+	return l.Priority == SoldOut && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known })
+}
+
+// ReadBack has a write checked later.
+func (l *Listing) ReadBack(now time.Time) { l.Verify = now.Add(verifyAfter) }
+
+// Done ends a visit that did not fail.
+func (l *Listing) Done(now time.Time, wasRead, dryRun bool) {
+	l.Visited, l.Due, l.Raise, l.Failures, l.Error = now, time.Time{}, time.Time{}, 0, ""
+	open := slices.DeleteFunc(slices.Clone(l.Figures), Figure.settled)
+	if len(open) == 0 {
+		l.Unsent, l.Priority = time.Time{}, 0
+		return
+	}
+	l.Unsent, l.Priority = cmp.Or(l.Unsent, now), max(l.Priority, Changed)
+	for _, f := range open {
+		switch {
+		case dryRun:
+		case wasRead && !f.Low.IsZero():
+			l.Raise = earlier(l.Raise, f.Low)
+		default:
+			l.Due = now
+		}
+	}
+}
+
+// Again ends a visit that should be made again, from its read.
+func (l *Listing) Again(now time.Time) { l.Visited, l.Due = now, now.Add(restTime/4) }
+
+// Refused ends a visit that the platform refused for this listing.
+func (l *Listing) Refused(now time.Time, cause string) {
+	l.fail(now, cause, Backoff(l.Failures+4, maxRefusalWait))
+}
+
+// Unanswered ends a visit whose write may have landed, or may yet.
+func (l *Listing) Unanswered(now time.Time, cause string, readable bool) {
+	l.fail(now, cause, Backoff(l.Failures, maxFailureWait))
+	if readable {
+		l.ReadBack(now)
+	}
+	for i := range l.Figures {
+		f := &l.Figures[i]
+		f.Sent, f.Known = max(f.Sent, f.Wanted), f.Known && readable
+	}
+}
+
+func (l *Listing) fail(now time.Time, cause string, wait time.Duration) {
+	l.Visited, l.Due, l.Raise, l.Failures, l.Error = now, now.Add(wait), time.Time{}, l.Failures+1, cause
+}
+
+// Backoff doubles from half a second with each earlier failure.
+func Backoff(failures int, limit time.Duration) time.Duration {
+	return min(time.Second/2<<min(failures, 20), limit)
+}
+
+// earlier takes the zero time for never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

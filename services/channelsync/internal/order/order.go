@@ -1,0 +1,185 @@
+// Package order merges a platform's snapshots of an order, in whatever sequence they come.
+package order
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+)
+
+type ID string
+
+// Snapshot is an order as its platform described it at one moment. It has no field for anything
+// about the buyer. Its JSON form is stored.
+type Snapshot struct {
+	ID      ID        `json:"-"`
+	Created time.Time `json:"created"`
+	Updated time.Time `json:"updated"`
+	// ShipTime is when the last parcel left, if the platform says.
+	ShipTime time.Time          `json:"ship_time,omitzero"`
+	Location listing.LocationID `json:"location,omitzero"`
+	Lines    []Line             `json:"lines"`
+
+	Paid bool `json:"paid,omitzero"`
+	// PaysLater is cash on delivery, or a payment that is authorised and not yet taken.
+	PaysLater bool `json:"pays_later,omitzero"`
+	Cancelled bool `json:"cancelled,omitzero"`
+
+	// Amounts are in the currency's minor unit, and 0 where the platform does not state them.
+	Currency string `json:"currency,omitzero"`
+	Total    int64  `json:"total,omitzero"`
+	Received int64  `json:"received,omitzero"`
+	Refunded int64  `json:"refunded,omitzero"`
+}
+
+// Line is all that an order has of one listing.
+type Line struct {
+	Listing  sku.Listing `json:"listing"`
+	Quantity int64       `json:"quantity"`
+	Shipped  int64       `json:"shipped,omitzero"`
+	// Before is the part of Shipped that left before the cut-over.
+	Before            int64 `json:"before,omitzero"`
+	Amount            int64 `json:"amount,omitzero"`
+	PlatformFulfilled bool  `json:"platform_fulfilled,omitzero"`
+}
+
+// Add adds a platform's line to the one for its listing.
+func (s *Snapshot) Add(line Line) {
+	line.Quantity, line.Shipped = max(0, line.Quantity), max(0, line.Shipped)
+	if clean, err := sku.ParseListing(string(line.Listing)); err == nil { // otherwise inventory says why
+		line.Listing = clean
+	}
+	if known := s.line(line.Listing); known != nil {
+		known.Quantity, known.Shipped, known.Amount = known.Quantity+line.Quantity, known.Shipped+line.Shipped, known.Amount+line.Amount
+	} else {
+		s.Lines = append(s.Lines, line)
+	}
+}
+
+func (s *Snapshot) line(wanted sku.Listing) *Line {
+	if i := slices.IndexFunc(s.Lines, func(l Line) bool { return l.Listing == wanted }); i >= 0 {
+		return &s.Lines[i]
+	}
+	return nil
+}
+
+// CutOver is when inventory took over a channel's shipments.
+type CutOver struct {
+	Time time.Time
+	// CaughtUp is when the first import finished, if it has.
+	CaughtUp time.Time
+}
+
+// First is what to keep of an order that is seen for the first time.
+func First(s Snapshot, cut CutOver) Snapshot {
+	// The first import finds every order that was open at the cut-over, so one that turns up only
+	// later had shipped by then.
+	before := s.Updated.Before(cut.Time) || (!cut.CaughtUp.IsZero() && s.Updated.After(cut.CaughtUp))
+	if !s.ShipTime.IsZero() {
+		before = s.ShipTime.Before(cut.Time)
+	}
+	s.Lines, s.Updated = slices.Clone(s.Lines), cmp.Or(s.Updated, s.Created)
+	for i := range s.Lines {
+		line := &s.Lines[i]
+		if line.Quantity = max(line.Quantity, line.Shipped); before && s.Created.Before(cut.Time.Truncate(time.Second)) {
+			line.Before = line.Shipped
+		}
+	}
+	return s
+}
+
+// Merge adds another snapshot. The newer says what was ordered. What cannot be undone is taken
+// from either, since two can carry the same time: payment, shipment and cancellation.
+func (s Snapshot) Merge(other Snapshot) Snapshot {
+	// Some platforms empty the lines of a cancelled order.
+	newer := !other.Updated.Before(s.Updated) && !other.Cancelled && !s.Cancelled
+	s.Lines = slices.Clone(s.Lines)
+	for _, line := range other.Lines {
+		if s.line(line.Listing) == nil && (newer || line.Shipped > 0) {
+			s.Lines = append(s.Lines, Line{Listing: line.Listing, PlatformFulfilled: line.PlatformFulfilled})
+		}
+	}
+	for i := range s.Lines {
+		line, theirs := &s.Lines[i], cmp.Or(other.line(s.Lines[i].Listing), new(Line))
+		if newer {
+			line.Quantity, line.Amount = theirs.Quantity, theirs.Amount
+		}
+		line.Shipped = max(line.Shipped, theirs.Shipped)
+		line.Quantity = max(line.Quantity, line.Shipped)
+	}
+	if newer {
+		s.Currency, s.Total, s.Location = cmp.Or(other.Currency, s.Currency), other.Total, cmp.Or(other.Location, s.Location)
+	}
+	if other.Updated.After(s.Updated) {
+		s.Updated = other.Updated
+	}
+	if other.ShipTime.After(s.ShipTime) {
+		s.ShipTime = other.ShipTime
+	}
+	s.Paid, s.PaysLater, s.Cancelled = s.Paid || other.Paid, s.PaysLater || other.PaysLater, s.Cancelled || other.Cancelled
+	s.Received, s.Refunded = max(s.Received, other.Received), max(s.Refunded, other.Refunded)
+	return s
+}
+
+// Confirmed reports whether the order may ship.
+func (s Snapshot) Confirmed() bool {
+	return s.Paid || s.PaysLater || slices.ContainsFunc(s.Lines, func(l Line) bool { return l.Shipped > 0 })
+}
+
+// Left is when the last parcel left, as nearly as is known.
+func (s Snapshot) Left() time.Time { return cmp.Or(s.ShipTime, s.Updated) }
+
+// Units is a number of each listing.
+type Units map[sku.Listing]int64
+
+// Ours is what the order takes from our stock, and how much of that has shipped.
+func (s Snapshot) Ours() (ordered, shipped Units) {
+	ordered, shipped = Units{}, Units{}
+	for _, line := range s.Lines {
+		if !line.PlatformFulfilled && line.Quantity > line.Before {
+			ordered[line.Listing] = line.Quantity - line.Before
+		}
+		if !line.PlatformFulfilled && line.Shipped > line.Before {
+			shipped[line.Listing] = line.Shipped - line.Before
+		}
+	}
+	return ordered, shipped
+}
+
+// State is a name of OrderState.
+type State string
+
+func (s Snapshot) State() State {
+	var ordered, shipped int64
+	for _, line := range s.Lines {
+		ordered, shipped = ordered+line.Quantity, shipped+line.Shipped
+	}
+	switch {
+	case s.Cancelled:
+		return "cancelled"
+	case shipped > 0 && shipped < ordered:
+		return "partly_shipped"
+	case shipped > 0:
+		return "shipped"
+	case s.Confirmed():
+		return "confirmed"
+	default:
+		return "unpaid"
+	}
+}
+
+// Order is a merged snapshot, and how far it has been carried out.
+type Order struct {
+	Snapshot
+	// Revision rises with each change and each attempt.
+	Revision int64
+	// Unreported are the events that reconciliation has yet to hear.
+	Unreported []Event
+	// Waiting says why the reservation does not match.
+	Waiting  string
+	Unmapped []sku.Listing
+	Attempts int
+}

@@ -1,0 +1,89 @@
+// Package amazon speaks the Selling Partner API: Listings Items 2021-08-01 and Orders 2026-01-01.
+package amazon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+// Adapter is one seller in one marketplace.
+type Adapter struct {
+	session  *platform.Session
+	settings *channelsyncv1.Amazon
+	// Each operation has its own rate, which starts at Amazon's default and follows its replies.
+	reads, writes, searches *rate.Limiter
+}
+
+func New(session *platform.Session, settings *channelsyncv1.Amazon) *Adapter {
+	return &Adapter{session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056, 20)}
+}
+
+func (a *Adapter) Limits() platform.Limits {
+	// Polls take only what the rate refills, which leaves the burst for paging.
+	gap := time.Duration(float64(time.Second) / float64(a.searches.Limit()))
+	return platform.Limits{Batch: a.writes.Burst(), PollGap: gap, Exact: true, NamesFulfiller: true}
+}
+
+func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
+	return a.session.OAuth(ctx, a.settings.GetTokenUrl(), a.settings.GetClientId(), c)
+}
+
+func (a *Adapter) call(ctx context.Context, limiter *rate.Limiter, request platform.Request, into any) error {
+	request.URL = a.settings.GetBaseUrl() + request.URL
+	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
+		if err := limiter.Wait(ctx); err != nil {
+			return err
+		}
+		request.Header = http.Header{"X-Amz-Access-Token": {c.AccessToken}, "X-Amz-Date": {time.Now().UTC().Format("20060102T150405Z")}}
+		reply, err := a.session.Do(ctx, request)
+		if limit, _ := strconv.ParseFloat(reply.Header.Get("X-Amzn-Ratelimit-Limit"), 64); limit >= 0.001 {
+			limiter.SetLimit(rate.Limit(limit))
+		}
+		if _, throttled := errors.AsType[*platform.Throttled](err); throttled { // Amazon's bucket is empty, so ours is too
+			limiter.AllowN(time.Now(), max(0, int(limiter.Tokens())))
+		}
+		switch {
+		case err != nil:
+			return err
+		case reply.Err() != nil:
+			return failure(reply)
+		default:
+			return reply.Decode(into)
+		}
+	})
+}
+
+type problem struct {
+	Code     string `json:"code"`
+	Message  string `json:"message"`
+	Severity string `json:"severity"`
+}
+
+func (p problem) String() string { return p.Code + ": " + p.Message }
+
+func failure(reply platform.Reply) error {
+	var body struct {
+		Errors []problem `json:"errors"`
+	}
+	if reply.Decode(&body) != nil || len(body.Errors) == 0 {
+		return reply.Err()
+	}
+	switch cause := body.Errors[0]; {
+	case cause.Code == "Unauthorized" || reply.Status == http.StatusForbidden:
+		return fmt.Errorf("%w: %s", platform.ErrToken, cause)
+	case reply.Status/100 == 4:
+		return platform.Refusal(cause.String())
+	default:
+		return fmt.Errorf("%w: %s", reply.Err(), cmp.Or(cause.Message, cause.Code))
+	}
+}

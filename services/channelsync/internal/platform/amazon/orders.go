@@ -1,0 +1,104 @@
+package amazon
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+// searchLag is how far behind the present a search ends.
+const searchLag = 2 * time.Minute
+
+type price struct {
+	Amount   platform.Decimal `json:"amount"`
+	Currency string           `json:"currencyCode"`
+}
+
+type amazonOrder struct {
+	ID          order.ID  `json:"orderId"`
+	Created     time.Time `json:"createdTime"`
+	Updated     time.Time `json:"lastUpdatedTime"`
+	Fulfillment struct {
+		Status string `json:"fulfillmentStatus"`
+		By     string `json:"fulfilledBy"`
+	} `json:"fulfillment"`
+	Proceeds struct {
+		Total price `json:"grandTotal"`
+	} `json:"proceeds"`
+	Items []struct {
+		Quantity int64 `json:"quantityOrdered"`
+		Product  struct {
+			SKU   sku.Listing `json:"sellerSku"`
+			ASIN  sku.Listing `json:"asin"`
+			Price struct {
+				Unit price `json:"unitPrice"`
+			} `json:"price"`
+		} `json:"product"`
+		Fulfillment struct {
+			Shipped int64 `json:"quantityFulfilled"`
+			Open    int64 `json:"quantityUnfulfilled"`
+		} `json:"fulfillment"`
+		Cancellation struct {
+			Execution *struct{} `json:"cancellationExecution"`
+		} `json:"cancellation"`
+	} `json:"orderItems"`
+}
+
+func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.Page, error) {
+	query := url.Values{
+		"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {"FULFILLMENT,CANCELLATION,PROCEEDS"},
+		"lastUpdatedAfter": {window.From.UTC().Format(time.RFC3339)}, "maxResultsPerPage": {"100"},
+	}
+	if window.OpenOnly {
+		query["fulfillmentStatuses"], query["fulfilledBy"] = []string{"PENDING_AVAILABILITY,PENDING,UNSHIPPED,PARTIALLY_SHIPPED"}, []string{"MERCHANT"}
+	}
+	if window.Token != "" {
+		query.Set("paginationToken", window.Token)
+	}
+	var found struct {
+		Orders     []amazonOrder `json:"orders"`
+		Before     time.Time     `json:"lastUpdatedBefore"`
+		Pagination struct {
+			Next string `json:"nextToken"`
+		} `json:"pagination"`
+	}
+	// The end is left to Amazon, which refuses one that is too recent.
+	err := a.call(ctx, a.searches, platform.Request{Method: http.MethodGet, URL: "/orders/2026-01-01/orders", Query: query}, &found)
+	page := platform.Page{Next: found.Pagination.Next, Through: cmp.Or(found.Before, window.Until.Add(-searchLag))}
+	for _, o := range found.Orders {
+		page.Orders = append(page.Orders, o.snapshot())
+	}
+	return page, err
+}
+
+func (o amazonOrder) snapshot() order.Snapshot {
+	status, total := o.Fulfillment.Status, o.Proceeds.Total
+	s := order.Snapshot{
+		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency, Total: total.Amount.In(total.Currency),
+		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
+	}
+	if s.Paid {
+		s.Received = s.Total
+	}
+	for _, item := range o.Items {
+		line := order.Line{
+			Listing: cmp.Or(item.Product.SKU, item.Product.ASIN), Quantity: item.Quantity, Shipped: item.Fulfillment.Shipped,
+			PlatformFulfilled: o.Fulfillment.By == "AMAZON",
+		}
+		if item.Cancellation.Execution != nil && !s.Cancelled {
+			line.Quantity = line.Shipped + item.Fulfillment.Open
+		} else if status == "SHIPPED" {
+			line.Shipped = cmp.Or(line.Shipped, line.Quantity)
+		}
+		unit := item.Product.Price.Unit
+		line.Amount, s.Currency = unit.Amount.In(unit.Currency)*line.Quantity, cmp.Or(s.Currency, unit.Currency)
+		s.Add(line)
+	}
+	return s
+}

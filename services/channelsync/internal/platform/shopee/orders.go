@@ -1,0 +1,100 @@
+package shopee
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+// pageSize is as many as one call gives the details of.
+const pageSize = "50"
+
+type shopeeOrder struct {
+	ID        order.ID         `json:"order_sn"`
+	Status    string           `json:"order_status"`
+	Currency  string           `json:"currency"`
+	Cash      bool             `json:"cod"`
+	Created   int64            `json:"create_time"`
+	Updated   int64            `json:"update_time"`
+	PayTime   int64            `json:"pay_time"`
+	PickedUp  int64            `json:"pickup_done_time"`
+	Fulfiller string           `json:"fulfillment_flag"`
+	Total     platform.Decimal `json:"total_amount"`
+	Items     []struct {
+		Item      int64            `json:"item_id"`
+		Model     int64            `json:"model_id"`
+		ItemSKU   sku.Listing      `json:"item_sku"`
+		ModelSKU  sku.Listing      `json:"model_sku"`
+		Quantity  int64            `json:"model_quantity_purchased"`
+		Cancelled int64            `json:"cancelled_qty"`
+		Price     platform.Decimal `json:"model_discounted_price"`
+	} `json:"item_list"`
+}
+
+func (a *Adapter) Orders(ctx context.Context, window platform.Window) (page platform.Page, err error) {
+	var listed struct {
+		More   bool          `json:"more"`
+		Cursor string        `json:"next_cursor"`
+		Orders []shopeeOrder `json:"order_list"`
+	}
+	if err := a.call(ctx, "/api/v2/order/get_order_list", url.Values{
+		"time_range_field": {"update_time"}, "time_from": {fmt.Sprint(window.From.Unix())}, "time_to": {fmt.Sprint(window.Until.Unix())},
+		"page_size": {pageSize}, "cursor": {window.Token}, "request_order_status_pending": {"true"},
+	}, nil, &listed); err != nil {
+		return page, err
+	}
+	if listed.More {
+		page.Next = listed.Cursor
+	}
+	var ids []string
+	for _, o := range listed.Orders {
+		ids = append(ids, string(o.ID))
+	}
+	if len(ids) == 0 {
+		return page, nil
+	}
+	var detailed struct {
+		Orders []shopeeOrder `json:"order_list"`
+	}
+	err = a.call(ctx, "/api/v2/order/get_order_detail", url.Values{
+		"order_sn_list": {strings.Join(ids, ",")}, "request_order_status_pending": {"true"},
+		"response_optional_fields": {"item_list,pay_time,fulfillment_flag,pickup_done_time,total_amount"},
+	}, nil, &detailed)
+	for _, o := range detailed.Orders {
+		page.Orders = append(page.Orders, o.snapshot())
+	}
+	return page, err
+}
+
+// snapshot keeps an order that is PROCESSED or IN_CANCEL open: its parcel is only arranged, and its
+// cancellation only asked for.
+func (o shopeeOrder) snapshot() order.Snapshot {
+	shipped := o.PickedUp > 0 || slices.Contains([]string{"SHIPPED", "TO_CONFIRM_RECEIVE", "TO_RETURN", "COMPLETED"}, o.Status)
+	ready := shipped || o.PayTime > 0 || slices.Contains([]string{"READY_TO_SHIP", "PROCESSED", "RETRY_SHIP"}, o.Status)
+	s := order.Snapshot{
+		ID: o.ID, Created: platform.Unix(o.Created), Updated: platform.Unix(o.Updated), ShipTime: platform.Unix(o.PickedUp),
+		Paid: o.Status == "COMPLETED" || ready && !o.Cash, PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED",
+		Currency: o.Currency, Total: o.Total.In(o.Currency),
+	}
+	if s.Paid {
+		s.Received = s.Total
+	}
+	for _, item := range o.Items {
+		line := order.Line{
+			Listing:  cmp.Or(item.ModelSKU, item.ItemSKU, sku.Listing(fmt.Sprint(item.Item, "-", item.Model))),
+			Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: o.Fulfiller == "fulfilled_by_shopee",
+		}
+		if line.Amount = item.Price.In(o.Currency) * line.Quantity; shipped {
+			line.Shipped = line.Quantity
+		}
+		s.Add(line)
+	}
+	return s
+}

@@ -1,0 +1,129 @@
+// Package shopee speaks Shopee Open Platform v2.
+package shopee
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+const (
+	maxModels = 50
+	// Shopee publishes no rate, so this one is ours.
+	callsPerSecond = 10
+	// dailyCapPause is how often to look whether the day's cap has been reset.
+	dailyCapPause = 10 * time.Minute
+)
+
+// Adapter is one shop.
+type Adapter struct {
+	session  *platform.Session
+	settings *channelsyncv1.Shopee
+	limiter  *rate.Limiter
+}
+
+func New(session *platform.Session, settings *channelsyncv1.Shopee) *Adapter {
+	return &Adapter{session: session, settings: settings, limiter: rate.NewLimiter(callsPerSecond, callsPerSecond)}
+}
+
+func (*Adapter) Limits() platform.Limits {
+	return platform.Limits{Batch: maxModels, CallPerItem: true, NamesFulfiller: true}
+}
+
+// signed returns the query that every call has. A token call has no access token.
+func (a *Adapter) signed(key, path, accessToken string, now time.Time) url.Values {
+	query := url.Values{"partner_id": {fmt.Sprint(a.settings.GetPartnerId())}, "timestamp": {fmt.Sprint(now.Unix())}}
+	if accessToken != "" {
+		query["access_token"], query["shop_id"] = []string{accessToken}, []string{fmt.Sprint(a.settings.GetShopId())}
+	}
+	query.Set("sign", hex.EncodeToString(platform.HMAC(key, query.Get("partner_id"), path, query.Get("timestamp"), accessToken, query.Get("shop_id"))))
+	return query
+}
+
+type envelope struct {
+	Error    string          `json:"error"`
+	Message  string          `json:"message"`
+	Response json.RawMessage `json:"response"`
+}
+
+func (e envelope) err() error {
+	switch cause := e.Error + ": " + e.Message; e.Error {
+	case "":
+		return nil
+	case "error_rate_limit":
+		return &platform.Throttled{Wait: platform.DefaultPause}
+	case "error_limit":
+		return &platform.Throttled{Wait: dailyCapPause}
+	case "error_auth": // also what a broken stock rule is called
+		if !strings.Contains(strings.ToLower(e.Message), "token") {
+			return platform.Refusal(cause)
+		}
+		fallthrough
+	case "invalid_acceess_token", "invalid_access_token":
+		return fmt.Errorf("%w: %s", platform.ErrToken, cause)
+	case "refresh_token_expired", "shop_access_expired", "shop_no_linked", "error_shop_refresh_token", "error_sign", "source_ip_undeclared":
+		return fmt.Errorf("%w: %s", platform.ErrCredentials, cause)
+	case "error_server", "error_inner", "error_network", "error_system_busy":
+		return errors.New(cause)
+	default:
+		return platform.Refusal(cause)
+	}
+}
+
+func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
+	const path = "/api/v2/auth/access_token/get"
+	body, err := json.Marshal(struct {
+		Token   string `json:"refresh_token"`
+		Partner int64  `json:"partner_id"`
+		Shop    int64  `json:"shop_id"`
+	}{c.RefreshToken, a.settings.GetPartnerId(), a.settings.GetShopId()})
+	if err != nil {
+		return platform.Tokens{}, err
+	}
+	reply, err := a.session.Do(ctx, platform.Request{Method: http.MethodPost, URL: a.settings.GetBaseUrl() + path, Query: a.signed(c.Secret, path, "", time.Now()), Body: body})
+	var granted struct {
+		envelope
+		AccessToken  string `json:"access_token"`
+		RefreshToken string `json:"refresh_token"`
+		ExpireIn     int64  `json:"expire_in"`
+	}
+	if err = cmp.Or(err, reply.Decode(&granted)); err == nil {
+		err = granted.err()
+	}
+	if _, refused := errors.AsType[platform.Refusal](err); refused || errors.Is(err, platform.ErrToken) {
+		err = fmt.Errorf("%w: %s: %s", platform.ErrCredentials, granted.Error, granted.Message)
+	}
+	return platform.Tokens{AccessToken: granted.AccessToken, RefreshToken: granted.RefreshToken, Expiry: platform.In(granted.ExpireIn)}, err
+}
+
+// call posts body if there is one. It fills in the response even beside an error, as Shopee does.
+func (a *Adapter) call(ctx context.Context, path string, query url.Values, body []byte, into any) error {
+	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
+		if err := a.limiter.Wait(ctx); err != nil {
+			return err
+		}
+		request := platform.Request{Method: http.MethodGet, URL: a.settings.GetBaseUrl() + path, Query: a.signed(c.Secret, path, c.AccessToken, time.Now()), Body: body}
+		if maps.Copy(request.Query, query); body != nil {
+			request.Method = http.MethodPost
+		}
+		reply, err := a.session.Do(ctx, request)
+		var answer envelope
+		if err := cmp.Or(err, reply.Decode(&answer)); err != nil {
+			return err
+		}
+		return cmp.Or(answer.err(), reply.Err(), json.Unmarshal(answer.Response, into))
+	})
+}

@@ -1,0 +1,106 @@
+// Package shopify speaks the Admin GraphQL API, from version 2026-04, and reads Shopify's webhooks.
+package shopify
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+// maxEntries is the longest array that Shopify takes.
+const maxEntries = 250
+
+//go:embed operations.graphql
+var operations string
+
+// Adapter is one shop.
+type Adapter struct {
+	session  *platform.Session
+	settings *channelsyncv1.Shopify
+}
+
+func New(session *platform.Session, settings *channelsyncv1.Shopify) *Adapter {
+	return &Adapter{session: session, settings: settings}
+}
+
+func (*Adapter) Limits() platform.Limits { return platform.Limits{Batch: maxEntries} }
+
+func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
+	return a.session.OAuth(ctx, a.settings.GetBaseUrl()+"/admin/oauth/access_token", a.settings.GetClientId(), c)
+}
+
+type envelope struct {
+	Data   json.RawMessage `json:"data"`
+	Errors []struct {
+		Message    string `json:"message"`
+		Extensions struct {
+			Code string `json:"code"`
+		} `json:"extensions"`
+	} `json:"errors"`
+	Extensions struct {
+		Cost struct {
+			Requested float64 `json:"requestedQueryCost"`
+			Bucket    struct {
+				Available float64 `json:"currentlyAvailable"`
+				Rate      float64 `json:"restoreRate"`
+			} `json:"throttleStatus"`
+		} `json:"cost"`
+	} `json:"extensions"`
+}
+
+// call runs one of the operations in operations.graphql.
+func (a *Adapter) call(ctx context.Context, operation string, variables, into any) error {
+	body, err := json.Marshal(struct {
+		Query     string `json:"query"`
+		Operation string `json:"operationName"`
+		Variables any    `json:"variables"`
+	}{operations, operation, variables})
+	if err != nil {
+		return err
+	}
+	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
+		reply, err := a.session.Do(ctx, platform.Request{
+			Method: http.MethodPost, URL: a.settings.GetBaseUrl() + "/admin/api/" + a.settings.GetApiVersion() + "/graphql.json",
+			Header: http.Header{"X-Shopify-Access-Token": {c.AccessToken}}, Body: body,
+		})
+		if reply.Status == http.StatusUnauthorized {
+			return platform.ErrToken
+		}
+		var answer envelope
+		if err := cmp.Or(err, reply.Err(), reply.Decode(&answer)); err != nil {
+			return err
+		}
+		return cmp.Or(answer.err(), json.Unmarshal(answer.Data, into))
+	})
+}
+
+func (e *envelope) err() error {
+	if len(e.Errors) == 0 {
+		return nil
+	}
+	switch cause, cost := e.Errors[0], e.Extensions.Cost; {
+	case cause.Extensions.Code == "THROTTLED" && cost.Bucket.Rate > 0:
+		return &platform.Throttled{Wait: time.Duration((cost.Requested - cost.Bucket.Available) / cost.Bucket.Rate * float64(time.Second))}
+	case cause.Extensions.Code == "THROTTLED":
+		return &platform.Throttled{Wait: platform.DefaultPause}
+	case cause.Extensions.Code == "ACCESS_DENIED":
+		return fmt.Errorf("%w: %s", platform.ErrCredentials, cause.Message)
+	default:
+		return fmt.Errorf("the platform refused the query: %s", cause.Message)
+	}
+}
+
+// globalID takes a number or a whole id. A malformed one would fail every entry of its call.
+func globalID(kind, id string) (string, bool) {
+	prefix := "gid://shopify/" + kind + "/"
+	number := strings.TrimPrefix(id, prefix)
+	return prefix + number, number != "" && strings.Trim(number, "0123456789") == ""
+}

@@ -1,0 +1,88 @@
+package shopify
+
+import (
+	"crypto/hmac"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+func (a *Adapter) Verify(secret string, header http.Header, body []byte) error {
+	signature, _ := base64.StdEncoding.DecodeString(header.Get("X-Shopify-Hmac-Sha256")) // a malformed one does not match
+	// An app signs for all of its shops with one secret.
+	shop, _ := url.Parse(a.settings.GetBaseUrl())
+	otherShop := strings.HasSuffix(shop.Host, ".myshopify.com") && !strings.EqualFold(shop.Host, header.Get("X-Shopify-Shop-Domain"))
+	if otherShop || !hmac.Equal(signature, platform.HMAC(secret, string(body))) {
+		return platform.ErrSignature
+	}
+	return nil
+}
+
+// webhookOrder is an order in the shape of the REST API.
+type webhookOrder struct {
+	ID        json.Number      `json:"id"`
+	Created   time.Time        `json:"created_at"`
+	Updated   time.Time        `json:"updated_at"`
+	Cancelled time.Time        `json:"cancelled_at"`
+	Currency  string           `json:"currency"`
+	Financial string           `json:"financial_status"`
+	Gateways  []string         `json:"payment_gateway_names"`
+	Total     platform.Decimal `json:"current_total_price"`
+	Lines     []struct {
+		ID       json.Number      `json:"id"`
+		SKU      sku.Listing      `json:"sku"`
+		Quantity int64            `json:"quantity"`
+		Current  *int64           `json:"current_quantity"`
+		Price    platform.Decimal `json:"price"`
+		Ships    *bool            `json:"requires_shipping"`
+	} `json:"line_items"`
+	Fulfilments []struct {
+		Time   time.Time `json:"created_at"`
+		Status string    `json:"status"`
+		Lines  []struct {
+			ID       json.Number `json:"id"`
+			Quantity int64       `json:"quantity"`
+		} `json:"line_items"`
+	} `json:"fulfillments"`
+}
+
+// Notice leaves the amounts paid and refunded to the next poll, since a webhook does not total them.
+func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error) {
+	if topic := header.Get("X-Shopify-Topic"); !strings.HasPrefix(topic, "orders/") || topic == "orders/edited" || topic == "orders/delete" {
+		return nil, nil
+	}
+	var o webhookOrder
+	if err := json.Unmarshal(body, &o); err != nil {
+		return nil, err
+	}
+	s := order.Snapshot{ID: order.ID(o.ID), Created: o.Created, Updated: o.Updated, Cancelled: !o.Cancelled.IsZero(), Currency: o.Currency, Total: o.Total.In(o.Currency)}
+	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
+	shipped := map[json.Number]int64{}
+	for _, f := range o.Fulfilments {
+		if f.Status != "success" {
+			continue
+		}
+		if f.Time.After(s.ShipTime) {
+			s.ShipTime = f.Time
+		}
+		for _, line := range f.Lines {
+			shipped[line.ID] += line.Quantity
+		}
+	}
+	for _, line := range o.Lines {
+		if line.Current != nil {
+			line.Quantity = *line.Current
+		}
+		if line.SKU != "" && (line.Ships == nil || *line.Ships) {
+			s.Add(order.Line{Listing: line.SKU, Quantity: line.Quantity, Shipped: shipped[line.ID], Amount: line.Price.In(o.Currency) * line.Quantity})
+		}
+	}
+	return []order.Snapshot{s}, nil
+}

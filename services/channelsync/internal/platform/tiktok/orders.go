@@ -1,0 +1,92 @@
+package tiktok
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+type part struct {
+	ID    sku.Listing `json:"sku_id"`
+	SKU   sku.Listing `json:"seller_sku"`
+	Count int64       `json:"sku_count"`
+}
+
+type tiktokOrder struct {
+	ID        order.ID           `json:"id"`
+	Status    string             `json:"status"`
+	Created   int64              `json:"create_time"`
+	Updated   int64              `json:"update_time"`
+	PayTime   int64              `json:"paid_time"`
+	Collected int64              `json:"collection_time"`
+	Cash      bool               `json:"is_cod"`
+	Warehouse listing.LocationID `json:"warehouse_id"`
+	Fulfiller string             `json:"fulfillment_type"`
+	Payment   struct {
+		Total    platform.Decimal `json:"total_amount"`
+		Currency string           `json:"currency"`
+	} `json:"payment"`
+	// Each line is one unit.
+	Lines []struct {
+		part
+		Status   string           `json:"display_status"`
+		Price    platform.Decimal `json:"sale_price"`
+		Currency string           `json:"currency"`
+		Parts    []part           `json:"combined_listing_skus"`
+	} `json:"line_items"`
+}
+
+func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.Page, error) {
+	query := url.Values{"page_size": {"100"}, "sort_field": {"update_time"}, "sort_order": {"ASC"}}
+	if window.Token != "" {
+		query.Set("page_token", window.Token)
+	}
+	var found struct {
+		Orders []tiktokOrder `json:"orders"`
+		Next   string        `json:"next_page_token"`
+	}
+	err := a.post(ctx, "/order/202309/orders/search", query, map[string]int64{"update_time_ge": window.From.Unix(), "update_time_lt": window.Until.Unix() + 1}, &found)
+	page := platform.Page{Next: found.Next}
+	for _, o := range found.Orders {
+		page.Orders = append(page.Orders, o.snapshot())
+	}
+	return page, err
+}
+
+func hasLeft(status string) bool {
+	return status == "IN_TRANSIT" || status == "DELIVERED" || status == "COMPLETED"
+}
+
+func (o tiktokOrder) snapshot() order.Snapshot {
+	s := order.Snapshot{
+		ID: o.ID, Created: platform.Unix(o.Created), Updated: platform.Unix(o.Updated), ShipTime: platform.Unix(o.Collected), Location: o.Warehouse,
+		PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED", Currency: o.Payment.Currency, Total: o.Payment.Total.In(o.Payment.Currency),
+	}
+	if s.Paid = o.Status == "COMPLETED" || !o.Cash && (o.PayTime > 0 || o.Status != "UNPAID" && !s.Cancelled); s.Paid {
+		s.Received = s.Total
+	}
+	for _, unit := range o.Lines {
+		if s.Currency = cmp.Or(s.Currency, unit.Currency); unit.Status == "CANCELLED" && !s.Cancelled {
+			continue
+		}
+		if len(unit.Parts) == 0 {
+			unit.Parts = []part{unit.part}
+		}
+		for i, p := range unit.Parts {
+			line := order.Line{Listing: cmp.Or(p.SKU, p.ID), Quantity: max(1, p.Count), PlatformFulfilled: o.Fulfiller == "FULFILLMENT_BY_TIKTOK"}
+			if i == 0 {
+				line.Amount = unit.Price.In(s.Currency)
+			}
+			if hasLeft(cmp.Or(unit.Status, o.Status)) {
+				line.Shipped = line.Quantity
+			}
+			s.Add(line)
+		}
+	}
+	return s
+}

@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+// Keys encrypt credentials with AES-256-GCM. The first seals, and any of them opens.
+type Keys []cipher.AEAD
+
+var errWrongKey = errors.New("none of --channel-sync-keys opens the channel's credentials: add the key that they were stored with, or set them again")
+
+// ParseKeys's error reads on after the name of the setting.
+func ParseKeys(texts []string) (keys Keys, err error) {
+	malformed := errors.New("must each be 32 bytes in base64, as from `openssl rand -base64 32`")
+	if len(texts) == 0 {
+		return nil, malformed
+	}
+	for _, text := range texts {
+		raw, err := base64.StdEncoding.DecodeString(text)
+		if err != nil || len(raw) != 32 {
+			return nil, malformed
+		}
+		block, err := aes.NewCipher(raw)
+		if err != nil {
+			return nil, err
+		}
+		key, err := cipher.NewGCMWithRandomNonce(block)
+		if keys = append(keys, key); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
+}
+
+// seal binds the credentials to their channel, so that they cannot be moved to another.
+func (k Keys) seal(channel listing.ChannelID, c platform.Credentials) ([]byte, error) {
+	plain, err := json.Marshal(c)
+	return k[0].Seal(nil, nil, plain, []byte(channel)), err
+}
+
+func (k Keys) open(channel listing.ChannelID, sealed []byte) (c platform.Credentials, err error) {
+	for _, key := range k {
+		if plain, err := key.Open(nil, nil, sealed, []byte(channel)); err == nil {
+			return c, json.Unmarshal(plain, &c)
+		}
+	}
+	return c, errWrongKey
+}
+
+func (s *Store) Credentials(ctx context.Context, channel listing.ChannelID) (platform.Credentials, error) {
+	return s.credentials(ctx, s.db.Keyed, "get_credentials", channel)
+}
+
+func (s *Store) credentials(ctx context.Context, db postgres.Querier, query string, channel listing.ChannelID) (platform.Credentials, error) {
+	sealed, err := postgres.One(ctx, db, pgx.RowTo[[]byte], notFound(channel), queries.Get(query), channel)
+	if err != nil {
+		return platform.Credentials{}, err
+	}
+	return s.keys.open(channel, sealed)
+}
+
+// SaveTokens stores refreshed credentials, unless the operator has meanwhile replaced or deleted them.
+func (s *Store) SaveTokens(ctx context.Context, channel listing.ChannelID, fresh platform.Credentials) error {
+	return s.editCredentials(ctx, channel, func(stored *platform.Credentials) {
+		if stored.Origin == fresh.Origin {
+			*stored = fresh
+		}
+	})
+}
+
+func (s *Store) editCredentials(ctx context.Context, channel listing.ChannelID, edit func(*platform.Credentials)) error {
+	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		c, err := s.credentials(ctx, tx, "lock_credentials", channel)
+		if err != nil {
+			return err
+		}
+		edit(&c)
+		sealed, err := s.keys.seal(channel, c)
+		if err == nil {
+			_, err = tx.Exec(ctx, queries.Get("save_credentials"), channel, sealed, postgres.Time(c.Expiry))
+		}
+		return err
+	})
+	if isNotFound(err) || errors.Is(err, errWrongKey) {
+		return nil
+	}
+	return err
+}
+
+// reseal leaves alone what no key opens, so that one channel does not stop the others.
+func (s *Store) reseal(ctx context.Context) error {
+	if len(s.keys) == 1 {
+		return nil
+	}
+	connections, err := s.AllConnections(ctx)
+	for _, c := range connections {
+		if err := s.editCredentials(ctx, c.Channel, func(*platform.Credentials) {}); err != nil {
+			return fmt.Errorf("change the key of channel %s: %w", c.Channel, err)
+		}
+	}
+	return err
+}
+
+func (s *Store) SaveHealth(ctx context.Context, channel listing.ChannelID, health platform.Health) error {
+	return s.exec(ctx, "save_health", channel, health)
+}

@@ -1,0 +1,114 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
+)
+
+const maxOrderWait = 10 * time.Minute
+
+func scanOrder(row pgx.CollectableRow) (order.Order, error) {
+	var o order.Order
+	var id order.ID
+	err := row.Scan(&id, &o.Snapshot, &o.Revision, &o.Unreported, &o.Waiting, &o.Unmapped, &o.Attempts)
+	o.ID = id
+	return o, err
+}
+
+// Accept merges snapshots into their orders, and makes due those that they change.
+func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots []order.Snapshot, cut order.CutOver) error {
+	if len(snapshots) == 0 {
+		return nil
+	}
+	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		ids := postgres.Column(snapshots, func(s *order.Snapshot) string { return string(s.ID) })
+		orders, err := postgres.Select(ctx, tx, scanOrder, queries.Get("lock_orders"), channel, ids)
+		if err != nil {
+			return err
+		}
+		var batch pgx.Batch
+		for _, o := range orders {
+			merged := o.Snapshot
+			for _, snapshot := range snapshots {
+				if snapshot.ID == o.ID && merged.Created.IsZero() {
+					merged = order.First(snapshot, cut)
+				} else if snapshot.ID == o.ID {
+					merged = merged.Merge(snapshot)
+				}
+			}
+			before, beforeErr := json.Marshal(o.Snapshot)
+			after, err := json.Marshal(merged)
+			if err := cmp.Or(beforeErr, err); err != nil {
+				return err
+			}
+			if !slices.Equal(before, after) {
+				batch.Queue(queries.Get("save_order"), channel, o.ID, after, o.Revision+1, append(o.Unreported, order.Events(o.Snapshot, merged, o.Revision+1)...))
+			}
+		}
+		return tx.SendBatch(ctx, &batch).Close()
+	})
+}
+
+// Claim returns orders that are due, each under a new revision.
+func (s *Store) Claim(ctx context.Context, channel listing.ChannelID, limit int) ([]order.Order, error) {
+	return postgres.Select(ctx, s.db.Keyed, scanOrder, queries.Get("claim_orders"), channel, limit)
+}
+
+// Attempt is how far an order's reservation could be brought.
+type Attempt struct {
+	Waiting  string
+	Unmapped []sku.Listing
+	// MappingSequence is the last edit of SKU mapping that Unmapped reflects.
+	MappingSequence *int64
+	// Returned are listings of which the platform may have put units back on sale.
+	Returned []sku.Listing
+}
+
+// Finish stores an attempt. An order that has changed since it was claimed stays due.
+func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.Order, a Attempt) error {
+	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		var batch pgx.Batch
+		batch.Queue(queries.Get("finish_order"), channel, o.ID, o.Revision, a.Waiting, a.Unmapped, listing.Backoff(o.Attempts+4, maxOrderWait), a.MappingSequence)
+		queueMark(&batch, postgres.Column(a.Returned, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
+		if a.Waiting != "" && a.Waiting != o.Waiting {
+			waiting, event := o, newEvent(ctx, channel)
+			waiting.Waiting, waiting.Unmapped = a.Waiting, a.Unmapped
+			event.Payload = &channelsyncv1.Event_OrderWaiting{OrderWaiting: wire.Order(channel, waiting)}
+			if err := feed.QueueAppend(&batch, event); err != nil {
+				return err
+			}
+		}
+		return tx.SendBatch(ctx, &batch).Close()
+	})
+}
+
+func (s *Store) Unreported(ctx context.Context, channel listing.ChannelID, limit int) ([]order.Order, error) {
+	return postgres.Select(ctx, s.db.Keyed, scanOrder, queries.Get("list_unreported"), channel, limit)
+}
+
+// Reported empties the orders' lists of events, but for those that have changed meanwhile.
+func (s *Store) Reported(ctx context.Context, channel listing.ChannelID, orders []order.Order) error {
+	var batch pgx.Batch
+	for _, o := range orders {
+		batch.Queue(queries.Get("save_reported"), channel, o.ID, o.Revision)
+	}
+	return s.db.Keyed.SendBatch(ctx, &batch).Close()
+}
+
+func (s *Store) Orders(ctx context.Context, p page.Page[order.ID], channel listing.ChannelID, id order.ID, waiting bool) (feed.Listed[order.Order], error) {
+	return feed.List(ctx, s.db.Reports, scanOrder, queries.Get("list_orders"), channel, p.After, id, waiting, p.Limit())
+}

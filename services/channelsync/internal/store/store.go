@@ -1,0 +1,66 @@
+// Package store keeps channel sync in PostgreSQL.
+package store
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/lease"
+	"github.com/tallyport/tallyport/pkg/postgres"
+)
+
+const (
+	schema         = "channel_sync"
+	orderRetention = 180 * 24 * time.Hour
+)
+
+var (
+	//go:embed *.sql
+	sqlFiles embed.FS
+	//go:embed migrations
+	migrations embed.FS
+
+	queries = postgres.MustLoadQueries(sqlFiles)
+)
+
+// Store is the service's database.
+type Store struct {
+	db     postgres.Pools
+	keys   Keys
+	leases lease.Holder
+}
+
+// Open connects, migrates, and brings stored credentials under the first key.
+func Open(ctx context.Context, url string, keys Keys) (*Store, error) {
+	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 10, Reports: 6}, migrations)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db: db, keys: keys, leases: lease.NewHolder(db.Keyed)}
+	if err := s.reseal(ctx); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
+
+func (s *Store) Close() { s.db.Close() }
+
+func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+
+func (s *Store) Leases() lease.Holder { return s.leases }
+
+// Prune drops what has outlived its retention.
+func (s *Store) Prune(ctx context.Context) error {
+	return errors.Join(feed.Prune(ctx, s.db.Reports), postgres.Drain(ctx, s.db.Reports, queries.Get("prune_orders"), orderRetention))
+}
+
+func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
+	_, err := s.db.Keyed.Exec(ctx, queries.Get(statement), args...)
+	return err
+}

@@ -1,0 +1,42 @@
+// Package wire turns channel sync's own types into messages.
+package wire
+
+import (
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+)
+
+var states = enum.Map[order.State, channelsyncv1.OrderState]()
+
+func Order(channel listing.ChannelID, o order.Order) *channelsyncv1.Order {
+	m := &channelsyncv1.Order{
+		ChannelId: string(channel), OrderId: string(o.ID), State: states.Proto(o.State()),
+		OrderTime: stamp.Proto(o.Created), UpdateTime: stamp.Proto(o.Updated), WaitingFor: o.Waiting,
+	}
+	for _, line := range o.Lines {
+		m.Lines = append(m.Lines, &channelsyncv1.Order_Line{
+			ListingSku: string(line.Listing), Quantity: line.Quantity, Shipped: line.Shipped, ShippedBeforeCutOver: line.Before, PlatformFulfilled: line.PlatformFulfilled,
+		})
+	}
+	for _, name := range o.Unmapped {
+		m.UnmappedListingSkus = append(m.UnmappedListingSkus, string(name))
+	}
+	return m
+}
+
+func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {
+	m := &channelsyncv1.ListingFigures{
+		ListingSku: string(l.SKU), UnsentTime: stamp.Proto(l.Unsent), WaitsForOrders: !l.Raise.IsZero(), Error: l.Error, DriftTime: stamp.Proto(l.Drifted),
+	}
+	for _, f := range l.Figures {
+		figure := &channelsyncv1.Figure{LocationId: string(f.Location), Wanted: f.Wanted}
+		if f.Known {
+			figure.Shown = &f.Shown
+		}
+		m.Figures = append(m.Figures, figure)
+	}
+	return m
+}

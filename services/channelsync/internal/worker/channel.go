@@ -1,0 +1,112 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/amazon"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/ownshop"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/shopee"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/shopify"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/tiktok"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store"
+)
+
+const (
+	pushPause, orderPause, scanPause = 75 * time.Millisecond, 150 * time.Millisecond, 250 * time.Millisecond
+	// maxBackoff is the longest that a channel which is down is left alone.
+	maxBackoff = 15 * time.Second
+	// longThrottle is the least that counts as a failure.
+	longThrottle = 10 * time.Second
+)
+
+// channel is the work for one connection, as long as its settings stay as they are.
+type channel struct {
+	*Supervisor
+	store.Connection
+	session *platform.Session
+	shop    platform.Shop
+	// market is nil for an own shop.
+	market platform.Marketplace
+}
+
+func (s *Supervisor) newChannel(connection store.Connection) *channel {
+	id := connection.Channel
+	c := &channel{Supervisor: s, Connection: connection, session: &platform.Session{
+		Client: platform.NewClient(),
+		Load:   func(ctx context.Context) (platform.Credentials, error) { return s.Store.Credentials(ctx, id) },
+		Save:   func(ctx context.Context, fresh platform.Credentials) error { return s.Store.SaveTokens(ctx, id, fresh) },
+		Report: func(ctx context.Context, health platform.Health) error { return s.Store.SaveHealth(ctx, id, health) },
+	}}
+	switch p := connection.Settings.GetPlatform().(type) {
+	case *channelsyncv1.Connection_Amazon:
+		c.shop = amazon.New(c.session, p.Amazon)
+	case *channelsyncv1.Connection_Shopify:
+		c.shop = shopify.New(c.session, p.Shopify)
+	case *channelsyncv1.Connection_Shopee:
+		c.shop = shopee.New(c.session, p.Shopee)
+	case *channelsyncv1.Connection_TiktokShop:
+		c.shop = tiktok.New(c.session, p.TiktokShop)
+	default:
+		c.shop = ownshop.Adapter{Session: c.session, Channel: id, Settings: connection.Settings.GetOwnShop()}
+	}
+	c.market, _ = c.shop.(platform.Marketplace)
+	return c
+}
+
+func (c *channel) run(ctx context.Context) {
+	defer c.session.Client.CloseIdleConnections()
+	var loops sync.WaitGroup
+	defer loops.Wait()
+	loops.Go(func() { c.loop(ctx, "read listings", scanPause, c.scan) })
+	loops.Go(func() { c.loop(ctx, "push figures", pushPause, c.push) })
+	if c.market != nil {
+		loops.Go(func() { c.loop(ctx, "fetch orders", orderPause, (&poller{channel: c}).poll) })
+		loops.Go(func() { c.loop(ctx, "reserve orders", orderPause, c.reserveDue) })
+		loops.Go(func() { c.loop(ctx, "report orders", scanPause, (&reporter{channel: c}).report) })
+	}
+}
+
+// loop repeats a step, at once while it says that there is more, and backs off while it fails.
+func (c *channel) loop(ctx context.Context, name string, pause time.Duration, step func(context.Context) (more bool, err error)) {
+	failures := 0
+	server.Every(ctx, c.Log.With("channel", c.Channel), name, pause, func(ctx context.Context) error {
+		if failures > 0 {
+			(&platform.Throttled{Wait: listing.Backoff(failures-1, maxBackoff)}).Sleep(ctx)
+		}
+		for ctx.Err() == nil {
+			more, err := step(ctx)
+			throttled, isThrottled := errors.AsType[*platform.Throttled](err)
+			switch {
+			case isThrottled:
+				if throttled.Wait >= longThrottle {
+					c.noteError(ctx, name, err)
+				}
+				throttled.Sleep(ctx)
+			case errors.Is(err, store.ErrOvertaken):
+				return nil
+			case err != nil:
+				failures++
+				return errors.New(c.noteError(ctx, name, err))
+			case !more:
+				failures = 0
+				return nil
+			default:
+				failures = 0
+			}
+		}
+		return nil
+	})
+}
+
+func (c *channel) noteError(ctx context.Context, doing string, err error) string {
+	cause := c.session.Describe(err)
+	_ = c.Store.SaveError(ctx, c.Channel, doing+": "+cause) // the log has it too
+	return cause
+}

@@ -1,0 +1,175 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store"
+)
+
+const (
+	// askChunk keeps an answer within the other services' limits, even if every listing is a full kit.
+	askChunk = 100
+	planSize = 500
+)
+
+// scan reads the channel's listings from SKU mapping, which marks each to be read back from the
+// platform. It is the first load, the check for drift, and the cure for a missed event.
+func (c *channel) scan(ctx context.Context) (bool, error) {
+	progress, err := c.Store.Progress(ctx, c.Channel)
+	if err != nil || time.Since(progress.Scanned) < c.Settings.GetDriftInterval().AsDuration() {
+		return false, err
+	}
+	// Only changes after a feed's cursor mark a listing, so both must be there before any is planned.
+	for _, source := range []store.Source{store.Inventory, store.SKUMapping} {
+		if cursor, err := c.Store.Cursor(ctx, source); cursor == nil || err != nil {
+			return false, err
+		}
+	}
+	if err := c.Store.BeginScan(ctx, c.Channel); err != nil {
+		return false, err
+	}
+	request := &skumappingv1.ListListingsRequest{ChannelId: string(c.Channel), PageSize: planSize, IncludeUnmapped: true}
+	for first := int64(0); ; {
+		page, err := c.Others.SKUMapping.ListListings(ctx, request)
+		if err != nil {
+			return false, err
+		}
+		var edits []store.Edit
+		for _, l := range page.GetListings() {
+			edits = append(edits, edit(l, page.GetAsOfSequence()))
+		}
+		if err := c.Store.Scan(ctx, edits, page.GetAsOfSequence()); errors.Is(err, store.ErrOvertaken) {
+			continue
+		} else if err != nil {
+			return false, err
+		}
+		if request.GetPageToken() == "" {
+			first = page.GetAsOfSequence()
+		}
+		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
+			return false, errors.Join(c.Store.DropUnseen(ctx, c.Channel, first), c.Store.EndScan(ctx, c.Connection))
+		}
+	}
+}
+
+// plan works out the figures of marked listings, and reports whether there are more.
+func (c *channel) plan(ctx context.Context) (bool, error) {
+	marked, err := c.Store.Marked(ctx, c.Channel, planSize)
+	if len(marked) == 0 || err != nil {
+		return false, err
+	}
+	if marked[0].Mark.Urgent { // they do not wait for bulk work to be planned
+		marked = slices.DeleteFunc(marked, func(l *listing.Listing) bool { return !l.Mark.Urgent })
+	}
+	// While SKU mapping is down, a listing goes by the recipe that inventory has, and stays marked.
+	resolveErr := c.resolve(ctx, slices.DeleteFunc(slices.Clone(marked), func(l *listing.Listing) bool { return !l.Mark.Resolve }))
+	if err := c.want(ctx, marked); err != nil {
+		return false, err
+	}
+	for _, l := range marked {
+		if l.Mark.Recheck && c.market == nil { // it cannot be read, so it is sent again
+			for i := range l.Figures {
+				l.Figures[i].Known = false
+			}
+		}
+		if l.Mark.Recheck {
+			l.Recheck(time.Now())
+		}
+		if l.Mark.Resolve && resolveErr != nil {
+			l.Mark.Count = 0
+		}
+	}
+	if err := c.Store.SavePlans(ctx, c.Channel, marked); err != nil || resolveErr == nil {
+		return true, err
+	}
+	return false, resolveErr
+}
+
+func (c *channel) resolve(ctx context.Context, listings []*listing.Listing) error {
+	for chunk := range slices.Chunk(listings, askChunk) {
+		answer, err := c.lookUp(ctx, &skumappingv1.ResolveRequest{Peek: true}, names(chunk))
+		if err != nil {
+			return err
+		}
+		var recipes []store.Recipe
+		for i, line := range answer.GetLines() {
+			recipe := store.Recipe{Listing: chunk[i].SKU, DependsOn: line.GetDependsOn(), Until: stamp.Time(line.GetValidUntil())}
+			for _, item := range line.GetItems() {
+				recipe.SKUs = append(recipe.SKUs, item.GetSku())
+			}
+			recipes = append(recipes, recipe)
+		}
+		if err := c.Store.SaveRecipes(ctx, c.Channel, recipes, answer.GetAsOfSequence()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lookUp asks what one of each listing is made of.
+func (c *channel) lookUp(ctx context.Context, request *skumappingv1.ResolveRequest, listings []sku.Listing) (*skumappingv1.ResolveResponse, error) {
+	request.ChannelId, request.LinesOnly = string(c.Channel), true
+	for _, name := range listings {
+		request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(name), Quantity: 1})
+	}
+	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	defer cancel()
+	return c.Others.SKUMapping.Resolve(ctx, request)
+}
+
+func names(listings []*listing.Listing) (names []sku.Listing) {
+	for _, l := range listings {
+		names = append(names, l.SKU)
+	}
+	return names
+}
+
+// want sets the listings' wanted figures from PostgreSQL's stock as it is now.
+func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
+	cursor, err := c.Store.Cursor(ctx, store.SKUMapping)
+	if cursor == nil || err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	defer cancel()
+	locations, display := c.Settings.GetLocations(), listing.Display{Cap: c.Settings.GetCap()}
+	if len(locations) == 0 {
+		locations = []*channelsyncv1.Location{{}}
+	}
+	if rule := c.Settings.GetLowStock(); rule.GetChannelId() != string(c.Channel) {
+		display.HideAt = rule.GetThreshold()
+	}
+	for chunk := range slices.Chunk(listings, askChunk) {
+		request := &inventoryv1.GetAvailabilityRequest{ChannelId: string(c.Channel), Consistent: true, MinMappingSequence: *cursor}
+		for _, l := range chunk {
+			request.ListingSkus = append(request.ListingSkus, string(l.SKU))
+		}
+		wanted := make([][]listing.Figure, len(chunk))
+		for _, location := range locations {
+			request.WarehouseIds = location.GetWarehouseIds()
+			answer, err := c.Others.Inventory.GetAvailability(ctx, request)
+			if err != nil {
+				return err
+			}
+			for i, a := range answer.GetAvailabilities() {
+				if !a.GetUnmapped() && !chunk[i].PlatformFulfilled {
+					wanted[i] = append(wanted[i], listing.Figure{Location: listing.LocationID(location.GetId()), Wanted: a.GetAvailable()})
+				}
+			}
+		}
+		for i, l := range chunk {
+			display.Apply(wanted[i])
+			l.Want(wanted[i], time.Now())
+		}
+	}
+	return nil
+}

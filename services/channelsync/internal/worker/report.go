@@ -1,0 +1,104 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	"github.com/tallyport/tallyport/pkg/enum"
+	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+)
+
+const maxEventsAtOnce = 2000
+
+var eventTypes = enum.Map[order.EventType, reconciliationv1.EventType]()
+
+// SourceID is the name under which reconciliation knows a channel's events.
+func SourceID(channel listing.ChannelID) string { return "channel-sync/" + string(channel) }
+
+type reporter struct {
+	*channel
+	declared time.Time
+	begun    bool
+}
+
+// report tells reconciliation of the orders that have been tried, so that none of them seems to
+// lack its reservation. Orders keep flowing while reconciliation is down.
+func (r *reporter) report(ctx context.Context) (bool, error) {
+	progress, err := r.Store.Progress(ctx, r.Channel)
+	if err != nil {
+		return false, err
+	}
+	unreported, err := r.Store.Unreported(ctx, r.Channel, claimSize)
+	if err != nil {
+		return false, err
+	}
+	tried := slices.DeleteFunc(slices.Clone(unreported), func(o order.Order) bool { return o.Attempts == 0 })
+	var events []*reconciliationv1.OrderEvent
+	for _, o := range tried {
+		for _, event := range o.Unreported {
+			events = append(events, r.message(o.ID, event))
+		}
+	}
+	watermark := r.declared
+	if len(unreported) < claimSize && !slices.ContainsFunc(unreported, func(o order.Order) bool { return o.Attempts == 0 && o.Updated.Before(progress.OrdersIn) }) {
+		watermark = progress.OrdersIn
+	}
+	if len(events) == 0 && !watermark.After(r.declared) {
+		return false, nil
+	}
+	if err := r.send(ctx, events, watermark); err != nil {
+		return false, err
+	}
+	r.declared = watermark
+	return len(tried) == claimSize, r.Store.Reported(ctx, r.Channel, tried)
+}
+
+func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEvent, watermark time.Time) error {
+	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	defer cancel()
+	if !r.begun { // it was retired if the channel was connected before
+		if err := SetRetired(ctx, r.Others.Reconciliation, r.Channel, false); err != nil {
+			return err
+		}
+		r.begun = true
+	}
+	for {
+		size := min(len(events), maxEventsAtOnce)
+		// Without a watermark it would follow the events, which do not come in the order of their times.
+		request := &reconciliationv1.IngestEventsRequest{SourceId: SourceID(r.Channel), Events: events[:size], Watermark: stamp.Proto(time.Unix(1, 0))}
+		if events = events[size:]; len(events) == 0 && !watermark.IsZero() {
+			request.Watermark = stamp.Proto(watermark)
+		}
+		if _, err := r.Others.Reconciliation.IngestEvents(ctx, request); err != nil || len(events) == 0 {
+			return err
+		}
+	}
+}
+
+// SetRetired says whether reconciliation should stop expecting a channel's events.
+func SetRetired(ctx context.Context, reconciliation reconciliationv1.ReconciliationServiceClient, channel listing.ChannelID, retired bool) error {
+	_, err := reconciliation.SetSource(ctx, &reconciliationv1.SetSourceRequest{Source: &reconciliationv1.Source{Id: SourceID(channel), Retired: retired}})
+	if err != nil {
+		return fmt.Errorf("tell reconciliation of the channel: %w", err)
+	}
+	return nil
+}
+
+func (r *reporter) message(id order.ID, e order.Event) *reconciliationv1.OrderEvent {
+	m := &reconciliationv1.OrderEvent{
+		EventId: e.ID, EventType: eventTypes.Proto(e.Type), ChannelId: string(r.Channel), OrderId: string(id), OccurTime: stamp.Proto(e.Time),
+		LineId: e.Charge, LineCount: int32(e.LineCount), Quantity: e.Quantity, Currency: e.Currency, CashOnDelivery: e.PaysLater, PlatformFulfilled: e.NotOurs,
+	}
+	if e.Listing != "" {
+		m.Item = &reconciliationv1.OrderEvent_ListingSku{ListingSku: string(e.Listing)}
+	}
+	if e.Currency != "" {
+		m.Amount = &e.Amount
+	}
+	return m
+}
