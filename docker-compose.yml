@@ -66,6 +66,18 @@ services:
       TALLYPORT_TRANSFER_ADDRESS: transfer:7070
       TALLYPORT_TEMPORAL_ADDRESS: temporal:7233
 
+  channel-sync:
+    <<: *service
+    command: [serve, channel-sync]
+    ports: ["127.0.0.1:7075:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_CHANNEL_SYNC_DATABASE_URL: postgres://postgres/channel_sync
+      TALLYPORT_CHANNEL_SYNC_KEYS: ${CHANNEL_SYNC_KEYS:?set it to the output of openssl rand -base64 32, and keep it}
+      TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
+      TALLYPORT_INVENTORY_ADDRESS: inventory:7070
+      TALLYPORT_RECONCILIATION_ADDRESS: reconciliation:7070
+
   # Temporal's development server, with its UI.
   temporal:
     image: temporalio/temporal:1.7.0

@@ -4,3 +4,4 @@ CREATE DATABASE inventory;
 CREATE DATABASE dispatch;
 CREATE DATABASE transfer;
 CREATE DATABASE reconciliation;
+CREATE DATABASE channel_sync;

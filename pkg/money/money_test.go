@@ -9,3 +9,12 @@ func TestAnAmountHasItsCurrencysPlaces(t *testing.T) {
 		}
 	}
 }
+
+func TestADecimalIsReadToTheMinorUnit(t *testing.T) {
+	const refused = -1
+	for decimal, want := range map[string]int64{"19.99": 1999, "1.1": 110, "7": 700, "": refused, "-1": refused, "NaN": refused, "1e13": refused, "1,99": refused} {
+		if got, err := Parse(decimal, "USD"); (err != nil) != (want == refused) || got != max(want, 0) {
+			t.Errorf("%q is %d (%v), want %d", decimal, got, err, want)
+		}
+	}
+}

@@ -64,7 +64,8 @@ func (b *bench) benchmarks() []benchmark {
 	all = append(all, benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	if b.Full {
 		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
-			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted})
+			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
+			benchmark{"push", b.push}, benchmark{"oversell", b.oversell})
 	}
 	return all
 }

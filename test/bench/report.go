@@ -30,6 +30,7 @@ var targets = []struct {
 	{"frozen_worst_ms", false, 3000},
 	{"refunded_worst_ms", false, 5000},
 	{"burst_vs_quiet", true, 0.8},
+	{"sell_out_p99_ms", false, 500},
 	{"listing_cost_vs_sku", false, 1.1},
 	{"import_100k_seconds", false, 30},
 	{"import_100k_command_mb", false, 300},

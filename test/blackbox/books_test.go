@@ -131,10 +131,11 @@ func becomes(t testing.TB, what string, read func() string, want string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	for read() != want && ctx.Err() == nil {
+	got := read()
+	for ; got != want && ctx.Err() == nil; got = read() {
 		time.Sleep(25 * time.Millisecond)
 	}
-	equal(t, what, read(), want)
+	equal(t, what, got, want)
 }
 
 func (b *books) awaitFindings(want string) {

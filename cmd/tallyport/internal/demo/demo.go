@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"time"
 
 	"google.golang.org/grpc/status"
 
@@ -30,6 +31,7 @@ var chapters = []chapter{
 	{"A parcel changes riders, and the first one reports too late", deliver},
 	{"A container brings more across the Pacific", restock},
 	{"A live sale turns out to be oversold", oversell},
+	{"Four marketplaces are told what is left", keepInStep},
 	{"The books balance", audit},
 }
 
@@ -87,6 +89,16 @@ func check(holds bool, format string, args ...any) error {
 	}
 	say("ok: %s", claim)
 	return nil
+}
+
+// await reports whether something comes to hold within a minute.
+func await(holds func() bool) bool {
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkRefused prints what a call was told, and fails the demo unless that was for the reason.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -20,7 +19,6 @@ const (
 	liveChannel           = "tiktok-us"
 	lampsThere, lampsSold = 10, 13
 	lampPrice             = 1499
-	compensationTimeout   = time.Minute
 )
 
 func oversell(ctx context.Context, c *client.Client) error {
@@ -39,11 +37,13 @@ func oversell(ctx context.Context, c *client.Client) error {
 	say("and go to a sandbox order system.\n")
 
 	var done []*reconciliationv1.Ticket
-	for deadline := time.Now().Add(compensationTimeout); len(done) < lampsSold-lampsThere && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		listed, err := c.Reconciliation.ListTickets(ctx, &reconciliationv1.ListTicketsRequest{State: reconciliationv1.TicketState_TICKET_STATE_NEEDS_REVIEW})
-		if done = listed.GetTickets(); err != nil {
-			return err
-		}
+	await(func() bool {
+		listed, listErr := c.Reconciliation.ListTickets(ctx, &reconciliationv1.ListTicketsRequest{State: reconciliationv1.TicketState_TICKET_STATE_NEEDS_REVIEW})
+		done, err = listed.GetTickets(), listErr
+		return err != nil || len(done) >= lampsSold-lampsThere
+	})
+	if err != nil {
+		return err
 	}
 	newest := len(done) == lampsSold-lampsThere
 	for _, t := range done {

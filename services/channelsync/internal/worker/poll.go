@@ -30,14 +30,24 @@ const (
 type poller struct {
 	*channel
 	last time.Time
+	// failure stands until the next fetch, so that waiting for it does not pass for a recovery.
+	failure error
 }
 
 // poll fetches one page of orders, if any is due.
 func (p *poller) poll(ctx context.Context) (bool, error) {
 	progress, err := p.Store.Progress(ctx, p.Channel)
 	if err != nil || !p.due(progress) {
-		return false, err
+		return false, cmp.Or(err, p.failure)
 	}
+	more, err := p.fetch(ctx, progress)
+	if _, throttled := errors.AsType[*platform.Throttled](err); !throttled {
+		p.failure = err
+	}
+	return more, err
+}
+
+func (p *poller) fetch(ctx context.Context, progress store.Progress) (bool, error) {
 	state, cutOver, limits := progress.Poll, p.Settings.GetCutOverTime().AsTime(), p.shop.Limits()
 	if state.Window.Token == "" {
 		state.Window, state.Sweep = p.nextWindow(progress)
@@ -80,7 +90,7 @@ func (p *poller) due(progress store.Progress) bool {
 	case since < max(minPollGap, p.shop.Limits().PollGap):
 		return false
 	default:
-		return since >= p.Settings.GetPollInterval().AsDuration() || !progress.Fetched.After(progress.Wanted)
+		return p.failure != nil || since >= p.Settings.GetPollInterval().AsDuration() || !progress.Fetched.After(progress.Wanted)
 	}
 }
 

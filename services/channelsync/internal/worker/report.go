@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/enum"
 	"github.com/tallyport/tallyport/pkg/stamp"
@@ -82,7 +84,9 @@ func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEve
 
 // SetRetired says whether reconciliation should stop expecting a channel's events.
 func SetRetired(ctx context.Context, reconciliation reconciliationv1.ReconciliationServiceClient, channel listing.ChannelID, retired bool) error {
-	_, err := reconciliation.SetSource(ctx, &reconciliationv1.SetSourceRequest{Source: &reconciliationv1.Source{Id: SourceID(channel), Retired: retired}})
+	_, err := reconciliation.SetSource(ctx, &reconciliationv1.SetSourceRequest{
+		Source: &reconciliationv1.Source{Id: SourceID(channel), Retired: retired}, UpdateMask: &fieldmaskpb.FieldMask{Paths: []string{"retired"}},
+	})
 	if err != nil {
 		return fmt.Errorf("tell reconciliation of the channel: %w", err)
 	}

@@ -1,0 +1,138 @@
+package simulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	amazonTokenPath                       = "/auth/o2/token"
+	amazonRead, amazonWrite, amazonSearch = "getListingsItem", "patchListingsItem", "searchOrders"
+)
+
+var amazonStatus = map[stage]string{unpaid: "PENDING", ready: "UNSHIPPED", partlyShipped: "PARTIALLY_SHIPPED", shipped: "SHIPPED", cancelled: "CANCELLED"}
+
+func (m *Market) routeAmazon() {
+	const item = "/listings/2021-08-01/items/" + sellerID + "/{sku}"
+	m.route("POST "+amazonTokenPath, m.oauth)
+	m.amazonCall("GET "+item, amazonRead, m.amazonGet)
+	m.amazonCall("PATCH "+item, amazonWrite, m.amazonPatch)
+	m.amazonCall("GET /orders/2026-01-01/orders", amazonSearch, m.amazonOrders)
+}
+
+func amazonError(status int, code, message string) (int, object) {
+	return status, object{"errors": []object{{"code": code, "message": message}}}
+}
+
+func (m *Market) amazonCall(pattern, operation string, answer func(*http.Request) (int, object)) {
+	m.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		if w.Header().Set("X-Amzn-Ratelimit-Limit", "1000"); m.limits != nil {
+			w.Header().Set("X-Amzn-Ratelimit-Limit", fmt.Sprint(m.limits[operation].Limit()))
+		}
+		reply(w, r, func(r *http.Request) (int, object) {
+			switch token := r.Header.Get("X-Amz-Access-Token"); {
+			case !m.admits(token):
+				return amazonError(http.StatusForbidden, "Unauthorized", "The token "+token+" is not valid.")
+			case r.Header.Get("X-Amz-Date") == "" || r.FormValue("marketplaceIds") != marketplaceID:
+				return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the date or the marketplace is missing"))
+			case m.throttled(operation, 1):
+				return amazonError(http.StatusTooManyRequests, "QuotaExceeded", "Slow down.")
+			case r.PathValue("sku") != "" && m.bySKU(r.PathValue("sku")) == nil:
+				return amazonError(http.StatusNotFound, "NOT_FOUND", "No such SKU.")
+			}
+			return answer(r)
+		})
+	})
+}
+
+func (m *Market) amazonGet(r *http.Request) (int, object) {
+	l := m.bySKU(r.PathValue("sku"))
+	item := object{"sku": l.sku}
+	if r.FormValue("includedData") == "fulfillmentAvailability" && l.theirs {
+		item["fulfillmentAvailability"] = []object{{"fulfillmentChannelCode": "AMAZON_NA"}}
+	} else if r.FormValue("includedData") == "fulfillmentAvailability" {
+		item["fulfillmentAvailability"] = []object{{"fulfillmentChannelCode": "DEFAULT", "quantity": l.shown[Location]}}
+	}
+	return http.StatusOK, item
+}
+
+func (m *Market) amazonPatch(r *http.Request) (int, object) {
+	var body struct {
+		ProductType string `json:"productType"`
+		Patches     []struct {
+			Op    string `json:"op"`
+			Path  string `json:"path"`
+			Value []struct {
+				Channel  string `json:"fulfillment_channel_code"`
+				Quantity *int64 `json:"quantity"`
+			} `json:"value"`
+		} `json:"patches"`
+	}
+	if json.NewDecoder(r.Body).Decode(&body) != nil || body.ProductType == "" || len(body.Patches) != 1 || len(body.Patches[0].Value) != 1 {
+		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch is malformed"))
+	}
+	l, patch, value := m.bySKU(r.PathValue("sku")), body.Patches[0], body.Patches[0].Value[0]
+	if patch.Op != "merge" || patch.Path != "/attributes/fulfillment_availability" || value.Channel != "DEFAULT" || value.Quantity == nil {
+		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch would change more than the quantity"))
+	}
+	submission := object{"sku": l.sku, "submissionId": fmt.Sprint(m.calls), "status": "ACCEPTED"}
+	if l.refused {
+		submission["status"], submission["issues"] = "INVALID", []object{
+			{"code": "1", "message": "An image is missing.", "severity": "WARNING", "categories": []string{}},
+			{"code": "2", "message": Refusal, "severity": "ERROR", "categories": []string{}},
+		}
+	} else {
+		m.write(l, Location, *value.Quantity)
+	}
+	return http.StatusOK, submission
+}
+
+func (m *Market) amazonOrders(r *http.Request) (int, object) {
+	after, err := time.Parse(time.RFC3339, r.FormValue("lastUpdatedAfter"))
+	size, included := number(cmp.Or(r.FormValue("maxResultsPerPage"), "100")), strings.Split(r.FormValue("includedData"), ",")
+	if err != nil || size < 1 || size > 100 || slices.Contains(included, "BUYER") || slices.Contains(included, "RECIPIENT") {
+		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the search is malformed, or asks for personal data"))
+	}
+	before := time.Now().Add(-time.Second).Truncate(time.Second)
+	if m.limits != nil {
+		before = before.Add(-2 * time.Minute)
+	}
+	orders, next := page(m.changed(after, before, func(o *Order) bool {
+		statuses := r.FormValue("fulfillmentStatuses")
+		return (statuses == "" || slices.Contains(strings.Split(statuses, ","), amazonStatus[o.stage()])) && (r.FormValue("fulfilledBy") != "MERCHANT" || !o.PlatformFulfilled)
+	}), r.FormValue("paginationToken"), int(size))
+	found := object{"lastUpdatedBefore": iso(before), "orders": each(orders, func(o *Order) object { return amazonOrder(o, included) })}
+	if next != "" {
+		found["pagination"] = object{"nextToken": next}
+	}
+	return http.StatusOK, found
+}
+
+func amazonOrder(o *Order, included []string) object {
+	money := func(cents int64) object { return object{"amount": decimal(cents), "currencyCode": "USD"} }
+	order := object{
+		"orderId": o.ID, "createdTime": iso(o.Created), "lastUpdatedTime": iso(o.Updated), "salesChannel": object{"channelName": "AMAZON", "marketplaceId": marketplaceID},
+		"orderItems": each(o.Lines, func(l Line) object {
+			item := object{"orderItemId": l.SKU, "quantityOrdered": l.Quantity, "product": object{"sellerSku": l.SKU, "price": object{"unitPrice": money(Price)}}}
+			if slices.Contains(included, "FULFILLMENT") {
+				item["fulfillment"] = object{"quantityFulfilled": l.Shipped, "quantityUnfulfilled": l.current() - l.Shipped}
+			}
+			if slices.Contains(included, "CANCELLATION") && (l.Removed > 0 || o.Cancelled) {
+				item["cancellation"] = object{"cancellationExecution": object{"cancelledBy": "BUYER"}}
+			}
+			return item
+		}),
+	}
+	if slices.Contains(included, "FULFILLMENT") {
+		order["fulfillment"] = object{"fulfillmentStatus": amazonStatus[o.stage()], "fulfilledBy": map[bool]string{false: "MERCHANT", true: "AMAZON"}[o.PlatformFulfilled]}
+	}
+	if slices.Contains(included, "PROCEEDS") && o.stage() != unpaid {
+		order["proceeds"] = object{"grandTotal": money(o.total())}
+	}
+	return order
+}

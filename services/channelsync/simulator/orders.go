@@ -1,0 +1,134 @@
+package simulator
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// Price is that of every unit, in US cents.
+	Price = 1499
+	// Buyer is the name on every order, so that a leak can be searched for.
+	Buyer = "Simulated Buyer"
+)
+
+// Order is a sale. Its times are whole seconds, as on the platforms.
+type Order struct {
+	ID    string
+	Lines []Line
+
+	Paid, Cash, Cancelled, PlatformFulfilled bool
+	Created, Updated, ShipTime               time.Time
+}
+
+// Line is units of a listing. Removed have been edited out since.
+type Line struct {
+	SKU                        string
+	Quantity, Removed, Shipped int64
+}
+
+func (l Line) current() int64 { return l.Quantity - l.Removed }
+
+// Ship sends all that is left of the order.
+func (o *Order) Ship() {
+	for i, line := range o.Lines {
+		o.Lines[i].Shipped = line.current()
+	}
+}
+
+func (o *Order) units() (ordered, shipped int64) {
+	for _, line := range o.Lines {
+		ordered, shipped = ordered+line.current(), shipped+line.Shipped
+	}
+	return ordered, shipped
+}
+
+func (o *Order) total() int64 {
+	ordered, _ := o.units()
+	return ordered * Price
+}
+
+// stage is how far an order has come, which each platform has its own word for.
+type stage int
+
+const (
+	unpaid stage = iota
+	ready
+	partlyShipped
+	shipped
+	cancelled
+)
+
+func (o *Order) stage() stage {
+	switch ordered, sent := o.units(); {
+	case o.Cancelled:
+		return cancelled
+	case sent == ordered:
+		return shipped
+	case sent > 0:
+		return partlyShipped
+	case o.Paid || o.Cash:
+		return ready
+	default:
+		return unpaid
+	}
+}
+
+// Sell takes an order, lowers the figures and returns its id, or "" if the market shows too few.
+// An unknown listing is always in stock. Times that are left out are now.
+func (m *Market) Sell(o Order) string {
+	defer m.lock()()
+	if slices.ContainsFunc(o.Lines, func(line Line) bool {
+		l := m.bySKU(line.SKU)
+		return l != nil && l.shown[Location] < line.Quantity
+	}) {
+		return ""
+	}
+	o.ID, o.Lines = fmt.Sprint(820982911946154000+len(m.orders)), slices.Clone(o.Lines)
+	o.Created = cmp.Or(o.Created, time.Now()).Truncate(time.Second)
+	o.Updated = cmp.Or(o.Updated, o.Created).Truncate(time.Second)
+	m.orders = append(m.orders, &o)
+	m.restock(&o, -1)
+	return o.ID
+}
+
+// Change edits an order. Units that leave it unshipped go back on sale.
+func (m *Market) Change(id string, edit func(*Order)) {
+	defer m.lock()()
+	o := m.order(id)
+	m.restock(o, 1)
+	_, before := o.units()
+	edit(o)
+	o.Updated = time.Now().Truncate(time.Second)
+	if _, after := o.units(); after > before {
+		o.ShipTime = o.Updated
+	}
+	m.restock(o, -1)
+}
+
+func (m *Market) restock(o *Order, sign int64) {
+	for _, line := range o.Lines {
+		taken := line.current()
+		if o.Cancelled {
+			taken = line.Shipped
+		}
+		if l := m.bySKU(line.SKU); l != nil && !o.PlatformFulfilled {
+			l.shown[Location] += sign * taken
+		}
+	}
+}
+
+func (m *Market) order(id string) *Order {
+	return m.orders[slices.IndexFunc(m.orders, func(o *Order) bool { return o.ID == id })]
+}
+
+// changed returns the orders last changed from one time to another, both included, oldest first.
+func (m *Market) changed(from, to time.Time, wanted func(*Order) bool) []*Order {
+	found := slices.DeleteFunc(slices.Clone(m.orders), func(o *Order) bool { return o.Updated.Before(from) || o.Updated.After(to) || !wanted(o) })
+	slices.SortStableFunc(found, func(a, b *Order) int { return a.Updated.Compare(b.Updated) })
+	return found
+}
+
+func anyOrder(*Order) bool { return true }

@@ -1,0 +1,144 @@
+package simulator
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Shopee has no word for an order that is partly shipped.
+var shopeeStatus = map[stage]string{unpaid: "UNPAID", ready: "READY_TO_SHIP", partlyShipped: "PROCESSED", shipped: "SHIPPED", cancelled: "CANCELLED"}
+
+func (m *Market) routeShopee() {
+	m.route("POST /api/v2/auth/access_token/get", func(r *http.Request) (int, object) {
+		var body struct {
+			Token   string `json:"refresh_token"`
+			Partner int64  `json:"partner_id"`
+			Shop    int64  `json:"shop_id"`
+		}
+		if json.NewDecoder(r.Body).Decode(&body) != nil || body.Partner != partnerID || body.Shop != shopID || !shopeeSigned(r, "") {
+			return http.StatusForbidden, shopeeError("error_sign", m.breach("the token call is malformed"))
+		} else if !m.grant(body.Token) {
+			return http.StatusOK, shopeeError("refresh_token_expired", "The token "+body.Token+" has expired.")
+		}
+		return http.StatusOK, object{"error": "", "access_token": m.tokens.access, "refresh_token": m.tokens.refresh, "expire_in": tokenLife.Seconds()}
+	})
+	m.shopeeCall("GET /api/v2/product/get_model_list", m.shopeeModels)
+	m.shopeeCall("POST /api/v2/product/update_stock", m.shopeeUpdate)
+	m.shopeeCall("GET /api/v2/order/get_order_list", m.shopeeOrders)
+	m.shopeeCall("GET /api/v2/order/get_order_detail", m.shopeeDetails)
+}
+
+func shopeeError(code, message string) object { return object{"error": code, "message": message} }
+
+func shopeeReply(response object) object { return object{"error": "", "response": response} }
+
+func shopeeSigned(r *http.Request, shop string) bool {
+	q := r.URL.Query()
+	return fresh(q.Get("timestamp")) && q.Get("sign") == hex.EncodeToString(mac(fmt.Sprint(partnerID)+r.URL.Path+q.Get("timestamp")+shop))
+}
+
+func (m *Market) shopeeCall(pattern string, answer func(*http.Request) object) {
+	m.route(pattern, func(r *http.Request) (int, object) {
+		switch token := r.FormValue("access_token"); {
+		case number(r.FormValue("partner_id")) != partnerID || number(r.FormValue("shop_id")) != shopID || !shopeeSigned(r, token+fmt.Sprint(shopID)):
+			return http.StatusForbidden, shopeeError("error_sign", m.breach("the signature is wrong"))
+		case !m.admits(token):
+			return http.StatusForbidden, shopeeError("invalid_acceess_token", "Invalid access_token "+token)
+		case m.throttled(string(Shopee), 1):
+			return http.StatusOK, shopeeError("error_rate_limit", "Slow down.")
+		}
+		return http.StatusOK, answer(r)
+	})
+}
+
+func (m *Market) shopeeModels(r *http.Request) object {
+	models := slices.DeleteFunc(slices.Clone(m.listings), func(l *listing) bool { return l.item != number(r.FormValue("item_id")) })
+	if len(models) == 0 {
+		return shopeeError("error_item_not_found", "No such item.")
+	}
+	return shopeeReply(object{"model": each(models, func(l *listing) object {
+		var stock []object
+		for location, shown := range l.shown {
+			stock = append(stock, object{"location_id": location, "stock": shown})
+		}
+		return object{"model_id": l.model, "model_sku": l.sku, "stock_info_v2": object{"seller_stock": stock}}
+	})})
+}
+
+func (m *Market) shopeeUpdate(r *http.Request) object {
+	var body struct {
+		Item   int64 `json:"item_id"`
+		Models []struct {
+			ID    int64 `json:"model_id"`
+			Stock []struct {
+				Location string `json:"location_id"`
+				Stock    int64  `json:"stock"`
+			} `json:"seller_stock"`
+		} `json:"stock_list"`
+	}
+	if json.NewDecoder(r.Body).Decode(&body) != nil || len(body.Models) < 1 || len(body.Models) > 50 {
+		return shopeeError("error_param", m.breach("update_stock takes 1 to 50 models"))
+	}
+	var done, failed []object
+	for _, model := range body.Models {
+		l := m.byModel(fmt.Sprint(model.ID))
+		if l == nil || l.item != body.Item || l.refused {
+			failed = append(failed, object{"model_id": model.ID, "failed_reason": Refusal})
+			continue
+		}
+		for _, s := range model.Stock {
+			m.write(l, s.Location, s.Stock)
+			done = append(done, object{"model_id": model.ID, "location_id": s.Location, "stock": s.Stock})
+		}
+	}
+	answer := shopeeReply(object{"success_list": done, "failure_list": failed})
+	if len(failed) > 0 {
+		answer["error"] = "error_busi_update_stock_failed"
+	}
+	return answer
+}
+
+func (m *Market) shopeeOrders(r *http.Request) object {
+	from, to, size := time.Unix(number(r.FormValue("time_from")), 0), time.Unix(number(r.FormValue("time_to")), 0), number(r.FormValue("page_size"))
+	if r.FormValue("time_range_field") != "update_time" || to.Before(from) || to.Sub(from) > 15*24*time.Hour || size < 1 || size > 100 {
+		return shopeeError("error_param", m.breach("the window from %s to %s, or the page of %d, is not allowed", from, to, size))
+	}
+	orders, next := page(m.changed(from, to, anyOrder), r.FormValue("cursor"), int(size))
+	return shopeeReply(object{"more": next != "", "next_cursor": next, "order_list": each(orders, func(o *Order) object { return object{"order_sn": o.ID} })})
+}
+
+func (m *Market) shopeeDetails(r *http.Request) object {
+	ids := strings.Split(r.FormValue("order_sn_list"), ",")
+	if len(ids) > 50 {
+		return shopeeError("error_param", m.breach("get_order_detail takes 50 orders"))
+	}
+	return shopeeReply(object{"order_list": each(ids, func(id string) object {
+		o := m.order(id)
+		order := object{
+			"order_sn": o.ID, "order_status": shopeeStatus[o.stage()], "currency": "USD", "cod": o.Cash,
+			"create_time": unix(o.Created), "update_time": unix(o.Updated), "message_to_seller": "From " + Buyer,
+		}
+		optional := object{
+			"total_amount":     json.Number(decimal(o.total())),
+			"fulfillment_flag": map[bool]string{false: "fulfilled_by_cb_seller", true: "fulfilled_by_shopee"}[o.PlatformFulfilled],
+			"item_list": each(o.Lines, func(l Line) object {
+				return object{"item_sku": "parent", "model_sku": l.SKU, "model_quantity_purchased": l.Quantity, "cancelled_qty": l.Removed, "model_discounted_price": json.Number(decimal(Price))}
+			}),
+		}
+		if o.Paid {
+			optional["pay_time"] = unix(o.Created)
+		}
+		if o.stage() == shipped {
+			optional["pickup_done_time"] = unix(o.ShipTime)
+		}
+		for field := range strings.SplitSeq(r.FormValue("response_optional_fields"), ",") {
+			order[field] = optional[field]
+		}
+		return order
+	})})
+}

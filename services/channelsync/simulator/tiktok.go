@@ -1,0 +1,138 @@
+package simulator
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+const tiktokTokenPath = "/api/v2/token/refresh"
+
+var tiktokStatus = map[stage]string{unpaid: "UNPAID", ready: "AWAITING_SHIPMENT", partlyShipped: "PARTIALLY_SHIPPING", shipped: "IN_TRANSIT", cancelled: "CANCELLED"}
+
+// tiktokBody has the fields of all calls.
+type tiktokBody struct {
+	SKUIDs []string `json:"sku_ids"`
+	SKUs   []struct {
+		ID     string `json:"id"`
+		Levels []struct {
+			Warehouse string `json:"warehouse_id"`
+			Quantity  int64  `json:"quantity"`
+		} `json:"inventory"`
+	} `json:"skus"`
+	From  int64 `json:"update_time_ge"`
+	Until int64 `json:"update_time_lt"`
+}
+
+func (m *Market) routeTikTok() {
+	m.route("GET "+tiktokTokenPath, func(r *http.Request) (int, object) {
+		if r.FormValue("app_key") != clientID || r.FormValue("app_secret") != Secret || r.FormValue("grant_type") != "refresh_token" {
+			return http.StatusOK, tiktokError(36004001, m.breach("the token call is malformed"))
+		} else if !m.grant(r.FormValue("refresh_token")) {
+			return http.StatusOK, tiktokError(36004004, "invalid refresh token in "+r.URL.RawQuery)
+		}
+		return http.StatusOK, tiktokReply(object{"access_token": m.tokens.access, "refresh_token": m.tokens.refresh, "access_token_expire_in": time.Now().Add(tokenLife).Unix()})
+	})
+	m.tiktokCall("POST /product/202309/inventory/search", m.tiktokSearch)
+	m.tiktokCall("POST /product/202309/products/{product}/inventory/update", m.tiktokUpdate)
+	m.tiktokCall("POST /order/202309/orders/search", m.tiktokOrders)
+}
+
+func tiktokError(code int, message string) object { return object{"code": code, "message": message} }
+
+func tiktokReply(data object) object { return object{"code": 0, "message": "Success", "data": data} }
+
+func (m *Market) tiktokCall(pattern string, answer func(*http.Request, tiktokBody) object) {
+	m.route(pattern, func(r *http.Request) (int, object) {
+		var body tiktokBody
+		var pairs strings.Builder
+		text, err := io.ReadAll(r.Body)
+		query := r.URL.Query()
+		for _, key := range slices.Sorted(maps.Keys(query)) {
+			if key != "sign" && key != "access_token" {
+				pairs.WriteString(key + query.Get(key))
+			}
+		}
+		signed := fresh(query.Get("timestamp")) && query.Get("sign") == hex.EncodeToString(mac(Secret+r.URL.Path+pairs.String()+string(text)+Secret))
+		switch token := r.Header.Get("X-Tts-Access-Token"); {
+		case err != nil: // the client has left
+			return http.StatusBadRequest, nil
+		case !signed || query.Get("app_key") != clientID || query.Get("shop_cipher") != shopCipher || json.Unmarshal(text, &body) != nil:
+			return http.StatusUnauthorized, tiktokError(106001, m.breach("the signature or the body is wrong"))
+		case !m.admits(token):
+			return http.StatusUnauthorized, tiktokError(105002, "Expired credentials "+token)
+		case m.throttled(string(TikTok), 1):
+			return http.StatusOK, tiktokError(36009002, "Slow down.")
+		}
+		return http.StatusOK, answer(r, body)
+	})
+}
+
+func (m *Market) tiktokSearch(_ *http.Request, body tiktokBody) object {
+	if len(body.SKUIDs) > 600 {
+		return tiktokError(36009004, m.breach("the search takes 600 SKUs"))
+	}
+	known := slices.DeleteFunc(slices.Clone(m.listings), func(l *listing) bool { return !slices.Contains(body.SKUIDs, fmt.Sprint(l.model)) })
+	return tiktokReply(object{"inventory": each(known, func(l *listing) object {
+		var total int64
+		var warehouses []object
+		for location, shown := range l.shown {
+			total, warehouses = total+shown, append(warehouses, object{"warehouse_id": location, "available_quantity": shown})
+		}
+		return object{"skus": []object{{"id": fmt.Sprint(l.model), "seller_sku": l.sku, "total_available_quantity": total, "warehouse_inventory": warehouses}}}
+	})})
+}
+
+func (m *Market) tiktokUpdate(r *http.Request, body tiktokBody) object {
+	var failures []object
+	for _, sku := range body.SKUs {
+		l := m.byModel(sku.ID)
+		if l == nil || l.item != number(r.PathValue("product")) || l.refused {
+			failures = append(failures, object{"code": 12052700, "message": Refusal, "detail": object{"sku_id": sku.ID}})
+			continue
+		}
+		for _, level := range sku.Levels {
+			m.write(l, level.Warehouse, level.Quantity)
+		}
+	}
+	return tiktokReply(object{"errors": failures})
+}
+
+func (m *Market) tiktokOrders(r *http.Request, body tiktokBody) object {
+	size := number(r.FormValue("page_size"))
+	if size < 1 || size > 100 {
+		return tiktokError(36009004, m.breach("a page has 1 to 100 orders"))
+	}
+	orders, next := page(m.changed(time.Unix(body.From, 0), time.Unix(body.Until-1, 0), anyOrder), r.FormValue("page_token"), int(size))
+	return tiktokReply(object{"next_page_token": next, "orders": each(orders, tiktokOrder)})
+}
+
+func tiktokOrder(o *Order) object {
+	var units []object
+	for _, l := range o.Lines {
+		for i := range l.Quantity {
+			status := min(o.stage(), ready)
+			if i < l.Shipped {
+				status = shipped
+			} else if i >= l.current() || o.Cancelled {
+				status = cancelled
+			}
+			units = append(units, object{"seller_sku": l.SKU, "display_status": tiktokStatus[status], "sale_price": decimal(Price), "currency": "USD"})
+		}
+	}
+	order := object{
+		"id": o.ID, "status": tiktokStatus[o.stage()], "create_time": unix(o.Created), "update_time": unix(o.Updated), "collection_time": unix(o.ShipTime),
+		"is_cod": o.Cash, "warehouse_id": Location, "payment": object{"total_amount": decimal(o.total()), "currency": "USD"}, "line_items": units,
+		"fulfillment_type": map[bool]string{false: "FULFILLMENT_BY_SELLER", true: "FULFILLMENT_BY_TIKTOK"}[o.PlatformFulfilled], "recipient_address": object{"name": Buyer},
+	}
+	if o.Paid {
+		order["paid_time"] = unix(o.Created)
+	}
+	return order
+}

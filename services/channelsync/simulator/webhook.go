@@ -1,0 +1,37 @@
+package simulator
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+)
+
+// Webhook is a signed message, to be delivered whenever and as often as its holder likes.
+type Webhook struct {
+	Header http.Header
+	Body   []byte
+}
+
+// Webhook is what Shopify or TikTok Shop would send about an order as it is now.
+func (m *Market) Webhook(id string) Webhook {
+	defer m.lock()()
+	o := m.order(id)
+	if m.Kind == TikTok {
+		body := encode(object{"type": 1, "data": object{"order_id": o.ID, "order_status": tiktokStatus[o.stage()], "update_time": unix(o.Updated)}})
+		return Webhook{http.Header{"Authorization": {hex.EncodeToString(mac(clientID + string(body)))}}, body}
+	}
+	var lines, sent []object
+	for i, l := range o.Lines {
+		lines = append(lines, object{"id": i + 1, "sku": l.SKU, "quantity": l.Quantity, "current_quantity": l.current(), "price": decimal(Price), "requires_shipping": true})
+		if l.Shipped > 0 {
+			sent = append(sent, object{"created_at": iso(o.ShipTime), "status": "success", "line_items": []object{{"id": i + 1, "quantity": l.Shipped}}})
+		}
+	}
+	body := encode(object{
+		"id": json.Number(o.ID), "created_at": iso(o.Created), "updated_at": iso(o.Updated), "cancelled_at": o.cancelTime(), "currency": "USD",
+		"financial_status": o.financialStatus(), "payment_gateway_names": o.gateways(), "current_total_price": decimal(o.total()),
+		"line_items": lines, "fulfillments": sent, "shipping_address": object{"name": Buyer},
+	})
+	return Webhook{http.Header{"X-Shopify-Topic": {"orders/updated"}, "X-Shopify-Hmac-Sha256": {base64.StdEncoding.EncodeToString(mac(string(body)))}}, body}
+}
