@@ -83,6 +83,10 @@ func TestEveryRuleInAnyOrderOfArrival(t *testing.T) {
 		"created 1 100; cancelled; reserved 1 held":                    {"", "cancelled_but_reserved"},
 		"created 2 100; paid 100; deducted 1":                          {"", "quantity_mismatch"},
 
+		"created 1 100; paid 100 a; amended 2 200; paid 100 b; amended 1 100; reserved 1 confirmed":                          {"", "paid_twice"},
+		"created 1 100; paid 100 a; amended 2 200; paid 100 b; amended 3 300; reserved 3 confirmed":                          {"", "amount_mismatch"},
+		"created 2 200; paid 200; amended 1 100; refunded 100; amended 3 300; paid 200; amended 2 200; reserved 2 confirmed": {"", "paid_twice"},
+
 		"created 1 100; paid 100; reserved 2 confirmed":                               {"quantity_mismatch", "quantity_mismatch"},
 		"created 1 100; paid 99; reserved 1 confirmed":                                {"amount_mismatch", "amount_mismatch"},
 		"created 1 100; paid 100 a; paid 90 a; reserved 1 confirmed":                  {"amount_mismatch", "amount_mismatch"},

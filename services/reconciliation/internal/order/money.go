@@ -41,8 +41,8 @@ func (j *judge) money(complete bool) {
 			j.unpaid(total)
 		}
 	case paid > total.Amount && j.kept() <= total.Amount, paid < total.Amount && ended:
-	// After an edit, the top-up or the refund takes a while.
-	case !j.amended.IsZero() && paid == j.firstTotal && !j.passed(Payments, j.amended.Add(j.paymentWindow)):
+	// After each edit, the top-up or the refund takes a while.
+	case !j.amended.IsZero() && (slices.Contains(j.totals, paid) || slices.Contains(j.totals, j.kept())) && !j.passed(Payments, j.amended.Add(j.paymentWindow)):
 	case paid > total.Amount && len(j.payments) > 1:
 		j.raise(finding.PaidTwice, "%d payments come to %s, and the order to %s", len(j.payments), in(paid), total)
 	default:

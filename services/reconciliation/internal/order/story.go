@@ -15,10 +15,10 @@ import (
 type story struct {
 	*Order
 	events []Event
-	// lines are as last amended; firstTotal is what they came to before any amendment.
-	lines      []Event
-	lineCount  int
-	firstTotal int64
+	// lines are as last amended; totals are what they came to at first, and after each amendment.
+	lines     []Event
+	lineCount int
+	totals    []int64
 	// The times of the first creation and cancellation, and of the last of the others.
 	created, lastLine, amended, cancelled, delivered, deductedAt time.Time
 
@@ -28,7 +28,7 @@ type story struct {
 }
 
 func (o *Order) story() *story {
-	s := &story{Order: o, events: o.inTime(), deducted: sku.Totals{}}
+	s := &story{Order: o, events: o.inTime(), totals: []int64{0}, deducted: sku.Totals{}}
 	type lineKey struct {
 		id string
 		Item
@@ -79,12 +79,24 @@ func (o *Order) story() *story {
 func (s *story) addLine(i int, e Event, known bool) {
 	s.lastLine, s.lineCount, s.cashOnDelivery = e.Time, max(s.lineCount, e.LineCount), s.cashOnDelivery || e.CashOnDelivery
 	if e.Type == Amended {
-		s.lines[i], s.amended = e, e.Time
+		if !known {
+			s.lines[i].Money.Amount = 0
+		}
+		s.amend(i, e)
 		return
 	}
-	if s.created = cmp.Or(s.created, e.Time); !known || s.lines[i].Type == Amended {
-		s.firstTotal += e.Money.Amount
+	if s.created = cmp.Or(s.created, e.Time); !known {
+		for k := range s.totals {
+			s.totals[k] += e.Money.Amount
+		}
+	} else if s.lines[i].Type == Amended {
+		s.totals[0] += e.Money.Amount
 	}
+}
+
+func (s *story) amend(i int, line Event) {
+	s.totals = append(s.totals, s.totals[len(s.totals)-1]-s.lines[i].Money.Amount+line.Money.Amount)
+	s.lines[i], s.amended, s.lastLine = line, line.Time, line.Time
 }
 
 func sum(events []Event) (total int64) {
