@@ -3,7 +3,6 @@ package order
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -124,18 +123,5 @@ func TestNothingIsMissedFromAStreamThatNobodySends(t *testing.T) {
 		if found := o.Judge(Marks{Stock: {Watermark: start.Add(time.Hour)}}, 0).Findings; len(found) > 0 {
 			t.Errorf("%q: %v", story, found)
 		}
-	}
-}
-
-func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
-	events, _ := tell("created 1 100; paid 100; refunded 30; refunded 70")
-	o := Order{Events: slices.Clone(events[:3])}
-	if err := o.Book("key", Loss{}); err != nil || o.Booking.Money.Amount != 70 {
-		t.Fatalf("booked %v: %v", o.Booking, err)
-	}
-	events[3].Refund = "key"
-	o.Add(events[3])
-	if refunded := o.Judge(nil, 0).Refunded; refunded != 100 {
-		t.Errorf("%d was refunded", refunded)
 	}
 }

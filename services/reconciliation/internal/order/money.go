@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -81,7 +82,7 @@ type Loss struct {
 }
 
 // Book sets aside the refund for a loss, once. It is never more than was paid and not yet refunded.
-func (o *Order) Book(key string, loss Loss) error {
+func (o *Order) Book(key string, loss Loss, now time.Time) error {
 	s := o.story()
 	switch {
 	case o.Booking.Key != "":
@@ -100,7 +101,7 @@ func (o *Order) Book(key string, loss Loss) error {
 		}
 		amount = min(amount, s.worth(loss.Units))
 	}
-	o.Booking = Booking{Key: key, Money: money.Money{Amount: amount, Currency: s.payments[0].Money.Currency}}
+	o.Booking = Booking{Key: key, Money: money.Money{Amount: amount, Currency: s.payments[0].Money.Currency}, Time: now, Earlier: sum(s.refunds)}
 	return nil
 }
 

@@ -106,6 +106,11 @@ type Booking struct {
 	Key       string      `json:"key"`
 	Reference string      `json:"reference,omitzero"`
 	Money     money.Money `json:"money"`
+	// Time is when it was booked, and Earlier what had been refunded by then.
+	Time    time.Time `json:"time,omitzero"`
+	Earlier int64     `json:"earlier,omitzero"`
+	// ByHand means that a person pays it, under a reference that Tallyport does not learn.
+	ByHand bool `json:"by_hand,omitzero"`
 }
 
 // Order is all that is known of one order.

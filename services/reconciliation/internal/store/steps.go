@@ -72,6 +72,7 @@ func (s *Store) Advance(ctx context.Context, run Run, finished remedy.Step, outc
 			if finished != "" && comp.Begun == finished {
 				comp.Finish(outcome, c.policy, c.now)
 				o.Booking.Reference = cmp.Or(outcome.RefundReference, o.Booking.Reference)
+				o.Booking.ByHand = o.Booking.ByHand || (finished == remedy.PayRefund && outcome.ByHand)
 			}
 			next := comp.Next()
 			if from, ready := comp.Ready(c.policy); ready && !t.State.Closed() && !from.After(c.now) && may(next) {
@@ -106,7 +107,7 @@ func (c *change) prepare(ctx context.Context, t *remedy.Ticket, o *order.Order) 
 		return false, err
 	}
 	booked := *o
-	if why := booked.Book(comp.Key(t.ID, remedy.PayRefund), comp.Loss); why != nil {
+	if why := booked.Book(comp.Key(t.ID, remedy.PayRefund), comp.Loss, c.now); why != nil {
 		comp.Trouble = "no refund was booked, since " + why.Error()
 		return false, nil //nolint:nilerr // it is the ticket's to say
 	}

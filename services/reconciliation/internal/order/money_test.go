@@ -1,0 +1,46 @@
+package order
+
+import (
+	"testing"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/money"
+)
+
+func told(story string) *Order {
+	events, reservation := tell(story)
+	return &Order{Events: events, Reservation: reservation}
+}
+
+func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
+	for name, c := range map[string]struct {
+		amount    int64
+		reference string
+		after     time.Duration
+		byHand    bool
+		want      int64
+	}{
+		"not yet":                   {want: 100},
+		"under its key":             {amount: 50, reference: "key", want: 100},
+		"without a reference":       {amount: 50, want: 100},
+		"by a clock that is behind": {amount: 50, after: -time.Second, want: 100},
+		"paid by hand":              {amount: 50, reference: "theirs", byHand: true, want: 100},
+		"another reference":         {amount: 50, reference: "theirs", want: 150},
+		"another amount":            {amount: 60, want: 160},
+		"an older one, come late":   {amount: 50, after: -time.Minute, want: 150},
+	} {
+		o := told("created 1 100; paid 100; refunded 50")
+		booked := o.Events[2].Time
+		if err := o.Book("key", Loss{}, booked); err != nil || o.Booking.Money.Amount != 50 {
+			t.Fatalf("booked %v: %v", o.Booking, err)
+		}
+		if o.Booking.ByHand = c.byHand; c.amount > 0 {
+			o.Events[2].Time = booked.Add(-time.Minute)
+			o.Add(Event{ID: name, Type: Refunded, Time: booked.Add(c.after), Refund: c.reference, Money: money.Money{Amount: c.amount, Currency: "USD"}})
+		}
+		verdict := o.Judge(nil, 0)
+		if verdict.Refunded != c.want {
+			t.Errorf("%s: %d was refunded, want %d", name, verdict.Refunded, c.want)
+		}
+	}
+}
