@@ -26,7 +26,7 @@ func (j *judge) money(complete bool) {
 		return
 	}
 	in := func(amount int64) money.Money { return money.Money{Amount: amount, Currency: currencies[0]} }
-	paid, refunded, total := sum(j.payments), sum(j.refunds), j.total()
+	paid, refunded, total := sum(j.payments), j.refunded(), j.total()
 	if refunded > paid && (paid > 0 || j.passed(Payments, j.refunds[0].Time)) {
 		j.raise(finding.RefundExceedsPayment, "%s was refunded, and %s paid", in(refunded), in(paid))
 	}

@@ -1,15 +1,21 @@
 package order
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
 func told(story string) *Order {
 	events, reservation := tell(story)
 	return &Order{Events: events, Reservation: reservation}
+}
+
+func raised(v Verdict, kind finding.Kind) bool {
+	return slices.ContainsFunc(v.Findings, func(f finding.Finding) bool { return f.Kind == kind })
 }
 
 func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
@@ -41,6 +47,9 @@ func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
 		verdict := o.Judge(nil, 0)
 		if verdict.Refunded != c.want {
 			t.Errorf("%s: %d was refunded, want %d", name, verdict.Refunded, c.want)
+		}
+		if raised(verdict, finding.RefundExceedsPayment) != (c.want > 100) {
+			t.Errorf("%s: found %v", name, verdict.Findings)
 		}
 	}
 }
