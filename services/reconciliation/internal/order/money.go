@@ -2,6 +2,7 @@ package order
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"math/big"
 	"slices"
@@ -81,7 +82,8 @@ type Loss struct {
 	Unpaid bool `json:"unpaid,omitzero"`
 }
 
-// Book sets aside the refund for a loss, once. It is never more than was paid and not yet refunded.
+// Book sets aside the refund for a loss, once. It is never more than was paid and not yet refunded,
+// nor than the order comes to. An error says why a person must decide the amount.
 func (o *Order) Book(key string, loss Loss, now time.Time) error {
 	s := o.story()
 	switch {
@@ -94,15 +96,36 @@ func (o *Order) Book(key string, loss Loss, now time.Time) error {
 	case len(s.currencies()) > 1:
 		return errors.New("its payments are not all in the order's currency")
 	}
-	amount := max(0, s.kept())
-	if loss.Partial || slices.ContainsFunc(s.lines, func(line Event) bool { return line.PlatformFulfilled }) {
-		if s.total().Currency == "" || len(s.lines) < s.lineCount {
-			return errors.New("only part of the order is lost, and its lines' amounts are not all on record")
-		}
-		amount = min(amount, s.worth(loss.Units))
+	amount, err := s.owed(loss)
+	if err == nil {
+		o.Booking = Booking{Key: key, Money: money.Money{Amount: amount, Currency: s.payments[0].Money.Currency}, Time: now, Earlier: sum(s.refunds)}
 	}
-	o.Booking = Booking{Key: key, Money: money.Money{Amount: amount, Currency: s.payments[0].Money.Currency}, Time: now, Earlier: sum(s.refunds)}
-	return nil
+	return err
+}
+
+func (s *story) owed(loss Loss) (int64, error) {
+	paid, kept, total := sum(s.payments), max(0, s.kept()), s.total()
+	unnamed := slices.ContainsFunc(s.payments, func(e Event) bool { return e.Payment == "" })
+	switch partial := s.partial(loss); {
+	case len(s.payments) > 1 && unnamed && (!s.priced() || paid > slices.Max(s.totals)):
+		return 0, errors.New("a payment without a reference may be a second report of another")
+	case partial && !s.priced():
+		return 0, errors.New("only part of the order is lost, and its lines' amounts are not all on record")
+	case partial:
+		return min(kept, s.worth(loss.Units)), nil
+	case s.priced() && kept > total.Amount:
+		return 0, fmt.Errorf("more was paid than the order's %s", total)
+	default:
+		return kept, nil
+	}
+}
+
+// priced reports whether the order's total is known.
+func (s *story) priced() bool { return s.total().Currency != "" && len(s.lines) >= s.lineCount }
+
+// partial reports whether the buyer gets some of the order in spite of a loss.
+func (s *story) partial(loss Loss) bool {
+	return loss.Partial || slices.ContainsFunc(s.lines, func(line Event) bool { return line.PlatformFulfilled })
 }
 
 // worth is what the buyer paid for some units, in whole kits.

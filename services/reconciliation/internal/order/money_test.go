@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
@@ -50,6 +51,33 @@ func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
 		}
 		if raised(verdict, finding.RefundExceedsPayment) != (c.want > 100) {
 			t.Errorf("%s: found %v", name, verdict.Findings)
+		}
+	}
+}
+
+func TestWhatIsBookedAndWhatIsLeftToAPerson(t *testing.T) {
+	const refused = -1
+	whole, part := Loss{}, Loss{Units: sku.Totals{"MUG": 2}, Partial: true}
+	for _, c := range []struct {
+		story string
+		loss  Loss
+		want  int64
+	}{
+		{"created 1 100; paid 100 a; paid 100 a", whole, 100},
+		{"created 1 100; paid 100; amended 2 200; paid 100", whole, 200},
+		{"created 1 100; paid 100 a; paid 100 b; refunded 100", whole, 100},
+		{"paid 100", whole, 100},
+		{"created 1 100; paid 100 a; paid 100", whole, refused},
+		{"created 1 100; paid 100 a; paid 100; refunded 100", whole, refused},
+		{"created 1 100; paid 100 a; paid 100 b", whole, refused},
+		{"created 1 100; paid 1000", whole, refused},
+		{"paid 100 a; paid 100", whole, refused},
+		{"created 3 300; paid 300", part, 200},
+	} {
+		o := told(c.story)
+		err := o.Book("key", c.loss, start.Add(time.Hour))
+		if (err != nil) != (c.want == refused) || o.Booking.Money.Amount != max(0, c.want) {
+			t.Errorf("%q: booked %d, want %d: %v", c.story, o.Booking.Money.Amount, c.want, err)
 		}
 	}
 }
