@@ -111,6 +111,9 @@ func (s *story) owed(loss Loss) (int64, error) {
 		return 0, errors.New("a payment without a reference may be a second report of another")
 	case partial && !s.priced():
 		return 0, errors.New("only part of the order is lost, and its lines' amounts are not all on record")
+	// A refund of what was paid beyond the total is for no units. Any other may be for these.
+	case partial && kept > 0 && kept < min(paid, total.Amount):
+		return 0, errors.New("only part of the order is lost, and an earlier refund may have been for that part")
 	case partial:
 		return min(kept, s.worth(loss.Units)), nil
 	case s.priced() && kept > total.Amount:

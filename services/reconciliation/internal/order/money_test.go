@@ -73,6 +73,10 @@ func TestWhatIsBookedAndWhatIsLeftToAPerson(t *testing.T) {
 		{"created 1 100; paid 1000", whole, refused},
 		{"paid 100 a; paid 100", whole, refused},
 		{"created 3 300; paid 300", part, 200},
+		{"created 4 400; paid 400; amended 3 300; refunded 100", part, 200},
+		{"created 3 300; paid 300; refunded 300", part, 0},
+		{"created 3 300; paid 300; refunded 100", part, refused},
+		{"created 4 400; paid 400; amended 3 300; refunded 150", part, refused},
 	} {
 		o := told(c.story)
 		err := o.Book("key", c.loss, start.Add(time.Hour))
