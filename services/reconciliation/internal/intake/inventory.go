@@ -125,14 +125,19 @@ func reserved(m *inventoryv1.Reservation) store.Reserved {
 		CreateTime: stamp.Time(m.GetCreateTime()), UpdateTime: stamp.Time(m.GetUpdateTime()),
 	}
 	for _, line := range m.GetLines() {
-		parts := []sku.Item{{SKU: sku.Master(line.GetSku()), Quantity: 1}}
 		if listing := sku.Listing(line.GetListingSku()); listing != "" {
-			if parts = items(line.GetRecipe()); r.Recipes == nil {
+			if r.Recipes == nil {
 				r.Recipes = map[sku.Listing][]sku.Item{}
 			}
-			r.Recipes[listing] = parts
+			r.Recipes[listing] = items(line.GetRecipe())
 		}
-		r.Demand.Add(parts, line.GetQuantity())
+	}
+	// A partial release leaves the lines as they were. Like an amendment, it reaches the two sides apart.
+	for _, a := range m.GetAllocations() {
+		if units := a.GetReserved() + a.GetShipped(); units > 0 {
+			r.Demand[sku.Master(a.GetSku())] += units
+		}
+		r.Amended = r.Amended || a.GetReleased() > 0
 	}
 	return store.Reserved{Order: finding.OrderKey{Channel: finding.ChannelID(m.GetChannelId()), Order: finding.OrderID(m.GetOrderId())}, Reservation: r}
 }

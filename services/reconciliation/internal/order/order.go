@@ -79,7 +79,8 @@ type Event struct {
 
 // Reservation is the order in inventory.
 type Reservation struct {
-	State   ReservationState           `json:"state"`
+	State ReservationState `json:"state"`
+	// Demand is the units that it holds or has shipped.
 	Demand  sku.Totals                 `json:"demand,omitzero"`
 	Recipes map[sku.Listing][]sku.Item `json:"recipes,omitzero"`
 	Amended bool                       `json:"amended,omitzero"`
