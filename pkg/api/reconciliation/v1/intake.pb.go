@@ -33,8 +33,10 @@ const (
 	// One for each line.
 	EventType_EVENT_TYPE_ORDER_CREATED EventType = 1
 	// Replaces or adds one line. Quantity 0 removes it.
-	EventType_EVENT_TYPE_ORDER_AMENDED   EventType = 2
-	EventType_EVENT_TYPE_ORDER_PAID      EventType = 3
+	EventType_EVENT_TYPE_ORDER_AMENDED EventType = 2
+	EventType_EVENT_TYPE_ORDER_PAID    EventType = 3
+	// Ends the whole order, unless it names a line by line_id or item. It then takes that line off,
+	// or the quantity of it cancelled so far, and the order ends with its last goods.
 	EventType_EVENT_TYPE_ORDER_CANCELLED EventType = 4
 	EventType_EVENT_TYPE_REFUNDED        EventType = 5
 	// From a stock system that Tallyport has not replaced yet.

@@ -133,13 +133,17 @@ func parse(source store.Source, m *reconciliationv1.OrderEvent) (order.Event, er
 		Payment: m.GetPaymentReference(), Refund: m.GetRefundReference(),
 	}
 	isLine, isMoney, isStock := e.Type == order.Created || e.Type == order.Amended, e.Type == order.Paid || e.Type == order.Refunded, e.Type == order.Deducted || e.Type == order.Restored
-	if isLine || isStock {
+	namesLine := isLine || e.Type == order.Cancelled
+	if namesLine || isStock {
 		e.SKU, e.Quantity = fields.OptionalMaster(m.GetSku(), "sku"), m.GetQuantity()
 	}
-	if isLine {
-		e.Line, e.LineCount, e.CashOnDelivery, e.PlatformFulfilled = m.GetLineId(), int(m.GetLineCount()), m.GetCashOnDelivery(), m.GetPlatformFulfilled()
+	if namesLine {
+		e.Line = m.GetLineId()
 	}
-	if isLine && m.GetListingSku() != "" {
+	if isLine {
+		e.LineCount, e.CashOnDelivery, e.PlatformFulfilled = int(m.GetLineCount()), m.GetCashOnDelivery(), m.GetPlatformFulfilled()
+	}
+	if namesLine && m.GetListingSku() != "" {
 		e.Listing = fields.Listing(m.GetListingSku(), "listing_sku")
 	}
 	hasMoney := m.Amount != nil && (isLine || isMoney)
@@ -156,7 +160,7 @@ func parse(source store.Source, m *reconciliationv1.OrderEvent) (order.Event, er
 		fields.Fail("amount", "must be above zero")
 	case !hasItem && (isStock || (isLine && e.Line == "")):
 		fields.Fail("sku", "is needed")
-	case hasItem && e.Quantity == 0 && e.Type != order.Amended:
+	case hasItem && e.Quantity == 0 && e.Type != order.Amended && e.Type != order.Cancelled:
 		fields.Fail("quantity", "must be at least 1")
 	// A source's watermark follows its events, so one from the future would make all others late.
 	case time.Until(e.Time) > stamp.MaxSkew:

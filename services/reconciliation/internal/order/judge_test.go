@@ -38,6 +38,9 @@ func tell(story string) (events []Event, reservation *Reservation) {
 		case "deducted", "restored":
 			e.Type, e.SKU, e.Money = Type("stock_"+verb), "MUG", money.Money{}
 			_, _ = fmt.Sscan(sentence, &verb, &e.Quantity)
+		case "dropped": // a cancellation that names a quantity of mugs, and perhaps their line
+			e.Type, e.SKU, e.Money = Cancelled, "MUG", money.Money{}
+			_, _ = fmt.Sscan(sentence, &verb, &e.Quantity, &e.Line)
 		case "reserved":
 			reservation = &Reservation{CreateTime: start, UpdateTime: e.Time}
 			_, _ = fmt.Sscan(sentence, &verb, &e.Quantity, &reservation.State)
@@ -85,6 +88,14 @@ func TestEveryRuleInAnyOrderOfArrival(t *testing.T) {
 		"created 1 100; paid 100 a; amended 2 200; paid 100 b; amended 1 100; reserved 1 confirmed":                          {"", "paid_twice"},
 		"created 1 100; paid 100 a; amended 2 200; paid 100 b; amended 3 300; reserved 3 confirmed":                          {"", "amount_mismatch"},
 		"created 2 200; paid 200; amended 1 100; refunded 100; amended 3 300; paid 200; amended 2 200; reserved 2 confirmed": {"", "paid_twice"},
+
+		"created 1 100 of2; created 2 50 of2; paid 150; dropped 0 1; refunded 50; reserved 1 confirmed":    {},
+		"created 3 300; paid 300; dropped 1; amended 2 200; dropped 1; refunded 100; reserved 2 confirmed": {},
+		"created 2 200; amended 1 100; dropped 1; paid 100; reserved 1 confirmed":                          {},
+		"created 1 50 of2; created 1 50 of2; dropped 1; paid 50; reserved 2 confirmed":                     {"", "quantity_mismatch"},
+		"created 1 50 of2; dropped 1 0; reserved 2 held":                                                   {"", "order_incomplete"},
+		"created 1 50 of2; created 1 50 of2; dropped 1 0; dropped 1 1; reserved 2 held":                    {"", "cancelled_but_reserved"},
+		"created 1 100; paid 100; dropped 1; reserved 1 confirmed":                                         {"", "cancelled_but_reserved"},
 
 		"created 1 100; paid 100; reserved 2 confirmed":                               {"quantity_mismatch", "quantity_mismatch"},
 		"created 1 100; paid 99; reserved 1 confirmed":                                {"amount_mismatch", "amount_mismatch"},

@@ -144,9 +144,14 @@ func (s *story) worth(units sku.Totals) (amount int64) {
 		}
 		if lost > 0 {
 			left.Add(parts, -lost)
-			share := new(big.Int).Mul(big.NewInt(line.Money.Amount), big.NewInt(lost))
-			amount += share.Quo(share, big.NewInt(line.Quantity)).Int64()
+			amount += line.share(lost)
 		}
 	}
 	return amount
+}
+
+// share is what some of a line's units come to.
+func (e Event) share(units int64) int64 {
+	product := new(big.Int).Mul(big.NewInt(e.Money.Amount), big.NewInt(units))
+	return product.Quo(product, big.NewInt(max(1, e.Quantity))).Int64()
 }

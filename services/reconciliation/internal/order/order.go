@@ -158,8 +158,15 @@ func (o *Order) Reserve(r Reservation, fromFeed bool) {
 }
 
 // inTime sorts the events by when they happened, so that their order of arrival changes nothing.
+// A cancellation comes after the lines of the same instant, since it may name one.
 func (o *Order) inTime() []Event {
+	rank := func(e Event) int {
+		if e.Type == Cancelled {
+			return 1
+		}
+		return 0
+	}
 	return slices.SortedFunc(slices.Values(o.Events), func(a, b Event) int {
-		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Source, b.Source), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(a.Time.Compare(b.Time), rank(a)-rank(b), cmp.Compare(a.Source, b.Source), cmp.Compare(a.ID, b.ID))
 	})
 }

@@ -19,6 +19,8 @@ type story struct {
 	lines     []Event
 	lineCount int
 	totals    []int64
+	// most is the largest quantity that each line has had.
+	most []int64
 	// The times of the first creation and cancellation, and of the last of the others.
 	created, lastLine, amended, cancelled, delivered, deductedAt time.Time
 
@@ -51,7 +53,7 @@ func (o *Order) story() *story {
 			}
 			i, known := lines[key]
 			if !known {
-				i, lines[key], s.lines = len(s.lines), len(s.lines), append(s.lines, e)
+				i, lines[key], s.lines, s.most = len(s.lines), len(s.lines), append(s.lines, e), append(s.most, 0)
 			}
 			s.addLine(i, e, known)
 		case Paid:
@@ -63,7 +65,7 @@ func (o *Order) story() *story {
 			}
 			s.refunds = once(s.refunds, e, reference)
 		case Cancelled:
-			s.cancelled = cmp.Or(s.cancelled, e.Time)
+			s.cancel(e)
 		case Delivered:
 			s.delivered = e.Time
 		case Deducted:
@@ -78,6 +80,7 @@ func (o *Order) story() *story {
 
 func (s *story) addLine(i int, e Event, known bool) {
 	s.lastLine, s.lineCount, s.cashOnDelivery = e.Time, max(s.lineCount, e.LineCount), s.cashOnDelivery || e.CashOnDelivery
+	s.most[i] = max(s.most[i], e.Quantity)
 	if e.Type == Amended {
 		if !known {
 			s.lines[i].Money.Amount = 0
@@ -157,7 +160,7 @@ func (s *story) parts(line Event) []sku.Item {
 }
 
 // needsStock reports whether the seller ships any of the line.
-func (e Event) needsStock() bool { return e.Quantity > 0 && e.Item != (Item{}) && !e.PlatformFulfilled }
+func (e Event) needsStock() bool { return e.goods() && !e.PlatformFulfilled }
 
 // ordered is the units that the seller must ship. A listing that is not mapped stands for itself.
 func (s *story) ordered() sku.Totals {
