@@ -121,7 +121,16 @@ func (c Compensation) Next() Step {
 	if c.Begun != "" {
 		return c.Begun
 	}
-	var steps []Step
+	for _, step := range c.steps() {
+		if !c.Did(step) && (step != UnfreezeOrder || c.Did(FreezeOrder)) {
+			return step
+		}
+	}
+	return ""
+}
+
+// steps are those of the plan, in order.
+func (c Compensation) steps() (steps []Step) {
 	switch c.Plan {
 	case Release:
 		steps = []Step{ReleaseStock}
@@ -139,12 +148,7 @@ func (c Compensation) Next() Step {
 	if c.Cause == finding.PaidAfterExpiry { // its stock is gone already
 		steps = slices.DeleteFunc(steps, func(s Step) bool { return !s.Queued() || s == ReleaseStock })
 	}
-	for _, step := range steps {
-		if !c.Did(step) && (step != UnfreezeOrder || c.Did(FreezeOrder)) {
-			return step
-		}
-	}
-	return ""
+	return steps
 }
 
 // Live reports whether the compensation may still act, or keeps its order frozen.
@@ -200,6 +204,9 @@ func (c *Compensation) Finish(o Outcome, p Policy, now time.Time) {
 	case o.Trouble != "":
 		// It stays begun: it may have happened, and is tried again under the same key.
 		c.Trouble = fmt.Sprintf("%s failed: %s", step, o.Trouble)
+		if !slices.Contains(c.steps(), step) { // the plan changed meanwhile
+			c.giveUp()
+		}
 		return
 	case o.ByHand:
 		c.ByHand = append(c.ByHand, step)

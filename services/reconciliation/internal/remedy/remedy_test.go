@@ -1,6 +1,7 @@
 package remedy
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -51,5 +52,43 @@ func TestACapCountsRefundAndCouponInItsCurrency(t *testing.T) {
 	usd := func(amount int64) money.Money { return money.Money{Amount: amount, Currency: "USD"} }
 	if !policy.Allows(spent, usd(40), usd(10), money.Money{Amount: 999, Currency: "JPY"}) || policy.Allows(spent, usd(40), usd(11)) {
 		t.Error("the cap is not at 100 USD")
+	}
+}
+
+// play takes steps until the ticket must wait, and returns them.
+func play(t *Ticket, outcome func(Step) Outcome) (taken []Step) {
+	for c := t.Compensation; len(taken) < 10; {
+		if _, ready := c.Ready(automatic); !ready {
+			break
+		}
+		c.Begun = c.Next()
+		taken = append(taken, c.Begun)
+		c.Finish(outcome(c.Begun), automatic, time.Time{})
+	}
+	t.Update(automatic)
+	return taken
+}
+
+var automatic = Policy{Repair: Automatic, Freeze: Automatic, Refund: Automatic}
+
+func failing(failed Step) func(Step) Outcome {
+	return func(step Step) Outcome {
+		if step == failed {
+			return Outcome{Trouble: "no"}
+		}
+		return Outcome{Done: true}
+	}
+}
+
+func TestAFreezeThatFailsAfterTheOrderIsLetGoIsUndone(t *testing.T) {
+	for want, letGo := range map[TicketState]func(*Ticket){
+		NeedsReview:     func(t *Ticket) { t.Compensation.Spare() },
+		TicketDismissed: func(t *Ticket) { _ = t.Dismiss(automatic) },
+	} {
+		ticket := Compensate(Compensation{Cause: finding.Shortfall, Plan: Refund, Done: []Step{FreezeStock}, Begun: FreezeOrder}, automatic)
+		letGo(&ticket)
+		if got := play(&ticket, failing(FreezeOrder)); !slices.Equal(got, []Step{FreezeOrder, UnfreezeStock, UnfreezeOrder}) || ticket.State != want {
+			t.Errorf("it takes %v and is %s, want %s", got, ticket.State, want)
+		}
 	}
 }
