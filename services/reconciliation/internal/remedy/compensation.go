@@ -236,10 +236,15 @@ func (c *Compensation) Spare() bool {
 }
 
 // giveUp ends the wait for a step that failed. If that was a freeze it may have happened, so it is
-// left for a person to check, and undone like any other.
+// left for a person to check, and undone like any other. No later step may pass for done: it is
+// tried again, or dropped with its plan.
 func (c *Compensation) giveUp() {
-	if c.Trouble != "" && c.Begun != "" {
+	switch {
+	case c.Trouble == "" || c.Begun == "" || c.Begun == ReleaseStock:
+	case !c.Begun.Queued():
 		c.ByHand, c.Begun = append(c.ByHand, c.Begun), ""
+	case !slices.Contains(c.steps(), c.Begun):
+		c.Begun = ""
 	}
 	c.Trouble = ""
 }

@@ -92,3 +92,18 @@ func TestAFreezeThatFailsAfterTheOrderIsLetGoIsUndone(t *testing.T) {
 		}
 	}
 }
+
+func TestNoChangeOfPlanGetsARefundPastARefusedCancellation(t *testing.T) {
+	for _, plans := range [][]Plan{{Refund}, {Exchange, Refund}} {
+		ticket := Compensate(Compensation{Cause: finding.Shortfall, Plan: Refund}, automatic)
+		play(&ticket, failing(CancelOrder))
+		for _, plan := range plans {
+			if err := ticket.ChangePlan(plan, automatic); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := play(&ticket, failing(CancelOrder)); !slices.Equal(got, []Step{CancelOrder}) {
+			t.Errorf("after %v it takes %v", plans, got)
+		}
+	}
+}
