@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,6 +105,25 @@ func TestNoChangeOfPlanGetsARefundPastARefusedCancellation(t *testing.T) {
 		}
 		if got := play(&ticket, failing(CancelOrder)); !slices.Equal(got, []Step{CancelOrder}) {
 			t.Errorf("after %v it takes %v", plans, got)
+		}
+	}
+}
+
+func TestATicketListsWhatIsStillToDoByHand(t *testing.T) {
+	byHand := func(step Step) Outcome { return Outcome{Done: !step.Outside(), ByHand: step.Outside()} }
+	for plan, c := range map[Plan]struct {
+		state TicketState
+		steps string
+	}{
+		LateShipment: {InProgress, "[freeze order]"},
+		Exchange:     {NeedsAction, "[freeze order]"},
+		Fulfil:       {NeedsAction, "[unfreeze order]"},
+		Dismissed:    {TicketDismissed, "[unfreeze order]"},
+		Refund:       {NeedsAction, "[cancel order refund coupon]"},
+	} {
+		ticket := Compensate(Compensation{Cause: finding.Shortfall, Plan: plan, Done: []Step{FreezeStock}, ByHand: []Step{FreezeOrder}}, automatic)
+		if play(&ticket, byHand); ticket.State != c.state || !strings.HasSuffix(ticket.Summary, "do by hand: "+c.steps) {
+			t.Errorf("%s is %s: %s", plan, ticket.State, ticket.Summary)
 		}
 	}
 }

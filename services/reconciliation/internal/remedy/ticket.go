@@ -58,7 +58,10 @@ func (t *Ticket) Update(p Policy) {
 	if c == nil || t.State.Closed() {
 		return
 	}
-	byHand := slices.DeleteFunc(slices.Clone(c.ByHand), func(s Step) bool { return !s.Queued() })
+	// A freeze is needless once the order is cancelled or let go.
+	byHand := slices.DeleteFunc(slices.Clone(c.ByHand), func(s Step) bool {
+		return s == FreezeOrder && (c.Did(CancelOrder) || !slices.Contains(c.steps(), s))
+	})
 	var now string
 	switch next := c.Next(); {
 	case c.Trouble != "":
@@ -74,9 +77,12 @@ func (t *Ticket) Update(p Policy) {
 	case c.Plan == Exchange || c.Plan == LateShipment:
 		t.State, now = NeedsAction, fmt.Sprintf("its stock is released: place a new order for the %s", c.Plan)
 	case len(byHand) > 0:
-		t.State, now = NeedsAction, fmt.Sprintf("do by hand: %s", byHand)
+		t.State, now = NeedsAction, fmt.Sprintf("the plan is %s", c.Plan)
 	default:
 		t.State, now = NeedsReview, fmt.Sprintf("the plan %s is done", c.Plan)
+	}
+	if len(byHand) > 0 {
+		now += fmt.Sprintf("; do by hand: %s", byHand)
 	}
 	if c.Refund.Amount > 0 {
 		now += "; the refund is " + c.Refund.String()
