@@ -261,3 +261,25 @@ func TestInventoryFreezesAndReleasesOnlyWhileItIsShort(t *testing.T) {
 	equal(t, "releases", atOnce(10, release), map[string]int{"OK": 2, "NOT_SHORT": 8})
 	s.wantStock("MUG", "8/8/0")
 }
+
+func TestWhetherAnOrderIsUnpaidIsDecidedWhenItIsReleased(t *testing.T) {
+	b := newBooks(t, stock{"MUG": 2})
+	for _, order := range []string{"confirmed", "held"} {
+		b.ingest(b.event(created, order))
+		ok(t, b.reserve(order, lines{"MUG": 1}))
+	}
+	ok(t, b.count("MUG", 0))
+	b.awaitTickets("confirmed NEEDS_APPROVAL, held NEEDS_APPROVAL")
+
+	ok(t, b.confirm("confirmed"))
+	ok(t, b.approve("confirmed"))
+	ok(t, b.approve("held"))
+	b.awaitTickets("confirmed NEEDS_ACTION, held NEEDS_REVIEW")
+
+	b.ingest(b.event(paid, "confirmed"), b.event(paid, "held"))
+	ok(t, b.approve("confirmed"))
+	b.awaitActions("confirmed", "freeze, cancel, refund 14.99 USD")
+	b.awaitFindings("REFUND_MISSING held")
+	b.ingest(b.event(refunded, "confirmed"), b.event(refunded, "held"))
+	b.awaitFindings("")
+}

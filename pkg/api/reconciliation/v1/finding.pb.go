@@ -64,6 +64,8 @@ const (
 	FindingKind_FINDING_KIND_STATEMENT_MISMATCH FindingKind = 21
 	// The model finds a channel's minute unusual.
 	FindingKind_FINDING_KIND_ANOMALY FindingKind = 22
+	// A compensation took the order's stock and has ended, and the seller has money for those units.
+	FindingKind_FINDING_KIND_REFUND_MISSING FindingKind = 23
 )
 
 // Enum value maps for FindingKind.
@@ -92,6 +94,7 @@ var (
 		20: "FINDING_KIND_SOURCE_SILENT",
 		21: "FINDING_KIND_STATEMENT_MISMATCH",
 		22: "FINDING_KIND_ANOMALY",
+		23: "FINDING_KIND_REFUND_MISSING",
 	}
 	FindingKind_value = map[string]int32{
 		"FINDING_KIND_UNSPECIFIED":               0,
@@ -117,6 +120,7 @@ var (
 		"FINDING_KIND_SOURCE_SILENT":             20,
 		"FINDING_KIND_STATEMENT_MISMATCH":        21,
 		"FINDING_KIND_ANOMALY":                   22,
+		"FINDING_KIND_REFUND_MISSING":            23,
 	}
 )
 
@@ -900,7 +904,7 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\x05lines\x18\x04 \x03(\v2*.tallyport.reconciliation.v1.StatementLineB\n" +
 	"\xbaH\a\x92\x01\x04\x10І\x03R\x05lines\"8\n" +
 	"\x14SetStatementResponse\x12 \n" +
-	"\vdifferences\x18\x01 \x01(\x05R\vdifferences*\xbc\x06\n" +
+	"\vdifferences\x18\x01 \x01(\x05R\vdifferences*\xdd\x06\n" +
 	"\vFindingKind\x12\x1c\n" +
 	"\x18FINDING_KIND_UNSPECIFIED\x10\x00\x12*\n" +
 	"&FINDING_KIND_ORDER_WITHOUT_RESERVATION\x10\x01\x12*\n" +
@@ -925,7 +929,8 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\x1dFINDING_KIND_TRANSIT_MISMATCH\x10\x13\x12\x1e\n" +
 	"\x1aFINDING_KIND_SOURCE_SILENT\x10\x14\x12#\n" +
 	"\x1fFINDING_KIND_STATEMENT_MISMATCH\x10\x15\x12\x18\n" +
-	"\x14FINDING_KIND_ANOMALY\x10\x16*~\n" +
+	"\x14FINDING_KIND_ANOMALY\x10\x16\x12\x1f\n" +
+	"\x1bFINDING_KIND_REFUND_MISSING\x10\x17*~\n" +
 	"\fFindingState\x12\x1d\n" +
 	"\x19FINDING_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12FINDING_STATE_OPEN\x10\x01\x12\x1a\n" +

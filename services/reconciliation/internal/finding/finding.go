@@ -25,6 +25,7 @@ const (
 	PaymentMissing          Kind = "payment_missing"
 	PaymentWithoutOrder     Kind = "payment_without_order"
 	RefundExceedsPayment    Kind = "refund_exceeds_payment"
+	RefundMissing           Kind = "refund_missing"
 	IllegalStatusChange     Kind = "illegal_status_change"
 	CancelledButReserved    Kind = "cancelled_but_reserved"
 	Shortfall               Kind = "shortfall"

@@ -145,6 +145,11 @@ func (c call) release(ctx context.Context) (remedy.Outcome, error) {
 			return remedy.Outcome{}, err
 		}
 	}
+	// A try that finds it released cannot tell whether it was only held, and so leaves that to a person.
+	before, err := c.Inventory.GetReservation(ctx, &inventoryv1.GetReservationRequest{ChannelId: c.channel, OrderId: c.order})
+	if client.Undecided(err) {
+		return remedy.Outcome{}, err
+	}
 	released, err := c.final(ctx, c.key, func() (*inventoryv1.Reservation, error) {
 		response, err := c.Inventory.ReleaseReservation(ctx, &inventoryv1.ReleaseReservationRequest{
 			RequestId: c.key, ChannelId: c.channel, OrderId: c.order, Reason: c.reason, OnlyIfShort: forShortfall,
@@ -154,7 +159,7 @@ func (c call) release(ctx context.Context) (remedy.Outcome, error) {
 	if released == nil {
 		return remedy.Outcome{Spared: true}, err
 	}
-	loss := order.Loss{Units: sku.Totals{}, Unpaid: c.Compensation.Loss.Unpaid}
+	loss := order.Loss{Units: sku.Totals{}, Unpaid: before.GetReservation().GetState() == inventoryv1.ReservationState_RESERVATION_STATE_HELD}
 	for entry, err := range client.All(func(token string) (*inventoryv1.ListLedgerEntriesResponse, error) {
 		return c.Inventory.ListLedgerEntries(ctx, &inventoryv1.ListLedgerEntriesRequest{ChannelId: c.channel, OrderId: c.order, PageSize: 1000, PageToken: token})
 	}, (*inventoryv1.ListLedgerEntriesResponse).GetEntries) {

@@ -31,6 +31,9 @@ func (j *judge) money(complete bool) {
 	if refunded > paid && (paid > 0 || j.passed(Payments, j.refunds[0].Time)) {
 		j.raise(finding.RefundExceedsPayment, "%s was refunded, and %s paid", in(refunded), in(paid))
 	}
+	if c := j.Closing; c != nil && j.kept() > c.Earned {
+		j.raise(finding.RefundMissing, "its stock was taken away, and %s was not refunded", in(j.kept()-c.Earned))
+	}
 	for _, e := range j.events {
 		if e.Type == Paid && e.Payment != "" && slices.ContainsFunc(j.payments, func(p Event) bool { return p.Payment == e.Payment && p.Money != e.Money }) {
 			j.raise(finding.AmountMismatch, "payment %s was reported with two amounts", e.Payment)
@@ -78,7 +81,7 @@ type Loss struct {
 	// Units were released. If Partial, others had shipped or been given back before.
 	Units   sku.Totals `json:"units,omitzero"`
 	Partial bool       `json:"partial,omitzero"`
-	// Unpaid means that the order was only held.
+	// Unpaid means that the order was only held when it was released.
 	Unpaid bool `json:"unpaid,omitzero"`
 }
 
@@ -120,6 +123,14 @@ func (s *story) owed(loss Loss) (int64, error) {
 		return 0, fmt.Errorf("more was paid than the order's %s", total)
 	default:
 		return kept, nil
+	}
+}
+
+// Close notes that a compensation has ended after a loss, and will refund no more.
+func (o *Order) Close(loss Loss) {
+	o.Closing = new(Closing)
+	if s := o.story(); s.partial(loss) && s.priced() {
+		o.Closing.Earned = s.total().Amount - s.worth(loss.Units)
 	}
 }
 

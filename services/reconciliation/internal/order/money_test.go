@@ -85,3 +85,18 @@ func TestWhatIsBookedAndWhatIsLeftToAPerson(t *testing.T) {
 		}
 	}
 }
+
+func TestMoneyThatIsKeptForLostUnitsIsAFinding(t *testing.T) {
+	for story, want := range map[string]bool{
+		"created 3 300":                         false,
+		"created 3 300 cod; paid 100":           false,
+		"created 3 300; paid 300; refunded 200": false,
+		"created 3 300; paid 300; refunded 100": true,
+	} {
+		o := told(story)
+		o.Close(Loss{Units: sku.Totals{"MUG": 2}, Partial: true})
+		if got := raised(o.Judge(nil, 0), finding.RefundMissing); got != want {
+			t.Errorf("%q: got %t", story, got)
+		}
+	}
+}

@@ -114,14 +114,21 @@ type Booking struct {
 	ByHand bool `json:"by_hand,omitzero"`
 }
 
+// Closing is how a compensation that took an order's stock has left it.
+type Closing struct {
+	// Earned is the price of what the buyer gets all the same. Any more is owed back.
+	Earned int64 `json:"earned,omitzero"`
+}
+
 // Order is all that is known of one order.
 type Order struct {
 	Key         finding.OrderKey `json:"-"`
 	Events      []Event          `json:"events,omitzero"`
 	Reservation *Reservation     `json:"reservation,omitzero"`
 	// Compensated means that Tallyport itself has taken the order's stock away, or is about to.
-	Compensated bool    `json:"compensated,omitzero"`
-	Booking     Booking `json:"booking,omitzero"`
+	Compensated bool     `json:"compensated,omitzero"`
+	Booking     Booking  `json:"booking,omitzero"`
+	Closing     *Closing `json:"closing,omitzero"`
 	// Raised has the summary of each finding that stands.
 	Raised map[finding.Kind]string `json:"raised,omitzero"`
 

@@ -97,6 +97,18 @@ func (c *Compensation) CallOff() {
 	}
 }
 
+// Mark tells the order what the compensation has taken from it.
+func (c Compensation) Mark(o *order.Order) {
+	if c.Cause != finding.Shortfall {
+		return
+	}
+	o.Compensated, o.Closing = c.Begun == ReleaseStock || c.Did(ReleaseStock), nil
+	// The money for an exchange or a late shipment is the seller's to keep.
+	if o.Compensated && !c.Live() && c.Plan != Exchange && c.Plan != LateShipment {
+		o.Close(c.Loss)
+	}
+}
+
 // Key is the idempotency key of a step. Those that give the buyer something depend on the order
 // alone, so that not even a second compensation could give it twice.
 func (c Compensation) Key(ticket int64, step Step) string {

@@ -61,13 +61,7 @@ type Begun struct {
 func (s *Store) Advance(ctx context.Context, run Run, finished remedy.Step, outcome remedy.Outcome, may func(remedy.Step) bool) (begun Begun, err error) {
 	tripped := false
 	err = s.write(ctx, func(ctx context.Context, c *change) error {
-		j, err := c.lockOrders(ctx, new(pgx.Batch), []finding.OrderKey{run.OrderKey})
-		if err != nil {
-			return err
-		}
-		o := j.orders[run.OrderKey]
-		before := *o
-		_, err = c.edit(ctx, run.Ticket, func(t *remedy.Ticket) (err error) {
+		_, err := c.steer(ctx, run.Ticket, run.OrderKey, func(t *remedy.Ticket, o *order.Order) (err error) {
 			comp := t.Compensation
 			if finished != "" && comp.Begun == finished {
 				comp.Finish(outcome, c.policy, c.now)
@@ -80,15 +74,9 @@ func (s *Store) Advance(ctx context.Context, run Run, finished remedy.Step, outc
 					comp.Begun, begun = next, Begun{Step: next, Compensation: *comp, Payments: o.PaymentReferences()}
 				}
 			}
-			if comp.Cause == finding.Shortfall {
-				o.Compensated = comp.Begun == remedy.ReleaseStock || comp.Did(remedy.ReleaseStock)
-			}
 			return err
 		})
-		if err != nil || (o.Compensated == before.Compensated && o.Booking == before.Booking) {
-			return err
-		}
-		return j.save(ctx)
+		return err
 	})
 	if tripped && err == nil {
 		err = s.Reconsider(ctx)

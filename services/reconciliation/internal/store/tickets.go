@@ -16,6 +16,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/wire"
 )
@@ -142,10 +143,43 @@ func (c *change) edit(ctx context.Context, id int64, edit func(*remedy.Ticket) e
 	return t, err
 }
 
+// steer changes a compensation's ticket under its order's lock too, and brings the order in line.
+func (c *change) steer(ctx context.Context, id int64, key finding.OrderKey, edit func(*remedy.Ticket, *order.Order) error) (t remedy.Ticket, err error) {
+	j, err := c.lockOrders(ctx, new(pgx.Batch), []finding.OrderKey{key})
+	if err != nil {
+		return t, err
+	}
+	o := j.orders[key]
+	before, wasLive := *o, false
+	t, err = c.edit(ctx, id, func(t *remedy.Ticket) error {
+		wasLive = t.Compensation.Live()
+		return edit(t, o)
+	})
+	if err != nil || (!wasLive && !t.Compensation.Live()) { // the order may have a later one
+		return t, err
+	}
+	if t.Compensation.Mark(o); o.Compensated != before.Compensated || o.Booking != before.Booking || o.Closing != before.Closing {
+		err = j.save(ctx)
+	}
+	return t, err
+}
+
+// editAny is steer or edit, whichever the ticket needs.
+func (c *change) editAny(ctx context.Context, id int64, edit func(*remedy.Ticket) error) (remedy.Ticket, error) {
+	switch t, err := postgres.One(ctx, c, scanTicket, noTicket(id), queries.Get("get_ticket"), id); {
+	case err != nil:
+		return t, err
+	case t.Compensation == nil:
+		return c.edit(ctx, id, edit)
+	default:
+		return c.steer(ctx, id, t.OrderKey, func(t *remedy.Ticket, _ *order.Order) error { return edit(t) })
+	}
+}
+
 // EditTicket changes a ticket under its lock.
 func (s *Store) EditTicket(ctx context.Context, id int64, edit func(*remedy.Ticket) error) error {
 	return s.write(ctx, func(ctx context.Context, c *change) error {
-		_, err := c.edit(ctx, id, edit)
+		_, err := c.editAny(ctx, id, edit)
 		return err
 	})
 }
@@ -154,7 +188,7 @@ func (s *Store) EditTicket(ctx context.Context, id int64, edit func(*remedy.Tick
 func (s *Store) Decide(ctx context.Context, id int64, request idempotency.Record, decide func(*remedy.Ticket, remedy.Policy) error) (t remedy.Ticket, replayed bool, err error) {
 	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
 		var first *idempotency.Record
-		t, err = c.edit(ctx, id, func(t *remedy.Ticket) error {
+		t, err = c.editAny(ctx, id, func(t *remedy.Ticket) error {
 			var batch pgx.Batch
 			idempotency.QueueLoad(&batch, []idempotency.Key{request.Key}, func(r idempotency.Record) { first = &r })
 			switch err := c.send(ctx, &batch); {

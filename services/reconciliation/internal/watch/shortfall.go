@@ -22,7 +22,6 @@ import (
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/flow"
-	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
 )
@@ -162,14 +161,14 @@ func (w *Watcher) cover(ctx context.Context, s *inventoryv1.Stock, uncovered rem
 	if !w.hopeless[key].IsZero() {
 		return nil
 	}
-	candidates, unpaid, err := w.candidates(ctx, row, uncovered[row])
+	candidates, err := w.candidates(ctx, row, uncovered[row])
 	if err != nil {
 		return err
 	}
 	var compensations []remedy.Compensation
 	for _, c := range uncovered.Choose(row, candidates) {
 		compensations = append(compensations, remedy.Compensation{
-			Order: c.Order, Cause: finding.Shortfall, Plan: remedy.Refund, Holds: c.Holds, Loss: order.Loss{Unpaid: unpaid[c.Order]},
+			Order: c.Order, Cause: finding.Shortfall, Plan: remedy.Refund, Holds: c.Holds,
 			Why: fmt.Sprintf("%s in %s was %d short", row.SKU, row.Warehouse, s.GetShortfall()),
 		})
 	}
@@ -193,16 +192,15 @@ func (w *Watcher) cover(ctx context.Context, s *inventoryv1.Stock, uncovered rem
 }
 
 // candidates has, of each channel, the newest orders that could cover the need alone.
-func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64) (all []remedy.Candidate, unpaid map[finding.OrderKey]bool, err error) {
+func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64) (all []remedy.Candidate, err error) {
 	channels, err := w.channels(ctx)
-	unpaid = map[finding.OrderKey]bool{}
 	for _, channel := range channels {
 		request := &inventoryv1.ListReservationsRequest{ChannelId: channel.GetId(), Sku: string(row.SKU), NewestFirst: true, PageSize: int32(min(need+20, maxChosen))}
 		for units, taken, more := int64(0), 0, true; err == nil && more && units < need && taken < maxChosen; {
 			var page *inventoryv1.ListReservationsResponse
 			var free []remedy.Candidate
 			if page, err = w.Others.Inventory.ListReservations(ctx, request); err == nil {
-				free, err = w.choosable(ctx, page.GetReservations(), row, unpaid)
+				free, err = w.choosable(ctx, page.GetReservations(), row)
 			}
 			for _, c := range free {
 				c.Priority = channel.GetPriority()
@@ -211,11 +209,11 @@ func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64
 			request.PageToken, request.PageSize, more = page.GetNextPageToken(), maxChosen, page.GetNextPageToken() != ""
 		}
 	}
-	return all, unpaid, err
+	return all, err
 }
 
 // choosable leaves out orders that are frozen, that are being compensated, or that a person has excused.
-func (w *Watcher) choosable(ctx context.Context, reservations []*inventoryv1.Reservation, row finding.RowKey, unpaid map[finding.OrderKey]bool) ([]remedy.Candidate, error) {
+func (w *Watcher) choosable(ctx context.Context, reservations []*inventoryv1.Reservation, row finding.RowKey) ([]remedy.Candidate, error) {
 	var candidates []remedy.Candidate
 	var keys []finding.OrderKey
 	for _, r := range reservations {
@@ -224,7 +222,7 @@ func (w *Watcher) choosable(ctx context.Context, reservations []*inventoryv1.Res
 			Time:  stamp.Time(cmp.Or(r.GetOrderTime(), r.GetCreateTime())), Holds: flow.Holds(r),
 		}
 		if !r.GetFrozen() && c.Units(row) > 0 {
-			candidates, keys, unpaid[c.Order] = append(candidates, c), append(keys, c.Order), r.GetState() == inventoryv1.ReservationState_RESERVATION_STATE_HELD
+			candidates, keys = append(candidates, c), append(keys, c.Order)
 		}
 	}
 	tickets, err := w.Store.TicketsOf(ctx, keys)
