@@ -283,3 +283,24 @@ func TestWhetherAnOrderIsUnpaidIsDecidedWhenItIsReleased(t *testing.T) {
 	b.ingest(b.event(refunded, "confirmed"), b.event(refunded, "held"))
 	b.awaitFindings("")
 }
+
+func TestABuyersCancellationStopsTheCompensation(t *testing.T) {
+	b := newBooks(t, stock{"MUG": 2})
+	b.sell("before", "during")
+	b.ingest(b.event(cancelled, "before"))
+	ok(t, b.count("MUG", 0))
+	b.awaitTickets("before NEEDS_REVIEW, during NEEDS_APPROVAL")
+	equal(t, "history", b.history("before"), "RESERVED RELEASED")
+
+	b.ingest(b.event(cancelled, "during"))
+
+	b.awaitTickets("before NEEDS_REVIEW, during NEEDS_REVIEW")
+	b.awaitActions("before", "")
+	b.awaitActions("during", "freeze")
+	b.wantStock("MUG", "0/0/0")
+
+	b.ingest(b.event(refunded, "before"))
+	b.awaitFindings("")
+	b.declare(time.Hour)
+	b.awaitFindings("REFUND_MISSING during")
+}

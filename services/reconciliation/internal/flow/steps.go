@@ -138,7 +138,7 @@ func Holds(r *inventoryv1.Reservation) (holds []remedy.Hold) {
 }
 
 func (c call) release(ctx context.Context) (remedy.Outcome, error) {
-	forShortfall := c.Compensation.Cause == finding.Shortfall
+	forShortfall := c.Compensation.Cause == finding.Shortfall && c.Compensation.Plan != remedy.Release
 	if forShortfall {
 		// If this succeeds the order is short no more, so the release is refused.
 		if _, err := c.relocate(ctx); err != nil {

@@ -33,3 +33,10 @@ func (s *story) cancel(e Event) {
 
 // goods reports whether the line is for something to ship, whoever ships it.
 func (e Event) goods() bool { return e.Quantity > 0 && e.Item != (Item{}) }
+
+// Cancellation reports whether the whole order is cancelled, and whether that was after its payments.
+func (o *Order) Cancellation() (cancelled, afterPayments bool) {
+	s := o.story()
+	cancelled = !s.cancelled.IsZero()
+	return cancelled, cancelled && !slices.ContainsFunc(s.payments, func(e Event) bool { return e.Time.After(s.cancelled) })
+}

@@ -31,7 +31,7 @@ func (j *judge) money(complete bool) {
 	if refunded > paid && (paid > 0 || j.passed(Payments, j.refunds[0].Time)) {
 		j.raise(finding.RefundExceedsPayment, "%s was refunded, and %s paid", in(refunded), in(paid))
 	}
-	if c := j.Closing; c != nil && j.kept() > c.Earned {
+	if c := j.Closing; c != nil && j.kept() > c.Earned && (!c.Withdrawn || j.settled(Payments, j.cancelled.Add(j.paymentWindow))) {
 		j.raise(finding.RefundMissing, "its stock was taken away, and %s was not refunded", in(j.kept()-c.Earned))
 	}
 	for _, e := range j.events {
@@ -127,8 +127,8 @@ func (s *story) owed(loss Loss) (int64, error) {
 }
 
 // Close notes that a compensation has ended after a loss, and will refund no more.
-func (o *Order) Close(loss Loss) {
-	o.Closing = new(Closing)
+func (o *Order) Close(loss Loss, withdrawn bool) {
+	o.Closing = &Closing{Withdrawn: withdrawn}
 	if s := o.story(); s.partial(loss) && s.priced() {
 		o.Closing.Earned = s.total().Amount - s.worth(loss.Units)
 	}

@@ -94,7 +94,7 @@ func TestMoneyThatIsKeptForLostUnitsIsAFinding(t *testing.T) {
 		"created 3 300; paid 300; refunded 100": true,
 	} {
 		o := told(story)
-		o.Close(Loss{Units: sku.Totals{"MUG": 2}, Partial: true})
+		o.Close(Loss{Units: sku.Totals{"MUG": 2}, Partial: true}, false)
 		if got := raised(o.Judge(nil, 0), finding.RefundMissing); got != want {
 			t.Errorf("%q: got %t", story, got)
 		}

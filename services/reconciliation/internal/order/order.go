@@ -118,6 +118,8 @@ type Booking struct {
 type Closing struct {
 	// Earned is the price of what the buyer gets all the same. Any more is owed back.
 	Earned int64 `json:"earned,omitzero"`
+	// Withdrawn means that someone else cancelled the order, whose refund takes a while.
+	Withdrawn bool `json:"withdrawn,omitzero"`
 }
 
 // Order is all that is known of one order.

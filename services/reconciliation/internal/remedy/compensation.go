@@ -84,7 +84,7 @@ func For(f finding.Finding, o *order.Order, p Policy) (c Compensation, called bo
 	case o.Reservation == nil || o.Compensated || o.Booking.Key != "":
 	case f.Kind == finding.CancelledButReserved && p.Repair != Off:
 		c.Plan = Release
-	case f.Kind == finding.PaidAfterExpiry && o.Reservation.TooLate && p.Refund != Off:
+	case f.Kind == finding.PaidAfterExpiry && o.Reservation.TooLate && p.Refund != Off && !withdrawn(o, f.Kind):
 		c.Plan = Refund
 	}
 	return c, c.Plan != ""
@@ -97,6 +97,27 @@ func (c *Compensation) CallOff() {
 	}
 }
 
+// withdrawn reports whether the order has a cancellation whose sender owes the refund. One from
+// before a late payment does not: it only followed the expiry.
+func withdrawn(o *order.Order, cause finding.Kind) bool {
+	cancelled, afterPayments := o.Cancellation()
+	return afterPayments || (cancelled && cause == finding.Shortfall)
+}
+
+// Heed leaves only the release to do once someone else has cancelled the order. A release that is
+// under way is finished first, and after the compensation's own cancellation any other looks like it.
+func (c *Compensation) Heed(o *order.Order) {
+	if c.Live() && c.changeable() && c.Begun != ReleaseStock && c.Begun != CancelOrder && !c.Did(CancelOrder) && withdrawn(o, c.Cause) {
+		c.Plan, c.Why = Release, c.Why+"; the order was cancelled by someone else"
+		c.giveUp()
+	}
+}
+
+// changeable reports whether the plan is one that gives the buyer something.
+func (c Compensation) changeable() bool {
+	return c.Plan == Refund || c.Plan == LateShipment || c.Plan == Exchange
+}
+
 // Mark tells the order what the compensation has taken from it.
 func (c Compensation) Mark(o *order.Order) {
 	if c.Cause != finding.Shortfall {
@@ -105,7 +126,7 @@ func (c Compensation) Mark(o *order.Order) {
 	o.Compensated, o.Closing = c.Begun == ReleaseStock || c.Did(ReleaseStock), nil
 	// The money for an exchange or a late shipment is the seller's to keep.
 	if o.Compensated && !c.Live() && c.Plan != Exchange && c.Plan != LateShipment {
-		o.Close(c.Loss)
+		o.Close(c.Loss, c.Plan == Release)
 	}
 }
 
@@ -190,7 +211,7 @@ func (c Compensation) allowed(p Policy) bool {
 // Ready reports whether the next step needs only its turn, and from when.
 func (c Compensation) Ready(p Policy) (from time.Time, ready bool) {
 	// Whoever approves a plan has decided not to wait for stock.
-	if c.Next() == ReleaseStock && c.Begun == "" && !slices.Contains(c.Approved, refunds) {
+	if c.Next() == ReleaseStock && c.Begun == "" && c.Plan != Release && !slices.Contains(c.Approved, refunds) {
 		from = c.GraceEnd
 	}
 	return from, c.Next() != "" && c.Trouble == "" && c.allowed(p)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
 
 func TestJustEnoughOrdersAreChosen(t *testing.T) {
@@ -124,6 +125,28 @@ func TestATicketListsWhatIsStillToDoByHand(t *testing.T) {
 		ticket := Compensate(Compensation{Cause: finding.Shortfall, Plan: plan, Done: []Step{FreezeStock}, ByHand: []Step{FreezeOrder}}, automatic)
 		if play(&ticket, byHand); ticket.State != c.state || !strings.HasSuffix(ticket.Summary, "do by hand: "+c.steps) {
 			t.Errorf("%s is %s: %s", plan, ticket.State, ticket.Summary)
+		}
+	}
+}
+
+func TestWhatIsLeftOfACompensationOnceItsOrderIsCancelled(t *testing.T) {
+	const short, late = finding.Shortfall, finding.PaidAfterExpiry
+	frozen, released := []Step{FreezeStock, FreezeOrder}, []Step{FreezeStock, FreezeOrder, ReleaseStock}
+	for name, c := range map[string]struct {
+		Compensation
+		paidAt int64
+		want   []Step
+	}{
+		"frozen":                    {Compensation{Cause: short, Done: frozen}, 1, []Step{ReleaseStock}},
+		"released":                  {Compensation{Cause: short, Done: released}, 1, nil},
+		"it may be its own":         {Compensation{Cause: short, Done: released, Begun: CancelOrder}, 1, []Step{CancelOrder, PayRefund, GiveCoupon}},
+		"after a late payment":      {Compensation{Cause: late}, 1, nil},
+		"at expiry, before it paid": {Compensation{Cause: late}, 3, []Step{CancelOrder, PayRefund, GiveCoupon}},
+	} {
+		c.Plan = Refund
+		c.Heed(&order.Order{Events: []order.Event{{Type: order.Paid, Time: time.Unix(c.paidAt, 0)}, {Type: order.Cancelled, Time: time.Unix(2, 0)}}})
+		if got := play(new(Compensate(c.Compensation, automatic)), failing("")); !slices.Equal(got, c.want) {
+			t.Errorf("%s: it takes %v, want %v", name, got, c.want)
 		}
 	}
 }

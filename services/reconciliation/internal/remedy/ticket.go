@@ -130,7 +130,7 @@ func (t *Ticket) Dismiss(p Policy) error {
 // ChangePlan chooses what the buyer gets, up to the refund.
 func (t *Ticket) ChangePlan(plan Plan, p Policy) error {
 	switch c := t.Compensation; {
-	case t.State.Closed() || c == nil || !slices.Contains([]Plan{Refund, LateShipment, Exchange}, c.Plan):
+	case t.State.Closed() || c == nil || !c.changeable():
 		return &TicketError{Ticket: *t, Why: "it has no plan to change"}
 	case c.Booked:
 		return &TicketError{Ticket: *t, Why: "its refund is booked"}

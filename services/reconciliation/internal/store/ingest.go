@@ -52,11 +52,14 @@ func (s *Store) Ingest(ctx context.Context, deliveries []Delivery) (receipts []R
 	err = s.write(ctx, func(ctx context.Context, c *change) error {
 		var keys []finding.OrderKey
 		var lines []*order.Event
+		var cancelled []string
 		for _, d := range deliveries {
 			keys = append(keys, postgres.Column(d.Found, func(r *Reserved) finding.OrderKey { return r.Order })...)
 			for i, e := range d.Events {
 				if keys = append(keys, e.Order); e.Type == order.Created || e.Type == order.Amended {
 					lines = append(lines, &d.Events[i])
+				} else if e.Type == order.Cancelled {
+					cancelled = append(cancelled, e.Order.Subject())
 				}
 			}
 		}
@@ -70,6 +73,9 @@ func (s *Store) Ingest(ctx context.Context, deliveries []Delivery) (receipts []R
 		receipts = make([]Receipt, len(deliveries))
 		for i := range deliveries {
 			receipts[i] = j.add(&deliveries[i], minutes)
+		}
+		if err := j.heed(ctx, cancelled); err != nil {
+			return err
 		}
 		if err := j.save(ctx); err != nil {
 			return err

@@ -68,6 +68,7 @@ func (s *Store) Advance(ctx context.Context, run Run, finished remedy.Step, outc
 				o.Booking.Reference = cmp.Or(outcome.RefundReference, o.Booking.Reference)
 				o.Booking.ByHand = o.Booking.ByHand || (finished == remedy.PayRefund && outcome.ByHand)
 			}
+			comp.Heed(o)
 			next := comp.Next()
 			if from, ready := comp.Ready(c.policy); ready && !t.State.Closed() && !from.After(c.now) && may(next) {
 				if tripped, err = c.prepare(ctx, t, o); err == nil && !tripped && comp.Trouble == "" {

@@ -124,6 +124,24 @@ func (j *join) remedyAll(ctx context.Context, raised, ended []finding.Finding) e
 	return err
 }
 
+// heed stops the compensations of orders that have been cancelled, without waiting for their next step.
+func (j *join) heed(ctx context.Context, subjects []string) error {
+	if len(subjects) == 0 {
+		return nil
+	}
+	tickets, err := postgres.Select(ctx, j, scanTicket, queries.Get("list_of_subjects"), subjects)
+	for _, t := range tickets {
+		if err == nil && t.Compensation != nil && t.Compensation.Live() {
+			_, err = j.edit(ctx, t.ID, func(t *remedy.Ticket) error {
+				t.Compensation.Heed(j.orders[t.OrderKey])
+				t.Compensation.Mark(j.orders[t.OrderKey])
+				return nil
+			})
+		}
+	}
+	return err
+}
+
 // edit changes a ticket under its lock.
 func (c *change) edit(ctx context.Context, id int64, edit func(*remedy.Ticket) error) (remedy.Ticket, error) {
 	t, err := postgres.One(ctx, c, scanTicket, noTicket(id), queries.Get("lock_ticket"), id)
