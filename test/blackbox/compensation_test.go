@@ -304,3 +304,44 @@ func TestABuyersCancellationStopsTheCompensation(t *testing.T) {
 	b.declare(time.Hour)
 	b.awaitFindings("REFUND_MISSING during")
 }
+
+func TestFindingsThatStandAreRepairedOnceThePolicyAllowsIt(t *testing.T) {
+	b := newShop(t, stock{"MUG": 1}).books().withTransfers()
+	b = b.start(reconciliation.Outside{OrderSystemAddress: b.orderSystemAddress})
+	b.policy(&rec.Policy{Refund: rec.Mode_MODE_OFF})
+	late := []string{"excused", "late", "refused"}
+	for _, order := range late {
+		b.ingest(b.event(created, order), b.event(paid, order))
+		b.expired(order, lines{"MUG": 1})
+	}
+	b.sell("other")
+	for _, order := range late {
+		wantReason(t, b.confirm(order), "RESERVATION_ENDED")
+	}
+	b.awaitFindings("PAID_AFTER_EXPIRY excused, PAID_AFTER_EXPIRY late, PAID_AFTER_EXPIRY refused")
+	excused := must(b.ListFindings(b.ctx, &rec.ListFindingsRequest{OrderId: "excused"}))(t).GetFindings()[0]
+	must(b.DismissFinding(b.ctx, &rec.DismissFindingRequest{FindingId: excused.GetId(), Reason: "sent from the showroom"}))(t)
+
+	b.policy(&rec.Policy{})
+	b.awaitTickets("late NEEDS_APPROVAL, refused NEEDS_APPROVAL")
+
+	must(b.DismissTicket(b.ctx, &rec.DismissTicketRequest{RequestId: "r", TicketId: b.tickets("refused")[0].GetId()}))(t)
+	// As if the service had stopped between storing the policy and applying it.
+	openDatabase(t, b.deployment.DatabaseURL, "reconciliation").exec("DELETE FROM tickets WHERE live")
+	must(b.RunChecks(b.ctx, &rec.RunChecksRequest{}))(t)
+	b.awaitTickets("late NEEDS_APPROVAL, refused DISMISSED")
+}
+
+func TestAFindingIsRepairedWhenTheCompensationInItsWayEnds(t *testing.T) {
+	b := newBooks(t, stock{"MUG": 1})
+	b.policy(&rec.Policy{Repair: rec.Mode_MODE_APPROVAL})
+	b.sell("x")
+	ok(t, b.count("MUG", 0))
+	b.awaitActions("x", "freeze")
+	b.ingest(b.event(cancelled, "x"))
+	b.awaitFindings("CANCELLED_BUT_RESERVED x, SHORTFALL")
+
+	ok(t, b.adjust("MUG", 1))
+
+	b.awaitTickets("x NEEDS_APPROVAL, x NEEDS_REVIEW")
+}

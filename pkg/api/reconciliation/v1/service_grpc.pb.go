@@ -78,7 +78,7 @@ type ReconciliationServiceClient interface {
 	ChangePlan(ctx context.Context, in *ChangePlanRequest, opts ...grpc.CallOption) (*ChangePlanResponse, error)
 	// Reads the policy.
 	GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error)
-	// Changes the policy, also for compensations that are waiting.
+	// Changes the policy, also for compensations that are waiting and findings that are open.
 	SetPolicy(ctx context.Context, in *SetPolicyRequest, opts ...grpc.CallOption) (*SetPolicyResponse, error)
 	// Stores a finance statement, and matches it at once.
 	SetStatement(ctx context.Context, in *SetStatementRequest, opts ...grpc.CallOption) (*SetStatementResponse, error)
@@ -349,7 +349,7 @@ type ReconciliationServiceServer interface {
 	ChangePlan(context.Context, *ChangePlanRequest) (*ChangePlanResponse, error)
 	// Reads the policy.
 	GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error)
-	// Changes the policy, also for compensations that are waiting.
+	// Changes the policy, also for compensations that are waiting and findings that are open.
 	SetPolicy(context.Context, *SetPolicyRequest) (*SetPolicyResponse, error)
 	// Stores a finance statement, and matches it at once.
 	SetStatement(context.Context, *SetStatementRequest) (*SetStatementResponse, error)

@@ -77,7 +77,7 @@ type Compensation struct {
 	Coupon money.Money `json:"coupon,omitzero"`
 }
 
-// For returns the compensation that an order's new finding calls for, if any.
+// For returns the compensation that an order's finding calls for, if any.
 func For(f finding.Finding, o *order.Order, p Policy) (c Compensation, called bool) {
 	c = Compensation{Order: f.OrderKey, Cause: f.Kind, Why: f.Summary}
 	switch {

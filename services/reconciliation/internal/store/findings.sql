@@ -58,3 +58,17 @@ UPDATE findings SET notified = true WHERE id IN (SELECT id FROM findings WHERE i
 
 -- name: mark_tickets_notified
 UPDATE tickets SET notified = true WHERE id IN (SELECT id FROM tickets WHERE id = ANY ($1) FOR UPDATE SKIP LOCKED);
+
+-- name: list_repairable_orders
+SELECT DISTINCT finding ->> 'channel', finding ->> 'order' FROM findings
+WHERE lasting AND state = 'open' AND kind IN ('cancelled_but_reserved', 'paid_after_expiry');
+
+-- name: list_untried
+-- A finding gets one compensation, whether that was carried out or dismissed.
+SELECT finding FROM findings
+WHERE lasting AND state = 'open' AND kind IN ('cancelled_but_reserved', 'paid_after_expiry') AND subject = ANY ($1)
+  AND NOT EXISTS (
+    SELECT FROM tickets
+    WHERE tickets.subject = findings.subject AND (live OR (tickets.kind = findings.kind AND tickets.create_time >= findings.create_time))
+  )
+ORDER BY id;

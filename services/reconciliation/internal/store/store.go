@@ -108,7 +108,8 @@ func (s *Store) Policy(ctx context.Context) (remedy.Policy, error) {
 	return postgres.One(ctx, s.db.Keyed, scanPolicy, nil, queries.Get("get_policy"))
 }
 
-// SetPolicy stores what edit makes of the policy, and applies it to the compensations that wait.
+// SetPolicy stores what edit makes of the policy, and applies it to the compensations that wait
+// and the findings that stand.
 func (s *Store) SetPolicy(ctx context.Context, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
 	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
 		if policy, err = postgres.One(ctx, c, scanPolicy, nil, queries.Get("lock_policy")); err != nil {
@@ -120,7 +121,7 @@ func (s *Store) SetPolicy(ctx context.Context, edit func(remedy.Policy) (remedy.
 		return err
 	})
 	if err == nil {
-		err = s.Reconsider(ctx)
+		err = errors.Join(s.Reconsider(ctx), s.RemedyStanding(ctx))
 	}
 	return policy, err
 }

@@ -24,6 +24,9 @@ import (
 // maxWaiting is how many compensations may wait for their turn. Any more wait for a person.
 const maxWaiting = 5000
 
+// maxAtOnce is how many tickets or orders one transaction of a pass over all of them locks.
+const maxAtOnce = 200
+
 func scanTicket(row pgx.CollectableRow) (t remedy.Ticket, err error) {
 	var text []byte
 	err = row.Scan(&t.ID, &text, &t.CreateTime, &t.UpdateTime)
@@ -91,7 +94,7 @@ func (c *change) compensate(ctx context.Context, compensations []remedy.Compensa
 	return opened, err
 }
 
-// remedyAll starts the compensations that orders' new findings call for, and calls off those whose
+// remedyAll starts the compensations that orders' findings call for, and calls off those whose
 // finding has ended before they began.
 func (j *join) remedyAll(ctx context.Context, raised, ended []finding.Finding) error {
 	var compensations []remedy.Compensation
@@ -179,6 +182,9 @@ func (c *change) steer(ctx context.Context, id int64, key finding.OrderKey, edit
 	if t.Compensation.Mark(o); o.Compensated != before.Compensated || o.Booking != before.Booking || o.Closing != before.Closing {
 		err = j.save(ctx)
 	}
+	if err == nil && !t.Compensation.Live() {
+		err = j.remedyStanding(ctx)
+	}
 	return t, err
 }
 
@@ -236,7 +242,7 @@ func (s *Store) Decide(ctx context.Context, id int64, request idempotency.Record
 // Reconsider applies the policy to every live compensation.
 func (s *Store) Reconsider(ctx context.Context) error {
 	live, err := s.Live(ctx)
-	for tickets := range slices.Chunk(live, 200) {
+	for tickets := range slices.Chunk(live, maxAtOnce) {
 		err = cmp.Or(err, s.write(ctx, func(ctx context.Context, c *change) (err error) {
 			for _, t := range tickets {
 				if _, err = c.edit(ctx, t.ID, func(*remedy.Ticket) error { return nil }); err != nil {

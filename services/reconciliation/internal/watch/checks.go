@@ -22,7 +22,7 @@ import (
 // CheckAll is the nightly run. One check that fails holds up no other.
 func (w *Watcher) CheckAll(ctx context.Context) error {
 	_, err := w.Store.MatchStatements(ctx)
-	return errors.Join(err, w.CoverShortfalls(ctx), w.Store.Reconsider(ctx), w.CheckSums(ctx), w.CheckStores(ctx), w.checkLedger(ctx))
+	return errors.Join(err, w.CoverShortfalls(ctx), w.Store.Reconsider(ctx), w.Store.RemedyStanding(ctx), w.CheckSums(ctx), w.CheckStores(ctx), w.checkLedger(ctx))
 }
 
 // CheckSums runs the checks that need only reconciliation's own tables.
