@@ -196,3 +196,16 @@ func TestTheForestMatchesThePublishedFigures(t *testing.T) {
 		}
 	}
 }
+
+func TestAWatermarkAheadOfTheClockCanBeTakenBack(t *testing.T) {
+	b := newBooks(t, nil)
+	ahead := func() time.Duration {
+		return time.Until(must(b.ListSources(b.ctx, &rec.ListSourcesRequest{}))(t).GetSources()[0].GetWatermark().AsTime()).Round(time.Hour)
+	}
+	b.declare(8 * time.Hour)
+	b.ingest(b.event(created, "x"))
+	equal(t, "after an event", ahead(), 8*time.Hour)
+
+	b.declare(-3 * time.Hour)
+	equal(t, "after an earlier watermark", ahead(), 0)
+}

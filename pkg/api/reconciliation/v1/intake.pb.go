@@ -313,7 +313,8 @@ type IngestEventsRequest struct {
 	// A source is made by its first call.
 	SourceId string `protobuf:"bytes,1,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
 	// The source has sent every event up to this time. Until it first says so, its watermark is the
-	// time of its latest event.
+	// time of its latest event; from then on events never move it. It may be up to a day ahead of
+	// the clock. An earlier one takes it back as far as the present, and no further.
 	Watermark *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=watermark,proto3" json:"watermark,omitempty"`
 	// Each is checked alone. A malformed one goes to the dead letters and fails nothing.
 	Events        []*OrderEvent `protobuf:"bytes,3,rep,name=events,proto3" json:"events,omitempty"`

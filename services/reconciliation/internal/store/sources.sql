@@ -16,12 +16,15 @@ ON CONFLICT (id) DO UPDATE
 SET channel_id = excluded.channel_id, currency = excluded.currency, silent_after = excluded.silent_after, retired = excluded.retired;
 
 -- name: hear_source
+-- A watermark never goes back, but for what was declared ahead of the clock.
 WITH heard AS (
     INSERT INTO sources (id, heard_time) VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET heard_time = now() RETURNING id
 )
 INSERT INTO partitions (source_id, partition, declared, followed) SELECT id, $2, $3, $4 FROM heard
 ON CONFLICT (source_id, partition) DO UPDATE
-SET declared = greatest(partitions.declared, excluded.declared), followed = greatest(partitions.followed, excluded.followed);
+SET declared = CASE WHEN partitions.declared > now() AND excluded.declared IS NOT NULL THEN greatest(now(), excluded.declared)
+                    ELSE greatest(partitions.declared, excluded.declared) END,
+    followed = greatest(partitions.followed, excluded.followed);
 
 -- name: add_partitions
 INSERT INTO partitions (source_id, partition) SELECT $1, unnest($2::integer[]) ON CONFLICT DO NOTHING;
