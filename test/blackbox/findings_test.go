@@ -197,6 +197,14 @@ func TestTheForestMatchesThePublishedFigures(t *testing.T) {
 	}
 }
 
+func TestLabelledDataReadsAlikeHoweverItIsSaved(t *testing.T) {
+	t.Parallel()
+	rows := strings.Repeat("1,2,0\n2,1,0\n", 20) + "90,80,1\n"
+	saved := "\ufeffa;b;label;\r" + strings.NewReplacer(",", ";", "\n", ";\r \r").Replace(rows)
+	equal(t, "output", tallyport(t, "model", "evaluate", file(t, saved)).succeeded(t), "auc=1.000")
+	tallyport(t, "model", "evaluate", file(t, rows+"1,0\n")).failed(t, "line 42 has 2 cells")
+}
+
 func TestAWatermarkAheadOfTheClockCanBeTakenBack(t *testing.T) {
 	b := newBooks(t, nil)
 	ahead := func() time.Duration {

@@ -130,7 +130,8 @@ func TestOrdersThatCameWhileTheServiceWasDownAreBroughtInOnce(t *testing.T) {
 func deliverWebhook(t *testing.T, url string, w simulator.Webhook) int {
 	request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, url, bytes.NewReader(w.Body)))(t)
 	request.Header, request.Close = w.Header, true
-	response := must(http.DefaultClient.Do(request))(t)
+	response, err := http.DefaultClient.Do(request)
+	ok(t, err)
 	ok(t, response.Body.Close())
 	return response.StatusCode
 }

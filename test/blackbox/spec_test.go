@@ -30,7 +30,7 @@ func followsSpecification(t *testing.T, h *hub, kind simulator.Kind, check spec.
 		}
 	}))
 	large := lines{}
-	for _, sku := range strings.Fields("A B C D E F") {
+	for sku := range strings.FieldsSeq("A B C D E F") {
 		m.stockUp(sku, 200)
 		large[sku] = 2
 	}

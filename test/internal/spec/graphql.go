@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 
 	"github.com/vektah/gqlparser/v2"
@@ -93,7 +94,7 @@ func checkValue(schema *ast.Schema, field *ast.Field, wanted *ast.Type, value an
 	case float64:
 		fits = wanted.NamedType == "Int" || wanted.NamedType == "Float"
 	case string:
-		fits = definition != nil && (definition.EnumValues.ForName(v) != nil || definition.Kind == ast.Scalar && !strings.Contains("Boolean Int Float", definition.Name))
+		fits = definition != nil && (definition.EnumValues.ForName(v) != nil || definition.Kind == ast.Scalar && !slices.Contains([]string{"Boolean", "Int", "Float"}, definition.Name))
 	}
 	if !fits {
 		return fmt.Errorf("%v is no %s", value, wanted)

@@ -1,10 +1,8 @@
 package operator
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -12,9 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	"github.com/tallyport/tallyport/pkg/forest"
 )
 
@@ -49,28 +45,23 @@ func readLabelled(path string) (points [][]float64, anomalous []bool, err error)
 		return nil, nil, err
 	}
 	defer file.Close()
-	rows := csv.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	for first := true; ; first = false {
-		cells, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, nil, err
-		}
+	err = table.Grid(file, func(line int, cells []string) error {
 		numbers, bad := parseNumbers(cells)
-		line, _ := rows.FieldPos(0)
 		switch last := len(cells) - 1; {
-		case last == 0:
-			return nil, nil, fmt.Errorf("line %d has one cell: separate the numbers and the label with commas", line)
-		case len(bad) == len(cells) && (first || strings.TrimSpace(strings.Join(cells, "")) == ""): // a header, or an empty row
+		case len(bad) == len(cells) && points == nil: // a title or a header
 		case len(bad) > 0:
-			return nil, nil, fmt.Errorf("line %d: %.40q is not a number", line, bad[0])
-		case numbers[last] != 0 && numbers[last] != 1:
-			return nil, nil, fmt.Errorf("line %d: the label, which comes last, must be 0 or 1", line)
+			return fmt.Errorf("line %d: %.40q is not a number", line, bad[0])
+		case last == 0 || numbers[last] != 0 && numbers[last] != 1:
+			return fmt.Errorf("line %d: it needs numbers and then a label, 0 or 1", line)
+		case points != nil && last != len(points[0]):
+			return fmt.Errorf("line %d has %d cells, and those before it have %d", line, len(cells), len(points[0])+1)
 		default:
 			points, anomalous = append(points, numbers[:last]), append(anomalous, numbers[last] == 1)
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	if !slices.Contains(anomalous, true) || !slices.Contains(anomalous, false) {
 		return nil, nil, errors.New("it needs rows with each label, 0 and 1")

@@ -19,6 +19,7 @@ const (
 	headBytes = 256 << 10
 	// maxRecordBytes stops a file with no line ends, or an unclosed quote, from filling memory.
 	maxRecordBytes = 4 << 20
+	separators     = ",;\t|"
 )
 
 var (
@@ -26,32 +27,39 @@ var (
 	errNotUTF8 = errors.New("the text is not UTF-8: save it as UTF-8, or name its encoding with --encoding (such as gbk, shift_jis or windows-1252)")
 )
 
-// openText positions the table after the header, under whichever separator reveals one.
-func (t *Table) openText(file io.Reader, charset string, layouts []Layout) error {
+// decode returns a file as UTF-8, and a look at its start that lasts until the first read.
+func decode(file io.Reader, charset string) (head []byte, input io.Reader, err error) {
 	var decoder transform.Transformer = transform.Nop
 	if charset != "" {
 		named, err := htmlindex.Get(charset)
 		if err != nil {
-			return fmt.Errorf("--encoding %s is unknown: try gbk, shift_jis or windows-1252", charset)
+			return nil, nil, fmt.Errorf("--encoding %s is unknown: try gbk, shift_jis or windows-1252", charset)
 		}
 		decoder = named.NewDecoder()
 	}
 	text := bufio.NewReaderSize(transform.NewReader(file, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)), headBytes)
-	head, err := text.Peek(headBytes)
+	head, err = text.Peek(headBytes)
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		return fmt.Errorf("line %d: %w", 1+bytes.Count(head, []byte("\n")), errNotUTF8)
+		return nil, nil, fmt.Errorf("line %d: %w", 1+bytes.Count(head, []byte("\n")), errNotUTF8)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, nil, err
+	}
+	if !bytes.Contains(head, []byte("\n")) { // Excel's "CSV (Macintosh)" ends lines with CR alone
+		return bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), carriageReturns{text}, nil
+	}
+	return head, text, nil
+}
+
+// openText positions the table after the header, under whichever separator reveals one.
+func (t *Table) openText(file io.Reader, charset string, layouts []Layout) error {
+	head, input, err := decode(file, charset)
+	if err != nil {
 		return err
 	}
-	var input io.Reader = text
-	if !bytes.Contains(head, []byte("\n")) { // Excel's "CSV (Macintosh)" ends lines with CR alone
-		head, input = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), carriageReturns{text}
-	}
-
 	var nearest error
 	best := -1
-	for _, separator := range ",;\t|" {
+	for _, separator := range separators {
 		_, err := findHeader(newDelimited(bytes.NewReader(head), separator), layouts)
 		if absent, ok := errors.AsType[*noHeaderError](err); ok {
 			if absent.found > best {
