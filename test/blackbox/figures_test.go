@@ -224,6 +224,21 @@ func TestLocationsTheCapAndTheLowStockRuleShapeTheFigures(t *testing.T) {
 	becomes(t, "figures", shown, "1 0 0")
 }
 
+func TestAFigureThatOnlyThePlatformHasMovedIsSetAgain(t *testing.T) {
+	m := newHub(t, stock{"MUG": 100}).market(simulator.Shopify, "east")
+	m.offer("MUG", parts{"MUG": 1}, 5)
+	m.stockUp("CUP", 3)
+	m.goLive(func(c *chn.Connection) { c.Cap = 5 })
+	id := m.buy(lines{"MUG": 5, "CUP": 3}, isPaid)
+	m.awaitShown(stock{"MUG": 5, "CUP": 0})
+
+	m.awaitStock("CUP", "3/3/0")
+	ok(t, m.count("CUP", 1))
+	m.Change(id, func(o *simulator.Order) { o.Lines[0].Removed = 2 }) // which the platform puts back on sale
+	m.awaitShown(stock{"CUP": 0})
+	equal(t, "listings that have drifted", m.status().GetDriftedListings(), 0)
+}
+
 func TestDriftIsCorrectedAndReported(t *testing.T) {
 	newHub(t, nil).onEveryMarket(func(t *testing.T, m *market) {
 		m.stockUp("HIGH", 5)

@@ -3,8 +3,11 @@ package blackbox
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -107,10 +110,10 @@ func TestAnOrderWithAnUnmappedListingWaitsAndThenGoesThrough(t *testing.T) {
 	m.wantStock("MUG", "9/2/7")
 
 	for i := range 7 {
-		m.offer(fmt.Sprint("CUP-", i), parts{"CUP": 1}, 0)
+		m.offer(fmt.Sprint("CUP-", i), parts{"CUP": 1}, 0, func(l *mapping.Listing) { l.PlatformFulfilled = i == 3 })
 	}
-	m.awaitStock("CUP", "9/7/2")
 	m.awaitStatus("none waits", func(s *chn.ChannelStatus) bool { return s.GetWaitingOrders() == 0 })
+	m.wantStock("CUP", "9/6/3")
 	m.wantState(id, "CONFIRMED")
 }
 
@@ -125,6 +128,105 @@ func TestOrdersThatCameWhileTheServiceWasDownAreBroughtInOnce(t *testing.T) {
 	m.shop.hub(rig.Key).awaitOrders()
 	m.wantStock("MUG", "7/1/6")
 	equal(t, "history", m.history(before), "RESERVED")
+}
+
+func TestAnOrderThatIsReservedAlreadyIsFollowedEvenIfItEndedBeforeTheCutOver(t *testing.T) {
+	newHub(t, nil).onEveryMarket(func(t *testing.T, m *market) {
+		m.stockUp("MUG", 20)
+		day := time.Now().Add(-24 * time.Hour)
+		old := func(o *simulator.Order) { o.Created = day }
+		for id, units := range map[string]int64{
+			m.buy(lines{"MUG": 2}, old, isPaid, (*simulator.Order).Ship): 2, m.buy(lines{"MUG": 3}, old, isCancelled): 3,
+		} {
+			ok(t, m.reserve(id, lines{"*MUG": units}, confirmed, func(r *inv.ReserveRequest) { r.OrderTime = timestamppb.New(day) }))
+		}
+		unpaid := m.buy(lines{"MUG": 1}, old)
+		ok(t, m.reserve(unpaid, lines{"*MUG": 1}, ttl(time.Hour)))
+
+		m.goLive()
+		m.wantStock("MUG@"+m.warehouse, "18/1/17")
+		contains(t, m.waitingFor(unpaid), "reserved it with a deadline")
+	})
+}
+
+func TestOnlyTheParcelsThatLeftAfterTheCutOverDeduct(t *testing.T) {
+	h := newHub(t, nil)
+	for kind, warehouse := range map[simulator.Kind]string{simulator.Amazon: "east", simulator.Shopify: "west"} {
+		m := h.market(kind, warehouse)
+		m.stockUp("MUG", 20)
+		m.buy(lines{"MUG": 5}, isPaid, (*simulator.Order).Ship, func(o *simulator.Order) {
+			o.Created, o.Updated = time.Now().Add(-96*time.Hour), time.Now().Add(-time.Hour)
+			o.Parcels = []simulator.Parcel{{Time: o.Created, Units: stock{"MUG": 3}}}
+		})
+		m.goLive(func(c *chn.Connection) { c.CutOverTime = timestamppb.New(time.Now().Add(-2 * time.Hour)) })
+		m.wantStock("MUG@"+warehouse, "18/0/18")
+	}
+}
+
+func (h *hub) waitingFor(order string) string {
+	for _, o := range must(h.syncer.ListOrders(h.ctx, &chn.ListOrdersRequest{ChannelId: h.channel, OrderId: order}))(h.t).GetOrders() {
+		return o.GetWaitingFor()
+	}
+	return ""
+}
+
+func TestWhateverHasShippedIsDeductedHoweverItsOrderWasEdited(t *testing.T) {
+	m := newHub(t, nil).market(simulator.Shopify, "east")
+	for _, sku := range []string{"REFUNDED", "OLD", "NEW", "FIRST", "ADDED"} {
+		m.stockUp(sku, 10)
+	}
+	m.goLive()
+	refunded, swapped, cut := m.buy(lines{"REFUNDED": 3}, isPaid), m.buy(lines{"OLD": 1}, isPaid), m.buy(lines{"FIRST": 2}, isPaid)
+	m.awaitOrders()
+
+	m.Change(refunded, func(o *simulator.Order) { o.Lines[0].Shipped, o.Lines[0].Refunded = 1, 1 })
+	m.Change(swapped, func(o *simulator.Order) { o.Lines[0].Removed = 1 })
+	m.Change(cut, func(o *simulator.Order) {
+		o.Lines, o.Cancelled = append(o.Lines, simulator.Line{SKU: "ADDED", Quantity: 2, Shipped: 1}), true
+	})
+	m.awaitStock("REFUNDED", "9/2/7")
+	m.awaitStock("ADDED", "9/0/9")
+	m.awaitStock("FIRST", "10/0/10")
+	m.awaitState(swapped, "RELEASED")
+
+	m.Change(swapped, func(o *simulator.Order) { o.Lines = append(o.Lines, simulator.Line{SKU: "NEW", Quantity: 4}) })
+	eventually(t, "it says that the new line is not reserved", func() bool { return strings.Contains(m.waitingFor(swapped), `"NEW"`) })
+	m.Change(swapped, (*simulator.Order).Ship)
+	m.Change(refunded, (*simulator.Order).Ship)
+	m.awaitStock("NEW", "6/0/6")
+	m.awaitStock("REFUNDED", "7/0/7")
+	m.awaitStatus("none waits", func(s *chn.ChannelStatus) bool { return s.GetWaitingOrders() == 0 })
+}
+
+func TestABadLineOrOrderWaitsVisiblyAndHoldsUpNoOther(t *testing.T) {
+	b := newBooks(t, nil)
+	var mended atomic.Bool
+	m := b.hubWith(b.address, rig.Key).market(simulator.Amazon, "east", func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			reply := httptest.NewRecorder()
+			next.ServeHTTP(reply, r)
+			maps.Copy(w.Header(), reply.Header())
+			if body := reply.Body.String(); mended.Load() {
+				fmt.Fprint(w, body)
+			} else {
+				fmt.Fprint(w, strings.ReplaceAll(body, `"quantityOrdered":4`, `"quantityOrdered":"four"`))
+			}
+		})
+	})
+	m.stockUp("MUG", 20)
+	m.goLive()
+	garbled, odd := m.buy(lines{"MUG": 4}, isPaid), m.buy(lines{"MUG": 2, "GI\x00FT": 1}, isPaid)
+	m.buy(lines{"MUG\t": 1}, isPaid)
+	m.awaitOrders()
+	m.wantStock("MUG", "20/3/17")
+	contains(t, m.waitingFor(garbled), "quantityOrdered")
+	contains(t, m.waitingFor(odd), "a usable SKU")
+
+	mended.Store(true)
+	m.Change(garbled, isPaid)
+	m.awaitStock("MUG", "20/7/13")
+	db := openDatabase(t, m.deployment.DatabaseURL, "channel_sync")
+	eventually(t, "reconciliation has heard of every order", func() bool { return db.count("SELECT count(unreported) FROM orders") == 0 })
 }
 
 func deliverWebhook(t *testing.T, url string, w simulator.Webhook) int {

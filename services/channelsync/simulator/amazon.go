@@ -131,6 +131,13 @@ func amazonOrder(o *Order, included []string) object {
 	if slices.Contains(included, "FULFILLMENT") {
 		order["fulfillment"] = object{"fulfillmentStatus": amazonStatus[o.stage()], "fulfilledBy": map[bool]string{false: "MERCHANT", true: "AMAZON"}[o.PlatformFulfilled]}
 	}
+	if slices.Contains(included, "PACKAGES") {
+		order["packages"] = each(o.Parcels, func(p Parcel) object {
+			return object{"packageReferenceId": iso(p.Time), "shipTime": iso(p.Time), "packageItems": o.packed(p, func(line int, units int64) object {
+				return object{"orderItemId": o.Lines[line].SKU, "quantity": units}
+			})}
+		})
+	}
 	if slices.Contains(included, "PROCEEDS") && o.stage() != unpaid {
 		order["proceeds"] = object{"grandTotal": money(o.total())}
 	}

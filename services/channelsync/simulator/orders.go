@@ -21,12 +21,45 @@ type Order struct {
 
 	Paid, Cash, Cancelled, PlatformFulfilled bool
 	Created, Updated, ShipTime               time.Time
+	// Parcels gains one whenever units have shipped that are in none.
+	Parcels []Parcel
 }
 
-// Line is units of a listing. Removed have been edited out since.
+// Parcel is units by SKU that left together.
+type Parcel struct {
+	Time  time.Time
+	Units map[string]int64
+}
+
+func (o *Order) pack(now time.Time) {
+	parcel := Parcel{now, map[string]int64{}}
+	for _, line := range o.Lines {
+		for _, earlier := range o.Parcels {
+			line.Shipped -= earlier.Units[line.SKU]
+		}
+		if line.Shipped > 0 {
+			parcel.Units[line.SKU] = line.Shipped
+		}
+	}
+	if len(parcel.Units) > 0 {
+		o.Parcels, o.ShipTime = append(o.Parcels, parcel), now
+	}
+}
+
+// packed writes each line of a parcel, given its place in the order.
+func (o *Order) packed(p Parcel, write func(line int, units int64) object) (lines []object) {
+	for i, line := range o.Lines {
+		if p.Units[line.SKU] > 0 {
+			lines = append(lines, write(i, p.Units[line.SKU]))
+		}
+	}
+	return lines
+}
+
+// Line is units of a listing. Removed have been edited out since, and Refunded after they had shipped.
 type Line struct {
-	SKU                        string
-	Quantity, Removed, Shipped int64
+	SKU                                  string
+	Quantity, Removed, Shipped, Refunded int64
 }
 
 func (l Line) current() int64 { return l.Quantity - l.Removed }
@@ -89,6 +122,7 @@ func (m *Market) Sell(o Order) string {
 	o.ID, o.Lines = fmt.Sprint(820982911946154000+len(m.orders)), slices.Clone(o.Lines)
 	o.Created = cmp.Or(o.Created, time.Now()).Truncate(time.Second)
 	o.Updated = cmp.Or(o.Updated, o.Created).Truncate(time.Second)
+	o.pack(cmp.Or(o.ShipTime, o.Updated))
 	m.orders = append(m.orders, &o)
 	m.restock(&o, -1)
 	return o.ID
@@ -99,12 +133,9 @@ func (m *Market) Change(id string, edit func(*Order)) {
 	defer m.lock()()
 	o := m.order(id)
 	m.restock(o, 1)
-	_, before := o.units()
 	edit(o)
 	o.Updated = time.Now().Truncate(time.Second)
-	if _, after := o.units(); after > before {
-		o.ShipTime = o.Updated
-	}
+	o.pack(o.Updated)
 	m.restock(o, -1)
 }
 

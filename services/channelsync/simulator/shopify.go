@@ -46,14 +46,14 @@ func (m *Market) routeShopify() {
 		var request shopifyRequest
 		err, v := json.NewDecoder(r.Body).Decode(&request), &request.Variables
 		answer := map[string]func(shopifyRequest) (data object, cost int){
-			"Levels": m.shopifyLevels, "SetLevels": m.shopifySet, "Orders": m.shopifyOrders, "MoreLines": m.shopifyMoreLines,
+			"Levels": m.shopifyLevels, "SetLevels": m.shopifySet, "Orders": m.shopifyOrders, "MoreLines": m.shopifyMoreLines, "Parcel": m.shopifyParcel,
 		}[request.Operation]
 		badKey := request.Operation == "SetLevels" && (v.Key == "" || keys[v.Key] || !strings.Contains(request.Query, "@idempotent(key: $key)"))
 		if err != nil || answer == nil || badKey || len(v.IDs)+len(v.Input.Quantities) > 250 {
 			return http.StatusOK, object{"errors": []object{{"message": m.breach("%s is malformed, too long, or has no new key", request.Operation)}}}
 		}
 		// A call needs room for the most that it could return, and pays for what it did.
-		requested := map[string]int{"Levels": 3 * len(v.IDs), "SetLevels": 10, "Orders": 500, "MoreLines": 300}[request.Operation]
+		requested := map[string]int{"Levels": 3 * len(v.IDs), "SetLevels": 10, "Orders": 500, "MoreLines": 300, "Parcel": 200}[request.Operation]
 		available := float64(shopifyBucket)
 		if m.limits != nil {
 			available = m.limits[string(Shopify)].Tokens()
@@ -126,8 +126,8 @@ func (m *Market) shopifyOrders(r shopifyRequest) (data object, cost int) {
 		if o.Paid {
 			order["totalReceivedSet"] = moneyBag(o.total())
 		}
-		if _, sent := o.units(); sent > 0 {
-			order["fulfillments"] = []object{{"createdAt": iso(o.ShipTime), "status": "SUCCESS"}}
+		for i, p := range o.Parcels {
+			order["fulfillments"] = append(order["fulfillments"].([]object), object{"id": fmt.Sprint(o.ID, "/", i), "createdAt": iso(p.Time), "status": "SUCCESS"})
 		}
 		return order
 	})}}, 2 + 12*len(orders)
@@ -138,10 +138,22 @@ func (m *Market) shopifyMoreLines(r shopifyRequest) (data object, cost int) {
 	return object{"order": object{"lineItems": shopifyLines(o, r.Variables.After, 100)}}, 3 * len(o.Lines)
 }
 
+func (m *Market) shopifyParcel(r shopifyRequest) (data object, cost int) {
+	id, position, _ := strings.Cut(r.Variables.ID, "/")
+	o := m.order(id)
+	lines, next := page(o.packed(o.Parcels[number(position)], func(line int, units int64) object {
+		return object{"quantity": units, "lineItem": object{"id": o.Lines[line].SKU}}
+	}), r.Variables.After, 100)
+	return object{"fulfillment": object{"fulfillmentLineItems": object{"pageInfo": pageInfo(next), "nodes": lines}}}, 2 * len(lines)
+}
+
 func shopifyLines(o *Order, after string, size int) object {
 	lines, next := page(o.Lines, after, size)
 	return object{"pageInfo": pageInfo(next), "nodes": each(lines, func(l Line) object {
-		return object{"sku": l.SKU, "currentQuantity": l.current(), "unfulfilledQuantity": l.current() - l.Shipped, "requiresShipping": true, "originalUnitPriceSet": moneyBag(Price)}
+		return object{
+			"id": l.SKU, "sku": l.SKU, "quantity": l.Quantity, "currentQuantity": l.current() - l.Refunded, "unfulfilledQuantity": l.current() - l.Shipped,
+			"requiresShipping": true, "originalUnitPriceSet": moneyBag(Price),
+		}
 	})}
 }
 

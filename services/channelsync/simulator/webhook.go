@@ -21,13 +21,16 @@ func (m *Market) Webhook(id string) Webhook {
 		body := encode(object{"type": 1, "data": object{"order_id": o.ID, "order_status": tiktokStatus[o.stage()], "update_time": unix(o.Updated)}})
 		return Webhook{http.Header{"Authorization": {hex.EncodeToString(mac(clientID + string(body)))}}, body}
 	}
-	var lines, sent []object
+	var lines []object
 	for i, l := range o.Lines {
-		lines = append(lines, object{"id": i + 1, "sku": l.SKU, "quantity": l.Quantity, "current_quantity": l.current(), "price": decimal(Price), "requires_shipping": true})
-		if l.Shipped > 0 {
-			sent = append(sent, object{"created_at": iso(o.ShipTime), "status": "success", "line_items": []object{{"id": i + 1, "quantity": l.Shipped}}})
-		}
+		lines = append(lines, object{
+			"id": i, "sku": l.SKU, "quantity": l.Quantity, "current_quantity": l.current() - l.Refunded, "fulfillable_quantity": l.current() - l.Shipped,
+			"price": decimal(Price), "requires_shipping": true,
+		})
 	}
+	sent := each(o.Parcels, func(p Parcel) object {
+		return object{"created_at": iso(p.Time), "status": "success", "line_items": o.packed(p, func(line int, units int64) object { return object{"id": line, "quantity": units} })}
+	})
 	body := encode(object{
 		"id": json.Number(o.ID), "created_at": iso(o.Created), "updated_at": iso(o.Updated), "cancelled_at": o.cancelTime(), "currency": "USD",
 		"financial_status": o.financialStatus(), "payment_gateway_names": o.gateways(), "current_total_price": decimal(o.total()),

@@ -15,6 +15,8 @@ type Figure struct {
 	Sold int64     `json:"sold,omitzero"`
 	// Strayed means that the platform left a figure on which both sides had agreed.
 	Strayed bool `json:"strayed,omitzero"`
+	// Traded means that an order explains whatever the next read finds.
+	Traded bool `json:"traded,omitzero"`
 }
 
 // settled is false for a zero that was only read: a platform's reads can trail its writes, and
@@ -30,8 +32,8 @@ func (f *Figure) Observe(shown int64) {
 	if !f.Low.IsZero() {
 		f.Sold += max(0, f.Shown-shown)
 	}
-	f.Strayed = (f.Strayed || f.settled()) && shown != f.Wanted
-	f.Shown, f.Known = shown, true
+	f.Strayed = (f.Strayed || f.settled()) && shown != f.Wanted && !f.Traded
+	f.Shown, f.Known, f.Traded = shown, true, false
 }
 
 // Next returns the quantity to write, if any, just after Observe. Wanted must have been worked

@@ -99,7 +99,8 @@ func (l *Listing) Recheck(now time.Time) {
 	if l.Mark.Urgent {
 		priority = Changed
 	}
-	for _, f := range l.Figures {
+	for i, f := range l.Figures {
+		l.Figures[i].Traded = f.Traded || l.Mark.Urgent
 		l.schedule(f, priority, now)
 	}
 }

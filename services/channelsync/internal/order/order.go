@@ -4,6 +4,7 @@ package order
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -33,6 +34,18 @@ type Snapshot struct {
 	Total    int64  `json:"total,omitzero"`
 	Received int64  `json:"received,omitzero"`
 	Refunded int64  `json:"refunded,omitzero"`
+	// Nets means that the platform states only the total, and refunds any fall in it by itself.
+	Nets bool `json:"-"`
+
+	// Unreadable says why the rest cannot be trusted.
+	Unreadable error `json:"-"`
+}
+
+// Collects is for a platform that takes the buyer's money itself. Paid and Total must be set.
+func (s *Snapshot) Collects() {
+	if s.Nets = s.Paid; s.Paid {
+		s.Received = s.Total
+	}
 }
 
 // Line is all that an order has of one listing.
@@ -44,16 +57,36 @@ type Line struct {
 	Before            int64 `json:"before,omitzero"`
 	Amount            int64 `json:"amount,omitzero"`
 	PlatformFulfilled bool  `json:"platform_fulfilled,omitzero"`
+
+	// Parcels and Reserved are only for First: when its units left, if the platform says, and how
+	// many someone has reserved already.
+	Parcels  []Parcel `json:"-"`
+	Reserved int64    `json:"-"`
+}
+
+// Parcel is some units of a line that left together.
+type Parcel struct {
+	Time     time.Time
+	Quantity int64
+}
+
+// left counts the units of the line's parcels that left before a time.
+func (l Line) left(before time.Time) (units int64) {
+	for _, parcel := range l.Parcels {
+		if parcel.Time.Before(before) {
+			units += parcel.Quantity
+		}
+	}
+	return min(units, l.Shipped)
 }
 
 // Add adds a platform's line to the one for its listing.
 func (s *Snapshot) Add(line Line) {
 	line.Quantity, line.Shipped = max(0, line.Quantity), max(0, line.Shipped)
-	if clean, err := sku.ParseListing(string(line.Listing)); err == nil { // otherwise inventory says why
-		line.Listing = clean
-	}
+	line.Listing = sku.Listing(strings.TrimSpace(string(line.Listing)))
 	if known := s.line(line.Listing); known != nil {
 		known.Quantity, known.Shipped, known.Amount = known.Quantity+line.Quantity, known.Shipped+line.Shipped, known.Amount+line.Amount
+		known.Parcels = append(known.Parcels, line.Parcels...)
 	} else {
 		s.Lines = append(s.Lines, line)
 	}
@@ -84,9 +117,15 @@ func First(s Snapshot, cut CutOver) Snapshot {
 	s.Lines, s.Updated = slices.Clone(s.Lines), cmp.Or(s.Updated, s.Created)
 	for i := range s.Lines {
 		line := &s.Lines[i]
-		if line.Quantity = max(line.Quantity, line.Shipped); before && s.Created.Before(cut.Time.Truncate(time.Second)) {
+		switch line.Quantity = max(line.Quantity, line.Shipped); {
+		case !s.Created.Before(cut.Time.Truncate(time.Second)):
+		case line.Parcels != nil:
+			line.Before = line.left(cut.Time)
+		case before:
 			line.Before = line.Shipped
 		}
+		// Units that are reserved have to ship. Inventory knows whether a count has seen them go.
+		line.Before = min(line.Before, max(0, line.Quantity-line.Reserved))
 	}
 	return s
 }
@@ -121,6 +160,10 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 	}
 	s.Paid, s.PaysLater, s.Cancelled = s.Paid || other.Paid, s.PaysLater || other.PaysLater, s.Cancelled || other.Cancelled
 	s.Received, s.Refunded = max(s.Received, other.Received), max(s.Refunded, other.Refunded)
+	if newer && other.Nets && other.Total > 0 {
+		s.Received = max(s.Received, other.Total+s.Refunded)
+		s.Refunded = s.Received - other.Total
+	}
 	return s
 }
 
@@ -131,6 +174,16 @@ func (s Snapshot) Confirmed() bool {
 
 // Left is when the last parcel left, as nearly as is known.
 func (s Snapshot) Left() time.Time { return cmp.Or(s.ShipTime, s.Updated) }
+
+// Listings leaves out names that no listing can have.
+func (s Snapshot) Listings() (names []sku.Listing) {
+	for _, line := range s.Lines {
+		if _, err := sku.ParseListing(string(line.Listing)); err == nil {
+			names = append(names, line.Listing)
+		}
+	}
+	return names
+}
 
 // Units is a number of each listing.
 type Units map[sku.Listing]int64

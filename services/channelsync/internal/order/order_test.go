@@ -61,6 +61,19 @@ func TestOnlyWhatLeftAfterTheCutOverDeducts(t *testing.T) {
 	}
 }
 
+func TestAMarketplaceRefundsAFallInAPaidTotal(t *testing.T) {
+	paid := func(second, total int64) Snapshot {
+		s := Snapshot{Updated: at(second), Paid: true, Total: total, Lines: []Line{{Listing: "MUG", Quantity: total / 100, Amount: total}}}
+		s.Collects()
+		return s
+	}
+	before := First(paid(1, 300), CutOver{})
+	after := before.Merge(paid(2, 200)).Merge(paid(1, 300)).Merge(paid(2, 200))
+	if events := Events(before, after, 2); len(events) != 2 || events[1].Type != Refunded || events[1].Amount != 100 {
+		t.Fatalf("%+v", events)
+	}
+}
+
 func TestABillAddsUpToWhatTheBuyerPays(t *testing.T) {
 	for _, total := range []int64{1, 2999, 4000, 4700} {
 		s, sum := Snapshot{Total: total, Lines: []Line{{Listing: "MUG", Quantity: 3, Before: 1, Amount: 3000}, {Listing: "CUP", Quantity: 1, Amount: 1000}}}, int64(0)

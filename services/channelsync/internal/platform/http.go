@@ -14,8 +14,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tallyport/tallyport/pkg/money"
 )
 
 const (
@@ -103,26 +101,4 @@ func HMAC(key string, parts ...string) []byte {
 	mac := hmac.New(sha256.New, []byte(key))
 	mac.Write([]byte(strings.Join(parts, "")))
 	return mac.Sum(nil)
-}
-
-// Decimal is an amount of money, which platforms write as a JSON string or number.
-type Decimal string
-
-func (d *Decimal) UnmarshalJSON(text []byte) error {
-	*d = Decimal(bytes.Trim(text, `"`))
-	return nil
-}
-
-// In is 0 for an amount that is missing or malformed: stock must be reserved all the same.
-func (d Decimal) In(currency string) int64 {
-	amount, _ := money.Parse(string(d), currency)
-	return amount
-}
-
-// Unix is the zero time for 0.
-func Unix(seconds int64) time.Time {
-	if seconds == 0 {
-		return time.Time{}
-	}
-	return time.Unix(seconds, 0).UTC()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,7 +20,10 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
-const maxOrderWait = 10 * time.Minute
+const (
+	maxOrderWait = 10 * time.Minute
+	unreadable   = "a description that can be read: "
+)
 
 func scanOrder(row pgx.CollectableRow) (order.Order, error) {
 	var o order.Order
@@ -55,12 +59,17 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 			if err := cmp.Or(beforeErr, err); err != nil {
 				return err
 			}
-			if !slices.Equal(before, after) {
+			if !slices.Equal(before, after) || strings.HasPrefix(o.Waiting, unreadable) {
 				batch.Queue(queries.Get("save_order"), channel, o.ID, after, o.Revision+1, append(o.Unreported, order.Events(o.Snapshot, merged, o.Revision+1)...))
 			}
 		}
 		return tx.SendBatch(ctx, &batch).Close()
 	})
+}
+
+// Unreadable shows an order as waiting until its platform describes it properly.
+func (s *Store) Unreadable(ctx context.Context, channel listing.ChannelID, id order.ID, cause string) error {
+	return s.exec(ctx, "save_unreadable", channel, id, unreadable+cause)
 }
 
 // Claim returns orders that are due, each under a new revision.
@@ -74,8 +83,8 @@ type Attempt struct {
 	Unmapped []sku.Listing
 	// MappingSequence is the last edit of SKU mapping that Unmapped reflects.
 	MappingSequence *int64
-	// Returned are listings of which the platform may have put units back on sale.
-	Returned []sku.Listing
+	// Traded are listings whose figure the platform may have moved. Ours need not have, as under a cap.
+	Traded []sku.Listing
 }
 
 // Finish stores an attempt. An order that has changed since it was claimed stays due.
@@ -83,7 +92,7 @@ func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.O
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
 		batch.Queue(queries.Get("finish_order"), channel, o.ID, o.Revision, a.Waiting, a.Unmapped, listing.Backoff(o.Attempts+4, maxOrderWait), a.MappingSequence)
-		queueMark(&batch, postgres.Column(a.Returned, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
+		queueMark(&batch, postgres.Column(a.Traded, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
 		if a.Waiting != "" && a.Waiting != o.Waiting {
 			waiting, event := o, newEvent(ctx, channel)
 			waiting.Waiting, waiting.Unmapped = a.Waiting, a.Unmapped

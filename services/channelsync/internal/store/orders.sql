@@ -8,6 +8,10 @@ RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts;
 UPDATE orders SET snapshot = $3, revision = $4, unreported = $5, due_time = now(), attempts = 0, update_time = now()
 WHERE channel_id = $1 AND order_id = $2;
 
+-- name: save_unreadable
+INSERT INTO orders (channel_id, order_id, waiting) VALUES ($1, $2, $3)
+ON CONFLICT (channel_id, order_id) DO UPDATE SET waiting = $3;
+
 -- name: claim_orders
 UPDATE orders SET revision = revision + 1
 WHERE channel_id = $1 AND order_id IN (

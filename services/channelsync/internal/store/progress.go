@@ -19,6 +19,8 @@ type Poll struct {
 	Reached time.Time `json:"reached,omitzero"`
 	Swept   time.Time `json:"swept,omitzero"`
 	Sweep   bool      `json:"sweep,omitzero"`
+	// OpenUntil is up to when the first import leaves out orders that are over.
+	OpenUntil time.Time `json:"open_until,omitzero"`
 	// CaughtUp is when the first import finished.
 	CaughtUp time.Time `json:"caught_up,omitzero"`
 }

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/sku"
-	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
@@ -49,7 +45,13 @@ func (p *poller) poll(ctx context.Context) (bool, error) {
 
 func (p *poller) fetch(ctx context.Context, progress store.Progress) (bool, error) {
 	state, cutOver, limits := progress.Poll, p.Settings.GetCutOverTime().AsTime(), p.shop.Limits()
-	if state.Window.Token == "" {
+	if state.OpenUntil.IsZero() {
+		var err error
+		if state.OpenUntil, err = p.oldestReserved(ctx, cutOver); err != nil {
+			return false, err
+		}
+	}
+	if progress.Poll = state; state.Window.Token == "" {
 		state.Window, state.Sweep = p.nextWindow(progress)
 		p.last = time.Now()
 	}
@@ -97,12 +99,12 @@ func (p *poller) due(progress store.Progress) bool {
 // nextWindow goes first through the orders that were open at the cut-over, then through all changes since.
 func (p *poller) nextWindow(progress store.Progress) (w platform.Window, sweep bool) {
 	state, cutOver, exact := progress.Poll, p.Settings.GetCutOverTime().AsTime().Truncate(time.Second), p.shop.Limits().Exact
-	openUntil := cutOver.Add(-sweepOverlap)
-	reached := cmp.Or(state.Reached, openUntil.Add(-p.Settings.GetLookBack().AsDuration()))
+	earliest := cutOver.Add(-p.Settings.GetLookBack().AsDuration() - sweepOverlap)
+	openUntil, reached := state.OpenUntil.Add(-sweepOverlap).Truncate(time.Second), cmp.Or(state.Reached, earliest)
 	w = platform.Window{From: reached.Add(-overlap), Until: time.Now().Add(-indexLag).Truncate(time.Second), OpenOnly: reached.Before(openUntil)}
 	if w.OpenOnly {
 		w.Until = openUntil
-	} else if swept := cmp.Or(state.Swept, cutOver); !exact && reached.Sub(swept) < maxWindow/2 && (reached.Sub(swept) > sweepInterval || progress.SweepAsked.After(swept)) {
+	} else if swept := cmp.Or(state.Swept, cutOver); !exact && !reached.Before(swept) && reached.Sub(swept) < maxWindow/2 && (reached.Sub(swept) > sweepInterval || progress.SweepAsked.After(swept)) {
 		w.From, sweep = swept.Add(-sweepOverlap), true
 	} else {
 		sweep = reached.Sub(swept) >= maxWindow/2 // too far behind to go over again
@@ -113,33 +115,19 @@ func (p *poller) nextWindow(progress store.Progress) (w platform.Window, sweep b
 	return w, sweep
 }
 
-// accept stores snapshots. One that is malformed is reported, and holds up no other.
-func (c *channel) accept(ctx context.Context, snapshots []order.Snapshot, state store.Poll) error {
-	var listings []sku.Listing
-	snapshots = slices.DeleteFunc(snapshots, func(s order.Snapshot) bool {
-		malformed := s.ID == "" || s.Created.IsZero() || apierr.Validate(&channelsyncv1.ListOrdersRequest{ChannelId: "any", OrderId: string(s.ID)}) != nil
-		if malformed {
-			c.noteError(ctx, "fetch orders", fmt.Errorf("an order with the id %q has no usable id or time, and was left out", s.ID))
-		}
-		for _, line := range s.Lines {
-			if _, err := sku.ParseListing(string(line.Listing)); err == nil && !c.shop.Limits().NamesFulfiller {
-				listings = append(listings, line.Listing)
+// oldestReserved is the time of the oldest order that the channel has an open reservation for, or
+// else the limit. Such an order, from a file or an earlier connection, must be found even if it is over.
+func (p *poller) oldestReserved(ctx context.Context, limit time.Time) (time.Time, error) {
+	for _, state := range []inventoryv1.ReservationState{inventoryv1.ReservationState_RESERVATION_STATE_HELD, inventoryv1.ReservationState_RESERVATION_STATE_CONFIRMED} {
+		for r, err := range client.All(func(token string) (*inventoryv1.ListReservationsResponse, error) {
+			return p.Others.Inventory.ListReservations(ctx, &inventoryv1.ListReservationsRequest{ChannelId: string(p.Channel), State: state, PageSize: 1000, PageToken: token})
+		}, (*inventoryv1.ListReservationsResponse).GetReservations) {
+			if err != nil {
+				return limit, err
+			} else if at := r.GetOrderTime().AsTime(); at.Before(limit) {
+				limit = at
 			}
 		}
-		return malformed
-	})
-	known, err := c.Store.Listings(ctx, c.Channel, listings)
-	if err != nil {
-		return err
 	}
-	theirs := map[sku.Listing]bool{}
-	for _, l := range known {
-		theirs[l.SKU] = l.PlatformFulfilled
-	}
-	for _, s := range snapshots {
-		for i, line := range s.Lines {
-			s.Lines[i].PlatformFulfilled = line.PlatformFulfilled || theirs[line.Listing]
-		}
-	}
-	return c.Store.Accept(ctx, c.Channel, snapshots, order.CutOver{Time: c.Settings.GetCutOverTime().AsTime(), CaughtUp: state.CaughtUp})
+	return limit, nil
 }

@@ -3,6 +3,7 @@ package amazon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"time"
@@ -31,8 +32,19 @@ type amazonOrder struct {
 	Proceeds struct {
 		Total price `json:"grandTotal"`
 	} `json:"proceeds"`
+	Packages []struct {
+		ShipTime time.Time `json:"shipTime"`
+		State    struct {
+			Status string `json:"status"`
+		} `json:"packageStatus"`
+		Items []struct {
+			ID       string `json:"orderItemId"`
+			Quantity int64  `json:"quantity"`
+		} `json:"packageItems"`
+	} `json:"packages"`
 	Items []struct {
-		Quantity int64 `json:"quantityOrdered"`
+		ID       string `json:"orderItemId"`
+		Quantity int64  `json:"quantityOrdered"`
 		Product  struct {
 			SKU   sku.Listing `json:"sellerSku"`
 			ASIN  sku.Listing `json:"asin"`
@@ -52,7 +64,7 @@ type amazonOrder struct {
 
 func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.Page, error) {
 	query := url.Values{
-		"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {"FULFILLMENT,CANCELLATION,PROCEEDS"},
+		"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {"FULFILLMENT,CANCELLATION,PROCEEDS,PACKAGES"},
 		"lastUpdatedAfter": {window.From.UTC().Format(time.RFC3339)}, "maxResultsPerPage": {"100"},
 	}
 	if window.OpenOnly {
@@ -62,19 +74,31 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.
 		query.Set("paginationToken", window.Token)
 	}
 	var found struct {
-		Orders     []amazonOrder `json:"orders"`
-		Before     time.Time     `json:"lastUpdatedBefore"`
+		Orders     []platform.Lenient[amazonOrder] `json:"orders"`
+		Before     time.Time                       `json:"lastUpdatedBefore"`
 		Pagination struct {
 			Next string `json:"nextToken"`
 		} `json:"pagination"`
 	}
 	// The end is left to Amazon, which refuses one that is too recent.
 	err := a.call(ctx, a.searches, platform.Request{Method: http.MethodGet, URL: "/orders/2026-01-01/orders", Query: query}, &found)
-	page := platform.Page{Next: found.Pagination.Next, Through: cmp.Or(found.Before, window.Until.Add(-searchLag))}
-	for _, o := range found.Orders {
-		page.Orders = append(page.Orders, o.snapshot())
+	if err == nil && found.Orders == nil { // taking it for an empty page would move the cursor for good
+		err = errors.New("the platform's answer has no list of orders")
 	}
-	return page, err
+	return platform.Page{
+		Orders: platform.Snapshots(found.Orders, amazonOrder.snapshot), Next: found.Pagination.Next, Through: cmp.Or(found.Before, window.Until.Add(-searchLag)),
+	}, err
+}
+
+func (o amazonOrder) parcels(item string) (parcels []order.Parcel) {
+	for _, p := range o.Packages {
+		for _, packed := range p.Items {
+			if packed.ID == item && !p.ShipTime.IsZero() && p.State.Status != "CANCELLED" {
+				parcels = append(parcels, order.Parcel{Time: p.ShipTime, Quantity: packed.Quantity})
+			}
+		}
+	}
+	return parcels
 }
 
 func (o amazonOrder) snapshot() order.Snapshot {
@@ -83,13 +107,11 @@ func (o amazonOrder) snapshot() order.Snapshot {
 		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency, Total: total.Amount.In(total.Currency),
 		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
 	}
-	if s.Paid {
-		s.Received = s.Total
-	}
+	s.Collects()
 	for _, item := range o.Items {
 		line := order.Line{
 			Listing: cmp.Or(item.Product.SKU, item.Product.ASIN), Quantity: item.Quantity, Shipped: item.Fulfillment.Shipped,
-			PlatformFulfilled: o.Fulfillment.By == "AMAZON",
+			PlatformFulfilled: o.Fulfillment.By == "AMAZON", Parcels: o.parcels(item.ID),
 		}
 		if item.Cancellation.Execution != nil && !s.Cancelled {
 			line.Quantity = line.Shipped + item.Fulfillment.Open

@@ -40,9 +40,11 @@ type shopeeOrder struct {
 
 func (a *Adapter) Orders(ctx context.Context, window platform.Window) (page platform.Page, err error) {
 	var listed struct {
-		More   bool          `json:"more"`
-		Cursor string        `json:"next_cursor"`
-		Orders []shopeeOrder `json:"order_list"`
+		More   bool   `json:"more"`
+		Cursor string `json:"next_cursor"`
+		Orders []struct {
+			ID string `json:"order_sn"`
+		} `json:"order_list"`
 	}
 	if err := a.call(ctx, "/api/v2/order/get_order_list", url.Values{
 		"time_range_field": {"update_time"}, "time_from": {fmt.Sprint(window.From.Unix())}, "time_to": {fmt.Sprint(window.Until.Unix())},
@@ -55,21 +57,19 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (page plat
 	}
 	var ids []string
 	for _, o := range listed.Orders {
-		ids = append(ids, string(o.ID))
+		ids = append(ids, o.ID)
 	}
 	if len(ids) == 0 {
 		return page, nil
 	}
 	var detailed struct {
-		Orders []shopeeOrder `json:"order_list"`
+		Orders []platform.Lenient[shopeeOrder] `json:"order_list"`
 	}
 	err = a.call(ctx, "/api/v2/order/get_order_detail", url.Values{
 		"order_sn_list": {strings.Join(ids, ",")}, "request_order_status_pending": {"true"},
 		"response_optional_fields": {"item_list,pay_time,fulfillment_flag,pickup_done_time,total_amount"},
 	}, nil, &detailed)
-	for _, o := range detailed.Orders {
-		page.Orders = append(page.Orders, o.snapshot())
-	}
+	page.Orders = platform.Snapshots(detailed.Orders, shopeeOrder.snapshot)
 	return page, err
 }
 
@@ -83,9 +83,7 @@ func (o shopeeOrder) snapshot() order.Snapshot {
 		Paid: o.Status == "COMPLETED" || ready && !o.Cash, PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED",
 		Currency: o.Currency, Total: o.Total.In(o.Currency),
 	}
-	if s.Paid {
-		s.Received = s.Total
-	}
+	s.Collects()
 	for _, item := range o.Items {
 		line := order.Line{
 			Listing:  cmp.Or(item.ModelSKU, item.ItemSKU, sku.Listing(fmt.Sprint(item.Item, "-", item.Model))),

@@ -1,6 +1,7 @@
 package shopify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,18 +27,23 @@ type (
 		} `json:"shopMoney"`
 	}
 	fulfilment struct {
+		ID     string    `json:"id"`
 		Time   time.Time `json:"createdAt"`
 		Status string    `json:"status"`
 	}
+	lineItem struct {
+		ID  string      `json:"id"`
+		SKU sku.Listing `json:"sku"`
+		// Current is Quantity less what has been removed or refunded, shipped or not.
+		Quantity int64    `json:"quantity"`
+		Current  int64    `json:"currentQuantity"`
+		Open     int64    `json:"unfulfilledQuantity"`
+		Ships    bool     `json:"requiresShipping"`
+		Price    moneyBag `json:"originalUnitPriceSet"`
+	}
 	lines struct {
-		Page  pageInfo `json:"pageInfo"`
-		Nodes []struct {
-			SKU     sku.Listing `json:"sku"`
-			Current int64       `json:"currentQuantity"`
-			Open    int64       `json:"unfulfilledQuantity"`
-			Ships   bool        `json:"requiresShipping"`
-			Price   moneyBag    `json:"originalUnitPriceSet"`
-		} `json:"nodes"`
+		Page  pageInfo   `json:"pageInfo"`
+		Nodes []lineItem `json:"nodes"`
 	}
 	shopifyOrder struct {
 		ID          order.ID     `json:"legacyResourceId"`
@@ -52,6 +58,8 @@ type (
 		Refunded    moneyBag     `json:"totalRefundedSet"`
 		Fulfilments []fulfilment `json:"fulfillments"`
 		Lines       lines        `json:"lineItems"`
+		// parcels is by line id.
+		parcels map[string][]order.Parcel
 	}
 )
 
@@ -62,8 +70,8 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (page plat
 	}
 	var found struct {
 		Orders struct {
-			Page  pageInfo       `json:"pageInfo"`
-			Nodes []shopifyOrder `json:"nodes"`
+			Page  pageInfo                         `json:"pageInfo"`
+			Nodes []platform.Lenient[shopifyOrder] `json:"nodes"`
 		} `json:"orders"`
 	}
 	if err := a.call(ctx, "Orders", struct {
@@ -75,16 +83,32 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (page plat
 	if found.Orders.Page.More {
 		page.Next = found.Orders.Page.Cursor
 	}
-	for _, o := range found.Orders.Nodes {
-		if err := a.completeLines(ctx, &o); err != nil {
-			return page, err
+	for i, node := range found.Orders.Nodes {
+		if o := &found.Orders.Nodes[i].Value; node.Err == nil {
+			if err := cmp.Or(a.completeLines(ctx, o), a.unpack(ctx, o)); err != nil {
+				return page, err
+			}
 		}
-		page.Orders = append(page.Orders, o.snapshot())
 	}
+	page.Orders = platform.Snapshots(found.Orders.Nodes, shopifyOrder.snapshot)
 	return page, nil
 }
 
-// completeLines waits out a throttle, since starting the page again would meet the same one.
+// more waits out a throttle, since starting the page of orders again would meet the same one.
+func (a *Adapter) more(ctx context.Context, operation, id, after string, into any) error {
+	for {
+		err := a.call(ctx, operation, struct {
+			ID    string `json:"id"`
+			After string `json:"after,omitzero"`
+		}{id, after}, into)
+		throttled, is := errors.AsType[*platform.Throttled](err)
+		if !is {
+			return err
+		}
+		throttled.Sleep(ctx)
+	}
+}
+
 func (a *Adapter) completeLines(ctx context.Context, o *shopifyOrder) error {
 	for o.Lines.Page.More && len(o.Lines.Nodes) <= maxLines {
 		var found struct {
@@ -93,17 +117,60 @@ func (a *Adapter) completeLines(ctx context.Context, o *shopifyOrder) error {
 			} `json:"order"`
 		}
 		id, _ := globalID("Order", string(o.ID))
-		err := a.call(ctx, "MoreLines", map[string]string{"id": id, "after": o.Lines.Page.Cursor}, &found)
-		if throttled, is := errors.AsType[*platform.Throttled](err); is {
-			throttled.Sleep(ctx)
-			continue
-		} else if err != nil {
+		if err := a.more(ctx, "MoreLines", id, o.Lines.Page.Cursor, &found); err != nil {
 			return err
 		}
 		o.Lines.Page, o.Lines.Nodes = found.Order.Lines.Page, append(o.Lines.Nodes, found.Order.Lines.Nodes...)
 	}
 	return nil
 }
+
+// unpack asks what each parcel held, unless the lines tell: with one parcel, and nothing refunded.
+func (a *Adapter) unpack(ctx context.Context, o *shopifyOrder) error {
+	o.Fulfilments = slices.DeleteFunc(o.Fulfilments, func(f fulfilment) bool { return f.Status != "SUCCESS" })
+	if len(o.Fulfilments) == 1 && !slices.ContainsFunc(o.Lines.Nodes, func(l lineItem) bool { return l.Current < l.Quantity }) {
+		return nil
+	}
+	o.parcels = map[string][]order.Parcel{}
+	for _, f := range o.Fulfilments {
+		for page, read := (pageInfo{More: true}), 0; page.More && read <= maxLines; read += 100 {
+			var found struct {
+				Parcel struct {
+					Lines struct {
+						Page  pageInfo `json:"pageInfo"`
+						Nodes []struct {
+							Quantity int64    `json:"quantity"`
+							Line     lineItem `json:"lineItem"`
+						} `json:"nodes"`
+					} `json:"fulfillmentLineItems"`
+				} `json:"fulfillment"`
+			}
+			if err := a.more(ctx, "Parcel", f.ID, page.Cursor, &found); err != nil {
+				return err
+			}
+			page = found.Parcel.Lines.Page
+			for _, packed := range found.Parcel.Lines.Nodes {
+				o.parcels[packed.Line.ID] = append(o.parcels[packed.Line.ID], order.Parcel{Time: f.Time, Quantity: packed.Quantity})
+			}
+		}
+	}
+	return nil
+}
+
+// line counts a unit that was shipped and then refunded, which Shopify's current quantity does not.
+func (item lineItem) line(currency string, shipped int64, parcels []order.Parcel) order.Line {
+	var packed int64
+	for _, parcel := range parcels {
+		packed += parcel.Quantity
+	}
+	shipped = max(shipped, packed)
+	return order.Line{
+		Listing: item.SKU, Quantity: max(item.Current, shipped+min(item.Open, item.Current)), Shipped: shipped, Parcels: parcels,
+		Amount: item.Price.Shop.Amount.In(currency) * item.Current,
+	}
+}
+
+func (item lineItem) isGoods() bool { return item.Ships && strings.TrimSpace(string(item.SKU)) != "" }
 
 func (o shopifyOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
@@ -112,17 +179,17 @@ func (o shopifyOrder) snapshot() order.Snapshot {
 	}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
 	for _, f := range o.Fulfilments {
-		if f.Status == "SUCCESS" && f.Time.After(s.ShipTime) {
+		if f.Time.After(s.ShipTime) {
 			s.ShipTime = f.Time
 		}
 	}
 	for _, item := range o.Lines.Nodes {
-		line := order.Line{Listing: item.SKU, Quantity: item.Current, Amount: item.Price.Shop.Amount.In(o.Currency) * item.Current}
+		var shipped int64
 		if !s.ShipTime.IsZero() {
-			line.Shipped = item.Current - item.Open
+			shipped = item.Current - item.Open
 		}
-		if item.Ships && item.SKU != "" {
-			s.Add(line)
+		if item.isGoods() {
+			s.Add(item.line(o.Currency, shipped, o.parcels[item.ID]))
 		}
 	}
 	return s

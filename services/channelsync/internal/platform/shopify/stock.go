@@ -97,8 +97,10 @@ func (a *Adapter) set(ctx context.Context, location string, entries []*platform.
 			Errors []userError `json:"userErrors"`
 		} `json:"inventorySetQuantities"`
 	}
-	if err := a.call(ctx, "SetLevels", variables, &result); err != nil || len(result.Set.Errors) == 0 {
-		return err
+	if err := a.call(ctx, "SetLevels", variables, &result); err != nil || result.Set.Errors == nil {
+		return cmp.Or(err, errors.New("the platform's answer has no result"))
+	} else if len(result.Set.Errors) == 0 {
+		return nil
 	}
 	for _, problem := range result.Set.Errors {
 		if i := problem.index(); len(entries) == 1 || (i >= 0 && i < len(entries)) {

@@ -1,6 +1,7 @@
 package shopify
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"encoding/base64"
 	"encoding/json"
@@ -40,6 +41,7 @@ type webhookOrder struct {
 		SKU      sku.Listing      `json:"sku"`
 		Quantity int64            `json:"quantity"`
 		Current  *int64           `json:"current_quantity"`
+		Open     int64            `json:"fulfillable_quantity"`
 		Price    platform.Decimal `json:"price"`
 		Ships    *bool            `json:"requires_shipping"`
 	} `json:"line_items"`
@@ -64,7 +66,7 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 	}
 	s := order.Snapshot{ID: order.ID(o.ID), Created: o.Created, Updated: o.Updated, Cancelled: !o.Cancelled.IsZero(), Currency: o.Currency, Total: o.Total.In(o.Currency)}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
-	shipped := map[json.Number]int64{}
+	parcels := map[json.Number][]order.Parcel{}
 	for _, f := range o.Fulfilments {
 		if f.Status != "success" {
 			continue
@@ -73,15 +75,13 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 			s.ShipTime = f.Time
 		}
 		for _, line := range f.Lines {
-			shipped[line.ID] += line.Quantity
+			parcels[line.ID] = append(parcels[line.ID], order.Parcel{Time: f.Time, Quantity: line.Quantity})
 		}
 	}
 	for _, line := range o.Lines {
-		if line.Current != nil {
-			line.Quantity = *line.Current
-		}
-		if line.SKU != "" && (line.Ships == nil || *line.Ships) {
-			s.Add(order.Line{Listing: line.SKU, Quantity: line.Quantity, Shipped: shipped[line.ID], Amount: line.Price.In(o.Currency) * line.Quantity})
+		item := lineItem{SKU: line.SKU, Current: *cmp.Or(line.Current, &line.Quantity), Open: line.Open, Ships: line.Ships == nil || *line.Ships}
+		if item.Price.Shop.Amount = line.Price; item.isGoods() {
+			s.Add(item.line(o.Currency, 0, parcels[line.ID]))
 		}
 	}
 	return []order.Snapshot{s}, nil

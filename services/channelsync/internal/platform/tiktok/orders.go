@@ -47,15 +47,11 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.
 		query.Set("page_token", window.Token)
 	}
 	var found struct {
-		Orders []tiktokOrder `json:"orders"`
-		Next   string        `json:"next_page_token"`
+		Orders []platform.Lenient[tiktokOrder] `json:"orders"`
+		Next   string                          `json:"next_page_token"`
 	}
 	err := a.post(ctx, "/order/202309/orders/search", query, map[string]int64{"update_time_ge": window.From.Unix(), "update_time_lt": window.Until.Unix() + 1}, &found)
-	page := platform.Page{Next: found.Next}
-	for _, o := range found.Orders {
-		page.Orders = append(page.Orders, o.snapshot())
-	}
-	return page, err
+	return platform.Page{Orders: platform.Snapshots(found.Orders, tiktokOrder.snapshot), Next: found.Next}, err
 }
 
 func hasLeft(status string) bool {
@@ -67,9 +63,8 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 		ID: o.ID, Created: platform.Unix(o.Created), Updated: platform.Unix(o.Updated), ShipTime: platform.Unix(o.Collected), Location: o.Warehouse,
 		PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED", Currency: o.Payment.Currency, Total: o.Payment.Total.In(o.Payment.Currency),
 	}
-	if s.Paid = o.Status == "COMPLETED" || !o.Cash && (o.PayTime > 0 || o.Status != "UNPAID" && !s.Cancelled); s.Paid {
-		s.Received = s.Total
-	}
+	s.Paid = o.Status == "COMPLETED" || !o.Cash && (o.PayTime > 0 || o.Status != "UNPAID" && !s.Cancelled)
+	s.Collects()
 	for _, unit := range o.Lines {
 		if s.Currency = cmp.Or(s.Currency, unit.Currency); unit.Status == "CANCELLED" && !s.Cancelled {
 			continue

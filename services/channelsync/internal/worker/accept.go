@@ -1,0 +1,74 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store"
+)
+
+// accept stores snapshots. One that is malformed is shown as such, and holds up no other.
+func (c *channel) accept(ctx context.Context, all []order.Snapshot, state store.Poll) (err error) {
+	var snapshots []order.Snapshot
+	cut := order.CutOver{Time: c.Settings.GetCutOverTime().AsTime(), CaughtUp: state.CaughtUp}
+	for _, s := range all {
+		switch {
+		case s.ID == "" || apierr.Validate(&channelsyncv1.ListOrdersRequest{ChannelId: "any", OrderId: string(s.ID)}) != nil:
+			c.noteError(ctx, "fetch orders", fmt.Errorf("an order was left out, since its id %q is not usable", s.ID))
+		case s.Unreadable != nil || s.Created.IsZero():
+			err = c.Store.Unreadable(ctx, c.Channel, s.ID, c.session.Describe(cmp.Or(s.Unreadable, errors.New("it has no time"))))
+		default:
+			snapshots, err = append(snapshots, s), c.noteReserved(ctx, s, cut)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := c.noteFulfillers(ctx, snapshots); err != nil {
+		return err
+	}
+	return c.Store.Accept(ctx, c.Channel, snapshots, cut)
+}
+
+// noteReserved looks for a reservation of an order that may have shipped before the cut-over.
+func (c *channel) noteReserved(ctx context.Context, s order.Snapshot, cut order.CutOver) error {
+	if !s.Created.Before(cut.Time) || !slices.ContainsFunc(s.Lines, func(l order.Line) bool { return l.Shipped > 0 }) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	defer cancel()
+	_, held, err := c.reservation(ctx, s.ID)
+	for i, line := range s.Lines {
+		s.Lines[i].Reserved = held[line.Listing]
+	}
+	return err
+}
+
+// noteFulfillers goes by the listings, for a platform whose orders do not say who ships them.
+func (c *channel) noteFulfillers(ctx context.Context, snapshots []order.Snapshot) error {
+	if c.shop.Limits().NamesFulfiller {
+		return nil
+	}
+	var names []sku.Listing
+	for _, s := range snapshots {
+		names = append(names, s.Listings()...)
+	}
+	known, err := c.Store.Listings(ctx, c.Channel, names)
+	theirs := map[sku.Listing]bool{}
+	for _, l := range known {
+		theirs[l.SKU] = l.PlatformFulfilled
+	}
+	for _, s := range snapshots {
+		for i, line := range s.Lines {
+			s.Lines[i].PlatformFulfilled = theirs[line.Listing]
+		}
+	}
+	return err
+}
