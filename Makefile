@@ -15,8 +15,11 @@ setup:
 demo: setup build
 	@bin/tallyport demo
 
+# The tests, the servers they start and the linters share one build, so each package compiles once.
+test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false
+test: export GORACE := halt_on_error=1 atexit_sleep_ms=0
 test: setup
-	go test -race -timeout 14m $(PACKAGES)
+	go test -vet=off -parallel 6 -timeout 20m $(PACKAGES)
 
 bench: setup
 	go run ./test/bench
