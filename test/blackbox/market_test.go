@@ -14,6 +14,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chn "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -151,6 +152,10 @@ func (m *market) setUp(options ...func(*chn.Connection)) *chn.SetConnectionReque
 	request.Connection.PollInterval = durationpb.New(time.Second)
 	with(request.GetConnection(), options)
 	return request
+}
+
+func cutOver(ago time.Duration) func(*chn.Connection) {
+	return func(c *chn.Connection) { c.CutOverTime = timestamppb.New(time.Now().Add(-ago)) }
 }
 
 func (m *market) dryRun(options ...func(*chn.Connection)) {

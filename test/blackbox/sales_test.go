@@ -158,7 +158,7 @@ func TestOnlyTheParcelsThatLeftAfterTheCutOverDeduct(t *testing.T) {
 			o.Created, o.Updated = time.Now().Add(-96*time.Hour), time.Now().Add(-time.Hour)
 			o.Parcels = []simulator.Parcel{{Time: o.Created, Units: stock{"MUG": 3}}}
 		})
-		m.goLive(func(c *chn.Connection) { c.CutOverTime = timestamppb.New(time.Now().Add(-2 * time.Hour)) })
+		m.goLive(cutOver(2 * time.Hour))
 		m.wantStock("MUG@"+warehouse, "18/0/18")
 	}
 }

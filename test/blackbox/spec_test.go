@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tallyport/tallyport/services/channelsync/simulator"
 	"github.com/tallyport/tallyport/test/internal/rig"
@@ -40,7 +41,7 @@ func followsSpecification(t *testing.T, h *hub, kind simulator.Kind, check spec.
 	}
 	m.Change(m.buy(large, isPaid), func(o *simulator.Order) { o.Lines[0].Shipped, o.Lines[1].Removed = 1, 1 })
 	m.Change(m.buy(lines{"C": 1}), isCancelled)
-	m.goLive()
+	m.goLive(cutOver(time.Hour)) // so that the shipment above deducts
 	m.ExpireToken()
 	m.Refuse("LOCKED", true)
 	m.put("A", -8)
