@@ -49,7 +49,11 @@ func (b *books) withTransfers() *books {
 }
 
 func (b *books) start(outside reconciliation.Outside) *books {
-	d, others := b.deployment, client.Addresses{SKUMapping: b.mapping.address, Inventory: b.node.address}
+	return b.startThrough(b.node.address, outside)
+}
+
+func (b *books) startThrough(inventory string, outside reconciliation.Outside) *books {
+	d, others := b.deployment, client.Addresses{SKUMapping: b.mapping.address, Inventory: inventory}
 	if b.voyage != nil {
 		others.Transfer = b.voyage.address
 	}

@@ -76,8 +76,9 @@ func wantInvalid(t testing.TB, err error, field string) {
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// It asks less and less often, to leave the processor to what it waits for.
+	for start := time.Now(); !holds(); time.Sleep(min(5*time.Millisecond+time.Since(start)/4, time.Second/4)) {
+		if time.Since(start) > patience {
 			t.Fatalf("still waiting until %s", what)
 		}
 	}

@@ -45,6 +45,32 @@ func TestFifteenSoldAndTenThere(t *testing.T) {
 	b.awaitFindings("STATEMENT_MISMATCH 11, STATEMENT_MISMATCH 14, STATEMENT_MISMATCH 3")
 }
 
+func TestAReplicaThatIsOvertakenChoosesNoMoreOrders(t *testing.T) {
+	b := newShop(t, stock{"MUG": 2}).books().withTransfers()
+	ok(t, b.reserve("old", lines{"MUG": 1}, confirmed))
+	ok(t, b.reserve("new", lines{"MUG": 1}, confirmed))
+	ok(t, b.count("MUG", 1))
+	var choosing atomic.Bool
+	overtaken := make(chan struct{})
+	slow := b.startThrough(startRelay(t, b.node.address, func(ctx context.Context, method string, pass func() error) error {
+		if method == "ListReservations" { // it has read the shortfall, and now wants orders for it
+			choosing.Store(true)
+			select {
+			case <-overtaken:
+			case <-ctx.Done():
+			}
+		}
+		return pass()
+	}), reconciliation.Outside{})
+	eventually(t, "one replica is choosing", choosing.Load)
+
+	must(b.start(reconciliation.Outside{}).RunChecks(b.ctx, &rec.RunChecksRequest{}))(t)
+	close(overtaken)
+	must(slow.RunChecks(b.ctx, &rec.RunChecksRequest{}))(t)
+
+	equal(t, "tickets of the new and the old order", []int{len(slow.tickets("new")), len(slow.tickets("old"))}, []int{1, 0})
+}
+
 func TestTheLowestPriorityGivesWayAndStockThatTurnsUpSparesIt(t *testing.T) {
 	b := newBooks(t, stock{"MUG": 4})
 	b.sell("old", "new")

@@ -69,15 +69,7 @@ func (s *Store) OpenTicket(ctx context.Context, t remedy.Ticket) error {
 	})
 }
 
-// Compensate opens the tickets of compensations, and returns those that were not there already.
-func (s *Store) Compensate(ctx context.Context, compensations []remedy.Compensation) (opened []remedy.Ticket, err error) {
-	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
-		opened, err = c.compensate(ctx, compensations)
-		return err
-	})
-	return opened, err
-}
-
+// compensate opens the tickets of compensations, and returns those that were not there already.
 func (c *change) compensate(ctx context.Context, compensations []remedy.Compensation) (opened []remedy.Ticket, err error) {
 	waiting, err := postgres.One(ctx, c, pgx.RowTo[int], nil, queries.Get("count_waiting"))
 	if err != nil {

@@ -36,6 +36,12 @@ SELECT id, ticket, create_time, update_time FROM tickets WHERE subject = ANY ($1
 -- name: count_waiting
 SELECT count(*) FROM tickets WHERE live AND ready_time IS NOT NULL;
 
+-- name: get_round
+SELECT round FROM choices;
+
+-- name: end_round
+UPDATE choices SET round = round + 1 WHERE round = $1 RETURNING round;
+
 -- name: lock_dispatch
 SELECT pg_advisory_xact_lock(hashtext('dispatch compensations'));
 

@@ -72,10 +72,11 @@ func rowOf(s *inventoryv1.Stock) finding.RowKey {
 func (w *Watcher) CoverShortfalls(ctx context.Context) error {
 	w.covering.Lock()
 	defer w.covering.Unlock()
+	round, roundErr := w.Store.Round(ctx)
 	// Tickets are read before stock, so a step between the two can only make this pass do too little.
 	live, liveErr := w.Store.Live(ctx)
 	short, stockErr := client.Collect(w.stock(ctx, &inventoryv1.ListStockRequest{ShortfallOnly: true}))
-	if err := errors.Join(liveErr, stockErr); err != nil {
+	if err := errors.Join(roundErr, liveErr, stockErr); err != nil {
 		return err
 	}
 	var found []finding.Finding
@@ -97,8 +98,11 @@ func (w *Watcher) CoverShortfalls(ctx context.Context) error {
 	policy, err := w.Store.Policy(ctx)
 	for _, s := range short {
 		if err == nil && policy.Freeze != remedy.Off && toFreeze[rowOf(s)] > 0 {
-			err = w.cover(ctx, s, toFreeze)
+			round, err = w.cover(ctx, round, s, toFreeze)
 		}
+	}
+	if errors.Is(err, store.ErrOvertaken) {
+		return nil // the next pass sees what is left
 	}
 	return err
 }
@@ -154,16 +158,17 @@ func (w *Watcher) spare(ctx context.Context, live []remedy.Ticket, toFreeze, toS
 	return nil
 }
 
-func (w *Watcher) cover(ctx context.Context, s *inventoryv1.Stock, uncovered remedy.Uncovered) error {
+// cover chooses and freezes orders for one row, and returns the round that follows.
+func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.Stock, uncovered remedy.Uncovered) (store.Round, error) {
 	row := rowOf(s)
 	key := hopelessRow{row, s.GetVersion(), uncovered[row]}
 	maps.DeleteFunc(w.hopeless, func(_ hopelessRow, tried time.Time) bool { return time.Since(tried) > retryUncovered })
 	if !w.hopeless[key].IsZero() {
-		return nil
+		return round, nil
 	}
 	candidates, err := w.candidates(ctx, row, uncovered[row])
 	if err != nil {
-		return err
+		return round, err
 	}
 	var compensations []remedy.Compensation
 	for _, c := range uncovered.Choose(row, candidates) {
@@ -177,18 +182,18 @@ func (w *Watcher) cover(ctx context.Context, s *inventoryv1.Stock, uncovered rem
 			w.hopeless = map[hopelessRow]time.Time{}
 		}
 		w.hopeless[key] = time.Now()
-		return nil
+		return round, nil
 	}
-	opened, err := w.Store.Compensate(ctx, compensations[:min(len(compensations), maxChosen)])
+	round, opened, err := w.Store.Choose(ctx, round, compensations[:min(len(compensations), maxChosen)])
 	if err != nil {
-		return err
+		return round, err
 	}
 	var freezing errgroup.Group
 	freezing.SetLimit(maxFreezing)
 	for _, t := range opened {
 		freezing.Go(func() error { return w.Steps.Freeze(ctx, t) })
 	}
-	return freezing.Wait()
+	return round, freezing.Wait()
 }
 
 // candidates has, of each channel, the newest orders that could cover the need alone.

@@ -1,5 +1,5 @@
 -- +goose Up
--- Locks go: the feed cursor, orders, tickets, the policy, sources, the event feed.
+-- Locks go: the feed cursor, the round of choices, orders, tickets, the policy, sources, the event feed.
 
 CREATE TABLE policy (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
@@ -126,6 +126,13 @@ CREATE INDEX tickets_by_subject ON tickets (subject);
 CREATE INDEX tickets_ready ON tickets (queued, ready_time, id) WHERE ready_time IS NOT NULL AND start_time IS NULL;
 CREATE INDEX tickets_running ON tickets (start_time) WHERE start_time IS NOT NULL;
 CREATE INDEX tickets_to_notify ON tickets (id) WHERE NOT notified;
+
+-- How many times orders have been chosen to cover a shortfall.
+CREATE TABLE choices (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    round    bigint NOT NULL DEFAULT 0
+);
+INSERT INTO choices DEFAULT VALUES;
 
 -- The key is why an order gets one refund and one coupon, whichever detectors fire.
 CREATE TABLE payouts (
