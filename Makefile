@@ -1,6 +1,7 @@
 export PATH := $(CURDIR)/.tools/env/bin:$(CURDIR)/.tools/bin:$(PATH)
 # An explicit shell makes make look programs up on the PATH above.
 SHELL := /usr/bin/env bash
+MODULE := github.com/tallyport/tallyport
 PACKAGES := ./... ./test/...
 LAST_RELEASE = $(shell git describe --tags --abbrev=0 --match 'v*' 2>/dev/null)
 
@@ -16,10 +17,11 @@ demo: setup build
 	@bin/tallyport demo
 
 # The tests, the servers they start and the linters share one build, so each package compiles once.
-test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false
+# The forest has no goroutines, and the race detector makes it far slower.
+test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false -gcflags=$(MODULE)/pkg/forest=-race=false
 test: export GORACE := halt_on_error=1 atexit_sleep_ms=0
 test: setup
-	go test -vet=off -parallel 6 -timeout 20m $(PACKAGES)
+	go test -vet=off -parallel 4 -timeout 20m $(PACKAGES)
 
 bench: setup
 	go run ./test/bench

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"go.uber.org/goleak"
 
 	"github.com/tallyport/tallyport/pkg/devstack"
@@ -41,6 +42,22 @@ func runTests(m *testing.M) (int, error) {
 	if sharedStack, err = devstack.Start(context.Background(), devstack.Config{Dir: dir, Temporal: true}); err != nil {
 		return 0, err
 	}
+	if err := cheapenLogins(context.Background(), sharedStack.Postgres); err != nil {
+		return 0, errors.Join(err, sharedStack.Stop())
+	}
 	code := m.Run()
 	return code, errors.Join(sharedStack.Stop(), goleak.Find())
+}
+
+// cheapenLogins has the password hashed once, where PostgreSQL allows it (from 16). Under the race
+// detector, the usual 4,096 times for each connection take a third of the tests' processor time.
+func cheapenLogins(ctx context.Context, server *devstack.Postgres) error {
+	conn, err := pgx.Connect(ctx, server.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, `SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations';
+		ALTER ROLE CURRENT_USER PASSWORD $1`, pgx.QueryExecModeSimpleProtocol, conn.Config().Password)
+	return err
 }
