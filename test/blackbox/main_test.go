@@ -42,22 +42,27 @@ func runTests(m *testing.M) (int, error) {
 	if sharedStack, err = devstack.Start(context.Background(), devstack.Config{Dir: dir, Temporal: true}); err != nil {
 		return 0, err
 	}
-	if err := cheapenLogins(context.Background(), sharedStack.Postgres); err != nil {
+	if err := lighten(context.Background(), sharedStack.Postgres); err != nil {
 		return 0, errors.Join(err, sharedStack.Stop())
 	}
 	code := m.Run()
 	return code, errors.Join(sharedStack.Stop(), goleak.Find())
 }
 
-// cheapenLogins has the password hashed once, where PostgreSQL allows it (from 16). Under the race
-// detector, the usual 4,096 times for each connection take a third of the tests' processor time.
-func cheapenLogins(ctx context.Context, server *devstack.Postgres) error {
+// lighten spares the shared server work that no test of it can see. It is never stopped, so it need
+// not fsync. And it hashes its password once, where PostgreSQL allows that (from 16): the usual 4,096
+// times for each connection are slow under the race detector.
+func lighten(ctx context.Context, server *devstack.Postgres) error {
 	conn, err := pgx.Connect(ctx, server.URL("postgres"))
 	if err != nil {
 		return err
 	}
 	defer conn.Close(ctx)
-	_, err = conn.Exec(ctx, `SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations';
+	if _, err := conn.Exec(ctx, "ALTER SYSTEM SET fsync = off"); err != nil {
+		return err
+	}
+	_, err = conn.Exec(ctx, `SELECT pg_reload_conf();
+		SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations';
 		ALTER ROLE CURRENT_USER PASSWORD $1`, pgx.QueryExecModeSimpleProtocol, conn.Config().Password)
 	return err
 }
