@@ -39,8 +39,11 @@ func (s *Server) Measure(meter metric.Meter) (err error) {
 		defer cancel()
 		connections, err := s.Store.AllConnections(ctx)
 		for _, c := range connections {
+			if c.Settings.GetMode() != channelsyncv1.Mode_MODE_LIVE {
+				continue
+			}
 			got, err := s.GetChannelStatus(ctx, &channelsyncv1.GetChannelStatusRequest{ChannelId: string(c.Channel)})
-			if err != nil || got.GetStatus().GetMode() != channelsyncv1.Mode_MODE_LIVE {
+			if err != nil {
 				continue
 			}
 			for i, g := range gauges {
