@@ -4,6 +4,7 @@ package money
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,15 @@ func Parse(decimal, currency string) (int64, error) {
 		return int64(amount), nil
 	}
 	return 0, fmt.Errorf("%q is not an amount of %s", decimal, currency)
+}
+
+// Share is part/whole of an amount, rounded towards zero, however large the product. Of no whole, it is 0.
+func Share(amount, part, whole int64) int64 {
+	if whole == 0 {
+		return 0
+	}
+	product := new(big.Int).Mul(big.NewInt(amount), big.NewInt(part))
+	return product.Quo(product, big.NewInt(whole)).Int64()
 }
 
 // Money is an amount in a currency's minor unit. With no currency, nothing is known. Its JSON form is stored.

@@ -18,3 +18,11 @@ func TestADecimalIsReadToTheMinorUnit(t *testing.T) {
 		}
 	}
 }
+
+func TestAShareRoundsDownAndDoesNotOverflow(t *testing.T) {
+	for _, c := range []struct{ amount, part, whole, want int64 }{{1000, 2, 3, 666}, {1e12, 1e9, 2e9, 5e11}, {1000, 0, 0, 0}} {
+		if got := Share(c.amount, c.part, c.whole); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

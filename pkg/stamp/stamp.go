@@ -1,7 +1,8 @@
-// Package stamp converts optional times: the zero time is an unset timestamp.
+// Package stamp handles optional times: the zero time is an unset timestamp.
 package stamp
 
 import (
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -25,3 +26,6 @@ func Time(stamp *timestamppb.Timestamp) time.Time {
 	}
 	return stamp.AsTime()
 }
+
+// Latest returns the latest of one or more times.
+func Latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 const (
@@ -106,7 +107,7 @@ func (l *Listing) Recheck(now time.Time) {
 }
 
 func (l *Listing) schedule(f Figure, priority Priority, now time.Time) {
-	due := later(now, l.Visited.Add(restTime))
+	due := stamp.Latest(now, l.Visited.Add(restTime))
 	if f.soldOut() {
 		due, priority = now, priority-1
 	}
@@ -180,11 +181,4 @@ func earlier(a, b time.Time) time.Time {
 		return b
 	}
 	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

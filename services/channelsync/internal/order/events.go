@@ -2,10 +2,10 @@ package order
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -53,8 +53,8 @@ func (s Snapshot) bill() []Billed {
 	}
 	bill := []Billed{{Charge: "charges", Amount: total}, {Charge: "shipped before the cut-over", NotOurs: true}}
 	for _, line := range s.Lines {
-		amount := share(line.Amount, min(total, goods), goods)
-		before := share(amount, line.Before, line.Quantity)
+		amount := money.Share(line.Amount, min(total, goods), goods)
+		before := money.Share(amount, line.Before, line.Quantity)
 		bill[0].Amount, bill[1].Amount = bill[0].Amount-amount, bill[1].Amount+before
 		bill = append(bill, Billed{Listing: line.Listing, Quantity: line.Quantity - line.Before, Amount: amount - before, NotOurs: line.PlatformFulfilled})
 	}
@@ -69,14 +69,6 @@ func (s Snapshot) bill() []Billed {
 }
 
 func (b Billed) empty() bool { return b.Quantity == 0 && (b.Charge == "" || b.Amount == 0) }
-
-func share(amount, part, whole int64) int64 {
-	if whole == 0 {
-		return 0
-	}
-	product := new(big.Int).Mul(big.NewInt(amount), big.NewInt(part))
-	return product.Quo(product, big.NewInt(whole)).Int64()
-}
 
 // reportable is false for an order that was over before the cut-over, or that has no goods.
 func (s Snapshot) reportable() bool {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 )
 
@@ -152,12 +153,7 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 	if newer {
 		s.Currency, s.Total, s.Location = cmp.Or(other.Currency, s.Currency), other.Total, cmp.Or(other.Location, s.Location)
 	}
-	if other.Updated.After(s.Updated) {
-		s.Updated = other.Updated
-	}
-	if other.ShipTime.After(s.ShipTime) {
-		s.ShipTime = other.ShipTime
-	}
+	s.Updated, s.ShipTime = stamp.Latest(s.Updated, other.Updated), stamp.Latest(s.ShipTime, other.ShipTime)
 	s.Paid, s.PaysLater, s.Cancelled = s.Paid || other.Paid, s.PaysLater || other.PaysLater, s.Cancelled || other.Cancelled
 	s.Received, s.Refunded = max(s.Received, other.Received), max(s.Refunded, other.Refunded)
 	if newer && other.Nets && other.Total > 0 {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
@@ -105,8 +106,6 @@ func (e Event) describe() string {
 	return strings.TrimSpace(strings.Join(append(parts, cmp.Or(e.Refund, e.Payment)), " "))
 }
 
-func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
-
 // presence reports whether all of the order's lines are in.
 func (j *judge) presence() bool {
 	switch {
@@ -153,7 +152,7 @@ func (j *judge) stock(complete bool) {
 	taken, first, last, open := j.taken()
 	switch {
 	case !j.cancelled.IsZero():
-		if open && j.passed(Stock, latest(j.cancelled, first)) {
+		if open && j.passed(Stock, stamp.Latest(j.cancelled, first)) {
 			j.raise(finding.CancelledButReserved, "it was cancelled, and its stock was not given back")
 		}
 	case j.Compensated:
@@ -171,7 +170,7 @@ func (j *judge) stock(complete bool) {
 		}
 	case complete && !maps.Equal(ordered, taken):
 		// An edit reaches the two sides apart, and an older system deducts line by line.
-		if at := latest(j.lastLine, last); (r == nil || r.Amended || !j.amended.IsZero()) && (!j.passed(Stock, at) || !j.settled(Orders, at)) {
+		if at := stamp.Latest(j.lastLine, last); (r == nil || r.Amended || !j.amended.IsZero()) && (!j.passed(Stock, at) || !j.settled(Orders, at)) {
 			return
 		}
 		gaps := j.withGaps(new(finding.Finding), j.created, ordered, taken).Gaps
@@ -202,7 +201,7 @@ func (j *judge) expiry() {
 	case r.TooLate:
 		j.raise(finding.PaidAfterExpiry, "it was paid after its hold ran out, and its stock was gone")
 	// The order system confirms an order just after its payment, which reserves it again.
-	case r.State == Expired && j.cancelled.IsZero() && j.passed(Stock, latest(j.payments[0].Time, r.UpdateTime)):
+	case r.State == Expired && j.cancelled.IsZero() && j.passed(Stock, stamp.Latest(j.payments[0].Time, r.UpdateTime)):
 		j.raise(finding.PaidAfterExpiry, "it is paid, and its hold has run out: confirm it to reserve again")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/big"
 	"slices"
 	"strings"
 	"time"
@@ -162,7 +161,4 @@ func (s *story) worth(units sku.Totals) (amount int64) {
 }
 
 // share is what some of a line's units come to.
-func (e Event) share(units int64) int64 {
-	product := new(big.Int).Mul(big.NewInt(e.Money.Amount), big.NewInt(units))
-	return product.Quo(product, big.NewInt(max(1, e.Quantity))).Int64()
-}
+func (e Event) share(units int64) int64 { return money.Share(e.Money.Amount, units, e.Quantity) }

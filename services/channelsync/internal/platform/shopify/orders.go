@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -179,9 +180,7 @@ func (o shopifyOrder) snapshot() order.Snapshot {
 	}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
 	for _, f := range o.Fulfilments {
-		if f.Time.After(s.ShipTime) {
-			s.ShipTime = f.Time
-		}
+		s.ShipTime = stamp.Latest(s.ShipTime, f.Time)
 	}
 	for _, item := range o.Lines.Nodes {
 		var shipped int64

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -71,9 +72,7 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 		if f.Status != "success" {
 			continue
 		}
-		if f.Time.After(s.ShipTime) {
-			s.ShipTime = f.Time
-		}
+		s.ShipTime = stamp.Latest(s.ShipTime, f.Time)
 		for _, line := range f.Lines {
 			parcels[line.ID] = append(parcels[line.ID], order.Parcel{Time: f.Time, Quantity: line.Quantity})
 		}
