@@ -8,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -31,7 +29,8 @@ type Stack struct {
 	// Temporal has its address in any case, and can be started later.
 	Temporal *Temporal
 
-	lock *os.File
+	lock  *os.File
+	ports []Port
 }
 
 // Start brings the servers up, first ending any that a killed run left behind in the folder.
@@ -62,9 +61,13 @@ func (s *Stack) start(ctx context.Context, dir string, withTemporal bool) error 
 	if err != nil {
 		return err
 	}
-	ports, err := freePorts(ctx, 4)
-	if err != nil {
-		return err
+	var ports [4]string
+	for i := range ports {
+		port, err := ReservePort(ctx)
+		if err != nil {
+			return err
+		}
+		s.ports, ports[i] = append(s.ports, port), port.Number()
 	}
 	s.Postgres, s.Redis = newPostgres(dir, ports[0], password), newRedis(dir, ports[1], password)
 	group, ctx := errgroup.WithContext(ctx)
@@ -84,7 +87,11 @@ func (s *Stack) Stop() error {
 		group.Go(s.Redis.Stop)
 		group.Go(s.Temporal.Stop)
 	}
-	return errors.Join(group.Wait(), s.lock.Close())
+	err := group.Wait()
+	for _, port := range s.ports {
+		port.Release()
+	}
+	return errors.Join(err, s.lock.Close())
 }
 
 // loadPassword returns the folder's password for PostgreSQL and Redis, which keeps the machine's
@@ -97,19 +104,3 @@ func loadPassword(path string) (string, error) {
 	}
 	return string(password), err
 }
-
-// freePorts holds each port until it has all of them, so that they differ.
-func freePorts(ctx context.Context, count int) ([]string, error) {
-	var ports []string
-	for range count {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close()
-		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	}
-	return ports, nil
-}
-
-func loopback(port string) string { return net.JoinHostPort("127.0.0.1", port) }

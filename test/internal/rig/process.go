@@ -16,6 +16,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/tallyport/tallyport/pkg/devstack"
 )
 
 const startTimeout = 2 * time.Minute
@@ -45,8 +47,14 @@ type Process struct {
 
 // Start runs a program on a free port, and waits for the log line in which it says that it serves.
 func Start(ctx context.Context, env []string, program string, args ...string) (*Process, error) {
+	// The port stays reserved until ctx ends, so that calls to a killed process reach no other.
+	port, err := devstack.ReservePort(ctx)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, port.Release)
 	p := &Process{cmd: exec.CommandContext(ctx, program, args...), exited: make(chan struct{})}
-	p.cmd.Env = append(append(os.Environ(), "TALLYPORT_LISTEN=127.0.0.1:0"), env...)
+	p.cmd.Env = append(append(os.Environ(), "TALLYPORT_LISTEN="+port.Address()), env...)
 	p.cmd.Cancel = func() error { return p.cmd.Process.Signal(os.Interrupt) }
 	pipe, err := p.cmd.StdoutPipe()
 	if err != nil {
