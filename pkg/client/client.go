@@ -7,12 +7,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/resolver"
+	"google.golang.org/grpc/resolver/manual"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
@@ -71,10 +74,12 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	return c, nil
 }
 
-// Dial returns a connection with the settings that a Client's have.
+// Dial returns a connection with the settings that a Client's have. Calls are spread over the
+// replicas that are up: those that the address resolves to, or a list such as "a:7070,b:7070".
 func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) {
 	defaults := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}),
 		// gRPC's own back-off grows to two minutes, long after a restarted server is back.
@@ -83,11 +88,27 @@ func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) 
 			MinConnectTimeout: 5 * time.Second,
 		}),
 	}
-	conn, err := grpc.NewClient(address, append(defaults, options...)...)
+	target := address
+	if strings.Contains(address, ",") {
+		replicas := listResolver(address)
+		target, defaults = replicas.Scheme()+":///replicas", append(defaults, grpc.WithResolvers(replicas))
+	}
+	conn, err := grpc.NewClient(target, append(defaults, options...)...)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", address, err)
 	}
 	return conn, nil
+}
+
+func listResolver(list string) *manual.Resolver {
+	var state resolver.State
+	for address := range strings.SplitSeq(list, ",") {
+		address = strings.TrimSpace(address)
+		state.Addresses = append(state.Addresses, resolver.Address{Addr: address, ServerName: address})
+	}
+	replicas := manual.NewBuilderWithScheme("list")
+	replicas.InitialState(state)
+	return replicas
 }
 
 // Close ends the connections and the calls on them.
