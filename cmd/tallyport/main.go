@@ -21,6 +21,10 @@ type commands struct {
 	Demo  demo.Command `cmd:"" help:"Tell a short story on a throwaway stack, and check it."`
 	Dev   run.Dev      `cmd:"" help:"Run every service with its own PostgreSQL, Redis and Temporal."`
 	Serve run.Serve    `cmd:"" help:"Run services against existing servers."`
+	Token struct {
+		Keygen operator.Keygen      `cmd:"" help:"Make the keys that sign and verify tokens."`
+		Create operator.CreateToken `cmd:"" help:"Print a token with a role and a scope."`
+	} `cmd:"" help:"Make tokens for callers."`
 	Stock struct {
 		Import imports.Stock       `cmd:"" help:"Apply a file of stock counts."`
 		Export imports.ExportStock `cmd:"" help:"Write stock to a file that imports back."`

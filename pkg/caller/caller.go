@@ -1,13 +1,28 @@
 // Package caller carries who is calling through a request's context.
 package caller
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"strings"
+)
 
-// Header is the gRPC metadata key under which a client names itself. It is not authenticated.
+// Header is the gRPC metadata key under which a client names itself. Where tokens are asked for,
+// only a service is believed, which uses it to say whom it calls for.
 const Header = "tallyport-caller"
+
+const maxBytes = 128
 
 // ID names a caller in ledgers and events.
 type ID string
+
+// Check fails unless the id can travel in a header. Its message reads on after the id's name.
+func (id ID) Check() error {
+	if id == "" || len(id) > maxBytes || strings.ContainsFunc(string(id), func(r rune) bool { return r < ' ' || r > '~' }) {
+		return fmt.Errorf("must be 1 to %d characters of printable ASCII", maxBytes)
+	}
+	return nil
+}
 
 const (
 	// Anonymous is a client that did not name itself.

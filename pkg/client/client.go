@@ -4,7 +4,6 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,7 +22,6 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
-	"github.com/tallyport/tallyport/pkg/caller"
 )
 
 // maxResponseBytes leaves room for a full batch of large kits.
@@ -80,6 +78,8 @@ func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) 
 	defaults := []grpc.DialOption{
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
+		grpc.WithChainUnaryInterceptor(typeCall),
+		grpc.WithChainStreamInterceptor(typeStream),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}),
 		// gRPC's own back-off grows to two minutes, long after a restarted server is back.
@@ -120,14 +120,3 @@ func (c *Client) Close() (err error) {
 	}
 	return err
 }
-
-// WithCaller names the program in the ledger entries and events that its calls cause.
-func WithCaller(name string) grpc.DialOption { return grpc.WithPerRPCCredentials(callerName(name)) }
-
-type callerName string
-
-func (n callerName) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
-	return map[string]string{caller.Header: string(n)}, nil
-}
-
-func (callerName) RequireTransportSecurity() bool { return false }

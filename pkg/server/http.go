@@ -19,9 +19,9 @@ type HTTP struct {
 	server   *http.Server
 }
 
-// ListenHTTP binds an address, under the server's rule for those that are not loopback.
+// ListenHTTP binds an address, with the server's certificate and under its rule for those that are not loopback.
 func (e Env) ListenHTTP(ctx context.Context, purpose, address string, handler http.Handler) (*HTTP, error) {
-	listener, err := bind(ctx, address, e.insecure)
+	listener, err := e.server.security.bind(ctx, address, e.server.security.httpTLS)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", purpose, err)
 	}

@@ -6,41 +6,45 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 )
 
 const (
-	maxCallerBytes = 128
 	// Each watcher of a feed polls the database. Other streams wait in memory, so many more fit.
 	maxFeedStreams  = 256
 	maxOtherStreams = 10_000
 )
 
-// interceptor wraps each of Tallyport's calls: identity, validation, recovery, the error mapper,
-// metrics and the log line. Health and reflection pass through as they are.
+// interceptor wraps each call but health checks: access, validation, recovery, the error mapper,
+// metrics and the log line.
 type interceptor struct {
-	log *slog.Logger
+	log   *slog.Logger
+	guard *access.Guard
 	// serving ends when shutdown begins.
 	serving                   context.Context
 	durations                 *durations
 	feedStreams, otherStreams atomic.Int64
 }
 
+func isHealth(method string) bool     { return strings.HasPrefix(method, "/grpc.health.") }
+func isReflection(method string) bool { return strings.HasPrefix(method, "/grpc.reflection.") }
+
 func (i *interceptor) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
-	if isBuiltIn(info.FullMethod) {
+	if isHealth(info.FullMethod) {
 		return handler(ctx, request)
 	}
-	err = i.call(ctx, info.FullMethod, func(ctx context.Context) (err error) {
-		if err = validate(request); err == nil {
+	err = i.call(ctx, info.FullMethod, func(ctx context.Context, who visitor) (err error) {
+		if err = who.check(ctx, info.Server, request.(proto.Message)); err == nil {
 			response, err = handler(ctx, request)
 		}
 		return err
@@ -49,14 +53,24 @@ func (i *interceptor) unary(ctx context.Context, request any, info *grpc.UnarySe
 }
 
 func (i *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	// A stream never ends by itself, so shutdown ends it.
-	ctx, cancel := context.WithCancel(stream.Context())
-	defer cancel()
-	defer context.AfterFunc(i.serving, cancel)()
-	if isBuiltIn(info.FullMethod) {
-		return handler(service, &validatingStream{ServerStream: stream, ctx: ctx})
+	// A stream never ends by itself, so shutdown ends it, and so does the end of its token.
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	ctx, end := context.WithCancelCause(stream.Context())
+	defer end(nil)
+	defer context.AfterFunc(i.serving, func() { end(&apierr.UnavailableError{Server: "this replica"}) })()
+	if isHealth(info.FullMethod) {
+		return handler(service, &checkedStream{ServerStream: stream, ctx: ctx})
 	}
-	return i.call(ctx, info.FullMethod, func(ctx context.Context) error {
+	return i.call(ctx, info.FullMethod, func(ctx context.Context, who visitor) error {
+		if who.pass != nil {
+			done, err := who.pass.OpenStream()
+			if err != nil {
+				return err
+			}
+			defer done()
+			watching.Go(func() { end(who.outlast(ctx, i.guard)) })
+		}
 		open, limit := &i.otherStreams, int64(maxOtherStreams)
 		if strings.HasSuffix(info.FullMethod, "/WatchEvents") {
 			open, limit = &i.feedStreams, maxFeedStreams
@@ -65,9 +79,9 @@ func (i *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.S
 		if open.Add(1) > limit {
 			return &apierr.FullError{What: "the server's pool of streams"}
 		}
-		err := handler(service, &validatingStream{ServerStream: stream, ctx: ctx})
-		if i.serving.Err() != nil {
-			return &apierr.UnavailableError{Server: "this replica"}
+		err := handler(service, &checkedStream{ServerStream: stream, ctx: ctx, service: service, who: who})
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
 		if _, transport := status.FromError(err); err != nil && transport {
 			return context.Canceled // a failed send: the caller is gone
@@ -76,8 +90,9 @@ func (i *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.S
 	})
 }
 
-func (i *interceptor) call(ctx context.Context, method string, handle func(context.Context) error) (err error) {
+func (i *interceptor) call(ctx context.Context, method string, handle func(context.Context, visitor) error) (err error) {
 	start := time.Now()
+	var who visitor
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
@@ -88,48 +103,35 @@ func (i *interceptor) call(ctx context.Context, method string, handle func(conte
 		code, took := status.Code(err), time.Since(start)
 		i.durations.record(ctx, method, code, took)
 		if i.log.Enabled(ctx, slog.LevelDebug) {
-			i.log.DebugContext(ctx, "call", "method", method, "caller", caller.From(ctx), "code", code, "took", took)
+			i.log.DebugContext(ctx, "call", "method", method, "caller", who.id, "code", code, "took", took)
 		}
 	}()
-	id, err := identify(ctx)
-	if err != nil {
+	if who, err = identify(ctx, i.guard, method); err != nil {
 		return err
 	}
-	ctx = caller.With(ctx, id)
-	return handle(ctx)
+	return handle(caller.With(ctx, who.id), who)
 }
 
-func isBuiltIn(method string) bool { return strings.HasPrefix(method, "/grpc.") }
-
-func identify(ctx context.Context) (caller.ID, error) {
-	names := metadata.ValueFromIncomingContext(ctx, caller.Header)
-	if len(names) == 0 || names[0] == "" {
-		return caller.Anonymous, nil
-	}
-	if len(names[0]) > maxCallerBytes || strings.ContainsFunc(names[0], func(r rune) bool { return r < ' ' || r > '~' }) {
-		return "", apierr.Invalid(caller.Header, "must be at most %d characters of printable ASCII", maxCallerBytes)
-	}
-	return caller.ID(names[0]), nil
-}
-
-func validate(request any) error {
-	message, ok := request.(proto.Message)
-	if !ok {
-		return fmt.Errorf("request %T is not a protobuf message", request)
-	}
-	return apierr.Validate(message)
-}
-
-type validatingStream struct {
+type checkedStream struct {
 	grpc.ServerStream
-	ctx context.Context
+	ctx     context.Context
+	service any
+	who     visitor
 }
 
-func (s *validatingStream) Context() context.Context { return s.ctx }
+func (s *checkedStream) Context() context.Context { return s.ctx }
 
-func (s *validatingStream) RecvMsg(request any) error {
+func (s *checkedStream) RecvMsg(request any) error {
 	if err := s.ServerStream.RecvMsg(request); err != nil {
 		return err
 	}
-	return validate(request)
+	return s.who.check(s.ctx, s.service, request.(proto.Message))
+}
+
+// SendMsg sends nothing after the stream's end, even if its handler has more at hand.
+func (s *checkedStream) SendMsg(response any) error {
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	return s.ServerStream.SendMsg(response)
 }

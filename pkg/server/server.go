@@ -2,9 +2,9 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"sync"
@@ -15,6 +15,7 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/test/bufconn"
 
 	"github.com/tallyport/tallyport/pkg/client"
 )
@@ -25,6 +26,10 @@ const (
 	maxCallsPerConn     = 4096
 	shutdownGrace       = 10 * time.Second
 	healthCheckInterval = time.Second
+	// A client looks its server's name up again when it reconnects, and so finds new replicas.
+	maxConnectionAge = 5 * time.Minute
+	inProcessBuffer  = 256 << 10
+	inProcessNetwork = "bufconn"
 )
 
 // Config holds the settings that every server has.
@@ -32,7 +37,7 @@ type Config struct {
 	Listen        string `default:"127.0.0.1:7070" placeholder:"ADDR" help:"Address for gRPC (${default})."`
 	MetricsListen string `default:"127.0.0.1:0" placeholder:"ADDR" help:"Address for Prometheus metrics at /metrics (a free loopback port)."`
 	OTLPEndpoint  string `name:"otlp-endpoint" placeholder:"URL" help:"Send traces to this OTLP/gRPC collector, such as http://localhost:4317."`
-	Insecure      bool   `help:"Allow addresses other than loopback. Anyone who can reach them can change stock."`
+	Security      `embed:""`
 }
 
 // Service is one of Tallyport's services, opened and ready to serve.
@@ -52,35 +57,30 @@ type Opener func(context.Context, Env) (Service, error)
 
 // Server is a bound listener, waiting for its services.
 type Server struct {
-	log       *slog.Logger
-	listener  net.Listener
+	log      *slog.Logger
+	listener net.Listener
+	// inProcess is how its services call each other: over gRPC, but with no need of TLS or a token.
+	inProcess *bufconn.Listener
+	security  security
+	health    *health.Server
 	telemetry *telemetry
 	services  []Service
-	insecure  bool
 }
 
 // Listen binds the server's addresses, so that a wrong one fails before anything else starts.
-func Listen(ctx context.Context, config Config, log *slog.Logger) (*Server, error) {
-	listener, err := bind(ctx, config.Listen, config.Insecure)
-	if err != nil {
+func Listen(ctx context.Context, config Config, log *slog.Logger) (_ *Server, err error) {
+	s := &Server{log: log, inProcess: bufconn.Listen(inProcessBuffer), health: health.NewServer()}
+	s.health.SetServingStatus("", healthpb.HealthCheckResponse_NOT_SERVING)
+	if s.security, err = loadSecurity(config.Security, log); err != nil {
 		return nil, err
 	}
-	telemetry, err := startTelemetry(ctx, config, log)
-	if err != nil {
-		return nil, errors.Join(err, listener.Close())
+	if s.listener, err = s.security.bind(ctx, config.Listen, s.security.grpcTLS); err != nil {
+		return nil, err
 	}
-	return &Server{log: log, listener: listener, telemetry: telemetry, insecure: config.Insecure}, nil
-}
-
-func bind(ctx context.Context, address string, insecure bool) (net.Listener, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("listen on %s: %w", address, err)
+	if s.telemetry, err = s.startTelemetry(ctx, config); err != nil {
+		return nil, errors.Join(err, s.listener.Close())
 	}
-	if !insecure && !resolved.IP.IsLoopback() {
-		return nil, fmt.Errorf("refusing to listen on %s: it is not a loopback address and calls are not authenticated; pass --insecure to allow it", address)
-	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	return s, nil
 }
 
 // Address is where this machine reaches the server.
@@ -97,11 +97,13 @@ func dialable(listener net.Listener) string {
 	return net.JoinHostPort(host, port)
 }
 
-// Open adds services. They find any other that has no address on this server, still over gRPC.
+// Open adds services. Given no addresses of others, they find them on this server.
 func (s *Server) Open(ctx context.Context, others client.Addresses, services ...Opener) error {
-	others.Default = s.Address()
+	if others != (client.Addresses{}) {
+		others.Default = cmp.Or(others.Default, s.Address())
+	}
 	for _, open := range services {
-		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, others: others, insecure: s.insecure, dialOptions: s.telemetry.dialOptions})
+		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, server: s, others: others})
 		if err != nil {
 			return err
 		}
@@ -115,7 +117,7 @@ func (s *Server) Close() {
 	for _, service := range s.services {
 		service.Close()
 	}
-	_ = s.listener.Close() // Serve has usually closed it
+	_, _ = s.listener.Close(), s.inProcess.Close() // Serve has usually closed them
 	s.telemetry.stop()
 }
 
@@ -124,7 +126,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	ctx, stopServing := context.WithCancel(ctx)
 	defer stopServing()
 	rpc := grpc.NewServer(s.options(ctx)...)
-	checks := health.NewServer()
+	checks := s.health
+	checks.SetServingStatus("", healthpb.HealthCheckResponse_SERVING)
 	healthpb.RegisterHealthServer(rpc, checks)
 	reflection.Register(rpc)
 
@@ -142,6 +145,7 @@ func (s *Server) Serve(ctx context.Context) error {
 			return checkHealth(ctx, checks, s.services)
 		})
 	})
+	running.Go(func() { _ = rpc.Serve(s.inProcess) }) // it ends only with the server
 	running.Go(func() {
 		<-ctx.Done()
 		checks.Shutdown()
@@ -160,7 +164,7 @@ func (s *Server) Serve(ctx context.Context) error {
 }
 
 func (s *Server) options(serving context.Context) []grpc.ServerOption {
-	calls := &interceptor{log: s.log, serving: serving, durations: s.telemetry.durations}
+	calls := &interceptor{log: s.log, guard: s.security.guard, serving: serving, durations: s.telemetry.durations}
 	options := append(TransportOptions(), grpc.UnaryInterceptor(calls.unary), grpc.StreamInterceptor(calls.stream))
 	return append(options, s.telemetry.options...)
 }
@@ -171,6 +175,7 @@ func TransportOptions() []grpc.ServerOption {
 		grpc.MaxRecvMsgSize(maxRequestBytes),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.MaxConcurrentStreams(maxCallsPerConn),
+		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: maxConnectionAge, Time: time.Minute}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 5 * time.Second, PermitWithoutStream: true}),
 		// Calls wait for a commit, so many are open at once. Reusing their goroutines saves
 		// growing a new stack for each.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"net/http/pprof"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -27,6 +27,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 )
 
 const telemetryTimeout = 5 * time.Second
@@ -41,7 +42,7 @@ type telemetry struct {
 	stop        func()
 }
 
-func startTelemetry(ctx context.Context, config Config, log *slog.Logger) (*telemetry, error) {
+func (s *Server) startTelemetry(ctx context.Context, config Config) (*telemetry, error) {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	exporter, err := otelprometheus.New(otelprometheus.WithRegisterer(registry), otelprometheus.WithoutScopeInfo())
@@ -53,7 +54,7 @@ func startTelemetry(ctx context.Context, config Config, log *slog.Logger) (*tele
 	if t.durations, err = newDurations(t.meter); err != nil {
 		return nil, err
 	}
-	if t.listener, err = bind(ctx, config.MetricsListen, config.Insecure); err != nil {
+	if t.listener, err = s.security.bind(ctx, config.MetricsListen, nil); err != nil {
 		return nil, err
 	}
 	flushTraces := func(context.Context) error { return nil }
@@ -65,25 +66,42 @@ func startTelemetry(ctx context.Context, config Config, log *slog.Logger) (*tele
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	// Kubernetes cannot probe gRPC over TLS.
+	mux.HandleFunc("GET /livez", func(http.ResponseWriter, *http.Request) {})
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		if answer, _ := s.health.Check(r.Context(), nil); answer.GetStatus() != healthpb.HealthCheckResponse_SERVING {
+			http.Error(w, "not serving", http.StatusServiceUnavailable)
+		}
+	})
 	// Not pprof's cmdline, which would show the passwords in flags.
-	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
-	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("GET /debug/pprof/", onlyLoopback(pprof.Index))
+	mux.HandleFunc("GET /debug/pprof/profile", onlyLoopback(pprof.Profile))
 	web := &http.Server{Handler: mux, ReadHeaderTimeout: telemetryTimeout}
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := web.Serve(t.listener); !errors.Is(err, http.ErrServerClosed) {
-			log.ErrorContext(ctx, "metrics stopped", "error", err)
+			s.log.ErrorContext(ctx, "metrics stopped", "error", err)
 		}
 	})
 	t.stop = func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), telemetryTimeout)
 		defer cancel()
 		if err := errors.Join(web.Close(), flushTraces(ctx)); err != nil {
-			log.WarnContext(ctx, "telemetry did not stop cleanly", "error", err)
+			s.log.WarnContext(ctx, "telemetry did not stop cleanly", "error", err)
 		}
 		serving.Wait()
 	}
 	return t, nil
+}
+
+func onlyLoopback(handle http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if from, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !from.Addr().IsLoopback() {
+			http.Error(w, "profiles are served to loopback only", http.StatusForbidden)
+			return
+		}
+		handle(w, r)
+	}
 }
 
 // trace installs the tracing handlers. They are left out otherwise, since they cost every call.

@@ -13,6 +13,7 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/secret"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/pkg/webhook"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/api"
@@ -34,11 +35,13 @@ type Config struct {
 
 // Outside says which other systems reconciliation talks to. It needs none.
 type Outside struct {
-	OrderSystemAddress string        `placeholder:"ADDR" help:"Where your OrderActionService listens. Without it, its steps become tickets."`
-	WebhookListen      string        `name:"payment-webhook-listen" and:"webhook" placeholder:"ADDR" help:"Address for payment callbacks, at POST /payments/SOURCE."`
-	WebhookSecret      string        `name:"payment-webhook-secret" and:"webhook" help:"Their Standard Webhooks secret."`
-	Kafka              intake.Kafka  `embed:""`
-	Notify             notify.Config `embed:""`
+	OrderSystemAddress   string        `placeholder:"ADDR" help:"Where your OrderActionService listens. Without it, its steps become tickets."`
+	OrderSystemTLS       bool          `name:"order-system-tls" help:"Call it over TLS, with --tls-ca and --tls-cert if they are set."`
+	OrderSystemTokenFile string        `type:"path" placeholder:"FILE" help:"A bearer token to send it."`
+	WebhookListen        string        `name:"payment-webhook-listen" and:"webhook" placeholder:"ADDR" help:"Address for payment callbacks, at POST /payments/SOURCE."`
+	WebhookSecret        string        `name:"payment-webhook-secret" and:"webhook" help:"Their Standard Webhooks secret."`
+	Kafka                intake.Kafka  `embed:""`
+	Notify               notify.Config `embed:""`
 }
 
 type service struct {
@@ -82,7 +85,7 @@ func (s *service) open(ctx context.Context, config Config) error {
 	s.closers, s.steps = append(s.closers, db.Close), &flow.Steps{Store: db, Inventory: others.Inventory}
 	s.api = &api.Server{Store: db, Intake: intake.New(db, others), Watcher: &watch.Watcher{Store: db, Others: others, Steps: s.steps}}
 	if config.OrderSystemAddress != "" {
-		conn, err := client.Dial(config.OrderSystemAddress)
+		conn, err := s.dialOrderSystem()
 		if err != nil {
 			return err
 		}
@@ -100,6 +103,21 @@ func (s *service) open(ctx context.Context, config Config) error {
 	}
 	s.closers = append(s.closers, s.webhook.Close)
 	return nil
+}
+
+func (s *service) dialOrderSystem() (*grpc.ClientConn, error) {
+	var options []grpc.DialOption
+	if s.outside.OrderSystemTLS {
+		options = append(options, s.env.TLS())
+	}
+	if s.outside.OrderSystemTokenFile != "" {
+		token, err := secret.Token(s.outside.OrderSystemTokenFile)
+		if err != nil {
+			return nil, fmt.Errorf("--order-system-token-file: %w", err)
+		}
+		options = append(options, client.WithTokenSource(func(context.Context) (string, error) { return token(), nil }))
+	}
+	return client.Dial(s.outside.OrderSystemAddress, options...)
 }
 
 func (s *service) Name() string {

@@ -14,9 +14,12 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/sasl/scram"
 
 	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	"github.com/tallyport/tallyport/pkg/secret"
 	"github.com/tallyport/tallyport/services/reconciliation"
+	"github.com/tallyport/tallyport/test/internal/pki"
 )
 
 const webhookSecret = "whsec_dGVzdCBzZWNyZXQgb2YgMjQgYnl0ZXMh"
@@ -32,13 +35,17 @@ func (b *books) defaults(source string) {
 // The broker is franz-go's simulation of Kafka.
 func TestATopicsWatermarkIsThatOfItsSlowestPartition(t *testing.T) {
 	b := newShop(t, stock{"MUG": 9}).books()
-	cluster := must(kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(2, "orders")))(t)
+	files := must(must(pki.New(t.TempDir()))(t).Issue("broker"))(t)
+	cluster := must(kfake.NewCluster(kfake.NumBrokers(1), kfake.SeedTopics(2, "orders"), kfake.EnableSASL(),
+		kfake.Superuser("SCRAM-SHA-256", "ada", "secret"), kfake.TLS(must(secret.TLS{Cert: files.Cert, Key: files.Key}.Server())(t))))(t)
 	t.Cleanup(cluster.Close)
 	var outside reconciliation.Outside
 	outside.Kafka.Brokers, outside.Kafka.Topics, outside.Kafka.Group = cluster.ListenAddrs(), []string{"orders"}, "tallyport"
+	outside.Kafka.CA, outside.Kafka.User, outside.Kafka.Password, outside.Kafka.Mechanism = files.CA, "ada", "secret", "scram-sha-256"
 	b = b.start(outside)
 	b.defaults("orders")
-	producer := must(kgo.NewClient(kgo.SeedBrokers(cluster.ListenAddrs()...), kgo.RecordPartitioner(kgo.ManualPartitioner())))(t)
+	producer := must(kgo.NewClient(kgo.SeedBrokers(cluster.ListenAddrs()...), kgo.RecordPartitioner(kgo.ManualPartitioner()),
+		kgo.DialTLSConfig(must(files.Client())(t)), kgo.SASL(scram.Auth{User: "ada", Pass: "secret"}.AsSha256Mechanism())))(t)
 	defer producer.Close()
 	send := func(partition int32, messages ...string) {
 		for _, message := range messages {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
@@ -217,7 +216,7 @@ func (r *listingsRun) call(ctx context.Context, c *client.Client, b *batch, chec
 		return err
 	}
 	for i, result := range response.GetResults() {
-		switch l, err := b.listings[i], status.ErrorProto(result.GetError()); {
+		switch l, err := b.listings[i], client.ResultError(result.GetError()); {
 		case client.Undecided(err):
 			return err
 		case err != nil:

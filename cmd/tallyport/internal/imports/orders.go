@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
@@ -176,7 +175,7 @@ func (r *ordersRun) reserve(ctx context.Context, c *client.Client, batch *invent
 		return err
 	}
 	for i, result := range response.GetResults() {
-		switch err := status.ErrorProto(result.GetError()); {
+		switch err := client.ResultError(result.GetError()); {
 		case client.Undecided(err):
 			return err
 		case err != nil:

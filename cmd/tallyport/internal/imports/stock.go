@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"google.golang.org/grpc/status"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
@@ -225,7 +224,7 @@ func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
 			return err
 		}
 		for i, result := range response.GetResults() {
-			switch err := status.ErrorProto(result.GetError()); {
+			switch err := client.ResultError(result.GetError()); {
 			case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:
 				r.summary.Stale++
 				r.note(r.place(counts[i].line), "%s", result.GetError().GetMessage())

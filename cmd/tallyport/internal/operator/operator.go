@@ -9,23 +9,44 @@ import (
 	"iter"
 	"strings"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/secret"
 )
 
 const callerName = "tallyport-cli"
 
-// Remote is the flag that says where Tallyport runs.
+// Remote holds the flags that say where Tallyport runs, and who calls it.
 type Remote struct {
 	Address string `default:"127.0.0.1:7070" placeholder:"ADDR" help:"Where Tallyport listens (${default})."`
+	Token   string `placeholder:"JWT" help:"Your token. Give it in the variable, which other users cannot see."`
+	TLS     bool   `name:"tls" help:"Connect with TLS. The next two flags imply it."`
+	TLSCA   string `name:"tls-ca" type:"path" placeholder:"FILE" help:"Trust these authorities, and not the system's."`
+	TLSCert string `name:"tls-cert" and:"tls" type:"path" placeholder:"FILE" help:"Your client certificate."`
+	TLSKey  string `name:"tls-key" and:"tls" type:"path" placeholder:"FILE" help:"Its private key."`
 }
 
-// Connect returns a client whose calls are recorded as the command line's.
-func (r Remote) Connect() (*client.Client, error) {
-	return client.New(r.Address, client.WithCaller(callerName))
+// Connect returns a client. Where there are no tokens, its calls are recorded as the command line's.
+func (r Remote) Connect() (*client.Client, error) { return r.connect(client.Addresses{}) }
+
+func (r Remote) connect(at client.Addresses) (*client.Client, error) {
+	options := []grpc.DialOption{client.WithCaller(callerName)}
+	if token := strings.TrimSpace(r.Token); token != "" {
+		options = append(options, client.WithToken(token))
+	}
+	if r.TLS || r.TLSCA != "" || r.TLSCert != "" {
+		config, err := secret.TLS{Cert: r.TLSCert, Key: r.TLSKey, CA: r.TLSCA}.Client()
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, client.WithTLS(config))
+	}
+	at.Default = r.Address
+	return client.NewSplit(at, options...)
 }
 
 // Remotes is Remote for a command that also needs SKU mapping.
@@ -36,7 +57,7 @@ type Remotes struct {
 
 // Connect returns a client that reaches each service where it runs.
 func (r Remotes) Connect() (*client.Client, error) {
-	return client.NewSplit(client.Addresses{Default: r.Address, SKUMapping: r.SKUMappingAddress}, client.WithCaller(callerName))
+	return r.connect(client.Addresses{SKUMapping: r.SKUMappingAddress})
 }
 
 // Explain words an error for a person, without gRPC's wrapping.
@@ -49,7 +70,9 @@ func Explain(err error) string {
 	case !remote:
 		return err.Error()
 	case failure.GRPCStatus().Code() == codes.Unavailable && client.Reason(failure) == 0:
-		return fmt.Sprintf("cannot reach Tallyport: start it with `tallyport dev`, or pass --address (%s)", failure.GRPCStatus().Message())
+		return fmt.Sprintf("cannot reach Tallyport: start it with `tallyport dev`, or pass --address, and --tls if it has TLS (%s)", failure.GRPCStatus().Message())
+	case failure.GRPCStatus().Code() == codes.Unauthenticated:
+		return failure.GRPCStatus().Message() + "; this command sends the one in TALLYPORT_TOKEN"
 	case strings.HasPrefix(failure.GRPCStatus().Message(), "unknown service"):
 		return failure.GRPCStatus().Message() + ": it runs at another address; see --help"
 	default:

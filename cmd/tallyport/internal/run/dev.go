@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,7 +18,6 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
-	"github.com/tallyport/tallyport/services/reconciliation/sandbox"
 	"github.com/tallyport/tallyport/services/transfer"
 )
 
@@ -37,7 +37,7 @@ type Addresses struct {
 	EnvFile string
 }
 
-func (d *Dev) Run(ctx context.Context) error { return d.Up(ctx, welcome) }
+func (d *Dev) Run(ctx context.Context) error { return d.Up(ctx, d.welcome) }
 
 // Up runs the stack until ctx ends, and calls ready once it takes calls.
 func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
@@ -92,7 +92,12 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	var extra []server.Opener
 	if at.OrderSystem = d.Outside.OrderSystemAddress; at.OrderSystem == "" {
 		at.OrderSystem = "a sandbox, which moves no money and logs what it is asked"
-		all.Reconciliation.OrderSystemAddress, extra = srv.Address(), append(extra, new(sandbox.OrderSystem).Open)
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		all.Reconciliation.OrderSystemAddress, extra = listener.Addr().String(), append(extra, (&outsider{listener: listener}).open)
 	}
 	if err := srv.Open(ctx, client.Addresses{}, append(all.openers(), extra...)...); err != nil {
 		return err
@@ -113,10 +118,16 @@ func keptKey(path string) (string, error) {
 	return string(text), err
 }
 
-func welcome(at Addresses) {
+func (d *Dev) welcome(at Addresses) {
 	grpcurl, err := devstack.Find("grpcurl")
 	if err != nil {
 		grpcurl = "grpcurl"
+	}
+	if d.Server.TLSCert == "" {
+		grpcurl += " -plaintext"
+	}
+	if d.Server.Access.On() {
+		grpcurl += ` -H "authorization: Bearer $TALLYPORT_TOKEN"`
 	}
 	fmt.Printf(`Tallyport is up. Ctrl-C stops it.
 
@@ -128,11 +139,11 @@ func welcome(at Addresses) {
 
 Try it:
 
-  %[5]s -plaintext %[1]s list
-  %[5]s -plaintext -d '{"warehouse":{"id":"east","kind":"WAREHOUSE_KIND_DOMESTIC","country":"US"}}' %[1]s %[6]s/CreateWarehouse
-  %[5]s -plaintext -d '{"channel":{"id":"shop","warehouseIds":["east"]}}' %[1]s %[6]s/SetChannel
-  %[5]s -plaintext -d '{"requestId":"first","warehouseId":"east","sku":"MUG-1","delta":10}' %[1]s %[6]s/AdjustStock
-  %[5]s -plaintext -d '{"channelId":"shop","orderId":"1001","lines":[{"sku":"MUG-1","quantity":2}],"confirmed":true}' %[1]s %[6]s/Reserve
+  %[5]s %[1]s list
+  %[5]s -d '{"warehouse":{"id":"east","kind":"WAREHOUSE_KIND_DOMESTIC","country":"US"}}' %[1]s %[6]s/CreateWarehouse
+  %[5]s -d '{"channel":{"id":"shop","warehouseIds":["east"]}}' %[1]s %[6]s/SetChannel
+  %[5]s -d '{"requestId":"first","warehouseId":"east","sku":"MUG-1","delta":10}' %[1]s %[6]s/AdjustStock
+  %[5]s -d '{"channelId":"shop","orderId":"1001","lines":[{"sku":"MUG-1","quantity":2}],"confirmed":true}' %[1]s %[6]s/Reserve
 
 `, at.GRPC, at.TemporalUI, at.Metrics, at.EnvFile, grpcurl, "tallyport.inventory.v1.InventoryService", at.OrderSystem)
 }

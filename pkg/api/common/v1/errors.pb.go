@@ -44,7 +44,8 @@ const (
 	// The feed cursor is pruned or past the head: list again and watch from the list's
 	// as_of_sequence. Code OUT_OF_RANGE. Metadata: pruned_sequence, head_sequence.
 	ErrorReason_ERROR_REASON_OUT_OF_RANGE ErrorReason = 7
-	// The server is full; nothing changed. Retry with back-off. Code RESOURCE_EXHAUSTED.
+	// The server is full, or the caller is over its limit; nothing changed. Retry with back-off.
+	// Code RESOURCE_EXHAUSTED.
 	ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED ErrorReason = 8
 	// A server behind this one did not answer. The call may have taken effect: repeat it.
 	// Code UNAVAILABLE.
@@ -58,6 +59,12 @@ const (
 	// The task, transfer or ticket is not in a state that allows this; the message says what comes next.
 	// Code FAILED_PRECONDITION. Metadata: state.
 	ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION ErrorReason = 13
+	// The token is missing, invalid or expired; nothing changed. A stream ends with this when its
+	// token does. Code UNAUTHENTICATED.
+	ErrorReason_ERROR_REASON_UNAUTHENTICATED ErrorReason = 14
+	// The token's role or scope does not allow the call; nothing changed. Code PERMISSION_DENIED.
+	// Metadata: role, or scope, which is channel, warehouse, site or rider.
+	ErrorReason_ERROR_REASON_PERMISSION_DENIED ErrorReason = 15
 	// Too few units; nothing was taken. Code FAILED_PRECONDITION.
 	// Metadata, for the first SKU that is short: sku, requested, available.
 	ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK ErrorReason = 100
@@ -118,6 +125,8 @@ var (
 		11:  "ERROR_REASON_CANCELLED",
 		12:  "ERROR_REASON_INTERNAL",
 		13:  "ERROR_REASON_ILLEGAL_TRANSITION",
+		14:  "ERROR_REASON_UNAUTHENTICATED",
+		15:  "ERROR_REASON_PERMISSION_DENIED",
 		100: "ERROR_REASON_INSUFFICIENT_STOCK",
 		101: "ERROR_REASON_ORDER_CONFLICT",
 		102: "ERROR_REASON_RESERVATION_ENDED",
@@ -149,6 +158,8 @@ var (
 		"ERROR_REASON_CANCELLED":                 11,
 		"ERROR_REASON_INTERNAL":                  12,
 		"ERROR_REASON_ILLEGAL_TRANSITION":        13,
+		"ERROR_REASON_UNAUTHENTICATED":           14,
+		"ERROR_REASON_PERMISSION_DENIED":         15,
 		"ERROR_REASON_INSUFFICIENT_STOCK":        100,
 		"ERROR_REASON_ORDER_CONFLICT":            101,
 		"ERROR_REASON_RESERVATION_ENDED":         102,
@@ -254,7 +265,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xd7\a\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\x9d\b\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -270,7 +281,9 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x12\x1a\n" +
 	"\x16ERROR_REASON_CANCELLED\x10\v\x12\x19\n" +
 	"\x15ERROR_REASON_INTERNAL\x10\f\x12#\n" +
-	"\x1fERROR_REASON_ILLEGAL_TRANSITION\x10\r\x12#\n" +
+	"\x1fERROR_REASON_ILLEGAL_TRANSITION\x10\r\x12 \n" +
+	"\x1cERROR_REASON_UNAUTHENTICATED\x10\x0e\x12\"\n" +
+	"\x1eERROR_REASON_PERMISSION_DENIED\x10\x0f\x12#\n" +
 	"\x1fERROR_REASON_INSUFFICIENT_STOCK\x10d\x12\x1f\n" +
 	"\x1bERROR_REASON_ORDER_CONFLICT\x10e\x12\"\n" +
 	"\x1eERROR_REASON_RESERVATION_ENDED\x10f\x12*\n" +

@@ -87,6 +87,11 @@ func (s *Store) Trace(ctx context.Context, key task.Key, id task.RequestID) (t T
 	return t, err
 }
 
+// Task reads a task alone.
+func (s *Store) Task(ctx context.Context, key task.Key) (task.Task, error) {
+	return s.readTask(ctx, key, func(*pgx.Batch) {})
+}
+
 // readTask reads a task, and on the same snapshot whatever also queues.
 func (s *Store) readTask(ctx context.Context, key task.Key, also func(*pgx.Batch)) (t task.Task, err error) {
 	var batch pgx.Batch

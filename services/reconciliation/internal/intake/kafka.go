@@ -7,7 +7,11 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
+	"github.com/twmb/franz-go/pkg/sasl"
+	"github.com/twmb/franz-go/pkg/sasl/plain"
+	"github.com/twmb/franz-go/pkg/sasl/scram"
 
+	"github.com/tallyport/tallyport/pkg/secret"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
 
@@ -18,13 +22,39 @@ type Kafka struct {
 	Brokers []string `name:"kafka-brokers" and:"kafka" placeholder:"ADDR" help:"Kafka brokers to read order events from."`
 	Topics  []string `name:"kafka-topics" and:"kafka" placeholder:"NAME" help:"Their topics. Each is the source of its name."`
 	Group   string   `name:"kafka-group" default:"tallyport" help:"The consumer group."`
+
+	TLS       bool   `name:"kafka-tls" help:"Reach the brokers over TLS."`
+	CA        string `name:"kafka-ca" type:"path" placeholder:"FILE" help:"Trust these authorities for it, and not the system's."`
+	User      string `name:"kafka-user" and:"sasl" placeholder:"NAME" help:"Sign in with SASL."`
+	Password  string `name:"kafka-password" and:"sasl" placeholder:"TEXT" help:"That user's password."`
+	Mechanism string `name:"kafka-mechanism" default:"scram-sha-512" enum:"plain,scram-sha-256,scram-sha-512" help:"plain, scram-sha-256 or scram-sha-512."`
+}
+
+func (k Kafka) connect() (*kgo.Client, error) {
+	options := []kgo.Opt{
+		kgo.SeedBrokers(k.Brokers...), kgo.ConsumeTopics(k.Topics...), kgo.ConsumerGroup(k.Group),
+		kgo.DisableAutoCommit(), kgo.BlockRebalanceOnPoll(), kgo.FetchIsolationLevel(kgo.ReadCommitted()),
+	}
+	if k.TLS || k.CA != "" {
+		config, err := secret.TLS{CA: k.CA}.Client()
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, kgo.DialTLSConfig(config))
+	}
+	if k.User != "" {
+		hashed := scram.Auth{User: k.User, Pass: k.Password}
+		options = append(options, kgo.SASL(map[string]sasl.Mechanism{
+			"plain": plain.Auth{User: k.User, Pass: k.Password}.AsMechanism(), "scram-sha-256": hashed.AsSha256Mechanism(), "scram-sha-512": hashed.AsSha512Mechanism(),
+		}[k.Mechanism]))
+	}
+	return kgo.NewClient(options...)
 }
 
 // Consume reads until ctx ends or something fails. An offset is committed only after its events
 // are, so the next try reads some again, and they count once.
 func (in *Intake) Consume(ctx context.Context, config Kafka) error {
-	consumer, err := kgo.NewClient(kgo.SeedBrokers(config.Brokers...), kgo.ConsumeTopics(config.Topics...), kgo.ConsumerGroup(config.Group),
-		kgo.DisableAutoCommit(), kgo.BlockRebalanceOnPoll(), kgo.FetchIsolationLevel(kgo.ReadCommitted()))
+	consumer, err := config.connect()
 	if err != nil {
 		return err
 	}

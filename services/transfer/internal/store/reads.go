@@ -27,6 +27,15 @@ func (s *Store) read(ctx context.Context, id transfer.ID, look func(*view) error
 	})
 }
 
+// Terms reads what a transfer was created with.
+func (s *Store) Terms(ctx context.Context, id transfer.ID) (terms transfer.Terms, err error) {
+	err = s.read(ctx, id, func(v *view) error {
+		terms = v.head.Terms
+		return nil
+	})
+	return terms, err
+}
+
 // TimelineEntry is an entry with the id that a timeline is sorted by.
 type TimelineEntry struct {
 	ID    int64

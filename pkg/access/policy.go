@@ -1,0 +1,172 @@
+package access
+
+import "strings"
+
+// RuleOf returns the rule of a method, given as "/package.Service/Method".
+func RuleOf(method string) (Rule, bool) {
+	service, name, _ := strings.Cut(strings.TrimPrefix(method, "/"), "/")
+	rule, listed := policy[service][name]
+	return rule, listed
+}
+
+// read is a call that changes nothing. Viewers, operators and services make all of those.
+func read(also ...Role) Rule { return allow(append(also, Viewer, Operator, Service)...) }
+
+func (r Rule) byChannel() Rule   { return r.by(ByChannel, "channel_id") }
+func (r Rule) byWarehouse() Rule { return r.by(ByWarehouse, "warehouse_id") }
+func (r Rule) bySite() Rule      { return r.by(BySite, "site_id") }
+func (r Rule) byRider() Rule     { return r.bySite().by(ByRider, "rider_id") }
+
+var (
+	adminOnly = allow()
+	onOrder   = allow(OrderPlatform, Operator, Service).byChannel()
+	atSite    = allow(Warehouse, Operator).bySite()
+	// A site's staff change tasks in their own name. Only the assignee reports.
+	asRider    = allow(Rider).byRider()
+	onTransfer = allow(Warehouse, Operator).byTarget(ByWarehouse)
+	onTicket   = allow(Operator).byTarget(ByChannel)
+)
+
+var policy = map[string]map[string]Rule{
+	"tallyport.inventory.v1.InventoryService": {
+		"CreateWarehouse":        adminOnly,
+		"GetWarehouse":           read(OrderPlatform, Warehouse).shared(),
+		"ListWarehouses":         read(OrderPlatform, Warehouse).shared(),
+		"SetChannel":             adminOnly.by(ByChannel, "channel.id"),
+		"GetChannel":             read(OrderPlatform).byChannel(),
+		"ListChannels":           read(OrderPlatform),
+		"AdjustStock":            allow(Warehouse, Operator).byWarehouse(),
+		"CountStock":             allow(Warehouse, Operator).byWarehouse(),
+		"BatchCountStock":        allow(Warehouse, Operator).by(ByWarehouse, "requests.warehouse_id"),
+		"GetStock":               read(OrderPlatform, Warehouse).byWarehouse(),
+		"ListStock":              read(OrderPlatform, Warehouse).byWarehouse(),
+		"GetAvailability":        read(OrderPlatform).byChannel(),
+		"Reserve":                onOrder,
+		"BatchReserve":           allow(OrderPlatform, Operator, Service).by(ByChannel, "requests.channel_id"),
+		"GetReservation":         read(OrderPlatform, Warehouse).byChannel().byTarget(ByWarehouse),
+		"ListReservations":       read(OrderPlatform, Warehouse).byChannel(),
+		"ConfirmReservation":     onOrder,
+		"AmendReservation":       onOrder,
+		"ReleaseReservation":     onOrder,
+		"ShipReservation":        allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byTarget(ByWarehouse),
+		"ReturnReservation":      allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byWarehouse(),
+		"FreezeReservation":      onOrder,
+		"UnfreezeReservation":    allow(Operator, Service).byChannel(),
+		"RelocateReservation":    allow(Operator, Service).byChannel(),
+		"CreateAllotment":        allow(Operator).byChannel().byWarehouse(),
+		"EndAllotment":           allow(Operator).byWarehouse(),
+		"ListAllotments":         read(OrderPlatform).byChannel(),
+		"MoveStock":              allow(Service),
+		"GetTransferStock":       read(),
+		"ListTransfersWithStock": read(),
+		"VoidRequest":            allow(OrderPlatform, Warehouse, Operator, Service).by(ByChannel, "reservation.channel_id").by(ByWarehouse, "stock.warehouse_id"),
+		"ListLedgerEntries":      read(OrderPlatform, Warehouse).byChannel().byWarehouse(),
+		"WatchEvents":            read(OrderPlatform, Warehouse),
+		"Audit":                  read(),
+		"RefreshGate":            allow(Operator, Service),
+		"GetTrafficStats":        read(OrderPlatform).byChannel(),
+	},
+	"tallyport.skumapping.v1.SkuMappingService": {
+		"CreateProduct":        allow(Operator),
+		"SetProduct":           allow(Operator),
+		"GetProduct":           read(OrderPlatform, Warehouse).shared(),
+		"ListProducts":         read(OrderPlatform, Warehouse).shared(),
+		"IdentifyProducts":     read(Warehouse).byWarehouse(),
+		"SetListing":           allow(Operator).by(ByChannel, "listing.channel_id"),
+		"GetListing":           read(OrderPlatform).byChannel(),
+		"ListListings":         read(OrderPlatform).byChannel(),
+		"DeleteListing":        allow(Operator).byChannel(),
+		"ImportListings":       allow(Operator).by(ByChannel, "listings.channel_id"),
+		"ListAffectedListings": read(),
+		"SetRules":             allow(Operator).by(ByChannel, "rule_set.channel_id"),
+		"GetRules":             read(OrderPlatform).byChannel(),
+		"Resolve":              read(OrderPlatform, Warehouse).byChannel().byWarehouse(),
+		"ListUnmappedListings": read(OrderPlatform).byChannel(),
+		"AcceptSuggestion":     allow(Operator).byChannel(),
+		"ListHistory":          read(),
+		"WatchEvents":          read(OrderPlatform),
+	},
+	"tallyport.dispatch.v1.DispatchService": {
+		"CreateSite":               allow(Operator, Service).by(BySite, "site.id"),
+		"ListSites":                read(OrderPlatform, Warehouse).shared(),
+		"RegisterRider":            allow(Warehouse, Operator).by(BySite, "rider.site_id"),
+		"SetRider":                 allow(Warehouse, Operator).by(BySite, "rider.site_id"),
+		"GetRider":                 read(Warehouse, Rider).byRider(),
+		"ListRiders":               read(Warehouse).bySite(),
+		"CreateTask":               allow(OrderPlatform, Warehouse, Operator, Service).bySite().by(ByChannel, "reservation.channel_id"),
+		"ReassignTask":             atSite,
+		"BatchReassignTasks":       allow(Warehouse, Operator).by(BySite, "requests.site_id"),
+		"CancelTask":               allow(OrderPlatform, Warehouse, Operator).bySite(),
+		"TakeOverTask":             atSite,
+		"ForceCloseTask":           allow(Warehouse, Operator, Service).bySite(),
+		"ReportPickup":             asRider,
+		"ReportDelivery":           asRider,
+		"ReportFailure":            asRider,
+		"ReportReturn":             asRider,
+		"HandBackTask":             asRider,
+		"GetTask":                  read(OrderPlatform, Warehouse, Rider).bySite().byTarget(ByRider),
+		"ListTasks":                read(OrderPlatform, Warehouse, Rider).byRider(),
+		"GetRequestOutcome":        read(OrderPlatform, Warehouse, Rider).bySite().byTarget(ByRider),
+		"WatchRiderTasks":          read(Warehouse, Rider).byRider(),
+		"AcknowledgePushes":        asRider,
+		"ListUnacknowledgedPushes": read(Warehouse, Rider).byRider(),
+		"WatchEvents":              read(OrderPlatform, Warehouse),
+	},
+	"tallyport.transfer.v1.TransferService": {
+		"CreateTransfer":          allow(Warehouse, Operator).by(ByWarehouse, "origin_warehouse_id"),
+		"DispatchTransfer":        onTransfer,
+		"DepartTransfer":          onTransfer,
+		"UpdateEta":               onTransfer,
+		"ClearCustoms":            onTransfer,
+		"IssueDeliveryOrder":      onTransfer,
+		"RecordScans":             onTransfer,
+		"CompleteTally":           onTransfer,
+		"PutAway":                 onTransfer,
+		"ResolveException":        allow(Operator).byTarget(ByWarehouse),
+		"CancelTransfer":          onTransfer,
+		"RecallTransfer":          allow(Operator).byTarget(ByWarehouse),
+		"ConfirmReturn":           onTransfer,
+		"HoldAtCustoms":           onTransfer,
+		"RejectAtCustoms":         allow(Operator).byTarget(ByWarehouse),
+		"ReportLoss":              allow(Operator).byTarget(ByWarehouse),
+		"GetTransfer":             read(Warehouse).byTarget(ByWarehouse),
+		"ListTransfers":           read(Warehouse).byTarget(ByWarehouse),
+		"ListCartonDiscrepancies": read(Warehouse).byTarget(ByWarehouse),
+		"ListGoodsInTransit":      read(Warehouse).byTarget(ByWarehouse),
+		"WatchEvents":             read(Warehouse),
+	},
+	"tallyport.reconciliation.v1.ReconciliationService": {
+		// A source's watermark can raise findings, so a scoped caller has only its channels' own.
+		"IngestEvents":    allow(OrderPlatform, Operator, Service).by(ByChannel, "source_id", "events.channel_id"),
+		"SetSource":       allow(Operator, Service),
+		"ListSources":     read(OrderPlatform),
+		"ListDeadLetters": read(OrderPlatform).by(ByChannel, "source_id"),
+		"SetPrice":        allow(OrderPlatform, Operator).byChannel(),
+		"ListFindings":    read(OrderPlatform).byChannel(),
+		"DismissFinding":  allow(Operator),
+		"GetTicket":       read().byTarget(ByChannel),
+		"ListTickets":     read().byChannel(),
+		"ApproveTicket":   onTicket,
+		"DismissTicket":   onTicket,
+		"ChangePlan":      onTicket,
+		"GetPolicy":       read().shared(),
+		"SetPolicy":       adminOnly,
+		"SetStatement":    allow(Operator),
+		"RunChecks":       allow(Operator),
+		"TrainModel":      allow(Operator).byChannel(),
+		"GetModel":        read().byChannel(),
+		"ListMinutes":     read().byChannel(),
+		"WatchEvents":     read(),
+	},
+	"tallyport.channelsync.v1.ChannelSyncService": {
+		"SetConnection":    adminOnly.by(ByChannel, "connection.channel_id"),
+		"GetConnection":    read().byChannel(),
+		"ListConnections":  read(),
+		"DeleteConnection": adminOnly.byChannel(),
+		"GetChannelStatus": read().byChannel(),
+		"SyncChannel":      allow(Operator).byChannel(),
+		"ListFigures":      read().byChannel(),
+		"ListOrders":       read().byChannel(),
+		"WatchEvents":      read(),
+	},
+}
