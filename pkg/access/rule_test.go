@@ -60,7 +60,7 @@ func TestEveryListedFieldIsKeptWithinTheScope(t *testing.T) {
 }
 
 func TestARuleListsEveryFieldThatNamesAScope(t *testing.T) {
-	// A channel's order can be pinned only to that channel's warehouses, and no rider creates a task.
+	// An order belongs to its channel, wherever it is pinned. No rider creates a task.
 	exempt := []string{"Reserve warehouse_id", "CreateTask rider_id"}
 	for service, rules := range policy {
 		for method, rule := range rules {

@@ -30,7 +30,7 @@ const (
 )
 
 var (
-	//go:embed baseline.sql
+	//go:embed *.sql
 	sqlFiles embed.FS
 	//go:embed baseline.lua
 	takeLua string

@@ -29,6 +29,8 @@ type contender struct {
 	workload workload
 	// reserved audits the handler's stock and returns how many units it has given out.
 	reserved func(context.Context) (int64, error)
+	// drain, if set, waits for the work that a run has left behind.
+	drain func(context.Context) error
 
 	sent, promised atomic.Int64
 }
@@ -48,13 +50,37 @@ func (b *bench) enter(ctx context.Context, kind string, w workload) (*contender,
 
 // call places the next order, and fails if the answer is not the right one.
 func (c *contender) call(ctx context.Context) error {
+	if c.workload.batch > 0 && c.kind == tallyport {
+		return c.callBatch(ctx)
+	}
+	o, request := c.next()
+	_, err := c.platform.Inventory.Reserve(ctx, request)
+	return c.judge(o, err)
+}
+
+func (c *contender) callBatch(ctx context.Context) error {
+	orders, batch := make([]order, c.workload.batch), &inventoryv1.BatchReserveRequest{Requests: make([]*inventoryv1.ReserveRequest, c.workload.batch)}
+	for i := range orders {
+		orders[i], batch.Requests[i] = c.next()
+	}
+	answers, err := c.platform.Inventory.BatchReserve(ctx, batch)
+	for i, result := range answers.GetResults() {
+		err = errors.Join(err, c.judge(orders[i], client.ResultError(result.GetError())))
+	}
+	return err
+}
+
+func (c *contender) next() (order, *inventoryv1.ReserveRequest) {
 	n := c.sent.Add(1)
 	o := c.workload.orders[n%int64(len(c.workload.orders))]
 	request := &inventoryv1.ReserveRequest{ChannelId: channel, OrderId: scattered(n), Lines: o.lines}
 	if o.listing != "" && c.kind == tallyport {
 		request.Lines = []*inventoryv1.OrderLine{{Item: &inventoryv1.OrderLine_ListingSku{ListingSku: o.listing}, Quantity: 1}}
 	}
-	_, err := c.client.Inventory.Reserve(ctx, request)
+	return o, request
+}
+
+func (c *contender) judge(o order, err error) error {
 	switch {
 	case c.kind == empty:
 		return err
@@ -72,6 +98,11 @@ func (c *contender) audit(ctx context.Context) error {
 	if c.kind == empty {
 		return nil
 	}
+	if c.drain != nil {
+		if err := c.drain(ctx); err != nil {
+			return err
+		}
+	}
 	reserved, err := c.reserved(ctx)
 	if err == nil && reserved != c.promised.Load() {
 		err = fmt.Errorf("%s has reserved %d units, but promised %d", c.kind, reserved, c.promised.Load())
@@ -80,7 +111,7 @@ func (c *contender) audit(ctx context.Context) error {
 }
 
 func (b *bench) startTallyport(ctx context.Context, c *contender) (err error) {
-	if c.process, c.client, err = b.serve(ctx); err != nil {
+	if err := b.serve(ctx, &c.running, c.workload.alone); err != nil {
 		return err
 	}
 	inventory := c.client.Inventory

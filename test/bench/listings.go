@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/test/internal/rig"
@@ -19,29 +20,16 @@ import (
 // byListing compares orders that name a cached listing with the same orders by master SKU.
 func (b *bench) byListing(ctx context.Context) error {
 	fmt.Println("\nOrders over 1,000 SKUs, by listing and by master SKU")
-	listed, plain := spread("by_listing", "By listing", 1000, 0), spread("by_sku", "By master SKU", 1000, 0)
+	listed, plain := spread("by_listing", "By listing", 1000, 0).apart(), spread("by_sku", "By master SKU", 1000, 0).apart()
 	for i := range listed.orders {
 		listed.orders[i].listing = fmt.Sprint("listing-", i)
 	}
-	var contenders []*contender
-	for _, w := range []workload{listed, plain} {
-		c, err := b.enter(ctx, tallyport, w)
-		if err != nil {
-			return err
-		}
-		defer c.stop()
-		contenders = append(contenders, c)
+	rates, err := b.versus(ctx, nil, listed, plain)
+	if err == nil {
+		b.report.ratio("listing_cost_vs_sku", rates[1]/rates[0])
+		fmt.Println()
 	}
-	rates, err := measureRates(ctx, b, contenders)
-	if err != nil {
-		return err
-	}
-	b.report.rate(plain.name, plain.title, rates[1])
-	fmt.Println()
-	b.report.rate(listed.name, listed.title, rates[0])
-	b.report.ratio("listing_cost_vs_sku", median(rates[1])/median(rates[0]))
-	fmt.Println()
-	return nil
+	return err
 }
 
 // importListings times the command on files of two sizes, beside one call for each listing.
@@ -55,15 +43,15 @@ func (b *bench) importListings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	process, c, err := b.serve(ctx)
-	if err != nil {
+	var r running
+	defer r.stop()
+	if err := b.serve(ctx, &r, false); err != nil {
 		return err
 	}
-	defer (&running{process: process, client: c}).stop()
 	n := 0
 	single, err := closedLoop(ctx, 1, b.Duration, func(ctx context.Context) error {
 		n++
-		_, err := c.SKUMapping.SetListing(ctx, &skumappingv1.SetListingRequest{Listing: &skumappingv1.Listing{
+		_, err := r.client.SKUMapping.SetListing(ctx, &skumappingv1.SetListingRequest{Listing: &skumappingv1.Listing{
 			ChannelId: channel, ListingSku: listingName(n), Title: listingTitle(n),
 			Components: []*skumappingv1.Component{{Part: &skumappingv1.Component_Sku{Sku: skuName(n)}, Quantity: 1}},
 		}})
@@ -104,22 +92,23 @@ func (b *bench) timeImport(ctx context.Context, name string, listings int) (floa
 	if err := writeListings(path, listings); err != nil {
 		return 0, err
 	}
-	process, c, err := b.serve(ctx)
-	if err != nil {
+	var r running
+	defer r.stop()
+	token, err := b.token(access.Operator, nil)
+	if err := errors.Join(err, b.serve(ctx, &r, false)); err != nil {
 		return 0, err
 	}
-	defer (&running{process: process, client: c}).stop()
 
 	start := time.Now()
-	peak, err := runMeasured(exec.CommandContext(ctx, b.binary, "listings", "import", path, "--channel", channel, "--address", process.Address))
+	peak, err := runMeasured(exec.CommandContext(ctx, b.binary, "listings", "import", path, "--channel", channel, "--address", r.process.Address, "--token", token))
 	seconds := time.Since(start).Seconds()
 	if err != nil {
 		return 0, err
 	}
 	b.report.figure(name+"_seconds", fmt.Sprint(listings, " listings, seconds"), seconds)
 	b.report.figure(name+"_command_mb", "  the command's peak memory, MB", peak)
-	b.report.figure(name+"_server_mb", "  the server's peak memory, MB", process.PeakMegabytes())
-	return float64(listings) / seconds, auditListings(ctx, c, listings)
+	b.report.figure(name+"_server_mb", "  the server's peak memory, MB", r.process.PeakMegabytes())
+	return float64(listings) / seconds, auditListings(ctx, r.client, listings)
 }
 
 func runMeasured(cmd *exec.Cmd) (peakMegabytes float64, err error) {

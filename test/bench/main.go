@@ -16,6 +16,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/test/internal/pki"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
 
@@ -36,10 +37,11 @@ type bench struct {
 
 	dir, binary string
 	// settings are given to Tallyport beside those of its deployment.
-	settings []string
-	stack    *devstack.Stack
-	postgres *pgx.Conn
-	report   *report
+	settings  []string
+	stack     *devstack.Stack
+	authority *pki.Authority
+	postgres  *pgx.Conn
+	report    *report
 }
 
 func main() {
@@ -61,9 +63,10 @@ func (b *bench) benchmarks() []benchmark {
 	for _, w := range workloads() {
 		all = append(all, benchmark{w.name, func(ctx context.Context) error { return b.compare(ctx, w) }})
 	}
-	all = append(all, benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
+	all = append(all, benchmark{"batch", b.batch}, benchmark{"consumers", b.consumers}, benchmark{"overload", b.overload},
+		benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	if b.Full {
-		all = append(all, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
+		all = append(all, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
 			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
 			benchmark{"push", b.push}, benchmark{"oversell", b.oversell})
 	}
@@ -83,6 +86,9 @@ func (b *bench) Run(ctx context.Context) (err error) {
 	}
 	defer os.RemoveAll(b.dir)
 	if b.binary, err = rig.Build(ctx, b.dir); err != nil {
+		return err
+	}
+	if b.authority, err = pki.New(b.dir); err != nil {
 		return err
 	}
 	if b.stack, err = devstack.Start(ctx, devstack.Config{Dir: b.dir}); err != nil {

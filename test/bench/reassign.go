@@ -94,7 +94,7 @@ func newTask(n int) *dispatchv1.Task {
 }
 
 func (b *bench) startDispatch(ctx context.Context, d *dispatcher) (err error) {
-	if d.process, d.client, err = b.serve(ctx); err != nil {
+	if err = b.serve(ctx, &d.running, false); err != nil {
 		return err
 	}
 	dispatch := d.client.Dispatch

@@ -16,8 +16,10 @@ var targets = []struct {
 	atLeast bool
 	limit   float64
 }{
-	{"hot_vs_row_lock", true, 20},
-	{"hot_vs_lua", true, 0.7},
+	{"hot_vs_row_lock", true, 30},
+	{"hot_vs_lua", true, 1},
+	{"batch_vs_empty", true, 1},
+	{"large_vs_small", true, 0.8},
 	{"tallyport_p99_ms", false, 3},
 	{"peak_mb", false, 200},
 	{"expiry_worst_ms", false, 1000},

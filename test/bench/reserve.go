@@ -29,7 +29,7 @@ func (b *bench) compare(ctx context.Context, w workload) error {
 	handlers := slices.DeleteFunc(slices.Clone(handlers), func(h handler) bool { return h.kind != tallyport && !slices.Contains(b.Against, h.kind) })
 	var contenders []*contender
 	for _, handler := range handlers {
-		c, err := b.enter(ctx, handler.kind, w)
+		c, err := b.enter(ctx, handler.kind, w.apart())
 		if err != nil {
 			return err
 		}
@@ -39,6 +39,9 @@ func (b *bench) compare(ctx context.Context, w workload) error {
 	rates, err := measureRates(ctx, b, contenders)
 	if err != nil {
 		return err
+	}
+	for i := range rates[0] {
+		rates[0][i] *= float64(max(1, w.batch)) // orders, not calls
 	}
 	for i, handler := range handlers {
 		b.report.rate(w.name+"_"+handler.kind, handler.title, rates[i])
@@ -56,7 +59,7 @@ func (b *bench) latency(ctx context.Context) error {
 	fmt.Printf("\nLatency at %d orders a second, in ms\n", ordersPerSecond)
 	var contenders []*contender
 	for _, handler := range handlers[:2] {
-		c, err := b.enter(ctx, handler.kind, spread("hot", "", 1, 0))
+		c, err := b.enter(ctx, handler.kind, spread("hot", "", 1, 0).apart())
 		if err != nil {
 			return err
 		}

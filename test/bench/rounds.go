@@ -2,9 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
@@ -13,32 +18,71 @@ import (
 type running struct {
 	kind    string
 	process *rig.Process
-	client  *client.Client
+	// client is an admin's, and platform an order platform's with one channel.
+	client, platform *client.Client
+	// beside is SKU mapping, where it runs apart.
+	beside      *rig.Process
+	databaseURL string
 }
 
 func (r *running) name() string { return r.kind }
 
 func (r *running) stop() {
-	if r.client != nil {
-		_ = r.client.Close()
+	for _, c := range []*client.Client{r.client, r.platform} {
+		if c != nil {
+			_ = c.Close()
+		}
 	}
-	if r.process != nil {
-		_ = r.process.Stop()
+	for _, p := range []*rig.Process{r.process, r.beside} {
+		if p != nil {
+			_ = p.Stop()
+		}
 	}
 }
 
-// serve runs `tallyport serve all` with its default settings on empty databases.
-func (b *bench) serve(ctx context.Context) (*rig.Process, *client.Client, error) {
+func (b *bench) token(role access.Role, scope access.Scope) (string, error) {
+	return b.authority.Token(access.Identity{Subject: "bench", Role: role, Scope: scope}, time.Now().Add(24*time.Hour))
+}
+
+// serve runs Tallyport with tokens on empty databases: every service, or if alone, just inventory
+// and SKU mapping. Its settings are the default ones, but that an admin's rate has no limit.
+func (b *bench) serve(ctx context.Context, r *running, alone bool) error {
 	deployment, err := rig.NewDeployment(ctx, b.stack)
-	if err != nil {
-		return nil, nil, err
+	admin, adminErr := b.token(access.Admin, nil)
+	service, serviceErr := b.token(access.Service, nil)
+	serviceFile := filepath.Join(b.dir, "service.token")
+	if err := errors.Join(err, adminErr, serviceErr, os.WriteFile(serviceFile, []byte(service), 0o600)); err != nil {
+		return err
 	}
-	process, err := rig.Start(ctx, append(deployment.Env(), b.settings...), b.binary, "serve", "all")
-	if err != nil {
-		return nil, nil, err
+	r.databaseURL = deployment.DatabaseURL
+	env := slices.Concat(deployment.Env(), b.settings, []string{
+		"TALLYPORT_TOKEN_KEYS=" + b.authority.TokenKeys, "TALLYPORT_RATE_LIMITS=admin=0", "TALLYPORT_SERVICE_TOKEN_FILE=" + serviceFile,
+	})
+	var at client.Addresses
+	args := []string{"serve", "all"}
+	if alone {
+		if r.beside, err = rig.Start(ctx, env, b.binary, "serve", "sku-mapping"); err != nil {
+			return err
+		}
+		at.SKUMapping, args = r.beside.Address, []string{"serve", "inventory", "--sku-mapping-address", r.beside.Address}
 	}
-	c, err := client.New(process.Address)
-	return process, c, err
+	if r.process, err = rig.Start(ctx, env, b.binary, args...); err != nil {
+		return err
+	}
+	at.Default = r.process.Address
+	if r.client, err = client.NewSplit(at, client.WithToken(admin)); err != nil {
+		return err
+	}
+	r.platform, err = b.connectPlatform(r.process)
+	return err
+}
+
+func (b *bench) connectPlatform(process *rig.Process) (*client.Client, error) {
+	token, err := b.token(access.OrderPlatform, access.Scope{access.ByChannel: {channel}})
+	if err != nil {
+		return nil, err
+	}
+	return client.New(process.Address, client.WithToken(token))
 }
 
 func (b *bench) serveBaseline(ctx context.Context, r *running, databaseURL string) error {
@@ -51,6 +95,7 @@ func (b *bench) serveBaseline(ctx context.Context, r *running, databaseURL strin
 		return err
 	}
 	r.client, err = client.New(r.process.Address)
+	r.platform = r.client
 	return err
 }
 

@@ -19,6 +19,10 @@ type workload struct {
 	name, title string
 	stock       map[string]int64
 	orders      []order
+	// alone runs inventory without the services that follow its feed.
+	alone bool
+	// batch, if set, is how many orders Tallyport gets in each call.
+	batch int
 	// unavailable says why the workload cannot run here.
 	unavailable error
 }
@@ -52,6 +56,11 @@ func newOrder(units map[string]int64) order {
 }
 
 func skuName(n int) string { return fmt.Sprintf("SKU-%05d", n) }
+
+func (w workload) apart() workload {
+	w.alone = true
+	return w
+}
 
 // spread has one-unit orders over some SKUs, of which the first few have no stock.
 func spread(name, title string, skus, soldOut int) workload {

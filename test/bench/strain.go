@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/services/channelsync/simulator"
+)
+
+const (
+	ordersPerBatch = 16
+	largeRows      = 1_000_000
+	largeOrders    = 5_000_000
+	overloadFactor = 10
+	overloadLines  = 40
+	overloadConns  = 8
+	overloadTime   = 10 * time.Second
+)
+
+// versus runs Tallyport under each workload in turn, and returns the median rates. prepare is
+// given the first.
+func (b *bench) versus(ctx context.Context, prepare func(*contender) error, workloads ...workload) (medians []float64, err error) {
+	var contenders []*contender
+	for _, w := range workloads {
+		c, err := b.enter(ctx, tallyport, w)
+		if err != nil {
+			return nil, err
+		}
+		defer c.stop()
+		contenders = append(contenders, c)
+	}
+	if prepare != nil {
+		if err := prepare(contenders[0]); err != nil {
+			return nil, err
+		}
+	}
+	rates, err := measureRates(ctx, b, contenders)
+	for i := 0; i < len(workloads) && err == nil; i++ {
+		if i > 0 {
+			fmt.Println()
+		}
+		b.report.rate(workloads[i].name, workloads[i].title, rates[i])
+		medians = append(medians, median(rates[i]))
+	}
+	return medians, err
+}
+
+// batch compares orders in BatchReserve calls with empty single calls.
+func (b *bench) batch(ctx context.Context) error {
+	w := spread("batch", fmt.Sprintf("One hot SKU, %d orders a call", ordersPerBatch), 1, 0)
+	w.batch = ordersPerBatch
+	against := b.Against
+	defer func() { b.Against = against }()
+	b.Against = []string{empty}
+	return b.compare(ctx, w)
+}
+
+// consumers has reconciliation and four live channels follow every order of a hot SKU.
+func (b *bench) consumers(ctx context.Context) error {
+	fmt.Println("\nOne hot SKU, and the services that follow the feed")
+	stopMarkets := func() {}
+	defer func() { stopMarkets() }()
+	rates, err := b.versus(ctx, func(c *contender) (err error) {
+		if _, stopMarkets, err = openMarkets(ctx, c, "", simulator.New, c.workload.stock, nil); err != nil {
+			return err
+		}
+		// A channel's first event has reconciliation keep all of its reservations.
+		_, err = c.client.Reconciliation.IngestEvents(ctx, &rec.IngestEventsRequest{SourceId: "shop", Events: sale(channel, "first", skuName(0), unitPrice)})
+		c.drain = func(ctx context.Context) error { return b.awaitConsumers(ctx, c) }
+		return err
+	}, spread("with_consumers", "With them", 1, 0), spread("without_consumers", "Without", 1, 0).apart())
+	if err == nil {
+		b.report.ratio("consumers_vs_alone", rates[0]/rates[1])
+		fmt.Println()
+	}
+	return err
+}
+
+// awaitConsumers lets them catch up, so that their backlog slows no other run.
+func (b *bench) awaitConsumers(ctx context.Context, c *contender) error {
+	conn, err := pgx.Connect(ctx, c.databaseURL)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	behind, err := await(time.Now(), func() (level bool, err error) {
+		return level, conn.QueryRow(ctx, queries.Get("consumers_level")).Scan(&level)
+	})
+	b.report.Figures["consumers_behind_seconds"] = max(b.report.Figures["consumers_behind_seconds"], behind.Seconds())
+	return err
+}
+
+// large gives one of two databases a long past, written straight into its tables.
+func (b *bench) large(ctx context.Context) error {
+	fmt.Printf("\n10,000 SKUs, among %d stock rows and after %d orders\n", largeRows, largeOrders)
+	rates, err := b.versus(ctx, func(c *contender) error {
+		conn, err := pgx.Connect(ctx, c.databaseURL+"&search_path=inventory")
+		if err != nil {
+			return err
+		}
+		defer conn.Close(ctx)
+		if _, err := conn.Exec(ctx, queries.Get("fill_past"), pgx.QueryExecModeSimpleProtocol, largeRows-len(c.workload.stock), largeOrders); err != nil {
+			return err
+		}
+		_, err = conn.Exec(ctx, "VACUUM ANALYZE")
+		return err
+	}, spread("large", "With that past", 10_000, 0).apart(), spread("small", "With none", 10_000, 0).apart())
+	if err == nil {
+		b.report.ratio("large_vs_small", rates[0]/rates[1])
+		fmt.Println()
+	}
+	return err
+}
+
+// overload offers ten times the orders that Tallyport can take. They are long ones, since the client
+// could not send ten times as many short ones.
+func (b *bench) overload(ctx context.Context) error {
+	fmt.Printf("\nOrders of %d lines, at %d times capacity\n", overloadLines, overloadFactor)
+	w, units := spread("overload", "", overloadLines, 0).apart(), map[string]int64{}
+	for sku := range w.stock {
+		units[sku] = 1
+	}
+	w.orders = []order{newOrder(units)}
+	c, err := b.enter(ctx, tallyport, w)
+	if err != nil {
+		return err
+	}
+	defer c.stop()
+	capacity, err := closedLoop(ctx, b.Callers, b.Duration, c.call)
+	var conns [overloadConns]*client.Client
+	for i := 0; i < len(conns) && err == nil; i++ {
+		if conns[i], err = b.connectPlatform(c.process); err == nil {
+			defer conns[i].Close()
+		}
+	}
+	if err != nil {
+		return err
+	}
+
+	var taken, shed, shedMicros atomic.Int64
+	halfTime := make(chan float64, 1)
+	time.AfterFunc(overloadTime/2, func() { halfTime <- c.process.PeakMegabytes() })
+	start := time.Now()
+	_, err = openLoop(ctx, int(overloadFactor*capacity), overloadTime, func(ctx context.Context) error {
+		o, request := c.next()
+		sent := time.Now()
+		_, err := conns[sent.UnixMicro()%overloadConns].Inventory.Reserve(ctx, request)
+		if status.Code(err) == codes.ResourceExhausted {
+			shed.Add(1)
+			shedMicros.Add(time.Since(sent).Microseconds())
+			return nil
+		}
+		taken.Add(1)
+		return c.judge(o, err)
+	})
+	seconds := time.Since(start).Seconds()
+	b.report.figure("overload_capacity", "Capacity, orders a second", capacity)
+	b.report.figure("overload_answered_vs_capacity", "Answered, as a share of it", float64(taken.Load()+shed.Load())/seconds/capacity)
+	b.report.figure("overload_taken_vs_capacity", "Taken, as a share of it", float64(taken.Load())/seconds/capacity)
+	b.report.figure("overload_refusal_ms", "A refusal's mean time, ms", float64(shedMicros.Load())/1000/float64(max(1, shed.Load())))
+	b.report.figure("overload_half_time_mb", "Peak memory at half time, MB", <-halfTime)
+	b.report.figure("overload_end_mb", "And at the end", c.process.PeakMegabytes())
+	return errors.Join(err, c.audit(ctx))
+}
