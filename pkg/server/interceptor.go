@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -33,6 +34,7 @@ type interceptor struct {
 	// serving ends when shutdown begins.
 	serving                   context.Context
 	durations                 *durations
+	shedder                   *shedder
 	feedStreams, otherStreams atomic.Int64
 }
 
@@ -98,7 +100,10 @@ func (i *interceptor) call(ctx context.Context, method string, handle func(conte
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
-			err = apierr.Status(ctx, i.log, fmt.Errorf("%s: %w", method, err)).Err()
+			_, full := errors.AsType[*apierr.FullError](err)
+			if err = apierr.Status(ctx, i.log, fmt.Errorf("%s: %w", method, err)).Err(); full {
+				i.shedder.noteFull(method, err)
+			}
 		}
 		code, took := status.Code(err), time.Since(start)
 		i.durations.record(ctx, method, code, took)

@@ -164,8 +164,8 @@ func (s *Server) Serve(ctx context.Context) error {
 }
 
 func (s *Server) options(serving context.Context) []grpc.ServerOption {
-	calls := &interceptor{log: s.log, guard: s.security.guard, serving: serving, durations: s.telemetry.durations}
-	options := append(TransportOptions(), grpc.UnaryInterceptor(calls.unary), grpc.StreamInterceptor(calls.stream))
+	calls := &interceptor{log: s.log, guard: s.security.guard, serving: serving, durations: s.telemetry.durations, shedder: &shedder{durations: s.telemetry.durations}}
+	options := append(TransportOptions(), grpc.InTapHandle(calls.shedder.admit), grpc.UnaryInterceptor(calls.unary), grpc.StreamInterceptor(calls.stream))
 	return append(options, s.telemetry.options...)
 }
 

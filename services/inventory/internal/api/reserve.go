@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	maxOrderLines = 5000
 	maxBatchLines = 20_000
 	// maxBatchDemand bounds a batch once its kits are expanded.
 	maxBatchDemand = 100_000
@@ -33,7 +34,7 @@ func (s *Server) Reserve(ctx context.Context, req *inventoryv1.ReserveRequest) (
 func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserveRequest) (*inventoryv1.BatchReserveResponse, error) {
 	started, lines, demand := time.Now(), 0, 0
 	for _, request := range req.GetRequests() {
-		if apierr.Validate(request) == nil { // one that is too long by itself fails alone
+		if len(request.GetLines()) <= maxOrderLines { // a longer one fails alone
 			lines += len(request.GetLines())
 		}
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -107,6 +108,8 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 			updated = append(updated, e)
 		}
 	}
+	// In order of id they go on the end of each index, which spares PostgreSQL the search.
+	slices.SortFunc(created, func(a, b encoded) int { return cmp.Compare(a.id, b.id) })
 	if len(t.claimedOrders) > 0 {
 		batch.Queue(queries.Get("unclaim_orders"), orderColumns(slices.Collect(maps.Keys(t.claimedOrders)))...)
 	}
