@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
@@ -37,12 +37,19 @@ func Format(amount int64, currency string) string {
 	return strings.TrimSuffix(text[:len(text)-digits]+"."+text[len(text)-digits:], ".") + " " + currency
 }
 
-// Parse reads a decimal such as "14.99", to the nearest minor unit.
+// MaxAmount leaves room to add up millions of amounts.
+const MaxAmount = 1_000_000_000_000
+
+var decimalForm = regexp.MustCompile(`^\d{1,40}(\.\d{1,40})?([eE][+-]?\d\d?)?$`)
+
+// Parse reads a decimal such as "14.99", to the nearest minor unit. A half goes up.
 func Parse(decimal, currency string) (int64, error) {
-	const maxAmount = 1e12 // far below where a float stops being exact
-	value, err := strconv.ParseFloat(decimal, 64)
-	if amount := math.Round(value * math.Pow10(Digits(currency))); err == nil && amount >= 0 && amount <= maxAmount {
-		return int64(amount), nil
+	if decimalForm.MatchString(decimal) {
+		value, _ := new(big.Rat).SetString(decimal) // it has the form
+		value.Mul(value, big.NewRat(int64(math.Pow10(Digits(currency))), 1)).Add(value, big.NewRat(1, 2))
+		if amount := new(big.Int).Quo(value.Num(), value.Denom()); amount.Cmp(big.NewInt(MaxAmount)) <= 0 {
+			return amount.Int64(), nil
+		}
 	}
 	return 0, fmt.Errorf("%q is not an amount of %s", decimal, currency)
 }

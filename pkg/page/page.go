@@ -52,12 +52,16 @@ func Parse[K any](request Request) (Page[K], error) {
 	}
 	var t token[K]
 	raw, err := base64.RawURLEncoding.DecodeString(request.GetPageToken())
-	// PostgreSQL cannot take a NUL, and no key holds one.
-	if err != nil || json.Unmarshal(raw, &t) != nil || t.Filter != p.filter || strings.Contains(string(raw), `\u0000`) {
+	if err != nil || json.Unmarshal(raw, &t) != nil || t.Filter != p.filter || hasNUL(raw) {
 		return p, apierr.Invalid("page_token", "must come from the previous page of the same list, with the same filters")
 	}
 	p.After = t.After
 	return p, nil
+}
+
+// hasNUL looks in JSON for what PostgreSQL cannot take, and no key holds.
+func hasNUL(raw []byte) bool {
+	return strings.Contains(strings.ReplaceAll(string(raw), `\\`, ""), `\u0000`)
 }
 
 // AtMost lowers the page's size, for a list whose items are dear.

@@ -77,7 +77,11 @@ func (c Clock) Parse(text string) (time.Time, error) {
 		return time.Time{}, &UnclearTimeError{Flag: "--timezone"}
 	}
 	day, at := days[0], clocks[0]
-	return time.Date(day.Year(), day.Month(), day.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), zone), nil
+	moment := time.Date(day.Year(), day.Month(), day.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond(), zone)
+	if moment.Unix() <= 0 { // it would pass for a time that was left out
+		return time.Time{}, errors.New("must be later than the start of 1970")
+	}
+	return moment, nil
 }
 
 func readings(text string, layouts ...string) (times []time.Time) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
@@ -83,7 +84,11 @@ func (l Line) left(before time.Time) (units int64) {
 
 // Add adds a platform's line to the one for its listing.
 func (s *Snapshot) Add(line Line) {
-	line.Quantity, line.Shipped = max(0, line.Quantity), max(0, line.Shipped)
+	// One unit too many is still refused by inventory, and overflows no sum.
+	line.Quantity, line.Shipped = min(max(0, line.Quantity), sku.MaxQuantity+1), min(max(0, line.Shipped), sku.MaxQuantity+1)
+	if line.Amount < 0 || line.Amount > money.MaxAmount {
+		line.Amount = 0 // stock must be reserved all the same
+	}
 	line.Listing = sku.Listing(strings.TrimSpace(string(line.Listing)))
 	if known := s.line(line.Listing); known != nil {
 		known.Quantity, known.Shipped, known.Amount = known.Quantity+line.Quantity, known.Shipped+line.Shipped, known.Amount+line.Amount

@@ -1,9 +1,7 @@
 package worker
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -22,8 +20,8 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state store.
 		switch {
 		case s.ID == "" || apierr.Validate(&channelsyncv1.ListOrdersRequest{ChannelId: "any", OrderId: string(s.ID)}) != nil:
 			c.noteError(ctx, "fetch orders", fmt.Errorf("an order was left out, since its id %q is not usable", s.ID))
-		case s.Unreadable != nil || s.Created.IsZero():
-			err = c.Store.Unreadable(ctx, c.Channel, s.ID, c.session.Describe(cmp.Or(s.Unreadable, errors.New("it has no time"))))
+		case s.Fault() != nil:
+			err = c.Store.Unreadable(ctx, c.Channel, s.ID, c.session.Describe(s.Fault()))
 		default:
 			snapshots, err = append(snapshots, s), c.noteReserved(ctx, s, cut)
 		}
