@@ -9,9 +9,12 @@ import (
 	"regexp"
 	"time"
 
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/operatorservice/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/contrib/opentelemetry"
 	"go.temporal.io/sdk/interceptor"
@@ -19,12 +22,14 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
 
+	"github.com/tallyport/tallyport/pkg/gauge"
 	"github.com/tallyport/tallyport/pkg/server"
 )
 
 const (
-	checkTimeout = 2 * time.Second
-	setUpTimeout = 10 * time.Second
+	checkTimeout  = 2 * time.Second
+	scrapeTimeout = time.Second / 2
+	setUpTimeout  = 10 * time.Second
 )
 
 // Config says where Temporal is.
@@ -32,6 +37,8 @@ type Config struct {
 	Address   string `name:"temporal-address" required:"" placeholder:"ADDR" help:"Where Temporal listens."`
 	Namespace string `name:"temporal-namespace" default:"default" help:"Temporal namespace, one for each installation."`
 	Prefix    string `name:"temporal-task-queue-prefix" default:"tallyport" help:"Start of every task queue's name."`
+
+	Credentials `embed:""`
 }
 
 // Client is one service's connection, and the task queue of its workflows.
@@ -45,6 +52,9 @@ type Client struct {
 // Connect returns a client that connects on first use, so that a service starts while Temporal is down.
 func Connect(config Config, service string, env server.Env) (*Client, error) {
 	options := client.Options{HostPort: config.Address, Namespace: config.Namespace, Logger: sdklog.NewStructuredLogger(env.Log)}
+	if err := config.apply(&options); err != nil {
+		return nil, err
+	}
 	if env.Tracer != nil {
 		tracing, err := opentelemetry.NewTracingInterceptor(opentelemetry.TracerOptions{Tracer: env.Tracer})
 		if err != nil {
@@ -56,14 +66,33 @@ func Connect(config Config, service string, env server.Env) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to Temporal: %w", err)
 	}
-	return &Client{Client: c, TaskQueue: config.Prefix + "-" + service, namespace: config.Namespace, log: env.Log}, nil
+	connection := &Client{Client: c, TaskQueue: config.Prefix + "-" + service, namespace: config.Namespace, log: env.Log}
+	if err := connection.measure(env.Meter); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return connection, nil
+}
+
+func (c *Client) measure(meter metric.Meter) error {
+	up, err := meter.Int64ObservableGauge("tallyport.temporal.up", metric.WithDescription("1 if Temporal answered this scrape in time."))
+	if err == nil {
+		_, err = meter.RegisterCallback(func(ctx context.Context, observer metric.Observer) error {
+			ctx, cancel := context.WithTimeout(ctx, scrapeTimeout)
+			defer cancel()
+			observer.ObserveInt64(up, gauge.Of(c.Check(ctx) == nil), metric.WithAttributes(attribute.String("task_queue", c.TaskQueue)))
+			return nil
+		}, up)
+	}
+	return err
 }
 
 // Check fails soon if Temporal is down. Any other call would keep trying until its deadline.
 func (c *Client) Check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	_, err := c.CheckHealth(ctx, nil)
+	// Not CheckHealth, which Temporal Cloud refuses to an API key. Every client makes this call to connect.
+	_, err := c.WorkflowService().GetSystemInfo(ctx, new(workflowservice.GetSystemInfoRequest))
 	return err
 }
 

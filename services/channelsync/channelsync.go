@@ -3,6 +3,7 @@ package channelsync
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -50,7 +51,7 @@ func Open(ctx context.Context, config Config, env server.Env) (server.Service, e
 		return nil, err
 	}
 	s := &service{api: &api.Server{Store: db, Others: others}, supervisor: &worker.Supervisor{Store: db, Others: others, Log: env.Log}}
-	if err = s.api.Measure(env.Meter); err == nil && config.Listen != "" {
+	if err = errors.Join(db.Measure(env.Meter), s.api.Measure(env.Meter)); err == nil && config.Listen != "" {
 		s.webhook, err = env.ListenHTTP(ctx, "channel webhooks", config.Listen, s.supervisor.Webhook())
 	}
 	if err != nil {

@@ -44,6 +44,10 @@ func Open(ctx context.Context, config Config, env server.Env) (server.Service, e
 	if err != nil {
 		return nil, errors.Join(err, others.Close())
 	}
+	if err := db.Measure(env.Meter); err != nil {
+		db.Close()
+		return nil, errors.Join(err, others.Close())
+	}
 	return &service{env: env, others: others, api: &api.Server{
 		Log: env.Log, Store: db, Writer: writer.New(db, others.Inventory), Hub: pushes.NewHub(db),
 	}}, nil

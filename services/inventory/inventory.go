@@ -65,7 +65,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	s.api.Traffic = traffic.NewRecorder(func(ctx context.Context, minutes []traffic.Minute) error {
 		return s.api.Store.SaveTraffic(ctx, replica, minutes)
 	})
-	return s, nil
+	return s, s.api.Store.Measure(env.Meter)
 }
 
 func (s *service) Name() string { return inventoryv1.InventoryService_ServiceDesc.ServiceName }

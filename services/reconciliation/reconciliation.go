@@ -84,6 +84,9 @@ func (s *service) open(ctx context.Context, config Config) error {
 	}
 	s.closers, s.steps = append(s.closers, db.Close), &flow.Steps{Store: db, Inventory: others.Inventory}
 	s.api = &api.Server{Store: db, Intake: intake.New(db, others), Watcher: &watch.Watcher{Store: db, Others: others, Steps: s.steps}}
+	if err := db.Measure(s.env.Meter); err != nil {
+		return err
+	}
 	if config.OrderSystemAddress != "" {
 		conn, err := s.dialOrderSystem()
 		if err != nil {

@@ -31,6 +31,10 @@ func Open(ctx context.Context, config Config, env server.Env) (server.Service, e
 	if err != nil {
 		return nil, err
 	}
+	if err := db.Measure(env.Meter); err != nil {
+		db.Close()
+		return nil, err
+	}
 	return &service{env: env, store: db}, nil
 }
 

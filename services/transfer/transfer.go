@@ -62,8 +62,10 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if s.temporal, err = durable.Connect(config.Temporal, "transfer", env); err != nil {
 		return nil, err
 	}
-	s.store, err = store.Open(ctx, config.DatabaseURL, patience)
-	return s, err
+	if s.store, err = store.Open(ctx, config.DatabaseURL, patience); err != nil {
+		return nil, err
+	}
+	return s, s.store.Measure(env.Meter)
 }
 
 func (s *service) runner() flow.Runner {

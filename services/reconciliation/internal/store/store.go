@@ -21,8 +21,9 @@ import (
 const (
 	schema = "reconciliation"
 
-	orderRetention  = 180 * 24 * time.Hour
-	minuteRetention = 400 * 24 * time.Hour
+	orderRetention   = 180 * 24 * time.Hour
+	findingRetention = 400 * 24 * time.Hour
+	minuteRetention  = 400 * 24 * time.Hour
 )
 
 var (
@@ -62,6 +63,7 @@ func (s *Store) Prune(ctx context.Context) error {
 		idempotency.Prune(ctx, s.db.Reports),
 		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_orders"), orderRetention),
 		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_dead_letters"), feed.Retention),
+		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_findings"), findingRetention),
 		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_minutes"), minuteRetention),
 		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_models"), feed.Retention),
 	)

@@ -22,6 +22,9 @@ WHERE (channel_id, order_id) IN (
 -- name: prune_dead_letters
 DELETE FROM dead_letters WHERE id IN (SELECT id FROM dead_letters WHERE time < now() - $1::interval LIMIT 10000);
 
+-- name: prune_findings
+DELETE FROM findings WHERE id IN (SELECT id FROM findings WHERE NOT lasting AND update_time < now() - $1::interval LIMIT 10000);
+
 -- name: prune_minutes
 DELETE FROM minutes WHERE (channel_id, minute) IN (SELECT channel_id, minute FROM minutes WHERE minute < now() - $1::interval LIMIT 10000);
 

@@ -101,6 +101,7 @@ CREATE TABLE findings (
 );
 CREATE UNIQUE INDEX findings_once ON findings (kind, subject) WHERE lasting;
 CREATE INDEX findings_by_order ON findings ((finding ->> 'order'));
+CREATE INDEX findings_to_prune ON findings (update_time) WHERE NOT lasting;
 CREATE INDEX findings_to_notify ON findings (id) WHERE NOT notified;
 
 -- A compensation is kept in its ticket, and the sagas are driven from here.
@@ -125,6 +126,7 @@ CREATE UNIQUE INDEX one_live_compensation ON tickets (subject) WHERE live;
 CREATE INDEX tickets_by_subject ON tickets (subject);
 CREATE INDEX tickets_ready ON tickets (queued, ready_time, id) WHERE ready_time IS NOT NULL AND start_time IS NULL;
 CREATE INDEX tickets_running ON tickets (start_time) WHERE start_time IS NOT NULL;
+CREATE INDEX tickets_for_people ON tickets (state) WHERE state IN ('needs_approval', 'needs_action', 'needs_review');
 CREATE INDEX tickets_to_notify ON tickets (id) WHERE NOT notified;
 
 -- How many times orders have been chosen to cover a shortfall.
