@@ -4,7 +4,12 @@ SHELL := /usr/bin/env bash
 MODULE := github.com/tallyport/tallyport
 PACKAGES := ./... ./test/...
 LAST_RELEASE = $(shell git describe --tags --abbrev=0 --match 'v*' 2>/dev/null)
+VERSION ?= $(shell git describe --tags --match 'v*' --always --dirty 2>/dev/null || echo unknown)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+PREFIX ?= $(shell [ -w /usr/local/lib ] && echo /usr/local || echo "$$HOME/.local")
+FUZZTIME ?= 15s
 
+.PHONY: dist install fuzz test-tools
 .PHONY: build setup demo test lint generate bench bench-full lint-tools
 
 build:
@@ -13,6 +18,18 @@ build:
 setup:
 	@scripts/setup.sh
 
+dist:
+	@scripts/release.sh dist '$(VERSION)' $(PLATFORMS)
+
+install:
+	@scripts/release.sh install '$(VERSION)' '$(PREFIX)'
+
+fuzz:
+	@scripts/fuzz.sh '$(FUZZTIME)' '$(FUZZ)'
+
+test-tools:
+	@scripts/setup.sh test
+
 demo: setup build
 	@bin/tallyport demo
 
@@ -20,7 +37,7 @@ demo: setup build
 # The forest has no goroutines, and the race detector makes it far slower.
 test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false -gcflags=$(MODULE)/pkg/forest=-race=false
 test: export GORACE := halt_on_error=1 atexit_sleep_ms=0
-test: setup
+test: test-tools
 	go test -vet=off -parallel 4 -timeout 20m $(PACKAGES)
 
 bench: setup

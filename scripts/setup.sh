@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Installs the servers and tools that the Makefile needs. With "lint" it also insists on the linters.
+# Installs PostgreSQL, Redis and Temporal into .tools/, and in a checkout the tools that the Makefile
+# needs. With "test" or "lint" it insists on the tools for that.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages="postgresql=18.6 redis-server=8.8.0 temporalio-cli=1.7.0 buf=1.66.0 grpcurl=1.9.3 golangci-lint=2.12.2"
+packages="postgresql=18.6 redis-server=8.8.0 temporalio-cli=1.7.0 grpcurl=1.9.3"
+[ ! -f go.mod ] || packages+=" buf=1.66.0 golangci-lint=2.12.2 docker-compose=5.5.1 kustomize=5.8.1"
 tools=$PWD/.tools
 export PATH=$tools/env/bin:$tools/bin:$PATH
 mkdir -p "$tools"
@@ -12,7 +14,7 @@ have() { command -v "$1" >/dev/null; }
 say() { echo "setup: $*" >&2; }
 is_root() { [ "$(id -u)" = 0 ]; }
 
-have go || { say "install Go 1.26 or newer from https://go.dev/dl, then run this again"; exit 1; }
+have go || [ ! -f go.mod ] || { say "install Go 1.26 or newer from https://go.dev/dl, then run this again"; exit 1; }
 
 others_can_enter() {
   [ -n "$(find "$1" -maxdepth 0 -perm -001)" ] && { [ "$1" = / ] || others_can_enter "$(dirname "$1")"; }
@@ -58,13 +60,20 @@ from_system() {
   fi >&2
 }
 
+have_compose() { [[ $(docker-compose version --short 2>/dev/null) =~ ^v?[2-9] ]]; }
+
+# Docker has Compose as a plug-in, under another name.
+from_docker() {
+  docker compose version &>/dev/null && mkdir -p "$tools/bin" &&
+    printf '#!/bin/sh\nexec docker compose "$@"\n' >"$tools/bin/docker-compose" && chmod +x "$tools/bin/docker-compose"
+}
+
 missing=()
 
 # from_go PROGRAM PACKAGE
 from_go() {
   have "$1" && return 0
-  say "building $1, which can take a few minutes"
-  GOWORK=off GOBIN=$tools/bin go install "$2" || missing+=("$1: go install $2")
+  have go && say "building $1, which can take a few minutes" && GOWORK=off GOBIN=$tools/bin go install "$2" || missing+=("$1: go install $2")
 }
 
 for conda in micromamba mamba conda; do
@@ -81,7 +90,12 @@ have redis-server || from_system redis-server redis ||
   missing+=("Redis 7 or newer: sudo apt-get install redis-server, or brew install redis")
 have temporal || ! have brew || brew install temporal >&2 || true
 from_go temporal github.com/temporalio/cli/cmd/temporal@v1.5.1
-from_go grpcurl github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3
+! have go || from_go grpcurl github.com/fullstorydev/grpcurl/cmd/grpcurl@v1.9.3
+if [ "${1:-}" = test ]; then
+  from_go kustomize sigs.k8s.io/kustomize/kustomize/v5@v5.8.1
+  have_compose || from_docker || { have brew && brew install docker-compose >&2; } ||
+    missing+=("Docker Compose 2 or newer, which needs no engine here: https://docs.docker.com/compose/install")
+fi
 if [ "${1:-}" = lint ]; then
   from_go buf github.com/bufbuild/buf/cmd/buf@v1.66.0
   from_go golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2

@@ -54,6 +54,9 @@ type commands struct {
 		Evaluate operator.Evaluate `cmd:"" help:"Print the isolation forest's area under the ROC curve on labelled data."`
 	} `cmd:"" help:"Evaluate the anomaly model."`
 	Audit operator.Audit `cmd:"" help:"Rebuild every balance, and fail on any difference."`
+
+	Health  operator.Health `cmd:"" help:"Fail unless a server is ready for calls."`
+	Version printVersion    `cmd:"" help:"Print the version."`
 }
 
 func main() {

@@ -8,16 +8,16 @@ import (
 	"slices"
 )
 
-// Find returns the path of a program: the one that `make setup` installed, else the one on PATH,
-// else the newest where Debian or Homebrew keep PostgreSQL.
+// setupScript installs the programs into .tools, in a checkout and in a release alike.
+const setupScript = "scripts/setup.sh"
+
+// Find returns the path of a program: the one that the setup script installed, else the one on
+// PATH, else the newest where Debian or Homebrew keep PostgreSQL.
 func Find(program string) (string, error) {
-	executable, _ := os.Executable() // without it, the other places remain
-	workDir, _ := os.Getwd()
+	homes := homes()
 	var candidates []string
-	for _, dir := range []string{filepath.Dir(executable), workDir} {
-		if root, ok := checkoutAround(dir); ok {
-			candidates = append(candidates, filepath.Join(root, ".tools/env/bin", program), filepath.Join(root, ".tools/bin", program))
-		}
+	for _, home := range homes {
+		candidates = append(candidates, filepath.Join(home, ".tools/env/bin", program), filepath.Join(home, ".tools/bin", program))
 	}
 	candidates = append(candidates, program)
 	for _, pattern := range []string{"/usr/lib/postgresql/*/bin", "/opt/homebrew/opt/postgresql@*/bin", "/usr/local/opt/postgresql@*/bin"} {
@@ -30,15 +30,31 @@ func Find(program string) (string, error) {
 			return filepath.EvalSymlinks(path)
 		}
 	}
-	return "", fmt.Errorf("%s is not installed: run `make setup`, or put it on PATH", program)
+	if len(homes) == 0 {
+		return "", fmt.Errorf("%s is not on PATH: Tallyport needs PostgreSQL, Redis and the Temporal CLI here, "+
+			"which conda-forge has as postgresql, redis-server and temporalio-cli", program)
+	}
+	return "", fmt.Errorf("%s is not installed: run %s, or put it on PATH", program, filepath.Join(homes[0], setupScript))
 }
 
-// checkoutAround finds the Tallyport checkout that contains dir.
-func checkoutAround(dir string) (string, bool) {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "proto", "tallyport")); err == nil {
-			return dir, true
+// homes are the folder whose bin holds this program, if that is a release or a checkout, and the
+// checkout that it is run in.
+func homes() (homes []string) {
+	executable, _ := os.Executable() // without it, the other places remain
+	if executable, err := filepath.EvalSymlinks(executable); err == nil {
+		if home := filepath.Dir(filepath.Dir(executable)); exists(home, setupScript) {
+			homes = append(homes, home)
 		}
 	}
-	return "", false
+	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(dir, "proto/tallyport") {
+			return append(homes, dir)
+		}
+	}
+	return homes
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
 }
