@@ -2,11 +2,23 @@
 # are published on loopback only.
 name: tallyport
 
+x-often: &often
+  interval: 5s
+  timeout: 5s
+  start_period: 1m
+
 x-service: &service
   build: {context: ., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  # Calls in flight get 10 s.
+  stop_grace_period: 15s
   depends_on:
     postgres: {condition: service_healthy}
+  healthcheck:
+    <<: *often
+    test: [CMD, /tallyport, health]
 
 x-settings: &settings
   TALLYPORT_LISTEN: ":7070"
@@ -84,6 +96,10 @@ services:
     command: [server, start-dev, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db]
     ports: ["127.0.0.1:8233:8233"]
     volumes: [temporal:/home/temporal]
+    restart: unless-stopped
+    healthcheck:
+      <<: *often
+      test: [CMD, temporal, operator, cluster, health, --address, "127.0.0.1:7233"]
 
   postgres:
     image: postgres:18
@@ -93,15 +109,19 @@ services:
     volumes:
       - postgres:/var/lib/postgresql
       - ./deploy/databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
+    restart: unless-stopped
     healthcheck:
+      <<: *often
       # Over TCP, which the image's first-run server does not listen on.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=tallyport]
-      interval: 2s
-      retries: 30
 
   redis:
     image: redis:8
     command: [redis-server, --save, ""]
+    restart: unless-stopped
+    healthcheck:
+      <<: *often
+      test: [CMD, redis-cli, ping]
 
 volumes:
   postgres:

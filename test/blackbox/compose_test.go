@@ -1,0 +1,92 @@
+package blackbox
+
+import (
+	"encoding/json"
+	"log/slog"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/test/internal/rig"
+)
+
+const checkout = "../../"
+
+func checkedIn(t testing.TB, path string) string {
+	return string(must(os.ReadFile(checkout + path))(t))
+}
+
+func TestTheComposeStackRunsAsProcesses(t *testing.T) {
+	t.Parallel()
+	var stack struct {
+		Services map[string]struct {
+			Build       *struct{}
+			Command     []string
+			Environment map[string]string
+			Healthcheck struct{ Test []string }
+			Ports       []struct {
+				HostIP string `json:"host_ip"`
+			}
+		}
+	}
+	d := must(rig.NewDeployment(t.Context(), sharedStack))(t)
+	database := must(url.Parse(d.DatabaseURL))(t)
+	password, _ := database.User.Password()
+	rendered := runProgram(t, "env", "CHANNEL_SYNC_KEYS="+rig.Key, "POSTGRES_PASSWORD="+password,
+		must(devstack.Find("docker-compose"))(t), "--file", checkout+"docker-compose.yml", "config", "--format", "json").succeeded(t)
+	ok(t, json.Unmarshal([]byte(rendered), &stack))
+	database.User = nil // which the stack's own settings must supply
+
+	l, workloads := newLayout(t), map[string]workload{}
+	l.places["temporal:7233"], l.places["redis://redis:6379"] = d.TemporalAddress, d.RedisURL
+	for _, name := range serviceNames {
+		name = strings.ReplaceAll(name, "-", "_")
+		contains(t, checkedIn(t, "deploy/databases.sql"), "CREATE DATABASE "+name+";")
+		l.places["postgres://postgres/"+name] = database.String()
+	}
+	for name, service := range stack.Services {
+		equal(t, name+" has a health check", len(service.Healthcheck.Test) > 1, true)
+		for _, port := range service.Ports {
+			equal(t, "where "+name+" is published", port.HostIP, "127.0.0.1")
+		}
+		if service.Build == nil {
+			continue
+		}
+		for setting, value := range service.Environment {
+			if strings.HasSuffix(setting, "_URL") {
+				service.Environment[setting] = l.place(value)
+			}
+		}
+		equal(t, "--insecure, without which it could not leave loopback", service.Environment["TALLYPORT_INSECURE"], "true")
+		workloads[name] = workload{host: name, args: service.Command, env: service.Environment}
+	}
+	l.start(workloads)
+
+	l.trade()
+
+	healthCheck := func(name string) result {
+		command := stack.Services[name].Healthcheck.Test
+		equal(t, "the program", command[:2], []string{"CMD", "/tallyport"})
+		return runProgram(t, "env", append(append(workloads[name].environ(), must(buildBinary())(t)), command[2:]...)...)
+	}
+	for name := range workloads {
+		eventually(t, name+" is healthy", func() bool { return healthCheck(name).code == 0 })
+	}
+	ok(t, l.processes["dispatch"].Stop())
+	healthCheck("dispatch").failed(t, "connection refused")
+}
+
+func TestAServerThatIsUpButNotReadyIsNotHealthy(t *testing.T) {
+	t.Parallel()
+	waiting := must(server.Listen(t.Context(), server.Config{Listen: anyPort, MetricsListen: anyPort}, slog.New(slog.DiscardHandler)))(t)
+	defer waiting.Close()
+
+	eventually(t, "it says so", func() bool {
+		checked := tallyport(t, "health", "--metrics-listen", must(url.Parse(waiting.MetricsURL()))(t).Host)
+		equal(t, "exit code", checked.code, 1)
+		return strings.Contains(checked.stderr, "not ready")
+	})
+}
