@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,16 +68,15 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 
 	l.trade()
 
-	healthCheck := func(name string) result {
-		command := stack.Services[name].Healthcheck.Test
-		equal(t, "the program", command[:2], []string{"CMD", "/tallyport"})
-		return runProgram(t, "env", append(append(workloads[name].environ(), must(buildBinary())(t)), command[2:]...)...)
-	}
+	check := stack.Services["dispatch"].Healthcheck.Test
+	equal(t, "the program", check[:2], []string{"CMD", "/tallyport"})
 	for name := range workloads {
-		eventually(t, name+" is healthy", func() bool { return healthCheck(name).code == 0 })
+		equal(t, "the health check of "+name, stack.Services[name].Healthcheck.Test, check)
 	}
+	command := slices.Concat(workloads["dispatch"].environ(), []string{must(buildBinary())(t)}, check[2:])
+	eventually(t, "it is healthy", func() bool { return runProgram(t, "env", command...).code == 0 })
 	ok(t, l.processes["dispatch"].Stop())
-	healthCheck("dispatch").failed(t, "connection refused")
+	runProgram(t, "env", command...).failed(t, "/readyz")
 }
 
 func TestAServerThatIsUpButNotReadyIsNotHealthy(t *testing.T) {

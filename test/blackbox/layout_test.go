@@ -19,7 +19,8 @@ import (
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
 
-var serviceNames = []string{"channel-sync", "dispatch", "inventory", "reconciliation", "sku-mapping", "transfer"}
+// serviceNames has each service after those that it calls.
+var serviceNames = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync"}
 
 // workload is a service as a file of the deployment describes it.
 type workload struct {
@@ -31,19 +32,20 @@ type workload struct {
 
 // layout runs workloads as processes, with nothing of their settings changed but where things are.
 type layout struct {
-	t *testing.T
+	t        *testing.T
+	internet internet
 	// places maps each host and port of the deployment to this machine's.
 	places    map[string]string
 	processes map[string]*rig.Process
 }
 
 func newLayout(t *testing.T) *layout {
-	return &layout{t: t, places: map[string]string{}, processes: map[string]*rig.Process{}}
+	return &layout{t: t, internet: newInternet(t), places: map[string]string{}, processes: map[string]*rig.Process{}}
 }
 
-func (l *layout) freeAddress() string {
-	port := must(devstack.ReservePort(l.t.Context()))(l.t)
-	l.t.Cleanup(port.Release)
+func keptAddress(t *testing.T) string {
+	port := must(devstack.ReservePort(t.Context()))(t)
+	t.Cleanup(port.Release)
 	return port.Address()
 }
 
@@ -57,18 +59,19 @@ func (l *layout) place(address string) string {
 
 // start gives each workload's env its local addresses, and runs it.
 func (l *layout) start(workloads map[string]workload) {
-	equal(l.t, "services", slices.Sorted(maps.Keys(workloads)), serviceNames)
+	equal(l.t, "services", slices.Sorted(maps.Keys(workloads)), slices.Sorted(slices.Values(serviceNames)))
 	for _, w := range workloads {
 		for _, setting := range []string{"TALLYPORT_LISTEN", "TALLYPORT_METRICS_LISTEN"} {
 			host, port, err := net.SplitHostPort(w.env[setting])
 			ok(l.t, err)
 			equal(l.t, "the host of "+setting, host, "")
-			w.env[setting] = l.freeAddress()
+			w.env[setting] = keptAddress(l.t)
 			l.places[net.JoinHostPort(w.host, port)] = w.env[setting]
 		}
 	}
 	queues := rand.Text() // Temporal is shared with other tests
-	for name, w := range workloads {
+	for _, name := range serviceNames {
+		w := workloads[name]
 		for setting, value := range w.env {
 			if strings.HasSuffix(setting, "_ADDRESS") {
 				w.env[setting] = l.place(value)
@@ -89,12 +92,10 @@ func (w workload) environ() (env []string) {
 // trade has every service call each one that it depends on.
 func (l *layout) trade(options ...grpc.DialOption) {
 	t, at := l.t, func(name string) string { return l.processes[name].Address }
-	c := must(client.NewSplit(client.Addresses{
+	e := newEstate(t, rig.Deployment{Name: strings.ToLower(rand.Text())}, l.internet, client.Addresses{
 		SKUMapping: at("sku-mapping"), Inventory: at("inventory"), Dispatch: at("dispatch"),
 		Transfer: at("transfer"), Reconciliation: at("reconciliation"), ChannelSync: at("channel-sync"),
-	}, options...))(t)
-	defer c.Close()
-	e := newEstate(t, c, rig.Deployment{Name: strings.ToLower(rand.Text())})
+	}, options...)
 	e.settle()
 
 	ok(t, e.market.reserve("by hand", lines{"*MUG": 1}, confirmed))
@@ -119,11 +120,14 @@ type estate struct {
 	books  *books
 }
 
-func newEstate(t *testing.T, c *client.Client, d rig.Deployment) *estate {
+// newEstate's calls are repeated while a service is unavailable.
+func newEstate(t *testing.T, d rig.Deployment, outside internet, at client.Addresses, options ...grpc.DialOption) *estate {
+	c := must(client.NewSplit(at, append(options, client.WithRetries(patience))...))(t)
+	t.Cleanup(func() { _ = c.Close() })
 	n := &node{Client: c}
 	s := &shop{InventoryServiceClient: c.Inventory, t: t, ctx: t.Context(), deployment: d, node: n, mapping: n, channel: "shop"}
 	s.open(nil)
-	m := (&hub{shop: s, syncer: c.ChannelSync, internet: newInternet(t)}).market(simulator.Shopify, "east")
+	m := (&hub{shop: s, syncer: c.ChannelSync, internet: outside}).market(simulator.Shopify, "east")
 	return &estate{
 		shop: s, market: m, books: &books{ReconciliationServiceClient: c.Reconciliation, shop: s},
 		voyage: (&voyage{TransferServiceClient: c.Transfer, shop: s, t: t, ctx: s.ctx}).named("t"),

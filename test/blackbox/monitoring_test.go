@@ -18,6 +18,7 @@ import (
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	tr "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
 
@@ -102,9 +103,9 @@ func notAmong(labels []string, text string) []string {
 
 func TestAlertsAndPanelsUseWhatAServerExports(t *testing.T) {
 	t.Parallel()
-	d := must(rig.NewDeployment(t.Context(), sharedStack))(t)
+	d, outside := must(rig.NewDeployment(t.Context(), sharedStack))(t), newInternet(t)
 	process := startProcess(t, d.Env(), "serve", "all")
-	e := newEstate(t, connect(t, process.Address), d)
+	e := newEstate(t, d, outside, client.Addresses{Default: process.Address})
 	e.settle()
 	shows := func(series, want string) {
 		t.Helper()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/services/reconciliation"
 	"github.com/tallyport/tallyport/test/internal/rig"
@@ -23,10 +24,10 @@ func postgresTool(t testing.TB, name string, args ...string) {
 // and the platform all remember what came after.
 func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	t.Parallel()
-	d, address := must(rig.NewDeployment(t.Context(), sharedStack))(t), newLayout(t).freeAddress()
+	d, outside, address := must(rig.NewDeployment(t.Context(), sharedStack))(t), newInternet(t), keptAddress(t)
 	env := append(d.Env(), "TALLYPORT_LISTEN="+address)
 	process := startProcess(t, env, "serve", "all")
-	e := newEstate(t, connect(t, address), d)
+	e := newEstate(t, d, outside, client.Addresses{Default: address})
 	e.settle()
 	e.depot.create("kept", "A")
 

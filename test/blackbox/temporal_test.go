@@ -1,18 +1,13 @@
 package blackbox
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"net"
 	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -21,34 +16,9 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/tallyport/tallyport/test/internal/pki"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
-
-// selfSigned is a certificate that is its own authority, and its files.
-type selfSigned struct {
-	pair      tls.Certificate
-	pool      *x509.CertPool
-	cert, key string
-}
-
-func newSelfSigned(t *testing.T, name string) selfSigned {
-	public, private, err := ed25519.GenerateKey(nil)
-	ok(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().AddDate(0, 0, 1), DNSNames: []string{name}}
-	if ip := net.ParseIP(name); ip != nil {
-		template.DNSNames, template.IPAddresses = nil, []net.IP{ip}
-	}
-	save := func(kind string, der []byte) string {
-		return file(t, string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
-	}
-	s := selfSigned{
-		cert: save("CERTIFICATE", must(x509.CreateCertificate(rand.Reader, template, template, public, private))(t)),
-		key:  save("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(private))(t)), pool: x509.NewCertPool(),
-	}
-	s.pair = must(tls.LoadX509KeyPair(s.cert, s.key))(t)
-	s.pool.AddCert(s.pair.Leaf)
-	return s
-}
 
 // startFront ends TLS for Temporal, and passes on the calls that admit allows.
 func startFront(t *testing.T, config *tls.Config, admit func(method string, headers metadata.MD) bool) string {
@@ -82,11 +52,13 @@ func TestTemporalTakesANamespaceAndCredentials(t *testing.T) {
 	v := newShop(t, nil).voyage(stock{"MUG": 5})
 	d := v.shop.deployment
 	v.temporal("operator", "namespace", "create", "--namespace", d.Name)
-	theirs, ours, stranger := newSelfSigned(t, "temporal.test"), newSelfSigned(t, "tallyport"), newSelfSigned(t, "tallyport")
+	authority := must(pki.New(t.TempDir()))(t)
+	theirs, ours := must(authority.Issue("temporal"))(t), must(authority.Issue("tallyport"))(t)
+	stranger := must(must(pki.New(t.TempDir()))(t).Issue("tallyport"))(t)
 	serve := func(front string, flags ...string) *rig.Process {
 		process := startProcess(t, d.Env(), append([]string{
 			"serve", "transfer", "--inventory-address", v.shop.node.address, "--dispatch-address", v.dispatch.address,
-			"--temporal-address", front, "--temporal-namespace", d.Name, "--temporal-tls-ca", theirs.cert, "--temporal-tls-server-name", "temporal.test",
+			"--temporal-address", front, "--temporal-namespace", d.Name, "--temporal-tls-ca", authority.CA, "--temporal-tls-server-name", "localhost",
 		}, flags...)...)
 		v = v.at(process.Address)
 		return process
@@ -98,19 +70,19 @@ func TestTemporalTakesANamespaceAndCredentials(t *testing.T) {
 	read := func(path string) string { return string(must(os.ReadFile(path))(t)) }
 
 	// A cluster, which asks for a certificate.
-	cluster := startFront(t, &tls.Config{Certificates: []tls.Certificate{theirs.pair}, ClientCAs: ours.pool, ClientAuth: tls.RequireAndVerifyClientCert},
-		func(string, metadata.MD) bool { return true })
-	process := serve(cluster, "--temporal-tls-cert", stranger.cert, "--temporal-tls-key", stranger.key)
+	cluster := startFront(t, must(theirs.Server())(t), func(string, metadata.MD) bool { return true })
+	process := serve(cluster, "--temporal-tls-cert", stranger.Cert, "--temporal-tls-key", stranger.Key)
 	wantReason(t, v.as("create").create(lines{"MUG": 5}), "UNAVAILABLE")
-	replace(stranger.cert, read(ours.cert))
-	replace(stranger.key, read(ours.key))
+	replace(stranger.Cert, read(ours.Cert))
+	replace(stranger.Key, read(ours.Key))
 	eventually(t, "the new certificate is used", func() bool { return v.as("create").create(lines{"MUG": 5}) == nil })
 	contains(t, v.temporal("workflow", "describe", "--namespace", d.Name, "--workflow-id", "transfer/"+v.id), d.Name+"-transfer")
 	ok(t, process.Stop())
 
 	// Temporal Cloud, which asks for an API key and allows it neither the health nor the operator service.
 	var refusedKey atomic.Bool
-	cloud := startFront(t, &tls.Config{Certificates: []tls.Certificate{theirs.pair}}, func(method string, headers metadata.MD) bool {
+	theirs.CA = ""
+	cloud := startFront(t, must(theirs.Server())(t), func(method string, headers metadata.MD) bool {
 		if !slices.Equal(headers.Get("authorization"), []string{"Bearer new-key"}) {
 			refusedKey.Store(true)
 			return false
