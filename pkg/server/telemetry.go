@@ -69,7 +69,7 @@ func (s *Server) startTelemetry(ctx context.Context, config Config) (*telemetry,
 	// Kubernetes cannot probe gRPC over TLS.
 	mux.HandleFunc("GET /livez", func(http.ResponseWriter, *http.Request) {})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if answer, _ := s.health.Check(r.Context(), nil); answer.GetStatus() != healthpb.HealthCheckResponse_SERVING {
+		if answer, _ := s.health.Check(r.Context(), new(healthpb.HealthCheckRequest)); answer.GetStatus() != healthpb.HealthCheckResponse_SERVING {
 			http.Error(w, "not serving", http.StatusServiceUnavailable)
 		}
 	})
