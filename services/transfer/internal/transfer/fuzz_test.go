@@ -9,7 +9,9 @@ func FuzzAContainerNumberHasOneCheckDigit(f *testing.F) {
 	for _, text := range []string{"CSQU3054383", "csqu 305438-3", "CSQU305438", "CſQU3054383", "CSQU3054383\n"} {
 		f.Add(text)
 	}
-	passes := func(number string) bool { return checkContainers([]Container{{Number: number, Seal: "1"}}, true) == nil }
+	passes := func(number string) bool {
+		return checkContainers([]Container{{Number: number, Seal: "1"}}, true) == nil
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		number := Compact(text)
 		if !containerForm.MatchString(number) {
