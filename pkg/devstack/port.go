@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
+	"syscall"
 )
 
 // Linux hands out ports from 32768 and macOS from 49152, to any connection and to any listener on
@@ -35,19 +36,28 @@ func ReservePort(ctx context.Context) (port Port, err error) {
 }
 
 func reserve(ctx context.Context, number int) (Port, error) {
-	address := loopback(strconv.Itoa(number))
-	marker, err := new(net.ListenConfig).ListenPacket(ctx, "udp", address)
+	marker, err := new(net.ListenConfig).ListenPacket(ctx, "udp", loopback(strconv.Itoa(number)))
 	if err != nil {
 		return Port{}, err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err == nil {
-		err = listener.Close()
-	}
-	if err != nil {
+	if err := bindable(number); err != nil {
 		return Port{}, errors.Join(err, marker.Close())
 	}
 	return Port{marker}, nil
+}
+
+// bindable tries a TCP port without listening on it. A process that is started meanwhile holds a
+// copy of the socket for a moment, and one that listened would keep the port from its server.
+func bindable(number int) error {
+	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return err
+	}
+	syscall.CloseOnExec(socket)
+	return errors.Join(
+		syscall.SetsockoptInt(socket, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1),
+		syscall.Bind(socket, &syscall.SockaddrInet4{Port: number, Addr: [4]byte{127, 0, 0, 1}}),
+		syscall.Close(socket))
 }
 
 // Number is the port alone.
