@@ -24,28 +24,29 @@ type Postgres struct {
 }
 
 func newPostgres(dir, port, password string) *Postgres {
-	return &Postgres{process: process{dir: dir, name: "postgres", stopSignal: syscall.SIGINT}, port: port, password: password}
+	// SIGQUIT ends every backend with no checkpoint. Unlike SIGKILL it leaves no shared memory behind.
+	return &Postgres{process: process{dir: dir, name: "postgres", stopSignal: syscall.SIGINT, killSignal: syscall.SIGQUIT}, port: port, password: password}
 }
+
+// Address is where the server listens.
+func (p *Postgres) Address() string { return loopback(p.port) }
 
 // URL returns the connection string of a database, with its password.
 func (p *Postgres) URL(database string) string {
-	address := url.URL{Scheme: "postgres", User: url.UserPassword("tallyport", p.password), Host: loopback(p.port), Path: database, RawQuery: "sslmode=disable"}
+	address := url.URL{Scheme: "postgres", User: url.UserPassword("tallyport", p.password), Host: p.Address(), Path: database, RawQuery: "sslmode=disable"}
 	return address.String()
 }
 
 // Database creates the named database if it is missing, and returns its URL.
 func (p *Postgres) Database(ctx context.Context, name string) (string, error) {
-	conn, err := pgx.Connect(ctx, p.URL("postgres"))
-	if err != nil {
-		return "", err
-	}
-	defer conn.Close(ctx)
-	var exists bool
-	err = conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1)", name).Scan(&exists)
-	if err == nil && !exists {
-		_, err = conn.Exec(ctx, "CREATE DATABASE "+pgx.Identifier{name}.Sanitize())
-	}
-	return p.URL(name), err
+	return p.URL(name), p.Session(ctx, func(conn *pgx.Conn) error {
+		var exists bool
+		err := conn.QueryRow(ctx, "SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1)", name).Scan(&exists)
+		if err == nil && !exists {
+			_, err = conn.Exec(ctx, "CREATE DATABASE "+pgx.Identifier{name}.Sanitize())
+		}
+		return err
+	})
 }
 
 // Start runs the server, creating its data folder the first time.
@@ -66,13 +67,29 @@ func (p *Postgres) Start(ctx context.Context) error {
 		return home.command(context.WithoutCancel(ctx), "postgres", "-D", home.path("data"), "-p", p.port, "-h", "127.0.0.1", "-k", "",
 			"-c", "max_connections=200", "-c", "shared_buffers=256MB", "-c", "min_wal_size=512MB", "-c", "max_wal_size=2GB"), nil
 	}
-	return p.start(ctx, prepare, func(ctx context.Context) error {
-		conn, err := pgx.Connect(ctx, p.URL("postgres"))
-		if err != nil {
-			return err
+	return p.start(ctx, prepare, func(ctx context.Context) error { return p.Exec(ctx) })
+}
+
+// Exec runs statements one by one, on a connection of their own.
+func (p *Postgres) Exec(ctx context.Context, statements ...string) error {
+	return p.Session(ctx, func(conn *pgx.Conn) error {
+		for _, statement := range statements {
+			if _, err := conn.Exec(ctx, statement); err != nil {
+				return err
+			}
 		}
-		return conn.Close(ctx)
+		return nil
 	})
+}
+
+// Session lends use a superuser's connection.
+func (p *Postgres) Session(ctx context.Context, use func(*pgx.Conn) error) error {
+	conn, err := pgx.Connect(ctx, p.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	return use(conn)
 }
 
 // postgresHome is the folder that PostgreSQL works in, and how to run its programs there.

@@ -23,8 +23,11 @@ const (
 // process supervises one server. The server inherits a lock on <name>.pid, so the lock tells
 // whether the id in that file is still the server's, and no stranger is ever signalled.
 type process struct {
-	dir, name  string
-	stopSignal syscall.Signal
+	dir, name string
+	// killSignal gives the server no chance to save anything.
+	stopSignal, killSignal syscall.Signal
+	// apart gives it a session too, by which Linux may share the processors out.
+	apart bool
 
 	running *os.Process
 	exited  chan struct{}
@@ -56,7 +59,7 @@ func (p *process) start(ctx context.Context, prepare func() (*exec.Cmd, error), 
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	// In its own group, Ctrl-C does not reach the server before the services have finished.
-	cmd.SysProcAttr.Setpgid = true
+	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setpgid = p.apart, !p.apart
 	stopWithParent(cmd.SysProcAttr, p.stopSignal)
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start %s: %w", p.name, err)
@@ -115,12 +118,17 @@ func (p *process) claim(ctx context.Context) (*os.File, error) {
 }
 
 // Stop shuts the server down and waits for it. Start brings it back on the same port.
-func (p *process) Stop() error {
+func (p *process) Stop() error { return p.end(p.stopSignal) }
+
+// Kill crashes the server and waits for it. Start brings it back on the same port.
+func (p *process) Kill() error { return p.end(p.killSignal) }
+
+func (p *process) end(signal syscall.Signal) error {
 	if p.running == nil {
 		return nil
 	}
 	defer func() { p.running = nil }()
-	if err := p.running.Signal(p.stopSignal); err != nil && !errors.Is(err, os.ErrProcessDone) {
+	if err := p.running.Signal(signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		return fmt.Errorf("stop %s: %w", p.name, err)
 	}
 	select {

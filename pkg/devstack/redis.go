@@ -13,10 +13,12 @@ import (
 type Redis struct {
 	process
 	port, password string
+	// settings are more lines for its configuration.
+	settings string
 }
 
 func newRedis(dir, port, password string) *Redis {
-	return &Redis{process: process{dir: dir, name: "redis", stopSignal: syscall.SIGTERM}, port: port, password: password}
+	return &Redis{process: process{dir: dir, name: "redis", stopSignal: syscall.SIGTERM, killSignal: syscall.SIGKILL}, port: port, password: password}
 }
 
 // URL returns the server's connection string, with its password.
@@ -31,7 +33,7 @@ func (r *Redis) Start(ctx context.Context) error {
 		cmd.Args[0] = "redis-server"
 		cmd.Dir = r.dir
 		// Settings go through standard input to keep the password out of the process list.
-		cmd.Stdin = strings.NewReader(fmt.Sprintf("bind 127.0.0.1\nport %s\nrequirepass %s\nsave \"\"\n", r.port, r.password))
+		cmd.Stdin = strings.NewReader(fmt.Sprintf("bind 127.0.0.1\nport %s\nrequirepass %s\nsave \"\"\n%s", r.port, r.password, r.settings))
 		return cmd, err
 	}
 	return r.start(ctx, prepare, func(ctx context.Context) error { return accepts(ctx, r.port) })

@@ -14,7 +14,7 @@ type Temporal struct {
 }
 
 func newTemporal(dir, port, uiPort string) *Temporal {
-	return &Temporal{process: process{dir: dir, name: "temporal", stopSignal: syscall.SIGINT}, port: port, uiPort: uiPort}
+	return &Temporal{process: process{dir: dir, name: "temporal", stopSignal: syscall.SIGINT, killSignal: syscall.SIGKILL}, port: port, uiPort: uiPort}
 }
 
 // Address is where clients and workers connect.
