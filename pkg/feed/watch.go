@@ -43,7 +43,12 @@ func (r Reader) Bounds(ctx context.Context) (Bounds, error) { return ReadBounds(
 func (r Reader) Watch(ctx context.Context, after int64, send func(Entry) error, beat func(*commonv1.Heartbeat) error) error {
 	var lastBeat time.Time
 	for first := true; ; first = false {
-		bounds, err := r.Bounds(ctx)
+		// An event that a failover undid would have its sequence given to another.
+		var bounds Bounds
+		err := postgres.Confirmed(ctx, r.pool, func(db postgres.Querier) (_ bool, err error) {
+			bounds, err = ReadBounds(ctx, db)
+			return bounds.Head > after, err
+		})
 		if err != nil {
 			return err
 		}

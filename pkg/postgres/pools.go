@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 
@@ -23,6 +24,7 @@ var byKey = map[string]string{
 type Pools struct {
 	// Keyed is for statements that reach each row by its key, and Reports for the rest.
 	Keyed, Reports *pgxpool.Pool
+	database       *Database
 }
 
 // Sizes are the most connections that each pool opens.
@@ -32,35 +34,33 @@ type Sizes struct {
 
 // OpenPools connects, and brings the schema up to date.
 func OpenPools(ctx context.Context, url, schema string, sizes Sizes, migrations fs.FS) (p Pools, err error) {
-	if p.Reports, err = Open(ctx, Options{URL: url, Schema: schema, Connections: sizes.Reports}); err != nil {
+	if p.database, err = Open(ctx, url, schema); err != nil {
 		return p, err
 	}
-	if err = Migrate(ctx, p.Reports, schema, migrations); err == nil {
-		p.Keyed, err = Open(ctx, Options{URL: url, Schema: schema, Connections: sizes.Keyed, Settings: byKey})
+	if p.Reports, err = p.database.Pool(ctx, sizes.Reports, nil); err == nil {
+		err = Migrate(ctx, p.Reports, schema, migrations)
+	}
+	if err == nil {
+		p.Keyed, err = p.database.Pool(ctx, sizes.Keyed, byKey)
 	}
 	if err != nil {
-		p.Reports.Close()
+		p.Close()
 	}
 	return p, err
 }
 
-func (p Pools) Close() {
-	p.Keyed.Close()
-	p.Reports.Close()
-}
+func (p Pools) Close() { p.database.Close() }
 
 // Pipeline lends a connection to work that sends BEGIN and COMMIT along with its own statements,
-// to save their round trips. A transaction that it leaves open is rolled back.
+// to save their round trips. A transaction that it leaves open is rolled back, and what it saw is
+// confirmed by a standby.
 func Pipeline(ctx context.Context, pool *pgxpool.Pool, work func(*pgxpool.Conn) error) error {
-	conn, err := pool.Acquire(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if conn.Conn().PgConn().TxStatus() != 'I' {
-			_, _ = conn.Exec(ctx, "ROLLBACK") // if this fails, Release closes the connection
+	return pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
+		err := work(conn)
+		if conn.Conn().PgConn().TxStatus() == 'I' {
+			return err
 		}
-		conn.Release()
-	}()
-	return work(conn)
+		_, unconfirmed := conn.Exec(ctx, "ROLLBACK;"+confirm)
+		return cmp.Or(err, unconfirmed)
+	})
 }

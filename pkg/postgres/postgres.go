@@ -4,11 +4,8 @@ package postgres
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
 	"net"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,55 +13,11 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-const connectTimeout = 5 * time.Second
-
 var queries = MustLoadQueries(sqlFiles)
-
-// Options describe one connection pool.
-type Options struct {
-	URL string
-	// Schema holds the service's tables, so that services may also share a database.
-	Schema string
-	// Connections is the pool's size, unless URL sets pool_max_conns.
-	Connections int32
-	// Settings are PostgreSQL settings for each session.
-	Settings map[string]string
-}
-
-// Open connects to the database and fails if it does not answer.
-func Open(ctx context.Context, options Options) (*pgxpool.Pool, error) {
-	config, err := pgxpool.ParseConfig(options.URL)
-	if err != nil {
-		// The parser's message quotes the URL, and cannot always find the password to hide it.
-		return nil, errors.New("the database URL is malformed: expected postgres://user:password@host:port/database")
-	}
-	if !strings.Contains(options.URL, "pool_max_conns") {
-		config.MaxConns = options.Connections
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
-	config.ConnConfig.RuntimeParams["search_path"] = options.Schema + ", public"
-	config.ConnConfig.RuntimeParams["application_name"] = "tallyport " + options.Schema
-	maps.Copy(config.ConnConfig.RuntimeParams, options.Settings)
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, queries.Get("configure_session"))
-		return err
-	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, fmt.Errorf("open database: %w", err)
-	}
-	if err := pool.Ping(ctx); err != nil {
-		pool.Close()
-		return nil, fmt.Errorf("reach PostgreSQL: %w", err)
-	}
-	return pool, nil
-}
 
 // Snapshot runs read on one consistent view of the database, taking no row locks.
 func Snapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) error) error {
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, read)
+	return transact(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, read)
 }
 
 // LongSnapshot is Snapshot without the session's bound on a transaction's age.
@@ -82,7 +35,7 @@ func LongSnapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) err
 func Write(ctx context.Context, pool *pgxpool.Pool, change func(context.Context, pgx.Tx) error) error {
 	ctx, cancel := Detach(ctx)
 	defer cancel()
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+	return transact(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		return change(ctx, tx)
 	})
 }
@@ -91,7 +44,7 @@ func Write(ctx context.Context, pool *pgxpool.Pool, change func(context.Context,
 func LongWrite(ctx context.Context, pool *pgxpool.Pool, change func(context.Context, pgx.Tx) error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longWriteTimeout)
 	defer cancel()
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+	return transact(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, queries.Get("lift_timeout")); err != nil {
 			return err
 		}

@@ -9,7 +9,12 @@ JOIN (VALUES
     ('synchronous_commit', 'on'),
     ('jit', 'off')
 ) AS settings (name, wanted) USING (name)
-WHERE name <> 'synchronous_commit' OR setting = 'off';
+WHERE name <> 'synchronous_commit' OR setting IN ('off', 'local');
 
 -- name: lift_timeout
 SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_timeout';
+
+-- name: confirm
+-- Gives the transaction something to commit, so that its commit waits for a standby. The log is
+-- sent in order, so the standby then also has every commit that this session has seen.
+SELECT pg_logical_emit_message(true, 'tallyport', '') WHERE current_setting('synchronous_standby_names') <> '';

@@ -21,7 +21,7 @@ func (s *Store) PushBounds(ctx context.Context, rider task.RiderKey) (feed.Bound
 
 // Pushes returns the first few pushes after a sequence.
 func (s *Store) Pushes(ctx context.Context, rider task.RiderKey, after int64) ([]*dispatchv1.Push, error) {
-	return postgres.Select(ctx, s.db.Keyed, func(row pgx.CollectableRow) (*dispatchv1.Push, error) {
+	return postgres.SelectConfirmed(ctx, s.db.Keyed, func(row pgx.CollectableRow) (*dispatchv1.Push, error) {
 		stored, err := scanPush(row)
 		return stored.GetPush(), err
 	}, queries.Get("read_pushes"), rider.Site, rider.ID, after)

@@ -47,7 +47,7 @@ func (s *Store) Tasks(ctx context.Context, p page.Page[Position], f Filter) (fee
 
 // Interrupted returns some of the tasks whose attempt is older than age.
 func (s *Store) Interrupted(ctx context.Context, age time.Duration) ([]Numbered, error) {
-	return postgres.Select(ctx, s.db.Keyed, scanTask, queries.Get("list_interrupted"), age)
+	return postgres.SelectConfirmed(ctx, s.db.Keyed, scanTask, queries.Get("list_interrupted"), age)
 }
 
 // OtherCarrier returns another task that has taken, or is taking, the goods of t's reservation.

@@ -28,7 +28,11 @@ type Filter struct {
 
 // Reservation reads one reservation.
 func (s *Store) Reservation(ctx context.Context, key stock.OrderKey) (*stock.Reservation, error) {
-	found, err := getReservations(ctx, s.db.Keyed, []stock.OrderKey{key})
+	var found []Numbered
+	err := postgres.Confirmed(ctx, s.db.Keyed, func(db postgres.Querier) (_ bool, err error) {
+		found, err = getReservations(ctx, db, []stock.OrderKey{key})
+		return len(found) > 0, err
+	})
 	if err != nil {
 		return nil, err
 	}

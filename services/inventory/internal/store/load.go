@@ -24,7 +24,7 @@ func (t *transaction) load(ctx context.Context, jobs []stock.Job) error {
 	var batch pgx.Batch
 	t.queueStock(&batch, t.book.Plan(jobs))
 	if !t.locking {
-		batch.Queue("COMMIT")
+		postgres.QueueCommit(&batch)
 	}
 	return t.send(ctx, &batch)
 }

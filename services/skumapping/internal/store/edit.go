@@ -58,7 +58,13 @@ func newListingRow(listing catalog.Listing, rules catalog.Reader) listingRow {
 
 // edit runs change and stores what it did.
 func (s *Store) edit(ctx context.Context, change func(context.Context, *editor) error) error {
-	return postgres.Write(ctx, s.pool, editing(change))
+	select {
+	case s.editors <- struct{}{}:
+		defer func() { <-s.editors }()
+		return postgres.Write(ctx, s.pool, editing(change))
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // rehearse runs change on a snapshot, and stores nothing.

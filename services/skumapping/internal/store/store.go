@@ -11,7 +11,13 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
-const schema = "sku_mapping"
+const (
+	schema      = "sku_mapping"
+	connections = 8
+	// Edits take turns on one lock. Any more that waited for it would only take the connections
+	// that orders need, and go on waiting after their callers had left.
+	maxEditors = 2
+)
 
 var (
 	//go:embed *.sql
@@ -28,25 +34,31 @@ var planAnew = map[string]string{"plan_cache_mode": "force_custom_plan", "enable
 
 // Store is the service's database.
 type Store struct {
-	pool *pgxpool.Pool
+	database *postgres.Database
+	pool     *pgxpool.Pool
+	editors  chan struct{}
 }
 
 // Open connects and migrates.
 func Open(ctx context.Context, url string) (*Store, error) {
-	pool, err := postgres.Open(ctx, postgres.Options{URL: url, Schema: schema, Connections: 8, Settings: planAnew})
+	database, err := postgres.Open(ctx, url, schema)
 	if err != nil {
 		return nil, err
 	}
-	if err := postgres.Migrate(ctx, pool, schema, migrations); err != nil {
-		pool.Close()
+	pool, err := database.Pool(ctx, connections, planAnew)
+	if err == nil {
+		err = postgres.Migrate(ctx, pool, schema, migrations)
+	}
+	if err != nil {
+		database.Close()
 		return nil, err
 	}
-	return &Store{pool: pool}, nil
+	return &Store{database: database, pool: pool, editors: make(chan struct{}, maxEditors)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
 
-func (s *Store) Close() { s.pool.Close() }
+func (s *Store) Close() { s.database.Close() }
 
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error { return feed.Prune(ctx, s.pool) }
