@@ -28,9 +28,10 @@ const (
 
 // Config holds the service's settings.
 type Config struct {
-	DatabaseURL string `name:"inventory-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the inventory service."`
-	RedisURL    string `name:"redis-url" required:"" placeholder:"URL" help:"Redis server for the gate."`
-	RedisPrefix string `default:"tallyport" help:"Start of every Redis key. Deployments that share a Redis need one each."`
+	DatabaseURL  string `name:"inventory-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the inventory service."`
+	RedisURL     string `name:"redis-url" required:"" placeholder:"URL" help:"Redis server for the gate."`
+	RedisCluster bool   `help:"The Redis URL names a node of a Redis Cluster, and others as ?addr=host:port&addr=…."`
+	RedisPrefix  string `default:"tallyport" help:"Start of every Redis key. Deployments that share a Redis need one each."`
 }
 
 type service struct {
@@ -48,7 +49,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 			s.Close()
 		}
 	}()
-	if s.gate, err = gate.Open(config.RedisURL, config.RedisPrefix); err != nil {
+	if s.gate, err = gate.Open(config.RedisURL, config.RedisPrefix, config.RedisCluster); err != nil {
 		return nil, err
 	}
 	if s.mapping, err = env.Connect("inventory"); err != nil {

@@ -47,7 +47,7 @@ var (
 
 // Gate is a connection to Redis. After a failure it is left alone until Probe finds it well.
 type Gate struct {
-	client  *redis.Client
+	client  redis.UniversalClient
 	prefix  string
 	failure atomic.Pointer[failure]
 }
@@ -57,18 +57,19 @@ type failure struct {
 	at  time.Time
 }
 
-// Open prepares the connection. Redis need not be up.
-func Open(address, prefix string) (*Gate, error) {
-	options, err := redis.ParseURL(address)
-	if err != nil {
-		// The parser's message would quote the password.
-		return nil, errors.New("the Redis URL is malformed: expected redis://:password@host:port")
+// Open prepares the connection to a server or, with cluster, to a Redis Cluster. Redis need not be up.
+func Open(address, prefix string, cluster bool) (*Gate, error) {
+	connect := connectServer
+	if cluster {
+		connect = connectCluster
 	}
 	silenceClient()
-	options.MaxRetries = -1 // a script that is sent again would claim twice
-	options.DialerRetries = 1
-	options.ContextTimeoutEnabled = true
-	return &Gate{client: redis.NewClient(options), prefix: prefix}, nil
+	client, err := connect(address)
+	if err != nil {
+		// The parser's message would quote the password.
+		return nil, errors.New("the Redis URL is malformed: expected redis://:password@host:port, and for a cluster perhaps ?addr=host:port")
+	}
+	return &Gate{client: client, prefix: prefix}, nil
 }
 
 // Close ends the connection.
@@ -88,7 +89,7 @@ func (g *Gate) Probe(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, baseTimeout)
 	defer cancel()
-	err := g.client.Ping(ctx).Err()
+	err := ping(ctx, g.client)
 	if err == nil {
 		g.failure.Store(nil)
 	}

@@ -17,7 +17,7 @@ func TestTheGateClaimsAllLinesOrNone(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = servers.Stop() })
-	g, err := Open(servers.Redis.URL(), "test")
+	g, err := Open(servers.Redis.URL(), "test", false)
 	if err != nil {
 		t.Fatal(err)
 	}
