@@ -10,7 +10,7 @@ PREFIX ?= $(shell [ -w /usr/local/lib ] && echo /usr/local || echo "$$HOME/.loca
 FUZZTIME ?= 15s
 
 .PHONY: dist install fuzz test-tools
-.PHONY: build setup demo test lint generate bench bench-full lint-tools
+.PHONY: build setup demo test lint generate bench bench-full chaos lint-tools
 
 build:
 	go build -o bin/tallyport ./cmd/tallyport
@@ -46,6 +46,9 @@ bench: setup
 bench-full: setup
 	go run ./test/bench --full
 	go test ./services/reconciliation/internal/anomaly -run '^$$' -bench . -benchtime 1x
+
+chaos: setup
+	go run ./test/chaos $(ARGS)
 
 generate: lint-tools
 	buf format --write proto

@@ -47,6 +47,16 @@ type Process struct {
 
 // Start runs a program on a free port, and waits for the log line in which it says that it serves.
 func Start(ctx context.Context, env []string, program string, args ...string) (*Process, error) {
+	return start(ctx, nil, env, program, args)
+}
+
+// StartApart is Start in a session of its own. Linux may share the processors out by session, and
+// each PostgreSQL backend has one: many servers in one session would starve beside them.
+func StartApart(ctx context.Context, env []string, program string, args ...string) (*Process, error) {
+	return start(ctx, &syscall.SysProcAttr{Setsid: true}, env, program, args)
+}
+
+func start(ctx context.Context, attributes *syscall.SysProcAttr, env []string, program string, args []string) (*Process, error) {
 	// The port stays reserved until ctx ends, so that calls to a killed process reach no other.
 	port, err := devstack.ReservePort(ctx)
 	if err != nil {
@@ -54,6 +64,7 @@ func Start(ctx context.Context, env []string, program string, args ...string) (*
 	}
 	context.AfterFunc(ctx, port.Release)
 	p := &Process{cmd: exec.CommandContext(ctx, program, args...), exited: make(chan struct{})}
+	p.cmd.SysProcAttr = attributes
 	p.cmd.Env = append(append(os.Environ(), "TALLYPORT_LISTEN="+port.Address()), env...)
 	p.cmd.Cancel = func() error { return p.cmd.Process.Signal(os.Interrupt) }
 	pipe, err := p.cmd.StdoutPipe()
@@ -115,6 +126,16 @@ func (p *Process) Stop() error {
 func (p *Process) Kill() {
 	_ = p.Signal(syscall.SIGKILL) // it may have exited
 	<-p.exited
+}
+
+// Exited reports whether the process has ended.
+func (p *Process) Exited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
 }
 
 // PeakMegabytes is the most memory that the process has had resident. It is 0 outside Linux.

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+)
+
+// A short run must break no promise. Its real history is then spoilt in one way at a time, and the
+// check for that must say so.
+func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
+	// The machine may be starved, so how soon service is back is left to the full run.
+	s := settings{Seed: 1, Faults: 5, Sales: 2, Beat: 50 * time.Millisecond, Recovery: patience, Dir: t.TempDir(),
+		Only: regexp.MustCompile("kill-service|kill-redis|failover-unconfirmed|lose-commit-replies")}
+	h, err := s.record(t.Context(), t.Output())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := report(t.Output(), h, h.violations(s.Recovery)); err != nil {
+		t.Fatal(err)
+	}
+
+	const sku, parcel, refunded = "ORDER-0-1", "DELIVERY-0-1", "COMPENSATION-0-1/1"
+	inventory := h.feeds["inventory"]
+	for name, c := range map[string]struct {
+		check string
+		spoil func() (undo func())
+	}{
+		"a refusal with stock to spare": {"not linearizable", func() func() { return swap(&h.races[sku][1].Output, any("INSUFFICIENT_STOCK")) }},
+		"a stale read of a task": {"not linearizable", func() func() {
+			calls := h.races[parcel]
+			return swap(&calls[len(calls)-1].Output, calls[0].Output)
+		}},
+		"a step that goes wrong":    {"wrong answer", func() func() { return swap(&h.surprises, []string{"refused"}) }},
+		"an order that is gone":     {"lost", func() func() { return edit(&h.stored, orderOf(parcel), "") }},
+		"a transfer that went back": {"lost", func() func() { return edit(&h.expected, transferOf("TRANSFER-0-1"), "DISPATCHED") }},
+		"an order from nowhere":     {"lost", func() func() { return edit(&h.stored, orderOf("stray"), "HELD 1") }},
+		"a unit sold twice":         {"oversold", func() func() { return edit(&h.sold, parcel, h.sold[parcel]+1) }},
+		"a shortfall with no count": {"oversold", func() func() { return edit(&h.missing, "COMPENSATION-0-1", 0) }},
+		"a refund paid twice":       {"refund", func() func() { return edit(&h.refunded, refunded, []string{fullRefund, fullRefund}) }},
+		"a gap in a feed": {"feed", func() func() {
+			return swap(&inventory.reread, append(slices.Clone(inventory.reread), mark{sequence: 1 << 40}))
+		}},
+		"an event that is replaced":    {"feed", func() func() { return swap(&inventory.reread[3].checksum, ^inventory.reread[3].checksum) }},
+		"an event that is taken back":  {"feed", func() func() { return swap(&inventory.reread, inventory.reread[:len(inventory.live)-1]) }},
+		"a balance against its ledger": {"audit", func() func() { return swap(&h.audit.DifferenceCount, 1) }},
+		"a late recovery":              {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
+	} {
+		undo := c.spoil()
+		if found := h.violations(s.Recovery); len(found) != 1 || !strings.HasPrefix(found[0], c.check+":") {
+			t.Errorf("%s: got %q, want one violation of %q", name, found, c.check)
+		}
+		undo()
+	}
+}
+
+func swap[T any](place *T, value T) (undo func()) {
+	old := *place
+	*place = value
+	return func() { *place = old }
+}
+
+func edit[K comparable, V any](place *map[K]V, key K, value V) (undo func()) {
+	edited := maps.Clone(*place)
+	edited[key] = value
+	return swap(place, edited)
+}
+
+func TestOnlyAnAttemptWithNoAnswerMayTakeEffectLater(t *testing.T) {
+	for _, repeated := range []bool{true, false} {
+		h := newHistory()
+		h.note("MUG", deal{reserve, 0, 1}, "", exchange{called: 1, answered: 2, refusal: "INSUFFICIENT_STOCK", repeated: repeated})
+		h.note("MUG", deal{verb: restock, units: 1}, figures(1, 0, 0), exchange{called: 3, answered: 4})
+		h.note("MUG", deal{verb: look}, figures(1, 1, 0), exchange{called: 5, answered: 6})
+
+		if got := porcupine.CheckOperations(model, h.races["MUG"]); got != repeated {
+			t.Errorf("an attempt timed out: %v, but linearizable: %v", repeated, got)
+		}
+	}
+}

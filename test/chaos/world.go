@@ -1,0 +1,251 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/test/internal/rig"
+)
+
+const (
+	replicasEach  = 2
+	postgresNodes = 3
+	redisNodes    = 3
+)
+
+var services = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation"}
+
+// world is everything that runs. Nothing reaches PostgreSQL, Temporal, a service or the order system
+// but through a link.
+type world struct {
+	lifetime    context.Context
+	dir, binary string
+	cluster     *devstack.Cluster
+	// databases has the primary first.
+	databases []*database
+	redis     devstack.RedisCluster
+	temporal  *devstack.Temporal
+	orders    *orderSystem
+	replicas  map[string][]*replica
+	env       []string
+
+	temporalLink, ordersLink *link
+	links                    []*link
+	ports                    []devstack.Port
+
+	// spread calls both replicas of each service in turn, and each of pinned only one.
+	spread *client.Client
+	pinned []*client.Client
+}
+
+// database is a PostgreSQL server. The services come in by front, and as a standby it goes out by feeder.
+type database struct {
+	*devstack.Postgres
+	front, feeder *link
+}
+
+// replica is one process of a service.
+type replica struct {
+	service string
+	front   *link
+	process *rig.Process
+}
+
+func (w *world) start(ctx context.Context) (err error) {
+	w.cluster = devstack.NewCluster(w.dir)
+	if w.temporal, err = w.cluster.Temporal(ctx); err != nil {
+		return err
+	}
+	var slow errgroup.Group
+	slow.Go(func() error { return w.temporal.Start(ctx) })
+	slow.Go(func() (err error) {
+		w.binary, err = rig.Build(ctx, w.dir)
+		return err
+	})
+	if err = w.startPostgres(ctx); err == nil {
+		w.redis, err = w.cluster.Redis(ctx, redisNodes)
+	}
+	if err := errors.Join(err, slow.Wait()); err != nil {
+		return err
+	}
+	if w.orders, err = startOrderSystem(ctx); err != nil {
+		return err
+	}
+	if w.ordersLink, err = w.link(ctx, "the order system", w.orders.address); err != nil {
+		return err
+	}
+	if w.temporalLink, err = w.link(ctx, "Temporal", w.temporal.Address()); err != nil {
+		return err
+	}
+	return w.startServices(ctx)
+}
+
+func (w *world) address(ctx context.Context) (string, error) {
+	port, err := devstack.ReservePort(ctx)
+	if err != nil {
+		return "", err
+	}
+	w.ports = append(w.ports, port)
+	return port.Address(), nil
+}
+
+func (w *world) link(ctx context.Context, name, upstream string) (*link, error) {
+	address, err := w.address(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &link{name: name, address: address, upstream: upstream}
+	w.links = append(w.links, l)
+	return l, l.join()
+}
+
+func (w *world) startPostgres(ctx context.Context) (err error) {
+	for i := range postgresNodes {
+		db := new(database)
+		w.databases = append(w.databases, db)
+		if db.Postgres, err = w.cluster.Postgres(ctx); err != nil {
+			return err
+		}
+		if db.front, err = w.link(ctx, fmt.Sprint("PostgreSQL ", i), db.Address()); err != nil {
+			return err
+		}
+		if db.feeder, err = w.link(ctx, fmt.Sprint("the primary of PostgreSQL ", i), w.primary().Address()); err != nil {
+			return err
+		}
+	}
+	if err := w.primary().Start(ctx); err != nil {
+		return err
+	}
+	for _, service := range services {
+		if _, err := w.primary().Database(ctx, service); err != nil {
+			return err
+		}
+	}
+	if err := w.primary().RequireStandby(ctx); err != nil {
+		return err
+	}
+	return each(w.standbys(), func(db *database) error { return db.Follow(ctx, w.primary().Postgres, db.feeder.address) })
+}
+
+func (w *world) primary() *database    { return w.databases[0] }
+func (w *world) standbys() []*database { return w.databases[1:] }
+
+func (w *world) startServices(ctx context.Context) error {
+	w.env = []string{
+		"TALLYPORT_REDIS_URL=" + w.redis.URL(), "TALLYPORT_REDIS_CLUSTER=true",
+		"TALLYPORT_TEMPORAL_ADDRESS=" + w.temporalLink.address, "TALLYPORT_ORDER_SYSTEM_ADDRESS=" + w.ordersLink.address,
+	}
+	var hosts []string
+	for _, db := range w.databases {
+		hosts = append(hosts, db.front.address)
+	}
+	w.replicas = map[string][]*replica{}
+	var all []*replica
+	for _, service := range services {
+		for i := range replicasEach {
+			address, err := w.address(ctx)
+			if err != nil {
+				return err
+			}
+			r := &replica{service: service}
+			if r.front, err = w.link(ctx, fmt.Sprint(service, " ", i), address); err != nil {
+				return err
+			}
+			w.replicas[service], all = append(w.replicas[service], r), append(all, r)
+		}
+		setting := "TALLYPORT_" + strings.ToUpper(strings.ReplaceAll(service, "-", "_"))
+		w.env = append(w.env, setting+"_DATABASE_URL="+w.cluster.PostgresURL(service, hosts...), setting+"_ADDRESS="+fronts(w.replicas[service]))
+	}
+	if err := each(all, w.launch); err != nil {
+		return err
+	}
+	for i := range replicasEach {
+		c, err := w.connect(i, i+1)
+		if err != nil {
+			return err
+		}
+		w.pinned = append(w.pinned, c)
+	}
+	var err error
+	w.spread, err = w.connect(0, replicasEach)
+	return err
+}
+
+func fronts(replicas []*replica) string {
+	var addresses []string
+	for _, r := range replicas {
+		addresses = append(addresses, r.front.address)
+	}
+	return strings.Join(addresses, ",")
+}
+
+// connect returns a client for a range of each service's replicas.
+func (w *world) connect(from, to int) (*client.Client, error) {
+	at := func(service string) string { return fronts(w.replicas[service][from:to]) }
+	return client.NewSplit(client.Addresses{
+		Default: at("inventory"), SKUMapping: at("sku-mapping"), Dispatch: at("dispatch"), Transfer: at("transfer"), Reconciliation: at("reconciliation"),
+	})
+}
+
+func (w *world) launch(r *replica) (err error) {
+	r.process, err = rig.StartApart(w.lifetime, w.env, w.binary, "serve", r.service, "--listen", r.front.upstream)
+	return err
+}
+
+// kill ends a replica and keeps its log. It fails if the replica had ended by itself.
+func (w *world) kill(r *replica) (err error) {
+	if r.process == nil {
+		return nil
+	}
+	if r.process.Exited() {
+		err = fmt.Errorf("%s ended by itself:\n%s", r.front.name, r.process.Output())
+	}
+	r.process.Kill()
+	output := r.process.Output()
+	r.process = nil
+	log, openErr := os.OpenFile(filepath.Join(w.dir, r.front.name+".log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if openErr != nil {
+		return errors.Join(err, openErr)
+	}
+	_, writeErr := log.WriteString(output)
+	return errors.Join(err, writeErr, log.Close())
+}
+
+// stop ends whatever start got to.
+func (w *world) stop() (err error) {
+	for _, c := range append(w.pinned, w.spread) {
+		if c != nil {
+			err = errors.Join(err, c.Close())
+		}
+	}
+	for _, replicas := range w.replicas {
+		err = errors.Join(err, each(replicas, w.kill))
+	}
+	for _, l := range w.links {
+		l.cut()
+	}
+	if w.orders != nil {
+		w.orders.server.Stop()
+	}
+	for _, port := range w.ports {
+		port.Release()
+	}
+	return errors.Join(err, w.cluster.Kill())
+}
+
+// each does something for all items at once.
+func each[T any](items []T, do func(T) error) error {
+	var group errgroup.Group
+	for _, item := range items {
+		group.Go(func() error { return do(item) })
+	}
+	return group.Wait()
+}
