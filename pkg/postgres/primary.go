@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	watchInterval = 250 * time.Millisecond
+	watchInterval = 500 * time.Millisecond
 	// silenceLimit is how long the primary may say nothing before the other hosts are asked.
 	silenceLimit = 2 * time.Second
 )
@@ -54,7 +54,7 @@ func splitHosts(config *pgconn.Config) (hosts []*pgconn.Config) {
 // followPrimary finds the primary, and keeps finding it until stop is called.
 func followPrimary(ctx context.Context, hosts []*pgconn.Config) (*primary, error) {
 	p := &primary{hosts: hosts, dial: hosts[0].DialFunc}
-	conn, err := p.find(ctx)
+	conn, err := p.find(ctx, pgconn.ConnectConfig)
 	if err != nil {
 		return nil, err
 	}
@@ -69,36 +69,40 @@ func followPrimary(ctx context.Context, hosts []*pgconn.Config) (*primary, error
 }
 
 func (p *primary) watch(ctx context.Context, conn *pgconn.PgConn) {
-	for ctx.Err() == nil {
-		if conn == nil {
-			conn, _ = p.find(ctx) // the calls that fail meanwhile report it
-		} else if !answers(ctx, conn) {
-			conn = nil
-			continue
+	for err := error(nil); err == nil; conn, err = p.find(ctx, keepConnecting) {
+		for pause(ctx) && answers(ctx, conn) {
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(watchInterval):
-		}
-	}
-	if conn != nil {
-		_ = conn.Close(ctx) // nothing depends on it
+		_ = conn.Conn().Close() // the driver may have closed it
 	}
 }
 
-// answers pings, and closes a connection that is silent or broken.
 func answers(ctx context.Context, conn *pgconn.PgConn) bool {
 	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
 	defer cancel()
-	err := conn.Ping(ctx)
-	if err != nil {
-		_ = conn.Conn().Close() // the driver may have closed it
+	return conn.Ping(ctx) == nil
+}
+
+// keepConnecting fails only when ctx ends. The calls that fail meanwhile report the outage.
+func keepConnecting(ctx context.Context, host *pgconn.Config) (*pgconn.PgConn, error) {
+	for {
+		if conn, err := pgconn.ConnectConfig(ctx, host); err == nil || !pause(ctx) {
+			return conn, err
+		}
 	}
-	return err == nil
+}
+
+// pause reports whether ctx outlasts it.
+func pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(watchInterval):
+		return true
+	}
 }
 
 // find asks all hosts at once, so that a silent one delays no other, and adopts the first that takes writes.
-func (p *primary) find(ctx context.Context) (found *pgconn.PgConn, err error) {
+func (p *primary) find(ctx context.Context, connect func(context.Context, *pgconn.Config) (*pgconn.PgConn, error)) (found *pgconn.PgConn, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	type reply struct {
@@ -108,7 +112,7 @@ func (p *primary) find(ctx context.Context) (found *pgconn.PgConn, err error) {
 	replies := make(chan reply)
 	for _, host := range p.hosts {
 		go func() {
-			conn, err := pgconn.ConnectConfig(ctx, host)
+			conn, err := connect(ctx, host)
 			replies <- reply{conn, err}
 		}()
 	}

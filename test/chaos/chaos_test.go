@@ -15,7 +15,7 @@ import (
 // check for that must say so.
 func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 	// The machine may be starved, so how soon service is back is left to the full run.
-	s := settings{Seed: 1, Faults: 5, Sales: 2, Beat: 50 * time.Millisecond, Recovery: patience, Dir: t.TempDir(),
+	s := settings{Seed: 1, Faults: 5, Within: time.Hour, Sales: 2, Beat: 50 * time.Millisecond, Recovery: patience, Dir: t.TempDir(),
 		Only: regexp.MustCompile("kill-service|kill-redis|failover-unconfirmed|lose-commit-replies")}
 	h, err := s.record(t.Context(), t.Output())
 	if err != nil {

@@ -27,6 +27,7 @@ type settings struct {
 	Seed       uint64         `default:"1" help:"Chooses the faults, their order and the callers' requests."`
 	Faults     int            `default:"200" help:"Go on until there have been this many faults."`
 	Operations int64          `default:"1000000" help:"Go on until this many calls have been answered."`
+	Within     time.Duration  `default:"24h" help:"Deal no more faults after this long, whatever has been reached."`
 	Only       *regexp.Regexp `default:"." help:"Use only the faults whose name matches this pattern."`
 	Sales      int            `default:"96" help:"Sales that run at once, each with six buyers."`
 	Beat       time.Duration  `default:"250ms" help:"Callers send together, this often. That makes them race, and leaves the processors some rest."`
@@ -81,7 +82,7 @@ func (s *settings) record(ctx context.Context, out io.Writer) (_ *history, err e
 	enough, settled := make(chan struct{}), make(chan struct{})
 	d.watchFeeds(&watchers, settled)
 	d.drive(&load, s, enough)
-	for n := 1; ctx.Err() == nil && (n <= s.Faults || h.answers.Load() < s.Operations); n++ {
+	for n := 1; ctx.Err() == nil && h.now() < s.Within && (n <= s.Faults || h.answers.Load() < s.Operations); n++ {
 		if err := w.suffer(ctx, faults.draw(), func(what string) {
 			r := recovery{fault: fmt.Sprintf("%d, %s", n, what), took: d.probe(w.pinned, s.Seed, n)}
 			h.recoveries = append(h.recoveries, r)

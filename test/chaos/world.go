@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tallyport/tallyport/pkg/client"
@@ -107,6 +108,11 @@ func (w *world) link(ctx context.Context, name, upstream string) (*link, error) 
 	return l, l.join()
 }
 
+// cheapLogins has the password hashed once, where PostgreSQL allows that (from 16). Here every
+// reconnection of every service falls on the same two cores.
+const cheapLogins = `SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations';
+	ALTER ROLE CURRENT_USER PASSWORD $1`
+
 func (w *world) startPostgres(ctx context.Context) (err error) {
 	for i := range postgresNodes {
 		db := new(database)
@@ -122,6 +128,12 @@ func (w *world) startPostgres(ctx context.Context) (err error) {
 		}
 	}
 	if err := w.primary().Start(ctx); err != nil {
+		return err
+	}
+	if err := w.primary().Session(ctx, func(conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, cheapLogins, pgx.QueryExecModeSimpleProtocol, conn.Config().Password)
+		return err
+	}); err != nil {
 		return err
 	}
 	for _, service := range services {
@@ -162,7 +174,8 @@ func (w *world) startServices(ctx context.Context) error {
 			w.replicas[service], all = append(w.replicas[service], r), append(all, r)
 		}
 		setting := "TALLYPORT_" + strings.ToUpper(strings.ReplaceAll(service, "-", "_"))
-		w.env = append(w.env, setting+"_DATABASE_URL="+w.cluster.PostgresURL(service, hosts...), setting+"_ADDRESS="+fronts(w.replicas[service]))
+		url := w.cluster.PostgresURL(service, hosts...) + "&connect_timeout=60" // a starved replica must still start
+		w.env = append(w.env, setting+"_DATABASE_URL="+url, setting+"_ADDRESS="+fronts(w.replicas[service]))
 	}
 	if err := each(all, w.launch); err != nil {
 		return err
