@@ -56,10 +56,14 @@ type baselineServer struct {
 func (b *baselineServer) Run(ctx context.Context) (err error) {
 	// The same help for the planner that Tallyport gives itself.
 	settings := map[string]string{"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
-	if b.pool, err = postgres.Open(ctx, postgres.Options{URL: b.DatabaseURL, Schema: "public", Connections: b.Connections, Settings: settings}); err != nil {
+	database, err := postgres.Open(ctx, b.DatabaseURL, "public")
+	if err != nil {
 		return err
 	}
-	defer b.pool.Close()
+	defer database.Close()
+	if b.pool, err = database.Pool(ctx, b.Connections, settings); err != nil {
+		return err
+	}
 	if b.redis, err = openRedis(b.RedisURL); err != nil {
 		return err
 	}
