@@ -66,6 +66,7 @@ func TestDevKeepsItsDataAndCleansUpAfterItself(t *testing.T) {
 	for _, pid := range pids {
 		equal(t, "a server after Ctrl-C", fmt.Sprint(syscall.Kill(pid, 0)), syscall.ESRCH.Error())
 	}
+	tallyport(t, "dev", "--sample", "--data-dir", dir, "--listen", "127.0.0.1:0").failed(t, dir, "holds data that is not the sample's")
 }
 
 func TestTheDemoPassesItsChecks(t *testing.T) {

@@ -110,7 +110,7 @@ func (o *Order) stage() stage {
 }
 
 // Sell takes an order, lowers the figures and returns its id, or "" if the market shows too few.
-// An unknown listing is always in stock. Times that are left out are now.
+// An unknown listing is always in stock. Times that are left out are now. A given id is a number.
 func (m *Market) Sell(o Order) string {
 	defer m.lock()()
 	if slices.ContainsFunc(o.Lines, func(line Line) bool {
@@ -119,11 +119,11 @@ func (m *Market) Sell(o Order) string {
 	}) {
 		return ""
 	}
-	o.ID, o.Lines = fmt.Sprint(820982911946154000+len(m.orders)), slices.Clone(o.Lines)
+	o.ID, o.Lines = cmp.Or(o.ID, fmt.Sprint(820982911946154000+m.sold)), slices.Clone(o.Lines)
 	o.Created = cmp.Or(o.Created, time.Now()).Truncate(time.Second)
 	o.Updated = cmp.Or(o.Updated, o.Created).Truncate(time.Second)
 	o.pack(cmp.Or(o.ShipTime, o.Updated))
-	m.orders = append(m.orders, &o)
+	m.orders, m.sold = append(m.orders, &o), m.sold+1
 	m.restock(&o, -1)
 	return o.ID
 }
@@ -137,6 +137,19 @@ func (m *Market) Change(id string, edit func(*Order)) {
 	o.Updated = time.Now().Truncate(time.Second)
 	o.pack(o.Updated)
 	m.restock(o, -1)
+}
+
+// Has reports whether the market knows an order.
+func (m *Market) Has(id string) bool {
+	defer m.lock()()
+	return slices.ContainsFunc(m.orders, func(o *Order) bool { return o.ID == id })
+}
+
+// Forget drops the orders and writes from before a time, so that a market can run for good.
+func (m *Market) Forget(before time.Time) {
+	defer m.lock()()
+	m.orders = slices.DeleteFunc(m.orders, func(o *Order) bool { return o.Updated.Before(before) })
+	m.writes = slices.DeleteFunc(m.writes, func(w Write) bool { return w.Time.Before(before) })
 }
 
 func (m *Market) restock(o *Order, sign int64) {

@@ -1,6 +1,6 @@
-// Package simulator plays the four marketplaces over HTTP, for tests, benchmarks and the demo. It
-// follows their published contracts, shares no code with the adapters, and has never been compared
-// with a live account.
+// Package simulator plays the four marketplaces over HTTP, for tests, benchmarks, the demo and the
+// sample. It follows their published contracts, shares no code with the adapters, and has never been
+// compared with a live account.
 package simulator
 
 import (
@@ -47,6 +47,7 @@ type Market struct {
 	limits   map[string]*rate.Limiter
 	listings []*listing
 	orders   []*Order
+	sold     int
 	tokens   tokens
 	throttle int
 	calls    int

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"

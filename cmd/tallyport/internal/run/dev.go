@@ -25,6 +25,7 @@ import (
 type Dev struct {
 	Settings  `embed:""`
 	DataDir   string                 `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
+	Sample    bool                   `help:"Load a made-up seller, and keep its orders flowing."`
 	Deadlines transfer.Deadlines     `embed:""`
 	Outside   reconciliation.Outside `embed:""`
 	Webhooks  channelsync.Webhooks   `embed:""`
@@ -37,7 +38,12 @@ type Addresses struct {
 	EnvFile string
 }
 
-func (d *Dev) Run(ctx context.Context) error { return d.Up(ctx, d.welcome) }
+func (d *Dev) Run(ctx context.Context) error {
+	if d.Sample {
+		return d.upWithSample(ctx)
+	}
+	return d.Up(ctx, d.welcome)
+}
 
 // Up runs the stack until ctx ends, and calls ready once it takes calls.
 func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {

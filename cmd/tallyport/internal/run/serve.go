@@ -26,12 +26,16 @@ type Settings struct {
 }
 
 func (s Settings) listen(ctx context.Context) (*server.Server, error) {
+	return server.Listen(ctx, s.Server, s.logger())
+}
+
+func (s Settings) logger() *slog.Logger {
 	options := &slog.HandlerOptions{Level: s.LogLevel}
 	var handler slog.Handler = slog.NewJSONHandler(os.Stderr, options)
 	if s.LogFormat == "text" {
 		handler = slog.NewTextHandler(os.Stderr, options)
 	}
-	return server.Listen(ctx, s.Server, slog.New(handler))
+	return slog.New(handler)
 }
 
 // Serve has one subcommand for each service, and one for all of them.
