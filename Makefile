@@ -53,6 +53,7 @@ chaos: setup
 generate: lint-tools
 	buf format --write proto
 	buf generate
+	scripts/reference.sh docs/reference
 
 lint: lint-tools
 	GOWORK=off go build ./...
@@ -64,6 +65,8 @@ lint: lint-tools
 	buf format --diff --exit-code proto
 	rm -rf .tools/generated && buf generate --output .tools/generated
 	@diff -r .tools/generated/pkg/api pkg/api || { echo "pkg/api is stale: run make generate"; exit 1; }
+	scripts/reference.sh .tools/generated/reference
+	@diff -r .tools/generated/reference docs/reference || { echo "docs/reference is stale: run make generate"; exit 1; }
 	scripts/breaking.sh $(LAST_RELEASE)
 
 lint-tools:

@@ -13,11 +13,14 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/demo"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/imports"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/reference"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/run"
 	"github.com/tallyport/tallyport/pkg/server"
 )
 
 type commands struct {
+	Reference reference.Command `cmd:"" hidden:"" help:"Print docs/reference/settings.md."`
+
 	Demo  demo.Command `cmd:"" help:"Tell a short story on a throwaway stack, and check it."`
 	Dev   run.Dev      `cmd:"" help:"Run every service with its own PostgreSQL, Redis and Temporal."`
 	Serve run.Serve    `cmd:"" help:"Run services against existing servers."`

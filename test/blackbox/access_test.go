@@ -31,9 +31,9 @@ import (
 	"github.com/tallyport/tallyport/test/internal/pki"
 )
 
-// documentedRoles reads the manual's table, as roles by "service/Method".
-func documentedRoles(t *testing.T) map[string][]string {
-	_, table, _ := strings.Cut(string(must(os.ReadFile("../../docs/access.md"))(t)), "| Service | Calls | Roles |\n|---|---|---|\n")
+// intendedRoles reads the table of roles, by "service/Method".
+func intendedRoles(t *testing.T) map[string][]string {
+	_, table, _ := strings.Cut(string(must(os.ReadFile("testdata/roles.md"))(t)), "| Service | Calls | Roles |\n|---|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	roles, service := map[string][]string{}, ""
 	for row := range strings.Lines(table) {
@@ -60,7 +60,7 @@ func callEmpty(ctx context.Context, conn *grpc.ClientConn, method protoreflect.M
 	return stream.RecvMsg(new(emptypb.Empty))
 }
 
-func TestEveryMethodIsForTheRolesThatTheManualLists(t *testing.T) {
+func TestEveryMethodIsForItsIntendedRoles(t *testing.T) {
 	g := newGuarded(t, "all", "--rate-limits", "rider=0")
 	conns := map[access.Role]*grpc.ClientConn{"": must(client.Dial(g.process.Address, g.tls()))(t)}
 	for _, role := range access.Roles {
@@ -74,19 +74,19 @@ func TestEveryMethodIsForTheRolesThatTheManualLists(t *testing.T) {
 	runProgram(t, must(devstack.Find("grpcurl"))(t), grpcurl...).failed(t, "needs a token")
 	served := runProgram(t, must(devstack.Find("grpcurl"))(t), append([]string{"-H", "authorization: bearer " + g.token(access.Viewer, nil, time.Hour)}, grpcurl...)...).succeeded(t)
 
-	documented, reads := documentedRoles(t), regexp.MustCompile(`^(Get|List|Watch|Audit$|Resolve$|IdentifyProducts$)`)
+	intended, reads := intendedRoles(t), regexp.MustCompile(`^(Get|List|Watch|Audit$|Resolve$|IdentifyProducts$)`)
 	for _, service := range regexp.MustCompile(`tallyport\.(\w+)\S+`).FindAllStringSubmatch(served, -1) {
 		methods := must(protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service[0])))(t).(protoreflect.ServiceDescriptor).Methods()
 		for i := range methods.Len() {
 			method := methods.Get(i)
 			name := service[1] + "/" + string(method.Name())
-			allowed := append(documented[name], "admin")
+			allowed := append(intended[name], "admin")
 			if reads.MatchString(string(method.Name())) {
 				allowed = append(allowed, "viewer", "operator", "service")
-			} else if documented[name] == nil {
-				t.Errorf("%s is not in the manual", name)
+			} else if intended[name] == nil {
+				t.Errorf("%s is not in testdata/roles.md", name)
 			}
-			delete(documented, name)
+			delete(intended, name)
 			wantReason(t, callEmpty(t.Context(), conns[""], method), "UNAUTHENTICATED")
 			for _, role := range access.Roles {
 				err := callEmpty(t.Context(), conns[role], method)
@@ -96,7 +96,7 @@ func TestEveryMethodIsForTheRolesThatTheManualLists(t *testing.T) {
 			}
 		}
 	}
-	equal(t, "documented, but not served", documented, map[string][]string{})
+	equal(t, "intended, but not served", intended, map[string][]string{})
 	equal(t, "health", must(healthpb.NewHealthClient(conns[""]).Check(t.Context(), nil))(t).GetStatus().String(), "SERVING")
 }
 
