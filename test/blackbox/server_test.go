@@ -36,12 +36,17 @@ func serverIDs(t *testing.T, dir string) (pids []int) {
 	return pids
 }
 
+// pastedLines are the commands that `tallyport dev` suggests.
+func pastedLines(dev *rig.Process) []string {
+	return regexp.MustCompile(`(?m)^  \S*grpcurl .*`).FindAllString(dev.Output(), -1)
+}
+
 func TestDevKeepsItsDataAndCleansUpAfterItself(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "data with spaces")
 	dev := startProcess(t, nil, "dev", "--data-dir", dir)
 
-	pasted := regexp.MustCompile(`(?m)^  \S*grpcurl .*`).FindAllString(dev.Output(), -1)
+	pasted := pastedLines(dev)
 	equal(t, "lines to paste", len(pasted), 5)
 	for _, line := range pasted {
 		runProgram(t, "sh", "-c", line).succeeded(t)
