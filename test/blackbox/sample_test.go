@@ -28,17 +28,25 @@ func startSample(t *testing.T, dir string) seller {
 	started, process := time.Now(), startProcess(t, nil, "dev", "--sample", "--data-dir", dir)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log(process.Output())
+			t.Log(process.Stop(), process.Output())
 		}
 	})
-	loaded := func() bool { return strings.Contains(process.Output(), "The sample is loaded") }
-	// The load is some two hundred calls, so a slow machine gets its patience for each of them.
 	s := seller{through(t, process), process, started}
-	for !loaded() {
-		seen := s.head()
-		eventually(t, "the load goes on", func() bool { return loaded() || s.head() > seen })
-	}
+	s.await("the sample is loaded", func() bool {
+		s.head() // fails at once if the stack has stopped
+		return strings.Contains(process.Output(), "The sample is loaded")
+	})
 	return s
+}
+
+// await is eventually for what takes hundreds of calls.
+func (s seller) await(what string, holds func() bool) {
+	s.t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(time.Second / 2) {
+		if time.Since(start) > 8*patience {
+			s.t.Fatalf("still waiting until %s", what)
+		}
+	}
 }
 
 // orderTime reads the id of a simulated buyer's order. It is zero for any other.
@@ -52,7 +60,7 @@ func orderTime(id string) time.Time {
 // awaitOrders waits until each channel has an order in a state, made after a time.
 func (s seller) awaitOrders(state inv.ReservationState, after time.Time) {
 	for _, channel := range must(s.ListChannels(s.ctx, &inv.ListChannelsRequest{}))(s.t).GetChannels() {
-		eventually(s.t, channel.GetId()+" has a new order in "+state.String(), func() bool {
+		s.await(channel.GetId()+" has a new order in "+state.String(), func() bool {
 			listed := must(s.ListReservations(s.ctx, &inv.ListReservationsRequest{ChannelId: channel.GetId(), State: state, NewestFirst: true}))(s.t)
 			return slices.ContainsFunc(listed.GetReservations(), func(r *inv.Reservation) bool { return orderTime(r.GetOrderId()).After(after) })
 		})
@@ -95,7 +103,7 @@ func (s seller) awaitStories() {
 	}
 	var got map[string]int
 	defer func() { equal(s.t, "the stories", got, want) }()
-	eventually(s.t, "the stories are told", func() bool { got = s.stories(); return maps.Equal(got, want) })
+	s.await("the stories are told", func() bool { got = s.stories(); return maps.Equal(got, want) })
 }
 
 func TestTheSampleFillsAStackOnceAndKeepsTrading(t *testing.T) {
@@ -107,7 +115,7 @@ func TestTheSampleFillsAStackOnceAndKeepsTrading(t *testing.T) {
 	first := startSample(t, dir)
 	first.awaitStories()
 	first.awaitOrders(inv.ReservationState_RESERVATION_STATE_UNSPECIFIED, first.started)
-	eventually(t, "an order is refused as sold out", func() bool {
+	first.await("an order is refused as sold out", func() bool {
 		stats := must(first.GetTrafficStats(first.ctx, &inv.GetTrafficStatsRequest{ChannelId: "web-shop"}))(t).GetStats()
 		return slices.ContainsFunc(stats, func(minute *inv.TrafficStats) bool { return minute.GetSoldOut() > 0 })
 	})

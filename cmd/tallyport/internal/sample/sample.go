@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
@@ -19,8 +20,12 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
-// patience is how long a call is repeated, and how long a ticket is waited for.
-const patience = 2 * time.Minute
+const (
+	// patience is how long a call is repeated, and how long a ticket is waited for.
+	patience = 10 * time.Minute
+	// maxStories are told at once. On a busy machine more would only make workflow tasks time out.
+	maxStories = 3
+)
 
 // ErrNotEmpty reads on after the name of the stack's folder.
 var ErrNotEmpty = errors.New("holds data that is not the sample's")
@@ -110,13 +115,15 @@ func (s script) loaded() bool {
 func (s script) load() {
 	s.openWarehouses()
 	s.listProducts()
-	var stories sync.WaitGroup
+	var stories errgroup.Group
+	stories.SetLimit(maxStories)
+	tell := func(story func()) { stories.Go(func() error { story(); return nil }) }
+	tell(s.oversell)
+	tell(s.misreport)
+	tell(s.deliver)
 	for _, v := range voyages {
-		stories.Go(func() { s.travel(v) })
+		tell(func() { s.travel(v) })
 	}
-	stories.Go(s.deliver)
-	stories.Go(s.misreport)
-	stories.Go(s.oversell)
-	stories.Wait()
+	s.do(nil, stories.Wait())
 	s.allot()
 }
