@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"slices"
 	"time"
 
 	"go.opentelemetry.io/otel/metric"
@@ -14,6 +13,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/client"
@@ -33,17 +33,34 @@ type Env struct {
 // Connect returns the client through which a service calls others. Its calls carry the trace and
 // the caller that they are made for, or else the service's own name.
 func (e Env) Connect(service string) (*client.Client, error) {
+	credentials := onBehalf{service: service}
+	if own := e.server.security.serviceToken; own != nil && e.others != (client.Addresses{}) {
+		credentials.token = func(context.Context) string { return own() }
+	}
+	return e.connect(grpc.WithChainUnaryInterceptor(e.outwaitRefusedToken(service)), grpc.WithPerRPCCredentials(credentials))
+}
+
+// ConnectForUsers returns a client with no rights of its own. Each call carries the token that
+// its context has, or an empty one, and may do what that may.
+func (e Env) ConnectForUsers(service string, token func(context.Context) string) (*client.Client, error) {
+	return e.connect(grpc.WithPerRPCCredentials(onBehalf{service: service, token: token}))
+}
+
+func (e Env) connect(options ...grpc.DialOption) (*client.Client, error) {
 	s := e.server
-	options := append(slices.Clone(s.telemetry.dialOptions), grpc.WithChainUnaryInterceptor(e.outwaitRefusedToken(service)))
+	options = append(options, s.telemetry.dialOptions...)
 	if e.others == (client.Addresses{}) {
 		dial := func(ctx context.Context, _ string) (net.Conn, error) { return s.inProcess.DialContext(ctx) }
-		return client.New("passthrough:///tallyport", append(options, grpc.WithContextDialer(dial), grpc.WithPerRPCCredentials(onBehalf{service: service}))...)
+		return client.New("passthrough:///tallyport", append(options, grpc.WithContextDialer(dial))...)
 	}
 	if s.security.callsWithTLS {
-		options = append(options, client.WithTLS(s.security.callingTLS))
+		options = append(options, e.TLS())
 	}
-	return client.NewSplit(e.others, append(options, grpc.WithPerRPCCredentials(onBehalf{service: service, token: s.security.serviceToken}))...)
+	return client.NewSplit(e.others, options...)
 }
+
+// Guard verifies tokens. It is nil on a server that asks for none.
+func (e Env) Guard() *access.Guard { return e.server.security.guard }
 
 // TLS is the option with which a service calls an outside system as it would another service.
 func (e Env) TLS() grpc.DialOption { return client.WithTLS(e.server.security.callingTLS) }
@@ -68,7 +85,7 @@ func (e Env) outwaitRefusedToken(service string) grpc.UnaryClientInterceptor {
 
 type onBehalf struct {
 	service string
-	token   func() string
+	token   func(context.Context) string
 }
 
 func (b onBehalf) GetRequestMetadata(ctx context.Context, _ ...string) (map[string]string, error) {
@@ -77,7 +94,7 @@ func (b onBehalf) GetRequestMetadata(ctx context.Context, _ ...string) (map[stri
 		headers[caller.Header] = string(id)
 	}
 	if b.token != nil {
-		headers["authorization"] = "Bearer " + b.token()
+		headers["authorization"] = "Bearer " + b.token(ctx)
 	}
 	return headers, nil
 }

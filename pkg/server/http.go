@@ -13,10 +13,10 @@ const httpTimeout = 15 * time.Second
 
 // HTTP is a listener that a service has beside gRPC.
 type HTTP struct {
-	purpose  string
-	log      *slog.Logger
-	listener net.Listener
-	server   *http.Server
+	purpose, scheme string
+	log             *slog.Logger
+	listener        net.Listener
+	server          *http.Server
 }
 
 // ListenHTTP binds an address, with the server's certificate and under its rule for those that are not loopback.
@@ -25,9 +25,19 @@ func (e Env) ListenHTTP(ctx context.Context, purpose, address string, handler ht
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", purpose, err)
 	}
-	server := &http.Server{Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaderBytes}
-	return &HTTP{purpose: purpose, log: e.Log, listener: listener, server: server}, nil
+	server := &http.Server{
+		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog: slog.NewLogLogger(e.Log.Handler(), slog.LevelDebug),
+	}
+	scheme := "http://"
+	if e.server.security.httpTLS != nil {
+		scheme = "https://"
+	}
+	return &HTTP{purpose: purpose, scheme: scheme, log: e.Log, listener: listener, server: server}, nil
 }
+
+// URL is where this machine reaches it.
+func (h *HTTP) URL() string { return h.scheme + dialable(h.listener) }
 
 // Run serves until ctx ends. A sender that is cut off then sends again.
 func (h *HTTP) Run(ctx context.Context) {

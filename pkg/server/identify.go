@@ -32,13 +32,14 @@ func identify(ctx context.Context, guard *access.Guard, method string) (v visito
 		v.id, err = statedName(ctx, caller.Anonymous)
 		return v, err
 	}
-	if from, _ := peer.FromContext(ctx); from != nil && from.Addr.Network() == inProcessNetwork {
+	authorization := header(ctx, "authorization")
+	if from, _ := peer.FromContext(ctx); authorization == "" && from != nil && from.Addr.Network() == inProcessNetwork {
 		if v.id, err = statedName(ctx, caller.System); err == nil {
 			_, err = inProcess.Authorise(method)
 		}
 		return v, err
 	}
-	scheme, token, _ := strings.Cut(header(ctx, "authorization"), " ")
+	scheme, token, _ := strings.Cut(authorization, " ")
 	if !strings.EqualFold(scheme, "Bearer") || token == "" {
 		return v, &access.TokenError{Problem: "this call needs a token, in the header \"authorization: Bearer TOKEN\""}
 	}

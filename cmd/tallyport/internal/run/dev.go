@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -16,6 +17,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/channelsync"
+	"github.com/tallyport/tallyport/services/console"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
 	"github.com/tallyport/tallyport/services/transfer"
@@ -29,11 +31,12 @@ type Dev struct {
 	Deadlines transfer.Deadlines     `embed:""`
 	Outside   reconciliation.Outside `embed:""`
 	Webhooks  channelsync.Webhooks   `embed:""`
+	Console   console.Config         `embed:""`
 }
 
 // Addresses say where a running stack is.
 type Addresses struct {
-	GRPC, Metrics, TemporalUI, OrderSystem string
+	GRPC, Console, Metrics, TemporalUI, OrderSystem string
 	// EnvFile sets the variables that `tallyport serve` needs to join the stack.
 	EnvFile string
 }
@@ -95,6 +98,10 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	if err := os.WriteFile(at.EnvFile, env, 0o600); err != nil {
 		return err
 	}
+	all.Console = console.Config{
+		Listen: cmp.Or(d.Console.Listen, "127.0.0.1:0"), TemporalUI: cmp.Or(d.Console.TemporalUI, at.TemporalUI+"/namespaces/default"),
+		Listening: func(url string) { at.Console = url },
+	}
 	var extra []server.Opener
 	if at.OrderSystem = d.Outside.OrderSystemAddress; at.OrderSystem == "" {
 		at.OrderSystem = "a sandbox, which moves no money and logs what it is asked"
@@ -137,6 +144,7 @@ func (d *Dev) welcome(at Addresses) {
 	}
 	fmt.Printf(`Tallyport is up. Ctrl-C stops it.
 
+  Console          %[8]s
   gRPC             %[1]s
   Temporal UI      %[2]s
   Metrics          %[3]s
@@ -151,5 +159,5 @@ Try it:
   %[5]s -d '{"requestId":"first","warehouseId":"east","sku":"MUG-1","delta":10}' %[1]s %[6]s/AdjustStock
   %[5]s -d '{"channelId":"shop","orderId":"1001","lines":[{"sku":"MUG-1","quantity":2}],"confirmed":true}' %[1]s %[6]s/Reserve
 
-`, at.GRPC, at.TemporalUI, at.Metrics, at.EnvFile, grpcurl, "tallyport.inventory.v1.InventoryService", at.OrderSystem)
+`, at.GRPC, at.TemporalUI, at.Metrics, at.EnvFile, grpcurl, "tallyport.inventory.v1.InventoryService", at.OrderSystem, at.Console)
 }

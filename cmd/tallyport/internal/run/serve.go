@@ -2,15 +2,19 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/channelsync"
+	"github.com/tallyport/tallyport/services/console"
 	"github.com/tallyport/tallyport/services/dispatch"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
@@ -46,6 +50,7 @@ type Serve struct {
 	Transfer       serveTransfer       `cmd:"" help:"Take goods between warehouses."`
 	Reconciliation serveReconciliation `cmd:"" help:"Match orders, payments and stock, and compensate."`
 	ChannelSync    serveChannelSync    `cmd:"" help:"Tell sales platforms what is left, and bring their orders in."`
+	Console        serveConsole        `cmd:"" help:"Serve the pages for staff."`
 	All            serveAll            `cmd:"" help:"Every service, on one address."`
 }
 
@@ -132,6 +137,29 @@ func (c *serveChannelSync) Run(ctx context.Context) error {
 	return c.serve(ctx, others, opener("channel sync", channelsync.Open, c.Config))
 }
 
+type serveConsole struct {
+	Settings `embed:""`
+	Config   console.Config `embed:""`
+	Others   struct {
+		Default        string `name:"address" placeholder:"ADDR" help:"Where the services listen that have no address of their own below."`
+		Inventory      string `name:"inventory-address" placeholder:"ADDR" help:"Where the inventory service listens."`
+		SKUMapping     string `name:"sku-mapping-address" placeholder:"ADDR" help:"Where the SKU mapping service listens."`
+		Dispatch       string `name:"dispatch-address" placeholder:"ADDR" help:"Where the dispatch service listens."`
+		Transfer       string `name:"transfer-address" placeholder:"ADDR" help:"Where the transfer service listens."`
+		Reconciliation string `name:"reconciliation-address" placeholder:"ADDR" help:"Where the reconciliation service listens."`
+		ChannelSync    string `name:"channel-sync-address" placeholder:"ADDR" help:"Where channel sync listens."`
+	} `embed:""`
+}
+
+func (c *serveConsole) Run(ctx context.Context) error {
+	at := client.Addresses(c.Others)
+	if at.Default == "" && slices.Contains([]string{at.Inventory, at.SKUMapping, at.Dispatch, at.Transfer, at.Reconciliation, at.ChannelSync}, "") {
+		return errors.New("the console calls every service: pass --address, or an address for each")
+	}
+	c.Config.Listen = cmp.Or(c.Config.Listen, "127.0.0.1:7080")
+	return c.serve(ctx, at, opener("the console", console.Open, c.Config))
+}
+
 type serveAll struct {
 	Settings `embed:""`
 	Configs  configs `embed:""`
@@ -149,12 +177,13 @@ type configs struct {
 	Transfer       transfer.Config       `embed:""`
 	Reconciliation reconciliation.Config `embed:""`
 	ChannelSync    channelsync.Config    `embed:""`
+	Console        console.Config        `embed:""`
 	Temporal       durable.Config        `embed:""`
 }
 
 func (c configs) openers() []server.Opener {
 	c.Transfer.Temporal, c.Reconciliation.Temporal = c.Temporal, c.Temporal
-	return []server.Opener{
+	all := []server.Opener{
 		opener("SKU mapping", skumapping.Open, c.SKUMapping),
 		opener("inventory", inventory.Open, c.Inventory),
 		opener("dispatch", dispatch.Open, c.Dispatch),
@@ -162,6 +191,10 @@ func (c configs) openers() []server.Opener {
 		opener("reconciliation", reconciliation.Open, c.Reconciliation),
 		opener("channel sync", channelsync.Open, c.ChannelSync),
 	}
+	if c.Console.Listen != "" {
+		all = append(all, opener("the console", console.Open, c.Console))
+	}
+	return all
 }
 
 func opener[C any](name string, open func(context.Context, C, server.Env) (server.Service, error), config C) server.Opener {

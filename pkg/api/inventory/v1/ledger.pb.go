@@ -460,9 +460,11 @@ type ListLedgerEntriesRequest struct {
 	// Entries that move units from or to this warehouse.
 	WarehouseId string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	// Together, these name one order.
-	ChannelId     string `protobuf:"bytes,5,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
-	OrderId       string `protobuf:"bytes,6,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
-	TransferId    string `protobuf:"bytes,7,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	ChannelId  string `protobuf:"bytes,5,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderId    string `protobuf:"bytes,6,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	TransferId string `protobuf:"bytes,7,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	// The newest first, in place of the oldest.
+	NewestFirst   bool `protobuf:"varint,8,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -544,6 +546,13 @@ func (x *ListLedgerEntriesRequest) GetTransferId() string {
 		return x.TransferId
 	}
 	return ""
+}
+
+func (x *ListLedgerEntriesRequest) GetNewestFirst() bool {
+	if x != nil {
+		return x.NewestFirst
+	}
+	return false
 }
 
 type ListLedgerEntriesResponse struct {
@@ -637,7 +646,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"occurredAt\x12;\n" +
 	"\vrecord_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"recordTimeB\a\n" +
-	"\x05owner\"\xa7\x02\n" +
+	"\x05owner\"\xca\x02\n" +
 	"\x18ListLedgerEntriesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -648,7 +657,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"channel_id\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x12'\n" +
 	"\border_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\aorderId\x12-\n" +
 	"\vtransfer_id\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\n" +
-	"transferId\"\xa8\x01\n" +
+	"transferId\x12!\n" +
+	"\fnewest_first\x18\b \x01(\bR\vnewestFirst\"\xa8\x01\n" +
 	"\x19ListLedgerEntriesResponse\x12=\n" +
 	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +

@@ -701,6 +701,8 @@ type ListStockRequest struct {
 	Sku         string `protobuf:"bytes,4,opt,name=sku,proto3" json:"sku,omitempty"`
 	// Only rows with a shortfall.
 	ShortfallOnly bool `protobuf:"varint,5,opt,name=shortfall_only,json=shortfallOnly,proto3" json:"shortfall_only,omitempty"`
+	// Only master SKUs that start with this.
+	SkuPrefix     string `protobuf:"bytes,6,opt,name=sku_prefix,json=skuPrefix,proto3" json:"sku_prefix,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -768,6 +770,13 @@ func (x *ListStockRequest) GetShortfallOnly() bool {
 		return x.ShortfallOnly
 	}
 	return false
+}
+
+func (x *ListStockRequest) GetSkuPrefix() string {
+	if x != nil {
+		return x.SkuPrefix
+	}
+	return ""
 }
 
 type ListStockResponse struct {
@@ -1275,14 +1284,16 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\"G\n" +
 	"\x10GetStockResponse\x123\n" +
-	"\x05stock\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.StockR\x05stock\"\xc1\x01\n" +
+	"\x05stock\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.StockR\x05stock\"\xe0\x01\n" +
 	"\x10ListStockRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\x12/\n" +
 	"\fwarehouse_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x04 \x01(\tR\x03sku\x12%\n" +
-	"\x0eshortfall_only\x18\x05 \x01(\bR\rshortfallOnly\"\x98\x01\n" +
+	"\x0eshortfall_only\x18\x05 \x01(\bR\rshortfallOnly\x12\x1d\n" +
+	"\n" +
+	"sku_prefix\x18\x06 \x01(\tR\tskuPrefix\"\x98\x01\n" +
 	"\x11ListStockResponse\x125\n" +
 	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +

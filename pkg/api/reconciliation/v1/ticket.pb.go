@@ -529,10 +529,12 @@ type ListTicketsRequest struct {
 	// 100 when 0, and at most 1000. A page of large items may be shorter.
 	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The previous page's next_page_token, sent with the same filters.
-	PageToken     string      `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	State         TicketState `protobuf:"varint,3,opt,name=state,proto3,enum=tallyport.reconciliation.v1.TicketState" json:"state,omitempty"`
-	ChannelId     string      `protobuf:"bytes,4,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
-	OrderId       string      `protobuf:"bytes,5,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	PageToken string      `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	State     TicketState `protobuf:"varint,3,opt,name=state,proto3,enum=tallyport.reconciliation.v1.TicketState" json:"state,omitempty"`
+	ChannelId string      `protobuf:"bytes,4,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderId   string      `protobuf:"bytes,5,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	// Only those that are neither approved nor dismissed.
+	OpenOnly      bool `protobuf:"varint,6,opt,name=open_only,json=openOnly,proto3" json:"open_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -600,6 +602,13 @@ func (x *ListTicketsRequest) GetOrderId() string {
 		return x.OrderId
 	}
 	return ""
+}
+
+func (x *ListTicketsRequest) GetOpenOnly() bool {
+	if x != nil {
+		return x.OpenOnly
+	}
+	return false
 }
 
 type ListTicketsResponse struct {
@@ -1043,7 +1052,7 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\x10GetTicketRequest\x12$\n" +
 	"\tticket_id\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\bticketId\"P\n" +
 	"\x11GetTicketResponse\x12;\n" +
-	"\x06ticket\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.TicketR\x06ticket\"\xf9\x01\n" +
+	"\x06ticket\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.TicketR\x06ticket\"\x96\x02\n" +
 	"\x12ListTicketsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1051,7 +1060,8 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\x05state\x18\x03 \x01(\x0e2(.tallyport.reconciliation.v1.TicketStateB\b\xbaH\x05\x82\x01\x02\x10\x01R\x05state\x12+\n" +
 	"\n" +
 	"channel_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x12'\n" +
-	"\border_id\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\aorderId\"\xa2\x01\n" +
+	"\border_id\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\aorderId\x12\x1b\n" +
+	"\topen_only\x18\x06 \x01(\bR\bopenOnly\"\xa2\x01\n" +
 	"\x13ListTicketsResponse\x12=\n" +
 	"\atickets\x18\x01 \x03(\v2#.tallyport.reconciliation.v1.TicketR\atickets\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +

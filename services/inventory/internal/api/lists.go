@@ -38,9 +38,10 @@ func parseList[K any](ctx context.Context, s *Server, req listRequest, filter *s
 }
 
 func (s *Server) ListStock(ctx context.Context, req *inventoryv1.ListStockRequest) (*inventoryv1.ListStockResponse, error) {
-	filter := store.Filter{Warehouse: stock.WarehouseID(req.GetWarehouseId()), ShortfallOnly: req.GetShortfallOnly()}
+	var fields apierr.Fields
+	filter := store.Filter{Warehouse: stock.WarehouseID(req.GetWarehouseId()), ShortfallOnly: req.GetShortfallOnly(), Prefix: fields.OptionalMaster(req.GetSkuPrefix(), "sku_prefix")}
 	p, err := parseList[stock.RowKey](ctx, s, req, &filter)
-	if err != nil {
+	if err := cmp.Or(fields.Err(), err); err != nil {
 		return nil, err
 	}
 	listed, err := s.Store.Rows(ctx, p, filter)
@@ -88,7 +89,10 @@ func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLed
 	if (order.Channel == "") != (order.ID == "") {
 		return nil, apierr.Invalid("order_id", "and channel_id must be given together")
 	}
-	filter := store.Filter{Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID, Transfer: stock.TransferID(req.GetTransferId())}
+	filter := store.Filter{
+		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID,
+		Transfer: stock.TransferID(req.GetTransferId()), NewestFirst: req.GetNewestFirst(),
+	}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ type Filter struct {
 	Channel       stock.ChannelID
 	Order         stock.OrderID
 	Transfer      stock.TransferID
-	SKU           sku.Master
+	SKU, Prefix   sku.Master
 	State         stock.State
 	ShortfallOnly bool
 	NewestFirst   bool
@@ -51,7 +51,7 @@ func (s *Store) Channels(ctx context.Context, p page.Page[stock.ChannelID]) (fee
 }
 
 func (s *Store) Rows(ctx context.Context, p page.Page[stock.RowKey], f Filter) (feed.Listed[stock.Row], error) {
-	return feed.List(ctx, s.db.Reports, scanRow, queries.Get("list_rows"), p.After.Warehouse, p.After.SKU, f.Warehouse, f.SKU, f.ShortfallOnly, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanRow, queries.Get("list_rows"), p.After.Warehouse, p.After.SKU, f.Warehouse, f.SKU, f.ShortfallOnly, p.Limit(), f.Prefix)
 }
 
 func (s *Store) Reservations(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[Numbered], error) {
@@ -64,7 +64,7 @@ func (s *Store) Allotments(ctx context.Context, p page.Page[stock.AllotmentKey],
 }
 
 func (s *Store) Ledger(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[stock.Entry], error) {
-	return feed.List(ctx, s.db.Reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, f.Transfer, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, f.Transfer, p.Limit(), f.NewestFirst)
 }
 
 // Due returns the commands for a bounded number of holds and allotments whose deadline has passed.

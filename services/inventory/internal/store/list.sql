@@ -5,6 +5,7 @@ WHERE (warehouse_id, sku) > ($1, $2)
   AND ($3 = '' OR warehouse_id = $3)
   AND ($4 = '' OR sku = $4)
   AND (NOT $5 OR shortfall > 0)
+  AND ($7 = '' OR starts_with(sku, $7))
 ORDER BY warehouse_id, sku
 LIMIT $6;
 
@@ -37,12 +38,12 @@ SELECT ledger.id, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id
        caller, request_id, reason, occurred_at, record_time
 FROM ledger
 LEFT JOIN reservations r ON r.id = reservation_id
-WHERE ledger.id > $1
+WHERE CASE WHEN $8 THEN $1 = 0::bigint OR ledger.id < $1 ELSE ledger.id > $1 END
   AND ($2 = '' OR sku = $2)
   AND ($3 = '' OR $3 IN (from_warehouse_id, to_warehouse_id))
   AND ($5 = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $4 AND k.order_id = $5))
   AND ($6 = '' OR transfer_id = $6)
-ORDER BY ledger.id
+ORDER BY CASE WHEN $8 THEN ledger.id END DESC, ledger.id
 LIMIT $7;
 
 -- name: list_transfers_with_stock

@@ -25,7 +25,7 @@ func (s *Server) ListTickets(ctx context.Context, req *reconciliationv1.ListTick
 	if err != nil {
 		return nil, err
 	}
-	listed, err := s.Store.Tickets(ctx, p, store.Filter{State: string(wire.TicketStates.Name(req.GetState())), OrderKey: orderKey(req)})
+	listed, err := s.Store.Tickets(ctx, p, store.Filter{State: string(wire.TicketStates.Name(req.GetState())), OrderKey: orderKey(req), OpenOnly: req.GetOpenOnly()})
 	if err != nil {
 		return nil, err
 	}

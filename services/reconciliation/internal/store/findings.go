@@ -81,8 +81,9 @@ func (s *Store) Census(ctx context.Context, kind finding.Kind, found []finding.F
 
 // Filter narrows a list. A zero field matches everything.
 type Filter struct {
-	State string
-	Kind  finding.Kind
+	State    string
+	Kind     finding.Kind
+	OpenOnly bool
 	finding.OrderKey
 }
 

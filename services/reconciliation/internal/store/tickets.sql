@@ -24,6 +24,7 @@ WHERE id > $1
   AND ($2 = '' OR state = $2)
   AND ($3 = '' OR ticket ->> 'channel' = $3)
   AND ($4 = '' OR ticket ->> 'order' = $4)
+  AND (NOT $6 OR state NOT IN ('approved', 'dismissed'))
 ORDER BY id
 LIMIT $5;
 
