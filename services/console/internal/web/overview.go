@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	chartSpan = 30 * time.Minute
+	chartSpan, shortestSpan = 30 * time.Minute, 5 * time.Minute
 	// A count stops at one page of a list, and then reads "1,000+".
 	maxCounted = 1000
 	maxBars    = 5
@@ -60,10 +60,14 @@ func overview(v *visit) {
 }
 
 func (v *visit) traffic(now time.Time) *panel[traffic] {
-	from := now.Add(-chartSpan).Truncate(time.Minute)
-	stats := call(v, v.Inventory.GetTrafficStats, &inv.GetTrafficStatsRequest{ChannelId: v.Get("channel"), StartTime: timestamppb.New(from)})
+	stats := call(v, v.Inventory.GetTrafficStats, &inv.GetTrafficStatsRequest{ChannelId: v.Get("channel"), StartTime: timestamppb.New(now.Add(-chartSpan))})
 	return then(v, stats, func(stats *inv.GetTrafficStatsResponse) (traffic, *problem) {
 		accepted, refused := chart.Series{Name: "Accepted", Tone: "info"}, chart.Series{Name: "Refused", Tone: "bad"}
+		// The chart starts where the orders do, so that a new installation's first minutes fill it.
+		from := now.Add(-shortestSpan).Truncate(time.Minute)
+		if all := stats.GetStats(); len(all) > 0 && all[0].GetMinute().AsTime().Before(from) {
+			from = all[0].GetMinute().AsTime()
+		}
 		var taken, turnedAway float64
 		for minute := from; now.Sub(minute) >= youngestMinute; minute = minute.Add(time.Minute) {
 			lasted := min(time.Minute, now.Sub(minute))
