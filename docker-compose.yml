@@ -90,6 +90,21 @@ services:
       TALLYPORT_INVENTORY_ADDRESS: inventory:7070
       TALLYPORT_RECONCILIATION_ADDRESS: reconciliation:7070
 
+  console:
+    <<: *service
+    command: [serve, console]
+    ports: ["127.0.0.1:7080:7080"]
+    environment:
+      <<: *settings
+      TALLYPORT_CONSOLE_LISTEN: ":7080"
+      TALLYPORT_TEMPORAL_UI: http://localhost:8233/namespaces/default
+      TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
+      TALLYPORT_INVENTORY_ADDRESS: inventory:7070
+      TALLYPORT_DISPATCH_ADDRESS: dispatch:7070
+      TALLYPORT_TRANSFER_ADDRESS: transfer:7070
+      TALLYPORT_RECONCILIATION_ADDRESS: reconciliation:7070
+      TALLYPORT_CHANNEL_SYNC_ADDRESS: channel-sync:7070
+
   # Temporal's development server, with its UI.
   temporal:
     image: temporalio/temporal:1.7.0

@@ -3,6 +3,7 @@ package blackbox
 import (
 	"encoding/json"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"os"
 	"slices"
@@ -43,7 +44,7 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 
 	l, workloads := newLayout(t), map[string]workload{}
 	l.places["temporal:7233"], l.places["redis://redis:6379"] = d.TemporalAddress, d.RedisURL
-	for _, name := range serviceNames {
+	for _, name := range serviceNames[:len(serviceNames)-1] { // the console has no database
 		name = strings.ReplaceAll(name, "-", "_")
 		contains(t, checkedIn(t, "deploy/databases.sql"), "CREATE DATABASE "+name+";")
 		l.places["postgres://postgres/"+name] = database.String()
@@ -67,6 +68,7 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 	l.start(workloads)
 
 	l.trade()
+	l.look(newStaff(t, "http://"+l.place("console:7080"), new(http.Transport)))
 
 	check := stack.Services["dispatch"].Healthcheck.Test
 	equal(t, "the program", check[:2], []string{"CMD", "/tallyport"})

@@ -16,7 +16,6 @@ import (
 	dis "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
-	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/services/console"
 )
 
@@ -80,15 +79,9 @@ func (r reply) form(action string) (fields url.Values) {
 	return fields
 }
 
-func reservedAddress(t *testing.T) string {
-	port := must(devstack.ReservePort(t.Context()))(t)
-	t.Cleanup(port.Release)
-	return port.Address()
-}
-
 // guardedConsole is every service, and the console's address.
 func guardedConsole(t *testing.T) (*guarded, string) {
-	address := reservedAddress(t)
+	address := keptAddress(t)
 	return newGuarded(t, "all", "--console-listen", address, "--temporal-ui", "http://127.0.0.1:1/namespaces/default"), "https://" + address
 }
 
@@ -164,7 +157,7 @@ func TestTheConsoleShowsWhatIsUpAndUsersTextAsText(t *testing.T) {
 	}
 	ok(t, s.reserve(hostile, lines{hostile: 2}))
 	var address string
-	startNode(t, anyPort, client.Addresses{Default: reservedAddress(t), Inventory: s.node.address, SKUMapping: s.mapping.address},
+	startNode(t, anyPort, client.Addresses{Default: keptAddress(t), Inventory: s.node.address, SKUMapping: s.mapping.address},
 		opener(console.Open, console.Config{Listen: anyPort, Listening: func(url string) { address = url }}))
 	user := newStaff(t, address, new(http.Transport))
 	// Four services are down here, so a page is as whole as it gets once it has what is looked for.

@@ -27,9 +27,7 @@ func startNode(t testing.TB, address string, others client.Addresses, services .
 	t.Helper()
 	if address == anyPort {
 		// Nobody else may take it once the node is stopped, while others still call it there.
-		port := must(devstack.ReservePort(t.Context()))(t)
-		t.Cleanup(port.Release)
-		address = port.Address()
+		address = keptAddress(t)
 	}
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	srv := must(server.Listen(t.Context(), server.Config{Listen: address, MetricsListen: "127.0.0.1:0"}, log))(t)

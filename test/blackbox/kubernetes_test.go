@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,8 +53,8 @@ type pod struct {
 			ConfigMap struct{ Name string } `yaml:"configMapRef"`
 		} `yaml:"envFrom"`
 		Env []struct {
-			Name string
-			From struct {
+			Name, Value string
+			From        struct {
 				Secret struct{ Name, Key string } `yaml:"secretKeyRef"`
 			} `yaml:"valueFrom"`
 		}
@@ -154,7 +155,7 @@ func TestTheKubernetesManifestsRunAsProcesses(t *testing.T) {
 			}
 		}
 		for _, setting := range c.Env {
-			env[setting.Name] = provided[setting.From.Secret.Name][setting.From.Secret.Key]
+			env[setting.Name] = setting.Value + provided[setting.From.Secret.Name][setting.From.Secret.Key]
 		}
 		for _, port := range c.Ports {
 			ports[port.Name] = port.Port
@@ -174,6 +175,8 @@ func TestTheKubernetesManifestsRunAsProcesses(t *testing.T) {
 
 	trust := client.WithTLS(must(certificate.Client())(t))
 	l.trade(trust, client.WithToken(token("test", "admin")))
+	user := newStaff(t, "https://"+l.place("tallyport-console:7080"), &http.Transport{TLSClientConfig: must(certificate.Client())(t)})
+	l.look(user.with("Cookie", "tallyport_token="+token("test", "viewer")))
 
 	for _, p := range probes {
 		address, path, _ := strings.Cut(p, " ")

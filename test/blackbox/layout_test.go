@@ -20,7 +20,7 @@ import (
 )
 
 // serviceNames has each service after those that it calls.
-var serviceNames = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync"}
+var serviceNames = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync", "console"}
 
 // workload is a service as a file of the deployment describes it.
 type workload struct {
@@ -43,7 +43,7 @@ func newLayout(t *testing.T) *layout {
 	return &layout{t: t, internet: newInternet(t), places: map[string]string{}, processes: map[string]*rig.Process{}}
 }
 
-func keptAddress(t *testing.T) string {
+func keptAddress(t testing.TB) string {
 	port := must(devstack.ReservePort(t.Context()))(t)
 	t.Cleanup(port.Release)
 	return port.Address()
@@ -61,7 +61,10 @@ func (l *layout) place(address string) string {
 func (l *layout) start(workloads map[string]workload) {
 	equal(l.t, "services", slices.Sorted(maps.Keys(workloads)), slices.Sorted(slices.Values(serviceNames)))
 	for _, w := range workloads {
-		for _, setting := range []string{"TALLYPORT_LISTEN", "TALLYPORT_METRICS_LISTEN"} {
+		for _, setting := range []string{"TALLYPORT_LISTEN", "TALLYPORT_METRICS_LISTEN", "TALLYPORT_CONSOLE_LISTEN"} {
+			if w.env[setting] == "" {
+				continue
+			}
 			host, port, err := net.SplitHostPort(w.env[setting])
 			ok(l.t, err)
 			equal(l.t, "the host of "+setting, host, "")
@@ -109,6 +112,13 @@ func (l *layout) trade(options ...grpc.DialOption) {
 	e.market.awaitStock("MUG", "9/2/7")
 	e.awaitReported()
 	e.check()
+}
+
+// look finds every panel of the console's pages whole, which takes every service.
+func (l *layout) look(user staff) {
+	contains(l.t, user.get("/").body, "Channel lag")
+	contains(l.t, user.get("/stock/sku?sku=MUG").body, "Port arrived")
+	contains(l.t, user.get("/dispatch").body, "Picked up")
 }
 
 // estate is a seller who uses every service.
