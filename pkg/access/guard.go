@@ -23,7 +23,7 @@ const (
 
 // Config says whose tokens a server takes. With neither keys nor an issuer it asks for none.
 type Config struct {
-	TokenKeys    string       `type:"path" placeholder:"FILE" help:"Take tokens from 'tallyport token create' that these public keys verify."`
+	TokenKeys    string       `placeholder:"FILE" help:"Take tokens from 'tallyport token create' that these public keys verify."`
 	OIDCIssuer   string       `name:"oidc-issuer" and:"oidc" placeholder:"URL" help:"Take tokens from this OpenID Connect issuer."`
 	OIDCAudience string       `name:"oidc-audience" and:"oidc" placeholder:"NAME" help:"The audience that its tokens must name."`
 	Rates        map[Role]int `name:"rate-limits" mapsep:"," placeholder:"ROLE=N,…" help:"Calls a second for each caller of a role, on each replica. 0 is no limit."`

@@ -13,12 +13,12 @@ import (
 
 // Security holds the settings that say who may call a server, and how it calls others.
 type Security struct {
-	TLSCert          string        `name:"tls-cert" and:"tls" type:"path" placeholder:"FILE" help:"Serve TLS with this certificate, and present it to other services."`
-	TLSKey           string        `name:"tls-key" and:"tls" type:"path" placeholder:"FILE" help:"The certificate's private key."`
-	TLSCA            string        `name:"tls-ca" type:"path" placeholder:"FILE" help:"Trust these authorities, and not the system's, when calling other services."`
-	TLSClientCA      string        `name:"tls-client-ca" type:"path" placeholder:"FILE" help:"Take only clients with a certificate from these authorities."`
+	TLSCert          string        `name:"tls-cert" and:"tls" placeholder:"FILE" help:"Serve TLS with this certificate, and present it to other services."`
+	TLSKey           string        `name:"tls-key" and:"tls" placeholder:"FILE" help:"The certificate's private key."`
+	TLSCA            string        `name:"tls-ca" placeholder:"FILE" help:"Trust these authorities, and not the system's, when calling other services."`
+	TLSClientCA      string        `name:"tls-client-ca" placeholder:"FILE" help:"Take only clients with a certificate from these authorities."`
 	Access           access.Config `embed:""`
-	ServiceTokenFile string        `type:"path" placeholder:"FILE" help:"The token, of the role service, to present to services that run apart."`
+	ServiceTokenFile string        `placeholder:"FILE" help:"The token, of the role service, to present to services that run apart."`
 	Insecure         bool          `help:"Allow addresses other than loopback without TLS or without tokens."`
 }
 

@@ -37,7 +37,7 @@ type Config struct {
 type Outside struct {
 	OrderSystemAddress   string        `placeholder:"ADDR" help:"Where your OrderActionService listens. Without it, its steps become tickets."`
 	OrderSystemTLS       bool          `name:"order-system-tls" help:"Call it over TLS, with --tls-ca and --tls-cert if they are set."`
-	OrderSystemTokenFile string        `type:"path" placeholder:"FILE" help:"A bearer token to send it."`
+	OrderSystemTokenFile string        `placeholder:"FILE" help:"A bearer token to send it."`
 	WebhookListen        string        `name:"payment-webhook-listen" and:"webhook" placeholder:"ADDR" help:"Address for payment callbacks, at POST /payments/SOURCE."`
 	WebhookSecret        string        `name:"payment-webhook-secret" and:"webhook" help:"Their Standard Webhooks secret."`
 	Kafka                intake.Kafka  `embed:""`

@@ -25,9 +25,9 @@ type Remote struct {
 	Address string `default:"127.0.0.1:7070" placeholder:"ADDR" help:"Where Tallyport listens (${default})."`
 	Token   string `placeholder:"JWT" help:"Your token. Give it in the variable, which other users cannot see."`
 	TLS     bool   `name:"tls" help:"Connect with TLS. The next two flags imply it."`
-	TLSCA   string `name:"tls-ca" type:"path" placeholder:"FILE" help:"Trust these authorities, and not the system's."`
-	TLSCert string `name:"tls-cert" and:"tls" type:"path" placeholder:"FILE" help:"Your client certificate."`
-	TLSKey  string `name:"tls-key" and:"tls" type:"path" placeholder:"FILE" help:"Its private key."`
+	TLSCA   string `name:"tls-ca" placeholder:"FILE" help:"Trust these authorities, and not the system's."`
+	TLSCert string `name:"tls-cert" and:"tls" placeholder:"FILE" help:"Your client certificate."`
+	TLSKey  string `name:"tls-key" and:"tls" placeholder:"FILE" help:"Its private key."`
 }
 
 // Connect returns a client. Where there are no tokens, its calls are recorded as the command line's.
