@@ -21,6 +21,8 @@ import (
 	sdklog "go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/worker"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/backoff"
 
 	"github.com/tallyport/tallyport/pkg/gauge"
 	"github.com/tallyport/tallyport/pkg/server"
@@ -52,6 +54,14 @@ type Client struct {
 // Connect returns a client that connects on first use, so that a service starts while Temporal is down.
 func Connect(config Config, service string, env server.Env) (*Client, error) {
 	options := client.Options{HostPort: config.Address, Namespace: config.Namespace, Logger: sdklog.NewStructuredLogger(env.Log)}
+	// A poll that fails is tried again up to 10 s later. One that waits for the connection goes as
+	// soon as Temporal is back.
+	options.ConnectionOptions.DialOptions = []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.WaitForReady(true)),
+		grpc.WithConnectParams(grpc.ConnectParams{
+			Backoff: backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: time.Second}, MinConnectTimeout: setUpTimeout,
+		}),
+	}
 	if err := config.apply(&options); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ const (
 	// maxFreezing bounds the runs that do not wait among those.
 	maxFreezing = 100
 	// restartAfter is when a run is started again, which does nothing if it is running.
-	restartAfter = 10 * time.Second
+	restartAfter = 3 * time.Second
 )
 
 // Run is one workflow of a compensation. It takes the steps that wait their turn, or the others.
