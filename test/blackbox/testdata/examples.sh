@@ -3,7 +3,7 @@
 set -euo pipefail
 programs=$PATH
 PATH=/nowhere
-real() { PATH=$programs command "$@"; }
+real() { PATH=$programs command "$@" || { echo "this failed: $*" >&2; return 1; }; }
 
 # These run as written.
 for program in date grpcurl mkdir openssl pg_dump pg_restore psql; do
@@ -34,7 +34,7 @@ in_its_own_terminal() {
   : >"$log"
   "$BINARY" "$@" >>"$log" 2>&1 &
   servers+=($!)
-  until real grep -q '"msg":"serving"' "$log"; do
+  until PATH=$programs grep -q '"msg":"serving"' "$log"; do
     kill -0 $! || { real cat "$log"; return 1; }
     real sleep 0.2
   done
@@ -46,5 +46,3 @@ stop_servers() {
   exit "$failed"
 }
 trap 'failed=$?; stop_servers' EXIT
-trap 'echo "this failed: $BASH_COMMAND" >&2' ERR
-set -E
