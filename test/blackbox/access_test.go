@@ -80,7 +80,7 @@ func TestEveryMethodIsForItsIntendedRoles(t *testing.T) {
 		for i := range methods.Len() {
 			method := methods.Get(i)
 			name := service[1] + "/" + string(method.Name())
-			allowed := append(intended[name], "admin")
+			allowed := append([]string{"admin"}, intended[name]...)
 			if reads.MatchString(string(method.Name())) {
 				allowed = append(allowed, "viewer", "operator", "service")
 			} else if intended[name] == nil {

@@ -55,7 +55,7 @@ func Run(ctx context.Context, address string, log *slog.Logger, ready func()) er
 	}
 	s.reportLastOrder()
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // Ctrl-C is no failure, and the next start goes on
+		return nil // Ctrl-C is no failure, and the next start goes on
 	} else if loading.Err() != nil {
 		return errors.New("load the sample: " + context.Cause(loading).Error()) // wrapped, only the server's words would be shown
 	}
