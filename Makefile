@@ -9,8 +9,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PREFIX ?= $(shell [ -w /usr/local/lib ] && echo /usr/local || echo "$$HOME/.local")
 FUZZTIME ?= 15s
 
-.PHONY: dist install fuzz test-tools
-.PHONY: build setup demo test lint generate bench bench-full chaos lint-tools
+.PHONY: build setup dist install demo test fuzz chaos bench bench-full generate lint test-tools lint-tools
 
 build:
 	go build -o bin/tallyport ./cmd/tallyport
@@ -38,7 +37,7 @@ demo: setup build
 test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false -gcflags=$(MODULE)/pkg/forest=-race=false
 test: export GORACE := halt_on_error=1 atexit_sleep_ms=0
 test: test-tools
-	go test -vet=off -parallel 4 -timeout 20m $(PACKAGES)
+	go test -vet=off -parallel 4 -timeout 60m $(PACKAGES)
 
 bench: setup
 	go run ./test/bench

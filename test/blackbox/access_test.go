@@ -126,6 +126,7 @@ func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
 		wantOutside(t, errOf(must(platform.WatchEvents(ctx, &inv.WatchEventsRequest{}))(t).Recv()), access.ByChannel)
 		entries := must(admin.ListLedgerEntries(ctx, &inv.ListLedgerEntriesRequest{ChannelId: "shop", OrderId: "mine"}))(t).GetEntries()
 		equal(t, "caller", entries[0].GetCaller(), "the-order-platform")
+		equal(t, "its part of a SKU's ledger", must(platform.ListLedgerEntries(ctx, &inv.ListLedgerEntriesRequest{Sku: "MUG"}))(t).GetEntries(), entries)
 	})
 	t.Run("a warehouse's stock", func(t *testing.T) {
 		ship := func(s *shop, l lines) error {
@@ -137,6 +138,10 @@ func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
 			wantOutside(t, ship(west, l), access.ByWarehouse)
 		}
 		ok(t, ship(west, lines{"CUP@west": 1}))
+		for _, l := range []lines{nil, {"CUP": 3}} {
+			wantOutside(t, errOf(east.ShipReservation(ctx, &inv.ShipReservationRequest{RequestId: "left", ChannelId: both.channel, OrderId: "split", Lines: l.partial(), AlreadyShipped: true})), access.ByWarehouse)
+		}
+		wantOutside(t, errOf(west.ReturnReservation(ctx, &inv.ReturnReservationRequest{RequestId: "back", ChannelId: "shop", OrderId: "mine"})), access.ByWarehouse)
 		ok(t, ship(east, nil))
 	})
 	t.Run("a warehouse's transfers", func(t *testing.T) {

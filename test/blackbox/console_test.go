@@ -125,6 +125,20 @@ func TestTheConsoleObeysTokensAndOnlyItsOwnForms(t *testing.T) {
 	form.Set("request", "from an old screen")
 	contains(t, operator.send(http.MethodPost, "/dispatch/reassign", form).body, "That was not done")
 
+	ok(t, admin.on(&inv.Channel{Id: g.deployment.Name}).reserve("x", lines{"MUG": 9}, confirmed, func(r *inv.ReserveRequest) { r.AcceptShortfall = true }))
+	var approval url.Values
+	eventually(t, "a ticket that has settled is approved", func() bool {
+		page := operator.get("/tickets/one?id=1")
+		if approval = page.form("/tickets/decide"); !strings.Contains(page.body, "Needs approval") {
+			return false
+		}
+		approval.Set("decision", "approve")
+		return operator.send(http.MethodPost, "/tickets/decide", approval).status == http.StatusSeeOther
+	})
+	contains(t, operator.send(http.MethodPost, "/tickets/decide", approval).location, "done=approve")
+	approval.Set("request", "from an old screen")
+	contains(t, operator.send(http.MethodPost, "/tickets/decide", approval).body, "is not current")
+
 	west := signIn(access.Warehouse, access.Scope{access.ByWarehouse: {"west"}})
 	equal(t, "a warehouse's stock", skusOn(west.get("/stock")), []string{"CUP"})
 	contains(t, west.get("/stock?warehouse=east").body, "Your token does not allow this.")

@@ -64,7 +64,9 @@ func oneOrder(v *visit) {
 		http.Redirect(v.w, v.r, link("/orders", "id", order), http.StatusSeeOther)
 		return
 	}
-	deliveries := call(v, v.Dispatch.ListTasks, &dis.ListTasksRequest{OrderId: order, IncludeClosed: true})
+	v.narrow("site", access.BySite)
+	v.narrow("warehouse", access.ByWarehouse)
+	deliveries := call(v, v.Dispatch.ListTasks, &dis.ListTasksRequest{SiteId: v.Get("site"), OrderId: order, IncludeClosed: true})
 	v.show("order", struct {
 		Reservation *panel[*inv.GetReservationResponse]
 		Ledger      *panel[*inv.ListLedgerEntriesResponse]
@@ -74,7 +76,7 @@ func oneOrder(v *visit) {
 		Tasks       *panel[*dis.ListTasksResponse]
 	}{
 		call(v, v.Inventory.GetReservation, &inv.GetReservationRequest{ChannelId: channel, OrderId: order}),
-		list(v, "ledger", v.Inventory.ListLedgerEntries, &inv.ListLedgerEntriesRequest{ChannelId: channel, OrderId: order}),
+		list(v, "ledger", v.Inventory.ListLedgerEntries, &inv.ListLedgerEntriesRequest{ChannelId: channel, OrderId: order, WarehouseId: v.Get("warehouse")}),
 		call(v, v.ChannelSync.ListOrders, &sync.ListOrdersRequest{ChannelId: channel, OrderId: order}),
 		list(v, "findings", v.Reconciliation.ListFindings, &rec.ListFindingsRequest{ChannelId: channel, OrderId: order}),
 		list(v, "tickets", v.Reconciliation.ListTickets, &rec.ListTicketsRequest{ChannelId: channel, OrderId: order}),

@@ -117,7 +117,7 @@ func problemOf(request proto.Message, err error) *problem {
 	service := strings.Split(string(proto.MessageName(request)), ".")[1]
 	code := status.Code(err)
 	// Text that cannot be sent, such as invalid UTF-8, is INTERNAL with no reason.
-	down := client.Undecided(err) && (code != codes.Internal || client.Reason(err) != 0)
+	down := client.Undecided(err) && code != codes.ResourceExhausted && (code != codes.Internal || client.Reason(err) != 0)
 	return &problem{Service: serviceNames[service], Message: status.Convert(err).Message(), code: code, Down: down}
 }
 

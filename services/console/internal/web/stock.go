@@ -43,6 +43,6 @@ func oneSKU(v *visit) {
 		list(v, "transfers", v.Transfer.ListTransfers, &tr.ListTransfersRequest{Sku: code, DestinationWarehouseId: warehouse}),
 		list(v, "holders", v.Inventory.ListReservations, &inv.ListReservationsRequest{Sku: code, ChannelId: channel, NewestFirst: true}),
 		list(v, "allotments", v.Inventory.ListAllotments, &inv.ListAllotmentsRequest{Sku: code, ChannelId: channel, State: inv.AllotmentState_ALLOTMENT_STATE_ACTIVE}),
-		list(v, "ledger", v.Inventory.ListLedgerEntries, &inv.ListLedgerEntriesRequest{Sku: code, WarehouseId: warehouse, NewestFirst: true}),
+		list(v, "ledger", v.Inventory.ListLedgerEntries, &inv.ListLedgerEntriesRequest{Sku: code, WarehouseId: warehouse, ChannelId: channel, NewestFirst: true}),
 	})
 }

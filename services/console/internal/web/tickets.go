@@ -1,8 +1,10 @@
 package web
 
 import (
-	"fmt"
 	"slices"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -34,10 +36,7 @@ type ticketPage struct {
 	Ticket   *panel[*rec.GetTicketResponse]
 	Findings *panel[*rec.ListFindingsResponse]
 	// Stock is what the order's rows hold now, which is the evidence for a shortfall.
-	Stock *panel[*inv.ListStockResponse]
-	// RequestID is the same for everyone who sees the ticket as it is now, so that of two people who
-	// approve one step, the second does not approve the next.
-	RequestID             string
+	Stock                 *panel[*inv.ListStockResponse]
 	Plans                 []rec.Plan
 	MayDecide, MayApprove bool
 }
@@ -52,7 +51,6 @@ func oneTicket(v *visit) {
 			page.Stock = v.stockOf(t.GetChannelId(), t.GetOrderId())
 		}
 		page.Findings = list(v, "findings", v.Reconciliation.ListFindings, evidence)
-		page.RequestID = fmt.Sprint("console-", t.GetUpdateTime().AsTime().UnixMicro())
 		page.MayDecide = slices.Contains(openTicketStates, t.GetState()) && v.may(rec.ReconciliationService_ApproveTicket_FullMethodName)
 		page.MayApprove = t.GetState() != rec.TicketState_TICKET_STATE_IN_PROGRESS
 		if c := t.GetCompensation(); slices.Contains(plans, c.GetPlan()) && c.GetRefund().GetAmount() == 0 {
@@ -77,7 +75,9 @@ func decideTicket(v *visit) {
 	request, ticket, note := v.Get("request"), v.number("id"), v.Get("note")
 	switch decision := v.Get("decision"); decision {
 	case "approve":
-		submit(v, decision, v.Reconciliation.ApproveTicket, &rec.ApproveTicketRequest{RequestId: request, TicketId: ticket, Note: note})
+		submit(v, decision, v.Reconciliation.ApproveTicket, &rec.ApproveTicketRequest{
+			RequestId: request, TicketId: ticket, Note: note, SeenUpdateTime: timestamppb.New(time.UnixMicro(v.number("seen"))),
+		})
 	case "dismiss":
 		submit(v, decision, v.Reconciliation.DismissTicket, &rec.DismissTicketRequest{RequestId: request, TicketId: ticket, Note: note})
 	case "change":

@@ -39,7 +39,9 @@ func transfers(v *visit) {
 	page := struct {
 		Board *panel[[]column]
 		List  *panel[*tr.ListTransfersResponse]
-	}{}
+		// Own are the warehouses of the user's scope.
+		Own []string
+	}{Own: v.scope(access.ByWarehouse)}
 	if request := v.route(); v.Get("state") != "" {
 		request.State, request.StuckOnly = choice[tr.TransferState](v, "state", tr.TransferState_value), v.Get("state") == "stuck"
 		request.OpenOnly = request.GetState() != 0

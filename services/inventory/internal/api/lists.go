@@ -86,8 +86,8 @@ func (s *Server) ListAllotments(ctx context.Context, req *inventoryv1.ListAllotm
 
 func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLedgerEntriesRequest) (*inventoryv1.ListLedgerEntriesResponse, error) {
 	order := orderKey(req)
-	if (order.Channel == "") != (order.ID == "") {
-		return nil, apierr.Invalid("order_id", "and channel_id must be given together")
+	if order.Channel == "" && order.ID != "" {
+		return nil, apierr.Invalid("order_id", "needs its channel_id")
 	}
 	filter := store.Filter{
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID,

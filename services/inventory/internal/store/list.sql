@@ -41,6 +41,7 @@ LEFT JOIN reservations r ON r.id = reservation_id
 WHERE CASE WHEN $8 THEN $1 = 0::bigint OR ledger.id < $1 ELSE ledger.id > $1 END
   AND ($2 = '' OR sku = $2)
   AND ($3 = '' OR $3 IN (from_warehouse_id, to_warehouse_id))
+  AND ($4 = '' OR r.channel_id = $4)
   AND ($5 = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $4 AND k.order_id = $5))
   AND ($6 = '' OR transfer_id = $6)
 ORDER BY CASE WHEN $8 THEN ledger.id END DESC, ledger.id

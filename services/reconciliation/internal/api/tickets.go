@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/page"
@@ -61,7 +63,12 @@ func (s *Server) ApproveTicket(ctx context.Context, req *reconciliationv1.Approv
 	if err != nil {
 		return nil, err
 	}
-	t, replayed, err := s.decide(ctx, req, "approved", (*remedy.Ticket).Approve)
+	t, replayed, err := s.decide(ctx, req, "approved", func(t *remedy.Ticket, p remedy.Policy) error {
+		if seen := req.GetSeenUpdateTime(); seen != nil && !seen.AsTime().Equal(t.UpdateTime) {
+			return &apierr.StaleError{Field: "seen_update_time", Seen: seen.AsTime().Format(time.RFC3339Nano), Current: t.UpdateTime.UTC().Format(time.RFC3339Nano)}
+		}
+		return t.Approve(p)
+	})
 	return &reconciliationv1.ApproveTicketResponse{Ticket: t, Replayed: replayed}, err
 }
 

@@ -60,15 +60,6 @@ func (c *change) queueOpen(batch *pgx.Batch, tickets []remedy.Ticket, opened ...
 	}
 }
 
-// OpenTicket adds one that is not for a compensation, unless the same is still open.
-func (s *Store) OpenTicket(ctx context.Context, t remedy.Ticket) error {
-	return s.write(ctx, func(ctx context.Context, c *change) error {
-		var batch pgx.Batch
-		c.queueOpen(&batch, []remedy.Ticket{t})
-		return c.send(ctx, &batch)
-	})
-}
-
 // compensate opens the tickets of compensations, and returns those that were not there already.
 func (c *change) compensate(ctx context.Context, compensations []remedy.Compensation) (opened []remedy.Ticket, err error) {
 	waiting, err := postgres.One(ctx, c, pgx.RowTo[int], nil, queries.Get("count_waiting"))
