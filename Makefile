@@ -37,7 +37,8 @@ demo: setup build
 test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false -gcflags=$(MODULE)/pkg/forest=-race=false
 test: export GORACE := halt_on_error=1 atexit_sleep_ms=0
 test: test-tools
-	go test -vet=off -parallel 4 -timeout 60m $(PACKAGES)
+	go test -vet=off -parallel 4 -timeout 60m $$(go list $(PACKAGES) | grep -v /test/chaos)
+	go test -vet=off -timeout 30m ./test/chaos # alone, since it fills the machine
 
 bench: setup
 	go run ./test/bench

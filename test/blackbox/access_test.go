@@ -61,6 +61,7 @@ func callEmpty(ctx context.Context, conn *grpc.ClientConn, method protoreflect.M
 }
 
 func TestEveryMethodIsForItsIntendedRoles(t *testing.T) {
+	t.Parallel()
 	g := newGuarded(t, "all", "--rate-limits", "rider=0")
 	conns := map[access.Role]*grpc.ClientConn{"": must(client.Dial(g.process.Address, g.tls()))(t)}
 	for _, role := range access.Roles {
@@ -107,6 +108,7 @@ func wantOutside(t *testing.T, err error, scope access.Dimension) {
 }
 
 func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
+	t.Parallel()
 	g, ctx := newGuarded(t, "all"), t.Context()
 	admin := g.shop(access.Admin, nil)
 	admin.open(stock{"MUG": 20, "CUP@west": 5})
@@ -193,6 +195,7 @@ func openSite(t *testing.T, c *client.Client, carries *dis.ReservationKey) {
 }
 
 func TestWorkWaitsWhileAServicesTokenIsRefused(t *testing.T) {
+	t.Parallel()
 	g := newGuarded(t, "inventory", "--sku-mapping-address", "127.0.0.1:1")
 	s := g.shop(access.Admin, nil)
 	s.open(stock{"MUG": 5})
@@ -219,6 +222,7 @@ func TestWorkWaitsWhileAServicesTokenIsRefused(t *testing.T) {
 }
 
 func TestTheDoorOfAGuardedServer(t *testing.T) {
+	t.Parallel()
 	g, ctx := newGuarded(t, "inventory", "--sku-mapping-address", "127.0.0.1:1", "--rate-limits", "warehouse=1"), t.Context()
 	list := func(c *client.Client) error {
 		return errOf(c.Inventory.ListWarehouses(ctx, &inv.ListWarehousesRequest{}))

@@ -22,7 +22,6 @@ func checkedIn(t testing.TB, path string) string {
 }
 
 func TestTheComposeStackRunsAsProcesses(t *testing.T) {
-	t.Parallel()
 	var stack struct {
 		Services map[string]struct {
 			Build       *struct{}
@@ -44,7 +43,7 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 
 	l, workloads := newLayout(t), map[string]workload{}
 	l.places["temporal:7233"], l.places["redis://redis:6379"] = d.TemporalAddress, d.RedisURL
-	for _, name := range serviceNames[:len(serviceNames)-1] { // the console has no database
+	for _, name := range withDatabases {
 		name = strings.ReplaceAll(name, "-", "_")
 		contains(t, checkedIn(t, "deploy/databases.sql"), "CREATE DATABASE "+name+";")
 		l.places["postgres://postgres/"+name] = database.String()

@@ -86,6 +86,7 @@ func guardedConsole(t *testing.T) (*guarded, string) {
 }
 
 func TestTheConsoleObeysTokensAndOnlyItsOwnForms(t *testing.T) {
+	t.Parallel()
 	g, address := guardedConsole(t)
 	admin := g.shop(access.Admin, nil)
 	admin.open(stock{"MUG": 5, "CUP@west": 5})

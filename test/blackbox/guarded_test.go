@@ -25,7 +25,6 @@ type guarded struct {
 }
 
 func newGuarded(t *testing.T, args ...string) *guarded {
-	t.Parallel()
 	g := &guarded{t: t, authority: must(pki.New(t.TempDir()))(t), deployment: must(rig.NewDeployment(t.Context(), sharedStack))(t)}
 	g.own = must(g.authority.Issue("client"))(t)
 	return g.serve(args...)

@@ -123,7 +123,6 @@ func kustomize(t *testing.T) map[string]object {
 }
 
 func TestTheKubernetesManifestsRunAsProcesses(t *testing.T) {
-	t.Parallel()
 	d, authority := must(rig.NewDeployment(t.Context(), sharedStack))(t), must(pki.New(t.TempDir()))(t)
 	certificate := must(authority.Issue("tallyport"))(t)
 	read := func(path string) string { return string(must(os.ReadFile(path))(t)) }

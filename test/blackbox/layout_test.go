@@ -20,7 +20,10 @@ import (
 )
 
 // serviceNames has each service after those that it calls.
-var serviceNames = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync", "console"}
+var (
+	withDatabases = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync"}
+	serviceNames  = append(slices.Clone(withDatabases), "console")
+)
 
 // workload is a service as a file of the deployment describes it.
 type workload struct {

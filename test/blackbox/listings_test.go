@@ -110,7 +110,7 @@ unset,,,1
 }
 
 func TestAnAliasMayBeFarFromItsTarget(t *testing.T) {
-	s := newShop(t, nil)
+	s := newShopAlone(t)
 	var text strings.Builder
 	text.WriteString("listing,sku,component listing\nfirst,,last\n")
 	for i := range 2100 {

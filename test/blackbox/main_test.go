@@ -1,5 +1,6 @@
 // Package blackbox tests Tallyport through its API and its command line, on real servers. Tests
 // reach into PostgreSQL or Redis only to play a fault, a slow neighbour or the passing of time.
+// Those that fill the machine by themselves are not parallel, so that they starve no other.
 package blackbox
 
 import (

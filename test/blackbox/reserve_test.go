@@ -177,7 +177,7 @@ func manyLines(n int) lines {
 }
 
 func TestTheLargestOrderLivesAWholeLife(t *testing.T) {
-	s := newShop(t, nil)
+	s := newShopAlone(t)
 
 	ok(t, s.reserve("1", manyLines(5000), confirmed, acceptShortfall))
 	ok(t, s.ship("1", manyLines(5000), alreadyShipped))

@@ -94,7 +94,7 @@ func TestEveryTableHasItsRetentionInTheManual(t *testing.T) {
 		}
 	}
 	migrations := must(filepath.Glob(checkout + "services/*/internal/store/migrations/*.sql"))(t)
-	equal(t, "migrations are missing", len(migrations) < len(serviceNames), false)
+	equal(t, "migrations are missing", len(migrations) < len(withDatabases), false)
 	for _, path := range migrations {
 		path = strings.TrimPrefix(path, checkout)
 		service := strings.Split(path, "/")[1]

@@ -107,7 +107,6 @@ func (s seller) awaitStories() {
 }
 
 func TestTheSampleFillsAStackOnceAndKeepsTrading(t *testing.T) {
-	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "data")
 	tallyport(t, "dev", "--sample", "--data-dir", dir, "--token-keys", "token.pub").failed(t, "without TLS or a token")
 	tallyport(t, "dev", "--sample", "--data-dir", dir, "--order-system-address", "127.0.0.1:1").failed(t, "made-up orders")

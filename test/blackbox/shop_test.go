@@ -42,6 +42,10 @@ func newShop(t *testing.T, initial stock) *shop {
 	return newShopOn(t, sharedStack, initial)
 }
 
+// newShopAlone is for a test that is not parallel, since it keeps a core busy inside a transaction.
+// Beside other tests that could take long enough for PostgreSQL to end it as idle.
+func newShopAlone(t *testing.T) *shop { return newShopOn(t, sharedStack, nil) }
+
 // newShopOn also audits the shop when the test ends.
 func newShopOn(t *testing.T, stack *devstack.Stack, initial stock) *shop {
 	s := &shop{t: t, ctx: context.WithoutCancel(t.Context()), channel: "shop", deployment: must(rig.NewDeployment(t.Context(), stack))(t)}

@@ -459,7 +459,7 @@ type ListLedgerEntriesRequest struct {
 	Sku       string `protobuf:"bytes,3,opt,name=sku,proto3" json:"sku,omitempty"`
 	// Entries that move units from or to this warehouse.
 	WarehouseId string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
-	// Together, these name one order.
+	// The entries of one channel's orders or, with order_id, of one order.
 	ChannelId  string `protobuf:"bytes,5,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId    string `protobuf:"bytes,6,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	TransferId string `protobuf:"bytes,7,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`

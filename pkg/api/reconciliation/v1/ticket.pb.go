@@ -677,11 +677,14 @@ func (x *ListTicketsResponse) GetAsOfSequence() int64 {
 type ApproveTicketRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the ticket.
-	RequestId     string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	TicketId      int64  `protobuf:"varint,2,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
-	Note          string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	TicketId  int64  `protobuf:"varint,2,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
+	Note      string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	// The update_time of the ticket that was looked at. If it has changed since, it may be waiting for
+	// another approval, and the call fails with STALE_VERSION.
+	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ApproveTicketRequest) Reset() {
@@ -733,6 +736,13 @@ func (x *ApproveTicketRequest) GetNote() string {
 		return x.Note
 	}
 	return ""
+}
+
+func (x *ApproveTicketRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SeenUpdateTime
+	}
+	return nil
 }
 
 type ApproveTicketResponse struct {
@@ -1065,12 +1075,13 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\x13ListTicketsResponse\x12=\n" +
 	"\atickets\x18\x01 \x03(\v2#.tallyport.reconciliation.v1.TicketR\atickets\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x88\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xce\x01\n" +
 	"\x14ApproveTicketRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12$\n" +
 	"\tticket_id\x18\x02 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\bticketId\x12 \n" +
-	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\"p\n" +
+	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\x12D\n" +
+	"\x10seen_update_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\"p\n" +
 	"\x15ApproveTicketResponse\x12;\n" +
 	"\x06ticket\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.TicketR\x06ticket\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x88\x01\n" +
@@ -1169,15 +1180,16 @@ var file_tallyport_reconciliation_v1_ticket_proto_depIdxs = []int32{
 	3,  // 12: tallyport.reconciliation.v1.GetTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
 	0,  // 13: tallyport.reconciliation.v1.ListTicketsRequest.state:type_name -> tallyport.reconciliation.v1.TicketState
 	3,  // 14: tallyport.reconciliation.v1.ListTicketsResponse.tickets:type_name -> tallyport.reconciliation.v1.Ticket
-	3,  // 15: tallyport.reconciliation.v1.ApproveTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	3,  // 16: tallyport.reconciliation.v1.DismissTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	1,  // 17: tallyport.reconciliation.v1.ChangePlanRequest.plan:type_name -> tallyport.reconciliation.v1.Plan
-	3,  // 18: tallyport.reconciliation.v1.ChangePlanResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	16, // 15: tallyport.reconciliation.v1.ApproveTicketRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	3,  // 16: tallyport.reconciliation.v1.ApproveTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	3,  // 17: tallyport.reconciliation.v1.DismissTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	1,  // 18: tallyport.reconciliation.v1.ChangePlanRequest.plan:type_name -> tallyport.reconciliation.v1.Plan
+	3,  // 19: tallyport.reconciliation.v1.ChangePlanResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_ticket_proto_init() }
