@@ -31,7 +31,7 @@ linters:
     misspell:
       locale: UK
       # Names that Go, gRPC, PostgreSQL and the marketplaces spell the American way.
-      ignore-rules: [canceled, catalog, color, fulfillment, labeled, marshaling, sanitize, unauthorized]
+      ignore-rules: [analyze, canceled, catalog, color, fulfillment, labeled, marshaling, sanitize, serialize, unauthorized]
   exclusions:
     rules:
       # A deferred close or removal of something that was only read, or is scratch, has no use for its error.
