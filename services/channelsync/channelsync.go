@@ -17,6 +17,8 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/worker"
 )
 
+const pruneInterval = time.Hour
+
 // Config holds the service's settings.
 type Config struct {
 	DatabaseURL string   `name:"channel-sync-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the channel sync service."`
@@ -71,7 +73,7 @@ func (s *service) Run(ctx context.Context) {
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
 	jobs.Go(func() { s.supervisor.Run(ctx) })
-	jobs.Go(func() { server.Every(ctx, s.supervisor.Log, "prune channel sync", time.Hour, s.api.Store.Prune) })
+	jobs.Go(func() { server.Every(ctx, s.supervisor.Log, "prune channel sync", pruneInterval, s.api.Store.Prune) })
 	if s.webhook != nil {
 		jobs.Go(func() { s.webhook.Run(ctx) })
 	}
@@ -83,6 +85,6 @@ func (s *service) Close() {
 	if s.webhook != nil {
 		s.webhook.Close()
 	}
-	_ = s.api.Others.Close()
+	_ = s.api.Others.Close() // it fails only if closed twice
 	s.api.Store.Close()
 }

@@ -27,9 +27,10 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 	}
 	connection, err := s.Store.SetConnection(ctx, id, credentials(req.GetCredentials()), func(current store.Connection) (_ *channelsyncv1.Connection, err error) {
 		wanted := proto.CloneOf(req.GetConnection())
-		if mask.Partial(req.GetUpdateMask()) && current.Settings == nil {
-			return nil, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
-		} else if mask.Partial(req.GetUpdateMask()) {
+		if mask.Partial(req.GetUpdateMask()) {
+			if current.Settings == nil {
+				return nil, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
+			}
 			if wanted, err = mask.Apply(current.Settings, wanted, req.GetUpdateMask()); err != nil {
 				return nil, err
 			}

@@ -26,7 +26,8 @@ var gauges = []struct {
 	{"token_health", "", "The number of the channel's TokenHealth.", func(s status) float64 { return float64(s.GetTokenHealth()) }},
 }
 
-// Measure exports each live channel's status.
+// Measure exports each live channel's status. A gauge.Query could not pick them: SQL cannot read
+// a channel's mode, which is stored in its encoded settings.
 func (s *Server) Measure(meter metric.Meter) (err error) {
 	instruments := make([]metric.Observable, len(gauges))
 	for i, g := range gauges {

@@ -79,7 +79,8 @@ func settlePlatform(fields *apierr.Fields, c *channelsyncv1.Connection, given *c
 		if p.Shopify.ApiVersion = cmp.Or(p.Shopify.GetApiVersion(), oldestShopifyVersion); p.Shopify.GetApiVersion() < oldestShopifyVersion {
 			fields.Fail("connection.shopify.api_version", "must be %s or later", oldestShopifyVersion)
 		}
-		if needsRefreshToken = false; len(c.GetLocations()) == 0 {
+		needsRefreshToken = false
+		if len(c.GetLocations()) == 0 {
 			fields.Fail("connection.locations", "must name at least one of the shop's locations")
 		}
 	case *channelsyncv1.Connection_Shopee:

@@ -13,7 +13,6 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
-	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
@@ -70,22 +69,4 @@ func (s *Server) ListFigures(ctx context.Context, req *channelsyncv1.ListFigures
 	}
 	listings, next, err := page.Cut(p, listed.Items, func(l *listing.Listing) sku.Listing { return l.SKU }, wire.Figures)
 	return &channelsyncv1.ListFiguresResponse{Listings: listings, NextPageToken: next, AsOfSequence: listed.AsOf}, err
-}
-
-func (s *Server) ListOrders(ctx context.Context, req *channelsyncv1.ListOrdersRequest) (*channelsyncv1.ListOrdersResponse, error) {
-	p, err := page.Parse[order.ID](req)
-	if err != nil {
-		return nil, err
-	}
-	connection, err := s.Store.Connection(ctx, listing.ChannelID(req.GetChannelId()))
-	if err != nil {
-		return nil, err
-	}
-	listed, err := s.Store.Orders(ctx, p, connection.Channel, order.ID(req.GetOrderId()), req.GetWaitingOnly())
-	if err != nil {
-		return nil, err
-	}
-	orders, next, err := page.Cut(p, listed.Items,
-		func(o order.Order) order.ID { return o.ID }, func(o order.Order) *channelsyncv1.Order { return wire.Order(connection.Channel, o) })
-	return &channelsyncv1.ListOrdersResponse{Orders: orders, NextPageToken: next, AsOfSequence: listed.AsOf}, err
 }

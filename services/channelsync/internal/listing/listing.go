@@ -151,7 +151,7 @@ func (l *Listing) Again(now time.Time) { l.Visited, l.Due = now, now.Add(restTim
 
 // Refused ends a visit that the platform refused for this listing.
 func (l *Listing) Refused(now time.Time, cause string) {
-	l.fail(now, cause, Backoff(l.Failures+4, maxRefusalWait))
+	l.fail(now, cause, RefusalBackoff(l.Failures, maxRefusalWait))
 }
 
 // Unanswered ends a visit whose write may have landed, or may yet.
@@ -173,6 +173,11 @@ func (l *Listing) fail(now time.Time, cause string, wait time.Duration) {
 // Backoff doubles from half a second with each earlier failure.
 func Backoff(failures int, limit time.Duration) time.Duration {
 	return min(time.Second/2<<min(failures, 20), limit)
+}
+
+// RefusalBackoff starts at eight seconds, since asking again at once would get the same answer.
+func RefusalBackoff(refusals int, limit time.Duration) time.Duration {
+	return Backoff(refusals+4, limit)
 }
 
 // earlier takes the zero time for never.

@@ -19,6 +19,7 @@ import (
 const (
 	callTimeout   = 20 * time.Second
 	maxReplyBytes = 16 << 20
+	maxRetryAfter = time.Hour
 	// DefaultPause is for a throttle that does not say how long.
 	DefaultPause = time.Second
 )
@@ -31,8 +32,8 @@ type Request struct {
 	Body        []byte
 }
 
-// Form is a request that posts form fields, as OAuth has them.
-func Form(to string, fields url.Values) Request {
+// form is a request that posts form fields, as OAuth has them.
+func form(to string, fields url.Values) Request {
 	return Request{Method: http.MethodPost, URL: to, Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, Body: []byte(fields.Encode())}
 }
 
@@ -90,7 +91,7 @@ func (s *Session) Do(ctx context.Context, r Request) (Reply, error) {
 	if response.StatusCode == http.StatusTooManyRequests {
 		err = &Throttled{Wait: DefaultPause}
 		if seconds, _ := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); seconds > 0 {
-			err = &Throttled{Wait: time.Duration(min(seconds, time.Hour.Seconds()) * float64(time.Second))}
+			err = &Throttled{Wait: time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))}
 		}
 	}
 	return Reply{Status: response.StatusCode, Header: response.Header, Body: body}, err

@@ -81,7 +81,7 @@ type Page struct {
 	Through time.Time
 }
 
-// Refusal is a failure of one listing, which asking again at once would not cure.
+// Refusal is the platform's no to one listing or page of orders, which asking again at once would not cure.
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
@@ -123,7 +123,8 @@ func Fail(entries []*Entry, err error) {
 	}
 }
 
-// Calls makes one call for each key, all at once. An entry whose key is an error gets it instead.
+// Calls groups entries by key, and makes a call with at most size of them at a time. The groups run
+// side by side. An entry whose key is an error gets it instead.
 func Calls[K comparable](entries []*Entry, size int, key func(*Entry) (K, error), call func(K, []*Entry) error) {
 	groups := map[K][]*Entry{}
 	for _, entry := range entries {

@@ -18,6 +18,9 @@ const (
 	// refreshPause is the least time between two refreshes that have not helped.
 	refreshPause   = 30 * time.Second
 	refreshTimeout = callTimeout + 10*time.Second
+	// refreshAhead is how long before its expiry a token is replaced, at most.
+	refreshAhead   = 5 * time.Minute
+	savePause      = time.Second
 	maxKnownTokens = 12
 	maxErrorBytes  = 500
 )
@@ -38,11 +41,10 @@ type Tokens struct {
 	Expiry                    time.Time
 }
 
-// Health is a name of TokenHealth.
+// Health is a name of TokenHealth. The store has "untried" until a session reports one.
 type Health string
 
 const (
-	Untried        Health = "untried"
 	Good           Health = "good"
 	RefreshFailing Health = "refresh_failing"
 	Refused        Health = "refused"
@@ -135,7 +137,7 @@ func (s *Session) credentials(ctx context.Context, refresh Refresh, refused stri
 		if s.unsaved = err != nil; s.unsaved && ctx.Err() != nil {
 			return Credentials{}, fmt.Errorf("store the new tokens: %w", err)
 		} else if s.unsaved {
-			time.Sleep(time.Second)
+			time.Sleep(savePause)
 		}
 	}
 	return s.current, nil
@@ -170,7 +172,7 @@ func (s *Session) refresh(ctx context.Context, refresh Refresh) error {
 func (s *Session) adopt(c Credentials) {
 	s.current, s.refreshAt = c, time.Time{}
 	if !c.Expiry.IsZero() {
-		s.refreshAt = c.Expiry.Add(-min(5*time.Minute, time.Until(c.Expiry)/4))
+		s.refreshAt = c.Expiry.Add(-min(refreshAhead, time.Until(c.Expiry)/4))
 	}
 	s.knowing.Lock()
 	defer s.knowing.Unlock()
@@ -202,7 +204,7 @@ func (s *Session) OAuth(ctx context.Context, tokenURL, clientID string, c Creden
 	if c.RefreshToken != "" {
 		fields["grant_type"], fields["refresh_token"] = []string{"refresh_token"}, []string{c.RefreshToken}
 	}
-	reply, err := s.Do(ctx, Form(tokenURL, fields))
+	reply, err := s.Do(ctx, form(tokenURL, fields))
 	if err != nil {
 		return Tokens{}, err
 	}

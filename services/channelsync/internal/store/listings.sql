@@ -23,7 +23,7 @@ ORDER BY position;
 UPDATE listings SET skus = $3, depends_on = $4, wake_time = least(wake_time, $5) WHERE channel_id = $1 AND listing_sku = $2;
 
 -- name: save_listing
--- $3 is the count of marks that the save takes care of, or 0. Returns no row if another has saved since.
+-- $3 is the count of marks that the save takes care of, or 0. Changes no row if another has saved since.
 UPDATE listings
 SET mark_time = CASE WHEN marks <> $3 THEN mark_time END,
     urgent = urgent AND marks <> $3, resolve = resolve AND marks <> $3, recheck = recheck AND marks <> $3,

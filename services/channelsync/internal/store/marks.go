@@ -87,16 +87,6 @@ func (s *Store) Follow(ctx context.Context, source Source, sequence int64, chang
 	})
 }
 
-// write repeats a transaction that met another one coming the other way.
-func (s *Store) write(ctx context.Context, change func(context.Context, pgx.Tx) error) (err error) {
-	for range 3 {
-		if err = postgres.Write(ctx, s.db.Keyed, change); !postgres.Collided(err) {
-			break
-		}
-	}
-	return err
-}
-
 func queueMark(batch *pgx.Batch, keys []Key, mark listing.Mark) {
 	if len(keys) > 0 {
 		batch.Queue(queries.Get("mark"), postgres.Column(keys, func(k *Key) string { return string(k.Channel) }),

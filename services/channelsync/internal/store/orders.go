@@ -91,7 +91,7 @@ type Attempt struct {
 func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.Order, a Attempt) error {
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
-		batch.Queue(queries.Get("finish_order"), channel, o.ID, o.Revision, a.Waiting, a.Unmapped, listing.Backoff(o.Attempts+4, maxOrderWait), a.MappingSequence)
+		batch.Queue(queries.Get("finish_order"), channel, o.ID, o.Revision, a.Waiting, a.Unmapped, listing.RefusalBackoff(o.Attempts, maxOrderWait), a.MappingSequence)
 		queueMark(&batch, postgres.Column(a.Traded, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
 		if a.Waiting != "" && a.Waiting != o.Waiting {
 			waiting, event := o, newEvent(ctx, channel)

@@ -7,14 +7,17 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/lease"
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
 const (
-	schema         = "channel_sync"
-	orderRetention = 180 * 24 * time.Hour
+	schema           = "channel_sync"
+	orderRetention   = 180 * 24 * time.Hour
+	maxWriteAttempts = 3
 )
 
 var (
@@ -58,6 +61,16 @@ func (s *Store) Leases() lease.Holder { return s.leases }
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(feed.Prune(ctx, s.db.Reports), postgres.Drain(ctx, s.db.Reports, queries.Get("prune_orders"), orderRetention))
+}
+
+// write repeats a transaction that collided with another.
+func (s *Store) write(ctx context.Context, change func(context.Context, pgx.Tx) error) (err error) {
+	for range maxWriteAttempts {
+		if err = postgres.Write(ctx, s.db.Keyed, change); !postgres.Collided(err) {
+			break
+		}
+	}
+	return err
 }
 
 func (s *Store) exec(ctx context.Context, statement string, args ...any) error {

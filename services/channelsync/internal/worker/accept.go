@@ -40,7 +40,7 @@ func (c *channel) noteReserved(ctx context.Context, s order.Snapshot, cut order.
 	if !s.Created.Before(cut.Time) || !slices.ContainsFunc(s.Lines, func(l order.Line) bool { return l.Shipped > 0 }) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
 	defer cancel()
 	_, held, err := c.reservation(ctx, s.ID)
 	for i, line := range s.Lines {

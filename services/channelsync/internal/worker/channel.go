@@ -19,10 +19,11 @@ import (
 )
 
 const (
-	pushPause, orderPause, scanPause = 75 * time.Millisecond, 150 * time.Millisecond, 250 * time.Millisecond
+	pushPause, orderPause  = 75 * time.Millisecond, 150 * time.Millisecond
+	scanPause, reportPause = 250 * time.Millisecond, 250 * time.Millisecond
 	// maxBackoff is the longest that a channel which is down is left alone.
 	maxBackoff = 15 * time.Second
-	// longThrottle is the least that counts as a failure.
+	// longThrottle is the shortest pause that shows as an error in the channel's status.
 	longThrottle = 10 * time.Second
 )
 
@@ -69,7 +70,7 @@ func (c *channel) run(ctx context.Context) {
 	if c.market != nil {
 		loops.Go(func() { c.loop(ctx, "fetch orders", orderPause, (&poller{channel: c}).poll) })
 		loops.Go(func() { c.loop(ctx, "reserve orders", orderPause, c.reserveDue) })
-		loops.Go(func() { c.loop(ctx, "report orders", scanPause, (&reporter{channel: c}).report) })
+		loops.Go(func() { c.loop(ctx, "report orders", reportPause, (&reporter{channel: c}).report) })
 	}
 }
 

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -20,46 +19,6 @@ const (
 	askChunk = 100
 	planSize = 500
 )
-
-// scan reads the channel's listings from SKU mapping, which marks each to be read back from the
-// platform. It is the first load, the check for drift, and the cure for a missed event.
-func (c *channel) scan(ctx context.Context) (bool, error) {
-	progress, err := c.Store.Progress(ctx, c.Channel)
-	if err != nil || time.Since(progress.Scanned) < c.Settings.GetDriftInterval().AsDuration() {
-		return false, err
-	}
-	// Only changes after a feed's cursor mark a listing, so both must be there before any is planned.
-	for _, source := range []store.Source{store.Inventory, store.SKUMapping} {
-		if cursor, err := c.Store.Cursor(ctx, source); cursor == nil || err != nil {
-			return false, err
-		}
-	}
-	if err := c.Store.BeginScan(ctx, c.Channel); err != nil {
-		return false, err
-	}
-	request := &skumappingv1.ListListingsRequest{ChannelId: string(c.Channel), PageSize: planSize, IncludeUnmapped: true}
-	for first := int64(0); ; {
-		page, err := c.Others.SKUMapping.ListListings(ctx, request)
-		if err != nil {
-			return false, err
-		}
-		var edits []store.Edit
-		for _, l := range page.GetListings() {
-			edits = append(edits, edit(l, page.GetAsOfSequence()))
-		}
-		if err := c.Store.Scan(ctx, edits, page.GetAsOfSequence()); errors.Is(err, store.ErrOvertaken) {
-			continue
-		} else if err != nil {
-			return false, err
-		}
-		if request.GetPageToken() == "" {
-			first = page.GetAsOfSequence()
-		}
-		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
-			return false, errors.Join(c.Store.DropUnseen(ctx, c.Channel, first), c.Store.EndScan(ctx, c.Connection))
-		}
-	}
-}
 
 // plan works out the figures of marked listings, and reports whether there are more.
 func (c *channel) plan(ctx context.Context) (bool, error) {
@@ -121,7 +80,7 @@ func (c *channel) lookUp(ctx context.Context, request *skumappingv1.ResolveReque
 	for _, name := range listings {
 		request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(name), Quantity: 1})
 	}
-	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
 	defer cancel()
 	return c.Others.SKUMapping.Resolve(ctx, request)
 }
@@ -139,7 +98,7 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 	if cursor == nil || err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
 	defer cancel()
 	locations, display := c.Settings.GetLocations(), listing.Display{Cap: c.Settings.GetCap()}
 	if len(locations) == 0 {

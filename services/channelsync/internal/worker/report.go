@@ -19,8 +19,8 @@ const maxEventsAtOnce = 2000
 
 var eventTypes = enum.Map[order.EventType, reconciliationv1.EventType]()
 
-// SourceID is the name under which reconciliation knows a channel's events.
-func SourceID(channel listing.ChannelID) string { return "channel-sync/" + string(channel) }
+// sourceID is the name under which reconciliation knows a channel's events.
+func sourceID(channel listing.ChannelID) string { return "channel-sync/" + string(channel) }
 
 type reporter struct {
 	*channel
@@ -61,7 +61,7 @@ func (r *reporter) report(ctx context.Context) (bool, error) {
 }
 
 func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEvent, watermark time.Time) error {
-	ctx, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
 	defer cancel()
 	if !r.begun { // it was retired if the channel was connected before
 		if err := SetRetired(ctx, r.Others.Reconciliation, r.Channel, false); err != nil {
@@ -72,7 +72,7 @@ func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEve
 	for {
 		size := min(len(events), maxEventsAtOnce)
 		// Without a watermark it would follow the events, which do not come in the order of their times.
-		request := &reconciliationv1.IngestEventsRequest{SourceId: SourceID(r.Channel), Events: events[:size], Watermark: stamp.Proto(time.Unix(1, 0))}
+		request := &reconciliationv1.IngestEventsRequest{SourceId: sourceID(r.Channel), Events: events[:size], Watermark: stamp.Proto(time.Unix(1, 0))}
 		if events = events[size:]; len(events) == 0 && !watermark.IsZero() {
 			request.Watermark = stamp.Proto(watermark)
 		}
@@ -85,7 +85,7 @@ func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEve
 // SetRetired says whether reconciliation should stop expecting a channel's events.
 func SetRetired(ctx context.Context, reconciliation reconciliationv1.ReconciliationServiceClient, channel listing.ChannelID, retired bool) error {
 	_, err := reconciliation.SetSource(ctx, &reconciliationv1.SetSourceRequest{
-		Source: &reconciliationv1.Source{Id: SourceID(channel), Retired: retired}, UpdateMask: &fieldmaskpb.FieldMask{Paths: []string{"retired"}},
+		Source: &reconciliationv1.Source{Id: sourceID(channel), Retired: retired}, UpdateMask: &fieldmaskpb.FieldMask{Paths: []string{"retired"}},
 	})
 	if err != nil {
 		return fmt.Errorf("tell reconciliation of the channel: %w", err)

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	claimSize      = 200
-	maxReservingAt = 8
+	claimSize          = 200
+	maxReservingAtOnce = 8
 )
 
 // reserveDue carries out the orders that are due, and then says how far orders are in.
@@ -25,7 +25,7 @@ func (c *channel) reserveDue(ctx context.Context) (bool, error) {
 	}
 	orders, err := c.Store.Claim(ctx, c.Channel, claimSize)
 	var reserving errgroup.Group
-	reserving.SetLimit(maxReservingAt)
+	reserving.SetLimit(maxReservingAtOnce)
 	for _, o := range orders {
 		reserving.Go(func() error { return c.attempt(ctx, o) })
 	}
@@ -40,7 +40,7 @@ func (c *channel) reserveDue(ctx context.Context) (bool, error) {
 
 // attempt fails only if another service did not answer. A refusal makes the order wait.
 func (c *channel) attempt(ctx context.Context, o order.Order) error {
-	calls, cancel := context.WithTimeout(ctx, otherServiceLimit)
+	calls, cancel := context.WithTimeout(ctx, otherServiceTimeout)
 	defer cancel()
 	m := &matching{channel: c, Order: o, inventory: c.Others.Inventory, channelID: string(c.Channel), orderID: string(o.ID)}
 	if o.Attempts == 0 {

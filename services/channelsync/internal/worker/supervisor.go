@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	leaseTerm         = 3 * time.Second
-	supervisePause    = 250 * time.Millisecond
-	otherServiceLimit = 30 * time.Second
+	leaseTerm           = 3 * time.Second
+	supervisePause      = 250 * time.Millisecond
+	reconnectInterval   = 250 * time.Millisecond
+	otherServiceTimeout = 30 * time.Second
 )
 
 // Supervisor runs the jobs whose leases this replica holds.
@@ -106,7 +107,11 @@ func (s *Supervisor) keep(ctx context.Context, name string, w wantedJob) error {
 
 func (s *Supervisor) followFeeds(ctx context.Context) {
 	var feeds sync.WaitGroup
-	feeds.Go(func() { server.Every(ctx, s.Log, "follow inventory for channels", supervisePause, s.followInventory) })
-	feeds.Go(func() { server.Every(ctx, s.Log, "follow SKU mapping for channels", supervisePause, s.followMapping) })
+	feeds.Go(func() {
+		server.Every(ctx, s.Log, "follow inventory for channels", reconnectInterval, s.followInventory)
+	})
+	feeds.Go(func() {
+		server.Every(ctx, s.Log, "follow SKU mapping for channels", reconnectInterval, s.followMapping)
+	})
 	feeds.Wait()
 }
