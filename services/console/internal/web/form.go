@@ -11,6 +11,9 @@ import (
 // A form carries the request id that it was shown with, so a second click repeats the first call.
 // It also carries "back", the address of its page.
 
+// maxChoices is the most that a form lists to choose from.
+const maxChoices = 1000
+
 // outcomes are what a page says after a form has worked, by the name in its address.
 var outcomes = map[string]string{
 	"approve": "The ticket is approved.", "dismiss": "The ticket is dismissed.", "change": "The plan is changed.",
@@ -26,7 +29,7 @@ func submit[Q, R proto.Message](v *visit, outcome string, do method[Q, R], reque
 		v.refuse(problem)
 		return
 	}
-	back, _ := url.Parse(v.Here()) // it is one that link made
+	back, _ := url.Parse(v.Here()) // it is one that address made
 	query := back.Query()
 	query.Set("done", outcome)
 	http.Redirect(v.w, v.r, address(back.Path, query), http.StatusSeeOther)

@@ -5,23 +5,23 @@ import (
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/access"
-	sync "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
-	dis "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
-	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
-	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 )
 
 // orders lists the latest reservations, or finds an order on whichever channels know it.
 func orders(v *visit) {
 	var page struct {
-		Latest *panel[*inv.ListReservationsResponse]
+		Latest *panel[*inventoryv1.ListReservationsResponse]
 		Found  *panel[[]string]
 	}
 	order, channel := v.Get("id"), v.Get("channel")
 	switch {
 	case order == "":
 		v.narrow("channel", access.ByChannel)
-		page.Latest = list(v, "page", v.Inventory.ListReservations, &inv.ListReservationsRequest{ChannelId: v.Get("channel"), NewestFirst: true})
+		page.Latest = list(v, "page", v.Inventory.ListReservations, &inventoryv1.ListReservationsRequest{ChannelId: v.Get("channel"), NewestFirst: true})
 	case channel == "":
 		if page.Found = v.channelsOf(order); len(page.Found.Data()) == 1 {
 			channel = page.Found.Data()[0]
@@ -37,22 +37,22 @@ func orders(v *visit) {
 // channelsOf asks every service, since the order that someone is looking for may have no reservation.
 func (v *visit) channelsOf(order string) *panel[[]string] {
 	return then(v, v.channels(), func(channels []string) ([]string, *problem) {
-		reserved, failed := gather(v, channels, v.Inventory.GetReservation, func(channel string) *inv.GetReservationRequest {
-			return &inv.GetReservationRequest{ChannelId: channel, OrderId: order}
+		reserved, failed := gather(v, channels, v.Inventory.GetReservation, func(channel string) *inventoryv1.GetReservationRequest {
+			return &inventoryv1.GetReservationRequest{ChannelId: channel, OrderId: order}
 		})
-		found := each(reserved, func(r *inv.GetReservationResponse) string { return r.GetReservation().GetChannelId() })
+		found := each(reserved, func(r *inventoryv1.GetReservationResponse) string { return r.GetReservation().GetChannelId() })
 		if len(found) > 0 {
 			return found, failed
 		}
-		imported, _ := gather(v, channels, v.ChannelSync.ListOrders, func(channel string) *sync.ListOrdersRequest {
-			return &sync.ListOrdersRequest{ChannelId: channel, OrderId: order}
+		imported, _ := gather(v, channels, v.ChannelSync.ListOrders, func(channel string) *channelsyncv1.ListOrdersRequest {
+			return &channelsyncv1.ListOrdersRequest{ChannelId: channel, OrderId: order}
 		})
-		noticed, _ := gather(v, channels, v.Reconciliation.ListFindings, func(channel string) *rec.ListFindingsRequest {
-			return &rec.ListFindingsRequest{ChannelId: channel, OrderId: order, PageSize: 1}
+		noticed, _ := gather(v, channels, v.Reconciliation.ListFindings, func(channel string) *reconciliationv1.ListFindingsRequest {
+			return &reconciliationv1.ListFindingsRequest{ChannelId: channel, OrderId: order, PageSize: 1}
 		})
 		found = slices.Concat(
-			each(slices.Concat(each(imported, (*sync.ListOrdersResponse).GetOrders)...), (*sync.Order).GetChannelId),
-			each(slices.Concat(each(noticed, (*rec.ListFindingsResponse).GetFindings)...), (*rec.Finding).GetChannelId))
+			each(slices.Concat(each(imported, (*channelsyncv1.ListOrdersResponse).GetOrders)...), (*channelsyncv1.Order).GetChannelId),
+			each(slices.Concat(each(noticed, (*reconciliationv1.ListFindingsResponse).GetFindings)...), (*reconciliationv1.Finding).GetChannelId))
 		slices.Sort(found)
 		return slices.Compact(found), failed
 	})
@@ -66,23 +66,23 @@ func oneOrder(v *visit) {
 	}
 	v.narrow("site", access.BySite)
 	v.narrow("warehouse", access.ByWarehouse)
-	deliveries := call(v, v.Dispatch.ListTasks, &dis.ListTasksRequest{SiteId: v.Get("site"), OrderId: order, IncludeClosed: true})
+	deliveries := call(v, v.Dispatch.ListTasks, &dispatchv1.ListTasksRequest{SiteId: v.Get("site"), OrderId: order, IncludeClosed: true})
 	v.show("order", struct {
-		Reservation *panel[*inv.GetReservationResponse]
-		Ledger      *panel[*inv.ListLedgerEntriesResponse]
-		Platform    *panel[*sync.ListOrdersResponse]
-		Findings    *panel[*rec.ListFindingsResponse]
-		Tickets     *panel[*rec.ListTicketsResponse]
-		Tasks       *panel[*dis.ListTasksResponse]
+		Reservation *panel[*inventoryv1.GetReservationResponse]
+		Ledger      *panel[*inventoryv1.ListLedgerEntriesResponse]
+		Platform    *panel[*channelsyncv1.ListOrdersResponse]
+		Findings    *panel[*reconciliationv1.ListFindingsResponse]
+		Tickets     *panel[*reconciliationv1.ListTicketsResponse]
+		Tasks       *panel[*dispatchv1.ListTasksResponse]
 	}{
-		call(v, v.Inventory.GetReservation, &inv.GetReservationRequest{ChannelId: channel, OrderId: order}),
-		list(v, "ledger", v.Inventory.ListLedgerEntries, &inv.ListLedgerEntriesRequest{ChannelId: channel, OrderId: order, WarehouseId: v.Get("warehouse")}),
-		call(v, v.ChannelSync.ListOrders, &sync.ListOrdersRequest{ChannelId: channel, OrderId: order}),
-		list(v, "findings", v.Reconciliation.ListFindings, &rec.ListFindingsRequest{ChannelId: channel, OrderId: order}),
-		list(v, "tickets", v.Reconciliation.ListTickets, &rec.ListTicketsRequest{ChannelId: channel, OrderId: order}),
-		then(v, deliveries, func(all *dis.ListTasksResponse) (*dis.ListTasksResponse, *problem) {
+		call(v, v.Inventory.GetReservation, &inventoryv1.GetReservationRequest{ChannelId: channel, OrderId: order}),
+		list(v, "ledger", v.Inventory.ListLedgerEntries, &inventoryv1.ListLedgerEntriesRequest{ChannelId: channel, OrderId: order, WarehouseId: v.Get("warehouse")}),
+		call(v, v.ChannelSync.ListOrders, &channelsyncv1.ListOrdersRequest{ChannelId: channel, OrderId: order}),
+		list(v, "findings", v.Reconciliation.ListFindings, &reconciliationv1.ListFindingsRequest{ChannelId: channel, OrderId: order}),
+		list(v, "tickets", v.Reconciliation.ListTickets, &reconciliationv1.ListTicketsRequest{ChannelId: channel, OrderId: order}),
+		then(v, deliveries, func(all *dispatchv1.ListTasksResponse) (*dispatchv1.ListTasksResponse, *problem) {
 			// Another channel may have an order of the same id.
-			all.Tasks = slices.DeleteFunc(all.Tasks, func(t *dis.Task) bool {
+			all.Tasks = slices.DeleteFunc(all.Tasks, func(t *dispatchv1.Task) bool {
 				return t.GetReservation() != nil && t.GetReservation().GetChannelId() != channel
 			})
 			return all, nil

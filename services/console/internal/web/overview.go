@@ -9,10 +9,10 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/pkg/access"
-	sync "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
-	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
-	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
-	tr "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/services/console/internal/chart"
 )
 
@@ -21,8 +21,6 @@ const (
 	// A count stops at one page of a list, and then reads "1,000+".
 	maxCounted = 1000
 	maxBars    = 5
-	// maxChannels bounds the pages that make a call for each channel.
-	maxChannels = 100
 	// Replicas save their counts every 2 s, so a minute that has just begun says nothing yet.
 	youngestMinute = 10 * time.Second
 	worryingLag    = time.Minute
@@ -42,7 +40,7 @@ type traffic struct {
 
 type anomalies struct {
 	Channels []string
-	Model    *rec.Model
+	Model    *reconciliationv1.Model
 	Latest   string
 	Chart    chart.Lines
 }
@@ -60,8 +58,8 @@ func overview(v *visit) {
 }
 
 func (v *visit) traffic(now time.Time) *panel[traffic] {
-	stats := call(v, v.Inventory.GetTrafficStats, &inv.GetTrafficStatsRequest{ChannelId: v.Get("channel"), StartTime: timestamppb.New(now.Add(-chartSpan))})
-	return then(v, stats, func(stats *inv.GetTrafficStatsResponse) (traffic, *problem) {
+	stats := call(v, v.Inventory.GetTrafficStats, &inventoryv1.GetTrafficStatsRequest{ChannelId: v.Get("channel"), StartTime: timestamppb.New(now.Add(-chartSpan))})
+	return then(v, stats, func(stats *inventoryv1.GetTrafficStatsResponse) (traffic, *problem) {
 		accepted, refused := chart.Series{Name: "Accepted", Tone: "info"}, chart.Series{Name: "Refused", Tone: "bad"}
 		// The chart starts where the orders do, so that a new installation's first minutes fill it.
 		from := now.Add(-shortestSpan).Truncate(time.Minute)
@@ -99,8 +97,8 @@ func counted(n int, nextPage string) string {
 }
 
 func (v *visit) shortfalls() *panel[gauge] {
-	short := call(v, v.Inventory.ListStock, &inv.ListStockRequest{WarehouseId: v.Get("warehouse"), ShortfallOnly: true, PageSize: maxCounted})
-	return then(v, short, func(short *inv.ListStockResponse) (gauge, *problem) {
+	short := call(v, v.Inventory.ListStock, &inventoryv1.ListStockRequest{WarehouseId: v.Get("warehouse"), ShortfallOnly: true, PageSize: maxCounted})
+	return then(v, short, func(short *inventoryv1.ListStockResponse) (gauge, *problem) {
 		var bars []chart.Bar
 		for _, row := range short.GetStocks() {
 			bars = append(bars, chart.Bar{
@@ -115,7 +113,7 @@ func (v *visit) shortfalls() *panel[gauge] {
 func (v *visit) stuckTransfers(now time.Time) *panel[gauge] {
 	request := v.route()
 	request.StuckOnly, request.PageSize = true, maxCounted
-	return then(v, call(v, v.Transfer.ListTransfers, request), func(stuck *tr.ListTransfersResponse) (gauge, *problem) {
+	return then(v, call(v, v.Transfer.ListTransfers, request), func(stuck *transferv1.ListTransfersResponse) (gauge, *problem) {
 		var bars []chart.Bar
 		for _, t := range stuck.GetTransfers() {
 			overdue := max(0, now.Sub(t.GetDueTime().AsTime()))
@@ -126,9 +124,9 @@ func (v *visit) stuckTransfers(now time.Time) *panel[gauge] {
 }
 
 func (v *visit) openTickets() *panel[gauge] {
-	open := call(v, v.Reconciliation.ListTickets, &rec.ListTicketsRequest{ChannelId: v.Get("channel"), OpenOnly: true, PageSize: maxCounted})
-	return then(v, open, func(open *rec.ListTicketsResponse) (gauge, *problem) {
-		counts := map[rec.TicketState]int64{}
+	open := call(v, v.Reconciliation.ListTickets, &reconciliationv1.ListTicketsRequest{ChannelId: v.Get("channel"), OpenOnly: true, PageSize: maxCounted})
+	return then(v, open, func(open *reconciliationv1.ListTicketsResponse) (gauge, *problem) {
+		counts := map[reconciliationv1.TicketState]int64{}
 		for _, ticket := range open.GetTickets() {
 			counts[ticket.GetState()]++
 		}
@@ -145,18 +143,18 @@ func (v *visit) openTickets() *panel[gauge] {
 
 // channelLag is the longer of how long a figure has waited to go out, and an order to come in.
 func (v *visit) channelLag() *panel[gauge] {
-	connections := call(v, v.ChannelSync.ListConnections, &sync.ListConnectionsRequest{PageSize: maxChannels})
-	connected := inScope(v, connections, func(all *sync.ListConnectionsResponse) []string {
-		return each(all.GetConnections(), (*sync.Connection).GetChannelId)
+	request := &channelsyncv1.ListConnectionsRequest{PageSize: maxChannels}
+	connected := inScope(v, v.ChannelSync.ListConnections, request, func(all *channelsyncv1.ListConnectionsResponse) []string {
+		return each(all.GetConnections(), (*channelsyncv1.Connection).GetChannelId)
 	})
 	return then(v, connected, func(channels []string) (gauge, *problem) {
-		statuses, failed := gather(v, channels, v.ChannelSync.GetChannelStatus, func(id string) *sync.GetChannelStatusRequest {
-			return &sync.GetChannelStatusRequest{ChannelId: id}
+		statuses, failed := gather(v, channels, v.ChannelSync.GetChannelStatus, func(id string) *channelsyncv1.GetChannelStatusRequest {
+			return &channelsyncv1.GetChannelStatusRequest{ChannelId: id}
 		})
 		var bars []chart.Bar
 		var longest time.Duration
-		for _, status := range each(statuses, (*sync.GetChannelStatusResponse).GetStatus) {
-			if status.GetMode() == sync.Mode_MODE_LIVE {
+		for _, status := range each(statuses, (*channelsyncv1.GetChannelStatusResponse).GetStatus) {
+			if status.GetMode() == channelsyncv1.Mode_MODE_LIVE {
 				lag := max(status.GetOldestUnsentAge().AsDuration(), status.GetOrderImportLag().AsDuration())
 				bar := chart.Bar{Label: status.GetChannelId(), Value: lag.Seconds(), Text: brief(v.Language, lag), Tone: "info"}
 				if lag > worryingLag {
@@ -174,10 +172,12 @@ func (v *visit) channelLag() *panel[gauge] {
 
 // anomalies charts the channel that is asked for, or else the first that has a model.
 func (v *visit) anomalies(now time.Time) *panel[anomalies] {
-	policy := call(v, v.Reconciliation.GetPolicy, &rec.GetPolicyRequest{})
+	policy := call(v, v.Reconciliation.GetPolicy, &reconciliationv1.GetPolicyRequest{})
 	return then(v, v.channels(), func(channels []string) (a anomalies, failed *problem) {
-		models, failed := gather(v, channels, v.Reconciliation.GetModel, func(id string) *rec.GetModelRequest { return &rec.GetModelRequest{ChannelId: id} })
-		for _, model := range each(models, (*rec.GetModelResponse).GetModel) {
+		models, failed := gather(v, channels, v.Reconciliation.GetModel, func(id string) *reconciliationv1.GetModelRequest {
+			return &reconciliationv1.GetModelRequest{ChannelId: id}
+		})
+		for _, model := range each(models, (*reconciliationv1.GetModelResponse).GetModel) {
 			a.Channels = append(a.Channels, model.GetChannelId())
 			if asked := v.Get("scores"); a.Model == nil || model.GetChannelId() == asked || asked == "" && a.Model.GetVersion() == 0 && model.GetVersion() > 0 {
 				a.Model = model
@@ -186,7 +186,7 @@ func (v *visit) anomalies(now time.Time) *panel[anomalies] {
 		if failed = cmp.Or(failed, policy.Problem()); failed != nil || a.Model == nil {
 			return a, failed
 		}
-		minutes := call(v, v.Reconciliation.ListMinutes, &rec.ListMinutesRequest{ChannelId: a.Model.GetChannelId(), PageSize: int32(chartSpan.Minutes())})
+		minutes := call(v, v.Reconciliation.ListMinutes, &reconciliationv1.ListMinutesRequest{ChannelId: a.Model.GetChannelId(), PageSize: int32(chartSpan.Minutes())})
 		scores := chart.Series{Name: "Score", Tone: "info"}
 		for _, minute := range slices.Backward(minutes.Data().GetMinutes()) {
 			if minute.Score != nil {

@@ -1,23 +1,28 @@
 package web
 
 import (
+	"google.golang.org/protobuf/proto"
+
 	"github.com/tallyport/tallyport/pkg/access"
-	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 )
+
+// maxChannels bounds the pages that make a call for each channel.
+const maxChannels = 100
 
 // channels are those that the user may see.
 func (v *visit) channels() *panel[[]string] {
-	return inScope(v, call(v, v.Inventory.ListChannels, &inv.ListChannelsRequest{PageSize: maxChannels}), func(all *inv.ListChannelsResponse) []string {
-		return each(all.GetChannels(), (*inv.Channel).GetId)
+	return inScope(v, v.Inventory.ListChannels, &inventoryv1.ListChannelsRequest{PageSize: maxChannels}, func(all *inventoryv1.ListChannelsResponse) []string {
+		return each(all.GetChannels(), (*inventoryv1.Channel).GetId)
 	})
 }
 
-// inScope takes channels from a list, unless the user's token names them and so may not list them.
-func inScope[T any](v *visit, listed *panel[T], ids func(T) []string) *panel[[]string] {
+// inScope lists channels, unless the user's token names them: it may see no others.
+func inScope[Q, R proto.Message](v *visit, do method[Q, R], request Q, ids func(R) []string) *panel[[]string] {
 	if own := v.scope(access.ByChannel); own != nil {
 		return start(v, func(p *panel[[]string]) { p.data = own })
 	}
-	return then(v, listed, func(all T) ([]string, *problem) { return ids(all), nil })
+	return then(v, call(v, do, request), func(all R) ([]string, *problem) { return ids(all), nil })
 }
 
 func (v *visit) scope(by access.Dimension) []string {
@@ -33,12 +38,4 @@ func (v *visit) narrow(filter string, by access.Dimension) {
 	if own := v.scope(by); own != nil && v.Get(filter) == "" {
 		v.r.Form.Set(filter, own[0])
 	}
-}
-
-func each[T, V any](items []T, pick func(T) V) []V {
-	values := make([]V, len(items))
-	for i, item := range items {
-		values[i] = pick(item)
-	}
-	return values
 }

@@ -57,10 +57,10 @@ func (v *visit) admit(token string) error {
 
 func signedIn(page func(*visit)) func(*visit) {
 	return func(v *visit) {
-		if token := cookie(v.r, tokenCookie); v.Guard != nil && token == "" {
-			v.showAs(http.StatusUnauthorized, "sign-in", nil)
-		} else if v.Guard == nil {
+		if v.Guard == nil {
 			page(v)
+		} else if token := cookie(v.r, tokenCookie); token == "" {
+			v.showAs(http.StatusUnauthorized, "sign-in", nil)
 		} else if err := v.admit(token); err != nil {
 			v.showAs(http.StatusUnauthorized, "sign-in", err)
 		} else {

@@ -2,20 +2,20 @@ package web
 
 import (
 	"github.com/tallyport/tallyport/pkg/access"
-	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
-	mapping "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
-	tr "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 func stock(v *visit) {
 	v.narrow("warehouse", access.ByWarehouse)
 	v.show("stock", struct {
-		Warehouses *panel[*inv.ListWarehousesResponse]
-		Rows       *panel[*inv.ListStockResponse]
+		Warehouses *panel[*inventoryv1.ListWarehousesResponse]
+		Rows       *panel[*inventoryv1.ListStockResponse]
 	}{
-		call(v, v.Inventory.ListWarehouses, &inv.ListWarehousesRequest{PageSize: maxCounted}),
-		list(v, "page", v.Inventory.ListStock, &inv.ListStockRequest{SkuPrefix: v.Get("sku"), WarehouseId: v.Get("warehouse"), ShortfallOnly: v.Get("short") != ""}),
+		call(v, v.Inventory.ListWarehouses, &inventoryv1.ListWarehousesRequest{PageSize: maxChoices}),
+		list(v, "page", v.Inventory.ListStock, &inventoryv1.ListStockRequest{SkuPrefix: v.Get("sku"), WarehouseId: v.Get("warehouse"), ShortfallOnly: v.Get("short") != ""}),
 	})
 }
 
@@ -30,19 +30,21 @@ func oneSKU(v *visit) {
 	code, warehouse, channel := string(master), v.Get("warehouse"), v.Get("channel")
 	v.show("sku", struct {
 		SKU        string
-		Product    *panel[*mapping.GetProductResponse]
-		Rows       *panel[*inv.ListStockResponse]
-		Incoming   *panel[*tr.ListTransfersResponse]
-		Holders    *panel[*inv.ListReservationsResponse]
-		Allotments *panel[*inv.ListAllotmentsResponse]
-		Ledger     *panel[*inv.ListLedgerEntriesResponse]
+		Product    *panel[*skumappingv1.GetProductResponse]
+		Rows       *panel[*inventoryv1.ListStockResponse]
+		Incoming   *panel[*transferv1.ListTransfersResponse]
+		Holders    *panel[*inventoryv1.ListReservationsResponse]
+		Allotments *panel[*inventoryv1.ListAllotmentsResponse]
+		Ledger     *panel[*inventoryv1.ListLedgerEntriesResponse]
 	}{
 		code,
-		call(v, v.SKUMapping.GetProduct, &mapping.GetProductRequest{Sku: code}),
-		list(v, "rows", v.Inventory.ListStock, &inv.ListStockRequest{Sku: code, WarehouseId: warehouse}),
-		list(v, "transfers", v.Transfer.ListTransfers, &tr.ListTransfersRequest{Sku: code, DestinationWarehouseId: warehouse}),
-		list(v, "holders", v.Inventory.ListReservations, &inv.ListReservationsRequest{Sku: code, ChannelId: channel, NewestFirst: true}),
-		list(v, "allotments", v.Inventory.ListAllotments, &inv.ListAllotmentsRequest{Sku: code, ChannelId: channel, State: inv.AllotmentState_ALLOTMENT_STATE_ACTIVE}),
-		list(v, "ledger", v.Inventory.ListLedgerEntries, &inv.ListLedgerEntriesRequest{Sku: code, WarehouseId: warehouse, ChannelId: channel, NewestFirst: true}),
+		call(v, v.SKUMapping.GetProduct, &skumappingv1.GetProductRequest{Sku: code}),
+		list(v, "rows", v.Inventory.ListStock, &inventoryv1.ListStockRequest{Sku: code, WarehouseId: warehouse}),
+		list(v, "transfers", v.Transfer.ListTransfers, &transferv1.ListTransfersRequest{Sku: code, DestinationWarehouseId: warehouse}),
+		list(v, "holders", v.Inventory.ListReservations, &inventoryv1.ListReservationsRequest{Sku: code, ChannelId: channel, NewestFirst: true}),
+		list(v, "allotments", v.Inventory.ListAllotments, &inventoryv1.ListAllotmentsRequest{
+			Sku: code, ChannelId: channel, State: inventoryv1.AllotmentState_ALLOTMENT_STATE_ACTIVE,
+		}),
+		list(v, "ledger", v.Inventory.ListLedgerEntries, &inventoryv1.ListLedgerEntriesRequest{Sku: code, WarehouseId: warehouse, ChannelId: channel, NewestFirst: true}),
 	})
 }

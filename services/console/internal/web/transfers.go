@@ -5,21 +5,22 @@ import (
 	"strings"
 
 	"github.com/tallyport/tallyport/pkg/access"
-	tr "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 )
 
 const cardsPerColumn = 8
 
 // boardStates are those that an open transfer can be in, in the order of its journey.
-var boardStates = []tr.TransferState{
-	tr.TransferState_TRANSFER_STATE_DRAFT, tr.TransferState_TRANSFER_STATE_DISPATCHED, tr.TransferState_TRANSFER_STATE_ON_OCEAN,
-	tr.TransferState_TRANSFER_STATE_CUSTOMS_HOLD, tr.TransferState_TRANSFER_STATE_PORT_ARRIVED, tr.TransferState_TRANSFER_STATE_WAREHOUSE_INBOUND,
-	tr.TransferState_TRANSFER_STATE_AVAILABLE, tr.TransferState_TRANSFER_STATE_RETURNING, tr.TransferState_TRANSFER_STATE_RETURNED, tr.TransferState_TRANSFER_STATE_LOST,
+var boardStates = []transferv1.TransferState{
+	transferv1.TransferState_TRANSFER_STATE_DRAFT, transferv1.TransferState_TRANSFER_STATE_DISPATCHED, transferv1.TransferState_TRANSFER_STATE_ON_OCEAN,
+	transferv1.TransferState_TRANSFER_STATE_CUSTOMS_HOLD, transferv1.TransferState_TRANSFER_STATE_PORT_ARRIVED, transferv1.TransferState_TRANSFER_STATE_WAREHOUSE_INBOUND,
+	transferv1.TransferState_TRANSFER_STATE_AVAILABLE, transferv1.TransferState_TRANSFER_STATE_RETURNING, transferv1.TransferState_TRANSFER_STATE_RETURNED,
+	transferv1.TransferState_TRANSFER_STATE_LOST,
 }
 
 type column struct {
-	State tr.TransferState
-	Cards []*tr.Transfer
+	State transferv1.TransferState
+	Cards []*transferv1.Transfer
 	More  bool
 }
 
@@ -29,8 +30,8 @@ func (v *visit) narrowRoute() {
 	}
 }
 
-func (v *visit) route() *tr.ListTransfersRequest {
-	return &tr.ListTransfersRequest{OriginWarehouseId: v.Get("origin"), DestinationWarehouseId: v.Get("destination"), ContainerNumber: v.Get("container")}
+func (v *visit) route() *transferv1.ListTransfersRequest {
+	return &transferv1.ListTransfersRequest{OriginWarehouseId: v.Get("origin"), DestinationWarehouseId: v.Get("destination"), ContainerNumber: v.Get("container")}
 }
 
 // transfers shows the open ones as a board, or with "state" in the query, a list.
@@ -38,12 +39,12 @@ func transfers(v *visit) {
 	v.narrowRoute()
 	page := struct {
 		Board *panel[[]column]
-		List  *panel[*tr.ListTransfersResponse]
+		List  *panel[*transferv1.ListTransfersResponse]
 		// Own are the warehouses of the user's scope.
 		Own []string
 	}{Own: v.scope(access.ByWarehouse)}
 	if request := v.route(); v.Get("state") != "" {
-		request.State, request.StuckOnly = choice[tr.TransferState](v, "state", tr.TransferState_value), v.Get("state") == "stuck"
+		request.State, request.StuckOnly = choice[transferv1.TransferState](v, "state", transferv1.TransferState_value), v.Get("state") == "stuck"
 		request.OpenOnly = request.GetState() != 0
 		page.List = list(v, "page", v.Transfer.ListTransfers, request)
 	} else {
@@ -53,15 +54,18 @@ func transfers(v *visit) {
 }
 
 func (v *visit) board() (columns []column, failed *problem) {
-	lists, failed := gather(v, boardStates, v.Transfer.ListTransfers, func(state tr.TransferState) *tr.ListTransfersRequest {
+	lists, failed := gather(v, boardStates, v.Transfer.ListTransfers, func(state transferv1.TransferState) *transferv1.ListTransfersRequest {
 		request := v.route()
 		request.State, request.OpenOnly, request.PageSize = state, true, cardsPerColumn
 		return request
 	})
-	for i := 0; i < len(lists) && len(lists) == len(boardStates); i++ {
+	if len(lists) < len(boardStates) { // the rest no longer line up with their states
+		return nil, failed
+	}
+	for i, state := range boardStates {
 		// The usual path always shows; the rest only when there is something on it.
-		state, cards := boardStates[i], lists[i].GetTransfers()
-		if len(cards) > 0 || state <= tr.TransferState_TRANSFER_STATE_WAREHOUSE_INBOUND {
+		cards := lists[i].GetTransfers()
+		if len(cards) > 0 || state <= transferv1.TransferState_TRANSFER_STATE_WAREHOUSE_INBOUND {
 			columns = append(columns, column{State: state, Cards: cards, More: lists[i].GetNextPageToken() != ""})
 		}
 	}
@@ -70,30 +74,30 @@ func (v *visit) board() (columns []column, failed *problem) {
 
 // exception is a discrepancy, with the resolutions that apply to its kind.
 type exception struct {
-	*tr.Discrepancy
-	Resolutions []tr.Resolution
+	*transferv1.Discrepancy
+	Resolutions []transferv1.Resolution
 }
 
 func oneTransfer(v *visit) {
 	id := v.Get("id")
 	page := struct {
-		Story      *panel[*tr.GetTransferResponse]
-		Cartons    *panel[*tr.ListCartonDiscrepanciesResponse]
+		Story      *panel[*transferv1.GetTransferResponse]
+		Cartons    *panel[*transferv1.ListCartonDiscrepanciesResponse]
 		Exceptions []exception
 		Workflow   string
 		MayResolve bool
 	}{
-		Story:      list(v, "timeline", v.Transfer.GetTransfer, &tr.GetTransferRequest{TransferId: id}),
-		Cartons:    list(v, "cartons", v.Transfer.ListCartonDiscrepancies, &tr.ListCartonDiscrepanciesRequest{TransferId: id}),
-		MayResolve: v.may(tr.TransferService_ResolveException_FullMethodName),
+		Story:      list(v, "timeline", v.Transfer.GetTransfer, &transferv1.GetTransferRequest{TransferId: id}),
+		Cartons:    list(v, "cartons", v.Transfer.ListCartonDiscrepancies, &transferv1.ListCartonDiscrepanciesRequest{TransferId: id}),
+		MayResolve: v.may(transferv1.TransferService_ResolveException_FullMethodName),
 	}
 	for _, d := range page.Story.Data().GetTransfer().GetDiscrepancies() {
-		e := exception{d, []tr.Resolution{tr.Resolution_RESOLUTION_ACCEPT, tr.Resolution_RESOLUTION_WRITE_OFF}}
+		e := exception{d, []transferv1.Resolution{transferv1.Resolution_RESOLUTION_ACCEPT, transferv1.Resolution_RESOLUTION_WRITE_OFF}}
 		switch d.GetKind() {
-		case tr.DiscrepancyKind_DISCREPANCY_KIND_SHORT:
-			e.Resolutions = append(e.Resolutions, tr.Resolution_RESOLUTION_RECEIVE_LATE, tr.Resolution_RESOLUTION_KEEP_WAITING)
-		case tr.DiscrepancyKind_DISCREPANCY_KIND_OVER:
-			e.Resolutions = append(e.Resolutions, tr.Resolution_RESOLUTION_KEEP_WAITING)
+		case transferv1.DiscrepancyKind_DISCREPANCY_KIND_SHORT:
+			e.Resolutions = append(e.Resolutions, transferv1.Resolution_RESOLUTION_RECEIVE_LATE, transferv1.Resolution_RESOLUTION_KEEP_WAITING)
+		case transferv1.DiscrepancyKind_DISCREPANCY_KIND_OVER:
+			e.Resolutions = append(e.Resolutions, transferv1.Resolution_RESOLUTION_KEEP_WAITING)
 		}
 		page.Exceptions = append(page.Exceptions, e)
 	}
@@ -104,8 +108,9 @@ func oneTransfer(v *visit) {
 }
 
 func resolveException(v *visit) {
-	submit(v, "resolve", v.Transfer.ResolveException, &tr.ResolveExceptionRequest{
+	submit(v, "resolve", v.Transfer.ResolveException, &transferv1.ResolveExceptionRequest{
 		RequestId: v.Get("request"), TransferId: v.Get("id"), Sku: v.Get("sku"), Quantity: new(v.number("quantity")), Reason: v.Get("reason"),
-		Kind: choice[tr.DiscrepancyKind](v, "kind", tr.DiscrepancyKind_value), Resolution: choice[tr.Resolution](v, "resolution", tr.Resolution_value),
+		Kind:       choice[transferv1.DiscrepancyKind](v, "kind", transferv1.DiscrepancyKind_value),
+		Resolution: choice[transferv1.Resolution](v, "resolution", transferv1.Resolution_value),
 	})
 }

@@ -30,28 +30,28 @@ type visit struct {
 // Get returns a field of the query or the form. No id starts or ends with a space.
 func (v *visit) Get(name string) string { return strings.TrimSpace(v.r.Form.Get(name)) }
 
-// Here is the page's own address, without the note of what was last done.
+// Here is the page's own address.
 func (v *visit) Here() string {
 	if v.r.Method == http.MethodPost {
 		return local(v.Get("back"))
 	}
-	return v.With("done", "")
+	return address(v.r.URL.Path, v.query())
 }
 
-// With is the page's address with one field of its query changed.
+// With is the page's address with one field of its query changed. The old "page" goes, since a
+// page token holds only for the filters that it came with.
 func (v *visit) With(name, value string) string {
-	query := v.r.URL.Query()
-	query.Del("done")
-	query.Set(name, value)
-	return address(v.r.URL.Path, query)
-}
-
-// Filter is With for a field that changes what is listed, so that the list starts again.
-func (v *visit) Filter(name, value string) string {
-	query := v.r.URL.Query()
+	query := v.query()
 	query.Del("page")
 	query.Set(name, value)
 	return address(v.r.URL.Path, query)
+}
+
+// query is a copy of the page's query, without the note of what was last done.
+func (v *visit) query() url.Values {
+	query := v.r.URL.Query()
+	query.Del("done")
+	return query
 }
 
 // In reports whether the page is in the section at path.
