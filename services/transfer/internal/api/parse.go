@@ -120,6 +120,7 @@ type (
 	}
 )
 
+// noDocuments stands in for the half that a step does not have.
 var noDocuments *transferv1.Documents
 
 func documents(departure departureDocuments, release releaseDocuments) transfer.Documents {

@@ -11,6 +11,7 @@ import (
 	"github.com/tallyport/tallyport/services/transfer/internal/wire"
 )
 
+// defaultTolerance is in basis points.
 const defaultTolerance = 200
 
 func (s *Server) CreateTransfer(ctx context.Context, req *transferv1.CreateTransferRequest) (*transferv1.CreateTransferResponse, error) {

@@ -85,7 +85,7 @@ func TestWeeksOfWaitingFlagEachOverstayOnce(t *testing.T) {
 			if answer != nil || err != nil {
 				t.Errorf("day %v: %+v, %v", days, answer, err)
 			}
-			env.UpdateWorkflowNoRejection(stepUpdate, string(attempt), t, Ticket{Attempt: attempt})
+			env.UpdateWorkflowNoRejection(stepUpdate, string(attempt), t, Update{Attempt: attempt})
 		}, time.Duration(days*float64(day)))
 	}
 	wantStuck := func(days float64, want bool) {

@@ -80,7 +80,7 @@ func (r Runner) update(ctx context.Context, request transfer.Request, attempt st
 		}, Transfer, Status{ID: request.Transfer}),
 		UpdateOptions: client.UpdateWorkflowOptions{
 			UpdateID: string(attempt), UpdateName: stepUpdate, WaitForStage: client.WorkflowUpdateStageCompleted,
-			Args: []any{Ticket{Attempt: attempt, Step: request.Command.Step, RequestID: request.ID}},
+			Args: []any{Update{Attempt: attempt, Step: request.Command.Step, RequestID: request.ID}},
 		},
 	})
 	if err == nil {

@@ -27,8 +27,8 @@ var activityOptions = workflow.ActivityOptions{
 	RetryPolicy:         &temporal.RetryPolicy{InitialInterval: 500 * time.Millisecond, MaximumInterval: 10 * time.Second},
 }
 
-// Ticket asks the workflow to carry out an attempt. Beside its id, it is for people to read.
-type Ticket struct {
+// Update asks the workflow to carry out an attempt. Beside its id, it is for people to read.
+type Update struct {
 	Attempt   store.AttemptID    `json:"attempt"`
 	Step      transfer.Step      `json:"step"`
 	RequestID transfer.RequestID `json:"request_id"`
@@ -101,15 +101,15 @@ func (r *run) watch(ctx workflow.Context) error {
 }
 
 // step carries out an attempt, after any earlier one that was left half-way.
-func (r *run) step(ctx workflow.Context, ticket Ticket) (store.Outcome, error) {
+func (r *run) step(ctx workflow.Context, update Update) (store.Outcome, error) {
 	if err := r.turn.Lock(ctx); err != nil {
 		return store.Outcome{}, err
 	}
 	defer r.turn.Unlock()
 	for {
 		var p Progress
-		work := Work{Transfer: r.status.ID, Attempt: ticket.Attempt}
-		if err := call(ctx, string(ticket.Step), activities.BeginStep, work).Get(ctx, &p); err != nil {
+		work := Work{Transfer: r.status.ID, Attempt: update.Attempt}
+		if err := call(ctx, string(update.Step), activities.BeginStep, work).Get(ctx, &p); err != nil {
 			return store.Outcome{}, err
 		}
 		if p.Outcome == nil {
@@ -119,7 +119,7 @@ func (r *run) step(ctx workflow.Context, ticket Ticket) (store.Outcome, error) {
 				return store.Outcome{}, err
 			}
 		}
-		if err := r.learn(ctx, p.Status); err != nil || work.Attempt == ticket.Attempt {
+		if err := r.learn(ctx, p.Status); err != nil || work.Attempt == update.Attempt {
 			return *p.Outcome, err
 		}
 	}

@@ -28,12 +28,9 @@ func (s *Store) read(ctx context.Context, id transfer.ID, look func(*view) error
 }
 
 // Terms reads what a transfer was created with.
-func (s *Store) Terms(ctx context.Context, id transfer.ID) (terms transfer.Terms, err error) {
-	err = s.read(ctx, id, func(v *view) error {
-		terms = v.head.Terms
-		return nil
-	})
-	return terms, err
+func (s *Store) Terms(ctx context.Context, id transfer.ID) (transfer.Terms, error) {
+	head, err := postgres.One(ctx, s.db.Keyed, pgx.RowTo[transfer.Head], id.NotFound(), queries.Get("get_head"), id)
+	return head.Terms, err
 }
 
 // TimelineEntry is an entry with the id that a timeline is sorted by.

@@ -1,10 +1,8 @@
 package transfer
 
 import (
-	"fmt"
 	"slices"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
@@ -48,18 +46,4 @@ func (h Head) Scan(c Command, known []Count) (Head, SortedScans, error) {
 		return h, sorted, apierr.Invalid("scans", "would bring the transfer to more than %d pairs of carton and SKU", maxScans)
 	}
 	return h, sorted, nil
-}
-
-// ScanningClosedError reports scans that come while a step that has counted without them is under way.
-type ScanningClosedError struct {
-	Head Head
-	By   Step
-}
-
-func (e *ScanningClosedError) Error() string {
-	return fmt.Sprintf("transfer %s takes no scans, since its step %q has begun", e.Head.ID, e.By.shown())
-}
-
-func (e *ScanningClosedError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return (&TransitionError{Head: e.Head}).Refusal()
 }

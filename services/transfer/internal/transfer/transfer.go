@@ -56,7 +56,7 @@ type Terms struct {
 	Destination WarehouseID `json:"destination"`
 	Mode        Mode        `json:"mode"`
 	CrossBorder bool        `json:"cross_border,omitzero"`
-	// Tolerance is in hundredths of a percent.
+	// Tolerance is in basis points.
 	Tolerance int64 `json:"tolerance"`
 }
 
@@ -126,6 +126,7 @@ func (t *Transfer) line(master sku.Master) *Line {
 	return nil
 }
 
+// sumUp brings the head in line with the lines, and reports whether any units were ever put away.
 func (t *Transfer) sumUp() (putAway bool) {
 	t.Open, t.Ready, t.Exceptions = false, false, 0
 	for _, l := range t.Lines {

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
 const day = 24 * time.Hour
@@ -68,28 +65,4 @@ func (h Head) NextStep() string {
 	default:
 		return fmt.Sprintf("resolve its exceptions (ResolveException): %d open", h.Exceptions)
 	}
-}
-
-// NotFound is the error for a transfer that does not exist.
-func (id ID) NotFound() error { return &apierr.NotFoundError{Kind: "transfer", ID: string(id)} }
-
-// TransitionError reports a step that is out of order.
-type TransitionError struct {
-	Head Head
-	Step Step
-}
-
-func (e *TransitionError) Error() string {
-	h, step := e.Head, e.Step.shown()
-	if !h.Open {
-		return fmt.Sprintf("transfer %s is %s and closed, so it takes no step %q", h.ID, h.State.Shown(), step)
-	}
-	if e.Step == IssueDeliveryOrder && h.DeliveryTask != "" {
-		return fmt.Sprintf("transfer %s has its delivery order, the task %s: for another truck, create a task in dispatch", h.ID, h.DeliveryTask)
-	}
-	return fmt.Sprintf("transfer %s is %s and cannot take the step %q now: %s", h.ID, h.State.Shown(), step, h.NextStep())
-}
-
-func (e *TransitionError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return commonv1.ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION, apierr.Metadata{"state": e.Head.State.Shown()}
 }
