@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	maxRunning = 20
-	// maxFreezing bounds the runs that do not wait among those.
-	maxFreezing = 100
+	// maxQueuedRuns bounds the runs whose steps wait their turn, and maxUnqueuedRuns the others.
+	maxQueuedRuns   = 20
+	maxUnqueuedRuns = 100
 	// restartAfter is when a run is started again, which does nothing if it is running.
 	restartAfter = 3 * time.Second
 )
@@ -36,8 +36,8 @@ func (s *Store) Claim(ctx context.Context) (runs []Run, err error) {
 		return nil, err
 	}
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) (err error) {
-		if _, err = tx.Exec(ctx, queries.Get("lock_dispatch")); err == nil {
-			runs, err = postgres.Select(ctx, tx, pgx.RowToStructByPos[Run], queries.Get("claim_ready"), maxRunning, maxFreezing, restartAfter)
+		if _, err = tx.Exec(ctx, queries.Get("lock_claims")); err == nil {
+			runs, err = postgres.Select(ctx, tx, pgx.RowToStructByPos[Run], queries.Get("claim_ready"), maxQueuedRuns, maxUnqueuedRuns, restartAfter)
 		}
 		return err
 	})

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -139,11 +140,11 @@ func (c *change) edit(ctx context.Context, id int64, edit func(*remedy.Ticket) e
 		return t, err
 	}
 	t.Update(c.policy)
-	if t.UpdateTime = c.now; t.State != before {
+	news := t.State != before && (t.State == remedy.NeedsApproval || t.State == remedy.NeedsAction)
+	t.UpdateTime, err = postgres.One(ctx, c, pgx.RowTo[time.Time], nil, queries.Get("save_ticket"), append(c.columns(t), id, news)...)
+	if t.State != before {
 		c.events = append(c.events, wire.TicketEvent(t))
 	}
-	news := t.State != before && (t.State == remedy.NeedsApproval || t.State == remedy.NeedsAction)
-	_, err = c.Exec(ctx, queries.Get("save_ticket"), append(c.columns(t), id, news)...)
 	return t, err
 }
 
@@ -191,6 +192,13 @@ func (s *Store) EditTicket(ctx context.Context, id int64, edit func(*remedy.Tick
 	})
 }
 
+// decided is a decision's first result. A repeat answers with that update time too, since a later
+// one would let its caller approve changes that it has not seen.
+type decided struct {
+	Ticket     remedy.Ticket `json:"ticket"`
+	UpdateTime time.Time     `json:"update_time"`
+}
+
 // Decide makes a person's decision once, under its request's key and hash.
 func (s *Store) Decide(ctx context.Context, id int64, request idempotency.Record, decide func(*remedy.Ticket, remedy.Policy) error) (t remedy.Ticket, replayed bool, err error) {
 	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
@@ -211,11 +219,14 @@ func (s *Store) Decide(ctx context.Context, id int64, request idempotency.Record
 			return err
 		}
 		if replayed {
-			t = remedy.Ticket{ID: t.ID, CreateTime: t.CreateTime, UpdateTime: t.UpdateTime}
-			return json.Unmarshal(first.Result, &t)
+			result := decided{Ticket: remedy.Ticket{ID: t.ID, CreateTime: t.CreateTime}}
+			err = json.Unmarshal(first.Result, &result)
+			t = result.Ticket
+			t.UpdateTime = result.UpdateTime
+			return err
 		}
 		var batch pgx.Batch
-		request.Result, err = json.Marshal(t)
+		request.Result, err = json.Marshal(decided{Ticket: t, UpdateTime: t.UpdateTime})
 		idempotency.QueueSave(&batch, []idempotency.Record{request})
 		return cmp.Or(err, c.send(ctx, &batch))
 	})
