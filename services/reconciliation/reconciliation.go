@@ -25,6 +25,9 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/watch"
 )
 
+// minLease keeps a job with a short pause from changing replicas at every slow pass.
+const minLease = 3 * time.Second
+
 // Config holds the service's settings.
 type Config struct {
 	DatabaseURL string `name:"reconciliation-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the reconciliation service."`
@@ -73,7 +76,7 @@ func (s *service) open(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	s.closers = append(s.closers, func() { _ = others.Close() })
+	s.closers = append(s.closers, func() { _ = others.Close() }) // it fails only if closed twice
 	if s.temporal, err = durable.Connect(config.Temporal, "reconciliation", s.env); err != nil {
 		return err
 	}
@@ -139,7 +142,7 @@ func (s *service) Run(ctx context.Context) {
 		jobs.Go(func() { server.Every(ctx, s.env.Log, name, pause, job) })
 	}
 	leading := func(name string, pause time.Duration, job func(context.Context) error) {
-		every(name, pause, db.Leases().Leading(name, max(2*pause, 3*time.Second), job))
+		every(name, pause, db.Leases().Leading(name, max(2*pause, minLease), job))
 	}
 	runner := flow.Runner{Temporal: s.temporal, Steps: s.steps, Jobs: &flow.Jobs{Check: watcher.CheckAll, Train: watcher.TrainAll}}
 

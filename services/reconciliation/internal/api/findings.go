@@ -17,18 +17,6 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/wire"
 )
 
-// maxStatedAmount keeps a statement's sums from overflowing.
-const maxStatedAmount = 1e12
-
-type namesOrder interface {
-	GetChannelId() string
-	GetOrderId() string
-}
-
-func orderKey(message namesOrder) finding.OrderKey {
-	return finding.OrderKey{Channel: finding.ChannelID(message.GetChannelId()), Order: finding.OrderID(message.GetOrderId())}
-}
-
 func (s *Server) ListFindings(ctx context.Context, req *reconciliationv1.ListFindingsRequest) (*reconciliationv1.ListFindingsResponse, error) {
 	p, err := page.Parse[int64](req)
 	if err != nil {
@@ -65,8 +53,8 @@ func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStat
 		fields.Fail("end_time", "must be after start_time")
 	}
 	for i, line := range req.GetLines() {
-		if line.GetAmount().GetAmount() > maxStatedAmount {
-			fields.Fail(fmt.Sprintf("lines[%d].amount", i), "must be at most %.0f", maxStatedAmount)
+		if line.GetAmount().GetAmount() > money.MaxAmount {
+			fields.Fail(fmt.Sprintf("lines[%d].amount", i), "must be at most %d", int64(money.MaxAmount))
 		}
 		statement.Lines = append(statement.Lines, store.StatementLine{OrderKey: orderKey(line), Coupon: line.GetCoupon(), Money: money.Of(line.GetAmount())})
 	}

@@ -1,4 +1,4 @@
-// Package finding names what reconciliation finds, and the tickets that it opens.
+// Package finding names what reconciliation finds, and the orders and stock rows that it is about.
 package finding
 
 import (

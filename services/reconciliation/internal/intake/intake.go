@@ -22,7 +22,11 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
 )
 
-const maxLetterBytes = 4 << 10
+const (
+	maxLetterBytes = 4 << 10
+	// maxLead lets a source declare a watermark ahead of the clock, and catches a wrong unit or year.
+	maxLead = 24 * time.Hour
+)
 
 var types = enum.Map[order.Type, reconciliationv1.EventType]()
 
@@ -118,9 +122,6 @@ func CheckWatermark(watermark time.Time) error {
 	}
 	return nil
 }
-
-// maxLead lets a source declare a watermark ahead of the clock, and catches a wrong unit or year.
-const maxLead = 24 * time.Hour
 
 func parse(source store.Source, m *reconciliationv1.OrderEvent) (order.Event, error) {
 	if err := apierr.Validate(m); err != nil {

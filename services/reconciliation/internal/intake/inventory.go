@@ -30,7 +30,8 @@ const (
 	// resolveChunk keeps an answer within SKU mapping's limit, even if every listing is a full kit.
 	resolveChunk = 100
 	// maxCatchUp is how long late events wait for the feed to bring their reservations.
-	maxCatchUp = 2 * time.Second
+	maxCatchUp   = 2 * time.Second
+	catchUpPause = 20 * time.Millisecond
 )
 
 var reservationStates = enum.Map[order.ReservationState, inventoryv1.ReservationState]()
@@ -49,7 +50,7 @@ func (in *Intake) catchUp(ctx context.Context, events []order.Event) {
 	ctx, cancel := context.WithTimeout(ctx, maxCatchUp)
 	defer cancel()
 	head, err := in.head(ctx)
-	for ; err == nil; time.Sleep(20 * time.Millisecond) {
+	for ; err == nil; time.Sleep(catchUpPause) {
 		var cursor *int64
 		if cursor, err = in.store.Cursor(ctx); cursor == nil || *cursor >= head {
 			return

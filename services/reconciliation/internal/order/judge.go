@@ -77,7 +77,7 @@ func (j *judge) settled(stream Stream, by time.Time) bool {
 	return !owed || by.Add(Lateness).Before(mark.Since) || j.passed(stream, by)
 }
 
-// raise keeps the first finding of each kind.
+// raise keeps the first finding of each kind. For a later one, what it returns is thrown away.
 func (j *judge) raise(kind finding.Kind, format string, args ...any) *finding.Finding {
 	if slices.ContainsFunc(j.Findings, func(f finding.Finding) bool { return f.Kind == kind }) {
 		return new(finding.Finding)
@@ -174,8 +174,8 @@ func (j *judge) stock(complete bool) {
 			return
 		}
 		gaps := j.withGaps(new(finding.Finding), j.created, ordered, taken).Gaps
-		summary := j.raise(finding.QuantityMismatch, "%d of %s were ordered, and %d reserved", gaps[0].Ordered, gaps[0].SKU, gaps[0].Deducted)
-		j.withGaps(summary, j.created, ordered, taken)
+		mismatch := j.raise(finding.QuantityMismatch, "%d of %s were ordered, and %d reserved", gaps[0].Ordered, gaps[0].SKU, gaps[0].Deducted)
+		j.withGaps(mismatch, j.created, ordered, taken)
 	}
 }
 

@@ -258,14 +258,13 @@ func (c *Compensation) Finish(o Outcome, p Policy, now time.Time) {
 	}
 }
 
-// Spare lets the order go on, unless its stock may be gone. It reports whether it did.
-func (c *Compensation) Spare() bool {
+// Spare lets the order go on, unless its stock may be gone.
+func (c *Compensation) Spare() {
 	if c.Cause != finding.Shortfall || c.Begun == ReleaseStock || c.Did(ReleaseStock) || c.Plan == Fulfil || c.Plan == Dismissed {
-		return false
+		return
 	}
 	c.Plan = Fulfil
 	c.giveUp()
-	return true
 }
 
 // giveUp ends the wait for a step that failed. If that was a freeze it may have happened, so it is

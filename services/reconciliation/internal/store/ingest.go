@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
@@ -126,9 +127,7 @@ func heard(deliveries []Delivery, minutes map[minuteKey]minuteCounts) *pgx.Batch
 		var followed time.Time
 		since := map[streamKey]time.Time{}
 		for _, e := range d.Events {
-			if e.Time.After(followed) {
-				followed = e.Time
-			}
+			followed = stamp.Latest(followed, e.Time)
 			if key := (streamKey{e.Order.Channel, e.Type.Stream()}); key.stream != "" && (since[key].IsZero() || e.Time.Before(since[key])) {
 				since[key] = e.Time
 			}

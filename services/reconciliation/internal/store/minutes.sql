@@ -37,3 +37,8 @@ ON CONFLICT DO NOTHING;
 
 -- name: count_measured
 SELECT count(*) FROM minutes WHERE channel_id = $1 AND measured IS NOT NULL AND minute > now() - interval '30 days';
+
+-- name: count_minute
+INSERT INTO minutes (channel_id, minute, orders, payments, paid) VALUES ($1, $2, $3, $4, $5::bigint)
+ON CONFLICT (channel_id, minute) DO UPDATE
+SET orders = minutes.orders + excluded.orders, payments = minutes.payments + excluded.payments, paid = minutes.paid + excluded.paid;

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -14,6 +13,9 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
+
+// maxDue is how many overdue orders one transaction judges.
+const maxDue = 3000
 
 // join is some orders under their locks.
 type join struct {
@@ -120,42 +122,5 @@ func (s *Store) JudgeDue(ctx context.Context) (int, error) {
 			return err
 		}
 		return j.save(ctx)
-	})
-}
-
-const maxDue = 3000
-
-// Reserved is a reservation as inventory had it, at some sequence of its feed.
-type Reserved struct {
-	Sequence    int64
-	Order       finding.OrderKey
-	Reservation order.Reservation
-}
-
-// Follow applies the part of inventory's feed that ends at a sequence and a time, with its cursor.
-func (s *Store) Follow(ctx context.Context, changes []Reserved, sequence int64, watermark time.Time) error {
-	return s.write(ctx, func(ctx context.Context, c *change) error {
-		cursor, err := postgres.One(ctx, c, pgx.RowTo[int64], nil, queries.Get("lock_cursor"))
-		if err != nil || cursor > sequence { // another replica is ahead
-			return err
-		}
-		channels, err := watched(ctx, c)
-		if err != nil {
-			return err
-		}
-		changes := slices.DeleteFunc(slices.Clone(changes), func(r Reserved) bool { return r.Sequence <= cursor || channels[r.Order.Channel].IsZero() })
-		var batch pgx.Batch
-		j, err := c.lockOrders(ctx, &batch, postgres.Column(changes, func(r *Reserved) finding.OrderKey { return r.Order }))
-		if err != nil {
-			return err
-		}
-		for _, r := range changes {
-			j.orders[r.Order].Reserve(r.Reservation, true)
-		}
-		if err := j.save(ctx); err != nil {
-			return err
-		}
-		_, err = c.Exec(ctx, queries.Get("save_cursor"), sequence, watermark)
-		return err
 	})
 }

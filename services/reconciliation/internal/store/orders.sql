@@ -20,8 +20,3 @@ UNION
 (SELECT channel_id, order_id FROM orders WHERE channel_id = $1 AND due_payments < $3 ORDER BY due_payments LIMIT 1000)
 UNION
 (SELECT channel_id, order_id FROM orders WHERE channel_id = $1 AND due_stock < $4 ORDER BY due_stock LIMIT 1000);
-
--- name: count_minute
-INSERT INTO minutes (channel_id, minute, orders, payments, paid) VALUES ($1, $2, $3, $4, $5::bigint)
-ON CONFLICT (channel_id, minute) DO UPDATE
-SET orders = minutes.orders + excluded.orders, payments = minutes.payments + excluded.payments, paid = minutes.paid + excluded.paid;

@@ -45,47 +45,8 @@ FROM (
 ) AS owed
 GROUP BY channel_id, stream;
 
--- name: list_watched
-SELECT id, watch_time FROM channels;
-
--- name: watch_channels
-WITH started AS (
-    INSERT INTO cursor (sequence) VALUES ($2) ON CONFLICT DO NOTHING
-)
-INSERT INTO channels (id) SELECT unnest($1::text[]) ORDER BY 1 ON CONFLICT DO NOTHING;
-
--- name: get_cursor
-SELECT sequence FROM cursor;
-
--- name: lock_cursor
-SELECT sequence FROM cursor FOR UPDATE;
-
--- name: save_cursor
-UPDATE cursor SET sequence = $1, watermark = greatest(watermark, $2);
-
--- name: restart_cursor
-WITH watched AS (
-    UPDATE channels SET watch_time = now()
-)
-UPDATE cursor SET sequence = $1;
-
 -- name: add_dead_letters
 INSERT INTO dead_letters (source_id, cause, payload) SELECT $1, * FROM unnest($2::text[], $3::text[]) ON CONFLICT DO NOTHING;
 
 -- name: list_dead_letters
 SELECT id, source_id, cause, payload, time FROM dead_letters WHERE id > $1 AND ($2 = '' OR source_id = $2) ORDER BY id LIMIT $3;
-
--- name: save_price
-INSERT INTO prices VALUES ($1, $2, $3, $4, $5, $6)
-ON CONFLICT (channel_id, sku, listing_sku, start_time) DO UPDATE SET amount = excluded.amount, currency = excluded.currency;
-
--- name: get_prices
-SELECT position, amount, currency
-FROM unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) WITH ORDINALITY AS wanted (channel_id, sku, listing_sku, time, position),
-LATERAL (
-    SELECT amount, currency FROM prices
-    WHERE channel_id = wanted.channel_id AND sku = wanted.sku AND listing_sku = wanted.listing_sku AND start_time <= wanted.time
-    ORDER BY start_time DESC
-    LIMIT 1
-) AS price
-WHERE EXISTS (SELECT FROM prices);

@@ -4,7 +4,6 @@ package store
 import (
 	"context"
 	"embed"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -99,31 +98,10 @@ func (c *change) send(ctx context.Context, batch *pgx.Batch) error {
 	return c.SendBatch(ctx, batch).Close()
 }
 
-func scanPolicy(row pgx.CollectableRow) (remedy.Policy, error) {
-	var text []byte
-	policy := remedy.DefaultPolicy()
-	err := row.Scan(&text)
-	return policy, errors.Join(err, json.Unmarshal(text, &policy))
-}
-
-func (s *Store) Policy(ctx context.Context) (remedy.Policy, error) {
-	return postgres.One(ctx, s.db.Keyed, scanPolicy, nil, queries.Get("get_policy"))
-}
-
-// SetPolicy stores what edit makes of the policy, and applies it to the compensations that wait
-// and the findings that stand.
-func (s *Store) SetPolicy(ctx context.Context, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
-	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
-		if policy, err = postgres.One(ctx, c, scanPolicy, nil, queries.Get("lock_policy")); err != nil {
-			return err
-		}
-		if policy, err = edit(policy); err == nil {
-			_, err = c.Exec(ctx, queries.Get("save_policy"), policy)
-		}
-		return err
-	})
-	if err == nil {
-		err = errors.Join(s.Reconsider(ctx), s.RemedyStanding(ctx))
-	}
-	return policy, err
+// exec runs a statement that is a transaction of its own.
+func (s *Store) exec(ctx context.Context, name string, args ...any) error {
+	ctx, cancel := postgres.Detach(ctx)
+	defer cancel()
+	_, err := s.db.Keyed.Exec(ctx, queries.Get(name), args...)
+	return err
 }

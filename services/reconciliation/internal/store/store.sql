@@ -1,12 +1,3 @@
--- name: get_policy
-SELECT policy FROM policy;
-
--- name: lock_policy
-SELECT policy FROM policy FOR UPDATE;
-
--- name: save_policy
-UPDATE policy SET policy = $1;
-
 -- name: get_clock
 SELECT clock_timestamp();
 

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+)
+
+// Watched returns since when each channel's reservations have been taken from inventory's feed.
+func (s *Store) Watched(ctx context.Context) (map[finding.ChannelID]time.Time, error) {
+	return watched(ctx, s.db.Keyed)
+}
+
+func watched(ctx context.Context, db postgres.Querier) (map[finding.ChannelID]time.Time, error) {
+	channels := map[finding.ChannelID]time.Time{}
+	var id finding.ChannelID
+	var since time.Time
+	rows, _ := db.Query(ctx, queries.Get("list_watched")) // rows carries the error
+	_, err := pgx.ForEachRow(rows, []any{&id, &since}, func() error {
+		channels[id] = since
+		return nil
+	})
+	return channels, err
+}
+
+// Watch adds channels. The first also starts inventory's feed, from head.
+func (s *Store) Watch(ctx context.Context, channels []finding.ChannelID, head int64) error {
+	return s.exec(ctx, "watch_channels", postgres.Texts(channels), head)
+}
+
+// Cursor is nil while no channel is watched.
+func (s *Store) Cursor(ctx context.Context) (*int64, error) {
+	return postgres.One(ctx, s.db.Keyed, pgx.RowToAddrOf[int64], nil, queries.Get("get_cursor"))
+}
+
+// RestartCursor skips a part of the feed that is gone, as if every channel were watched from now.
+func (s *Store) RestartCursor(ctx context.Context, head int64) error {
+	return s.exec(ctx, "restart_cursor", head)
+}
+
+// Reserved is a reservation as inventory had it, at some sequence of its feed.
+type Reserved struct {
+	Sequence    int64
+	Order       finding.OrderKey
+	Reservation order.Reservation
+}
+
+// Follow applies the part of inventory's feed that ends at a sequence and a time, with its cursor.
+func (s *Store) Follow(ctx context.Context, changes []Reserved, sequence int64, watermark time.Time) error {
+	return s.write(ctx, func(ctx context.Context, c *change) error {
+		cursor, err := postgres.One(ctx, c, pgx.RowTo[int64], nil, queries.Get("lock_cursor"))
+		if err != nil || cursor > sequence { // another replica is ahead
+			return err
+		}
+		channels, err := watched(ctx, c)
+		if err != nil {
+			return err
+		}
+		changes := slices.DeleteFunc(slices.Clone(changes), func(r Reserved) bool { return r.Sequence <= cursor || channels[r.Order.Channel].IsZero() })
+		var batch pgx.Batch
+		j, err := c.lockOrders(ctx, &batch, postgres.Column(changes, func(r *Reserved) finding.OrderKey { return r.Order }))
+		if err != nil {
+			return err
+		}
+		for _, r := range changes {
+			j.orders[r.Order].Reserve(r.Reservation, true)
+		}
+		if err := j.save(ctx); err != nil {
+			return err
+		}
+		_, err = c.Exec(ctx, queries.Get("save_cursor"), sequence, watermark)
+		return err
+	})
+}

@@ -1,0 +1,41 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+)
+
+func scanPolicy(row pgx.CollectableRow) (remedy.Policy, error) {
+	var text []byte
+	policy := remedy.DefaultPolicy()
+	err := row.Scan(&text)
+	return policy, errors.Join(err, json.Unmarshal(text, &policy))
+}
+
+func (s *Store) Policy(ctx context.Context) (remedy.Policy, error) {
+	return postgres.One(ctx, s.db.Keyed, scanPolicy, nil, queries.Get("get_policy"))
+}
+
+// SetPolicy stores what edit makes of the policy, and applies it to the compensations that wait
+// and the findings that stand.
+func (s *Store) SetPolicy(ctx context.Context, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
+	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
+		if policy, err = postgres.One(ctx, c, scanPolicy, nil, queries.Get("lock_policy")); err != nil {
+			return err
+		}
+		if policy, err = edit(policy); err == nil {
+			_, err = c.Exec(ctx, queries.Get("save_policy"), policy)
+		}
+		return err
+	})
+	if err == nil {
+		err = errors.Join(s.Reconsider(ctx), s.RemedyStanding(ctx))
+	}
+	return policy, err
+}
