@@ -35,10 +35,10 @@ type Config struct {
 }
 
 type service struct {
-	env     server.Env
-	api     *api.Server
-	gate    *gate.Gate
-	mapping *client.Client
+	env    server.Env
+	api    *api.Server
+	gate   *gate.Gate
+	others *client.Client
 }
 
 // Open connects to the database and migrates it. Redis and SKU mapping need not be up.
@@ -52,7 +52,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if s.gate, err = gate.Open(config.RedisURL, config.RedisPrefix, config.RedisCluster); err != nil {
 		return nil, err
 	}
-	if s.mapping, err = env.Connect("inventory"); err != nil {
+	if s.others, err = env.Connect("inventory"); err != nil {
 		return nil, err
 	}
 	if s.api.Store, err = store.Open(ctx, config.DatabaseURL); err != nil {
@@ -62,7 +62,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 		return nil, err
 	}
 	replica := rand.Text()
-	s.api.Recipes = recipes.New(s.mapping.SKUMapping)
+	s.api.Recipes = recipes.New(s.others.SKUMapping)
 	s.api.Traffic = traffic.NewRecorder(func(ctx context.Context, minutes []traffic.Minute) error {
 		return s.api.Store.SaveTraffic(ctx, replica, minutes)
 	})
@@ -97,8 +97,8 @@ func (s *service) Close() {
 	if s.api.Store != nil {
 		s.api.Store.Close()
 	}
-	if s.mapping != nil {
-		_ = s.mapping.Close() // it fails only if closed twice
+	if s.others != nil {
+		_ = s.others.Close() // it fails only if closed twice
 	}
 	if s.gate != nil {
 		s.gate.Close()

@@ -4,7 +4,7 @@
 //	             │                  ▲
 //	             └─► check ─────────┘ if it would write; otherwise the check answers
 //
-// Every other command goes straight to the writer.
+// An order for plentiful stock, and every other command, goes straight to the writer.
 package pipeline
 
 import (
@@ -19,6 +19,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/gauge"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/inventory/internal/gate"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
@@ -64,20 +65,16 @@ func (p *Pipeline) instrument(meter metric.Meter) error {
 		metric.WithExplicitBucketBoundaries(1, 4, 16, 64, 256, 1024, 4096))
 	_, queuesErr := meter.Int64ObservableGauge("tallyport.inventory.queued.calls",
 		metric.WithDescription("Calls waiting in front of each stage."),
-		metric.WithInt64Callback(func(_ context.Context, gauge metric.Int64Observer) error {
+		metric.WithInt64Callback(func(_ context.Context, observer metric.Int64Observer) error {
 			for _, q := range []*queue{p.toGate, p.toCheck, p.toWriter} {
-				gauge.Observe(int64(q.Len()), metric.WithAttributes(attribute.String("stage", q.Name)))
+				observer.Observe(int64(q.Len()), metric.WithAttributes(attribute.String("stage", q.Name)))
 			}
 			return nil
 		}))
 	_, upErr := meter.Int64ObservableGauge("tallyport.inventory.gate.up",
 		metric.WithDescription("1 while Redis is in use, 0 while it is bypassed."),
-		metric.WithInt64Callback(func(_ context.Context, gauge metric.Int64Observer) error {
-			var up int64
-			if p.gate.Up() {
-				up = 1
-			}
-			gauge.Observe(up)
+		metric.WithInt64Callback(func(_ context.Context, observer metric.Int64Observer) error {
+			observer.Observe(gauge.Of(p.gate.Up()))
 			return nil
 		}))
 	return errors.Join(sizesErr, queuesErr, upErr)
@@ -95,7 +92,7 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Wait()
 }
 
-// Reserve takes one order through the gate.
+// Reserve takes one order through the gate, or past it where its verdict would not help.
 func (p *Pipeline) Reserve(ctx context.Context, command *stock.Reserve) stock.Result {
 	first := p.toGate
 	switch {

@@ -3,7 +3,6 @@ package stock
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -35,7 +34,7 @@ func (c Amend) apply(s *step) error {
 	case err != nil:
 		return err
 	case c.SourceVersion < r.SourceVersion:
-		return &apierr.StaleError{Field: "source_version", Seen: strconv.FormatInt(c.SourceVersion, 10), Current: strconv.FormatInt(r.SourceVersion, 10)}
+		return &apierr.StaleError{Field: "source_version", Seen: number(c.SourceVersion), Current: number(r.SourceVersion)}
 	case c.SourceVersion == r.SourceVersion && c.Lines.fingerprint() != r.Lines.fingerprint():
 		return &ConflictError{Order: c.Order, Hint: "give each edit a higher source_version"}
 	case c.SourceVersion == r.SourceVersion:

@@ -1,10 +1,6 @@
 package stock
 
-import (
-	"time"
-
-	"github.com/tallyport/tallyport/pkg/sku"
-)
+import "time"
 
 // Confirm takes the deadline off a hold.
 type Confirm struct {
@@ -16,7 +12,7 @@ func (c Confirm) Target() Target { return Target{Order: c.Order} }
 
 func (c Confirm) needs(b *Book, n *Needs) {
 	if r := b.Reservations[c.Order]; r != nil && r.State == StateExpired {
-		n.addCandidates(b, r, r.lapsedDemand())
+		n.addCandidates(b, r, r.items(lapsed))
 	}
 }
 
@@ -45,7 +41,7 @@ func (c Confirm) revive(s *step, expired *Reservation) {
 	s.fact = c.AcceptShortfall
 	r := s.change(expired, CauseConfirmed)
 	r.State, r.ExpireTime = StateConfirmed, time.Time{}
-	revived := s.place(r, expired.lapsedDemand()) == nil
+	revived := s.place(r, expired.items(lapsed)) == nil
 	for i := range r.Allocations {
 		a := &r.Allocations[i]
 		if revived {
@@ -56,12 +52,4 @@ func (c Confirm) revive(s *step, expired *Reservation) {
 	if !revived {
 		r.State, s.cause, s.refusal = StateReleased, CauseConfirmedTooLate, &EndedError{Order: c.Order, State: StateReleased}
 	}
-}
-
-func (r *Reservation) lapsedDemand() []sku.Item {
-	totals := sku.Totals{}
-	for _, p := range r.everything(lapsed) {
-		totals[p.SKU] += p.quantity
-	}
-	return totals.Items()
 }

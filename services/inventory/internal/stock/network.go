@@ -12,14 +12,9 @@ type (
 	WarehouseKind string
 )
 
-const (
-	Domestic      WarehouseKind = "domestic"
-	Bonded        WarehouseKind = "bonded"
-	Consolidation WarehouseKind = "consolidation"
-	Overseas3PL   WarehouseKind = "overseas_3pl"
-	// Platform is a marketplace's own warehouse, which no channel sells from through us.
-	Platform WarehouseKind = "platform"
-)
+// Platform is a marketplace's own warehouse, which no channel sells from through us. The other
+// kinds make no difference to the rules.
+const Platform WarehouseKind = "platform"
 
 // Warehouse is a place that holds stock.
 type Warehouse struct {

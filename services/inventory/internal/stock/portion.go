@@ -77,3 +77,12 @@ func (r *Reservation) everything(of measure) []portion {
 	}
 	return portions
 }
+
+// items is everything, added up over warehouses.
+func (r *Reservation) items(of measure) []sku.Item {
+	totals := sku.Totals{}
+	for _, p := range r.everything(of) {
+		totals[p.SKU] += p.quantity
+	}
+	return totals.Items()
+}

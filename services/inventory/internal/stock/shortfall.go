@@ -1,10 +1,6 @@
 package stock
 
-import (
-	"slices"
-
-	"github.com/tallyport/tallyport/pkg/sku"
-)
+import "slices"
 
 // holdsAny reports whether the order holds units of a row that is short in some sense.
 func (s *step) holdsAny(r *Reservation, short func(Row) bool) bool {
@@ -34,48 +30,4 @@ func (s *step) countFrozen(before, after *Reservation) {
 			s.edit(a.RowKey).Frozen += change[a.RowKey]
 		}
 	}
-}
-
-// Relocate takes an order out of a shortfall, to where its channel has the units.
-type Relocate struct {
-	Order OrderKey `json:"order"`
-}
-
-func (c Relocate) Target() Target { return Target{Order: c.Order} }
-func (Relocate) method() string   { return "RelocateReservation" }
-
-func (c Relocate) needs(b *Book, n *Needs) {
-	if r := b.Reservations[c.Order]; r != nil {
-		n.addAllocated(r)
-		n.addCandidates(b, r, r.held())
-	}
-}
-
-func (c Relocate) apply(s *step) error {
-	r, err := s.existing(c.Order)
-	if err != nil {
-		return err
-	}
-	if !s.holdsAny(r, Row.short) {
-		return &NotShortError{Order: c.Order}
-	}
-	r = s.change(r, CauseRelocated)
-	held := r.held()
-	for i := range r.Allocations {
-		if a := &r.Allocations[i]; a.Reserved > 0 {
-			released := a.Released
-			s.free(r, a, a.Reserved)
-			a.Released = released // the order has given nothing up
-		}
-	}
-	return s.place(r, held)
-}
-
-// held is the order's open units by SKU.
-func (r *Reservation) held() []sku.Item {
-	totals := sku.Totals{}
-	for _, p := range r.everything(reserved) {
-		totals[p.SKU] += p.quantity
-	}
-	return totals.Items()
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // save writes the book's changes and commits, in one round trip. With no changes it leaves the
-// transaction to be rolled back, which waits for no disk.
+// transaction to be rolled back, which drops its claims.
 func (t *transaction) save(ctx context.Context) error {
 	changes := t.book.Changes()
 	if len(changes.Rows)+len(changes.Reservations)+len(changes.Requests) == 0 {
