@@ -9,6 +9,7 @@ import (
 
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 )
 
@@ -24,7 +25,7 @@ func parseProduct(message *skumappingv1.Product) (catalog.Product, error) {
 		Name:          strings.TrimSpace(message.GetName()),
 		GTIN:          fields.GTIN(message.GetGtin(), "product.gtin"),
 		HSCode:        hsSeparator.Replace(message.GetHsCode()),
-		DeclaredValue: catalog.Money{Amount: message.GetDeclaredValue().GetAmount(), Currency: message.GetDeclaredValue().GetCurrency()},
+		DeclaredValue: money.Of(message.GetDeclaredValue()),
 	}
 	if !hsCode.MatchString(product.HSCode) {
 		fields.Fail("product.hs_code", "must be 6 to 10 digits")

@@ -14,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
+// maxQueuePage is small because each listing takes similarity searches for its suggestions.
 const maxQueuePage = 50
 
 func (s *Server) ListUnmappedListings(ctx context.Context, req *skumappingv1.ListUnmappedListingsRequest) (*skumappingv1.ListUnmappedListingsResponse, error) {

@@ -3,13 +3,13 @@ package catalog
 // Draft is a graph being edited. It must hold each edited thing, everything that contains one,
 // and everything below those and below the new components.
 type Draft struct {
-	Graph Graph
+	graph Graph
 	users map[Ref][]Ref
 }
 
 // NewDraft starts editing graph.
 func NewDraft(graph Graph) *Draft {
-	d := &Draft{Graph: graph, users: map[Ref][]Ref{}}
+	d := &Draft{graph: graph, users: map[Ref][]Ref{}}
 	for ref, definition := range graph {
 		d.link(ref, definition)
 	}
@@ -25,25 +25,25 @@ func (d *Draft) link(user Ref, definition Definition) {
 
 // Define gives ref a new definition, if it and everything that contains it still flattens.
 func (d *Draft) Define(ref Ref, definition Definition) error {
-	before, existed := d.Graph[ref]
-	d.Graph[ref] = definition
+	before, existed := d.graph[ref]
+	d.graph[ref] = definition
 	err := d.check(ref)
 	switch {
 	case err == nil:
 		d.link(ref, definition)
 	case existed:
-		d.Graph[ref] = before
+		d.graph[ref] = before
 	default:
-		delete(d.Graph, ref)
+		delete(d.graph, ref)
 	}
 	return err
 }
 
 func (d *Draft) check(edited Ref) error {
-	worstCase := &Flattener{graph: d.Graph, recipes: map[Ref]Recipe{}}
+	worstCase := &Flattener{graph: d.graph, recipes: map[Ref]Recipe{}}
 	queued := map[Ref]bool{edited: true}
 	for queue := []Ref{edited}; len(queue) > 0; queue = queue[1:] {
-		if ref := queue[0]; d.Graph[ref].Defined() {
+		if ref := queue[0]; d.graph[ref].Defined() {
 			if _, err := worstCase.Flatten(ref); err != nil {
 				return err
 			}

@@ -1,6 +1,9 @@
 package catalog
 
-import "github.com/tallyport/tallyport/pkg/sku"
+import (
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
 
 // Product is a master SKU. With components it is a kit. Its JSON form is stored.
 type Product struct {
@@ -9,19 +12,13 @@ type Product struct {
 	Components    []Component     `json:"components,omitempty"`
 	GTIN          sku.GTIN        `json:"gtin,omitzero"`
 	HSCode        string          `json:"hs_code,omitzero"`
-	DeclaredValue Money           `json:"declared_value,omitzero"`
+	DeclaredValue money.Money     `json:"declared_value,omitzero"`
 	Warehouses    []WarehouseItem `json:"warehouses,omitempty"`
 	Revision      Revision        `json:"revision"`
 }
 
 // Ref names the product.
 func (p Product) Ref() Ref { return ProductRef(p.SKU) }
-
-// Money is an amount in a currency's minor unit.
-type Money struct {
-	Amount   int64  `json:"amount"`
-	Currency string `json:"currency"`
-}
 
 // WarehouseID names a warehouse. It is taken on trust.
 type WarehouseID string

@@ -58,10 +58,15 @@ func newListingRow(listing catalog.Listing, rules catalog.Reader) listingRow {
 
 // edit runs change and stores what it did.
 func (s *Store) edit(ctx context.Context, change func(context.Context, *editor) error) error {
+	return s.inTurn(ctx, func() error { return postgres.Write(ctx, s.pool, editing(change)) })
+}
+
+// inTurn runs write as one of at most maxEditors.
+func (s *Store) inTurn(ctx context.Context, write func() error) error {
 	select {
 	case s.editors <- struct{}{}:
 		defer func() { <-s.editors }()
-		return postgres.Write(ctx, s.pool, editing(change))
+		return write()
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -10,7 +10,9 @@ SELECT pg_advisory_xact_lock_shared(hashtext('tallyport sku mapping'));
 SET LOCAL lock_timeout = '500ms';
 
 -- name: save_products
-INSERT INTO products SELECT * FROM json_populate_recordset(NULL::products, $1)
+INSERT INTO products (sku, name, components, gtin, hs_code, declared_value, warehouses, revision)
+SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision
+FROM json_populate_recordset(NULL::products, $1)
 ON CONFLICT (sku) DO UPDATE
 SET name = excluded.name, components = excluded.components, gtin = excluded.gtin, hs_code = excluded.hs_code,
     declared_value = excluded.declared_value, warehouses = excluded.warehouses, revision = excluded.revision;

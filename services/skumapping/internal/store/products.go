@@ -15,16 +15,14 @@ import (
 // EditProduct stores what edit makes of the product, whose revision is 0 if it does not exist.
 func (s *Store) EditProduct(ctx context.Context, master sku.Master, etag string, edit func(catalog.Product) (catalog.Product, error)) (next catalog.Product, err error) {
 	err = s.edit(ctx, func(ctx context.Context, e *editor) error {
-		refs := []catalog.Ref{catalog.ProductRef(master)}
-		found, err := getProducts(ctx, e.tx, refs)
-		current, err := only(found, err, nil)
+		current, err := getProduct(ctx, e.tx, master, nil)
 		if err != nil {
 			return err
 		}
 		if next, err = edit(current); err != nil {
 			return err
 		}
-		if err := e.openDraft(ctx, refs, catalog.Definition{Components: next.Components}.Parts()); err != nil {
+		if err := e.openDraft(ctx, []catalog.Ref{catalog.ProductRef(master)}, catalog.Definition{Components: next.Components}.Parts()); err != nil {
 			return err
 		}
 		if next, err = e.putProduct(current, next, etag); err != nil {

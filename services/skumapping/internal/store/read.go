@@ -25,8 +25,7 @@ func scanListing(row pgx.CollectableRow) (l catalog.Listing, err error) {
 
 // Product reads one product.
 func (s *Store) Product(ctx context.Context, master sku.Master) (catalog.Product, error) {
-	found, err := getProducts(ctx, s.pool, []catalog.Ref{catalog.ProductRef(master)})
-	return only(found, err, &apierr.NotFoundError{Kind: "product", ID: string(master)})
+	return getProduct(ctx, s.pool, master, &apierr.NotFoundError{Kind: "product", ID: string(master)})
 }
 
 // ProductsOf reads those of the items that have a product record.
@@ -51,21 +50,14 @@ func (s *Store) Identify(ctx context.Context, warehouse catalog.WarehouseID, cod
 
 // Listing reads one listing that is mapped.
 func (s *Store) Listing(ctx context.Context, ref catalog.Ref) (catalog.Listing, error) {
-	found, err := postgres.Select(ctx, s.pool, scanListing, queries.Get("get_mapped_listing"), ref.Channel, ref.Code)
-	if err == nil {
-		err = fillByRule(ctx, s.pool, found)
-	}
-	return only(found, err, &apierr.NotFoundError{Kind: "mapped listing", ID: ref.String()})
-}
-
-func only[T any](found []T, err, missing error) (item T, _ error) {
+	missing := &apierr.NotFoundError{Kind: "mapped listing", ID: ref.String()}
+	listing, err := postgres.One(ctx, s.pool, scanListing, missing, queries.Get("get_mapped_listing"), ref.Channel, ref.Code)
 	if err != nil {
-		return item, err
+		return listing, err
 	}
-	if len(found) == 0 {
-		return item, missing
-	}
-	return found[0], nil
+	found := []catalog.Listing{listing}
+	err = fillByRule(ctx, s.pool, found)
+	return found[0], err
 }
 
 // Products lists products by SKU.
@@ -73,7 +65,7 @@ func (s *Store) Products(ctx context.Context, p page.Page[sku.Master]) (feed.Lis
 	return feed.List(ctx, s.pool, scanProduct, queries.Get("list_products"), p.After, p.Limit())
 }
 
-// Listings lists the mapped listings of one channel, or of all.
+// Listings lists the listings of one channel, or of all.
 func (s *Store) Listings(ctx context.Context, p page.Page[catalog.Ref], channel catalog.ChannelID, unmappedToo bool) (feed.Listed[catalog.Listing], error) {
 	listed, err := feed.List(ctx, s.pool, scanListing, queries.Get("list_listings"), p.After.Channel, p.After.Code, channel, p.Limit(), unmappedToo)
 	if err != nil {
@@ -85,6 +77,10 @@ func (s *Store) Listings(ctx context.Context, p page.Page[catalog.Ref], channel 
 // History lists the edits of one thing or, with no subject, of everything; newest first.
 func (s *Store) History(ctx context.Context, p page.Page[int64], subject catalog.Ref) (feed.Listed[feed.Entry], error) {
 	return feed.List(ctx, s.pool, pgx.RowToStructByPos[feed.Entry], queries.Get("list_history"), p.After, subject.Channel, subject.Code, p.Limit())
+}
+
+func getProduct(ctx context.Context, db postgres.Querier, master sku.Master, missing error) (catalog.Product, error) {
+	return postgres.One(ctx, db, scanProduct, missing, queries.Get("get_products"), []string{string(master)})
 }
 
 func getProducts(ctx context.Context, db postgres.Querier, refs []catalog.Ref) ([]catalog.Product, error) {

@@ -35,8 +35,7 @@ func (s *Store) Rules(ctx context.Context, channel catalog.ChannelID) (catalog.R
 }
 
 func getRules(ctx context.Context, db postgres.Querier, channel catalog.ChannelID) (catalog.RuleSet, error) {
-	found, err := postgres.Select(ctx, db, pgx.RowToStructByPos[catalog.RuleSet], queries.Get("get_rules"), channel)
-	rules, err := only(found, err, nil)
+	rules, err := postgres.One(ctx, db, pgx.RowToStructByPos[catalog.RuleSet], nil, queries.Get("get_rules"), channel)
 	rules.Channel = channel
 	return rules, err
 }
@@ -71,7 +70,7 @@ func (s *Store) SetRules(ctx context.Context, next catalog.RuleSet, etag string,
 	if validateOnly {
 		err = s.rehearse(ctx, change)
 	} else {
-		err = postgres.LongWrite(ctx, s.pool, editing(change))
+		err = s.inTurn(ctx, func() error { return postgres.LongWrite(ctx, s.pool, editing(change)) })
 	}
 	return effect, err
 }

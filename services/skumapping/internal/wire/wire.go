@@ -2,7 +2,6 @@
 package wire
 
 import (
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
@@ -10,12 +9,11 @@ import (
 )
 
 func Product(p catalog.Product) *skumappingv1.Product {
-	product := &skumappingv1.Product{Sku: string(p.SKU), Name: p.Name, Gtin: string(p.GTIN), HsCode: p.HSCode, Etag: p.Revision.Etag()}
+	product := &skumappingv1.Product{
+		Sku: string(p.SKU), Name: p.Name, Gtin: string(p.GTIN), HsCode: p.HSCode, DeclaredValue: p.DeclaredValue.Proto(), Etag: p.Revision.Etag(),
+	}
 	for _, c := range p.Components {
 		product.Components = append(product.Components, &skumappingv1.Item{Sku: c.Code, Quantity: c.Quantity})
-	}
-	if value := p.DeclaredValue; value.Currency != "" {
-		product.DeclaredValue = &commonv1.Money{Amount: value.Amount, Currency: value.Currency}
 	}
 	for _, w := range p.Warehouses {
 		product.WarehouseItems = append(product.WarehouseItems, &skumappingv1.WarehouseItem{WarehouseId: string(w.Warehouse), ItemCode: string(w.Code), Bin: w.Bin})
