@@ -61,7 +61,7 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 
 func (s *service) Run(ctx context.Context) {
 	var jobs sync.WaitGroup
-	jobs.Go(func() { s.api.Writer.Run(ctx, s.env) })
+	jobs.Go(func() { s.api.Writer.Run(ctx, s.env.Log) })
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "wake riders' streams", reconnectInterval, s.api.Hub.Follow) })
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune dispatch", pruneInterval, s.api.Store.Prune) })
 	jobs.Wait()

@@ -3,11 +3,13 @@ SELECT sites.id
 FROM unnest($1::text[]) AS wanted (id), LATERAL (SELECT id FROM sites WHERE id = wanted.id FOR NO KEY UPDATE) AS sites;
 
 -- name: get_tasks
-SELECT tasks.* FROM unnest($1::text[]) AS wanted (id) JOIN tasks USING (id);
+SELECT id, number, site_id, order_id, reservation_channel_id, reservation_order_id, description, state, rider_id, version,
+       first_rider_id, handed_back_by, shipped_as, pending, create_time, update_time
+FROM unnest($1::text[]) AS wanted (id) JOIN tasks USING (id);
 
 -- name: get_riders
 -- Those that are named, and the assignees of some tasks.
-SELECT riders.*
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time
 FROM (
     SELECT site_id COLLATE "C", id COLLATE "C" FROM unnest($1::text[], $2::text[]) AS named (site_id, id)
     UNION
@@ -16,13 +18,13 @@ FROM (
 JOIN riders USING (site_id, id);
 
 -- name: get_shifts
-SELECT * FROM riders WHERE site_id = ANY ($1) AND on_shift;
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time FROM riders WHERE site_id = ANY ($1) AND on_shift;
 
 -- name: get_clock
 SELECT clock_timestamp();
 
 -- name: insert_tasks
--- An id that another site takes meanwhile fails the batch, whose halves then find the task there.
+-- An id that another site takes meanwhile fails the batch, whose second try finds the task there.
 INSERT INTO tasks (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time,
                    site_id, order_id, reservation_channel_id, reservation_order_id, description, create_time)
 SELECT *, $15::timestamptz

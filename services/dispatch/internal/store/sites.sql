@@ -8,7 +8,8 @@ SELECT id, name FROM sites WHERE id = $1;
 SELECT id, name FROM sites WHERE id > $1 ORDER BY id LIMIT $2;
 
 -- name: get_rider
-SELECT * FROM riders WHERE site_id = $1 AND id = $2;
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time
+FROM riders WHERE site_id = $1 AND id = $2;
 
 -- name: save_rider
 WITH receipt AS (
@@ -18,4 +19,5 @@ INSERT INTO riders (site_id, id, name, on_shift, capacity) VALUES ($1, $2, $3, $
 ON CONFLICT (site_id, id) DO UPDATE SET name = excluded.name, on_shift = excluded.on_shift, capacity = excluded.capacity;
 
 -- name: list_riders
-SELECT * FROM riders WHERE site_id = $1 AND id > $2 ORDER BY id LIMIT $3;
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time
+FROM riders WHERE site_id = $1 AND id > $2 ORDER BY id LIMIT $3;

@@ -1,5 +1,7 @@
 -- name: list_tasks
-SELECT * FROM tasks
+SELECT id, number, site_id, order_id, reservation_channel_id, reservation_order_id, description, state, rider_id, version,
+       first_rider_id, handed_back_by, shipped_as, pending, create_time, update_time
+FROM tasks
 WHERE (site_id, number) > ($1, $2)
   AND ($3 = '' OR site_id = $3)
   AND ($4 = '' OR rider_id = $4)
@@ -17,7 +19,9 @@ SELECT id, entry FROM history WHERE task_id = $1 AND request_id = $2 AND refusal
 
 -- name: list_interrupted
 -- In random order, so that some that inventory keeps failing cannot hold up the others.
-SELECT * FROM tasks
+SELECT id, number, site_id, order_id, reservation_channel_id, reservation_order_id, description, state, rider_id, version,
+       first_rider_id, handed_back_by, shipped_as, pending, create_time, update_time
+FROM tasks
 WHERE pending IS NOT NULL AND (pending ->> 'start_time')::timestamptz < now() - $1::interval
 ORDER BY random()
 LIMIT 1000;

@@ -29,7 +29,7 @@ func (t Task) reassign(c Command, riders roster) (Task, error) {
 	}
 	to := riders.leastBusy(t.Rider, t.HandedBackBy)
 	if to == "" {
-		return t, &UnavailableError{}
+		return t, &RiderUnavailableError{}
 	}
 	return t.assign(to), nil
 }
@@ -52,7 +52,7 @@ func (r roster) checkAvailable(key RiderKey) error {
 	case rider == nil:
 		return key.NotFound()
 	case !rider.available():
-		return &UnavailableError{Rider: *rider}
+		return &RiderUnavailableError{Rider: *rider}
 	default:
 		return nil
 	}

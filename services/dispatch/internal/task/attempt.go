@@ -1,9 +1,11 @@
 package task
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/idempotency"
 )
 
 // AttemptID is the request id under which an attempt calls inventory. Each attempt has its own,
@@ -63,7 +65,8 @@ func (s Settlement) apply(b *Board) Result {
 	if t.Pending == nil || t.Pending.ID != s.Attempt.ID {
 		record, applied := b.Requests[RecordKey(t.ID, r.ID)]
 		if !applied || record.Hash != r.Hash {
-			return Result{Err: s.Refusal}
+			// Another replica settled it as refused, even if this one found nothing to refuse.
+			return Result{Err: cmp.Or(s.Refusal, apierr.Tell(&idempotency.VoidedError{RequestID: string(s.Attempt.ID)}))}
 		}
 		first, err := FirstResult(record, t)
 		return Result{Task: first, Err: err}

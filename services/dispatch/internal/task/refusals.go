@@ -13,6 +13,11 @@ func (k Key) NotFound() error { return &apierr.NotFoundError{Kind: "task", ID: s
 // NotFound is the error for a site that does not exist.
 func (id SiteID) NotFound() error { return &apierr.NotFoundError{Kind: "site", ID: string(id)} }
 
+// NotFound is the error for a rider who is not registered.
+func (k RiderKey) NotFound() error {
+	return &apierr.NotFoundError{Kind: "rider", ID: string(k.Site) + "/" + string(k.ID)}
+}
+
 // WrongSiteError reports a task of another site, and does not say which.
 type WrongSiteError struct {
 	Key Key
@@ -90,12 +95,12 @@ func (e *TransitionError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION, apierr.Metadata{"state": e.Task.State.shown()}
 }
 
-// UnavailableError reports a rider who cannot take a task or, with none named, that nobody can.
-type UnavailableError struct {
+// RiderUnavailableError reports a rider who cannot take a task or, with none named, that nobody can.
+type RiderUnavailableError struct {
 	Rider Rider
 }
 
-func (e *UnavailableError) Error() string {
+func (e *RiderUnavailableError) Error() string {
 	switch r := e.Rider; {
 	case r.ID == "":
 		return "no other rider on shift has room"
@@ -106,7 +111,7 @@ func (e *UnavailableError) Error() string {
 	}
 }
 
-func (e *UnavailableError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+func (e *RiderUnavailableError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_RIDER_UNAVAILABLE, apierr.Metadata{"rider_id": string(e.Rider.ID)}
 }
 

@@ -83,7 +83,7 @@ func (r Request) replay(now Task, record idempotency.Record) Result {
 	return Result{Task: first, Replayed: true, Err: err}
 }
 
-// FirstResult is the task as a recorded request left it or, once that is archived, as it is now.
+// FirstResult is the task as a recorded request left it or, once that is pruned, as it is now.
 func FirstResult(record idempotency.Record, now Task) (first Task, err error) {
 	if record.Result == nil {
 		now.Pending = nil

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
 // Site is where riders work from.
@@ -18,11 +16,6 @@ type Site struct {
 type RiderKey struct {
 	Site SiteID
 	ID   RiderID
-}
-
-// NotFound is the error for a rider who is not registered.
-func (k RiderKey) NotFound() error {
-	return &apierr.NotFoundError{Kind: "rider", ID: string(k.Site) + "/" + string(k.ID)}
 }
 
 // Profile is the part of a rider that callers set.

@@ -5,6 +5,7 @@ package writer
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -40,9 +41,9 @@ func New(db *store.Store, inventory inventoryv1.InventoryServiceClient) *Writer 
 }
 
 // Run works until ctx ends.
-func (w *Writer) Run(ctx context.Context, env server.Env) {
+func (w *Writer) Run(ctx context.Context, log *slog.Logger) {
 	var jobs sync.WaitGroup
-	jobs.Go(func() { server.Every(ctx, env.Log, "finish pickups and returns", finishInterval, w.finishInterrupted) })
+	jobs.Go(func() { server.Every(ctx, log, "finish pickups and returns", finishInterval, w.finishInterrupted) })
 	w.queue.Serve(ctx, func(ctx context.Context, tickets []*batch.Ticket[task.Job, task.Result]) {
 		batch.Answer(tickets, batch.Commit(batch.Jobs(tickets), func(jobs []task.Job) ([]task.Result, error) {
 			return w.store.Commit(ctx, jobs)
@@ -65,7 +66,7 @@ func (w *Writer) Do(ctx context.Context, request task.Request) (result task.Resu
 		}
 		result = w.finish(ctx, begun.Task)
 		result.Replayed = begun.Replayed
-		// Another replica heard inventory's refusal and voided the attempt. A new one hears it too.
+		// Another replica ended the attempt with a refusal. A new one gets an answer of its own.
 		if result.Err == nil || apierr.ReasonOf(result.Err) != commonv1.ErrorReason_ERROR_REASON_REQUEST_VOIDED {
 			return result
 		}
