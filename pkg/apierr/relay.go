@@ -38,7 +38,8 @@ func Relay(server string, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case client.Undecided(err):
+	case client.Undecided(err),
+		client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_UNSPECIFIED: // a newer release's reason has no code here
 		return &UnavailableError{Server: server, Cause: err}
 	default:
 		return &Told{Reason: client.Reason(err), Message: status.Convert(err).Message(), Metadata: client.Metadata(err)}

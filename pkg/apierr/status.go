@@ -14,8 +14,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
-// Domain is the ErrorInfo domain of every Tallyport error.
-const Domain = "tallyport"
+// domain is in the ErrorInfo of every Tallyport error. Clients check it.
+const domain = "tallyport"
 
 var codeOf = map[commonv1.ErrorReason]codes.Code{
 	commonv1.ErrorReason_ERROR_REASON_INVALID_ARGUMENT:          codes.InvalidArgument,
@@ -60,7 +60,7 @@ func Status(ctx context.Context, log *slog.Logger, err error) *status.Status {
 	bare := status.New(codeOf[reason], message)
 	detailed, err := bare.WithDetails(&errdetails.ErrorInfo{
 		Reason:   strings.TrimPrefix(reason.String(), "ERROR_REASON_"),
-		Domain:   Domain,
+		Domain:   domain,
 		Metadata: metadata,
 	})
 	if err != nil {

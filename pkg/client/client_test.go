@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -53,6 +54,25 @@ func TestRetriesEndAtARefusalOrWithPatience(t *testing.T) {
 		_, err := c.Inventory.VoidRequest(t.Context(), &inventoryv1.VoidRequestRequest{Target: &inventoryv1.VoidRequestRequest_TransferId{TransferId: "t"}})
 		if status.Code(err) != want || lost == 0 && calls != 1 {
 			t.Errorf("got %v after %d calls, want %s", err, calls, want)
+		}
+	}
+}
+
+func TestOnlyTallyportsRefusalIsAnAnswerEvenForANewReason(t *testing.T) {
+	for _, c := range []struct {
+		code           codes.Code
+		domain, reason string
+		undecided      bool
+	}{
+		{codes.NotFound, "tallyport", "NOT_FOUND", false},
+		{codes.Internal, "tallyport", "INTERNAL", true},
+		{codes.FailedPrecondition, "tallyport", "FROM_A_LATER_RELEASE", false},
+		{codes.Unavailable, "tallyport", "FROM_A_LATER_RELEASE", true},
+		{codes.NotFound, "proxy", "NOT_FOUND", true},
+	} {
+		err := must(status.New(c.code, "no").WithDetails(&errdetails.ErrorInfo{Domain: c.domain, Reason: c.reason})).Err()
+		if got := client.Undecided(err); got != c.undecided {
+			t.Errorf("%+v: got %t", c, got)
 		}
 	}
 }

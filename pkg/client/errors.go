@@ -7,10 +7,14 @@ import (
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	statuspb "google.golang.org/genproto/googleapis/rpc/status"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 )
+
+// errorDomain tells Tallyport's reasons from those of a proxy in between.
+const errorDomain = "tallyport"
 
 // Error is a failure that Tallyport answered with. A Client's calls return it, for errors.As; one
 // that came from elsewhere, such as a lost connection, stays a plain gRPC error.
@@ -77,8 +81,8 @@ type typedStream struct{ grpc.ClientStream }
 
 func (s typedStream) RecvMsg(response any) error { return typed(s.ClientStream.RecvMsg(response)) }
 
-// Reason returns why a call failed. It is ERROR_REASON_UNSPECIFIED for nil, and for an error that
-// did not come from Tallyport.
+// Reason returns why a call failed. It is ERROR_REASON_UNSPECIFIED for nil, for an error that
+// did not come from Tallyport, and for a reason that is newer than this package.
 func Reason(err error) commonv1.ErrorReason { return reasonOf(errorInfo(err)) }
 
 func reasonOf(info *errdetails.ErrorInfo) commonv1.ErrorReason {
@@ -93,21 +97,22 @@ func Metadata(err error) map[string]string { return errorInfo(err).GetMetadata()
 
 func errorInfo(err error) *errdetails.ErrorInfo {
 	for _, detail := range status.Convert(err).Details() {
-		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetDomain() == errorDomain {
 			return info
 		}
 	}
 	return nil
 }
 
-// Undecided reports whether err leaves open what becomes of the call. Repeat such a call unchanged
-// until it has an answer; any other error is one.
+// Undecided reports whether err leaves open what becomes of the call. Repeat such a call unchanged,
+// with the same request_id, until it has an answer; any other error is one.
 func Undecided(err error) bool {
-	switch Reason(err) {
-	case commonv1.ErrorReason_ERROR_REASON_UNSPECIFIED:
+	if errorInfo(err) == nil {
 		return err != nil
-	case commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED, commonv1.ErrorReason_ERROR_REASON_INTERNAL,
-		commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, commonv1.ErrorReason_ERROR_REASON_CANCELLED:
+	}
+	// By code, since a newer server may give a reason that this release does not know.
+	switch status.Code(err) {
+	case codes.Unavailable, codes.ResourceExhausted, codes.Internal, codes.DeadlineExceeded, codes.Canceled:
 		return true
 	default:
 		return false

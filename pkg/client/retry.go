@@ -25,8 +25,11 @@ const (
 func NewRequestID() string { return uuid.NewString() }
 
 // WithRetries repeats a call while a server is unavailable or busy, with growing pauses, until the
-// call's context ends or patience has passed. The last error is then returned. An empty request_id
-// is given a new id that all attempts share. Streams are not reopened.
+// call's context ends or patience has passed. The last error is then returned. Streams are not
+// reopened.
+//
+// An empty request_id is given a new id that only this call's attempts share. To repeat a call
+// yourself after an Undecided error, set the id beforehand, or the change may take effect twice.
 func WithRetries(patience time.Duration) grpc.DialOption {
 	return grpc.WithChainUnaryInterceptor(func(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
 		// A copy, so that a request that is used again is a new change.
