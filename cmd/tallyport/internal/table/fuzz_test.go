@@ -95,10 +95,14 @@ func FuzzAnExportReadsBack(f *testing.F) {
 	}
 	f.Add("_x0041_", true)
 	f.Add("'007", true)
+	for _, code := range []string{"\u200bA", "A\ufeff", "\u200b", "\"&A1&\"\"\u200b"} {
+		f.Add(code, false)
+		f.Add(code, true)
+	}
 	f.Fuzz(func(t *testing.T, text string, workbook bool) {
 		code, err := sku.ParseListing(text)
-		// An import drops invisible characters around a cell, and takes U+FFFD for a wrong --encoding.
-		if err != nil || trim(text) != text || strings.ContainsRune(text, utf8.RuneError) {
+		// An import takes U+FFFD for a wrong --encoding.
+		if err != nil || strings.ContainsRune(text, utf8.RuneError) {
 			return
 		}
 		path := filepath.Join(t.TempDir(), map[bool]string{false: "file.csv", true: "file.xlsx"}[workbook])

@@ -66,14 +66,20 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s line %d", p.Path, p.Line)
 }
 
-func isBlank(r rune) bool {
-	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\uFEFF' || r == '\u200B'
-}
+func isZeroWidth(r rune) bool { return r == '\uFEFF' || r == '\u200B' }
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || isZeroWidth(r) }
 
 func trim(cell string) string { return strings.TrimFunc(cell, isBlank) }
 
+// hasZeroWidthEnd reports whether trim would take from text what a SKU keeps.
+func hasZeroWidthEnd(text string) bool { return strings.TrimFunc(text, isZeroWidth) != text }
+
 // Has reports whether the row's file has a column for the field.
-func (r *Row) Has(field Field) bool { return r.table.Has(field) }
+func (r *Row) Has(field Field) bool {
+	_, ok := r.table.header.columns[field]
+	return ok
+}
 
 // Unread returns the headers of the file's columns that are no field.
 func (r *Row) Unread() []string {
@@ -96,11 +102,13 @@ func (r *Row) Text(field Field) string {
 // Filled reports whether a cell has something in it.
 func (r *Row) Filled(field Field) bool { return r.Text(field) != "" }
 
-// Label returns free text as one line, without the apostrophe that an export gave it.
+// Label returns free text as one line, without the mark that an export gave it.
 func (r *Row) Label(field Field) string {
 	text := strings.Join(strings.FieldsFunc(r.Text(field), unicode.IsControl), " ")
 	if marked, ok := strings.CutPrefix(text, "'"); ok && atRisk.MatchString(marked) {
 		text = marked
+	} else if inner, ok := unwrap(text); ok && hasZeroWidthEnd(inner) {
+		text = inner
 	}
 	return strings.Clone(text)
 }
@@ -159,10 +167,20 @@ func (r *Row) Code(field Field) string {
 
 // unmark turns ="…" into the other mark for text, a leading apostrophe.
 func unmark(text string) string {
-	if quoted, ok := strings.CutPrefix(text, `="`); ok && strings.HasSuffix(quoted, `"`) {
-		return "'" + strings.TrimSuffix(quoted, `"`)
+	if inner, ok := unwrap(text); ok {
+		return "'" + inner
 	}
 	return text
+}
+
+// unwrap returns the text that ="…" stands for, in which a quote is doubled.
+func unwrap(text string) (string, bool) {
+	inner, opened := strings.CutPrefix(text, `="`)
+	inner, closed := strings.CutSuffix(inner, `"`)
+	if !opened || !closed {
+		return "", false
+	}
+	return strings.ReplaceAll(inner, `""`, `"`), true
 }
 
 // ID returns a code that must be there.

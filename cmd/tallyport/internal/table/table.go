@@ -81,9 +81,3 @@ func (t *Table) Close() (err error) {
 
 // Layout names the layout that the file has.
 func (t *Table) Layout() string { return t.header.layout.Name }
-
-// Has reports whether the file has a column for the field.
-func (t *Table) Has(field Field) bool {
-	_, ok := t.header.columns[field]
-	return ok
-}

@@ -39,6 +39,8 @@ func (c Cell) marked(risk *regexp.Regexp) string {
 	switch {
 	case c.number != nil:
 		return strconv.FormatInt(*c.number, 10)
+	case hasZeroWidthEnd(c.text): // an apostrophe would guard only its start
+		return `="` + strings.ReplaceAll(c.text, `"`, `""`) + `"`
 	case risk.MatchString(c.text):
 		return "'" + c.text
 	default:
