@@ -46,7 +46,7 @@ func (s *Statement) Run(ctx context.Context) error {
 	defer r.flush()
 	request := &reconciliationv1.SetStatementRequest{StatementId: cmp.Or(s.ID, from.UTC().Format(time.RFC3339)), StartTime: stamp.Proto(from), EndTime: stamp.Proto(until)}
 	var summary statementSummary
-	negative := false
+	sign := 0 // of the first amount that has one
 	err = s.eachRow(s.File, statementLayouts, r, func(row *table.Row) error {
 		if row.Err() == nil && table.Among(row.Text(fieldType), otherEntries) {
 			summary.SkippedRows++
@@ -56,19 +56,19 @@ func (s *Statement) Run(ctx context.Context) error {
 			ChannelId: cmp.Or(row.Code(fieldChannel), s.Channel), OrderId: row.ID(fieldOrder), Coupon: row.Says(fieldType), Amount: moneyOf(row, fieldAmount, s.Currency),
 		}
 		// Money that goes out is often written below zero. Both signs would mean that some came back.
-		if amount := line.GetAmount().GetAmount(); len(request.GetLines()) == 0 {
-			negative = amount < 0
-		} else if amount != 0 && negative != (amount < 0) {
+		own := cmp.Compare(line.GetAmount().GetAmount(), 0)
+		if own*sign < 0 {
 			row.Fail("%s, and earlier rows have the other sign: net a reversal against its refund", row.Describe(fieldAmount))
 		}
-		if line.Amount.Amount = max(line.GetAmount().GetAmount(), -line.GetAmount().GetAmount()); line.GetChannelId() == "" {
+		line.Amount.Amount *= int64(own)
+		if line.GetChannelId() == "" {
 			row.Fail("names no channel: pass --channel")
 		}
 		if err := apierr.Validate(line); err != nil {
 			row.Fail("%v", err)
 		}
 		if r.good(row) {
-			request.Lines = append(request.Lines, line)
+			request.Lines, sign = append(request.Lines, line), cmp.Or(sign, own)
 		}
 		if summary.Lines = len(request.GetLines()); summary.Lines > maxStatementRows {
 			return fmt.Errorf("it has more than %d refunds and coupons: split it by time", maxStatementRows)
