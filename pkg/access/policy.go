@@ -9,7 +9,8 @@ func RuleOf(method string) (Rule, bool) {
 	return rule, listed
 }
 
-// read is a call that changes nothing. Viewers, operators and services make all of those.
+// read is a call that changes nothing, but for the listings that Resolve queues. Viewers,
+// operators and services make all of those.
 func read(also ...Role) Rule { return allow(append(also, Viewer, Operator, Service)...) }
 
 func (r Rule) byChannel() Rule   { return r.by(ByChannel, "channel_id") }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
@@ -92,20 +91,14 @@ func Cut[K, T any, M proto.Message](p Page[K], items []T, key func(T) K, convert
 // AsIs is the conversion for items that are stored as messages.
 func AsIs[M proto.Message](message M) M { return message }
 
+// filterHash digests the list's name and every field of the request but its paging.
 func filterHash(request Request) uint64 {
-	message := request.ProtoReflect()
-	filters := map[protoreflect.Name]string{}
-	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		if field.Name() != "page_size" && field.Name() != "page_token" {
-			filters[field.Name()] = value.String()
-			if field.Message() != nil && !field.IsList() {
-				encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(value.Message().Interface()) // it was just decoded
-				filters[field.Name()] = string(encoded)
-			}
-		}
-		return true
-	})
+	filters := proto.Clone(request).ProtoReflect()
+	fields := filters.Descriptor().Fields()
+	filters.Clear(fields.ByName("page_size"))
+	filters.Clear(fields.ByName("page_token"))
+	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(filters.Interface()) // it was just decoded
 	hash := fnv.New64a()
-	fmt.Fprint(hash, message.Descriptor().FullName(), filters) // fmt prints maps sorted
+	fmt.Fprintf(hash, "%s %s", filters.Descriptor().FullName(), encoded)
 	return hash.Sum64()
 }

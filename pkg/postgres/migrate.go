@@ -12,6 +12,9 @@ import (
 	"github.com/pressly/goose/v3/lock"
 )
 
+// turnSeconds is how long a replica waits while another migrates.
+const turnSeconds = 600
+
 // Migrate brings the schema up to date from the folder "migrations" in files. Replicas that
 // start together take turns.
 func Migrate(ctx context.Context, pool *pgxpool.Pool, schema string, files fs.FS) error {
@@ -22,7 +25,7 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool, schema string, files fs.FS
 	db := stdlib.OpenDB(*pool.Config().ConnConfig)
 	defer db.Close()
 
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, turnSeconds))
 	if err != nil {
 		return err
 	}

@@ -3,17 +3,17 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"io"
-	"net"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-var queries = MustLoadQueries(sqlFiles)
+const (
+	// writeTimeout outlasts the session's transaction_timeout, so it only ends a dead connection.
+	writeTimeout     = 30 * time.Second
+	longWriteTimeout = 10 * time.Minute
+)
 
 // Snapshot runs read on one consistent view of the database, taking no row locks.
 func Snapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) error) error {
@@ -52,34 +52,7 @@ func LongWrite(ctx context.Context, pool *pgxpool.Pool, change func(context.Cont
 	})
 }
 
-const longWriteTimeout = 10 * time.Minute
-
-// writeTimeout outlasts the session's transaction_timeout, so it only ends a dead connection.
-const writeTimeout = 30 * time.Second
-
 // Detach returns the context for a writing transaction: bounded, but deaf to the caller.
 func Detach(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
-}
-
-// Unreachable reports whether err means that the connection or the server failed, as opposed to
-// a statement. A commit in flight may have landed.
-func Unreachable(err error) bool {
-	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
-		return true
-	}
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// Classes: connection, insufficient resources, operator intervention; and a demoted primary.
-		class := failure.Code[:2]
-		return failure.SeverityUnlocalized == "FATAL" || class == "08" || class == "53" || class == "57" || failure.Code == "25006"
-	}
-	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
-}
-
-// Collided reports whether a transaction failed because another one inserted the same key, or
-// deadlocked with it. Nothing was stored.
-func Collided(err error) bool {
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && (failure.Code == "23505" || failure.Code == "40P01")
 }

@@ -10,6 +10,8 @@ import (
 //go:embed session.sql
 var sqlFiles embed.FS
 
+var queries = MustLoadQueries(sqlFiles)
+
 // Queries are SQL statements by name. In a .sql file, "-- name: x" starts the statement x.
 type Queries map[string]string
 

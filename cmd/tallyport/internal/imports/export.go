@@ -59,7 +59,7 @@ func (e *ExportListings) Run(ctx context.Context) error {
 
 func channelListings(ctx context.Context, c *client.Client, channel string) iter.Seq2[*skumappingv1.Listing, error] {
 	return client.All(func(token string) (*skumappingv1.ListListingsResponse, error) {
-		return c.SKUMapping.ListListings(ctx, &skumappingv1.ListListingsRequest{ChannelId: channel, PageSize: 1000, PageToken: token})
+		return c.SKUMapping.ListListings(ctx, &skumappingv1.ListListingsRequest{ChannelId: channel, PageSize: operator.PageSize, PageToken: token})
 	}, (*skumappingv1.ListListingsResponse).GetListings)
 }
 

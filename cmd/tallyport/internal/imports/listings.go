@@ -124,7 +124,7 @@ func (r *listingsRun) apply(ctx context.Context, c *client.Client) error {
 	if err := r.send(ctx, c, true); err != nil {
 		return err
 	}
-	if err := r.gate(r.SkipInvalid); err != nil {
+	if err := r.requireGood(r.SkipInvalid); err != nil {
 		return err
 	}
 	checked := r.badRows
@@ -140,9 +140,9 @@ func (r *listingsRun) apply(ctx context.Context, c *client.Client) error {
 	return fmt.Errorf("listings that passed the check but were then refused: %d; the others were applied", r.badRows-checked)
 }
 
-// batch is one call's listings. Each comes after the listings of the file that it is made of, even
+// listingBatch is one call's listings. Each comes after those of the file that it is made of, even
 // if an earlier batch had them: in a check, that batch stored nothing.
-type batch struct {
+type listingBatch struct {
 	listings []*listing
 	messages []*skumappingv1.Listing
 	has      map[*listing]bool
@@ -157,7 +157,7 @@ func (r *listingsRun) send(ctx context.Context, c *client.Client, check bool) er
 	r.summary = listingsSummary{}
 	r.begin(title, len(r.listings))
 	for next, answered := 0, map[*listing]bool{}; next < len(r.listings); {
-		b, first := &batch{has: map[*listing]bool{}}, next
+		b, first := &listingBatch{has: map[*listing]bool{}}, next
 		for ; next < len(r.listings) && len(b.listings) < listingBatchSize && b.bytes < batchBytes; next++ {
 			if !answered[r.listings[next]] {
 				r.add(b, []*listing{r.listings[next]})
@@ -172,7 +172,7 @@ func (r *listingsRun) send(ctx context.Context, c *client.Client, check bool) er
 }
 
 // add puts the last of path in the batch, after what it is made of.
-func (r *listingsRun) add(b *batch, path []*listing) {
+func (r *listingsRun) add(b *listingBatch, path []*listing) {
 	l := path[len(path)-1]
 	for _, p := range l.parts {
 		target := r.byCode[sku.Listing(p.code)]
@@ -205,7 +205,7 @@ func (r *listingsRun) refuse(l *listing, why string) {
 	r.bad(table.Place{Path: r.File, Line: l.line}, "listing %q: %s", l.code, why)
 }
 
-func (r *listingsRun) call(ctx context.Context, c *client.Client, b *batch, check bool, answered map[*listing]bool) error {
+func (r *listingsRun) call(ctx context.Context, c *client.Client, b *listingBatch, check bool, answered map[*listing]bool) error {
 	if len(b.listings) == 0 {
 		return nil
 	}

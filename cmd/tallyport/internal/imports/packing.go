@@ -12,7 +12,6 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
@@ -113,7 +112,8 @@ func (t *Transfer) request() (*transferv1.CreateTransferRequest, error) {
 	}
 	eta, err := parseMoment("--eta", t.ETA)
 	request.Underway = &transferv1.Underway{
-		State: operator.TransferStates.Proto(t.Underway), LooseCargo: t.LooseCargo, Eta: stamp.Proto(eta), Documents: new(transferv1.Documents),
+		State: enum.Map[string, transferv1.TransferState]().Proto(t.Underway), LooseCargo: t.LooseCargo,
+		Eta: stamp.Proto(eta), Documents: new(transferv1.Documents),
 	}
 	for _, number := range slices.Sorted(maps.Keys(t.Containers)) {
 		request.Underway.Containers = append(request.Underway.Containers, &transferv1.Container{Number: number, Seal: t.Containers[number]})
@@ -180,7 +180,7 @@ func declareValues(ctx context.Context, c *client.Client, lines []*transferv1.Li
 			continue
 		}
 		found, err := c.SKUMapping.GetProduct(ctx, &skumappingv1.GetProductRequest{Sku: line.GetSku()})
-		if client.Undecided(err) {
+		if err != nil && client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_NOT_FOUND {
 			return err
 		}
 		line.DeclaredValue, declared[line.GetSku()] = found.GetProduct().GetDeclaredValue(), true

@@ -41,8 +41,8 @@ func (r *report) good(row *table.Row) bool {
 	return row.Err() == nil
 }
 
-// gate stops an import that has bad rows, unless it was told to skip them.
-func (r *report) gate(skipInvalid bool) error {
+// requireGood stops an import that has bad rows, unless it was told to skip them.
+func (r *report) requireGood(skipInvalid bool) error {
 	if r.badRows > 0 && !skipInvalid {
 		return fmt.Errorf("bad rows: %d; nothing was applied: correct them, or pass --skip-invalid", r.badRows)
 	}

@@ -128,7 +128,7 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
 	}
 	r.merge()
 	r.summary.SkippedRows += r.badRows
-	if err := r.gate(r.SkipInvalid); err != nil {
+	if err := r.requireGood(r.SkipInvalid); err != nil {
 		return err
 	}
 	switch {

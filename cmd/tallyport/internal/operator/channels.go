@@ -90,7 +90,7 @@ func (f *ChannelFigures) Run(ctx context.Context) error {
 	out.row("LISTING", "LOCATION", "SHOWN", "WANTED", "NOTE")
 	for l, err := range client.All(func(token string) (*channelsyncv1.ListFiguresResponse, error) {
 		return c.ChannelSync.ListFigures(ctx, &channelsyncv1.ListFiguresRequest{
-			ChannelId: f.Channel, UnsentOnly: f.Unsent, FailingOnly: f.Failing, DriftedOnly: f.Drifted, PageSize: 1000, PageToken: token,
+			ChannelId: f.Channel, UnsentOnly: f.Unsent, FailingOnly: f.Failing, DriftedOnly: f.Drifted, PageSize: PageSize, PageToken: token,
 		})
 	}, (*channelsyncv1.ListFiguresResponse).GetListings) {
 		if err != nil {

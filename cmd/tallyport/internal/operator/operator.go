@@ -1,24 +1,25 @@
-// Package operator holds the commands that read from a running Tallyport, and what every
-// command that calls one shares.
+// Package operator holds the commands that read from a running Tallyport, make tokens or evaluate
+// the model, and what every command that calls a server shares.
 package operator
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"strings"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/secret"
 )
 
 const callerName = "tallyport-cli"
+
+// PageSize is the most items that a list call returns.
+const PageSize = 1000
 
 // Remote holds the flags that say where Tallyport runs, and who calls it.
 type Remote struct {
@@ -69,7 +70,7 @@ func Explain(err error) string {
 	switch {
 	case !remote:
 		return err.Error()
-	case failure.GRPCStatus().Code() == codes.Unavailable && client.Reason(failure) == 0:
+	case failure.GRPCStatus().Code() == codes.Unavailable && client.Reason(failure) == commonv1.ErrorReason_ERROR_REASON_UNSPECIFIED:
 		return fmt.Sprintf("cannot reach Tallyport: start it with `tallyport dev`, or pass --address, and --tls if it has TLS (%s)", failure.GRPCStatus().Message())
 	case failure.GRPCStatus().Code() == codes.Unauthenticated:
 		return failure.GRPCStatus().Message() + "; this command sends the one in TALLYPORT_TOKEN"
@@ -78,12 +79,4 @@ func Explain(err error) string {
 	default:
 		return failure.GRPCStatus().Message()
 	}
-}
-
-// Stock yields every row that matches the request.
-func Stock(ctx context.Context, c *client.Client, request *inventoryv1.ListStockRequest) iter.Seq2[*inventoryv1.Stock, error] {
-	return client.All(func(token string) (*inventoryv1.ListStockResponse, error) {
-		request.PageSize, request.PageToken = 1000, token
-		return c.Inventory.ListStock(ctx, request)
-	}, (*inventoryv1.ListStockResponse).GetStocks)
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"os"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 )
 
 // ListStock prints stock rows.
@@ -53,4 +55,12 @@ func (l *ListStock) Run(ctx context.Context) (err error) {
 		}
 	}
 	return errors.Join(columns.Flush(), out.Flush())
+}
+
+// Stock yields every row that matches the request.
+func Stock(ctx context.Context, c *client.Client, request *inventoryv1.ListStockRequest) iter.Seq2[*inventoryv1.Stock, error] {
+	return client.All(func(token string) (*inventoryv1.ListStockResponse, error) {
+		request.PageSize, request.PageToken = PageSize, token
+		return c.Inventory.ListStock(ctx, request)
+	}, (*inventoryv1.ListStockResponse).GetStocks)
 }

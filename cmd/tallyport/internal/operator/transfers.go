@@ -18,14 +18,14 @@ import (
 )
 
 var (
-	TransferStates = enum.Map[string, transferv1.TransferState]()
-	steps          = enum.Map[string, transferv1.Step]()
-	kinds          = enum.Map[string, transferv1.DiscrepancyKind]()
-	pools          = enum.Map[string, transferv1.Pool]()
+	states = enum.Map[string, transferv1.TransferState]()
+	steps  = enum.Map[string, transferv1.Step]()
+	kinds  = enum.Map[string, transferv1.DiscrepancyKind]()
+	pools  = enum.Map[string, transferv1.Pool]()
 )
 
 func stateOf(state transferv1.TransferState) string {
-	return strings.ToUpper(TransferStates.Name(state))
+	return strings.ToUpper(states.Name(state))
 }
 
 func when(stamp *timestamppb.Timestamp) string {
@@ -39,7 +39,7 @@ func worth(value *commonv1.Money) string {
 	if value == nil {
 		return "-"
 	}
-	return money.Format(value.GetAmount(), value.GetCurrency())
+	return money.Of(value).String()
 }
 
 func printJSON(message proto.Message) error {
@@ -72,7 +72,7 @@ func (l *ListTransfers) Run(ctx context.Context) error {
 	}
 	for t, err := range client.All(func(token string) (*transferv1.ListTransfersResponse, error) {
 		return c.Transfer.ListTransfers(ctx, &transferv1.ListTransfersRequest{
-			StuckOnly: l.Stuck, OpenOnly: !l.All, ContainerNumber: l.Container, Sku: l.SKU, PageSize: 1000, PageToken: token,
+			StuckOnly: l.Stuck, OpenOnly: !l.All, ContainerNumber: l.Container, Sku: l.SKU, PageSize: PageSize, PageToken: token,
 		})
 	}, (*transferv1.ListTransfersResponse).GetTransfers) {
 		if err == nil && l.JSON {
@@ -109,7 +109,7 @@ func (s *ShowTransfer) Run(ctx context.Context) error {
 	defer c.Close()
 	story := new(transferv1.GetTransferResponse)
 	for entry, err := range client.All(func(token string) (*transferv1.GetTransferResponse, error) {
-		page, err := c.Transfer.GetTransfer(ctx, &transferv1.GetTransferRequest{TransferId: s.ID, PageSize: 1000, PageToken: token})
+		page, err := c.Transfer.GetTransfer(ctx, &transferv1.GetTransferRequest{TransferId: s.ID, PageSize: PageSize, PageToken: token})
 		story.Transfer, story.PendingStep = page.GetTransfer(), page.GetPendingStep()
 		return page, err
 	}, (*transferv1.GetTransferResponse).GetTimeline) {
@@ -125,7 +125,7 @@ func (s *ShowTransfer) Run(ctx context.Context) error {
 	describe(out, story)
 	title := []any{"\nCARTON", "SKU", "DISCREPANCY", "PACKED", "SCANNED", "DAMAGED"}
 	for carton, err := range client.All(func(token string) (*transferv1.ListCartonDiscrepanciesResponse, error) {
-		return c.Transfer.ListCartonDiscrepancies(ctx, &transferv1.ListCartonDiscrepanciesRequest{TransferId: s.ID, PageSize: 1000, PageToken: token})
+		return c.Transfer.ListCartonDiscrepancies(ctx, &transferv1.ListCartonDiscrepanciesRequest{TransferId: s.ID, PageSize: PageSize, PageToken: token})
 	}, (*transferv1.ListCartonDiscrepanciesResponse).GetDiscrepancies) {
 		if err != nil {
 			return err
@@ -188,7 +188,7 @@ func (g *GoodsInTransit) Run(ctx context.Context) error {
 	out.row("POOL", "FROM", "TO", "SKU", "UNITS", "DECLARED VALUE")
 	var totals []*commonv1.Money
 	for goods, err := range client.All(func(token string) (*transferv1.ListGoodsInTransitResponse, error) {
-		page, err := c.Transfer.ListGoodsInTransit(ctx, &transferv1.ListGoodsInTransitRequest{PageSize: 1000, PageToken: token})
+		page, err := c.Transfer.ListGoodsInTransit(ctx, &transferv1.ListGoodsInTransitRequest{PageSize: PageSize, PageToken: token})
 		totals = append(totals, page.GetTotalValues()...)
 		return page, err
 	}, (*transferv1.ListGoodsInTransitResponse).GetGoods) {
