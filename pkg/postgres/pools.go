@@ -18,6 +18,8 @@ var byKey = map[string]string{
 	"enable_mergejoin":  "off",
 	"enable_material":   "off",
 	"enable_memoize":    "off",
+	// A table of one row is never analysed and passes for thousands, which would start workers for each run.
+	"max_parallel_workers_per_gather": "0",
 }
 
 // Pools are a service's connections, kept apart so that slow lists cannot starve its writes.

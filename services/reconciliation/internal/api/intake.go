@@ -41,17 +41,18 @@ func sourceMessage(s store.Source) *reconciliationv1.Source {
 }
 
 func (s *Server) SetSource(ctx context.Context, req *reconciliationv1.SetSourceRequest) (*reconciliationv1.SetSourceResponse, error) {
-	wanted := req.GetSource()
-	source, err := s.Store.Source(ctx, order.SourceID(wanted.GetId()))
-	if err == nil && mask.Partial(req.GetUpdateMask()) {
-		wanted, err = mask.Apply(sourceMessage(source), wanted, req.GetUpdateMask())
-	}
-	if err != nil {
-		return nil, err
-	}
-	source.Channel, source.Currency, source.Retired = finding.ChannelID(wanted.GetDefaultChannelId()), wanted.GetDefaultCurrency(), wanted.GetRetired()
-	source.SilentAfter = cmp.Or(wanted.GetSilentAfter().AsDuration(), defaultSilence)
-	return &reconciliationv1.SetSourceResponse{Source: sourceMessage(source)}, s.Store.SaveSource(ctx, source)
+	source, err := s.Store.EditSource(ctx, order.SourceID(req.GetSource().GetId()), func(source *store.Source) (err error) {
+		wanted := req.GetSource()
+		if mask.Partial(req.GetUpdateMask()) {
+			if wanted, err = mask.Apply(sourceMessage(*source), wanted, req.GetUpdateMask()); err != nil {
+				return err
+			}
+		}
+		source.Channel, source.Currency, source.Retired = finding.ChannelID(wanted.GetDefaultChannelId()), wanted.GetDefaultCurrency(), wanted.GetRetired()
+		source.SilentAfter = cmp.Or(wanted.GetSilentAfter().AsDuration(), defaultSilence)
+		return nil
+	})
+	return &reconciliationv1.SetSourceResponse{Source: sourceMessage(source)}, err
 }
 
 func (s *Server) ListSources(ctx context.Context, req *reconciliationv1.ListSourcesRequest) (*reconciliationv1.ListSourcesResponse, error) {

@@ -35,8 +35,22 @@ func (s *Store) Source(ctx context.Context, id order.SourceID) (Source, error) {
 	return source, err
 }
 
-func (s *Store) SaveSource(ctx context.Context, source Source) error {
-	return s.exec(ctx, "save_source", source.ID, source.Channel, source.Currency, source.SilentAfter, source.Retired)
+// EditSource changes a source's settings under its lock, and adds it if it is new.
+func (s *Store) EditSource(ctx context.Context, id order.SourceID, edit func(*Source) error) (source Source, err error) {
+	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) (err error) {
+		if _, err := tx.Exec(ctx, queries.Get("lock_source"), id); err != nil {
+			return err
+		}
+		if source, err = postgres.One(ctx, tx, scanSource, nil, queries.Get("list_sources"), "", id, 1); err != nil {
+			return err
+		}
+		if err := edit(&source); err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, queries.Get("save_source"), id, source.Channel, source.Currency, source.SilentAfter, source.Retired)
+		return err
+	})
+	return source, err
 }
 
 func (s *Store) Sources(ctx context.Context, p page.Page[order.SourceID]) (feed.Listed[Source], error) {

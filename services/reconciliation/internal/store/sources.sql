@@ -10,10 +10,11 @@ SELECT id, channel_id, currency, silent_after, retired, NULL::timestamptz, heard
 FROM sources
 WHERE NOT retired AND heard_time < now() - silent_after;
 
+-- name: lock_source
+INSERT INTO sources (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET retired = sources.retired;
+
 -- name: save_source
-INSERT INTO sources (id, channel_id, currency, silent_after, retired) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (id) DO UPDATE
-SET channel_id = excluded.channel_id, currency = excluded.currency, silent_after = excluded.silent_after, retired = excluded.retired;
+UPDATE sources SET channel_id = $2, currency = $3, silent_after = $4, retired = $5 WHERE id = $1;
 
 -- name: hear_source
 -- A watermark never goes back, but for what was declared ahead of the clock.
@@ -41,7 +42,7 @@ FROM (
     FROM streams JOIN watermarks USING (source_id) JOIN sources ON sources.id = source_id
     WHERE NOT retired
     UNION ALL
-    SELECT id, 'stock', 'epoch', watermark FROM channels, cursor
+    SELECT id, 'stock', 'epoch', watermark FROM channels, (SELECT watermark FROM cursor LIMIT 1) AS cursor
 ) AS owed
 GROUP BY channel_id, stream;
 

@@ -15,7 +15,10 @@ SELECT id, ticket, create_time, update_time FROM tickets WHERE id = $1;
 SELECT id, ticket, create_time, update_time FROM tickets WHERE id = $1 FOR UPDATE;
 
 -- name: save_ticket
-UPDATE tickets SET ticket = $1, live = $2, ready_time = $3, queued = $4, notified = notified AND NOT $6, update_time = clock_timestamp()
+-- An edit that changes nothing keeps the time, which a pending approval may have seen.
+UPDATE tickets
+SET ticket = $1, live = $2, ready_time = $3, queued = $4, notified = notified AND NOT $6,
+    update_time = CASE WHEN ticket = $1 THEN update_time ELSE clock_timestamp() END
 WHERE id = $5
 RETURNING update_time;
 
