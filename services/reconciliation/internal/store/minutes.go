@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -38,8 +39,16 @@ type ScoredMinute struct {
 	ModelVersion int64
 }
 
-func (s *Store) SaveMinute(ctx context.Context, channel finding.ChannelID, m ScoredMinute) error {
-	return s.exec(ctx, "save_minute", channel, m.Minute.Start, m.Minute, m.Score, m.ModelVersion)
+// SaveMinutes saves a minute of every channel, or of none.
+func (s *Store) SaveMinutes(ctx context.Context, minutes map[finding.ChannelID]ScoredMinute) error {
+	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		var batch pgx.Batch
+		for _, channel := range slices.Sorted(maps.Keys(minutes)) {
+			m := minutes[channel]
+			batch.Queue(queries.Get("save_minute"), channel, m.Minute.Start, m.Minute, m.Score, m.ModelVersion)
+		}
+		return tx.SendBatch(ctx, &batch).Close()
+	})
 }
 
 func (s *Store) Minutes(ctx context.Context, p page.Page[time.Time], channel finding.ChannelID) (feed.Listed[ScoredMinute], error) {

@@ -32,6 +32,7 @@ func (w *Watcher) ScoreMinute(ctx context.Context) error {
 	}
 	var found []finding.Finding
 	var available map[string]int64
+	scored := map[finding.ChannelID]store.ScoredMinute{}
 	for _, channel := range channels {
 		id := finding.ChannelID(channel.GetId())
 		counted, err := w.Store.Counted(ctx, id, start)
@@ -50,14 +51,20 @@ func (w *Watcher) ScoreMinute(ctx context.Context) error {
 		if err := w.measure(ctx, id, &minute, counted.Reported, policy.Promotions); err != nil {
 			return err
 		}
-		unusual, err := w.score(ctx, id, minute, policy.Threshold)
-		if found = append(found, unusual...); err != nil {
+		var unusual []finding.Finding
+		if scored[id], unusual, err = w.score(ctx, id, minute, policy.Threshold); err != nil {
 			return err
 		}
+		found = append(found, unusual...)
 	}
-	return w.Store.Census(ctx, finding.Anomaly, found, func(f finding.Finding) *remedy.Ticket {
+	err = w.Store.Census(ctx, finding.Anomaly, found, func(f finding.Finding) *remedy.Ticket {
 		return &remedy.Ticket{Kind: f.Kind, Subject: finding.Subject(f.Subject, start.Format(time.RFC3339)), OrderKey: f.OrderKey, Minute: start, State: remedy.NeedsReview, Summary: f.Summary}
 	})
+	if err != nil || len(scored) == 0 {
+		return err
+	}
+	// Last, since this marks the minute as done: a pass that fails before it is made again in full.
+	return w.Store.SaveMinutes(ctx, scored)
 }
 
 // available adds up each warehouse's stock.
@@ -91,12 +98,12 @@ func (w *Watcher) measure(ctx context.Context, channel finding.ChannelID, m *ano
 	return err
 }
 
-func (w *Watcher) score(ctx context.Context, channel finding.ChannelID, minute anomaly.Minute, threshold float64) (found []finding.Finding, err error) {
+func (w *Watcher) score(ctx context.Context, channel finding.ChannelID, minute anomaly.Minute, threshold float64) (scored store.ScoredMinute, found []finding.Finding, err error) {
 	stored, err := w.Store.Model(ctx, channel)
 	if err != nil {
-		return nil, err
+		return scored, nil, err
 	}
-	scored := store.ScoredMinute{Minute: minute, ModelVersion: stored.Version}
+	scored = store.ScoredMinute{Minute: minute, ModelVersion: stored.Version}
 	if stored.Version > 0 {
 		verdict := stored.Model.Judge(minute, threshold)
 		if scored.Score = &verdict.Score; verdict.Unusual {
@@ -110,7 +117,7 @@ func (w *Watcher) score(ctx context.Context, channel finding.ChannelID, minute a
 			})
 		}
 	}
-	return found, w.Store.SaveMinute(ctx, channel, scored)
+	return scored, found, nil
 }
 
 // Train makes a channel's next model, unless it has too few minutes.
