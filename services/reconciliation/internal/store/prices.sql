@@ -1,5 +1,5 @@
 -- name: save_price
-INSERT INTO prices VALUES ($1, $2, $3, $4, $5, $6)
+INSERT INTO prices (channel_id, sku, listing_sku, start_time, amount, currency) VALUES ($1, $2, $3, $4, $5, $6)
 ON CONFLICT (channel_id, sku, listing_sku, start_time) DO UPDATE SET amount = excluded.amount, currency = excluded.currency;
 
 -- name: get_prices

@@ -11,7 +11,8 @@ SELECT id FROM statements WHERE period && tstzrange($1, $2) LIMIT 1;
 WITH statement AS (
     INSERT INTO statements (id, period) VALUES ($1, tstzrange($2, $3)) RETURNING id
 )
-INSERT INTO statement_lines SELECT id, lines.* FROM statement, unnest($4::text[], $5::text[], $6::boolean[], $7::bigint[], $8::text[]) AS lines;
+INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency)
+SELECT id, lines.* FROM statement, unnest($4::text[], $5::text[], $6::boolean[], $7::bigint[], $8::text[]) AS lines;
 
 -- name: match_statements
 -- A refund on a statement is held against all of its order's, whoever asked for them. One that
