@@ -113,7 +113,9 @@ func (c *Client) Work(ctx context.Context, attributes []temporal.SearchAttribute
 		return fmt.Errorf("add search attributes to Temporal: %w", err)
 	}
 	failed := make(chan error, 1)
-	w := worker.New(c.Client, c.TaskQueue, worker.Options{OnFatalError: func(err error) { failed <- err }})
+	options := workerOptions()
+	options.OnFatalError = func(err error) { failed <- err }
+	w := worker.New(c.Client, c.TaskQueue, options)
 	register(w)
 	if err := w.Start(); err != nil {
 		return err
@@ -125,6 +127,10 @@ func (c *Client) Work(ctx context.Context, attributes []temporal.SearchAttribute
 	case err := <-failed:
 		return err
 	}
+}
+
+func workerOptions() worker.Options {
+	return worker.Options{Interceptors: []interceptor.WorkerInterceptor{new(heartbeats)}, MaxHeartbeatThrottleInterval: heartbeatInterval}
 }
 
 func (c *Client) addAttributes(ctx context.Context, attributes []temporal.SearchAttributeKey) error {

@@ -15,15 +15,21 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/durable"
 	"github.com/tallyport/tallyport/services/transfer/internal/store"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
-const stepUpdate = "step"
+const (
+	stepUpdate = "step"
+	// maxHistory keeps a replay, which a worker that takes over must make first, well within one task's timeout.
+	maxHistory = 1000
+)
 
 // Activities fail only when a server does, and give refusals as results, so all retry for ever.
 var activityOptions = workflow.ActivityOptions{
 	StartToCloseTimeout: 15 * time.Second,
+	HeartbeatTimeout:    durable.LostAfter,
 	RetryPolicy:         &temporal.RetryPolicy{InitialInterval: 500 * time.Millisecond, MaximumInterval: 10 * time.Second},
 }
 
@@ -60,8 +66,8 @@ func Transfer(ctx workflow.Context, status Status) (Status, error) {
 		if err := workflow.Await(ctx, func() bool { return r.news > 0 && workflow.AllHandlersFinished(ctx) }); err != nil || !r.status.Open {
 			return r.status, err
 		}
-		// A run takes 2,000 updates, and a transfer may be put away in more parts than that.
-		if workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+		// A transfer may be put away in any number of parts.
+		if info := workflow.GetInfo(ctx); info.GetContinueAsNewSuggested() || info.GetCurrentHistoryLength() > maxHistory {
 			r.status.DueIn = r.due.Sub(workflow.Now(ctx))
 			return r.status, workflow.NewContinueAsNewError(ctx, Transfer, r.status)
 		}
