@@ -30,6 +30,8 @@ func (t *Temporal) Start(ctx context.Context) error {
 		return exec.CommandContext(context.WithoutCancel(ctx), program, "server", "start-dev",
 			"--ip", "127.0.0.1", "--port", t.port, "--ui-port", t.uiPort,
 			"--db-filename", filepath.Join(t.dir, "temporal.db"),
+			// Its one connection is held for each commit, and a rollback journal takes several flushes for one.
+			"--sqlite-pragma", "journal_mode=WAL",
 			"--dynamic-config-value", "frontend.enableServerVersionCheck=false"), err
 	}
 	return t.start(ctx, prepare, func(ctx context.Context) error {
