@@ -16,5 +16,5 @@ SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_ti
 
 -- name: confirm
 -- Gives the transaction something to commit, so that its commit waits for a standby. The log is
--- sent in order, so the standby then also has every commit that this session has seen.
+-- sent in order, so the standby then also has every commit that this connection has seen.
 SELECT pg_logical_emit_message(true, 'tallyport', '') WHERE current_setting('synchronous_standby_names') <> '';

@@ -27,17 +27,27 @@ type Env struct {
 	Tracer trace.Tracer
 
 	server *Server
-	others client.Addresses
+	// others is nil where they all run in this process.
+	others *client.Addresses
 }
 
 // Connect returns the client through which a service calls others. Its calls carry the trace and
 // the caller that they are made for, or else the service's own name.
-func (e Env) Connect(service string) (*client.Client, error) {
+func (e Env) Connect(service string, options ...grpc.DialOption) (*client.Client, error) {
 	credentials := onBehalf{service: service}
-	if own := e.server.security.serviceToken; own != nil && e.others != (client.Addresses{}) {
+	if own := e.server.security.serviceToken; own != nil && e.others != nil {
 		credentials.token = func(context.Context) string { return own() }
 	}
-	return e.connect(grpc.WithChainUnaryInterceptor(e.outwaitRefusedToken(service)), grpc.WithPerRPCCredentials(credentials))
+	return e.connect(append(options, grpc.WithChainUnaryInterceptor(e.outwaitRefusedToken(service)), grpc.WithPerRPCCredentials(credentials))...)
+}
+
+// CallTimeout is an option of Connect that bounds every call but streams.
+func CallTimeout(limit time.Duration) grpc.DialOption {
+	return grpc.WithChainUnaryInterceptor(func(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		return invoke(ctx, method, request, response, conn, options...)
+	})
 }
 
 // ConnectForUsers returns a client with no rights of its own. Each call carries the token that
@@ -49,14 +59,14 @@ func (e Env) ConnectForUsers(service string, token func(context.Context) string)
 func (e Env) connect(options ...grpc.DialOption) (*client.Client, error) {
 	s := e.server
 	options = append(options, s.telemetry.dialOptions...)
-	if e.others == (client.Addresses{}) {
+	if e.others == nil {
 		dial := func(ctx context.Context, _ string) (net.Conn, error) { return s.inProcess.DialContext(ctx) }
 		return client.New("passthrough:///tallyport", append(options, grpc.WithContextDialer(dial))...)
 	}
 	if s.security.callsWithTLS {
 		options = append(options, e.TLS())
 	}
-	return client.NewSplit(e.others, options...)
+	return client.NewSplit(*e.others, options...)
 }
 
 // Guard verifies tokens. It is nil on a server that asks for none.

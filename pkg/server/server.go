@@ -89,21 +89,25 @@ func (s *Server) Address() string { return dialable(s.listener) }
 // MetricsURL is where this machine reads the server's metrics.
 func (s *Server) MetricsURL() string { return "http://" + dialable(s.telemetry.listener) + "/metrics" }
 
-func dialable(listener net.Listener) string {
-	host, port, _ := net.SplitHostPort(listener.Addr().String())
-	if net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
+// Dialable is where this machine reaches whatever listens on an address.
+func Dialable(address string) string {
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		return net.JoinHostPort("127.0.0.1", port)
 	}
-	return net.JoinHostPort(host, port)
+	return address
 }
+
+func dialable(listener net.Listener) string { return Dialable(listener.Addr().String()) }
 
 // Open adds services. Given no addresses of others, they find them on this server.
 func (s *Server) Open(ctx context.Context, others client.Addresses, services ...Opener) error {
+	env := Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, server: s}
 	if others != (client.Addresses{}) {
 		others.Default = cmp.Or(others.Default, s.Address())
+		env.others = &others
 	}
 	for _, open := range services {
-		service, err := open(ctx, Env{Log: s.log, Meter: s.telemetry.meter, Tracer: s.telemetry.tracer, server: s, others: others})
+		service, err := open(ctx, env)
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,9 @@ import (
 
 const pruneInterval = time.Hour
 
+// otherServiceTimeout turns a service that hangs into an error in the channel's status.
+const otherServiceTimeout = 30 * time.Second
+
 // Config holds the service's settings.
 type Config struct {
 	DatabaseURL string   `name:"channel-sync-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the channel sync service."`
@@ -47,7 +50,7 @@ func Open(ctx context.Context, config Config, env server.Env) (server.Service, e
 	if err != nil {
 		return nil, err
 	}
-	others, err := env.Connect("channel-sync")
+	others, err := env.Connect("channel-sync", server.CallTimeout(otherServiceTimeout))
 	if err != nil {
 		db.Close()
 		return nil, err

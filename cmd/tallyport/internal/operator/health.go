@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"github.com/tallyport/tallyport/pkg/server"
 )
 
 const healthTimeout = 3 * time.Second
@@ -16,14 +18,10 @@ type Health struct {
 }
 
 func (h *Health) Run(ctx context.Context) error {
-	host, port, err := net.SplitHostPort(h.MetricsListen)
-	if err != nil {
+	if _, _, err := net.SplitHostPort(h.MetricsListen); err != nil {
 		return fmt.Errorf("--metrics-listen: %w", err)
 	}
-	if host == "" || net.ParseIP(host).IsUnspecified() {
-		host = "127.0.0.1"
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+net.JoinHostPort(host, port)+"/readyz", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+server.Dialable(h.MetricsListen)+"/readyz", nil)
 	if err != nil {
 		return err
 	}

@@ -40,8 +40,6 @@ func (c *channel) noteReserved(ctx context.Context, s order.Snapshot, cut order.
 	if !s.Created.Before(cut.Time) || !slices.ContainsFunc(s.Lines, func(l order.Line) bool { return l.Shipped > 0 }) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
-	defer cancel()
 	_, held, err := c.reservation(ctx, s.ID)
 	for i, line := range s.Lines {
 		s.Lines[i].Reserved = held[line.Listing]

@@ -80,8 +80,6 @@ func (c *channel) lookUp(ctx context.Context, request *skumappingv1.ResolveReque
 	for _, name := range listings {
 		request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(name), Quantity: 1})
 	}
-	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
-	defer cancel()
 	return c.Others.SKUMapping.Resolve(ctx, request)
 }
 
@@ -98,8 +96,6 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 	if cursor == nil || err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
-	defer cancel()
 	locations, display := c.Settings.GetLocations(), listing.Display{Cap: c.Settings.GetCap()}
 	if len(locations) == 0 {
 		locations = []*channelsyncv1.Location{{}}

@@ -61,8 +61,6 @@ func (r *reporter) report(ctx context.Context) (bool, error) {
 }
 
 func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEvent, watermark time.Time) error {
-	ctx, cancel := context.WithTimeout(ctx, otherServiceTimeout)
-	defer cancel()
 	if !r.begun { // it was retired if the channel was connected before
 		if err := SetRetired(ctx, r.Others.Reconciliation, r.Channel, false); err != nil {
 			return err

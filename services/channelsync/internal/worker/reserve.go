@@ -40,13 +40,11 @@ func (c *channel) reserveDue(ctx context.Context) (bool, error) {
 
 // attempt fails only if another service did not answer. A refusal makes the order wait.
 func (c *channel) attempt(ctx context.Context, o order.Order) error {
-	calls, cancel := context.WithTimeout(ctx, otherServiceTimeout)
-	defer cancel()
 	m := &matching{channel: c, Order: o, inventory: c.Others.Inventory, channelID: string(c.Channel), orderID: string(o.ID)}
 	if o.Attempts == 0 {
 		m.outcome.Traded = o.Listings()
 	}
-	switch err := m.match(calls); {
+	switch err := m.match(ctx); {
 	case client.Undecided(err):
 		return err
 	case err != nil:

@@ -9,6 +9,9 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
+// maxOvertaken is how often a page is read again because mapping edits came after it.
+const maxOvertaken = 100
+
 // scan reads the channel's listings from SKU mapping, which marks each to be read back from the
 // platform. It is the first load, the check for drift, and the cure for a missed event.
 func (c *channel) scan(ctx context.Context) (bool, error) {
@@ -26,7 +29,7 @@ func (c *channel) scan(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	request := &skumappingv1.ListListingsRequest{ChannelId: string(c.Channel), PageSize: planSize, IncludeUnmapped: true}
-	for first := int64(0); ; {
+	for first, overtaken := int64(0), 0; ; {
 		page, err := c.Others.SKUMapping.ListListings(ctx, request)
 		if err != nil {
 			return false, err
@@ -35,12 +38,13 @@ func (c *channel) scan(ctx context.Context) (bool, error) {
 		for _, l := range page.GetListings() {
 			edits = append(edits, edit(l, page.GetAsOfSequence()))
 		}
-		if err := c.Store.Scan(ctx, edits, page.GetAsOfSequence()); errors.Is(err, store.ErrOvertaken) {
+		if err := c.Store.Scan(ctx, edits, page.GetAsOfSequence()); errors.Is(err, store.ErrOvertaken) && overtaken < maxOvertaken {
+			overtaken++
 			continue
 		} else if err != nil {
 			return false, err
 		}
-		if request.GetPageToken() == "" {
+		if overtaken = 0; request.GetPageToken() == "" {
 			first = page.GetAsOfSequence()
 		}
 		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {

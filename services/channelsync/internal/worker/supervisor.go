@@ -15,10 +15,9 @@ import (
 )
 
 const (
-	leaseTerm           = 3 * time.Second
-	supervisePause      = 250 * time.Millisecond
-	reconnectInterval   = 250 * time.Millisecond
-	otherServiceTimeout = 30 * time.Second
+	leaseTerm         = 3 * time.Second
+	supervisePause    = 250 * time.Millisecond
+	reconnectInterval = 250 * time.Millisecond
 )
 
 // Supervisor runs the jobs whose leases this replica holds.
