@@ -124,6 +124,10 @@ func TestTheSampleFillsAStackOnceAndKeepsTrading(t *testing.T) {
 	again.awaitOrders(inv.ReservationState_RESERVATION_STATE_UNSPECIFIED, again.started)
 	again.awaitOrders(inv.ReservationState_RESERVATION_STATE_SHIPPED, first.started)
 	again.awaitStories()
+	again.await("the first model has scored a minute", func() bool {
+		minutes := must(again.node.Reconciliation.ListMinutes(again.ctx, &rec.ListMinutesRequest{ChannelId: "web-shop"}))(t).GetMinutes()
+		return len(minutes) > 0 && minutes[0].GetModelVersion() == 1 && minutes[0].GetScore() > 0
+	})
 	again.wantBalanced()
 	ok(t, again.process.Stop())
 }

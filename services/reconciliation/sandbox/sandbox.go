@@ -1,5 +1,5 @@
-// Package sandbox is a stand-in for a seller's order system, for development and tests. It moves no
-// money, and forgets everything when it stops.
+// Package sandbox has stand-ins for what a real seller brings, for development and tests: an order
+// system, and a past for the model to learn from.
 package sandbox
 
 import (
@@ -15,7 +15,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/server"
 )
 
-// OrderSystem agrees to everything, once for each idempotency key. Its zero value is ready to open.
+// OrderSystem agrees to everything, once for each idempotency key. It moves no money, and forgets
+// everything when it stops. Its zero value is ready to open.
 type OrderSystem struct {
 	reconciliationv1.UnsafeOrderActionServiceServer
 	log *slog.Logger

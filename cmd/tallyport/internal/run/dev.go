@@ -39,6 +39,8 @@ type Addresses struct {
 	GRPC, Console, Metrics, TemporalUI, OrderSystem string
 	// EnvFile sets the variables that `tallyport serve` needs to join the stack.
 	EnvFile string
+
+	reconciliationDatabase string
 }
 
 func (d *Dev) Run(ctx context.Context) error {
@@ -94,7 +96,10 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		}
 		env = fmt.Appendf(env, "export TALLYPORT_%s_DATABASE_URL='%s'\n", database.variable, *database.url)
 	}
-	at := Addresses{GRPC: srv.Address(), Metrics: srv.MetricsURL(), TemporalUI: stack.Temporal.UI(), EnvFile: filepath.Join(d.DataDir, "env")}
+	at := Addresses{
+		GRPC: srv.Address(), Metrics: srv.MetricsURL(), TemporalUI: stack.Temporal.UI(), EnvFile: filepath.Join(d.DataDir, "env"),
+		reconciliationDatabase: all.Reconciliation.DatabaseURL,
+	}
 	if err := os.WriteFile(at.EnvFile, env, 0o600); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (d *Dev) upWithSample(ctx context.Context) error {
 		handOver()
 		selling.Go(func() error {
 			defer stopStack()
-			return sample.Run(ctx, at.GRPC, d.logger(), func() {
+			return sample.Run(ctx, at.GRPC, at.reconciliationDatabase, d.logger(), func() {
 				d.welcome(at)
 				fmt.Print("The sample is loaded: a made-up seller of tea ware, whose marketplaces and buyers are simulated.\n\n")
 			})

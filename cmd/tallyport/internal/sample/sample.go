@@ -18,6 +18,7 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/services/reconciliation/sandbox"
 )
 
 const (
@@ -30,8 +31,9 @@ const (
 // ErrNotEmpty reads on after the name of the stack's folder.
 var ErrNotEmpty = errors.New("holds data that is not the sample's")
 
-// Run loads the seller unless the stack has it, calls ready, and trades until ctx ends.
-func Run(ctx context.Context, address string, log *slog.Logger, ready func()) error {
+// Run loads the seller unless the stack has it, calls ready, and trades until ctx ends. No call takes
+// a past, so the web shop's first model goes straight to reconciliation's database.
+func Run(ctx context.Context, address, reconciliationDatabase string, log *slog.Logger, ready func()) error {
 	c, err := client.New(address, client.WithCaller("sample"), client.WithRetries(patience))
 	if err != nil {
 		return err
@@ -44,6 +46,7 @@ func Run(ctx context.Context, address string, log *slog.Logger, ready func()) er
 	if !s.mayLoad() && loading.Err() == nil {
 		return ErrNotEmpty
 	}
+	s.do(nil, sandbox.GiveModel(loading, reconciliationDatabase, webShop, pastMinute))
 	fresh := !s.loaded()
 	if fresh {
 		s.load()

@@ -30,12 +30,15 @@ const (
 	packingTime   = 15 * time.Second
 	// marketMemory is well beyond the slowest poll, which is Amazon's.
 	marketMemory = 30 * time.Minute
-	// maxAnomalyTickets are left for a visitor, once the stack has run long enough to have a model.
+	// maxAnomalyTickets are left for a visitor.
 	maxAnomalyTickets = 5
 )
 
 // rota is where buyers go in turn. The first wants the clay teapot, which is mostly sold out.
 var rota = []string{webShop, amazon, webShop, shopify, webShop, shopee, webShop, tiktok, webShop}
+
+// quantities are how many a buyer takes.
+var quantities = []int64{1, 1, 1, 2}
 
 // trade is the seller's day: buyers order, and warehouses ship and restock. All that it needs to
 // go on after a restart is in Tallyport.
@@ -65,7 +68,7 @@ func (t *trade) buy(ctx context.Context) error {
 	}
 	turn := t.buyers % len(rota)
 	t.buyers++
-	id, p, quantity := fmt.Sprint(now.UnixMilli()), pick(everyday), pick([]int64{1, 1, 1, 2})
+	id, p, quantity := fmt.Sprint(now.UnixMilli()), pick(everyday), pick(quantities)
 	if m, simulated := t.markets[rota[turn]]; simulated {
 		m.Sell(simulator.Order{ID: id, Paid: true, Lines: []simulator.Line{{SKU: p.listing(), Quantity: quantity}}})
 		return nil
