@@ -97,7 +97,7 @@ services:
     environment:
       <<: *settings
       TALLYPORT_CONSOLE_LISTEN: ":7080"
-      TALLYPORT_TEMPORAL_UI: http://localhost:8233/namespaces/default
+      TALLYPORT_TEMPORAL_UI_URL: http://localhost:8233/namespaces/default
       TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
       TALLYPORT_INVENTORY_ADDRESS: inventory:7070
       TALLYPORT_DISPATCH_ADDRESS: dispatch:7070
@@ -108,7 +108,7 @@ services:
   # Temporal's development server, with its UI.
   temporal:
     image: temporalio/temporal:1.7.0
-    command: [server, start-dev, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db]
+    command: [server, start-dev, --ip, 0.0.0.0, --db-filename, /home/temporal/temporal.db, --sqlite-pragma, journal_mode=WAL]
     ports: ["127.0.0.1:8233:8233"]
     volumes: [temporal:/home/temporal]
     restart: unless-stopped

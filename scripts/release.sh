@@ -13,7 +13,7 @@ stage() {
   CGO_ENABLED=0 GOWORK=off go build -trimpath -ldflags "-s -X main.version=$version" -o "$1/bin/tallyport" ./cmd/tallyport
   cp scripts/setup.sh "$1/scripts"
   rm -rf "$1/docs" "$1/deploy" "$1/proto"
-  cp -R README.md docs deploy proto "$1"
+  cp -R ./*.md docs deploy proto "$1"
 }
 
 case $action in

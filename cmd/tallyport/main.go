@@ -22,8 +22,8 @@ type commands struct {
 	Reference reference.Command `cmd:"" hidden:"" help:"Print docs/reference/settings.md."`
 
 	Demo  demo.Command `cmd:"" help:"Tell a short story on a throwaway stack, and check it."`
-	Dev   run.Dev      `cmd:"" help:"Run every service with its own PostgreSQL, Redis and Temporal."`
-	Serve run.Serve    `cmd:"" help:"Run services against existing servers."`
+	Dev   run.Dev      `cmd:"" setting:"" help:"Run every service with its own PostgreSQL, Redis and Temporal."`
+	Serve run.Serve    `cmd:"" setting:"" help:"Run services against existing servers."`
 	Token struct {
 		Keygen operator.Keygen      `cmd:"" help:"Make the keys that sign and verify tokens."`
 		Create operator.CreateToken `cmd:"" help:"Print a token with a role and a scope."`
@@ -58,7 +58,7 @@ type commands struct {
 	} `cmd:"" help:"Evaluate the anomaly model."`
 	Audit operator.Audit `cmd:"" help:"Rebuild every balance, and fail on any difference."`
 
-	Health  operator.Health `cmd:"" help:"Fail unless a server is ready for calls."`
+	Health  operator.Health `cmd:"" setting:"" help:"Fail unless a server is ready for calls."`
 	Version printVersion    `cmd:"" help:"Print the version."`
 }
 
@@ -71,6 +71,7 @@ func main() {
 		kong.Name("tallyport"),
 		kong.Description("One pool of stock, kept right across marketplaces and warehouses."),
 		kong.DefaultEnvars("TALLYPORT"),
+		kong.PostBuild(keepSettingsVariables),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	if err := command.Run(); err != nil {

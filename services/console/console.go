@@ -16,7 +16,7 @@ import (
 // Config holds the service's settings.
 type Config struct {
 	Listen     string `name:"console-listen" placeholder:"ADDR" help:"Address for the console's pages. By default 'serve console' has 127.0.0.1:7080, 'dev' a free port, and 'serve all' none."`
-	TemporalUI string `name:"temporal-ui" placeholder:"URL" help:"Your namespace in the Temporal UI, such as http://localhost:8233/namespaces/default, for links to workflows."`
+	TemporalUI string `name:"temporal-ui-url" placeholder:"URL" help:"Your namespace in the Temporal UI, such as http://localhost:8233/namespaces/default, for links to workflows."`
 	// Listening, if set, is told where the console is.
 	Listening func(url string) `kong:"-"`
 }

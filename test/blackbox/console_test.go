@@ -82,7 +82,7 @@ func (r reply) form(action string) (fields url.Values) {
 // guardedConsole is every service, and the console's address.
 func guardedConsole(t *testing.T) (*guarded, string) {
 	address := keptAddress(t)
-	return newGuarded(t, "all", "--console-listen", address, "--temporal-ui", "http://127.0.0.1:1/namespaces/default"), "https://" + address
+	return newGuarded(t, "all", "--console-listen", address, "--temporal-ui-url", "http://127.0.0.1:1/namespaces/default"), "https://" + address
 }
 
 func TestTheConsoleObeysTokensAndOnlyItsOwnForms(t *testing.T) {
@@ -129,7 +129,7 @@ func TestTheConsoleObeysTokensAndOnlyItsOwnForms(t *testing.T) {
 	ok(t, admin.on(&inv.Channel{Id: g.deployment.Name}).reserve("x", lines{"MUG": 9}, confirmed, func(r *inv.ReserveRequest) { r.AcceptShortfall = true }))
 	var approval url.Values
 	eventually(t, "a ticket that has settled is approved", func() bool {
-		page := operator.get("/tickets/one?id=1")
+		page := operator.get("/tickets/ticket?id=1")
 		if approval = page.form("/tickets/decide"); !strings.Contains(page.body, "Needs approval") {
 			return false
 		}
@@ -191,7 +191,7 @@ func TestTheConsoleShowsWhatIsUpAndUsersTextAsText(t *testing.T) {
 	see("/stock/sku?sku="+url.QueryEscape(hostile), html.EscapeString(hostile), "Transfer is not answering.", "Free → Reserved")
 	found := user.get("/orders?id=" + url.QueryEscape(hostile))
 	see(found.location, "Held", html.EscapeString(hostile), "Dispatch is not answering.")
-	for _, page := range []string{"/transfers", "/transfers/one?id=t", "/tickets", "/tickets/one?id=1", "/dispatch", "/dispatch/task?site=s&id=t"} {
+	for _, page := range []string{"/transfers", "/transfers/transfer?id=t", "/tickets", "/tickets/ticket?id=1", "/dispatch", "/dispatch/task?site=s&id=t"} {
 		see(page, "is not answering.")
 	}
 	retry := user.send(http.MethodPost, "/tickets/decide", url.Values{"decision": {"approve"}, "id": {"1"}, "request": {"r"}, "note": {hostile}})

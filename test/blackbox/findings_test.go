@@ -69,7 +69,7 @@ func TestAContradictionIsAFindingAtOnceAndOnlyOnce(t *testing.T) {
 	equal(t, "resolved", b.findings(rec.FindingState_FINDING_STATE_RESOLVED), "AMOUNT_MISMATCH short")
 	equal(t, "dismissed", b.findings(rec.FindingState_FINDING_STATE_DISMISSED), "QUANTITY_MISMATCH units")
 	stream := must(b.WatchEvents(t.Context(), &rec.WatchEventsRequest{AfterSequence: 4}))(t)
-	equal(t, "last event", must(stream.Recv())(t).GetEvent().GetFinding().GetState(), rec.FindingState_FINDING_STATE_RESOLVED)
+	equal(t, "last event", must(stream.Recv())(t).GetEvent().GetFindingChanged().GetState(), rec.FindingState_FINDING_STATE_RESOLVED)
 }
 
 func TestAnAbsenceWaitsForTheWatermarkAndALateEventEndsIt(t *testing.T) {

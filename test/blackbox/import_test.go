@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/test/internal/retail"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
@@ -135,6 +136,31 @@ func TestANightlyFileIsRolledForward(t *testing.T) {
 	equal(t, "head after the second run", s.head(), head)
 	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "4/0/4", "GONE@east": "0/0/0", "GONE@west": "3/0/3"})
 	s.importStock(text, "--as-of", "2020-01-01T00:00:00Z").failed(t, "line 2: MUG in east has a later count")
+}
+
+func TestAFullCountRunAgainKeepsWhatHasArrivedSince(t *testing.T) {
+	s := newShop(t, stock{"MUG": 8, "GONE": 3})
+	path := file(t, "warehouse,sku,quantity\neast,MUG,7\n")
+	s.run("stock", "import", path, "--full").succeeded(t)
+	for _, sku := range []string{"GONE", "NEW"} {
+		must(s.AdjustStock(s.ctx, &inv.AdjustStockRequest{RequestId: "arrival", WarehouseId: "east", Sku: sku, Delta: 5}))(t)
+	}
+
+	for range 2 {
+		s.run("stock", "import", path, "--full").succeeded(t)
+
+		equal(t, "stock", s.listed(), map[string]string{"MUG@east": "7/0/7", "GONE@east": "5/0/5", "NEW@east": "5/0/5"})
+	}
+}
+
+func TestAVariableDoesNotChooseWhatARunDoes(t *testing.T) {
+	s := newShop(t, stock{"MUG": 8, "CUP": 3})
+	path := file(t, "warehouse,sku,quantity\neast,MUG,7\n")
+
+	runProgram(t, "env", "TALLYPORT_FULL=true", "TALLYPORT_ADDRESS="+s.node.address, "TALLYPORT_SKU_MAPPING_ADDRESS="+s.mapping.address,
+		must(buildBinary())(t), "stock", "import", path).succeeded(t)
+
+	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "7/0/7", "CUP@east": "3/0/3"})
 }
 
 func TestAStockFileWithABadRowAppliesNothing(t *testing.T) {

@@ -176,7 +176,7 @@ func (m *market) goLive(options ...func(*chn.Connection)) {
 	m.dryRun(options...)
 	m.setMode(chn.Mode_MODE_LIVE)
 	m.awaitStatus("it is in step", func(s *chn.ChannelStatus) bool {
-		return s.GetOrderImportLag() != nil && s.GetListings() > 0 && s.GetBacklog() == 0
+		return s.GetOrderLag() != nil && s.GetListings() > 0 && s.GetBacklog() == 0
 	})
 }
 
@@ -199,7 +199,7 @@ func (h *hub) awaitOrders() {
 	h.t.Helper()
 	start := time.Now()
 	h.awaitStatus("orders are in", func(s *chn.ChannelStatus) bool {
-		return s.GetOrderImportLag() != nil && s.GetOrderImportLag().AsDuration() < time.Since(start)-time.Second/10
+		return s.GetOrderLag() != nil && s.GetOrderLag().AsDuration() < time.Since(start)-time.Second/10
 	})
 }
 

@@ -93,7 +93,7 @@ func TestAScanThatDiffersStandsOnlyAsACorrection(t *testing.T) {
 	equal(t, "repeated", again.GetRepeated(), 2)
 	correction := v.scans(lines{"1/MUG": 9, "9/STRAY": 0})
 	correction.Replace = true
-	equal(t, "scans", must(v.RecordScans(v.ctx, correction))(t).GetTransfer().GetScans(), 2)
+	equal(t, "scans", must(v.RecordScans(v.ctx, correction))(t).GetTransfer().GetScanCount(), 2)
 
 	wantReason(t, v.recall(), "ILLEGAL_TRANSITION")
 	ok(t, v.tally())

@@ -149,7 +149,7 @@ func TestAStepWithoutItsEvidenceMovesNothing(t *testing.T) {
 	loaded := v.story().GetTimeline()[7]
 	equal(t, "who and what", []string{loaded.GetCaller(), loaded.GetNote()}, []string{"test", "container CSQU3054383 sealed S1"})
 	equal(t, "when it happened", loaded.GetOccurredAt(), yesterday)
-	equal(t, "reported later", loaded.GetReportTime().AsTime().Sub(yesterday.AsTime()) > 23*time.Hour, true)
+	equal(t, "reported later", loaded.GetRecordTime().AsTime().Sub(yesterday.AsTime()) > 23*time.Hour, true)
 }
 
 func TestEachModeNeedsItsOwnDocumentAndADomesticMoveNoCustoms(t *testing.T) {
@@ -269,7 +269,7 @@ func TestGoodsInTransitAreAddedUpWithTheirValue(t *testing.T) {
 	for token, first := "", true; first || token != ""; first = false {
 		report := must(v.ListGoodsInTransit(v.ctx, &tr.ListGoodsInTransitRequest{PageSize: 1, PageToken: token}))(t)
 		g := report.GetGoods()[0]
-		rows = append(rows, fmt.Sprint(g.GetPool(), " ", g.GetQuantity(), " ", g.GetSku(), " ", g.GetDeclaredValue().GetAmount(), g.GetDeclaredValue().GetCurrency(), " ", len(report.GetTotalValues())))
+		rows = append(rows, fmt.Sprint(g.GetPool(), " ", g.GetQuantity(), " ", g.GetSku(), " ", g.GetTotalValue().GetAmount(), g.GetTotalValue().GetCurrency(), " ", len(report.GetTotalValues())))
 		token = report.GetNextPageToken()
 	}
 	equal(t, "rows", rows, []string{"POOL_IN_TRANSIT 15 MUG 2000USD 2", "POOL_RETURNING 2 CUP 1800JPY 0", "POOL_RETURNING 1 MUG 0 0"})

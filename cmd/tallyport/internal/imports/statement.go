@@ -27,13 +27,18 @@ type Statement struct {
 }
 
 type statementSummary struct {
-	Lines       int   `json:"lines"`
-	SkippedRows int   `json:"skippedRows"`
-	Differences int32 `json:"differences"`
+	Lines       int `json:"lines"`
+	SkippedRows int `json:"skippedRows"`
+	// Differences is nil for a dry run, which does not ask.
+	Differences *int32 `json:"differences,omitzero"`
 }
 
 func (s statementSummary) String() string {
-	return fmt.Sprintf("Refunds and coupons: %d. Other rows: %d. Differences over all statements: %d.", s.Lines, s.SkippedRows, s.Differences)
+	text := fmt.Sprintf("Refunds and coupons: %d. Other rows: %d.", s.Lines, s.SkippedRows)
+	if s.Differences != nil {
+		text += fmt.Sprintf(" Differences over all statements: %d.", *s.Differences)
+	}
+	return text
 }
 
 func (s *Statement) Run(ctx context.Context) error {
@@ -87,12 +92,12 @@ func (s *Statement) Run(ctx context.Context) error {
 	return s.summarise(r, summary)
 }
 
-func (s *Statement) store(ctx context.Context, request *reconciliationv1.SetStatementRequest) (differences int32, err error) {
+func (s *Statement) store(ctx context.Context, request *reconciliationv1.SetStatementRequest) (differences *int32, err error) {
 	c, err := s.Connect()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	defer c.Close()
 	stored, err := c.Reconciliation.SetStatement(ctx, request)
-	return stored.GetDifferences(), err
+	return new(stored.GetDifferenceCount()), err
 }

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -64,6 +65,8 @@ type stockRun struct {
 	*report
 	summary   stockSummary
 	countedAt time.Time
+	// firstRun is when an earlier run counted this file, if one did.
+	firstRun time.Time
 	// warehouses has every warehouse there is, and whether the file names it.
 	warehouses map[string]bool
 	// onlyLocation is the one that --warehouse stands for.
@@ -211,11 +214,23 @@ func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
 		return err
 	}
 	r.begin("Counting", len(r.counts))
-	for counts := range slices.Chunk(r.counts, batchSize) {
+	listed := slices.DeleteFunc(slices.Clone(r.counts), func(c count) bool { return c.line == 0 })
+	if err := r.send(ctx, c, listed, id, r.countedAt); err != nil {
+		return err
+	}
+	omitted := r.counts[len(listed):]
+	if r.countedAt.IsZero() && !r.firstRun.IsZero() { // what has arrived since then is not the file's to zero
+		return r.send(ctx, c, omitted, id+"-again", r.firstRun)
+	}
+	return r.send(ctx, c, omitted, id, r.countedAt)
+}
+
+func (r *stockRun) send(ctx context.Context, c *client.Client, all []count, id string, at time.Time) error {
+	for counts := range slices.Chunk(all, batchSize) {
 		batch := new(inventoryv1.BatchCountStockRequest)
 		for _, count := range counts {
 			batch.Requests = append(batch.Requests, &inventoryv1.CountStockRequest{
-				RequestId: id, WarehouseId: count.warehouse, Sku: string(count.master), Counted: &count.quantity, CountedAt: stamp.Proto(r.countedAt),
+				RequestId: id, WarehouseId: count.warehouse, Sku: string(count.master), Counted: &count.quantity, CountedAt: stamp.Proto(at),
 			})
 		}
 		response, err := c.Inventory.BatchCountStock(ctx, batch)
@@ -231,6 +246,7 @@ func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
 				return err
 			case result.GetResponse().GetReplayed():
 				r.summary.Replayed++
+				r.firstRun = cmp.Or(r.firstRun, stamp.Time(result.GetResponse().GetStock().GetCountedAt()))
 			default:
 				r.tally(counts[i])
 			}

@@ -56,7 +56,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 			lastError = fmt.Sprintf("%s ago, %s", time.Since(status.GetLastErrorTime().AsTime()).Round(time.Second), status.GetLastError())
 		}
 		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
-			status.GetDriftedListings(), seconds(status.GetOrderImportLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())), lastError)
+			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())), lastError)
 	}
 	return out.Flush()
 }
@@ -73,7 +73,7 @@ func seconds(d *durationpb.Duration) string {
 // ChannelFigures prints one line for each listing and location.
 type ChannelFigures struct {
 	Remote  `embed:""`
-	Channel string `arg:""`
+	Channel string `arg:"" help:"The channel's id."`
 	Unsent  bool   `help:"Only those that the platform has not been told. In a dry run, what would be sent."`
 	Failing bool   `help:"Only those whose last attempt failed."`
 	Drifted bool   `help:"Only those corrected since the last check for drift began."`

@@ -23,12 +23,12 @@ const PageSize = 1000
 
 // Remote holds the flags that say where Tallyport runs, and who calls it.
 type Remote struct {
-	Address string `default:"127.0.0.1:7070" placeholder:"ADDR" help:"Where Tallyport listens (${default})."`
-	Token   string `placeholder:"JWT" help:"Your token. Give it in the variable, which other users cannot see."`
-	TLS     bool   `name:"tls" help:"Connect with TLS. The next two flags imply it."`
-	TLSCA   string `name:"tls-ca" placeholder:"FILE" help:"Trust these authorities, and not the system's."`
-	TLSCert string `name:"tls-cert" and:"tls" placeholder:"FILE" help:"Your client certificate."`
-	TLSKey  string `name:"tls-key" and:"tls" placeholder:"FILE" help:"Its private key."`
+	Address string `default:"127.0.0.1:7070" placeholder:"ADDR" setting:"" help:"Where Tallyport listens (${default})."`
+	Token   string `placeholder:"JWT" setting:"" help:"Your token. Give it in the variable, which other users cannot see."`
+	TLS     bool   `name:"tls" setting:"" help:"Connect with TLS. The next two flags imply it."`
+	TLSCA   string `name:"tls-ca" placeholder:"FILE" setting:"" help:"Trust these authorities, and not the system's."`
+	TLSCert string `name:"tls-cert" and:"tls" placeholder:"FILE" setting:"" help:"Your client certificate."`
+	TLSKey  string `name:"tls-key" and:"tls" placeholder:"FILE" setting:"" help:"Its private key."`
 }
 
 // Connect returns a client. Where there are no tokens, its calls are recorded as the command line's.
@@ -53,7 +53,7 @@ func (r Remote) connect(at client.Addresses) (*client.Client, error) {
 // Remotes is Remote for a command that also needs SKU mapping.
 type Remotes struct {
 	Remote            `embed:""`
-	SKUMappingAddress string `name:"sku-mapping-address" placeholder:"ADDR" help:"Where SKU mapping listens, if not at --address."`
+	SKUMappingAddress string `name:"sku-mapping-address" placeholder:"ADDR" setting:"" help:"Where SKU mapping listens, if not at --address."`
 }
 
 // Connect returns a client that reaches each service where it runs.

@@ -50,13 +50,13 @@ func writeFile(path string, flag int, mode fs.FileMode, text []byte) error {
 // are other commands' settings.
 type CreateToken struct {
 	Key        string        `default:"token.key" type:"path" placeholder:"FILE" help:"The private key from 'token keygen' (${default})."`
-	Subject    string        `required:"" env:"-" placeholder:"NAME" help:"Who it is for, as ledgers and timelines will show."`
-	Role       access.Role   `required:"" env:"-" enum:"viewer,order-platform,warehouse,rider,operator,admin,service" placeholder:"ROLE" help:"One of ${enum}."`
-	Channels   []string      `name:"channel" env:"-" sep:"none" placeholder:"ID" help:"Limit it to this channel. Repeat for more."`
-	Warehouses []string      `name:"warehouse" env:"-" sep:"none" placeholder:"ID" help:"Limit it to this warehouse. Repeat for more."`
-	Sites      []string      `name:"site" env:"-" sep:"none" placeholder:"ID" help:"Limit it to this dispatch site."`
-	Riders     []string      `name:"rider" env:"-" sep:"none" placeholder:"ID" help:"The rider that it is for, with --site."`
-	TTL        time.Duration `name:"ttl" env:"-" default:"24h" help:"How long it lasts."`
+	Subject    string        `required:"" placeholder:"NAME" help:"Who it is for, as ledgers and timelines will show."`
+	Role       access.Role   `required:"" enum:"viewer,order-platform,warehouse,rider,operator,admin,service" placeholder:"ROLE" help:"One of ${enum}."`
+	Channels   []string      `name:"channel" sep:"none" placeholder:"ID" help:"Limit it to this channel. Repeat for more."`
+	Warehouses []string      `name:"warehouse" sep:"none" placeholder:"ID" help:"Limit it to this warehouse. Repeat for more."`
+	Sites      []string      `name:"site" sep:"none" placeholder:"ID" help:"Limit it to this dispatch site."`
+	Riders     []string      `name:"rider" sep:"none" placeholder:"ID" help:"The rider that it is for, with --site."`
+	TTL        time.Duration `name:"ttl" default:"24h" help:"How long it lasts."`
 }
 
 func (c CreateToken) Run() error {

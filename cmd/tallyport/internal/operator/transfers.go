@@ -146,7 +146,7 @@ func (s *ShowTransfer) Run(ctx context.Context) error {
 		if e.GetRefusal() != nil {
 			note = "REFUSED: " + e.GetRefusal().GetMessage()
 		}
-		out.row(when(e.GetOccurredAt()), when(e.GetReportTime()), e.GetCaller(), steps.Name(e.GetStep()), note)
+		out.row(when(e.GetOccurredAt()), when(e.GetRecordTime()), e.GetCaller(), steps.Name(e.GetStep()), note)
 	}
 	return out.Flush()
 }
@@ -195,7 +195,7 @@ func (g *GoodsInTransit) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		out.row(pools.Name(goods.GetPool()), goods.GetOriginWarehouseId(), goods.GetDestinationWarehouseId(), goods.GetSku(), goods.GetQuantity(), worth(goods.GetDeclaredValue()))
+		out.row(pools.Name(goods.GetPool()), goods.GetOriginWarehouseId(), goods.GetDestinationWarehouseId(), goods.GetSku(), goods.GetQuantity(), worth(goods.GetTotalValue()))
 	}
 	for _, total := range totals {
 		out.row("total", "", "", "", "", worth(total))

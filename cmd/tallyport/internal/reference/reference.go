@@ -13,7 +13,7 @@ import (
 const preface = `<!-- Made by make generate from the command line's model. Do not edit. -->
 # Commands and settings
 
-A flag overrides its variable. Flags that several commands take are listed once, under
+A flag overrides its variable. Those that say what one run does have none. Flags that several commands take are listed once, under
 [Shared flags](#shared-flags).
 `
 
@@ -106,9 +106,8 @@ func row(flag *kong.Flag) string {
 	if flag.Required {
 		otherwise = "Required"
 	}
-	variables := slices.DeleteFunc(slices.Clone(flag.Envs), func(name string) bool { return name == "-" })
 	help := strings.NewReplacer(" ("+flag.Default+")", "", "|", `\|`).Replace(flag.Help)
-	return fmt.Sprintf("| %s | %s | %s | %s |\n", code(usage), code(strings.Join(variables, ", ")), otherwise, help)
+	return fmt.Sprintf("| %s | %s | %s | %s |\n", code(usage), code(strings.Join(flag.Envs, ", ")), otherwise, help)
 }
 
 func code(text string) string {

@@ -87,7 +87,8 @@ type Connection struct {
 	ChannelId string `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	// A dry run by default. A new connection cannot be live.
 	Mode Mode `protobuf:"varint,2,opt,name=mode,proto3,enum=tallyport.channelsync.v1.Mode" json:"mode,omitempty"`
-	// One is needed, and a connection keeps its kind.
+	// One is needed, and a connection keeps its kind. Every URL in it is https, or http on loopback, with
+	// no user name or password.
 	//
 	// Types that are valid to be assigned to Platform:
 	//

@@ -266,11 +266,11 @@ func (x *ListOrdersRequest) GetWaitingOnly() bool {
 
 type ListOrdersResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// By id. An order is kept for 180 days after its last change, and for as long as it waits.
+	// By id. An order is kept for 180 days after its last change, and for as long as it is being tried.
 	Orders []*Order `protobuf:"bytes,1,rep,name=orders,proto3" json:"orders,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The last event that this page reflects. Watch from the first page's to miss no change.
+	// The last event that this page reflects. Not every change to this list is an event.
 	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

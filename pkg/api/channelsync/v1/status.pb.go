@@ -96,8 +96,8 @@ type ChannelStatus struct {
 	FailingListings int64 `protobuf:"varint,6,opt,name=failing_listings,json=failingListings,proto3" json:"failing_listings,omitempty"`
 	// How long ago the moment is up to which orders are in. Unset before the first import has
 	// finished, and for an own shop.
-	OrderImportLag *durationpb.Duration `protobuf:"bytes,7,opt,name=order_import_lag,json=orderImportLag,proto3" json:"order_import_lag,omitempty"`
-	WaitingOrders  int64                `protobuf:"varint,8,opt,name=waiting_orders,json=waitingOrders,proto3" json:"waiting_orders,omitempty"`
+	OrderLag      *durationpb.Duration `protobuf:"bytes,7,opt,name=order_lag,json=orderLag,proto3" json:"order_lag,omitempty"`
+	WaitingOrders int64                `protobuf:"varint,8,opt,name=waiting_orders,json=waitingOrders,proto3" json:"waiting_orders,omitempty"`
 	// The last failure that was not about one listing or order. It stays after a recovery.
 	LastError     string                 `protobuf:"bytes,9,opt,name=last_error,json=lastError,proto3" json:"last_error,omitempty"`
 	LastErrorTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=last_error_time,json=lastErrorTime,proto3" json:"last_error_time,omitempty"`
@@ -183,9 +183,9 @@ func (x *ChannelStatus) GetFailingListings() int64 {
 	return 0
 }
 
-func (x *ChannelStatus) GetOrderImportLag() *durationpb.Duration {
+func (x *ChannelStatus) GetOrderLag() *durationpb.Duration {
 	if x != nil {
-		return x.OrderImportLag
+		return x.OrderLag
 	}
 	return nil
 }
@@ -660,7 +660,7 @@ type ListFiguresResponse struct {
 	Listings []*ListingFigures `protobuf:"bytes,1,rep,name=listings,proto3" json:"listings,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The last event that this page reflects. Watch from the first page's to miss no change.
+	// The last event that this page reflects. Not every change to this list is an event.
 	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -721,7 +721,7 @@ var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdc\x05\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xcf\x05\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x122\n" +
@@ -729,8 +729,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\blistings\x18\x03 \x01(\x03R\blistings\x12\x18\n" +
 	"\abacklog\x18\x04 \x01(\x03R\abacklog\x12E\n" +
 	"\x11oldest_unsent_age\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x0foldestUnsentAge\x12)\n" +
-	"\x10failing_listings\x18\x06 \x01(\x03R\x0ffailingListings\x12C\n" +
-	"\x10order_import_lag\x18\a \x01(\v2\x19.google.protobuf.DurationR\x0eorderImportLag\x12%\n" +
+	"\x10failing_listings\x18\x06 \x01(\x03R\x0ffailingListings\x126\n" +
+	"\torder_lag\x18\a \x01(\v2\x19.google.protobuf.DurationR\borderLag\x12%\n" +
 	"\x0ewaiting_orders\x18\b \x01(\x03R\rwaitingOrders\x12\x1d\n" +
 	"\n" +
 	"last_error\x18\t \x01(\tR\tlastError\x12B\n" +
@@ -820,7 +820,7 @@ var file_tallyport_channelsync_v1_status_proto_goTypes = []any{
 var file_tallyport_channelsync_v1_status_proto_depIdxs = []int32{
 	10, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
 	11, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
-	11, // 2: tallyport.channelsync.v1.ChannelStatus.order_import_lag:type_name -> google.protobuf.Duration
+	11, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
 	12, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
 	0,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
 	12, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp

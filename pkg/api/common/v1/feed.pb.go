@@ -22,7 +22,8 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Sent when a watcher has caught up, and each second while the feed stays idle.
+// Sent when a watcher has caught up, and then while the stream stays idle: each second, or every
+// 15 s on a rider's stream.
 type Heartbeat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The last event committed. The stream has delivered everything up to it.

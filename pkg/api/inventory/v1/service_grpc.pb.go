@@ -67,7 +67,8 @@ const (
 // concurrently, and takes effect once: by its natural key, or by its request_id. The same
 // request_id with other fields fails with REQUEST_ID_REUSED. A refusal is not remembered, so the
 // same request may succeed later. After 30 days a repeat gets the current state in place of the
-// first result. An unknown warehouse, channel or reservation is NOT_FOUND.
+// first result. SetChannel has no such key: the last call to arrive wins. An unknown warehouse,
+// channel or reservation is NOT_FOUND.
 type InventoryServiceClient interface {
 	// Creating the same warehouse again succeeds; a different one under its id is ALREADY_EXISTS.
 	CreateWarehouse(ctx context.Context, in *CreateWarehouseRequest, opts ...grpc.CallOption) (*CreateWarehouseResponse, error)
@@ -93,7 +94,8 @@ type InventoryServiceClient interface {
 	ListStock(ctx context.Context, in *ListStockRequest, opts ...grpc.CallOption) (*ListStockResponse, error)
 	// Says how many of each listing or master SKU a channel may offer.
 	GetAvailability(ctx context.Context, in *GetAvailabilityRequest, opts ...grpc.CallOption) (*GetAvailabilityResponse, error)
-	// Holds stock for an order, or fails with INSUFFICIENT_STOCK or LISTING_NOT_MAPPED.
+	// Holds stock for an order, or fails with LISTING_NOT_MAPPED or, without accept_shortfall,
+	// INSUFFICIENT_STOCK.
 	//
 	// A repeat is compared with the lines first sent, whatever was amended or remapped since. Equal
 	// lines replay (and confirm, with confirmed); others fail with ORDER_CONFLICT. A released
@@ -543,7 +545,8 @@ func (c *inventoryServiceClient) GetTrafficStats(ctx context.Context, in *GetTra
 // concurrently, and takes effect once: by its natural key, or by its request_id. The same
 // request_id with other fields fails with REQUEST_ID_REUSED. A refusal is not remembered, so the
 // same request may succeed later. After 30 days a repeat gets the current state in place of the
-// first result. An unknown warehouse, channel or reservation is NOT_FOUND.
+// first result. SetChannel has no such key: the last call to arrive wins. An unknown warehouse,
+// channel or reservation is NOT_FOUND.
 type InventoryServiceServer interface {
 	// Creating the same warehouse again succeeds; a different one under its id is ALREADY_EXISTS.
 	CreateWarehouse(context.Context, *CreateWarehouseRequest) (*CreateWarehouseResponse, error)
@@ -569,7 +572,8 @@ type InventoryServiceServer interface {
 	ListStock(context.Context, *ListStockRequest) (*ListStockResponse, error)
 	// Says how many of each listing or master SKU a channel may offer.
 	GetAvailability(context.Context, *GetAvailabilityRequest) (*GetAvailabilityResponse, error)
-	// Holds stock for an order, or fails with INSUFFICIENT_STOCK or LISTING_NOT_MAPPED.
+	// Holds stock for an order, or fails with LISTING_NOT_MAPPED or, without accept_shortfall,
+	// INSUFFICIENT_STOCK.
 	//
 	// A repeat is compared with the lines first sent, whatever was amended or remapped since. Equal
 	// lines replay (and confirm, with confirmed); others fail with ORDER_CONFLICT. A released

@@ -34,8 +34,8 @@ type Event struct {
 	//
 	// Types that are valid to be assigned to Payload:
 	//
-	//	*Event_Finding
-	//	*Event_Ticket
+	//	*Event_FindingChanged
+	//	*Event_TicketChanged
 	Payload       isEvent_Payload `protobuf_oneof:"payload"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -92,19 +92,19 @@ func (x *Event) GetPayload() isEvent_Payload {
 	return nil
 }
 
-func (x *Event) GetFinding() *Finding {
+func (x *Event) GetFindingChanged() *Finding {
 	if x != nil {
-		if x, ok := x.Payload.(*Event_Finding); ok {
-			return x.Finding
+		if x, ok := x.Payload.(*Event_FindingChanged); ok {
+			return x.FindingChanged
 		}
 	}
 	return nil
 }
 
-func (x *Event) GetTicket() *Ticket {
+func (x *Event) GetTicketChanged() *Ticket {
 	if x != nil {
-		if x, ok := x.Payload.(*Event_Ticket); ok {
-			return x.Ticket
+		if x, ok := x.Payload.(*Event_TicketChanged); ok {
+			return x.TicketChanged
 		}
 	}
 	return nil
@@ -114,17 +114,17 @@ type isEvent_Payload interface {
 	isEvent_Payload()
 }
 
-type Event_Finding struct {
-	Finding *Finding `protobuf:"bytes,3,opt,name=finding,proto3,oneof"`
+type Event_FindingChanged struct {
+	FindingChanged *Finding `protobuf:"bytes,3,opt,name=finding_changed,json=findingChanged,proto3,oneof"`
 }
 
-type Event_Ticket struct {
-	Ticket *Ticket `protobuf:"bytes,4,opt,name=ticket,proto3,oneof"`
+type Event_TicketChanged struct {
+	TicketChanged *Ticket `protobuf:"bytes,4,opt,name=ticket_changed,json=ticketChanged,proto3,oneof"`
 }
 
-func (*Event_Finding) isEvent_Payload() {}
+func (*Event_FindingChanged) isEvent_Payload() {}
 
-func (*Event_Ticket) isEvent_Payload() {}
+func (*Event_TicketChanged) isEvent_Payload() {}
 
 type WatchEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -257,12 +257,12 @@ var File_tallyport_reconciliation_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"'tallyport/reconciliation/v1/event.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a(tallyport/reconciliation/v1/ticket.proto\"\xdf\x01\n" +
+	"'tallyport/reconciliation/v1/event.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a(tallyport/reconciliation/v1/ticket.proto\"\xfd\x01\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
-	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12@\n" +
-	"\afinding\x18\x03 \x01(\v2$.tallyport.reconciliation.v1.FindingH\x00R\afinding\x12=\n" +
-	"\x06ticket\x18\x04 \x01(\v2#.tallyport.reconciliation.v1.TicketH\x00R\x06ticketB\t\n" +
+	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12O\n" +
+	"\x0ffinding_changed\x18\x03 \x01(\v2$.tallyport.reconciliation.v1.FindingH\x00R\x0efindingChanged\x12L\n" +
+	"\x0eticket_changed\x18\x04 \x01(\v2#.tallyport.reconciliation.v1.TicketH\x00R\rticketChangedB\t\n" +
 	"\apayload\"D\n" +
 	"\x12WatchEventsRequest\x12.\n" +
 	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\"\x9c\x01\n" +
@@ -295,8 +295,8 @@ var file_tallyport_reconciliation_v1_event_proto_goTypes = []any{
 }
 var file_tallyport_reconciliation_v1_event_proto_depIdxs = []int32{
 	3, // 0: tallyport.reconciliation.v1.Event.time:type_name -> google.protobuf.Timestamp
-	4, // 1: tallyport.reconciliation.v1.Event.finding:type_name -> tallyport.reconciliation.v1.Finding
-	5, // 2: tallyport.reconciliation.v1.Event.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	4, // 1: tallyport.reconciliation.v1.Event.finding_changed:type_name -> tallyport.reconciliation.v1.Finding
+	5, // 2: tallyport.reconciliation.v1.Event.ticket_changed:type_name -> tallyport.reconciliation.v1.Ticket
 	0, // 3: tallyport.reconciliation.v1.WatchEventsResponse.event:type_name -> tallyport.reconciliation.v1.Event
 	6, // 4: tallyport.reconciliation.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
 	5, // [5:5] is the sub-list for method output_type
@@ -314,8 +314,8 @@ func file_tallyport_reconciliation_v1_event_proto_init() {
 	file_tallyport_reconciliation_v1_finding_proto_init()
 	file_tallyport_reconciliation_v1_ticket_proto_init()
 	file_tallyport_reconciliation_v1_event_proto_msgTypes[0].OneofWrappers = []any{
-		(*Event_Finding)(nil),
-		(*Event_Ticket)(nil),
+		(*Event_FindingChanged)(nil),
+		(*Event_TicketChanged)(nil),
 	}
 	file_tallyport_reconciliation_v1_event_proto_msgTypes[2].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),

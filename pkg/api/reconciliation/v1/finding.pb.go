@@ -800,10 +800,10 @@ func (x *SetStatementRequest) GetLines() []*StatementLine {
 
 type SetStatementResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// How many orders differ, over all statements.
-	Differences   int32 `protobuf:"varint,1,opt,name=differences,proto3" json:"differences,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// How many refunds and coupons differ, over all statements.
+	DifferenceCount int32 `protobuf:"varint,1,opt,name=difference_count,json=differenceCount,proto3" json:"difference_count,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *SetStatementResponse) Reset() {
@@ -836,9 +836,9 @@ func (*SetStatementResponse) Descriptor() ([]byte, []int) {
 	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{9}
 }
 
-func (x *SetStatementResponse) GetDifferences() int32 {
+func (x *SetStatementResponse) GetDifferenceCount() int32 {
 	if x != nil {
-		return x.Differences
+		return x.DifferenceCount
 	}
 	return 0
 }
@@ -902,9 +902,9 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"start_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\tstartTime\x12=\n" +
 	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\aendTime\x12L\n" +
 	"\x05lines\x18\x04 \x03(\v2*.tallyport.reconciliation.v1.StatementLineB\n" +
-	"\xbaH\a\x92\x01\x04\x10І\x03R\x05lines\"8\n" +
-	"\x14SetStatementResponse\x12 \n" +
-	"\vdifferences\x18\x01 \x01(\x05R\vdifferences*\xdd\x06\n" +
+	"\xbaH\a\x92\x01\x04\x10І\x03R\x05lines\"A\n" +
+	"\x14SetStatementResponse\x12)\n" +
+	"\x10difference_count\x18\x01 \x01(\x05R\x0fdifferenceCount*\xdd\x06\n" +
 	"\vFindingKind\x12\x1c\n" +
 	"\x18FINDING_KIND_UNSPECIFIED\x10\x00\x12*\n" +
 	"&FINDING_KIND_ORDER_WITHOUT_RESERVATION\x10\x01\x12*\n" +

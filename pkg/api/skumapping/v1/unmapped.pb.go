@@ -265,7 +265,7 @@ type ListUnmappedListingsResponse struct {
 	UnmappedListings []*UnmappedListing `protobuf:"bytes,1,rep,name=unmapped_listings,json=unmappedListings,proto3" json:"unmapped_listings,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The last event that this page reflects. Watch from the first page's to miss no change.
+	// The last event that this page reflects. Not every change to this list is an event.
 	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -460,7 +460,7 @@ type ListCartonDiscrepanciesResponse struct {
 	Discrepancies []*CartonDiscrepancy `protobuf:"bytes,1,rep,name=discrepancies,proto3" json:"discrepancies,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The last event that this page reflects. Watch from the first page's to miss no change.
+	// The last event that this page reflects. Not every change to this list is an event.
 	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -768,8 +768,8 @@ type GoodsInTransit struct {
 	DestinationWarehouseId string                 `protobuf:"bytes,3,opt,name=destination_warehouse_id,json=destinationWarehouseId,proto3" json:"destination_warehouse_id,omitempty"`
 	Sku                    string                 `protobuf:"bytes,4,opt,name=sku,proto3" json:"sku,omitempty"`
 	Quantity               int64                  `protobuf:"varint,5,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// Of all these units. Unset if none was declared.
-	DeclaredValue *v1.Money `protobuf:"bytes,6,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
+	// The declared value of all these units. Unset if none was declared.
+	TotalValue    *v1.Money `protobuf:"bytes,6,opt,name=total_value,json=totalValue,proto3" json:"total_value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -839,9 +839,9 @@ func (x *GoodsInTransit) GetQuantity() int64 {
 	return 0
 }
 
-func (x *GoodsInTransit) GetDeclaredValue() *v1.Money {
+func (x *GoodsInTransit) GetTotalValue() *v1.Money {
 	if x != nil {
-		return x.DeclaredValue
+		return x.TotalValue
 	}
 	return nil
 }
@@ -907,14 +907,15 @@ const file_tallyport_transfer_v1_reports_proto_rawDesc = "" +
 	"\x05goods\x18\x01 \x03(\v2%.tallyport.transfer.v1.GoodsInTransitR\x05goods\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x12=\n" +
-	"\ftotal_values\x18\x04 \x03(\v2\x1a.tallyport.common.v1.MoneyR\vtotalValues\"\x9c\x02\n" +
+	"\ftotal_values\x18\x04 \x03(\v2\x1a.tallyport.common.v1.MoneyR\vtotalValues\"\x96\x02\n" +
 	"\x0eGoodsInTransit\x12/\n" +
 	"\x04pool\x18\x01 \x01(\x0e2\x1b.tallyport.transfer.v1.PoolR\x04pool\x12.\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tR\x11originWarehouseId\x128\n" +
 	"\x18destination_warehouse_id\x18\x03 \x01(\tR\x16destinationWarehouseId\x12\x10\n" +
 	"\x03sku\x18\x04 \x01(\tR\x03sku\x12\x1a\n" +
-	"\bquantity\x18\x05 \x01(\x03R\bquantity\x12A\n" +
-	"\x0edeclared_value\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue*\x8e\x01\n" +
+	"\bquantity\x18\x05 \x01(\x03R\bquantity\x12;\n" +
+	"\vtotal_value\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\n" +
+	"totalValue*\x8e\x01\n" +
 	"\x04Pool\x12\x14\n" +
 	"\x10POOL_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vPOOL_EXPORT\x10\x01\x12\x13\n" +
@@ -969,7 +970,7 @@ var file_tallyport_transfer_v1_reports_proto_depIdxs = []int32{
 	10, // 8: tallyport.transfer.v1.ListGoodsInTransitResponse.goods:type_name -> tallyport.transfer.v1.GoodsInTransit
 	16, // 9: tallyport.transfer.v1.ListGoodsInTransitResponse.total_values:type_name -> tallyport.common.v1.Money
 	0,  // 10: tallyport.transfer.v1.GoodsInTransit.pool:type_name -> tallyport.transfer.v1.Pool
-	16, // 11: tallyport.transfer.v1.GoodsInTransit.declared_value:type_name -> tallyport.common.v1.Money
+	16, // 11: tallyport.transfer.v1.GoodsInTransit.total_value:type_name -> tallyport.common.v1.Money
 	12, // [12:12] is the sub-list for method output_type
 	12, // [12:12] is the sub-list for method input_type
 	12, // [12:12] is the sub-list for extension type_name

@@ -340,7 +340,7 @@ type Transfer struct {
 	// The truck's task in dispatch, at the site named after the destination.
 	DeliveryTaskId string `protobuf:"bytes,17,opt,name=delivery_task_id,json=deliveryTaskId,proto3" json:"delivery_task_id,omitempty"`
 	// How many pairs of carton and SKU have been scanned.
-	Scans         int64                  `protobuf:"varint,18,opt,name=scans,proto3" json:"scans,omitempty"`
+	ScanCount     int64                  `protobuf:"varint,18,opt,name=scan_count,json=scanCount,proto3" json:"scan_count,omitempty"`
 	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -496,9 +496,9 @@ func (x *Transfer) GetDeliveryTaskId() string {
 	return ""
 }
 
-func (x *Transfer) GetScans() int64 {
+func (x *Transfer) GetScanCount() int64 {
 	if x != nil {
-		return x.Scans
+		return x.ScanCount
 	}
 	return 0
 }
@@ -908,7 +908,7 @@ type TimelineEntry struct {
 	Caller    string                 `protobuf:"bytes,3,opt,name=caller,proto3" json:"caller,omitempty"`
 	// When it happened, by the caller's word, and when Tallyport heard of it.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	ReportTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=report_time,json=reportTime,proto3" json:"report_time,omitempty"`
+	RecordTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=record_time,json=recordTime,proto3" json:"record_time,omitempty"`
 	// The state that it left the transfer in.
 	State TransferState `protobuf:"varint,6,opt,name=state,proto3,enum=tallyport.transfer.v1.TransferState" json:"state,omitempty"`
 	// The step's evidence and reason, in words.
@@ -977,9 +977,9 @@ func (x *TimelineEntry) GetOccurredAt() *timestamppb.Timestamp {
 	return nil
 }
 
-func (x *TimelineEntry) GetReportTime() *timestamppb.Timestamp {
+func (x *TimelineEntry) GetRecordTime() *timestamppb.Timestamp {
 	if x != nil {
-		return x.ReportTime
+		return x.RecordTime
 	}
 	return nil
 }
@@ -1009,7 +1009,7 @@ var File_tallyport_transfer_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc0\a\n" +
+	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc9\a\n" +
 	"\bTransfer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tR\x11originWarehouseId\x128\n" +
@@ -1030,8 +1030,9 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"containers\x12>\n" +
 	"\tdocuments\x18\x0f \x01(\v2 .tallyport.transfer.v1.DocumentsR\tdocuments\x12,\n" +
 	"\x03eta\x18\x10 \x01(\v2\x1a.google.protobuf.TimestampR\x03eta\x12(\n" +
-	"\x10delivery_task_id\x18\x11 \x01(\tR\x0edeliveryTaskId\x12\x14\n" +
-	"\x05scans\x18\x12 \x01(\x03R\x05scans\x12;\n" +
+	"\x10delivery_task_id\x18\x11 \x01(\tR\x0edeliveryTaskId\x12\x1d\n" +
+	"\n" +
+	"scan_count\x18\x12 \x01(\x03R\tscanCount\x12;\n" +
 	"\vcreate_time\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\x14 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -1078,8 +1079,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x06caller\x18\x03 \x01(\tR\x06caller\x12;\n" +
 	"\voccurred_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12;\n" +
-	"\vreport_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"reportTime\x12:\n" +
+	"\vrecord_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"recordTime\x12:\n" +
 	"\x05state\x18\x06 \x01(\x0e2$.tallyport.transfer.v1.TransferStateR\x05state\x12\x12\n" +
 	"\x04note\x18\a \x01(\tR\x04note\x126\n" +
 	"\arefusal\x18\b \x01(\v2\x1c.tallyport.common.v1.RefusalR\arefusal*\xfd\x02\n" +
@@ -1174,7 +1175,7 @@ var file_tallyport_transfer_v1_transfer_proto_depIdxs = []int32{
 	2,  // 11: tallyport.transfer.v1.Discrepancy.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
 	3,  // 12: tallyport.transfer.v1.TimelineEntry.step:type_name -> tallyport.transfer.v1.Step
 	10, // 13: tallyport.transfer.v1.TimelineEntry.occurred_at:type_name -> google.protobuf.Timestamp
-	10, // 14: tallyport.transfer.v1.TimelineEntry.report_time:type_name -> google.protobuf.Timestamp
+	10, // 14: tallyport.transfer.v1.TimelineEntry.record_time:type_name -> google.protobuf.Timestamp
 	0,  // 15: tallyport.transfer.v1.TimelineEntry.state:type_name -> tallyport.transfer.v1.TransferState
 	12, // 16: tallyport.transfer.v1.TimelineEntry.refusal:type_name -> tallyport.common.v1.Refusal
 	17, // [17:17] is the sub-list for method output_type

@@ -25,7 +25,7 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
 		ChannelId: req.GetChannelId(), Mode: status.Settings.GetMode(), Listings: status.Listings,
 		Backlog: status.Backlog, OldestUnsentAge: age(status.OldestUnsent), FailingListings: status.Failing,
-		OrderImportLag: age(status.OrdersIn), WaitingOrders: status.Waiting,
+		OrderLag: age(status.OrdersIn), WaitingOrders: status.Waiting,
 		LastError: status.Error, LastErrorTime: stamp.Proto(status.ErrorTime),
 		TokenHealth: healths.Proto(status.Health), TokenExpireTime: stamp.Proto(status.TokenExpiry),
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,

@@ -117,7 +117,7 @@ func (v *visit) stuckTransfers(now time.Time) *panel[gauge] {
 		var bars []chart.Bar
 		for _, t := range stuck.GetTransfers() {
 			overdue := max(0, now.Sub(t.GetDueTime().AsTime()))
-			bars = append(bars, chart.Bar{Label: t.GetId(), Link: link("/transfers/one", "id", t.GetId()), Value: overdue.Seconds(), Text: brief(v.Language, overdue), Tone: "warn"})
+			bars = append(bars, chart.Bar{Label: t.GetId(), Link: link("/transfers/transfer", "id", t.GetId()), Value: overdue.Seconds(), Text: brief(v.Language, overdue), Tone: "warn"})
 		}
 		return worst(bars, stuck.GetNextPageToken()), nil
 	})
@@ -155,7 +155,7 @@ func (v *visit) channelLag() *panel[gauge] {
 		var longest time.Duration
 		for _, status := range each(statuses, (*channelsyncv1.GetChannelStatusResponse).GetStatus) {
 			if status.GetMode() == channelsyncv1.Mode_MODE_LIVE {
-				lag := max(status.GetOldestUnsentAge().AsDuration(), status.GetOrderImportLag().AsDuration())
+				lag := max(status.GetOldestUnsentAge().AsDuration(), status.GetOrderLag().AsDuration())
 				bar := chart.Bar{Label: status.GetChannelId(), Value: lag.Seconds(), Text: brief(v.Language, lag), Tone: "info"}
 				if lag > worryingLag {
 					bar.Tone = "bad"

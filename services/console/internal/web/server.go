@@ -43,7 +43,7 @@ type console struct {
 // New returns the console's handler. Ids are in queries and forms, since they may hold any character.
 func New(config Config) (http.Handler, error) {
 	if ui, err := url.Parse(config.TemporalUI); config.TemporalUI != "" && (err != nil || ui.Scheme != "http" && ui.Scheme != "https") {
-		return nil, fmt.Errorf("--temporal-ui must be an http or https URL, not %q", config.TemporalUI)
+		return nil, fmt.Errorf("--temporal-ui-url must be an http or https URL, not %q", config.TemporalUI)
 	}
 	parsed, err := parseTemplates()
 	if err != nil {
@@ -57,10 +57,10 @@ func New(config Config) (http.Handler, error) {
 		"GET /orders":             orders,
 		"GET /orders/order":       oneOrder,
 		"GET /transfers":          transfers,
-		"GET /transfers/one":      oneTransfer,
+		"GET /transfers/transfer": oneTransfer,
 		"POST /transfers/resolve": resolveException,
 		"GET /tickets":            tickets,
-		"GET /tickets/one":        oneTicket,
+		"GET /tickets/ticket":     oneTicket,
 		"POST /tickets/decide":    decideTicket,
 		"GET /listings":           unmappedListings,
 		"POST /listings/accept":   acceptSuggestion,

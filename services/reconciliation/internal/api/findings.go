@@ -66,5 +66,5 @@ func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStat
 		return nil, err
 	}
 	differences, err := s.Store.MatchStatements(ctx)
-	return &reconciliationv1.SetStatementResponse{Differences: int32(differences)}, err
+	return &reconciliationv1.SetStatementResponse{DifferenceCount: int32(differences)}, err
 }

@@ -24,7 +24,7 @@ type Kafka struct {
 	Group   string   `name:"kafka-group" default:"tallyport" help:"The consumer group."`
 
 	TLS       bool   `name:"kafka-tls" help:"Reach the brokers over TLS."`
-	CA        string `name:"kafka-ca" placeholder:"FILE" help:"Trust these authorities for it, and not the system's."`
+	CA        string `name:"kafka-tls-ca" placeholder:"FILE" help:"Trust these authorities for it, and not the system's."`
 	User      string `name:"kafka-user" and:"sasl" placeholder:"NAME" help:"Sign in with SASL."`
 	Password  string `name:"kafka-password" and:"sasl" placeholder:"TEXT" help:"That user's password."`
 	Mechanism string `name:"kafka-mechanism" default:"scram-sha-512" enum:"plain,scram-sha-256,scram-sha-512" help:"plain, scram-sha-256 or scram-sha-512."`

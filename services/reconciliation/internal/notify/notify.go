@@ -31,7 +31,7 @@ const (
 type Config struct {
 	URL      string        `name:"notify-url" placeholder:"URL" help:"Webhook that is told of new findings and tickets."`
 	Format   string        `name:"notify-format" enum:"json,dingtalk,slack" default:"json" help:"json (signed as a Standard Webhook), dingtalk or slack."`
-	Secret   string        `name:"notify-secret" help:"Signs json, where it is needed, and dingtalk."`
+	Secret   string        `name:"notify-secret" help:"The secret that signs messages. The json format needs one, and dingtalk may have one."`
 	Interval time.Duration `name:"notify-interval" default:"30s" help:"The least time between two messages."`
 }
 

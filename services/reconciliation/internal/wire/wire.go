@@ -47,9 +47,9 @@ func stepList(list []remedy.Step) (messages []reconciliationv1.Step) {
 }
 
 func FindingEvent(f finding.Record) *reconciliationv1.Event {
-	return &reconciliationv1.Event{Payload: &reconciliationv1.Event_Finding{Finding: Finding(f)}}
+	return &reconciliationv1.Event{Payload: &reconciliationv1.Event_FindingChanged{FindingChanged: Finding(f)}}
 }
 
 func TicketEvent(t remedy.Ticket) *reconciliationv1.Event {
-	return &reconciliationv1.Event{Payload: &reconciliationv1.Event_Ticket{Ticket: Ticket(t)}}
+	return &reconciliationv1.Event{Payload: &reconciliationv1.Event_TicketChanged{TicketChanged: Ticket(t)}}
 }

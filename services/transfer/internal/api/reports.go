@@ -90,7 +90,7 @@ func (s *Server) ListGoodsInTransit(ctx context.Context, req *transferv1.ListGoo
 	goods, next, err := page.Cut(p, listed.Items, func(g store.Goods) store.GoodsKey { return g.GoodsKey }, func(g store.Goods) *transferv1.GoodsInTransit {
 		return &transferv1.GoodsInTransit{
 			Pool: wire.Pools.Proto(g.Pool), OriginWarehouseId: string(g.Origin), DestinationWarehouseId: string(g.Destination),
-			Sku: string(g.SKU), Quantity: g.Quantity, DeclaredValue: money.Money{Amount: g.Value, Currency: g.Currency}.Proto(),
+			Sku: string(g.SKU), Quantity: g.Quantity, TotalValue: money.Money{Amount: g.Value, Currency: g.Currency}.Proto(),
 		}
 	})
 	response := &transferv1.ListGoodsInTransitResponse{Goods: goods, NextPageToken: next, AsOfSequence: listed.AsOf}

@@ -199,7 +199,7 @@ func (s *Store) Flag(ctx context.Context, id transfer.ID, due time.Time) (p Prog
 		p.Head.Stuck = true
 		v.writes.Queue(queries.Get("save_head"), id, p.Head)
 		return v.announce(p.Head, transfer.Entry{
-			Step: transfer.FlagStuck, Caller: caller.System, OccurredAt: due, ReportTime: v.now, State: p.Head.State, Note: p.Head.NextStep(),
+			Step: transfer.FlagStuck, Caller: caller.System, OccurredAt: due, RecordTime: v.now, State: p.Head.State, Note: p.Head.NextStep(),
 		})
 	})
 	return p, err

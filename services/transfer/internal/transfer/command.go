@@ -94,7 +94,7 @@ type Entry struct {
 	RequestID  RequestID    `json:"request_id,omitzero"`
 	Caller     caller.ID    `json:"caller"`
 	OccurredAt time.Time    `json:"occurred_at"`
-	ReportTime time.Time    `json:"report_time"`
+	RecordTime time.Time    `json:"record_time"`
 	State      State        `json:"state"`
 	Note       string       `json:"note,omitzero"`
 	Refusal    *apierr.Told `json:"refusal,omitzero"`
@@ -102,7 +102,7 @@ type Entry struct {
 
 // Entry is the request as a timeline has it.
 func (r Request) Entry(now time.Time, state State) Entry {
-	e := Entry{Step: r.Command.Step, RequestID: r.ID, Caller: r.Caller, OccurredAt: r.Command.OccurredAt, ReportTime: now, State: state, Note: r.Command.note()}
+	e := Entry{Step: r.Command.Step, RequestID: r.ID, Caller: r.Caller, OccurredAt: r.Command.OccurredAt, RecordTime: now, State: state, Note: r.Command.note()}
 	if e.OccurredAt.IsZero() {
 		e.OccurredAt = now
 	}

@@ -23,7 +23,7 @@ func Head(h transfer.Head) *transferv1.Transfer {
 		Id: string(h.ID), OriginWarehouseId: string(h.Origin), DestinationWarehouseId: string(h.Destination), Mode: Modes.Proto(h.Mode),
 		CrossBorder: h.CrossBorder, ToleranceBasisPoints: int32(h.Tolerance), State: States.Proto(h.State), Open: h.Open,
 		NextStep: h.NextStep(), DueTime: stamp.Proto(h.DueTime), Stuck: h.Stuck, Eta: stamp.Proto(h.ETA), DeliveryTaskId: h.DeliveryTask,
-		Scans: h.Scans, CreateTime: stamp.Proto(h.CreateTime), UpdateTime: stamp.Proto(h.UpdateTime),
+		ScanCount: h.Scans, CreateTime: stamp.Proto(h.CreateTime), UpdateTime: stamp.Proto(h.UpdateTime),
 		Documents: &transferv1.Documents{
 			ExportDeclaration: d.ExportDeclaration, BillOfLading: d.BillOfLading, AirWaybill: d.AirWaybill, ConsignmentNote: d.ConsignmentNote,
 			PortOfLoading: d.PortOfLoading, PortOfDischarge: d.PortOfDischarge,
@@ -55,7 +55,7 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 func Entry(e transfer.Entry) *transferv1.TimelineEntry {
 	return &transferv1.TimelineEntry{
 		Step: Steps.Proto(e.Step), RequestId: string(e.RequestID), Caller: string(e.Caller), OccurredAt: stamp.Proto(e.OccurredAt),
-		ReportTime: stamp.Proto(e.ReportTime), State: States.Proto(e.State), Note: e.Note, Refusal: e.Refusal.Proto(),
+		RecordTime: stamp.Proto(e.RecordTime), State: States.Proto(e.State), Note: e.Note, Refusal: e.Refusal.Proto(),
 	}
 }
 
