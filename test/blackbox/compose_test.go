@@ -43,6 +43,8 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 
 	l, workloads := newLayout(t), map[string]workload{}
 	l.places["temporal:7233"], l.places["redis://redis:6379"] = d.TemporalAddress, d.RedisURL
+	const temporalUI = "http://localhost:8233/namespaces/default" // a link for the browser, which no service calls
+	l.places[temporalUI] = temporalUI
 	for _, name := range withDatabases {
 		name = strings.ReplaceAll(name, "-", "_")
 		contains(t, checkedIn(t, "deploy/databases.sql"), "CREATE DATABASE "+name+";")
