@@ -20,6 +20,11 @@ const (
 	ordersPerBatch = 16
 	largeRows      = 1_000_000
 	largeOrders    = 5_000_000
+	// Each run follows a checkpoint, after which a page's first change logs all of it. In a short
+	// run over large indexes, nearly every change is a first.
+	largeTime = 30 * time.Second
+	// Each round audits ten million ledger entries.
+	largeRounds    = 3
 	overloadFactor = 10
 	overloadLines  = 40
 	overloadConns  = 8
@@ -101,7 +106,10 @@ func (b *bench) awaitConsumers(ctx context.Context, c *contender) error {
 
 // large gives one of two databases a long past, written straight into its tables.
 func (b *bench) large(ctx context.Context) error {
-	fmt.Printf("\n10,000 SKUs, among %d stock rows and after %d orders\n", largeRows, largeOrders)
+	fmt.Printf("\n10,000 SKUs, among %d stock rows and after %d orders; %d runs of %v\n", largeRows, largeOrders, largeRounds, largeTime)
+	duration, rounds := b.Duration, b.Rounds
+	defer func() { b.Duration, b.Rounds = duration, rounds }()
+	b.Duration, b.Rounds = largeTime, largeRounds
 	rates, err := b.versus(ctx, func(c *contender) error {
 		conn, err := pgx.Connect(ctx, c.databaseURL+"&search_path=inventory")
 		if err != nil {
