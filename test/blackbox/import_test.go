@@ -215,6 +215,18 @@ func TestACodeThatASpreadsheetDamagedIsABadRow(t *testing.T) {
 	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "5/0/5", "2001.0@east": "1/0/1", "10.0@east": "1/0/1"})
 }
 
+func TestAnotherSpellingOfAnOrderIDIsNoSecondOrder(t *testing.T) {
+	s := newShop(t, stock{"MUG": 5, "CUP": 5})
+
+	equal(t, "full-width digits", s.importOrders("order,sku,quantity\n２００１,MUG,1\n2001,CUP,1\n").succeeded(t), summary(1, 0, 0, 0))
+	for _, id := range []string{`"2,001"`, "2.001", "2\u00a0001"} {
+		s.importOrders("order,sku,quantity\n"+id+",MUG,1\n").failed(t, "line 2", "thousands marks")
+	}
+	s.wantStock("MUG", "5/1/4")
+
+	equal(t, "marked as text", s.importOrders("order,sku,quantity\n'２００１,MUG,1\n'2.001,MUG,1\n").succeeded(t), summary(2, 0, 0, 0))
+}
+
 func TestRunningAStockFileAgainBringsNothingBack(t *testing.T) {
 	s := newShop(t, nil)
 	path := file(t, "warehouse,sku,quantity\neast,MUG,10\n")

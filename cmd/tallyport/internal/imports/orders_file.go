@@ -43,7 +43,7 @@ func (r *ordersRun) read(row *table.Row) error {
 		r.note(row.Place(), "skipped: %s", why)
 		return nil
 	}
-	line, id := orderLine{quantity: row.Quantity(fieldQuantity)}, row.ID(fieldOrder)
+	line, id := orderLine{quantity: row.Quantity(fieldQuantity)}, row.OrderID(fieldOrder)
 	if row.Filled(fieldListing) || !row.Has(fieldSKU) {
 		line.listing = listingOf(row)
 	} else {

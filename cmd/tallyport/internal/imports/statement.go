@@ -58,7 +58,7 @@ func (s *Statement) Run(ctx context.Context) error {
 			return nil
 		}
 		line := &reconciliationv1.StatementLine{
-			ChannelId: cmp.Or(row.Code(fieldChannel), s.Channel), OrderId: row.ID(fieldOrder), Coupon: row.Says(fieldType), Amount: moneyOf(row, fieldAmount, s.Currency),
+			ChannelId: cmp.Or(row.Code(fieldChannel), s.Channel), OrderId: row.OrderID(fieldOrder), Coupon: row.Says(fieldType), Amount: moneyOf(row, fieldAmount, s.Currency),
 		}
 		// Money that goes out is often written below zero. Both signs would mean that some came back.
 		own := cmp.Compare(line.GetAmount().GetAmount(), 0)

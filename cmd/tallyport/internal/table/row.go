@@ -9,6 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -18,6 +20,8 @@ var (
 	scientific = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d\d$`)
 	// decimal is a number that was given a fraction. Short ones, such as 10.0, are often sizes.
 	decimal = regexp.MustCompile(`^\d{3,}\.00?$`)
+	// grouped is a number that was given thousands marks.
+	grouped = regexp.MustCompile(`^[1-9]\d{0,2}([,.'’\p{Zs}]\d{3})+$`)
 	// failedFormula is what a cell shows in place of its value.
 	failedFormula = regexp.MustCompile(`^#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM|SPILL|CALC)!|##+)$`)
 )
@@ -188,6 +192,19 @@ func (r *Row) ID(field Field) string {
 	id := r.Code(field)
 	if id == "" {
 		r.Fail("%s is blank", r.name(field))
+	}
+	return id
+}
+
+// OrderID returns a cell as an order's id. The services compare those exactly, so another spelling
+// of one would be reserved as a second order.
+func (r *Row) OrderID(field Field) string {
+	id := r.ID(field)
+	if id != r.Text(field) { // it is marked as text
+		return id
+	}
+	if id = width.Fold.String(id); grouped.MatchString(id) {
+		r.Fail("%s %q looks like an id that was given thousands marks: remove them, or put an apostrophe in front to keep it", r.name(field), id)
 	}
 	return id
 }
