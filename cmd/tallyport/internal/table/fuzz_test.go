@@ -95,7 +95,7 @@ func FuzzAnExportReadsBack(f *testing.F) {
 	}
 	f.Add("_x0041_", true)
 	f.Add("'007", true)
-	for _, code := range []string{"\u200bA", "A\ufeff", "\u200b", "\"&A1&\"\"\u200b"} {
+	for _, code := range []string{"\u200bA", "A\ufeff", "\u200b", "\"&A1&\"\"\u200b", "A\ufffe", "\uffff"} {
 		f.Add(code, false)
 		f.Add(code, true)
 	}
@@ -106,9 +106,16 @@ func FuzzAnExportReadsBack(f *testing.F) {
 			return
 		}
 		path := filepath.Join(t.TempDir(), map[bool]string{false: "file.csv", true: "file.xlsx"}[workbook])
-		if err := Write(path, func(yield func([]Cell, error) bool) {
+		err = Write(path, func(yield func([]Cell, error) bool) {
 			_ = yield([]Cell{Text("warehouse"), Text("sku"), Text("quantity")}, nil) && yield([]Cell{Text("east"), Text(string(code)), Number(1)}, nil)
-		}); err != nil {
+		})
+		if workbook && strings.ContainsAny(text, "\ufffe\uffff") {
+			if err == nil || !strings.Contains(err.Error(), "export to CSV") {
+				t.Fatalf("%+q, which XML cannot hold, gave %v", code, err)
+			}
+			return
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 		table, err := Open(path, Options{}, counts)

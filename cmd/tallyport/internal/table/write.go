@@ -21,6 +21,8 @@ var (
 	atRisk = regexp.MustCompile(`^[=+\-@']|^0\d+$|^\d{12,}$|^\d+([-/.,:]\d+|[eE][+-]?\d+)+$|` + failedFormula.String())
 	// misread is what Row.Code would change or refuse even in a workbook's text cell.
 	misread = regexp.MustCompile(`^'|^="|` + scientific.String() + "|" + decimal.String() + "|" + failedFormula.String())
+	// notXML is what a workbook cannot hold, and the library would replace without a word.
+	notXML = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]`)
 )
 
 // Cell is text or a whole number.
@@ -108,9 +110,12 @@ func writeWorkbook(to io.Writer, rows iter.Seq2[[]Cell, error]) error {
 		}
 		values := make([]any, len(row))
 		for i, cell := range row {
-			if cell.number != nil {
+			switch {
+			case cell.number != nil:
 				values[i] = *cell.number
-			} else if cell.text != "" {
+			case notXML.MatchString(cell.text):
+				return fmt.Errorf("a sheet cannot hold the character %U in %.40q: export to CSV", []rune(notXML.FindString(cell.text))[0], cell.text)
+			case cell.text != "":
 				values[i] = excelize.Cell{StyleID: style, Value: cell.marked(misread)}
 			}
 		}
