@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -299,10 +300,28 @@ func (m *model) compare(t *rapid.T) {
 		if got != want {
 			t.Fatalf("%s is %s, want %s", sku, got, want)
 		}
+		m.compareHolders(t, sku)
 	}
 	for _, r := range must(m.ListReservations(m.ctx, &inv.ListReservationsRequest{ChannelId: m.channel}))(m.t).GetReservations() {
 		if o := m.orders[r.GetOrderId()]; o == nil || r.GetState().String() != "RESERVATION_STATE_"+o.state || r.GetFrozen() != o.frozen {
 			t.Fatalf("got %v, want %+v", r, o)
 		}
+	}
+}
+
+func (m *model) compareHolders(t *rapid.T, sku string) {
+	var got, want []string
+	for _, r := range must(m.ListReservations(m.ctx, &inv.ListReservationsRequest{Sku: sku}))(m.t).GetReservations() {
+		got = append(got, r.GetOrderId())
+	}
+	for id, o := range m.orders {
+		if o.state != "EXPIRED" && o.open[sku] > 0 {
+			want = append(want, id)
+		}
+	}
+	slices.Sort(got)
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
+		t.Fatalf("%s is held by %v, want %v", sku, got, want)
 	}
 }

@@ -55,7 +55,10 @@ func (s *Store) Rows(ctx context.Context, p page.Page[stock.RowKey], f Filter) (
 }
 
 func (s *Store) Reservations(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[Numbered], error) {
-	return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, f.SKU, p.Limit(), f.NewestFirst)
+	if f.SKU != "" {
+		return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_holders"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst, f.SKU)
+	}
+	return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst)
 }
 
 func (s *Store) Allotments(ctx context.Context, p page.Page[stock.AllotmentKey], f Filter) (feed.Listed[stock.Allotment], error) {

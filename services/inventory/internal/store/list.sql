@@ -10,17 +10,29 @@ ORDER BY warehouse_id, sku
 LIMIT $6;
 
 -- name: list_reservations
--- The SKU filter reads every open reservation. An index for it would slow every order.
 SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
        source_version, order_time, expire_time, create_time, update_time
 FROM reservations
-WHERE CASE WHEN $6 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
+WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
   AND ($2 = '' OR channel_id = $2)
   AND ($3 = '' OR state = $3)
-  AND ($4 = '' OR state IN ('held', 'confirmed')
-       AND jsonb_path_exists(allocations, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', $4::text)))
-ORDER BY CASE WHEN $6 THEN id END DESC, id
-LIMIT $5;
+ORDER BY CASE WHEN $5 THEN id END DESC, id
+LIMIT $4;
+
+-- name: list_holders
+-- Every holder has a ledger entry for the SKU, so the ledger's index finds those of a rare one, and
+-- orders need write no other. Under an OR in list_reservations, PostgreSQL could not start from it.
+SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
+       source_version, order_time, expire_time, create_time, update_time
+FROM reservations
+WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
+  AND ($2 = '' OR channel_id = $2)
+  AND ($3 = '' OR state = $3)
+  AND state IN ('held', 'confirmed')
+  AND id IN (SELECT reservation_id FROM ledger WHERE sku = $6)
+  AND jsonb_path_exists(allocations, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', $6::text))
+ORDER BY CASE WHEN $5 THEN id END DESC, id
+LIMIT $4;
 
 -- name: list_allotments
 SELECT warehouse_id, sku, id, channel_id, active, quantity, remaining, sold, expire_time
