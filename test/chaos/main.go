@@ -29,7 +29,7 @@ type settings struct {
 	Operations int64          `default:"1000000" help:"Go on until this many calls have been answered."`
 	Within     time.Duration  `default:"24h" help:"Deal no more faults after this long, whatever has been reached."`
 	Only       *regexp.Regexp `default:"." help:"Use only the faults whose name matches this pattern."`
-	Sales      int            `default:"32" help:"Sales that run at once, each with six buyers."`
+	Sales      int            `default:"96" help:"Sales that run at once, each with six buyers."`
 	Beat       time.Duration  `default:"250ms" help:"Callers send together, this often. That makes them race, and leaves the processors some rest."`
 	Recovery   time.Duration  `default:"10s" help:"How soon after a fault's end every kind of work must succeed."`
 	Dir        string         `type:"existingdir" help:"An empty folder in which to leave the servers' data and logs."`
