@@ -55,6 +55,8 @@ generate: lint-tools
 	buf generate
 	scripts/reference.sh docs/reference
 
+# A cache shared between checkouts replays findings with the paths of another, where exclusions fail.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: lint-tools
 	GOWORK=off go build ./...
 	GOWORK=off go mod tidy -diff
