@@ -3,7 +3,6 @@ export PATH := $(CURDIR)/.tools/env/bin:$(CURDIR)/.tools/bin:$(PATH)
 SHELL := /usr/bin/env bash
 MODULE := github.com/tallyport/tallyport
 PACKAGES := ./... ./test/...
-LAST_RELEASE = $(shell git describe --tags --abbrev=0 --match 'v*' 2>/dev/null)
 VERSION ?= $(shell git describe --tags --match 'v*' --always --dirty 2>/dev/null || echo unknown)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PREFIX ?= $(shell [ -w /usr/local/lib ] && echo /usr/local || echo "$$HOME/.local")
@@ -69,7 +68,7 @@ lint: lint-tools
 	@diff -r .tools/generated/pkg/api pkg/api || { echo "pkg/api is stale: run make generate"; exit 1; }
 	scripts/reference.sh .tools/generated/reference
 	@diff -r .tools/generated/reference docs/reference || { echo "docs/reference is stale: run make generate"; exit 1; }
-	scripts/breaking.sh $(LAST_RELEASE)
+	scripts/breaking.sh
 
 lint-tools:
 	@scripts/setup.sh lint

@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# Fails if the contracts break those of the given git revision.
+# Fails if the contracts break those of a past release.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if [ $# -eq 0 ]; then
-  echo "no release is tagged, so there is no contract to keep yet"
-  exit 0
-fi
+commits=$(scripts/past-releases.sh list)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 
-released=$(mktemp -d)
-trap 'rm -rf "$released"' EXIT
-git archive "$1" buf.yaml proto | tar -x -C "$released"
-mkdir "$released/.tools"
-cp -R .tools/proto "$released/.tools/"
-buf breaking --against "$released"
+for commit in $commits; do
+  mkdir -p "$scratch/$commit/.tools"
+  git archive "$commit" buf.yaml proto | tar -x -C "$scratch/$commit"
+  cp -R .tools/proto "$scratch/$commit/.tools/"
+  buf breaking --against "$scratch/$commit" || {
+    echo "the contracts break those of the release $commit" >&2
+    exit 1
+  }
+done
