@@ -114,6 +114,9 @@ func (i *interceptor) call(ctx context.Context, method string, handle func(conte
 	if who, err = identify(ctx, i.guard, method); err != nil {
 		return err
 	}
+	if who.pass != nil && len(who.pass.Scope) > 0 {
+		ctx = access.WithScope(ctx, who.pass.Scope)
+	}
 	return handle(caller.With(ctx, who.id), who)
 }
 

@@ -994,7 +994,7 @@ type ImportListingsRequest struct {
 	// channel's rules, or waits in the queue.
 	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	// Maps a listing that would wait in the queue to the master SKU of the same name, and creates
-	// the product record of any master SKU that a listing names.
+	// the product record of any master SKU that a listing names. A token with a scope may not.
 	CreateProducts bool `protobuf:"varint,3,opt,name=create_products,json=createProducts,proto3" json:"create_products,omitempty"`
 	// Gives the results and changes nothing.
 	ValidateOnly  bool `protobuf:"varint,4,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`

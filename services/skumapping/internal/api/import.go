@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
@@ -11,6 +12,10 @@ import (
 )
 
 func (s *Server) ImportListings(ctx context.Context, req *skumappingv1.ImportListingsRequest) (*skumappingv1.ImportListingsResponse, error) {
+	channels, limited := access.ScopeFrom(ctx)[access.ByChannel]
+	if limited && req.GetCreateProducts() {
+		return nil, &access.ScopeError{By: access.ByChannel, Allowed: channels, Problem: "create_products cannot be kept within it: products belong to every channel"}
+	}
 	results := make([]store.Edited, len(req.GetListings()))
 	var edits []store.ListingEdit
 	var positions []int

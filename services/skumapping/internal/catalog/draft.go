@@ -41,18 +41,28 @@ func (d *Draft) Define(ref Ref, definition Definition) error {
 
 func (d *Draft) check(edited Ref) error {
 	worstCase := &Flattener{graph: d.graph, recipes: map[Ref]Recipe{}}
-	queued := map[Ref]bool{edited: true}
-	for queue := []Ref{edited}; len(queue) > 0; queue = queue[1:] {
-		if ref := queue[0]; d.graph[ref].Defined() {
-			if _, err := worstCase.Flatten(ref); err != nil {
-				return err
-			}
+	for _, ref := range d.WithUsers(edited) {
+		if !d.graph[ref].Defined() {
+			continue
 		}
-		for _, user := range d.users[queue[0]] {
-			if !queued[user] {
-				queued[user], queue = true, append(queue, user)
-			}
+		_, err := worstCase.Flatten(ref)
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// WithUsers returns ref and then everything that contains it, nearest first.
+func (d *Draft) WithUsers(ref Ref) []Ref {
+	found, seen := []Ref{ref}, map[Ref]bool{ref: true}
+	for i := 0; i < len(found); i++ {
+		for _, user := range d.users[found[i]] {
+			if !seen[user] {
+				seen[user] = true
+				found = append(found, user)
+			}
+		}
+	}
+	return found
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -42,6 +43,13 @@ type Definition struct {
 
 // Defined reports whether there are components.
 func (d Definition) Defined() bool { return len(d.Components) > 0 }
+
+// Equal reports whether two definitions come to the same components at every time.
+func (d Definition) Equal(other Definition) bool {
+	return slices.Equal(d.Components, other.Components) && slices.EqualFunc(d.Promotions, other.Promotions, func(a, b Promotion) bool {
+		return a.From.Equal(b.From) && a.Until.Equal(b.Until) && slices.Equal(a.Components, b.Components)
+	})
+}
 
 // Promotion replaces a listing's components for a while.
 type Promotion struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -21,6 +22,7 @@ import (
 type editor struct {
 	tx     pgx.Tx
 	caller caller.ID
+	scope  access.Scope
 	head   int64
 	now    time.Time
 
@@ -101,7 +103,7 @@ func editing(change func(context.Context, *editor) error) func(context.Context, 
 
 func newEditor(ctx context.Context, tx pgx.Tx) (*editor, error) {
 	bounds, err := feed.ReadBounds(ctx, tx)
-	return &editor{tx: tx, caller: caller.From(ctx), head: bounds.Head, now: bounds.Time, graph: catalog.Graph{}}, err
+	return &editor{tx: tx, caller: caller.From(ctx), scope: access.ScopeFrom(ctx), head: bounds.Head, now: bounds.Time, graph: catalog.Graph{}}, err
 }
 
 // openDraft loads what it takes to judge edits of some things into new parts.
@@ -125,7 +127,11 @@ func (e *editor) announce(subject catalog.Ref, event *skumappingv1.Event) {
 }
 
 func (e *editor) redefine(ref catalog.Ref, before, after catalog.Definition) error {
-	if err := e.draft.Define(ref, after); err != nil {
+	if err := e.keepInScope(ref, before, after); err != nil {
+		return err
+	}
+	err := e.draft.Define(ref, after)
+	if err != nil {
 		return err
 	}
 	for _, part := range before.Parts() {
