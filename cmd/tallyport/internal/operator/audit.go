@@ -23,6 +23,11 @@ func (a *Audit) Run(ctx context.Context) error {
 		return err
 	}
 	for _, d := range audit.GetDifferences() {
+		if order := d.GetOrder(); order != nil {
+			fmt.Printf("%s in %s: order %s/%s holds %d, but has %d left to ship: release the rest\n",
+				d.GetSku(), d.GetWarehouseId(), order.GetChannelId(), order.GetOrderId(), d.GetStored(), d.GetRebuilt())
+			continue
+		}
 		source := "the ledger gives"
 		if d.GetSource() == inventoryv1.AuditSource_AUDIT_SOURCE_RESERVATIONS {
 			source = "open reservations, allotments and transfers give"

@@ -68,7 +68,7 @@ const (
 	// Too few units; nothing was taken. Code FAILED_PRECONDITION.
 	// Metadata, for the first SKU that is short: sku, requested, available.
 	ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK ErrorReason = 100
-	// The order is already known with other lines. Code ALREADY_EXISTS.
+	// The order is already known with other lines, or in another warehouse. Code ALREADY_EXISTS.
 	// Metadata: channel_id, order_id.
 	ErrorReason_ERROR_REASON_ORDER_CONFLICT ErrorReason = 101
 	// The reservation no longer holds anything. Code FAILED_PRECONDITION.

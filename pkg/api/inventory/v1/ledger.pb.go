@@ -132,7 +132,8 @@ const (
 	Cause_CAUSE_SHORTFALL Cause = 16
 	// A step of a transfer, such as its put-away.
 	Cause_CAUSE_TRANSFERRED Cause = 17
-	Cause_CAUSE_RELOCATED   Cause = 18
+	// An order's hold moved to another warehouse, or a shipment to the one that it really left.
+	Cause_CAUSE_RELOCATED Cause = 18
 )
 
 // Enum value maps for Cause.

@@ -33,6 +33,8 @@ const (
 	AuditSource_AUDIT_SOURCE_LEDGER      AuditSource = 1
 	// Open reservations, active allotments and what transfers hold.
 	AuditSource_AUDIT_SOURCE_RESERVATIONS AuditSource = 2
+	// An order's lines, less what it has shipped from any warehouse. It may hold no more.
+	AuditSource_AUDIT_SOURCE_ORDER AuditSource = 3
 )
 
 // Enum value maps for AuditSource.
@@ -41,11 +43,13 @@ var (
 		0: "AUDIT_SOURCE_UNSPECIFIED",
 		1: "AUDIT_SOURCE_LEDGER",
 		2: "AUDIT_SOURCE_RESERVATIONS",
+		3: "AUDIT_SOURCE_ORDER",
 	}
 	AuditSource_value = map[string]int32{
 		"AUDIT_SOURCE_UNSPECIFIED":  0,
 		"AUDIT_SOURCE_LEDGER":       1,
 		"AUDIT_SOURCE_RESERVATIONS": 2,
+		"AUDIT_SOURCE_ORDER":        3,
 	}
 )
 
@@ -693,10 +697,12 @@ type AuditResponse_Difference struct {
 	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// The field of Stock that is wrong, such as "reserved"; or "quarantine", for what transfers hold there.
-	Figure        string      `protobuf:"bytes,3,opt,name=figure,proto3" json:"figure,omitempty"`
-	Source        AuditSource `protobuf:"varint,4,opt,name=source,proto3,enum=tallyport.inventory.v1.AuditSource" json:"source,omitempty"`
-	Stored        int64       `protobuf:"varint,5,opt,name=stored,proto3" json:"stored,omitempty"`
-	Rebuilt       int64       `protobuf:"varint,6,opt,name=rebuilt,proto3" json:"rebuilt,omitempty"`
+	Figure  string      `protobuf:"bytes,3,opt,name=figure,proto3" json:"figure,omitempty"`
+	Source  AuditSource `protobuf:"varint,4,opt,name=source,proto3,enum=tallyport.inventory.v1.AuditSource" json:"source,omitempty"`
+	Stored  int64       `protobuf:"varint,5,opt,name=stored,proto3" json:"stored,omitempty"`
+	Rebuilt int64       `protobuf:"varint,6,opt,name=rebuilt,proto3" json:"rebuilt,omitempty"`
+	// Set for AUDIT_SOURCE_ORDER, whose figures are that order's own.
+	Order         *ReservationKey `protobuf:"bytes,7,opt,name=order,proto3" json:"order,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -773,6 +779,13 @@ func (x *AuditResponse_Difference) GetRebuilt() int64 {
 	return 0
 }
 
+func (x *AuditResponse_Difference) GetOrder() *ReservationKey {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
 var File_tallyport_inventory_v1_operations_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
@@ -788,7 +801,7 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\x06target\x12\x05\xbaH\x02\b\x01\"/\n" +
 	"\x13VoidRequestResponse\x12\x18\n" +
 	"\aapplied\x18\x01 \x01(\bR\aapplied\"\x0e\n" +
-	"\fAuditRequest\"\xf2\x03\n" +
+	"\fAuditRequest\"\xb0\x04\n" +
 	"\rAuditResponse\x12R\n" +
 	"\vdifferences\x18\x01 \x03(\v20.tallyport.inventory.v1.AuditResponse.DifferenceR\vdifferences\x12)\n" +
 	"\x10difference_count\x18\x02 \x01(\x03R\x0fdifferenceCount\x12\x1d\n" +
@@ -796,7 +809,7 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"stock_rows\x18\x03 \x01(\x03R\tstockRows\x12%\n" +
 	"\x0eledger_entries\x18\x04 \x01(\x03R\rledgerEntries\x12+\n" +
 	"\x11open_reservations\x18\x05 \x01(\x03R\x10openReservations\x12$\n" +
-	"\x0eas_of_sequence\x18\x06 \x01(\x03R\fasOfSequence\x1a\xc8\x01\n" +
+	"\x0eas_of_sequence\x18\x06 \x01(\x03R\fasOfSequence\x1a\x86\x02\n" +
 	"\n" +
 	"Difference\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
@@ -804,7 +817,8 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\x06figure\x18\x03 \x01(\tR\x06figure\x12;\n" +
 	"\x06source\x18\x04 \x01(\x0e2#.tallyport.inventory.v1.AuditSourceR\x06source\x12\x16\n" +
 	"\x06stored\x18\x05 \x01(\x03R\x06stored\x12\x18\n" +
-	"\arebuilt\x18\x06 \x01(\x03R\arebuilt\"\x80\x01\n" +
+	"\arebuilt\x18\x06 \x01(\x03R\arebuilt\x12<\n" +
+	"\x05order\x18\a \x01(\v2&.tallyport.inventory.v1.ReservationKeyR\x05order\"\x80\x01\n" +
 	"\x12RefreshGateRequest\x12E\n" +
 	"\x06stocks\x18\x01 \x03(\v2 .tallyport.inventory.v1.StockKeyB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x06stocks\x12#\n" +
 	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"\x84\x01\n" +
@@ -832,11 +846,12 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\fmean_latency\x18\t \x01(\v2\x19.google.protobuf.DurationR\vmeanLatency\x12:\n" +
 	"\vp99_latency\x18\n" +
 	" \x01(\v2\x19.google.protobuf.DurationR\n" +
-	"p99Latency*c\n" +
+	"p99Latency*{\n" +
 	"\vAuditSource\x12\x1c\n" +
 	"\x18AUDIT_SOURCE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13AUDIT_SOURCE_LEDGER\x10\x01\x12\x1d\n" +
-	"\x19AUDIT_SOURCE_RESERVATIONS\x10\x02BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x19AUDIT_SOURCE_RESERVATIONS\x10\x02\x12\x16\n" +
+	"\x12AUDIT_SOURCE_ORDER\x10\x03BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_operations_proto_rawDescOnce sync.Once
@@ -884,11 +899,12 @@ var file_tallyport_inventory_v1_operations_proto_depIdxs = []int32{
 	15, // 10: tallyport.inventory.v1.TrafficStats.mean_latency:type_name -> google.protobuf.Duration
 	15, // 11: tallyport.inventory.v1.TrafficStats.p99_latency:type_name -> google.protobuf.Duration
 	0,  // 12: tallyport.inventory.v1.AuditResponse.Difference.source:type_name -> tallyport.inventory.v1.AuditSource
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	11, // 13: tallyport.inventory.v1.AuditResponse.Difference.order:type_name -> tallyport.inventory.v1.ReservationKey
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_operations_proto_init() }

@@ -572,7 +572,8 @@ type PartialLine struct {
 	//	*PartialLine_ListingSku
 	Item     isPartialLine_Item `protobuf_oneof:"item"`
 	Quantity int64              `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// The allocation's warehouse. A shipment must name it to take part of a SKU that is split.
+	// The allocation's warehouse. A shipment must name it to take part of a SKU that is split. With
+	// already_shipped it may be any warehouse, and the order's hold elsewhere is freed.
 	WarehouseId   string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1612,7 +1613,8 @@ type ShipReservationRequest struct {
 	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	// No lines means all that is open.
 	Lines []*PartialLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
-	// The lines are totals shipped so far; only what they add is deducted.
+	// The lines are totals shipped so far; only what they add is deducted. A total that names a
+	// warehouse first takes over units that were reported with none, wherever they were deducted.
 	Cumulative bool `protobuf:"varint,5,opt,name=cumulative,proto3" json:"cumulative,omitempty"`
 	// The parcel has left: record it whatever the reservation's state and the stock.
 	AlreadyShipped bool `protobuf:"varint,6,opt,name=already_shipped,json=alreadyShipped,proto3" json:"already_shipped,omitempty"`

@@ -98,7 +98,8 @@ type InventoryServiceClient interface {
 	// INSUFFICIENT_STOCK.
 	//
 	// A repeat is compared with the lines first sent, whatever was amended or remapped since. Equal
-	// lines replay (and confirm, with confirmed); others fail with ORDER_CONFLICT. A released
+	// lines replay (and confirm, with confirmed); others fail with ORDER_CONFLICT. So does a
+	// warehouse_id other than the first, unless there was none and all of the order is there. A released
 	// reservation, or an expired one without confirmed, fails with RESERVATION_ENDED.
 	Reserve(ctx context.Context, in *ReserveRequest, opts ...grpc.CallOption) (*ReserveResponse, error)
 	// Reserves many orders in the order given; one that fails leaves the others alone.
@@ -576,7 +577,8 @@ type InventoryServiceServer interface {
 	// INSUFFICIENT_STOCK.
 	//
 	// A repeat is compared with the lines first sent, whatever was amended or remapped since. Equal
-	// lines replay (and confirm, with confirmed); others fail with ORDER_CONFLICT. A released
+	// lines replay (and confirm, with confirmed); others fail with ORDER_CONFLICT. So does a
+	// warehouse_id other than the first, unless there was none and all of the order is there. A released
 	// reservation, or an expired one without confirmed, fails with RESERVATION_ENDED.
 	Reserve(context.Context, *ReserveRequest) (*ReserveResponse, error)
 	// Reserves many orders in the order given; one that fails leaves the others alone.

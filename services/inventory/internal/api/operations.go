@@ -45,9 +45,13 @@ func (s *Server) Audit(ctx context.Context, _ *inventoryv1.AuditRequest) (*inven
 		OpenReservations: audit.OpenReservations, AsOfSequence: audit.AsOf,
 	}
 	for _, d := range audit.Differences {
-		response.Differences = append(response.Differences, &inventoryv1.AuditResponse_Difference{
+		difference := &inventoryv1.AuditResponse_Difference{
 			WarehouseId: string(d.Warehouse), Sku: string(d.SKU), Figure: d.Figure, Source: auditSources.Proto(d.Source), Stored: d.Stored, Rebuilt: d.Rebuilt,
-		})
+		}
+		if d.Order.ID != "" {
+			difference.Order = &inventoryv1.ReservationKey{ChannelId: string(d.Order.Channel), OrderId: string(d.Order.ID)}
+		}
+		response.Differences = append(response.Differences, difference)
 	}
 	return response, nil
 }

@@ -36,7 +36,7 @@ func (c Amend) apply(s *step) error {
 	case c.SourceVersion < r.SourceVersion:
 		return &apierr.StaleError{Field: "source_version", Seen: number(c.SourceVersion), Current: number(r.SourceVersion)}
 	case c.SourceVersion == r.SourceVersion && c.Lines.fingerprint() != r.Lines.fingerprint():
-		return &ConflictError{Order: c.Order, Hint: "give each edit a higher source_version"}
+		return &ConflictError{Order: c.Order, With: "other lines", Hint: "give each edit a higher source_version"}
 	case c.SourceVersion == r.SourceVersion:
 		s.outcome.Replayed = true
 		return nil

@@ -72,7 +72,8 @@ func (g generator) command() (Command, bool) {
 	case 5:
 		return Release{Order: g.order(), Lines: g.partial()}, false
 	case 6:
-		return Ship{Order: g.order(), Lines: g.partial(), Cumulative: g.sometimes(), AlreadyShipped: fact, OccurredAt: g.time()}, fact
+		ship := Ship{Order: g.order(), Lines: g.partial(), Cumulative: g.IntN(2) == 0, AlreadyShipped: g.IntN(2) == 0, OccurredAt: g.time()}
+		return ship, ship.AlreadyShipped || ship.Cumulative // a total can put an earlier parcel right
 	case 7:
 		return Return{Order: g.order(), Good: g.partial(), Damaged: pick(g, nil, g.partial()), To: pick[WarehouseID](g, "", "west"), OccurredAt: g.time()}, false
 	case 8:
@@ -165,8 +166,15 @@ func (b *Book) imbalance() string {
 		if r.State.open() != (r.total(reserved) > 0) || (r.State == StateExpired) != (r.total(lapsed) > 0) {
 			return fmt.Sprintf("state does not fit allocations: %+v", r)
 		}
+		demand, _ := r.Lines.Demand()
+		for _, item := range demand {
+			all := r.index().matching(RowKey{SKU: item.SKU})
+			if claimed := sum(all, reserved) + sum(all, lapsed); claimed > max(0, item.Quantity-sum(all, shipped)) {
+				return fmt.Sprintf("it claims units that have shipped: %+v", r)
+			}
+		}
 		for _, a := range r.Allocations {
-			if held[holding{a.RowKey, Owner{Order: key}}] = a.Reserved; min(a.Reserved-a.Drawn, a.Drawn, a.Released-a.Lapsed, a.Lapsed, a.Shipped-a.Returned) < 0 {
+			if held[holding{a.RowKey, Owner{Order: key}}] = a.Reserved; min(a.Reserved-a.Drawn, a.Drawn, a.Released-a.Lapsed, a.Lapsed, a.Shipped-a.Returned, a.Shipped-assumed(&a)) < 0 {
 				return fmt.Sprintf("impossible allocation: %+v", a)
 			}
 		}
@@ -202,7 +210,8 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 		`{"order":{` + orderJSON + `},"good":` + partJSON + `,"damaged":` + partJSON + `,"to":"w"}`:                 Return{Order: order, Good: part, Damaged: part, To: "w"},
 		`{"order":{` + orderJSON + `},"frozen":true}`:                                                               Freeze{Order: order, Frozen: true},
 		`[{"listing":"l","quantity":1,"recipe":[{"sku":"S","quantity":2}]},{"sku":"S","quantity":3}]`:               lines,
-		`{` + rowJSON + `,"reserved":1,"shipped":2,"released":3,"returned":4,"lapsed":5,"drawn":6,"allotment":"a"}`: Allocation{row, 1, 2, 3, 4, 5, 6, "a"},
+		`{` + rowJSON + `,"reserved":1,"shipped":2,"released":3,"returned":4,"lapsed":5,"drawn":6,"allotment":"a"}`: Allocation{row, 1, 2, 3, 4, 5, 6, "a", nil},
+		`{` + rowJSON + `,"assumed":[{"quantity":2,"unbooked":1,"at":` + atJSON + `}]}`:                             Allocation{RowKey: row, Assumed: []Assumption{{2, 1, at}}},
 		`"de19e5055ae73efb547cbfa2bb44cab6"`:                                                                        fmt.Sprintf("%x", lines.fingerprint()),
 	} {
 		if got, err := json.Marshal(value); string(got) != want {

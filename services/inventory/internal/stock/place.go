@@ -81,7 +81,9 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 	}
 	var inUse []WarehouseID
 	for _, a := range r.Allocations {
-		if a.Reserved+a.Shipped > 0 && !slices.Contains(inUse, a.Warehouse) {
+		// One parcel from a warehouse that the channel does not sell from gives it no right to more.
+		used := a.Reserved > 0 || a.Shipped > 0 && slices.Contains(channel.Warehouses, a.Warehouse)
+		if used && !slices.Contains(inUse, a.Warehouse) {
 			inUse = append(inUse, a.Warehouse)
 		}
 	}
@@ -122,11 +124,18 @@ func (s *step) hold(r *Reservation, a *Allocation, quantity int64) {
 	a.Reserved += quantity
 }
 
-// free gives an order's units back: to a shortfall first, then to the allotment they came from.
+// free gives up units that an order no longer wants.
 func (s *step) free(r *Reservation, a *Allocation, quantity int64) {
+	s.vacate(r, a, quantity)
+	a.Released += quantity
+}
+
+// vacate gives an order's units back: to a shortfall first, then to the allotment they came from.
+func (s *step) vacate(r *Reservation, a *Allocation, quantity int64) {
 	s.move(within(a.RowKey, Reserved, Free, quantity, Owner{Order: r.OrderKey}))
 	undrawn := min(quantity, a.Drawn)
-	a.Reserved, a.Released, a.Drawn = a.Reserved-quantity, a.Released+quantity, a.Drawn-undrawn
+	a.Reserved -= quantity
+	a.Drawn -= undrawn
 
 	row := s.edit(a.RowKey)
 	if sale := row.allotment(a.Allotment); sale != nil && sale.Active {

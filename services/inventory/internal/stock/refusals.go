@@ -33,14 +33,14 @@ func (e *InsufficientError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 		apierr.Metadata{"sku": string(e.SKU), "requested": number(e.Requested), "available": number(e.Available)}
 }
 
-// ConflictError reports an order that is known with other lines.
+// ConflictError reports an order that is known with other lines, or in another warehouse.
 type ConflictError struct {
-	Order OrderKey
-	Hint  string
+	Order      OrderKey
+	With, Hint string
 }
 
 func (e *ConflictError) Error() string {
-	return fmt.Sprintf("order %s is already known with other lines: %s", e.Order, e.Hint)
+	return fmt.Sprintf("order %s is already known with %s: %s", e.Order, e.With, e.Hint)
 }
 
 func (e *ConflictError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {

@@ -27,9 +27,7 @@ func (c Relocate) apply(s *step) error {
 	held := r.items(reserved)
 	for i := range r.Allocations {
 		if a := &r.Allocations[i]; a.Reserved > 0 {
-			released := a.Released
-			s.free(r, a, a.Reserved)
-			a.Released = released // the order has given nothing up
+			s.vacate(r, a, a.Reserved)
 		}
 	}
 	return s.place(r, held)

@@ -67,6 +67,17 @@ type Allocation struct {
 	// Drawn is the part of Reserved that came from Allotment, and goes back to it if released.
 	Drawn     int64       `json:"drawn,omitzero"`
 	Allotment AllotmentID `json:"allotment,omitzero"`
+	// Assumed is the part of Shipped that nobody has said left this warehouse, oldest first.
+	Assumed []Assumption `json:"assumed,omitzero"`
+}
+
+// sameFigures reports whether a caller could tell no difference.
+func (a Allocation) sameFigures(other Allocation) bool {
+	return a.Reserved == other.Reserved && a.Shipped == other.Shipped && a.Released == other.Released && a.Returned == other.Returned
+}
+
+func (a Allocation) equal(other Allocation) bool {
+	return a.sameFigures(other) && a.Lapsed == other.Lapsed && slices.Equal(a.Assumed, other.Assumed)
 }
 
 // existing returns an order's reservation, for reading.

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -77,11 +78,26 @@ func (c *Reserve) repeat(s *step, r *Reservation) error {
 	case r.State == StateReleased, r.State == StateExpired && !c.Confirmed:
 		return &EndedError{Order: c.Order, State: r.State}
 	case r.FirstLines != c.Lines.fingerprint():
-		return &ConflictError{Order: c.Order, Hint: "change them with AmendReservation"}
+		return &ConflictError{Order: c.Order, With: "other lines", Hint: "change them with AmendReservation"}
+	case !r.meetsPin(c.Pinned):
+		return &ConflictError{Order: c.Order, With: "another warehouse than " + string(c.Pinned), Hint: "repeat it as it was first sent, or without warehouse_id"}
 	}
 	s.outcome.Replayed = true
 	if c.Confirmed {
 		return c.confirmation().apply(s)
 	}
 	return nil
+}
+
+// meetsPin reports whether the reservation is what a Reserve with this pin asks for. One that was
+// not pinned is, while all of it is in that warehouse.
+func (r *Reservation) meetsPin(pin WarehouseID) bool {
+	switch {
+	case pin == "" || pin == r.Pinned:
+		return true
+	case r.Pinned != "" || r.State == StateExpired: // which a payment would place afresh
+		return false
+	default:
+		return !slices.ContainsFunc(r.Allocations, func(a Allocation) bool { return a.Warehouse != pin && a.Reserved+a.Shipped > 0 })
+	}
 }

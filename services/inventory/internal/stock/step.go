@@ -21,6 +21,8 @@ type step struct {
 	reason string
 	// fact is set by a command that records what has already happened. It may raise a shortfall.
 	fact bool
+	// quiet is set by a command that changes nothing that an event would show.
+	quiet bool
 
 	outcome Outcome
 	// reservation is the step's own copy of its target, if it changes it.
@@ -170,6 +172,9 @@ func (s *step) report(target Target) {
 }
 
 func (s *step) announce(target Target, changed []Row) {
+	if s.quiet {
+		return
+	}
 	event := Event{Caller: s.caller, Rows: changed}
 	switch {
 	case s.reservation != nil:

@@ -10,6 +10,8 @@ import (
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
+const maxDifferences = 1000
+
 // Audit is the result of rebuilding every balance.
 type Audit struct {
 	// Differences are the first of DifferenceCount.
@@ -23,8 +25,9 @@ type Audit struct {
 type Difference struct {
 	stock.RowKey
 	Figure string
-	// Source is "ledger" or "reservations".
+	// Source is "ledger", "reservations" or, with an Order, "order".
 	Source          string
+	Order           stock.OrderKey
 	Stored, Rebuilt int64
 }
 
@@ -42,8 +45,25 @@ func (s *Store) Audit(ctx context.Context) (a Audit, err error) {
 		a.Differences, err = postgres.Select(ctx, tx, func(row pgx.CollectableRow) (d Difference, err error) {
 			err = row.Scan(&d.Warehouse, &d.SKU, &d.Figure, &d.Source, &d.Stored, &d.Rebuilt, &a.DifferenceCount)
 			return d, err
-		}, queries.Get("audit_differences"), pgx.QueryExecModeExec) // planned for today's table sizes
-		return err
+		}, queries.Get("audit_differences"), pgx.QueryExecModeExec, maxDifferences) // planned for today's table sizes
+		if err != nil {
+			return err
+		}
+		return a.addOrders(ctx, tx)
 	})
 	return a, err
+}
+
+// addOrders finds the orders that hold units which they have shipped already.
+func (a *Audit) addOrders(ctx context.Context, tx pgx.Tx) error {
+	var count int64
+	found, err := postgres.Select(ctx, tx, func(row pgx.CollectableRow) (Difference, error) {
+		d := Difference{Figure: "reserved", Source: "order"}
+		err := row.Scan(&d.Warehouse, &d.SKU, &d.Order.Channel, &d.Order.ID, &d.Stored, &d.Rebuilt, &count)
+		return d, err
+	}, queries.Get("audit_orders"), pgx.QueryExecModeExec, maxDifferences)
+	room := maxDifferences - len(a.Differences)
+	a.Differences = append(a.Differences, found[:min(room, len(found))]...)
+	a.DifferenceCount += count
+	return err
 }

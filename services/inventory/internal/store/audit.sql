@@ -55,4 +55,28 @@ LATERAL (VALUES
 ) AS comparisons (figure, source, stored, rebuilt)
 WHERE coalesce(stored, 0) <> coalesce(rebuilt, 0)
 ORDER BY warehouse_id, sku, figure, source
-LIMIT 1000;
+LIMIT $1;
+
+-- name: audit_orders
+-- Open orders that hold more of a SKU than they have left to ship.
+SELECT held.warehouse_id, held.sku, channel_id, order_id, held.reserved, owed.quantity, count(*) OVER ()
+FROM reservations,
+LATERAL (
+    SELECT coalesce(jsonb_object_agg(sku, quantity), '{}') AS by_sku
+    FROM (
+        SELECT coalesce(part.sku, line.sku) AS sku, sum(line.quantity * coalesce(part.quantity, 1)) AS quantity
+        FROM json_to_recordset(lines) AS line (sku text, quantity bigint, recipe json)
+        LEFT JOIN LATERAL json_to_recordset(line.recipe) AS part (sku text, quantity bigint) ON true
+        GROUP BY 1
+    ) AS expanded
+) AS ordered,
+LATERAL (
+    SELECT sku, min(warehouse) FILTER (WHERE reserved > 0) AS warehouse_id,
+           sum(reserved)::bigint AS reserved, coalesce(sum(shipped), 0)::bigint AS shipped
+    FROM jsonb_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint, shipped bigint)
+    GROUP BY sku
+) AS held,
+LATERAL (SELECT greatest(0, (ordered.by_sku ->> held.sku)::bigint - held.shipped) AS quantity) AS owed
+WHERE state IN ('held', 'confirmed') AND allocations @? '$[*].shipped' AND held.reserved > owed.quantity
+ORDER BY channel_id, order_id, held.sku
+LIMIT $1;

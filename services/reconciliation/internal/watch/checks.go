@@ -63,8 +63,12 @@ func (w *Watcher) checkLedger(ctx context.Context) error {
 	var found []finding.Finding
 	for _, d := range audit.GetDifferences() {
 		row := finding.RowKey{Warehouse: finding.WarehouseID(d.GetWarehouseId()), SKU: sku.Master(d.GetSku())}
+		evidence := finding.Evidence{"rebuilt from": d.GetSource().String()}
+		if order := d.GetOrder(); order != nil {
+			evidence["order"] = order.GetChannelId() + "/" + order.GetOrderId()
+		}
 		found = append(found, finding.Finding{
-			Subject: row.Subject(), RowKey: row, Evidence: finding.Evidence{"rebuilt from": d.GetSource().String()},
+			Subject: row.Subject(), RowKey: row, Evidence: evidence,
 			Summary: fmt.Sprintf("%s of %s in %s is %d, and rebuilds to %d", d.GetFigure(), row.SKU, row.Warehouse, d.GetStored(), d.GetRebuilt()),
 		})
 	}

@@ -1,0 +1,183 @@
+package stock
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
+// parcel is a shipment being booked. It leaves the warehouse that its reporter names, and settles
+// the order's units wherever they were held.
+type parcel struct {
+	*step
+	r     *Reservation
+	index bySKU
+	at    time.Time
+	// hasLeft makes the parcel a fact.
+	hasLeft bool
+	// placed means that the portions' warehouses are the reporter's word.
+	placed bool
+	// objection is the first reason to refuse it, which a fact overrides.
+	objection error
+}
+
+// pack books the portions, of which those that name a warehouse come first.
+func (p *parcel) pack(portions []portion) error {
+	// Each warehouse ships its own hold before another's parcel can settle it.
+	rest := slices.Clone(portions)
+	for i, wanted := range portions {
+		if wanted.Warehouse != "" {
+			rest[i].quantity = p.takeHeld(wanted)
+		}
+	}
+	for _, wanted := range rest {
+		if wanted.Warehouse == "" {
+			if err := p.checkClear(wanted); err != nil {
+				return err
+			}
+			wanted.quantity = p.takeHeld(wanted)
+		}
+		if wanted.quantity == 0 {
+			continue
+		}
+		if !p.hasLeft {
+			return p.objection
+		}
+		p.takeUnheld(wanted)
+	}
+	return nil
+}
+
+// checkClear refuses to guess the warehouse of a parcel that has not left yet.
+func (p *parcel) checkClear(wanted portion) error {
+	allocations := p.index.matching(wanted.RowKey)
+	open := sum(allocations, reserved)
+	inOne := slices.ContainsFunc(allocations, func(a *Allocation) bool { return a.Reserved == open })
+	if p.hasLeft || inOne || wanted.quantity >= open {
+		return nil
+	}
+	return apierr.Invalid("lines", "must name the warehouse of %s, which order %s holds in several", wanted.SKU, p.r.OrderKey)
+}
+
+// takeHeld ships what the order holds of a portion, and returns the rest.
+func (p *parcel) takeHeld(wanted portion) (rest int64) {
+	rest = spread(p.index.matching(wanted.RowKey), wanted.quantity, reserved, func(a *Allocation, share int64) {
+		p.ship(wanted, a, Reserved, share)
+	})
+	if rest > 0 {
+		p.object(&apierr.ExceededError{Holder: "order", SKU: wanted.SKU, Action: "ship", Requested: wanted.quantity, Limit: wanted.quantity - rest})
+	}
+	return rest
+}
+
+// takeUnheld ships units that the order did not hold where they left. They stand for those that it
+// holds elsewhere, then those that a late payment would ask for, then those that it had given back.
+// Any more were never its own.
+func (p *parcel) takeUnheld(wanted portion) {
+	source := p.source(wanted)
+	allocations := p.index.matching(RowKey{SKU: wanted.SKU})
+	rest := spread(p.worstFirst(slices.Clone(allocations)), wanted.quantity, reserved, func(a *Allocation, share int64) {
+		p.vacate(p.r, a, share)
+		p.hold(p.r, source, share)
+		p.ship(wanted, source, Reserved, share)
+	})
+
+	if wanted.Warehouse != "" {
+		allocations = slices.Insert(allocations, 0, source) // its own go first
+	}
+	regain := func(a *Allocation, share int64) {
+		a.Released -= share
+		a.Lapsed = max(0, a.Lapsed-share)
+		if wanted.Warehouse != "" {
+			a = source
+		}
+		p.ship(wanted, a, Free, share)
+	}
+	rest = spread(allocations, rest, lapsed, regain)
+	rest = spread(allocations, rest, released, regain)
+	if rest > 0 {
+		p.ship(wanted, source, Free, rest)
+	}
+}
+
+// source is the allocation that a portion leaves from if nothing that the order had says otherwise.
+func (p *parcel) source(wanted portion) *Allocation {
+	if found := p.index.matching(wanted.RowKey); len(found) > 0 {
+		return found[0]
+	}
+	return p.index.at(p.likelySource(p.r, wanted))
+}
+
+// ship deducts a share of a portion, and notes it if its warehouse is only assumed.
+func (p *parcel) ship(wanted portion, a *Allocation, from Bucket, quantity int64) {
+	unbooked := p.deduct(a, from, quantity, p.at)
+	if !p.placed || wanted.Warehouse == "" {
+		a.assume(Assumption{Quantity: quantity, Unbooked: unbooked, At: cmp.Or(p.at, p.Now)})
+	}
+}
+
+// deduct takes units off a shelf, and returns how many of them the books did not have.
+func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time) (unbooked int64) {
+	row, owner := p.Row(a.RowKey), Owner{Order: p.r.OrderKey}
+	if row.countedSince(at) {
+		p.correct(a.RowKey, quantity, owner, at)
+	} else if quantity > row.Physical {
+		p.object(&InsufficientError{SKU: a.SKU, Requested: quantity, Available: row.Physical, Hint: "if the parcel has left anyway, say already_shipped"})
+		unbooked = quantity - row.Physical
+		p.correct(a.RowKey, unbooked, owner, at)
+	}
+	entry := within(a.RowKey, from, Shipped, quantity, owner)
+	entry.OccurredAt = at
+	p.move(entry)
+	a.Shipped += quantity
+	if from == Reserved {
+		a.Reserved -= quantity
+		a.Drawn = min(a.Drawn, a.Reserved)
+	}
+	return unbooked
+}
+
+func (p *parcel) object(reason error) { p.objection = cmp.Or(p.objection, reason) }
+
+// dropSurplus frees what a stored order still claims although it has shipped from elsewhere.
+func (p *parcel) dropSurplus() {
+	if p.r.total(shipped) == 0 {
+		return
+	}
+	demand, _ := p.r.Lines.Demand() // they were checked when they were stored
+	for _, item := range demand {
+		allocations := p.worstFirst(p.index.matching(RowKey{SKU: item.SKU}))
+		surplus := sum(allocations, reserved) + sum(allocations, lapsed) + sum(allocations, shipped) - item.Quantity
+		surplus = spread(allocations, surplus, reserved, func(a *Allocation, share int64) { p.vacate(p.r, a, share) })
+		spread(allocations, surplus, lapsed, func(a *Allocation, share int64) {
+			a.Lapsed -= share
+			a.Released -= share
+		})
+	}
+}
+
+// close ends a shipment that has deducted new units.
+func (p *parcel) close() error {
+	if p.objection != nil && !p.hasLeft {
+		return p.objection
+	}
+	if p.objection != nil {
+		p.cause = CauseShippedIrregularly
+	}
+	p.r.closeIfDone()
+	return nil
+}
+
+// closeAsRepeat ends a shipment whose every unit was on record, if perhaps in the wrong warehouse.
+func (p *parcel) closeAsRepeat(before *Reservation) error {
+	if slices.EqualFunc(before.Allocations, p.r.Allocations, Allocation.equal) {
+		p.reservation = nil
+		return nil
+	}
+	err := p.close()
+	p.cause = CauseRelocated
+	p.quiet = slices.EqualFunc(before.Allocations, p.r.Allocations, Allocation.sameFigures)
+	return err
+}
