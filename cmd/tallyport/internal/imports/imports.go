@@ -3,21 +3,17 @@
 package imports
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
-	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -33,7 +29,7 @@ const (
 // Options are the flags that every import has.
 type Options struct {
 	operator.Remotes `embed:""`
-	Columns          map[string]string `mapsep:"," placeholder:"FIELD=HEADER,..." help:"The file's own names for its columns."`
+	Columns          map[string]string `mapsep:"," placeholder:"FIELD=HEADER,..." help:"The file's own names for its columns. The rest are found as usual, and a field with no header is not read."`
 	Reading          table.Options     `embed:""`
 	DryRun           bool              `help:"Show what would change, and change nothing."`
 	JSON             bool              `help:"Print the summary as JSON."`
@@ -50,6 +46,7 @@ func (o Options) eachRow(path string, layouts []table.Layout, r *report, use fun
 		return err
 	}
 	defer t.Close()
+	defer r.passedOver(t)
 	for row, err := range t.Rows() {
 		if err != nil {
 			return err
@@ -57,9 +54,6 @@ func (o Options) eachRow(path string, layouts []table.Layout, r *report, use fun
 		if err := use(row); err != nil {
 			return fmt.Errorf("%s is in the layout %s: %w", path, t.Layout(), err)
 		}
-	}
-	if t.Footer > 0 {
-		r.note(table.Place{Path: path, Line: t.Footer}, "left out as a closing line")
 	}
 	return nil
 }
@@ -104,12 +98,8 @@ func peek(ctx context.Context, c *client.Client, channel string, listings []sku.
 	return nil
 }
 
-var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
-
 // moneyOf reads an amount in the row's currency or, if it names none, in the one given.
 func moneyOf(row *table.Row, field table.Field, currency string) *commonv1.Money {
-	if currency = strings.ToUpper(cmp.Or(row.Text(fieldCurrency), currency)); !currencyCode.MatchString(currency) {
-		row.Fail("its value needs a currency such as USD, in a column currency or with --currency")
-	}
-	return &commonv1.Money{Amount: row.Amount(field, money.Digits(currency)), Currency: currency}
+	amount, code := row.Money(field, fieldCurrency, currency)
+	return &commonv1.Money{Amount: amount, Currency: code}
 }

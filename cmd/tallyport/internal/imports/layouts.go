@@ -78,5 +78,8 @@ var (
 	shopeeParent    = []string{"et_title_parent_sku"}
 	shopeeVariation = []string{"et_title_variation_name"}
 
+	// A template for new products has its example under four rows of hints. One of existing products has none.
+	tikTokExample = table.Example{Marker: "create_product", Below: 5}
+
 	yesOrNo = table.Words{No: []string{"", "no", "n", "false", "0"}, Yes: []string{"yes", "y", "true", "1"}}
 )

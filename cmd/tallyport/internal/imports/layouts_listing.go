@@ -36,6 +36,7 @@ var listingLayouts = []table.Layout{{
 	},
 	Required:   required{{fieldListing}, {fieldTitle}, {fieldItem, fieldPrice}},
 	DataStarts: fields{fieldItem, fieldPrice},
+	Example:    tikTokExample,
 }, {
 	Name: "Tallyport listings",
 	Columns: columns{

@@ -9,6 +9,7 @@ var (
 			fieldChannel: {"channel", "channel id"}, fieldOrder: {"order", "order id"}, fieldType: {"type"}, fieldAmount: {"amount"}, fieldCurrency: {"currency"},
 		},
 		Required: required{{fieldOrder}, {fieldType}, {fieldAmount}},
+		Summed:   fieldAmount,
 		Words:    words{fieldType: {No: []string{"refund*", "退款"}, Yes: []string{"coupon*", "voucher*", "优惠券"}}},
 	}}
 	// otherEntries are the types of a statement's rows that pay no buyer.

@@ -28,6 +28,7 @@ var stockLayouts = []table.Layout{{
 	Columns:    columns{fieldListing: {"seller_sku"}, fieldTitle: {"product_name"}, fieldPrice: {"price"}, fieldQuantity: {"warehouse_quantity*", "quantity"}},
 	Required:   required{{fieldListing}, {fieldTitle}, {fieldQuantity}},
 	DataStarts: fields{fieldPrice, fieldQuantity},
+	Example:    tikTokExample,
 }, {
 	Name:     "Tallyport stock export",
 	Columns:  columns{fieldWarehouse: {"warehouse"}, fieldMaster: {"sku"}, fieldQuantity: {"quantity"}, fieldShortfall: {"shortfall"}},

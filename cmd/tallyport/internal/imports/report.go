@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -25,6 +26,16 @@ func newReport() *report { return &report{out: bufio.NewWriter(os.Stderr)} }
 func (r *report) note(at table.Place, format string, args ...any) {
 	r.clear()
 	fmt.Fprintf(r.out, "%s: %s\n", at, fmt.Sprintf(format, args...))
+}
+
+// passedOver notes the rows and columns of a file that were not read.
+func (r *report) passedOver(t *table.Table) {
+	for _, row := range t.LeftOut {
+		r.note(table.Place{Path: t.Path, Line: row.Line}, "left out as %s", row.Reason)
+	}
+	if unread := t.Unread(); len(unread) > 0 {
+		r.note(table.Place{Path: t.Path}, "columns not read: %s; if one matters, name it with --columns", strings.Join(unread, ", "))
+	}
 }
 
 // bad notes a row that cannot be used.

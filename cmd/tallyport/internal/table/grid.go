@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 )
 
 // Grid reads text whose columns have no fixed names. It leaves out empty rows, and empty cells at
@@ -18,17 +17,25 @@ func Grid(file io.Reader, row func(line int, cells []string) error) error {
 	if i := bytes.IndexAny(head, separators); i >= 0 {
 		separator = rune(head[i])
 	}
-	for records := newDelimited(input, separator); err == nil; {
-		var r record
-		if r, err = records.next(); err == nil && slices.ContainsFunc(r.cells, hasText) {
-			for !hasText(r.cells[len(r.cells)-1]) {
-				r.cells = r.cells[:len(r.cells)-1]
-			}
-			err = row(r.line, r.cells)
+	records := newDelimited(input, separator)
+	for {
+		r, err := records.next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if len(r.cells) == 0 {
+			continue
+		}
+		texts := make([]string, r.cells[len(r.cells)-1].column+1)
+		for _, c := range r.cells {
+			texts[c.column] = c.text
+		}
+		err = row(r.line, texts)
+		if err != nil {
+			return err
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
 }

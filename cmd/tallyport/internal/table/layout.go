@@ -1,13 +1,11 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Field is what a column means to an import.
@@ -15,27 +13,37 @@ type Field string
 
 // Layout is one kind of file. A file has it if its header has every required column.
 //
-// In its headers and words, case, spaces and punctuation do not count, and a final * stands for
-// any ending.
+// In its headers and words, case, spaces, punctuation and traditional characters make no
+// difference, and a final * stands for any ending.
 type Layout struct {
 	Name string
-	// Columns holds the headers that each field goes by, best first.
+	// Columns holds the headers that each field goes by, best first. Those in one string, with " | "
+	// between them, are equally good: a file that has two of them must be told which is meant.
 	Columns map[Field][]string
 	// Required lists groups of fields. The file needs one field of each group.
 	Required [][]Field
 	// Words has the meanings of the columns that say yes or no.
 	Words map[Field]Words
+	// Summed is the field that a total adds up, if that is not the one named quantity.
+	Summed Field
 
 	// Unquoted marks tab-separated text in which a quote is plain data.
 	Unquoted bool
 	// DataStarts marks a template that has hints under its header: its data starts at the first
 	// row in which one of these fields is a number.
 	DataStarts []Field
+	// Example is where such a template has a row that only shows how to fill it in.
+	Example Example
 	// Content lists the fields of which a row needs one to be a row at all.
 	Content []Field
 	// Rows that are equal in Group take the Shared cells that they leave blank from the first of them.
 	Group  Field
 	Shared []Field
+
+	// chosen has the fields whose headers the user has given, by the folded header.
+	chosen map[string]Field
+	// named lists those fields, which a file must have.
+	named []Field
 }
 
 // Words are what a column may say. The first list that has a word decides.
@@ -44,7 +52,7 @@ type Words struct {
 }
 
 // Renamed returns the layouts that know all of some fields, with those under the user's own
-// headers and required.
+// headers and required. A field that is given an empty header is not read.
 func Renamed(layouts []Layout, headers map[string]string) ([]Layout, error) {
 	known := map[string]bool{}
 	var renamed []Layout
@@ -52,8 +60,9 @@ func Renamed(layouts []Layout, headers map[string]string) ([]Layout, error) {
 		for field := range l.Columns {
 			known[string(field)] = true
 		}
-		if l, fits := l.renamed(headers); fits {
-			renamed = append(renamed, l)
+		own, fits := l.renamed(headers)
+		if fits {
+			renamed = append(renamed, own)
 		}
 	}
 	for name := range headers {
@@ -67,69 +76,43 @@ func Renamed(layouts []Layout, headers map[string]string) ([]Layout, error) {
 	return renamed, nil
 }
 
+// literal takes from a user's header what has a meaning in a layout's.
+var literal = strings.NewReplacer("*", "", " | ", " ")
+
 func (l Layout) renamed(headers map[string]string) (Layout, bool) {
-	l.Columns, l.Required = maps.Clone(l.Columns), slices.Clone(l.Required)
+	l.Columns, l.chosen = maps.Clone(l.Columns), map[string]Field{}
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		field := Field(name)
+		field, header := Field(name), headers[name]
+		if header == "" {
+			delete(l.Columns, field)
+			continue
+		}
 		if _, known := l.Columns[field]; !known {
 			return l, false
 		}
-		// A header that the user has given a meaning has no other.
-		for other, names := range l.Columns {
-			l.Columns[other] = slices.DeleteFunc(slices.Clone(names), func(n string) bool { return fold(n) == fold(headers[name]) })
-		}
-		l.Required = slices.DeleteFunc(l.Required, func(group []Field) bool { return slices.Contains(group, field) })
-		l.Columns[field], l.Required = []string{headers[name]}, append(l.Required, []Field{field})
+		l.chosen[fold(header)] = field
+		l.named = append(l.named, field)
+		l.Columns[field] = []string{literal.Replace(header)}
 	}
 	return l, true
 }
 
-// match finds the layout's fields among a row's folded cells, and the required ones that it lacks.
-func (l *Layout) match(folded []string) (columns map[Field]int, missing []string) {
-	columns = map[Field]int{}
-	for field, names := range l.Columns {
-		for _, name := range names {
-			if i := slices.IndexFunc(folded, matcher(name)); i >= 0 {
-				columns[field] = i
-				break
-			}
-		}
-	}
+// summed returns the fields that a total may add up: Summed, and those that can stand in for it.
+func (l *Layout) summed() []Field {
+	field := cmp.Or(l.Summed, "quantity")
 	for _, group := range l.Required {
-		var names []string
-		found := false
-		for _, field := range group {
-			_, has := columns[field]
-			found = found || has
-			names = append(names, l.Columns[field][:min(1, len(l.Columns[field]))]...)
-		}
-		if name := strings.Join(names, " or "); !found && !slices.Contains(missing, name) {
-			missing = append(missing, name)
+		if slices.Contains(group, field) {
+			return group
 		}
 	}
-	return columns, missing
+	return []Field{field}
 }
 
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFKC.String(name))
+// usualName is the best header for a field.
+func (l *Layout) usualName(field Field) string {
+	var name string
+	if names := l.Columns[field]; len(names) > 0 {
+		name, _, _ = strings.Cut(names[0], " | ")
+	}
+	return cmp.Or(name, string(field))
 }
-
-// matcher tests folded text against a header or word of a layout.
-func matcher(name string) func(folded string) bool {
-	want, open := fold(name), strings.HasSuffix(name, "*")
-	return func(folded string) bool { return folded == want || (open && strings.HasPrefix(folded, want)) }
-}
-
-func matches(name, folded string) bool { return matcher(name)(folded) }
-
-func indexOf(names []string, folded string) int {
-	return slices.IndexFunc(names, func(name string) bool { return matches(name, folded) })
-}
-
-// Among reports whether a word is one of some, as layouts compare them.
-func Among(word string, words []string) bool { return indexOf(words, fold(word)) >= 0 }

@@ -3,8 +3,8 @@ package table
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,11 +37,9 @@ const maxMeanings = 1000
 type Row struct {
 	Line int
 
-	table *Table
-	cells []string
-	// width is how many of the cells the file has.
-	width int
-	err   error
+	table  *Table
+	record record
+	err    error
 }
 
 // Err returns the row's first fault.
@@ -70,38 +68,42 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s line %d", p.Path, p.Line)
 }
 
-func isZeroWidth(r rune) bool { return r == '\uFEFF' || r == '\u200B' }
-
-func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || isZeroWidth(r) }
-
-func trim(cell string) string { return strings.TrimFunc(cell, isBlank) }
-
-// hasZeroWidthEnd reports whether trim would take from text what a SKU keeps.
-func hasZeroWidthEnd(text string) bool { return strings.TrimFunc(text, isZeroWidth) != text }
-
 // Has reports whether the row's file has a column for the field.
-func (r *Row) Has(field Field) bool {
-	_, ok := r.table.header.columns[field]
-	return ok
-}
+func (r *Row) Has(field Field) bool { return r.table.header.has(field) }
 
 // Unread returns the headers of the file's columns that are no field.
-func (r *Row) Unread() []string {
-	names := slices.Clone(r.table.header.names)
-	for _, column := range r.table.header.columns {
-		names[column] = ""
+func (r *Row) Unread() (names []string) {
+	for _, each := range r.table.header.unread() {
+		names = append(names, each.name)
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return names
+}
+
+// UnreadCells yields the header and the text of each filled cell that is in no field.
+func (r *Row) UnreadCells() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for _, each := range r.table.header.headings {
+			text := r.record.at(each.column).text
+			if text != "" && !r.table.read[each.column] && !yield(each.name, text) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Row) cell(field Field) cell {
+	heading, ok := r.table.header.fields[field]
+	if !ok {
+		return cell{}
+	}
+	return r.record.at(heading.column)
 }
 
 // Text returns a cell, trimmed. It is empty if the file has no such column.
-func (r *Row) Text(field Field) string {
-	column, ok := r.table.header.columns[field]
-	if !ok {
-		return ""
-	}
-	return trim(r.cells[column])
-}
+func (r *Row) Text(field Field) string { return r.cell(field).text }
+
+// unmarked returns a cell without the marks that keep it text in a spreadsheet.
+func (r *Row) unmarked(field Field) string { return strings.TrimPrefix(unmark(r.Text(field)), "'") }
 
 // Filled reports whether a cell has something in it.
 func (r *Row) Filled(field Field) bool { return r.Text(field) != "" }
@@ -109,7 +111,7 @@ func (r *Row) Filled(field Field) bool { return r.Text(field) != "" }
 // Label returns free text as one line, without the mark that an export gave it.
 func (r *Row) Label(field Field) string {
 	text := strings.Join(strings.FieldsFunc(r.Text(field), unicode.IsControl), " ")
-	if marked, ok := strings.CutPrefix(text, "'"); ok && atRisk.MatchString(marked) {
+	if marked, ok := strings.CutPrefix(text, "'"); ok && (atRisk.MatchString(marked) || isLabel(marked)) {
 		text = marked
 	} else if inner, ok := unwrap(text); ok && hasZeroWidthEnd(inner) {
 		text = inner
@@ -133,8 +135,9 @@ func (r *Row) Says(field Field) bool {
 		return yes
 	}
 	words, folded := r.table.header.layout.Words[field], fold(w.text)
-	if yes = indexOf(words.No, folded) < 0; yes && indexOf(words.Yes, folded) < 0 {
-		r.Fail("%s %.40q %w", r.name(field), w.text, ErrUnknownWord)
+	yes = !compile(words.No...).matches(folded)
+	if yes && !compile(words.Yes...).matches(folded) {
+		r.Fail("%s %s %w", r.Header(field), quote(w.text), ErrUnknownWord)
 		return false
 	}
 	if len(r.table.meanings) < maxMeanings {
@@ -145,26 +148,32 @@ func (r *Row) Says(field Field) bool {
 
 // Describe quotes a cell under its header.
 func (r *Row) Describe(field Field) string {
-	return fmt.Sprintf("%s is %.40q", r.name(field), r.Text(field))
+	return fmt.Sprintf("%s is %s", r.Header(field), quote(r.Text(field)))
 }
 
 // Code returns a cell that identifies something, without the marks that keep it text in a
 // spreadsheet: a leading apostrophe, or ="…".
 func (r *Row) Code(field Field) string {
-	text := strings.Clone(unmark(r.Text(field))) // or it would keep its whole line in memory
+	c := r.cell(field)
+	text := strings.Clone(unmark(c.text)) // or it would keep its whole line in memory
+	if c.kind == numberCell {
+		text = c.format.code(text)
+	}
 	if strings.ContainsRune(text, utf8.RuneError) {
-		r.Fail("%s %.40q has characters that could not be decoded: check --encoding", r.name(field), text)
+		r.Fail("%s %s has characters that could not be decoded: check --encoding", r.Header(field), quote(text))
 	}
 	if code, ok := strings.CutPrefix(text, "'"); ok {
 		return code
 	}
 	switch {
+	case c.kind == dateCell:
+		r.Fail("%s is the date %s, which a spreadsheet may have made of a code: format the column as text and enter it again", r.Header(field), text)
 	case scientific.MatchString(text):
-		r.Fail("%s %q is a number that a spreadsheet has rounded: format the column as text and export again", r.name(field), text)
+		r.Fail("%s %q is a number that a spreadsheet has rounded: format the column as text and export again", r.Header(field), text)
 	case decimal.MatchString(text):
-		r.Fail("%s %q looks like a code that was saved as a decimal: remove the fraction, or put an apostrophe in front to keep it", r.name(field), text)
+		r.Fail("%s %q looks like a code that was saved as a decimal: remove the fraction, or put an apostrophe in front to keep it", r.Header(field), text)
 	case failedFormula.MatchString(text):
-		r.Fail("%s is %s, the error of a spreadsheet's formula", r.name(field), text)
+		r.Fail("%s is %s, the error of a spreadsheet's formula", r.Header(field), text)
 	}
 	return text
 }
@@ -191,7 +200,7 @@ func unwrap(text string) (string, bool) {
 func (r *Row) ID(field Field) string {
 	id := r.Code(field)
 	if id == "" {
-		r.Fail("%s is blank", r.name(field))
+		r.Fail("%s is blank", r.Header(field))
 	}
 	return id
 }
@@ -203,8 +212,9 @@ func (r *Row) OrderID(field Field) string {
 	if id != r.Text(field) { // it is marked as text
 		return id
 	}
-	if id = width.Fold.String(id); grouped.MatchString(id) {
-		r.Fail("%s %q looks like an id that was given thousands marks: remove them, or put an apostrophe in front to keep it", r.name(field), id)
+	id = width.Fold.String(id)
+	if grouped.MatchString(id) {
+		r.Fail("%s %q looks like an id that was given thousands marks: remove them, or put an apostrophe in front to keep it", r.Header(field), id)
 	}
 	return id
 }
@@ -224,29 +234,43 @@ func (r *Row) Listing(field Field) sku.Listing {
 }
 
 // Quantity returns a cell as a whole number, which may be negative. A blank is not zero.
-func (r *Row) Quantity(field Field) int64 { return r.Amount(field, 0) }
+func (r *Row) Quantity(field Field) int64 {
+	r.refuseMerged(field)
+	return r.Amount(field, 0)
+}
 
-// Amount returns a cell with up to some decimal places, in units of the last.
-func (r *Row) Amount(field Field, places int) int64 {
-	text := strings.TrimPrefix(unmark(r.Text(field)), "'")
-	if text == "" {
-		r.Fail("%s is blank", r.name(field))
+// refuseMerged keeps a figure that stands once for several rows from being counted in each.
+func (r *Row) refuseMerged(field Field) {
+	if r.cell(field).merged {
+		r.Fail("%s is merged over several rows, so it could be for each or for all: give each row its own", r.Header(field))
 	}
-	amount, err := r.table.numbers.parse(text, places)
+}
+
+// Amount returns a cell with up to some decimal places, in units of the last. Unlike a quantity,
+// it may be merged over several rows, and then holds for each.
+func (r *Row) Amount(field Field, places int) int64 {
+	return r.number(field, withoutUnit(r.unmarked(field)), places)
+}
+
+func (r *Row) number(field Field, digits string, places int) int64 {
+	if digits == "" {
+		r.Fail("%s is blank", r.Header(field))
+	}
+	number, err := r.table.numbers.of(r.cell(field)).parse(digits, places)
 	r.check(field, err)
-	return amount
+	return number
 }
 
 func (r *Row) check(field Field, err error) {
 	if err != nil {
-		r.Fail("%s %.40q %v", r.name(field), r.Text(field), err)
+		r.Fail("%s %s %v", r.Header(field), quote(r.Text(field)), err)
 	}
 }
 
-// name is the field's header as the file spells it.
-func (r *Row) name(field Field) string {
-	if column, ok := r.table.header.columns[field]; ok {
-		return r.table.header.names[column]
+// Header is the field's header as the file spells it.
+func (r *Row) Header(field Field) string {
+	if heading, ok := r.table.header.fields[field]; ok {
+		return oneLine(heading.name)
 	}
 	return string(field)
 }

@@ -14,73 +14,167 @@ import (
 const maxHintRows = 6
 
 var (
-	numeric    = regexp.MustCompile(`^('|=")?\d[\d.,eE+]*"?$`)
-	totalWords = []string{"total", "totals", "grand total", "sum", "合计", "总计", "合計"}
+	numeric = regexp.MustCompile(`^('|=")?\d[\d.,eE+]*"?$`)
 	// A remark is prose or a rule, unlike the first cell of a row that was cut short.
-	remark = regexp.MustCompile(`\s|^[^\pL\pN]`)
+	remark = regexp.MustCompile(`[\s：，。]|^[^\pL\pN]`)
 )
+
+// Example says which row of a template is its example. It looks like any other, so it is known by
+// its place: the first row of data, so many rows below the header, in a template whose hints have a Marker.
+type Example struct {
+	Marker string
+	Below  int
+}
+
+// An Omission is a row that Rows left out because it is no data.
+type Omission struct {
+	Line int
+	// Reason completes "left out as".
+	Reason string
+}
+
+// rows is a stage of reading. An error ends it.
+type rows = iter.Seq2[*Row, error]
 
 // Rows yields every row of data. An error means that the rest cannot be read.
 func (t *Table) Rows() iter.Seq2[*Row, error] {
+	stage := t.records()
+	stage = t.withoutHints(stage)
+	stage = t.completed(stage)
+	stage = t.withoutFooter(stage)
+	stage = t.withoutTotals(stage)
+	return t.checked(stage)
+}
+
+// checked fails a row whose formula has no result, which would otherwise pass for text or a blank.
+func (t *Table) checked(from rows) rows {
 	return func(yield func(*Row, error) bool) {
-		layout := t.header.layout
-		hints, groups := 0, map[string][]string{}
-		// Each row waits for the next, since only the last can be a footer.
-		var held *Row
+		for row, err := range from {
+			if err == nil {
+				row.checkFormulas()
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Row) checkFormulas() {
+	for _, c := range r.record.cells {
+		if c.kind == formulaCell && r.table.read[c.column] {
+			r.Fail("%s has a formula that was saved without its result: open the file in a spreadsheet and save it again", columnName(c.column))
+		}
+	}
+}
+
+func (t *Table) omit(row *Row, reason string) {
+	t.LeftOut = append(t.LeftOut, Omission{Line: row.Line, Reason: reason})
+}
+
+// records yields the rows that hold something of their own.
+func (t *Table) records() rows {
+	return func(yield func(*Row, error) bool) {
 		for {
-			row, err := t.nextRow()
+			r, err := t.source.next()
 			if errors.Is(err, io.EOF) {
-				break
+				return
 			}
 			if err != nil {
 				yield(nil, fmt.Errorf("%s: %w", t.Path, err))
 				return
 			}
-			if held == nil && len(layout.DataStarts) > 0 && hints < maxHintRows && !slices.ContainsFunc(layout.DataStarts, row.isNumber) {
-				hints++
+			// Joined exports repeat their header.
+			if len(r.cells) == 0 || t.header.repeatedBy(r) || t.onlyContinues(r) {
 				continue
 			}
-			if row.err == nil && len(layout.Content) > 0 && !slices.ContainsFunc(layout.Content, row.Filled) {
-				continue
-			}
-			row.share(groups)
-			if held != nil && !yield(held, nil) {
+			if !yield(t.newRow(r), nil) {
 				return
 			}
-			held = row
-		}
-		if held != nil && held.isFooter() {
-			t.Footer = held.Line
-		} else if held != nil {
-			yield(held, nil)
 		}
 	}
 }
 
-func (t *Table) nextRow() (*Row, error) {
-	for {
-		r, err := t.source.next()
-		if err != nil {
-			return nil, err
+// onlyContinues reports whether all that is read of a row is merged with the row above.
+func (t *Table) onlyContinues(r record) bool {
+	merged := slices.ContainsFunc(r.cells, func(c cell) bool { return c.merged })
+	return merged && !slices.ContainsFunc(r.cells, func(c cell) bool { return !c.merged && t.read[c.column] })
+}
+
+func (t *Table) newRow(r record) *Row {
+	row := &Row{Line: r.line, table: t, record: r}
+	if r.width > 0 && r.cells[len(r.cells)-1].column >= t.header.width {
+		row.Fail("has %d cells, but the header has %d: put quotes around a cell that contains the separator", r.width, t.header.width)
+		return row
+	}
+	for _, c := range r.cells {
+		if _, seen := t.named[c.column]; !seen && len(t.named) < len(t.header.headings)+maxShownHeadings {
+			t.named[c.column] = false
 		}
-		// Joined exports repeat their header.
-		if !slices.ContainsFunc(r.cells, hasText) || t.header.repeatedBy(r.cells) {
-			continue
+	}
+	return row
+}
+
+// withoutHints leaves out what a template has between its header and the seller's rows.
+func (t *Table) withoutHints(from rows) rows {
+	layout := t.header.layout
+	if len(layout.DataStarts) == 0 {
+		return from
+	}
+	return func(yield func(*Row, error) bool) {
+		var hints []*Row
+		started := false
+		for row, err := range from {
+			if err == nil && !started {
+				if len(hints) < maxHintRows && !slices.ContainsFunc(layout.DataStarts, row.isNumber) {
+					hints = append(hints, row)
+					continue
+				}
+				started = true
+				if t.isExample(row, hints) {
+					t.omit(row, "the template's example; a product of your own must be below this line")
+					continue
+				}
+			}
+			if !yield(row, err) {
+				return
+			}
 		}
-		row, width := &Row{Line: r.line, table: t, cells: r.cells, width: len(r.cells)}, len(t.header.names)
-		if _, workbook := t.source.(*sheet); !workbook && len(r.cells) > width && slices.ContainsFunc(r.cells[width:], hasText) {
-			row.Fail("has %d cells, but the header has %d: put quotes around a cell that contains the separator", len(r.cells), width)
-		}
-		row.cells = append(row.cells, make([]string, max(0, width-len(r.cells)))...)
-		return row, nil
 	}
 }
 
-// hasText is false for a cell of spaces, and for the control bytes that end some exports.
-func hasText(cell string) bool { return trim(cell) != "" }
+func (t *Table) isExample(row *Row, hints []*Row) bool {
+	example := t.header.layout.Example
+	below := row.Line - t.header.line
+	for _, hint := range hints {
+		below -= hint.record.extraLines
+	}
+	return below == example.Below && slices.ContainsFunc(hints, func(hint *Row) bool {
+		return slices.ContainsFunc(hint.record.cells, func(c cell) bool { return c.text == example.Marker })
+	})
+}
+
+// completed fills the cells that the rows of a group share, and leaves out rows with no content.
+func (t *Table) completed(from rows) rows {
+	content := t.header.layout.Content
+	return func(yield func(*Row, error) bool) {
+		groups := map[string][]cell{}
+		for row, err := range from {
+			if err == nil {
+				if row.err == nil && len(content) > 0 && !slices.ContainsFunc(content, row.Filled) {
+					continue
+				}
+				row.share(groups)
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+	}
+}
 
 // share fills the row's blank shared cells. A sort may have scattered a group, so all are kept.
-func (r *Row) share(groups map[string][]string) {
+func (r *Row) share(groups map[string][]cell) {
 	layout := r.table.header.layout
 	key := r.Text(layout.Group)
 	if key == "" {
@@ -88,24 +182,61 @@ func (r *Row) share(groups map[string][]string) {
 	}
 	first := groups[key]
 	if first == nil {
-		first = make([]string, len(layout.Shared))
+		first = make([]cell, len(layout.Shared))
 		groups[strings.Clone(key)] = first
 	}
 	for i, field := range layout.Shared {
-		if column, has := r.table.header.columns[field]; has && !r.Filled(field) {
-			r.cells[column] = first[i]
-		} else if first[i] == "" {
-			first[i] = strings.Clone(r.Text(field))
+		own := r.cell(field)
+		switch {
+		case first[i].text == "":
+			own.text = strings.Clone(own.text)
+			first[i] = own
+		case own.text == "":
+			r.record.put(first[i])
 		}
 	}
 }
 
-func (r *Row) isFooter() bool {
-	filled := slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return !hasText(cell) })
-	if len(filled) == 1 {
-		return hasText(r.cells[0]) && (r.width == 1 || len(r.cells) > 2) && remark.MatchString(trim(filled[0]))
+// withoutFooter has each row wait for the next, since only the last can be a closing remark. The
+// next also shows whether the row's own cells are merged downwards.
+func (t *Table) withoutFooter(from rows) rows {
+	return func(yield func(*Row, error) bool) {
+		var held *Row
+		for row, err := range from {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if held != nil {
+				held.markMerged(row)
+				if !yield(held, nil) {
+					return
+				}
+			}
+			held = row
+		}
+		switch {
+		case held == nil:
+		case held.isFooter():
+			t.omit(held, "a closing line")
+		default:
+			yield(held, nil)
+		}
 	}
-	return Among(filled[0], totalWords) && !slices.ContainsFunc(filled[1:], func(cell string) bool { return !numeric.MatchString(trim(cell)) })
+}
+
+func (r *Row) markMerged(below *Row) {
+	for i, c := range r.record.cells {
+		r.record.cells[i].merged = c.merged || below.record.at(c.column).merged
+	}
+}
+
+func (r *Row) isFooter() bool {
+	cells := r.record.cells
+	alone := len(cells) == 1 && cells[0].column == 0
+	// In a file of two columns, it may as well be a row with a blank.
+	roomy := r.record.width == 1 || max(r.record.width, r.table.header.width) > 2
+	return alone && roomy && remark.MatchString(cells[0].text)
 }
 
 func (r *Row) isNumber(field Field) bool { return numeric.MatchString(r.Text(field)) }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 )
 
 // Options say what a file cannot say itself.
@@ -18,27 +17,20 @@ type Options struct {
 	Sheet    string `placeholder:"NAME" help:"The sheet to read, in a workbook where several could be meant."`
 }
 
-// record is one row of a file, as text.
-type record struct {
-	line  int
-	cells []string
-}
-
-// source yields a file's records and then io.EOF.
-type source interface {
-	next() (record, error)
-}
-
 // Table is an open file, positioned after its header.
 type Table struct {
 	Path string
-	// Footer is the line of a closing remark or total that Rows left out, if there was one.
-	Footer int
+	// LeftOut has the totals, examples and closing remarks that Rows has passed over.
+	LeftOut []Omission
 
 	source  source
 	header  header
 	numbers numberStyle
-	closers []io.Closer
+	file    io.Closer
+	// read has the columns of the fields.
+	read map[int]bool
+	// named says, of the columns that hold anything, whether they have a header.
+	named map[int]bool
 	// meanings remembers the words of each field that have been looked up.
 	meanings map[word]bool
 }
@@ -55,9 +47,10 @@ func Open(path string, options Options, layouts []Layout) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, closers: []io.Closer{file}, meanings: map[word]bool{}}
+	t := &Table{Path: path, file: file, meanings: map[word]bool{}}
 	input := bufio.NewReader(file)
-	switch magic, _ := input.Peek(len(zipMagic)); { // a failure shows again on the next read
+	magic, _ := input.Peek(len(zipMagic)) // a failure shows again on the next read
+	switch {
 	case bytes.Equal(magic, zipMagic):
 		err = t.openWorkbook(input, options.Sheet, layouts)
 	case bytes.Equal(magic, oleMagic):
@@ -68,16 +61,15 @@ func Open(path string, options Options, layouts []Layout) (*Table, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), t.Close())
 	}
+	t.read, t.named = t.header.columns(), map[int]bool{}
+	for _, each := range t.header.headings {
+		t.named[each.column] = true
+	}
 	return t, nil
 }
 
 // Close closes the file.
-func (t *Table) Close() (err error) {
-	for _, closer := range slices.Backward(t.closers) {
-		err = errors.Join(err, closer.Close())
-	}
-	return err
-}
+func (t *Table) Close() error { return t.file.Close() }
 
 // Layout names the layout that the file has.
 func (t *Table) Layout() string { return t.header.layout.Name }

@@ -3,10 +3,12 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -23,6 +25,9 @@ const (
 )
 
 var (
+	// markup is what some systems export under the name .xls.
+	markup = regexp.MustCompile(`^\s*<(?i:\?xml|!doctype|html|head|meta|table|style)`)
+
 	errTooLong = fmt.Errorf("the row is longer than %d MiB", maxRecordBytes>>20)
 	errNotUTF8 = errors.New("the text is not UTF-8: save it as UTF-8, or name its encoding with --encoding (such as gbk, shift_jis or windows-1252)")
 )
@@ -48,7 +53,8 @@ func decode(file io.Reader, charset string) (head []byte, input io.Reader, err e
 	if !bytes.Contains(head, []byte("\n")) { // Excel's "CSV (Macintosh)" ends lines with CR alone
 		return bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), carriageReturns{text}, nil
 	}
-	return head, text, nil
+	head, _, err = transform.Bytes(lineEnds{}, head)
+	return head, transform.NewReader(text, lineEnds{}), err
 }
 
 // openText positions the table after the header, under whichever separator reveals one.
@@ -57,30 +63,59 @@ func (t *Table) openText(file io.Reader, charset string, layouts []Layout) error
 	if err != nil {
 		return err
 	}
-	var nearest error
-	best := -1
+	var nearest *noHeaderError
+	var misquoted error
 	for _, separator := range separators {
 		_, err := findHeader(newDelimited(bytes.NewReader(head), separator), layouts)
 		if absent, ok := errors.AsType[*noHeaderError](err); ok {
-			if absent.found > best {
-				nearest, best = err, absent.found
-			}
+			nearest = nearest.orNearer(absent)
 			continue
 		}
 		if _, ok := errors.AsType[*quoteError](err); ok { // quotes fall in odd places under the wrong separator
-			if best <= 0 && nearest == nil {
-				nearest = err
-			}
+			misquoted = cmp.Or(misquoted, err)
 			continue
 		}
-		records := newDelimited(input, separator)
-		t.source, t.numbers = records, numberStyle{commaMayBeDecimal: separator == ';'}
-		if t.header, err = findHeader(records, layouts); err == nil && t.header.layout.Unquoted && separator == '\t' && !records.quoted {
-			t.source = records.unquoted()
-		}
-		return err
+		return t.startText(input, separator, layouts)
 	}
-	return nearest
+	switch {
+	case markup.Match(head):
+		return errors.New("this is a web page or XML, whatever its name says: open it in a spreadsheet and save it as xlsx or CSV")
+	case nearest == nil, misquoted != nil && nearest.found == 0 && len(nearest.general.headings) < 2:
+		return misquoted
+	default:
+		return nearest
+	}
+}
+
+func (t *Table) startText(input io.Reader, separator rune, layouts []Layout) (err error) {
+	records := newDelimited(input, separator)
+	t.source, t.numbers = records, numberStyle{commaMayBeDecimal: separator == ';'}
+	t.header, err = findHeader(records, layouts)
+	if err == nil && t.header.layout.Unquoted && separator == '\t' && !records.quoted {
+		t.source = records.unquoted()
+	}
+	return err
+}
+
+// lineEnds drops each CR before another CR or an LF. A program that writes CR LF to a text file
+// on Windows ends its lines with CR CR LF.
+type lineEnds struct{ transform.NopResetter }
+
+func (lineEnds) Transform(to, from []byte, atEOF bool) (written, read int, err error) {
+	for ; read < len(from); read++ {
+		last := read == len(from)-1
+		switch {
+		case from[read] == '\r' && last && !atEOF:
+			return written, read, transform.ErrShortSrc
+		case from[read] == '\r' && (last || from[read+1] == '\r' || from[read+1] == '\n'):
+			continue
+		case written == len(to):
+			return written, read, transform.ErrShortDst
+		}
+		to[written] = from[read]
+		written++
+	}
+	return written, read, nil
 }
 
 type carriageReturns struct{ io.Reader }
@@ -140,7 +175,7 @@ func (d *delimited) next() (record, error) {
 	case err != nil && !errors.Is(err, io.EOF):
 		err = fmt.Errorf("line %d: %w", line, err)
 	}
-	return record{line: line, cells: cells}, err
+	return textRecord(line, cells), err
 }
 
 type quoteError struct{ line int }

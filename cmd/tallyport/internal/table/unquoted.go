@@ -45,5 +45,5 @@ func (u *unquoted) next() (record, error) {
 			cells[i] = strings.ReplaceAll(cell[1:len(cell)-1], `""`, `"`)
 		}
 	}
-	return record{line: u.line, cells: cells}, nil
+	return textRecord(u.line, cells), nil
 }

@@ -6,52 +6,35 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
-
-// maxWorkbookBytes bounds a workbook once unzipped. A million listings take about half of it.
-const maxWorkbookBytes = 2 << 30
 
 // openWorkbook positions the table after the header, in the one visible sheet that has one.
 func (t *Table) openWorkbook(input io.Reader, name string, layouts []Layout) error {
-	// Cells are read as they are shown, so that a format's leading zeros count.
-	book, err := excelize.OpenReader(input, excelize.Options{UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: 64 << 20, ShortDatePattern: "yyyy-mm-dd"})
+	b, err := openBook(input)
 	if err != nil {
-		return fmt.Errorf("this is not an xlsx workbook that can be read: %w", err)
+		return err
 	}
-	t.closers = append(t.closers, book)
-	names := book.GetSheetList()
-	if name != "" && !slices.Contains(names, name) {
-		return fmt.Errorf("no sheet is named %q: there are %s", name, strings.Join(names, ", "))
+	candidates, err := b.candidates(name)
+	if err != nil {
+		return err
 	}
 	var found []string
-	nearest := &noHeaderError{found: -1}
-	for _, each := range names {
-		if visible, _ := book.GetSheetVisible(each); each != name && (name != "" || !visible) { // the name is the book's own
-			continue
-		}
-		rows, err := book.Rows(each)
-		if err != nil {
-			return err
-		}
-		t.closers = append(t.closers, rows)
-		from := &sheet{rows: rows}
-		h, err := findHeader(from, layouts)
+	var nearest *noHeaderError
+	for _, entry := range candidates {
+		from, h, err := b.findHeader(entry, layouts)
 		if absent, ok := errors.AsType[*noHeaderError](err); ok {
-			if absent.found > nearest.found {
-				nearest = absent
-			}
+			nearest = nearest.orNearer(absent)
 			continue
 		}
 		if err != nil {
-			return fmt.Errorf("sheet %s: %w", each, err)
+			return fmt.Errorf("sheet %s: %w", entry.name, err)
 		}
+		t.source, t.header = from, h
+		found = append(found, entry.name)
 		// Templates come with a sheet of examples.
-		if len(found) > 0 && len(t.header.layout.DataStarts) > 0 {
+		if len(h.layout.DataStarts) > 0 {
 			break
 		}
-		t.source, t.header, found = from, h, append(found, each)
 	}
 	switch len(found) {
 	case 0:
@@ -63,19 +46,37 @@ func (t *Table) openWorkbook(input io.Reader, name string, layouts []Layout) err
 	}
 }
 
-type sheet struct {
-	rows *excelize.Rows
-	line int
+// candidates returns the sheet of a name or, with none, the visible ones.
+func (b *book) candidates(name string) ([]sheetEntry, error) {
+	var names []string
+	for _, entry := range b.sheets {
+		if name != "" && entry.name == name {
+			return []sheetEntry{entry}, nil
+		}
+		names = append(names, entry.name)
+	}
+	if name != "" {
+		return nil, fmt.Errorf("no sheet is named %q: there are %s", name, strings.Join(names, ", "))
+	}
+	visible := slices.DeleteFunc(slices.Clone(b.sheets), func(entry sheetEntry) bool { return entry.hidden })
+	if len(visible) == 0 {
+		return nil, errors.New("this is not an xlsx workbook with a visible sheet")
+	}
+	return visible, nil
 }
 
-func (s *sheet) next() (record, error) {
-	if !s.rows.Next() {
-		if err := s.rows.Error(); err != nil {
-			return record{}, err
-		}
-		return record{}, io.EOF
+func (b *book) findHeader(entry sheetEntry, layouts []Layout) (*sheet, header, error) {
+	from, err := b.openSheet(entry)
+	if err != nil {
+		return nil, header{}, err
 	}
-	s.line++
-	cells, err := s.rows.Columns()
-	return record{line: s.line, cells: cells}, err
+	h, err := findHeader(from, layouts)
+	if err != nil {
+		return nil, header{}, err
+	}
+	from.read = h.columns()
+	if len(h.headings) > 0 {
+		h.width = h.headings[len(h.headings)-1].column + 1
+	}
+	return from, h, nil
 }

@@ -43,7 +43,7 @@ func (c Cell) marked(risk *regexp.Regexp) string {
 		return strconv.FormatInt(*c.number, 10)
 	case hasZeroWidthEnd(c.text): // an apostrophe would guard only its start
 		return `="` + strings.ReplaceAll(c.text, `"`, `""`) + `"`
-	case risk.MatchString(c.text):
+	case risk.MatchString(c.text), isLabel(c.text):
 		return "'" + c.text
 	default:
 		return c.text
