@@ -1,5 +1,5 @@
 # A trial stack with each service in its own container. Calls are not authenticated, so the ports
-# are published on loopback only.
+# are published on loopback only. deploy/compose-tokens.yml adds tokens, and their revocation.
 name: tallyport
 
 x-often: &often

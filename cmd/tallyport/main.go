@@ -27,7 +27,9 @@ type commands struct {
 	Token struct {
 		Keygen operator.Keygen      `cmd:"" help:"Make the keys that sign and verify tokens."`
 		Create operator.CreateToken `cmd:"" help:"Print a token with a role and a scope."`
-	} `cmd:"" help:"Make tokens for callers."`
+		Show   operator.ShowToken   `cmd:"" help:"Print a token's id and claims, without verifying it."`
+		Revoke operator.RevokeToken `cmd:"" help:"End one token, or all that a subject has."`
+	} `cmd:"" help:"Make and revoke callers' tokens."`
 	Stock struct {
 		Import imports.Stock       `cmd:"" help:"Apply a file of stock counts."`
 		Export imports.ExportStock `cmd:"" help:"Write stock to a file that imports back."`

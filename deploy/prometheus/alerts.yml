@@ -30,6 +30,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} reserves without Redis"
           runbook: docs/operations.md#redis-is-bypassed
+      - alert: TallyportKeyFileBroken
+        expr: tallyport_key_file_broken == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The key file of {{ $labels.instance }} cannot be read, or has lost revocations"
+          runbook: docs/operations.md#the-key-file-is-broken
 
   - name: tallyport-calls
     rules:

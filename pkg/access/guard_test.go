@@ -118,19 +118,21 @@ func TestAKeyIsReplacedWithoutARestart(t *testing.T) {
 			}
 		}
 		old := addKey()(Identity{Subject: "ada", Role: Viewer})
-		time.Sleep(time.Second)
+		must(0, guard.Reload(t.Context()))
 		want(old, "{ada viewer")
 
 		must(0, os.WriteFile(keys, []byte("half written"), 0o600))
-		time.Sleep(recheckInterval)
+		if guard.Reload(t.Context()) == nil {
+			t.Error("a broken file is not reported")
+		}
 		want(old, "{ada viewer")
 
 		must(0, os.Remove(keys))
 		fresh := addKey()(Identity{Subject: "ada", Role: Viewer})
-		time.Sleep(recheckInterval)
+		must(0, guard.Reload(t.Context()))
 		want(old, "UNAUTHENTICATED")
 		want(fresh, "{ada viewer")
-		time.Sleep(time.Hour)
+		time.Sleep(time.Hour + time.Second)
 		want(fresh, "expired")
 	})
 }
@@ -139,7 +141,7 @@ func TestACallerHasOneShareHoweverManyTokens(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		guard, _, addKey := ownGuard(t)
 		sign := addKey()
-		time.Sleep(time.Second)
+		must(0, guard.Reload(t.Context()))
 		pass := func(rider, site string) *Pass {
 			return must(guard.Admit(t.Context(), sign(Identity{Subject: caller.ID(rider), Role: Rider, Scope: Scope{BySite: {site}, ByRider: {rider}}})))
 		}

@@ -1,8 +1,8 @@
 package access
 
 import (
-	"crypto"
 	"crypto/ed25519"
+	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
@@ -44,6 +44,7 @@ func Sign(key ed25519.PrivateKey, id Identity, expiry time.Time) (string, error)
 	standard := jwt.Claims{
 		Issuer: ownIssuer, Audience: jwt.Audience{ownIssuer}, Subject: string(id.Subject),
 		IssuedAt: jwt.NewNumericDate(time.Now()), Expiry: jwt.NewNumericDate(expiry),
+		ID: rand.Text(), // two that are made in one second can be revoked apart
 	}
 	own := claims{Role: id.Role, Channels: id.Scope[ByChannel], Warehouses: id.Scope[ByWarehouse], Site: id.Scope[BySite], Rider: id.Scope[ByRider]}
 	return jwt.Signed(signer).Claims(standard).Claims(own).Serialize()
@@ -75,22 +76,4 @@ func ReadSigningKey(path string) (ed25519.PrivateKey, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s is not an Ed25519 private key in PEM: make one with `tallyport token keygen`", path)
-}
-
-func readPublicKeys(path string) (keys []crypto.PublicKey, err error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	for block, rest := pem.Decode(text); block != nil || keys == nil; block, rest = pem.Decode(rest) {
-		var parsed crypto.PublicKey
-		if block != nil {
-			parsed, _ = x509.ParsePKIXPublicKey(block.Bytes) // nil if it fails
-		}
-		if _, ok := parsed.(ed25519.PublicKey); !ok {
-			return nil, fmt.Errorf("%s must hold Ed25519 public keys in PEM, as `tallyport token keygen` writes them", path)
-		}
-		keys = append(keys, parsed)
-	}
-	return keys, nil
 }

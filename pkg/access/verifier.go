@@ -12,11 +12,9 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/go-jose/go-jose/v4"
-	"github.com/go-jose/go-jose/v4/jwt"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/secret"
 )
 
 const issuerTimeout = 5 * time.Second
@@ -28,62 +26,47 @@ var algorithms = []jose.SignatureAlgorithm{
 
 // verifier checks tokens' signatures and claims.
 type verifier struct {
-	config  Config
-	ownKeys func() []crypto.PublicKey
+	config Config
 	// The issuer is asked for its keys on first use, so that a server starts while it is down.
 	issuer    atomic.Pointer[oidc.IDTokenVerifier]
 	discovery singleflight.Group
 }
 
-func newVerifier(config Config) (v *verifier, err error) {
-	v = &verifier{config: config}
-	if config.TokenKeys != "" {
-		v.ownKeys, err = secret.Watch(func() ([]crypto.PublicKey, error) { return readPublicKeys(config.TokenKeys) })
-	}
-	return v, err
-}
-
-func (v *verifier) verify(ctx context.Context, token string) (id Identity, expiry time.Time, err error) {
-	by, err := v.choose(token)
+func (v *verifier) verify(ctx context.Context, text string, ownKeys []crypto.PublicKey) (Token, error) {
+	token, err := Inspect(text)
 	if err != nil {
-		return id, expiry, err
+		return Token{}, &TokenError{Problem: err.Error()}
 	}
-	verified, err := by.Verify(ctx, token)
+	by, err := v.choose(token.Issuer, ownKeys)
+	if err != nil {
+		return Token{}, err
+	}
+	_, err = by.Verify(ctx, text)
 	if expired, ok := errors.AsType[*oidc.TokenExpiredError](err); ok {
-		return id, expiry, &TokenError{Problem: "the token expired at " + expired.Expiry.UTC().Format(time.RFC3339)}
+		return Token{}, &TokenError{Problem: "the token expired at " + expired.Expiry.UTC().Format(time.RFC3339)}
 	}
 	if err != nil && strings.Contains(err.Error(), "fetching keys") { // go-oidc has no type for it
-		return id, expiry, &apierr.UnavailableError{Server: "the OIDC issuer", Cause: err}
-	}
-	var own claims
-	if err == nil {
-		err = verified.Claims(&own)
+		return Token{}, &apierr.UnavailableError{Server: "the OIDC issuer", Cause: err}
 	}
 	if err == nil {
-		id = own.identity(verified.Subject)
-		err = id.check()
+		err = token.check()
 	}
 	if err != nil {
-		return Identity{}, expiry, &TokenError{Problem: "the token is not valid: " + strings.TrimPrefix(err.Error(), "oidc: ")}
+		return Token{}, &TokenError{Problem: "the token is not valid: " + strings.TrimPrefix(err.Error(), "oidc: ")}
 	}
-	return id, verified.Expiry, nil
+	return token, nil
 }
 
 // choose picks the keys by the issuer that the token claims, which Verify then holds it to.
-func (v *verifier) choose(token string) (*oidc.IDTokenVerifier, error) {
-	var unverified jwt.Claims
-	parsed, err := jwt.ParseSigned(token, algorithms)
-	if err != nil || parsed.UnsafeClaimsWithoutVerification(&unverified) != nil {
-		return nil, &TokenError{Problem: "the token is not a JWT signed with a public-key algorithm"}
-	}
+func (v *verifier) choose(issuer string, ownKeys []crypto.PublicKey) (*oidc.IDTokenVerifier, error) {
 	switch {
-	case unverified.Issuer == ownIssuer && v.ownKeys != nil:
-		keys := &oidc.StaticKeySet{PublicKeys: v.ownKeys()}
+	case issuer == ownIssuer && v.config.TokenKeys != "":
+		keys := &oidc.StaticKeySet{PublicKeys: ownKeys}
 		return oidc.NewVerifier(ownIssuer, keys, &oidc.Config{ClientID: ownIssuer, SupportedSigningAlgs: []string{oidc.EdDSA}}), nil
-	case unverified.Issuer == v.config.OIDCIssuer && v.config.OIDCIssuer != "":
+	case issuer == v.config.OIDCIssuer && v.config.OIDCIssuer != "":
 		return v.discover()
 	default:
-		return nil, &TokenError{Problem: fmt.Sprintf("this server takes no tokens from the issuer %.200q", unverified.Issuer)}
+		return nil, &TokenError{Problem: fmt.Sprintf("this server takes no tokens from the issuer %.200q", issuer)}
 	}
 }
 

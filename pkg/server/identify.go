@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
@@ -83,12 +82,13 @@ func (v visitor) check(ctx context.Context, handler any, request proto.Message) 
 
 // outlast returns why the visitor's token is no longer good, or nil once ctx ends.
 func (v visitor) outlast(ctx context.Context, guard *access.Guard) (err error) {
-	for pass := v.pass; err == nil; pass, err = guard.Admit(ctx, v.token) {
-		select {
-		case <-ctx.Done():
+	pass := v.pass
+	for err == nil {
+		pass.AwaitRecheck(ctx)
+		if ctx.Err() != nil {
 			return nil
-		case <-time.After(time.Until(pass.Until)):
 		}
+		pass, err = guard.Admit(ctx, v.token)
 	}
 	return err
 }

@@ -149,6 +149,9 @@ func (s *Server) Serve(ctx context.Context) error {
 			return checkHealth(ctx, checks, s.services)
 		})
 	})
+	if s.security.guard != nil {
+		running.Go(func() { Every(ctx, s.log, "read the key file", keyFileInterval, s.security.guard.Reload) })
+	}
 	running.Go(func() { _ = rpc.Serve(s.inProcess) }) // it ends only with the server
 	running.Go(func() {
 		<-ctx.Done()

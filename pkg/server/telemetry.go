@@ -54,6 +54,10 @@ func (s *Server) startTelemetry(ctx context.Context, config Config) (*telemetry,
 	if t.durations, err = newDurations(t.meter); err != nil {
 		return nil, err
 	}
+	err = measureKeyFile(t.meter, s.security.guard)
+	if err != nil {
+		return nil, err
+	}
 	if t.listener, err = s.security.bind(ctx, config.MetricsListen, nil); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,27 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 	eventually(t, "it is healthy", func() bool { return runProgram(t, "env", command...).code == 0 })
 	ok(t, l.processes["dispatch"].Stop())
 	runProgram(t, "env", command...).failed(t, "/readyz")
+}
+
+func TestComposeGivesEveryServiceTheOneKeyFile(t *testing.T) {
+	t.Parallel()
+	type volume struct{ Source, Target string }
+	var stack struct {
+		Services map[string]struct {
+			Environment map[string]string
+			Volumes     []volume
+		}
+	}
+	rendered := runProgram(t, "env", "CHANNEL_SYNC_KEYS="+rig.Key, must(devstack.Find("docker-compose"))(t),
+		"--file", checkout+"docker-compose.yml", "--file", checkout+"deploy/compose-tokens.yml", "config", "--format", "json").succeeded(t)
+	ok(t, json.Unmarshal([]byte(rendered), &stack))
+
+	for _, name := range serviceNames {
+		service := stack.Services[name]
+		folder := filepath.Dir(service.Environment["TALLYPORT_TOKEN_KEYS"])
+		equal(t, "the volumes of "+name, service.Volumes, []volume{{must(filepath.Abs(checkout + "tokens"))(t), folder}})
+		equal(t, "its own token", service.Environment["TALLYPORT_SERVICE_TOKEN_FILE"], folder+"/service")
+	}
 }
 
 func TestAServerThatIsUpButNotReadyIsNotHealthy(t *testing.T) {

@@ -135,6 +135,7 @@ func TestTheKubernetesManifestsRunAsProcesses(t *testing.T) {
 		"tallyport-tokens": {"token.pub": read(authority.TokenKeys)},
 	}
 	objects, workloads, probes := kustomize(t), map[string]workload{}, []string{}
+	var mountedKeyFiles []string
 	for _, name := range serviceNames {
 		provided["tallyport"][name+"-database-url"], provided["tallyport-tokens"][name] = d.DatabaseURL, token(name, "service")
 		host := "tallyport-" + name
@@ -156,6 +157,7 @@ func TestTheKubernetesManifestsRunAsProcesses(t *testing.T) {
 		for _, setting := range c.Env {
 			env[setting.Name] = setting.Value + provided[setting.From.Secret.Name][setting.From.Secret.Key]
 		}
+		mountedKeyFiles = append(mountedKeyFiles, env["TALLYPORT_TOKEN_KEYS"])
 		for _, port := range c.Ports {
 			ports[port.Name] = port.Port
 		}
@@ -184,4 +186,12 @@ func TestTheKubernetesManifestsRunAsProcesses(t *testing.T) {
 	stranger := must(client.New(l.processes["inventory"].Address, trust))(t)
 	defer stranger.Close()
 	wantReason(t, errOf(stranger.Inventory.Audit(t.Context(), &inv.AuditRequest{})), "UNAUTHENTICATED")
+
+	ok(t, access.Revoke(authority.TokenKeys, access.Revocation{Target: access.Target{Subject: "test"}, Time: time.Now()}))
+	for _, path := range mountedKeyFiles { // as the kubelet would
+		ok(t, os.WriteFile(path, []byte(read(authority.TokenKeys)), 0o600))
+	}
+	for name, process := range l.processes {
+		becomes(t, "revocations in "+name, func() string { return metric(t, process.MetricsURL, "tallyport_key_file_revocations") }, "1")
+	}
 }

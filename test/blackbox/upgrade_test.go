@@ -66,6 +66,10 @@ func upgradeFrom(t *testing.T, released string) {
 	}
 	t.Run("the feeds go on", func(t *testing.T) { record.wantFeedsToGoOn(now.in(t)) })
 	t.Run("the books agree", func(t *testing.T) { wantBooksToAgree(now.in(t)) })
+	t.Run("its token can be revoked", func(t *testing.T) {
+		tallyport(t, "token", "revoke", s.token, "--public", s.path("token.pub")).succeeded(t)
+		eventually(t, "it is refused", func() bool { return strings.Contains(now.in(t).run(released, "audit").stderr, "was revoked") })
+	})
 	ok(t, now.process.Stop())
 }
 

@@ -62,6 +62,7 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tls, mountPath: /etc/tallyport/tls, readOnly: true}
+            # Not with subPath, which would keep revocations from a running pod.
             - {name: tokens, mountPath: /etc/tallyport/tokens, readOnly: true}
       volumes:
         - name: tls

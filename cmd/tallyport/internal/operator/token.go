@@ -22,7 +22,7 @@ func (c Keygen) Run() error {
 	if err != nil {
 		return err
 	}
-	err = writeFile(c.Key, os.O_EXCL, 0o600, private)
+	err = writeSecret(c.Key, private)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and is never overwritten: pass another --key", c.Key)
 	}
@@ -30,15 +30,16 @@ func (c Keygen) Run() error {
 		return err
 	}
 	// Added to, so that tokens from an earlier key last while it is replaced.
-	if err := writeFile(c.Public, os.O_APPEND, 0o644, public); err != nil {
+	err = access.AddToKeyFile(c.Public, string(public))
+	if err != nil {
 		return errors.Join(err, os.Remove(c.Key))
 	}
 	fmt.Printf("Keep %s secret. Start the servers with --token-keys %s\n", c.Key, c.Public)
 	return nil
 }
 
-func writeFile(path string, flag int, mode fs.FileMode, text []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, mode)
+func writeSecret(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
