@@ -71,11 +71,14 @@ func beginMarketplace(old *installation) func(*installation) {
 	old.shop.on(&inv.Channel{Id: "tiktok"})
 	m := old.market(platform)
 	m.stockUp("KETTLE", 10)
-	m.goLive(func(c *chn.Connection) { c.Cap, c.LookBack = 50, durationpb.New(time.Hour) })
+	m.goLive(cutOver(time.Hour), func(c *chn.Connection) { c.Cap, c.LookBack = 50, durationpb.New(time.Hour) })
 	open := m.buy(lines{"KETTLE": 2}, isPaid)
-	waiting := m.buy(lines{"filter": 1}, isPaid)
+	waiting := m.buy(lines{"filter": 1}, isPaid, func(o *simulator.Order) {
+		o.Created, o.Updated = time.Now().Add(-time.Minute), time.Now() // so that its finding is due at once
+	})
 	m.awaitStock("KETTLE", "10/2/8")
 	m.awaitStatus("one order waits", func(s *chn.ChannelStatus) bool { return s.GetWaitingOrders() == 1 && s.GetBacklog() == 0 })
+	becomes(old.t, "findings", old.books(m.channel).findingsOn, "ORDER_WITHOUT_RESERVATION "+waiting)
 
 	old.compare(
 		&chn.ListConnectionsRequest{},
@@ -100,6 +103,7 @@ func beginMarketplace(old *installation) func(*installation) {
 		m.offer("filter", parts{"FILTER": 1}, 0)
 		m.awaitStock("FILTER", "3/1/2")
 		m.wantState(waiting, "CONFIRMED")
+		becomes(now.t, "findings", now.books(m.channel).findingsOn, "")
 		m.setMode(chn.Mode_MODE_PAUSED)
 		equal(now.t, "breaches of the contract", m.Breaches(), nil)
 	}

@@ -30,6 +30,8 @@ var (
 		"tallyport.reconciliation.v1.Source.watermark",
 		"tallyport.reconciliation.v1.Source.heard_time",
 		"tallyport.channelsync.v1.ChannelStatus.order_lag",
+		"tallyport.channelsync.v1.ChannelStatus.last_error",
+		"tallyport.channelsync.v1.ChannelStatus.last_error_time",
 		"tallyport.channelsync.v1.ChannelStatus.drift_check_time",
 	}
 )

@@ -2,9 +2,9 @@ package blackbox
 
 import (
 	"context"
+	"flag"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -13,6 +13,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
+
+var rolling = flag.Bool("rolling", false, "in the upgrade test, have each release work on the schemas of this tree, as it does during a roll-out")
 
 // An upgradeStory leaves work unfinished on a past release, and returns how it goes on after the upgrade.
 // It has channels and SKUs of its own. Its first half must keep to calls that every release has.
@@ -51,6 +53,9 @@ func upgradeFrom(t *testing.T, released string) {
 
 	old := s.start(t, released)
 	old.shop.open(nil)
+	if *rolling {
+		ok(t, startProcess(t, old.environment(), "serve", "all").Stop())
+	}
 	endings := make([]func(*installation), len(upgradeStories))
 	for i, story := range upgradeStories {
 		essential(t, "begin "+story.name, func(t *testing.T) { endings[i] = story.begin(old.in(t)) })
@@ -138,11 +143,16 @@ func (i *installation) shopOn(channel string) *shop {
 	return &shop{InventoryServiceClient: i.Inventory, t: i.t, ctx: i.ctx, node: n, mapping: n, channel: channel}
 }
 
+// environment lets another replica join.
+func (i *installation) environment() []string {
+	script := string(must(os.ReadFile(i.path("data/env")))(i.t))
+	return strings.Fields(strings.NewReplacer("export ", "", "'", "").Replace(script))
+}
+
 // inventoryDatabase is for playing the passing of time.
 func (i *installation) inventoryDatabase() database {
-	env := must(os.ReadFile(i.path("data/env")))(i.t)
-	url := regexp.MustCompile(`INVENTORY_DATABASE_URL='(.*)'`).FindSubmatch(env)[1]
-	return openDatabase(i.t, string(url), "inventory")
+	_, rest, _ := strings.Cut(strings.Join(i.environment(), " "), "TALLYPORT_INVENTORY_DATABASE_URL=")
+	return openDatabase(i.t, strings.Fields(rest)[0], "inventory")
 }
 
 // command runs an operator's command of the past release, which must work.
