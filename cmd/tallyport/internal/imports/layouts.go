@@ -23,6 +23,7 @@ const (
 	fieldPlatform  table.Field = "platform_fulfilled"
 
 	fieldChannel          table.Field = "channel"
+	fieldShop             table.Field = "shop"
 	fieldPart             table.Field = "part"
 	fieldComponent        table.Field = "component_listing"
 	fieldComponentChannel table.Field = "component_channel"
@@ -63,6 +64,15 @@ type (
 	words    = map[table.Field]table.Words
 )
 
+// What the common Chinese ERPs call a column.
+const (
+	masterSKUInChinese = "库存SKU | 库存SKU编号 | 本地SKU | 商品SKU | 产品SKU | 系统SKU | 仓库SKU | SKU编码 | SKU编号 | " +
+		"商品编码 | 商家编码 | 规格编码 | 产品编码 | 产品代码 | 物料编码 | 商品编号 | 货品编号"
+	currencyInChinese = "币种 | 币别 | 货币 | 货币类型 | 货币代码"
+)
+
+var shopHeaders = []string{"shop", "store", "店铺", "店铺名称", "店铺名", "店铺账号", "所属店铺"}
+
 // What several layouts of one platform share.
 var (
 	amazonSKU        = []string{"seller-sku", "出品者SKU", "卖家 SKU"}
@@ -81,5 +91,5 @@ var (
 	// A template for new products has its example under four rows of hints. One of existing products has none.
 	tikTokExample = table.Example{Marker: "create_product", Below: 5}
 
-	yesOrNo = table.Words{No: []string{"", "no", "n", "false", "0"}, Yes: []string{"yes", "y", "true", "1"}}
+	yesOrNo = table.Words{No: []string{"", "no", "n", "false", "0", "否"}, Yes: []string{"yes", "y", "true", "1", "是"}}
 )

@@ -40,10 +40,23 @@ var listingLayouts = []table.Layout{{
 }, {
 	Name: "Tallyport listings",
 	Columns: columns{
-		fieldListing: {"listing", "listing sku"}, fieldChannel: {"channel", "channel id"}, fieldPart: {"part"}, fieldSKU: {"sku", "master sku"},
-		fieldComponent: {"component listing"}, fieldComponentChannel: {"component channel"}, fieldQuantity: {"quantity", "qty"}, fieldByRule: {"by rule"},
-		fieldPromotion: {"promotion"}, fieldStart: {"promotion start"}, fieldEnd: {"promotion end"},
-		fieldTitle: {"title"}, fieldGTIN: {"gtin"}, fieldPlatform: {"platform fulfilled"},
+		fieldListing: {
+			"listing", "listing sku",
+			"MSKU | platform sku | 平台SKU | 店铺SKU | 卖家SKU | 在线SKU | 线上SKU | 销售SKU | 渠道SKU | 线上商品编码 | 平台商品编码 | 店铺商品编码 | 平台规格编码 | 平台商家编码",
+		},
+		fieldSKU:      {"sku", "master sku", masterSKUInChinese, "主SKU"},
+		fieldQuantity: {"quantity", "qty", "组合数量 | 配对数量 | 对应数量 | 关联数量 | 映射数量 | 捆绑数量 | 单品数量", "数量"},
+		fieldChannel:  {"channel", "channel id"}, fieldShop: shopHeaders,
+
+		fieldPart: {"part", "组件序号 | 子件序号"}, fieldByRule: {"by rule"},
+		fieldComponent: {"component listing"}, fieldComponentChannel: {"component channel"},
+
+		fieldPromotion: {"promotion", "促销名称 | 活动名称"},
+		fieldStart:     {"promotion start", "促销开始时间 | 活动开始时间"},
+		fieldEnd:       {"promotion end", "促销结束时间 | 活动结束时间"},
+
+		fieldTitle: {"title", "标题", "商品标题", "产品标题", "平台商品名称", "线上商品名称", "商品名称", "产品名称", "品名"},
+		fieldGTIN:  {"gtin"}, fieldPlatform: {"platform fulfilled", "平台发货 | 是否平台发货"},
 		fieldASIN: {"asin"}, fieldItem: {"item id"}, fieldModel: {"model id"}, fieldInventoryItem: {"inventory item id"},
 	},
 	Required: required{{fieldListing}, {fieldSKU, fieldComponent}},

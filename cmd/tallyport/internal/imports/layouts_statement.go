@@ -2,16 +2,56 @@ package imports
 
 import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 
-var (
-	statementLayouts = []table.Layout{{
-		Name: "Tallyport statement",
-		Columns: columns{
-			fieldChannel: {"channel", "channel id"}, fieldOrder: {"order", "order id"}, fieldType: {"type"}, fieldAmount: {"amount"}, fieldCurrency: {"currency"},
+// The fields that only statements have.
+const (
+	// fieldUnpaid says yes for money that has not moved.
+	fieldUnpaid table.Field = "status"
+	// fieldIncoming says yes for money that came in.
+	fieldIncoming table.Field = "direction"
+)
+
+var statementLayouts = []table.Layout{{
+	Name: "Tallyport statement",
+	Columns: columns{
+		fieldChannel: {"channel", "channel id"},
+		fieldShop:    shopHeaders,
+		fieldOrder: {
+			"order", "order id", "平台订单号 | 平台单号 | 线上订单号 | 原始单号 | 原始订单号 | 销售订单号", "订单号 | 订单编号 | 订单ID | 商户订单号 | 关联订单号",
 		},
-		Required: required{{fieldOrder}, {fieldType}, {fieldAmount}},
-		Summed:   fieldAmount,
-		Words:    words{fieldType: {No: []string{"refund*", "退款"}, Yes: []string{"coupon*", "voucher*", "优惠券"}}},
-	}}
+		fieldType:     {"type", "transaction type", "类型 | 交易类型 | 业务类型 | 账务类型 | 账单类型 | 费用类型 | 流水类型"},
+		fieldAmount:   {"amount", "金额 | 交易金额 | 发生金额 | 发生额 | 收支金额 | 变动金额 | 退款金额"},
+		fieldCurrency: {"currency", "交易币种", currencyInChinese},
+		fieldUnpaid:   {"refund status | 退款状态", "status | 状态 | 交易状态"},
+		fieldIncoming: {"收支 | 收支类型 | 收支方向 | 资金方向"},
+	},
+	Required: required{{fieldOrder}, {fieldType}, {fieldAmount}},
+	Summed:   fieldAmount,
+	Words: words{
+		fieldType: {
+			No:  []string{"refund*", "partial refund", "退款", "订单退款", "交易退款", "售后退款", "退货退款", "仅退款", "部分退款", "全额退款"},
+			Yes: []string{"coupon*", "voucher*", "优惠券", "代金券", "补偿券", "折价券", "优惠券补偿"},
+		},
+		fieldUnpaid: {
+			No: []string{
+				"", "success*", "succeeded", "complete", "completed", "paid", "settled", "processed", "posted", "released", "refunded", "issued", "done",
+				"成功", "退款成功", "交易成功", "已退款", "已完成", "完成", "已结算", "已到账", "已入账", "已发放",
+			},
+			Yes: []string{
+				"failed", "failure", "cancelled", "canceled", "rejected", "declined", "void*",
+				"失败", "退款失败", "交易失败", "退款关闭", "已取消", "已拒绝", "已撤销", "已作废",
+			},
+		},
+		fieldIncoming: {No: []string{"", "支出", "支", "出账"}, Yes: []string{"收入", "收", "入账"}},
+	},
+}}
+
+var (
 	// otherEntries are the types of a statement's rows that pay no buyer.
-	otherEntries = []string{"sale", "order", "payment", "charge", "fee*", "payout", "transfer"}
+	otherEntries = []string{
+		"sale", "order", "payment", "charge", "fee*", "payout", "transfer", "refund fee*", "refund commission*", "refund admin*",
+		"销售", "销售收入", "订单", "订单收入", "订单付款", "付款", "收款", "货款", "交易收款", "在线支付",
+		"佣金", "平台佣金", "费用", "服务费", "手续费", "退款手续费", "广告费", "仓储费", "运费", "物流费", "提现", "转账", "放款", "结算",
+	}
+	// reversals are the types that undo a refund or a coupon.
+	reversals = []string{"refund revers*", "refund fail*", "refund cancel*", "coupon revers*", "voucher revers*", "退款撤销", "退款冲正"}
 )

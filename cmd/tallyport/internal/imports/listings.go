@@ -56,6 +56,7 @@ type listingsRun struct {
 	// noQuantities is set for a file that says what listings are made of, but not how many.
 	noQuantities bool
 	listings     []*listing
+	shop         oneShop
 	byCode       map[sku.Listing]*listing
 
 	summary listingsSummary

@@ -90,6 +90,7 @@ func (r *listingsRun) read(row *table.Row) error {
 		row.Fail("is for the channel %q, not %q", channel, r.Channel)
 		code = ""
 	}
+	r.shop.check(row)
 	l := r.byCode[code]
 	if l == nil {
 		l = &listing{code: code, line: row.Line}

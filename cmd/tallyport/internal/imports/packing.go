@@ -12,7 +12,6 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
@@ -22,12 +21,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
-// maxPackingRows is the most lines that CreateTransfer takes.
-const maxPackingRows = 20_000
-
 // Transfer creates a transfer from a packing list.
 type Transfer struct {
-	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, unit value and currency."`
+	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, cartons, units per carton, unit value and currency."`
 	ID        string  `required:"" placeholder:"ID" help:"The new transfer's id."`
 	From      string  `required:"" placeholder:"ID" help:"The origin warehouse."`
 	To        string  `required:"" placeholder:"ID" help:"The destination warehouse."`
@@ -67,7 +63,8 @@ func (t *Transfer) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if request.Lines, err = t.readLines(r); err != nil {
+	request.Lines, err = t.readLines(r)
+	if err != nil {
 		return err
 	}
 	if err := apierr.Validate(request); err != nil {
@@ -127,46 +124,6 @@ func (t *Transfer) request() (*transferv1.CreateTransferRequest, error) {
 		documents.Set(field, protoreflect.ValueOfString(text))
 	}
 	return request, err
-}
-
-func (t *Transfer) readLines(r *report) (lines []*transferv1.Line, err error) {
-	var withoutCarton []table.Place
-	err = t.eachRow(t.File, packingLayouts, r, func(row *table.Row) error {
-		line := &transferv1.Line{Sku: string(row.Master(fieldSKU)), Quantity: row.Quantity(fieldQuantity), CartonId: row.Code(fieldCarton)}
-		if line.GetQuantity() < 1 {
-			row.Fail("%s, and must be at least 1", row.Describe(fieldQuantity))
-		}
-		if row.Filled(fieldValue) {
-			line.DeclaredValue = moneyOf(row, fieldValue, t.Currency)
-		}
-		if err := apierr.Validate(line); err != nil {
-			row.Fail("%v", err)
-		}
-		if !r.good(row) {
-			return nil
-		}
-		if line.GetCartonId() == "" {
-			withoutCarton = append(withoutCarton, row.Place())
-		}
-		if lines = append(lines, line); len(lines) > maxPackingRows {
-			return fmt.Errorf("it has more than %d rows: leave out the cartons, or make two transfers", maxPackingRows)
-		}
-		return nil
-	})
-	if len(withoutCarton) < len(lines) {
-		for _, place := range withoutCarton {
-			r.bad(place, "has no carton, though other rows do")
-		}
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case r.badRows > 0:
-		return nil, fmt.Errorf("bad rows: %d; no transfer was created", r.badRows)
-	case len(lines) == 0:
-		return nil, fmt.Errorf("%s has no lines", t.File)
-	}
-	return lines, nil
 }
 
 // declareValues gives the SKUs for which the file has no value that of their product record.

@@ -6,14 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
-
-// maxStatementRows is the most lines that SetStatement takes.
-const maxStatementRows = 50_000
 
 // Statement stores a finance statement, to be matched against refunds and coupons.
 type Statement struct {
@@ -50,44 +45,21 @@ func (s *Statement) Run(ctx context.Context) error {
 	r := newReport()
 	defer r.flush()
 	request := &reconciliationv1.SetStatementRequest{StatementId: cmp.Or(s.ID, from.UTC().Format(time.RFC3339)), StartTime: stamp.Proto(from), EndTime: stamp.Proto(until)}
-	var summary statementSummary
-	sign := 0 // of the first amount that has one
-	err = s.eachRow(s.File, statementLayouts, r, func(row *table.Row) error {
-		if row.Err() == nil && table.Among(row.Text(fieldType), otherEntries) {
-			summary.SkippedRows++
-			return nil
-		}
-		line := &reconciliationv1.StatementLine{
-			ChannelId: cmp.Or(row.Code(fieldChannel), s.Channel), OrderId: row.OrderID(fieldOrder), Coupon: row.Says(fieldType), Amount: moneyOf(row, fieldAmount, s.Currency),
-		}
-		// Money that goes out is often written below zero. Both signs would mean that some came back.
-		own := cmp.Compare(line.GetAmount().GetAmount(), 0)
-		if own*sign < 0 {
-			row.Fail("%s, and earlier rows have the other sign: net a reversal against its refund", row.Describe(fieldAmount))
-		}
-		line.Amount.Amount *= int64(own)
-		if line.GetChannelId() == "" {
-			row.Fail("names no channel: pass --channel")
-		}
-		if err := apierr.Validate(line); err != nil {
-			row.Fail("%v", err)
-		}
-		if r.good(row) {
-			request.Lines, sign = append(request.Lines, line), cmp.Or(sign, own)
-		}
-		if summary.Lines = len(request.GetLines()); summary.Lines > maxStatementRows {
-			return fmt.Errorf("it has more than %d refunds and coupons: split it by time", maxStatementRows)
-		}
-		return nil
-	})
-	if err == nil && r.badRows > 0 {
-		err = fmt.Errorf("bad rows: %d; the statement was not stored", r.badRows)
-	}
-	if err == nil && !s.DryRun {
-		summary.Differences, err = s.store(ctx, request)
-	}
+	file := &statementFile{Statement: s, report: r}
+	err = s.eachRow(s.File, statementLayouts, r, file.read)
 	if err != nil {
 		return err
+	}
+	if r.badRows > 0 {
+		return fmt.Errorf("bad rows: %d; the statement was not stored", r.badRows)
+	}
+	request.Lines = file.lines
+	summary := statementSummary{Lines: len(file.lines), SkippedRows: file.skipped}
+	if !s.DryRun {
+		summary.Differences, err = s.store(ctx, request)
+		if err != nil {
+			return err
+		}
 	}
 	return s.summarise(r, summary)
 }

@@ -146,6 +146,13 @@ func (r *Row) Says(field Field) bool {
 	return yes
 }
 
+// Knows reports whether Says can read a cell.
+func (r *Row) Knows(field Field) bool {
+	trial := Row{table: r.table, record: r.record}
+	trial.Says(field)
+	return trial.err == nil
+}
+
 // Describe quotes a cell under its header.
 func (r *Row) Describe(field Field) string {
 	return fmt.Sprintf("%s is %s", r.Header(field), quote(r.Text(field)))

@@ -215,8 +215,9 @@ func (t *tally) judgeBesideCodes(s *suspect, keys []cell) verdict {
 // judgeCodeLikeTotal decides on the code "Total", which is alone if the layout asks for no other.
 func (t *tally) judgeCodeLikeTotal(s *suspect, alone bool) verdict {
 	addsUp := t.addsUp(s, 1)
+	_, hasFigure := t.figure(s.Row)
 	switch {
-	case alone && addsUp:
+	case alone && (addsUp || !hasFigure):
 		return isTotal
 	case alone || addsUp:
 		return isUnclear

@@ -1,0 +1,106 @@
+package imports
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
+// maxPackingRows is the most lines that CreateTransfer takes.
+const maxPackingRows = 20_000
+
+// cartonRange is how a row for several cartons numbers them, as in 1-5.
+var cartonRange = regexp.MustCompile(`\d\s*[-~～–—至到]\D*\d`)
+
+func (t *Transfer) readLines(r *report) (lines []*transferv1.Line, err error) {
+	var withoutCarton []table.Place
+	err = t.eachRow(t.File, packingLayouts, r, func(row *table.Row) error {
+		line := t.lineOf(row)
+		if !r.good(row) {
+			return nil
+		}
+		if line.GetCartonId() == "" {
+			withoutCarton = append(withoutCarton, row.Place())
+		}
+		lines = append(lines, line)
+		if len(lines) > maxPackingRows {
+			return fmt.Errorf("it has more than %d rows: leave out the cartons, or make two transfers", maxPackingRows)
+		}
+		return nil
+	})
+	if len(withoutCarton) < len(lines) {
+		for _, place := range withoutCarton {
+			r.bad(place, "has no carton, though other rows do")
+		}
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case r.badRows > 0:
+		return nil, fmt.Errorf("bad rows: %d; no transfer was created", r.badRows)
+	case len(lines) == 0:
+		return nil, fmt.Errorf("%s has no lines", t.File)
+	}
+	return lines, nil
+}
+
+func (t *Transfer) lineOf(row *table.Row) *transferv1.Line {
+	line := &transferv1.Line{Sku: string(row.Master(fieldSKU)), Quantity: packedUnits(row), CartonId: row.Code(fieldCarton)}
+	if row.Filled(fieldValue) {
+		line.DeclaredValue = moneyOf(row, fieldValue, t.Currency)
+	}
+	if err := apierr.Validate(line); err != nil {
+		row.Fail("%v", err)
+	}
+	return line
+}
+
+// packedUnits returns the units in all of a row's cartons.
+func packedUnits(row *table.Row) int64 {
+	stated := fieldQuantity
+	if row.Has(fieldTotal) {
+		stated = fieldTotal
+	}
+	if !row.Has(stated) {
+		return cartonsOf(row) * unitsPerCarton(row)
+	}
+	units := atLeastOne(row, stated, row.Quantity(stated))
+	switch {
+	case row.Filled(fieldCartons) && row.Filled(fieldPerCarton):
+		if product := cartonsOf(row) * unitsPerCarton(row); product != units {
+			row.Fail("%s, but %s times %s is %d", row.Describe(stated), row.Header(fieldCartons), row.Header(fieldPerCarton), product)
+		}
+	case stated == fieldTotal:
+	case table.Among(row.Text(fieldUnit), bulkUnits):
+		row.Fail("%s, and stock is kept in single units: give those, or pass --columns unit= if this is the unit that is stocked", row.Describe(fieldUnit))
+	case row.Filled(fieldCartons) && cartonsOf(row) > 1:
+		row.Fail("%s, so %[2]s could be for each carton or for all: pass --columns 'units_per_carton=%[2]s' or 'total_quantity=%[2]s'",
+			row.Describe(fieldCartons), row.Header(fieldQuantity))
+	}
+	return units
+}
+
+// cartonsOf returns how many cartons a row stands for. SKUs that are packed together may share the cell.
+func cartonsOf(row *table.Row) int64 {
+	if row.Has(fieldCartons) {
+		return atLeastOne(row, fieldCartons, row.Amount(fieldCartons, 0))
+	}
+	if !row.Filled(fieldCarton) || cartonRange.MatchString(row.Text(fieldCarton)) {
+		row.Fail("has %s but no number of cartons: name that column with --columns cartons=HEADER", row.Header(fieldPerCarton))
+	}
+	return 1
+}
+
+func unitsPerCarton(row *table.Row) int64 {
+	return atLeastOne(row, fieldPerCarton, row.Quantity(fieldPerCarton))
+}
+
+func atLeastOne(row *table.Row, field table.Field, number int64) int64 {
+	if number < 1 {
+		row.Fail("%s, and must be at least 1", row.Describe(field))
+	}
+	return number
+}
