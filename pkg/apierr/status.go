@@ -43,6 +43,7 @@ var codeOf = map[commonv1.ErrorReason]codes.Code{
 	commonv1.ErrorReason_ERROR_REASON_INVALID_RECIPE:            codes.InvalidArgument,
 	commonv1.ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION:        codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_NOT_SHORT:                 codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_TIME_NEEDED:               codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_WRONG_SITE:                codes.PermissionDenied,
 	commonv1.ErrorReason_ERROR_REASON_TASK_CLOSED:               codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_TASK_BUSY:                 codes.Aborted,

@@ -64,6 +64,8 @@ func ReadBounds(ctx context.Context, db postgres.Querier) (b Bounds, err error) 
 type Listed[T any] struct {
 	Items []T
 	AsOf  int64
+	// Time is the database's, when they were read.
+	Time time.Time
 }
 
 // List runs a list query and reads the feed's head on the same snapshot. The query is planned
@@ -74,7 +76,7 @@ func List[T any](ctx context.Context, pool *pgxpool.Pool, scan pgx.RowToFunc[T],
 		if err != nil {
 			return err
 		}
-		l.AsOf = bounds.Head
+		l.AsOf, l.Time = bounds.Head, bounds.Time
 		l.Items, err = postgres.Select(ctx, tx, scan, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
 		return err
 	})

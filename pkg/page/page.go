@@ -16,8 +16,8 @@ import (
 const (
 	defaultSize = 100
 	maxSize     = 1000
-	// maxBytes keeps a page under the 4 MiB that gRPC clients accept by default.
-	maxBytes = 3 << 20
+	// MaxBytes keeps a page under the 4 MiB that gRPC clients accept by default.
+	MaxBytes = 3 << 20
 )
 
 // Request is any list request.
@@ -79,7 +79,7 @@ func Cut[K, T any, M proto.Message](p Page[K], items []T, key func(T) K, convert
 	for i, item := range items {
 		message := convert(item)
 		bytes += proto.Size(message)
-		if i == p.size || (i > 0 && bytes > maxBytes) {
+		if i == p.size || (i > 0 && bytes > MaxBytes) {
 			raw, err := json.Marshal(token[K]{After: key(items[i-1]), Filter: p.filter})
 			return messages, base64.RawURLEncoding.EncodeToString(raw), err
 		}

@@ -87,6 +87,9 @@ const (
 	// The order is not, or no longer, needed to cover a shortfall. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, order_id.
 	ErrorReason_ERROR_REASON_NOT_SHORT ErrorReason = 107
+	// The result depends on when the count was taken or the parcel left, which the request leaves open;
+	// nothing changed. Code FAILED_PRECONDITION. Metadata: warehouse_id, sku, counted_at.
+	ErrorReason_ERROR_REASON_TIME_NEEDED ErrorReason = 108
 	// No mapping gives the listing a meaning. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, listing_sku.
 	ErrorReason_ERROR_REASON_LISTING_NOT_MAPPED ErrorReason = 200
@@ -135,6 +138,7 @@ var (
 		105: "ERROR_REASON_QUANTITY_EXCEEDED",
 		106: "ERROR_REASON_STALE_COUNT",
 		107: "ERROR_REASON_NOT_SHORT",
+		108: "ERROR_REASON_TIME_NEEDED",
 		200: "ERROR_REASON_LISTING_NOT_MAPPED",
 		201: "ERROR_REASON_INVALID_RECIPE",
 		300: "ERROR_REASON_WRONG_SITE",
@@ -168,6 +172,7 @@ var (
 		"ERROR_REASON_QUANTITY_EXCEEDED":         105,
 		"ERROR_REASON_STALE_COUNT":               106,
 		"ERROR_REASON_NOT_SHORT":                 107,
+		"ERROR_REASON_TIME_NEEDED":               108,
 		"ERROR_REASON_LISTING_NOT_MAPPED":        200,
 		"ERROR_REASON_INVALID_RECIPE":            201,
 		"ERROR_REASON_WRONG_SITE":                300,
@@ -265,7 +270,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\x9d\b\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\xbb\b\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -291,7 +296,8 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x1fERROR_REASON_RESERVATION_FROZEN\x10h\x12\"\n" +
 	"\x1eERROR_REASON_QUANTITY_EXCEEDED\x10i\x12\x1c\n" +
 	"\x18ERROR_REASON_STALE_COUNT\x10j\x12\x1a\n" +
-	"\x16ERROR_REASON_NOT_SHORT\x10k\x12$\n" +
+	"\x16ERROR_REASON_NOT_SHORT\x10k\x12\x1c\n" +
+	"\x18ERROR_REASON_TIME_NEEDED\x10l\x12$\n" +
 	"\x1fERROR_REASON_LISTING_NOT_MAPPED\x10\xc8\x01\x12 \n" +
 	"\x1bERROR_REASON_INVALID_RECIPE\x10\xc9\x01\x12\x1c\n" +
 	"\x17ERROR_REASON_WRONG_SITE\x10\xac\x02\x12\x1d\n" +

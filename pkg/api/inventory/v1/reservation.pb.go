@@ -105,7 +105,7 @@ type Reservation struct {
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
-	// The version of the last amendment; 0 before the first.
+	// The version of the last amendment; before the first, that of Reserve, or 0.
 	SourceVersion int64 `protobuf:"varint,11,opt,name=source_version,json=sourceVersion,proto3" json:"source_version,omitempty"`
 	// The warehouse that the order was pinned to, if any.
 	WarehouseId   string `protobuf:"bytes,12,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
@@ -686,7 +686,12 @@ type ReserveRequest struct {
 	// The marketplace has already sold it: record the order even if that makes a shortfall.
 	AcceptShortfall bool `protobuf:"varint,9,opt,name=accept_shortfall,json=acceptShortfall,proto3" json:"accept_shortfall,omitempty"`
 	// Takes every line from this one of the channel's warehouses.
-	WarehouseId   string `protobuf:"bytes,10,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	WarehouseId string `protobuf:"bytes,10,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// The version that these lines have at their source, so that no older amendment replaces them.
+	SourceVersion int64 `protobuf:"varint,11,opt,name=source_version,json=sourceVersion,proto3" json:"source_version,omitempty"`
+	// What has left already. It is shipped in the same step, so its units are never a shortfall. It
+	// needs confirmed and accept_shortfall, and a repeat does not read it.
+	Shipped       *ReserveRequest_Shipment `protobuf:"bytes,12,opt,name=shipped,proto3" json:"shipped,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -802,6 +807,20 @@ func (x *ReserveRequest) GetWarehouseId() string {
 		return x.WarehouseId
 	}
 	return ""
+}
+
+func (x *ReserveRequest) GetSourceVersion() int64 {
+	if x != nil {
+		return x.SourceVersion
+	}
+	return 0
+}
+
+func (x *ReserveRequest) GetShipped() *ReserveRequest_Shipment {
+	if x != nil {
+		return x.Shipped
+	}
+	return nil
 }
 
 type isReserveRequest_Expiry interface {
@@ -1067,6 +1086,112 @@ func (x *GetReservationResponse) GetReservation() *Reservation {
 	return nil
 }
 
+type BatchGetReservationsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ChannelId     string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderIds      []string               `protobuf:"bytes,2,rep,name=order_ids,json=orderIds,proto3" json:"order_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BatchGetReservationsRequest) Reset() {
+	*x = BatchGetReservationsRequest{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BatchGetReservationsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BatchGetReservationsRequest) ProtoMessage() {}
+
+func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BatchGetReservationsRequest.ProtoReflect.Descriptor instead.
+func (*BatchGetReservationsRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *BatchGetReservationsRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *BatchGetReservationsRequest) GetOrderIds() []string {
+	if x != nil {
+		return x.OrderIds
+	}
+	return nil
+}
+
+type BatchGetReservationsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those that exist, in the order asked.
+	Reservations []*Reservation `protobuf:"bytes,1,rep,name=reservations,proto3" json:"reservations,omitempty"`
+	// The last of the ids asked, if their reservations did not fit in this answer: ask for them again.
+	RemainingOrderIds []string `protobuf:"bytes,2,rep,name=remaining_order_ids,json=remainingOrderIds,proto3" json:"remaining_order_ids,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *BatchGetReservationsResponse) Reset() {
+	*x = BatchGetReservationsResponse{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BatchGetReservationsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BatchGetReservationsResponse) ProtoMessage() {}
+
+func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BatchGetReservationsResponse.ProtoReflect.Descriptor instead.
+func (*BatchGetReservationsResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *BatchGetReservationsResponse) GetReservations() []*Reservation {
+	if x != nil {
+		return x.Reservations
+	}
+	return nil
+}
+
+func (x *BatchGetReservationsResponse) GetRemainingOrderIds() []string {
+	if x != nil {
+		return x.RemainingOrderIds
+	}
+	return nil
+}
+
 type ListReservationsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 100 when 0, and at most 1000. A page of large items may be shorter.
@@ -1085,7 +1210,7 @@ type ListReservationsRequest struct {
 
 func (x *ListReservationsRequest) Reset() {
 	*x = ListReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1097,7 +1222,7 @@ func (x *ListReservationsRequest) String() string {
 func (*ListReservationsRequest) ProtoMessage() {}
 
 func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1110,7 +1235,7 @@ func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsRequest.ProtoReflect.Descriptor instead.
 func (*ListReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListReservationsRequest) GetPageSize() int32 {
@@ -1169,7 +1294,7 @@ type ListReservationsResponse struct {
 
 func (x *ListReservationsResponse) Reset() {
 	*x = ListReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1181,7 +1306,7 @@ func (x *ListReservationsResponse) String() string {
 func (*ListReservationsResponse) ProtoMessage() {}
 
 func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1194,7 +1319,7 @@ func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsResponse.ProtoReflect.Descriptor instead.
 func (*ListReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListReservationsResponse) GetReservations() []*Reservation {
@@ -1230,7 +1355,7 @@ type ConfirmReservationRequest struct {
 
 func (x *ConfirmReservationRequest) Reset() {
 	*x = ConfirmReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1242,7 +1367,7 @@ func (x *ConfirmReservationRequest) String() string {
 func (*ConfirmReservationRequest) ProtoMessage() {}
 
 func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1255,7 +1380,7 @@ func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationRequest.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ConfirmReservationRequest) GetChannelId() string {
@@ -1290,7 +1415,7 @@ type ConfirmReservationResponse struct {
 
 func (x *ConfirmReservationResponse) Reset() {
 	*x = ConfirmReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1302,7 +1427,7 @@ func (x *ConfirmReservationResponse) String() string {
 func (*ConfirmReservationResponse) ProtoMessage() {}
 
 func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1315,7 +1440,7 @@ func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationResponse.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ConfirmReservationResponse) GetReservation() *Reservation {
@@ -1342,13 +1467,16 @@ type AmendReservationRequest struct {
 	SourceVersion int64 `protobuf:"varint,4,opt,name=source_version,json=sourceVersion,proto3" json:"source_version,omitempty"`
 	// The marketplace has already made the edit: record it even if that makes a shortfall.
 	AcceptShortfall bool `protobuf:"varint,5,opt,name=accept_shortfall,json=acceptShortfall,proto3" json:"accept_shortfall,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// For a source that cannot tell which of its reports is newer: lines that the order has had
+	// before are taken for an old report, and answered as replayed.
+	OnlyIfNew     bool `protobuf:"varint,6,opt,name=only_if_new,json=onlyIfNew,proto3" json:"only_if_new,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AmendReservationRequest) Reset() {
 	*x = AmendReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1360,7 +1488,7 @@ func (x *AmendReservationRequest) String() string {
 func (*AmendReservationRequest) ProtoMessage() {}
 
 func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1373,7 +1501,7 @@ func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationRequest.ProtoReflect.Descriptor instead.
 func (*AmendReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *AmendReservationRequest) GetChannelId() string {
@@ -1411,6 +1539,13 @@ func (x *AmendReservationRequest) GetAcceptShortfall() bool {
 	return false
 }
 
+func (x *AmendReservationRequest) GetOnlyIfNew() bool {
+	if x != nil {
+		return x.OnlyIfNew
+	}
+	return false
+}
+
 type AmendReservationResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
@@ -1422,7 +1557,7 @@ type AmendReservationResponse struct {
 
 func (x *AmendReservationResponse) Reset() {
 	*x = AmendReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1434,7 +1569,7 @@ func (x *AmendReservationResponse) String() string {
 func (*AmendReservationResponse) ProtoMessage() {}
 
 func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1447,7 +1582,7 @@ func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationResponse.ProtoReflect.Descriptor instead.
 func (*AmendReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AmendReservationResponse) GetReservation() *Reservation {
@@ -1482,7 +1617,7 @@ type ReleaseReservationRequest struct {
 
 func (x *ReleaseReservationRequest) Reset() {
 	*x = ReleaseReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1494,7 +1629,7 @@ func (x *ReleaseReservationRequest) String() string {
 func (*ReleaseReservationRequest) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1507,7 +1642,7 @@ func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ReleaseReservationRequest) GetRequestId() string {
@@ -1563,7 +1698,7 @@ type ReleaseReservationResponse struct {
 
 func (x *ReleaseReservationResponse) Reset() {
 	*x = ReleaseReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1575,7 +1710,7 @@ func (x *ReleaseReservationResponse) String() string {
 func (*ReleaseReservationResponse) ProtoMessage() {}
 
 func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1588,7 +1723,7 @@ func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReleaseReservationResponse) GetReservation() *Reservation {
@@ -1619,14 +1754,17 @@ type ShipReservationRequest struct {
 	// The parcel has left: record it whatever the reservation's state and the stock.
 	AlreadyShipped bool `protobuf:"varint,6,opt,name=already_shipped,json=alreadyShipped,proto3" json:"already_shipped,omitempty"`
 	// When it left; now by default. If the last count has seen it, physical stays as it is.
-	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
+	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
+	// For a parcel that is only known to have left between this and occurred_at. If the last count
+	// was taken in that span, the call fails with TIME_NEEDED.
+	OccurredAfter *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=occurred_after,json=occurredAfter,proto3" json:"occurred_after,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ShipReservationRequest) Reset() {
 	*x = ShipReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1638,7 +1776,7 @@ func (x *ShipReservationRequest) String() string {
 func (*ShipReservationRequest) ProtoMessage() {}
 
 func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1651,7 +1789,7 @@ func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationRequest.ProtoReflect.Descriptor instead.
 func (*ShipReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ShipReservationRequest) GetRequestId() string {
@@ -1703,6 +1841,13 @@ func (x *ShipReservationRequest) GetOccurredAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *ShipReservationRequest) GetOccurredAfter() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OccurredAfter
+	}
+	return nil
+}
+
 type ShipReservationResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
@@ -1714,7 +1859,7 @@ type ShipReservationResponse struct {
 
 func (x *ShipReservationResponse) Reset() {
 	*x = ShipReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1726,7 +1871,7 @@ func (x *ShipReservationResponse) String() string {
 func (*ShipReservationResponse) ProtoMessage() {}
 
 func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1739,7 +1884,7 @@ func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationResponse.ProtoReflect.Descriptor instead.
 func (*ShipReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ShipReservationResponse) GetReservation() *Reservation {
@@ -1777,7 +1922,7 @@ type ReturnReservationRequest struct {
 
 func (x *ReturnReservationRequest) Reset() {
 	*x = ReturnReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1789,7 +1934,7 @@ func (x *ReturnReservationRequest) String() string {
 func (*ReturnReservationRequest) ProtoMessage() {}
 
 func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1802,7 +1947,7 @@ func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReturnReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ReturnReservationRequest) GetRequestId() string {
@@ -1872,7 +2017,7 @@ type ReturnReservationResponse struct {
 
 func (x *ReturnReservationResponse) Reset() {
 	*x = ReturnReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1884,7 +2029,7 @@ func (x *ReturnReservationResponse) String() string {
 func (*ReturnReservationResponse) ProtoMessage() {}
 
 func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1897,7 +2042,7 @@ func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReturnReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ReturnReservationResponse) GetReservation() *Reservation {
@@ -1931,7 +2076,7 @@ type FreezeReservationRequest struct {
 
 func (x *FreezeReservationRequest) Reset() {
 	*x = FreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1943,7 +2088,7 @@ func (x *FreezeReservationRequest) String() string {
 func (*FreezeReservationRequest) ProtoMessage() {}
 
 func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1956,7 +2101,7 @@ func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*FreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *FreezeReservationRequest) GetRequestId() string {
@@ -2005,7 +2150,7 @@ type FreezeReservationResponse struct {
 
 func (x *FreezeReservationResponse) Reset() {
 	*x = FreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2017,7 +2162,7 @@ func (x *FreezeReservationResponse) String() string {
 func (*FreezeReservationResponse) ProtoMessage() {}
 
 func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2030,7 +2175,7 @@ func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*FreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *FreezeReservationResponse) GetReservation() *Reservation {
@@ -2061,7 +2206,7 @@ type UnfreezeReservationRequest struct {
 
 func (x *UnfreezeReservationRequest) Reset() {
 	*x = UnfreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2073,7 +2218,7 @@ func (x *UnfreezeReservationRequest) String() string {
 func (*UnfreezeReservationRequest) ProtoMessage() {}
 
 func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2086,7 +2231,7 @@ func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *UnfreezeReservationRequest) GetRequestId() string {
@@ -2128,7 +2273,7 @@ type UnfreezeReservationResponse struct {
 
 func (x *UnfreezeReservationResponse) Reset() {
 	*x = UnfreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2140,7 +2285,7 @@ func (x *UnfreezeReservationResponse) String() string {
 func (*UnfreezeReservationResponse) ProtoMessage() {}
 
 func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2153,7 +2298,7 @@ func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *UnfreezeReservationResponse) GetReservation() *Reservation {
@@ -2182,7 +2327,7 @@ type RelocateReservationRequest struct {
 
 func (x *RelocateReservationRequest) Reset() {
 	*x = RelocateReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2194,7 +2339,7 @@ func (x *RelocateReservationRequest) String() string {
 func (*RelocateReservationRequest) ProtoMessage() {}
 
 func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2207,7 +2352,7 @@ func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationRequest.ProtoReflect.Descriptor instead.
 func (*RelocateReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *RelocateReservationRequest) GetRequestId() string {
@@ -2241,7 +2386,7 @@ type RelocateReservationResponse struct {
 
 func (x *RelocateReservationResponse) Reset() {
 	*x = RelocateReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2253,7 +2398,7 @@ func (x *RelocateReservationResponse) String() string {
 func (*RelocateReservationResponse) ProtoMessage() {}
 
 func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2266,7 +2411,7 @@ func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationResponse.ProtoReflect.Descriptor instead.
 func (*RelocateReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *RelocateReservationResponse) GetReservation() *Reservation {
@@ -2293,7 +2438,7 @@ type ReservationLine_Part struct {
 
 func (x *ReservationLine_Part) Reset() {
 	*x = ReservationLine_Part{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2305,7 +2450,7 @@ func (x *ReservationLine_Part) String() string {
 func (*ReservationLine_Part) ProtoMessage() {}
 
 func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2335,6 +2480,67 @@ func (x *ReservationLine_Part) GetQuantity() int64 {
 	return 0
 }
 
+// The fields are those of ShipReservationRequest.
+type ReserveRequest_Shipment struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Lines         []*PartialLine         `protobuf:"bytes,1,rep,name=lines,proto3" json:"lines,omitempty"`
+	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
+	OccurredAfter *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_after,json=occurredAfter,proto3" json:"occurred_after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReserveRequest_Shipment) Reset() {
+	*x = ReserveRequest_Shipment{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReserveRequest_Shipment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReserveRequest_Shipment) ProtoMessage() {}
+
+func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReserveRequest_Shipment.ProtoReflect.Descriptor instead.
+func (*ReserveRequest_Shipment) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{6, 0}
+}
+
+func (x *ReserveRequest_Shipment) GetLines() []*PartialLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *ReserveRequest_Shipment) GetOccurredAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OccurredAt
+	}
+	return nil
+}
+
+func (x *ReserveRequest_Shipment) GetOccurredAfter() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OccurredAfter
+	}
+	return nil
+}
+
 type BatchReserveResponse_Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Result:
@@ -2348,7 +2554,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2360,7 +2566,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2477,7 +2683,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\bquantity\x18\x03 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x12/\n" +
 	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseIdB\x06\n" +
-	"\x04item\"\x83\x04\n" +
+	"\x04item\"\xd1\x06\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -2492,7 +2698,14 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\tconfirmed\x18\b \x01(\bR\tconfirmed\x12)\n" +
 	"\x10accept_shortfall\x18\t \x01(\bR\x0facceptShortfall\x12/\n" +
 	"\fwarehouse_id\x18\n" +
-	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseIdB\b\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12.\n" +
+	"\x0esource_version\x18\v \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rsourceVersion\x12I\n" +
+	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x1a\xd0\x01\n" +
+	"\bShipment\x12D\n" +
+	"\x05lines\x18\x01 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12;\n" +
+	"\voccurred_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"occurredAt\x12A\n" +
+	"\x0eoccurred_after\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfterB\b\n" +
 	"\x06expiry\"t\n" +
 	"\x0fReserveResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
@@ -2511,7 +2724,14 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\"_\n" +
 	"\x16GetReservationResponse\x12E\n" +
-	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\"\x8a\x02\n" +
+	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\"|\n" +
+	"\x1bBatchGetReservationsRequest\x12(\n" +
+	"\n" +
+	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x123\n" +
+	"\torder_ids\x18\x02 \x03(\tB\x16\xbaH\x13\x92\x01\x10\b\x01\x10\xe8\a\"\tr\a(\x80\x01\xba\x01\x01\x00R\borderIds\"\x97\x01\n" +
+	"\x1cBatchGetReservationsResponse\x12G\n" +
+	"\freservations\x18\x01 \x03(\v2#.tallyport.inventory.v1.ReservationR\freservations\x12.\n" +
+	"\x13remaining_order_ids\x18\x02 \x03(\tR\x11remainingOrderIds\"\x8a\x02\n" +
 	"\x17ListReservationsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -2532,14 +2752,15 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x10accept_shortfall\x18\x03 \x01(\bR\x0facceptShortfall\"\x7f\n" +
 	"\x1aConfirmReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x8a\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xaa\x02\n" +
 	"\x17AmendReservationRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12D\n" +
 	"\x05lines\x18\x03 \x03(\v2!.tallyport.inventory.v1.OrderLineB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05lines\x12.\n" +
 	"\x0esource_version\x18\x04 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\rsourceVersion\x12)\n" +
-	"\x10accept_shortfall\x18\x05 \x01(\bR\x0facceptShortfall\"}\n" +
+	"\x10accept_shortfall\x18\x05 \x01(\bR\x0facceptShortfall\x12\x1e\n" +
+	"\vonly_if_new\x18\x06 \x01(\bR\tonlyIfNew\"}\n" +
 	"\x18AmendReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa5\x02\n" +
@@ -2554,7 +2775,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\ronly_if_short\x18\x06 \x01(\bR\vonlyIfShort\"\x7f\n" +
 	"\x1aReleaseReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xde\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa1\x03\n" +
 	"\x16ShipReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -2567,7 +2788,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"cumulative\x12'\n" +
 	"\x0falready_shipped\x18\x06 \x01(\bR\x0ealreadyShipped\x12;\n" +
 	"\voccurred_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"occurredAt\"|\n" +
+	"occurredAt\x12A\n" +
+	"\x0eoccurred_after\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfter\"|\n" +
 	"\x17ShipReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xc3\x03\n" +
@@ -2637,86 +2859,95 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
-	(ReservationState)(0),               // 0: tallyport.inventory.v1.ReservationState
-	(*Reservation)(nil),                 // 1: tallyport.inventory.v1.Reservation
-	(*ReservationKey)(nil),              // 2: tallyport.inventory.v1.ReservationKey
-	(*ReservationLine)(nil),             // 3: tallyport.inventory.v1.ReservationLine
-	(*Allocation)(nil),                  // 4: tallyport.inventory.v1.Allocation
-	(*OrderLine)(nil),                   // 5: tallyport.inventory.v1.OrderLine
-	(*PartialLine)(nil),                 // 6: tallyport.inventory.v1.PartialLine
-	(*ReserveRequest)(nil),              // 7: tallyport.inventory.v1.ReserveRequest
-	(*ReserveResponse)(nil),             // 8: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveRequest)(nil),         // 9: tallyport.inventory.v1.BatchReserveRequest
-	(*BatchReserveResponse)(nil),        // 10: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationRequest)(nil),       // 11: tallyport.inventory.v1.GetReservationRequest
-	(*GetReservationResponse)(nil),      // 12: tallyport.inventory.v1.GetReservationResponse
-	(*ListReservationsRequest)(nil),     // 13: tallyport.inventory.v1.ListReservationsRequest
-	(*ListReservationsResponse)(nil),    // 14: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationRequest)(nil),   // 15: tallyport.inventory.v1.ConfirmReservationRequest
-	(*ConfirmReservationResponse)(nil),  // 16: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationRequest)(nil),     // 17: tallyport.inventory.v1.AmendReservationRequest
-	(*AmendReservationResponse)(nil),    // 18: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationRequest)(nil),   // 19: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ReleaseReservationResponse)(nil),  // 20: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationRequest)(nil),      // 21: tallyport.inventory.v1.ShipReservationRequest
-	(*ShipReservationResponse)(nil),     // 22: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationRequest)(nil),    // 23: tallyport.inventory.v1.ReturnReservationRequest
-	(*ReturnReservationResponse)(nil),   // 24: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationRequest)(nil),    // 25: tallyport.inventory.v1.FreezeReservationRequest
-	(*FreezeReservationResponse)(nil),   // 26: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationRequest)(nil),  // 27: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*UnfreezeReservationResponse)(nil), // 28: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationRequest)(nil),  // 29: tallyport.inventory.v1.RelocateReservationRequest
-	(*RelocateReservationResponse)(nil), // 30: tallyport.inventory.v1.RelocateReservationResponse
-	(*ReservationLine_Part)(nil),        // 31: tallyport.inventory.v1.ReservationLine.Part
-	(*BatchReserveResponse_Result)(nil), // 32: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*timestamppb.Timestamp)(nil),       // 33: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),         // 34: google.protobuf.Duration
-	(*status.Status)(nil),               // 35: google.rpc.Status
+	(ReservationState)(0),                // 0: tallyport.inventory.v1.ReservationState
+	(*Reservation)(nil),                  // 1: tallyport.inventory.v1.Reservation
+	(*ReservationKey)(nil),               // 2: tallyport.inventory.v1.ReservationKey
+	(*ReservationLine)(nil),              // 3: tallyport.inventory.v1.ReservationLine
+	(*Allocation)(nil),                   // 4: tallyport.inventory.v1.Allocation
+	(*OrderLine)(nil),                    // 5: tallyport.inventory.v1.OrderLine
+	(*PartialLine)(nil),                  // 6: tallyport.inventory.v1.PartialLine
+	(*ReserveRequest)(nil),               // 7: tallyport.inventory.v1.ReserveRequest
+	(*ReserveResponse)(nil),              // 8: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveRequest)(nil),          // 9: tallyport.inventory.v1.BatchReserveRequest
+	(*BatchReserveResponse)(nil),         // 10: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationRequest)(nil),        // 11: tallyport.inventory.v1.GetReservationRequest
+	(*GetReservationResponse)(nil),       // 12: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsRequest)(nil),  // 13: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*BatchGetReservationsResponse)(nil), // 14: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsRequest)(nil),      // 15: tallyport.inventory.v1.ListReservationsRequest
+	(*ListReservationsResponse)(nil),     // 16: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationRequest)(nil),    // 17: tallyport.inventory.v1.ConfirmReservationRequest
+	(*ConfirmReservationResponse)(nil),   // 18: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationRequest)(nil),      // 19: tallyport.inventory.v1.AmendReservationRequest
+	(*AmendReservationResponse)(nil),     // 20: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationRequest)(nil),    // 21: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ReleaseReservationResponse)(nil),   // 22: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationRequest)(nil),       // 23: tallyport.inventory.v1.ShipReservationRequest
+	(*ShipReservationResponse)(nil),      // 24: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationRequest)(nil),     // 25: tallyport.inventory.v1.ReturnReservationRequest
+	(*ReturnReservationResponse)(nil),    // 26: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationRequest)(nil),     // 27: tallyport.inventory.v1.FreezeReservationRequest
+	(*FreezeReservationResponse)(nil),    // 28: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationRequest)(nil),   // 29: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*UnfreezeReservationResponse)(nil),  // 30: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationRequest)(nil),   // 31: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil),  // 32: tallyport.inventory.v1.RelocateReservationResponse
+	(*ReservationLine_Part)(nil),         // 33: tallyport.inventory.v1.ReservationLine.Part
+	(*ReserveRequest_Shipment)(nil),      // 34: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),  // 35: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*timestamppb.Timestamp)(nil),        // 36: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),          // 37: google.protobuf.Duration
+	(*status.Status)(nil),                // 38: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	3,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	4,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	33, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	33, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	33, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	33, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
-	31, // 7: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	36, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	36, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	36, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	36, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	33, // 7: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
 	5,  // 8: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	33, // 9: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	34, // 10: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	33, // 11: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	1,  // 12: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 13: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	32, // 14: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 15: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 16: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 17: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 18: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	5,  // 19: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 20: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 21: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	1,  // 22: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 23: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	33, // 24: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 25: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 26: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	6,  // 27: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	33, // 28: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 29: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 30: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 31: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 32: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 33: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	35, // 34: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	35, // [35:35] is the sub-list for method output_type
-	35, // [35:35] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	36, // 9: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	37, // 10: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	36, // 11: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	34, // 12: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	1,  // 13: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 14: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	35, // 15: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 16: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 17: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 18: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 19: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 20: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	5,  // 21: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 22: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 23: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	1,  // 24: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 25: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	36, // 26: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	36, // 27: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 28: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 29: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	6,  // 30: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	36, // 31: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 32: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 33: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 34: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 35: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 36: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	36, // 37: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	36, // 38: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	8,  // 39: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	38, // 40: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	41, // [41:41] is the sub-list for method output_type
+	41, // [41:41] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -2741,7 +2972,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[31].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[34].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 	}
@@ -2751,7 +2982,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   32,
+			NumMessages:   35,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\x91 \n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\x8d\"\n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12n\n" +
 	"\fGetWarehouse\x12+.tallyport.inventory.v1.GetWarehouseRequest\x1a,.tallyport.inventory.v1.GetWarehouseResponse\"\x03\x90\x02\x01\x12t\n" +
@@ -37,13 +37,15 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\vAdjustStock\x12*.tallyport.inventory.v1.AdjustStockRequest\x1a+.tallyport.inventory.v1.AdjustStockResponse\x12c\n" +
 	"\n" +
 	"CountStock\x12).tallyport.inventory.v1.CountStockRequest\x1a*.tallyport.inventory.v1.CountStockResponse\x12r\n" +
-	"\x0fBatchCountStock\x12..tallyport.inventory.v1.BatchCountStockRequest\x1a/.tallyport.inventory.v1.BatchCountStockResponse\x12b\n" +
+	"\x0fBatchCountStock\x12..tallyport.inventory.v1.BatchCountStockRequest\x1a/.tallyport.inventory.v1.BatchCountStockResponse\x12q\n" +
+	"\rPreviewCounts\x12,.tallyport.inventory.v1.PreviewCountsRequest\x1a-.tallyport.inventory.v1.PreviewCountsResponse\"\x03\x90\x02\x01\x12b\n" +
 	"\bGetStock\x12'.tallyport.inventory.v1.GetStockRequest\x1a(.tallyport.inventory.v1.GetStockResponse\"\x03\x90\x02\x01\x12e\n" +
 	"\tListStock\x12(.tallyport.inventory.v1.ListStockRequest\x1a).tallyport.inventory.v1.ListStockResponse\"\x03\x90\x02\x01\x12w\n" +
 	"\x0fGetAvailability\x12..tallyport.inventory.v1.GetAvailabilityRequest\x1a/.tallyport.inventory.v1.GetAvailabilityResponse\"\x03\x90\x02\x01\x12Z\n" +
 	"\aReserve\x12&.tallyport.inventory.v1.ReserveRequest\x1a'.tallyport.inventory.v1.ReserveResponse\x12i\n" +
 	"\fBatchReserve\x12+.tallyport.inventory.v1.BatchReserveRequest\x1a,.tallyport.inventory.v1.BatchReserveResponse\x12t\n" +
-	"\x0eGetReservation\x12-.tallyport.inventory.v1.GetReservationRequest\x1a..tallyport.inventory.v1.GetReservationResponse\"\x03\x90\x02\x01\x12z\n" +
+	"\x0eGetReservation\x12-.tallyport.inventory.v1.GetReservationRequest\x1a..tallyport.inventory.v1.GetReservationResponse\"\x03\x90\x02\x01\x12\x86\x01\n" +
+	"\x14BatchGetReservations\x123.tallyport.inventory.v1.BatchGetReservationsRequest\x1a4.tallyport.inventory.v1.BatchGetReservationsResponse\"\x03\x90\x02\x01\x12z\n" +
 	"\x10ListReservations\x12/.tallyport.inventory.v1.ListReservationsRequest\x1a0.tallyport.inventory.v1.ListReservationsResponse\"\x03\x90\x02\x01\x12{\n" +
 	"\x12ConfirmReservation\x121.tallyport.inventory.v1.ConfirmReservationRequest\x1a2.tallyport.inventory.v1.ConfirmReservationResponse\x12u\n" +
 	"\x10AmendReservation\x12/.tallyport.inventory.v1.AmendReservationRequest\x1a0.tallyport.inventory.v1.AmendReservationResponse\x12{\n" +
@@ -76,69 +78,73 @@ var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*AdjustStockRequest)(nil),             // 6: tallyport.inventory.v1.AdjustStockRequest
 	(*CountStockRequest)(nil),              // 7: tallyport.inventory.v1.CountStockRequest
 	(*BatchCountStockRequest)(nil),         // 8: tallyport.inventory.v1.BatchCountStockRequest
-	(*GetStockRequest)(nil),                // 9: tallyport.inventory.v1.GetStockRequest
-	(*ListStockRequest)(nil),               // 10: tallyport.inventory.v1.ListStockRequest
-	(*GetAvailabilityRequest)(nil),         // 11: tallyport.inventory.v1.GetAvailabilityRequest
-	(*ReserveRequest)(nil),                 // 12: tallyport.inventory.v1.ReserveRequest
-	(*BatchReserveRequest)(nil),            // 13: tallyport.inventory.v1.BatchReserveRequest
-	(*GetReservationRequest)(nil),          // 14: tallyport.inventory.v1.GetReservationRequest
-	(*ListReservationsRequest)(nil),        // 15: tallyport.inventory.v1.ListReservationsRequest
-	(*ConfirmReservationRequest)(nil),      // 16: tallyport.inventory.v1.ConfirmReservationRequest
-	(*AmendReservationRequest)(nil),        // 17: tallyport.inventory.v1.AmendReservationRequest
-	(*ReleaseReservationRequest)(nil),      // 18: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ShipReservationRequest)(nil),         // 19: tallyport.inventory.v1.ShipReservationRequest
-	(*ReturnReservationRequest)(nil),       // 20: tallyport.inventory.v1.ReturnReservationRequest
-	(*FreezeReservationRequest)(nil),       // 21: tallyport.inventory.v1.FreezeReservationRequest
-	(*UnfreezeReservationRequest)(nil),     // 22: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*RelocateReservationRequest)(nil),     // 23: tallyport.inventory.v1.RelocateReservationRequest
-	(*CreateAllotmentRequest)(nil),         // 24: tallyport.inventory.v1.CreateAllotmentRequest
-	(*EndAllotmentRequest)(nil),            // 25: tallyport.inventory.v1.EndAllotmentRequest
-	(*ListAllotmentsRequest)(nil),          // 26: tallyport.inventory.v1.ListAllotmentsRequest
-	(*MoveStockRequest)(nil),               // 27: tallyport.inventory.v1.MoveStockRequest
-	(*GetTransferStockRequest)(nil),        // 28: tallyport.inventory.v1.GetTransferStockRequest
-	(*ListTransfersWithStockRequest)(nil),  // 29: tallyport.inventory.v1.ListTransfersWithStockRequest
-	(*VoidRequestRequest)(nil),             // 30: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),       // 31: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),             // 32: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                   // 33: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),             // 34: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),         // 35: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),        // 36: tallyport.inventory.v1.CreateWarehouseResponse
-	(*GetWarehouseResponse)(nil),           // 37: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),         // 38: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),             // 39: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),             // 40: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),           // 41: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),            // 42: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),             // 43: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),        // 44: tallyport.inventory.v1.BatchCountStockResponse
-	(*GetStockResponse)(nil),               // 45: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),              // 46: tallyport.inventory.v1.ListStockResponse
-	(*GetAvailabilityResponse)(nil),        // 47: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),                // 48: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),           // 49: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),         // 50: tallyport.inventory.v1.GetReservationResponse
-	(*ListReservationsResponse)(nil),       // 51: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),     // 52: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),       // 53: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),     // 54: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),        // 55: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),      // 56: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationResponse)(nil),      // 57: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil),    // 58: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationResponse)(nil),    // 59: tallyport.inventory.v1.RelocateReservationResponse
-	(*CreateAllotmentResponse)(nil),        // 60: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),           // 61: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),         // 62: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),              // 63: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),       // 64: tallyport.inventory.v1.GetTransferStockResponse
-	(*ListTransfersWithStockResponse)(nil), // 65: tallyport.inventory.v1.ListTransfersWithStockResponse
-	(*VoidRequestResponse)(nil),            // 66: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),      // 67: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),            // 68: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),                  // 69: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),            // 70: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),        // 71: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*PreviewCountsRequest)(nil),           // 9: tallyport.inventory.v1.PreviewCountsRequest
+	(*GetStockRequest)(nil),                // 10: tallyport.inventory.v1.GetStockRequest
+	(*ListStockRequest)(nil),               // 11: tallyport.inventory.v1.ListStockRequest
+	(*GetAvailabilityRequest)(nil),         // 12: tallyport.inventory.v1.GetAvailabilityRequest
+	(*ReserveRequest)(nil),                 // 13: tallyport.inventory.v1.ReserveRequest
+	(*BatchReserveRequest)(nil),            // 14: tallyport.inventory.v1.BatchReserveRequest
+	(*GetReservationRequest)(nil),          // 15: tallyport.inventory.v1.GetReservationRequest
+	(*BatchGetReservationsRequest)(nil),    // 16: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*ListReservationsRequest)(nil),        // 17: tallyport.inventory.v1.ListReservationsRequest
+	(*ConfirmReservationRequest)(nil),      // 18: tallyport.inventory.v1.ConfirmReservationRequest
+	(*AmendReservationRequest)(nil),        // 19: tallyport.inventory.v1.AmendReservationRequest
+	(*ReleaseReservationRequest)(nil),      // 20: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ShipReservationRequest)(nil),         // 21: tallyport.inventory.v1.ShipReservationRequest
+	(*ReturnReservationRequest)(nil),       // 22: tallyport.inventory.v1.ReturnReservationRequest
+	(*FreezeReservationRequest)(nil),       // 23: tallyport.inventory.v1.FreezeReservationRequest
+	(*UnfreezeReservationRequest)(nil),     // 24: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*RelocateReservationRequest)(nil),     // 25: tallyport.inventory.v1.RelocateReservationRequest
+	(*CreateAllotmentRequest)(nil),         // 26: tallyport.inventory.v1.CreateAllotmentRequest
+	(*EndAllotmentRequest)(nil),            // 27: tallyport.inventory.v1.EndAllotmentRequest
+	(*ListAllotmentsRequest)(nil),          // 28: tallyport.inventory.v1.ListAllotmentsRequest
+	(*MoveStockRequest)(nil),               // 29: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),        // 30: tallyport.inventory.v1.GetTransferStockRequest
+	(*ListTransfersWithStockRequest)(nil),  // 31: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*VoidRequestRequest)(nil),             // 32: tallyport.inventory.v1.VoidRequestRequest
+	(*ListLedgerEntriesRequest)(nil),       // 33: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 34: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 35: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 36: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 37: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 38: tallyport.inventory.v1.CreateWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 39: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 40: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 41: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 42: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 43: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 44: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 45: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 46: tallyport.inventory.v1.BatchCountStockResponse
+	(*PreviewCountsResponse)(nil),          // 47: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockResponse)(nil),               // 48: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 49: tallyport.inventory.v1.ListStockResponse
+	(*GetAvailabilityResponse)(nil),        // 50: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 51: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 52: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 53: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsResponse)(nil),   // 54: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsResponse)(nil),       // 55: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 56: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 57: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 58: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 59: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 60: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationResponse)(nil),      // 61: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 62: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 63: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 64: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 65: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 66: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 67: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 68: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 69: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 70: tallyport.inventory.v1.VoidRequestResponse
+	(*ListLedgerEntriesResponse)(nil),      // 71: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 72: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 73: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 74: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 75: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -150,71 +156,75 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	6,  // 6: tallyport.inventory.v1.InventoryService.AdjustStock:input_type -> tallyport.inventory.v1.AdjustStockRequest
 	7,  // 7: tallyport.inventory.v1.InventoryService.CountStock:input_type -> tallyport.inventory.v1.CountStockRequest
 	8,  // 8: tallyport.inventory.v1.InventoryService.BatchCountStock:input_type -> tallyport.inventory.v1.BatchCountStockRequest
-	9,  // 9: tallyport.inventory.v1.InventoryService.GetStock:input_type -> tallyport.inventory.v1.GetStockRequest
-	10, // 10: tallyport.inventory.v1.InventoryService.ListStock:input_type -> tallyport.inventory.v1.ListStockRequest
-	11, // 11: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
-	12, // 12: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
-	13, // 13: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
-	14, // 14: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
-	15, // 15: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
-	16, // 16: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
-	17, // 17: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
-	18, // 18: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
-	19, // 19: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
-	20, // 20: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
-	21, // 21: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
-	22, // 22: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
-	23, // 23: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
-	24, // 24: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
-	25, // 25: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
-	26, // 26: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	27, // 27: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
-	28, // 28: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
-	29, // 29: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
-	30, // 30: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	31, // 31: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	33, // 33: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	34, // 34: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	35, // 35: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	36, // 36: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	37, // 37: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	38, // 38: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	39, // 39: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	40, // 40: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	41, // 41: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	42, // 42: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	43, // 43: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	44, // 44: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	45, // 45: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	46, // 46: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	47, // 47: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	48, // 48: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	68, // 68: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	69, // 69: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	70, // 70: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	71, // 71: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	36, // [36:72] is the sub-list for method output_type
-	0,  // [0:36] is the sub-list for method input_type
+	9,  // 9: tallyport.inventory.v1.InventoryService.PreviewCounts:input_type -> tallyport.inventory.v1.PreviewCountsRequest
+	10, // 10: tallyport.inventory.v1.InventoryService.GetStock:input_type -> tallyport.inventory.v1.GetStockRequest
+	11, // 11: tallyport.inventory.v1.InventoryService.ListStock:input_type -> tallyport.inventory.v1.ListStockRequest
+	12, // 12: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
+	13, // 13: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
+	14, // 14: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
+	15, // 15: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
+	16, // 16: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
+	17, // 17: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
+	18, // 18: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
+	19, // 19: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
+	20, // 20: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
+	21, // 21: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
+	22, // 22: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
+	23, // 23: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
+	24, // 24: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
+	25, // 25: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
+	26, // 26: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
+	27, // 27: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
+	28, // 28: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
+	29, // 29: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	30, // 30: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	31, // 31: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
+	32, // 32: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	35, // 35: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	36, // 36: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	37, // 37: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	38, // 38: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	39, // 39: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	40, // 40: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	41, // 41: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	42, // 42: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	43, // 43: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	44, // 44: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	45, // 45: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	46, // 46: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	47, // 47: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
+	48, // 48: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	49, // 49: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	72, // 72: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	73, // 73: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	74, // 74: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	75, // 75: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	38, // [38:76] is the sub-list for method output_type
+	0,  // [0:38] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -28,12 +28,14 @@ const (
 	InventoryService_AdjustStock_FullMethodName            = "/tallyport.inventory.v1.InventoryService/AdjustStock"
 	InventoryService_CountStock_FullMethodName             = "/tallyport.inventory.v1.InventoryService/CountStock"
 	InventoryService_BatchCountStock_FullMethodName        = "/tallyport.inventory.v1.InventoryService/BatchCountStock"
+	InventoryService_PreviewCounts_FullMethodName          = "/tallyport.inventory.v1.InventoryService/PreviewCounts"
 	InventoryService_GetStock_FullMethodName               = "/tallyport.inventory.v1.InventoryService/GetStock"
 	InventoryService_ListStock_FullMethodName              = "/tallyport.inventory.v1.InventoryService/ListStock"
 	InventoryService_GetAvailability_FullMethodName        = "/tallyport.inventory.v1.InventoryService/GetAvailability"
 	InventoryService_Reserve_FullMethodName                = "/tallyport.inventory.v1.InventoryService/Reserve"
 	InventoryService_BatchReserve_FullMethodName           = "/tallyport.inventory.v1.InventoryService/BatchReserve"
 	InventoryService_GetReservation_FullMethodName         = "/tallyport.inventory.v1.InventoryService/GetReservation"
+	InventoryService_BatchGetReservations_FullMethodName   = "/tallyport.inventory.v1.InventoryService/BatchGetReservations"
 	InventoryService_ListReservations_FullMethodName       = "/tallyport.inventory.v1.InventoryService/ListReservations"
 	InventoryService_ConfirmReservation_FullMethodName     = "/tallyport.inventory.v1.InventoryService/ConfirmReservation"
 	InventoryService_AmendReservation_FullMethodName       = "/tallyport.inventory.v1.InventoryService/AmendReservation"
@@ -84,10 +86,12 @@ type InventoryServiceClient interface {
 	ListChannels(ctx context.Context, in *ListChannelsRequest, opts ...grpc.CallOption) (*ListChannelsResponse, error)
 	// Adds or removes units. Removing more than is available fails with INSUFFICIENT_STOCK.
 	AdjustStock(ctx context.Context, in *AdjustStockRequest, opts ...grpc.CallOption) (*AdjustStockResponse, error)
-	// Sets physical to what was counted, even below reserved. Fails with STALE_COUNT.
+	// Sets physical to what was counted, even below reserved. Fails with STALE_COUNT or TIME_NEEDED.
 	CountStock(ctx context.Context, in *CountStockRequest, opts ...grpc.CallOption) (*CountStockResponse, error)
 	// Applies many counts; one that fails leaves the others alone.
 	BatchCountStock(ctx context.Context, in *BatchCountStockRequest, opts ...grpc.CallOption) (*BatchCountStockResponse, error)
+	// Answers as BatchCountStock would at this moment, and changes nothing.
+	PreviewCounts(ctx context.Context, in *PreviewCountsRequest, opts ...grpc.CallOption) (*PreviewCountsResponse, error)
 	// Reads PostgreSQL. A SKU that was never stocked in the warehouse has all figures at 0.
 	GetStock(ctx context.Context, in *GetStockRequest, opts ...grpc.CallOption) (*GetStockResponse, error)
 	// Lists every row that was ever stocked, counted or reserved.
@@ -106,6 +110,8 @@ type InventoryServiceClient interface {
 	BatchReserve(ctx context.Context, in *BatchReserveRequest, opts ...grpc.CallOption) (*BatchReserveResponse, error)
 	// Reads one reservation, in any state.
 	GetReservation(ctx context.Context, in *GetReservationRequest, opts ...grpc.CallOption) (*GetReservationResponse, error)
+	// Reads many reservations of one channel. Unknown orders are left out.
+	BatchGetReservations(ctx context.Context, in *BatchGetReservationsRequest, opts ...grpc.CallOption) (*BatchGetReservationsResponse, error)
 	// Lists reservations.
 	ListReservations(ctx context.Context, in *ListReservationsRequest, opts ...grpc.CallOption) (*ListReservationsResponse, error)
 	// Takes the deadline off a hold. After expiry it reserves again; if it cannot, the reservation
@@ -257,6 +263,16 @@ func (c *inventoryServiceClient) BatchCountStock(ctx context.Context, in *BatchC
 	return out, nil
 }
 
+func (c *inventoryServiceClient) PreviewCounts(ctx context.Context, in *PreviewCountsRequest, opts ...grpc.CallOption) (*PreviewCountsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PreviewCountsResponse)
+	err := c.cc.Invoke(ctx, InventoryService_PreviewCounts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *inventoryServiceClient) GetStock(ctx context.Context, in *GetStockRequest, opts ...grpc.CallOption) (*GetStockResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetStockResponse)
@@ -311,6 +327,16 @@ func (c *inventoryServiceClient) GetReservation(ctx context.Context, in *GetRese
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetReservationResponse)
 	err := c.cc.Invoke(ctx, InventoryService_GetReservation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) BatchGetReservations(ctx context.Context, in *BatchGetReservationsRequest, opts ...grpc.CallOption) (*BatchGetReservationsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(BatchGetReservationsResponse)
+	err := c.cc.Invoke(ctx, InventoryService_BatchGetReservations_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -563,10 +589,12 @@ type InventoryServiceServer interface {
 	ListChannels(context.Context, *ListChannelsRequest) (*ListChannelsResponse, error)
 	// Adds or removes units. Removing more than is available fails with INSUFFICIENT_STOCK.
 	AdjustStock(context.Context, *AdjustStockRequest) (*AdjustStockResponse, error)
-	// Sets physical to what was counted, even below reserved. Fails with STALE_COUNT.
+	// Sets physical to what was counted, even below reserved. Fails with STALE_COUNT or TIME_NEEDED.
 	CountStock(context.Context, *CountStockRequest) (*CountStockResponse, error)
 	// Applies many counts; one that fails leaves the others alone.
 	BatchCountStock(context.Context, *BatchCountStockRequest) (*BatchCountStockResponse, error)
+	// Answers as BatchCountStock would at this moment, and changes nothing.
+	PreviewCounts(context.Context, *PreviewCountsRequest) (*PreviewCountsResponse, error)
 	// Reads PostgreSQL. A SKU that was never stocked in the warehouse has all figures at 0.
 	GetStock(context.Context, *GetStockRequest) (*GetStockResponse, error)
 	// Lists every row that was ever stocked, counted or reserved.
@@ -585,6 +613,8 @@ type InventoryServiceServer interface {
 	BatchReserve(context.Context, *BatchReserveRequest) (*BatchReserveResponse, error)
 	// Reads one reservation, in any state.
 	GetReservation(context.Context, *GetReservationRequest) (*GetReservationResponse, error)
+	// Reads many reservations of one channel. Unknown orders are left out.
+	BatchGetReservations(context.Context, *BatchGetReservationsRequest) (*BatchGetReservationsResponse, error)
 	// Lists reservations.
 	ListReservations(context.Context, *ListReservationsRequest) (*ListReservationsResponse, error)
 	// Takes the deadline off a hold. After expiry it reserves again; if it cannot, the reservation
@@ -673,6 +703,9 @@ func (UnimplementedInventoryServiceServer) CountStock(context.Context, *CountSto
 func (UnimplementedInventoryServiceServer) BatchCountStock(context.Context, *BatchCountStockRequest) (*BatchCountStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method BatchCountStock not implemented")
 }
+func (UnimplementedInventoryServiceServer) PreviewCounts(context.Context, *PreviewCountsRequest) (*PreviewCountsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PreviewCounts not implemented")
+}
 func (UnimplementedInventoryServiceServer) GetStock(context.Context, *GetStockRequest) (*GetStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetStock not implemented")
 }
@@ -690,6 +723,9 @@ func (UnimplementedInventoryServiceServer) BatchReserve(context.Context, *BatchR
 }
 func (UnimplementedInventoryServiceServer) GetReservation(context.Context, *GetReservationRequest) (*GetReservationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetReservation not implemented")
+}
+func (UnimplementedInventoryServiceServer) BatchGetReservations(context.Context, *BatchGetReservationsRequest) (*BatchGetReservationsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method BatchGetReservations not implemented")
 }
 func (UnimplementedInventoryServiceServer) ListReservations(context.Context, *ListReservationsRequest) (*ListReservationsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListReservations not implemented")
@@ -937,6 +973,24 @@ func _InventoryService_BatchCountStock_Handler(srv interface{}, ctx context.Cont
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InventoryService_PreviewCounts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PreviewCountsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).PreviewCounts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_PreviewCounts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).PreviewCounts(ctx, req.(*PreviewCountsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _InventoryService_GetStock_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetStockRequest)
 	if err := dec(in); err != nil {
@@ -1041,6 +1095,24 @@ func _InventoryService_GetReservation_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).GetReservation(ctx, req.(*GetReservationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_BatchGetReservations_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BatchGetReservationsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).BatchGetReservations(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_BatchGetReservations_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).BatchGetReservations(ctx, req.(*BatchGetReservationsRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1460,6 +1532,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _InventoryService_BatchCountStock_Handler,
 		},
 		{
+			MethodName: "PreviewCounts",
+			Handler:    _InventoryService_PreviewCounts_Handler,
+		},
+		{
 			MethodName: "GetStock",
 			Handler:    _InventoryService_GetStock_Handler,
 		},
@@ -1482,6 +1558,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetReservation",
 			Handler:    _InventoryService_GetReservation_Handler,
+		},
+		{
+			MethodName: "BatchGetReservations",
+			Handler:    _InventoryService_BatchGetReservations_Handler,
 		},
 		{
 			MethodName: "ListReservations",

@@ -376,8 +376,18 @@ type CountStockRequest struct {
 	CountedAt *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
 	// Refuses the count if the stock has changed since this version was read.
 	ExpectedVersion *int64 `protobuf:"varint,6,opt,name=expected_version,json=expectedVersion,proto3,oneof" json:"expected_version,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// For a count whose time is not known. It sets only a row that was never counted, and whose shelf
+	// no unit has entered or left. Any other stays as it is: the call succeeds if the count agrees
+	// with it, and otherwise fails with TIME_NEEDED.
+	Opening bool `protobuf:"varint,7,opt,name=opening,proto3" json:"opening,omitempty"`
+	// counted is what was left to sell, as a marketplace shows it. physical becomes that plus the units
+	// of the orders that were open at counted_at: those that are known now, and those reported later
+	// with accept_shortfall and an earlier order_time. A figure of 0 never raises a row with a history.
+	LeftToSell bool `protobuf:"varint,8,opt,name=left_to_sell,json=leftToSell,proto3" json:"left_to_sell,omitempty"`
+	// With left_to_sell, and counted at 0: how far the figure was below zero.
+	Oversold      int64 `protobuf:"varint,9,opt,name=oversold,proto3" json:"oversold,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CountStockRequest) Reset() {
@@ -448,6 +458,27 @@ func (x *CountStockRequest) GetCountedAt() *timestamppb.Timestamp {
 func (x *CountStockRequest) GetExpectedVersion() int64 {
 	if x != nil && x.ExpectedVersion != nil {
 		return *x.ExpectedVersion
+	}
+	return 0
+}
+
+func (x *CountStockRequest) GetOpening() bool {
+	if x != nil {
+		return x.Opening
+	}
+	return false
+}
+
+func (x *CountStockRequest) GetLeftToSell() bool {
+	if x != nil {
+		return x.LeftToSell
+	}
+	return false
+}
+
+func (x *CountStockRequest) GetOversold() int64 {
+	if x != nil {
+		return x.Oversold
 	}
 	return 0
 }
@@ -595,6 +626,96 @@ func (x *BatchCountStockResponse) GetResults() []*BatchCountStockResponse_Result
 	return nil
 }
 
+type PreviewCountsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As for BatchCountStock.
+	Requests      []*CountStockRequest `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PreviewCountsRequest) Reset() {
+	*x = PreviewCountsRequest{}
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PreviewCountsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PreviewCountsRequest) ProtoMessage() {}
+
+func (x *PreviewCountsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PreviewCountsRequest.ProtoReflect.Descriptor instead.
+func (*PreviewCountsRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *PreviewCountsRequest) GetRequests() []*CountStockRequest {
+	if x != nil {
+		return x.Requests
+	}
+	return nil
+}
+
+type PreviewCountsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each request, in order.
+	Results       []*BatchCountStockResponse_Result `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PreviewCountsResponse) Reset() {
+	*x = PreviewCountsResponse{}
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PreviewCountsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PreviewCountsResponse) ProtoMessage() {}
+
+func (x *PreviewCountsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PreviewCountsResponse.ProtoReflect.Descriptor instead.
+func (*PreviewCountsResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *PreviewCountsResponse) GetResults() []*BatchCountStockResponse_Result {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
 type GetStockRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	WarehouseId   string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
@@ -605,7 +726,7 @@ type GetStockRequest struct {
 
 func (x *GetStockRequest) Reset() {
 	*x = GetStockRequest{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -617,7 +738,7 @@ func (x *GetStockRequest) String() string {
 func (*GetStockRequest) ProtoMessage() {}
 
 func (x *GetStockRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -630,7 +751,7 @@ func (x *GetStockRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStockRequest.ProtoReflect.Descriptor instead.
 func (*GetStockRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetStockRequest) GetWarehouseId() string {
@@ -656,7 +777,7 @@ type GetStockResponse struct {
 
 func (x *GetStockResponse) Reset() {
 	*x = GetStockResponse{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -668,7 +789,7 @@ func (x *GetStockResponse) String() string {
 func (*GetStockResponse) ProtoMessage() {}
 
 func (x *GetStockResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -681,7 +802,7 @@ func (x *GetStockResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStockResponse.ProtoReflect.Descriptor instead.
 func (*GetStockResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetStockResponse) GetStock() *Stock {
@@ -709,7 +830,7 @@ type ListStockRequest struct {
 
 func (x *ListStockRequest) Reset() {
 	*x = ListStockRequest{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -721,7 +842,7 @@ func (x *ListStockRequest) String() string {
 func (*ListStockRequest) ProtoMessage() {}
 
 func (x *ListStockRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -734,7 +855,7 @@ func (x *ListStockRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStockRequest.ProtoReflect.Descriptor instead.
 func (*ListStockRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListStockRequest) GetPageSize() int32 {
@@ -786,14 +907,16 @@ type ListStockResponse struct {
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// The last event that this page reflects. Watch from the first page's to miss no change.
-	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	AsOfSequence int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	// When this page was read, by the clock that dates the ledger.
+	ReadTime      *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=read_time,json=readTime,proto3" json:"read_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListStockResponse) Reset() {
 	*x = ListStockResponse{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +928,7 @@ func (x *ListStockResponse) String() string {
 func (*ListStockResponse) ProtoMessage() {}
 
 func (x *ListStockResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +941,7 @@ func (x *ListStockResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStockResponse.ProtoReflect.Descriptor instead.
 func (*ListStockResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListStockResponse) GetStocks() []*Stock {
@@ -842,6 +965,13 @@ func (x *ListStockResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+func (x *ListStockResponse) GetReadTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ReadTime
+	}
+	return nil
+}
+
 type GetAvailabilityRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -862,7 +992,7 @@ type GetAvailabilityRequest struct {
 
 func (x *GetAvailabilityRequest) Reset() {
 	*x = GetAvailabilityRequest{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -874,7 +1004,7 @@ func (x *GetAvailabilityRequest) String() string {
 func (*GetAvailabilityRequest) ProtoMessage() {}
 
 func (x *GetAvailabilityRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -887,7 +1017,7 @@ func (x *GetAvailabilityRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetAvailabilityRequest.ProtoReflect.Descriptor instead.
 func (*GetAvailabilityRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetAvailabilityRequest) GetChannelId() string {
@@ -942,7 +1072,7 @@ type GetAvailabilityResponse struct {
 
 func (x *GetAvailabilityResponse) Reset() {
 	*x = GetAvailabilityResponse{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -954,7 +1084,7 @@ func (x *GetAvailabilityResponse) String() string {
 func (*GetAvailabilityResponse) ProtoMessage() {}
 
 func (x *GetAvailabilityResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -967,7 +1097,7 @@ func (x *GetAvailabilityResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetAvailabilityResponse.ProtoReflect.Descriptor instead.
 func (*GetAvailabilityResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetAvailabilityResponse) GetAvailabilities() []*Availability {
@@ -996,7 +1126,7 @@ type Availability struct {
 
 func (x *Availability) Reset() {
 	*x = Availability{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1008,7 +1138,7 @@ func (x *Availability) String() string {
 func (*Availability) ProtoMessage() {}
 
 func (x *Availability) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1021,7 +1151,7 @@ func (x *Availability) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Availability.ProtoReflect.Descriptor instead.
 func (*Availability) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Availability) GetItem() isAvailability_Item {
@@ -1099,7 +1229,7 @@ type BatchCountStockResponse_Result struct {
 
 func (x *BatchCountStockResponse_Result) Reset() {
 	*x = BatchCountStockResponse_Result{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1111,7 +1241,7 @@ func (x *BatchCountStockResponse_Result) String() string {
 func (*BatchCountStockResponse_Result) ProtoMessage() {}
 
 func (x *BatchCountStockResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1179,7 +1309,7 @@ type Availability_InWarehouse struct {
 
 func (x *Availability_InWarehouse) Reset() {
 	*x = Availability_InWarehouse{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1191,7 +1321,7 @@ func (x *Availability_InWarehouse) String() string {
 func (*Availability_InWarehouse) ProtoMessage() {}
 
 func (x *Availability_InWarehouse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1204,7 +1334,7 @@ func (x *Availability_InWarehouse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Availability_InWarehouse.ProtoReflect.Descriptor instead.
 func (*Availability_InWarehouse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{14, 0}
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{16, 0}
 }
 
 func (x *Availability_InWarehouse) GetWarehouseId() string {
@@ -1255,7 +1385,7 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x10accept_shortfall\x18\a \x01(\bR\x0facceptShortfall\"f\n" +
 	"\x13AdjustStockResponse\x123\n" +
 	"\x05stock\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.StockR\x05stock\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xc3\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xaa\x03\n" +
 	"\x11CountStockRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12,\n" +
@@ -1264,7 +1394,12 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\acounted\x18\x04 \x01(\x03B\x10\xbaH\r\xc8\x01\x01\"\b\x18\x80\x94\xeb\xdc\x03(\x00H\x00R\acounted\x88\x01\x01\x129\n" +
 	"\n" +
 	"counted_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tcountedAt\x127\n" +
-	"\x10expected_version\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00H\x01R\x0fexpectedVersion\x88\x01\x01B\n" +
+	"\x10expected_version\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00H\x01R\x0fexpectedVersion\x88\x01\x01\x12\x18\n" +
+	"\aopening\x18\a \x01(\bR\aopening\x12 \n" +
+	"\fleft_to_sell\x18\b \x01(\bR\n" +
+	"leftToSell\x12)\n" +
+	"\boversold\x18\t \x01(\x03B\r\xbaH\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\boversoldB\n" +
 	"\n" +
 	"\b_countedB\x13\n" +
 	"\x11_expected_version\"e\n" +
@@ -1279,7 +1414,12 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x06Result\x12H\n" +
 	"\bresponse\x18\x01 \x01(\v2*.tallyport.inventory.v1.CountStockResponseH\x00R\bresponse\x12*\n" +
 	"\x05error\x18\x02 \x01(\v2\x12.google.rpc.StatusH\x00R\x05errorB\b\n" +
-	"\x06result\"Q\n" +
+	"\x06result\"o\n" +
+	"\x14PreviewCountsRequest\x12W\n" +
+	"\brequests\x18\x01 \x03(\v2).tallyport.inventory.v1.CountStockRequestB\x10\xbaH\r\x92\x01\n" +
+	"\b\x01\x10\xe8\a\"\x03\xd8\x01\x03R\brequests\"i\n" +
+	"\x15PreviewCountsResponse\x12P\n" +
+	"\aresults\x18\x01 \x03(\v26.tallyport.inventory.v1.BatchCountStockResponse.ResultR\aresults\"Q\n" +
 	"\x0fGetStockRequest\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\"G\n" +
@@ -1293,11 +1433,12 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x03sku\x18\x04 \x01(\tR\x03sku\x12%\n" +
 	"\x0eshortfall_only\x18\x05 \x01(\bR\rshortfallOnly\x12\x1d\n" +
 	"\n" +
-	"sku_prefix\x18\x06 \x01(\tR\tskuPrefix\"\x98\x01\n" +
+	"sku_prefix\x18\x06 \x01(\tR\tskuPrefix\"\xd1\x01\n" +
 	"\x11ListStockResponse\x125\n" +
 	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x99\x02\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x127\n" +
+	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\x99\x02\n" +
 	"\x16GetAvailabilityRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12,\n" +
@@ -1336,7 +1477,7 @@ func file_tallyport_inventory_v1_stock_proto_rawDescGZIP() []byte {
 	return file_tallyport_inventory_v1_stock_proto_rawDescData
 }
 
-var file_tallyport_inventory_v1_stock_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_tallyport_inventory_v1_stock_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_tallyport_inventory_v1_stock_proto_goTypes = []any{
 	(*Stock)(nil),                          // 0: tallyport.inventory.v1.Stock
 	(*StockKey)(nil),                       // 1: tallyport.inventory.v1.StockKey
@@ -1346,37 +1487,42 @@ var file_tallyport_inventory_v1_stock_proto_goTypes = []any{
 	(*CountStockResponse)(nil),             // 5: tallyport.inventory.v1.CountStockResponse
 	(*BatchCountStockRequest)(nil),         // 6: tallyport.inventory.v1.BatchCountStockRequest
 	(*BatchCountStockResponse)(nil),        // 7: tallyport.inventory.v1.BatchCountStockResponse
-	(*GetStockRequest)(nil),                // 8: tallyport.inventory.v1.GetStockRequest
-	(*GetStockResponse)(nil),               // 9: tallyport.inventory.v1.GetStockResponse
-	(*ListStockRequest)(nil),               // 10: tallyport.inventory.v1.ListStockRequest
-	(*ListStockResponse)(nil),              // 11: tallyport.inventory.v1.ListStockResponse
-	(*GetAvailabilityRequest)(nil),         // 12: tallyport.inventory.v1.GetAvailabilityRequest
-	(*GetAvailabilityResponse)(nil),        // 13: tallyport.inventory.v1.GetAvailabilityResponse
-	(*Availability)(nil),                   // 14: tallyport.inventory.v1.Availability
-	(*BatchCountStockResponse_Result)(nil), // 15: tallyport.inventory.v1.BatchCountStockResponse.Result
-	(*Availability_InWarehouse)(nil),       // 16: tallyport.inventory.v1.Availability.InWarehouse
-	(*timestamppb.Timestamp)(nil),          // 17: google.protobuf.Timestamp
-	(*status.Status)(nil),                  // 18: google.rpc.Status
+	(*PreviewCountsRequest)(nil),           // 8: tallyport.inventory.v1.PreviewCountsRequest
+	(*PreviewCountsResponse)(nil),          // 9: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockRequest)(nil),                // 10: tallyport.inventory.v1.GetStockRequest
+	(*GetStockResponse)(nil),               // 11: tallyport.inventory.v1.GetStockResponse
+	(*ListStockRequest)(nil),               // 12: tallyport.inventory.v1.ListStockRequest
+	(*ListStockResponse)(nil),              // 13: tallyport.inventory.v1.ListStockResponse
+	(*GetAvailabilityRequest)(nil),         // 14: tallyport.inventory.v1.GetAvailabilityRequest
+	(*GetAvailabilityResponse)(nil),        // 15: tallyport.inventory.v1.GetAvailabilityResponse
+	(*Availability)(nil),                   // 16: tallyport.inventory.v1.Availability
+	(*BatchCountStockResponse_Result)(nil), // 17: tallyport.inventory.v1.BatchCountStockResponse.Result
+	(*Availability_InWarehouse)(nil),       // 18: tallyport.inventory.v1.Availability.InWarehouse
+	(*timestamppb.Timestamp)(nil),          // 19: google.protobuf.Timestamp
+	(*status.Status)(nil),                  // 20: google.rpc.Status
 }
 var file_tallyport_inventory_v1_stock_proto_depIdxs = []int32{
-	17, // 0: tallyport.inventory.v1.Stock.counted_at:type_name -> google.protobuf.Timestamp
-	17, // 1: tallyport.inventory.v1.AdjustStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	19, // 0: tallyport.inventory.v1.Stock.counted_at:type_name -> google.protobuf.Timestamp
+	19, // 1: tallyport.inventory.v1.AdjustStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
 	0,  // 2: tallyport.inventory.v1.AdjustStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	17, // 3: tallyport.inventory.v1.CountStockRequest.counted_at:type_name -> google.protobuf.Timestamp
+	19, // 3: tallyport.inventory.v1.CountStockRequest.counted_at:type_name -> google.protobuf.Timestamp
 	0,  // 4: tallyport.inventory.v1.CountStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
 	4,  // 5: tallyport.inventory.v1.BatchCountStockRequest.requests:type_name -> tallyport.inventory.v1.CountStockRequest
-	15, // 6: tallyport.inventory.v1.BatchCountStockResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
-	0,  // 7: tallyport.inventory.v1.GetStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	0,  // 8: tallyport.inventory.v1.ListStockResponse.stocks:type_name -> tallyport.inventory.v1.Stock
-	14, // 9: tallyport.inventory.v1.GetAvailabilityResponse.availabilities:type_name -> tallyport.inventory.v1.Availability
-	16, // 10: tallyport.inventory.v1.Availability.warehouses:type_name -> tallyport.inventory.v1.Availability.InWarehouse
-	5,  // 11: tallyport.inventory.v1.BatchCountStockResponse.Result.response:type_name -> tallyport.inventory.v1.CountStockResponse
-	18, // 12: tallyport.inventory.v1.BatchCountStockResponse.Result.error:type_name -> google.rpc.Status
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	17, // 6: tallyport.inventory.v1.BatchCountStockResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
+	4,  // 7: tallyport.inventory.v1.PreviewCountsRequest.requests:type_name -> tallyport.inventory.v1.CountStockRequest
+	17, // 8: tallyport.inventory.v1.PreviewCountsResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
+	0,  // 9: tallyport.inventory.v1.GetStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
+	0,  // 10: tallyport.inventory.v1.ListStockResponse.stocks:type_name -> tallyport.inventory.v1.Stock
+	19, // 11: tallyport.inventory.v1.ListStockResponse.read_time:type_name -> google.protobuf.Timestamp
+	16, // 12: tallyport.inventory.v1.GetAvailabilityResponse.availabilities:type_name -> tallyport.inventory.v1.Availability
+	18, // 13: tallyport.inventory.v1.Availability.warehouses:type_name -> tallyport.inventory.v1.Availability.InWarehouse
+	5,  // 14: tallyport.inventory.v1.BatchCountStockResponse.Result.response:type_name -> tallyport.inventory.v1.CountStockResponse
+	20, // 15: tallyport.inventory.v1.BatchCountStockResponse.Result.error:type_name -> google.rpc.Status
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_stock_proto_init() }
@@ -1385,11 +1531,11 @@ func file_tallyport_inventory_v1_stock_proto_init() {
 		return
 	}
 	file_tallyport_inventory_v1_stock_proto_msgTypes[4].OneofWrappers = []any{}
-	file_tallyport_inventory_v1_stock_proto_msgTypes[14].OneofWrappers = []any{
+	file_tallyport_inventory_v1_stock_proto_msgTypes[16].OneofWrappers = []any{
 		(*Availability_Sku)(nil),
 		(*Availability_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_stock_proto_msgTypes[15].OneofWrappers = []any{
+	file_tallyport_inventory_v1_stock_proto_msgTypes[17].OneofWrappers = []any{
 		(*BatchCountStockResponse_Result_Response)(nil),
 		(*BatchCountStockResponse_Result_Error)(nil),
 	}
@@ -1399,7 +1545,7 @@ func file_tallyport_inventory_v1_stock_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_stock_proto_rawDesc), len(file_tallyport_inventory_v1_stock_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   17,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -7,6 +7,7 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/store"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
@@ -49,7 +50,7 @@ func (s *Server) ListStock(ctx context.Context, req *inventoryv1.ListStockReques
 		return nil, err
 	}
 	stocks, next, err := page.Cut(p, listed.Items, func(r stock.Row) stock.RowKey { return r.RowKey }, wire.Stock)
-	return &inventoryv1.ListStockResponse{Stocks: stocks, NextPageToken: next, AsOfSequence: listed.AsOf}, err
+	return &inventoryv1.ListStockResponse{Stocks: stocks, NextPageToken: next, AsOfSequence: listed.AsOf, ReadTime: stamp.Proto(listed.Time)}, err
 }
 
 func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListReservationsRequest) (*inventoryv1.ListReservationsResponse, error) {

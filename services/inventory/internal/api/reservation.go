@@ -3,8 +3,11 @@ package api
 import (
 	"context"
 
+	"google.golang.org/protobuf/proto"
+
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
 )
@@ -15,6 +18,32 @@ func (s *Server) GetReservation(ctx context.Context, req *inventoryv1.GetReserva
 		return nil, err
 	}
 	return &inventoryv1.GetReservationResponse{Reservation: wire.Reservation(reservation)}, nil
+}
+
+func (s *Server) BatchGetReservations(ctx context.Context, req *inventoryv1.BatchGetReservationsRequest) (*inventoryv1.BatchGetReservationsResponse, error) {
+	ids := req.GetOrderIds()
+	keys := make([]stock.OrderKey, len(ids))
+	for i, id := range ids {
+		keys[i] = stock.OrderKey{Channel: stock.ChannelID(req.GetChannelId()), ID: stock.OrderID(id)}
+	}
+	found, err := s.Store.ReservationsOf(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	response, size := new(inventoryv1.BatchGetReservationsResponse), 0
+	for i, key := range keys {
+		if found[key] == nil {
+			continue
+		}
+		reservation := wire.Reservation(found[key])
+		size += proto.Size(reservation)
+		if size > page.MaxBytes && len(response.Reservations) > 0 {
+			response.RemainingOrderIds = ids[i:]
+			break
+		}
+		response.Reservations = append(response.Reservations, reservation)
+	}
+	return response, nil
 }
 
 func (s *Server) ConfirmReservation(ctx context.Context, req *inventoryv1.ConfirmReservationRequest) (*inventoryv1.ConfirmReservationResponse, error) {
@@ -43,6 +72,7 @@ func (s *Server) AmendReservation(ctx context.Context, req *inventoryv1.AmendRes
 		Unexpanded:      s.Recipes.Expand(ctx, current.Channel, current.OrderTime, lines),
 		SourceVersion:   req.GetSourceVersion(),
 		AcceptShortfall: req.GetAcceptShortfall(),
+		OnlyIfNew:       req.GetOnlyIfNew(),
 	})
 	if err != nil {
 		return nil, err
@@ -72,6 +102,7 @@ func (s *Server) ShipReservation(ctx context.Context, req *inventoryv1.ShipReser
 		Cumulative:     req.GetCumulative(),
 		AlreadyShipped: req.GetAlreadyShipped(),
 		OccurredAt:     fields.Time(req.GetOccurredAt(), "occurred_at"),
+		OccurredAfter:  fields.Time(req.GetOccurredAfter(), "occurred_after"),
 	})
 	if err != nil {
 		return nil, err

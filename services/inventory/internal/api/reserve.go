@@ -75,6 +75,8 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		Confirmed:       req.GetConfirmed(),
 		AcceptShortfall: req.GetAcceptShortfall(),
 		Pinned:          stock.WarehouseID(req.GetWarehouseId()),
+		SourceVersion:   req.GetSourceVersion(),
+		Shipped:         firstShipment(fields, req),
 	}
 	command.Expiry.Never = req.GetNoExpiry()
 	var err error
@@ -85,6 +87,23 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		command.Demand, command.Unexpanded = command.Lines.Demand()
 	}
 	return command, nil
+}
+
+func firstShipment(fields *apierr.Fields, req *inventoryv1.ReserveRequest) *stock.Ship {
+	shipped := req.GetShipped()
+	if shipped == nil {
+		return nil
+	}
+	if !req.GetConfirmed() || !req.GetAcceptShortfall() {
+		fields.Fail("shipped", "needs confirmed and accept_shortfall")
+	}
+	return &stock.Ship{
+		Order:          orderKey(req),
+		Lines:          partialLines(fields, shipped.GetLines(), "shipped.lines"),
+		AlreadyShipped: true,
+		OccurredAt:     fields.Time(shipped.GetOccurredAt(), "shipped.occurred_at"),
+		OccurredAfter:  fields.Time(shipped.GetOccurredAfter(), "shipped.occurred_after"),
+	}
 }
 
 func reserveResponse(outcome stock.Outcome) *inventoryv1.ReserveResponse {

@@ -8,6 +8,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
+// maxEarlierLines is how many of its edits an order remembers, beside its first lines.
+const maxEarlierLines = 100
+
 // Amend replaces an order's lines.
 type Amend struct {
 	Order OrderKey
@@ -16,6 +19,8 @@ type Amend struct {
 	Unexpanded      error
 	SourceVersion   int64
 	AcceptShortfall bool
+	// OnlyIfNew passes over lines that the order has had before.
+	OnlyIfNew bool
 }
 
 func (c Amend) Target() Target { return Target{Order: c.Order} }
@@ -37,7 +42,7 @@ func (c Amend) apply(s *step) error {
 		return &apierr.StaleError{Field: "source_version", Seen: number(c.SourceVersion), Current: number(r.SourceVersion)}
 	case c.SourceVersion == r.SourceVersion && c.Lines.fingerprint() != r.Lines.fingerprint():
 		return &ConflictError{Order: c.Order, With: "other lines", Hint: "give each edit a higher source_version"}
-	case c.SourceVersion == r.SourceVersion:
+	case c.SourceVersion == r.SourceVersion, c.OnlyIfNew && r.hasHad(c.Lines):
 		s.outcome.Replayed = true
 		return nil
 	case r.State == StateReleased || r.State == StateExpired:
@@ -48,6 +53,8 @@ func (c Amend) apply(s *step) error {
 
 	s.fact = c.AcceptShortfall
 	r = s.change(r, CauseAmended)
+	kept := r.EarlierLines[max(0, len(r.EarlierLines)+1-maxEarlierLines):]
+	r.EarlierLines = append(slices.Clip(kept), r.Lines.fingerprint())
 	r.Lines, r.SourceVersion = c.Lines.KeepRecipes(r.Lines), c.SourceVersion
 	demand, err := r.Lines.Demand()
 	if err != nil {
@@ -67,6 +74,11 @@ func (c Amend) apply(s *step) error {
 	}
 	r.closeIfDone()
 	return nil
+}
+
+func (r *Reservation) hasHad(lines Lines) bool {
+	wanted := lines.fingerprint()
+	return wanted == r.FirstLines || wanted == r.Lines.fingerprint() || slices.Contains(r.EarlierLines, wanted)
 }
 
 // trimTo frees what r holds beyond demand, and returns what it still lacks.

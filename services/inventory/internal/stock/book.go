@@ -64,7 +64,9 @@ type Needs struct {
 	Rows       []RowKey
 	Allotments []AllotmentKey
 	Requests   []idempotency.Key
-	Counts     []CountKey
+	// Counts are of the shelf, and Figures of what was left to sell.
+	Counts, Figures []CountKey
+	Turnovers       []RowKey
 }
 
 // Book is the working copy of the record.
@@ -78,6 +80,9 @@ type Book struct {
 	Requests     map[idempotency.Key]idempotency.Record
 	// MovedSince is the net movement on and off the shelf that is on record after a count's time.
 	MovedSince map[CountKey]int64
+	// FreedSince is the same for the units that are left to sell, after a figure's time.
+	FreedSince map[CountKey]int64
+	Turnovers  map[RowKey]Turnover
 
 	rows    map[RowKey]*shelf
 	changes Changes
@@ -120,6 +125,8 @@ func NewBook() *Book {
 		Transfers:    map[TransferID][]Holding{},
 		Requests:     map[idempotency.Key]idempotency.Record{},
 		MovedSince:   map[CountKey]int64{},
+		FreedSince:   map[CountKey]int64{},
+		Turnovers:    map[RowKey]Turnover{},
 		rows:         map[RowKey]*shelf{},
 		edited:       map[OrderKey]bool{},
 	}

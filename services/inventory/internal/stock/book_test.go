@@ -81,7 +81,7 @@ func (g generator) command() (Command, bool) {
 	case 9:
 		return Adjust{Row: g.row(), Delta: pick[int64](g, -3, 5, 9), OccurredAt: g.time(), AcceptShortfall: fact}, fact
 	case 10:
-		return Count{Row: g.row(), Counted: g.Int64N(40), At: g.time()}, true
+		return Count{Row: g.row(), Counted: g.Int64N(40), At: g.time(), Opening: g.sometimes(), LeftToSell: g.sometimes()}, true
 	case 11:
 		return Allot{Key: sale, Channel: pick(g, channels...), Quantity: 4}, false
 	default:
@@ -204,9 +204,9 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 
 	for want, value := range map[string]any{
 		`{"row":{` + rowJSON + `},"delta":1,"reason":"r","occurred_at":` + atJSON + `,"accept_shortfall":true}`:     Adjust{row, 1, "r", at, true},
-		`{"row":{` + rowJSON + `},"counted":0,"at":` + atJSON + `,"expected_version":0}`:                            Count{row, 0, at, new(int64(0))},
+		`{"row":{` + rowJSON + `},"counted":0,"at":` + atJSON + `,"expected_version":0}`:                            Count{Row: row, At: at, ExpectedVersion: new(int64(0))},
 		`{"order":{` + orderJSON + `},"lines":` + partJSON + `,"reason":"r"}`:                                       Release{Order: order, Lines: part, Reason: "r"},
-		`{"order":{` + orderJSON + `},"cumulative":true,"already_shipped":true,"occurred_at":` + atJSON + `}`:       Ship{order, nil, true, true, at},
+		`{"order":{` + orderJSON + `},"cumulative":true,"already_shipped":true,"occurred_at":` + atJSON + `}`:       Ship{Order: order, Cumulative: true, AlreadyShipped: true, OccurredAt: at},
 		`{"order":{` + orderJSON + `},"good":` + partJSON + `,"damaged":` + partJSON + `,"to":"w"}`:                 Return{Order: order, Good: part, Damaged: part, To: "w"},
 		`{"order":{` + orderJSON + `},"frozen":true}`:                                                               Freeze{Order: order, Frozen: true},
 		`[{"listing":"l","quantity":1,"recipe":[{"sku":"S","quantity":2}]},{"sku":"S","quantity":3}]`:               lines,

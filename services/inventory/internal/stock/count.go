@@ -8,19 +8,37 @@ type CountKey struct {
 	At time.Time
 }
 
+// Turnover is what has entered and left a shelf since its last count, or ever if it has had none.
+type Turnover struct {
+	Arrived, Left int64
+	// Last is when the latest of it happened.
+	Last time.Time
+}
+
 // Count sets physical to what was found on the shelf. It is a fact, so it may go below reserved.
 type Count struct {
 	Row             RowKey    `json:"row"`
 	Counted         int64     `json:"counted"`
 	At              time.Time `json:"at,omitzero"`
 	ExpectedVersion *int64    `json:"expected_version,omitzero"`
+	// Opening limits the count to a row that has no history which it could undo.
+	Opening bool `json:"opening,omitzero"`
+	// LeftToSell means that Counted leaves out the units of open orders. It may then be below zero.
+	LeftToSell bool `json:"left_to_sell,omitzero"`
 }
 
 func (c Count) Target() Target { return Target{Row: c.Row} }
 func (Count) method() string   { return "CountStock" }
 
 func (c Count) needs(_ *Book, n *Needs) {
-	if !c.At.IsZero() {
+	if c.Opening || c.LeftToSell {
+		n.Turnovers = append(n.Turnovers, c.Row)
+	}
+	switch {
+	case c.At.IsZero():
+	case c.LeftToSell:
+		n.Figures = append(n.Figures, CountKey{c.Row, c.At})
+	default:
 		n.Counts = append(n.Counts, CountKey{c.Row, c.At})
 	}
 }
@@ -31,30 +49,74 @@ func (c Count) apply(s *step) error {
 	if err != nil {
 		return err
 	}
-	row := s.edit(c.Row)
-	physical := c.Counted
-	if at.IsZero() {
-		at = s.Now
-	} else if physical = c.rollForward(s, row); at.Before(row.CountedAt) {
+	c.At = at
+	row := s.shelf(c.Row)
+	if !at.IsZero() && at.Before(row.CountedAt) {
 		return &StaleCountError{Row: row.Row, Superseded: true}
 	}
 	if c.ExpectedVersion != nil && *c.ExpectedVersion != row.Version {
 		return &StaleCountError{Row: row.Row}
 	}
-	row.CountedAt = at
-	entry := within(c.Row, Outside, Free, physical-row.Physical, Owner{})
-	entry.OccurredAt = at
-	s.move(entry)
+
+	found := c.onShelf(s, row)
+	if c.LeftToSell {
+		found = c.behindFigure(s, row)
+	}
+	if (c.Opening || c.LeftToSell) && s.hasHistory(row) {
+		switch {
+		case max(0, found) == row.Physical:
+			return nil // it tells nothing new, so the last count stands
+		case c.Opening:
+			return &HistoryError{Row: row.Row, Turnover: s.turnover(row)}
+		}
+	}
+	c.record(s, found)
 	return nil
 }
 
-// rollForward adds what entered and left the shelf after the count was taken.
-func (c Count) rollForward(s *step, row *shelf) int64 {
+// onShelf adds what entered and left the shelf after the count was taken.
+func (c Count) onShelf(s *step, row *shelf) int64 {
+	if c.At.IsZero() {
+		return c.Counted
+	}
 	physical := c.Counted + s.MovedSince[CountKey{c.Row, c.At}]
 	for _, m := range row.movements {
 		if m.at.After(c.At) {
 			physical += m.delta
 		}
 	}
-	return max(0, physical)
+	return physical
+}
+
+func (c Count) record(s *step, found int64) {
+	row := s.edit(c.Row)
+	row.CountedAt = c.At
+	if c.At.IsZero() {
+		row.CountedAt = s.Now
+	}
+	row.Figure = Figure{}
+	if c.LeftToSell {
+		row.Figure = Figure{LeftToSell: true, Oversold: max(0, -found)}
+	}
+	entry := within(c.Row, Outside, Free, max(0, found)-row.Physical, Owner{})
+	entry.OccurredAt = row.CountedAt
+	s.move(entry)
+}
+
+// hasHistory reports whether the row was ever counted, or had units enter or leave its shelf.
+func (s *step) hasHistory(row *shelf) bool {
+	return !row.CountedAt.IsZero() || s.turnover(row) != Turnover{}
+}
+
+// turnover adds this batch's movements to those on record.
+func (s *step) turnover(row *shelf) Turnover {
+	t := s.Turnovers[row.RowKey]
+	for _, m := range row.movements {
+		t.Arrived += max(0, m.delta)
+		t.Left += max(0, -m.delta)
+		if m.at.After(t.Last) {
+			t.Last = m.at
+		}
+	}
+	return t
 }

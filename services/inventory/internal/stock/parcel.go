@@ -15,6 +15,10 @@ type parcel struct {
 	r     *Reservation
 	index bySKU
 	at    time.Time
+	// after is set if the parcel may have left at any time from then until at.
+	after time.Time
+	// unclear is set once a count in that span makes a difference.
+	unclear error
 	// hasLeft makes the parcel a fact.
 	hasLeft bool
 	// placed means that the portions' warehouses are the reporter's word.
@@ -121,7 +125,11 @@ func (p *parcel) ship(wanted portion, a *Allocation, from Bucket, quantity int64
 // deduct takes units off a shelf, and returns how many of them the books did not have.
 func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time) (unbooked int64) {
 	row, owner := p.Row(a.RowKey), Owner{Order: p.r.OrderKey}
-	if row.countedSince(at) {
+	if p.spansCount(row) {
+		p.unclear = &UnclearShipmentError{Row: row}
+	}
+	// A figure of what is left to sell never sees a reserved unit go: it had left it out already.
+	if row.countedSince(at) && (from != Reserved || !row.LeftToSell) {
 		p.correct(a.RowKey, quantity, owner, at)
 	} else if quantity > row.Physical {
 		p.object(&InsufficientError{SKU: a.SKU, Requested: quantity, Available: row.Physical, Hint: "if the parcel has left anyway, say already_shipped"})
@@ -137,6 +145,15 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 		a.Drawn = min(a.Drawn, a.Reserved)
 	}
 	return unbooked
+}
+
+// spansCount reports whether it is open if the row's last count had the parcel's units in it. For a
+// figure of what is left to sell, that depends only on when the order was placed.
+func (p *parcel) spansCount(row Row) bool {
+	if p.after.IsZero() || row.LeftToSell && !p.after.Before(p.r.OrderTime) {
+		return false
+	}
+	return row.CountedAt.After(p.after) && !row.countedSince(p.at)
 }
 
 func (p *parcel) object(reason error) { p.objection = cmp.Or(p.objection, reason) }
@@ -160,6 +177,9 @@ func (p *parcel) dropSurplus() {
 
 // close ends a shipment that has deducted new units.
 func (p *parcel) close() error {
+	if p.unclear != nil {
+		return p.unclear
+	}
 	if p.objection != nil && !p.hasLeft {
 		return p.objection
 	}

@@ -35,7 +35,7 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 	for _, warehouse := range sources {
 		var missing int64
 		for _, item := range demand {
-			missing += max(0, item.Quantity-s.room(r.Channel, RowKey{warehouse, item.SKU}))
+			missing += max(0, item.Quantity-s.room(r, RowKey{warehouse, item.SKU}))
 		}
 		if missing < leastMissing {
 			best, leastMissing = warehouse, missing
@@ -49,7 +49,7 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 		for _, item := range demand {
 			var room int64
 			for _, warehouse := range sources {
-				room += s.room(r.Channel, RowKey{warehouse, item.SKU})
+				room += s.room(r, RowKey{warehouse, item.SKU})
 			}
 			if room < item.Quantity {
 				return &InsufficientError{SKU: item.SKU, Requested: item.Quantity, Available: room, Hint: "nothing was reserved"}
@@ -61,7 +61,7 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 		wanted := item.Quantity
 		for _, warehouse := range sources {
 			key := RowKey{warehouse, item.SKU}
-			if share := min(wanted, s.room(r.Channel, key)); share > 0 {
+			if share := min(wanted, s.room(r, key)); share > 0 {
 				s.hold(r, index.at(key), share)
 				wanted -= share
 			}
@@ -103,15 +103,21 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 	return slices.Concat(inUse, allotted, others)
 }
 
-// room is how many units of a row a channel's order could take.
-func (s *step) room(channel ChannelID, key RowKey) int64 {
+// room is how many units of a row an order could take.
+func (s *step) room(r *Reservation, key RowKey) int64 {
+	if s.leftOutOfFigure(r, key) {
+		return sku.MaxQuantity
+	}
 	row := s.shelf(key)
-	return row.Available() + row.allottedTo(channel)
+	return row.Available() + row.allottedTo(r.Channel)
 }
 
 // hold reserves units for an order, drawing on its channel's allotment first.
 func (s *step) hold(r *Reservation, a *Allocation, quantity int64) {
-	if sale := s.edit(a.RowKey).activeAllotment(r.Channel); sale != nil && sale.Remaining > 0 {
+	sale := s.edit(a.RowKey).activeAllotment(r.Channel)
+	if s.leftOutOfFigure(r, a.RowKey) {
+		s.addToFigure(r, a.RowKey, quantity)
+	} else if sale != nil && sale.Remaining > 0 {
 		drawn := min(quantity, sale.Remaining)
 		s.reallot(sale, -drawn, s.cause)
 		sale.Sold += drawn

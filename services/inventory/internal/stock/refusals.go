@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -104,32 +103,4 @@ func (e *NotShortError) Error() string {
 
 func (e *NotShortError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_NOT_SHORT, e.Order.metadata()
-}
-
-// StaleCountError reports a count that the row has moved on from.
-type StaleCountError struct {
-	Row Row
-	// Superseded means that a later count is on record; otherwise the version was old.
-	Superseded bool
-}
-
-func (e *StaleCountError) countedAt() string {
-	if e.Row.CountedAt.IsZero() {
-		return ""
-	}
-	return e.Row.CountedAt.UTC().Format(time.RFC3339Nano)
-}
-
-func (e *StaleCountError) Error() string {
-	if e.Superseded {
-		return fmt.Sprintf("%s in %s has a later count, taken at %s, which stands", e.Row.SKU, e.Row.Warehouse, e.countedAt())
-	}
-	return fmt.Sprintf("%s in %s is now at version %d: count again, or send counted_at instead of expected_version",
-		e.Row.SKU, e.Row.Warehouse, e.Row.Version)
-}
-
-func (e *StaleCountError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return commonv1.ErrorReason_ERROR_REASON_STALE_COUNT, apierr.Metadata{
-		"warehouse_id": string(e.Row.Warehouse), "sku": string(e.Row.SKU), "version": number(e.Row.Version), "counted_at": e.countedAt(),
-	}
 }

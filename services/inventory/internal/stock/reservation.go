@@ -46,13 +46,15 @@ type Reservation struct {
 	Lines       Lines        `json:"lines,omitzero"`
 	Allocations []Allocation `json:"allocations,omitzero"`
 	// FirstLines is what a repeated Reserve is compared with, whatever was amended since.
-	FirstLines    Fingerprint `json:"-"`
-	Pinned        WarehouseID `json:"pinned,omitzero"`
-	SourceVersion int64       `json:"source_version,omitzero"`
-	OrderTime     time.Time   `json:"order_time,omitzero"`
-	ExpireTime    time.Time   `json:"expire_time,omitzero"`
-	CreateTime    time.Time   `json:"create_time"`
-	UpdateTime    time.Time   `json:"update_time"`
+	FirstLines Fingerprint `json:"-"`
+	// EarlierLines are those that amendments have replaced, oldest first.
+	EarlierLines  []Fingerprint `json:"-"`
+	Pinned        WarehouseID   `json:"pinned,omitzero"`
+	SourceVersion int64         `json:"source_version,omitzero"`
+	OrderTime     time.Time     `json:"order_time,omitzero"`
+	ExpireTime    time.Time     `json:"expire_time,omitzero"`
+	CreateTime    time.Time     `json:"create_time"`
+	UpdateTime    time.Time     `json:"update_time"`
 }
 
 // Allocation is what became of an order's units of one row.

@@ -24,6 +24,9 @@ type Reserve struct {
 	Confirmed       bool
 	AcceptShortfall bool
 	Pinned          WarehouseID
+	SourceVersion   int64
+	// Shipped is what had left before the order was reported, if anything had.
+	Shipped *Ship
 }
 
 func (c *Reserve) Target() Target { return Target{Order: c.Order} }
@@ -31,6 +34,9 @@ func (c *Reserve) Target() Target { return Target{Order: c.Order} }
 func (c *Reserve) needs(b *Book, n *Needs) {
 	if b.Reservations[c.Order] == nil {
 		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned}, c.Demand)
+		if c.Shipped != nil {
+			c.Shipped.needsSources(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, Lines: c.Lines}, n)
+		}
 	} else if c.Confirmed {
 		c.confirmation().needs(b, n)
 	}
@@ -49,7 +55,7 @@ func (c *Reserve) apply(s *step) error {
 	}
 	r := &Reservation{
 		OrderKey: c.Order, State: StateConfirmed, Lines: c.Lines, FirstLines: c.Lines.fingerprint(), Pinned: c.Pinned,
-		OrderTime: cmp.Or(c.OrderTime, s.Now), CreateTime: s.Now,
+		OrderTime: cmp.Or(c.OrderTime, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion,
 	}
 	if !c.Confirmed {
 		deadline, err := s.deadline(c.Expiry, defaultHold)
@@ -59,7 +65,10 @@ func (c *Reserve) apply(s *step) error {
 		r.State, r.ExpireTime = StateHeld, deadline
 	}
 	s.reservation, s.cause, s.fact = r, CauseReserved, c.AcceptShortfall
-	return s.place(r, c.Demand)
+	if err := s.place(r, c.Demand); err != nil || c.Shipped == nil {
+		return err
+	}
+	return c.Shipped.book(s, r)
 }
 
 func (c *Reserve) checkPin(s *step) error {

@@ -32,6 +32,7 @@ type Row struct {
 	Frozen    int64     `json:"frozen,omitzero"`
 	Version   int64     `json:"version"`
 	CountedAt time.Time `json:"counted_at,omitzero"`
+	Figure
 }
 
 // Available is what is neither promised nor missing.

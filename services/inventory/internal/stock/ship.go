@@ -16,6 +16,8 @@ type Ship struct {
 	// AlreadyShipped makes it a fact, recorded even where a shipment would be refused.
 	AlreadyShipped bool      `json:"already_shipped,omitzero"`
 	OccurredAt     time.Time `json:"occurred_at,omitzero"`
+	// OccurredAfter makes OccurredAt only the latest that the parcel can have left.
+	OccurredAfter time.Time `json:"occurred_after,omitzero"`
 }
 
 func (c Ship) Target() Target { return Target{Order: c.Order} }
@@ -25,10 +27,18 @@ func (c Ship) needs(b *Book, n *Needs) {
 	r := b.Reservations[c.Order]
 	n.addAllocated(r)
 	if r != nil && c.AlreadyShipped {
-		portions, _ := b.portions(r, c.Lines, "lines") // apply reports the error
-		for _, p := range portions {
-			n.Rows = append(n.Rows, b.likelySource(r, p))
-		}
+		c.needsSources(b, r, n)
+	}
+}
+
+// needsSources asks for the rows that the parcel may have left although the order did not hold them.
+func (c Ship) needsSources(b *Book, r *Reservation, n *Needs) {
+	if _, known := b.Channels[r.Channel]; !known {
+		return
+	}
+	portions, _ := b.portions(r, c.Lines, "lines") // apply reports the error
+	for _, p := range portions {
+		n.Rows = append(n.Rows, b.likelySource(r, p))
 	}
 }
 
@@ -37,13 +47,17 @@ func (c Ship) apply(s *step) error {
 	if err != nil {
 		return err
 	}
+	return c.book(s, before)
+}
+
+func (c Ship) book(s *step, before *Reservation) error {
 	at, err := s.past(c.OccurredAt, "occurred_at")
 	if err != nil {
 		return err
 	}
 	s.fact = c.AlreadyShipped
 	r := s.change(before, CauseShipped)
-	p := &parcel{step: s, r: r, index: r.index(), at: at, hasLeft: c.AlreadyShipped}
+	p := &parcel{step: s, r: r, index: r.index(), at: at, after: c.OccurredAfter, hasLeft: c.AlreadyShipped}
 	p.dropSurplus()
 
 	portions, err := c.portions(p)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -39,15 +40,19 @@ func getReservations(ctx context.Context, db postgres.Querier, keys []stock.Orde
 func scanReservation(row pgx.CollectableRow) (Numbered, error) {
 	r := new(stock.Reservation)
 	var id int64
-	var firstLines []byte
+	var firstLines, earlierLines []byte
 	err := row.Scan(&id, &r.Channel, &r.ID, &r.State, &r.Frozen, &r.Lines, &firstLines, &r.Allocations, &r.Pinned, &r.SourceVersion,
-		postgres.ScanTime(&r.OrderTime), postgres.ScanTime(&r.ExpireTime), postgres.ScanTime(&r.CreateTime), postgres.ScanTime(&r.UpdateTime))
+		postgres.ScanTime(&r.OrderTime), postgres.ScanTime(&r.ExpireTime), postgres.ScanTime(&r.CreateTime), postgres.ScanTime(&r.UpdateTime), &earlierLines)
 	copy(r.FirstLines[:], firstLines)
+	for fingerprint := range slices.Chunk(earlierLines, len(r.FirstLines)) {
+		r.EarlierLines = append(r.EarlierLines, stock.Fingerprint(fingerprint))
+	}
 	return Numbered{ID: id, Reservation: r}, err
 }
 
 func scanRow(row pgx.CollectableRow) (r stock.Row, err error) {
-	err = row.Scan(&r.Warehouse, &r.SKU, &r.Physical, &r.Reserved, &r.Shortfall, &r.Incoming, &r.Damaged, &r.Frozen, &r.Version, postgres.ScanTime(&r.CountedAt))
+	err = row.Scan(&r.Warehouse, &r.SKU, &r.Physical, &r.Reserved, &r.Shortfall, &r.Incoming, &r.Damaged, &r.Frozen, &r.Version,
+		postgres.ScanTime(&r.CountedAt), &r.LeftToSell, &r.Oversold)
 	return r, err
 }
 

@@ -28,18 +28,28 @@ type Filter struct {
 
 // Reservation reads one reservation.
 func (s *Store) Reservation(ctx context.Context, key stock.OrderKey) (*stock.Reservation, error) {
-	var found []Numbered
-	err := postgres.Confirmed(ctx, s.db.Keyed, func(db postgres.Querier) (_ bool, err error) {
-		found, err = getReservations(ctx, db, []stock.OrderKey{key})
-		return len(found) > 0, err
-	})
+	found, err := s.ReservationsOf(ctx, []stock.OrderKey{key})
 	if err != nil {
 		return nil, err
 	}
-	if len(found) == 0 {
+	if found[key] == nil {
 		return nil, &apierr.NotFoundError{Kind: "reservation", ID: key.String()}
 	}
-	return found[0].Reservation, nil
+	return found[key], nil
+}
+
+// ReservationsOf reads the reservations that some orders have.
+func (s *Store) ReservationsOf(ctx context.Context, keys []stock.OrderKey) (map[stock.OrderKey]*stock.Reservation, error) {
+	var found []Numbered
+	err := postgres.Confirmed(ctx, s.db.Keyed, func(db postgres.Querier) (_ bool, err error) {
+		found, err = getReservations(ctx, db, keys)
+		return len(found) > 0, err
+	})
+	byKey := make(map[stock.OrderKey]*stock.Reservation, len(found))
+	for _, r := range found {
+		byKey[r.OrderKey] = r.Reservation
+	}
+	return byKey, err
 }
 
 func (s *Store) Warehouses(ctx context.Context, p page.Page[stock.WarehouseID]) (feed.Listed[stock.Warehouse], error) {

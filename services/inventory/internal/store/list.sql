@@ -1,5 +1,5 @@
 -- name: list_rows
-SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at
+SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at, left_to_sell, oversold
 FROM stock
 WHERE (warehouse_id, sku) > ($1, $2)
   AND ($3 = '' OR warehouse_id = $3)
@@ -11,7 +11,7 @@ LIMIT $6;
 
 -- name: list_reservations
 SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
-       source_version, order_time, expire_time, create_time, update_time
+       source_version, order_time, expire_time, create_time, update_time, earlier_lines
 FROM reservations
 WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
   AND ($2 = '' OR channel_id = $2)
@@ -23,7 +23,7 @@ LIMIT $4;
 -- Every holder has a ledger entry for the SKU, so the ledger's index finds those of a rare one, and
 -- orders need write no other. Under an OR in list_reservations, PostgreSQL could not start from it.
 SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
-       source_version, order_time, expire_time, create_time, update_time
+       source_version, order_time, expire_time, create_time, update_time, earlier_lines
 FROM reservations
 WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
   AND ($2 = '' OR channel_id = $2)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -123,14 +122,7 @@ func (t *transaction) queueStock(batch *pgx.Batch, needs stock.Needs) {
 			postgres.Column(keys, func(k *stock.AllotmentKey) string { return string(k.SKU) }),
 			postgres.Column(keys, func(k *stock.AllotmentKey) string { return string(k.ID) }))
 	}
-	if counts := needs.Counts; len(counts) > 0 {
-		next := 0
-		moved := func(net int64) { t.book.MovedSince[counts[next]], next = net, next+1 }
-		postgres.QueueSelect(batch, pgx.RowTo[int64], moved, queries.Get("get_moved_since"),
-			postgres.Column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
-			postgres.Column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
-			postgres.Column(counts, func(k *stock.CountKey) time.Time { return k.At }))
-	}
+	t.queueHistories(batch, needs)
 	idempotency.QueueLoad(batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })
 	batch.Queue(queries.Get("get_clock")).QueryRow(func(row pgx.Row) error { return row.Scan(postgres.ScanTime(&t.book.Now)) })
 }

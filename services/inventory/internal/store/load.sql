@@ -21,13 +21,13 @@ RETURNING warehouse_id, sku;
 
 -- name: get_reservations
 SELECT r.id, r.channel_id, r.order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
-       source_version, order_time, expire_time, create_time, update_time
+       source_version, order_time, expire_time, create_time, update_time, earlier_lines
 FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id)
 JOIN order_keys USING (channel_id, order_id)
 JOIN reservations r ON r.id = reservation_id;
 
 -- name: get_rows
-SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at
+SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at, left_to_sell, oversold
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock USING (warehouse_id, sku);
 
@@ -47,20 +47,6 @@ LATERAL (
 SELECT warehouse_id, sku, id, channel_id, active, quantity, remaining, sold, expire_time
 FROM unnest($1::text[], $2::text[], $3::text[]) AS wanted (warehouse_id, sku, id)
 JOIN allotments USING (warehouse_id, sku, id);
-
--- name: get_moved_since
-SELECT (
-    SELECT coalesce(sum(CASE
-        WHEN to_bucket IN ('free', 'reserved') AND to_warehouse_id = counts.warehouse_id THEN quantity
-        WHEN from_bucket IN ('free', 'reserved') AND from_warehouse_id = counts.warehouse_id THEN -quantity
-    END), 0)::bigint
-    FROM ledger
-    WHERE sku = counts.sku AND occurred_at > counts.counted_at
-      AND (from_bucket IN ('free', 'reserved')) <> (to_bucket IN ('free', 'reserved'))
-      AND cause NOT IN ('counted', 'corrected')
-)
-FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS counts (warehouse_id, sku, counted_at, position)
-ORDER BY position;
 
 -- name: get_clock
 SELECT clock_timestamp();

@@ -66,7 +66,9 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 		postgres.Column(rows, func(r *stock.Row) int64 { return r.Damaged }),
 		postgres.Column(rows, func(r *stock.Row) int64 { return r.Version }),
 		postgres.Column(rows, func(r *stock.Row) pgtype.Timestamptz { return postgres.Time(r.CountedAt) }),
-		postgres.Column(rows, func(r *stock.Row) int64 { return r.Frozen }))
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Frozen }),
+		postgres.Column(rows, func(r *stock.Row) bool { return r.LeftToSell }),
+		postgres.Column(rows, func(r *stock.Row) int64 { return r.Oversold }))
 }
 
 func queueAllotments(batch *pgx.Batch, allotments []stock.Allotment) {
@@ -114,7 +116,7 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 		batch.Queue(queries.Get("unclaim_orders"), orderColumns(slices.Collect(maps.Keys(t.claimedOrders)))...)
 	}
 	if len(updated) > 0 {
-		batch.Queue(queries.Get("update_reservations"), append(changingColumns(updated), t.book.Now)...)
+		batch.Queue(queries.Get("update_reservations"), append(changingColumns(updated), t.book.Now, postgres.Column(updated, earlierLines))...)
 	}
 	if len(created) > 0 {
 		batch.Queue(queries.Get("insert_reservations"), append(changingColumns(created),
@@ -138,6 +140,13 @@ func changingColumns(reservations []encoded) []any {
 		postgres.Column(reservations, func(r *encoded) int64 { return r.SourceVersion }),
 		postgres.Column(reservations, func(r *encoded) pgtype.Timestamptz { return postgres.Time(r.ExpireTime) }),
 	}
+}
+
+func earlierLines(r *encoded) (joined []byte) {
+	for _, fingerprint := range r.EarlierLines {
+		joined = append(joined, fingerprint[:]...)
+	}
+	return joined
 }
 
 // jsonArray writes no items as [], which SQL can take apart, and not as null.

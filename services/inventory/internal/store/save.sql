@@ -11,9 +11,11 @@ WHERE stock.warehouse_id = unused.warehouse_id AND stock.sku = unused.sku;
 -- name: save_rows
 UPDATE stock
 SET physical = new.physical, reserved = new.reserved, shortfall = new.shortfall, incoming = new.incoming,
-    damaged = new.damaged, version = new.version, counted_at = new.counted_at, frozen = new.frozen
-FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[], $9::timestamptz[], $10::bigint[])
-    AS new (warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen)
+    damaged = new.damaged, version = new.version, counted_at = new.counted_at, frozen = new.frozen,
+    left_to_sell = new.left_to_sell, oversold = new.oversold
+FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[], $8::bigint[],
+            $9::timestamptz[], $10::bigint[], $11::boolean[], $12::bigint[])
+    AS new (warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen, left_to_sell, oversold)
 WHERE stock.warehouse_id = new.warehouse_id AND stock.sku = new.sku;
 
 -- name: save_allotments
@@ -31,9 +33,9 @@ FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6
 -- name: update_reservations
 UPDATE reservations
 SET state = new.state, frozen = new.frozen, lines = new.lines, allocations = new.allocations,
-    source_version = new.source_version, expire_time = new.expire_time, update_time = $8
-FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6::bigint[], $7::timestamptz[])
-    AS new (id, state, frozen, lines, allocations, source_version, expire_time)
+    source_version = new.source_version, expire_time = new.expire_time, update_time = $8, earlier_lines = new.earlier_lines
+FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6::bigint[], $7::timestamptz[], $9::bytea[])
+    AS new (id, state, frozen, lines, allocations, source_version, expire_time, earlier_lines)
 WHERE reservations.id = new.id;
 
 -- name: save_transfer

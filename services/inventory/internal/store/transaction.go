@@ -50,6 +50,16 @@ func (s *Store) Snapshot(ctx context.Context, jobs []stock.Job) (book *stock.Boo
 	return book, err
 }
 
+// Rehearse applies commands in turn to a snapshot, and stores nothing.
+func (s *Store) Rehearse(ctx context.Context, commands []stock.Command) ([]stock.Result, error) {
+	jobs := postgres.Column(commands, func(c *stock.Command) stock.Job { return stock.Job{Command: *c} })
+	book, err := s.Snapshot(ctx, jobs)
+	if err != nil {
+		return nil, err
+	}
+	return postgres.Column(jobs, func(job *stock.Job) stock.Result { return book.Apply(*job) }), nil
+}
+
 // Look is a snapshot of some rows. Those in unknown warehouses are left out.
 func (s *Store) Look(ctx context.Context, keys []stock.RowKey) (*stock.Book, error) {
 	jobs := make([]stock.Job, len(keys))
