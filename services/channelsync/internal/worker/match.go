@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
@@ -23,11 +23,9 @@ import (
 type matching struct {
 	*channel
 	order.Order
-	inventory          inventoryv1.InventoryServiceClient
-	channelID, orderID string
-	outcome            store.Attempt
+	outcome store.Attempt
 	// recipes are those of the order's listings that the reservation lacks.
-	recipes map[sku.Listing][]*skumappingv1.Item
+	recipes map[sku.Listing][]sku.Item
 }
 
 // reservation is nil if the order has none.
@@ -46,7 +44,7 @@ func (c *channel) reservation(ctx context.Context, id order.ID) (r *inventoryv1.
 func (m *matching) match(ctx context.Context) error {
 	ordered, shipped := m.Ours()
 	r, held, err := m.reservation(ctx, m.ID)
-	if err != nil {
+	if err != nil || r == nil && len(ordered) == 0 {
 		return err
 	}
 	if m.Cancelled {
@@ -55,23 +53,58 @@ func (m *matching) match(ctx context.Context) error {
 	if err := m.setAside(ctx, ordered, shipped, held); err != nil {
 		return err
 	}
+	o := m.sale(ordered, shipped)
 	switch {
-	case r == nil && len(ordered) == 0:
-		return nil
-	case r == nil:
-		err = m.reserve(ctx, ordered)
-	case !m.Cancelled && len(ordered) > 0:
-		err = m.update(ctx, r, ordered, shipped, held)
+	case r == nil && len(m.outcome.Unmapped) > 0: // what has shipped must be reserved first, once it is mapped
+		o.Cancelled = o.Cancelled && len(shipped) > 0
+	case r != nil && len(ordered)+len(m.outcome.Unmapped) == 0: // every line has been taken off it
+		o.Cancelled = true
+	case !m.Cancelled:
+		m.noteWaiting(r, ordered, shipped, held)
 	}
-	if err == nil && len(shipped) > 0 {
-		err = m.ship(ctx, shipped)
-	}
-	if err == nil && r != nil && (m.Cancelled || len(ordered)+len(m.outcome.Unmapped) == 0) {
-		_, err = m.inventory.ReleaseReservation(ctx, &inventoryv1.ReleaseReservationRequest{
-			RequestId: rand.Text(), ChannelId: m.channelID, OrderId: m.orderID, Reason: "ended on its platform",
-		})
-	}
+	_, err = o.Follow(ctx, m.Others.Inventory, r)
 	return err
+}
+
+func (m *matching) sale(ordered, shipped order.Units) sale.Order {
+	o := sale.Order{
+		Channel: string(m.Channel), ID: string(m.ID), Placed: m.Created, Ordered: listingUnits(ordered), Shipped: listingUnits(shipped),
+		Sold: true, Confirmed: m.Confirmed(), Cancelled: m.Cancelled, Recipes: m.recipes,
+		// Both terms only rise, so a replica that was paused cannot put older lines back.
+		Version: m.Updated.UnixMilli() + m.Revision,
+	}
+	if left := m.Left(); left.Before(time.Now()) {
+		o.Left = left
+	}
+	for _, location := range m.Settings.GetLocations() {
+		if warehouses := location.GetWarehouseIds(); location.GetId() == string(m.Location) && len(warehouses) == 1 {
+			o.Warehouse = warehouses[0]
+		}
+	}
+	return o
+}
+
+func listingUnits(units order.Units) sale.Units {
+	items := make(sale.Units, len(units))
+	for name, quantity := range units {
+		items[sale.Item{Listing: name}] = quantity
+	}
+	return items
+}
+
+// noteWaiting says why a reservation cannot be made to match yet.
+func (m *matching) noteWaiting(r *inventoryv1.Reservation, ordered, shipped, held order.Units) {
+	if r.GetState() != inventoryv1.ReservationState_RESERVATION_STATE_RELEASED {
+		if r.GetExpireTime() != nil && !m.Confirmed() {
+			m.outcome.Waiting = "its payment, since someone else has reserved it with a deadline"
+		}
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(ordered)) {
+		if held[name] == 0 && shipped[name] < ordered[name] {
+			m.outcome.Waiting = fmt.Sprintf("the shipment of %q, which was added after the reservation had been released", name)
+		}
+	}
 }
 
 // setAside leaves out the listings that cannot be reserved, so that the rest is not sold twice.
@@ -88,7 +121,7 @@ func (m *matching) setAside(ctx context.Context, ordered, shipped, held order.Un
 		}
 		return err != nil || held[name] > 0
 	})
-	m.recipes = map[sku.Listing][]*skumappingv1.Item{}
+	m.recipes = map[sku.Listing][]sku.Item{}
 	for chunk := range slices.Chunk(unknown, askChunk) {
 		// Only the first attempt counts as a sighting in the queue of unmapped listings.
 		answer, err := m.lookUp(ctx, &skumappingv1.ResolveRequest{OrderTime: timestamppb.New(m.Created), Peek: len(m.Unmapped) > 0}, chunk)
@@ -102,7 +135,8 @@ func (m *matching) setAside(ctx context.Context, ordered, shipped, held order.Un
 			} else if line.GetUnmapped() {
 				m.outcome.Unmapped = append(m.outcome.Unmapped, chunk[i])
 			}
-			if m.recipes[chunk[i]] = line.GetItems(); theirs || line.GetUnmapped() {
+			m.recipes[chunk[i]] = sale.Parts(line.GetItems())
+			if theirs || line.GetUnmapped() {
 				drop(chunk[i])
 			}
 		}
@@ -118,79 +152,9 @@ func (m *matching) mappedAsTheirs(ctx context.Context, line *skumappingv1.Resolv
 	if line.GetUnmapped() || m.shop.Limits().NamesFulfiller {
 		return false, nil
 	}
-	got, err := m.Others.SKUMapping.GetListing(ctx, &skumappingv1.GetListingRequest{ChannelId: m.channelID, ListingSku: line.GetListingSku()})
+	got, err := m.Others.SKUMapping.GetListing(ctx, &skumappingv1.GetListingRequest{ChannelId: string(m.Channel), ListingSku: line.GetListingSku()})
 	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_NOT_FOUND { // a rule maps it
 		return false, nil
 	}
 	return got.GetListing().GetPlatformFulfilled(), err
-}
-
-func orderLines(units order.Units) (lines []*inventoryv1.OrderLine) {
-	for _, name := range slices.Sorted(maps.Keys(units)) {
-		lines = append(lines, &inventoryv1.OrderLine{Item: &inventoryv1.OrderLine_ListingSku{ListingSku: string(name)}, Quantity: units[name]})
-	}
-	return lines
-}
-
-func (m *matching) reserve(ctx context.Context, ordered order.Units) error {
-	request := &inventoryv1.ReserveRequest{
-		ChannelId: m.channelID, OrderId: m.orderID, Lines: orderLines(ordered), OrderTime: timestamppb.New(m.Created),
-		Expiry: &inventoryv1.ReserveRequest_NoExpiry{NoExpiry: true}, Confirmed: m.Confirmed(), AcceptShortfall: true,
-	}
-	for _, location := range m.Settings.GetLocations() {
-		if warehouses := location.GetWarehouseIds(); location.GetId() == string(m.Location) && len(warehouses) == 1 {
-			request.WarehouseId = warehouses[0]
-		}
-	}
-	_, err := m.inventory.Reserve(ctx, request)
-	clear(m.recipes)
-	return err
-}
-
-// update leaves a released reservation alone, since that is for good.
-func (m *matching) update(ctx context.Context, r *inventoryv1.Reservation, ordered, shipped, held order.Units) (err error) {
-	if r.GetState() == inventoryv1.ReservationState_RESERVATION_STATE_RELEASED {
-		for _, name := range slices.Sorted(maps.Keys(ordered)) {
-			if held[name] == 0 && shipped[name] < ordered[name] {
-				m.outcome.Waiting = fmt.Sprintf("the shipment of %q, which was added after the reservation had been released", name)
-			}
-		}
-		return nil
-	}
-	lapsed := r.GetState() == inventoryv1.ReservationState_RESERVATION_STATE_EXPIRED
-	if r.GetExpireTime() != nil && !m.Confirmed() {
-		if m.outcome.Waiting = "its payment, since someone else has reserved it with a deadline"; lapsed {
-			return nil
-		}
-	}
-	if m.Confirmed() && (lapsed || r.GetState() == inventoryv1.ReservationState_RESERVATION_STATE_HELD) {
-		_, err = m.inventory.ConfirmReservation(ctx, &inventoryv1.ConfirmReservationRequest{ChannelId: m.channelID, OrderId: m.orderID, AcceptShortfall: true})
-	}
-	if err == nil && !maps.Equal(ordered, held) {
-		_, err = m.inventory.AmendReservation(ctx, &inventoryv1.AmendReservationRequest{
-			ChannelId: m.channelID, OrderId: m.orderID, Lines: orderLines(ordered), AcceptShortfall: true,
-			// Both terms only rise, so a replica that was paused cannot put older lines back.
-			SourceVersion: m.Updated.UnixMilli() + m.Revision,
-		})
-		clear(m.recipes)
-	}
-	return err
-}
-
-func (m *matching) ship(ctx context.Context, shipped order.Units) error {
-	request := &inventoryv1.ShipReservationRequest{RequestId: rand.Text(), ChannelId: m.channelID, OrderId: m.orderID, Cumulative: true, AlreadyShipped: true}
-	for _, name := range slices.Sorted(maps.Keys(shipped)) {
-		items, lacking := m.recipes[name]
-		if !lacking {
-			request.Lines = append(request.Lines, &inventoryv1.PartialLine{Item: &inventoryv1.PartialLine_ListingSku{ListingSku: string(name)}, Quantity: shipped[name]})
-		}
-		for _, item := range items { // which a reservation that has ended takes all the same
-			request.Lines = append(request.Lines, &inventoryv1.PartialLine{Item: &inventoryv1.PartialLine_Sku{Sku: item.GetSku()}, Quantity: item.GetQuantity() * shipped[name]})
-		}
-	}
-	if left := m.Left(); left.Before(time.Now()) {
-		request.OccurredAt = timestamppb.New(left)
-	}
-	_, err := m.inventory.ShipReservation(ctx, request)
-	return err
 }

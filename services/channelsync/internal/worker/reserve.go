@@ -40,7 +40,7 @@ func (c *channel) reserveDue(ctx context.Context) (bool, error) {
 
 // attempt fails only if another service did not answer. A refusal makes the order wait.
 func (c *channel) attempt(ctx context.Context, o order.Order) error {
-	m := &matching{channel: c, Order: o, inventory: c.Others.Inventory, channelID: string(c.Channel), orderID: string(o.ID)}
+	m := &matching{channel: c, Order: o}
 	if o.Attempts == 0 {
 		m.outcome.Traded = o.Listings()
 	}
