@@ -3,7 +3,6 @@ package blackbox
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -141,13 +140,15 @@ func TestANightlyFileIsRolledForward(t *testing.T) {
 func TestAFullCountRunAgainKeepsWhatHasArrivedSince(t *testing.T) {
 	s := newShop(t, stock{"MUG": 8, "GONE": 3})
 	path := file(t, "warehouse,sku,quantity\neast,MUG,7\n")
-	s.run("stock", "import", path, "--full").succeeded(t)
+	taken := time.Now().Format(time.RFC3339Nano)
+	s.run("stock", "import", path, "--full", "--as-of", taken).succeeded(t)
 	for _, sku := range []string{"GONE", "NEW"} {
 		must(s.AdjustStock(s.ctx, &inv.AdjustStockRequest{RequestId: "arrival", WarehouseId: "east", Sku: sku, Delta: 5}))(t)
 	}
 
 	for range 2 {
-		s.run("stock", "import", path, "--full").succeeded(t)
+		s.run("stock", "import", path, "--full", "--as-of", taken).succeeded(t)
+		s.run("stock", "import", path, "--full").failed(t, "nothing was applied", "--as-of")
 
 		equal(t, "stock", s.listed(), map[string]string{"MUG@east": "7/0/7", "GONE@east": "5/0/5", "NEW@east": "5/0/5"})
 	}
@@ -158,7 +159,7 @@ func TestAVariableDoesNotChooseWhatARunDoes(t *testing.T) {
 	path := file(t, "warehouse,sku,quantity\neast,MUG,7\n")
 
 	runProgram(t, "env", "TALLYPORT_FULL=true", "TALLYPORT_ADDRESS="+s.node.address, "TALLYPORT_SKU_MAPPING_ADDRESS="+s.mapping.address,
-		must(buildBinary())(t), "stock", "import", path).succeeded(t)
+		must(buildBinary())(t), "stock", "import", path, "--as-of", "now").succeeded(t)
 
 	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "7/0/7", "CUP@east": "3/0/3"})
 }
@@ -168,7 +169,7 @@ func TestAStockFileWithABadRowAppliesNothing(t *testing.T) {
 
 	s.importStock("warehouse,sku,quantity\neast,A,1\neast,B,\nnorth,C,1\neast,D,-1\neast,a,2\neast,1.23E+12,1\neast,E,1,200\n").failed(t,
 		"line 3: quantity is blank", `line 4: warehouse "north" does not exist`, "line 5: a count cannot be -1",
-		"line 6: A in east is 2 here but 1 on line 2", "line 7: sku \"1.23E+12\" is a number that a spreadsheet has rounded", "line 8: has 4 cells")
+		"line 6: A in east is 2 here and 1 on line 2", "line 7: sku \"1.23E+12\" is a number that a spreadsheet has rounded", "line 8: has 4 cells")
 	s.importStock("warehouse,sku,quantity\n", "--full").failed(t, "has no counts")
 	equal(t, "stock", s.listed(), map[string]string{})
 
@@ -225,20 +226,6 @@ func TestAnotherSpellingOfAnOrderIDIsNoSecondOrder(t *testing.T) {
 	s.wantStock("MUG", "5/1/4")
 
 	equal(t, "marked as text", s.importOrders("order,sku,quantity\n'２００１,MUG,1\n'2.001,MUG,1\n").succeeded(t), summary(2, 0, 0, 0))
-}
-
-func TestRunningAStockFileAgainBringsNothingBack(t *testing.T) {
-	s := newShop(t, nil)
-	path := file(t, "warehouse,sku,quantity\neast,MUG,10\n")
-	s.run("stock", "import", path).succeeded(t)
-	ok(t, s.adjust("MUG", -3))
-
-	contains(t, s.run("stock", "import", path).succeeded(t), "0 counted", "1 applied before")
-	s.wantStock("MUG", "7/0/7")
-
-	ok(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second))) // the next night's file is equal
-	s.run("stock", "import", path).succeeded(t)
-	s.wantStock("MUG", "10/0/10")
 }
 
 func TestAStockImportsFlagsAreCheckedAgainstItsFile(t *testing.T) {

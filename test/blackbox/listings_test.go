@@ -186,7 +186,7 @@ func TestAnExportOfStockImportsBackUnchanged(t *testing.T) {
 		path := filepath.Join(t.TempDir(), name)
 		s.run("stock", "export", path).succeeded(t)
 		ok(t, s.adjust("=1+1", 5))
-		s.run("stock", "import", path, "--full").succeeded(t)
+		s.run("stock", "import", path, "--full", "--as-of", "now").succeeded(t)
 		equal(t, name, s.listed(), want)
 	}
 }

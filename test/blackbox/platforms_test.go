@@ -3,7 +3,6 @@ package blackbox
 import (
 	"strings"
 	"testing"
-	"time"
 
 	mapping "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/test/internal/rig"
@@ -147,70 +146,6 @@ func TestAPlatformsExportKeepsWhatItDoesNotSay(t *testing.T) {
 	equal(t, "stock", s.listed(), map[string]string{"CUP@east": "6/0/6"})
 }
 
-func TestOnlyOpenOrdersOfEachPlatformsExportReserve(t *testing.T) {
-	for name, c := range map[string]struct {
-		file    func(testing.TB) string
-		args    []string
-		order   string
-		skipped int
-	}{
-		"Amazon unshipped": {order: "111-1", skipped: 1, file: func(t testing.TB) string {
-			return file(t, tabs("order-id|purchase-date|sku|product-name|quantity-purchased|quantity-to-ship\n"+
-				"111-1|2026-06-01T10:00:00+00:00|A|\"Big|5|2\n111-1|2026-06-01T10:00:00+00:00|B|x|1|1\n111-2|2026-06-01T10:00:00+00:00|A|x|1|0\n"))
-		}},
-		"Amazon all": {order: "111-1", skipped: 4, file: func(t testing.TB) string {
-			return file(t, tabs("amazon-order-id|merchant-order-id|purchase-date|order-status|fulfillment-channel|sku|item-status|quantity\n"+
-				"111-1|m1|2026-06-01T03:00:00-07:00|PartiallyShipped|Merchant|A|Unshipped|2\n111-1|m1|2026-06-01T03:00:00-07:00|PartiallyShipped|Merchant|B|Unshipped|1\n"+
-				"111-1|m1|2026-06-01T03:00:00-07:00|PartiallyShipped|Merchant|C|Shipped|1\n111-2|||Cancelled|Merchant|A||\n"+
-				"111-3|||Pending|Amazon|A|Unshipped|1\n111-4|||Shipped - Delivered to Buyer|Merchant|A||1\n"))
-		}},
-		"Shopify": {order: "5500000000001", skipped: 4, file: func(t testing.TB) string {
-			return file(t, "Name,Financial Status,Fulfillment Status,Created at,Lineitem quantity,Lineitem sku,Lineitem requires shipping,Lineitem fulfillment status,Cancelled at,Id\n"+
-				"#1001,paid,unfulfilled,2026-06-01 18:00:00 +0800,2,A,true,pending,,5500000000001\n#1001,,,,1,B,true,pending,,\n#1001,,,,1,,false,pending,,\n"+
-				"#1002,paid,unfulfilled,,1,A,true,pending,2026-06-01 10:00:00 +0000,5500000000002\n#1002,,,,1,B,true,pending,,\n#1003,paid,fulfilled,,1,A,true,fulfilled,,5500000000003\n")
-		}},
-		"Shopee": {order: "260601ABC", skipped: 2, args: []string{"--timezone", "Asia/Singapore"}, file: func(t testing.TB) string {
-			return workbook(t, "Order ID|Order Status|Order Creation Date|Parent SKU Reference No.|SKU Reference No.|Variation Name|Quantity\n"+
-				"260601ABC|To ship|2026-06-01 18:00|MUG|A|Red|2\n260601ABC|To ship|2026-06-01 18:00|B|||1\n260601DEF|Cancelled|||A||1\n260601GHI|Completed|||A||1")
-		}},
-		"TikTok Shop": {order: "576000000000000001", skipped: 2, args: []string{"--timezone", "America/New_York", "--date-order", "month-first"}, file: func(t testing.TB) string {
-			return file(t, tabs("\uFEFFOrder ID,Order Status,Seller SKU,Quantity,Created Time\nPlatform unique order ID.,Current order status.,Seller sku.,SKU sold quantity.,Order created time.\n"+
-				"576000000000000001|,To ship,A,2,06/01/2026 6:00:00 AM|\n576000000000000001|,To ship,B,1,06/01/2026 6:00:00 AM|\n576000000000000002|,Dibatalkan,A,1,\n576000000000000003|,Shipped,A,1,\n"))
-		}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newShop(t, stock{"MUG": 9, "PAN": 9})
-			s.list("A", parts{"MUG": 1})
-			s.list("B", parts{"PAN": 1})
-			command := append([]string{"orders", "import", c.file(t), "--channel", "shop", "--json"}, c.args...)
-
-			equal(t, "dry run", s.run(append(command, "--dry-run")...).succeeded(t), summary(1, 0, 0, c.skipped))
-			equal(t, "summary", s.run(command...).succeeded(t), summary(1, 0, 0, c.skipped))
-
-			ok(t, s.reserve(c.order, lines{"*A": 2, "*B": 1}, confirmed)) // as the platform's API would report it
-			equal(t, "stock", s.listed(), map[string]string{"MUG@east": "9/2/7", "PAN@east": "9/1/8"})
-			equal(t, "order time", s.reservation(c.order).GetOrderTime().AsTime(), time.Date(2026, 6, 1, 10, 0, 0, 0, time.UTC))
-		})
-	}
-}
-
-func TestAnOrderFileIsNeverGuessedAt(t *testing.T) {
-	s := newShop(t, stock{"MUG": 9})
-	s.list("plain", parts{"MUG": 1})
-	s.list("promoted", parts{"MUG": 1}, promoted(saleDay, time.Hour, parts{"MUG": 3}))
-	const header = "Order ID,Order Status,Seller SKU,Quantity,Created Time\n"
-
-	s.importOrders("Name,Lineitem quantity,Lineitem sku,Created at\n#1,1,plain,\n").failed(t, "has no column Id", "Shopify orders")
-	s.importOrders(header+"1,ยกเลิกแล้ว,plain,1,\n").failed(t, `line 2: Order Status "ยกเลิกแล้ว" is not a word`, "--closed-status")
-	equal(t, "summary", s.importOrders(header+"1,ยกเลิกแล้ว,plain,1,\n", "--closed-status", "ยกเลิกแล้ว").succeeded(t), summary(0, 0, 0, 1))
-	s.importOrders(header+"2,To ship,plain,1,\n3,To ship,promoted,1,11/11/2026 00:30:00\n").failed(t, "line 3", "has a promotion", "--timezone")
-	s.wantStock("MUG", "9/0/9")
-
-	harmless := s.importOrders(header + "2,To ship,plain,1,01/02/2026 00:30:00\n")
-	equal(t, "summary", harmless.succeeded(t), summary(1, 0, 0, 0))
-	contains(t, harmless.stderr, "--date-order", "count as placed now")
-}
-
 func TestAWarehousesOwnCodesLandOnTheRightSKU(t *testing.T) {
 	s := newShop(t, stock{"MUG": 1})
 	for sku, code := range map[string]string{"MUG": "W-1", "PAN": "CUP", "CUP": ""} {
@@ -220,12 +155,12 @@ func TestAWarehousesOwnCodesLandOnTheRightSKU(t *testing.T) {
 
 	s.importStock(text, "--known-only").failed(t, "line 3: W-1 matches no product")
 	s.importStock(text, "--known-only", "--skip-invalid", "--full").failed(t, "--full would zero")
-	contains(t, s.importStock(text, "--dry-run").stderr, "line 2: MUG in east is 1, and is counted as 5")
+	contains(t, s.importStock(text, "--dry-run", "--as-of", "now").stderr, "line 2: MUG in east is 1, and is counted as 5")
 	s.wantStock("MUG", "1/0/1")
-	s.importStock(text, "--known-only", "--skip-invalid").succeeded(t)
+	s.importStock(text, "--known-only", "--skip-invalid", "--as-of", "now").succeeded(t)
 	equal(t, "stock", s.listed(), map[string]string{"MUG@east": "5/0/5", "PAN@east": "2/0/2"})
 
 	s.importStock("sku,quantity\nCUP,7\n", "--warehouse", "east").failed(t, "CUP is a product, and also the item code of PAN")
-	s.importStock("sku,quantity\nCUP,7\n", "--warehouse", "east", "--columns", "item_code=sku").succeeded(t)
+	s.importStock("sku,quantity\nCUP,7\n", "--warehouse", "east", "--columns", "item_code=sku", "--as-of", "now").succeeded(t)
 	s.wantStock("PAN", "7/0/7")
 }

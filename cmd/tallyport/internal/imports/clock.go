@@ -2,10 +2,12 @@ package imports
 
 import (
 	"fmt"
+	"strings"
 	"time"
 	_ "time/tzdata" // a small image has no zone database
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // Times are the flags that complete a file's times.
@@ -19,7 +21,8 @@ func (t Times) clock() (clock table.Clock, err error) {
 	if t.Timezone == "" {
 		return clock, nil
 	}
-	if clock.Zone, err = time.LoadLocation(t.Timezone); err != nil {
+	clock.Zone, err = time.LoadLocation(t.Timezone)
+	if err != nil {
 		return clock, fmt.Errorf("--timezone %q is unknown: use a name such as Asia/Singapore or UTC", t.Timezone)
 	}
 	return clock, nil
@@ -35,4 +38,25 @@ func parseMoment(flag, text string) (time.Time, error) {
 		return at, fmt.Errorf("%s %q is not a time with its zone, such as 2026-06-01T02:00:00+08:00", flag, text)
 	}
 	return at, nil
+}
+
+func isNow(text string) bool { return strings.EqualFold(text, "now") }
+
+// parsePast reads a flag that says at what moment something happened. Left out, it is the zero time.
+func parsePast(flag, text string, clock table.Clock) (time.Time, error) {
+	switch {
+	case text == "":
+		return time.Time{}, nil
+	case isNow(text):
+		return time.Now(), nil
+	}
+	at, err := clock.Parse(text)
+	switch {
+	case err != nil || table.IsDateOnly(text):
+		return at, fmt.Errorf("%s %q is neither now nor a time of day with its zone, such as 2026-06-01T02:00:00+08:00", flag, text)
+	case time.Until(at) > stamp.MaxSkew:
+		return at, fmt.Errorf("%s %s is in the future", flag, text)
+	default:
+		return at, nil
+	}
 }

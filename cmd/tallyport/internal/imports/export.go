@@ -27,11 +27,21 @@ func (e *ExportStock) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	header := []string{"warehouse", "sku", "quantity", "reserved", "available", "shortfall"}
-	return export(e.File, header, operator.Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: e.Warehouse}), func(s *inventoryv1.Stock) [][]table.Cell {
+	request := &inventoryv1.ListStockRequest{WarehouseId: e.Warehouse, PageSize: operator.PageSize}
+	// Each page is read at a moment of its own, from which an edited row is rolled forward.
+	var readAt string
+	stocks := client.All(func(token string) (*inventoryv1.ListStockResponse, error) {
+		request.PageToken = token
+		page, err := c.Inventory.ListStock(ctx, request)
+		readAt = moment(page.GetReadTime())
+		return page, err
+	}, (*inventoryv1.ListStockResponse).GetStocks)
+	header := []string{"warehouse", "sku", "quantity", "reserved", "available", "shortfall", "counted at"}
+	return export(e.File, header, stocks, func(s *inventoryv1.Stock) [][]table.Cell {
 		return [][]table.Cell{{
 			table.Text(s.GetWarehouseId()), table.Text(s.GetSku()),
 			table.Number(s.GetPhysical()), table.Number(s.GetReserved()), table.Number(s.GetAvailable()), table.Number(s.GetShortfall()),
+			table.Text(readAt),
 		}}
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -35,18 +36,21 @@ func fuzzFile(f *testing.F, example string, seeds []string, check func(t *testin
 func inRange(quantity, least int64) bool { return quantity >= least && quantity <= sku.MaxQuantity }
 
 func FuzzAnOrderFileReadTwiceIsCountedOnce(f *testing.F) {
-	seeds := []string{"order,listing,quantity,time\n1,a,2,2026-06-01\n2,b,0,\n1,a,1,\n,c,1,\n"}
+	seeds := []string{"order,listing,quantity,time\n1,a,2,2026-06-01\n2,b,0,\n1,a,1,\n,c,1,\n", "订单号,商品编码,数量,订单状态\n1,a,2,已发货\n1,b,1,已取消\n"}
 	fuzzFile(f, "orders.csv", seeds, func(t *testing.T, path string, r *report) {
-		run := &ordersRun{Orders: new(Orders), report: r, byID: map[string]*order{}, clock: table.Clock{Zone: time.UTC}}
+		run, err := (&Orders{Times: Times{Timezone: "UTC"}}).newRun(r)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if run.readFile(path) != nil {
 			return
 		}
-		once := map[string]map[orderItem]int64{}
+		once := map[string]sale.Units{}
 		for _, o := range run.orders {
-			once[o.id] = o.units()
-			for _, line := range o.lines {
-				if o.fault == "" && (!inRange(line.quantity, 1) || (line.master == "") == (line.listing == "")) {
-					t.Fatalf("order %q has the line %+v", o.id, line)
+			once[o.id] = maps.Clone(o.ordered)
+			for item, quantity := range o.ordered {
+				if o.fault == "" && (quantity < max(1, o.shipped[item]) || (item.SKU == "") == (item.Listing == "")) {
+					t.Fatalf("order %q has %d of %+v, and %d shipped", o.id, quantity, item, o.shipped[item])
 				}
 			}
 		}
@@ -54,8 +58,8 @@ func FuzzAnOrderFileReadTwiceIsCountedOnce(f *testing.F) {
 			t.Fatalf("%d orders became %d: %v", len(once), len(run.orders), err)
 		}
 		for _, o := range run.orders {
-			if !maps.Equal(o.units(), once[o.id]) {
-				t.Fatalf("order %q went from %v to %v", o.id, once[o.id], o.units())
+			if !maps.Equal(o.ordered, once[o.id]) {
+				t.Fatalf("order %q went from %v to %v", o.id, once[o.id], o.ordered)
 			}
 		}
 	})
@@ -65,14 +69,14 @@ func FuzzAStockFileGivesOneCountForEachRow(f *testing.F) {
 	seeds := []string{"warehouse,sku,quantity\neast,a,600000000\neast,A,600000000\neast,b,-1\nwest,b,0\n"}
 	fuzzFile(f, "stock.csv", seeds, func(t *testing.T, path string, r *report) {
 		for _, add := range []bool{false, true} {
-			run := &stockRun{Stock: &Stock{AddDuplicates: add}, report: r, warehouses: map[string]bool{"east": false, "west": false}, positions: map[rowKey]int{}}
+			run := &stockRun{Stock: &Stock{AddDuplicates: add}, report: r, warehouses: map[string]bool{"east": true, "west": true}}
 			if run.eachRow(path, stockLayouts, r, run.read) != nil {
 				return
 			}
 			run.merge()
 			seen := map[rowKey]bool{}
 			for _, c := range run.counts {
-				if master, err := sku.ParseMaster(string(c.master)); err != nil || master != c.master || !inRange(c.quantity, 0) || !run.warehouses[c.warehouse] || seen[c.rowKey] {
+				if master, err := sku.ParseMaster(string(c.master)); err != nil || master != c.master || c.quantity < 0 && !c.leftToSell || c.quantity > sku.MaxQuantity || !run.warehouses[c.warehouse] || seen[c.rowKey] {
 					t.Fatalf("it counts %+v", c)
 				}
 				seen[c.rowKey] = true

@@ -46,10 +46,9 @@ const (
 	fieldAmount   table.Field = "amount"
 	fieldCurrency table.Field = "currency"
 
-	fieldOrder     table.Field = "order"
-	fieldOrderName table.Field = "order_name"
-	fieldTime      table.Field = "time"
-	// These say yes for a row that needs no stock.
+	fieldOrder      table.Field = "order"
+	fieldOrderName  table.Field = "order_name"
+	fieldTime       table.Field = "time"
 	fieldStatus     table.Field = "status"
 	fieldLineStatus table.Field = "line_status"
 	fieldPayment    table.Field = "payment_status"

@@ -1,85 +1,139 @@
 package imports
 
-import (
-	"slices"
+import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+// The fields that only order files have.
+const (
+	fieldShipTime   table.Field = "ship_time"
+	fieldUpdateTime table.Field = "update_time"
+	fieldShipped    table.Field = "shipped_quantity"
+	fieldPurchased  table.Field = "purchased_quantity"
+	fieldPayMethod  table.Field = "payment_method"
+	fieldRefund     table.Field = "refund_status"
+	// fieldPlatformSKU is a listing, but counts only with no master SKU: beside one, an ERP repeats it for each part of a kit.
+	fieldPlatformSKU table.Field = "platform_sku"
 )
+
+const (
+	amazonUnshipped = "Amazon Unshipped Orders"
+	shopifyOrders   = "Shopify orders"
+	ownOrders       = "Tallyport orders"
+)
+
+var orderLayouts = []table.Layout{{
+	Name: amazonUnshipped,
+	Columns: columns{
+		fieldOrder: {"order-id"}, fieldListing: {"sku"}, fieldTime: {"purchase-date"}, fieldUpdateTime: {"reporting-date"},
+		fieldQuantity: {"quantity-to-ship"}, fieldShipped: {"quantity-shipped"}, fieldPurchased: {"quantity-purchased"},
+	},
+	Required: required{{fieldOrder}, {fieldListing}, {fieldQuantity}, {fieldTime}},
+	Unquoted: true,
+}, {
+	Name: "Amazon All Orders",
+	Columns: columns{
+		fieldOrder: {"amazon-order-id"}, fieldListing: {"sku"}, fieldQuantity: {"quantity"}, fieldTime: {"purchase-date"}, fieldUpdateTime: {"last-updated-date"},
+		fieldStatus: {"order-status"}, fieldLineStatus: {"item-status"}, fieldPlatform: amazonFulfilment,
+	},
+	Required: required{{fieldOrder}, {fieldListing}, {fieldQuantity}, {fieldStatus}, {fieldPlatform}},
+	Words:    words{fieldPlatform: byAmazon},
+	Unquoted: true,
+}, {
+	Name: shopifyOrders,
+	Columns: columns{
+		fieldOrder: {"Id"}, fieldOrderName: {"Name"}, fieldListing: {"Lineitem sku"}, fieldQuantity: {"Lineitem quantity"}, fieldTime: {"Created at"},
+		fieldStatus: {"Fulfillment Status"}, fieldLineStatus: {"Lineitem fulfillment status"}, fieldShipTime: {"Fulfilled at"},
+		fieldPayment: {"Financial Status"}, fieldPayMethod: {"Payment Method"}, fieldCancelled: {"Cancelled at"}, fieldShipping: {"Lineitem requires shipping"},
+	},
+	Required: required{{fieldOrder}, {fieldOrderName}, {fieldListing}, {fieldQuantity}},
+	Words:    words{fieldShipping: {No: []string{"", "true"}, Yes: []string{"false"}}},
+	Group:    fieldOrderName, Shared: fields{fieldOrder, fieldTime, fieldStatus, fieldShipTime, fieldPayment, fieldPayMethod, fieldCancelled},
+}, {
+	Name: "Shopee orders",
+	Columns: columns{
+		fieldOrder:     {"Order ID", "No. Pesanan", "订单编号"},
+		fieldStatus:    {"Order Status", "Status Pesanan", "订单状态"},
+		fieldTime:      {"Order Creation Date", "Waktu Pesanan Dibuat", "订单成立日期", "订单成立时间"},
+		fieldShipTime:  {"Ship Time", "Waktu Pengiriman Diatur", "实际出货时间"},
+		fieldListing:   {"SKU Reference No.", "Nomor Referensi SKU", "商品选项货号"},
+		fieldParent:    {"Parent SKU Reference No.", "SKU Induk", "主商品货号"},
+		fieldVariation: {"Variation Name", "Nama Variasi", "商品选项名称"},
+		fieldQuantity:  {"Quantity", "Jumlah", "数量"},
+	},
+	Required: required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
+}, {
+	Name: "TikTok Shop orders",
+	Columns: columns{
+		fieldOrder: {"Order ID"}, fieldStatus: {"Order Status"}, fieldListing: {"Seller SKU"}, fieldQuantity: {"Quantity"},
+		fieldTime: {"Created Time"}, fieldShipTime: {"Shipped Time"}, fieldPlatform: {"Fulfillment Type"},
+	},
+	Required:   required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
+	Words:      words{fieldPlatform: {No: []string{"", "Fulfillment by seller"}, Yes: []string{"Fulfillment by TikTok*", "Fulfilled by TikTok*"}}},
+	DataStarts: fields{fieldOrder, fieldQuantity},
+}, {
+	Name: ownOrders,
+	Columns: columns{
+		// The platform's id comes before an ERP's own, since it is the one that channel sync uses.
+		fieldOrder: {"order", "order id", "order no", "order number", "平台订单号", "平台单号", "线上订单号", "原始单号", "订单号", "订单编号", "销售单号"},
+		fieldSKU:   skuHeaders, fieldListing: {"listing", "listing sku"}, fieldPlatformSKU: {"平台SKU", "在线SKU", "店铺SKU", "卖家SKU", "MSKU"},
+		fieldQuantity:  {"quantity", "qty", "数量", "商品数量", "产品数量", "购买数量", "订购数量", "下单数量", "销售数量", "货品数量"},
+		fieldShipped:   {"shipped quantity", "已发货数量", "已发数量", "已出货数量"},
+		fieldWarehouse: warehouseHeaders,
+
+		fieldTime:       {"order time", "order date", "created at", "time", "下单时间", "下单日期", "订单时间", "订单日期", "订购时间", "订单创建时间", "创建时间", "交易时间", "付款时间", "支付时间"},
+		fieldShipTime:   {"ship time", "ship date", "shipped at", "shipped time", "发货时间", "发货日期", "出库时间", "出货时间"},
+		fieldUpdateTime: {"update time", "updated at", "更新时间", "最后更新时间", "修改时间"},
+
+		fieldStatus:     {"order status", "status", "订单状态", "交易状态", "平台订单状态", "状态"},
+		fieldLineStatus: {"line status", "item status", "shipping status", "fulfillment status", "fulfilment status", "发货状态", "子订单状态", "出货状态"},
+		fieldPayment:    {"payment status", "financial status", "付款状态", "支付状态"},
+		fieldPayMethod:  {"payment method", "付款方式", "支付方式"},
+		fieldRefund:     {"refund status", "退款状态"},
+		fieldCancelled:  {"cancelled at", "取消时间"},
+	},
+	Required: required{{fieldOrder}, {fieldSKU, fieldListing, fieldPlatformSKU}, {fieldQuantity}},
+	Group:    fieldOrder, Shared: fields{fieldTime, fieldStatus, fieldPayment, fieldPayMethod, fieldWarehouse},
+}}
+
+// statusWords say how far an order or a line has come, in any platform's or ERP's words.
+var statusWords = vocabulary{
+	{unpaid, []string{
+		"Pending", "Pending Availability", "Pending payment", "Awaiting payment", "Unpaid", "Belum Bayar", "Belum dibayar",
+		"待付款", "未付款", "待支付", "未支付", "等待付款", "等待买家付款", "尚未付款",
+	}},
+	{paid, []string{
+		"Paid", "Unshipped", "Not shipped", "Unfulfilled", "Partial", "Partially Shipped", "Partially shipping", "Partially fulfilled", "To ship", "Ready to ship",
+		"Processed", "Processing", "Awaiting shipment", "Awaiting collection", "On hold", "In cancel", "Open", "New", "Confirmed", "COD", "Cash on delivery",
+		"Perlu Dikirim", "Pembatalan diajukan",
+		"已付款", "已支付", "货到付款", "待审核", "已付款待审核", "已审核", "已客审", "待处理", "处理中", "已确认", "待配货", "配货中", "已配货", "待打单", "已打单", "待拣货", "待出库",
+		"待发货", "未发货", "等待发货", "等待卖家发货", "买家已付款*", "发货中", "部分发货", "待揽收", "待出货", "缺货", "取消中", "退款中",
+		"未出货",
+	}},
+	{shipped, []string{
+		"Shipped*", "Shipping", "In transit", "Delivered", "Completed", "Complete", "Fulfilled", "Order received*", "To confirm receive", "Returned", "To return",
+		"Dikirim", "Sedang Dikirim", "Telah Dikirim", "Terkirim", "Selesai", "Pesanan diterima*",
+		"已发货", "全部发货", "卖家已发货*", "等待买家确认收货", "已出库", "已出货", "已交运", "已揽收", "运输中", "运送中", "待收货", "已送达", "已签收", "已妥投", "已收货",
+		"已完成", "交易成功", "交易完成", "退货中", "已退货",
+	}},
+	{cancelled, []string{
+		"Cancelled", "Canceled", "Unfulfillable", "Restocked", "Not eligible", "Voided", "Batal", "Dibatalkan",
+		"已取消", "取消", "交易取消", "已关闭", "交易关闭", "已作废", "作废", "不成立",
+	}},
+	{refunded, refundedWords},
+}
 
 var (
-	// closed is an order's status in any platform's words.
-	closed = table.Words{
-		No: []string{
-			"", "Pending", "Pending Availability", "Unshipped", "Partially Shipped", "Unpaid", "Paid", "To ship", "Ready to ship", "Processed",
-			"Awaiting shipment", "Awaiting collection", "On hold", "In cancel", "Open", "New", "Confirmed", "Processing", "Unfulfilled", "Partial",
-			"Belum Bayar", "Belum dibayar", "Perlu Dikirim", "待付款", "待发货", "待出货", "待出貨",
-		},
-		Yes: []string{
-			"Cancelled", "Canceled", "Shipped*", "Shipping", "In transit", "Delivered", "Completed", "Order received*", "To confirm receive",
-			"Unfulfillable", "Fulfilled", "Restocked", "Refunded", "Returned", "Not eligible",
-			"Batal", "Dibatalkan", "Dikirim", "Sedang Dikirim", "Telah Dikirim", "Selesai", "已取消", "已发货", "运送中", "已完成",
-		},
-	}
-)
+	refundedWords = []string{"Refunded", "已退款", "退款成功", "全额退款", "退款完成"}
+	fullyRefunded = table.NewWordSet(refundedWords...)
 
-// orderLayouts know some more words for the status than those above.
-func orderLayouts(open, ended []string) []table.Layout {
-	status := table.Words{No: slices.Concat(open, closed.No), Yes: slices.Concat(ended, closed.Yes)}
-	status.No = slices.DeleteFunc(status.No, func(word string) bool { return table.Among(word, ended) })
-	return []table.Layout{{
-		Name:     "Amazon Unshipped Orders",
-		Columns:  columns{fieldOrder: {"order-id"}, fieldListing: {"sku"}, fieldQuantity: {"quantity-to-ship"}, fieldTime: {"purchase-date"}},
-		Required: required{{fieldOrder}, {fieldListing}, {fieldQuantity}, {fieldTime}},
-		Unquoted: true,
-	}, {
-		Name: "Amazon All Orders",
-		Columns: columns{
-			fieldOrder: {"amazon-order-id"}, fieldListing: {"sku"}, fieldQuantity: {"quantity"}, fieldTime: {"purchase-date"},
-			fieldStatus: {"order-status"}, fieldLineStatus: {"item-status"}, fieldPlatform: amazonFulfilment,
-		},
-		Required: required{{fieldOrder}, {fieldListing}, {fieldQuantity}, {fieldStatus}, {fieldPlatform}},
-		Words:    words{fieldStatus: status, fieldLineStatus: status, fieldPlatform: byAmazon},
-		Unquoted: true,
-	}, {
-		Name: "Shopify orders",
-		Columns: columns{
-			fieldOrder: {"Id"}, fieldOrderName: {"Name"}, fieldListing: {"Lineitem sku"}, fieldQuantity: {"Lineitem quantity"}, fieldTime: {"Created at"},
-			fieldStatus: {"Fulfillment Status"}, fieldLineStatus: {"Lineitem fulfillment status"}, fieldPayment: {"Financial Status"},
-			fieldCancelled: {"Cancelled at"}, fieldShipping: {"Lineitem requires shipping"},
-		},
-		Required: required{{fieldOrder}, {fieldOrderName}, {fieldListing}, {fieldQuantity}},
-		Words: words{
-			fieldStatus: status, fieldLineStatus: status,
-			fieldPayment:   {No: []string{"", "paid", "pending", "authorized", "unpaid", "due", "partially*"}, Yes: []string{"refunded", "voided", "expired"}},
-			fieldCancelled: {No: []string{""}, Yes: []string{"*"}},
-			fieldShipping:  {No: []string{"", "true"}, Yes: []string{"false"}},
-		},
-		Group: fieldOrderName, Shared: fields{fieldOrder, fieldTime, fieldStatus, fieldPayment, fieldCancelled},
-	}, {
-		Name: "Shopee orders",
-		Columns: columns{
-			fieldOrder: {"Order ID", "No. Pesanan"}, fieldStatus: {"Order Status", "Status Pesanan"}, fieldTime: {"Order Creation Date", "Waktu Pesanan Dibuat"},
-			fieldListing: {"SKU Reference No.", "Nomor Referensi SKU"}, fieldParent: {"Parent SKU Reference No.", "SKU Induk"},
-			fieldVariation: {"Variation Name", "Nama Variasi"}, fieldQuantity: {"Quantity", "Jumlah"},
-		},
-		Required: required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
-		Words:    words{fieldStatus: status},
-	}, {
-		Name: "TikTok Shop orders",
-		Columns: columns{
-			fieldOrder: {"Order ID"}, fieldStatus: {"Order Status"}, fieldListing: {"Seller SKU"}, fieldQuantity: {"Quantity"}, fieldTime: {"Created Time"},
-			fieldPlatform: {"Fulfillment Type"},
-		},
-		Required:   required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
-		Words:      words{fieldStatus: status, fieldPlatform: {No: []string{"", "Fulfillment by seller"}, Yes: []string{"Fulfillment by TikTok*", "Fulfilled by TikTok*"}}},
-		DataStarts: fields{fieldOrder, fieldQuantity},
-	}, {
-		Name: "Tallyport orders",
-		Columns: columns{
-			fieldOrder: {"order", "order id"}, fieldSKU: {"sku"}, fieldListing: {"listing", "listing sku"}, fieldQuantity: {"quantity", "qty"},
-			fieldTime: {"order time"}, fieldStatus: {"order status", "status"},
-		},
-		Required: required{{fieldOrder}, {fieldSKU, fieldListing}, {fieldQuantity}},
-		Words:    words{fieldStatus: status},
-	}}
-}
+	paymentWords = vocabulary{
+		{unpaid, []string{"pending", "unpaid", "due", "未付款", "待付款", "未支付", "待支付"}},
+		{paid, []string{"paid", "authorized", "authorised", "partially*", "已付款", "已支付", "部分付款", "部分退款", "货到付款"}},
+		{cancelled, []string{"voided", "expired"}},
+		{refunded, refundedWords},
+	}
+
+	// plainlyOver are the words by which a column of statuses is known, whatever its header.
+	plainlyOver = table.NewWordSet("Cancelled", "Canceled", "Shipped", "Refunded", "已取消", "已关闭", "交易关闭", "已作废", "已发货", "已出货", "已退款")
+
+	cashOnDelivery = table.NewWordSet("COD", "Cash on delivery*", "货到付款")
+)

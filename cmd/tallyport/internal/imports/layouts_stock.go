@@ -2,19 +2,46 @@ package imports
 
 import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 
+// The fields that only stock files have.
+const (
+	// In a platform's layout fieldQuantity is what is left to sell, and fieldOnHand what is on the shelf.
+	fieldOnHand    table.Field = "on_hand"
+	fieldAvailable table.Field = "available"
+	fieldReserved  table.Field = "reserved"
+	fieldTracker   table.Field = "tracker"
+	fieldBin       table.Field = "bin"
+	fieldLot       table.Field = "lot"
+	fieldCondition table.Field = "condition"
+)
+
+// Headers that stock and order files share.
+var (
+	warehouseHeaders = []string{"warehouse", "warehouse id", "warehouse code", "warehouse name", "仓库编码", "仓库代码", "仓库", "仓库名称", "发货仓库", "发货仓", "所在仓库", "出货仓库"}
+	skuHeaders       = []string{
+		"sku", "商品SKU | 库存SKU | 库存SKU编号 | SKU编码 | SKU编号 | 产品SKU | 本地SKU", "商品编码 | 商家编码 | 规格编码",
+		"产品编码 | 产品代码 | 货品编号 | 商品编号 | 物料编码", "货号 | 商品货号",
+	}
+)
+
+var (
+	shopifyOnHand    = []string{"On hand (current)", "On hand"}
+	availableHeaders = []string{"available", "available quantity", "可用库存", "可用库存量", "可用数量", "可用数", "可用量", "可售库存", "可售数量"}
+)
+
 var stockLayouts = []table.Layout{{
 	Name:     "Amazon All Listings",
-	Columns:  columns{fieldListing: amazonSKU, fieldQuantity: {"quantity", "在庫数", "数量"}, fieldPlatform: amazonFulfilment},
+	Columns:  columns{fieldListing: amazonSKU, fieldQuantity: {"quantity", "在库数", "数量"}, fieldPlatform: amazonFulfilment},
 	Required: required{{fieldListing}, {fieldQuantity}, {fieldPlatform}},
 	Words:    words{fieldPlatform: byAmazon},
 	Unquoted: true,
 }, {
 	Name: "Shopify products or inventory",
 	Columns: columns{
-		fieldHandle: shopifyHandle, fieldListing: shopifySKU, fieldVariation: shopifyOption, fieldWarehouse: {"Location"},
-		fieldQuantity: {"On hand (current)", "On hand", "Variant Inventory Qty", "Inventory quantity"}, fieldNewQuantity: {"On hand (new)"},
+		fieldHandle: shopifyHandle, fieldListing: shopifySKU, fieldVariation: shopifyOption, fieldWarehouse: {"Location"}, fieldBin: {"Bin name"},
+		fieldOnHand: shopifyOnHand, fieldNewQuantity: {"On hand (new)"},
+		fieldQuantity: {"Variant Inventory Qty", "Inventory quantity"}, fieldTracker: {"Variant Inventory Tracker", "Inventory tracker"},
 	},
-	Required: required{{fieldHandle}, {fieldListing}, {fieldQuantity}},
+	Required: required{{fieldHandle}, {fieldListing}, {fieldOnHand, fieldQuantity}},
 	Content:  fields{fieldListing, fieldVariation},
 }, {
 	Name: "Shopee sales info",
@@ -30,13 +57,29 @@ var stockLayouts = []table.Layout{{
 	DataStarts: fields{fieldPrice, fieldQuantity},
 	Example:    tikTokExample,
 }, {
-	Name:     "Tallyport stock export",
-	Columns:  columns{fieldWarehouse: {"warehouse"}, fieldMaster: {"sku"}, fieldQuantity: {"quantity"}, fieldShortfall: {"shortfall"}},
+	Name: "Tallyport stock export",
+	Columns: columns{
+		fieldWarehouse: {"warehouse"}, fieldMaster: {"sku"}, fieldQuantity: {"quantity"}, fieldTime: {"counted at"},
+		fieldReserved: {"reserved"}, fieldAvailable: {"available"}, fieldShortfall: {"shortfall"},
+	},
 	Required: required{{fieldWarehouse}, {fieldMaster}, {fieldQuantity}, {fieldShortfall}},
 }, {
 	Name: "Tallyport stock",
 	Columns: columns{
-		fieldWarehouse: {"warehouse", "warehouse id"}, fieldSKU: {"sku"}, fieldMaster: {"master sku"}, fieldItemCode: {"item code"}, fieldQuantity: {"quantity", "qty"},
+		fieldWarehouse: warehouseHeaders, fieldSKU: skuHeaders, fieldMaster: {"master sku"}, fieldItemCode: {"item code"},
+		fieldQuantity: {
+			"quantity", "qty", "实盘数量", "盘点数量", "on hand", "实际库存", "实际库存数", "实物库存", "在库数量", "库存数量", "库存总量", "总库存", "库存量", "库存数",
+			"现有库存", "结存数量", "库存", "数量",
+		},
+		fieldAvailable: availableHeaders,
+		fieldTime:      {"counted at", "count time", "as of", "time", "盘点时间", "盘点日期", "统计时间", "快照时间", "导出时间"},
+		fieldBin:       {"bin", "bin name", "bin location", "shelf", "库位", "库位编码", "货位", "货位编号", "货架位", "仓位", "储位"},
+		fieldLot:       {"lot", "lot no", "batch", "batch no", "批次", "批次号", "批号"},
+		fieldCondition: {"condition", "库存类型", "品质", "良次品", "正残"},
 	},
-	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity}},
+	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity, fieldAvailable}},
+	Words: words{fieldCondition: {
+		No:  []string{"", "good", "new", "sellable", "正品", "良品", "可售", "可用", "正常", "合格", "标准"},
+		Yes: []string{"damaged", "defective", "unsellable", "expired", "次品", "残品", "残次品", "不良品", "不可售", "破损", "报废", "过期"},
+	}},
 }}

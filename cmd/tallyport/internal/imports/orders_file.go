@@ -2,134 +2,256 @@ package imports
 
 import (
 	"cmp"
-	"errors"
-	"maps"
-	"slices"
+	"fmt"
 	"time"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
-	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/sale"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // order is the rows of one order, wherever in a file they are.
 type order struct {
 	id    string
 	first table.Place
-	lines []orderLine
-	time  time.Time
-	// unclear says why an order that has a time in the file has none here.
-	unclear *table.UnclearTimeError
-	// fault says why the order cannot be sent. After a bad row, reserving the rest would make the
-	// corrected order a conflict.
+	// ordered includes shipped, and leaves out what was cancelled.
+	ordered, shipped sale.Units
+	// rows counts them all, and ended those that are cancelled.
+	rows, ended int
+	// sold is set by a row that says the sale has happened, and confirmed by one that may ship.
+	sold, confirmed bool
+	// closed is set by a row of which it is only known that it is over.
+	closed bool
+	// openLinesOnly marks a report that leaves out the lines that have shipped.
+	openLinesOnly bool
+
+	placed, updated time.Time
+	// left is when its last parcel left or, with leftThatDay, the start of that day.
+	left        time.Time
+	leftThatDay bool
+	warehouse   string
+
+	// fault says why the order cannot be sent. After a bad row, the rest would pass for the whole order.
 	fault string
 }
 
-type orderLine struct {
-	orderItem
-	quantity int64
-}
-
-type orderItem struct {
-	master  sku.Master
-	listing sku.Listing
-}
-
-// needNoStock are the fields by which a row is cancelled, shipped, or not the seller's to ship.
-var needNoStock = fields{fieldPlatform, fieldCancelled, fieldStatus, fieldLineStatus, fieldPayment, fieldShipping}
-
-func (r *ordersRun) read(row *table.Row) error {
-	if why := skipped(row); why != "" {
-		r.summary.SkippedRows++
-		r.note(row.Place(), "skipped: %s", why)
-		return nil
-	}
-	line, id := orderLine{quantity: row.Quantity(fieldQuantity)}, row.OrderID(fieldOrder)
-	if row.Filled(fieldListing) || !row.Has(fieldSKU) {
-		line.listing = listingOf(row)
-	} else {
-		line.master = row.Master(fieldSKU)
-	}
-	at, unclear := row.Time(fieldTime, r.clock)
-	if err := row.Err(); errors.Is(err, table.ErrUnknownWord) {
-		r.bad(row.Place(), "%v: say what it means with --open-status or --closed-status", err)
-	} else {
-		r.good(row)
-	}
-	if row.Err() != nil {
-		r.summary.SkippedRows++
-	}
-	if id == "" {
-		if r.above != nil { // merged cells leave the id on an order's first row only
-			r.above.fault = "the row after it has no order id, and may be its own"
-		}
-		return nil
-	}
-	o := r.inFile[id]
-	if o == nil {
-		o = &order{id: id, first: row.Place(), time: at, unclear: unclear}
-		r.inFile[id], r.fromFile = o, append(r.fromFile, o)
-	}
-	if o.lines, r.above = append(o.lines, line), o; row.Err() != nil {
-		o.fault = "it has a bad row"
-	}
-	return nil
-}
+func (o *order) cancelled() bool { return o.ended == o.rows }
 
 // orderFile is what has been read of one file.
 type orderFile struct {
 	fromFile []*order
 	inFile   map[string]*order
 	above    *order
+	// onlyLocation is the one name that stands for the channel's only warehouse.
+	onlyLocation string
 }
 
-// readFile adds a file's orders to those of the files before it. Daily reports overlap, so an
-// order that two of them have is the same order, and its units are not added up.
-func (r *ordersRun) readFile(path string) error {
-	r.orderFile = orderFile{inFile: map[string]*order{}}
-	if err := r.eachRow(path, orderLayouts(r.OpenStatus, r.ClosedStatus), r.report, r.read); err != nil {
+// orderRow is one line of an order.
+type orderRow struct {
+	progress
+	item              sale.Item
+	quantity, shipped int64
+}
+
+func (r *ordersRun) read(row *table.Row) error {
+	if err := r.checkUnread(row); err != nil {
 		return err
 	}
-	for _, o := range r.fromFile {
-		known := r.byID[o.id]
-		if known == nil {
-			r.byID[o.id], r.orders = o, append(r.orders, o)
-			continue
+	line, skip := r.readLine(row)
+	if skip != "" && row.Err() == nil {
+		r.summary.SkippedRows++
+		r.note(row.Place(), "skipped: %s", skip)
+		return nil
+	}
+	refusePlaceholder(row, fieldOrder, "an order's id")
+	o := r.orderOf(row)
+	o.add(line, row.Layout())
+	if line.quantity > 0 {
+		r.readWarehouse(row, o)
+		if err := r.readTimes(row, o, line.shipped > 0); err != nil {
+			return err
 		}
-		switch before, now := known.units(), o.units(); {
-		case known.fault != "" || o.fault != "":
-			known.fault = cmp.Or(known.fault, o.fault)
-		case maps.Equal(before, now):
-			r.note(o.first, "order %q repeats %s and is counted once", o.id, known.first)
-		case slices.ContainsFunc(o.lines, func(l orderLine) bool { return before[l.orderItem] > 0 }):
-			known.fault = "two files disagree about it"
-			r.bad(o.first, "order %q has other lines here than at %s: import only the newer file", o.id, known.first)
-		default:
-			known.lines = append(known.lines, o.lines...)
-			r.note(o.first, "order %q continues from %s", o.id, known.first)
+	}
+	if !r.good(row) {
+		r.summary.SkippedRows++
+		o.fault = "it has a bad row"
+	}
+	return nil
+}
+
+// checkUnread stops at a status in a column that is not read, since its order would pass for open.
+func (r *ordersRun) checkUnread(row *table.Row) error {
+	if row.Has(fieldStatus) || row.Layout() != ownOrders {
+		return nil
+	}
+	for header, text := range row.UnreadCells() {
+		if plainlyOver.Has(text) {
+			return fmt.Errorf("line %d says %q under %q, which is not read: pass --columns status=%s, or remove the column", row.Line, text, header, header)
 		}
 	}
 	return nil
 }
 
-func (o *order) units() map[orderItem]int64 {
-	units := make(map[orderItem]int64, len(o.lines))
-	for _, line := range o.lines {
-		units[line.orderItem] += line.quantity
-	}
-	return units
-}
-
-func skipped(row *table.Row) (why string) {
+// readLine returns a row's line, or why it has none.
+func (r *ordersRun) readLine(row *table.Row) (line orderRow, skip string) {
 	if row.Err() != nil { // its cells may be in the wrong columns
-		return ""
+		return line, ""
 	}
-	for _, field := range needNoStock {
-		if row.Says(field) {
-			return row.Describe(field)
+	for _, notOurs := range (fields{fieldPlatform, fieldShipping}) {
+		if row.Says(notOurs) {
+			return line, row.Describe(notOurs)
 		}
 	}
-	if quantity := row.Quantity(fieldQuantity); row.Err() == nil && quantity < 1 {
-		return "the quantity is " + row.Text(fieldQuantity)
+	line.progress = signs{
+		order: r.statuses.read(row, fieldStatus), line: r.statuses.read(row, fieldLineStatus), payment: r.payments.read(row, fieldPayment),
+		hasShipTime: hasValue(row, fieldShipTime), hasCancelled: hasValue(row, fieldCancelled),
+		cashOnDelivery: cashOnDelivery.Has(row.Text(fieldPayMethod)), refunded: fullyRefunded.Has(row.Text(fieldRefund)),
+		keepsRemovedLines: row.Layout() == shopifyOrders,
+	}.progress()
+	if line.closed || line.cancelled && !line.progress.shipped && !hasValue(row, fieldShipped) {
+		return line, ""
 	}
-	return ""
+
+	line.quantity, line.shipped = quantities(row, line.progress)
+	switch {
+	case line.quantity < 1 && line.cancelled:
+		return orderRow{progress: line.progress}, ""
+	case line.quantity < 1:
+		return line, "the quantity is " + row.Text(fieldQuantity)
+	case line.shipped == line.quantity && !namesGoods(row):
+		return line, "it has shipped, and names no SKU"
+	}
+	line.item = itemOf(row)
+	return line, ""
+}
+
+func hasValue(row *table.Row, field table.Field) bool {
+	return row.Filled(field) && !isPlaceholder(row.Text(field))
+}
+
+// quantities returns how many units the line takes from stock, and how many of them have left.
+func quantities(row *table.Row, p progress) (ordered, gone int64) {
+	ordered = row.Quantity(fieldQuantity)
+	if hasValue(row, fieldShipped) {
+		gone = row.Quantity(fieldShipped)
+	}
+	if row.Layout() == amazonUnshipped { // whose quantity is what has yet to ship
+		if !row.Has(fieldShipped) && row.Filled(fieldPurchased) {
+			gone = row.Quantity(fieldPurchased) - ordered
+		}
+		ordered += gone
+	}
+	switch {
+	case gone < 0 || gone > max(0, ordered):
+		row.Fail("%d of %d cannot have shipped", gone, ordered)
+	case p.shipped && gone == 0:
+		gone = ordered
+	}
+	if p.cancelled || p.shipped {
+		return gone, gone
+	}
+	return ordered, gone
+}
+
+func namesGoods(row *table.Row) bool {
+	return row.Filled(fieldSKU) || row.Filled(fieldListing) || row.Filled(fieldParent) || row.Filled(fieldPlatformSKU)
+}
+
+func itemOf(row *table.Row) sale.Item {
+	switch {
+	case row.Filled(fieldListing):
+		return sale.Item{Listing: listingOf(row)}
+	case row.Has(fieldSKU):
+		return sale.Item{SKU: masterOf(row, fieldSKU)}
+	case row.Has(fieldPlatformSKU):
+		return sale.Item{Listing: row.Listing(fieldPlatformSKU)}
+	default:
+		return sale.Item{Listing: listingOf(row)}
+	}
+}
+
+// orderOf returns the row's order. One with no usable id is kept nowhere.
+func (r *ordersRun) orderOf(row *table.Row) *order {
+	id := row.OrderID(fieldOrder)
+	o := r.inFile[id]
+	if o == nil {
+		o = &order{id: id, first: row.Place(), ordered: sale.Units{}, shipped: sale.Units{}}
+	}
+	switch {
+	case id == "" && r.above != nil: // a sheet that is saved as CSV has a merged id on its first row only
+		r.above.fault = "the row after it has no order id, and may be its own"
+	case id == "" || isPlaceholder(row.Text(fieldOrder)):
+	default:
+		if r.inFile[id] == nil {
+			r.inFile[id], r.fromFile = o, append(r.fromFile, o)
+		}
+		r.above = o
+	}
+	return o
+}
+
+func (o *order) add(line orderRow, layout string) {
+	o.rows++
+	if line.cancelled {
+		o.ended++
+	}
+	o.closed = o.closed || line.closed
+	o.openLinesOnly = layout == amazonUnshipped
+	if line.quantity < 1 {
+		return
+	}
+	o.ordered[line.item] += line.quantity
+	if line.shipped > 0 {
+		o.shipped[line.item] += line.shipped
+	}
+	o.confirmed = o.confirmed || line.payment != unpaid || line.shipped > 0
+	o.sold = o.sold || line.payment == paid || line.shipped > 0 || layout != ownOrders
+}
+
+// readTimes stops the import at the first time that could be several, so that its flag is asked for once.
+func (r *ordersRun) readTimes(row *table.Row, o *order, hasShipped bool) error {
+	times := map[table.Field]time.Time{}
+	for _, field := range (fields{fieldTime, fieldUpdateTime, fieldShipTime}) {
+		if !hasValue(row, field) || field == fieldShipTime && !hasShipped {
+			continue
+		}
+		at, unclear := row.Time(field, r.clock)
+		if unclear != nil {
+			return fmt.Errorf("on line %d, %s, which %w; nothing was imported", row.Line, row.Describe(field), unclear)
+		}
+		if time.Until(at) > stamp.MaxSkew {
+			row.Fail("%s, which is in the future: check --timezone and --date-order", row.Describe(field))
+		}
+		times[field] = at
+	}
+	o.placed = cmp.Or(o.placed, times[fieldTime])
+	if !row.DateOnly(fieldUpdateTime) {
+		o.updated = stamp.Latest(o.updated, times[fieldUpdateTime])
+	}
+	if times[fieldShipTime].After(o.left) {
+		o.left, o.leftThatDay = times[fieldShipTime], row.DateOnly(fieldShipTime)
+	}
+	return nil
+}
+
+func (r *ordersRun) readWarehouse(row *table.Row, o *order) {
+	if !hasValue(row, fieldWarehouse) {
+		return
+	}
+	location := row.ID(fieldWarehouse)
+	warehouse := cmp.Or(r.Locations[location], location)
+	if !r.warehouses[warehouse] && len(r.sellsFrom) == 1 && len(r.Locations) == 0 {
+		r.onlyLocation = cmp.Or(r.onlyLocation, location)
+		if location == r.onlyLocation {
+			return
+		}
+	}
+	switch {
+	case !r.warehouses[warehouse]:
+		row.Fail("warehouse %q does not exist: say which one each of the file's stands for with --locations", warehouse)
+	case o.warehouse != "" && o.warehouse != warehouse:
+		row.Fail("order %q is in %s and also in %s, and a file can give an order only one warehouse: ship it with ShipReservation", o.id, o.warehouse, warehouse)
+	default:
+		o.warehouse = warehouse
+	}
 }

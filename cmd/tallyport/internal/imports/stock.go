@@ -1,36 +1,32 @@
 package imports
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"slices"
 	"time"
 
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sku"
-	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // Stock applies a file of counts.
 type Stock struct {
-	File          string            `arg:"" help:"A file with the columns warehouse, sku and quantity, or a platform's export."`
-	AsOf          string            `placeholder:"TIME" help:"When the counts were taken, such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
-	Full          bool              `help:"Count as zero every SKU that the file omits, in the warehouses that it names."`
-	AddDuplicates bool              `help:"Add up rows for the same SKU and warehouse, as in a file with a row for each bin."`
-	Warehouse     string            `placeholder:"ID" help:"The warehouse of a file that is all about one."`
-	Locations     map[string]string `mapsep:"," placeholder:"NAME=ID,..." help:"The warehouses that the file's own locations stand for."`
-	Channel       string            `placeholder:"ID" help:"The channel that a platform's export comes from."`
-	KnownOnly     bool              `help:"A code that matches no product is a bad row."`
-	SkipInvalid   bool              `help:"Apply the good rows of a file that has bad ones."`
-	Options       `embed:""`
+	File               string            `arg:"" help:"A file with the columns warehouse, sku and quantity, or a platform's export."`
+	AsOf               string            `placeholder:"TIME" help:"When the counts were taken: now, or a time such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
+	Full               bool              `help:"Count as zero every SKU that the file omits, in the warehouses that it names."`
+	ConfirmZeroing     bool              `help:"Go on even if more than a fifth of a warehouse's stocked SKUs go to zero."`
+	AddDuplicates      bool              `help:"Add up rows for the same SKU and warehouse, in a file that does not name their bins."`
+	Warehouse          string            `placeholder:"ID" help:"The warehouse of a file that is all about one."`
+	Locations          map[string]string `mapsep:"," placeholder:"NAME=ID,..." help:"The warehouses that the file's own locations stand for."`
+	Channel            string            `placeholder:"ID" help:"The channel that a platform's export comes from."`
+	KnownOnly          bool              `help:"A code that matches no product is a bad row."`
+	SkipInvalid        bool              `help:"Apply the good rows of a file that has bad ones."`
+	ChannelSyncAddress string            `placeholder:"ADDR" setting:"" help:"Where channel sync listens, if not at --address."`
+	Times              `embed:""`
+	Options            `embed:""`
 }
 
 type stockSummary struct {
@@ -53,9 +49,17 @@ type rowKey struct {
 	master    sku.Master
 }
 
+// count is what a file says of one SKU in one warehouse.
 type count struct {
 	rowKey
+	// quantity is below zero only where a platform has oversold.
 	quantity int64
+	// at is zero if nobody has said when it was counted.
+	at time.Time
+	// leftToSell means that quantity leaves out the units of open orders.
+	leftToSell bool
+	// echo says why the figure may only repeat what Tallyport once had. It is then no news of the shelf.
+	echo string
 	// line is 0 for a row that the file omits.
 	line int
 }
@@ -63,17 +67,19 @@ type count struct {
 type stockRun struct {
 	*Stock
 	*report
-	summary   stockSummary
-	countedAt time.Time
-	// firstRun is when an earlier run counted this file, if one did.
-	firstRun time.Time
-	// warehouses has every warehouse there is, and whether the file names it.
+	summary stockSummary
+	clock   table.Clock
+	asOf    time.Time
+	// warehouses has every warehouse there is.
 	warehouses map[string]bool
 	// onlyLocation is the one that --warehouse stands for.
 	onlyLocation string
 	rows         []stockRow
-	counts       []count
-	positions    map[rowKey]int
+	// spoiled has the SKUs of bad rows, where those could be read.
+	spoiled []rowKey
+	counts  []count
+	// books has the warehouses that the file names, as they are before the import.
+	books map[rowKey]*inventoryv1.Stock
 }
 
 func (s *Stock) Run(ctx context.Context) error {
@@ -82,52 +88,48 @@ func (s *Stock) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	run := &stockRun{Stock: s, report: newReport(), warehouses: map[string]bool{}, positions: map[rowKey]int{}}
+	run := &stockRun{Stock: s, report: newReport()}
 	defer run.flush()
-	if run.countedAt, err = parseMoment("--as-of", s.AsOf); err != nil {
-		return err
-	}
-	if time.Until(run.countedAt) > stamp.MaxSkew {
-		return fmt.Errorf("--as-of %s is in the future", s.AsOf)
-	}
-	for warehouse, err := range client.All(func(token string) (*inventoryv1.ListWarehousesResponse, error) {
-		return c.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageToken: token})
-	}, (*inventoryv1.ListWarehousesResponse).GetWarehouses) {
-		if err != nil {
-			return err
-		}
-		run.warehouses[warehouse.GetId()] = false
-	}
-
 	if err := run.plan(ctx, c); err != nil {
 		return err
 	}
-	apply := run.countAll
-	if s.DryRun {
-		apply = run.rehearse
-	}
-	if err := apply(ctx, c); err != nil {
+	outcomes, err := run.preview(ctx, c)
+	if err != nil {
 		return err
 	}
-	if run.summary.Replayed > 0 {
-		run.note(run.place(0), "an earlier run applied this file, and what has moved since stands; to count it anew, pass another --as-of")
+	if err := errors.Join(run.checkZeroing(ctx, c, outcomes), run.checkTimes(outcomes)); err != nil {
+		return fmt.Errorf("nothing was applied: %w", err)
 	}
-	if err := s.summarise(run.report, run.summary); err != nil || run.summary.Counted+run.summary.Replayed > 0 {
+	if !s.DryRun {
+		outcomes, err = run.apply(ctx, c)
+	}
+	if err != nil {
 		return err
 	}
-	return errors.New("every row of the file has a later count: check --as-of")
+	return run.conclude(outcomes)
 }
 
 // plan turns the file into counts.
-func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
+func (r *stockRun) plan(ctx context.Context, c *client.Client) (err error) {
+	r.clock, err = r.Times.clock()
+	if err != nil {
+		return err
+	}
+	r.warehouses, err = allWarehouses(ctx, c)
+	if err != nil {
+		return err
+	}
+	r.asOf, err = parsePast("--as-of", r.AsOf, r.clock)
+	if err != nil {
+		return err
+	}
 	if err := r.eachRow(r.File, stockLayouts, r.report, r.read); err != nil {
 		return err
 	}
-	if err := r.resolveListings(ctx, c); err != nil {
-		return err
-	}
-	if err := r.identify(ctx, c); err != nil {
-		return err
+	for _, step := range []func(context.Context, *client.Client) error{r.resolveListings, r.identify, r.markEchoes} {
+		if err := step(ctx, c); err != nil {
+			return err
+		}
 	}
 	r.merge()
 	r.summary.SkippedRows += r.badRows
@@ -139,119 +141,79 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
 		return fmt.Errorf("%s has no counts", r.File)
 	case r.Full && r.badRows > 0:
 		return fmt.Errorf("bad rows: %d; nothing was applied, since --full would zero what they count", r.badRows)
-	case r.Full:
-		return r.addOmitted(ctx, c)
+	}
+	if err := r.readBooks(ctx, c); err != nil {
+		return err
+	}
+	if err := r.date(ctx, c); err != nil {
+		return err
+	}
+	if r.Full {
+		r.addOmitted()
+	}
+	return nil
+}
+
+// conclude says what became of the rows, or in a dry run what would.
+func (r *stockRun) conclude(outcomes []outcome) error {
+	overtaken := 0
+	for _, o := range outcomes {
+		at, before := r.place(o.line), r.books[o.rowKey].GetPhysical()
+		switch {
+		case o.verdict == superseded:
+			r.summary.Stale++
+			r.note(at, "%s", o.why)
+		case o.verdict == hasHistory && o.echo != "":
+			r.skip(at, fmt.Sprintf("%s in %s stays at %d, since %s", o.master, o.warehouse, before, o.echo))
+		case o.verdict == hasHistory:
+			overtaken++
+			r.skip(at, o.why)
+		case o.verdict == replayed:
+			r.summary.Replayed++
+		case o.line == 0:
+			r.summary.Zeroed++
+		default:
+			r.summary.Counted++
+		}
+		switch {
+		case o.verdict == replayed && o.physical != before:
+			r.note(at, "%s in %s was counted as %d, and has moved to %d since", o.master, o.warehouse, o.physical, before)
+		case o.verdict == counted && o.physical != before && r.DryRun:
+			r.note(at, "%s in %s is %d, and is counted as %d", o.master, o.warehouse, before, o.physical)
+		}
+	}
+	if r.summary.Replayed > 0 {
+		r.note(r.place(0), "an earlier run applied these counts, and what has moved since stands; if they have been taken again, say when with --as-of")
+	}
+	if err := r.summarise(r.report, r.summary); err != nil {
+		return err
+	}
+	switch {
+	case overtaken > 0:
+		return fmt.Errorf("rows that moved during the import: %d; run it again with --as-of", overtaken)
+	case r.summary.Stale > 0 && r.summary.Counted+r.summary.Replayed == 0:
+		return errors.New("every row of the file has a later count: check its time, or --as-of")
 	default:
 		return nil
 	}
 }
 
-// rehearse shows each count that differs from the books.
-func (r *stockRun) rehearse(ctx context.Context, c *client.Client) error {
-	physical := map[rowKey]int64{}
-	err := r.eachStock(ctx, c, func(key rowKey, stock *inventoryv1.Stock) { physical[key] = stock.GetPhysical() })
-	for _, count := range r.counts {
-		r.tally(count)
-		if now := physical[count.rowKey]; err == nil && now != count.quantity {
-			r.note(r.place(count.line), "%s in %s is %d, and is counted as %d", count.master, count.warehouse, now, count.quantity)
-		}
-	}
-	return err
+func (r *stockRun) place(line int) table.Place { return table.Place{Path: r.File, Line: line} }
+
+func (r *stockRun) skip(at table.Place, why string) {
+	r.summary.SkippedRows++
+	r.note(at, "skipped: %s", why)
 }
 
-func (r *stockRun) tally(c count) {
-	if c.line == 0 {
-		r.summary.Zeroed++
-	} else {
-		r.summary.Counted++
-	}
-}
-
-func (r *stockRun) addOmitted(ctx context.Context, c *client.Client) error {
-	return r.eachStock(ctx, c, func(key rowKey, stock *inventoryv1.Stock) {
-		if _, listed := r.positions[key]; !listed && stock.GetPhysical() > 0 {
-			r.counts = append(r.counts, count{rowKey: key})
-		}
-	})
-}
-
-// eachStock goes through the warehouses that the file names.
-func (r *stockRun) eachStock(ctx context.Context, c *client.Client, use func(rowKey, *inventoryv1.Stock)) error {
-	for _, warehouse := range slices.Sorted(maps.Keys(r.warehouses)) {
-		if !r.warehouses[warehouse] {
-			continue
-		}
-		for stock, err := range operator.Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: warehouse}) {
-			if err != nil {
-				return err
-			}
-			use(rowKey{warehouse, sku.Master(stock.GetSku())}, stock)
-		}
-	}
-	return nil
-}
-
-// requestID is the same for each run of one file, so that a second run does not bring back what
-// has shipped since the first. The time of saving tells tonight's file from an equal earlier one.
-func (r *stockRun) requestID() (string, error) {
-	file, err := os.Stat(r.File)
-	if err != nil {
-		return "", err
-	}
-	hash := sha256.New()
-	fmt.Fprintln(hash, file.ModTime().UnixNano(), r.countedAt.UnixMicro())
-	for _, count := range r.counts {
-		if count.line > 0 {
-			fmt.Fprintln(hash, count)
-		}
-	}
-	return fmt.Sprintf("import-%.16x", hash.Sum(nil)), nil
-}
-
-func (r *stockRun) countAll(ctx context.Context, c *client.Client) error {
-	id, err := r.requestID()
-	if err != nil {
-		return err
-	}
-	r.begin("Counting", len(r.counts))
-	listed := slices.DeleteFunc(slices.Clone(r.counts), func(c count) bool { return c.line == 0 })
-	if err := r.send(ctx, c, listed, id, r.countedAt); err != nil {
-		return err
-	}
-	omitted := r.counts[len(listed):]
-	if r.countedAt.IsZero() && !r.firstRun.IsZero() { // what has arrived since then is not the file's to zero
-		return r.send(ctx, c, omitted, id+"-again", r.firstRun)
-	}
-	return r.send(ctx, c, omitted, id, r.countedAt)
-}
-
-func (r *stockRun) send(ctx context.Context, c *client.Client, all []count, id string, at time.Time) error {
-	for counts := range slices.Chunk(all, batchSize) {
-		batch := new(inventoryv1.BatchCountStockRequest)
-		for _, count := range counts {
-			batch.Requests = append(batch.Requests, &inventoryv1.CountStockRequest{
-				RequestId: id, WarehouseId: count.warehouse, Sku: string(count.master), Counted: &count.quantity, CountedAt: stamp.Proto(at),
-			})
-		}
-		response, err := c.Inventory.BatchCountStock(ctx, batch)
+func allWarehouses(ctx context.Context, c *client.Client) (map[string]bool, error) {
+	ids := map[string]bool{}
+	for warehouse, err := range client.All(func(token string) (*inventoryv1.ListWarehousesResponse, error) {
+		return c.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageToken: token})
+	}, (*inventoryv1.ListWarehousesResponse).GetWarehouses) {
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for i, result := range response.GetResults() {
-			switch err := client.ResultError(result.GetError()); {
-			case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:
-				r.summary.Stale++
-				r.note(r.place(counts[i].line), "%s", result.GetError().GetMessage())
-			case err != nil:
-				return err
-			case result.GetResponse().GetReplayed():
-				r.summary.Replayed++
-				r.firstRun = cmp.Or(r.firstRun, stamp.Time(result.GetResponse().GetStock().GetCountedAt()))
-			default:
-				r.tally(counts[i])
-			}
-		}
-		r.advance(len(counts))
+		ids[warehouse.GetId()] = true
 	}
-	return nil
+	return ids, nil
 }

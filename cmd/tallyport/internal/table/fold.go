@@ -69,3 +69,12 @@ func (p pattern) matches(folded string) bool {
 
 // Among reports whether a word is one of some, as layouts compare them.
 func Among(word string, words []string) bool { return compile(words...).matches(fold(word)) }
+
+// A WordSet is Among for words that every row is compared with.
+type WordSet struct{ pattern }
+
+// NewWordSet prepares the words.
+func NewWordSet(words ...string) WordSet { return WordSet{compile(words...)} }
+
+// Has reports whether a word is one of the set.
+func (s WordSet) Has(word string) bool { return s.matches(fold(word)) }

@@ -68,6 +68,9 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s line %d", p.Path, p.Line)
 }
 
+// Layout names the layout that the row's file has.
+func (r *Row) Layout() string { return r.table.Layout() }
+
 // Has reports whether the row's file has a column for the field.
 func (r *Row) Has(field Field) bool { return r.table.header.has(field) }
 
