@@ -5,23 +5,37 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Header is the gRPC metadata key under which a client names itself. Where tokens are asked for,
 // only a service is believed, which uses it to say whom it calls for.
 const Header = "tallyport-caller"
 
+// BinaryHeader takes the place of Header for a name that is not ASCII, which gRPC allows only
+// under such a key.
+const BinaryHeader = Header + "-bin"
+
 const maxBytes = 128
 
 // ID names a caller in ledgers and events.
 type ID string
 
-// Check fails unless the id can travel in a header. Its message reads on after the id's name.
+// Check fails unless the id can be stored and shown. Its message reads on after the id's name.
 func (id ID) Check() error {
-	if id == "" || len(id) > maxBytes || strings.ContainsFunc(string(id), func(r rune) bool { return r < ' ' || r > '~' }) {
-		return fmt.Errorf("must be 1 to %d characters of printable ASCII", maxBytes)
+	if id == "" || len(id) > maxBytes || !utf8.ValidString(string(id)) || strings.ContainsFunc(string(id), unicode.IsControl) {
+		return fmt.Errorf("must be 1 to %d bytes of UTF-8, with no control characters", maxBytes)
 	}
 	return nil
+}
+
+// Metadata is the gRPC metadata with which a client goes by this name.
+func (id ID) Metadata() map[string]string {
+	if strings.ContainsFunc(string(id), func(r rune) bool { return r < ' ' || r > '~' }) {
+		return map[string]string{BinaryHeader: string(id)}
+	}
+	return map[string]string{Header: string(id)}
 }
 
 const (

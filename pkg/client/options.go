@@ -53,7 +53,7 @@ func WithCaller(name string) grpc.DialOption { return grpc.WithPerRPCCredentials
 type callerName string
 
 func (n callerName) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
-	return map[string]string{caller.Header: string(n)}, nil
+	return caller.ID(n).Metadata(), nil
 }
 
 func (callerName) RequireTransportSecurity() bool { return false }

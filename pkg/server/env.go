@@ -99,10 +99,11 @@ type onBehalf struct {
 }
 
 func (b onBehalf) GetRequestMetadata(ctx context.Context, _ ...string) (map[string]string, error) {
-	headers := map[string]string{caller.Header: b.service}
-	if id := caller.From(ctx); id != caller.System {
-		headers[caller.Header] = string(id)
+	id := caller.From(ctx)
+	if id == caller.System {
+		id = caller.ID(b.service)
 	}
+	headers := id.Metadata()
 	if b.token != nil {
 		headers["authorization"] = "Bearer " + b.token(ctx)
 	}

@@ -60,7 +60,7 @@ func header(ctx context.Context, name string) string {
 }
 
 func statedName(ctx context.Context, otherwise caller.ID) (caller.ID, error) {
-	id := cmp.Or(caller.ID(header(ctx, caller.Header)), otherwise)
+	id := cmp.Or(caller.ID(header(ctx, caller.Header)), caller.ID(header(ctx, caller.BinaryHeader)), otherwise)
 	if err := id.Check(); err != nil {
 		return "", apierr.Invalid(caller.Header, "%v", err)
 	}

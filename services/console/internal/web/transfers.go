@@ -6,6 +6,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/access"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/durable"
 )
 
 const cardsPerColumn = 8
@@ -102,7 +103,7 @@ func oneTransfer(v *visit) {
 		page.Exceptions = append(page.Exceptions, e)
 	}
 	if v.TemporalUI != "" {
-		page.Workflow = strings.TrimSuffix(v.TemporalUI, "/") + "/workflows/" + url.PathEscape("transfer/"+id)
+		page.Workflow = strings.TrimSuffix(v.TemporalUI, "/") + "/workflows/" + url.PathEscape(durable.WorkflowID("transfer", id))
 	}
 	v.showAs(page.Story.Problem().status(), "transfer", page)
 }

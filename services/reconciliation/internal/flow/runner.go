@@ -100,7 +100,7 @@ func (r Runner) start(ctx context.Context, run store.Run) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	_, err := r.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		ID: fmt.Sprintf("compensation/%s/%d.%d", run.OrderKey, run.Ticket, run.Number), TaskQueue: r.Temporal.TaskQueue,
+		ID: durable.WorkflowID("compensation", fmt.Sprintf("%s/%d.%d", run.OrderKey, run.Ticket, run.Number)), TaskQueue: r.Temporal.TaskQueue,
 		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE, WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 		StaticSummary: fmt.Sprint("Ticket ", run.Ticket), EnableEagerStart: true,
 	}, Compensation, run)

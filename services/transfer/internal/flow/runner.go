@@ -75,7 +75,7 @@ func (r Runner) update(ctx context.Context, request transfer.Request, attempt st
 	defer cancel()
 	handle, err := r.Temporal.UpdateWithStartWorkflow(ctx, client.UpdateWithStartWorkflowOptions{
 		StartWorkflowOperation: r.Temporal.NewWithStartWorkflowOperation(client.StartWorkflowOptions{
-			ID: "transfer/" + string(request.Transfer), TaskQueue: r.Temporal.TaskQueue, StaticSummary: "Transfer " + durable.Plain(string(request.Transfer)),
+			ID: durable.WorkflowID("transfer", string(request.Transfer)), TaskQueue: r.Temporal.TaskQueue, StaticSummary: "Transfer " + durable.Plain(string(request.Transfer)),
 			WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING, WorkflowIDReusePolicy: reuse, WorkflowTaskTimeout: durable.LostAfter,
 		}, Transfer, Status{ID: request.Transfer}),
 		UpdateOptions: client.UpdateWorkflowOptions{
