@@ -28,6 +28,7 @@ const (
 type Config struct {
 	DatabaseURL string `name:"transfer-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the transfer service."`
 	Deadlines   `embed:""`
+	WriteOffs   `embed:""`
 	// Temporal is set by whoever runs the service, since others share it.
 	Temporal durable.Config `kong:"-"`
 }
@@ -35,6 +36,11 @@ type Config struct {
 // Deadlines say when a transfer counts as stuck.
 type Deadlines struct {
 	StuckAfter map[string]time.Duration `mapsep:"," placeholder:"STATE=TIME,..." help:"Other limits on how long a transfer stays in a state, such as draft=48h."`
+}
+
+// WriteOffs say which missing units are too dear to be lost without an exception.
+type WriteOffs struct {
+	WriteOffLimit map[string]string `mapsep:"," placeholder:"CURRENCY=AMOUNT,..." help:"The most that a transfer's missing units may be worth and be written off without an exception, such as JPY=15000. It is 100 in any other currency."`
 }
 
 type service struct {
@@ -50,19 +56,26 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, fmt.Errorf("--stuck-after: %w", err)
 	}
+	limits, err := rules.NewWriteOffLimits(config.WriteOffLimit)
+	if err != nil {
+		return nil, fmt.Errorf("--write-off-limit: %w", err)
+	}
 	s := &service{env: env}
 	defer func() {
 		if err != nil {
 			s.Close()
 		}
 	}()
-	if s.others, err = env.Connect("transfer"); err != nil {
+	s.others, err = env.Connect("transfer")
+	if err != nil {
 		return nil, err
 	}
-	if s.temporal, err = durable.Connect(config.Temporal, "transfer", env); err != nil {
+	s.temporal, err = durable.Connect(config.Temporal, "transfer", env)
+	if err != nil {
 		return nil, err
 	}
-	if s.store, err = store.Open(ctx, config.DatabaseURL, patience); err != nil {
+	s.store, err = store.Open(ctx, config.DatabaseURL, rules.Settings{Patience: patience, WriteOffLimits: limits})
+	if err != nil {
 		return nil, err
 	}
 	return s, s.store.Measure(env.Meter)

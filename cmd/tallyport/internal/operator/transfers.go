@@ -167,9 +167,9 @@ func describe(out columns, story *transferv1.GetTransferResponse) {
 	}
 	for i, d := range t.GetDiscrepancies() {
 		if i == 0 {
-			out.row("\nSKU", "DISCREPANCY", "UNITS", "OPEN")
+			out.row("\nSKU", "DISCREPANCY", "UNITS", "OPEN", "VALUE")
 		}
-		out.row(d.GetSku(), kinds.Name(d.GetKind()), d.GetQuantity(), d.GetOpen())
+		out.row(d.GetSku(), kinds.Name(d.GetKind()), d.GetQuantity(), d.GetOpen(), worth(d.GetTotalValue()))
 	}
 }
 

@@ -29,6 +29,7 @@ type Dev struct {
 	DataDir   string                 `default:".data" type:"path" placeholder:"DIR" help:"Where the servers keep their data and logs (${default})."`
 	Sample    bool                   `help:"Load a made-up seller, and keep its orders flowing."`
 	Deadlines transfer.Deadlines     `embed:""`
+	WriteOffs transfer.WriteOffs     `embed:""`
 	Outside   reconciliation.Outside `embed:""`
 	Webhooks  channelsync.Webhooks   `embed:""`
 	Console   console.Config         `embed:""`
@@ -74,7 +75,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	all := configs{
 		ChannelSync:    channelsync.Config{Keys: []string{key}, Webhooks: d.Webhooks},
 		Inventory:      inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
-		Transfer:       transfer.Config{Deadlines: d.Deadlines},
+		Transfer:       transfer.Config{Deadlines: d.Deadlines, WriteOffs: d.WriteOffs},
 		Reconciliation: reconciliation.Config{Outside: d.Outside},
 		Temporal:       durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
 	}

@@ -275,8 +275,11 @@ type ConfirmReturnRequest struct {
 	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// When it happened; now by default.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	// What came back, if not all of it whole. The rest is lost.
-	Totals        []*Total `protobuf:"bytes,4,rep,name=totals,proto3" json:"totals,omitempty"`
+	// What came back, if not all of it whole. Missing units are lost up to the service's write-off
+	// limit. Those above it, and a SKU that is left out, are exceptions.
+	Totals []*Total `protobuf:"bytes,4,rep,name=totals,proto3" json:"totals,omitempty"`
+	// occurred_at is right, though it is more than a week before the transfer entered its state.
+	DateConfirmed bool `protobuf:"varint,5,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -337,6 +340,13 @@ func (x *ConfirmReturnRequest) GetTotals() []*Total {
 		return x.Totals
 	}
 	return nil
+}
+
+func (x *ConfirmReturnRequest) GetDateConfirmed() bool {
+	if x != nil {
+		return x.DateConfirmed
+	}
+	return false
 }
 
 type ConfirmReturnResponse struct {
@@ -802,7 +812,7 @@ const file_tallyport_transfer_v1_compensation_proto_rawDesc = "" +
 	"r\bе\x03\x01ص\x03\x01R\x06reason\"q\n" +
 	"\x16RecallTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xea\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x91\x02\n" +
 	"\x14ConfirmReturnRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -810,7 +820,8 @@ const file_tallyport_transfer_v1_compensation_proto_rawDesc = "" +
 	"transferId\x12;\n" +
 	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12?\n" +
-	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x06totals\"p\n" +
+	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x06totals\x12%\n" +
+	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\"p\n" +
 	"\x15ConfirmReturnResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xd0\x01\n" +

@@ -79,7 +79,8 @@ type TransferServiceClient interface {
 	// Turns the goods back at any time from dispatch until the first scan. They are RETURNING, and
 	// not sellable yet. The truck's task, if any, is cancelled.
 	RecallTransfer(ctx context.Context, in *RecallTransferRequest, opts ...grpc.CallOption) (*RecallTransferResponse, error)
-	// RETURNING to RETURNED: the goods are back on the origin's shelf.
+	// RETURNING to RETURNED: the goods are back on the origin's shelf. It stays open while missing
+	// units are exceptions.
 	ConfirmReturn(ctx context.Context, in *ConfirmReturnRequest, opts ...grpc.CallOption) (*ConfirmReturnResponse, error)
 	// ON_OCEAN to CUSTOMS_HOLD, which ClearCustoms or RejectAtCustoms ends.
 	HoldAtCustoms(ctx context.Context, in *HoldAtCustomsRequest, opts ...grpc.CallOption) (*HoldAtCustomsResponse, error)
@@ -364,7 +365,8 @@ type TransferServiceServer interface {
 	// Turns the goods back at any time from dispatch until the first scan. They are RETURNING, and
 	// not sellable yet. The truck's task, if any, is cancelled.
 	RecallTransfer(context.Context, *RecallTransferRequest) (*RecallTransferResponse, error)
-	// RETURNING to RETURNED: the goods are back on the origin's shelf.
+	// RETURNING to RETURNED: the goods are back on the origin's shelf. It stays open while missing
+	// units are exceptions.
 	ConfirmReturn(context.Context, *ConfirmReturnRequest) (*ConfirmReturnResponse, error)
 	// ON_OCEAN to CUSTOMS_HOLD, which ClearCustoms or RejectAtCustoms ends.
 	HoldAtCustoms(context.Context, *HoldAtCustomsRequest) (*HoldAtCustomsResponse, error)

@@ -31,7 +31,8 @@ type Line struct {
 	Quantity int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
 	// Lets the tally be checked carton by carton. Give it on every row, or on none.
 	CartonId string `protobuf:"bytes,3,opt,name=carton_id,json=cartonId,proto3" json:"carton_id,omitempty"`
-	// Of one unit. Only CreateTransfer reads it.
+	// Of one unit. It decides whether missing units may be written off without an exception. One
+	// that is given at dispatch replaces the planned one.
 	DeclaredValue *v1.Money `protobuf:"bytes,4,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -107,7 +108,8 @@ type CreateTransferRequest struct {
 	// At most 5,000 different SKUs.
 	Lines []*Line       `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
 	Mode  TransportMode `protobuf:"varint,7,opt,name=mode,proto3,enum=tallyport.transfer.v1.TransportMode" json:"mode,omitempty"`
-	// How far a line's count may be off without an exception; 200, or 2%, by default.
+	// How far a line's count may be off before the whole line waits in quarantine; 200, or 2%, by
+	// default. Within it, missing units above the service's write-off limit are still an exception.
 	ToleranceBasisPoints *int32 `protobuf:"varint,8,opt,name=tolerance_basis_points,json=toleranceBasisPoints,proto3,oneof" json:"tolerance_basis_points,omitempty"`
 	// For goods that left before Tallyport knew of them. The origin's stock is not touched.
 	Underway      *Underway `protobuf:"bytes,9,opt,name=underway,proto3" json:"underway,omitempty"`
@@ -348,8 +350,11 @@ type DispatchTransferRequest struct {
 	Containers []*Container `protobuf:"bytes,4,rep,name=containers,proto3" json:"containers,omitempty"`
 	// The goods travel without a container of their own.
 	LooseCargo bool `protobuf:"varint,5,opt,name=loose_cargo,json=looseCargo,proto3" json:"loose_cargo,omitempty"`
-	// All that was loaded, if that is less than planned. The rest is released.
-	Lines         []*Line `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
+	// All that was loaded, if that is less than planned. The rest is released. Lines with cartons
+	// replace the packing list. Without cartons, only the SKUs that were loaded short leave it.
+	Lines []*Line `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
+	// occurred_at is right, though it is more than a week before the transfer entered its state.
+	DateConfirmed bool `protobuf:"varint,7,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -424,6 +429,13 @@ func (x *DispatchTransferRequest) GetLines() []*Line {
 		return x.Lines
 	}
 	return nil
+}
+
+func (x *DispatchTransferRequest) GetDateConfirmed() bool {
+	if x != nil {
+		return x.DateConfirmed
+	}
+	return false
 }
 
 type DispatchTransferResponse struct {
@@ -659,7 +671,8 @@ type UpdateEtaRequest struct {
 	// Scoped to the transfer.
 	RequestId  string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
-	// When it happened; now by default.
+	// When the estimate was made; now by default. If that is before the departure, the recall or
+	// another update, it goes in the timeline and changes nothing.
 	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	Eta           *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=eta,proto3" json:"eta,omitempty"`
 	Reason        string                 `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
@@ -1076,7 +1089,7 @@ const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\vloose_cargo\x18\x03 \x01(\bR\n" +
 	"looseCargo\x12>\n" +
 	"\tdocuments\x18\x04 \x01(\v2 .tallyport.transfer.v1.DocumentsR\tdocuments\x12,\n" +
-	"\x03eta\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x03eta\"\xd8\x02\n" +
+	"\x03eta\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x03eta\"\xff\x02\n" +
 	"\x17DispatchTransferRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -1090,7 +1103,8 @@ const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\vloose_cargo\x18\x05 \x01(\bR\n" +
 	"looseCargo\x12=\n" +
 	"\x05lines\x18\x06 \x03(\v2\x1b.tallyport.transfer.v1.LineB\n" +
-	"\xbaH\a\x92\x01\x04\x10\xa0\x9c\x01R\x05lines\"s\n" +
+	"\xbaH\a\x92\x01\x04\x10\xa0\x9c\x01R\x05lines\x12%\n" +
+	"\x0edate_confirmed\x18\a \x01(\bR\rdateConfirmed\"s\n" +
 	"\x18DispatchTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa1\x04\n" +

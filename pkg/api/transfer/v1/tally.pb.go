@@ -34,7 +34,7 @@ const (
 	Resolution_RESOLUTION_ACCEPT Resolution = 1
 	// Missing units are lost, damaged ones are booked as damaged, and extra ones are not ours.
 	Resolution_RESOLUTION_WRITE_OFF Resolution = 2
-	// Missing units have come, and are ready to put away.
+	// Missing units have come, and are ready to put away or, after a return, sellable.
 	Resolution_RESOLUTION_RECEIVE_LATE Resolution = 3
 	// The exception stays open, as when missing units are still expected.
 	Resolution_RESOLUTION_KEEP_WAITING Resolution = 4
@@ -558,7 +558,9 @@ type PutAwayRequest struct {
 	// When it happened; now by default.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	// No lines means all that is ready. Give occurred_at if a stock count may have seen the goods.
-	Lines         []*Item `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	Lines []*Item `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	// occurred_at is right, though it is more than a week before the transfer entered its state.
+	DateConfirmed bool `protobuf:"varint,5,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -619,6 +621,13 @@ func (x *PutAwayRequest) GetLines() []*Item {
 		return x.Lines
 	}
 	return nil
+}
+
+func (x *PutAwayRequest) GetDateConfirmed() bool {
+	if x != nil {
+		return x.DateConfirmed
+	}
+	return false
 }
 
 type PutAwayResponse struct {
@@ -685,8 +694,10 @@ type ResolveExceptionRequest struct {
 	Kind       DiscrepancyKind `protobuf:"varint,5,opt,name=kind,proto3,enum=tallyport.transfer.v1.DiscrepancyKind" json:"kind,omitempty"`
 	Resolution Resolution      `protobuf:"varint,6,opt,name=resolution,proto3,enum=tallyport.transfer.v1.Resolution" json:"resolution,omitempty"`
 	// All that is open by default.
-	Quantity      *int64 `protobuf:"varint,7,opt,name=quantity,proto3,oneof" json:"quantity,omitempty"`
-	Reason        string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
+	Quantity *int64 `protobuf:"varint,7,opt,name=quantity,proto3,oneof" json:"quantity,omitempty"`
+	Reason   string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
+	// occurred_at is right, though it is more than a week before the transfer entered its state.
+	DateConfirmed bool `protobuf:"varint,9,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -775,6 +786,13 @@ func (x *ResolveExceptionRequest) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *ResolveExceptionRequest) GetDateConfirmed() bool {
+	if x != nil {
+		return x.DateConfirmed
+	}
+	return false
 }
 
 type ResolveExceptionResponse struct {
@@ -875,7 +893,7 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\xf0.R\x06totals\"p\n" +
 	"\x15CompleteTallyResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xe1\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x88\x02\n" +
 	"\x0ePutAwayRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -883,10 +901,11 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"transferId\x12;\n" +
 	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12<\n" +
-	"\x05lines\x18\x04 \x03(\v2\x1b.tallyport.transfer.v1.ItemB\t\xbaH\x06\x92\x01\x03\x10\xf0.R\x05lines\"j\n" +
+	"\x05lines\x18\x04 \x03(\v2\x1b.tallyport.transfer.v1.ItemB\t\xbaH\x06\x92\x01\x03\x10\xf0.R\x05lines\x12%\n" +
+	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\"j\n" +
 	"\x0fPutAwayResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xb7\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xde\x03\n" +
 	"\x17ResolveExceptionRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -901,7 +920,8 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"resolution\x12.\n" +
 	"\bquantity\x18\a \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01H\x00R\bquantity\x88\x01\x01\x12$\n" +
-	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reasonB\v\n" +
+	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12%\n" +
+	"\x0edate_confirmed\x18\t \x01(\bR\rdateConfirmedB\v\n" +
 	"\t_quantity\"s\n" +
 	"\x18ResolveExceptionResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +

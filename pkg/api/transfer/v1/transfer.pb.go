@@ -237,7 +237,7 @@ const (
 	Step_STEP_HOLD_AT_CUSTOMS      Step = 14
 	Step_STEP_REJECT_AT_CUSTOMS    Step = 15
 	Step_STEP_REPORT_LOSS          Step = 16
-	// Not a request: the transfer's timer ran out.
+	// Not a request: the transfer's deadline passed.
 	Step_STEP_FLAG_STUCK Step = 17
 )
 
@@ -323,7 +323,7 @@ type Transfer struct {
 	CrossBorder          bool          `protobuf:"varint,5,opt,name=cross_border,json=crossBorder,proto3" json:"cross_border,omitempty"`
 	ToleranceBasisPoints int32         `protobuf:"varint,6,opt,name=tolerance_basis_points,json=toleranceBasisPoints,proto3" json:"tolerance_basis_points,omitempty"`
 	State                TransferState `protobuf:"varint,7,opt,name=state,proto3,enum=tallyport.transfer.v1.TransferState" json:"state,omitempty"`
-	// It still holds units. An AVAILABLE transfer stays open while it has exceptions.
+	// It still holds units. An AVAILABLE or RETURNED transfer stays open while it has exceptions.
 	Open bool `protobuf:"varint,8,opt,name=open,proto3" json:"open,omitempty"`
 	// What it waits for, and the call that reports it. Empty once it is closed.
 	NextStep string `protobuf:"bytes,9,opt,name=next_step,json=nextStep,proto3" json:"next_step,omitempty"`
@@ -332,7 +332,7 @@ type Transfer struct {
 	Stuck   bool                   `protobuf:"varint,11,opt,name=stuck,proto3" json:"stuck,omitempty"`
 	// By SKU. Left out of lists, events and the answer of RecordScans, as are discrepancies.
 	Lines []*TransferLine `protobuf:"bytes,12,rep,name=lines,proto3" json:"lines,omitempty"`
-	// What the tally found, by SKU.
+	// What the tally or the return found, by SKU.
 	Discrepancies []*Discrepancy         `protobuf:"bytes,13,rep,name=discrepancies,proto3" json:"discrepancies,omitempty"`
 	Containers    []*Container           `protobuf:"bytes,14,rep,name=containers,proto3" json:"containers,omitempty"`
 	Documents     *Documents             `protobuf:"bytes,15,opt,name=documents,proto3" json:"documents,omitempty"`
@@ -669,8 +669,10 @@ type Discrepancy struct {
 	Open int64 `protobuf:"varint,4,opt,name=open,proto3" json:"open,omitempty"`
 	// It was booked without an exception.
 	WithinTolerance bool `protobuf:"varint,5,opt,name=within_tolerance,json=withinTolerance,proto3" json:"within_tolerance,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The declared value of all its units. Unset if none was declared.
+	TotalValue    *v1.Money `protobuf:"bytes,6,opt,name=total_value,json=totalValue,proto3" json:"total_value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Discrepancy) Reset() {
@@ -736,6 +738,13 @@ func (x *Discrepancy) GetWithinTolerance() bool {
 		return x.WithinTolerance
 	}
 	return false
+}
+
+func (x *Discrepancy) GetTotalValue() *v1.Money {
+	if x != nil {
+		return x.TotalValue
+	}
+	return nil
 }
 
 type Container struct {
@@ -1051,13 +1060,15 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	" \x01(\x03R\breturned\x12\x1f\n" +
 	"\vwritten_off\x18\v \x01(\x03R\n" +
 	"writtenOff\x12\x18\n" +
-	"\aremoved\x18\f \x01(\x03R\aremoved\"\xb6\x01\n" +
+	"\aremoved\x18\f \x01(\x03R\aremoved\"\xf3\x01\n" +
 	"\vDiscrepancy\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12:\n" +
 	"\x04kind\x18\x02 \x01(\x0e2&.tallyport.transfer.v1.DiscrepancyKindR\x04kind\x12\x1a\n" +
 	"\bquantity\x18\x03 \x01(\x03R\bquantity\x12\x12\n" +
 	"\x04open\x18\x04 \x01(\x03R\x04open\x12)\n" +
-	"\x10within_tolerance\x18\x05 \x01(\bR\x0fwithinTolerance\"S\n" +
+	"\x10within_tolerance\x18\x05 \x01(\bR\x0fwithinTolerance\x12;\n" +
+	"\vtotal_value\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\n" +
+	"totalValue\"S\n" +
 	"\tContainer\x12$\n" +
 	"\x06number\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06number\x12 \n" +
 	"\x04seal\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04seal\"\xf3\x03\n" +
@@ -1173,16 +1184,17 @@ var file_tallyport_transfer_v1_transfer_proto_depIdxs = []int32{
 	10, // 9: tallyport.transfer.v1.Transfer.update_time:type_name -> google.protobuf.Timestamp
 	11, // 10: tallyport.transfer.v1.TransferLine.declared_value:type_name -> tallyport.common.v1.Money
 	2,  // 11: tallyport.transfer.v1.Discrepancy.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
-	3,  // 12: tallyport.transfer.v1.TimelineEntry.step:type_name -> tallyport.transfer.v1.Step
-	10, // 13: tallyport.transfer.v1.TimelineEntry.occurred_at:type_name -> google.protobuf.Timestamp
-	10, // 14: tallyport.transfer.v1.TimelineEntry.record_time:type_name -> google.protobuf.Timestamp
-	0,  // 15: tallyport.transfer.v1.TimelineEntry.state:type_name -> tallyport.transfer.v1.TransferState
-	12, // 16: tallyport.transfer.v1.TimelineEntry.refusal:type_name -> tallyport.common.v1.Refusal
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	11, // 12: tallyport.transfer.v1.Discrepancy.total_value:type_name -> tallyport.common.v1.Money
+	3,  // 13: tallyport.transfer.v1.TimelineEntry.step:type_name -> tallyport.transfer.v1.Step
+	10, // 14: tallyport.transfer.v1.TimelineEntry.occurred_at:type_name -> google.protobuf.Timestamp
+	10, // 15: tallyport.transfer.v1.TimelineEntry.record_time:type_name -> google.protobuf.Timestamp
+	0,  // 16: tallyport.transfer.v1.TimelineEntry.state:type_name -> tallyport.transfer.v1.TransferState
+	12, // 17: tallyport.transfer.v1.TimelineEntry.refusal:type_name -> tallyport.common.v1.Refusal
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_transfer_proto_init() }

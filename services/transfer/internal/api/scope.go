@@ -22,16 +22,18 @@ func (s *Server) CheckTarget(ctx context.Context, request proto.Message, scope a
 	if !ok {
 		return access.Unchecked(request)
 	}
-	terms, err := s.Store.Terms(ctx, transfer.ID(named.GetTransferId()))
+	head, err := s.Store.Head(ctx, transfer.ID(named.GetTransferId()))
 	if err != nil {
 		return err
 	}
-	origin, destination := string(terms.Origin), string(terms.Destination)
+	origin, destination := string(head.Origin), string(head.Destination)
 	switch request.(type) {
 	case *transferv1.DispatchTransferRequest, *transferv1.CancelTransferRequest, *transferv1.ConfirmReturnRequest:
 		return scope.Require(access.ByWarehouse, origin)
-	case *transferv1.RecordScansRequest, *transferv1.CompleteTallyRequest, *transferv1.PutAwayRequest, *transferv1.ResolveExceptionRequest:
+	case *transferv1.RecordScansRequest, *transferv1.CompleteTallyRequest, *transferv1.PutAwayRequest:
 		return scope.Require(access.ByWarehouse, destination)
+	case *transferv1.ResolveExceptionRequest:
+		return scope.Require(access.ByWarehouse, string(head.Receiver()))
 	default:
 		return scope.Require(access.ByWarehouse, origin, destination)
 	}

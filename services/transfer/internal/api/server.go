@@ -38,6 +38,8 @@ type stepRequest interface {
 // submit has take answer a command whose request's fields were all well formed.
 func submit(ctx context.Context, req stepRequest, fields *apierr.Fields, command transfer.Command, take func(context.Context, transfer.Request) (*store.Result, error)) (*store.Result, error) {
 	command.OccurredAt = fields.Time(req.GetOccurredAt(), "occurred_at")
+	dated, confirmable := req.(interface{ GetDateConfirmed() bool })
+	command.DateConfirmed = confirmable && dated.GetDateConfirmed()
 	request, err := transfer.NewRequest(transfer.ID(req.GetTransferId()), transfer.RequestID(req.GetRequestId()), caller.From(ctx), command)
 	if err := cmp.Or(fields.Err(), err); err != nil {
 		return nil, err

@@ -77,12 +77,24 @@ func (s *Store) Answer(ctx context.Context, r transfer.Request) (answer *Result,
 	return answer, err
 }
 
+// facts reads what the rules need for a step, beside the transfer.
+func (s *Store) facts(ctx context.Context, v *view, step transfer.Step) (facts transfer.Facts, err error) {
+	facts = transfer.Facts{Settings: s.settings, Now: v.now}
+	switch step {
+	case transfer.CompleteTally:
+		facts.Scanned, err = v.scanned(ctx)
+	case transfer.UpdateETA:
+		facts.ETAHistory, err = postgres.Select(ctx, v.tx, pgx.RowTo[transfer.Entry], queries.Get("get_steps_taken"), v.head.ID, postgres.Texts(transfer.ETASteps))
+	}
+	return facts, err
+}
+
 func (s *Store) decide(ctx context.Context, v *view, r transfer.Request) (plan transfer.Plan, refusal *apierr.Told, err error) {
 	t, err := v.whole(ctx)
-	facts := transfer.Facts{Now: v.now, Patience: s.patience}
-	if err == nil && r.Command.Step == transfer.CompleteTally {
-		facts.Scanned, err = v.scanned(ctx)
+	if err != nil {
+		return plan, nil, err
 	}
+	facts, err := s.facts(ctx, v, r.Command.Step)
 	if err != nil {
 		return plan, nil, err
 	}
@@ -178,6 +190,9 @@ func (v *view) save(r transfer.Request, plan transfer.Plan) error {
 		postgres.Column(holdings, func(h *transfer.Holding) string { return h.Value.Currency }))
 	if plan.Repacked {
 		v.repack(r.Command.Cartons)
+	}
+	if len(plan.Unpacked) > 0 {
+		v.writes.Queue(queries.Get("unpack_skus"), t.ID, postgres.Texts(plan.Unpacked))
 	}
 	if err := v.remember(r, Result{Transfer: t}); err != nil {
 		return err

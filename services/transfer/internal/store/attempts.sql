@@ -14,6 +14,9 @@ UPDATE attempts SET request = NULL, plan = NULL, outcome = $2 WHERE id = $1;
 DELETE FROM attempts
 WHERE id IN (SELECT id FROM attempts WHERE create_time < now() - $1::interval AND plan IS NULL LIMIT 1000 FOR UPDATE SKIP LOCKED);
 
+-- name: get_steps_taken
+SELECT entry FROM timeline WHERE transfer_id = $1 AND entry ->> 'step' = ANY ($2) AND NOT entry ? 'refusal' ORDER BY id;
+
 -- name: save_transfer
 INSERT INTO transfers (id, head, lines) VALUES ($1, $2, $3)
 ON CONFLICT (id) DO UPDATE SET head = excluded.head, lines = excluded.lines;

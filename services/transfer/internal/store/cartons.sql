@@ -1,6 +1,9 @@
 -- name: clear_cartons
 DELETE FROM cartons WHERE transfer_id = $1;
 
+-- name: unpack_skus
+DELETE FROM cartons WHERE transfer_id = $1 AND sku = ANY ($2);
+
 -- name: pack_cartons
 INSERT INTO cartons (transfer_id, carton_id, sku, packed) SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bigint[]);
 
@@ -24,7 +27,7 @@ SELECT '', sku, sum(scanned)::bigint, sum(damaged)::bigint FROM cartons WHERE tr
 -- A warehouse that gave totals has said nothing about cartons, so the list needs some scan.
 SELECT carton_id, sku, packed, scanned, damaged, expected
 FROM cartons, LATERAL (
-    SELECT CASE WHEN EXISTS (SELECT FROM cartons WHERE transfer_id = $1 AND packed > 0) THEN packed > 0 ELSE sku = ANY ($2) END
+    SELECT packed > 0 OR sku IN (SELECT unnest($2::text[]) COLLATE "C" EXCEPT SELECT sku FROM cartons WHERE transfer_id = $1 AND packed > 0)
 ) AS judged (expected)
 WHERE transfer_id = $1 AND (carton_id, sku) > ($3, $4)
   AND EXISTS (SELECT FROM cartons WHERE transfer_id = $1 AND scanned > 0)

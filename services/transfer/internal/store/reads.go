@@ -27,10 +27,9 @@ func (s *Store) read(ctx context.Context, id transfer.ID, look func(*view) error
 	})
 }
 
-// Terms reads what a transfer was created with.
-func (s *Store) Terms(ctx context.Context, id transfer.ID) (transfer.Terms, error) {
-	head, err := postgres.One(ctx, s.db.Keyed, pgx.RowTo[transfer.Head], id.NotFound(), queries.Get("get_head"), id)
-	return head.Terms, err
+// Head reads a transfer without its lines.
+func (s *Store) Head(ctx context.Context, id transfer.ID) (transfer.Head, error) {
+	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[transfer.Head], id.NotFound(), queries.Get("get_head"), id)
 }
 
 // TimelineEntry is an entry with the id that a timeline is sorted by.

@@ -26,16 +26,16 @@ var (
 // Store is the service's database.
 type Store struct {
 	db       postgres.Pools
-	patience transfer.Patience
+	settings transfer.Settings
 }
 
 // Open connects and migrates.
-func Open(ctx context.Context, url string, patience transfer.Patience) (*Store, error) {
+func Open(ctx context.Context, url string, settings transfer.Settings) (*Store, error) {
 	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 6, Reports: 4}, migrations)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, patience: patience}, nil
+	return &Store{db: db, settings: settings}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }

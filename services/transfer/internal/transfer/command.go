@@ -66,6 +66,8 @@ type Command struct {
 	Replace    bool        `json:"replace,omitzero"`
 	Verdict    Verdict     `json:"verdict,omitzero"`
 	Forfeited  bool        `json:"forfeited,omitzero"`
+	// DateConfirmed vouches for an OccurredAt that is long before the last step.
+	DateConfirmed bool `json:"date_confirmed,omitzero"`
 }
 
 // Request is a command for a transfer, under the id that makes it safe to repeat.

@@ -24,17 +24,42 @@ func (p *planner) confirmReturn() error {
 	if err != nil {
 		return err
 	}
+	var shortages []shortage
+	for _, l := range p.Lines {
+		came, counted := back[l.SKU]
+		if counted {
+			shortages = append(shortages, shortage{l.SKU, l.Worth(l.Underway - came.Quantity)})
+		}
+	}
+	tooDear := p.WriteOffLimits.exceededBy(shortages)
 	for i := range p.Lines {
 		l := &p.Lines[i]
-		came := back[l.SKU]
-		l.Returned = came.Quantity - came.Damaged
-		p.move(l.SKU, l.Returned, p.place(), p.atOrigin(free))
-		p.move(l.SKU, came.Damaged, p.place(), p.atOrigin(damaged))
-		p.move(l.SKU, l.Underway-came.Quantity, p.place(), p.atOrigin(lost))
-		l.WrittenOff, l.Underway = l.WrittenOff+l.Underway-l.Returned, 0
+		came, counted := back[l.SKU]
+		// A SKU that the totals leave out may only have been forgotten.
+		p.returnLine(l, came, tooDear[l.SKU] || !counted)
 	}
 	p.State = Returned
 	return nil
+}
+
+// returnLine books what came back. The missing units are lost or, if disputed, an exception.
+func (p *planner) returnLine(l *Line, came Count, disputed bool) {
+	missing := l.Underway - came.Quantity
+	l.Underway = 0
+	l.Returned = came.Quantity - came.Damaged
+	l.WrittenOff += came.Damaged
+	p.move(l.SKU, l.Returned, p.place(), p.atOrigin(free))
+	p.move(l.SKU, came.Damaged, p.place(), p.atOrigin(damaged))
+	switch {
+	case missing == 0:
+	case disputed:
+		l.Discrepancies = []Discrepancy{{Kind: Short, Quantity: missing, Open: missing}}
+		p.move(l.SKU, missing, p.place(), p.atOrigin(quarantine))
+	default:
+		l.Discrepancies = []Discrepancy{{Kind: Short, Quantity: missing, WithinTolerance: true}}
+		l.WrittenOff += missing
+		p.move(l.SKU, missing, p.place(), p.atOrigin(lost))
+	}
 }
 
 func (p *planner) holdAtCustoms() error {

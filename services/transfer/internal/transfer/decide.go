@@ -29,14 +29,24 @@ type Plan struct {
 	Truck Truck    `json:"truck,omitzero"`
 	// Repacked means that the command's cartons replace the packing list.
 	Repacked bool `json:"repacked,omitzero"`
+	// Unpacked are SKUs whose rows leave the packing list.
+	Unpacked []sku.Master `json:"unpacked,omitzero"`
+}
+
+// Settings are the limits that the service is run with.
+type Settings struct {
+	Patience       Patience
+	WriteOffLimits WriteOffLimits
 }
 
 // Facts are what a decision needs beside the transfer.
 type Facts struct {
-	Now      time.Time
-	Patience Patience
+	Settings
+	Now time.Time
 	// Scanned has the sum of the scans for each SKU. Only a tally reads it.
 	Scanned []Count
+	// ETAHistory has the ETASteps that were taken, in the order reported. Only an update reads it.
+	ETAHistory []Entry
 }
 
 // planner is one step being worked out, on its own copy of the transfer.
@@ -45,6 +55,8 @@ type planner struct {
 	Plan
 	Facts
 	c Command
+	// remark is added to the step's note in the timeline.
+	remark string
 }
 
 // rules gives each step the states that allow it, and what it does.
@@ -61,7 +73,7 @@ var rules = map[Step]struct {
 	RecordScans:        {from: []State{PortArrived}},
 	CompleteTally:      {[]State{PortArrived}, (*planner).tally},
 	PutAway:            {[]State{Inbound, Available}, (*planner).putAway},
-	ResolveException:   {[]State{Inbound, Available}, (*planner).resolve},
+	ResolveException:   {[]State{Inbound, Available, Returned}, (*planner).resolve},
 	Cancel:             {[]State{Draft}, (*planner).cancel},
 	Recall:             {[]State{Dispatched, OnOcean, PortArrived}, (*planner).recall},
 	ConfirmReturn:      {[]State{Returning}, (*planner).confirmReturn},
@@ -88,11 +100,20 @@ func (h Head) Admit(c Command, now time.Time) error {
 	case c.OccurredAt.After(now.Add(stamp.MaxSkew)):
 		return apierr.Invalid("occurred_at", "is in the future: it is now %s", now.UTC().Format(time.RFC3339))
 	// A mistyped year would put the step before the shelf's last count, and its units would vanish.
-	case (step == Dispatch || step == PutAway || step == ConfirmReturn) && !c.OccurredAt.IsZero() && c.OccurredAt.Before(h.StateTime.Add(-maxBackdating)):
-		return apierr.Invalid("occurred_at", "is more than a week before the transfer became %s, at %s", h.State.Shown(), h.StateTime.UTC().Format(time.RFC3339))
+	case h.touchesShelf(c) && !c.OccurredAt.IsZero() && c.OccurredAt.Before(h.StateTime.Add(-maxBackdating)) && !c.DateConfirmed:
+		return apierr.Invalid("occurred_at", "is more than a week before the transfer became %s, at %s: correct it or, if it is right, say date_confirmed",
+			h.State.Shown(), h.StateTime.UTC().Format(time.RFC3339))
 	default:
 		return nil
 	}
+}
+
+// touchesShelf reports whether the command takes units off a shelf or puts them on one.
+func (h Head) touchesShelf(c Command) bool {
+	if c.Step == ResolveException {
+		return h.State == Returned && c.Verdict.Resolution == ReceiveLate
+	}
+	return c.Step == Dispatch || c.Step == PutAway || c.Step == ConfirmReturn
 }
 
 // Decide works out any step but RecordScans, or refuses it.
@@ -112,7 +133,8 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	if value > maxValue {
 		return Plan{}, apierr.Invalid("lines", "would be worth more than %.0f minor units in all", maxValue)
 	}
-	switch putAway := p.sumUp(); {
+	putAway := p.sumUp()
+	switch {
 	case p.State == Inbound && putAway && !p.Ready:
 		p.State = Available
 	case !p.Open && !putAway && p.State != Cancelled && p.State != Returned:
@@ -122,7 +144,11 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	if p.State != t.State {
 		p.StateTime = p.Entry.OccurredAt
 	}
-	if p.DueTime = facts.Patience.due(p.Head); !p.DueTime.Equal(t.DueTime) {
+	if p.remark != "" {
+		p.Entry.Note += "; " + p.remark
+	}
+	p.DueTime = facts.Patience.due(p.Head)
+	if !p.DueTime.Equal(t.DueTime) {
 		p.Stuck = false
 	}
 	if p.State != t.State && t.DeliveryTask != "" && t.State == PortArrived && r.Command.Step != CompleteTally {
@@ -167,7 +193,8 @@ func (p *planner) chosen(action string, limit func(*Line) int64) (map[sku.Master
 		if l := p.line(count.SKU); l != nil {
 			most = limit(l)
 		}
-		if chosen[count.SKU] = count; count.Quantity > most {
+		chosen[count.SKU] = count
+		if count.Quantity > most {
 			return nil, &apierr.ExceededError{Holder: "transfer", Action: action, SKU: count.SKU, Requested: count.Quantity, Limit: most}
 		}
 	}

@@ -39,6 +39,14 @@ type Move struct {
 func (t Terms) atOrigin(b Bucket) Place      { return Place{t.Origin, b} }
 func (t Terms) atDestination(b Bucket) Place { return Place{t.Destination, b} }
 
+// Receiver is the warehouse that counts the goods in, and resolves their exceptions.
+func (h Head) Receiver() WarehouseID {
+	if h.State == Returning || h.State == Returned {
+		return h.Origin
+	}
+	return h.Destination
+}
+
 // place is where the units that are under way are booked.
 func (h Head) place() Place {
 	switch h.State {

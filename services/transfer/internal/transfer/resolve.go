@@ -42,6 +42,9 @@ func (p *planner) resolve() error {
 		return err
 	}
 	to, units := goesTo[exception.Kind][v.Resolution], cmp.Or(v.Quantity, exception.Open)
+	if p.State == Returned && to == receiving { // a return has no put-away
+		to = free
+	}
 	switch {
 	case to == "":
 		return apierr.Invalid("resolution", "does not apply to %s units: accept them, or write them off", exception.Kind)
@@ -51,16 +54,18 @@ func (p *planner) resolve() error {
 		units = 0
 	case to == receiving:
 		l.Receiving += units
+	case to == free:
+		l.Returned += units
 	case to == outside:
 		l.Removed += units
 	default:
 		l.WrittenOff += units
 	}
-	if v.Resolution == ReceiveLate {
+	if v.Resolution == ReceiveLate && to == receiving {
 		l.Received += units
 	}
 	exception.Open -= units
-	p.move(l.SKU, units, p.atDestination(quarantine), p.atDestination(to))
+	p.move(l.SKU, units, Place{p.Receiver(), quarantine}, Place{p.Receiver(), to})
 	if exception.Kind != Damaged {
 		p.move(l.SKU, l.Undisputed, p.atDestination(quarantine), p.atDestination(receiving))
 		l.Receiving, l.Undisputed = l.Receiving+l.Undisputed, 0

@@ -22,10 +22,11 @@ const (
 
 // Discrepancy is one such difference in a line. While any of it is Open it is an exception.
 type Discrepancy struct {
-	Kind            Kind  `json:"kind"`
-	Quantity        int64 `json:"quantity"`
-	Open            int64 `json:"open,omitzero"`
-	WithinTolerance bool  `json:"within_tolerance,omitzero"`
+	Kind     Kind  `json:"kind"`
+	Quantity int64 `json:"quantity"`
+	Open     int64 `json:"open,omitzero"`
+	// WithinTolerance means that it was booked without an exception.
+	WithinTolerance bool `json:"within_tolerance,omitzero"`
 }
 
 func (p *planner) tally() error {
@@ -41,7 +42,8 @@ func (p *planner) tally() error {
 	came := map[sku.Master]Count{}
 	var unexpected []Line
 	for _, count := range counts {
-		if came[count.SKU] = count; count.Quantity > sku.MaxQuantity {
+		came[count.SKU] = count
+		if count.Quantity > sku.MaxQuantity {
 			return apierr.Invalid(field, "come to more than %d of %s: correct them", sku.MaxQuantity, count.SKU)
 		}
 		if count.Quantity > 0 && p.line(count.SKU) == nil {
@@ -56,16 +58,27 @@ func (p *planner) tally() error {
 	for _, l := range p.Lines { // first, so that the pool has every unit that leaves it
 		p.move(l.SKU, max(0, came[l.SKU].Quantity-l.Underway), p.atDestination(outside), p.place())
 	}
+	var tolerated []shortage
+	for _, l := range p.Lines {
+		missing := l.Underway - came[l.SKU].Quantity
+		if missing > 0 && p.tolerates(missing, l.Underway) {
+			tolerated = append(tolerated, shortage{l.SKU, l.Worth(missing)})
+		}
+	}
+	tooDear := p.WriteOffLimits.exceededBy(tolerated)
 	for i := range p.Lines {
-		p.tallyLine(&p.Lines[i], came[p.Lines[i].SKU])
+		l := &p.Lines[i]
+		p.tallyLine(l, came[l.SKU], tooDear[l.SKU])
 	}
 	p.State = Inbound
 	return nil
 }
 
-// tallyLine judges the line's count against the tolerance. Damaged units are an exception of
-// their own, and hold back no others.
-func (p *planner) tallyLine(l *Line, came Count) {
+func (t Terms) tolerates(difference, sent int64) bool { return difference*10_000 <= sent*t.Tolerance }
+
+// tallyLine judges the line's count against the tolerance. Damaged units, and missing ones that
+// are too dear to write off, are exceptions that hold back no others.
+func (p *planner) tallyLine(l *Line, came Count, tooDear bool) {
 	sent, good := l.Underway, came.Quantity-came.Damaged
 	miscount := Discrepancy{Kind: Over, Quantity: came.Quantity - sent, Open: min(came.Quantity-sent, good)}
 	switch {
@@ -75,7 +88,9 @@ func (p *planner) tallyLine(l *Line, came Count) {
 		miscount.Kind = Unexpected
 	}
 	switch {
-	case miscount.Quantity*10_000 <= sent*p.Tolerance:
+	case tooDear:
+		l.Receiving = good
+	case p.tolerates(miscount.Quantity, sent):
 		miscount.Open, miscount.WithinTolerance, l.Receiving = 0, true, good
 		missing := max(0, sent-came.Quantity)
 		p.move(l.SKU, missing, p.place(), p.atDestination(lost))
@@ -111,7 +126,7 @@ type CartonCount struct {
 	Carton                   CartonID
 	SKU                      sku.Master
 	Packed, Scanned, Damaged int64
-	// Expected means that the packing list has it or, without one, that the SKU was loaded.
+	// Expected means that the packing list has it or, if that has no cartons of the SKU, that it was loaded.
 	Expected bool
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -36,7 +37,7 @@ func (t Transfer) try(c Command) (Plan, error) {
 	if err != nil || c.Step == RecordScans {
 		return Plan{Next: t}, cmp.Or(err, t.Admit(c, now))
 	}
-	return t.Decide(Request{Command: c}, Facts{Now: now, Patience: patience})
+	return t.Decide(Request{Command: c}, Facts{Now: now, Settings: Settings{Patience: patience}})
 }
 
 func after(t *testing.T, steps ...Step) (transfer Transfer) {
@@ -132,6 +133,9 @@ func anyStep(random *rand.Rand, transfer Transfer) Command {
 		}
 	}
 	c := valid(oneOf(random, steps...))
+	if c.Step == Create {
+		c.Counts[0].Value = money.Money{Amount: oneOf[int64](random, 1, 60_00), Currency: "USD"}
+	}
 	if c.Step != Create && oneOf(random, true, false) {
 		c.Counts = nil
 		for _, master := range oneOf(random, []sku.Master{"A"}, []sku.Master{"A", "B"}, []sku.Master{"B", "C"}) {
@@ -178,7 +182,7 @@ func compare(t *testing.T, ledger map[spot]int64, transfer Transfer) {
 	for _, l := range transfer.Lines {
 		at := func(warehouse WarehouseID, b Bucket) spot { return spot{Place{warehouse, b}, l.SKU} }
 		held[spot{transfer.place(), l.SKU}] += l.Underway
-		held[at("us", receiving)], held[at("us", quarantine)] = l.Receiving, l.Quarantined()
+		held[at("us", receiving)], held[at(transfer.Receiver(), quarantine)] = l.Receiving, l.Quarantined()
 		writtenOff := ledger[at("us", lost)] + ledger[at("us", damaged)] + ledger[at("cn", lost)] + ledger[at("cn", damaged)]
 		if ledger[at("us", free)] != l.PutAway || writtenOff != l.WrittenOff || transfer.State != Draft && ledger[at("cn", free)] != l.Returned-l.Loaded {
 			t.Fatalf("%+v is not what the ledger has: %v", l, ledger)
@@ -194,6 +198,11 @@ func compare(t *testing.T, ledger map[spot]int64, transfer Transfer) {
 func TestAnImpossibleDateOrValueIsRefused(t *testing.T) {
 	if _, err := after(t, Create, Dispatch, Depart, ClearCustoms, CompleteTally).try(Command{Step: PutAway, OccurredAt: now.AddDate(-1, 0, 0)}); err == nil {
 		t.Error("a put-away a year before its tally was taken")
+	}
+	confirmed := Command{Step: PutAway, OccurredAt: now.Add(-10 * day), DateConfirmed: true}
+	_, err := after(t, Create, Dispatch, Depart, ClearCustoms, CompleteTally).try(confirmed)
+	if err != nil {
+		t.Errorf("a put-away whose date is confirmed: %v", err)
 	}
 	dear := after(t, Create, Dispatch, Depart, ClearCustoms)
 	dear.Lines[0].Value.Amount = 1e10

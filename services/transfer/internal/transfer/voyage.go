@@ -72,12 +72,16 @@ func (p *planner) dispatch() error {
 		return err
 	}
 	p.Containers = p.c.Containers
+	p.Repacked = p.Repacked || len(p.c.Cartons) > 0
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		l.Loaded = loaded[l.SKU].Quantity
+		l.Value = cmp.Or(loaded[l.SKU].Value, l.Value)
 		p.move(l.SKU, l.Underway-l.Loaded, p.place(), p.atOrigin(free))
-		// A packing list that has more than was loaded would show cartons as short.
-		p.Repacked = p.Repacked || l.Loaded < l.Underway || len(p.c.Cartons) > 0
+		// Nobody has said which of its cartons stayed behind, and they would show as short.
+		if l.Loaded < l.Underway && !p.Repacked {
+			p.Unpacked = append(p.Unpacked, l.SKU)
+		}
 		l.Underway = l.Loaded
 	}
 	p.advance(Dispatched)
@@ -90,14 +94,7 @@ func (p *planner) depart() error {
 	}
 	p.Documents = p.c.Documents
 	p.advance(OnOcean)
-	return p.updateETA()
-}
-
-func (p *planner) updateETA() error {
-	if p.ETA = p.c.ETA; p.ETA.IsZero() {
-		return apierr.Invalid("eta", "is needed")
-	}
-	return nil
+	return p.setETA()
 }
 
 func (p *planner) clearCustoms() error {

@@ -15,7 +15,10 @@ type Patience map[State]time.Duration
 
 // NewPatience returns the usual limits, with some changed.
 func NewPatience(changed map[string]time.Duration) (Patience, error) {
-	p := Patience{Draft: 7 * day, Dispatched: 7 * day, CustomsHold: 5 * day, PortArrived: 5 * day, Inbound: 3 * day, Available: 14 * day, Returning: 45 * day}
+	p := Patience{
+		Draft: 7 * day, Dispatched: 7 * day, CustomsHold: 5 * day, PortArrived: 5 * day, Inbound: 3 * day, Available: 14 * day,
+		Returning: 45 * day, Returned: 14 * day,
+	}
 	for name, limit := range changed {
 		state := State(strings.ToLower(name))
 		if p[state] == 0 || limit <= 0 {

@@ -46,6 +46,7 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 		for _, d := range l.Discrepancies {
 			message.Discrepancies = append(message.Discrepancies, &transferv1.Discrepancy{
 				Sku: string(l.SKU), Kind: Kinds.Proto(d.Kind), Quantity: d.Quantity, Open: d.Open, WithinTolerance: d.WithinTolerance,
+				TotalValue: l.Worth(d.Quantity).Proto(),
 			})
 		}
 	}

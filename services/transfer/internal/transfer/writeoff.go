@@ -1,0 +1,72 @@
+package transfer
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// defaultWriteOffLimit is in a currency's major unit.
+const defaultWriteOffLimit = 100
+
+var currencyForm = regexp.MustCompile(`^[A-Z]{3}$`)
+
+// WriteOffLimits are the most that one transfer's missing units may be worth, in each currency's
+// minor unit, and still be written off without an exception.
+type WriteOffLimits map[string]int64
+
+// NewWriteOffLimits reads the limits that differ from the default, as decimals such as "99.50".
+func NewWriteOffLimits(changed map[string]string) (WriteOffLimits, error) {
+	limits := WriteOffLimits{}
+	for code, decimal := range changed {
+		currency := strings.ToUpper(code)
+		if !currencyForm.MatchString(currency) {
+			return nil, fmt.Errorf("%q is not a currency code, such as USD", code)
+		}
+		amount, err := money.Parse(decimal, currency)
+		if err != nil {
+			return nil, err
+		}
+		limits[currency] = amount
+	}
+	return limits, nil
+}
+
+func (limits WriteOffLimits) of(currency string) int64 {
+	limit, changed := limits[currency]
+	if changed {
+		return limit
+	}
+	return defaultWriteOffLimit * int64(math.Pow10(money.Digits(currency)))
+}
+
+// Worth is the declared value of some of the line's units. It is zero if none was declared.
+func (l Line) Worth(units int64) money.Money {
+	return money.Money{Amount: units * l.Value.Amount, Currency: l.Value.Currency}
+}
+
+// shortage is what a line's missing units are worth.
+type shortage struct {
+	SKU   sku.Master
+	Worth money.Money
+}
+
+// exceededBy returns the SKUs whose shortages need an exception. The cheapest are written off
+// first, until the next would take its currency's total over the limit.
+func (limits WriteOffLimits) exceededBy(shortages []shortage) map[sku.Master]bool {
+	slices.SortStableFunc(shortages, func(a, b shortage) int { return cmp.Compare(a.Worth.Amount, b.Worth.Amount) })
+	totals := map[string]int64{}
+	tooDear := map[sku.Master]bool{}
+	for _, s := range shortages {
+		currency := s.Worth.Currency
+		totals[currency] += s.Worth.Amount
+		tooDear[s.SKU] = totals[currency] > limits.of(currency)
+	}
+	return tooDear
+}
