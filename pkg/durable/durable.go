@@ -109,7 +109,8 @@ func (c *Client) Check(ctx context.Context) error {
 // Work runs a worker until ctx ends or Temporal turns it away. It first adds the search attributes
 // that its workflows set, without which they could not go on.
 func (c *Client) Work(ctx context.Context, attributes []temporal.SearchAttributeKey, register func(worker.Registry)) error {
-	if err := c.addAttributes(ctx, attributes); err != nil {
+	err := c.AddAttributes(ctx, attributes)
+	if err != nil {
 		return fmt.Errorf("add search attributes to Temporal: %w", err)
 	}
 	failed := make(chan error, 1)
@@ -133,7 +134,8 @@ func workerOptions() worker.Options {
 	return worker.Options{Interceptors: []interceptor.WorkerInterceptor{new(heartbeats)}, MaxHeartbeatThrottleInterval: heartbeatInterval}
 }
 
-func (c *Client) addAttributes(ctx context.Context, attributes []temporal.SearchAttributeKey) error {
+// AddAttributes adds the search attributes that the namespace lacks.
+func (c *Client) AddAttributes(ctx context.Context, attributes []temporal.SearchAttributeKey) error {
 	if len(attributes) == 0 {
 		return nil
 	}

@@ -22,6 +22,10 @@ import (
 const (
 	pruneInterval     = time.Hour
 	reconnectInterval = time.Second
+	// sweepInterval is how often deadlines and workflows are compared with the record.
+	sweepInterval = 5 * time.Second
+	// restoreLease is how long the other replicas wait for the one that restores workflows.
+	restoreLease = 15 * time.Second
 )
 
 // Config holds the service's settings.
@@ -92,8 +96,11 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 }
 
 func (s *service) Run(ctx context.Context) {
+	restore := s.store.Leases().Leading("restore workflows", restoreLease, s.runner().Restore)
 	var jobs sync.WaitGroup
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "run transfer workflows", reconnectInterval, s.runner().Work) })
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "restore transfer workflows", sweepInterval, restore) })
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "flag overdue transfers", sweepInterval, s.store.FlagOverdue) })
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune transfers", pruneInterval, s.store.Prune) })
 	jobs.Wait()
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"time"
 
@@ -17,8 +18,14 @@ import (
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
-// stepTimeout is how long a caller waits for a step. The step itself goes on until it ends.
-const stepTimeout = 30 * time.Second
+const (
+	// stepTimeout is how long a caller waits for a step. The step itself goes on until it ends.
+	stepTimeout = 30 * time.Second
+	// maxTries bounds the attempts that one call makes.
+	maxTries = 20
+)
+
+func workflowID(id transfer.ID) string { return durable.WorkflowID("transfer", string(id)) }
 
 // Runner takes requests to their transfers' workflows, and runs those.
 type Runner struct {
@@ -36,15 +43,23 @@ func (r Runner) Work(ctx context.Context) error {
 
 // Do answers a request for any step but RecordScans.
 func (r Runner) Do(ctx context.Context, request transfer.Request) (*store.Result, error) {
-	answer, err := r.try(ctx, request, enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY)
-	_, finished := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err)
-	_, finishing := errors.AsType[*serviceerror.NotFound](err)
-	if !finished && !finishing {
-		return answer, err
+	reuse := enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY
+	for range maxTries {
+		answer, err := r.try(ctx, request, reuse)
+		_, finished := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err)
+		_, finishing := errors.AsType[*serviceerror.NotFound](err)
+		refusal, _ := errors.AsType[*apierr.Told](err)
+		switch {
+		case finished || finishing:
+			// A transfer that has just closed is now answered from the record, and gets no second run. Only
+			// one whose creation was refused, or whose database was restored, goes on to need another.
+			reuse = enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE
+		case store.Spent(refusal): // the next attempt has a new id
+		default:
+			return answer, err
+		}
 	}
-	// A transfer that has just closed is now answered from the record, and gets no second run. Only
-	// one whose creation was refused, or whose database was restored, goes on to need another.
-	return r.try(ctx, request, enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE)
+	return nil, &apierr.UnavailableError{Server: store.Workflow}
 }
 
 func (r Runner) try(ctx context.Context, request transfer.Request, reuse enums.WorkflowIdReusePolicy) (*store.Result, error) {
@@ -52,39 +67,45 @@ func (r Runner) try(ctx context.Context, request transfer.Request, reuse enums.W
 	if answer != nil || err != nil {
 		return answer, err
 	}
+	err = r.Temporal.Check(ctx)
+	if err != nil {
+		return nil, cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "Temporal", Cause: err})
+	}
 	outcome, err := r.update(ctx, request, attempt, reuse)
 	if err != nil {
-		return nil, cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "Temporal, or a service that the step needs,", Cause: err})
+		return nil, r.explain(ctx, request.Transfer, err)
 	}
 	if outcome.Refusal != nil {
 		return nil, outcome.Refusal
 	}
-	if answer, err = r.Activities.Store.Answer(ctx, request); err == nil {
-		answer.Replayed = outcome.Replayed
+	answer, err = r.Activities.Store.Answer(ctx, request)
+	if err != nil {
+		return nil, err
 	}
-	return answer, err
+	answer.Replayed = outcome.Replayed
+	return answer, nil
 }
 
-// update sends the attempt under its own id. Temporal forgets update ids with each run, so it is
-// PostgreSQL that knows a repeat.
+// update has the workflow carry out the attempt. Each update has a new id: Temporal forgets them
+// with each run, so it is PostgreSQL that knows a repeat.
 func (r Runner) update(ctx context.Context, request transfer.Request, attempt store.AttemptID, reuse enums.WorkflowIdReusePolicy) (outcome store.Outcome, err error) {
-	if err := r.Temporal.Check(ctx); err != nil {
-		return outcome, err
-	}
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	handle, err := r.Temporal.UpdateWithStartWorkflow(ctx, client.UpdateWithStartWorkflowOptions{
-		StartWorkflowOperation: r.Temporal.NewWithStartWorkflowOperation(client.StartWorkflowOptions{
-			ID: durable.WorkflowID("transfer", string(request.Transfer)), TaskQueue: r.Temporal.TaskQueue, StaticSummary: "Transfer " + durable.Plain(string(request.Transfer)),
-			WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING, WorkflowIDReusePolicy: reuse, WorkflowTaskTimeout: durable.LostAfter,
-		}, Transfer, Status{ID: request.Transfer}),
-		UpdateOptions: client.UpdateWorkflowOptions{
-			UpdateID: string(attempt), UpdateName: stepUpdate, WaitForStage: client.WorkflowUpdateStageCompleted,
-			Args: []any{Update{Attempt: attempt, Step: request.Command.Step, RequestID: request.ID}},
-		},
+	handle, err := r.send(ctx, request.Transfer, reuse, client.UpdateWorkflowOptions{
+		UpdateID: rand.Text(), UpdateName: stepUpdate, WaitForStage: client.WorkflowUpdateStageCompleted,
+		Args: []any{Update{Attempt: attempt, Step: request.Command.Step, RequestID: request.ID}},
 	})
 	if err == nil {
 		err = handle.Get(ctx, &outcome)
 	}
 	return outcome, err
+}
+
+// send gives an update to the transfer's workflow, which it starts if none is running.
+func (r Runner) send(ctx context.Context, id transfer.ID, reuse enums.WorkflowIdReusePolicy, update client.UpdateWorkflowOptions) (client.WorkflowUpdateHandle, error) {
+	start := r.Temporal.NewWithStartWorkflowOperation(client.StartWorkflowOptions{
+		ID: workflowID(id), TaskQueue: r.Temporal.TaskQueue, StaticSummary: "Transfer " + durable.Plain(string(id)),
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING, WorkflowIDReusePolicy: reuse, WorkflowTaskTimeout: durable.LostAfter,
+	}, Transfer, Status{ID: id})
+	return r.Temporal.UpdateWithStartWorkflow(ctx, client.UpdateWithStartWorkflowOptions{StartWorkflowOperation: start, UpdateOptions: update})
 }

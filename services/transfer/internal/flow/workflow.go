@@ -2,9 +2,9 @@
 // sees each through to its end, and keeps its deadline.
 //
 // The record is in PostgreSQL and the rules run in activities, so a change of rule needs no new
-// version of the workflow, and a workflow that was terminated or lost starts again from the record
-// with the transfer's next step. Histories hold the names and JSON forms in this package: change
-// the order of what the workflow does only under workflow.GetVersion.
+// version of the workflow, and a workflow that was terminated or lost starts again from the record.
+// Histories hold the names and JSON forms in this package: change the order of what the workflow
+// does only under workflow.GetVersion.
 package flow
 
 import (
@@ -34,6 +34,7 @@ var activityOptions = workflow.ActivityOptions{
 }
 
 // Update asks the workflow to carry out an attempt. Beside its id, it is for people to read.
+// With no attempt, the workflow only reads the record.
 type Update struct {
 	Attempt   store.AttemptID    `json:"attempt"`
 	Step      transfer.Step      `json:"step"`
@@ -142,7 +143,9 @@ func carryOut(ctx workflow.Context, work Work, begun Progress) (ended Progress, 
 	// Inventory forgets a refusal, so a copy of the call that timed out could still succeed.
 	if refusal != nil {
 		var applied bool
-		if err = call(ctx, summary, activities.VoidMove, work).Get(ctx, &applied); applied {
+		work.Refusal = refusal
+		err = call(ctx, summary, activities.VoidMove, work).Get(ctx, &applied)
+		if applied {
 			refusal = nil
 		}
 	}

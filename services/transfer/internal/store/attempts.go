@@ -2,15 +2,16 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -18,9 +19,27 @@ import (
 	"github.com/tallyport/tallyport/services/transfer/internal/wire"
 )
 
-// AttemptID names one try at a step. It is also the id of its workflow update, and of its call to
-// inventory.
+// Workflow is what a caller is told is unavailable when no server is to blame.
+const Workflow = "the transfer's workflow"
+
+// AttemptID names one try at a step. It is also the id of its call to inventory.
 type AttemptID string
+
+// attemptFor returns the id of the request's attempt that has not ended, or else of its next. Ids
+// follow from the request, so that after this database is restored from a backup, inventory knows
+// a repeated step for one that it has booked.
+func (v *view) attemptFor(ctx context.Context, r transfer.Request) (AttemptID, error) {
+	digest := sha256.Sum256(fmt.Appendf(nil, "%s\t%s\t%x", r.Transfer, r.ID, r.Hash))
+	stem := fmt.Sprintf("transfer-%.16x", digest)
+	number, err := postgres.One(ctx, v.tx, pgx.RowTo[int], nil, queries.Get("number_attempt"), stem)
+	return AttemptID(fmt.Sprintf("%s.%d", stem, number)), err
+}
+
+// Spent reports whether inventory refused only the attempt's id, which an attempt that has since
+// been pruned or lost had voided. That is no answer to the request.
+func Spent(refusal *apierr.Told) bool {
+	return refusal != nil && refusal.Reason == commonv1.ErrorReason_ERROR_REASON_REQUEST_VOIDED
+}
 
 // Outcome is how an attempt ended. With no refusal, its request has taken effect.
 type Outcome struct {
@@ -37,21 +56,27 @@ type Attempt struct {
 
 func getAttempt(ctx context.Context, db postgres.Querier, id AttemptID) (Attempt, error) {
 	a, err := postgres.One(ctx, db, pgx.RowToStructByPos[Attempt], nil, queries.Get("get_attempt"), id)
-	if a == (Attempt{}) { // pruned before any worker took it up
-		a.Outcome = &Outcome{Refusal: apierr.Tell(&apierr.UnavailableError{Server: "Temporal"})}
+	if a == (Attempt{}) {
+		a.Outcome = forgotten()
 	}
 	return a, err
+}
+
+// forgotten is the outcome of an attempt that the record lacks, as after it was pruned or restored.
+func forgotten() *Outcome {
+	return &Outcome{Refusal: apierr.Tell(&apierr.UnavailableError{Server: Workflow})}
 }
 
 func (s *Store) Attempt(ctx context.Context, id AttemptID) (Attempt, error) {
 	return getAttempt(ctx, s.db.Keyed, id)
 }
 
-// Receive stores a request as a new attempt for the workflow, unless it can be answered as things
+// Receive stores a request as an attempt for the workflow, unless it can be answered as things
 // stand: it is a repeat, or the rules refuse it and no step is under way that could change that.
 func (s *Store) Receive(ctx context.Context, r transfer.Request) (id AttemptID, answer *Result, err error) {
 	err = s.locked(ctx, r.Transfer, func(ctx context.Context, v *view) (err error) {
-		if answer, err = v.replay(ctx, r); answer != nil || err != nil {
+		answer, err = v.replay(ctx, r)
+		if answer != nil || err != nil {
 			return err
 		}
 		if v.begun.ID == "" {
@@ -61,7 +86,10 @@ func (s *Store) Receive(ctx context.Context, r transfer.Request) (id AttemptID, 
 				return err
 			}
 		}
-		id = AttemptID("transfer-" + rand.Text())
+		id, err = v.attemptFor(ctx, r)
+		if err != nil {
+			return err
+		}
 		v.writes.Queue(queries.Get("insert_attempt"), id, r.Transfer, r.ID, r.Command.Step, r)
 		return nil
 	})
@@ -121,8 +149,13 @@ type Progress struct {
 func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Progress, err error) {
 	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
 		a, err := getAttempt(ctx, v.tx, id)
-		if p = (Progress{Head: v.head, Now: v.now, Outcome: a.Outcome}); a.Outcome != nil || err != nil {
+		if err != nil {
 			return err
+		}
+		p = Progress{Head: v.head, Now: v.now}
+		if a.Outcome != nil { // for another call with the same request
+			p.Outcome = &Outcome{Refusal: a.Outcome.Refusal, Replayed: true}
+			return nil
 		}
 		if v.begun.ID != "" {
 			a, err := getAttempt(ctx, v.tx, v.begun.ID)
@@ -152,15 +185,27 @@ func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Prog
 func (s *Store) End(ctx context.Context, of transfer.ID, id AttemptID, refusal *apierr.Told) (p Progress, err error) {
 	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
 		a, err := getAttempt(ctx, v.tx, id)
-		if p = (Progress{Head: v.head, Now: v.now, Outcome: a.Outcome}); a.Outcome != nil || err != nil {
+		if err != nil {
 			return err
 		}
-		if refusal == nil {
-			a.Plan.Next.Scans = v.head.Scans // which go on beside a delivery order
-			p.Head, p.Outcome = a.Plan.Next.Head, v.end(id, Outcome{})
+		p = Progress{Head: v.head, Now: v.now}
+		switch {
+		case a.Outcome != nil:
+			p.Outcome = a.Outcome
+		case a.Plan == nil:
+			p.Outcome = forgotten()
+		case Spent(refusal):
+			p.Outcome = v.end(id, Outcome{Refusal: refusal})
+		case refusal != nil:
+			p.Outcome = v.end(id, Outcome{Refusal: v.refuse(*a.Request, refusal)})
+		default:
+			// Scans go on beside a delivery order, and a deadline may pass beside any step.
+			next := &a.Plan.Next
+			next.Scans = v.head.Scans
+			next.Stuck = v.head.Stuck && next.DueTime.Equal(v.head.DueTime)
+			p.Head, p.Outcome = next.Head, v.end(id, Outcome{})
 			return v.save(*a.Request, *a.Plan)
 		}
-		p.Outcome = v.end(id, Outcome{Refusal: v.refuse(*a.Request, refusal)})
 		return nil
 	})
 	return p, err
@@ -203,19 +248,4 @@ func (v *view) save(r transfer.Request, plan transfer.Plan) error {
 func (v *view) announce(h transfer.Head, entry transfer.Entry) error {
 	v.writes.Queue(queries.Get("append_timeline"), h.ID, entry)
 	return feed.QueueAppend(&v.writes, wire.Event(h, entry))
-}
-
-// Flag marks a transfer as stuck, unless its deadline has moved.
-func (s *Store) Flag(ctx context.Context, id transfer.ID, due time.Time) (p Progress, err error) {
-	err = s.locked(ctx, id, func(_ context.Context, v *view) error {
-		if p = (Progress{Head: v.head, Now: v.now}); v.head.Stuck || !v.head.DueTime.Equal(due) {
-			return nil
-		}
-		p.Head.Stuck = true
-		v.writes.Queue(queries.Get("save_head"), id, p.Head)
-		return v.announce(p.Head, transfer.Entry{
-			Step: transfer.FlagStuck, Caller: caller.System, OccurredAt: due, RecordTime: v.now, State: p.Head.State, Note: p.Head.NextStep(),
-		})
-	})
-	return p, err
 }

@@ -1,5 +1,11 @@
+-- name: number_attempt
+-- The range is every id that starts with the stem and a full stop.
+SELECT coalesce(max(split_part(id, '.', 2)::integer + (outcome IS NOT NULL)::integer), 1)
+FROM attempts WHERE id > $1 || '.' AND id < $1 || '/';
+
 -- name: insert_attempt
-INSERT INTO attempts (id, transfer_id, request_id, step, request) VALUES ($1, $2, $3, $4, $5);
+INSERT INTO attempts (id, transfer_id, request_id, step, request) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (id) DO UPDATE SET request = excluded.request, create_time = now() WHERE attempts.plan IS NULL;
 
 -- name: get_attempt
 SELECT request, plan, outcome FROM attempts WHERE id = $1;

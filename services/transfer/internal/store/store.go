@@ -8,6 +8,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/lease"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
@@ -27,6 +28,7 @@ var (
 type Store struct {
 	db       postgres.Pools
 	settings transfer.Settings
+	leases   lease.Holder
 }
 
 // Open connects and migrates.
@@ -35,7 +37,7 @@ func Open(ctx context.Context, url string, settings transfer.Settings) (*Store, 
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, settings: settings}, nil
+	return &Store{db: db, settings: settings, leases: lease.NewHolder(db.Keyed)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
@@ -43,6 +45,8 @@ func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
 func (s *Store) Close() { s.db.Close() }
 
 func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+
+func (s *Store) Leases() lease.Holder { return s.leases }
 
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error {
