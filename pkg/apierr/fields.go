@@ -6,6 +6,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/tallyport/tallyport/pkg/country"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -52,6 +54,20 @@ func (f *Fields) GTIN(text, field string) sku.GTIN {
 	gtin, err := sku.ParseGTIN(text)
 	f.check(err, field, nil)
 	return gtin
+}
+
+// Country reads a country code.
+func (f *Fields) Country(code, field string) string {
+	f.check(country.Check(code), field, nil)
+	return code
+}
+
+// Currency checks a currency code that a person typed, and that may be left out. The field's name
+// may have a %d for each index.
+func (f *Fields) Currency(code, field string, indexes ...int) {
+	if code != "" {
+		f.check(money.CheckCurrency(code), field, indexes)
+	}
 }
 
 // Time reads a timestamp to the microsecond that PostgreSQL keeps. Left out, it is the zero time.

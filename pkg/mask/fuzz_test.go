@@ -19,7 +19,14 @@ func FuzzAMaskChangesOnlyWhatItNames(f *testing.F) {
 		update := &skumappingv1.Listing{Gtin: "new", Components: []*skumappingv1.Component{{Quantity: 1}}, PlatformIds: &skumappingv1.PlatformIds{Asin: "new"}}
 		before, m := proto.CloneOf(current), &fieldmaskpb.FieldMask{Paths: []string{path}}
 
-		got, err := Apply(current, update, m)
+		if path == Everything {
+			return
+		}
+		edit, err := Read("listing", update, m)
+		got := current
+		if err == nil {
+			got = edit.Merge(current)
+		}
 
 		if (err == nil) != m.IsValid(current) || !proto.Equal(current, before) {
 			t.Fatalf("%q: %v, and the original is now %v", path, err, current)

@@ -1,4 +1,5 @@
-// Package mask applies the update_mask of Set calls, and tells which fields an edit changed.
+// Package mask gives every Set call the same meaning, that of AIP-134: with no update_mask it sets
+// the fields that are populated, with one exactly its paths, and with "*" all of them.
 package mask
 
 import (
@@ -12,48 +13,109 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
-// Partial reports whether m limits an update to some fields.
-func Partial(m *fieldmaskpb.FieldMask) bool {
-	paths := m.GetPaths()
-	return len(paths) > 1 || (len(paths) == 1 && paths[0] != "*")
+// Everything is the path that replaces a whole resource.
+const Everything = "*"
+
+// Edit is what a Set call asks of one resource.
+type Edit[M proto.Message] struct {
+	field      string
+	update     M
+	keys       []protoreflect.Name
+	paths      []path
+	everything bool
 }
 
-// Apply returns current with the fields that m names taken from update.
-func Apply[M proto.Message](current, update M, m *fieldmaskpb.FieldMask) (M, error) {
-	result := proto.CloneOf(current)
-	for _, path := range m.GetPaths() {
-		if !take(result.ProtoReflect(), update.ProtoReflect(), path) {
-			return result, apierr.Invalid("update_mask", "%q is not a field of %s", path, result.ProtoReflect().Descriptor().Name())
+// Read checks what can be checked before the resource is loaded: the mask, the etag, and the keys,
+// which are the fields that say which resource is meant. Errors name fields from field down.
+func Read[M proto.Message](field string, update M, m *fieldmaskpb.FieldMask, keys ...protoreflect.Name) (Edit[M], error) {
+	edit := Edit[M]{field: field, update: update, keys: keys}
+	if !update.ProtoReflect().IsValid() {
+		return edit, apierr.Invalid(field, "value is required")
+	}
+	for _, text := range m.GetPaths() {
+		if text == Everything {
+			edit.everything = true
+			continue
+		}
+		parsed, err := parsePath(update.ProtoReflect().Descriptor(), text)
+		if err != nil {
+			return edit, err
+		}
+		edit.paths = append(edit.paths, parsed)
+	}
+	if edit.everything && edit.Partial() {
+		return edit, apierr.Invalid("update_mask", "%q replaces every field, so it must be the only path", Everything)
+	}
+	return edit, apierr.Within(field, apierr.ValidateFields(update, append(slices.Clip(keys), "etag")...))
+}
+
+// Partial reports whether the mask names fields.
+func (e Edit[M]) Partial() bool { return len(e.paths) > 0 }
+
+// Apply returns what the edit makes of current, which is nil for a new resource, if that is valid.
+// The caller holds the resource's lock, and reads no output-only field of the result.
+func (e Edit[M]) Apply(current M) (M, error) {
+	merged := e.Merge(current)
+	return merged, apierr.Within(e.field, apierr.Validate(merged))
+}
+
+// Merge is Apply without validation. The result shares nothing with current or the request.
+func (e Edit[M]) Merge(current M) M {
+	update := proto.CloneOf(e.update)
+	if e.everything {
+		return update
+	}
+	from := update.ProtoReflect()
+	to := from.New()
+	proto.Merge(to.Interface(), current)
+	if !e.Partial() {
+		takePopulated(to, from)
+	}
+	for _, p := range e.paths {
+		p.take(to, from)
+	}
+	for _, key := range e.keys {
+		takeField(to, from, from.Descriptor().Fields().ByName(key))
+	}
+	return to.Interface().(M)
+}
+
+// takePopulated goes down to the leaves. A list is one value, and so are a time, a duration and
+// each entry of a map. Setting a member of a oneof drops the others.
+func takePopulated(to, from protoreflect.Message) {
+	for field, value := range from.Range {
+		switch {
+		case field.IsMap():
+			for key, entry := range value.Map().Range {
+				to.Mutable(field).Map().Set(key, entry)
+			}
+		case hasFields(field):
+			takePopulated(to.Mutable(field).Message(), value.Message())
+		default:
+			to.Set(field, value)
 		}
 	}
-	return result, nil
 }
 
-func take(to, from protoreflect.Message, path string) bool {
-	name, rest, nested := strings.Cut(path, ".")
-	switch field := to.Descriptor().Fields().ByName(protoreflect.Name(name)); {
-	case field == nil:
-		return false
-	case nested:
-		return field.Message() != nil && field.Cardinality() != protoreflect.Repeated && take(to.Mutable(field).Message(), from.Get(field).Message(), rest)
-	case from.Has(field):
-		to.Set(field, from.Get(field))
-	default:
-		to.Clear(field)
-	}
-	return true
+// hasFields reports whether a field is a message whose own fields can be set one by one.
+func hasFields(field protoreflect.FieldDescriptor) bool {
+	return field.Message() != nil && field.Cardinality() != protoreflect.Repeated && field.Message().ParentFile().Package() != "google.protobuf"
 }
 
-// Changed names the top-level fields in which two messages differ, but for those to ignore.
-func Changed[M proto.Message](before, after M, ignore ...string) []string {
-	var changed []string
-	a, b := before.ProtoReflect(), after.ProtoReflect()
-	fields := b.Descriptor().Fields()
-	for i := range fields.Len() {
-		field := fields.Get(i)
-		if name := string(field.Name()); !slices.Contains(ignore, name) && (a.Has(field) != b.Has(field) || !a.Get(field).Equal(b.Get(field))) {
-			changed = append(changed, name)
+// Split parts a mask that also covers a second message, which the request has in the field name.
+// The paths of that message lose the name, and the name alone stands for all of it.
+func Split(m *fieldmaskpb.FieldMask, name string) (rest, named *fieldmaskpb.FieldMask) {
+	rest, named = new(fieldmaskpb.FieldMask), new(fieldmaskpb.FieldMask)
+	for _, text := range m.GetPaths() {
+		below, nested := strings.CutPrefix(text, name+".")
+		switch {
+		case text == name:
+			named.Paths = append(named.Paths, Everything)
+		case nested:
+			named.Paths = append(named.Paths, below)
+		default:
+			rest.Paths = append(rest.Paths, text)
 		}
 	}
-	return changed
+	return rest, named
 }

@@ -68,8 +68,9 @@ func (b *books) at(address string) *books {
 	return &other
 }
 
+// policy replaces the whole policy.
 func (b *books) policy(p *rec.Policy) {
-	must(b.SetPolicy(b.ctx, &rec.SetPolicyRequest{Policy: p}))(b.t)
+	must(b.SetPolicy(b.ctx, &rec.SetPolicyRequest{Policy: p, UpdateMask: maskOf("*")}))(b.t)
 }
 
 // promptly is the policy that waits neither for stock nor for a person.

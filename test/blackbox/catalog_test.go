@@ -43,7 +43,9 @@ func suffix(text string) *mapping.Rule {
 }
 
 func (s *shop) trySetRules(dryRun bool, etag string, rules ...*mapping.Rule) (*mapping.SetRulesResponse, error) {
-	return s.mapping.SKUMapping.SetRules(s.ctx, &mapping.SetRulesRequest{RuleSet: &mapping.RuleSet{ChannelId: s.channel, Rules: rules, Etag: etag}, ValidateOnly: dryRun})
+	return s.mapping.SKUMapping.SetRules(s.ctx, &mapping.SetRulesRequest{
+		RuleSet: &mapping.RuleSet{ChannelId: s.channel, Rules: rules, Etag: etag}, UpdateMask: maskOf("rules"), ValidateOnly: dryRun,
+	})
 }
 
 func (s *shop) setRules(rules ...*mapping.Rule) {

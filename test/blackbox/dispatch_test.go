@@ -249,7 +249,7 @@ func TestSitesAndRidersAreSafeToRepeat(t *testing.T) {
 	}))(t)
 
 	equal(t, "first rider", must(d.ListRiders(d.ctx, &dis.ListRidersRequest{SiteId: "north", PageSize: 1}))(t).GetRiders(),
-		[]*dis.Rider{{SiteId: "north", Id: "A", Name: "Van 1", OnShift: new(false), Capacity: 5, OpenTasks: 1, LastPushSequence: 1}})
+		[]*dis.Rider{{SiteId: "north", Id: "A", Name: "Van 1", OnShift: new(false), Capacity: 5, OpenTasks: 1, LastPushSequence: 1, Etag: "3"}})
 	sites := must(d.ListSites(d.ctx, &dis.ListSitesRequest{}))(t)
 	equal(t, "sites", sites.GetSites(), []*dis.Site{{Id: "north"}})
 	stream := must(d.WatchEvents(t.Context(), &dis.WatchEventsRequest{AfterSequence: sites.GetAsOfSequence() - 2}))(t)

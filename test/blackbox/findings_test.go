@@ -86,7 +86,7 @@ func TestAnAbsenceWaitsForTheWatermarkAndALateEventEndsIt(t *testing.T) {
 	absent := func() string {
 		return strings.TrimSuffix(strings.ReplaceAll(b.findings(rec.FindingState_FINDING_STATE_OPEN), "SKU_MINUTE_MISMATCH", ""), ", ")
 	}
-	must(b.SetSource(b.ctx, &rec.SetSourceRequest{Source: &rec.Source{Id: "orders"}}))(t)
+	must(b.SetSource(b.ctx, &rec.SetSourceRequest{Source: &rec.Source{Id: "orders"}, UpdateMask: maskOf("silent_after")}))(t)
 	becomes(t, "findings", absent, "RESERVATION_WITHOUT_ORDER a, RESERVATION_WITHOUT_ORDER b")
 
 	b.ingest(b.event(created, "a", quantity(2)), b.event(paid, "a"), b.event(created, "b"), b.event(paid, "b"))

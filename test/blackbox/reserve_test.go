@@ -192,7 +192,7 @@ func TestAvailabilityIsLessTheSafetyBufferButOrdersAreNot(t *testing.T) {
 	set := must(s.SetChannel(s.ctx, &inv.SetChannelRequest{
 		Channel: &inv.Channel{Id: "shop", SafetyBuffer: 2}, UpdateMask: &fieldmaskpb.FieldMask{Paths: []string{"safety_buffer"}},
 	}))(t)
-	equal(t, "channel", set.GetChannel(), &inv.Channel{Id: "shop", WarehouseIds: []string{"east"}, SafetyBuffer: 2})
+	equal(t, "channel", set.GetChannel(), &inv.Channel{Id: "shop", WarehouseIds: []string{"east"}, SafetyBuffer: 2, Etag: "2"})
 
 	s.wantOffered("CUP", 8)
 	s.wantOffered("*PAIR", 3)

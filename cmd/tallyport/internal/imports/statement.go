@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
@@ -70,6 +73,7 @@ func (s *Statement) store(ctx context.Context, request *reconciliationv1.SetStat
 		return nil, err
 	}
 	defer c.Close()
+	request.UpdateMask = &fieldmaskpb.FieldMask{Paths: []string{mask.Everything}} // a file with no refunds clears the old ones
 	stored, err := c.Reconciliation.SetStatement(ctx, request)
 	return new(stored.GetDifferenceCount()), err
 }

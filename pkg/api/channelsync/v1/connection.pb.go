@@ -112,6 +112,9 @@ type Connection struct {
 	PollInterval *durationpb.Duration `protobuf:"bytes,13,opt,name=poll_interval,json=pollInterval,proto3" json:"poll_interval,omitempty"`
 	// How often to read every figure back; 6 hours by default.
 	DriftInterval *durationpb.Duration `protobuf:"bytes,14,opt,name=drift_interval,json=driftInterval,proto3" json:"drift_interval,omitempty"`
+	// Changes with every edit, also of the credentials. Send it back to refuse the edit if someone else
+	// got there first.
+	Etag          string `protobuf:"bytes,15,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -261,6 +264,13 @@ func (x *Connection) GetDriftInterval() *durationpb.Duration {
 	return nil
 }
 
+func (x *Connection) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 type isConnection_Platform interface {
 	isConnection_Platform()
 }
@@ -406,12 +416,15 @@ func (x *LowStockRule) GetChannelId() string {
 }
 
 type SetConnectionRequest struct {
-	state      protoimpl.MessageState `protogen:"open.v1"`
-	Connection *Connection            `protobuf:"bytes,1,opt,name=connection,proto3" json:"connection,omitempty"`
-	// The fields to change on an existing connection. Without it the connection is created or replaced.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Connection *Connection `protobuf:"bytes,1,opt,name=connection,proto3" json:"connection,omitempty"`
+	// The fields to set or clear, of an existing connection. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
-	// Needed for a new connection, and with any change to its platform's settings. The same ones
-	// again keep the tokens that have been refreshed since.
+	// Those that are populated are set, and the others stay. To clear some, put `credentials` or a path
+	// such as `credentials.access_token` in the mask. A new connection needs them all, and so does a
+	// change of any URL: stored secrets are never sent to a new address. The same tokens again keep
+	// those that have been refreshed since.
 	Credentials   *Credentials `protobuf:"bytes,3,opt,name=credentials,proto3" json:"credentials,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -801,7 +814,7 @@ var File_tallyport_channelsync_v1_connection_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xa3\a\n" +
+	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc5\a\n" +
 	"\n" +
 	"Connection\x12*\n" +
 	"\n" +
@@ -821,7 +834,8 @@ const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\rcut_over_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\vcutOverTime\x12G\n" +
 	"\tlook_back\x18\f \x01(\v2\x19.google.protobuf.DurationB\x0f\xbaH\f\xaa\x01\t\"\x05\b\x80\x8a\x8a\x0f*\x00R\blookBack\x12O\n" +
 	"\rpoll_interval\x18\r \x01(\v2\x19.google.protobuf.DurationB\x0f\xbaH\f\xaa\x01\t\"\x03\b\x88\x0e2\x02\b\x01R\fpollInterval\x12S\n" +
-	"\x0edrift_interval\x18\x0e \x01(\v2\x19.google.protobuf.DurationB\x11\xbaH\x0e\xaa\x01\v\"\x05\b\x80\x8a\x8a\x0f2\x02\b\x01R\rdriftIntervalB\n" +
+	"\x0edrift_interval\x18\x0e \x01(\v2\x19.google.protobuf.DurationB\x11\xbaH\x0e\xaa\x01\v\"\x05\b\x80\x8a\x8a\x0f2\x02\b\x01R\rdriftInterval\x12 \n" +
+	"\x04etag\x18\x0f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etagB\n" +
 	"\n" +
 	"\bplatform\"V\n" +
 	"\bLocation\x12\x19\n" +
@@ -832,14 +846,14 @@ const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\tthreshold\x18\x01 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\tthreshold\x12(\n" +
 	"\n" +
-	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"\xea\x01\n" +
+	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"\xf2\x01\n" +
 	"\x14SetConnectionRequest\x12L\n" +
 	"\n" +
-	"connection\x18\x01 \x01(\v2$.tallyport.channelsync.v1.ConnectionB\x06\xbaH\x03\xc8\x01\x01R\n" +
+	"connection\x18\x01 \x01(\v2$.tallyport.channelsync.v1.ConnectionB\x06\xbaH\x03\xd8\x01\x03R\n" +
 	"connection\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
-	"updateMask\x12G\n" +
-	"\vcredentials\x18\x03 \x01(\v2%.tallyport.channelsync.v1.CredentialsR\vcredentials\"]\n" +
+	"updateMask\x12O\n" +
+	"\vcredentials\x18\x03 \x01(\v2%.tallyport.channelsync.v1.CredentialsB\x06\xbaH\x03\xd8\x01\x03R\vcredentials\"]\n" +
 	"\x15SetConnectionResponse\x12D\n" +
 	"\n" +
 	"connection\x18\x01 \x01(\v2$.tallyport.channelsync.v1.ConnectionR\n" +

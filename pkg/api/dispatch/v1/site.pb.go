@@ -92,8 +92,11 @@ type Rider struct {
 	OpenTasks int32 `protobuf:"varint,6,opt,name=open_tasks,json=openTasks,proto3" json:"open_tasks,omitempty"`
 	// Output only: the sequence of the rider's latest push.
 	LastPushSequence int64 `protobuf:"varint,7,opt,name=last_push_sequence,json=lastPushSequence,proto3" json:"last_push_sequence,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Changes with every edit of name, on_shift or capacity. Send it back to refuse the edit if someone
+	// else got there first.
+	Etag          string `protobuf:"bytes,8,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Rider) Reset() {
@@ -173,6 +176,13 @@ func (x *Rider) GetLastPushSequence() int64 {
 		return x.LastPushSequence
 	}
 	return 0
+}
+
+func (x *Rider) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
 }
 
 type CreateSiteRequest struct {
@@ -470,8 +480,9 @@ func (x *RegisterRiderResponse) GetRider() *Rider {
 
 type SetRiderRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Rider *Rider                 `protobuf:"bytes,1,opt,name=rider,proto3" json:"rider,omitempty"`
-	// The fields to change. Without it name, on_shift and capacity are all replaced.
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Rider *Rider `protobuf:"bytes,1,opt,name=rider,proto3" json:"rider,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -793,7 +804,7 @@ const file_tallyport_dispatch_v1_site_proto_rawDesc = "" +
 	" tallyport/dispatch/v1/site.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"C\n" +
 	"\x04Site\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12 \n" +
-	"\x04name\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\x87\x02\n" +
+	"\x04name\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xa9\x02\n" +
 	"\x05Rider\x12\"\n" +
 	"\asite_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x06siteId\x12\x19\n" +
 	"\x02id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12 \n" +
@@ -802,7 +813,8 @@ const file_tallyport_dispatch_v1_site_proto_rawDesc = "" +
 	"\bcapacity\x18\x05 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bcapacity\x12\x1d\n" +
 	"\n" +
 	"open_tasks\x18\x06 \x01(\x05R\topenTasks\x12,\n" +
-	"\x12last_push_sequence\x18\a \x01(\x03R\x10lastPushSequenceB\v\n" +
+	"\x12last_push_sequence\x18\a \x01(\x03R\x10lastPushSequence\x12 \n" +
+	"\x04etag\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etagB\v\n" +
 	"\t_on_shift\"L\n" +
 	"\x11CreateSiteRequest\x127\n" +
 	"\x04site\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.SiteB\x06\xbaH\x03\xc8\x01\x01R\x04site\"E\n" +
@@ -821,7 +833,7 @@ const file_tallyport_dispatch_v1_site_proto_rawDesc = "" +
 	"\x15RegisterRiderResponse\x122\n" +
 	"\x05rider\x18\x01 \x01(\v2\x1c.tallyport.dispatch.v1.RiderR\x05rider\"\x8a\x01\n" +
 	"\x0fSetRiderRequest\x12:\n" +
-	"\x05rider\x18\x01 \x01(\v2\x1c.tallyport.dispatch.v1.RiderB\x06\xbaH\x03\xc8\x01\x01R\x05rider\x12;\n" +
+	"\x05rider\x18\x01 \x01(\v2\x1c.tallyport.dispatch.v1.RiderB\x06\xbaH\x03\xd8\x01\x03R\x05rider\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
 	"updateMask\"F\n" +
 	"\x10SetRiderResponse\x122\n" +

@@ -87,7 +87,7 @@ type Warehouse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Kind  WarehouseKind          `protobuf:"varint,2,opt,name=kind,proto3,enum=tallyport.inventory.v1.WarehouseKind" json:"kind,omitempty"`
-	// ISO 3166-1 alpha-2, such as "US".
+	// ISO 3166-1 alpha-2, such as "US". The United Kingdom is "GB".
 	Country       string `protobuf:"bytes,3,opt,name=country,proto3" json:"country,omitempty"`
 	Name          string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -163,7 +163,9 @@ type Channel struct {
 	// Taken off every figure that GetAvailability gives this channel. Reserve ignores it.
 	SafetyBuffer int64 `protobuf:"varint,4,opt,name=safety_buffer,json=safetyBuffer,proto3" json:"safety_buffer,omitempty"`
 	// Ranks the channel for whoever must choose which orders give way; higher is kept first.
-	Priority      int32 `protobuf:"varint,5,opt,name=priority,proto3" json:"priority,omitempty"`
+	Priority int32 `protobuf:"varint,5,opt,name=priority,proto3" json:"priority,omitempty"`
+	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
+	Etag          string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -231,6 +233,13 @@ func (x *Channel) GetPriority() int32 {
 		return x.Priority
 	}
 	return 0
+}
+
+func (x *Channel) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
 }
 
 type CreateWarehouseRequest struct {
@@ -526,9 +535,10 @@ func (x *ListWarehousesResponse) GetAsOfSequence() int64 {
 }
 
 type SetChannelRequest struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	Channel *Channel               `protobuf:"bytes,1,opt,name=channel,proto3" json:"channel,omitempty"`
-	// The fields to change on an existing channel. Without it the channel is created or replaced.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Channel *Channel `protobuf:"bytes,1,opt,name=channel,proto3" json:"channel,omitempty"`
+	// The fields to set or clear, of an existing channel. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -830,13 +840,12 @@ var File_tallyport_inventory_v1_network_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/network.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xbd\x01\n" +
+	"$tallyport/inventory/v1/network.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xb2\x01\n" +
 	"\tWarehouse\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12F\n" +
-	"\x04kind\x18\x02 \x01(\x0e2%.tallyport.inventory.v1.WarehouseKindB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x04kind\x12+\n" +
-	"\acountry\x18\x03 \x01(\tB\x11\xbaH\x0er\f2\n" +
-	"^[A-Z]{2}$R\acountry\x12 \n" +
-	"\x04name\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xce\x01\n" +
+	"\x04kind\x18\x02 \x01(\x0e2%.tallyport.inventory.v1.WarehouseKindB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x04kind\x12 \n" +
+	"\acountry\x18\x03 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\acountry\x12 \n" +
+	"\x04name\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xf0\x01\n" +
 	"\aChannel\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x127\n" +
 	"\rwarehouse_ids\x18\x02 \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12\x1f\n" +
@@ -844,7 +853,8 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"allowSplit\x122\n" +
 	"\rsafety_buffer\x18\x04 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\fsafetyBuffer\x12\x1a\n" +
-	"\bpriority\x18\x05 \x01(\x05R\bpriority\"a\n" +
+	"\bpriority\x18\x05 \x01(\x05R\bpriority\x12 \n" +
+	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"a\n" +
 	"\x16CreateWarehouseRequest\x12G\n" +
 	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseB\x06\xbaH\x03\xc8\x01\x01R\twarehouse\"Z\n" +
 	"\x17CreateWarehouseResponse\x12?\n" +
@@ -864,7 +874,7 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x93\x01\n" +
 	"\x11SetChannelRequest\x12A\n" +
-	"\achannel\x18\x01 \x01(\v2\x1f.tallyport.inventory.v1.ChannelB\x06\xbaH\x03\xc8\x01\x01R\achannel\x12;\n" +
+	"\achannel\x18\x01 \x01(\v2\x1f.tallyport.inventory.v1.ChannelB\x06\xbaH\x03\xd8\x01\x03R\achannel\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
 	"updateMask\"O\n" +
 	"\x12SetChannelResponse\x129\n" +

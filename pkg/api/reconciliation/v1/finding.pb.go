@@ -11,6 +11,7 @@ import (
 	v1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	fieldmaskpb "google.golang.org/protobuf/types/known/fieldmaskpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -727,22 +728,106 @@ func (x *StatementLine) GetAmount() *v1.Money {
 	return nil
 }
 
-type SetStatementRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// A statement under the same id is replaced.
-	StatementId string `protobuf:"bytes,1,opt,name=statement_id,json=statementId,proto3" json:"statement_id,omitempty"`
+// The finance system's list of a period's refunds and coupons.
+type Statement struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	StatementId string                 `protobuf:"bytes,1,opt,name=statement_id,json=statementId,proto3" json:"statement_id,omitempty"`
 	// It has every refund and coupon from start_time up to, but not including, end_time. It may not
 	// overlap another.
-	StartTime     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
-	EndTime       *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
-	Lines         []*StatementLine       `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	EndTime   *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	// By channel and order.
+	Lines []*StatementLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	// Changes with every edit.
+	Etag          string `protobuf:"bytes,5,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Statement) Reset() {
+	*x = Statement{}
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Statement) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Statement) ProtoMessage() {}
+
+func (x *Statement) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Statement.ProtoReflect.Descriptor instead.
+func (*Statement) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Statement) GetStatementId() string {
+	if x != nil {
+		return x.StatementId
+	}
+	return ""
+}
+
+func (x *Statement) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *Statement) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+func (x *Statement) GetLines() []*StatementLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *Statement) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
+// Its fields are those of Statement, whose rules hold for the result.
+type SetStatementRequest struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	StatementId string                 `protobuf:"bytes,1,opt,name=statement_id,json=statementId,proto3" json:"statement_id,omitempty"`
+	StartTime   *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	EndTime     *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	// They replace all that the statement had.
+	Lines []*StatementLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
+	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,5,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
+	// Refuses the edit if the statement has changed since it had this etag.
+	Etag          string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SetStatementRequest) Reset() {
 	*x = SetStatementRequest{}
-	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[8]
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -754,7 +839,7 @@ func (x *SetStatementRequest) String() string {
 func (*SetStatementRequest) ProtoMessage() {}
 
 func (x *SetStatementRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[8]
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -767,7 +852,7 @@ func (x *SetStatementRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetStatementRequest.ProtoReflect.Descriptor instead.
 func (*SetStatementRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SetStatementRequest) GetStatementId() string {
@@ -798,17 +883,33 @@ func (x *SetStatementRequest) GetLines() []*StatementLine {
 	return nil
 }
 
+func (x *SetStatementRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
+	}
+	return nil
+}
+
+func (x *SetStatementRequest) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 type SetStatementResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many refunds and coupons differ, over all statements.
 	DifferenceCount int32 `protobuf:"varint,1,opt,name=difference_count,json=differenceCount,proto3" json:"difference_count,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The statement's.
+	Etag          string `protobuf:"bytes,2,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SetStatementResponse) Reset() {
 	*x = SetStatementResponse{}
-	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[9]
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +921,7 @@ func (x *SetStatementResponse) String() string {
 func (*SetStatementResponse) ProtoMessage() {}
 
 func (x *SetStatementResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[9]
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +934,7 @@ func (x *SetStatementResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetStatementResponse.ProtoReflect.Descriptor instead.
 func (*SetStatementResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SetStatementResponse) GetDifferenceCount() int32 {
@@ -843,11 +944,106 @@ func (x *SetStatementResponse) GetDifferenceCount() int32 {
 	return 0
 }
 
+func (x *SetStatementResponse) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
+type GetStatementRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	StatementId   string                 `protobuf:"bytes,1,opt,name=statement_id,json=statementId,proto3" json:"statement_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStatementRequest) Reset() {
+	*x = GetStatementRequest{}
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStatementRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStatementRequest) ProtoMessage() {}
+
+func (x *GetStatementRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStatementRequest.ProtoReflect.Descriptor instead.
+func (*GetStatementRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *GetStatementRequest) GetStatementId() string {
+	if x != nil {
+		return x.StatementId
+	}
+	return ""
+}
+
+type GetStatementResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Statement     *Statement             `protobuf:"bytes,1,opt,name=statement,proto3" json:"statement,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetStatementResponse) Reset() {
+	*x = GetStatementResponse{}
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetStatementResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetStatementResponse) ProtoMessage() {}
+
+func (x *GetStatementResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_finding_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetStatementResponse.ProtoReflect.Descriptor instead.
+func (*GetStatementResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GetStatementResponse) GetStatement() *Statement {
+	if x != nil {
+		return x.Statement
+	}
+	return nil
+}
+
 var File_tallyport_reconciliation_v1_finding_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/reconciliation/v1/finding.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc6\x04\n" +
+	")tallyport/reconciliation/v1/finding.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc6\x04\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12<\n" +
 	"\x04kind\x18\x02 \x01(\x0e2(.tallyport.reconciliation.v1.FindingKindR\x04kind\x12?\n" +
@@ -895,16 +1091,31 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12\x16\n" +
 	"\x06coupon\x18\x03 \x01(\bR\x06coupon\x12:\n" +
-	"\x06amount\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\x06amount\"\x93\x02\n" +
-	"\x13SetStatementRequest\x12,\n" +
+	"\x06amount\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\x06amount\"\x9d\x02\n" +
+	"\tStatement\x12,\n" +
 	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\x12A\n" +
 	"\n" +
 	"start_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\tstartTime\x12=\n" +
 	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\aendTime\x12L\n" +
 	"\x05lines\x18\x04 \x03(\v2*.tallyport.reconciliation.v1.StatementLineB\n" +
-	"\xbaH\a\x92\x01\x04\x10І\x03R\x05lines\"A\n" +
+	"\xbaH\a\x92\x01\x04\x10І\x03R\x05lines\x12\x12\n" +
+	"\x04etag\x18\x05 \x01(\tR\x04etag\"\xde\x02\n" +
+	"\x13SetStatementRequest\x12,\n" +
+	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\x129\n" +
+	"\n" +
+	"start_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
+	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12H\n" +
+	"\x05lines\x18\x04 \x03(\v2*.tallyport.reconciliation.v1.StatementLineB\x06\xbaH\x03\xd8\x01\x03R\x05lines\x12;\n" +
+	"\vupdate_mask\x18\x05 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\x12 \n" +
+	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"U\n" +
 	"\x14SetStatementResponse\x12)\n" +
-	"\x10difference_count\x18\x01 \x01(\x05R\x0fdifferenceCount*\xdd\x06\n" +
+	"\x10difference_count\x18\x01 \x01(\x05R\x0fdifferenceCount\x12\x12\n" +
+	"\x04etag\x18\x02 \x01(\tR\x04etag\"C\n" +
+	"\x13GetStatementRequest\x12,\n" +
+	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\"\\\n" +
+	"\x14GetStatementResponse\x12D\n" +
+	"\tstatement\x18\x01 \x01(\v2&.tallyport.reconciliation.v1.StatementR\tstatement*\xdd\x06\n" +
 	"\vFindingKind\x12\x1c\n" +
 	"\x18FINDING_KIND_UNSPECIFIED\x10\x00\x12*\n" +
 	"&FINDING_KIND_ORDER_WITHOUT_RESERVATION\x10\x01\x12*\n" +
@@ -950,7 +1161,7 @@ func file_tallyport_reconciliation_v1_finding_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_reconciliation_v1_finding_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tallyport_reconciliation_v1_finding_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_tallyport_reconciliation_v1_finding_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_tallyport_reconciliation_v1_finding_proto_goTypes = []any{
 	(FindingKind)(0),               // 0: tallyport.reconciliation.v1.FindingKind
 	(FindingState)(0),              // 1: tallyport.reconciliation.v1.FindingState
@@ -962,31 +1173,40 @@ var file_tallyport_reconciliation_v1_finding_proto_goTypes = []any{
 	(*RunChecksRequest)(nil),       // 7: tallyport.reconciliation.v1.RunChecksRequest
 	(*RunChecksResponse)(nil),      // 8: tallyport.reconciliation.v1.RunChecksResponse
 	(*StatementLine)(nil),          // 9: tallyport.reconciliation.v1.StatementLine
-	(*SetStatementRequest)(nil),    // 10: tallyport.reconciliation.v1.SetStatementRequest
-	(*SetStatementResponse)(nil),   // 11: tallyport.reconciliation.v1.SetStatementResponse
-	nil,                            // 12: tallyport.reconciliation.v1.Finding.EvidenceEntry
-	(*timestamppb.Timestamp)(nil),  // 13: google.protobuf.Timestamp
-	(*v1.Money)(nil),               // 14: tallyport.common.v1.Money
+	(*Statement)(nil),              // 10: tallyport.reconciliation.v1.Statement
+	(*SetStatementRequest)(nil),    // 11: tallyport.reconciliation.v1.SetStatementRequest
+	(*SetStatementResponse)(nil),   // 12: tallyport.reconciliation.v1.SetStatementResponse
+	(*GetStatementRequest)(nil),    // 13: tallyport.reconciliation.v1.GetStatementRequest
+	(*GetStatementResponse)(nil),   // 14: tallyport.reconciliation.v1.GetStatementResponse
+	nil,                            // 15: tallyport.reconciliation.v1.Finding.EvidenceEntry
+	(*timestamppb.Timestamp)(nil),  // 16: google.protobuf.Timestamp
+	(*v1.Money)(nil),               // 17: tallyport.common.v1.Money
+	(*fieldmaskpb.FieldMask)(nil),  // 18: google.protobuf.FieldMask
 }
 var file_tallyport_reconciliation_v1_finding_proto_depIdxs = []int32{
 	0,  // 0: tallyport.reconciliation.v1.Finding.kind:type_name -> tallyport.reconciliation.v1.FindingKind
 	1,  // 1: tallyport.reconciliation.v1.Finding.state:type_name -> tallyport.reconciliation.v1.FindingState
-	12, // 2: tallyport.reconciliation.v1.Finding.evidence:type_name -> tallyport.reconciliation.v1.Finding.EvidenceEntry
-	13, // 3: tallyport.reconciliation.v1.Finding.create_time:type_name -> google.protobuf.Timestamp
-	13, // 4: tallyport.reconciliation.v1.Finding.update_time:type_name -> google.protobuf.Timestamp
+	15, // 2: tallyport.reconciliation.v1.Finding.evidence:type_name -> tallyport.reconciliation.v1.Finding.EvidenceEntry
+	16, // 3: tallyport.reconciliation.v1.Finding.create_time:type_name -> google.protobuf.Timestamp
+	16, // 4: tallyport.reconciliation.v1.Finding.update_time:type_name -> google.protobuf.Timestamp
 	1,  // 5: tallyport.reconciliation.v1.ListFindingsRequest.state:type_name -> tallyport.reconciliation.v1.FindingState
 	0,  // 6: tallyport.reconciliation.v1.ListFindingsRequest.kind:type_name -> tallyport.reconciliation.v1.FindingKind
 	2,  // 7: tallyport.reconciliation.v1.ListFindingsResponse.findings:type_name -> tallyport.reconciliation.v1.Finding
 	2,  // 8: tallyport.reconciliation.v1.DismissFindingResponse.finding:type_name -> tallyport.reconciliation.v1.Finding
-	14, // 9: tallyport.reconciliation.v1.StatementLine.amount:type_name -> tallyport.common.v1.Money
-	13, // 10: tallyport.reconciliation.v1.SetStatementRequest.start_time:type_name -> google.protobuf.Timestamp
-	13, // 11: tallyport.reconciliation.v1.SetStatementRequest.end_time:type_name -> google.protobuf.Timestamp
-	9,  // 12: tallyport.reconciliation.v1.SetStatementRequest.lines:type_name -> tallyport.reconciliation.v1.StatementLine
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	17, // 9: tallyport.reconciliation.v1.StatementLine.amount:type_name -> tallyport.common.v1.Money
+	16, // 10: tallyport.reconciliation.v1.Statement.start_time:type_name -> google.protobuf.Timestamp
+	16, // 11: tallyport.reconciliation.v1.Statement.end_time:type_name -> google.protobuf.Timestamp
+	9,  // 12: tallyport.reconciliation.v1.Statement.lines:type_name -> tallyport.reconciliation.v1.StatementLine
+	16, // 13: tallyport.reconciliation.v1.SetStatementRequest.start_time:type_name -> google.protobuf.Timestamp
+	16, // 14: tallyport.reconciliation.v1.SetStatementRequest.end_time:type_name -> google.protobuf.Timestamp
+	9,  // 15: tallyport.reconciliation.v1.SetStatementRequest.lines:type_name -> tallyport.reconciliation.v1.StatementLine
+	18, // 16: tallyport.reconciliation.v1.SetStatementRequest.update_mask:type_name -> google.protobuf.FieldMask
+	10, // 17: tallyport.reconciliation.v1.GetStatementResponse.statement:type_name -> tallyport.reconciliation.v1.Statement
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_finding_proto_init() }
@@ -1000,7 +1220,7 @@ func file_tallyport_reconciliation_v1_finding_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_reconciliation_v1_finding_proto_rawDesc), len(file_tallyport_reconciliation_v1_finding_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   11,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -444,8 +444,11 @@ type Source struct {
 	// It sends no more: nothing waits for its watermark, and its silence is no finding.
 	Retired bool `protobuf:"varint,5,opt,name=retired,proto3" json:"retired,omitempty"`
 	// Output only: the least of its partitions' watermarks, and when it was last heard.
-	Watermark     *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=watermark,proto3" json:"watermark,omitempty"`
-	HeardTime     *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=heard_time,json=heardTime,proto3" json:"heard_time,omitempty"`
+	Watermark *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=watermark,proto3" json:"watermark,omitempty"`
+	HeardTime *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=heard_time,json=heardTime,proto3" json:"heard_time,omitempty"`
+	// Changes with every edit, but not with events. Send it back to refuse the edit if someone else got
+	// there first.
+	Etag          string `protobuf:"bytes,8,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -529,10 +532,18 @@ func (x *Source) GetHeardTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Source) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 type SetSourceRequest struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Source *Source                `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
-	// The fields to change. Without it the source is created or replaced.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Source *Source `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -938,6 +949,125 @@ func (x *ListDeadLettersResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+// What a channel asks for one unit of something, from a time on.
+type Price struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	// Types that are valid to be assigned to Item:
+	//
+	//	*Price_Sku
+	//	*Price_ListingSku
+	Item isPrice_Item `protobuf_oneof:"item"`
+	// Unset where there is none to check against.
+	Price *v1.Money `protobuf:"bytes,4,opt,name=price,proto3" json:"price,omitempty"`
+	// Unset for the price that holds until the first with a time.
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// Changes with every edit.
+	Etag          string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Price) Reset() {
+	*x = Price{}
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Price) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Price) ProtoMessage() {}
+
+func (x *Price) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Price.ProtoReflect.Descriptor instead.
+func (*Price) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Price) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *Price) GetItem() isPrice_Item {
+	if x != nil {
+		return x.Item
+	}
+	return nil
+}
+
+func (x *Price) GetSku() string {
+	if x != nil {
+		if x, ok := x.Item.(*Price_Sku); ok {
+			return x.Sku
+		}
+	}
+	return ""
+}
+
+func (x *Price) GetListingSku() string {
+	if x != nil {
+		if x, ok := x.Item.(*Price_ListingSku); ok {
+			return x.ListingSku
+		}
+	}
+	return ""
+}
+
+func (x *Price) GetPrice() *v1.Money {
+	if x != nil {
+		return x.Price
+	}
+	return nil
+}
+
+func (x *Price) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *Price) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
+type isPrice_Item interface {
+	isPrice_Item()
+}
+
+type Price_Sku struct {
+	Sku string `protobuf:"bytes,2,opt,name=sku,proto3,oneof"`
+}
+
+type Price_ListingSku struct {
+	ListingSku string `protobuf:"bytes,3,opt,name=listing_sku,json=listingSku,proto3,oneof"`
+}
+
+func (*Price_Sku) isPrice_Item() {}
+
+func (*Price_ListingSku) isPrice_Item() {}
+
+// The channel, the item and start_time say which price is meant.
 type SetPriceRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -946,17 +1076,21 @@ type SetPriceRequest struct {
 	//	*SetPriceRequest_Sku
 	//	*SetPriceRequest_ListingSku
 	Item isSetPriceRequest_Item `protobuf_oneof:"item"`
-	// Of one unit. Unset means that there is none to check against.
+	// Of one unit. A new price without it, or one where it is cleared, means that there is none to check against.
 	Price *v1.Money `protobuf:"bytes,4,opt,name=price,proto3" json:"price,omitempty"`
 	// The first order time that it holds for, until the next price's; by default, always.
-	StartTime     *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// The fields of Price to set or clear. Without it, those that are populated are set; `*` replaces all.
+	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,6,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
+	// Refuses the edit if the price has changed since it had this etag.
+	Etag          string `protobuf:"bytes,7,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SetPriceRequest) Reset() {
 	*x = SetPriceRequest{}
-	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[11]
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -968,7 +1102,7 @@ func (x *SetPriceRequest) String() string {
 func (*SetPriceRequest) ProtoMessage() {}
 
 func (x *SetPriceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[11]
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -981,7 +1115,7 @@ func (x *SetPriceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetPriceRequest.ProtoReflect.Descriptor instead.
 func (*SetPriceRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SetPriceRequest) GetChannelId() string {
@@ -1030,6 +1164,20 @@ func (x *SetPriceRequest) GetStartTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *SetPriceRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
+	}
+	return nil
+}
+
+func (x *SetPriceRequest) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 type isSetPriceRequest_Item interface {
 	isSetPriceRequest_Item()
 }
@@ -1048,13 +1196,14 @@ func (*SetPriceRequest_ListingSku) isSetPriceRequest_Item() {}
 
 type SetPriceResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Price         *Price                 `protobuf:"bytes,1,opt,name=price,proto3" json:"price,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SetPriceResponse) Reset() {
 	*x = SetPriceResponse{}
-	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[12]
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1066,7 +1215,7 @@ func (x *SetPriceResponse) String() string {
 func (*SetPriceResponse) ProtoMessage() {}
 
 func (x *SetPriceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[12]
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1079,7 +1228,157 @@ func (x *SetPriceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetPriceResponse.ProtoReflect.Descriptor instead.
 func (*SetPriceResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *SetPriceResponse) GetPrice() *Price {
+	if x != nil {
+		return x.Price
+	}
+	return nil
+}
+
+type GetPriceRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	// Types that are valid to be assigned to Item:
+	//
+	//	*GetPriceRequest_Sku
+	//	*GetPriceRequest_ListingSku
+	Item isGetPriceRequest_Item `protobuf_oneof:"item"`
+	// Exactly as it was set.
+	StartTime     *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPriceRequest) Reset() {
+	*x = GetPriceRequest{}
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPriceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPriceRequest) ProtoMessage() {}
+
+func (x *GetPriceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPriceRequest.ProtoReflect.Descriptor instead.
+func (*GetPriceRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *GetPriceRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *GetPriceRequest) GetItem() isGetPriceRequest_Item {
+	if x != nil {
+		return x.Item
+	}
+	return nil
+}
+
+func (x *GetPriceRequest) GetSku() string {
+	if x != nil {
+		if x, ok := x.Item.(*GetPriceRequest_Sku); ok {
+			return x.Sku
+		}
+	}
+	return ""
+}
+
+func (x *GetPriceRequest) GetListingSku() string {
+	if x != nil {
+		if x, ok := x.Item.(*GetPriceRequest_ListingSku); ok {
+			return x.ListingSku
+		}
+	}
+	return ""
+}
+
+func (x *GetPriceRequest) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+type isGetPriceRequest_Item interface {
+	isGetPriceRequest_Item()
+}
+
+type GetPriceRequest_Sku struct {
+	Sku string `protobuf:"bytes,2,opt,name=sku,proto3,oneof"`
+}
+
+type GetPriceRequest_ListingSku struct {
+	ListingSku string `protobuf:"bytes,3,opt,name=listing_sku,json=listingSku,proto3,oneof"`
+}
+
+func (*GetPriceRequest_Sku) isGetPriceRequest_Item() {}
+
+func (*GetPriceRequest_ListingSku) isGetPriceRequest_Item() {}
+
+type GetPriceResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Price         *Price                 `protobuf:"bytes,1,opt,name=price,proto3" json:"price,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPriceResponse) Reset() {
+	*x = GetPriceResponse{}
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPriceResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPriceResponse) ProtoMessage() {}
+
+func (x *GetPriceResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPriceResponse.ProtoReflect.Descriptor instead.
+func (*GetPriceResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *GetPriceResponse) GetPrice() *Price {
+	if x != nil {
+		return x.Price
+	}
+	return nil
 }
 
 type IngestEventsResponse_Rejection struct {
@@ -1093,7 +1392,7 @@ type IngestEventsResponse_Rejection struct {
 
 func (x *IngestEventsResponse_Rejection) Reset() {
 	*x = IngestEventsResponse_Rejection{}
-	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[13]
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1404,7 @@ func (x *IngestEventsResponse_Rejection) String() string {
 func (*IngestEventsResponse_Rejection) ProtoMessage() {}
 
 func (x *IngestEventsResponse_Rejection) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[13]
+	mi := &file_tallyport_reconciliation_v1_intake_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1181,7 +1480,7 @@ const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"rejections\x1a7\n" +
 	"\tRejection\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\x05R\x05index\x12\x14\n" +
-	"\x05cause\x18\x02 \x01(\tR\x05cause\"\xf7\x02\n" +
+	"\x05cause\x18\x02 \x01(\tR\x05cause\"\x99\x03\n" +
 	"\x06Source\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12:\n" +
 	"\x12default_channel_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x10defaultChannelId\x12?\n" +
@@ -1191,9 +1490,10 @@ const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"\aretired\x18\x05 \x01(\bR\aretired\x128\n" +
 	"\twatermark\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\twatermark\x129\n" +
 	"\n" +
-	"heard_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\theardTime\"\x94\x01\n" +
+	"heard_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\theardTime\x12 \n" +
+	"\x04etag\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\x94\x01\n" +
 	"\x10SetSourceRequest\x12C\n" +
-	"\x06source\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.SourceB\x06\xbaH\x03\xc8\x01\x01R\x06source\x12;\n" +
+	"\x06source\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.SourceB\x06\xbaH\x03\xd8\x01\x03R\x06source\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
 	"updateMask\"P\n" +
 	"\x11SetSourceResponse\x12;\n" +
@@ -1220,18 +1520,44 @@ const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"\x17ListDeadLettersResponse\x12J\n" +
 	"\fdead_letters\x18\x01 \x03(\v2'.tallyport.reconciliation.v1.DeadLetterR\vdeadLetters\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xee\x01\n" +
-	"\x0fSetPriceRequest\x12(\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xe6\x01\n" +
+	"\x05Price\x12\x1d\n" +
 	"\n" +
-	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x12\n" +
+	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x12\n" +
 	"\x03sku\x18\x02 \x01(\tH\x00R\x03sku\x12!\n" +
 	"\vlisting_sku\x18\x03 \x01(\tH\x00R\n" +
 	"listingSku\x120\n" +
 	"\x05price\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x05price\x129\n" +
 	"\n" +
-	"start_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTimeB\r\n" +
-	"\x04item\x12\x05\xbaH\x02\b\x01\"\x12\n" +
-	"\x10SetPriceResponse*\x95\x02\n" +
+	"start_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x12\x12\n" +
+	"\x04etag\x18\x06 \x01(\tR\x04etagB\x06\n" +
+	"\x04item\"\xd5\x02\n" +
+	"\x0fSetPriceRequest\x12(\n" +
+	"\n" +
+	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x12\n" +
+	"\x03sku\x18\x02 \x01(\tH\x00R\x03sku\x12!\n" +
+	"\vlisting_sku\x18\x03 \x01(\tH\x00R\n" +
+	"listingSku\x128\n" +
+	"\x05price\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xd8\x01\x03R\x05price\x129\n" +
+	"\n" +
+	"start_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x12;\n" +
+	"\vupdate_mask\x18\x06 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\x12 \n" +
+	"\x04etag\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etagB\r\n" +
+	"\x04item\x12\x05\xbaH\x02\b\x01\"L\n" +
+	"\x10SetPriceResponse\x128\n" +
+	"\x05price\x18\x01 \x01(\v2\".tallyport.reconciliation.v1.PriceR\x05price\"\xbc\x01\n" +
+	"\x0fGetPriceRequest\x12(\n" +
+	"\n" +
+	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x12\n" +
+	"\x03sku\x18\x02 \x01(\tH\x00R\x03sku\x12!\n" +
+	"\vlisting_sku\x18\x03 \x01(\tH\x00R\n" +
+	"listingSku\x129\n" +
+	"\n" +
+	"start_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTimeB\r\n" +
+	"\x04item\x12\x05\xbaH\x02\b\x01\"L\n" +
+	"\x10GetPriceResponse\x128\n" +
+	"\x05price\x18\x01 \x01(\v2\".tallyport.reconciliation.v1.PriceR\x05price*\x95\x02\n" +
 	"\tEventType\x12\x1a\n" +
 	"\x16EVENT_TYPE_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18EVENT_TYPE_ORDER_CREATED\x10\x01\x12\x1c\n" +
@@ -1256,7 +1582,7 @@ func file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_reconciliation_v1_intake_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_reconciliation_v1_intake_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_tallyport_reconciliation_v1_intake_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_tallyport_reconciliation_v1_intake_proto_goTypes = []any{
 	(EventType)(0),                         // 0: tallyport.reconciliation.v1.EventType
 	(*OrderEvent)(nil),                     // 1: tallyport.reconciliation.v1.OrderEvent
@@ -1270,36 +1596,45 @@ var file_tallyport_reconciliation_v1_intake_proto_goTypes = []any{
 	(*DeadLetter)(nil),                     // 9: tallyport.reconciliation.v1.DeadLetter
 	(*ListDeadLettersRequest)(nil),         // 10: tallyport.reconciliation.v1.ListDeadLettersRequest
 	(*ListDeadLettersResponse)(nil),        // 11: tallyport.reconciliation.v1.ListDeadLettersResponse
-	(*SetPriceRequest)(nil),                // 12: tallyport.reconciliation.v1.SetPriceRequest
-	(*SetPriceResponse)(nil),               // 13: tallyport.reconciliation.v1.SetPriceResponse
-	(*IngestEventsResponse_Rejection)(nil), // 14: tallyport.reconciliation.v1.IngestEventsResponse.Rejection
-	(*timestamppb.Timestamp)(nil),          // 15: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),            // 16: google.protobuf.Duration
-	(*fieldmaskpb.FieldMask)(nil),          // 17: google.protobuf.FieldMask
-	(*v1.Money)(nil),                       // 18: tallyport.common.v1.Money
+	(*Price)(nil),                          // 12: tallyport.reconciliation.v1.Price
+	(*SetPriceRequest)(nil),                // 13: tallyport.reconciliation.v1.SetPriceRequest
+	(*SetPriceResponse)(nil),               // 14: tallyport.reconciliation.v1.SetPriceResponse
+	(*GetPriceRequest)(nil),                // 15: tallyport.reconciliation.v1.GetPriceRequest
+	(*GetPriceResponse)(nil),               // 16: tallyport.reconciliation.v1.GetPriceResponse
+	(*IngestEventsResponse_Rejection)(nil), // 17: tallyport.reconciliation.v1.IngestEventsResponse.Rejection
+	(*timestamppb.Timestamp)(nil),          // 18: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),            // 19: google.protobuf.Duration
+	(*fieldmaskpb.FieldMask)(nil),          // 20: google.protobuf.FieldMask
+	(*v1.Money)(nil),                       // 21: tallyport.common.v1.Money
 }
 var file_tallyport_reconciliation_v1_intake_proto_depIdxs = []int32{
 	0,  // 0: tallyport.reconciliation.v1.OrderEvent.event_type:type_name -> tallyport.reconciliation.v1.EventType
-	15, // 1: tallyport.reconciliation.v1.OrderEvent.occur_time:type_name -> google.protobuf.Timestamp
-	15, // 2: tallyport.reconciliation.v1.IngestEventsRequest.watermark:type_name -> google.protobuf.Timestamp
+	18, // 1: tallyport.reconciliation.v1.OrderEvent.occur_time:type_name -> google.protobuf.Timestamp
+	18, // 2: tallyport.reconciliation.v1.IngestEventsRequest.watermark:type_name -> google.protobuf.Timestamp
 	1,  // 3: tallyport.reconciliation.v1.IngestEventsRequest.events:type_name -> tallyport.reconciliation.v1.OrderEvent
-	14, // 4: tallyport.reconciliation.v1.IngestEventsResponse.rejections:type_name -> tallyport.reconciliation.v1.IngestEventsResponse.Rejection
-	16, // 5: tallyport.reconciliation.v1.Source.silent_after:type_name -> google.protobuf.Duration
-	15, // 6: tallyport.reconciliation.v1.Source.watermark:type_name -> google.protobuf.Timestamp
-	15, // 7: tallyport.reconciliation.v1.Source.heard_time:type_name -> google.protobuf.Timestamp
+	17, // 4: tallyport.reconciliation.v1.IngestEventsResponse.rejections:type_name -> tallyport.reconciliation.v1.IngestEventsResponse.Rejection
+	19, // 5: tallyport.reconciliation.v1.Source.silent_after:type_name -> google.protobuf.Duration
+	18, // 6: tallyport.reconciliation.v1.Source.watermark:type_name -> google.protobuf.Timestamp
+	18, // 7: tallyport.reconciliation.v1.Source.heard_time:type_name -> google.protobuf.Timestamp
 	4,  // 8: tallyport.reconciliation.v1.SetSourceRequest.source:type_name -> tallyport.reconciliation.v1.Source
-	17, // 9: tallyport.reconciliation.v1.SetSourceRequest.update_mask:type_name -> google.protobuf.FieldMask
+	20, // 9: tallyport.reconciliation.v1.SetSourceRequest.update_mask:type_name -> google.protobuf.FieldMask
 	4,  // 10: tallyport.reconciliation.v1.SetSourceResponse.source:type_name -> tallyport.reconciliation.v1.Source
 	4,  // 11: tallyport.reconciliation.v1.ListSourcesResponse.sources:type_name -> tallyport.reconciliation.v1.Source
-	15, // 12: tallyport.reconciliation.v1.DeadLetter.time:type_name -> google.protobuf.Timestamp
+	18, // 12: tallyport.reconciliation.v1.DeadLetter.time:type_name -> google.protobuf.Timestamp
 	9,  // 13: tallyport.reconciliation.v1.ListDeadLettersResponse.dead_letters:type_name -> tallyport.reconciliation.v1.DeadLetter
-	18, // 14: tallyport.reconciliation.v1.SetPriceRequest.price:type_name -> tallyport.common.v1.Money
-	15, // 15: tallyport.reconciliation.v1.SetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	21, // 14: tallyport.reconciliation.v1.Price.price:type_name -> tallyport.common.v1.Money
+	18, // 15: tallyport.reconciliation.v1.Price.start_time:type_name -> google.protobuf.Timestamp
+	21, // 16: tallyport.reconciliation.v1.SetPriceRequest.price:type_name -> tallyport.common.v1.Money
+	18, // 17: tallyport.reconciliation.v1.SetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
+	20, // 18: tallyport.reconciliation.v1.SetPriceRequest.update_mask:type_name -> google.protobuf.FieldMask
+	12, // 19: tallyport.reconciliation.v1.SetPriceResponse.price:type_name -> tallyport.reconciliation.v1.Price
+	18, // 20: tallyport.reconciliation.v1.GetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
+	12, // 21: tallyport.reconciliation.v1.GetPriceResponse.price:type_name -> tallyport.reconciliation.v1.Price
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_intake_proto_init() }
@@ -1312,8 +1647,16 @@ func file_tallyport_reconciliation_v1_intake_proto_init() {
 		(*OrderEvent_ListingSku)(nil),
 	}
 	file_tallyport_reconciliation_v1_intake_proto_msgTypes[11].OneofWrappers = []any{
+		(*Price_Sku)(nil),
+		(*Price_ListingSku)(nil),
+	}
+	file_tallyport_reconciliation_v1_intake_proto_msgTypes[12].OneofWrappers = []any{
 		(*SetPriceRequest_Sku)(nil),
 		(*SetPriceRequest_ListingSku)(nil),
+	}
+	file_tallyport_reconciliation_v1_intake_proto_msgTypes[14].OneofWrappers = []any{
+		(*GetPriceRequest_Sku)(nil),
+		(*GetPriceRequest_ListingSku)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1321,7 +1664,7 @@ func file_tallyport_reconciliation_v1_intake_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_reconciliation_v1_intake_proto_rawDesc), len(file_tallyport_reconciliation_v1_intake_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -78,7 +78,7 @@ func (Mode) EnumDescriptor() ([]byte, []int) {
 	return file_tallyport_reconciliation_v1_policy_proto_rawDescGZIP(), []int{0}
 }
 
-// How much reconciliation may do by itself. A field that is unset has its default.
+// How much reconciliation may do by itself. A field that was never set, or is cleared, has its default.
 type Policy struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Rewriting the gate, and releasing a cancelled order's stock. Automatic by default.
@@ -95,14 +95,18 @@ type Policy struct {
 	MaxOrdersPerHour *int32 `protobuf:"varint,6,opt,name=max_orders_per_hour,json=maxOrdersPerHour,proto3,oneof" json:"max_orders_per_hour,omitempty"`
 	// The same for refunds and coupons together, in each currency that is listed.
 	MaxAmountsPerHour []*v1.Money `protobuf:"bytes,7,rep,name=max_amounts_per_hour,json=maxAmountsPerHour,proto3" json:"max_amounts_per_hour,omitempty"`
-	// Set when a cap is reached. Refunds need approval until it is cleared.
+	// Set when a cap is reached. Refunds need approval until it is cleared, by naming it in update_mask.
 	BreakerTripped bool `protobuf:"varint,8,opt,name=breaker_tripped,json=breakerTripped,proto3" json:"breaker_tripped,omitempty"`
-	// The coupon of each channel that allows one.
+	// The coupon of each channel that allows one. With no update_mask, other channels keep theirs; the
+	// path `coupons.CHANNEL` sets or removes one.
 	Coupons map[string]*v1.Money `protobuf:"bytes,9,rep,name=coupons,proto3" json:"coupons,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The score from which a minute is unusual; 0.6 by default.
 	AnomalyThreshold *float64 `protobuf:"fixed64,10,opt,name=anomaly_threshold,json=anomalyThreshold,proto3,oneof" json:"anomaly_threshold,omitempty"`
 	// Past and coming sales, whose traffic the model expects.
-	Promotions    []*Promotion `protobuf:"bytes,11,rep,name=promotions,proto3" json:"promotions,omitempty"`
+	Promotions []*Promotion `protobuf:"bytes,11,rep,name=promotions,proto3" json:"promotions,omitempty"`
+	// Changes with every edit, and when the breaker trips. Send it back to refuse the edit if the policy
+	// has changed since.
+	Etag          string `protobuf:"bytes,12,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -212,6 +216,13 @@ func (x *Policy) GetPromotions() []*Promotion {
 		return x.Promotions
 	}
 	return nil
+}
+
+func (x *Policy) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
 }
 
 type Promotion struct {
@@ -357,9 +368,10 @@ func (x *GetPolicyResponse) GetPolicy() *Policy {
 }
 
 type SetPolicyRequest struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Policy *Policy                `protobuf:"bytes,1,opt,name=policy,proto3" json:"policy,omitempty"`
-	// The fields to change. Without it the policy is replaced.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Policy *Policy `protobuf:"bytes,1,opt,name=policy,proto3" json:"policy,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -457,7 +469,7 @@ var File_tallyport_reconciliation_v1_policy_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_policy_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/reconciliation/v1/policy.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xab\a\n" +
+	"(tallyport/reconciliation/v1/policy.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xcd\a\n" +
 	"\x06Policy\x12C\n" +
 	"\x06repair\x18\x01 \x01(\x0e2!.tallyport.reconciliation.v1.ModeB\b\xbaH\x05\x82\x01\x02\x10\x01R\x06repair\x12C\n" +
 	"\x06freeze\x18\x02 \x01(\x0e2!.tallyport.reconciliation.v1.ModeB\b\xbaH\x05\x82\x01\x02\x10\x01R\x06freeze\x12C\n" +
@@ -472,7 +484,8 @@ const file_tallyport_reconciliation_v1_policy_proto_rawDesc = "" +
 	" \x01(\x01B\x17\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00\xf0?!\x00\x00\x00\x00\x00\x00\x00\x00H\x01R\x10anomalyThreshold\x88\x01\x01\x12Q\n" +
 	"\n" +
 	"promotions\x18\v \x03(\v2&.tallyport.reconciliation.v1.PromotionB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\n" +
-	"promotions\x1aV\n" +
+	"promotions\x12 \n" +
+	"\x04etag\x18\f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x1aV\n" +
 	"\fCouponsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x120\n" +
 	"\x05value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x05value:\x028\x01B\x16\n" +
@@ -489,7 +502,7 @@ const file_tallyport_reconciliation_v1_policy_proto_rawDesc = "" +
 	"\x11GetPolicyResponse\x12;\n" +
 	"\x06policy\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.PolicyR\x06policy\"\x94\x01\n" +
 	"\x10SetPolicyRequest\x12C\n" +
-	"\x06policy\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.PolicyB\x06\xbaH\x03\xc8\x01\x01R\x06policy\x12;\n" +
+	"\x06policy\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.PolicyB\x06\xbaH\x03\xd8\x01\x03R\x06policy\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
 	"updateMask\"P\n" +
 	"\x11SetPolicyResponse\x12;\n" +

@@ -24,6 +24,7 @@ const (
 	ReconciliationService_ListSources_FullMethodName     = "/tallyport.reconciliation.v1.ReconciliationService/ListSources"
 	ReconciliationService_ListDeadLetters_FullMethodName = "/tallyport.reconciliation.v1.ReconciliationService/ListDeadLetters"
 	ReconciliationService_SetPrice_FullMethodName        = "/tallyport.reconciliation.v1.ReconciliationService/SetPrice"
+	ReconciliationService_GetPrice_FullMethodName        = "/tallyport.reconciliation.v1.ReconciliationService/GetPrice"
 	ReconciliationService_ListFindings_FullMethodName    = "/tallyport.reconciliation.v1.ReconciliationService/ListFindings"
 	ReconciliationService_DismissFinding_FullMethodName  = "/tallyport.reconciliation.v1.ReconciliationService/DismissFinding"
 	ReconciliationService_GetTicket_FullMethodName       = "/tallyport.reconciliation.v1.ReconciliationService/GetTicket"
@@ -34,6 +35,7 @@ const (
 	ReconciliationService_GetPolicy_FullMethodName       = "/tallyport.reconciliation.v1.ReconciliationService/GetPolicy"
 	ReconciliationService_SetPolicy_FullMethodName       = "/tallyport.reconciliation.v1.ReconciliationService/SetPolicy"
 	ReconciliationService_SetStatement_FullMethodName    = "/tallyport.reconciliation.v1.ReconciliationService/SetStatement"
+	ReconciliationService_GetStatement_FullMethodName    = "/tallyport.reconciliation.v1.ReconciliationService/GetStatement"
 	ReconciliationService_RunChecks_FullMethodName       = "/tallyport.reconciliation.v1.ReconciliationService/RunChecks"
 	ReconciliationService_TrainModel_FullMethodName      = "/tallyport.reconciliation.v1.ReconciliationService/TrainModel"
 	ReconciliationService_GetModel_FullMethodName        = "/tallyport.reconciliation.v1.ReconciliationService/GetModel"
@@ -60,6 +62,8 @@ type ReconciliationServiceClient interface {
 	ListDeadLetters(ctx context.Context, in *ListDeadLettersRequest, opts ...grpc.CallOption) (*ListDeadLettersResponse, error)
 	// Sets the price that a channel's later order events are checked against.
 	SetPrice(ctx context.Context, in *SetPriceRequest, opts ...grpc.CallOption) (*SetPriceResponse, error)
+	// Reads one price.
+	GetPrice(ctx context.Context, in *GetPriceRequest, opts ...grpc.CallOption) (*GetPriceResponse, error)
 	// Lists findings.
 	ListFindings(ctx context.Context, in *ListFindingsRequest, opts ...grpc.CallOption) (*ListFindingsResponse, error)
 	// Closes an open finding, which is not raised again while its cause lasts.
@@ -80,8 +84,10 @@ type ReconciliationServiceClient interface {
 	GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error)
 	// Changes the policy, also for compensations that are waiting and findings that are open.
 	SetPolicy(ctx context.Context, in *SetPolicyRequest, opts ...grpc.CallOption) (*SetPolicyResponse, error)
-	// Stores a finance statement, and matches it at once.
+	// Creates or changes a finance statement, and matches it at once.
 	SetStatement(ctx context.Context, in *SetStatementRequest, opts ...grpc.CallOption) (*SetStatementResponse, error)
+	// Reads one finance statement.
+	GetStatement(ctx context.Context, in *GetStatementRequest, opts ...grpc.CallOption) (*GetStatementResponse, error)
 	// Runs the nightly checks now, and waits for them.
 	RunChecks(ctx context.Context, in *RunChecksRequest, opts ...grpc.CallOption) (*RunChecksResponse, error)
 	// Trains a channel's model now. With too little data it says so, and the last model stays.
@@ -147,6 +153,16 @@ func (c *reconciliationServiceClient) SetPrice(ctx context.Context, in *SetPrice
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SetPriceResponse)
 	err := c.cc.Invoke(ctx, ReconciliationService_SetPrice_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *reconciliationServiceClient) GetPrice(ctx context.Context, in *GetPriceRequest, opts ...grpc.CallOption) (*GetPriceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPriceResponse)
+	err := c.cc.Invoke(ctx, ReconciliationService_GetPrice_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -253,6 +269,16 @@ func (c *reconciliationServiceClient) SetStatement(ctx context.Context, in *SetS
 	return out, nil
 }
 
+func (c *reconciliationServiceClient) GetStatement(ctx context.Context, in *GetStatementRequest, opts ...grpc.CallOption) (*GetStatementResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetStatementResponse)
+	err := c.cc.Invoke(ctx, ReconciliationService_GetStatement_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *reconciliationServiceClient) RunChecks(ctx context.Context, in *RunChecksRequest, opts ...grpc.CallOption) (*RunChecksResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RunChecksResponse)
@@ -331,6 +357,8 @@ type ReconciliationServiceServer interface {
 	ListDeadLetters(context.Context, *ListDeadLettersRequest) (*ListDeadLettersResponse, error)
 	// Sets the price that a channel's later order events are checked against.
 	SetPrice(context.Context, *SetPriceRequest) (*SetPriceResponse, error)
+	// Reads one price.
+	GetPrice(context.Context, *GetPriceRequest) (*GetPriceResponse, error)
 	// Lists findings.
 	ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error)
 	// Closes an open finding, which is not raised again while its cause lasts.
@@ -351,8 +379,10 @@ type ReconciliationServiceServer interface {
 	GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error)
 	// Changes the policy, also for compensations that are waiting and findings that are open.
 	SetPolicy(context.Context, *SetPolicyRequest) (*SetPolicyResponse, error)
-	// Stores a finance statement, and matches it at once.
+	// Creates or changes a finance statement, and matches it at once.
 	SetStatement(context.Context, *SetStatementRequest) (*SetStatementResponse, error)
+	// Reads one finance statement.
+	GetStatement(context.Context, *GetStatementRequest) (*GetStatementResponse, error)
 	// Runs the nightly checks now, and waits for them.
 	RunChecks(context.Context, *RunChecksRequest) (*RunChecksResponse, error)
 	// Trains a channel's model now. With too little data it says so, and the last model stays.
@@ -389,6 +419,9 @@ func (UnimplementedReconciliationServiceServer) ListDeadLetters(context.Context,
 func (UnimplementedReconciliationServiceServer) SetPrice(context.Context, *SetPriceRequest) (*SetPriceResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetPrice not implemented")
 }
+func (UnimplementedReconciliationServiceServer) GetPrice(context.Context, *GetPriceRequest) (*GetPriceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPrice not implemented")
+}
 func (UnimplementedReconciliationServiceServer) ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListFindings not implemented")
 }
@@ -418,6 +451,9 @@ func (UnimplementedReconciliationServiceServer) SetPolicy(context.Context, *SetP
 }
 func (UnimplementedReconciliationServiceServer) SetStatement(context.Context, *SetStatementRequest) (*SetStatementResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetStatement not implemented")
+}
+func (UnimplementedReconciliationServiceServer) GetStatement(context.Context, *GetStatementRequest) (*GetStatementResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetStatement not implemented")
 }
 func (UnimplementedReconciliationServiceServer) RunChecks(context.Context, *RunChecksRequest) (*RunChecksResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RunChecks not implemented")
@@ -541,6 +577,24 @@ func _ReconciliationService_SetPrice_Handler(srv interface{}, ctx context.Contex
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ReconciliationServiceServer).SetPrice(ctx, req.(*SetPriceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ReconciliationService_GetPrice_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPriceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ReconciliationServiceServer).GetPrice(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ReconciliationService_GetPrice_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ReconciliationServiceServer).GetPrice(ctx, req.(*GetPriceRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -725,6 +779,24 @@ func _ReconciliationService_SetStatement_Handler(srv interface{}, ctx context.Co
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ReconciliationService_GetStatement_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetStatementRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ReconciliationServiceServer).GetStatement(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ReconciliationService_GetStatement_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ReconciliationServiceServer).GetStatement(ctx, req.(*GetStatementRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ReconciliationService_RunChecks_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(RunChecksRequest)
 	if err := dec(in); err != nil {
@@ -836,6 +908,10 @@ var ReconciliationService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _ReconciliationService_SetPrice_Handler,
 		},
 		{
+			MethodName: "GetPrice",
+			Handler:    _ReconciliationService_GetPrice_Handler,
+		},
+		{
 			MethodName: "ListFindings",
 			Handler:    _ReconciliationService_ListFindings_Handler,
 		},
@@ -874,6 +950,10 @@ var ReconciliationService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SetStatement",
 			Handler:    _ReconciliationService_SetStatement_Handler,
+		},
+		{
+			MethodName: "GetStatement",
+			Handler:    _ReconciliationService_GetStatement_Handler,
 		},
 		{
 			MethodName: "RunChecks",

@@ -33,8 +33,8 @@ type Listing struct {
 	ChannelId string `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	// Trimmed, and otherwise as the channel spells it: 1 to 255 bytes with no control characters.
 	ListingSku string `protobuf:"bytes,2,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
-	// What one unit is made of. SetListing needs at least one; a listing that was only imported
-	// or ordered has none, and follows the channel's rules.
+	// What one unit is made of. A new listing from SetListing needs at least one; one that was only
+	// imported or ordered has none, and follows the channel's rules.
 	Components []*Component `protobuf:"bytes,3,rep,name=components,proto3" json:"components,omitempty"`
 	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
 	Etag  string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
@@ -298,9 +298,10 @@ func (*Component_Sku) isComponent_Part() {}
 func (*Component_Listing) isComponent_Part() {}
 
 type SetListingRequest struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	Listing *Listing               `protobuf:"bytes,1,opt,name=listing,proto3" json:"listing,omitempty"`
-	// The fields to change on an existing listing. Without it the listing is created or replaced.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Listing *Listing `protobuf:"bytes,1,opt,name=listing,proto3" json:"listing,omitempty"`
+	// The fields to set or clear, of an existing listing. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -351,8 +352,12 @@ func (x *SetListingRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
 }
 
 type SetListingResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Listing       *Listing               `protobuf:"bytes,1,opt,name=listing,proto3" json:"listing,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Listing *Listing               `protobuf:"bytes,1,opt,name=listing,proto3" json:"listing,omitempty"`
+	// Its components that have no product record.
+	UnknownSkus []*UnknownSku `protobuf:"bytes,2,rep,name=unknown_skus,json=unknownSkus,proto3" json:"unknown_skus,omitempty"`
+	// The channel had no listing and no rules before. Unless it is new, its id is mistyped.
+	NewChannel    bool `protobuf:"varint,3,opt,name=new_channel,json=newChannel,proto3" json:"new_channel,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -392,6 +397,20 @@ func (x *SetListingResponse) GetListing() *Listing {
 		return x.Listing
 	}
 	return nil
+}
+
+func (x *SetListingResponse) GetUnknownSkus() []*UnknownSku {
+	if x != nil {
+		return x.UnknownSkus
+	}
+	return nil
+}
+
+func (x *SetListingResponse) GetNewChannel() bool {
+	if x != nil {
+		return x.NewChannel
+	}
+	return false
 }
 
 type GetListingRequest struct {
@@ -986,12 +1005,138 @@ func (x *ListAffectedListingsResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+type ListUnknownSkusRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 100 when 0, and at most 1000. A page of large items may be shorter.
+	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The previous page's next_page_token, sent with the same filters.
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Only those in kits and in this channel's listings.
+	ChannelId     string `protobuf:"bytes,3,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListUnknownSkusRequest) Reset() {
+	*x = ListUnknownSkusRequest{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListUnknownSkusRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListUnknownSkusRequest) ProtoMessage() {}
+
+func (x *ListUnknownSkusRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListUnknownSkusRequest.ProtoReflect.Descriptor instead.
+func (*ListUnknownSkusRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ListUnknownSkusRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListUnknownSkusRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListUnknownSkusRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+type ListUnknownSkusResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By SKU.
+	Uses []*ListUnknownSkusResponse_Use `protobuf:"bytes,1,rep,name=uses,proto3" json:"uses,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The last event that this page reflects. Watch from the first page's to miss no change.
+	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListUnknownSkusResponse) Reset() {
+	*x = ListUnknownSkusResponse{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListUnknownSkusResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListUnknownSkusResponse) ProtoMessage() {}
+
+func (x *ListUnknownSkusResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListUnknownSkusResponse.ProtoReflect.Descriptor instead.
+func (*ListUnknownSkusResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ListUnknownSkusResponse) GetUses() []*ListUnknownSkusResponse_Use {
+	if x != nil {
+		return x.Uses
+	}
+	return nil
+}
+
+func (x *ListUnknownSkusResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ListUnknownSkusResponse) GetAsOfSequence() int64 {
+	if x != nil {
+		return x.AsOfSequence
+	}
+	return 0
+}
+
 type ImportListingsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Each is validated and decided alone, in this order, so an alias comes after its target.
 	Listings []*Listing `protobuf:"bytes,1,rep,name=listings,proto3" json:"listings,omitempty"`
-	// The fields to set; all by default. A listing that ends up with no components follows the
-	// channel's rules, or waits in the queue.
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all. A
+	// listing that ends up with no components follows the channel's rules, or waits in the queue.
 	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	// Maps a listing that would wait in the queue to the master SKU of the same name, and creates
 	// the product record of any master SKU that a listing names. A token with a scope may not.
@@ -1004,7 +1149,7 @@ type ImportListingsRequest struct {
 
 func (x *ImportListingsRequest) Reset() {
 	*x = ImportListingsRequest{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1016,7 +1161,7 @@ func (x *ImportListingsRequest) String() string {
 func (*ImportListingsRequest) ProtoMessage() {}
 
 func (x *ImportListingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1029,7 +1174,7 @@ func (x *ImportListingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsRequest.ProtoReflect.Descriptor instead.
 func (*ImportListingsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ImportListingsRequest) GetListings() []*Listing {
@@ -1070,7 +1215,7 @@ type ImportListingsResponse struct {
 
 func (x *ImportListingsResponse) Reset() {
 	*x = ImportListingsResponse{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1082,7 +1227,7 @@ func (x *ImportListingsResponse) String() string {
 func (*ImportListingsResponse) ProtoMessage() {}
 
 func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1095,7 +1240,7 @@ func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsResponse.ProtoReflect.Descriptor instead.
 func (*ImportListingsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ImportListingsResponse) GetResults() []*ImportListingsResponse_Result {
@@ -1113,13 +1258,15 @@ type ImportedListing struct {
 	// What one unit comes to now. With none, the listing waits in the queue.
 	Items           []*Item  `protobuf:"bytes,3,rep,name=items,proto3" json:"items,omitempty"`
 	CreatedProducts []string `protobuf:"bytes,4,rep,name=created_products,json=createdProducts,proto3" json:"created_products,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Its components that have no product record.
+	UnknownSkus   []*UnknownSku `protobuf:"bytes,5,rep,name=unknown_skus,json=unknownSkus,proto3" json:"unknown_skus,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportedListing) Reset() {
 	*x = ImportedListing{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1131,7 +1278,7 @@ func (x *ImportedListing) String() string {
 func (*ImportedListing) ProtoMessage() {}
 
 func (x *ImportedListing) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1144,7 +1291,7 @@ func (x *ImportedListing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportedListing.ProtoReflect.Descriptor instead.
 func (*ImportedListing) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ImportedListing) GetCreated() bool {
@@ -1175,6 +1322,114 @@ func (x *ImportedListing) GetCreatedProducts() []string {
 	return nil
 }
 
+func (x *ImportedListing) GetUnknownSkus() []*UnknownSku {
+	if x != nil {
+		return x.UnknownSkus
+	}
+	return nil
+}
+
+type ListUnknownSkusResponse_Use struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	// The first of those that have it as a component.
+	//
+	// Types that are valid to be assigned to User:
+	//
+	//	*ListUnknownSkusResponse_Use_Listing
+	//	*ListUnknownSkusResponse_Use_KitSku
+	User isListUnknownSkusResponse_Use_User `protobuf_oneof:"user"`
+	// How many do.
+	UserCount     int64 `protobuf:"varint,4,opt,name=user_count,json=userCount,proto3" json:"user_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListUnknownSkusResponse_Use) Reset() {
+	*x = ListUnknownSkusResponse_Use{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListUnknownSkusResponse_Use) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListUnknownSkusResponse_Use) ProtoMessage() {}
+
+func (x *ListUnknownSkusResponse_Use) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListUnknownSkusResponse_Use.ProtoReflect.Descriptor instead.
+func (*ListUnknownSkusResponse_Use) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16, 0}
+}
+
+func (x *ListUnknownSkusResponse_Use) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *ListUnknownSkusResponse_Use) GetUser() isListUnknownSkusResponse_Use_User {
+	if x != nil {
+		return x.User
+	}
+	return nil
+}
+
+func (x *ListUnknownSkusResponse_Use) GetListing() *ListingKey {
+	if x != nil {
+		if x, ok := x.User.(*ListUnknownSkusResponse_Use_Listing); ok {
+			return x.Listing
+		}
+	}
+	return nil
+}
+
+func (x *ListUnknownSkusResponse_Use) GetKitSku() string {
+	if x != nil {
+		if x, ok := x.User.(*ListUnknownSkusResponse_Use_KitSku); ok {
+			return x.KitSku
+		}
+	}
+	return ""
+}
+
+func (x *ListUnknownSkusResponse_Use) GetUserCount() int64 {
+	if x != nil {
+		return x.UserCount
+	}
+	return 0
+}
+
+type isListUnknownSkusResponse_Use_User interface {
+	isListUnknownSkusResponse_Use_User()
+}
+
+type ListUnknownSkusResponse_Use_Listing struct {
+	Listing *ListingKey `protobuf:"bytes,2,opt,name=listing,proto3,oneof"`
+}
+
+type ListUnknownSkusResponse_Use_KitSku struct {
+	KitSku string `protobuf:"bytes,3,opt,name=kit_sku,json=kitSku,proto3,oneof"`
+}
+
+func (*ListUnknownSkusResponse_Use_Listing) isListUnknownSkusResponse_Use_User() {}
+
+func (*ListUnknownSkusResponse_Use_KitSku) isListUnknownSkusResponse_Use_User() {}
+
 type ImportListingsResponse_Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Result:
@@ -1188,7 +1443,7 @@ type ImportListingsResponse_Result struct {
 
 func (x *ImportListingsResponse_Result) Reset() {
 	*x = ImportListingsResponse_Result{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1200,7 +1455,7 @@ func (x *ImportListingsResponse_Result) String() string {
 func (*ImportListingsResponse_Result) ProtoMessage() {}
 
 func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1213,7 +1468,7 @@ func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsResponse_Result.ProtoReflect.Descriptor instead.
 func (*ImportListingsResponse_Result) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16, 0}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{18, 0}
 }
 
 func (x *ImportListingsResponse_Result) GetResult() isImportListingsResponse_Result_Result {
@@ -1293,11 +1548,14 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantityB\r\n" +
 	"\x04part\x12\x05\xbaH\x02\b\x01\"\x94\x01\n" +
 	"\x11SetListingRequest\x12B\n" +
-	"\alisting\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ListingB\x06\xbaH\x03\xc8\x01\x01R\alisting\x12;\n" +
+	"\alisting\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ListingB\x06\xbaH\x03\xd8\x01\x03R\alisting\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
-	"updateMask\"P\n" +
+	"updateMask\"\xb9\x01\n" +
 	"\x12SetListingResponse\x12:\n" +
-	"\alisting\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ListingR\alisting\"^\n" +
+	"\alisting\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ListingR\alisting\x12F\n" +
+	"\funknown_skus\x18\x02 \x03(\v2#.tallyport.skumapping.v1.UnknownSkuR\vunknownSkus\x12\x1f\n" +
+	"\vnew_channel\x18\x03 \x01(\bR\n" +
+	"newChannel\"^\n" +
 	"\x11GetListingRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x1f\n" +
@@ -1344,7 +1602,24 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\x1cListAffectedListingsResponse\x12<\n" +
 	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xf2\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x8a\x01\n" +
+	"\x16ListUnknownSkusRequest\x12$\n" +
+	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12+\n" +
+	"\n" +
+	"channel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\"\xce\x02\n" +
+	"\x17ListUnknownSkusResponse\x12H\n" +
+	"\x04uses\x18\x01 \x03(\v24.tallyport.skumapping.v1.ListUnknownSkusResponse.UseR\x04uses\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x1a\x9a\x01\n" +
+	"\x03Use\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12?\n" +
+	"\alisting\x18\x02 \x01(\v2#.tallyport.skumapping.v1.ListingKeyH\x00R\alisting\x12\x19\n" +
+	"\akit_sku\x18\x03 \x01(\tH\x00R\x06kitSku\x12\x1d\n" +
+	"\n" +
+	"user_count\x18\x04 \x01(\x03R\tuserCountB\x06\n" +
+	"\x04user\"\xf2\x01\n" +
 	"\x15ImportListingsRequest\x12N\n" +
 	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingB\x10\xbaH\r\x92\x01\n" +
 	"\b\x01\x10\x88'\"\x03\xd8\x01\x03R\blistings\x12;\n" +
@@ -1357,12 +1632,13 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\x06Result\x12F\n" +
 	"\bresponse\x18\x01 \x01(\v2(.tallyport.skumapping.v1.ImportedListingH\x00R\bresponse\x12*\n" +
 	"\x05error\x18\x02 \x01(\v2\x12.google.rpc.StatusH\x00R\x05errorB\b\n" +
-	"\x06result\"\xb2\x01\n" +
+	"\x06result\"\xfa\x01\n" +
 	"\x0fImportedListing\x12\x18\n" +
 	"\acreated\x18\x01 \x01(\bR\acreated\x12%\n" +
 	"\x0echanged_fields\x18\x02 \x03(\tR\rchangedFields\x123\n" +
 	"\x05items\x18\x03 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x05items\x12)\n" +
-	"\x10created_products\x18\x04 \x03(\tR\x0fcreatedProductsBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"\x10created_products\x18\x04 \x03(\tR\x0fcreatedProducts\x12F\n" +
+	"\funknown_skus\x18\x05 \x03(\v2#.tallyport.skumapping.v1.UnknownSkuR\vunknownSkusBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_listing_proto_rawDescOnce sync.Once
@@ -1376,7 +1652,7 @@ func file_tallyport_skumapping_v1_listing_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_listing_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
 	(*Listing)(nil),                       // 0: tallyport.skumapping.v1.Listing
 	(*ListingKey)(nil),                    // 1: tallyport.skumapping.v1.ListingKey
@@ -1393,41 +1669,49 @@ var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
 	(*DeleteListingResponse)(nil),         // 12: tallyport.skumapping.v1.DeleteListingResponse
 	(*ListAffectedListingsRequest)(nil),   // 13: tallyport.skumapping.v1.ListAffectedListingsRequest
 	(*ListAffectedListingsResponse)(nil),  // 14: tallyport.skumapping.v1.ListAffectedListingsResponse
-	(*ImportListingsRequest)(nil),         // 15: tallyport.skumapping.v1.ImportListingsRequest
-	(*ImportListingsResponse)(nil),        // 16: tallyport.skumapping.v1.ImportListingsResponse
-	(*ImportedListing)(nil),               // 17: tallyport.skumapping.v1.ImportedListing
-	(*ImportListingsResponse_Result)(nil), // 18: tallyport.skumapping.v1.ImportListingsResponse.Result
-	(*Item)(nil),                          // 19: tallyport.skumapping.v1.Item
-	(*fieldmaskpb.FieldMask)(nil),         // 20: google.protobuf.FieldMask
-	(*timestamppb.Timestamp)(nil),         // 21: google.protobuf.Timestamp
-	(*status.Status)(nil),                 // 22: google.rpc.Status
+	(*ListUnknownSkusRequest)(nil),        // 15: tallyport.skumapping.v1.ListUnknownSkusRequest
+	(*ListUnknownSkusResponse)(nil),       // 16: tallyport.skumapping.v1.ListUnknownSkusResponse
+	(*ImportListingsRequest)(nil),         // 17: tallyport.skumapping.v1.ImportListingsRequest
+	(*ImportListingsResponse)(nil),        // 18: tallyport.skumapping.v1.ImportListingsResponse
+	(*ImportedListing)(nil),               // 19: tallyport.skumapping.v1.ImportedListing
+	(*ListUnknownSkusResponse_Use)(nil),   // 20: tallyport.skumapping.v1.ListUnknownSkusResponse.Use
+	(*ImportListingsResponse_Result)(nil), // 21: tallyport.skumapping.v1.ImportListingsResponse.Result
+	(*Item)(nil),                          // 22: tallyport.skumapping.v1.Item
+	(*fieldmaskpb.FieldMask)(nil),         // 23: google.protobuf.FieldMask
+	(*UnknownSku)(nil),                    // 24: tallyport.skumapping.v1.UnknownSku
+	(*timestamppb.Timestamp)(nil),         // 25: google.protobuf.Timestamp
+	(*status.Status)(nil),                 // 26: google.rpc.Status
 }
 var file_tallyport_skumapping_v1_listing_proto_depIdxs = []int32{
 	2,  // 0: tallyport.skumapping.v1.Listing.components:type_name -> tallyport.skumapping.v1.Component
 	9,  // 1: tallyport.skumapping.v1.Listing.promotions:type_name -> tallyport.skumapping.v1.Promotion
 	10, // 2: tallyport.skumapping.v1.Listing.platform_ids:type_name -> tallyport.skumapping.v1.PlatformIds
-	19, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
+	22, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
 	1,  // 4: tallyport.skumapping.v1.Component.listing:type_name -> tallyport.skumapping.v1.ListingKey
 	0,  // 5: tallyport.skumapping.v1.SetListingRequest.listing:type_name -> tallyport.skumapping.v1.Listing
-	20, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
+	23, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
 	0,  // 7: tallyport.skumapping.v1.SetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
-	0,  // 8: tallyport.skumapping.v1.GetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
-	0,  // 9: tallyport.skumapping.v1.ListListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	21, // 10: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
-	21, // 11: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
-	2,  // 12: tallyport.skumapping.v1.Promotion.components:type_name -> tallyport.skumapping.v1.Component
-	0,  // 13: tallyport.skumapping.v1.ListAffectedListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	0,  // 14: tallyport.skumapping.v1.ImportListingsRequest.listings:type_name -> tallyport.skumapping.v1.Listing
-	20, // 15: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
-	18, // 16: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
-	19, // 17: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
-	17, // 18: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
-	22, // 19: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	24, // 8: tallyport.skumapping.v1.SetListingResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	0,  // 9: tallyport.skumapping.v1.GetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
+	0,  // 10: tallyport.skumapping.v1.ListListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
+	25, // 11: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
+	25, // 12: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
+	2,  // 13: tallyport.skumapping.v1.Promotion.components:type_name -> tallyport.skumapping.v1.Component
+	0,  // 14: tallyport.skumapping.v1.ListAffectedListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
+	20, // 15: tallyport.skumapping.v1.ListUnknownSkusResponse.uses:type_name -> tallyport.skumapping.v1.ListUnknownSkusResponse.Use
+	0,  // 16: tallyport.skumapping.v1.ImportListingsRequest.listings:type_name -> tallyport.skumapping.v1.Listing
+	23, // 17: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
+	21, // 18: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
+	22, // 19: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
+	24, // 20: tallyport.skumapping.v1.ImportedListing.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	1,  // 21: tallyport.skumapping.v1.ListUnknownSkusResponse.Use.listing:type_name -> tallyport.skumapping.v1.ListingKey
+	19, // 22: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
+	26, // 23: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_listing_proto_init() }
@@ -1440,7 +1724,11 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 		(*Component_Sku)(nil),
 		(*Component_Listing)(nil),
 	}
-	file_tallyport_skumapping_v1_listing_proto_msgTypes[18].OneofWrappers = []any{
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[20].OneofWrappers = []any{
+		(*ListUnknownSkusResponse_Use_Listing)(nil),
+		(*ListUnknownSkusResponse_Use_KitSku)(nil),
+	}
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[21].OneofWrappers = []any{
 		(*ImportListingsResponse_Result_Response)(nil),
 		(*ImportListingsResponse_Result_Error)(nil),
 	}
@@ -1450,7 +1738,7 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_listing_proto_rawDesc), len(file_tallyport_skumapping_v1_listing_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   19,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -187,6 +187,62 @@ func (x *Item) GetQuantity() int64 {
 	return 0
 }
 
+// A master SKU that a listing or kit is made of, and that has no product record. That is fine for one
+// that is stocked, or will be, which only inventory knows. Otherwise it is mistyped, and never sells.
+type UnknownSku struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	// The product whose SKU is most like it, if there is any product. It is looked up for the first 25
+	// unknown SKUs of a call.
+	NearestSku    string `protobuf:"bytes,2,opt,name=nearest_sku,json=nearestSku,proto3" json:"nearest_sku,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UnknownSku) Reset() {
+	*x = UnknownSku{}
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UnknownSku) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UnknownSku) ProtoMessage() {}
+
+func (x *UnknownSku) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UnknownSku.ProtoReflect.Descriptor instead.
+func (*UnknownSku) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *UnknownSku) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *UnknownSku) GetNearestSku() string {
+	if x != nil {
+		return x.NearestSku
+	}
+	return ""
+}
+
 type CreateProductRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Product       *Product               `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
@@ -196,7 +252,7 @@ type CreateProductRequest struct {
 
 func (x *CreateProductRequest) Reset() {
 	*x = CreateProductRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -208,7 +264,7 @@ func (x *CreateProductRequest) String() string {
 func (*CreateProductRequest) ProtoMessage() {}
 
 func (x *CreateProductRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -221,7 +277,7 @@ func (x *CreateProductRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateProductRequest.ProtoReflect.Descriptor instead.
 func (*CreateProductRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *CreateProductRequest) GetProduct() *Product {
@@ -232,15 +288,17 @@ func (x *CreateProductRequest) GetProduct() *Product {
 }
 
 type CreateProductResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Product       *Product               `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Product *Product               `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
+	// Its parts that have no product record.
+	UnknownSkus   []*UnknownSku `protobuf:"bytes,2,rep,name=unknown_skus,json=unknownSkus,proto3" json:"unknown_skus,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateProductResponse) Reset() {
 	*x = CreateProductResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -252,7 +310,7 @@ func (x *CreateProductResponse) String() string {
 func (*CreateProductResponse) ProtoMessage() {}
 
 func (x *CreateProductResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -265,7 +323,7 @@ func (x *CreateProductResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateProductResponse.ProtoReflect.Descriptor instead.
 func (*CreateProductResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *CreateProductResponse) GetProduct() *Product {
@@ -275,10 +333,18 @@ func (x *CreateProductResponse) GetProduct() *Product {
 	return nil
 }
 
+func (x *CreateProductResponse) GetUnknownSkus() []*UnknownSku {
+	if x != nil {
+		return x.UnknownSkus
+	}
+	return nil
+}
+
 type SetProductRequest struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	Product *Product               `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
-	// The fields to change on an existing product. Without it the product is created or replaced.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Product *Product `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
+	// The fields to set or clear, of an existing product. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -286,7 +352,7 @@ type SetProductRequest struct {
 
 func (x *SetProductRequest) Reset() {
 	*x = SetProductRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -298,7 +364,7 @@ func (x *SetProductRequest) String() string {
 func (*SetProductRequest) ProtoMessage() {}
 
 func (x *SetProductRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -311,7 +377,7 @@ func (x *SetProductRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetProductRequest.ProtoReflect.Descriptor instead.
 func (*SetProductRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SetProductRequest) GetProduct() *Product {
@@ -329,15 +395,17 @@ func (x *SetProductRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
 }
 
 type SetProductResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Product       *Product               `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Product *Product               `protobuf:"bytes,1,opt,name=product,proto3" json:"product,omitempty"`
+	// Its parts that have no product record.
+	UnknownSkus   []*UnknownSku `protobuf:"bytes,2,rep,name=unknown_skus,json=unknownSkus,proto3" json:"unknown_skus,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SetProductResponse) Reset() {
 	*x = SetProductResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -349,7 +417,7 @@ func (x *SetProductResponse) String() string {
 func (*SetProductResponse) ProtoMessage() {}
 
 func (x *SetProductResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -362,12 +430,19 @@ func (x *SetProductResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetProductResponse.ProtoReflect.Descriptor instead.
 func (*SetProductResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SetProductResponse) GetProduct() *Product {
 	if x != nil {
 		return x.Product
+	}
+	return nil
+}
+
+func (x *SetProductResponse) GetUnknownSkus() []*UnknownSku {
+	if x != nil {
+		return x.UnknownSkus
 	}
 	return nil
 }
@@ -381,7 +456,7 @@ type GetProductRequest struct {
 
 func (x *GetProductRequest) Reset() {
 	*x = GetProductRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -393,7 +468,7 @@ func (x *GetProductRequest) String() string {
 func (*GetProductRequest) ProtoMessage() {}
 
 func (x *GetProductRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -406,7 +481,7 @@ func (x *GetProductRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetProductRequest.ProtoReflect.Descriptor instead.
 func (*GetProductRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetProductRequest) GetSku() string {
@@ -425,7 +500,7 @@ type GetProductResponse struct {
 
 func (x *GetProductResponse) Reset() {
 	*x = GetProductResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -437,7 +512,7 @@ func (x *GetProductResponse) String() string {
 func (*GetProductResponse) ProtoMessage() {}
 
 func (x *GetProductResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -450,7 +525,7 @@ func (x *GetProductResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetProductResponse.ProtoReflect.Descriptor instead.
 func (*GetProductResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GetProductResponse) GetProduct() *Product {
@@ -472,7 +547,7 @@ type ListProductsRequest struct {
 
 func (x *ListProductsRequest) Reset() {
 	*x = ListProductsRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -484,7 +559,7 @@ func (x *ListProductsRequest) String() string {
 func (*ListProductsRequest) ProtoMessage() {}
 
 func (x *ListProductsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -497,7 +572,7 @@ func (x *ListProductsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProductsRequest.ProtoReflect.Descriptor instead.
 func (*ListProductsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListProductsRequest) GetPageSize() int32 {
@@ -527,7 +602,7 @@ type ListProductsResponse struct {
 
 func (x *ListProductsResponse) Reset() {
 	*x = ListProductsResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -539,7 +614,7 @@ func (x *ListProductsResponse) String() string {
 func (*ListProductsResponse) ProtoMessage() {}
 
 func (x *ListProductsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -552,7 +627,7 @@ func (x *ListProductsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProductsResponse.ProtoReflect.Descriptor instead.
 func (*ListProductsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListProductsResponse) GetProducts() []*Product {
@@ -590,7 +665,7 @@ type WarehouseItem struct {
 
 func (x *WarehouseItem) Reset() {
 	*x = WarehouseItem{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -602,7 +677,7 @@ func (x *WarehouseItem) String() string {
 func (*WarehouseItem) ProtoMessage() {}
 
 func (x *WarehouseItem) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -615,7 +690,7 @@ func (x *WarehouseItem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WarehouseItem.ProtoReflect.Descriptor instead.
 func (*WarehouseItem) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *WarehouseItem) GetWarehouseId() string {
@@ -650,7 +725,7 @@ type IdentifyProductsRequest struct {
 
 func (x *IdentifyProductsRequest) Reset() {
 	*x = IdentifyProductsRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -662,7 +737,7 @@ func (x *IdentifyProductsRequest) String() string {
 func (*IdentifyProductsRequest) ProtoMessage() {}
 
 func (x *IdentifyProductsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -675,7 +750,7 @@ func (x *IdentifyProductsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyProductsRequest.ProtoReflect.Descriptor instead.
 func (*IdentifyProductsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *IdentifyProductsRequest) GetWarehouseId() string {
@@ -702,7 +777,7 @@ type IdentifyProductsResponse struct {
 
 func (x *IdentifyProductsResponse) Reset() {
 	*x = IdentifyProductsResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -714,7 +789,7 @@ func (x *IdentifyProductsResponse) String() string {
 func (*IdentifyProductsResponse) ProtoMessage() {}
 
 func (x *IdentifyProductsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -727,7 +802,7 @@ func (x *IdentifyProductsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyProductsResponse.ProtoReflect.Descriptor instead.
 func (*IdentifyProductsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *IdentifyProductsResponse) GetMatches() []*IdentifyProductsResponse_Match {
@@ -749,7 +824,7 @@ type IdentifyProductsResponse_Match struct {
 
 func (x *IdentifyProductsResponse_Match) Reset() {
 	*x = IdentifyProductsResponse_Match{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -761,7 +836,7 @@ func (x *IdentifyProductsResponse_Match) String() string {
 func (*IdentifyProductsResponse_Match) ProtoMessage() {}
 
 func (x *IdentifyProductsResponse_Match) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -774,7 +849,7 @@ func (x *IdentifyProductsResponse_Match) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyProductsResponse_Match.ProtoReflect.Descriptor instead.
 func (*IdentifyProductsResponse_Match) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12, 0}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{13, 0}
 }
 
 func (x *IdentifyProductsResponse_Match) GetIsProduct() bool {
@@ -810,17 +885,24 @@ const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\x04Item\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\"Z\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\"?\n" +
+	"\n" +
+	"UnknownSku\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1f\n" +
+	"\vnearest_sku\x18\x02 \x01(\tR\n" +
+	"nearestSku\"Z\n" +
 	"\x14CreateProductRequest\x12B\n" +
-	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductB\x06\xbaH\x03\xc8\x01\x01R\aproduct\"S\n" +
+	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductB\x06\xbaH\x03\xc8\x01\x01R\aproduct\"\x9b\x01\n" +
 	"\x15CreateProductResponse\x12:\n" +
-	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductR\aproduct\"\x94\x01\n" +
+	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductR\aproduct\x12F\n" +
+	"\funknown_skus\x18\x02 \x03(\v2#.tallyport.skumapping.v1.UnknownSkuR\vunknownSkus\"\x94\x01\n" +
 	"\x11SetProductRequest\x12B\n" +
-	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductB\x06\xbaH\x03\xc8\x01\x01R\aproduct\x12;\n" +
+	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductB\x06\xbaH\x03\xd8\x01\x03R\aproduct\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
-	"updateMask\"P\n" +
+	"updateMask\"\x98\x01\n" +
 	"\x12SetProductResponse\x12:\n" +
-	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductR\aproduct\"%\n" +
+	"\aproduct\x18\x01 \x01(\v2 .tallyport.skumapping.v1.ProductR\aproduct\x12F\n" +
+	"\funknown_skus\x18\x02 \x03(\v2#.tallyport.skumapping.v1.UnknownSkuR\vunknownSkus\"%\n" +
 	"\x11GetProductRequest\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\"P\n" +
 	"\x12GetProductResponse\x12:\n" +
@@ -860,42 +942,45 @@ func file_tallyport_skumapping_v1_product_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_product_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_product_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_tallyport_skumapping_v1_product_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_tallyport_skumapping_v1_product_proto_goTypes = []any{
 	(*Product)(nil),                        // 0: tallyport.skumapping.v1.Product
 	(*Item)(nil),                           // 1: tallyport.skumapping.v1.Item
-	(*CreateProductRequest)(nil),           // 2: tallyport.skumapping.v1.CreateProductRequest
-	(*CreateProductResponse)(nil),          // 3: tallyport.skumapping.v1.CreateProductResponse
-	(*SetProductRequest)(nil),              // 4: tallyport.skumapping.v1.SetProductRequest
-	(*SetProductResponse)(nil),             // 5: tallyport.skumapping.v1.SetProductResponse
-	(*GetProductRequest)(nil),              // 6: tallyport.skumapping.v1.GetProductRequest
-	(*GetProductResponse)(nil),             // 7: tallyport.skumapping.v1.GetProductResponse
-	(*ListProductsRequest)(nil),            // 8: tallyport.skumapping.v1.ListProductsRequest
-	(*ListProductsResponse)(nil),           // 9: tallyport.skumapping.v1.ListProductsResponse
-	(*WarehouseItem)(nil),                  // 10: tallyport.skumapping.v1.WarehouseItem
-	(*IdentifyProductsRequest)(nil),        // 11: tallyport.skumapping.v1.IdentifyProductsRequest
-	(*IdentifyProductsResponse)(nil),       // 12: tallyport.skumapping.v1.IdentifyProductsResponse
-	(*IdentifyProductsResponse_Match)(nil), // 13: tallyport.skumapping.v1.IdentifyProductsResponse.Match
-	(*v1.Money)(nil),                       // 14: tallyport.common.v1.Money
-	(*fieldmaskpb.FieldMask)(nil),          // 15: google.protobuf.FieldMask
+	(*UnknownSku)(nil),                     // 2: tallyport.skumapping.v1.UnknownSku
+	(*CreateProductRequest)(nil),           // 3: tallyport.skumapping.v1.CreateProductRequest
+	(*CreateProductResponse)(nil),          // 4: tallyport.skumapping.v1.CreateProductResponse
+	(*SetProductRequest)(nil),              // 5: tallyport.skumapping.v1.SetProductRequest
+	(*SetProductResponse)(nil),             // 6: tallyport.skumapping.v1.SetProductResponse
+	(*GetProductRequest)(nil),              // 7: tallyport.skumapping.v1.GetProductRequest
+	(*GetProductResponse)(nil),             // 8: tallyport.skumapping.v1.GetProductResponse
+	(*ListProductsRequest)(nil),            // 9: tallyport.skumapping.v1.ListProductsRequest
+	(*ListProductsResponse)(nil),           // 10: tallyport.skumapping.v1.ListProductsResponse
+	(*WarehouseItem)(nil),                  // 11: tallyport.skumapping.v1.WarehouseItem
+	(*IdentifyProductsRequest)(nil),        // 12: tallyport.skumapping.v1.IdentifyProductsRequest
+	(*IdentifyProductsResponse)(nil),       // 13: tallyport.skumapping.v1.IdentifyProductsResponse
+	(*IdentifyProductsResponse_Match)(nil), // 14: tallyport.skumapping.v1.IdentifyProductsResponse.Match
+	(*v1.Money)(nil),                       // 15: tallyport.common.v1.Money
+	(*fieldmaskpb.FieldMask)(nil),          // 16: google.protobuf.FieldMask
 }
 var file_tallyport_skumapping_v1_product_proto_depIdxs = []int32{
 	1,  // 0: tallyport.skumapping.v1.Product.components:type_name -> tallyport.skumapping.v1.Item
-	14, // 1: tallyport.skumapping.v1.Product.declared_value:type_name -> tallyport.common.v1.Money
-	10, // 2: tallyport.skumapping.v1.Product.warehouse_items:type_name -> tallyport.skumapping.v1.WarehouseItem
+	15, // 1: tallyport.skumapping.v1.Product.declared_value:type_name -> tallyport.common.v1.Money
+	11, // 2: tallyport.skumapping.v1.Product.warehouse_items:type_name -> tallyport.skumapping.v1.WarehouseItem
 	0,  // 3: tallyport.skumapping.v1.CreateProductRequest.product:type_name -> tallyport.skumapping.v1.Product
 	0,  // 4: tallyport.skumapping.v1.CreateProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 5: tallyport.skumapping.v1.SetProductRequest.product:type_name -> tallyport.skumapping.v1.Product
-	15, // 6: tallyport.skumapping.v1.SetProductRequest.update_mask:type_name -> google.protobuf.FieldMask
-	0,  // 7: tallyport.skumapping.v1.SetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 8: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 9: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
-	13, // 10: tallyport.skumapping.v1.IdentifyProductsResponse.matches:type_name -> tallyport.skumapping.v1.IdentifyProductsResponse.Match
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	2,  // 5: tallyport.skumapping.v1.CreateProductResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	0,  // 6: tallyport.skumapping.v1.SetProductRequest.product:type_name -> tallyport.skumapping.v1.Product
+	16, // 7: tallyport.skumapping.v1.SetProductRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0,  // 8: tallyport.skumapping.v1.SetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	2,  // 9: tallyport.skumapping.v1.SetProductResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	0,  // 10: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 11: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
+	14, // 12: tallyport.skumapping.v1.IdentifyProductsResponse.matches:type_name -> tallyport.skumapping.v1.IdentifyProductsResponse.Match
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_product_proto_init() }
@@ -909,7 +994,7 @@ func file_tallyport_skumapping_v1_product_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_product_proto_rawDesc), len(file_tallyport_skumapping_v1_product_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -11,6 +11,7 @@ import (
 	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	fieldmaskpb "google.golang.org/protobuf/types/known/fieldmaskpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -206,10 +207,12 @@ func (*Rule_SameAsMaster) isRule_Kind() {}
 
 type SetRulesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Replaces the channel's rules.
+	// Required. It may be partial: the rules of its fields hold for the result.
 	RuleSet *RuleSet `protobuf:"bytes,1,opt,name=rule_set,json=ruleSet,proto3" json:"rule_set,omitempty"`
 	// A dry run: gives the changes and makes none.
-	ValidateOnly  bool `protobuf:"varint,2,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	ValidateOnly bool `protobuf:"varint,2,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
+	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,3,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,12 +261,21 @@ func (x *SetRulesRequest) GetValidateOnly() bool {
 	return false
 }
 
+func (x *SetRulesRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
+	}
+	return nil
+}
+
 type SetRulesResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	RuleSet *RuleSet               `protobuf:"bytes,1,opt,name=rule_set,json=ruleSet,proto3" json:"rule_set,omitempty"`
 	// The first 1000 listings, of those ever imported or ordered, whose meaning changes.
-	Changes       []*SetRulesResponse_Change `protobuf:"bytes,2,rep,name=changes,proto3" json:"changes,omitempty"`
-	ChangeCount   int64                      `protobuf:"varint,3,opt,name=change_count,json=changeCount,proto3" json:"change_count,omitempty"`
+	Changes     []*SetRulesResponse_Change `protobuf:"bytes,2,rep,name=changes,proto3" json:"changes,omitempty"`
+	ChangeCount int64                      `protobuf:"varint,3,opt,name=change_count,json=changeCount,proto3" json:"change_count,omitempty"`
+	// The channel had no listing and no rules before. Unless it is new, its id is mistyped.
+	NewChannel    bool `protobuf:"varint,4,opt,name=new_channel,json=newChannel,proto3" json:"new_channel,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -317,6 +329,13 @@ func (x *SetRulesResponse) GetChangeCount() int64 {
 		return x.ChangeCount
 	}
 	return 0
+}
+
+func (x *SetRulesResponse) GetNewChannel() bool {
+	if x != nil {
+		return x.NewChannel
+	}
+	return false
 }
 
 type GetRulesRequest struct {
@@ -472,7 +491,7 @@ var File_tallyport_skumapping_v1_rule_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_rule_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/skumapping/v1/rule.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\x94\x01\n" +
+	"\"tallyport/skumapping/v1/rule.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\x94\x01\n" +
 	"\aRuleSet\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12=\n" +
@@ -483,14 +502,18 @@ const file_tallyport_skumapping_v1_rule_proto_rawDesc = "" +
 	"\fstrip_suffix\x18\x02 \x01(\tB\t\xbaH\x06r\x04е\x03\x01H\x00R\vstripSuffix\x12%\n" +
 	"\apattern\x18\x03 \x01(\tB\t\xbaH\x06r\x04е\x03\x01H\x00R\apattern\x12/\n" +
 	"\x0esame_as_master\x18\x04 \x01(\bB\a\xbaH\x04j\x02\b\x01H\x00R\fsameAsMasterB\r\n" +
-	"\x04kind\x12\x05\xbaH\x02\b\x01\"{\n" +
+	"\x04kind\x12\x05\xbaH\x02\b\x01\"\xb8\x01\n" +
 	"\x0fSetRulesRequest\x12C\n" +
-	"\brule_set\x18\x01 \x01(\v2 .tallyport.skumapping.v1.RuleSetB\x06\xbaH\x03\xc8\x01\x01R\aruleSet\x12#\n" +
-	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"\xd6\x02\n" +
+	"\brule_set\x18\x01 \x01(\v2 .tallyport.skumapping.v1.RuleSetB\x06\xbaH\x03\xd8\x01\x03R\aruleSet\x12#\n" +
+	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\x12;\n" +
+	"\vupdate_mask\x18\x03 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\"\xf7\x02\n" +
 	"\x10SetRulesResponse\x12;\n" +
 	"\brule_set\x18\x01 \x01(\v2 .tallyport.skumapping.v1.RuleSetR\aruleSet\x12J\n" +
 	"\achanges\x18\x02 \x03(\v20.tallyport.skumapping.v1.SetRulesResponse.ChangeR\achanges\x12!\n" +
-	"\fchange_count\x18\x03 \x01(\x03R\vchangeCount\x1a\x95\x01\n" +
+	"\fchange_count\x18\x03 \x01(\x03R\vchangeCount\x12\x1f\n" +
+	"\vnew_channel\x18\x04 \x01(\bR\n" +
+	"newChannel\x1a\x95\x01\n" +
 	"\x06Change\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x125\n" +
@@ -523,21 +546,23 @@ var file_tallyport_skumapping_v1_rule_proto_goTypes = []any{
 	(*GetRulesRequest)(nil),         // 4: tallyport.skumapping.v1.GetRulesRequest
 	(*GetRulesResponse)(nil),        // 5: tallyport.skumapping.v1.GetRulesResponse
 	(*SetRulesResponse_Change)(nil), // 6: tallyport.skumapping.v1.SetRulesResponse.Change
-	(*Item)(nil),                    // 7: tallyport.skumapping.v1.Item
+	(*fieldmaskpb.FieldMask)(nil),   // 7: google.protobuf.FieldMask
+	(*Item)(nil),                    // 8: tallyport.skumapping.v1.Item
 }
 var file_tallyport_skumapping_v1_rule_proto_depIdxs = []int32{
 	1, // 0: tallyport.skumapping.v1.RuleSet.rules:type_name -> tallyport.skumapping.v1.Rule
 	0, // 1: tallyport.skumapping.v1.SetRulesRequest.rule_set:type_name -> tallyport.skumapping.v1.RuleSet
-	0, // 2: tallyport.skumapping.v1.SetRulesResponse.rule_set:type_name -> tallyport.skumapping.v1.RuleSet
-	6, // 3: tallyport.skumapping.v1.SetRulesResponse.changes:type_name -> tallyport.skumapping.v1.SetRulesResponse.Change
-	0, // 4: tallyport.skumapping.v1.GetRulesResponse.rule_set:type_name -> tallyport.skumapping.v1.RuleSet
-	7, // 5: tallyport.skumapping.v1.SetRulesResponse.Change.before:type_name -> tallyport.skumapping.v1.Item
-	7, // 6: tallyport.skumapping.v1.SetRulesResponse.Change.after:type_name -> tallyport.skumapping.v1.Item
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	7, // 2: tallyport.skumapping.v1.SetRulesRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0, // 3: tallyport.skumapping.v1.SetRulesResponse.rule_set:type_name -> tallyport.skumapping.v1.RuleSet
+	6, // 4: tallyport.skumapping.v1.SetRulesResponse.changes:type_name -> tallyport.skumapping.v1.SetRulesResponse.Change
+	0, // 5: tallyport.skumapping.v1.GetRulesResponse.rule_set:type_name -> tallyport.skumapping.v1.RuleSet
+	8, // 6: tallyport.skumapping.v1.SetRulesResponse.Change.before:type_name -> tallyport.skumapping.v1.Item
+	8, // 7: tallyport.skumapping.v1.SetRulesResponse.Change.after:type_name -> tallyport.skumapping.v1.Item
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_rule_proto_init() }

@@ -30,6 +30,7 @@ const (
 	SkuMappingService_DeleteListing_FullMethodName        = "/tallyport.skumapping.v1.SkuMappingService/DeleteListing"
 	SkuMappingService_ImportListings_FullMethodName       = "/tallyport.skumapping.v1.SkuMappingService/ImportListings"
 	SkuMappingService_ListAffectedListings_FullMethodName = "/tallyport.skumapping.v1.SkuMappingService/ListAffectedListings"
+	SkuMappingService_ListUnknownSkus_FullMethodName      = "/tallyport.skumapping.v1.SkuMappingService/ListUnknownSkus"
 	SkuMappingService_SetRules_FullMethodName             = "/tallyport.skumapping.v1.SkuMappingService/SetRules"
 	SkuMappingService_GetRules_FullMethodName             = "/tallyport.skumapping.v1.SkuMappingService/GetRules"
 	SkuMappingService_Resolve_FullMethodName              = "/tallyport.skumapping.v1.SkuMappingService/Resolve"
@@ -73,7 +74,9 @@ type SkuMappingServiceClient interface {
 	// Lists every listing that contains a master SKU: directly, through kits and aliases, in a
 	// promotion, or by rule.
 	ListAffectedListings(ctx context.Context, in *ListAffectedListingsRequest, opts ...grpc.CallOption) (*ListAffectedListingsResponse, error)
-	// Replaces a channel's rules, and reports the listings whose meaning changes.
+	// Lists the master SKUs that listings and kits are made of, and that have no product record.
+	ListUnknownSkus(ctx context.Context, in *ListUnknownSkusRequest, opts ...grpc.CallOption) (*ListUnknownSkusResponse, error)
+	// Sets a channel's rules, and reports the listings whose meaning changes.
 	SetRules(ctx context.Context, in *SetRulesRequest, opts ...grpc.CallOption) (*SetRulesResponse, error)
 	// Reads a channel's rules. A channel that was never given any has none.
 	GetRules(ctx context.Context, in *GetRulesRequest, opts ...grpc.CallOption) (*GetRulesResponse, error)
@@ -211,6 +214,16 @@ func (c *skuMappingServiceClient) ListAffectedListings(ctx context.Context, in *
 	return out, nil
 }
 
+func (c *skuMappingServiceClient) ListUnknownSkus(ctx context.Context, in *ListUnknownSkusRequest, opts ...grpc.CallOption) (*ListUnknownSkusResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListUnknownSkusResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_ListUnknownSkus_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *skuMappingServiceClient) SetRules(ctx context.Context, in *SetRulesRequest, opts ...grpc.CallOption) (*SetRulesResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SetRulesResponse)
@@ -324,7 +337,9 @@ type SkuMappingServiceServer interface {
 	// Lists every listing that contains a master SKU: directly, through kits and aliases, in a
 	// promotion, or by rule.
 	ListAffectedListings(context.Context, *ListAffectedListingsRequest) (*ListAffectedListingsResponse, error)
-	// Replaces a channel's rules, and reports the listings whose meaning changes.
+	// Lists the master SKUs that listings and kits are made of, and that have no product record.
+	ListUnknownSkus(context.Context, *ListUnknownSkusRequest) (*ListUnknownSkusResponse, error)
+	// Sets a channel's rules, and reports the listings whose meaning changes.
 	SetRules(context.Context, *SetRulesRequest) (*SetRulesResponse, error)
 	// Reads a channel's rules. A channel that was never given any has none.
 	GetRules(context.Context, *GetRulesRequest) (*GetRulesResponse, error)
@@ -384,6 +399,9 @@ func (UnimplementedSkuMappingServiceServer) ImportListings(context.Context, *Imp
 }
 func (UnimplementedSkuMappingServiceServer) ListAffectedListings(context.Context, *ListAffectedListingsRequest) (*ListAffectedListingsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAffectedListings not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) ListUnknownSkus(context.Context, *ListUnknownSkusRequest) (*ListUnknownSkusResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListUnknownSkus not implemented")
 }
 func (UnimplementedSkuMappingServiceServer) SetRules(context.Context, *SetRulesRequest) (*SetRulesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetRules not implemented")
@@ -625,6 +643,24 @@ func _SkuMappingService_ListAffectedListings_Handler(srv interface{}, ctx contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SkuMappingService_ListUnknownSkus_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListUnknownSkusRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).ListUnknownSkus(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_ListUnknownSkus_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).ListUnknownSkus(ctx, req.(*ListUnknownSkusRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SkuMappingService_SetRules_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SetRulesRequest)
 	if err := dec(in); err != nil {
@@ -794,6 +830,10 @@ var SkuMappingService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListAffectedListings",
 			Handler:    _SkuMappingService_ListAffectedListings_Handler,
+		},
+		{
+			MethodName: "ListUnknownSkus",
+			Handler:    _SkuMappingService_ListUnknownSkus_Handler,
 		},
 		{
 			MethodName: "SetRules",

@@ -2,16 +2,11 @@ package api
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-
-	"google.golang.org/protobuf/proto"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
@@ -20,32 +15,32 @@ import (
 )
 
 func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnectionRequest) (*channelsyncv1.SetConnectionResponse, error) {
+	edit, secrets, err := readConnectionEdit(req)
+	if err != nil {
+		return nil, err
+	}
 	id := listing.ChannelID(req.GetConnection().GetChannelId())
 	got, err := s.Others.Inventory.GetChannel(ctx, &inventoryv1.GetChannelRequest{ChannelId: string(id)})
 	if err != nil {
 		return nil, apierr.Relay("inventory", err)
 	}
-	connection, err := s.Store.SetConnection(ctx, id, credentials(req.GetCredentials()), func(current store.Connection) (_ *channelsyncv1.Connection, err error) {
-		wanted := proto.CloneOf(req.GetConnection())
-		if mask.Partial(req.GetUpdateMask()) {
-			if current.Settings == nil {
-				return nil, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
-			}
-			if wanted, err = mask.Apply(current.Settings, wanted, req.GetUpdateMask()); err != nil {
-				return nil, err
-			}
+	change := func(current store.Connection, stored platform.Credentials) (*channelsyncv1.Connection, platform.Credentials, error) {
+		if edit.Partial() && current.Settings == nil {
+			return nil, stored, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
 		}
-		return wanted, settle(wanted, current, req.GetCredentials(), got.GetChannel())
-	})
-	return &channelsyncv1.SetConnectionResponse{Connection: connection}, err
-}
-
-func credentials(m *channelsyncv1.Credentials) *platform.Credentials {
-	if m == nil {
-		return nil
+		next, err := edit.Apply(current.Settings)
+		if err != nil {
+			return nil, stored, err
+		}
+		err = settle(next, current, got.GetChannel())
+		if err != nil {
+			return nil, stored, err
+		}
+		credentials, err := secrets.apply(stored, current.Settings, next)
+		return next, credentials, err
 	}
-	origin := sha256.Sum256(fmt.Appendln(nil, m.GetSecret(), m.GetRefreshToken(), m.GetAccessToken()))
-	return &platform.Credentials{Secret: m.GetSecret(), RefreshToken: m.GetRefreshToken(), AccessToken: m.GetAccessToken(), Origin: fmt.Sprintf("%x", origin)}
+	connection, err := s.Store.SetConnection(ctx, id, req.GetConnection().GetEtag(), change)
+	return &channelsyncv1.SetConnectionResponse{Connection: connection}, err
 }
 
 func (s *Server) GetConnection(ctx context.Context, req *channelsyncv1.GetConnectionRequest) (*channelsyncv1.GetConnectionResponse, error) {

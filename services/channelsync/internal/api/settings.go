@@ -16,7 +16,6 @@ import (
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/webhook"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
@@ -28,7 +27,7 @@ const (
 )
 
 // settle fills in a connection's defaults, and checks it against what is stored.
-func settle(c *channelsyncv1.Connection, current store.Connection, given *channelsyncv1.Credentials, channel *inventoryv1.Channel) error {
+func settle(c *channelsyncv1.Connection, current store.Connection, channel *inventoryv1.Channel) error {
 	var fields apierr.Fields
 	was := current.Settings
 	c.Mode = cmp.Or(c.GetMode(), channelsyncv1.Mode_MODE_DRY_RUN)
@@ -37,12 +36,9 @@ func settle(c *channelsyncv1.Connection, current store.Connection, given *channe
 	c.PollInterval = cmp.Or(c.GetPollInterval(), durationpb.New(defaultPollInterval))
 	c.DriftInterval = cmp.Or(c.GetDriftInterval(), durationpb.New(defaultDriftInterval))
 	fields.Time(c.GetCutOverTime(), "connection.cut_over_time")
-	settlePlatform(&fields, c, given)
+	settlePlatform(&fields, c)
 	checkLocations(&fields, c.GetLocations(), channel)
 
-	onlyPlatform := func(c *channelsyncv1.Connection) *channelsyncv1.Connection {
-		return &channelsyncv1.Connection{Platform: c.GetPlatform()}
-	}
 	switch {
 	case was == nil && c.GetMode() == channelsyncv1.Mode_MODE_LIVE:
 		fields.Fail("connection.mode", "cannot be live at first: start with a dry run, and look at ListFigures")
@@ -50,14 +46,11 @@ func settle(c *channelsyncv1.Connection, current store.Connection, given *channe
 		fields.Fail("connection.platform", "cannot change its kind: delete the connection first")
 	case current.HasFetched && !proto.Equal(c.GetCutOverTime(), was.GetCutOverTime()):
 		fields.Fail("connection.cut_over_time", "is fixed, since orders have been fetched")
-	// Otherwise whoever may edit a connection could have its stored secrets sent anywhere.
-	case given == nil && !proto.Equal(onlyPlatform(c), onlyPlatform(was)):
-		fields.Fail("credentials", "are needed for a new connection, and with any change to its platform's settings")
 	}
 	return fields.Err()
 }
 
-func settlePlatform(fields *apierr.Fields, c *channelsyncv1.Connection, given *channelsyncv1.Credentials) {
+func settlePlatform(fields *apierr.Fields, c *channelsyncv1.Connection) {
 	address := func(field string, value *string, standard string) {
 		*value = cmp.Or(*value, standard)
 		if !safeURL(*value) {
@@ -66,7 +59,6 @@ func settlePlatform(fields *apierr.Fields, c *channelsyncv1.Connection, given *c
 			*value = strings.TrimRight(*value, "/")
 		}
 	}
-	needsRefreshToken := true
 	switch p := c.GetPlatform().(type) {
 	case *channelsyncv1.Connection_Amazon:
 		address("amazon.base_url", &p.Amazon.BaseUrl, "https://sellingpartnerapi-na.amazon.com")
@@ -79,7 +71,6 @@ func settlePlatform(fields *apierr.Fields, c *channelsyncv1.Connection, given *c
 		if p.Shopify.ApiVersion = cmp.Or(p.Shopify.GetApiVersion(), oldestShopifyVersion); p.Shopify.GetApiVersion() < oldestShopifyVersion {
 			fields.Fail("connection.shopify.api_version", "must be %s or later", oldestShopifyVersion)
 		}
-		needsRefreshToken = false
 		if len(c.GetLocations()) == 0 {
 			fields.Fail("connection.locations", "must name at least one of the shop's locations")
 		}
@@ -90,15 +81,8 @@ func settlePlatform(fields *apierr.Fields, c *channelsyncv1.Connection, given *c
 		address("tiktok_shop.token_url", &p.TiktokShop.TokenUrl, "https://auth.tiktok-shops.com/api/v2/token/refresh")
 	case *channelsyncv1.Connection_OwnShop:
 		address("own_shop.url", &p.OwnShop.Url, "")
-		needsRefreshToken = false
-		if _, err := webhook.NewSigner(given.GetSecret()); given != nil && err != nil {
-			fields.Fail("credentials.secret", "%v", err)
-		}
 	default:
 		fields.Fail("connection.platform", "must be one of amazon, shopify, shopee, tiktok_shop and own_shop")
-	}
-	if given != nil && needsRefreshToken && given.GetRefreshToken() == "" {
-		fields.Fail("credentials.refresh_token", "is needed")
 	}
 }
 

@@ -25,16 +25,6 @@ const (
 	maxErrorBytes  = 500
 )
 
-// Credentials are a connection's secrets. Their JSON form is stored, encrypted.
-type Credentials struct {
-	Secret       string    `json:"secret"`
-	RefreshToken string    `json:"refresh_token,omitzero"`
-	AccessToken  string    `json:"access_token,omitzero"`
-	Expiry       time.Time `json:"expiry,omitzero"`
-	// Origin is a digest of those that the operator gave, from which these descend.
-	Origin string `json:"origin"`
-}
-
 // Tokens are what a refresh brings. An empty RefreshToken leaves the old one.
 type Tokens struct {
 	AccessToken, RefreshToken string

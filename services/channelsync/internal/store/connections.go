@@ -13,6 +13,7 @@ import (
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -33,7 +34,9 @@ func scanConnection(row pgx.CollectableRow) (c Connection, err error) {
 	var settings []byte
 	c.Settings = new(channelsyncv1.Connection)
 	err = row.Scan(&c.Channel, &settings, &c.Version, &c.HasFetched)
-	return c, cmp.Or(err, proto.Unmarshal(settings, c.Settings))
+	err = cmp.Or(err, proto.Unmarshal(settings, c.Settings))
+	c.Settings.Etag = c.Version
+	return c, err
 }
 
 func notFound(channel listing.ChannelID) error {
@@ -61,49 +64,69 @@ func (s *Store) Connections(ctx context.Context, p page.Page[listing.ChannelID])
 	return feed.List(ctx, s.db.Reports, scanConnection, queries.Get("list_connections"), p.After, "", p.Limit())
 }
 
-// SetConnection stores what edit makes of a connection. Credentials replace the stored ones unless
-// they are nil, or are those that the stored ones descend from.
-func (s *Store) SetConnection(
-	ctx context.Context, channel listing.ChannelID, given *platform.Credentials, edit func(Connection) (*channelsyncv1.Connection, error),
-) (settings *channelsyncv1.Connection, err error) {
+// ConnectionEdit makes a connection's next settings and credentials. The stored credentials are
+// empty if there are none, or if no key opens them.
+type ConnectionEdit func(Connection, platform.Credentials) (*channelsyncv1.Connection, platform.Credentials, error)
+
+// SetConnection stores what edit makes of a connection.
+func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, seen string, edit ConnectionEdit) (settings *channelsyncv1.Connection, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, queries.Get("lock_connection_name"), channel); err != nil {
-			return err
-		}
-		current, err := postgres.One(ctx, tx, scanConnection, nil, queries.Get("list_connections"), "", channel, 1)
+		current, stored, err := s.lockConnection(ctx, tx, channel)
 		if err != nil {
 			return err
 		}
-		if settings, err = edit(current); err != nil {
-			return err
-		}
-		sealed, err := s.sealIfNew(ctx, tx, channel, given)
-		if err != nil || (sealed == nil && proto.Equal(settings, current.Settings)) {
-			return err
-		}
-		encoded, err := proto.Marshal(settings)
+		var credentials platform.Credentials
+		settings, credentials, err = edit(current, stored)
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, queries.Get("save_connection"), channel, encoded, sealed); err != nil {
+		settings.Etag = current.Version
+		if credentials == stored && proto.Equal(settings, current.Settings) {
+			return nil
+		}
+		if err := etag.Check(seen, cmp.Or(current.Version, etag.Revision(0).Etag())); err != nil {
 			return err
 		}
-		event := newEvent(ctx, channel)
-		event.Payload = &channelsyncv1.Event_ConnectionSet{ConnectionSet: settings}
-		return feed.Append(ctx, tx, event)
+		var sealed []byte
+		if credentials != stored {
+			sealed, err = s.keys.seal(channel, credentials)
+			if err != nil {
+				return err
+			}
+		}
+		return saveConnection(ctx, tx, settings, sealed, credentials.Expiry)
 	})
 	return settings, err
 }
 
-func (s *Store) sealIfNew(ctx context.Context, tx pgx.Tx, channel listing.ChannelID, given *platform.Credentials) ([]byte, error) {
-	if given == nil {
-		return nil, nil
+func (s *Store) lockConnection(ctx context.Context, tx pgx.Tx, channel listing.ChannelID) (current Connection, stored platform.Credentials, err error) {
+	_, err = tx.Exec(ctx, queries.Get("lock_connection_name"), channel)
+	if err != nil {
+		return current, stored, err
 	}
-	stored, err := s.credentials(ctx, tx, "lock_credentials", channel)
-	if stored.Origin == given.Origin || (err != nil && !isNotFound(err) && !errors.Is(err, errWrongKey)) {
-		return nil, err
+	stored, err = s.credentials(ctx, tx, "lock_credentials", channel)
+	if err != nil && !isNotFound(err) && !errors.Is(err, errWrongKey) {
+		return current, stored, err
 	}
-	return s.keys.seal(channel, *given)
+	current, err = postgres.One(ctx, tx, scanConnection, nil, queries.Get("list_connections"), "", channel, 1)
+	return current, stored, err
+}
+
+// saveConnection gives the settings their new etag. With nothing sealed, the stored credentials stay.
+func saveConnection(ctx context.Context, tx pgx.Tx, settings *channelsyncv1.Connection, sealed []byte, tokenExpiry time.Time) error {
+	settings.Etag = "" // it is the row's version
+	encoded, err := proto.Marshal(settings)
+	if err != nil {
+		return err
+	}
+	channel := listing.ChannelID(settings.GetChannelId())
+	err = tx.QueryRow(ctx, queries.Get("save_connection"), channel, encoded, sealed, postgres.Time(tokenExpiry)).Scan(&settings.Etag)
+	if err != nil {
+		return err
+	}
+	event := newEvent(ctx, channel)
+	event.Payload = &channelsyncv1.Event_ConnectionSet{ConnectionSet: settings}
+	return feed.Append(ctx, tx, event)
 }
 
 func (s *Store) DeleteConnection(ctx context.Context, channel listing.ChannelID) error {

@@ -14,7 +14,8 @@ ON CONFLICT (channel_id) DO UPDATE
 SET settings = excluded.settings, version = excluded.version, scan_time = NULL,
     credentials = coalesce($3, connections.credentials),
     token_health = CASE WHEN $3 IS NULL THEN connections.token_health ELSE excluded.token_health END,
-    token_expire_time = CASE WHEN $3 IS NULL THEN connections.token_expire_time END;
+    token_expire_time = CASE WHEN $3 IS NULL THEN connections.token_expire_time ELSE $4 END
+RETURNING version::text;
 
 -- name: delete_connection
 DELETE FROM connections WHERE channel_id = $1 RETURNING channel_id, settings, version::text, false;

@@ -71,11 +71,11 @@ func (s *Store) credentials(ctx context.Context, db postgres.Querier, query stri
 	return s.keys.open(channel, sealed)
 }
 
-// SaveTokens stores refreshed credentials, unless the operator has meanwhile replaced or deleted them.
+// SaveTokens stores refreshed tokens, unless the operator has meanwhile replaced or deleted them.
 func (s *Store) SaveTokens(ctx context.Context, channel listing.ChannelID, fresh platform.Credentials) error {
 	return s.editCredentials(ctx, channel, func(stored *platform.Credentials) {
 		if stored.Origin == fresh.Origin {
-			*stored = fresh
+			stored.AccessToken, stored.RefreshToken, stored.Expiry = fresh.AccessToken, fresh.RefreshToken, fresh.Expiry
 		}
 	})
 }

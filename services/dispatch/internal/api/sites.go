@@ -36,7 +36,7 @@ func parseRider(message *dispatchv1.Rider) (task.RiderKey, task.Profile) {
 
 func (s *Server) RegisterRider(ctx context.Context, req *dispatchv1.RegisterRiderRequest) (*dispatchv1.RegisterRiderResponse, error) {
 	key, profile := parseRider(req.GetRider())
-	rider, err := s.Store.EditRider(ctx, key, func(current *task.Rider) (task.Profile, error) {
+	rider, err := s.Store.EditRider(ctx, key, "", func(current *task.Rider) (task.Profile, error) {
 		if current != nil && current.Profile != profile {
 			return profile, &apierr.ExistsError{Kind: "rider", ID: string(key.ID)}
 		}
@@ -46,16 +46,17 @@ func (s *Server) RegisterRider(ctx context.Context, req *dispatchv1.RegisterRide
 }
 
 func (s *Server) SetRider(ctx context.Context, req *dispatchv1.SetRiderRequest) (*dispatchv1.SetRiderResponse, error) {
-	key, profile := parseRider(req.GetRider())
-	rider, err := s.Store.EditRider(ctx, key, func(current *task.Rider) (task.Profile, error) {
+	edit, err := mask.Read("rider", req.GetRider(), req.GetUpdateMask(), "site_id", "id")
+	if err != nil {
+		return nil, err
+	}
+	key, _ := parseRider(req.GetRider())
+	rider, err := s.Store.EditRider(ctx, key, req.GetRider().GetEtag(), func(current *task.Rider) (task.Profile, error) {
 		if current == nil {
-			return profile, key.NotFound()
+			return task.Profile{}, key.NotFound()
 		}
-		if !mask.Partial(req.GetUpdateMask()) {
-			return profile, nil
-		}
-		merged, err := mask.Apply(wire.Rider(*current), req.GetRider(), req.GetUpdateMask())
-		_, profile = parseRider(merged)
+		merged, err := edit.Apply(wire.Rider(*current))
+		_, profile := parseRider(merged)
 		return profile, err
 	})
 	return &dispatchv1.SetRiderResponse{Rider: wire.Rider(rider)}, err

@@ -9,7 +9,7 @@ FROM unnest($1::text[]) AS wanted (id) JOIN tasks USING (id);
 
 -- name: get_riders
 -- Those that are named, and the assignees of some tasks.
-SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision
 FROM (
     SELECT site_id COLLATE "C", id COLLATE "C" FROM unnest($1::text[], $2::text[]) AS named (site_id, id)
     UNION
@@ -18,7 +18,7 @@ FROM (
 JOIN riders USING (site_id, id);
 
 -- name: get_shifts
-SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time FROM riders WHERE site_id = ANY ($1) AND on_shift;
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision FROM riders WHERE site_id = ANY ($1) AND on_shift;
 
 -- name: get_clock
 SELECT clock_timestamp();

@@ -51,7 +51,7 @@ func (s *Store) Sites(ctx context.Context, p page.Page[task.SiteID]) (feed.Liste
 }
 
 // EditRider stores the profile that edit makes of the rider, who is nil if new.
-func (s *Store) EditRider(ctx context.Context, key task.RiderKey, edit func(*task.Rider) (task.Profile, error)) (task.Rider, error) {
+func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, edit func(*task.Rider) (task.Profile, error)) (task.Rider, error) {
 	rider := task.Rider{RiderKey: key}
 	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := postgres.One(ctx, tx, pgx.RowTo[string], key.Site.NotFound(), queries.Get("lock_sites"), []string{string(key.Site)}); err != nil {
@@ -65,10 +65,16 @@ func (s *Store) EditRider(ctx context.Context, key task.RiderKey, edit func(*tas
 		if len(found) > 0 {
 			rider, current = found[0], &found[0]
 		}
-		if rider.Profile, err = edit(current); err != nil || (current != nil && current.Profile == rider.Profile) {
+		rider.Profile, err = edit(current)
+		if err != nil || (current != nil && current.Profile == rider.Profile) {
 			return err
 		}
-		if _, err := tx.Exec(ctx, queries.Get("save_rider"), key.Site, key.ID, rider.Name, rider.OnShift, rider.Capacity); err != nil {
+		if err := rider.Revision.Check(etag); err != nil {
+			return err
+		}
+		rider.Revision++
+		_, err = tx.Exec(ctx, queries.Get("save_rider"), key.Site, key.ID, rider.Name, rider.OnShift, rider.Capacity, rider.Revision)
+		if err != nil {
 			return err
 		}
 		return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_RiderSet{RiderSet: wire.Rider(rider)}})
@@ -85,6 +91,6 @@ func (s *Store) Riders(ctx context.Context, p page.Page[task.RiderID], site task
 }
 
 func scanRider(row pgx.CollectableRow) (r task.Rider, err error) {
-	err = row.Scan(&r.Site, &r.ID, &r.Name, &r.OnShift, &r.Capacity, &r.OpenTasks, &r.LastPush, postgres.ScanTime(&r.AssignTime))
+	err = row.Scan(&r.Site, &r.ID, &r.Name, &r.OnShift, &r.Capacity, &r.OpenTasks, &r.LastPush, postgres.ScanTime(&r.AssignTime), &r.Revision)
 	return r, err
 }

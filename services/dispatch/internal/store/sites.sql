@@ -8,16 +8,16 @@ SELECT id, name FROM sites WHERE id = $1;
 SELECT id, name FROM sites WHERE id > $1 ORDER BY id LIMIT $2;
 
 -- name: get_rider
-SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision
 FROM riders WHERE site_id = $1 AND id = $2;
 
 -- name: save_rider
 WITH receipt AS (
     INSERT INTO receipts (site_id, rider_id) VALUES ($1, $2) ON CONFLICT DO NOTHING
 )
-INSERT INTO riders (site_id, id, name, on_shift, capacity) VALUES ($1, $2, $3, $4, $5)
-ON CONFLICT (site_id, id) DO UPDATE SET name = excluded.name, on_shift = excluded.on_shift, capacity = excluded.capacity;
+INSERT INTO riders (site_id, id, name, on_shift, capacity, revision) VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (site_id, id) DO UPDATE SET name = excluded.name, on_shift = excluded.on_shift, capacity = excluded.capacity, revision = excluded.revision;
 
 -- name: list_riders
-SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time
+SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision
 FROM riders WHERE site_id = $1 AND id > $2 ORDER BY id LIMIT $3;

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/tallyport/tallyport/pkg/etag"
 )
 
 // Site is where riders work from.
@@ -30,6 +32,8 @@ type Profile struct {
 type Rider struct {
 	RiderKey
 	Profile
+	// Revision counts the edits of the profile.
+	Revision   etag.Revision
 	OpenTasks  int32
 	LastPush   int64
 	AssignTime time.Time

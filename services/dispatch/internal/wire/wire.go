@@ -18,7 +18,7 @@ func Site(s task.Site) *dispatchv1.Site { return &dispatchv1.Site{Id: string(s.I
 func Rider(r task.Rider) *dispatchv1.Rider {
 	return &dispatchv1.Rider{
 		SiteId: string(r.Site), Id: string(r.ID), Name: r.Name, OnShift: &r.OnShift, Capacity: r.Capacity,
-		OpenTasks: r.OpenTasks, LastPushSequence: r.LastPush,
+		OpenTasks: r.OpenTasks, LastPushSequence: r.LastPush, Etag: r.Revision.Etag(),
 	}
 }
 

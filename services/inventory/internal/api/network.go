@@ -4,6 +4,7 @@ import (
 	"context"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
@@ -11,9 +12,16 @@ import (
 )
 
 func (s *Server) CreateWarehouse(ctx context.Context, req *inventoryv1.CreateWarehouseRequest) (*inventoryv1.CreateWarehouseResponse, error) {
+	var fields apierr.Fields
 	w := req.GetWarehouse()
-	warehouse := stock.Warehouse{ID: stock.WarehouseID(w.GetId()), Kind: wire.WarehouseKinds.Name(w.GetKind()), Country: w.GetCountry(), Name: w.GetName()}
-	if err := s.Store.CreateWarehouse(ctx, warehouse); err != nil {
+	warehouse := stock.Warehouse{
+		ID: stock.WarehouseID(w.GetId()), Kind: wire.WarehouseKinds.Name(w.GetKind()), Country: fields.Country(w.GetCountry(), "warehouse.country"), Name: w.GetName(),
+	}
+	if err := fields.Err(); err != nil {
+		return nil, err
+	}
+	err := s.Store.CreateWarehouse(ctx, warehouse)
+	if err != nil {
 		return nil, err
 	}
 	return &inventoryv1.CreateWarehouseResponse{Warehouse: wire.Warehouse(warehouse)}, nil
@@ -45,15 +53,16 @@ func (s *Server) ListWarehouses(ctx context.Context, req *inventoryv1.ListWareho
 }
 
 func (s *Server) SetChannel(ctx context.Context, req *inventoryv1.SetChannelRequest) (*inventoryv1.SetChannelResponse, error) {
-	channel, err := s.Store.SetChannel(ctx, func(network stock.Network) (stock.Channel, error) {
-		if !mask.Partial(req.GetUpdateMask()) {
-			return parseChannel(req.GetChannel()), nil
+	edit, err := mask.Read("channel", req.GetChannel(), req.GetUpdateMask(), "id")
+	if err != nil {
+		return nil, err
+	}
+	id := stock.ChannelID(req.GetChannel().GetId())
+	channel, err := s.Store.SetChannel(ctx, id, req.GetChannel().GetEtag(), func(current stock.Channel) (stock.Channel, error) {
+		if edit.Partial() && current.Revision == 0 {
+			return current, &apierr.NotFoundError{Kind: "channel", ID: string(id)}
 		}
-		current, err := network.Channel(stock.ChannelID(req.GetChannel().GetId()))
-		if err != nil {
-			return current, err
-		}
-		merged, err := mask.Apply(wire.Channel(current), req.GetChannel(), req.GetUpdateMask())
+		merged, err := edit.Apply(wire.Channel(current))
 		return parseChannel(merged), err
 	})
 	if err != nil {

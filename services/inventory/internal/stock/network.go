@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/etag"
 )
 
 type (
@@ -32,6 +33,13 @@ type Channel struct {
 	AllowSplit   bool
 	SafetyBuffer int64
 	Priority     int32
+	Revision     etag.Revision
+}
+
+// SameSettings reports whether two channels differ at most in their revisions.
+func (c Channel) SameSettings(other Channel) bool {
+	return c.ID == other.ID && slices.Equal(c.Warehouses, other.Warehouses) &&
+		c.AllowSplit == other.AllowSplit && c.SafetyBuffer == other.SafetyBuffer && c.Priority == other.Priority
 }
 
 // Network holds warehouses and channels by id.

@@ -1,8 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -113,20 +113,24 @@ func (s *Store) CreateWarehouse(ctx context.Context, w stock.Warehouse) error {
 	})
 }
 
-// SetChannel stores the channel that edit makes from the current network.
-func (s *Store) SetChannel(ctx context.Context, edit func(stock.Network) (stock.Channel, error)) (c stock.Channel, err error) {
+// SetChannel stores what edit makes of a channel, whose revision is 0 if it is new.
+func (s *Store) SetChannel(ctx context.Context, id stock.ChannelID, etag string, edit func(stock.Channel) (stock.Channel, error)) (c stock.Channel, err error) {
 	err = s.editNetwork(ctx, func(ctx context.Context, tx pgx.Tx, network stock.Network) (err error) {
-		if c, err = edit(network); err != nil {
+		current := network.Channels[id]
+		c, err = edit(current)
+		if err != nil {
 			return err
 		}
-		if err := network.CheckChannel(c); err != nil {
-			return err
-		}
-		if old := network.Channels[c.ID]; slices.Equal(old.Warehouses, c.Warehouses) &&
-			old.AllowSplit == c.AllowSplit && old.SafetyBuffer == c.SafetyBuffer && old.Priority == c.Priority {
+		if c.SameSettings(current) {
+			c = current
 			return nil
 		}
-		if _, err := tx.Exec(ctx, queries.Get("save_channel"), c.ID, c.Warehouses, c.AllowSplit, c.SafetyBuffer, c.Priority); err != nil {
+		if err := cmp.Or(network.CheckChannel(c), current.Revision.Check(etag)); err != nil {
+			return err
+		}
+		c.Revision = current.Revision + 1
+		_, err = tx.Exec(ctx, queries.Get("save_channel"), c.ID, c.Warehouses, c.AllowSplit, c.SafetyBuffer, c.Priority, c.Revision)
+		if err != nil {
 			return err
 		}
 		return feed.Append(ctx, tx, &inventoryv1.Event{

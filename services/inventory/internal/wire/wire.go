@@ -20,7 +20,7 @@ func Warehouse(w stock.Warehouse) *inventoryv1.Warehouse {
 }
 
 func Channel(c stock.Channel) *inventoryv1.Channel {
-	channel := &inventoryv1.Channel{Id: string(c.ID), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer, Priority: c.Priority}
+	channel := &inventoryv1.Channel{Id: string(c.ID), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer, Priority: c.Priority, Etag: c.Revision.Etag()}
 	for _, id := range c.Warehouses {
 		channel.WarehouseIds = append(channel.WarehouseIds, string(id))
 	}

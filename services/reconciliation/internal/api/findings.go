@@ -10,7 +10,6 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
-	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
@@ -44,27 +43,4 @@ func (s *Server) RunChecks(ctx context.Context, _ *reconciliationv1.RunChecksReq
 		err = &apierr.UnavailableError{Server: "a service that the checks read", Cause: err}
 	}
 	return new(reconciliationv1.RunChecksResponse), err
-}
-
-func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStatementRequest) (*reconciliationv1.SetStatementResponse, error) {
-	var fields apierr.Fields
-	statement := store.Statement{ID: req.GetStatementId(), Start: fields.Time(req.GetStartTime(), "start_time"), End: fields.Time(req.GetEndTime(), "end_time")}
-	if !statement.End.After(statement.Start) {
-		fields.Fail("end_time", "must be after start_time")
-	}
-	for i, line := range req.GetLines() {
-		if line.GetAmount().GetAmount() > money.MaxAmount {
-			fields.Fail(fmt.Sprintf("lines[%d].amount", i), "must be at most %d", int64(money.MaxAmount))
-		}
-		statement.Lines = append(statement.Lines, store.StatementLine{OrderKey: orderKey(line), Coupon: line.GetCoupon(), Money: money.Of(line.GetAmount())})
-	}
-	err := fields.Err()
-	if err == nil {
-		err = s.Store.SetStatement(ctx, statement)
-	}
-	if err != nil {
-		return nil, err
-	}
-	differences, err := s.Store.MatchStatements(ctx)
-	return &reconciliationv1.SetStatementResponse{DifferenceCount: int32(differences)}, err
 }

@@ -10,7 +10,6 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/mask"
-	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -36,21 +35,25 @@ func (s *Server) IngestEvents(ctx context.Context, req *reconciliationv1.IngestE
 func sourceMessage(s store.Source) *reconciliationv1.Source {
 	return &reconciliationv1.Source{
 		Id: string(s.ID), DefaultChannelId: string(s.Channel), DefaultCurrency: s.Currency, SilentAfter: durationpb.New(s.SilentAfter),
-		Retired: s.Retired, Watermark: stamp.Proto(s.Watermark), HeardTime: stamp.Proto(s.Heard),
+		Retired: s.Retired, Watermark: stamp.Proto(s.Watermark), HeardTime: stamp.Proto(s.Heard), Etag: s.Revision.Etag(),
 	}
 }
 
 func (s *Server) SetSource(ctx context.Context, req *reconciliationv1.SetSourceRequest) (*reconciliationv1.SetSourceResponse, error) {
-	source, err := s.Store.EditSource(ctx, order.SourceID(req.GetSource().GetId()), func(source *store.Source) (err error) {
-		wanted := req.GetSource()
-		if mask.Partial(req.GetUpdateMask()) {
-			if wanted, err = mask.Apply(sourceMessage(*source), wanted, req.GetUpdateMask()); err != nil {
-				return err
-			}
-		}
-		source.Channel, source.Currency, source.Retired = finding.ChannelID(wanted.GetDefaultChannelId()), wanted.GetDefaultCurrency(), wanted.GetRetired()
-		source.SilentAfter = cmp.Or(wanted.GetSilentAfter().AsDuration(), defaultSilence)
-		return nil
+	var fields apierr.Fields
+	update := req.GetSource()
+	fields.Currency(update.GetDefaultCurrency(), "source.default_currency")
+	edit, err := mask.Read("source", update, req.GetUpdateMask(), "id")
+	if err := cmp.Or(err, fields.Err()); err != nil {
+		return nil, err
+	}
+	source, err := s.Store.EditSource(ctx, order.SourceID(update.GetId()), update.GetEtag(), func(current store.Source) (store.SourceSettings, error) {
+		merged, err := edit.Apply(sourceMessage(current))
+		// PostgreSQL keeps microseconds, and a retry must find what it sent.
+		silence := cmp.Or(merged.GetSilentAfter().AsDuration().Truncate(time.Microsecond), defaultSilence)
+		return store.SourceSettings{
+			Channel: finding.ChannelID(merged.GetDefaultChannelId()), Currency: merged.GetDefaultCurrency(), SilentAfter: silence, Retired: merged.GetRetired(),
+		}, err
 	})
 	return &reconciliationv1.SetSourceResponse{Source: sourceMessage(source)}, err
 }
@@ -81,19 +84,4 @@ func (s *Server) ListDeadLetters(ctx context.Context, req *reconciliationv1.List
 		return &reconciliationv1.DeadLetter{SourceId: string(l.Source), Cause: l.Cause, Payload: l.Payload, Time: stamp.Proto(l.Time)}
 	})
 	return &reconciliationv1.ListDeadLettersResponse{DeadLetters: letters, NextPageToken: next, AsOfSequence: listed.AsOf}, err
-}
-
-func (s *Server) SetPrice(ctx context.Context, req *reconciliationv1.SetPriceRequest) (*reconciliationv1.SetPriceResponse, error) {
-	var fields apierr.Fields
-	var item order.Item
-	if req.GetListingSku() != "" {
-		item.Listing = fields.Listing(req.GetListingSku(), "listing_sku")
-	} else {
-		item.SKU = fields.Master(req.GetSku(), "sku")
-	}
-	from := fields.Time(req.GetStartTime(), "start_time")
-	if err := fields.Err(); err != nil {
-		return nil, err
-	}
-	return new(reconciliationv1.SetPriceResponse), s.Store.SetPrice(ctx, finding.ChannelID(req.GetChannelId()), item, from, money.Of(req.GetPrice()))
 }

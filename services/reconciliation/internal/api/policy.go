@@ -26,16 +26,30 @@ func (s *Server) GetPolicy(ctx context.Context, _ *reconciliationv1.GetPolicyReq
 }
 
 func (s *Server) SetPolicy(ctx context.Context, req *reconciliationv1.SetPolicyRequest) (*reconciliationv1.SetPolicyResponse, error) {
-	policy, err := s.Store.SetPolicy(ctx, func(current remedy.Policy) (_ remedy.Policy, err error) {
-		wanted := req.GetPolicy()
-		if mask.Partial(req.GetUpdateMask()) {
-			if wanted, err = mask.Apply(policyMessage(current), wanted, req.GetUpdateMask()); err != nil {
-				return current, err
-			}
+	edit, err := mask.Read("policy", req.GetPolicy(), req.GetUpdateMask())
+	if err := cmp.Or(err, checkCurrencies(req.GetPolicy())); err != nil {
+		return nil, err
+	}
+	policy, err := s.Store.SetPolicy(ctx, req.GetPolicy().GetEtag(), func(current remedy.Policy) (remedy.Policy, error) {
+		merged, err := edit.Apply(policyMessage(current))
+		if err != nil {
+			return current, err
 		}
-		return parsePolicy(wanted)
+		return parsePolicy(merged)
 	})
 	return &reconciliationv1.SetPolicyResponse{Policy: policyMessage(policy)}, err
+}
+
+// checkCurrencies looks only at what was sent, so that a stored code cannot block other edits.
+func checkCurrencies(m *reconciliationv1.Policy) error {
+	var fields apierr.Fields
+	for i, limit := range m.GetMaxAmountsPerHour() {
+		fields.Currency(limit.GetCurrency(), "policy.max_amounts_per_hour[%d].currency", i)
+	}
+	for _, coupon := range m.GetCoupons() {
+		fields.Currency(coupon.GetCurrency(), "policy.coupons")
+	}
+	return fields.Err()
 }
 
 func parsePolicy(m *reconciliationv1.Policy) (remedy.Policy, error) {
@@ -66,6 +80,7 @@ func policyMessage(p remedy.Policy) *reconciliationv1.Policy {
 		Repair: modes.Proto(p.Repair), Freeze: modes.Proto(p.Freeze), Refund: modes.Proto(p.Refund),
 		GracePeriod: durationpb.New(p.GracePeriod), PaymentWindow: durationpb.New(p.PaymentWindow),
 		MaxOrdersPerHour: &p.MaxOrders, BreakerTripped: p.BreakerTripped, AnomalyThreshold: &p.Threshold, Coupons: map[string]*commonv1.Money{},
+		Etag: p.Revision.Etag(),
 	}
 	for _, limit := range p.MaxAmounts {
 		m.MaxAmountsPerHour = append(m.MaxAmountsPerHour, limit.Proto())

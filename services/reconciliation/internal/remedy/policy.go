@@ -6,8 +6,11 @@
 package remedy
 
 import (
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/anomaly"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -44,6 +47,8 @@ type Policy struct {
 	Coupons        map[finding.ChannelID]money.Money `json:"coupons,omitzero"`
 	Threshold      float64                           `json:"threshold"`
 	Promotions     anomaly.Promotions                `json:"promotions,omitzero"`
+	// Revision has a column of its own, and also rises when the breaker trips.
+	Revision etag.Revision `json:"-"`
 }
 
 // DefaultPolicy moves no money without a person.
@@ -52,6 +57,17 @@ func DefaultPolicy() Policy {
 		Repair: Automatic, Freeze: Automatic, Refund: Approval,
 		GracePeriod: 30 * time.Minute, PaymentWindow: 30 * time.Minute, MaxOrders: 100, Threshold: anomaly.DefaultThreshold,
 	}
+}
+
+// SameSettings reports whether two policies differ at most in their revisions.
+func (p Policy) SameSettings(other Policy) bool {
+	samePromotion := func(a, b anomaly.Promotion) bool {
+		return a.Channel == b.Channel && a.Start.Equal(b.Start) && a.End.Equal(b.End)
+	}
+	return p.Repair == other.Repair && p.Freeze == other.Freeze && p.Refund == other.Refund &&
+		p.GracePeriod == other.GracePeriod && p.PaymentWindow == other.PaymentWindow &&
+		p.MaxOrders == other.MaxOrders && slices.Equal(p.MaxAmounts, other.MaxAmounts) && p.BreakerTripped == other.BreakerTripped &&
+		maps.Equal(p.Coupons, other.Coupons) && p.Threshold == other.Threshold && slices.EqualFunc(p.Promotions, other.Promotions, samePromotion)
 }
 
 func (p Policy) mode(level Level) Mode {

@@ -14,7 +14,7 @@ import (
 func scanPolicy(row pgx.CollectableRow) (remedy.Policy, error) {
 	var text []byte
 	policy := remedy.DefaultPolicy()
-	err := row.Scan(&text)
+	err := row.Scan(&text, &policy.Revision)
 	return policy, errors.Join(err, json.Unmarshal(text, &policy))
 }
 
@@ -24,14 +24,25 @@ func (s *Store) Policy(ctx context.Context) (remedy.Policy, error) {
 
 // SetPolicy stores what edit makes of the policy, and applies it to the compensations that wait
 // and the findings that stand.
-func (s *Store) SetPolicy(ctx context.Context, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
-	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
-		if policy, err = postgres.One(ctx, c, scanPolicy, nil, queries.Get("lock_policy")); err != nil {
+func (s *Store) SetPolicy(ctx context.Context, etag string, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
+	err = s.write(ctx, func(ctx context.Context, c *change) error {
+		current, err := postgres.One(ctx, c, scanPolicy, nil, queries.Get("lock_policy"))
+		if err != nil {
 			return err
 		}
-		if policy, err = edit(policy); err == nil {
-			_, err = c.Exec(ctx, queries.Get("save_policy"), policy)
+		policy, err = edit(current)
+		if err != nil {
+			return err
 		}
+		policy.Revision = current.Revision
+		if policy.SameSettings(current) {
+			return nil
+		}
+		if err := current.Revision.Check(etag); err != nil {
+			return err
+		}
+		policy.Revision++
+		_, err = c.Exec(ctx, queries.Get("save_policy"), policy)
 		return err
 	})
 	if err == nil {

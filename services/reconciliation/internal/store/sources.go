@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -15,16 +16,22 @@ import (
 
 // Source is a system that sends events.
 type Source struct {
-	ID               order.SourceID
-	Channel          finding.ChannelID
-	Currency         string
-	SilentAfter      time.Duration
-	Retired          bool
+	ID order.SourceID
+	SourceSettings
+	Revision         etag.Revision
 	Watermark, Heard time.Time
 }
 
+// SourceSettings are the part of a source that callers set.
+type SourceSettings struct {
+	Channel     finding.ChannelID
+	Currency    string
+	SilentAfter time.Duration
+	Retired     bool
+}
+
 func scanSource(row pgx.CollectableRow) (s Source, err error) {
-	err = row.Scan(&s.ID, &s.Channel, &s.Currency, &s.SilentAfter, &s.Retired, postgres.ScanTime(&s.Watermark), postgres.ScanTime(&s.Heard))
+	err = row.Scan(&s.ID, &s.Channel, &s.Currency, &s.SilentAfter, &s.Retired, postgres.ScanTime(&s.Watermark), postgres.ScanTime(&s.Heard), &s.Revision)
 	return s, err
 }
 
@@ -36,18 +43,26 @@ func (s *Store) Source(ctx context.Context, id order.SourceID) (Source, error) {
 }
 
 // EditSource changes a source's settings under its lock, and adds it if it is new.
-func (s *Store) EditSource(ctx context.Context, id order.SourceID, edit func(*Source) error) (source Source, err error) {
-	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) (err error) {
-		if _, err := tx.Exec(ctx, queries.Get("lock_source"), id); err != nil {
+func (s *Store) EditSource(ctx context.Context, id order.SourceID, seen string, edit func(Source) (SourceSettings, error)) (source Source, err error) {
+	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, queries.Get("lock_source"), id)
+		if err != nil {
 			return err
 		}
-		if source, err = postgres.One(ctx, tx, scanSource, nil, queries.Get("list_sources"), "", id, 1); err != nil {
+		source, err = postgres.One(ctx, tx, scanSource, nil, queries.Get("list_sources"), "", id, 1)
+		if err != nil {
 			return err
 		}
-		if err := edit(&source); err != nil {
+		next, err := edit(source)
+		if err != nil || next == source.SourceSettings {
 			return err
 		}
-		_, err = tx.Exec(ctx, queries.Get("save_source"), id, source.Channel, source.Currency, source.SilentAfter, source.Retired)
+		if err := source.Revision.Check(seen); err != nil {
+			return err
+		}
+		source.SourceSettings = next
+		source.Revision++
+		_, err = tx.Exec(ctx, queries.Get("save_source"), id, next.Channel, next.Currency, next.SilentAfter, next.Retired, source.Revision)
 		return err
 	})
 	return source, err

@@ -1,12 +1,12 @@
 -- name: list_sources
-SELECT id, channel_id, currency, silent_after, retired, nullif(watermark, 'epoch'), heard_time
+SELECT id, channel_id, currency, silent_after, retired, nullif(watermark, 'epoch'), heard_time, revision
 FROM sources LEFT JOIN watermarks ON source_id = id
 WHERE id > $1 AND ($2 = '' OR id = $2)
 ORDER BY id
 LIMIT $3;
 
 -- name: list_silent_sources
-SELECT id, channel_id, currency, silent_after, retired, NULL::timestamptz, heard_time
+SELECT id, channel_id, currency, silent_after, retired, NULL::timestamptz, heard_time, revision
 FROM sources
 WHERE NOT retired AND heard_time < now() - silent_after;
 
@@ -14,7 +14,7 @@ WHERE NOT retired AND heard_time < now() - silent_after;
 INSERT INTO sources (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET retired = sources.retired;
 
 -- name: save_source
-UPDATE sources SET channel_id = $2, currency = $3, silent_after = $4, retired = $5 WHERE id = $1;
+UPDATE sources SET channel_id = $2, currency = $3, silent_after = $4, retired = $5, revision = $6 WHERE id = $1;
 
 -- name: hear_source
 -- A watermark never goes back, but for what was declared ahead of the clock.

@@ -1,6 +1,12 @@
 -- name: lock_statements
 LOCK TABLE statements IN EXCLUSIVE MODE;
 
+-- name: get_statement
+SELECT id, lower(period), upper(period), revision FROM statements WHERE id = $1;
+
+-- name: get_statement_lines
+SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE statement_id = $1 ORDER BY 1, 2, 3, 4, 5;
+
 -- name: delete_statement
 DELETE FROM statements WHERE id = $1;
 
@@ -9,7 +15,7 @@ SELECT id FROM statements WHERE period && tstzrange($1, $2) LIMIT 1;
 
 -- name: insert_statement
 WITH statement AS (
-    INSERT INTO statements (id, period) VALUES ($1, tstzrange($2, $3)) RETURNING id
+    INSERT INTO statements (id, period, revision) VALUES ($1, tstzrange($2, $3), $9) RETURNING id
 )
 INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency)
 SELECT id, lines.* FROM statement, unnest($4::text[], $5::text[], $6::boolean[], $7::bigint[], $8::text[]) AS lines;

@@ -6,6 +6,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 	"github.com/tallyport/tallyport/services/skumapping/internal/store"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
@@ -20,24 +21,25 @@ func (s *Server) ImportListings(ctx context.Context, req *skumappingv1.ImportLis
 	var edits []store.ListingEdit
 	var positions []int
 	for i, listing := range req.GetListings() {
-		if results[i].Err = apierr.Validate(listing); results[i].Err != nil {
+		ref, edit, err := readListingEdit("", listing, req.GetUpdateMask())
+		if err != nil {
+			results[i].Err = err
 			continue
 		}
-		ref, err := parseListingRef(listing, "listing_sku")
-		if results[i].Err = err; err == nil {
-			next := func(current catalog.Listing, _ bool) (catalog.Listing, error) {
-				return merge(current, listing, req.GetUpdateMask())
-			}
-			edits, positions = append(edits, store.ListingEdit{Ref: ref, Etag: listing.GetEtag(), Make: next}), append(positions, i)
-		}
+		next := func(current catalog.Listing, _ bool) (catalog.Listing, error) { return applyListingEdit(edit, current) }
+		edits = append(edits, store.ListingEdit{Ref: ref, Etag: listing.GetEtag(), Make: next})
+		positions = append(positions, i)
 	}
 	edited, err := s.Store.EditListings(ctx, edits, store.EditOptions{CreateProducts: req.GetCreateProducts(), ValidateOnly: req.GetValidateOnly()})
 	if err != nil {
 		return nil, err
 	}
+	var unknown []sku.Master
 	for i, result := range edited {
 		results[positions[i]] = result
+		unknown = append(unknown, result.Unknown...)
 	}
+	nearest := s.findNearest(ctx, unknown)
 
 	response := new(skumappingv1.ImportListingsResponse)
 	for _, result := range results {
@@ -45,15 +47,15 @@ func (s *Server) ImportListings(ctx context.Context, req *skumappingv1.ImportLis
 		if result.Err != nil {
 			each.Result = &skumappingv1.ImportListingsResponse_Result_Error{Error: apierr.Status(ctx, s.Log, result.Err).Proto()}
 		} else {
-			each.Result = &skumappingv1.ImportListingsResponse_Result_Response{Response: imported(result)}
+			each.Result = &skumappingv1.ImportListingsResponse_Result_Response{Response: imported(result, nearest)}
 		}
 		response.Results = append(response.Results, each)
 	}
 	return response, nil
 }
 
-func imported(result store.Edited) *skumappingv1.ImportedListing {
-	listing := &skumappingv1.ImportedListing{Created: result.Created, Items: wire.Items(result.Items, 1)}
+func imported(result store.Edited, nearest nearestProducts) *skumappingv1.ImportedListing {
+	listing := &skumappingv1.ImportedListing{Created: result.Created, Items: wire.Items(result.Items, 1), UnknownSkus: nearest.name(result.Unknown)}
 	if !result.Created {
 		listing.ChangedFields = result.Changed
 	}

@@ -16,17 +16,21 @@ import (
 )
 
 func (s *Server) SetListing(ctx context.Context, req *skumappingv1.SetListingRequest) (*skumappingv1.SetListingResponse, error) {
-	ref, err := parseListingRef(req.GetListing(), "listing.listing_sku")
+	ref, edit, err := readListingEdit("listing", req.GetListing(), req.GetUpdateMask())
 	if err != nil {
 		return nil, err
 	}
-	listing, err := s.editListing(ctx, store.ListingEdit{Ref: ref, Etag: req.GetListing().GetEtag(), Make: func(current catalog.Listing, known bool) (catalog.Listing, error) {
-		partial := mask.Partial(req.GetUpdateMask())
-		if partial && !known {
+	hadChannel, err := s.Store.HasChannel(ctx, ref.Channel)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := s.editListing(ctx, store.ListingEdit{Ref: ref, Etag: req.GetListing().GetEtag(), Make: func(current catalog.Listing, known bool) (catalog.Listing, error) {
+		if edit.Partial() && !known {
 			return current, &apierr.NotFoundError{Kind: "listing", ID: ref.String()}
 		}
-		next, err := merge(current, req.GetListing(), req.GetUpdateMask())
-		if err == nil && !next.Defined() && (!partial || current.Defined()) {
+		next, err := applyListingEdit(edit, current)
+		followsRules := known && !current.Defined()
+		if err == nil && !next.Defined() && !followsRules {
 			err = apierr.Invalid("listing.components", "must have at least one component")
 		}
 		return next, err
@@ -34,23 +38,27 @@ func (s *Server) SetListing(ctx context.Context, req *skumappingv1.SetListingReq
 	if err != nil {
 		return nil, err
 	}
-	return &skumappingv1.SetListingResponse{Listing: wire.Listing(listing)}, nil
+	return &skumappingv1.SetListingResponse{Listing: wire.Listing(edited.Listing), UnknownSkus: s.nameUnknown(ctx, edited.Unknown), NewChannel: !hadChannel}, nil
 }
 
-func (s *Server) editListing(ctx context.Context, edit store.ListingEdit) (catalog.Listing, error) {
+func (s *Server) editListing(ctx context.Context, edit store.ListingEdit) (store.Edited, error) {
 	results, err := s.Store.EditListings(ctx, []store.ListingEdit{edit}, store.EditOptions{})
 	if err != nil {
-		return catalog.Listing{}, err
+		return store.Edited{}, err
 	}
-	return results[0].Listing, results[0].Err
+	return results[0], results[0].Err
 }
 
-// merge returns current with the fields that m names, or all, taken from update.
-func merge(current catalog.Listing, update *skumappingv1.Listing, m *fieldmaskpb.FieldMask) (catalog.Listing, error) {
-	if !mask.Partial(m) {
-		return parseListing(update)
-	}
-	merged, err := mask.Apply(wire.Listing(current), update, m)
+type listingEdit = mask.Edit[*skumappingv1.Listing]
+
+func readListingEdit(field string, update *skumappingv1.Listing, m *fieldmaskpb.FieldMask) (catalog.Ref, listingEdit, error) {
+	edit, maskErr := mask.Read(field, update, m, "channel_id", "listing_sku")
+	ref, err := parseListingRef(update, "listing_sku")
+	return ref, edit, cmp.Or(maskErr, apierr.Within(field, err))
+}
+
+func applyListingEdit(edit listingEdit, current catalog.Listing) (catalog.Listing, error) {
+	merged, err := edit.Apply(wire.Listing(current))
 	if err != nil {
 		return current, err
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
@@ -14,10 +15,10 @@ import (
 
 func (s *Server) CreateProduct(ctx context.Context, req *skumappingv1.CreateProductRequest) (*skumappingv1.CreateProductResponse, error) {
 	wanted, err := parseProduct(req.GetProduct())
-	if err != nil {
+	if err := cmp.Or(err, checkCurrency(req.GetProduct())); err != nil {
 		return nil, err
 	}
-	product, err := s.Store.EditProduct(ctx, wanted.SKU, "", func(current catalog.Product) (catalog.Product, error) {
+	product, unknown, err := s.Store.EditProduct(ctx, wanted.SKU, "", func(current catalog.Product) (catalog.Product, error) {
 		if current.Revision != 0 && len(mask.Changed(wire.Product(current), wire.Product(wanted), "etag")) > 0 {
 			return current, &apierr.ExistsError{Kind: "product", ID: string(wanted.SKU)}
 		}
@@ -26,22 +27,22 @@ func (s *Server) CreateProduct(ctx context.Context, req *skumappingv1.CreateProd
 	if err != nil {
 		return nil, err
 	}
-	return &skumappingv1.CreateProductResponse{Product: wire.Product(product)}, nil
+	return &skumappingv1.CreateProductResponse{Product: wire.Product(product), UnknownSkus: s.nameUnknown(ctx, unknown)}, nil
 }
 
 func (s *Server) SetProduct(ctx context.Context, req *skumappingv1.SetProductRequest) (*skumappingv1.SetProductResponse, error) {
-	wanted, err := parseProduct(req.GetProduct())
-	if err != nil {
+	var fields apierr.Fields
+	update := req.GetProduct()
+	master := fields.Master(update.GetSku(), "product.sku")
+	edit, err := mask.Read("product", update, req.GetUpdateMask(), "sku")
+	if err := cmp.Or(err, fields.Err(), checkCurrency(update)); err != nil {
 		return nil, err
 	}
-	product, err := s.Store.EditProduct(ctx, wanted.SKU, req.GetProduct().GetEtag(), func(current catalog.Product) (catalog.Product, error) {
-		if !mask.Partial(req.GetUpdateMask()) {
-			return wanted, nil
+	product, unknown, err := s.Store.EditProduct(ctx, master, update.GetEtag(), func(current catalog.Product) (catalog.Product, error) {
+		if edit.Partial() && current.Revision == 0 {
+			return current, &apierr.NotFoundError{Kind: "product", ID: string(master)}
 		}
-		if current.Revision == 0 {
-			return current, &apierr.NotFoundError{Kind: "product", ID: string(wanted.SKU)}
-		}
-		merged, err := mask.Apply(wire.Product(current), req.GetProduct(), req.GetUpdateMask())
+		merged, err := edit.Apply(wire.Product(current))
 		if err != nil {
 			return current, err
 		}
@@ -50,7 +51,14 @@ func (s *Server) SetProduct(ctx context.Context, req *skumappingv1.SetProductReq
 	if err != nil {
 		return nil, err
 	}
-	return &skumappingv1.SetProductResponse{Product: wire.Product(product)}, nil
+	return &skumappingv1.SetProductResponse{Product: wire.Product(product), UnknownSkus: s.nameUnknown(ctx, unknown)}, nil
+}
+
+// checkCurrency looks only at what was sent, so that a stored code cannot block other edits.
+func checkCurrency(product *skumappingv1.Product) error {
+	var fields apierr.Fields
+	fields.Currency(product.GetDeclaredValue().GetCurrency(), "product.declared_value.currency")
+	return fields.Err()
 }
 
 func (s *Server) GetProduct(ctx context.Context, req *skumappingv1.GetProductRequest) (*skumappingv1.GetProductResponse, error) {

@@ -6,30 +6,49 @@ import (
 
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
 func (s *Server) SetRules(ctx context.Context, req *skumappingv1.SetRulesRequest) (*skumappingv1.SetRulesResponse, error) {
-	rules := catalog.RuleSet{Channel: catalog.ChannelID(req.GetRuleSet().GetChannelId())}
-	for i, message := range req.GetRuleSet().GetRules() {
-		rule := parseRule(message)
-		if _, err := rule.Compile(); err != nil {
-			return nil, apierr.Invalid(fmt.Sprintf("rule_set.rules[%d].%s", i, rule.Kind), "%v", err)
-		}
-		rules.Rules = append(rules.Rules, rule)
-	}
-	effect, err := s.Store.SetRules(ctx, rules, req.GetRuleSet().GetEtag(), req.GetValidateOnly())
+	edit, err := mask.Read("rule_set", req.GetRuleSet(), req.GetUpdateMask(), "channel_id")
 	if err != nil {
 		return nil, err
 	}
-	response := &skumappingv1.SetRulesResponse{RuleSet: wire.RuleSet(effect.Rules), ChangeCount: effect.Count}
+	channel := catalog.ChannelID(req.GetRuleSet().GetChannelId())
+	hadChannel, err := s.Store.HasChannel(ctx, channel)
+	if err != nil {
+		return nil, err
+	}
+	effect, err := s.Store.SetRules(ctx, channel, req.GetRuleSet().GetEtag(), req.GetValidateOnly(), func(current catalog.RuleSet) ([]catalog.Rule, error) {
+		merged, err := edit.Apply(wire.RuleSet(current))
+		if err != nil {
+			return nil, err
+		}
+		return parseRules(merged.GetRules())
+	})
+	if err != nil {
+		return nil, err
+	}
+	response := &skumappingv1.SetRulesResponse{RuleSet: wire.RuleSet(effect.Rules), ChangeCount: effect.Count, NewChannel: !hadChannel}
 	for _, c := range effect.Changes {
 		response.Changes = append(response.Changes, &skumappingv1.SetRulesResponse_Change{
 			ListingSku: string(c.Listing), Before: wire.Item(c.Before), After: wire.Item(c.After),
 		})
 	}
 	return response, nil
+}
+
+func parseRules(messages []*skumappingv1.Rule) (rules []catalog.Rule, err error) {
+	for i, message := range messages {
+		rule := parseRule(message)
+		if _, err := rule.Compile(); err != nil {
+			return nil, apierr.Invalid(fmt.Sprintf("rule_set.rules[%d].%s", i, rule.Kind), "%v", err)
+		}
+		rules = append(rules, rule)
+	}
+	return rules, nil
 }
 
 func parseRule(message *skumappingv1.Rule) catalog.Rule {

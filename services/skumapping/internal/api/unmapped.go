@@ -54,7 +54,7 @@ func (s *Server) AcceptSuggestion(ctx context.Context, req *skumappingv1.AcceptS
 		return nil, err
 	}
 	components := []catalog.Component{{Ref: catalog.ProductRef(master), Quantity: max(1, req.GetQuantity())}}
-	listing, err := s.editListing(ctx, store.ListingEdit{Ref: ref, Make: func(current catalog.Listing, known bool) (catalog.Listing, error) {
+	edited, err := s.editListing(ctx, store.ListingEdit{Ref: ref, Make: func(current catalog.Listing, known bool) (catalog.Listing, error) {
 		if !known {
 			return current, &apierr.NotFoundError{Kind: "listing", ID: ref.String()}
 		}
@@ -67,5 +67,5 @@ func (s *Server) AcceptSuggestion(ctx context.Context, req *skumappingv1.AcceptS
 	if err != nil {
 		return nil, err
 	}
-	return &skumappingv1.AcceptSuggestionResponse{Listing: wire.Listing(listing)}, nil
+	return &skumappingv1.AcceptSuggestionResponse{Listing: wire.Listing(edited.Listing)}, nil
 }

@@ -4,9 +4,8 @@ package catalog
 
 import (
 	"cmp"
-	"strconv"
 
-	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -58,15 +57,4 @@ type Component struct {
 }
 
 // Revision is the sequence of the event that last changed something; 0 if it does not exist.
-type Revision int64
-
-// Etag is the revision as callers see it.
-func (r Revision) Etag() string { return strconv.FormatInt(int64(r), 10) }
-
-// Check refuses an edit that was made against another revision. An empty etag passes.
-func (r Revision) Check(etag string) error {
-	if etag != "" && etag != r.Etag() {
-		return &apierr.StaleError{Field: "etag", Seen: etag, Current: r.Etag()}
-	}
-	return nil
-}
+type Revision = etag.Revision

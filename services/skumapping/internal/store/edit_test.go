@@ -13,7 +13,7 @@ func TestRulesThatWaitTheirTurnTakeNoConnection(t *testing.T) {
 	ctx, leave := context.WithCancel(t.Context())
 	leave()
 
-	_, err := busy.SetRules(ctx, catalog.RuleSet{Channel: "shop"}, "", false)
+	_, err := busy.SetRules(ctx, "shop", "", false, func(catalog.RuleSet) ([]catalog.Rule, error) { return nil, nil })
 
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the caller's leaving", err)

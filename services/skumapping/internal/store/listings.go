@@ -30,7 +30,9 @@ type Edited struct {
 	Changed         []string
 	Items           []sku.Item
 	CreatedProducts []sku.Master
-	Err             error
+	// Unknown are its components that have no product record.
+	Unknown []sku.Master
+	Err     error
 }
 
 // EditListings decides each edit alone, in order, in one transaction.
@@ -53,6 +55,7 @@ func (s *Store) EditListings(ctx context.Context, edits []ListingEdit, options E
 			if result.Err == nil {
 				recipe, err := flattener.Recipe(e.lookups[result.Listing.Channel].Meaning(result.Listing.SKU))
 				results[i].Items, results[i].Err = recipe.Items, err
+				results[i].Unknown = e.unknownParts(result.Listing.Definition)
 			}
 		}
 		return nil

@@ -12,25 +12,33 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 )
 
-// EditProduct stores what edit makes of the product, whose revision is 0 if it does not exist.
-func (s *Store) EditProduct(ctx context.Context, master sku.Master, etag string, edit func(catalog.Product) (catalog.Product, error)) (next catalog.Product, err error) {
+// EditProduct stores what edit makes of the product, whose revision is 0 if it does not exist. It
+// also returns the parts that have no product record.
+func (s *Store) EditProduct(
+	ctx context.Context, master sku.Master, etag string, edit func(catalog.Product) (catalog.Product, error),
+) (next catalog.Product, unknown []sku.Master, err error) {
 	err = s.edit(ctx, func(ctx context.Context, e *editor) error {
 		current, err := getProduct(ctx, e.tx, master, nil)
 		if err != nil {
 			return err
 		}
-		if next, err = edit(current); err != nil {
+		next, err = edit(current)
+		if err != nil {
 			return err
 		}
-		if err := e.openDraft(ctx, []catalog.Ref{catalog.ProductRef(master)}, catalog.Definition{Components: next.Components}.Parts()); err != nil {
+		definition := catalog.Definition{Components: next.Components}
+		err = e.openDraft(ctx, []catalog.Ref{catalog.ProductRef(master)}, definition.Parts())
+		if err != nil {
 			return err
 		}
-		if next, err = e.putProduct(current, next, etag); err != nil {
+		next, err = e.putProduct(current, next, etag)
+		if err != nil {
 			return err
 		}
+		unknown = e.unknownParts(definition)
 		return e.claimItemCodes(ctx, next)
 	})
-	return next, err
+	return next, unknown, err
 }
 
 func (e *editor) claimItemCodes(ctx context.Context, product catalog.Product) error {

@@ -48,21 +48,28 @@ func getReader(ctx context.Context, db postgres.Querier, channel catalog.Channel
 	return rules.Reader()
 }
 
-// SetRules replaces a channel's rules or, with validateOnly, only reports what that would do.
-func (s *Store) SetRules(ctx context.Context, next catalog.RuleSet, etag string, validateOnly bool) (effect RuleEffect, err error) {
+// SetRules stores the rules that edit makes of a channel's or, with validateOnly, only reports what they would do.
+func (s *Store) SetRules(
+	ctx context.Context, channel catalog.ChannelID, etag string, validateOnly bool, edit func(catalog.RuleSet) ([]catalog.Rule, error),
+) (effect RuleEffect, err error) {
 	change := func(ctx context.Context, e *editor) (err error) {
-		if effect.Rules, err = getRules(ctx, e.tx, next.Channel); err != nil || slices.Equal(effect.Rules.Rules, next.Rules) {
+		effect.Rules, err = getRules(ctx, e.tx, channel)
+		if err != nil {
+			return err
+		}
+		next, err := edit(effect.Rules)
+		if err != nil || slices.Equal(effect.Rules.Rules, next) {
 			return err
 		}
 		if err := effect.Rules.Revision.Check(etag); err != nil {
 			return err
 		}
-		// After a dry run, the etag that it returns guards the real edit.
-		if effect.Rules.Rules = next.Rules; !validateOnly {
+		effect.Rules.Rules = next
+		if !validateOnly { // after a dry run, the etag that it returns guards the real edit
 			effect.Rules.Revision = e.nextRevision()
 		}
-		e.after.Queue(queries.Get("save_rules"), next.Channel, next.Rules, effect.Rules.Revision)
-		e.announce(catalog.RulesRef(next.Channel), &skumappingv1.Event{
+		e.after.Queue(queries.Get("save_rules"), channel, next, effect.Rules.Revision)
+		e.announce(catalog.RulesRef(channel), &skumappingv1.Event{
 			ChangedFields: []string{"rules"}, Payload: &skumappingv1.Event_RulesSet{RulesSet: wire.RuleSet(effect.Rules)},
 		})
 		return effect.reread(ctx, e.tx, !validateOnly)

@@ -44,6 +44,7 @@ func packingList(fields *apierr.Fields, lines []*transferv1.Line) (bySKU, byCart
 		if line.GetCartonId() != "" {
 			byCarton = append(byCarton, transfer.Count{Carton: transfer.CartonID(line.GetCartonId()), SKU: count.SKU, Quantity: count.Quantity})
 		}
+		fields.Currency(line.GetDeclaredValue().GetCurrency(), "lines[%d].declared_value.currency", i)
 		count.Value = money.Of(line.GetDeclaredValue())
 		bySKU = append(bySKU, count)
 	}

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/country"
 )
 
 // Container is a sealed box.
@@ -91,7 +93,6 @@ func validWaybill(waybill string) bool {
 }
 
 func (d Documents) checkDeparture(t Terms) error {
-	const locode = "%q must be a UN/LOCODE: two letters for the country and three for the place, such as CNSZX"
 	switch {
 	case t.CrossBorder && d.ExportDeclaration == "":
 		return apierr.Invalid("export_declaration", "is needed before goods leave the country")
@@ -103,13 +104,24 @@ func (d Documents) checkDeparture(t Terms) error {
 		return apierr.Invalid("consignment_note", "is needed by %s", t.Mode)
 	case d.AirWaybill != "" && !validWaybill(d.AirWaybill):
 		return apierr.Invalid("air_waybill", "%q must be the master waybill: 11 digits with a right check digit, such as 176-12345675", d.AirWaybill)
-	case !locodeForm.MatchString(d.PortOfLoading):
-		return apierr.Invalid("port_of_loading", locode, d.PortOfLoading)
-	case !locodeForm.MatchString(d.PortOfDischarge):
-		return apierr.Invalid("port_of_discharge", locode, d.PortOfDischarge)
 	default:
+		return cmp.Or(checkPort("port_of_loading", d.PortOfLoading), checkPort("port_of_discharge", d.PortOfDischarge))
+	}
+}
+
+// checkPort takes a UN/LOCODE, or nothing.
+func checkPort(field, port string) error {
+	const internationalWaters = "XZ"
+	if !locodeForm.MatchString(port) {
+		return apierr.Invalid(field, "%q must be a UN/LOCODE: two letters for the country and three for the place, such as CNSZX", port)
+	}
+	if port == "" || port[:2] == internationalWaters {
 		return nil
 	}
+	if err := country.Check(port[:2]); err != nil {
+		return apierr.Invalid(field, "in %s, %v", port, err)
+	}
+	return nil
 }
 
 func (d Documents) checkRelease(t Terms) error {

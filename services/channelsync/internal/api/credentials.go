@@ -1,0 +1,104 @@
+package api
+
+import (
+	"cmp"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+
+	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/mask"
+	"github.com/tallyport/tallyport/pkg/webhook"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+)
+
+// credentialsEdit is what a SetConnection asks of the secrets. The zero one asks nothing.
+type credentialsEdit struct {
+	mask.Edit[*channelsyncv1.Credentials]
+	given *channelsyncv1.Credentials
+}
+
+// readConnectionEdit parts a request into its two edits.
+func readConnectionEdit(req *channelsyncv1.SetConnectionRequest) (settings mask.Edit[*channelsyncv1.Connection], secrets credentialsEdit, err error) {
+	settingsMask, secretsMask := mask.Split(req.GetUpdateMask(), "credentials")
+	given := req.GetCredentials()
+	switch {
+	case len(secretsMask.GetPaths()) > 0:
+		given = cmp.Or(given, new(channelsyncv1.Credentials))
+		settingsMask.Paths = append(settingsMask.Paths, "channel_id") // an empty mask would set every populated field
+	case slices.Contains(settingsMask.GetPaths(), mask.Everything):
+		secretsMask = &fieldmaskpb.FieldMask{Paths: []string{mask.Everything}}
+	}
+	settings, err = mask.Read("connection", req.GetConnection(), settingsMask, "channel_id")
+	if err != nil || given == nil {
+		return settings, secrets, err
+	}
+	secrets.given = given
+	secrets.Edit, err = mask.Read("credentials", given, secretsMask)
+	return settings, secrets, err
+}
+
+// apply returns the credentials of a connection whose settings go from was to next.
+func (e credentialsEdit) apply(stored platform.Credentials, was, next *channelsyncv1.Connection) (platform.Credentials, error) {
+	// Otherwise whoever may edit a connection could have its stored secrets sent anywhere.
+	moved := !slices.Equal(addresses(was), addresses(next))
+	switch {
+	case e.given == nil && moved:
+		return stored, apierr.Invalid("credentials", "are needed for a new connection, and with any change of its URLs")
+	case e.given == nil:
+		return stored, nil
+	case moved && (e.given.GetSecret() != stored.Secret || !e.repeatsTokens(stored)):
+		stored = platform.Credentials{}
+	}
+	merged, err := e.Apply(&channelsyncv1.Credentials{Secret: stored.Secret, RefreshToken: stored.RefreshToken, AccessToken: stored.AccessToken})
+	if err != nil {
+		return stored, err
+	}
+	credentials := e.adopt(stored, merged)
+	return credentials, checkCredentials(credentials, next)
+}
+
+// repeatsTokens reports whether the request has the tokens that were given before. They may be
+// spent by now, so they must not replace those that were refreshed from them.
+func (e credentialsEdit) repeatsTokens(stored platform.Credentials) bool {
+	refresh, access := e.given.GetRefreshToken(), e.given.GetAccessToken()
+	clearing := e.Partial() && refresh == "" && access == ""
+	return !clearing && stored.DescendFrom(refresh, access)
+}
+
+func (e credentialsEdit) adopt(stored platform.Credentials, merged *channelsyncv1.Credentials) platform.Credentials {
+	sameRefresh, sameAccess := merged.GetRefreshToken() == stored.RefreshToken, merged.GetAccessToken() == stored.AccessToken
+	if stored.Origin != "" && (sameRefresh && sameAccess || e.repeatsTokens(stored)) {
+		return stored.WithSecret(merged.GetSecret())
+	}
+	next := platform.Credentials{
+		Secret: merged.GetSecret(), RefreshToken: merged.GetRefreshToken(), AccessToken: merged.GetAccessToken(),
+		Origin: platform.OriginOf(merged.GetSecret(), e.given.GetRefreshToken(), e.given.GetAccessToken()),
+	}
+	if !sameRefresh && next.RefreshToken != "" && e.given.GetAccessToken() == "" {
+		next.AccessToken = "" // it belongs to the earlier authorisation
+	}
+	return next
+}
+
+// addresses are where a connection's secrets are sent.
+func addresses(c *channelsyncv1.Connection) []string {
+	return []string{
+		c.GetAmazon().GetBaseUrl(), c.GetAmazon().GetTokenUrl(), c.GetShopify().GetBaseUrl(), c.GetShopee().GetBaseUrl(),
+		c.GetTiktokShop().GetBaseUrl(), c.GetTiktokShop().GetTokenUrl(), c.GetOwnShop().GetUrl(),
+	}
+}
+
+func checkCredentials(credentials platform.Credentials, c *channelsyncv1.Connection) error {
+	switch {
+	case c.GetOwnShop() != nil:
+		_, err := webhook.NewSigner(credentials.Secret)
+		if err != nil {
+			return apierr.Invalid("credentials.secret", "%v", err)
+		}
+	case c.GetShopify() == nil && credentials.RefreshToken == "":
+		return apierr.Invalid("credentials.refresh_token", "is needed")
+	}
+	return nil
+}
