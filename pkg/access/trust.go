@@ -68,6 +68,9 @@ func (s *trustSource) read(ctx context.Context) error {
 	if s.text == nil || *s.text != text {
 		s.text = &text
 		s.problem = s.adopt(ctx, text)
+		if s.problem != nil && s.broken.Load() { // the caller logs only the first failure in a row
+			s.log.WarnContext(ctx, "the key file has changed, and is still broken", "error", s.problem)
+		}
 	}
 	return s.problem
 }
