@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -23,7 +24,8 @@ func orders(v *visit) {
 		v.narrow("channel", access.ByChannel)
 		page.Latest = list(v, "page", v.Inventory.ListReservations, &inventoryv1.ListReservationsRequest{ChannelId: v.Get("channel"), NewestFirst: true})
 	case channel == "":
-		if page.Found = v.channelsOf(order); len(page.Found.Data()) == 1 {
+		page.Found = v.channelsOf(order)
+		if len(page.Found.Data()) == 1 {
 			channel = page.Found.Data()[0]
 		}
 	}
@@ -44,18 +46,26 @@ func (v *visit) channelsOf(order string) *panel[[]string] {
 		if len(found) > 0 {
 			return found, failed
 		}
-		imported, _ := gather(v, channels, v.ChannelSync.ListOrders, func(channel string) *channelsyncv1.ListOrdersRequest {
+		imported, importFailed := gather(v, channels, v.ChannelSync.ListOrders, func(channel string) *channelsyncv1.ListOrdersRequest {
 			return &channelsyncv1.ListOrdersRequest{ChannelId: channel, OrderId: order}
 		})
-		noticed, _ := gather(v, channels, v.Reconciliation.ListFindings, func(channel string) *reconciliationv1.ListFindingsRequest {
+		noticed, noticeFailed := gather(v, channels, v.Reconciliation.ListFindings, func(channel string) *reconciliationv1.ListFindingsRequest {
 			return &reconciliationv1.ListFindingsRequest{ChannelId: channel, OrderId: order, PageSize: 1}
 		})
 		found = slices.Concat(
 			each(slices.Concat(each(imported, (*channelsyncv1.ListOrdersResponse).GetOrders)...), (*channelsyncv1.Order).GetChannelId),
 			each(slices.Concat(each(noticed, (*reconciliationv1.ListFindingsResponse).GetFindings)...), (*reconciliationv1.Finding).GetChannelId))
 		slices.Sort(found)
-		return slices.Compact(found), failed
+		return slices.Compact(found), cmp.Or(failed, unlessDenied(importFailed), unlessDenied(noticeFailed))
 	})
+}
+
+// unlessDenied drops the refusal of a call that the user's role does not have.
+func unlessDenied(p *problem) *problem {
+	if p == nil || p.Denied() {
+		return nil
+	}
+	return p
 }
 
 func oneOrder(v *visit) {

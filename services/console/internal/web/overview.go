@@ -126,7 +126,7 @@ func (v *visit) stuckTransfers(now time.Time) *panel[gauge] {
 func (v *visit) openTickets() *panel[gauge] {
 	open := call(v, v.Reconciliation.ListTickets, &reconciliationv1.ListTicketsRequest{ChannelId: v.Get("channel"), OpenOnly: true, PageSize: maxCounted})
 	return then(v, open, func(open *reconciliationv1.ListTicketsResponse) (gauge, *problem) {
-		counts := map[reconciliationv1.TicketState]int64{}
+		counts := map[reconciliationv1.TicketState]int{}
 		for _, ticket := range open.GetTickets() {
 			counts[ticket.GetState()]++
 		}
@@ -134,7 +134,7 @@ func (v *visit) openTickets() *panel[gauge] {
 		for _, state := range openTicketStates {
 			bars = append(bars, chart.Bar{
 				Label: v.Language.Name(state), Link: link("/tickets", "state", state.String()),
-				Value: float64(counts[state]), Text: grouped(counts[state]), Tone: tone(state),
+				Value: float64(counts[state]), Text: counted(counts[state], open.GetNextPageToken()), Tone: tone(state),
 			})
 		}
 		return gauge{Figure: counted(len(open.GetTickets()), open.GetNextPageToken()), Bars: chart.Scale(bars, 1)}, nil
@@ -143,8 +143,10 @@ func (v *visit) openTickets() *panel[gauge] {
 
 // channelLag is the longer of how long a figure has waited to go out, and an order to come in.
 func (v *visit) channelLag() *panel[gauge] {
-	request := &channelsyncv1.ListConnectionsRequest{PageSize: maxChannels}
-	connected := inScope(v, v.ChannelSync.ListConnections, request, func(all *channelsyncv1.ListConnectionsResponse) []string {
+	page := func(token string) *channelsyncv1.ListConnectionsRequest {
+		return &channelsyncv1.ListConnectionsRequest{PageSize: channelsPerPage, PageToken: token}
+	}
+	connected := inScope(v, v.ChannelSync.ListConnections, page, func(all *channelsyncv1.ListConnectionsResponse) []string {
 		return each(all.GetConnections(), (*channelsyncv1.Connection).GetChannelId)
 	})
 	return then(v, connected, func(channels []string) (gauge, *problem) {
