@@ -57,13 +57,15 @@ type Pass struct {
 	trust *trust
 }
 
-// AwaitRecheck waits until the token must be presented to the guard again, or ctx ends.
-func (p *Pass) AwaitRecheck(ctx context.Context) {
+// AwaitRecheck waits until the token must be presented to the guard again. It is false if ctx ends first.
+func (p *Pass) AwaitRecheck(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():
+		return false
 	case <-p.trust.replaced:
 	case <-time.After(time.Until(p.until)):
 	}
+	return true
 }
 
 // NewGuard returns nil if the server asks for no tokens.

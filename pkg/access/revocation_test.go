@@ -128,7 +128,7 @@ func TestAnIssuersTokenIsRevokedHoweverItIsSpelled(t *testing.T) {
 }
 
 func TestNoDamageToTheKeyFileBringsATokenBack(t *testing.T) {
-	withoutRevocations := func(text string) string { return text[:strings.Index(text, "revoked")] }
+	withoutRevocations := func(text string) string { return strings.Split(text, "revoked")[0] }
 	for name, c := range map[string]struct {
 		// damage is nil for a file that is deleted.
 		damage  func(text string) string

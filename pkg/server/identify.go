@@ -84,8 +84,8 @@ func (v visitor) check(ctx context.Context, handler any, request proto.Message) 
 func (v visitor) outlast(ctx context.Context, guard *access.Guard) (err error) {
 	pass := v.pass
 	for err == nil {
-		pass.AwaitRecheck(ctx)
-		if ctx.Err() != nil {
+		due := pass.AwaitRecheck(ctx)
+		if !due {
 			return nil
 		}
 		pass, err = guard.Admit(ctx, v.token)
