@@ -45,6 +45,13 @@ func TestTokensAreRefreshedAndNoSecretOrBuyerLeaks(t *testing.T) {
 		must(m.syncer.SetConnection(m.ctx, first))(t)
 		m.awaitShown(stock{"MUG": 4})
 
+		// The secret alone keeps the mode, the settings and the tokens.
+		again := must(m.syncer.SetConnection(m.ctx, &chn.SetConnectionRequest{
+			Connection: &chn.Connection{ChannelId: m.channel}, Credentials: &chn.Credentials{Secret: simulator.Secret},
+		}))(t).GetConnection()
+		equal(t, "mode", again.GetMode(), chn.Mode_MODE_LIVE)
+		equal(t, "cap", again.GetCap(), 4)
+
 		m.Revoke()
 		m.awaitStatus("it is refused", func(s *chn.ChannelStatus) bool {
 			return s.GetTokenHealth() == chn.TokenHealth_TOKEN_HEALTH_REFUSED && strings.Contains(s.GetLastError(), "[secret]")
@@ -115,6 +122,9 @@ func TestAConnectionThatCannotWorkIsRefusedWithItsField(t *testing.T) {
 		equal(t, "the error has the secret", strings.Contains(err.Error(), simulator.Secret), false)
 	}
 	wantReason(t, set(func(r *chn.SetConnectionRequest) { r.Connection.ChannelId = "nowhere" }), "NOT_FOUND")
+	wantReason(t, set(func(r *chn.SetConnectionRequest) {
+		r.Connection.LowStock = &chn.LowStockRule{Threshold: 1, ChannelId: "nowhere"}
+	}), "NOT_FOUND")
 
 	ok(t, set(func(*chn.SetConnectionRequest) {}))
 	// Stored secrets do not follow a connection to another address.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,12 @@ func (s *shop) importListingsFrom(path string, args ...string) result {
 
 func listingsSummary(created, changed, unchanged, unmapped, products, skipped int) string {
 	return fmt.Sprintf(`{"created":%d,"changed":%d,"unchanged":%d,"unmapped":%d,"createdProducts":%d,"skippedRows":%d}`, created, changed, unchanged, unmapped, products, skipped)
+}
+
+// counts is an import's summary without the SKUs that it names as unknown.
+func (r result) counts(t testing.TB) string {
+	t.Helper()
+	return regexp.MustCompile(`,"unknownSkus":\[.*\]`).ReplaceAllString(r.succeeded(t), "")
 }
 
 // listings are the channel's mapped listings, without what differs between channels.
@@ -71,12 +78,12 @@ mug,,mug,,1,,
 `
 	s.importListings(text).failed(t, `line 6: promotion start is "2026-11-11 08:00", which could be more than one moment: pass --timezone`)
 	dry := s.importListings(text, "--timezone", "Asia/Shanghai", "--dry-run")
-	equal(t, "dry run", dry.succeeded(t), listingsSummary(3, 0, 0, 0, 0, 0))
+	equal(t, "dry run", dry.counts(t), listingsSummary(3, 0, 0, 0, 0, 0))
 	contains(t, dry.stderr, `line 2: listing "pair" is new, and means 4 x CUP, 2 x LID`)
 	equal(t, "edits", s.mappingHead(), 0)
 
-	equal(t, "first run", s.importListings(text, "--timezone", "Asia/Shanghai").succeeded(t), listingsSummary(3, 0, 0, 0, 0, 0))
-	equal(t, "second run", s.importListings(text, "--timezone", "Asia/Shanghai").succeeded(t), listingsSummary(0, 0, 3, 0, 0, 0))
+	equal(t, "first run", s.importListings(text, "--timezone", "Asia/Shanghai").counts(t), listingsSummary(3, 0, 0, 0, 0, 0))
+	equal(t, "second run", s.importListings(text, "--timezone", "Asia/Shanghai").counts(t), listingsSummary(0, 0, 3, 0, 0, 0))
 
 	equal(t, "edits", s.mappingHead(), 3)
 	s.wantRecipe("pair", parts{"CUP": 4, "LID": 2})
@@ -105,7 +112,7 @@ unset,,,1
 		"line 10", "comes to more than 1000000000 of CUP", `line 11: listing "heir": it is made of "twice"`, "line 12: sku is blank", "bad rows: 9; nothing was applied")
 	equal(t, "listings", len(s.listings()), 0)
 
-	equal(t, "summary", s.importListings(text, "--skip-invalid").succeeded(t), listingsSummary(1, 0, 0, 0, 0, 9))
+	equal(t, "summary", s.importListings(text, "--skip-invalid").counts(t), listingsSummary(1, 0, 0, 0, 0, 9))
 	equal(t, "listings", len(s.listings()), 1)
 }
 
@@ -117,7 +124,7 @@ func TestAnAliasMayBeFarFromItsTarget(t *testing.T) {
 		fmt.Fprintf(&text, "alias-%d,,first\n", i)
 	}
 
-	equal(t, "summary", s.importListings(text.String()+"last,A,\n", "--create-products").succeeded(t), listingsSummary(2102, 0, 0, 0, 1, 0))
+	equal(t, "summary", s.importListings(text.String()+"last,A,\n", "--create-products").counts(t), listingsSummary(2102, 0, 0, 0, 1, 0))
 
 	s.wantRecipe("alias-2099", parts{"A": 1})
 }
@@ -134,7 +141,7 @@ func TestAnInterruptedImportIsSafeToRunAgain(t *testing.T) {
 	s.importListings(text.String()).failed(t, "internal error")
 	db.exec("ALTER TABLE listings DROP CONSTRAINT fault")
 
-	equal(t, "summary", s.importListings(text.String()).succeeded(t), listingsSummary(100, 0, 2000, 0, 0, 0))
+	equal(t, "summary", s.importListings(text.String()).counts(t), listingsSummary(100, 0, 2000, 0, 0, 0))
 	equal(t, "edits", s.mappingHead(), 2100)
 }
 
@@ -160,7 +167,7 @@ func TestAnExportOfListingsImportsBackUnchanged(t *testing.T) {
 	for _, name := range []string{"out.csv", "out.xlsx"} {
 		path := filepath.Join(t.TempDir(), name)
 		s.run("listings", "export", path, "--channel", "shop").succeeded(t)
-		equal(t, name, s.importListingsFrom(path).succeeded(t), listingsSummary(0, 0, len(want), 0, 0, 0))
+		equal(t, name, s.importListingsFrom(path).counts(t), listingsSummary(0, 0, len(want), 0, 0, 0))
 		equal(t, "edits", s.mappingHead(), head)
 
 		fresh := newShopOn(t, sharedStack, nil)
@@ -219,7 +226,13 @@ func TestAFileWithoutQuantitiesKeepsMultiPacks(t *testing.T) {
 	s.importListings("listing,sku\npair,B\n").failed(t, `"pair": it is 2 x A now`)
 	retitled := s.importListings("listing,sku,title,per pack\npair,A,Two of them,2\n")
 
-	equal(t, "summary", retitled.succeeded(t), listingsSummary(0, 1, 0, 0, 0, 0))
+	equal(t, "summary", retitled.counts(t), listingsSummary(0, 1, 0, 0, 0, 0))
 	contains(t, retitled.stderr, "per pack", "--columns quantity=")
 	s.wantOffered("*pair", 6)
+
+	const crate = "listing,sku,per pack\ncrate,A,6\n"
+	s.importListings(crate).failed(t, `"crate": it would be one unit, but the column "per pack" says more`)
+	s.importListings(crate, "--columns", "quantity=", "--dry-run").succeeded(t)
+	s.importListings(crate, "--columns", "quantity=per pack").succeeded(t)
+	s.wantOffered("*crate", 2)
 }

@@ -62,7 +62,9 @@ func TestATransferIsFlaggedWithoutTemporalAndRestoredInAnEmptyOne(t *testing.T) 
 
 func TestAnETAThatIsReportedLateDoesNotOverwriteANewerOne(t *testing.T) {
 	v := newVoyage(t, stock{"MUG": 1})
-	day := func(n int) *timestamppb.Timestamp { return timestamppb.New(nextMonth.AsTime().AddDate(0, 0, n).Truncate(time.Second)) }
+	day := func(n int) *timestamppb.Timestamp {
+		return timestamppb.New(nextMonth.AsTime().AddDate(0, 0, n).Truncate(time.Second))
+	}
 	ago := func(hours time.Duration) *timestamppb.Timestamp {
 		return timestamppb.New(time.Now().Add(-hours * time.Hour))
 	}

@@ -138,6 +138,7 @@ func TestAStepWithoutItsEvidenceMovesNothing(t *testing.T) {
 	wantInvalid(t, v.depart(func(r *departure) { r.BillOfLading, r.AirWaybill = "", "176-12345675" }), "bill_of_lading")
 	wantInvalid(t, v.depart(func(r *departure) { r.Eta = nil }), "eta")
 	wantInvalid(t, v.depart(func(r *departure) { r.PortOfLoading = "Shenzhen" }), "port_of_loading")
+	wantInvalid(t, v.depart(func(r *departure) { r.PortOfDischarge = "UKFXT" }), "port_of_discharge")
 	ok(t, v.depart(func(r *departure) { r.PortOfLoading = "CN SZX" }))
 
 	wantInvalid(t, v.clear(func(r *tr.ClearCustomsRequest) { r.ReleaseDocument = "" }), "release_document")

@@ -25,6 +25,9 @@ var (
 	// unaskedReads are the only Get and List calls that no story need ask. They answer by the clock.
 	unaskedReads = []protoreflect.Name{"GetTrafficStats", "ListMinutes", "GetModel"}
 
+	// migrated are the values that an upgrade corrects.
+	migrated = strings.NewReplacer(`"UK"`, `"GB"`)
+
 	// movingFields change by themselves, and are left out of the comparison.
 	movingFields = []protoreflect.FullName{
 		"tallyport.reconciliation.v1.Source.watermark",
@@ -194,7 +197,7 @@ func (r record) wantSameAnswers(now *installation) {
 		if _, known := r.contract[proto.MessageName(request)]; !known {
 			continue
 		}
-		diff := cmp.Diff(r.answers[n], r.ask(now, request))
+		diff := cmp.Diff(migrated.Replace(r.answers[n]), r.ask(now, request))
 		if diff != "" {
 			now.t.Errorf("%T{%[1]v} (-before +after):\n%s", request, diff)
 		}

@@ -64,6 +64,9 @@ func (e *ExportListings) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
+	if err := checkExported(ctx, c, e.Channel); err != nil {
+		return err
+	}
 	return export(e.File, listingHeader, channelListings(ctx, c, e.Channel), listingRows)
 }
 

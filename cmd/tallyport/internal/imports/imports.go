@@ -14,6 +14,7 @@ import (
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -101,5 +102,8 @@ func peek(ctx context.Context, c *client.Client, channel string, listings []sku.
 // moneyOf reads an amount in the row's currency or, if it names none, in the one given.
 func moneyOf(row *table.Row, field table.Field, currency string) *commonv1.Money {
 	amount, code := row.Money(field, fieldCurrency, currency)
+	if err := money.CheckCurrency(code); err != nil && row.Err() == nil {
+		row.Fail("%v", err)
+	}
 	return &commonv1.Money{Amount: amount, Currency: code}
 }

@@ -28,6 +28,7 @@ type Listings struct {
 	File           string `arg:"" help:"A platform's export, or a file with the columns listing, sku and quantity."`
 	Channel        string `required:"" placeholder:"ID" help:"The channel that the listings belong to."`
 	CreateProducts bool   `help:"Make a listing that nothing maps the master SKU of the same name, and create missing products."`
+	NewSKUs        bool   `name:"new-skus" help:"Take master SKUs that look mistyped, and create no products for them."`
 	SkipInvalid    bool   `help:"Apply the good listings of a file that has bad rows."`
 	Times          `embed:""`
 	Options        `embed:""`
@@ -38,14 +39,23 @@ type listingsSummary struct {
 	Changed   int `json:"changed"`
 	Unchanged int `json:"unchanged"`
 	// Unmapped, of all those, wait in the queue.
-	Unmapped        int `json:"unmapped"`
-	CreatedProducts int `json:"createdProducts"`
-	SkippedRows     int `json:"skippedRows"`
+	Unmapped        int          `json:"unmapped"`
+	CreatedProducts int          `json:"createdProducts"`
+	SkippedRows     int          `json:"skippedRows"`
+	UnknownSKUs     []unknownSKU `json:"unknownSkus,omitempty"`
 }
 
 func (s listingsSummary) String() string {
-	return fmt.Sprintf("Listings: %d new, %d changed, %d unchanged; %d of them wait in the queue of unmapped listings. New products: %d. Rows skipped: %d.",
+	text := fmt.Sprintf("Listings: %d new, %d changed, %d unchanged; %d of them wait in the queue of unmapped listings. New products: %d. Rows skipped: %d.",
 		s.Created, s.Changed, s.Unchanged, s.Unmapped, s.CreatedProducts, s.SkippedRows)
+	if len(s.UnknownSKUs) == 0 {
+		return text
+	}
+	var names []string
+	for _, u := range s.UnknownSKUs {
+		names = append(names, u.String())
+	}
+	return text + " Neither a product nor stocked: " + firstFew(names) + "."
 }
 
 type listingsRun struct {
@@ -60,6 +70,7 @@ type listingsRun struct {
 	byCode       map[sku.Listing]*listing
 
 	summary listingsSummary
+	unknown []unknownSKU
 	// newProducts is kept in a dry run, where each batch is told of a shared product anew.
 	newProducts map[string]bool
 }
@@ -84,40 +95,31 @@ func (l *Listings) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer c.Close()
-	if run.noQuantities {
-		if err := run.keepQuantities(ctx, c); err != nil {
-			return err
-		}
+	err = run.check(ctx, c)
+	if err != nil {
+		return err
 	}
 	return run.apply(ctx, c)
 }
 
-// keepQuantities stops a file without them from turning multi-packs into single units.
-func (r *listingsRun) keepQuantities(ctx context.Context, c *client.Client) error {
-	for current, err := range channelListings(ctx, c, r.Channel) {
+// check finds the mistakes that SKU mapping cannot: it knows neither the channels nor the stock.
+func (r *listingsRun) check(ctx context.Context, c *client.Client) error {
+	channels, err := listChannels(ctx, c)
+	if err != nil {
+		return err
+	}
+	if err := channels.check(ctx, c, r.Channel); err != nil {
+		return err
+	}
+	r.checkComponentChannels(channels)
+	if r.noQuantities {
+		err = r.keepQuantities(ctx, c)
 		if err != nil {
 			return err
 		}
-		l := r.byCode[sku.Listing(current.GetListingSku())]
-		if l == nil || l.bad {
-			continue
-		}
-		for _, promotion := range append([]*skumappingv1.Promotion{{Components: current.GetComponents()}}, current.GetPromotions()...) {
-			from := promotion.GetStartTime().AsTime().UnixMicro()
-			if from != 0 && !slices.Contains(r.mask, "promotions") {
-				break
-			}
-			for _, had := range promotion.GetComponents() {
-				code := had.GetSku() + had.GetListing().GetListingSku()
-				if i := slices.IndexFunc(l.parts, func(p part) bool { return p.from == from && p.code == code }); i >= 0 {
-					l.parts[i].quantity = had.GetQuantity()
-				} else if had.GetQuantity() > 1 && !l.bad {
-					r.refuse(l, fmt.Sprintf("it is %d x %s now, so its new meaning needs a column quantity", had.GetQuantity(), code))
-				}
-			}
-		}
+		r.refuseUnreadPacks()
 	}
-	return nil
+	return r.checkSKUs(ctx, c, channels)
 }
 
 // apply has SKU mapping check the whole file before it stores any of it.
@@ -134,7 +136,7 @@ func (r *listingsRun) apply(ctx context.Context, c *client.Client) error {
 			return fmt.Errorf("the import stopped part of the way, and is safe to run again: %w", err)
 		}
 	}
-	r.summary.SkippedRows = r.badRows
+	r.summary.SkippedRows, r.summary.UnknownSKUs = r.badRows, r.unknown
 	if err := r.summarise(r.report, r.summary); err != nil || r.badRows == checked || r.SkipInvalid {
 		return err
 	}
@@ -201,9 +203,11 @@ func (r *listingsRun) add(b *listingBatch, path []*listing) {
 	}
 }
 
-func (r *listingsRun) refuse(l *listing, why string) {
+func (r *listingsRun) refuse(l *listing, why string) { r.refuseAt(l, l.line, why) }
+
+func (r *listingsRun) refuseAt(l *listing, line int, why string) {
 	l.bad = true
-	r.bad(table.Place{Path: r.File, Line: l.line}, "listing %q: %s", l.code, why)
+	r.bad(table.Place{Path: r.File, Line: line}, "listing %q: %s", l.code, why)
 }
 
 func (r *listingsRun) call(ctx context.Context, c *client.Client, b *listingBatch, check bool, answered map[*listing]bool) error {

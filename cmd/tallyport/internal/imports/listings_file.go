@@ -42,6 +42,8 @@ type part struct {
 	component
 	promotion string
 	line      int
+	// packColumn is the header of an unread cell that seems to make it more than one unit.
+	packColumn string
 }
 
 type slot struct {
@@ -55,6 +57,14 @@ type slot struct {
 type component struct {
 	channel, code string
 	quantity      int64
+}
+
+// master is empty unless the component is a master SKU.
+func (c component) master() sku.Master {
+	if c.channel != "" {
+		return ""
+	}
+	return sku.Master(c.code)
 }
 
 func (c component) String() string {
@@ -75,7 +85,7 @@ func maskOf(row *table.Row) (paths []string) {
 			paths = append(paths, path)
 		}
 	}
-	return append(paths, "listing_sku") // an empty mask would mean every field
+	return append(paths, "listing_sku") // an empty mask would mean the populated fields
 }
 
 func (r *listingsRun) read(row *table.Row) error {
@@ -156,6 +166,9 @@ func (r *listingsRun) partOf(row *table.Row) part {
 		if p.quantity = row.Quantity(fieldQuantity); p.quantity < 1 {
 			row.Fail("%s, and must be at least 1", row.Describe(fieldQuantity))
 		}
+	}
+	if _, decided := r.Columns[string(fieldQuantity)]; r.noQuantities && !decided {
+		p.packColumn = packColumn(row)
 	}
 	if row.Filled(fieldPart) {
 		p.number = row.Quantity(fieldPart)

@@ -24,6 +24,13 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 	if err != nil {
 		return nil, apierr.Relay("inventory", err)
 	}
+	// With a mistyped channel here, no channel would show the last units.
+	if keeper := req.GetConnection().GetLowStock().GetChannelId(); keeper != "" {
+		_, err = s.Others.Inventory.GetChannel(ctx, &inventoryv1.GetChannelRequest{ChannelId: keeper})
+		if err != nil {
+			return nil, apierr.Relay("inventory", err)
+		}
+	}
 	change := func(current store.Connection, stored platform.Credentials) (*channelsyncv1.Connection, platform.Credentials, error) {
 		if edit.Partial() && current.Settings == nil {
 			return nil, stored, &apierr.NotFoundError{Kind: "connection", ID: string(id)}

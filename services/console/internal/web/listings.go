@@ -9,9 +9,11 @@ func unmappedListings(v *visit) {
 	v.narrow("channel", access.ByChannel)
 	v.show("listings", struct {
 		Queue     *panel[*skumappingv1.ListUnmappedListingsResponse]
+		Unknown   *panel[unknownSKUs]
 		MayAccept bool
 	}{
 		list(v, "page", v.SKUMapping.ListUnmappedListings, &skumappingv1.ListUnmappedListingsRequest{ChannelId: v.Get("channel")}),
+		v.unknownSKUs(v.Get("channel")),
 		v.may(skumappingv1.SkuMappingService_AcceptSuggestion_FullMethodName),
 	})
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
@@ -30,14 +31,28 @@ func (s *Server) CreateTransfer(ctx context.Context, req *transferv1.CreateTrans
 		command.Terms.Tolerance = int64(req.GetToleranceBasisPoints())
 	}
 	command.Counts, command.Cartons = packingList(fields, req.GetLines())
-	origin, originErr := s.country(ctx, req.GetOriginWarehouseId())
-	destination, destinationErr := s.country(ctx, req.GetDestinationWarehouseId())
-	if err := cmp.Or(fields.Err(), originErr, destinationErr); err != nil {
+	crossBorder, err := s.crossesBorder(ctx, req)
+	if err := cmp.Or(fields.Err(), err); err != nil {
 		return nil, err
 	}
-	command.Terms.CrossBorder = origin != destination
+	command.Terms.CrossBorder = crossBorder
 	t, replayed, err := s.do(ctx, req, fields, command)
 	return &transferv1.CreateTransferResponse{Transfer: t, Replayed: replayed}, err
+}
+
+// crossesBorder keeps to what an existing transfer was made as, so that its request is still a repeat
+// after a warehouse's country has been corrected.
+func (s *Server) crossesBorder(ctx context.Context, req *transferv1.CreateTransferRequest) (bool, error) {
+	origin, originErr := s.country(ctx, req.GetOriginWarehouseId())
+	destination, destinationErr := s.country(ctx, req.GetDestinationWarehouseId())
+	if err := cmp.Or(originErr, destinationErr); err != nil || origin != destination {
+		return true, err
+	}
+	existing, err := s.Store.Head(ctx, transfer.ID(req.GetTransferId()))
+	if _, isNew := errors.AsType[*apierr.NotFoundError](err); isNew {
+		return false, nil
+	}
+	return existing.CrossBorder, err
 }
 
 func (s *Server) country(ctx context.Context, warehouse string) (string, error) {

@@ -2,9 +2,7 @@ package transfer
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +13,6 @@ import (
 // defaultWriteOffLimit is in a currency's major unit.
 const defaultWriteOffLimit = 100
 
-var currencyForm = regexp.MustCompile(`^[A-Z]{3}$`)
-
 // WriteOffLimits are the most that one transfer's missing units may be worth, in each currency's
 // minor unit, and still be written off without an exception.
 type WriteOffLimits map[string]int64
@@ -26,8 +22,8 @@ func NewWriteOffLimits(changed map[string]string) (WriteOffLimits, error) {
 	limits := WriteOffLimits{}
 	for code, decimal := range changed {
 		currency := strings.ToUpper(code)
-		if !currencyForm.MatchString(currency) {
-			return nil, fmt.Errorf("%q is not a currency code, such as USD", code)
+		if err := money.CheckCurrency(currency); err != nil {
+			return nil, err
 		}
 		amount, err := money.Parse(decimal, currency)
 		if err != nil {

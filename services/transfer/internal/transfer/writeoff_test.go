@@ -112,7 +112,7 @@ func TestAValueGivenAtDispatchCounts(t *testing.T) {
 }
 
 func TestALimitThatIsNoAmountOfACurrencyIsRefused(t *testing.T) {
-	for code, amount := range map[string]string{"dollars": "100", "USD": "-1", "EUR": "many", "JPY": ""} {
+	for code, amount := range map[string]string{"dollars": "100", "RMB": "100", "USD": "-1", "EUR": "many", "JPY": ""} {
 		_, err := NewWriteOffLimits(map[string]string{code: amount})
 		if err == nil {
 			t.Errorf("%s=%s is taken", code, amount)
