@@ -29,6 +29,7 @@ var upgradeStories = []upgradeStory{
 	{"orders", beginOrders},
 	{"deliveries", beginDeliveries},
 	{"transfers", beginTransfers},
+	{"voyages", beginVoyages},
 	{"settings", beginSettings},
 	{"commands", beginCommands},
 	{"marketplace", beginMarketplace},
