@@ -88,7 +88,7 @@ var (
 	shopeeVariation = []string{"et_title_variation_name"}
 
 	// A template for new products has its example under four rows of hints. One of existing products has none.
-	tikTokExample = table.Example{Marker: "create_product", Below: 5}
+	tikTokExample = table.Example{Marker: "create_product", Below: 5, Product: fieldTitle}
 
 	yesOrNo = table.Words{No: []string{"", "no", "n", "false", "0", "否"}, Yes: []string{"yes", "y", "true", "1", "是"}}
 )

@@ -36,4 +36,4 @@ var packingLayouts = []table.Layout{{
 }}
 
 // bulkUnits are units that hold several of what is stocked.
-var bulkUnits = []string{"carton*", "ctn*", "case", "cases", "pallet*", "plt", "dozen*", "doz", "箱", "整箱", "托", "托盘", "打"}
+var bulkUnits = table.NewWordSet("carton*", "ctn*", "case", "cases", "pallet*", "plt", "dozen*", "doz", "箱", "整箱", "托", "托盘", "打")

@@ -47,11 +47,11 @@ var statementLayouts = []table.Layout{{
 
 var (
 	// otherEntries are the types of a statement's rows that pay no buyer.
-	otherEntries = []string{
+	otherEntries = table.NewWordSet(
 		"sale", "order", "payment", "charge", "fee*", "payout", "transfer", "refund fee*", "refund commission*", "refund admin*",
 		"销售", "销售收入", "订单", "订单收入", "订单付款", "付款", "收款", "货款", "交易收款", "在线支付",
 		"佣金", "平台佣金", "费用", "服务费", "手续费", "退款手续费", "广告费", "仓储费", "运费", "物流费", "提现", "转账", "放款", "结算",
-	}
+	)
 	// reversals are the types that undo a refund or a coupon.
-	reversals = []string{"refund revers*", "refund fail*", "refund cancel*", "coupon revers*", "voucher revers*", "退款撤销", "退款冲正"}
+	reversals = table.NewWordSet("refund revers*", "refund fail*", "refund cancel*", "coupon revers*", "voucher revers*", "退款撤销", "退款冲正")
 )

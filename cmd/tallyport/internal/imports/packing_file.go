@@ -74,7 +74,7 @@ func packedUnits(row *table.Row) int64 {
 			row.Fail("%s, but %s times %s is %d", row.Describe(stated), row.Header(fieldCartons), row.Header(fieldPerCarton), product)
 		}
 	case stated == fieldTotal:
-	case table.Among(row.Text(fieldUnit), bulkUnits):
+	case bulkUnits.Has(row.Text(fieldUnit)):
 		row.Fail("%s, and stock is kept in single units: give those, or pass --columns unit= if this is the unit that is stocked", row.Describe(fieldUnit))
 	case row.Filled(fieldCartons) && cartonsOf(row) > 1:
 		row.Fail("%s, so %[2]s could be for each carton or for all: pass --columns 'units_per_carton=%[2]s' or 'total_quantity=%[2]s'",

@@ -33,6 +33,9 @@ func (r *report) passedOver(t *table.Table) {
 	for _, row := range t.LeftOut {
 		r.note(table.Place{Path: t.Path, Line: row.Line}, "left out as %s", row.Reason)
 	}
+	if len(t.OtherSheets) > 0 {
+		r.note(table.Place{Path: t.Path}, "sheets not read: %q; if one has your own rows, import it with --sheet", t.OtherSheets)
+	}
 	if unread := t.Unread(); len(unread) > 0 {
 		r.note(table.Place{Path: t.Path}, "columns not read: %s; if one matters, name it with --columns", strings.Join(unread, ", "))
 	}

@@ -24,7 +24,7 @@ type statementFile struct {
 }
 
 func (f *statementFile) read(row *table.Row) error {
-	if row.Err() == nil && table.Among(row.Text(fieldType), otherEntries) {
+	if row.Err() == nil && otherEntries.Has(row.Text(fieldType)) {
 		f.skipped++
 		return nil
 	}
@@ -54,7 +54,7 @@ func (f *statementFile) isUnpaid(row *table.Row) bool {
 // lineOf returns a row with its amount above zero, and the sign that it was written with.
 func (f *statementFile) lineOf(row *table.Row) (line *reconciliationv1.StatementLine, sign int) {
 	const reversal = "net a reversal against its refund"
-	if table.Among(row.Text(fieldType), reversals) {
+	if reversals.Has(row.Text(fieldType)) {
 		row.Fail("%s: %s", row.Describe(fieldType), reversal)
 	}
 	line = &reconciliationv1.StatementLine{

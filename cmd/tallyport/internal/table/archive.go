@@ -14,8 +14,8 @@ import (
 const (
 	// maxWorkbookBytes bounds a workbook once unzipped. A million listings take about half of it.
 	maxWorkbookBytes = 2 << 30
-	// maxInflation is how many times its own size a workbook may unzip to, beyond freeBytes. Real
-	// rows come to between 5 and 30.
+	// maxInflation is how many times its own size a workbook may unzip to, beyond freeBytes.
+	// Only endless repeats pack tighter.
 	maxInflation = 100
 	freeBytes    = 8 << 20
 	// maxCellBytes has room for the 32,767 characters that a spreadsheet allows.

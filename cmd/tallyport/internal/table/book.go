@@ -158,9 +158,13 @@ func (b *book) readSharedStrings(name string) error {
 			return nil
 		}
 		text, err := t.richText("si")
+		if err != nil {
+			return err
+		}
 		texts.WriteString(text)
 		b.ends = append(b.ends, uint32(texts.Len()))
-		return err
+		// A cell that refers to a text of its own takes at least a byte of the file.
+		return atMost(len(b.ends), int(b.size), "texts, which is more than its cells can use")
 	})
 	b.texts = texts.String()
 	return err

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,8 +31,8 @@ func pairs(text string) map[rune]rune {
 // plain returns text in lower case, with ordinary widths and simplified characters.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if simple, ok := simplified[r]; ok {
-			return simple
+		if r > unicode.MaxLatin1 {
+			r = cmp.Or(simplified[r], r)
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(text))

@@ -90,7 +90,7 @@ func FuzzAFileReadsTheSameInAnyEncoding(f *testing.F) {
 }
 
 func FuzzAnExportReadsBack(f *testing.F) {
-	for _, code := range []string{"007", "=1+1", `="A"`, "'A", "1.5e+10", "100.0", "#N/A", `12", wide`, "杯-1", "Total", "sku", "_x0041_"} {
+	for _, code := range []string{"007", "=1+1", `="A"`, "'A", "1.5e+10", "100.0", "#N/A", `12", wide`, "杯-1", "Total", "合计", "sku", "_x0041_"} {
 		f.Add(code, false)
 	}
 	f.Add("_x0041_", true)

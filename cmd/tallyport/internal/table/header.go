@@ -17,6 +17,8 @@ const maxTitleRows = 50
 
 var (
 	bracketed = regexp.MustCompile(`[(\[【][^)\]】]*[)\]】]`)
+	// twoLanguages splits a folded header such as 数量qty.
+	twoLanguages = regexp.MustCompile(`^(\p{Han}+)(\P{Han}+)$|^(\P{Han}+)(\p{Han}+)$`)
 	// otherMeaning is what, in brackets, makes a column something else than the rest of its header
 	// says: another unit or scale, a part of the stock, or another thing's code.
 	otherMeaning = regexp.MustCompile(`箱|托|每|千|万|公斤|[(:]\s*(打|分)\s*\)|在途|锁定|占用|冻结|预留|可用|可售|不良|次品|残|待|已|期初|安全|父|旧|` +
@@ -79,7 +81,7 @@ func newMatcher(l *Layout) matcher {
 	return m
 }
 
-// match prefers a header as it is written to one that fits only without its brackets.
+// match prefers a header as it is written to one that fits only without its brackets or its translation.
 func (m matcher) match(r record, headings []heading) header {
 	h := header{layout: m.layout, line: r.line, width: r.width, headings: headings, fields: map[Field]heading{}, rivals: map[Field]heading{}}
 	for field := range m.ranks {
@@ -88,10 +90,22 @@ func (m matcher) match(r record, headings []heading) header {
 	unread := h.unread()
 	for field := range m.ranks {
 		if !h.has(field) {
-			h.assign(field, m.best(field, unread, func(each heading) string { return each.bare }))
+			h.assign(field, m.best(field, unread, func(each heading) string { return m.inOneLanguage(field, each.bare) }))
 		}
 	}
 	return h
+}
+
+// inOneLanguage returns the first half of a header that names the field twice, and any other whole.
+func (m matcher) inOneLanguage(field Field, folded string) string {
+	names := func(half string) bool {
+		return slices.ContainsFunc(m.ranks[field], func(rank pattern) bool { return rank.matches(half) })
+	}
+	halves := twoLanguages.FindStringSubmatch(folded)
+	if halves != nil && names(halves[1]+halves[3]) && names(halves[2]+halves[4]) {
+		return halves[1] + halves[3]
+	}
+	return folded
 }
 
 // best returns the headings that have the field's best name.

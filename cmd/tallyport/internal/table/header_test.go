@@ -38,14 +38,15 @@ func found(t *testing.T, text string, columns map[string]string) string {
 
 func TestAHeaderIsFoundHoweverItIsDressed(t *testing.T) {
 	for text, want := range map[string]string{
-		"倉庫,商品編碼,庫存數量":                     "倉庫|商品編碼|庫存數量 []",
-		"*SKU,数量(件),仓库【必填】":                "仓库【必填】|*SKU|数量(件) []",
-		"sku,数量（箱）,数量（件）":                  `|sku|数量（件） ["数量（箱）"]`,
-		"sku,Quantity (old),数量":            `|sku|数量 ["Quantity (old)"]`,
-		"货号,sku,数量,库存数量":                   `|sku|库存数量 ["货号" "数量"]`,
-		"sku,,quantity,,Status\nA,x,1,,on": `|sku|quantity ["Status" column B (no header)]`,
-		"商品编码,货号,数量":                       `both "商品编码" and "货号" could be the sku: choose one with --columns sku=HEADER`,
-		"sku,数量(甲),数量(乙)":                  `both "数量(甲)" and "数量(乙)" could be the quantity: choose one with --columns quantity=HEADER`,
+		"倉庫,商品編碼,庫存數量":                       "倉庫|商品編碼|庫存數量 []",
+		"*SKU,数量(件),仓库【必填】":                  "仓库【必填】|*SKU|数量(件) []",
+		"货号/SKU,\"数量\nQuantity\",仓库 Manager": "|货号/SKU|数量\nQuantity [\"仓库 Manager\"]",
+		"sku,数量（箱）,数量（件）":                    `|sku|数量（件） ["数量（箱）"]`,
+		"sku,Quantity (old),数量":              `|sku|数量 ["Quantity (old)"]`,
+		"货号,sku,数量,库存数量":                     `|sku|库存数量 ["货号" "数量"]`,
+		"sku,,quantity,,Status\nA,x,1,,on":   `|sku|quantity ["Status" column B (no header)]`,
+		"商品编码,货号,数量":                         `both "商品编码" and "货号" could be the sku: choose one with --columns sku=HEADER`,
+		"sku,数量(甲),数量(乙)":                    `both "数量(甲)" and "数量(乙)" could be the quantity: choose one with --columns quantity=HEADER`,
 	} {
 		if got := found(t, text, nil); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)

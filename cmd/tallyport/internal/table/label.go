@@ -24,8 +24,9 @@ var (
 	sureLabels = []*regexp.Regexp{
 		regexp.MustCompile(`^(.+?)[ (]+(?:` + chineseTotal + `|计|` + englishTotal + `)[ ):]*$`),
 		regexp.MustCompile(`^(?:` + chineseTotal + `|` + englishTotal + `)[ (:]+(.+?)\)?$`),
-		regexp.MustCompile(`^(?:` + chineseTotal + `|共|totals? ?:) *(\d.*)$`),
 	}
+	// countLabel gives a number, as in 共2箱. A remark on an ordinary row may do that too.
+	countLabel     = regexp.MustCompile(`^(?:` + chineseTotal + `|共|totals? ?:)[ (:]*(\d.*)$`)
 	possibleLabels = []*regexp.Regexp{
 		regexp.MustCompile(`^(.+?)(?: -)? (?:` + shortTotal + `):?$`),
 		regexp.MustCompile(`^(?:` + shortTotal + `)[ (:]+(?:for |of |- )?(.+?)\)?$`),
@@ -39,6 +40,8 @@ type label struct {
 	subject string
 	// sure is false if a code or a product's name could be spelled so too.
 	sure bool
+	// counts marks a subject that is a number.
+	counts bool
 }
 
 func parseLabel(text string) (label, bool) {
@@ -48,6 +51,9 @@ func parseLabel(text string) (label, bool) {
 	text = strings.Trim(oneLine(plain(text)), "*【】[] ")
 	if wholeLabel.MatchString(text) {
 		return label{sure: !shortLabel.MatchString(text)}, true
+	}
+	if parts := countLabel.FindStringSubmatch(text); parts != nil {
+		return label{subject: parts[1], sure: true, counts: true}, true
 	}
 	for _, form := range sureLabels {
 		if parts := form.FindStringSubmatch(text); parts != nil {

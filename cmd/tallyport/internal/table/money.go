@@ -42,7 +42,7 @@ func currenciesOf(mark string) []string {
 
 // splitCurrency takes the marks of currencies off an amount. It leaves any other text as it is.
 func splitCurrency(text string) (digits string, marks []string) {
-	if isDigits(text) {
+	if isBare(text) {
 		return text, nil
 	}
 	parts := markedAmount.FindStringSubmatch(norm.NFKC.String(text))
@@ -76,8 +76,11 @@ func (r *Row) Money(field, currencyField Field, fallback string) (amount int64, 
 		stated = fallback
 	}
 	code = settleCurrency(stated, marks)
-	if !currencyCode.MatchString(code) {
+	switch {
+	case code == "":
 		r.Fail("its value needs a currency such as USD, in a column currency or with --currency")
+	case !currencyCode.MatchString(code):
+		r.Fail("the currency %s is not a code such as USD", quote(stated))
 	}
 	for _, mark := range marks {
 		if !slices.Contains(currenciesOf(mark), code) {

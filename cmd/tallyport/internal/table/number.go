@@ -40,8 +40,15 @@ func isDigits(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
+// isBare is true of digits with perhaps a fraction after a period, as nearly every number is. It
+// spares them the patterns.
+func isBare(text string) bool {
+	whole, fraction, _ := strings.Cut(text, ".")
+	return isDigits(whole) && (fraction == "" || isDigits(fraction))
+}
+
 func withoutUnit(text string) string {
-	if isDigits(text) {
+	if isBare(text) {
 		return text
 	}
 	return counted.ReplaceAllString(text, "$1")
@@ -72,14 +79,14 @@ func (s numberStyle) parse(text string, places int) (int64, error) {
 
 // split returns the digits before and after the decimal mark.
 func (s numberStyle) split(digits string) (whole, fraction string, err error) {
-	if isDigits(digits) {
-		return digits, "", nil
+	const groupLength = 3
+	whole, fraction, _ = strings.Cut(digits, ".")
+	if isBare(digits) && (s.periodIsDecimal || len(fraction) != groupLength) {
+		return whole, fraction, nil
 	}
 	bare, commas, periods := plainNumber.FindStringSubmatch(digits), commaGroups.FindStringSubmatch(digits), periodGroups.FindStringSubmatch(digits)
 	var parts []string
 	switch {
-	case bare != nil && s.periodIsDecimal:
-		parts = bare
 	case bare != nil && (periods != nil || commas != nil && s.commaMayBeDecimal):
 		return "", "", fmt.Errorf("could have a decimal mark or a thousands mark: write %s if it is the latter", groupMarks.Replace(digits))
 	case commas != nil:

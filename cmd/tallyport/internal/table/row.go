@@ -137,9 +137,9 @@ func (r *Row) Says(field Field) bool {
 	if known {
 		return yes
 	}
-	words, folded := r.table.header.layout.Words[field], fold(w.text)
-	yes = !compile(words.No...).matches(folded)
-	if yes && !compile(words.Yes...).matches(folded) {
+	words := r.table.header.layout.Words[field]
+	yes = !Among(w.text, words.No)
+	if yes && !Among(w.text, words.Yes) {
 		r.Fail("%s %s %w", r.Header(field), quote(w.text), ErrUnknownWord)
 		return false
 	}

@@ -10,21 +10,11 @@ import (
 	"strings"
 )
 
-// maxHintRows is the most that a template has under its header.
-const maxHintRows = 6
-
 var (
 	numeric = regexp.MustCompile(`^('|=")?\d[\d.,eE+]*"?$`)
 	// A remark is prose or a rule, unlike the first cell of a row that was cut short.
 	remark = regexp.MustCompile(`[\s：，。]|^[^\pL\pN]`)
 )
-
-// Example says which row of a template is its example. It looks like any other, so it is known by
-// its place: the first row of data, so many rows below the header, in a template whose hints have a Marker.
-type Example struct {
-	Marker string
-	Below  int
-}
 
 // An Omission is a row that Rows left out because it is no data.
 type Omission struct {
@@ -40,6 +30,7 @@ type rows = iter.Seq2[*Row, error]
 func (t *Table) Rows() iter.Seq2[*Row, error] {
 	stage := t.records()
 	stage = t.withoutHints(stage)
+	stage = t.withoutExample(stage)
 	stage = t.completed(stage)
 	stage = t.withoutFooter(stage)
 	stage = t.withoutTotals(stage)
@@ -113,45 +104,6 @@ func (t *Table) newRow(r record) *Row {
 		}
 	}
 	return row
-}
-
-// withoutHints leaves out what a template has between its header and the seller's rows.
-func (t *Table) withoutHints(from rows) rows {
-	layout := t.header.layout
-	if len(layout.DataStarts) == 0 {
-		return from
-	}
-	return func(yield func(*Row, error) bool) {
-		var hints []*Row
-		started := false
-		for row, err := range from {
-			if err == nil && !started {
-				if len(hints) < maxHintRows && !slices.ContainsFunc(layout.DataStarts, row.isNumber) {
-					hints = append(hints, row)
-					continue
-				}
-				started = true
-				if t.isExample(row, hints) {
-					t.omit(row, "the template's example; a product of your own must be below this line")
-					continue
-				}
-			}
-			if !yield(row, err) {
-				return
-			}
-		}
-	}
-}
-
-func (t *Table) isExample(row *Row, hints []*Row) bool {
-	example := t.header.layout.Example
-	below := row.Line - t.header.line
-	for _, hint := range hints {
-		below -= hint.record.extraLines
-	}
-	return below == example.Below && slices.ContainsFunc(hints, func(hint *Row) bool {
-		return slices.ContainsFunc(hint.record.cells, func(c cell) bool { return c.text == example.Marker })
-	})
 }
 
 // completed fills the cells that the rows of a group share, and leaves out rows with no content.
@@ -238,5 +190,3 @@ func (r *Row) isFooter() bool {
 	roomy := r.record.width == 1 || max(r.record.width, r.table.header.width) > 2
 	return alone && roomy && remark.MatchString(cells[0].text)
 }
-
-func (r *Row) isNumber(field Field) bool { return numeric.MatchString(r.Text(field)) }

@@ -22,11 +22,15 @@ type Table struct {
 	Path string
 	// LeftOut has the totals, examples and closing remarks that Rows has passed over.
 	LeftOut []Omission
+	// OtherSheets are those of a template, after the first, that have a header too.
+	OtherSheets []string
 
 	source  source
 	header  header
 	numbers numberStyle
 	file    io.Closer
+	// hints are the rows that a template has under its header.
+	hints []record
 	// read has the columns of the fields.
 	read map[int]bool
 	// named says, of the columns that hold anything, whether they have a header.

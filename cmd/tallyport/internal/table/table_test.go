@@ -232,6 +232,7 @@ func TestAnAmountsMarkMustAgreeWithItsCurrency(t *testing.T) {
 		{"price", "¥14.99", "USD", "", `price is "¥14.99" and marked ¥, but the currency is USD`},
 		{"price", "HK$14.99", "", "USD", `price is "HK$14.99" and marked HK$, but the currency is USD`},
 		{"price", "$14.99", "", "", "its value needs a currency such as USD, in a column currency or with --currency"},
+		{"price", "14.99", "$", "", `the currency "$" is not a code such as USD`},
 		{"price", "1.5万", "CNY", "", `price "1.5万" is not a number`},
 	} {
 		row := firstRow(t, write(t, fmt.Sprintf("sku\t%s\tcurrency\nA\t%s\t%s\n", c.header, c.amount, c.currency)), priced)

@@ -147,7 +147,7 @@ func (t *tally) suspect(row *Row) *suspect {
 			continue
 		}
 		// A name such as "Total Care" casts no doubt on a row that has its codes.
-		isName := label.subject != "" && len(keys) == len(t.keys) && !slices.Contains(keys, c)
+		isName := len(keys) == len(t.keys) && !slices.Contains(keys, c) && !t.refersToRows(label, c, keys)
 		if !isName && (found == nil || label.sure && !found.sure) {
 			found = &suspect{Row: row, label: label, cell: c}
 		}
@@ -157,6 +157,13 @@ func (t *tally) suspect(row *Row) *suspect {
 	}
 	return found
 }
+
+// refersToRows is true of a bare label, and of one that names the row's code or what stands above it.
+func (t *tally) refersToRows(l label, at cell, keys []cell) bool {
+	return l.subject == "" || slices.ContainsFunc(keys, l.names) || t.previous != nil && l.names(t.previous.record.at(at.column))
+}
+
+func (l label) names(c cell) bool { return l.subject != "" && l.subject == oneLine(plain(c.text)) }
 
 // isBareSum reports whether a row has only figures, of which one adds up all the rows above.
 func (t *tally) isBareSum(row *Row) bool {
@@ -168,10 +175,10 @@ func (t *tally) isBareSum(row *Row) bool {
 // isPlainlyTotal is true where no arithmetic is needed: a label stands in place of a code.
 func (t *tally) isPlainlyTotal(s *suspect) bool {
 	keys := t.keyCells(s.Row)
-	if len(keys) < len(t.keys) {
-		return s.sure || s.subject == ""
+	if len(keys) == 0 {
+		return s.subject == "" || s.sure && !s.counts
 	}
-	return s.sure && slices.Contains(keys, s.cell)
+	return slices.Contains(keys, s.cell) && (s.sure || s.subject == "" && len(keys) < len(t.keys))
 }
 
 // judge decides by the sums of the whole file.
@@ -192,8 +199,9 @@ func (t *tally) judge(s *suspect) verdict {
 // judgeIncomplete decides on "Tea Total" in a row that lacks a code. As data it is a bad row.
 func (t *tally) judgeIncomplete(s *suspect) verdict {
 	_, known := t.byKey[t.hash(s.cell.column, s.subject)]
-	follows := s.previous != nil && oneLine(plain(s.previous.record.at(s.cell.column).text)) == s.subject
-	if known || follows || t.addsUp(s, 2) {
+	follows := s.previous != nil && s.names(s.previous.record.at(s.cell.column))
+	_, hasFigure := t.figure(s.Row)
+	if known || follows || t.addsUp(s, 2) || s.subject == "" && t.addsUp(s, 1) || s.sure && !hasFigure {
 		return isTotal
 	}
 	return isData
@@ -201,11 +209,11 @@ func (t *tally) judgeIncomplete(s *suspect) verdict {
 
 // judgeBesideCodes decides on a row that has its codes, and "Total" in a column such as the bin's.
 func (t *tally) judgeBesideCodes(s *suspect, keys []cell) verdict {
-	ofItsCode := slices.ContainsFunc(keys, func(key cell) bool { return t.isSumOf(s, key.column, key.text) })
+	ofItsCodes := !slices.ContainsFunc(keys, func(key cell) bool { return !t.isSumOf(s, key.column, key.text) })
 	switch {
-	case ofItsCode, s.sure && t.addsUp(s, 1):
+	case ofItsCodes && (s.sure || len(keys) == 1), s.sure && t.addsUp(s, 1):
 		return isTotal
-	case s.sure:
+	case ofItsCodes, s.sure:
 		return isUnclear
 	default:
 		return isData

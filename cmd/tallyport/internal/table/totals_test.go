@@ -11,8 +11,8 @@ var (
 		Required: [][]Field{{"order"}, {"sku"}, {"quantity"}},
 	}
 	template = Layout{
-		Columns: map[Field][]string{"sku": {"seller_sku"}, "quantity": {"quantity"}}, Required: [][]Field{{"sku"}, {"quantity"}},
-		DataStarts: []Field{"quantity"}, Example: Example{Marker: "create_product", Below: 5},
+		Columns: map[Field][]string{"sku": {"seller_sku"}, "quantity": {"quantity"}, "name": {"name"}}, Required: [][]Field{{"sku"}, {"quantity"}},
+		DataStarts: []Field{"quantity"}, Example: Example{Marker: "create_product", Below: 5, Product: "name"},
 	}
 )
 
@@ -67,6 +67,8 @@ func TestATotalIsLeftOutWhereverItStands(t *testing.T) {
 		"site,sku,quantity / east,CUP,4 / east Total,,4 / 合计 Total,,4":                      "doo",
 		"site,sku,quantity / east,CUP,4 / west,CUP,5 / 合计,CUP,9":                            "ddo",
 		"sku,bin,quantity / CUP,1,4 / CUP,2,5 / CUP,Total,9":                                "ddo",
+		"sku,bin,quantity / CUP,1,4 / CUP,2,5 / CUP,CUP Total,9":                            "ddo",
+		"site,sku,quantity / east,CUP,4 / east 合计,CUP,4":                                    "do",
 		"sku,quantity,note / CUP,4, / ,4,本页合计 / LID,5,":                                     "dod",
 		"order,sku,quantity / 1,CUP,4 / 1,小计,4 / 1 Total,,4 / Total,,4":                     "dooo",
 	})
@@ -79,6 +81,8 @@ func TestWhatOnlyLooksLikeATotalIsKept(t *testing.T) {
 		"sku,quantity / CUP,4 / Total Care,4 / PASTE TOTAL,7 / LID,1":                "dddd",
 		"sku,quantity / CUP,4 / 'Total,4 / '合计,4 / 'CUP Total,4":                     "dddd",
 		"name,sku,quantity / Cup,CUP,4 / Total Care,TC,4 / Total,T,8 / Total,T,8":    "dddd",
+		"sku,quantity,note / CUP,4, / CUP,4,共2箱 / ,3,共1箱":                            "ddd",
+		"order,sku,quantity,name / 1,CUP,1,Cup / 1,T,1,Total / ,LID,5,合计 5 件":        "ddd",
 		"sku,quantity,note / CUP,4, / LID,4,两箱 合计":                                   "dd",
 		"order,sku,quantity / 1,CUP,1 / 2,CUP,1 / 3,Total Care,2 / Total,CUP,7":      "dddd",
 		"name,sku,quantity / Cup,CUP,4 / Paste Total,,7 / Lid,LID,1 / ,,3 / Pan,P,1": "ddddd",
@@ -98,10 +102,12 @@ func TestARowThatCouldBeATotalOrDataIsNotGuessedAt(t *testing.T) {
 func TestATemplatesExampleIsKnownByItsPlace(t *testing.T) {
 	const labels = " / Seller SKU,Quantity / Optional,Mandatory"
 	checkFates(t, map[string]string{
-		"seller_sku,quantity / V5,create_product" + labels + " / Your code,Units / SHIRT,99 / CUP,4":       "....od",
-		"seller_sku,quantity / V5,create_product" + labels + " / Your code,Units / , / CUP,4":              ".....d",
-		"seller_sku,quantity / V5,create_product" + labels + " / CUP,4 / LID,5":                            "...dd",
-		"seller_sku,quantity / V5,create_product" + labels + " / \"Your / code\",Units / SHIRT,99 / CUP,4": ".....od",
-		"seller_sku,quantity / V3,Sales_Information" + labels + " / Your code,Units / CUP,4":               "....d",
+		"seller_sku,quantity / V5,create_product" + labels + " / Your code,Units / SHIRT,99 / CUP,4":            "....od",
+		"seller_sku,quantity / V5,create_product" + labels + " / Your code,Units / , / CUP,4":                   ".....d",
+		"seller_sku,quantity / V5,create_product" + labels + " / CUP,4 / LID,5":                                 "...dd",
+		"seller_sku,quantity / V5,create_product" + labels + " / \"Your / code\",Units / SHIRT,99 / CUP,4":      ".....od",
+		"seller_sku,quantity,name / V5,create_product" + labels + " / Your code,Units / RED,4,Cup / BLUE,5,Cup": "....dd",
+		"seller_sku,quantity / V5,create_product" + labels + " / Your code,Units / SHIRT,99":                    "....o",
+		"seller_sku,quantity / V3,Sales_Information" + labels + " / Your code,Units / CUP,4":                    "....d",
 	})
 }

@@ -29,21 +29,20 @@ func (t *Table) openWorkbook(input io.Reader, name string, layouts []Layout) err
 		if err != nil {
 			return fmt.Errorf("sheet %s: %w", entry.name, err)
 		}
-		t.source, t.header = from, h
-		found = append(found, entry.name)
-		// Templates come with a sheet of examples.
-		if len(h.layout.DataStarts) > 0 {
-			break
+		if len(found) == 0 {
+			t.source, t.header = from, h
 		}
+		found = append(found, entry.name)
 	}
-	switch len(found) {
-	case 0:
+	if len(found) == 0 {
 		return nearest
-	case 1:
-		return nil
-	default:
+	}
+	isTemplate := len(t.header.layout.DataStarts) > 0 // which comes with a sheet of examples
+	if len(found) > 1 && !isTemplate {
 		return fmt.Errorf("the sheets %s could each be meant: choose one with --sheet", strings.Join(found, ", "))
 	}
+	t.OtherSheets = found[1:]
+	return nil
 }
 
 // candidates returns the sheet of a name or, with none, the visible ones.

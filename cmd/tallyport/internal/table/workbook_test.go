@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/flate"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -224,6 +225,27 @@ func assembled(t testing.TB, parts map[string]xmlPart) []byte {
 	return file.Bytes()
 }
 
+func TestASecondSheetWithAHeaderIsNeverPassedOverInSilence(t *testing.T) {
+	twice := func(header ...any) string {
+		return saved(t, [][]any{header}, func(book *excelize.File) error {
+			_, err := book.NewSheet("More")
+			return errors.Join(err, book.SetSheetRow("More", "A1", &header))
+		})
+	}
+	if got := read(twice("sku", "quantity"), ""); !strings.Contains(got, "the sheets Sheet1, More could each be meant") {
+		t.Errorf("got %s", got)
+	}
+
+	table, err := Open(twice("seller_sku", "quantity"), Options{}, []Layout{template})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer table.Close()
+	if got := fmt.Sprint(table.OtherSheets); got != "[More]" {
+		t.Errorf("a template's other sheets are %s", got)
+	}
+}
+
 func TestCellsAsOtherProgramsWriteThem(t *testing.T) {
 	book := assembled(t, map[string]xmlPart{
 		"strings": {start: `<sst><si><t/></si><si><r><t>マグ</t></r><r><t>_x002D_1</t></r><rPh><t>まぐ</t></rPh></si></sst>`},
@@ -252,6 +274,7 @@ func TestASmallWorkbookCannotTakeMuchMemory(t *testing.T) {
 		"a shared string":  {map[string]xmlPart{"strings": {`<sst><si><t>`, "x", 300, `</t></si></sst>`}}, hugeCell},
 		"a cell of runs":   {map[string]xmlPart{"strings": {`<sst><si>`, "<r><t>" + strings.Repeat("x", 999) + "</t></r>", 30, `</si></sst>`}}, hugeCell},
 		"many strings":     {map[string]xmlPart{"strings": {`<sst>`, "<si><t>" + strings.Repeat("x", 999) + "</t></si>", 300, `</sst>`}}, inflated},
+		"unused strings":   {map[string]xmlPart{"strings": {`<sst>`, "<si/>", 5, `</sst>`}}, "more than its cells can use"},
 		"many styles":      {map[string]xmlPart{"styles": {`<styleSheet><cellXfs>`, "<xf/>", 30, `</cellXfs></styleSheet>`}}, "more than 131072 styles"},
 		"a long attribute": {map[string]xmlPart{"styles": {`<styleSheet a="`, "x", 30, `"/>`}}, `"xl/styles.xml"`},
 		"many rows":        {map[string]xmlPart{"sheet": {sheetStart, row + "</row>", 300, sheetEnd}}, inflated},
