@@ -154,10 +154,6 @@ func (a *archive) eachElement(name string, use func(*tokens, xml.StartElement) e
 	if err != nil {
 		return err
 	}
-	return p.eachElement(use)
-}
-
-func (p part) eachElement(use func(*tokens, xml.StartElement) error) error {
 	t, err := p.tokens()
 	if err != nil {
 		return err

@@ -145,15 +145,8 @@ func (b *book) readSharedStrings(name string) error {
 	if !b.has(name) {
 		return nil
 	}
-	p, err := b.claim(name)
-	if err != nil {
-		return err
-	}
 	var texts strings.Builder
-	if p.refusal == nil { // room that is never written to takes no memory, unlike the copies that growing makes
-		texts.Grow(int(p.file.UncompressedSize64))
-	}
-	err = p.eachElement(func(t *tokens, e xml.StartElement) error {
+	err := b.eachElement(name, func(t *tokens, e xml.StartElement) error {
 		if e.Name.Local != "si" {
 			return nil
 		}
