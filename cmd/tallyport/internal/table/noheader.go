@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// maxShownHeadings is more than any export has.
-	maxShownHeadings = 200
+	// maxHeadings is more than any export has. It bounds the work that a wider row can cause.
+	maxHeadings = 200
 	// platformEvidence is how many headers a file needs in a platform's own spelling to be taken for
 	// its export. Any file may have a name and a quantity.
 	platformEvidence = 3
@@ -64,7 +64,7 @@ func (e *noHeaderError) Error() string {
 	for _, group := range h.missing() {
 		flags = append(flags, string(group[0])+"=HEADER")
 	}
-	for _, each := range h.headings[:min(len(h.headings), maxShownHeadings)] {
+	for _, each := range h.headings[:min(len(h.headings), maxHeadings)] {
 		shown = append(shown, quote(each.name))
 	}
 	has := strings.Join(shown, ", ")

@@ -50,7 +50,7 @@ type cell struct {
 }
 
 func textRecord(line int, texts []string) record {
-	r := record{line: line, width: len(texts), cells: make([]cell, 0, len(texts))}
+	r := record{line: line, width: len(texts), cells: make([]cell, 0, min(len(texts), maxHeadings))}
 	for column, text := range texts {
 		r.extraLines += strings.Count(text, "\n")
 		if hasText(text) {

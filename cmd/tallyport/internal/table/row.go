@@ -1,10 +1,12 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -85,9 +87,10 @@ func (r *Row) Unread() (names []string) {
 // UnreadCells yields the header and the text of each filled cell that is in no field.
 func (r *Row) UnreadCells() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		for _, each := range r.table.header.headings {
-			text := r.record.at(each.column).text
-			if text != "" && !r.table.read[each.column] && !yield(each.name, text) {
+		headings := r.table.header.headings
+		for _, c := range r.record.cells {
+			i, named := slices.BinarySearchFunc(headings, c.column, func(h heading, column int) int { return cmp.Compare(h.column, column) })
+			if named && !r.table.read[c.column] && !yield(headings[i].name, c.text) {
 				return
 			}
 		}

@@ -99,7 +99,7 @@ func (t *Table) newRow(r record) *Row {
 		return row
 	}
 	for _, c := range r.cells {
-		if _, seen := t.named[c.column]; !seen && len(t.named) < len(t.header.headings)+maxShownHeadings {
+		if _, seen := t.named[c.column]; !seen && len(t.named) < len(t.header.headings)+maxHeadings {
 			t.named[c.column] = false
 		}
 	}

@@ -116,11 +116,14 @@ func columnAfter(previous int, name string) (int, error) {
 	if err != nil || number > excelize.MaxColumns {
 		return 0, fmt.Errorf("a cell is outside the %d columns of a sheet", excelize.MaxColumns)
 	}
+	if number <= previous {
+		return 0, errors.New("its cells are out of order: open the file in a spreadsheet and save it again")
+	}
 	return number - 1, nil
 }
 
 func (s *sheet) complete(r *record) error {
-	s.merges.fill(r, func(column int) bool { return s.read == nil || s.read[column] })
+	s.merges.fill(r, func(column int) bool { return s.read[column] || s.read == nil && column < maxHeadings })
 	for _, c := range r.cells {
 		if s.read[c.column] {
 			s.readBytes += uint64(len(c.text))

@@ -84,7 +84,8 @@ func TestAWorkbooksCellsAreReadByTheirValues(t *testing.T) {
 		{"A", formula("1+1"), "line 2: column B has a formula that was saved without its result"},
 	} {
 		got := read(saved(t, [][]any{{"sku", "quantity"}, {c.sku, c.quantity, "a note"}}, nil), "")
-		if got != c.want && !(strings.HasPrefix(c.want, "line") && strings.HasPrefix(got, c.want)) {
+		isFault := strings.HasPrefix(c.want, "line") && strings.HasPrefix(got, c.want)
+		if got != c.want && !isFault {
 			t.Errorf("%v: got %s", c, got)
 		}
 	}
@@ -270,16 +271,17 @@ func TestASmallWorkbookCannotTakeMuchMemory(t *testing.T) {
 		parts map[string]xmlPart
 		want  string
 	}{
-		"an inline cell":   {map[string]xmlPart{"sheet": {sheetStart + `<row><c t="inlineStr"><is><t>`, "x", 300, `</t></is></c></row>` + sheetEnd}}, hugeCell},
-		"a shared string":  {map[string]xmlPart{"strings": {`<sst><si><t>`, "x", 300, `</t></si></sst>`}}, hugeCell},
-		"a cell of runs":   {map[string]xmlPart{"strings": {`<sst><si>`, "<r><t>" + strings.Repeat("x", 999) + "</t></r>", 30, `</si></sst>`}}, hugeCell},
-		"many strings":     {map[string]xmlPart{"strings": {`<sst>`, "<si><t>" + strings.Repeat("x", 999) + "</t></si>", 300, `</sst>`}}, inflated},
-		"unused strings":   {map[string]xmlPart{"strings": {`<sst>`, "<si/>", 5, `</sst>`}}, "more than its cells can use"},
-		"many styles":      {map[string]xmlPart{"styles": {`<styleSheet><cellXfs>`, "<xf/>", 30, `</cellXfs></styleSheet>`}}, "more than 131072 styles"},
-		"a long attribute": {map[string]xmlPart{"styles": {`<styleSheet a="`, "x", 30, `"/>`}}, `"xl/styles.xml"`},
-		"many rows":        {map[string]xmlPart{"sheet": {sheetStart, row + "</row>", 300, sheetEnd}}, inflated},
-		"a far-away row":   {map[string]xmlPart{"sheet": {start: sheetStart + `<row r="2000000000"/>` + sheetEnd}}, "at most 1048576 rows"},
-		"a cut-off sheet":  {map[string]xmlPart{"sheet": {start: sheetStart + row + "</row>"}}, "cut off"},
+		"an inline cell":     {map[string]xmlPart{"sheet": {sheetStart + `<row><c t="inlineStr"><is><t>`, "x", 300, `</t></is></c></row>` + sheetEnd}}, hugeCell},
+		"a shared string":    {map[string]xmlPart{"strings": {`<sst><si><t>`, "x", 300, `</t></si></sst>`}}, hugeCell},
+		"a cell of runs":     {map[string]xmlPart{"strings": {`<sst><si>`, "<r><t>" + strings.Repeat("x", 999) + "</t></r>", 30, `</si></sst>`}}, hugeCell},
+		"many strings":       {map[string]xmlPart{"strings": {`<sst>`, "<si><t>" + strings.Repeat("x", 999) + "</t></si>", 300, `</sst>`}}, inflated},
+		"unused strings":     {map[string]xmlPart{"strings": {`<sst>`, "<si/>", 5, `</sst>`}}, "more than its cells can use"},
+		"many styles":        {map[string]xmlPart{"styles": {`<styleSheet><cellXfs>`, "<xf/>", 30, `</cellXfs></styleSheet>`}}, "more than 131072 styles"},
+		"a long attribute":   {map[string]xmlPart{"styles": {`<styleSheet a="`, "x", 30, `"/>`}}, `"xl/styles.xml"`},
+		"many rows":          {map[string]xmlPart{"sheet": {sheetStart, row + "</row>", 300, sheetEnd}}, inflated},
+		"a far-away row":     {map[string]xmlPart{"sheet": {start: sheetStart + `<row r="2000000000"/>` + sheetEnd}}, "at most 1048576 rows"},
+		"cells out of order": {map[string]xmlPart{"sheet": {start: sheetStart + `<row><c r="XFD2"/><c r="A2"/></row>` + sheetEnd}}, "out of order"},
+		"a cut-off sheet":    {map[string]xmlPart{"sheet": {start: sheetStart + row + "</row>"}}, "cut off"},
 		"one string in many cells": {map[string]xmlPart{
 			"strings": {start: `<sst><si><t>` + strings.Repeat("x", 30_000) + `</t></si></sst>`},
 			"sheet":   {start: sheetStart + strings.Repeat(`<row><c t="str"><v>A</v></c><c t="s"><v>0</v></c></row>`, 5000) + sheetEnd},

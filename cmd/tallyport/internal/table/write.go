@@ -105,7 +105,8 @@ func writeWorkbook(to io.Writer, rows iter.Seq2[[]Cell, error]) error {
 		if err != nil {
 			return err
 		}
-		if line++; line > excelize.TotalRows {
+		line++
+		if line > excelize.TotalRows {
 			return fmt.Errorf("a sheet holds only %d rows: export to CSV", excelize.TotalRows)
 		}
 		values := make([]any, len(row))
