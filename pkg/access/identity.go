@@ -49,13 +49,28 @@ func NewScope(channels, warehouses, sites, riders []string) Scope {
 	return scope
 }
 
+// Limits reports whether the scope has a limit of this kind.
+func (s Scope) Limits(by Dimension) bool {
+	_, limited := s[by]
+	return limited
+}
+
+// Allows reports whether an id is within the scope.
+func (s Scope) Allows(by Dimension, id string) bool {
+	return !s.Limits(by) || slices.Contains(s[by], id)
+}
+
+// Refuse is the error for a call that one of the scope's limits rules out.
+func (s Scope) Refuse(by Dimension, problem string) error {
+	return &ScopeError{By: by, Allowed: s[by], Problem: problem}
+}
+
 // Require fails unless the scope allows at least one of the ids.
 func (s Scope) Require(by Dimension, ids ...string) error {
-	allowed, limited := s[by]
-	if !limited || slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(allowed, id) }) {
+	if !s.Limits(by) || slices.ContainsFunc(ids, func(id string) bool { return s.Allows(by, id) }) {
 		return nil
 	}
-	return &ScopeError{By: by, Allowed: allowed, Problem: "this is outside it"}
+	return s.Refuse(by, "this is outside it")
 }
 
 // Identity is what a token says of its bearer.

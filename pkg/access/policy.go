@@ -25,15 +25,17 @@ var (
 	// A site's staff change tasks in their own name. Only the assignee reports.
 	asRider    = allow(Rider).byRider()
 	onTransfer = allow(Warehouse, Operator).byTarget(ByWarehouse)
-	onTicket   = allow(Operator).byTarget(ByChannel)
+	onTicket   = allow(Operator).byTarget(ByChannel).across(ByWarehouse)
 )
 
+// A rule names the limits that let a token make a call. The handlers of orders, allotments and tasks
+// also keep to a token's other limits.
 var policy = map[string]map[string]Rule{
 	"tallyport.inventory.v1.InventoryService": {
 		"CreateWarehouse":        adminOnly,
 		"GetWarehouse":           read(OrderPlatform, Warehouse).shared(),
 		"ListWarehouses":         read(OrderPlatform, Warehouse).shared(),
-		"SetChannel":             adminOnly.by(ByChannel, "channel.id"),
+		"SetChannel":             adminOnly, // a channel that chose its own warehouses would have no limit
 		"GetChannel":             read(OrderPlatform, Warehouse).shared(),
 		"ListChannels":           read(OrderPlatform, Warehouse).shared(),
 		"AdjustStock":            allow(Warehouse, Operator).byWarehouse(),
@@ -45,14 +47,14 @@ var policy = map[string]map[string]Rule{
 		"GetAvailability":        read(OrderPlatform).byChannel(),
 		"Reserve":                onOrder,
 		"BatchReserve":           allow(OrderPlatform, Operator, Service).by(ByChannel, "requests.channel_id"),
-		"GetReservation":         read(OrderPlatform, Warehouse).byChannel().byTarget(ByWarehouse),
+		"GetReservation":         read(OrderPlatform, Warehouse).byChannel().byHandler(ByWarehouse),
 		"BatchGetReservations":   read(OrderPlatform).byChannel(),
 		"ListReservations":       read(OrderPlatform, Warehouse).byChannel(),
 		"ConfirmReservation":     onOrder,
 		"AmendReservation":       onOrder,
 		"ReleaseReservation":     onOrder,
-		"ShipReservation":        allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byTarget(ByWarehouse),
-		"ReturnReservation":      allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byWarehouse().byTarget(ByWarehouse),
+		"ShipReservation":        allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byHandler(ByWarehouse),
+		"ReturnReservation":      allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byWarehouse().byHandler(ByWarehouse),
 		"FreezeReservation":      onOrder,
 		"UnfreezeReservation":    allow(Operator, Service).byChannel(),
 		"RelocateReservation":    allow(Operator, Service).byChannel(),
@@ -67,7 +69,7 @@ var policy = map[string]map[string]Rule{
 		"WatchEvents":            read(OrderPlatform, Warehouse),
 		"Audit":                  read(),
 		"RefreshGate":            allow(Operator, Service),
-		"GetTrafficStats":        read(OrderPlatform).byChannel(),
+		"GetTrafficStats":        read(OrderPlatform).byChannel().across(ByWarehouse),
 	},
 	"tallyport.skumapping.v1.SkuMappingService": {
 		"CreateProduct":        allow(Operator),
@@ -92,6 +94,8 @@ var policy = map[string]map[string]Rule{
 	},
 	"tallyport.dispatch.v1.DispatchService": {
 		"CreateSite":               allow(Operator, Service).by(BySite, "site.id"),
+		"SetSite":                  allow(Operator), // a site that chose its own warehouses would have no limit
+		"GetSite":                  read(OrderPlatform, Warehouse).shared(),
 		"ListSites":                read(OrderPlatform, Warehouse).shared(),
 		"RegisterRider":            allow(Warehouse, Operator).by(BySite, "rider.site_id"),
 		"SetRider":                 allow(Warehouse, Operator).by(BySite, "rider.site_id"),
@@ -108,16 +112,16 @@ var policy = map[string]map[string]Rule{
 		"ReportFailure":            asRider,
 		"ReportReturn":             asRider,
 		"HandBackTask":             asRider,
-		"GetTask":                  read(OrderPlatform, Warehouse, Rider).bySite().byTarget(ByRider),
+		"GetTask":                  read(OrderPlatform, Warehouse, Rider).bySite().byHandler(ByRider),
 		"ListTasks":                read(OrderPlatform, Warehouse, Rider).byRider(),
-		"GetRequestOutcome":        read(OrderPlatform, Warehouse, Rider).bySite().byTarget(ByRider),
-		"WatchRiderTasks":          read(Warehouse, Rider).byRider(),
-		"AcknowledgePushes":        asRider,
-		"ListUnacknowledgedPushes": read(Warehouse, Rider).byRider(),
+		"GetRequestOutcome":        read(OrderPlatform, Warehouse, Rider).bySite().byHandler(ByRider),
+		"WatchRiderTasks":          read(Warehouse, Rider).byRider().across(ByChannel),
+		"AcknowledgePushes":        asRider.across(ByChannel),
+		"ListUnacknowledgedPushes": read(Warehouse, Rider).byRider().across(ByChannel),
 		"WatchEvents":              read(OrderPlatform, Warehouse),
 	},
 	"tallyport.transfer.v1.TransferService": {
-		"CreateTransfer":          allow(Warehouse, Operator).by(ByWarehouse, "origin_warehouse_id"),
+		"CreateTransfer":          allow(Warehouse, Operator).by(ByWarehouse, "origin_warehouse_id").byTarget(ByWarehouse),
 		"DispatchTransfer":        onTransfer,
 		"DepartTransfer":          onTransfer,
 		"UpdateEta":               onTransfer,
@@ -141,16 +145,16 @@ var policy = map[string]map[string]Rule{
 	},
 	"tallyport.reconciliation.v1.ReconciliationService": {
 		// A source's watermark can raise findings, so a scoped caller has only its channels' own.
-		"IngestEvents":    allow(OrderPlatform, Operator, Service).by(ByChannel, "source_id", "events.channel_id"),
+		"IngestEvents":    allow(OrderPlatform, Operator, Service).by(ByChannel, "source_id", "events.channel_id").byTarget(ByChannel).across(ByWarehouse),
 		"SetSource":       allow(Operator, Service),
 		"ListSources":     read(OrderPlatform),
-		"ListDeadLetters": read(OrderPlatform).by(ByChannel, "source_id"),
+		"ListDeadLetters": read(OrderPlatform).by(ByChannel, "source_id").byTarget(ByChannel).across(ByWarehouse),
 		"SetPrice":        allow(OrderPlatform, Operator).byChannel(),
 		"GetPrice":        read().byChannel(),
-		"ListFindings":    read(OrderPlatform).byChannel(),
+		"ListFindings":    read(OrderPlatform).byChannel().across(ByWarehouse),
 		"DismissFinding":  allow(Operator),
-		"GetTicket":       read().byTarget(ByChannel),
-		"ListTickets":     read().byChannel(),
+		"GetTicket":       read().byTarget(ByChannel).across(ByWarehouse),
+		"ListTickets":     read().byChannel().across(ByWarehouse),
 		"ApproveTicket":   onTicket,
 		"DismissTicket":   onTicket,
 		"ChangePlan":      onTicket,
@@ -159,20 +163,20 @@ var policy = map[string]map[string]Rule{
 		"SetStatement":    allow(Operator),
 		"GetStatement":    read(),
 		"RunChecks":       allow(Operator),
-		"TrainModel":      allow(Operator).byChannel(),
-		"GetModel":        read().byChannel(),
-		"ListMinutes":     read().byChannel(),
+		"TrainModel":      allow(Operator).byChannel().across(ByWarehouse),
+		"GetModel":        read().byChannel().across(ByWarehouse),
+		"ListMinutes":     read().byChannel().across(ByWarehouse),
 		"WatchEvents":     read(),
 	},
 	"tallyport.channelsync.v1.ChannelSyncService": {
-		"SetConnection":    adminOnly.by(ByChannel, "connection.channel_id"),
-		"GetConnection":    read().byChannel(),
+		"SetConnection":    adminOnly.by(ByChannel, "connection.channel_id").across(ByWarehouse),
+		"GetConnection":    read().byChannel().across(ByWarehouse),
 		"ListConnections":  read(),
-		"DeleteConnection": adminOnly.byChannel(),
-		"GetChannelStatus": read().byChannel(),
-		"SyncChannel":      allow(Operator).byChannel(),
-		"ListFigures":      read().byChannel(),
-		"ListOrders":       read().byChannel(),
+		"DeleteConnection": adminOnly.byChannel().across(ByWarehouse),
+		"GetChannelStatus": read().byChannel().across(ByWarehouse),
+		"SyncChannel":      allow(Operator).byChannel().across(ByWarehouse),
+		"ListFigures":      read().byChannel().across(ByWarehouse),
+		"ListOrders":       read().byChannel().across(ByWarehouse),
 		"WatchEvents":      read(),
 	},
 }

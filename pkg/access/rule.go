@@ -20,6 +20,12 @@ type Rule struct {
 	Fields map[Dimension][]string
 	// Target is a dimension that only the service can check, from what the request points at.
 	Target Dimension
+	// Handled is a dimension that the handler keeps to by itself, since what the request reaches can
+	// change until it is locked.
+	Handled Dimension
+	// Across is a dimension that the call reaches into and cannot be kept within. A token with such
+	// a limit is refused, whatever other limit it has.
+	Across Dimension
 	// Shared marks reference data, which any scope may read.
 	Shared bool
 }
@@ -44,6 +50,16 @@ func (r Rule) byTarget(dimension Dimension) Rule {
 	return r
 }
 
+func (r Rule) byHandler(dimension Dimension) Rule {
+	r.Handled = dimension
+	return r
+}
+
+func (r Rule) across(dimension Dimension) Rule {
+	r.Across = dimension
+	return r
+}
+
 func (r Rule) shared() Rule {
 	r.Shared = true
 	return r
@@ -56,19 +72,28 @@ func (id Identity) Authorise(method string) (Rule, error) {
 	if !listed || id.Role != Admin && !slices.Contains(rule.Roles, id.Role) {
 		return Rule{}, &RoleError{Role: id.Role, Method: path.Base(method)}
 	}
-	var unlimited Dimension
-	for _, by := range dimensions {
-		if _, scoped := id.Scope[by]; scoped {
-			if rule.Shared || rule.Target == by || rule.Fields[by] != nil {
-				return rule, nil
-			}
-			unlimited = by
-		}
-	}
-	if unlimited != "" {
-		return Rule{}, &ScopeError{By: unlimited, Allowed: id.Scope[unlimited], Problem: path.Base(method) + " cannot be kept within it"}
+	if by, exceeded := rule.exceeds(id.Scope); exceeded {
+		return Rule{}, id.Scope.Refuse(by, path.Base(method)+" cannot be kept within it")
 	}
 	return rule, nil
+}
+
+// exceeds returns a limit of the scope that no request could be kept within, if there is one.
+func (r Rule) exceeds(scope Scope) (Dimension, bool) {
+	if scope.Limits(r.Across) {
+		return r.Across, true
+	}
+	var unkept Dimension
+	for _, by := range dimensions {
+		switch {
+		case !scope.Limits(by):
+		case r.Shared || r.Target == by || r.Handled == by || r.Fields[by] != nil:
+			return "", false
+		default:
+			unkept = by
+		}
+	}
+	return unkept, unkept != ""
 }
 
 // Confine checks a request's fields against the scope. It fills in those that are empty where the

@@ -60,8 +60,8 @@ func TestEveryListedFieldIsKeptWithinTheScope(t *testing.T) {
 }
 
 func TestARuleListsEveryFieldThatNamesAScope(t *testing.T) {
-	// An order belongs to its channel, wherever it is pinned. No rider creates a task.
-	exempt := []string{"Reserve warehouse_id", "CreateTask rider_id"}
+	// The handlers check these warehouses, which alone give no right to the call. No rider creates a task.
+	exempt := []string{"Reserve warehouse_id", "CreateTask warehouse_id", "CreateTask rider_id"}
 	for service, rules := range policy {
 		for method, rule := range rules {
 			for _, by := range dimensions {
@@ -71,7 +71,7 @@ func TestARuleListsEveryFieldThatNamesAScope(t *testing.T) {
 					t.Errorf("%s has %s, and its rule does not", method, field)
 				}
 			}
-			if slices.Contains(rule.Roles, Rider) && rule.Fields[ByRider] == nil && rule.Target != ByRider {
+			if slices.Contains(rule.Roles, Rider) && rule.Fields[ByRider] == nil && rule.Handled != ByRider {
 				t.Errorf("%s lets one rider act as another", method)
 			}
 		}

@@ -139,10 +139,12 @@ func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
 		for _, l := range []lines{nil, {"MUG": 1}, {"MUG@east": 1}} {
 			wantOutside(t, ship(west, l), access.ByWarehouse)
 		}
-		ok(t, ship(west, lines{"CUP@west": 1}))
-		for _, l := range []lines{nil, {"CUP": 3}} {
-			wantOutside(t, errOf(east.ShipReservation(ctx, &inv.ShipReservationRequest{RequestId: "left", ChannelId: both.channel, OrderId: "split", Lines: l.partial(), AlreadyShipped: true})), access.ByWarehouse)
+		left := func(l lines) error {
+			return errOf(east.ShipReservation(ctx, &inv.ShipReservationRequest{RequestId: "left", ChannelId: both.channel, OrderId: "split", Lines: l.partial(), AlreadyShipped: true}))
 		}
+		wantOutside(t, left(nil), access.ByWarehouse)
+		ok(t, ship(west, lines{"CUP@west": 1}))
+		wantOutside(t, left(lines{"CUP": 3}), access.ByWarehouse)
 		wantOutside(t, errOf(west.ReturnReservation(ctx, &inv.ReturnReservationRequest{RequestId: "back", ChannelId: "shop", OrderId: "mine"})), access.ByWarehouse)
 		ok(t, ship(east, nil))
 	})

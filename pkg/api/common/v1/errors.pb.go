@@ -90,6 +90,9 @@ const (
 	// The result depends on when the count was taken or the parcel left, which the request leaves open;
 	// nothing changed. Code FAILED_PRECONDITION. Metadata: warehouse_id, sku, counted_at.
 	ErrorReason_ERROR_REASON_TIME_NEEDED ErrorReason = 108
+	// The order has no part in the warehouses that it is to leave. Code FAILED_PRECONDITION.
+	// Metadata: channel_id, order_id.
+	ErrorReason_ERROR_REASON_WRONG_WAREHOUSE ErrorReason = 109
 	// No mapping gives the listing a meaning. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, listing_sku.
 	ErrorReason_ERROR_REASON_LISTING_NOT_MAPPED ErrorReason = 200
@@ -109,6 +112,9 @@ const (
 	// The assignee has the goods, so a new one needs a recorded hand-over. Code FAILED_PRECONDITION.
 	// Metadata: rider_id.
 	ErrorReason_ERROR_REASON_HANDOVER_REQUIRED ErrorReason = 304
+	// The order is split, and neither the task nor its site says which part is meant.
+	// Code FAILED_PRECONDITION. Metadata: channel_id, order_id.
+	ErrorReason_ERROR_REASON_WAREHOUSE_REQUIRED ErrorReason = 305
 )
 
 // Enum value maps for ErrorReason.
@@ -139,6 +145,7 @@ var (
 		106: "ERROR_REASON_STALE_COUNT",
 		107: "ERROR_REASON_NOT_SHORT",
 		108: "ERROR_REASON_TIME_NEEDED",
+		109: "ERROR_REASON_WRONG_WAREHOUSE",
 		200: "ERROR_REASON_LISTING_NOT_MAPPED",
 		201: "ERROR_REASON_INVALID_RECIPE",
 		300: "ERROR_REASON_WRONG_SITE",
@@ -146,6 +153,7 @@ var (
 		302: "ERROR_REASON_TASK_BUSY",
 		303: "ERROR_REASON_RIDER_UNAVAILABLE",
 		304: "ERROR_REASON_HANDOVER_REQUIRED",
+		305: "ERROR_REASON_WAREHOUSE_REQUIRED",
 	}
 	ErrorReason_value = map[string]int32{
 		"ERROR_REASON_UNSPECIFIED":               0,
@@ -173,6 +181,7 @@ var (
 		"ERROR_REASON_STALE_COUNT":               106,
 		"ERROR_REASON_NOT_SHORT":                 107,
 		"ERROR_REASON_TIME_NEEDED":               108,
+		"ERROR_REASON_WRONG_WAREHOUSE":           109,
 		"ERROR_REASON_LISTING_NOT_MAPPED":        200,
 		"ERROR_REASON_INVALID_RECIPE":            201,
 		"ERROR_REASON_WRONG_SITE":                300,
@@ -180,6 +189,7 @@ var (
 		"ERROR_REASON_TASK_BUSY":                 302,
 		"ERROR_REASON_RIDER_UNAVAILABLE":         303,
 		"ERROR_REASON_HANDOVER_REQUIRED":         304,
+		"ERROR_REASON_WAREHOUSE_REQUIRED":        305,
 	}
 )
 
@@ -270,7 +280,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xbb\b\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\x83\t\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -297,14 +307,16 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x1eERROR_REASON_QUANTITY_EXCEEDED\x10i\x12\x1c\n" +
 	"\x18ERROR_REASON_STALE_COUNT\x10j\x12\x1a\n" +
 	"\x16ERROR_REASON_NOT_SHORT\x10k\x12\x1c\n" +
-	"\x18ERROR_REASON_TIME_NEEDED\x10l\x12$\n" +
+	"\x18ERROR_REASON_TIME_NEEDED\x10l\x12 \n" +
+	"\x1cERROR_REASON_WRONG_WAREHOUSE\x10m\x12$\n" +
 	"\x1fERROR_REASON_LISTING_NOT_MAPPED\x10\xc8\x01\x12 \n" +
 	"\x1bERROR_REASON_INVALID_RECIPE\x10\xc9\x01\x12\x1c\n" +
 	"\x17ERROR_REASON_WRONG_SITE\x10\xac\x02\x12\x1d\n" +
 	"\x18ERROR_REASON_TASK_CLOSED\x10\xad\x02\x12\x1b\n" +
 	"\x16ERROR_REASON_TASK_BUSY\x10\xae\x02\x12#\n" +
 	"\x1eERROR_REASON_RIDER_UNAVAILABLE\x10\xaf\x02\x12#\n" +
-	"\x1eERROR_REASON_HANDOVER_REQUIRED\x10\xb0\x02B;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1b\x06proto3"
+	"\x1eERROR_REASON_HANDOVER_REQUIRED\x10\xb0\x02\x12$\n" +
+	"\x1fERROR_REASON_WAREHOUSE_REQUIRED\x10\xb1\x02B;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1b\x06proto3"
 
 var (
 	file_tallyport_common_v1_errors_proto_rawDescOnce sync.Once

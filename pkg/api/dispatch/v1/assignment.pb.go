@@ -40,7 +40,10 @@ type CreateTaskRequest struct {
 	Assignee    isCreateTaskRequest_Assignee `protobuf_oneof:"assignee"`
 	Reservation *ReservationKey              `protobuf:"bytes,7,opt,name=reservation,proto3" json:"reservation,omitempty"`
 	// Free text for the rider.
-	Description   string `protobuf:"bytes,8,opt,name=description,proto3" json:"description,omitempty"`
+	Description string `protobuf:"bytes,8,opt,name=description,proto3" json:"description,omitempty"`
+	// The warehouse whose part of the reservation the task carries; by default those of its site.
+	// If the site names warehouses, it must be one of them.
+	WarehouseId   string `protobuf:"bytes,9,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -138,6 +141,13 @@ func (x *CreateTaskRequest) GetReservation() *ReservationKey {
 func (x *CreateTaskRequest) GetDescription() string {
 	if x != nil {
 		return x.Description
+	}
+	return ""
+}
+
+func (x *CreateTaskRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
 	}
 	return ""
 }
@@ -781,7 +791,7 @@ type ForceCloseTaskRequest struct {
 	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	SiteId    string `protobuf:"bytes,2,opt,name=site_id,json=siteId,proto3" json:"site_id,omitempty"`
 	TaskId    string `protobuf:"bytes,3,opt,name=task_id,json=taskId,proto3" json:"task_id,omitempty"`
-	// DELIVERED ships the reservation if no pickup has. RETURNED, only after pickup, returns it.
+	// DELIVERED ships the task's part if no pickup has. RETURNED, only after pickup, returns it.
 	// CANCELLED moves no stock.
 	State  TaskState `protobuf:"varint,4,opt,name=state,proto3,enum=tallyport.dispatch.v1.TaskState" json:"state,omitempty"`
 	Reason string    `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
@@ -1001,7 +1011,7 @@ var File_tallyport_dispatch_v1_assignment_proto protoreflect.FileDescriptor
 
 const file_tallyport_dispatch_v1_assignment_proto_rawDesc = "" +
 	"\n" +
-	"&tallyport/dispatch/v1/assignment.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a tallyport/dispatch/v1/task.proto\"\x81\x03\n" +
+	"&tallyport/dispatch/v1/assignment.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a tallyport/dispatch/v1/task.proto\"\xb2\x03\n" +
 	"\x11CreateTaskRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12\"\n" +
@@ -1011,7 +1021,8 @@ const file_tallyport_dispatch_v1_assignment_proto_rawDesc = "" +
 	"\brider_id\x18\x05 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01H\x00R\ariderId\x12'\n" +
 	"\tautomatic\x18\x06 \x01(\bB\a\xbaH\x04j\x02\b\x01H\x00R\tautomatic\x12G\n" +
 	"\vreservation\x18\a \x01(\v2%.tallyport.dispatch.v1.ReservationKeyR\vreservation\x12.\n" +
-	"\vdescription\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\vdescriptionB\n" +
+	"\vdescription\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\vdescription\x12/\n" +
+	"\fwarehouse_id\x18\t \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseIdB\n" +
 	"\n" +
 	"\bassignee\"a\n" +
 	"\x12CreateTaskResponse\x12/\n" +

@@ -36,6 +36,7 @@ type Event struct {
 	//	*Event_TaskChanged
 	//	*Event_SiteCreated
 	//	*Event_RiderSet
+	//	*Event_SiteSet
 	Payload       isEvent_Payload `protobuf_oneof:"payload"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -126,6 +127,15 @@ func (x *Event) GetRiderSet() *Rider {
 	return nil
 }
 
+func (x *Event) GetSiteSet() *Site {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_SiteSet); ok {
+			return x.SiteSet
+		}
+	}
+	return nil
+}
+
 type isEvent_Payload interface {
 	isEvent_Payload()
 }
@@ -142,11 +152,17 @@ type Event_RiderSet struct {
 	RiderSet *Rider `protobuf:"bytes,6,opt,name=rider_set,json=riderSet,proto3,oneof"`
 }
 
+type Event_SiteSet struct {
+	SiteSet *Site `protobuf:"bytes,7,opt,name=site_set,json=siteSet,proto3,oneof"`
+}
+
 func (*Event_TaskChanged) isEvent_Payload() {}
 
 func (*Event_SiteCreated) isEvent_Payload() {}
 
 func (*Event_RiderSet) isEvent_Payload() {}
+
+func (*Event_SiteSet) isEvent_Payload() {}
 
 type TaskChanged struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -348,14 +364,15 @@ var File_tallyport_dispatch_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_dispatch_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"!tallyport/dispatch/v1/event.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a tallyport/dispatch/v1/site.proto\x1a tallyport/dispatch/v1/task.proto\"\xbe\x02\n" +
+	"!tallyport/dispatch/v1/event.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a tallyport/dispatch/v1/site.proto\x1a tallyport/dispatch/v1/task.proto\"\xf8\x02\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
 	"\x06caller\x18\x03 \x01(\tR\x06caller\x12G\n" +
 	"\ftask_changed\x18\x04 \x01(\v2\".tallyport.dispatch.v1.TaskChangedH\x00R\vtaskChanged\x12@\n" +
 	"\fsite_created\x18\x05 \x01(\v2\x1b.tallyport.dispatch.v1.SiteH\x00R\vsiteCreated\x12;\n" +
-	"\trider_set\x18\x06 \x01(\v2\x1c.tallyport.dispatch.v1.RiderH\x00R\briderSetB\t\n" +
+	"\trider_set\x18\x06 \x01(\v2\x1c.tallyport.dispatch.v1.RiderH\x00R\briderSet\x128\n" +
+	"\bsite_set\x18\a \x01(\v2\x1b.tallyport.dispatch.v1.SiteH\x00R\asiteSetB\t\n" +
 	"\apayload\"\xb9\x01\n" +
 	"\vTaskChanged\x12/\n" +
 	"\x04task\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.TaskR\x04task\x125\n" +
@@ -399,15 +416,16 @@ var file_tallyport_dispatch_v1_event_proto_depIdxs = []int32{
 	1, // 1: tallyport.dispatch.v1.Event.task_changed:type_name -> tallyport.dispatch.v1.TaskChanged
 	5, // 2: tallyport.dispatch.v1.Event.site_created:type_name -> tallyport.dispatch.v1.Site
 	6, // 3: tallyport.dispatch.v1.Event.rider_set:type_name -> tallyport.dispatch.v1.Rider
-	7, // 4: tallyport.dispatch.v1.TaskChanged.task:type_name -> tallyport.dispatch.v1.Task
-	8, // 5: tallyport.dispatch.v1.TaskChanged.action:type_name -> tallyport.dispatch.v1.Action
-	0, // 6: tallyport.dispatch.v1.WatchEventsResponse.event:type_name -> tallyport.dispatch.v1.Event
-	9, // 7: tallyport.dispatch.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	5, // 4: tallyport.dispatch.v1.Event.site_set:type_name -> tallyport.dispatch.v1.Site
+	7, // 5: tallyport.dispatch.v1.TaskChanged.task:type_name -> tallyport.dispatch.v1.Task
+	8, // 6: tallyport.dispatch.v1.TaskChanged.action:type_name -> tallyport.dispatch.v1.Action
+	0, // 7: tallyport.dispatch.v1.WatchEventsResponse.event:type_name -> tallyport.dispatch.v1.Event
+	9, // 8: tallyport.dispatch.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_dispatch_v1_event_proto_init() }
@@ -421,6 +439,7 @@ func file_tallyport_dispatch_v1_event_proto_init() {
 		(*Event_TaskChanged)(nil),
 		(*Event_SiteCreated)(nil),
 		(*Event_RiderSet)(nil),
+		(*Event_SiteSet)(nil),
 	}
 	file_tallyport_dispatch_v1_event_proto_msgTypes[3].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),

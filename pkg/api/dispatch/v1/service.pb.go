@@ -24,10 +24,12 @@ var File_tallyport_dispatch_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_dispatch_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/dispatch/v1/service.proto\x12\x15tallyport.dispatch.v1\x1a&tallyport/dispatch/v1/assignment.proto\x1a!tallyport/dispatch/v1/event.proto\x1a tallyport/dispatch/v1/push.proto\x1a\"tallyport/dispatch/v1/report.proto\x1a tallyport/dispatch/v1/site.proto\x1a tallyport/dispatch/v1/task.proto2\xac\x14\n" +
+	"#tallyport/dispatch/v1/service.proto\x12\x15tallyport.dispatch.v1\x1a&tallyport/dispatch/v1/assignment.proto\x1a!tallyport/dispatch/v1/event.proto\x1a tallyport/dispatch/v1/push.proto\x1a\"tallyport/dispatch/v1/report.proto\x1a tallyport/dispatch/v1/site.proto\x1a tallyport/dispatch/v1/task.proto2\xe5\x15\n" +
 	"\x0fDispatchService\x12a\n" +
 	"\n" +
-	"CreateSite\x12(.tallyport.dispatch.v1.CreateSiteRequest\x1a).tallyport.dispatch.v1.CreateSiteResponse\x12c\n" +
+	"CreateSite\x12(.tallyport.dispatch.v1.CreateSiteRequest\x1a).tallyport.dispatch.v1.CreateSiteResponse\x12X\n" +
+	"\aSetSite\x12%.tallyport.dispatch.v1.SetSiteRequest\x1a&.tallyport.dispatch.v1.SetSiteResponse\x12]\n" +
+	"\aGetSite\x12%.tallyport.dispatch.v1.GetSiteRequest\x1a&.tallyport.dispatch.v1.GetSiteResponse\"\x03\x90\x02\x01\x12c\n" +
 	"\tListSites\x12'.tallyport.dispatch.v1.ListSitesRequest\x1a(.tallyport.dispatch.v1.ListSitesResponse\"\x03\x90\x02\x01\x12j\n" +
 	"\rRegisterRider\x12+.tallyport.dispatch.v1.RegisterRiderRequest\x1a,.tallyport.dispatch.v1.RegisterRiderResponse\x12[\n" +
 	"\bSetRider\x12&.tallyport.dispatch.v1.SetRiderRequest\x1a'.tallyport.dispatch.v1.SetRiderResponse\x12`\n" +
@@ -57,105 +59,113 @@ const file_tallyport_dispatch_v1_service_proto_rawDesc = "" +
 
 var file_tallyport_dispatch_v1_service_proto_goTypes = []any{
 	(*CreateSiteRequest)(nil),                // 0: tallyport.dispatch.v1.CreateSiteRequest
-	(*ListSitesRequest)(nil),                 // 1: tallyport.dispatch.v1.ListSitesRequest
-	(*RegisterRiderRequest)(nil),             // 2: tallyport.dispatch.v1.RegisterRiderRequest
-	(*SetRiderRequest)(nil),                  // 3: tallyport.dispatch.v1.SetRiderRequest
-	(*GetRiderRequest)(nil),                  // 4: tallyport.dispatch.v1.GetRiderRequest
-	(*ListRidersRequest)(nil),                // 5: tallyport.dispatch.v1.ListRidersRequest
-	(*CreateTaskRequest)(nil),                // 6: tallyport.dispatch.v1.CreateTaskRequest
-	(*ReassignTaskRequest)(nil),              // 7: tallyport.dispatch.v1.ReassignTaskRequest
-	(*BatchReassignTasksRequest)(nil),        // 8: tallyport.dispatch.v1.BatchReassignTasksRequest
-	(*CancelTaskRequest)(nil),                // 9: tallyport.dispatch.v1.CancelTaskRequest
-	(*TakeOverTaskRequest)(nil),              // 10: tallyport.dispatch.v1.TakeOverTaskRequest
-	(*ForceCloseTaskRequest)(nil),            // 11: tallyport.dispatch.v1.ForceCloseTaskRequest
-	(*ReportPickupRequest)(nil),              // 12: tallyport.dispatch.v1.ReportPickupRequest
-	(*ReportDeliveryRequest)(nil),            // 13: tallyport.dispatch.v1.ReportDeliveryRequest
-	(*ReportFailureRequest)(nil),             // 14: tallyport.dispatch.v1.ReportFailureRequest
-	(*ReportReturnRequest)(nil),              // 15: tallyport.dispatch.v1.ReportReturnRequest
-	(*HandBackTaskRequest)(nil),              // 16: tallyport.dispatch.v1.HandBackTaskRequest
-	(*GetTaskRequest)(nil),                   // 17: tallyport.dispatch.v1.GetTaskRequest
-	(*ListTasksRequest)(nil),                 // 18: tallyport.dispatch.v1.ListTasksRequest
-	(*GetRequestOutcomeRequest)(nil),         // 19: tallyport.dispatch.v1.GetRequestOutcomeRequest
-	(*WatchRiderTasksRequest)(nil),           // 20: tallyport.dispatch.v1.WatchRiderTasksRequest
-	(*AcknowledgePushesRequest)(nil),         // 21: tallyport.dispatch.v1.AcknowledgePushesRequest
-	(*ListUnacknowledgedPushesRequest)(nil),  // 22: tallyport.dispatch.v1.ListUnacknowledgedPushesRequest
-	(*WatchEventsRequest)(nil),               // 23: tallyport.dispatch.v1.WatchEventsRequest
-	(*CreateSiteResponse)(nil),               // 24: tallyport.dispatch.v1.CreateSiteResponse
-	(*ListSitesResponse)(nil),                // 25: tallyport.dispatch.v1.ListSitesResponse
-	(*RegisterRiderResponse)(nil),            // 26: tallyport.dispatch.v1.RegisterRiderResponse
-	(*SetRiderResponse)(nil),                 // 27: tallyport.dispatch.v1.SetRiderResponse
-	(*GetRiderResponse)(nil),                 // 28: tallyport.dispatch.v1.GetRiderResponse
-	(*ListRidersResponse)(nil),               // 29: tallyport.dispatch.v1.ListRidersResponse
-	(*CreateTaskResponse)(nil),               // 30: tallyport.dispatch.v1.CreateTaskResponse
-	(*ReassignTaskResponse)(nil),             // 31: tallyport.dispatch.v1.ReassignTaskResponse
-	(*BatchReassignTasksResponse)(nil),       // 32: tallyport.dispatch.v1.BatchReassignTasksResponse
-	(*CancelTaskResponse)(nil),               // 33: tallyport.dispatch.v1.CancelTaskResponse
-	(*TakeOverTaskResponse)(nil),             // 34: tallyport.dispatch.v1.TakeOverTaskResponse
-	(*ForceCloseTaskResponse)(nil),           // 35: tallyport.dispatch.v1.ForceCloseTaskResponse
-	(*ReportPickupResponse)(nil),             // 36: tallyport.dispatch.v1.ReportPickupResponse
-	(*ReportDeliveryResponse)(nil),           // 37: tallyport.dispatch.v1.ReportDeliveryResponse
-	(*ReportFailureResponse)(nil),            // 38: tallyport.dispatch.v1.ReportFailureResponse
-	(*ReportReturnResponse)(nil),             // 39: tallyport.dispatch.v1.ReportReturnResponse
-	(*HandBackTaskResponse)(nil),             // 40: tallyport.dispatch.v1.HandBackTaskResponse
-	(*GetTaskResponse)(nil),                  // 41: tallyport.dispatch.v1.GetTaskResponse
-	(*ListTasksResponse)(nil),                // 42: tallyport.dispatch.v1.ListTasksResponse
-	(*GetRequestOutcomeResponse)(nil),        // 43: tallyport.dispatch.v1.GetRequestOutcomeResponse
-	(*WatchRiderTasksResponse)(nil),          // 44: tallyport.dispatch.v1.WatchRiderTasksResponse
-	(*AcknowledgePushesResponse)(nil),        // 45: tallyport.dispatch.v1.AcknowledgePushesResponse
-	(*ListUnacknowledgedPushesResponse)(nil), // 46: tallyport.dispatch.v1.ListUnacknowledgedPushesResponse
-	(*WatchEventsResponse)(nil),              // 47: tallyport.dispatch.v1.WatchEventsResponse
+	(*SetSiteRequest)(nil),                   // 1: tallyport.dispatch.v1.SetSiteRequest
+	(*GetSiteRequest)(nil),                   // 2: tallyport.dispatch.v1.GetSiteRequest
+	(*ListSitesRequest)(nil),                 // 3: tallyport.dispatch.v1.ListSitesRequest
+	(*RegisterRiderRequest)(nil),             // 4: tallyport.dispatch.v1.RegisterRiderRequest
+	(*SetRiderRequest)(nil),                  // 5: tallyport.dispatch.v1.SetRiderRequest
+	(*GetRiderRequest)(nil),                  // 6: tallyport.dispatch.v1.GetRiderRequest
+	(*ListRidersRequest)(nil),                // 7: tallyport.dispatch.v1.ListRidersRequest
+	(*CreateTaskRequest)(nil),                // 8: tallyport.dispatch.v1.CreateTaskRequest
+	(*ReassignTaskRequest)(nil),              // 9: tallyport.dispatch.v1.ReassignTaskRequest
+	(*BatchReassignTasksRequest)(nil),        // 10: tallyport.dispatch.v1.BatchReassignTasksRequest
+	(*CancelTaskRequest)(nil),                // 11: tallyport.dispatch.v1.CancelTaskRequest
+	(*TakeOverTaskRequest)(nil),              // 12: tallyport.dispatch.v1.TakeOverTaskRequest
+	(*ForceCloseTaskRequest)(nil),            // 13: tallyport.dispatch.v1.ForceCloseTaskRequest
+	(*ReportPickupRequest)(nil),              // 14: tallyport.dispatch.v1.ReportPickupRequest
+	(*ReportDeliveryRequest)(nil),            // 15: tallyport.dispatch.v1.ReportDeliveryRequest
+	(*ReportFailureRequest)(nil),             // 16: tallyport.dispatch.v1.ReportFailureRequest
+	(*ReportReturnRequest)(nil),              // 17: tallyport.dispatch.v1.ReportReturnRequest
+	(*HandBackTaskRequest)(nil),              // 18: tallyport.dispatch.v1.HandBackTaskRequest
+	(*GetTaskRequest)(nil),                   // 19: tallyport.dispatch.v1.GetTaskRequest
+	(*ListTasksRequest)(nil),                 // 20: tallyport.dispatch.v1.ListTasksRequest
+	(*GetRequestOutcomeRequest)(nil),         // 21: tallyport.dispatch.v1.GetRequestOutcomeRequest
+	(*WatchRiderTasksRequest)(nil),           // 22: tallyport.dispatch.v1.WatchRiderTasksRequest
+	(*AcknowledgePushesRequest)(nil),         // 23: tallyport.dispatch.v1.AcknowledgePushesRequest
+	(*ListUnacknowledgedPushesRequest)(nil),  // 24: tallyport.dispatch.v1.ListUnacknowledgedPushesRequest
+	(*WatchEventsRequest)(nil),               // 25: tallyport.dispatch.v1.WatchEventsRequest
+	(*CreateSiteResponse)(nil),               // 26: tallyport.dispatch.v1.CreateSiteResponse
+	(*SetSiteResponse)(nil),                  // 27: tallyport.dispatch.v1.SetSiteResponse
+	(*GetSiteResponse)(nil),                  // 28: tallyport.dispatch.v1.GetSiteResponse
+	(*ListSitesResponse)(nil),                // 29: tallyport.dispatch.v1.ListSitesResponse
+	(*RegisterRiderResponse)(nil),            // 30: tallyport.dispatch.v1.RegisterRiderResponse
+	(*SetRiderResponse)(nil),                 // 31: tallyport.dispatch.v1.SetRiderResponse
+	(*GetRiderResponse)(nil),                 // 32: tallyport.dispatch.v1.GetRiderResponse
+	(*ListRidersResponse)(nil),               // 33: tallyport.dispatch.v1.ListRidersResponse
+	(*CreateTaskResponse)(nil),               // 34: tallyport.dispatch.v1.CreateTaskResponse
+	(*ReassignTaskResponse)(nil),             // 35: tallyport.dispatch.v1.ReassignTaskResponse
+	(*BatchReassignTasksResponse)(nil),       // 36: tallyport.dispatch.v1.BatchReassignTasksResponse
+	(*CancelTaskResponse)(nil),               // 37: tallyport.dispatch.v1.CancelTaskResponse
+	(*TakeOverTaskResponse)(nil),             // 38: tallyport.dispatch.v1.TakeOverTaskResponse
+	(*ForceCloseTaskResponse)(nil),           // 39: tallyport.dispatch.v1.ForceCloseTaskResponse
+	(*ReportPickupResponse)(nil),             // 40: tallyport.dispatch.v1.ReportPickupResponse
+	(*ReportDeliveryResponse)(nil),           // 41: tallyport.dispatch.v1.ReportDeliveryResponse
+	(*ReportFailureResponse)(nil),            // 42: tallyport.dispatch.v1.ReportFailureResponse
+	(*ReportReturnResponse)(nil),             // 43: tallyport.dispatch.v1.ReportReturnResponse
+	(*HandBackTaskResponse)(nil),             // 44: tallyport.dispatch.v1.HandBackTaskResponse
+	(*GetTaskResponse)(nil),                  // 45: tallyport.dispatch.v1.GetTaskResponse
+	(*ListTasksResponse)(nil),                // 46: tallyport.dispatch.v1.ListTasksResponse
+	(*GetRequestOutcomeResponse)(nil),        // 47: tallyport.dispatch.v1.GetRequestOutcomeResponse
+	(*WatchRiderTasksResponse)(nil),          // 48: tallyport.dispatch.v1.WatchRiderTasksResponse
+	(*AcknowledgePushesResponse)(nil),        // 49: tallyport.dispatch.v1.AcknowledgePushesResponse
+	(*ListUnacknowledgedPushesResponse)(nil), // 50: tallyport.dispatch.v1.ListUnacknowledgedPushesResponse
+	(*WatchEventsResponse)(nil),              // 51: tallyport.dispatch.v1.WatchEventsResponse
 }
 var file_tallyport_dispatch_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.dispatch.v1.DispatchService.CreateSite:input_type -> tallyport.dispatch.v1.CreateSiteRequest
-	1,  // 1: tallyport.dispatch.v1.DispatchService.ListSites:input_type -> tallyport.dispatch.v1.ListSitesRequest
-	2,  // 2: tallyport.dispatch.v1.DispatchService.RegisterRider:input_type -> tallyport.dispatch.v1.RegisterRiderRequest
-	3,  // 3: tallyport.dispatch.v1.DispatchService.SetRider:input_type -> tallyport.dispatch.v1.SetRiderRequest
-	4,  // 4: tallyport.dispatch.v1.DispatchService.GetRider:input_type -> tallyport.dispatch.v1.GetRiderRequest
-	5,  // 5: tallyport.dispatch.v1.DispatchService.ListRiders:input_type -> tallyport.dispatch.v1.ListRidersRequest
-	6,  // 6: tallyport.dispatch.v1.DispatchService.CreateTask:input_type -> tallyport.dispatch.v1.CreateTaskRequest
-	7,  // 7: tallyport.dispatch.v1.DispatchService.ReassignTask:input_type -> tallyport.dispatch.v1.ReassignTaskRequest
-	8,  // 8: tallyport.dispatch.v1.DispatchService.BatchReassignTasks:input_type -> tallyport.dispatch.v1.BatchReassignTasksRequest
-	9,  // 9: tallyport.dispatch.v1.DispatchService.CancelTask:input_type -> tallyport.dispatch.v1.CancelTaskRequest
-	10, // 10: tallyport.dispatch.v1.DispatchService.TakeOverTask:input_type -> tallyport.dispatch.v1.TakeOverTaskRequest
-	11, // 11: tallyport.dispatch.v1.DispatchService.ForceCloseTask:input_type -> tallyport.dispatch.v1.ForceCloseTaskRequest
-	12, // 12: tallyport.dispatch.v1.DispatchService.ReportPickup:input_type -> tallyport.dispatch.v1.ReportPickupRequest
-	13, // 13: tallyport.dispatch.v1.DispatchService.ReportDelivery:input_type -> tallyport.dispatch.v1.ReportDeliveryRequest
-	14, // 14: tallyport.dispatch.v1.DispatchService.ReportFailure:input_type -> tallyport.dispatch.v1.ReportFailureRequest
-	15, // 15: tallyport.dispatch.v1.DispatchService.ReportReturn:input_type -> tallyport.dispatch.v1.ReportReturnRequest
-	16, // 16: tallyport.dispatch.v1.DispatchService.HandBackTask:input_type -> tallyport.dispatch.v1.HandBackTaskRequest
-	17, // 17: tallyport.dispatch.v1.DispatchService.GetTask:input_type -> tallyport.dispatch.v1.GetTaskRequest
-	18, // 18: tallyport.dispatch.v1.DispatchService.ListTasks:input_type -> tallyport.dispatch.v1.ListTasksRequest
-	19, // 19: tallyport.dispatch.v1.DispatchService.GetRequestOutcome:input_type -> tallyport.dispatch.v1.GetRequestOutcomeRequest
-	20, // 20: tallyport.dispatch.v1.DispatchService.WatchRiderTasks:input_type -> tallyport.dispatch.v1.WatchRiderTasksRequest
-	21, // 21: tallyport.dispatch.v1.DispatchService.AcknowledgePushes:input_type -> tallyport.dispatch.v1.AcknowledgePushesRequest
-	22, // 22: tallyport.dispatch.v1.DispatchService.ListUnacknowledgedPushes:input_type -> tallyport.dispatch.v1.ListUnacknowledgedPushesRequest
-	23, // 23: tallyport.dispatch.v1.DispatchService.WatchEvents:input_type -> tallyport.dispatch.v1.WatchEventsRequest
-	24, // 24: tallyport.dispatch.v1.DispatchService.CreateSite:output_type -> tallyport.dispatch.v1.CreateSiteResponse
-	25, // 25: tallyport.dispatch.v1.DispatchService.ListSites:output_type -> tallyport.dispatch.v1.ListSitesResponse
-	26, // 26: tallyport.dispatch.v1.DispatchService.RegisterRider:output_type -> tallyport.dispatch.v1.RegisterRiderResponse
-	27, // 27: tallyport.dispatch.v1.DispatchService.SetRider:output_type -> tallyport.dispatch.v1.SetRiderResponse
-	28, // 28: tallyport.dispatch.v1.DispatchService.GetRider:output_type -> tallyport.dispatch.v1.GetRiderResponse
-	29, // 29: tallyport.dispatch.v1.DispatchService.ListRiders:output_type -> tallyport.dispatch.v1.ListRidersResponse
-	30, // 30: tallyport.dispatch.v1.DispatchService.CreateTask:output_type -> tallyport.dispatch.v1.CreateTaskResponse
-	31, // 31: tallyport.dispatch.v1.DispatchService.ReassignTask:output_type -> tallyport.dispatch.v1.ReassignTaskResponse
-	32, // 32: tallyport.dispatch.v1.DispatchService.BatchReassignTasks:output_type -> tallyport.dispatch.v1.BatchReassignTasksResponse
-	33, // 33: tallyport.dispatch.v1.DispatchService.CancelTask:output_type -> tallyport.dispatch.v1.CancelTaskResponse
-	34, // 34: tallyport.dispatch.v1.DispatchService.TakeOverTask:output_type -> tallyport.dispatch.v1.TakeOverTaskResponse
-	35, // 35: tallyport.dispatch.v1.DispatchService.ForceCloseTask:output_type -> tallyport.dispatch.v1.ForceCloseTaskResponse
-	36, // 36: tallyport.dispatch.v1.DispatchService.ReportPickup:output_type -> tallyport.dispatch.v1.ReportPickupResponse
-	37, // 37: tallyport.dispatch.v1.DispatchService.ReportDelivery:output_type -> tallyport.dispatch.v1.ReportDeliveryResponse
-	38, // 38: tallyport.dispatch.v1.DispatchService.ReportFailure:output_type -> tallyport.dispatch.v1.ReportFailureResponse
-	39, // 39: tallyport.dispatch.v1.DispatchService.ReportReturn:output_type -> tallyport.dispatch.v1.ReportReturnResponse
-	40, // 40: tallyport.dispatch.v1.DispatchService.HandBackTask:output_type -> tallyport.dispatch.v1.HandBackTaskResponse
-	41, // 41: tallyport.dispatch.v1.DispatchService.GetTask:output_type -> tallyport.dispatch.v1.GetTaskResponse
-	42, // 42: tallyport.dispatch.v1.DispatchService.ListTasks:output_type -> tallyport.dispatch.v1.ListTasksResponse
-	43, // 43: tallyport.dispatch.v1.DispatchService.GetRequestOutcome:output_type -> tallyport.dispatch.v1.GetRequestOutcomeResponse
-	44, // 44: tallyport.dispatch.v1.DispatchService.WatchRiderTasks:output_type -> tallyport.dispatch.v1.WatchRiderTasksResponse
-	45, // 45: tallyport.dispatch.v1.DispatchService.AcknowledgePushes:output_type -> tallyport.dispatch.v1.AcknowledgePushesResponse
-	46, // 46: tallyport.dispatch.v1.DispatchService.ListUnacknowledgedPushes:output_type -> tallyport.dispatch.v1.ListUnacknowledgedPushesResponse
-	47, // 47: tallyport.dispatch.v1.DispatchService.WatchEvents:output_type -> tallyport.dispatch.v1.WatchEventsResponse
-	24, // [24:48] is the sub-list for method output_type
-	0,  // [0:24] is the sub-list for method input_type
+	1,  // 1: tallyport.dispatch.v1.DispatchService.SetSite:input_type -> tallyport.dispatch.v1.SetSiteRequest
+	2,  // 2: tallyport.dispatch.v1.DispatchService.GetSite:input_type -> tallyport.dispatch.v1.GetSiteRequest
+	3,  // 3: tallyport.dispatch.v1.DispatchService.ListSites:input_type -> tallyport.dispatch.v1.ListSitesRequest
+	4,  // 4: tallyport.dispatch.v1.DispatchService.RegisterRider:input_type -> tallyport.dispatch.v1.RegisterRiderRequest
+	5,  // 5: tallyport.dispatch.v1.DispatchService.SetRider:input_type -> tallyport.dispatch.v1.SetRiderRequest
+	6,  // 6: tallyport.dispatch.v1.DispatchService.GetRider:input_type -> tallyport.dispatch.v1.GetRiderRequest
+	7,  // 7: tallyport.dispatch.v1.DispatchService.ListRiders:input_type -> tallyport.dispatch.v1.ListRidersRequest
+	8,  // 8: tallyport.dispatch.v1.DispatchService.CreateTask:input_type -> tallyport.dispatch.v1.CreateTaskRequest
+	9,  // 9: tallyport.dispatch.v1.DispatchService.ReassignTask:input_type -> tallyport.dispatch.v1.ReassignTaskRequest
+	10, // 10: tallyport.dispatch.v1.DispatchService.BatchReassignTasks:input_type -> tallyport.dispatch.v1.BatchReassignTasksRequest
+	11, // 11: tallyport.dispatch.v1.DispatchService.CancelTask:input_type -> tallyport.dispatch.v1.CancelTaskRequest
+	12, // 12: tallyport.dispatch.v1.DispatchService.TakeOverTask:input_type -> tallyport.dispatch.v1.TakeOverTaskRequest
+	13, // 13: tallyport.dispatch.v1.DispatchService.ForceCloseTask:input_type -> tallyport.dispatch.v1.ForceCloseTaskRequest
+	14, // 14: tallyport.dispatch.v1.DispatchService.ReportPickup:input_type -> tallyport.dispatch.v1.ReportPickupRequest
+	15, // 15: tallyport.dispatch.v1.DispatchService.ReportDelivery:input_type -> tallyport.dispatch.v1.ReportDeliveryRequest
+	16, // 16: tallyport.dispatch.v1.DispatchService.ReportFailure:input_type -> tallyport.dispatch.v1.ReportFailureRequest
+	17, // 17: tallyport.dispatch.v1.DispatchService.ReportReturn:input_type -> tallyport.dispatch.v1.ReportReturnRequest
+	18, // 18: tallyport.dispatch.v1.DispatchService.HandBackTask:input_type -> tallyport.dispatch.v1.HandBackTaskRequest
+	19, // 19: tallyport.dispatch.v1.DispatchService.GetTask:input_type -> tallyport.dispatch.v1.GetTaskRequest
+	20, // 20: tallyport.dispatch.v1.DispatchService.ListTasks:input_type -> tallyport.dispatch.v1.ListTasksRequest
+	21, // 21: tallyport.dispatch.v1.DispatchService.GetRequestOutcome:input_type -> tallyport.dispatch.v1.GetRequestOutcomeRequest
+	22, // 22: tallyport.dispatch.v1.DispatchService.WatchRiderTasks:input_type -> tallyport.dispatch.v1.WatchRiderTasksRequest
+	23, // 23: tallyport.dispatch.v1.DispatchService.AcknowledgePushes:input_type -> tallyport.dispatch.v1.AcknowledgePushesRequest
+	24, // 24: tallyport.dispatch.v1.DispatchService.ListUnacknowledgedPushes:input_type -> tallyport.dispatch.v1.ListUnacknowledgedPushesRequest
+	25, // 25: tallyport.dispatch.v1.DispatchService.WatchEvents:input_type -> tallyport.dispatch.v1.WatchEventsRequest
+	26, // 26: tallyport.dispatch.v1.DispatchService.CreateSite:output_type -> tallyport.dispatch.v1.CreateSiteResponse
+	27, // 27: tallyport.dispatch.v1.DispatchService.SetSite:output_type -> tallyport.dispatch.v1.SetSiteResponse
+	28, // 28: tallyport.dispatch.v1.DispatchService.GetSite:output_type -> tallyport.dispatch.v1.GetSiteResponse
+	29, // 29: tallyport.dispatch.v1.DispatchService.ListSites:output_type -> tallyport.dispatch.v1.ListSitesResponse
+	30, // 30: tallyport.dispatch.v1.DispatchService.RegisterRider:output_type -> tallyport.dispatch.v1.RegisterRiderResponse
+	31, // 31: tallyport.dispatch.v1.DispatchService.SetRider:output_type -> tallyport.dispatch.v1.SetRiderResponse
+	32, // 32: tallyport.dispatch.v1.DispatchService.GetRider:output_type -> tallyport.dispatch.v1.GetRiderResponse
+	33, // 33: tallyport.dispatch.v1.DispatchService.ListRiders:output_type -> tallyport.dispatch.v1.ListRidersResponse
+	34, // 34: tallyport.dispatch.v1.DispatchService.CreateTask:output_type -> tallyport.dispatch.v1.CreateTaskResponse
+	35, // 35: tallyport.dispatch.v1.DispatchService.ReassignTask:output_type -> tallyport.dispatch.v1.ReassignTaskResponse
+	36, // 36: tallyport.dispatch.v1.DispatchService.BatchReassignTasks:output_type -> tallyport.dispatch.v1.BatchReassignTasksResponse
+	37, // 37: tallyport.dispatch.v1.DispatchService.CancelTask:output_type -> tallyport.dispatch.v1.CancelTaskResponse
+	38, // 38: tallyport.dispatch.v1.DispatchService.TakeOverTask:output_type -> tallyport.dispatch.v1.TakeOverTaskResponse
+	39, // 39: tallyport.dispatch.v1.DispatchService.ForceCloseTask:output_type -> tallyport.dispatch.v1.ForceCloseTaskResponse
+	40, // 40: tallyport.dispatch.v1.DispatchService.ReportPickup:output_type -> tallyport.dispatch.v1.ReportPickupResponse
+	41, // 41: tallyport.dispatch.v1.DispatchService.ReportDelivery:output_type -> tallyport.dispatch.v1.ReportDeliveryResponse
+	42, // 42: tallyport.dispatch.v1.DispatchService.ReportFailure:output_type -> tallyport.dispatch.v1.ReportFailureResponse
+	43, // 43: tallyport.dispatch.v1.DispatchService.ReportReturn:output_type -> tallyport.dispatch.v1.ReportReturnResponse
+	44, // 44: tallyport.dispatch.v1.DispatchService.HandBackTask:output_type -> tallyport.dispatch.v1.HandBackTaskResponse
+	45, // 45: tallyport.dispatch.v1.DispatchService.GetTask:output_type -> tallyport.dispatch.v1.GetTaskResponse
+	46, // 46: tallyport.dispatch.v1.DispatchService.ListTasks:output_type -> tallyport.dispatch.v1.ListTasksResponse
+	47, // 47: tallyport.dispatch.v1.DispatchService.GetRequestOutcome:output_type -> tallyport.dispatch.v1.GetRequestOutcomeResponse
+	48, // 48: tallyport.dispatch.v1.DispatchService.WatchRiderTasks:output_type -> tallyport.dispatch.v1.WatchRiderTasksResponse
+	49, // 49: tallyport.dispatch.v1.DispatchService.AcknowledgePushes:output_type -> tallyport.dispatch.v1.AcknowledgePushesResponse
+	50, // 50: tallyport.dispatch.v1.DispatchService.ListUnacknowledgedPushes:output_type -> tallyport.dispatch.v1.ListUnacknowledgedPushesResponse
+	51, // 51: tallyport.dispatch.v1.DispatchService.WatchEvents:output_type -> tallyport.dispatch.v1.WatchEventsResponse
+	26, // [26:52] is the sub-list for method output_type
+	0,  // [0:26] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

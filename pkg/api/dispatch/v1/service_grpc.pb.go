@@ -20,6 +20,8 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	DispatchService_CreateSite_FullMethodName               = "/tallyport.dispatch.v1.DispatchService/CreateSite"
+	DispatchService_SetSite_FullMethodName                  = "/tallyport.dispatch.v1.DispatchService/SetSite"
+	DispatchService_GetSite_FullMethodName                  = "/tallyport.dispatch.v1.DispatchService/GetSite"
 	DispatchService_ListSites_FullMethodName                = "/tallyport.dispatch.v1.DispatchService/ListSites"
 	DispatchService_RegisterRider_FullMethodName            = "/tallyport.dispatch.v1.DispatchService/RegisterRider"
 	DispatchService_SetRider_FullMethodName                 = "/tallyport.dispatch.v1.DispatchService/SetRider"
@@ -61,6 +63,10 @@ const (
 type DispatchServiceClient interface {
 	// Creating the same site again succeeds; a different one under its id is ALREADY_EXISTS.
 	CreateSite(ctx context.Context, in *CreateSiteRequest, opts ...grpc.CallOption) (*CreateSiteResponse, error)
+	// Changes a site's name or warehouses. Tasks that are picked up keep the goods that they have.
+	SetSite(ctx context.Context, in *SetSiteRequest, opts ...grpc.CallOption) (*SetSiteResponse, error)
+	// Reads one site.
+	GetSite(ctx context.Context, in *GetSiteRequest, opts ...grpc.CallOption) (*GetSiteResponse, error)
 	// Lists sites.
 	ListSites(ctx context.Context, in *ListSitesRequest, opts ...grpc.CallOption) (*ListSitesResponse, error)
 	// Registering the same rider again succeeds; a different one under its id is ALREADY_EXISTS.
@@ -84,8 +90,9 @@ type DispatchServiceClient interface {
 	TakeOverTask(ctx context.Context, in *TakeOverTaskRequest, opts ...grpc.CallOption) (*TakeOverTaskResponse, error)
 	// Closes an open task without its assignee.
 	ForceCloseTask(ctx context.Context, in *ForceCloseTaskRequest, opts ...grpc.CallOption) (*ForceCloseTaskResponse, error)
-	// Records that the assignee has the goods, and ships the task's reservation once. Inventory's
-	// refusal, such as RESERVATION_FROZEN, is passed on. After UNAVAILABLE the pickup is finished
+	// Records that the assignee has the goods, and ships the task's part of its reservation once. Fails
+	// with WAREHOUSE_REQUIRED if it is unclear which part that is. Inventory's refusal, such as
+	// RESERVATION_FROZEN or WRONG_WAREHOUSE, is passed on. After UNAVAILABLE the pickup is finished
 	// in the background: repeat the call to learn how.
 	ReportPickup(ctx context.Context, in *ReportPickupRequest, opts ...grpc.CallOption) (*ReportPickupResponse, error)
 	// Closes a task that is picked up, or failed before.
@@ -126,6 +133,26 @@ func (c *dispatchServiceClient) CreateSite(ctx context.Context, in *CreateSiteRe
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateSiteResponse)
 	err := c.cc.Invoke(ctx, DispatchService_CreateSite_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *dispatchServiceClient) SetSite(ctx context.Context, in *SetSiteRequest, opts ...grpc.CallOption) (*SetSiteResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetSiteResponse)
+	err := c.cc.Invoke(ctx, DispatchService_SetSite_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *dispatchServiceClient) GetSite(ctx context.Context, in *GetSiteRequest, opts ...grpc.CallOption) (*GetSiteResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetSiteResponse)
+	err := c.cc.Invoke(ctx, DispatchService_GetSite_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -396,6 +423,10 @@ type DispatchService_WatchEventsClient = grpc.ServerStreamingClient[WatchEventsR
 type DispatchServiceServer interface {
 	// Creating the same site again succeeds; a different one under its id is ALREADY_EXISTS.
 	CreateSite(context.Context, *CreateSiteRequest) (*CreateSiteResponse, error)
+	// Changes a site's name or warehouses. Tasks that are picked up keep the goods that they have.
+	SetSite(context.Context, *SetSiteRequest) (*SetSiteResponse, error)
+	// Reads one site.
+	GetSite(context.Context, *GetSiteRequest) (*GetSiteResponse, error)
 	// Lists sites.
 	ListSites(context.Context, *ListSitesRequest) (*ListSitesResponse, error)
 	// Registering the same rider again succeeds; a different one under its id is ALREADY_EXISTS.
@@ -419,8 +450,9 @@ type DispatchServiceServer interface {
 	TakeOverTask(context.Context, *TakeOverTaskRequest) (*TakeOverTaskResponse, error)
 	// Closes an open task without its assignee.
 	ForceCloseTask(context.Context, *ForceCloseTaskRequest) (*ForceCloseTaskResponse, error)
-	// Records that the assignee has the goods, and ships the task's reservation once. Inventory's
-	// refusal, such as RESERVATION_FROZEN, is passed on. After UNAVAILABLE the pickup is finished
+	// Records that the assignee has the goods, and ships the task's part of its reservation once. Fails
+	// with WAREHOUSE_REQUIRED if it is unclear which part that is. Inventory's refusal, such as
+	// RESERVATION_FROZEN or WRONG_WAREHOUSE, is passed on. After UNAVAILABLE the pickup is finished
 	// in the background: repeat the call to learn how.
 	ReportPickup(context.Context, *ReportPickupRequest) (*ReportPickupResponse, error)
 	// Closes a task that is picked up, or failed before.
@@ -459,6 +491,12 @@ type UnimplementedDispatchServiceServer struct{}
 
 func (UnimplementedDispatchServiceServer) CreateSite(context.Context, *CreateSiteRequest) (*CreateSiteResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateSite not implemented")
+}
+func (UnimplementedDispatchServiceServer) SetSite(context.Context, *SetSiteRequest) (*SetSiteResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetSite not implemented")
+}
+func (UnimplementedDispatchServiceServer) GetSite(context.Context, *GetSiteRequest) (*GetSiteResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSite not implemented")
 }
 func (UnimplementedDispatchServiceServer) ListSites(context.Context, *ListSitesRequest) (*ListSitesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListSites not implemented")
@@ -564,6 +602,42 @@ func _DispatchService_CreateSite_Handler(srv interface{}, ctx context.Context, d
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(DispatchServiceServer).CreateSite(ctx, req.(*CreateSiteRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _DispatchService_SetSite_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetSiteRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DispatchServiceServer).SetSite(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DispatchService_SetSite_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DispatchServiceServer).SetSite(ctx, req.(*SetSiteRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _DispatchService_GetSite_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSiteRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DispatchServiceServer).GetSite(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DispatchService_GetSite_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DispatchServiceServer).GetSite(ctx, req.(*GetSiteRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -978,6 +1052,14 @@ var DispatchService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateSite",
 			Handler:    _DispatchService_CreateSite_Handler,
+		},
+		{
+			MethodName: "SetSite",
+			Handler:    _DispatchService_SetSite_Handler,
+		},
+		{
+			MethodName: "GetSite",
+			Handler:    _DispatchService_GetSite_Handler,
 		},
 		{
 			MethodName: "ListSites",

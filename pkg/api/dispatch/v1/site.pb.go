@@ -26,9 +26,14 @@ const (
 
 // A depot, station or warehouse yard from which riders work.
 type Site struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// The warehouses whose goods its riders collect. With none, that is the warehouse of the site's
+	// name or, if there is no such warehouse, the only one that an order is in.
+	WarehouseIds []string `protobuf:"bytes,3,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
+	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
+	Etag          string `protobuf:"bytes,4,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -73,6 +78,20 @@ func (x *Site) GetId() string {
 func (x *Site) GetName() string {
 	if x != nil {
 		return x.Name
+	}
+	return ""
+}
+
+func (x *Site) GetWarehouseIds() []string {
+	if x != nil {
+		return x.WarehouseIds
+	}
+	return nil
+}
+
+func (x *Site) GetEtag() string {
+	if x != nil {
+		return x.Etag
 	}
 	return ""
 }
@@ -273,6 +292,192 @@ func (x *CreateSiteResponse) GetSite() *Site {
 	return nil
 }
 
+type SetSiteRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Site *Site `protobuf:"bytes,1,opt,name=site,proto3" json:"site,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
+	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetSiteRequest) Reset() {
+	*x = SetSiteRequest{}
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetSiteRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetSiteRequest) ProtoMessage() {}
+
+func (x *SetSiteRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetSiteRequest.ProtoReflect.Descriptor instead.
+func (*SetSiteRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *SetSiteRequest) GetSite() *Site {
+	if x != nil {
+		return x.Site
+	}
+	return nil
+}
+
+func (x *SetSiteRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
+	}
+	return nil
+}
+
+type SetSiteResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Site          *Site                  `protobuf:"bytes,1,opt,name=site,proto3" json:"site,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetSiteResponse) Reset() {
+	*x = SetSiteResponse{}
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetSiteResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetSiteResponse) ProtoMessage() {}
+
+func (x *SetSiteResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetSiteResponse.ProtoReflect.Descriptor instead.
+func (*SetSiteResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SetSiteResponse) GetSite() *Site {
+	if x != nil {
+		return x.Site
+	}
+	return nil
+}
+
+type GetSiteRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	SiteId        string                 `protobuf:"bytes,1,opt,name=site_id,json=siteId,proto3" json:"site_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSiteRequest) Reset() {
+	*x = GetSiteRequest{}
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSiteRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSiteRequest) ProtoMessage() {}
+
+func (x *GetSiteRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSiteRequest.ProtoReflect.Descriptor instead.
+func (*GetSiteRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *GetSiteRequest) GetSiteId() string {
+	if x != nil {
+		return x.SiteId
+	}
+	return ""
+}
+
+type GetSiteResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Site          *Site                  `protobuf:"bytes,1,opt,name=site,proto3" json:"site,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSiteResponse) Reset() {
+	*x = GetSiteResponse{}
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSiteResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSiteResponse) ProtoMessage() {}
+
+func (x *GetSiteResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSiteResponse.ProtoReflect.Descriptor instead.
+func (*GetSiteResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *GetSiteResponse) GetSite() *Site {
+	if x != nil {
+		return x.Site
+	}
+	return nil
+}
+
 type ListSitesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 100 when 0, and at most 1000. A page of large items may be shorter.
@@ -285,7 +490,7 @@ type ListSitesRequest struct {
 
 func (x *ListSitesRequest) Reset() {
 	*x = ListSitesRequest{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[4]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -297,7 +502,7 @@ func (x *ListSitesRequest) String() string {
 func (*ListSitesRequest) ProtoMessage() {}
 
 func (x *ListSitesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[4]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -310,7 +515,7 @@ func (x *ListSitesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSitesRequest.ProtoReflect.Descriptor instead.
 func (*ListSitesRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListSitesRequest) GetPageSize() int32 {
@@ -341,7 +546,7 @@ type ListSitesResponse struct {
 
 func (x *ListSitesResponse) Reset() {
 	*x = ListSitesResponse{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[5]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -353,7 +558,7 @@ func (x *ListSitesResponse) String() string {
 func (*ListSitesResponse) ProtoMessage() {}
 
 func (x *ListSitesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[5]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -366,7 +571,7 @@ func (x *ListSitesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSitesResponse.ProtoReflect.Descriptor instead.
 func (*ListSitesResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListSitesResponse) GetSites() []*Site {
@@ -399,7 +604,7 @@ type RegisterRiderRequest struct {
 
 func (x *RegisterRiderRequest) Reset() {
 	*x = RegisterRiderRequest{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[6]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -411,7 +616,7 @@ func (x *RegisterRiderRequest) String() string {
 func (*RegisterRiderRequest) ProtoMessage() {}
 
 func (x *RegisterRiderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[6]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -424,7 +629,7 @@ func (x *RegisterRiderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegisterRiderRequest.ProtoReflect.Descriptor instead.
 func (*RegisterRiderRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RegisterRiderRequest) GetRider() *Rider {
@@ -443,7 +648,7 @@ type RegisterRiderResponse struct {
 
 func (x *RegisterRiderResponse) Reset() {
 	*x = RegisterRiderResponse{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[7]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -455,7 +660,7 @@ func (x *RegisterRiderResponse) String() string {
 func (*RegisterRiderResponse) ProtoMessage() {}
 
 func (x *RegisterRiderResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[7]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -468,7 +673,7 @@ func (x *RegisterRiderResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegisterRiderResponse.ProtoReflect.Descriptor instead.
 func (*RegisterRiderResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *RegisterRiderResponse) GetRider() *Rider {
@@ -490,7 +695,7 @@ type SetRiderRequest struct {
 
 func (x *SetRiderRequest) Reset() {
 	*x = SetRiderRequest{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[8]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -502,7 +707,7 @@ func (x *SetRiderRequest) String() string {
 func (*SetRiderRequest) ProtoMessage() {}
 
 func (x *SetRiderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[8]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -515,7 +720,7 @@ func (x *SetRiderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetRiderRequest.ProtoReflect.Descriptor instead.
 func (*SetRiderRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SetRiderRequest) GetRider() *Rider {
@@ -541,7 +746,7 @@ type SetRiderResponse struct {
 
 func (x *SetRiderResponse) Reset() {
 	*x = SetRiderResponse{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[9]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -553,7 +758,7 @@ func (x *SetRiderResponse) String() string {
 func (*SetRiderResponse) ProtoMessage() {}
 
 func (x *SetRiderResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[9]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -566,7 +771,7 @@ func (x *SetRiderResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetRiderResponse.ProtoReflect.Descriptor instead.
 func (*SetRiderResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SetRiderResponse) GetRider() *Rider {
@@ -586,7 +791,7 @@ type GetRiderRequest struct {
 
 func (x *GetRiderRequest) Reset() {
 	*x = GetRiderRequest{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[10]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -598,7 +803,7 @@ func (x *GetRiderRequest) String() string {
 func (*GetRiderRequest) ProtoMessage() {}
 
 func (x *GetRiderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[10]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -611,7 +816,7 @@ func (x *GetRiderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRiderRequest.ProtoReflect.Descriptor instead.
 func (*GetRiderRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetRiderRequest) GetSiteId() string {
@@ -637,7 +842,7 @@ type GetRiderResponse struct {
 
 func (x *GetRiderResponse) Reset() {
 	*x = GetRiderResponse{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[11]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -649,7 +854,7 @@ func (x *GetRiderResponse) String() string {
 func (*GetRiderResponse) ProtoMessage() {}
 
 func (x *GetRiderResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[11]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -662,7 +867,7 @@ func (x *GetRiderResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRiderResponse.ProtoReflect.Descriptor instead.
 func (*GetRiderResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetRiderResponse) GetRider() *Rider {
@@ -685,7 +890,7 @@ type ListRidersRequest struct {
 
 func (x *ListRidersRequest) Reset() {
 	*x = ListRidersRequest{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[12]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -697,7 +902,7 @@ func (x *ListRidersRequest) String() string {
 func (*ListRidersRequest) ProtoMessage() {}
 
 func (x *ListRidersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[12]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -710,7 +915,7 @@ func (x *ListRidersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRidersRequest.ProtoReflect.Descriptor instead.
 func (*ListRidersRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListRidersRequest) GetPageSize() int32 {
@@ -748,7 +953,7 @@ type ListRidersResponse struct {
 
 func (x *ListRidersResponse) Reset() {
 	*x = ListRidersResponse{}
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[13]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -760,7 +965,7 @@ func (x *ListRidersResponse) String() string {
 func (*ListRidersResponse) ProtoMessage() {}
 
 func (x *ListRidersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[13]
+	mi := &file_tallyport_dispatch_v1_site_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -773,7 +978,7 @@ func (x *ListRidersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRidersResponse.ProtoReflect.Descriptor instead.
 func (*ListRidersResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_dispatch_v1_site_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListRidersResponse) GetRiders() []*Rider {
@@ -801,10 +1006,12 @@ var File_tallyport_dispatch_v1_site_proto protoreflect.FileDescriptor
 
 const file_tallyport_dispatch_v1_site_proto_rawDesc = "" +
 	"\n" +
-	" tallyport/dispatch/v1/site.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"C\n" +
+	" tallyport/dispatch/v1/site.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9e\x01\n" +
 	"\x04Site\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12 \n" +
-	"\x04name\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xa9\x02\n" +
+	"\x04name\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\x127\n" +
+	"\rwarehouse_ids\x18\x03 \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12 \n" +
+	"\x04etag\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\xa9\x02\n" +
 	"\x05Rider\x12\"\n" +
 	"\asite_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x06siteId\x12\x19\n" +
 	"\x02id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12 \n" +
@@ -819,6 +1026,16 @@ const file_tallyport_dispatch_v1_site_proto_rawDesc = "" +
 	"\x11CreateSiteRequest\x127\n" +
 	"\x04site\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.SiteB\x06\xbaH\x03\xc8\x01\x01R\x04site\"E\n" +
 	"\x12CreateSiteResponse\x12/\n" +
+	"\x04site\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.SiteR\x04site\"\x86\x01\n" +
+	"\x0eSetSiteRequest\x127\n" +
+	"\x04site\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.SiteB\x06\xbaH\x03\xd8\x01\x03R\x04site\x12;\n" +
+	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\"B\n" +
+	"\x0fSetSiteResponse\x12/\n" +
+	"\x04site\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.SiteR\x04site\"4\n" +
+	"\x0eGetSiteRequest\x12\"\n" +
+	"\asite_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x06siteId\"B\n" +
+	"\x0fGetSiteResponse\x12/\n" +
 	"\x04site\x18\x01 \x01(\v2\x1b.tallyport.dispatch.v1.SiteR\x04site\"W\n" +
 	"\x10ListSitesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
@@ -865,40 +1082,48 @@ func file_tallyport_dispatch_v1_site_proto_rawDescGZIP() []byte {
 	return file_tallyport_dispatch_v1_site_proto_rawDescData
 }
 
-var file_tallyport_dispatch_v1_site_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_tallyport_dispatch_v1_site_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_tallyport_dispatch_v1_site_proto_goTypes = []any{
 	(*Site)(nil),                  // 0: tallyport.dispatch.v1.Site
 	(*Rider)(nil),                 // 1: tallyport.dispatch.v1.Rider
 	(*CreateSiteRequest)(nil),     // 2: tallyport.dispatch.v1.CreateSiteRequest
 	(*CreateSiteResponse)(nil),    // 3: tallyport.dispatch.v1.CreateSiteResponse
-	(*ListSitesRequest)(nil),      // 4: tallyport.dispatch.v1.ListSitesRequest
-	(*ListSitesResponse)(nil),     // 5: tallyport.dispatch.v1.ListSitesResponse
-	(*RegisterRiderRequest)(nil),  // 6: tallyport.dispatch.v1.RegisterRiderRequest
-	(*RegisterRiderResponse)(nil), // 7: tallyport.dispatch.v1.RegisterRiderResponse
-	(*SetRiderRequest)(nil),       // 8: tallyport.dispatch.v1.SetRiderRequest
-	(*SetRiderResponse)(nil),      // 9: tallyport.dispatch.v1.SetRiderResponse
-	(*GetRiderRequest)(nil),       // 10: tallyport.dispatch.v1.GetRiderRequest
-	(*GetRiderResponse)(nil),      // 11: tallyport.dispatch.v1.GetRiderResponse
-	(*ListRidersRequest)(nil),     // 12: tallyport.dispatch.v1.ListRidersRequest
-	(*ListRidersResponse)(nil),    // 13: tallyport.dispatch.v1.ListRidersResponse
-	(*fieldmaskpb.FieldMask)(nil), // 14: google.protobuf.FieldMask
+	(*SetSiteRequest)(nil),        // 4: tallyport.dispatch.v1.SetSiteRequest
+	(*SetSiteResponse)(nil),       // 5: tallyport.dispatch.v1.SetSiteResponse
+	(*GetSiteRequest)(nil),        // 6: tallyport.dispatch.v1.GetSiteRequest
+	(*GetSiteResponse)(nil),       // 7: tallyport.dispatch.v1.GetSiteResponse
+	(*ListSitesRequest)(nil),      // 8: tallyport.dispatch.v1.ListSitesRequest
+	(*ListSitesResponse)(nil),     // 9: tallyport.dispatch.v1.ListSitesResponse
+	(*RegisterRiderRequest)(nil),  // 10: tallyport.dispatch.v1.RegisterRiderRequest
+	(*RegisterRiderResponse)(nil), // 11: tallyport.dispatch.v1.RegisterRiderResponse
+	(*SetRiderRequest)(nil),       // 12: tallyport.dispatch.v1.SetRiderRequest
+	(*SetRiderResponse)(nil),      // 13: tallyport.dispatch.v1.SetRiderResponse
+	(*GetRiderRequest)(nil),       // 14: tallyport.dispatch.v1.GetRiderRequest
+	(*GetRiderResponse)(nil),      // 15: tallyport.dispatch.v1.GetRiderResponse
+	(*ListRidersRequest)(nil),     // 16: tallyport.dispatch.v1.ListRidersRequest
+	(*ListRidersResponse)(nil),    // 17: tallyport.dispatch.v1.ListRidersResponse
+	(*fieldmaskpb.FieldMask)(nil), // 18: google.protobuf.FieldMask
 }
 var file_tallyport_dispatch_v1_site_proto_depIdxs = []int32{
 	0,  // 0: tallyport.dispatch.v1.CreateSiteRequest.site:type_name -> tallyport.dispatch.v1.Site
 	0,  // 1: tallyport.dispatch.v1.CreateSiteResponse.site:type_name -> tallyport.dispatch.v1.Site
-	0,  // 2: tallyport.dispatch.v1.ListSitesResponse.sites:type_name -> tallyport.dispatch.v1.Site
-	1,  // 3: tallyport.dispatch.v1.RegisterRiderRequest.rider:type_name -> tallyport.dispatch.v1.Rider
-	1,  // 4: tallyport.dispatch.v1.RegisterRiderResponse.rider:type_name -> tallyport.dispatch.v1.Rider
-	1,  // 5: tallyport.dispatch.v1.SetRiderRequest.rider:type_name -> tallyport.dispatch.v1.Rider
-	14, // 6: tallyport.dispatch.v1.SetRiderRequest.update_mask:type_name -> google.protobuf.FieldMask
-	1,  // 7: tallyport.dispatch.v1.SetRiderResponse.rider:type_name -> tallyport.dispatch.v1.Rider
-	1,  // 8: tallyport.dispatch.v1.GetRiderResponse.rider:type_name -> tallyport.dispatch.v1.Rider
-	1,  // 9: tallyport.dispatch.v1.ListRidersResponse.riders:type_name -> tallyport.dispatch.v1.Rider
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	0,  // 2: tallyport.dispatch.v1.SetSiteRequest.site:type_name -> tallyport.dispatch.v1.Site
+	18, // 3: tallyport.dispatch.v1.SetSiteRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0,  // 4: tallyport.dispatch.v1.SetSiteResponse.site:type_name -> tallyport.dispatch.v1.Site
+	0,  // 5: tallyport.dispatch.v1.GetSiteResponse.site:type_name -> tallyport.dispatch.v1.Site
+	0,  // 6: tallyport.dispatch.v1.ListSitesResponse.sites:type_name -> tallyport.dispatch.v1.Site
+	1,  // 7: tallyport.dispatch.v1.RegisterRiderRequest.rider:type_name -> tallyport.dispatch.v1.Rider
+	1,  // 8: tallyport.dispatch.v1.RegisterRiderResponse.rider:type_name -> tallyport.dispatch.v1.Rider
+	1,  // 9: tallyport.dispatch.v1.SetRiderRequest.rider:type_name -> tallyport.dispatch.v1.Rider
+	18, // 10: tallyport.dispatch.v1.SetRiderRequest.update_mask:type_name -> google.protobuf.FieldMask
+	1,  // 11: tallyport.dispatch.v1.SetRiderResponse.rider:type_name -> tallyport.dispatch.v1.Rider
+	1,  // 12: tallyport.dispatch.v1.GetRiderResponse.rider:type_name -> tallyport.dispatch.v1.Rider
+	1,  // 13: tallyport.dispatch.v1.ListRidersResponse.riders:type_name -> tallyport.dispatch.v1.Rider
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_dispatch_v1_site_proto_init() }
@@ -913,7 +1138,7 @@ func file_tallyport_dispatch_v1_site_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_dispatch_v1_site_proto_rawDesc), len(file_tallyport_dispatch_v1_site_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -245,9 +245,11 @@ type Task struct {
 	Reservation *ReservationKey `protobuf:"bytes,8,opt,name=reservation,proto3" json:"reservation,omitempty"`
 	Description string          `protobuf:"bytes,9,opt,name=description,proto3" json:"description,omitempty"`
 	// Set while inventory decides a pickup or a return: the state that it will lead to.
-	PendingState  TaskState              `protobuf:"varint,10,opt,name=pending_state,json=pendingState,proto3,enum=tallyport.dispatch.v1.TaskState" json:"pending_state,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	PendingState TaskState              `protobuf:"varint,10,opt,name=pending_state,json=pendingState,proto3,enum=tallyport.dispatch.v1.TaskState" json:"pending_state,omitempty"`
+	CreateTime   *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	UpdateTime   *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// The warehouse whose part of the reservation it carries, if that is not left to its site.
+	WarehouseId   string `protobuf:"bytes,13,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -364,6 +366,13 @@ func (x *Task) GetUpdateTime() *timestamppb.Timestamp {
 		return x.UpdateTime
 	}
 	return nil
+}
+
+func (x *Task) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
 }
 
 // A reservation in inventory.
@@ -980,7 +989,7 @@ var File_tallyport_dispatch_v1_task_proto protoreflect.FileDescriptor
 
 const file_tallyport_dispatch_v1_task_proto_rawDesc = "" +
 	"\n" +
-	" tallyport/dispatch/v1/task.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x89\x04\n" +
+	" tallyport/dispatch/v1/task.proto\x12\x15tallyport.dispatch.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xac\x04\n" +
 	"\x04Task\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
 	"\asite_id\x18\x02 \x01(\tR\x06siteId\x12\x19\n" +
@@ -996,7 +1005,8 @@ const file_tallyport_dispatch_v1_task_proto_rawDesc = "" +
 	"\vcreate_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTime\"`\n" +
+	"updateTime\x12!\n" +
+	"\fwarehouse_id\x18\r \x01(\tR\vwarehouseId\"`\n" +
 	"\x0eReservationKey\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +

@@ -1758,6 +1758,9 @@ type ShipReservationRequest struct {
 	// For a parcel that is only known to have left between this and occurred_at. If the last count
 	// was taken in that span, the call fails with TIME_NEEDED.
 	OccurredAfter *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=occurred_after,json=occurredAfter,proto3" json:"occurred_after,omitempty"`
+	// In place of lines: all that is open in these warehouses. Fails with WRONG_WAREHOUSE if the
+	// order has no part there.
+	WarehouseIds  []string `protobuf:"bytes,9,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1844,6 +1847,13 @@ func (x *ShipReservationRequest) GetOccurredAt() *timestamppb.Timestamp {
 func (x *ShipReservationRequest) GetOccurredAfter() *timestamppb.Timestamp {
 	if x != nil {
 		return x.OccurredAfter
+	}
+	return nil
+}
+
+func (x *ShipReservationRequest) GetWarehouseIds() []string {
+	if x != nil {
+		return x.WarehouseIds
 	}
 	return nil
 }
@@ -2775,7 +2785,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\ronly_if_short\x18\x06 \x01(\bR\vonlyIfShort\"\x7f\n" +
 	"\x1aReleaseReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa1\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xda\x03\n" +
 	"\x16ShipReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -2789,7 +2799,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x0falready_shipped\x18\x06 \x01(\bR\x0ealreadyShipped\x12;\n" +
 	"\voccurred_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12A\n" +
-	"\x0eoccurred_after\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfter\"|\n" +
+	"\x0eoccurred_after\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfter\x127\n" +
+	"\rwarehouse_ids\x18\t \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\"|\n" +
 	"\x17ShipReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xc3\x03\n" +

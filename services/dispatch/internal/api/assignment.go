@@ -12,10 +12,13 @@ import (
 )
 
 func (s *Server) CreateTask(ctx context.Context, req *dispatchv1.CreateTaskRequest) (*dispatchv1.CreateTaskResponse, error) {
+	if req.GetWarehouseId() != "" && req.GetReservation() == nil {
+		return nil, apierr.Invalid("warehouse_id", "needs a reservation, a part of which it names")
+	}
 	t, replayed, err := s.do(ctx, req, task.Command{
 		Action: task.Create, To: task.RiderID(req.GetRiderId()), Automatic: req.GetAutomatic(),
 		New: task.Details{
-			Order: req.GetOrderId(), Description: req.GetDescription(),
+			Order: req.GetOrderId(), Description: req.GetDescription(), Warehouse: task.WarehouseID(req.GetWarehouseId()),
 			Reservation: task.Reservation{Channel: req.GetReservation().GetChannelId(), Order: req.GetReservation().GetOrderId()},
 		},
 	})

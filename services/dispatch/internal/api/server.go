@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -52,12 +53,18 @@ func riderKey(req namesRider) task.RiderKey {
 }
 
 func request(ctx context.Context, req changesTask, command task.Command) (task.Request, error) {
-	return task.NewRequest(taskKey(req), task.RequestID(req.GetRequestId()), caller.From(ctx), command)
+	r, err := task.NewRequest(taskKey(req), task.RequestID(req.GetRequestId()), caller.From(ctx), command)
+	r.Scope = access.ScopeFrom(ctx)
+	return r, err
 }
 
 // do runs a command, and returns the two fields that every such call answers with.
 func (s *Server) do(ctx context.Context, req changesTask, command task.Command) (t *dispatchv1.Task, replayed bool, err error) {
 	r, err := request(ctx, req, command)
+	if err != nil {
+		return nil, false, err
+	}
+	r.SiteIsWarehouse, err = s.ownsNamesake(ctx, r)
 	if err != nil {
 		return nil, false, err
 	}

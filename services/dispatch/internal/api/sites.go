@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/mask"
@@ -11,9 +12,64 @@ import (
 	"github.com/tallyport/tallyport/services/dispatch/internal/wire"
 )
 
+func parseSite(message *dispatchv1.Site) task.Site {
+	site := task.Site{ID: task.SiteID(message.GetId()), Name: message.GetName()}
+	for _, id := range message.GetWarehouseIds() {
+		site.Warehouses = append(site.Warehouses, task.WarehouseID(id))
+	}
+	return site
+}
+
+// checkWarehouses refuses a warehouse that inventory does not have, or that is not the caller's to give.
+func (s *Server) checkWarehouses(ctx context.Context, site task.Site) error {
+	if scope := access.ScopeFrom(ctx); len(scope) > 0 && len(site.Warehouses) > 0 {
+		return scope.Refuse(access.BySite, "a site cannot choose its own warehouses")
+	}
+	for _, id := range site.Warehouses {
+		known, err := s.Writer.HasWarehouse(ctx, id)
+		if err != nil {
+			return err
+		}
+		if !known {
+			return &apierr.NotFoundError{Kind: "warehouse", ID: string(id)}
+		}
+	}
+	return nil
+}
+
 func (s *Server) CreateSite(ctx context.Context, req *dispatchv1.CreateSiteRequest) (*dispatchv1.CreateSiteResponse, error) {
-	site := task.Site{ID: task.SiteID(req.GetSite().GetId()), Name: req.GetSite().GetName()}
-	return &dispatchv1.CreateSiteResponse{Site: wire.Site(site)}, s.Store.CreateSite(ctx, site)
+	site := parseSite(req.GetSite())
+	if err := s.checkWarehouses(ctx, site); err != nil {
+		return nil, err
+	}
+	site, err := s.Store.CreateSite(ctx, site)
+	return &dispatchv1.CreateSiteResponse{Site: wire.Site(site)}, err
+}
+
+func (s *Server) SetSite(ctx context.Context, req *dispatchv1.SetSiteRequest) (*dispatchv1.SetSiteResponse, error) {
+	edit, err := mask.Read("site", req.GetSite(), req.GetUpdateMask(), "id")
+	if err != nil {
+		return nil, err
+	}
+	// What the edit sets does not depend on the stored site, so inventory is asked before the lock.
+	sent, err := edit.Apply(new(dispatchv1.Site))
+	if err != nil {
+		return nil, err
+	}
+	wanted := parseSite(sent)
+	if err := s.checkWarehouses(ctx, wanted); err != nil {
+		return nil, err
+	}
+	site, err := s.Store.EditSite(ctx, wanted.ID, req.GetSite().GetEtag(), func(current task.Site) (task.Site, error) {
+		merged, err := edit.Apply(wire.Site(current))
+		return parseSite(merged), err
+	})
+	return &dispatchv1.SetSiteResponse{Site: wire.Site(site)}, err
+}
+
+func (s *Server) GetSite(ctx context.Context, req *dispatchv1.GetSiteRequest) (*dispatchv1.GetSiteResponse, error) {
+	site, err := s.Store.Site(ctx, task.SiteID(req.GetSiteId()))
+	return &dispatchv1.GetSiteResponse{Site: wire.Site(site)}, err
 }
 
 func (s *Server) ListSites(ctx context.Context, req *dispatchv1.ListSitesRequest) (*dispatchv1.ListSitesResponse, error) {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/page"
@@ -18,6 +19,9 @@ func (s *Server) GetTask(ctx context.Context, req *dispatchv1.GetTaskRequest) (*
 	}
 	t, entries, err := s.Store.History(ctx, taskKey(req), p)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.CheckVisible(access.ScopeFrom(ctx)); err != nil {
 		return nil, err
 	}
 	history, next, err := page.Cut(p, entries, func(e store.HistoryEntry) int64 { return e.ID },
@@ -47,6 +51,7 @@ func (s *Server) ListTasks(ctx context.Context, req *dispatchv1.ListTasksRequest
 	}
 	listed, err := s.Store.Tasks(ctx, p, store.Filter{
 		Site: of.Site, Rider: of.ID, Order: req.GetOrderId(), State: wire.States.Name(req.GetState()), IncludeClosed: req.GetIncludeClosed(),
+		Channels: access.ScopeFrom(ctx)[access.ByChannel],
 	})
 	if err != nil {
 		return nil, err
@@ -60,6 +65,9 @@ func (s *Server) GetRequestOutcome(ctx context.Context, req *dispatchv1.GetReque
 	id := task.RequestID(req.GetRequestId())
 	trace, err := s.Store.Trace(ctx, taskKey(req), id)
 	if err != nil {
+		return nil, err
+	}
+	if err := trace.Task.CheckVisible(access.ScopeFrom(ctx)); err != nil {
 		return nil, err
 	}
 	response := &dispatchv1.GetRequestOutcomeResponse{Outcome: dispatchv1.RequestOutcome_REQUEST_OUTCOME_UNKNOWN}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -54,7 +55,7 @@ func load(board *task.Board, needs task.Needs) *pgx.Batch {
 	batch := new(pgx.Batch)
 	batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	tasks := postgres.Texts(needs.Tasks)
-	postgres.QueueSelect(batch, pgx.RowTo[task.SiteID], board.PutSite, queries.Get("lock_sites"), postgres.Texts(needs.Sites))
+	postgres.QueueSelect(batch, scanSite, board.PutSite, queries.Get("lock_sites"), postgres.Texts(needs.Sites))
 	postgres.QueueSelect(batch, scanTask, func(t Numbered) { board.Tasks[t.ID] = t.Task }, queries.Get("get_tasks"), tasks)
 	postgres.QueueSelect(batch, scanRider, board.PutRider, queries.Get("get_riders"),
 		postgres.Column(needs.Riders, func(k *task.RiderKey) string { return string(k.Site) }),
@@ -76,6 +77,7 @@ func save(board *task.Board) (*pgx.Batch, error) {
 			postgres.Column(tasks, func(t *task.Task) string { return t.Reservation.Channel }),
 			postgres.Column(tasks, func(t *task.Task) string { return t.Reservation.Order }),
 			postgres.Column(tasks, func(t *task.Task) string { return t.Description }),
+			postgres.Column(tasks, func(t *task.Task) string { return string(t.Warehouse) }),
 			board.Now)...)
 	}
 	if len(changes.Updated) > 0 {
@@ -120,7 +122,17 @@ func changingColumns(tasks []task.Task) []any {
 		postgres.Column(tasks, func(t *task.Task) string { return string(t.ShippedAs) }),
 		postgres.Column(tasks, func(t *task.Task) *task.Attempt { return t.Pending }),
 		postgres.Column(tasks, func(t *task.Task) pgtype.Timestamptz { return postgres.Time(t.UpdateTime) }),
+		postgres.Column(tasks, shippedFrom),
 	}
+}
+
+// shippedFrom is JSON, since the lists of a batch differ in length and the rows of an array cannot.
+func shippedFrom(t *task.Task) []byte {
+	if len(t.ShippedFrom) == 0 {
+		return nil
+	}
+	list, _ := json.Marshal(t.ShippedFrom) // strings cannot fail
+	return list
 }
 
 func queuePushes(batch *pgx.Batch, pushes []task.Push) (err error) {

@@ -1,10 +1,12 @@
 -- name: lock_sites
-SELECT sites.id
-FROM unnest($1::text[]) AS wanted (id), LATERAL (SELECT id FROM sites WHERE id = wanted.id FOR NO KEY UPDATE) AS sites;
+-- A row that was waited for is read as its last editor left it.
+SELECT sites.*
+FROM unnest($1::text[]) AS wanted (id),
+LATERAL (SELECT id, name, warehouse_ids, revision FROM sites WHERE id = wanted.id FOR NO KEY UPDATE) AS sites;
 
 -- name: get_tasks
 SELECT id, number, site_id, order_id, reservation_channel_id, reservation_order_id, description, state, rider_id, version,
-       first_rider_id, handed_back_by, shipped_as, pending, create_time, update_time
+       first_rider_id, handed_back_by, shipped_as, pending, create_time, update_time, warehouse_id, shipped_from
 FROM unnest($1::text[]) AS wanted (id) JOIN tasks USING (id);
 
 -- name: get_riders
@@ -25,18 +27,19 @@ SELECT clock_timestamp();
 
 -- name: insert_tasks
 -- An id that another site takes meanwhile fails the batch, whose second try finds the task there.
-INSERT INTO tasks (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time,
-                   site_id, order_id, reservation_channel_id, reservation_order_id, description, create_time)
-SELECT *, $15::timestamptz
-FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::text[], $6::text[], $7::text[], $8::json[], $9::timestamptz[],
-            $10::text[], $11::text[], $12::text[], $13::text[], $14::text[]);
+INSERT INTO tasks (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time, shipped_from,
+                   site_id, order_id, reservation_channel_id, reservation_order_id, description, warehouse_id, create_time)
+SELECT *, $17::timestamptz
+FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::text[], $6::text[], $7::text[], $8::json[], $9::timestamptz[], $10::json[],
+            $11::text[], $12::text[], $13::text[], $14::text[], $15::text[], $16::text[]);
 
 -- name: update_tasks
 UPDATE tasks
 SET state = new.state, rider_id = new.rider_id, version = new.version, first_rider_id = new.first_rider_id,
-    handed_back_by = new.handed_back_by, shipped_as = new.shipped_as, pending = new.pending, update_time = new.update_time
-FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::text[], $6::text[], $7::text[], $8::json[], $9::timestamptz[])
-    AS new (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time)
+    handed_back_by = new.handed_back_by, shipped_as = new.shipped_as, pending = new.pending, update_time = new.update_time,
+    shipped_from = new.shipped_from
+FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::text[], $6::text[], $7::text[], $8::json[], $9::timestamptz[], $10::json[])
+    AS new (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time, shipped_from)
 WHERE tasks.id = new.id;
 
 -- name: update_riders

@@ -15,26 +15,65 @@ import (
 	"github.com/tallyport/tallyport/services/dispatch/internal/wire"
 )
 
-// CreateSite stores a site, unless it is there already.
-func (s *Store) CreateSite(ctx context.Context, site task.Site) error {
-	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		inserted, err := tx.Exec(ctx, queries.Get("insert_site"), site.ID, site.Name)
+var scanSite = pgx.RowToStructByPos[task.Site]
+
+// CreateSite stores a site, unless it is there already, and returns it as stored.
+func (s *Store) CreateSite(ctx context.Context, site task.Site) (stored task.Site, err error) {
+	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		inserted, err := tx.Exec(ctx, queries.Get("insert_site"), site.ID, site.Name, postgres.Texts(site.Warehouses))
 		if err != nil {
 			return err
 		}
-		if inserted.RowsAffected() == 1 {
-			return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteCreated{SiteCreated: wire.Site(site)}})
+		stored, err = getSite(ctx, tx, site.ID)
+		switch {
+		case err != nil:
+			return err
+		case inserted.RowsAffected() == 1:
+			return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteCreated{SiteCreated: wire.Site(stored)}})
+		case !stored.Same(site):
+			return &apierr.ExistsError{Kind: "site", ID: string(site.ID)}
+		default:
+			return nil
 		}
-		existing, err := getSite(ctx, tx, site.ID)
-		if err == nil && existing != site {
-			err = &apierr.ExistsError{Kind: "site", ID: string(site.ID)}
-		}
-		return err
 	})
+	return stored, err
+}
+
+// EditSite stores what edit makes of a site, under its lock.
+func (s *Store) EditSite(ctx context.Context, id task.SiteID, etag string, edit func(task.Site) (task.Site, error)) (site task.Site, err error) {
+	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		current, err := lockSite(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		site, err = edit(current)
+		site.Revision = current.Revision
+		if err != nil || site.Same(current) {
+			return err
+		}
+		if err := site.Revision.Check(etag); err != nil {
+			return err
+		}
+		site.Revision++
+		_, err = tx.Exec(ctx, queries.Get("save_site"), id, site.Name, postgres.Texts(site.Warehouses), site.Revision)
+		if err != nil {
+			return err
+		}
+		return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteSet{SiteSet: wire.Site(site)}})
+	})
+	return site, err
+}
+
+func (s *Store) Site(ctx context.Context, id task.SiteID) (task.Site, error) {
+	return getSite(ctx, s.db.Keyed, id)
 }
 
 func getSite(ctx context.Context, db postgres.Querier, id task.SiteID) (task.Site, error) {
-	return postgres.One(ctx, db, pgx.RowToStructByPos[task.Site], id.NotFound(), queries.Get("get_site"), id)
+	return postgres.One(ctx, db, scanSite, id.NotFound(), queries.Get("get_site"), id)
+}
+
+func lockSite(ctx context.Context, tx pgx.Tx, id task.SiteID) (task.Site, error) {
+	return postgres.One(ctx, tx, scanSite, id.NotFound(), queries.Get("lock_sites"), []string{string(id)})
 }
 
 // CheckExists fails unless the key's site, and its rider if it names one, exist.
@@ -47,14 +86,14 @@ func (s *Store) CheckExists(ctx context.Context, key task.RiderKey) error {
 }
 
 func (s *Store) Sites(ctx context.Context, p page.Page[task.SiteID]) (feed.Listed[task.Site], error) {
-	return feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[task.Site], queries.Get("list_sites"), p.After, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanSite, queries.Get("list_sites"), p.After, p.Limit())
 }
 
 // EditRider stores the profile that edit makes of the rider, who is nil if new.
 func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, edit func(*task.Rider) (task.Profile, error)) (task.Rider, error) {
 	rider := task.Rider{RiderKey: key}
 	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		if _, err := postgres.One(ctx, tx, pgx.RowTo[string], key.Site.NotFound(), queries.Get("lock_sites"), []string{string(key.Site)}); err != nil {
+		if _, err := lockSite(ctx, tx, key.Site); err != nil {
 			return err
 		}
 		found, err := postgres.Select(ctx, tx, scanRider, queries.Get("get_rider"), key.Site, key.ID)

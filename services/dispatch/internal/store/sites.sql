@@ -1,11 +1,14 @@
 -- name: insert_site
-INSERT INTO sites (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+INSERT INTO sites (id, name, warehouse_ids) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING;
+
+-- name: save_site
+UPDATE sites SET name = $2, warehouse_ids = $3, revision = $4 WHERE id = $1;
 
 -- name: get_site
-SELECT id, name FROM sites WHERE id = $1;
+SELECT id, name, warehouse_ids, revision FROM sites WHERE id = $1;
 
 -- name: list_sites
-SELECT id, name FROM sites WHERE id > $1 ORDER BY id LIMIT $2;
+SELECT id, name, warehouse_ids, revision FROM sites WHERE id > $1 ORDER BY id LIMIT $2;
 
 -- name: get_rider
 SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision

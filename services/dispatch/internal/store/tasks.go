@@ -27,7 +27,8 @@ type Numbered struct {
 
 func scanTask(row pgx.CollectableRow) (t Numbered, err error) {
 	err = row.Scan(&t.ID, &t.Number, &t.Site, &t.Order, &t.Reservation.Channel, &t.Reservation.Order, &t.Description, &t.State, &t.Rider, &t.Version,
-		&t.FirstRider, &t.HandedBackBy, &t.ShippedAs, &t.Pending, postgres.ScanTime(&t.CreateTime), postgres.ScanTime(&t.UpdateTime))
+		&t.FirstRider, &t.HandedBackBy, &t.ShippedAs, &t.Pending, postgres.ScanTime(&t.CreateTime), postgres.ScanTime(&t.UpdateTime),
+		&t.Warehouse, &t.ShippedFrom)
 	return t, err
 }
 
@@ -38,11 +39,13 @@ type Filter struct {
 	Order         string
 	State         task.State
 	IncludeClosed bool
+	// Channels are the only ones whose tasks the caller may see.
+	Channels []string
 }
 
 func (s *Store) Tasks(ctx context.Context, p page.Page[Position], f Filter) (feed.Listed[Numbered], error) {
 	return feed.List(ctx, s.db.Reports, scanTask, queries.Get("list_tasks"),
-		p.After.Site, p.After.Number, f.Site, f.Rider, f.Order, f.State, f.IncludeClosed || f.State.Closed(), p.Limit())
+		p.After.Site, p.After.Number, f.Site, f.Rider, f.Order, f.State, f.IncludeClosed || f.State.Closed(), p.Limit(), f.Channels)
 }
 
 // Interrupted returns some of the tasks whose attempt is older than age.
@@ -50,9 +53,9 @@ func (s *Store) Interrupted(ctx context.Context, age time.Duration) ([]Numbered,
 	return postgres.SelectConfirmed(ctx, s.db.Keyed, scanTask, queries.Get("list_interrupted"), age)
 }
 
-// OtherCarrier returns another task that has taken, or is taking, the goods of t's reservation.
-func (s *Store) OtherCarrier(ctx context.Context, t task.Task) (task.ID, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[task.ID], nil, queries.Get("get_other_carrier"), t.ID, t.Reservation.Channel, t.Reservation.Order)
+// OtherCarriers returns the other tasks that have taken, or are taking, goods of t's reservation.
+func (s *Store) OtherCarriers(ctx context.Context, t task.Task) ([]Numbered, error) {
+	return postgres.Select(ctx, s.db.Keyed, scanTask, queries.Get("list_other_carriers"), t.ID, t.Reservation.Channel, t.Reservation.Order)
 }
 
 // HistoryEntry is an entry with the id that a history is sorted by.
@@ -85,11 +88,6 @@ func (s *Store) Trace(ctx context.Context, key task.Key, id task.RequestID) (t T
 			queries.Get("get_last_refusal"), key.ID, id)
 	})
 	return t, err
-}
-
-// Task reads a task alone.
-func (s *Store) Task(ctx context.Context, key task.Key) (task.Task, error) {
-	return s.readTask(ctx, key, func(*pgx.Batch) {})
 }
 
 // readTask reads a task, and on the same snapshot whatever also queues.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 )
@@ -30,10 +31,12 @@ type Attempt struct {
 	To        State     `json:"to"`
 	Request   Request   `json:"request"`
 	StartTime time.Time `json:"start_time"`
+	// Sources are the warehouses that the task or its site named when the attempt began.
+	Sources []WarehouseID `json:"sources,omitzero"`
 }
 
 // moveFor is what inventory must do before the task can enter a state, if anything.
-func (t Task) moveFor(next State) Move {
+func (t Task) moveFor(next State, scope access.Scope) Move {
 	switch {
 	case t.Reservation == Reservation{}:
 		return ""
@@ -43,6 +46,8 @@ func (t Task) moveFor(next State) Move {
 		return ""
 	case next == PickedUp:
 		return Ship
+	case next == Delivered && ByItsSiteAlone(scope):
+		return Ship // a site has no say over a freeze or an unpaid order
 	case next == Delivered:
 		return ShipAsFact
 	default:
@@ -55,6 +60,8 @@ type Settlement struct {
 	Attempt Attempt
 	// Refusal is nil if inventory moved the stock. Otherwise it never will under this attempt.
 	Refusal *apierr.Told
+	// From are the warehouses whose part was shipped.
+	From []WarehouseID
 }
 
 func (s Settlement) request() Request { return s.Attempt.Request }
@@ -77,8 +84,9 @@ func (s Settlement) apply(b *Board) Result {
 		return b.refuse(t, r, s.Refusal)
 	}
 	next := t
-	if next.State = s.Attempt.To; s.Attempt.Move != TakeBack {
-		next.ShippedAs = s.Attempt.ID
+	next.State = s.Attempt.To
+	if s.Attempt.Move != TakeBack {
+		next.ShippedAs, next.ShippedFrom = s.Attempt.ID, s.From
 	}
 	return b.accept(t, next, r)
 }

@@ -11,7 +11,7 @@ import (
 // and finds nothing left to return.
 func TestASuccessAfterAnotherReplicasRefusalAsksForANewAttempt(t *testing.T) {
 	key, b := Key{Site: "site", ID: "task"}, NewBoard()
-	b.PutSite(key.Site)
+	b.PutSite(Site{ID: key.Site})
 	b.Tasks[key.ID] = Task{Key: key, Details: Details{Reservation: Reservation{"shop", "order"}}, State: Failed, Rider: "A", Version: 1}
 	attempt := *b.Apply(Request{Task: key, ID: "return", Command: Command{Action: Return, Reporter: "A", Seen: 1}}).Task.Pending
 	b.Apply(Settlement{Attempt: attempt, Refusal: &apierr.Told{Reason: commonv1.ErrorReason_ERROR_REASON_QUANTITY_EXCEEDED}})

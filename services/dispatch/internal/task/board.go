@@ -96,6 +96,7 @@ type Board struct {
 	Tasks    map[ID]Task
 	Requests map[idempotency.Key]idempotency.Record
 
+	sites   map[SiteID]Site
 	riders  map[SiteID]roster
 	changes Changes
 	// created holds each new task's place among them.
@@ -107,12 +108,12 @@ type Board struct {
 func NewBoard() *Board {
 	return &Board{
 		Tasks: map[ID]Task{}, Requests: map[idempotency.Key]idempotency.Record{},
-		riders: map[SiteID]roster{}, created: map[ID]int{}, edited: map[ID]bool{}, editedRiders: map[*Rider]bool{},
+		sites: map[SiteID]Site{}, riders: map[SiteID]roster{}, created: map[ID]int{}, edited: map[ID]bool{}, editedRiders: map[*Rider]bool{},
 	}
 }
 
 // PutSite loads a site.
-func (b *Board) PutSite(id SiteID) { b.riders[id] = roster{} }
+func (b *Board) PutSite(site Site) { b.sites[site.ID], b.riders[site.ID] = site, roster{} }
 
 // PutRider loads a rider, after the sites. Those of other sites are not this batch's to change.
 func (b *Board) PutRider(r Rider) {
@@ -145,7 +146,7 @@ func (b *Board) put(t Task) { b.Tasks[t.ID], b.edited[t.ID] = t, true }
 
 // accept makes a request take effect. One that changes nothing is only remembered.
 func (b *Board) accept(before, after Task, r Request) Result {
-	if after != before || r.Command.Action == Failure {
+	if after.State != before.State || after.Version != before.Version || r.Command.Action == Failure {
 		after.UpdateTime = b.Now
 		b.put(after)
 		change := Change{Task: after, Entry: b.entry(before.Rider, after, r)}

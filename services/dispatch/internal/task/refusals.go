@@ -127,3 +127,36 @@ func (e *HandoverError) Error() string {
 func (e *HandoverError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_HANDOVER_REQUIRED, apierr.Metadata{"rider_id": string(e.Task.Rider)}
 }
+
+func (r Reservation) metadata() apierr.Metadata {
+	return apierr.Metadata{"channel_id": r.Channel, "order_id": r.Order}
+}
+
+// SourceError reports a task for a warehouse that its site does not collect from.
+type SourceError struct {
+	Site SiteID
+	Details
+}
+
+func (e *SourceError) Error() string {
+	return fmt.Sprintf("site %s does not collect from warehouse %s: add that to its warehouse_ids with SetSite", e.Site, e.Warehouse)
+}
+
+func (e *SourceError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_WRONG_WAREHOUSE, e.Reservation.metadata()
+}
+
+// PartError reports a split order of which nothing says which part is the task's.
+type PartError struct {
+	Task Task
+}
+
+func (e *PartError) Error() string {
+	t := e.Task
+	return fmt.Sprintf("order %s/%s is split between warehouses, and nothing says which part task %s carries: "+
+		"set the warehouse_ids of site %s with SetSite, or create the task with a warehouse_id", t.Reservation.Channel, t.Reservation.Order, t.ID, t.Site)
+}
+
+func (e *PartError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_WAREHOUSE_REQUIRED, e.Task.Reservation.metadata()
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
@@ -17,6 +18,10 @@ type Request struct {
 	Hash    idempotency.Hash `json:"hash"`
 	Caller  caller.ID        `json:"caller"`
 	Command Command          `json:"command"`
+	// Scope is the caller's. It is stored with an attempt, for whichever replica finishes that.
+	Scope access.Scope `json:"scope,omitzero"`
+	// SiteIsWarehouse means that a warehouse is known to have the site's name.
+	SiteIsWarehouse bool `json:"-"`
 }
 
 // NewRequest hashes the command.
@@ -42,6 +47,9 @@ func (r Request) apply(b *Board) Result {
 	case !exists:
 		return Result{Err: r.Task.NotFound()}
 	}
+	if err := t.checkChannel(r.Scope); err != nil {
+		return Result{Err: err}
+	}
 	if record, seen := b.Requests[RecordKey(t.ID, r.ID)]; seen {
 		return r.replay(t, record)
 	}
@@ -55,17 +63,30 @@ func (r Request) apply(b *Board) Result {
 	if err != nil {
 		return b.refuse(t, r, err)
 	}
-	if move := t.moveFor(next.State); move != "" {
-		t.Pending = &Attempt{ID: AttemptID("dispatch-" + rand.Text()), Move: move, To: next.State, Request: r, StartTime: b.Now}
-		b.put(t)
-		return Result{Task: t}
+	if move := t.moveFor(next.State, r.Scope); move != "" {
+		return r.attempt(b, t, move, next.State)
 	}
 	return b.accept(t, next, r)
+}
+
+func (r Request) attempt(b *Board, t Task, move Move, to State) Result {
+	sources, err := b.sites[t.Site].sources(t.Details)
+	if err != nil && move != TakeBack { // goods go back whatever the site collects now
+		return b.refuse(t, r, err)
+	}
+	t.Pending = &Attempt{ID: AttemptID("dispatch-" + rand.Text()), Move: move, To: to, Request: r, StartTime: b.Now, Sources: sources}
+	b.put(t)
+	return Result{Task: t}
 }
 
 func (r Request) create(b *Board) Result {
 	if b.riders[r.Task.Site] == nil {
 		return Result{Err: r.Task.Site.NotFound()}
+	}
+	var err error
+	r.Command.New, err = r.newDetails(b.sites[r.Task.Site])
+	if err != nil {
+		return Result{Err: err}
 	}
 	t, err := create(r.Task, r.Command, b.riders[r.Task.Site])
 	if err != nil {

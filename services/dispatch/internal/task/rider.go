@@ -8,12 +8,6 @@ import (
 	"github.com/tallyport/tallyport/pkg/etag"
 )
 
-// Site is where riders work from.
-type Site struct {
-	ID   SiteID
-	Name string
-}
-
 // RiderKey names a rider.
 type RiderKey struct {
 	Site SiteID

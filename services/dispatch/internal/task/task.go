@@ -11,10 +11,11 @@ import (
 )
 
 type (
-	ID        string
-	SiteID    string
-	RiderID   string
-	RequestID string
+	ID          string
+	SiteID      string
+	RiderID     string
+	WarehouseID string
+	RequestID   string
 	// Version rises with each change of assignee, and on cancellation.
 	Version int64
 )
@@ -57,6 +58,8 @@ type Details struct {
 	Order       string      `json:"order"`
 	Reservation Reservation `json:"reservation,omitzero"`
 	Description string      `json:"description,omitzero"`
+	// Warehouse says which part of the reservation is the task's, if its site does not.
+	Warehouse WarehouseID `json:"warehouse,omitzero"`
 }
 
 // Task is one delivery.
@@ -72,9 +75,11 @@ type Task struct {
 	// Pending is the change that waits for inventory, if any.
 	Pending *Attempt `json:"-"`
 	// ShippedAs is the attempt under which the reservation was shipped.
-	ShippedAs  AttemptID `json:"-"`
-	CreateTime time.Time `json:"create_time"`
-	UpdateTime time.Time `json:"update_time"`
+	ShippedAs AttemptID `json:"-"`
+	// ShippedFrom are the warehouses whose part that was. With none it was the whole order.
+	ShippedFrom []WarehouseID `json:"-"`
+	CreateTime  time.Time     `json:"create_time"`
+	UpdateTime  time.Time     `json:"update_time"`
 }
 
 // holder is the rider whose capacity the task takes up, if any.

@@ -13,7 +13,13 @@ var (
 	actions = enum.Map[task.Action, dispatchv1.Action]()
 )
 
-func Site(s task.Site) *dispatchv1.Site { return &dispatchv1.Site{Id: string(s.ID), Name: s.Name} }
+func Site(s task.Site) *dispatchv1.Site {
+	site := &dispatchv1.Site{Id: string(s.ID), Name: s.Name, Etag: s.Revision.Etag()}
+	for _, id := range s.Warehouses {
+		site.WarehouseIds = append(site.WarehouseIds, string(id))
+	}
+	return site
+}
 
 func Rider(r task.Rider) *dispatchv1.Rider {
 	return &dispatchv1.Rider{
@@ -26,7 +32,7 @@ func Task(t task.Task) *dispatchv1.Task {
 	message := &dispatchv1.Task{
 		Id: string(t.ID), SiteId: string(t.Site), OrderId: t.Order, State: States.Proto(t.State),
 		RiderId: string(t.Rider), Version: int64(t.Version), FirstRiderId: string(t.FirstRider), Description: t.Description,
-		CreateTime: stamp.Proto(t.CreateTime), UpdateTime: stamp.Proto(t.UpdateTime),
+		CreateTime: stamp.Proto(t.CreateTime), UpdateTime: stamp.Proto(t.UpdateTime), WarehouseId: string(t.Warehouse),
 	}
 	if t.Reservation != (task.Reservation{}) {
 		message.Reservation = &dispatchv1.ReservationKey{ChannelId: t.Reservation.Channel, OrderId: t.Reservation.Order}

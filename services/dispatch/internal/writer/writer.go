@@ -76,11 +76,11 @@ func (w *Writer) Do(ctx context.Context, request task.Request) (result task.Resu
 
 // finish settles a task's attempt, or leaves it pending if inventory gives no answer.
 func (w *Writer) finish(ctx context.Context, t task.Task) task.Result {
-	refusal, err := w.move(ctx, t)
+	settlement, err := w.move(ctx, t)
 	if err != nil {
 		return task.Result{Err: err}
 	}
-	return w.Submit(ctx, task.Settlement{Attempt: *t.Pending, Refusal: refusal})[0]
+	return w.Submit(ctx, settlement)[0]
 }
 
 func (w *Writer) finishInterrupted(ctx context.Context) error {

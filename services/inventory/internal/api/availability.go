@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
@@ -22,9 +23,11 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 	if err != nil {
 		return nil, err
 	}
-	if only := req.GetWarehouseIds(); len(only) > 0 {
-		channel.Warehouses = slices.DeleteFunc(slices.Clone(channel.Warehouses), func(id stock.WarehouseID) bool { return !slices.Contains(only, string(id)) })
-	}
+	only, scope := req.GetWarehouseIds(), access.ScopeFrom(ctx)
+	channel.Warehouses = slices.DeleteFunc(slices.Clone(channel.Warehouses), func(id stock.WarehouseID) bool {
+		wanted := len(only) == 0 || slices.Contains(only, string(id))
+		return !wanted || !scope.Allows(access.ByWarehouse, string(id))
+	})
 	if err := s.Recipes.Peek(ctx, channel.ID, lines, req.GetMinMappingSequence()); err != nil {
 		return nil, err
 	}

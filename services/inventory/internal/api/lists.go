@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/page"
@@ -23,6 +24,7 @@ type listRequest interface {
 // channel is an error, so that a typing mistake does not look like an empty list.
 func parseList[K any](ctx context.Context, s *Server, req listRequest, filter *store.Filter) (page.Page[K], error) {
 	var fields apierr.Fields
+	filter.Within = access.ScopeFrom(ctx)[access.ByWarehouse]
 	filter.SKU = fields.OptionalMaster(req.GetSku(), "sku")
 	p, err := page.Parse[K](req)
 	if err := cmp.Or(fields.Err(), err); err != nil {

@@ -2,9 +2,11 @@ package api
 
 import (
 	"context"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/page"
@@ -15,6 +17,9 @@ import (
 func (s *Server) GetReservation(ctx context.Context, req *inventoryv1.GetReservationRequest) (*inventoryv1.GetReservationResponse, error) {
 	reservation, err := s.Store.Reservation(ctx, orderKey(req))
 	if err != nil {
+		return nil, err
+	}
+	if err := reservation.CheckVisible(access.ScopeFrom(ctx)); err != nil {
 		return nil, err
 	}
 	return &inventoryv1.GetReservationResponse{Reservation: wire.Reservation(reservation)}, nil
@@ -32,7 +37,7 @@ func (s *Server) BatchGetReservations(ctx context.Context, req *inventoryv1.Batc
 	}
 	response, size := new(inventoryv1.BatchGetReservationsResponse), 0
 	for i, key := range keys {
-		if found[key] == nil {
+		if found[key] == nil || found[key].CheckVisible(access.ScopeFrom(ctx)) != nil {
 			continue
 		}
 		reservation := wire.Reservation(found[key])
@@ -96,7 +101,15 @@ func (s *Server) ReleaseReservation(ctx context.Context, req *inventoryv1.Releas
 
 func (s *Server) ShipReservation(ctx context.Context, req *inventoryv1.ShipReservationRequest) (*inventoryv1.ShipReservationResponse, error) {
 	fields := new(apierr.Fields)
+	if len(req.GetLines()) > 0 && len(req.GetWarehouseIds()) > 0 {
+		fields.Fail("warehouse_ids", "must be empty with lines, which name their own warehouses")
+	}
+	var from []stock.WarehouseID
+	for _, id := range slices.Sorted(slices.Values(req.GetWarehouseIds())) {
+		from = append(from, stock.WarehouseID(id))
+	}
 	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines()), stock.Ship{
+		From:           from,
 		Order:          orderKey(req),
 		Lines:          partialLines(fields, req.GetLines(), "lines"),
 		Cumulative:     req.GetCumulative(),

@@ -17,6 +17,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/gauge"
@@ -101,7 +102,7 @@ func (p *Pipeline) Reserve(ctx context.Context, command *stock.Reserve) stock.Re
 	case command.AcceptShortfall, !p.gate.Up(), p.plenty.covers(p.warehousesFor(command), command.Demand):
 		first = p.toWriter
 	}
-	return first.Submit(ctx, len(command.Demand), stock.Job{Command: command, Caller: caller.From(ctx)})[0]
+	return first.Submit(ctx, len(command.Demand), asJob(ctx, command))[0]
 }
 
 // Submit has the writer decide commands in order, each alone. lines is how many they have in all.
@@ -110,9 +111,13 @@ func (p *Pipeline) Submit(ctx context.Context, lines int, commands ...stock.Comm
 }
 
 func asJobs(ctx context.Context, commands []stock.Command) []stock.Job {
-	jobs, who := make([]stock.Job, len(commands)), caller.From(ctx)
+	jobs := make([]stock.Job, len(commands))
 	for i, command := range commands {
-		jobs[i] = stock.Job{Command: command, Caller: who}
+		jobs[i] = asJob(ctx, command)
 	}
 	return jobs
+}
+
+func asJob(ctx context.Context, command stock.Command) stock.Job {
+	return stock.Job{Command: command, Caller: caller.From(ctx), Scope: access.ScopeFrom(ctx)}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
@@ -136,6 +137,8 @@ func (c EndAllotment) apply(s *step) error {
 	switch a := s.shelf(c.Key.RowKey).allotment(c.Key.ID); {
 	case a == nil:
 		return &apierr.NotFoundError{Kind: "allotment", ID: c.Key.String()}
+	case !s.scope.Allows(access.ByChannel, string(a.Channel)):
+		return s.scope.Refuse(access.ByChannel, "the allotment is another channel's")
 	case !a.Active:
 		s.outcome.Replayed = true
 	default:

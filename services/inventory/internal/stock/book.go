@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 )
@@ -39,6 +40,7 @@ func (t Target) isRow() bool { return t.Row != RowKey{} }
 type Job struct {
 	Command Command
 	Caller  caller.ID
+	Scope   access.Scope
 }
 
 // Outcome is how a command left its target.

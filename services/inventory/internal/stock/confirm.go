@@ -30,18 +30,27 @@ func (c Confirm) apply(s *step) error {
 		r = s.change(r, CauseConfirmed)
 		r.State, r.ExpireTime = StateConfirmed, time.Time{}
 	case StateExpired:
-		c.revive(s, r)
+		return c.revive(s, r)
 	}
 	return nil
 }
 
 // revive decides a late payment once and for all. A refusal that could turn into a success after
 // a restock would ship an order that has been refunded.
-func (c Confirm) revive(s *step, expired *Reservation) {
+func (c Confirm) revive(s *step, expired *Reservation) error {
 	s.fact = c.AcceptShortfall
 	r := s.change(expired, CauseConfirmed)
 	r.State, r.ExpireTime = StateConfirmed, time.Time{}
-	revived := s.place(r, expired.items(lapsed)) == nil
+	wanted := expired.items(lapsed)
+	revived := s.place(r, wanted) == nil
+	if !revived {
+		// The stock may be there, where this caller cannot take it. That must not end the order.
+		for _, id := range s.sources(r, s.Channels[r.Channel], wanted) {
+			if err := s.checkSource(r.Channel, id); err != nil {
+				return err
+			}
+		}
+	}
 	for i := range r.Allocations {
 		a := &r.Allocations[i]
 		if revived {
@@ -52,4 +61,5 @@ func (c Confirm) revive(s *step, expired *Reservation) {
 	if !revived {
 		r.State, s.cause, s.refusal = StateReleased, CauseConfirmedTooLate, &EndedError{Order: c.Order, State: StateReleased}
 	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
@@ -84,6 +85,10 @@ func (p *parcel) takeUnheld(wanted portion) {
 	allocations := p.index.matching(RowKey{SKU: wanted.SKU})
 	rest := spread(p.worstFirst(slices.Clone(allocations)), wanted.quantity, reserved, func(a *Allocation, share int64) {
 		p.vacate(p.r, a, share)
+		if p.Row(source.RowKey).countedSince(p.at) { // it saw them go as units that nobody held
+			p.ship(wanted, source, Free, share)
+			return
+		}
 		p.hold(p.r, source, share)
 		p.ship(wanted, source, Reserved, share)
 	})
@@ -117,7 +122,8 @@ func (p *parcel) source(wanted portion) *Allocation {
 // ship deducts a share of a portion, and notes it if its warehouse is only assumed.
 func (p *parcel) ship(wanted portion, a *Allocation, from Bucket, quantity int64) {
 	unbooked := p.deduct(a, from, quantity, p.at)
-	if !p.placed || wanted.Warehouse == "" {
+	named := p.placed && wanted.Warehouse != ""
+	if !named && !p.scope.Limits(access.ByWarehouse) { // whose caller speaks of its own
 		a.assume(Assumption{Quantity: quantity, Unbooked: unbooked, At: cmp.Or(p.at, p.Now)})
 	}
 }

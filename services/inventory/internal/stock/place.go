@@ -30,7 +30,10 @@ func (n *Needs) addCandidates(b *Book, r *Reservation, demand []sku.Item) {
 // split, even if it is not the first choice: a split is a second parcel.
 func (s *step) place(r *Reservation, demand []sku.Item) error {
 	channel := s.Channels[r.Channel]
-	sources := s.sources(r, channel, demand)
+	sources, err := s.sourcesInScope(r, channel, demand)
+	if err != nil {
+		return err
+	}
 	best, leastMissing := sources[0], int64(math.MaxInt64)
 	for _, warehouse := range sources {
 		var missing int64
@@ -71,6 +74,17 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 		}
 	}
 	return nil
+}
+
+// sourcesInScope leaves out the sources that the caller may not take from, and fails if none is left.
+func (s *step) sourcesInScope(r *Reservation, channel Channel, demand []sku.Item) ([]WarehouseID, error) {
+	sources := s.sources(r, channel, demand)
+	firstRefusal := s.checkSource(channel.ID, sources[0])
+	sources = slices.DeleteFunc(sources, func(id WarehouseID) bool { return s.checkSource(channel.ID, id) != nil })
+	if len(sources) == 0 {
+		return nil, firstRefusal
+	}
+	return sources, nil
 }
 
 // sources returns the warehouses that r may take from, best first: those it is already in, those

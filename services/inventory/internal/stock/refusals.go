@@ -92,6 +92,21 @@ func (e *FrozenError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_RESERVATION_FROZEN, e.Order.metadata()
 }
 
+// WrongWarehouseError reports a shipment from warehouses that have nothing of the order. It does
+// not say which have.
+type WrongWarehouseError struct {
+	Order      OrderKey
+	Warehouses []WarehouseID
+}
+
+func (e *WrongWarehouseError) Error() string {
+	return fmt.Sprintf("order %s has no part in %q", e.Order, e.Warehouses)
+}
+
+func (e *WrongWarehouseError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	return commonv1.ErrorReason_ERROR_REASON_WRONG_WAREHOUSE, e.Order.metadata()
+}
+
 // NotShortError reports an order that no shortfall calls for.
 type NotShortError struct {
 	Order OrderKey

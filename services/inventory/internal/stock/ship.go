@@ -2,6 +2,7 @@ package stock
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -18,6 +19,8 @@ type Ship struct {
 	OccurredAt     time.Time `json:"occurred_at,omitzero"`
 	// OccurredAfter makes OccurredAt only the latest that the parcel can have left.
 	OccurredAfter time.Time `json:"occurred_after,omitzero"`
+	// From keeps a shipment with no lines to the order's part in these warehouses.
+	From []WarehouseID `json:"from,omitzero"`
 }
 
 func (c Ship) Target() Target { return Target{Order: c.Order} }
@@ -55,6 +58,9 @@ func (c Ship) book(s *step, before *Reservation) error {
 	if err != nil {
 		return err
 	}
+	if !c.findsPart(before) {
+		return &WrongWarehouseError{Order: c.Order, Warehouses: c.From}
+	}
 	s.fact = c.AlreadyShipped
 	r := s.change(before, CauseShipped)
 	p := &parcel{step: s, r: r, index: r.index(), at: at, after: c.OccurredAfter, hasLeft: c.AlreadyShipped}
@@ -82,10 +88,11 @@ func (c Ship) book(s *step, before *Reservation) error {
 
 // portions returns what has yet to be deducted.
 func (c Ship) portions(p *parcel) ([]portion, error) {
+	p.placed = len(c.Lines) > 0 || len(c.From) > 0
 	if len(c.Lines) == 0 {
-		return c.remainder(p)
+		portions, err := c.remainder(p)
+		return c.ownPart(p, portions), err
 	}
-	p.placed = true
 	portions, err := p.portions(p.r, c.Lines, "lines")
 	if c.Cumulative {
 		portions = p.beyondRecord(portions)
@@ -108,6 +115,36 @@ func (c Ship) remainder(p *parcel) ([]portion, error) {
 	default:
 		return p.r.everything(reserved), nil
 	}
+}
+
+// findsPart reports whether the order has anything to do with the warehouses that it is to leave.
+func (c Ship) findsPart(r *Reservation) bool {
+	if len(c.From) == 0 || len(r.Allocations) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(r.Allocations, func(a Allocation) bool {
+		ended := r.State == StateReleased && a.Released > 0
+		return slices.Contains(c.From, a.Warehouse) && (ended || a.Reserved+a.Shipped+a.Lapsed > 0)
+	})
+}
+
+// ownPart is as much of the remainder as the warehouses that it is to leave hold, or once held.
+func (c Ship) ownPart(p *parcel, remainder []portion) (part []portion) {
+	if len(c.From) == 0 {
+		return remainder
+	}
+	had := func(a *Allocation) int64 {
+		if !slices.Contains(c.From, a.Warehouse) {
+			return 0
+		}
+		return a.Reserved + a.Released
+	}
+	for _, whole := range remainder {
+		spread(p.index.matching(whole.RowKey), whole.quantity, had, func(a *Allocation, share int64) {
+			part = append(part, portion{a.RowKey, share})
+		})
+	}
+	return part
 }
 
 func (r *Reservation) checkShippable() error {

@@ -103,6 +103,8 @@ func checkHistories(t *testing.T, histories []history) {
 
 func TestAShipmentSettlesTheOrdersUnitsWhereverTheyWereHeld(t *testing.T) {
 	expire, confirm := Expire{Order: theOrder}, Confirm{Order: theOrder}
+	earlier := left(from("west", 2))
+	earlier.OccurredAt = tenEach().Now.Add(90 * time.Second)
 	sale := func(warehouse WarehouseID) Allot {
 		return Allot{Key: AllotmentKey{RowKey{warehouse, "A"}, "sale"}, Channel: theOrder.Channel, Quantity: 5}
 	}
@@ -124,6 +126,7 @@ func TestAShipmentSettlesTheOrdersUnitsWhereverTheyWereHeld(t *testing.T) {
 		{"released", []Command{paid(2, ""), Release{Order: theOrder}, left(from("west", 2)), left()}, "released 10/0 8/0 10/0"},
 		{"its allotment is refilled", []Command{sale("east"), paid(2, ""), left(from("west", 2))}, "shipped 10/5 8/0 10/0"},
 		{"the other's is drawn on", []Command{paid(2, ""), sale("west"), left(from("west", 2))}, "shipped 10/0 8/3 10/0"},
+		{"before a figure of what is left to sell", []Command{paid(2, ""), Count{Row: RowKey{"west", "A"}, Counted: 8, LeftToSell: true}, earlier}, "shipped 10/0 8/0 10/0"},
 		{"returned to where it left", []Command{paid(2, ""), left(from("west", 2)), Return{Order: theOrder}}, "shipped 10/0 10/0 10/0"},
 		{"amended", []Command{paid(2, ""), left(from("north", 2)), Amend{Order: theOrder, Lines: ofA(3), SourceVersion: 1}}, "confirmed 10/1 10/0 8/0"},
 	})
@@ -189,5 +192,18 @@ func TestARepeatedReserveMustAgreeOnTheWarehouse(t *testing.T) {
 		{"as first sent, after relocation", append(moved[:3:3], paid(2, "")), "confirmed 0/0 10/2 10/0"},
 		{"where it was before relocation", append(moved[:3:3], paid(2, "east")), "ORDER_CONFLICT 0/0 10/2 10/0"},
 		{"as first sent, after shipping from elsewhere", []Command{paid(2, "east"), left(from("west", 2)), paid(2, "east")}, "shipped 10/0 8/0 10/0"},
+	})
+}
+
+func TestAShipmentOfSomeWarehousesPartLeavesTheOthersAlone(t *testing.T) {
+	part := Ship{Order: theOrder, From: []WarehouseID{"west"}}
+	fact := Ship{Order: theOrder, From: part.From, AlreadyShipped: true}
+	checkHistories(t, []history{
+		{"twice", []Command{paid(12, ""), part, part}, "confirmed 10/10 8/0 10/0"},
+		{"it has none", []Command{paid(2, ""), fact}, "WRONG_WAREHOUSE 10/2 10/0 10/0"},
+		{"it was cancelled", []Command{paid(12, ""), Release{Order: theOrder, Lines: []PartialLine{from("west", 2)}}, part}, "WRONG_WAREHOUSE 10/10 10/0 10/0"},
+		{"expired", []Command{held(12, ""), Expire{Order: theOrder}, fact}, "expired 10/0 8/0 10/0"},
+		{"released", []Command{paid(12, ""), Release{Order: theOrder}, fact, fact}, "released 10/0 8/0 10/0"},
+		{"released, and not left", []Command{paid(12, ""), Release{Order: theOrder}, part}, "RESERVATION_ENDED 10/0 10/0 10/0"},
 	})
 }

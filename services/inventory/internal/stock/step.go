@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
@@ -15,6 +16,7 @@ import (
 type step struct {
 	*Book
 	caller    caller.ID
+	scope     access.Scope
 	requestID RequestID
 	// cause and reason label the step's ledger entries and its event.
 	cause  Cause
@@ -73,7 +75,7 @@ func (b *Book) Try(job Job) (result Result, writes bool) {
 }
 
 func (b *Book) begin(job Job) *step {
-	return &step{Book: b, caller: job.Caller, savedEntries: len(b.changes.Entries)}
+	return &step{Book: b, caller: job.Caller, scope: job.Scope, savedEntries: len(b.changes.Entries)}
 }
 
 func (s *step) run(command Command) error {
@@ -88,7 +90,7 @@ func (s *step) run(command Command) error {
 	if err != nil {
 		return err
 	}
-	return command.apply(s)
+	return s.applyInScope(command)
 }
 
 // edit returns a row for changing.

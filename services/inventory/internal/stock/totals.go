@@ -91,14 +91,20 @@ func (p *parcel) bearOut(total portion) {
 // claimAssumed moves to a row up to quantity of the units that were assumed to have left others,
 // and returns how many it moved.
 func (p *parcel) claimAssumed(key RowKey, quantity int64) (moved int64) {
+	held := sum(p.index.matching(key), reserved)
 	if !p.hasLeft {
-		quantity = min(quantity, sum(p.index.matching(key), reserved))
+		quantity = min(quantity, held)
 	}
 	if quantity <= 0 {
 		return 0
 	}
 	to := p.index.at(key)
-	rest := spread(p.index.matching(RowKey{SKU: key.SKU}), quantity, assumed, func(from *Allocation, share int64) {
+	others := p.index.matching(RowKey{SKU: key.SKU})
+	if quantity <= held {
+		// A warehouse's caller can always ship its own hold, and leave the others' books as they are.
+		others = slices.DeleteFunc(others, func(a *Allocation) bool { return !p.ownWarehouse(a.Warehouse) })
+	}
+	rest := spread(others, quantity, assumed, func(from *Allocation, share int64) {
 		for _, wrong := range from.retract(share) {
 			p.rebook(wrong, from, to)
 		}

@@ -24,6 +24,8 @@ type Filter struct {
 	ShortfallOnly bool
 	NewestFirst   bool
 	Active        *bool
+	// Within holds the only warehouses that the caller may see.
+	Within []string
 }
 
 // Reservation reads one reservation.
@@ -66,14 +68,14 @@ func (s *Store) Rows(ctx context.Context, p page.Page[stock.RowKey], f Filter) (
 
 func (s *Store) Reservations(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[Numbered], error) {
 	if f.SKU != "" {
-		return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_holders"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst, f.SKU)
+		return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_holders"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst, f.SKU, f.Within)
 	}
-	return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst)
+	return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst, f.Within)
 }
 
 func (s *Store) Allotments(ctx context.Context, p page.Page[stock.AllotmentKey], f Filter) (feed.Listed[stock.Allotment], error) {
 	return feed.List(ctx, s.db.Reports, scanAllotment, queries.Get("list_allotments"),
-		p.After.Warehouse, p.After.SKU, p.After.ID, f.Channel, f.SKU, f.Active, p.Limit())
+		p.After.Warehouse, p.After.SKU, p.After.ID, f.Channel, f.SKU, f.Active, p.Limit(), f.Within)
 }
 
 func (s *Store) Ledger(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[stock.Entry], error) {

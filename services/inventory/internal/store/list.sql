@@ -16,6 +16,7 @@ FROM reservations
 WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
   AND ($2 = '' OR channel_id = $2)
   AND ($3 = '' OR state = $3)
+  AND ($6::text[] IS NULL OR jsonb_path_query_array(allocations, '$[*].warehouse') ?| $6)
 ORDER BY CASE WHEN $5 THEN id END DESC, id
 LIMIT $4;
 
@@ -31,6 +32,7 @@ WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
   AND state IN ('held', 'confirmed')
   AND id IN (SELECT reservation_id FROM ledger WHERE sku = $6)
   AND jsonb_path_exists(allocations, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', $6::text))
+  AND ($7::text[] IS NULL OR jsonb_path_query_array(allocations, '$[*].warehouse') ?| $7)
 ORDER BY CASE WHEN $5 THEN id END DESC, id
 LIMIT $4;
 
@@ -41,6 +43,7 @@ WHERE (warehouse_id, sku, id) > ($1, $2, $3)
   AND ($4 = '' OR channel_id = $4)
   AND ($5 = '' OR sku = $5)
   AND ($6::boolean IS NULL OR active = $6)
+  AND ($8::text[] IS NULL OR warehouse_id = ANY ($8))
 ORDER BY warehouse_id, sku, id
 LIMIT $7;
 

@@ -55,7 +55,7 @@ func TestAPageOfHoldersReadsLittleOfTheOtherOrders(t *testing.T) {
 				}
 			}
 			check(t, s.db.Reports.QueryRow(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n"+queries.Get("list_holders"),
-				pgx.QueryExecModeCacheDescribe, 0, "shop", "", pageSize, newestFirst, sku).Scan(&explained))
+				pgx.QueryExecModeCacheDescribe, 0, "shop", "", pageSize, newestFirst, sku, nil).Scan(&explained))
 			if plan := explained[0].Plan; plan.Rows != pageSize || plan.Cached+plan.Read > mostBlocks {
 				t.Errorf("%s, newest first %t: %v holders from %d blocks", sku, newestFirst, plan.Rows, plan.Cached+plan.Read)
 			}

@@ -42,6 +42,11 @@ func (s *Store) Source(ctx context.Context, id order.SourceID) (Source, error) {
 	return source, err
 }
 
+// ChannelsOf returns the channels whose findings depend on a source.
+func (s *Store) ChannelsOf(ctx context.Context, id order.SourceID) ([]finding.ChannelID, error) {
+	return postgres.Select(ctx, s.db.Keyed, pgx.RowTo[finding.ChannelID], queries.Get("list_source_channels"), id)
+}
+
 // EditSource changes a source's settings under its lock, and adds it if it is new.
 func (s *Store) EditSource(ctx context.Context, id order.SourceID, seen string, edit func(Source) (SourceSettings, error)) (source Source, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {

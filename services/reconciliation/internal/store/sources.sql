@@ -10,6 +10,11 @@ SELECT id, channel_id, currency, silent_after, retired, NULL::timestamptz, heard
 FROM sources
 WHERE NOT retired AND heard_time < now() - silent_after;
 
+-- name: list_source_channels
+SELECT channel_id FROM streams WHERE source_id = $1
+UNION
+SELECT channel_id FROM sources WHERE id = $1 AND channel_id <> '';
+
 -- name: lock_source
 INSERT INTO sources (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET retired = sources.retired;
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -34,6 +35,9 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 	sighted := resolved.NewByRule
 	if !req.GetPeek() {
 		sighted = append(sighted, resolved.Unmapped...)
+	}
+	if scope := access.ScopeFrom(ctx); len(scope) > 0 && !scope.Limits(access.ByChannel) {
+		sighted = nil // a warehouse reads a channel's listings for its pick lists, and adds none
 	}
 	if err := s.Store.RecordSightings(ctx, channel, sighted); err != nil {
 		s.Log.WarnContext(ctx, "listings were resolved but not recorded", "channel", channel, "error", err)
