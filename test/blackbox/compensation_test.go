@@ -152,6 +152,7 @@ func TestACapTripsTheBreaker(t *testing.T) {
 	policy := b.promptly()
 	policy.MaxOrdersPerHour = new(int32(1))
 	b.policy(policy)
+	beforeTrip := must(b.GetPolicy(b.ctx, &rec.GetPolicyRequest{}))(t).GetPolicy()
 	b.sell("1", "2", "3")
 	refunds := func() string {
 		return fmt.Sprint(strings.Count(fmt.Sprint(b.system.Actions(b.channel, "1"), b.system.Actions(b.channel, "2"), b.system.Actions(b.channel, "3")), "refund"))
@@ -163,6 +164,7 @@ func TestACapTripsTheBreaker(t *testing.T) {
 	})
 	becomes(t, "refunds", refunds, "1")
 	equal(t, "tripped", must(b.GetPolicy(b.ctx, &rec.GetPolicyRequest{}))(t).GetPolicy().GetBreakerTripped(), true)
+	wantReason(t, errOf(b.SetPolicy(b.ctx, &rec.SetPolicyRequest{Policy: beforeTrip, UpdateMask: maskOf("*")})), "STALE_VERSION")
 
 	b.policy(b.promptly())
 	becomes(t, "refunds", refunds, "3")

@@ -2,6 +2,7 @@ package blackbox
 
 import (
 	"testing"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -49,4 +50,10 @@ func TestAChannelsTokenChangesNoProductAndNoOtherChannelsListing(t *testing.T) {
 	own.list("base", parts{"MUG": 1}, func(l *mapping.Listing) { l.Title = "A mug" })
 	own.list("pair", parts{"*base": 2})
 	other.wantRecipe("follower", parts{"MUG": 1})
+
+	// Its import may not list the stock, and still tells a stocked SKU from a slip for it.
+	ok(t, admin.adjust("JUG", 1))
+	token := g.token(access.Operator, access.Scope{access.ByChannel: {"shop"}}, time.Hour)
+	tallyport(t, "listings", "import", file(t, "listing,sku\njug,JUG\nslip,JGU\n"), "--channel", "shop", "--address", g.process.Address,
+		"--token", token, "--tls-ca", g.own.CA, "--tls-cert", g.own.Cert, "--tls-key", g.own.Key).failed(t, "a slip for JUG", "bad rows: 1")
 }

@@ -53,7 +53,11 @@ func TestEditsOfOneSourceAtOnceAreAllKept(t *testing.T) {
 	var editing sync.WaitGroup
 	for range edits {
 		editing.Go(func() {
-			if _, err := db.EditSource(t.Context(), "shop", func(s *Source) error { s.SilentAfter += time.Minute; return nil }); err != nil {
+			_, err := db.EditSource(t.Context(), "shop", "", func(s Source) (SourceSettings, error) {
+				s.SilentAfter += time.Minute
+				return s.SourceSettings, nil
+			})
+			if err != nil {
 				t.Error(err)
 			}
 		})
