@@ -110,17 +110,23 @@ func (c *contender) audit(ctx context.Context) error {
 	return err
 }
 
+// openShop creates the warehouse and the channel.
+func openShop(ctx context.Context, inventory inventoryv1.InventoryServiceClient) error {
+	_, warehouseErr := inventory.CreateWarehouse(ctx, &inventoryv1.CreateWarehouseRequest{
+		Warehouse: &inventoryv1.Warehouse{Id: warehouse, Kind: inventoryv1.WarehouseKind_WAREHOUSE_KIND_DOMESTIC, Country: "US"},
+	})
+	_, channelErr := inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{Channel: &inventoryv1.Channel{Id: channel, WarehouseIds: []string{warehouse}}})
+	return errors.Join(warehouseErr, channelErr)
+}
+
 func (b *bench) startTallyport(ctx context.Context, c *contender) (err error) {
 	if err := b.serve(ctx, &c.running, c.workload.alone); err != nil {
 		return err
 	}
 	inventory := c.client.Inventory
 	c.reserved = func(ctx context.Context) (int64, error) { return auditTallyport(ctx, inventory) }
-	_, warehouseErr := inventory.CreateWarehouse(ctx, &inventoryv1.CreateWarehouseRequest{
-		Warehouse: &inventoryv1.Warehouse{Id: warehouse, Kind: inventoryv1.WarehouseKind_WAREHOUSE_KIND_DOMESTIC, Country: "US"},
-	})
-	_, channelErr := inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{Channel: &inventoryv1.Channel{Id: channel, WarehouseIds: []string{warehouse}}})
-	if err := errors.Join(warehouseErr, channelErr); err != nil {
+	err = openShop(ctx, inventory)
+	if err != nil {
 		return err
 	}
 	for skus := range slices.Chunk(slices.Collect(maps.Keys(c.workload.stock)), 1000) {

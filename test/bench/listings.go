@@ -98,6 +98,10 @@ func (b *bench) timeImport(ctx context.Context, name string, listings int) (floa
 	if err := errors.Join(err, b.serve(ctx, &r, false)); err != nil {
 		return 0, err
 	}
+	err = openShop(ctx, r.client.Inventory)
+	if err != nil {
+		return 0, err
+	}
 
 	start := time.Now()
 	peak, err := runMeasured(exec.CommandContext(ctx, b.binary, "listings", "import", path, "--channel", channel, "--address", r.process.Address, "--token", token))
