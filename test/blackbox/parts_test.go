@@ -112,6 +112,18 @@ func TestATaskThatTookAWholeOrderBringsAllOfItBack(t *testing.T) {
 	s.wantParts("10/0/10", "10/0/10")
 }
 
+func TestAReturnThatTheWarehouseHasBookedBringsNoEarlierParcelBack(t *testing.T) {
+	d, s := newParcel(t)
+	ok(t, s.ship("x", lines{"MUG": 1})) // which the buyer keeps
+	d.pickUp("t", "A", 1)
+	d.fail("t", "A", 1)
+	ok(t, s.takeBack("x", lines{"MUG": 2}, nil))
+
+	d.want(d.bringBack("t", "A", 1), "RETURNED A v1")
+
+	s.wantStock("MUG", "9/0/9")
+}
+
 func TestSettingASiteChangesOnlyWhatIsSent(t *testing.T) {
 	d := newDepot(t, nil)
 	set := func(site *dis.Site, paths ...string) error {

@@ -13,6 +13,9 @@ import (
 // so that voiding one does not bar the next.
 type AttemptID string
 
+// AttemptPrefix begins every AttemptID.
+const AttemptPrefix = "dispatch-"
+
 // Move is what an attempt asks of inventory.
 type Move string
 

@@ -74,7 +74,7 @@ func (r Request) attempt(b *Board, t Task, move Move, to State) Result {
 	if err != nil && move != TakeBack { // goods go back whatever the site collects now
 		return b.refuse(t, r, err)
 	}
-	t.Pending = &Attempt{ID: AttemptID("dispatch-" + rand.Text()), Move: move, To: to, Request: r, StartTime: b.Now, Sources: sources}
+	t.Pending = &Attempt{ID: AttemptID(AttemptPrefix + rand.Text()), Move: move, To: to, Request: r, StartTime: b.Now, Sources: sources}
 	b.put(t)
 	return Result{Task: t}
 }

@@ -3,6 +3,7 @@ package writer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -82,20 +83,30 @@ func unitsOut(r *inventoryv1.Reservation) map[row]int64 {
 	return out
 }
 
-// shippedUnder reads from the ledger what an attempt shipped.
-func (w *Writer) shippedUnder(ctx context.Context, t task.Task, attempt task.AttemptID) (map[row]int64, error) {
-	shipped := map[row]int64{}
+// load is what the ledger says of the goods that an attempt shipped.
+type load struct {
+	shipped map[row]int64
+	// bookedBack are the returns of the same rows that anyone but a task has reported since.
+	bookedBack map[row]int64
+}
+
+func (w *Writer) loadOf(ctx context.Context, t task.Task, attempt task.AttemptID) (load, error) {
+	l := load{shipped: map[row]int64{}, bookedBack: map[row]int64{}}
 	for entry, err := range client.All(func(token string) (*inventoryv1.ListLedgerEntriesResponse, error) {
 		return w.inventory.ListLedgerEntries(ctx, &inventoryv1.ListLedgerEntriesRequest{
 			ChannelId: t.Reservation.Channel, OrderId: t.Reservation.Order, PageSize: 1000, PageToken: token,
 		})
 	}, (*inventoryv1.ListLedgerEntriesResponse).GetEntries) {
 		if err != nil {
-			return nil, apierr.Relay("inventory", err)
+			return load{}, apierr.Relay("inventory", err)
 		}
-		if entry.GetRequestId() == string(attempt) && entry.GetTo().GetBucket() == inventoryv1.Bucket_BUCKET_SHIPPED {
-			shipped[row{task.WarehouseID(entry.GetFrom().GetWarehouseId()), entry.GetSku()}] += entry.GetQuantity()
+		key, request := row{task.WarehouseID(entry.GetFrom().GetWarehouseId()), entry.GetSku()}, entry.GetRequestId()
+		switch {
+		case request == string(attempt) && entry.GetTo().GetBucket() == inventoryv1.Bucket_BUCKET_SHIPPED:
+			l.shipped[key] += entry.GetQuantity()
+		case l.shipped[key] > 0 && entry.GetCause() == inventoryv1.Cause_CAUSE_RETURNED && !strings.HasPrefix(request, task.AttemptPrefix):
+			l.bookedBack[key] += entry.GetQuantity()
 		}
 	}
-	return shipped, nil
+	return l, nil
 }

@@ -63,13 +63,13 @@ func explain(t task.Task, err error) error {
 // shippedMeanwhile returns the part that the attempt did ship, or the expected one if it found
 // nothing open, and the order as it now is.
 func (w *Writer) shippedMeanwhile(ctx context.Context, t task.Task, expected []task.WarehouseID) ([]task.WarehouseID, *inventoryv1.Reservation, error) {
-	shipped, err := w.shippedUnder(ctx, t, t.Pending.ID)
+	own, err := w.loadOf(ctx, t, t.Pending.ID)
 	if err != nil {
 		return nil, nil, err
 	}
 	r, err := w.reservation(ctx, t)
 	var part []task.WarehouseID
-	for key := range shipped {
+	for key := range own.shipped {
 		part = append(part, key.warehouse)
 	}
 	if len(part) == 0 {
@@ -100,9 +100,9 @@ func (w *Writer) checkGoodsAreThere(ctx context.Context, t task.Task, part []tas
 	if rival < 0 {
 		return nil, nil
 	}
-	own, err := w.shippedUnder(ctx, t, t.Pending.ID)
+	own, err := w.loadOf(ctx, t, t.Pending.ID)
 	switch {
-	case err != nil || len(own) > 0:
+	case err != nil || len(own.shipped) > 0:
 		return nil, err
 	case others[rival].Site != t.Site:
 		return nothingLeft(t, "left with a task of another site"), nil

@@ -42,7 +42,7 @@ func (w *Writer) takeBack(ctx context.Context, t task.Task) error {
 // carried is what the rider has and inventory still counts as out: the units that the pickup
 // shipped or, if the warehouse had reported the parcel first, all of the task's part.
 func (w *Writer) carried(ctx context.Context, t task.Task) (map[row]int64, error) {
-	shipped, err := w.shippedUnder(ctx, t, t.ShippedAs)
+	own, err := w.loadOf(ctx, t, t.ShippedAs)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +51,14 @@ func (w *Writer) carried(ctx context.Context, t task.Task) (map[row]int64, error
 		return nil, err
 	}
 	out := unitsOut(r)
-	if len(shipped) == 0 {
+	if len(own.shipped) == 0 {
 		part, err := w.part(ctx, t)
 		maps.DeleteFunc(out, func(key row, _ int64) bool { return !slices.Contains(part, key.warehouse) })
 		return out, err
 	}
 	for key, units := range out {
-		out[key] = min(units, shipped[key])
+		out[key] = min(units, own.shipped[key]-own.bookedBack[key])
 	}
-	maps.DeleteFunc(out, func(_ row, units int64) bool { return units == 0 })
+	maps.DeleteFunc(out, func(_ row, units int64) bool { return units <= 0 })
 	return out, nil
 }
