@@ -3,6 +3,7 @@ package blackbox
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"strings"
 	"time"
 
@@ -258,7 +259,12 @@ func (x *trial) dispatchCalls() generators {
 
 // transfer returns the request for a transfer in a state, and its key. Its id begins with its ends.
 func (x *trial) transfer(state string) (create, key string) {
-	route := x.oneOf("east.west", "west.east", "east.west", "west.east", "west.far")
+	if len(x.routes) == 0 { // there are few cases, so each route comes once before any comes again
+		x.routes = []string{"east.west", "west.east", "west.far"}
+		x.Shuffle(len(x.routes), reflect.Swapper(x.routes))
+	}
+	route := x.routes[0]
+	x.routes = x.routes[1:]
 	origin, destination, _ := strings.Cut(route, ".")
 	key = fmt.Sprintf(`"transferId": "%s.%s.%s"`, route, x.fresh(), x.g.deployment.Name)
 	create = fmt.Sprintf(`%s, "originWarehouseId": %q, "destinationWarehouseId": %q, "mode": "TRANSPORT_MODE_ROAD", %s`, key, origin, destination, mugLines)

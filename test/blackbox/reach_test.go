@@ -89,6 +89,8 @@ type trial struct {
 	// shopURL is where connections point: a server of the test's own.
 	shopURL string
 	serial  int
+	// routes are those that the next transfers take.
+	routes []string
 }
 
 func (g *guarded) dial(role access.Role, scope access.Scope) *grpc.ClientConn {
@@ -203,11 +205,14 @@ func (x *trial) divide(all []bearer, name string) (able, unable []bearer) {
 func (x *trial) tryInRounds(able []bearer, name string, generate func() string) (sent, effects int) {
 	rounds := casesPerBearer
 	switch method := x.calls[name]; {
-	case method.Parent().Name() == "TransferService", method.Input().Fields().ByName("ticket_id") != nil:
-		rounds = 2 // each waits for a workflow
 	case slices.Contains(intricate, name):
 		rounds = maxRounds
+	case method.Parent().Name() == "TransferService" && name != "CreateTransfer": // each step waits for a workflow
+		rounds = 1
+	case method.Input().Fields().ByName("ticket_id") != nil:
+		rounds = 2
 	}
+	x.routes = nil
 	for round := 0; len(able) > 0 && (round < rounds || effects == 0); round++ {
 		if round == maxRounds {
 			x.t.Errorf("%s never took effect", name)
@@ -225,4 +230,4 @@ func (x *trial) tryInRounds(able []bearer, name string, generate func() string) 
 }
 
 // intricate calls have the most ways to reach stock.
-var intricate = []string{"Reserve", "ShipReservation", "ReturnReservation", "ForceCloseTask"}
+var intricate = []string{"Reserve", "ShipReservation", "ReturnReservation", "EndAllotment", "ForceCloseTask"}

@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -44,6 +45,7 @@ func submit(ctx context.Context, req stepRequest, fields *apierr.Fields, command
 	if err := cmp.Or(fields.Err(), err); err != nil {
 		return nil, err
 	}
+	request.Scope = access.ScopeFrom(ctx)
 	result, err := take(ctx, request)
 	if err == nil && result.Refusal != nil {
 		return nil, result.Refusal

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
@@ -77,6 +78,8 @@ type Request struct {
 	Hash     idempotency.Hash `json:"hash"`
 	Caller   caller.ID        `json:"caller"`
 	Command  Command          `json:"command"`
+	// Scope is the caller's, for the one right that changes with the transfer's state.
+	Scope access.Scope `json:"scope,omitzero"`
 }
 
 // NewRequest hashes the command.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
@@ -120,6 +121,9 @@ func (h Head) touchesShelf(c Command) bool {
 func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	if err := t.Admit(r.Command, facts.Now); err != nil {
 		return Plan{}, err
+	}
+	if r.Command.Step == ResolveException && !r.Scope.Allows(access.ByWarehouse, string(t.Receiver())) {
+		return Plan{}, r.Scope.Refuse(access.ByWarehouse, "the warehouse that received the goods is outside it")
 	}
 	p := &planner{Transfer: t, Facts: facts, c: r.Command}
 	p.Lines = slices.Clone(t.Lines)
