@@ -251,7 +251,7 @@ func TestSitesAndRidersAreSafeToRepeat(t *testing.T) {
 	equal(t, "first rider", must(d.ListRiders(d.ctx, &dis.ListRidersRequest{SiteId: "north", PageSize: 1}))(t).GetRiders(),
 		[]*dis.Rider{{SiteId: "north", Id: "A", Name: "Van 1", OnShift: new(false), Capacity: 5, OpenTasks: 1, LastPushSequence: 1, Etag: "3"}})
 	sites := must(d.ListSites(d.ctx, &dis.ListSitesRequest{}))(t)
-	equal(t, "sites", sites.GetSites(), []*dis.Site{{Id: "north"}})
+	equal(t, "sites", sites.GetSites(), []*dis.Site{{Id: "north", Etag: "1"}})
 	stream := must(d.WatchEvents(t.Context(), &dis.WatchEventsRequest{AfterSequence: sites.GetAsOfSequence() - 2}))(t)
 	equal(t, "task event", must(stream.Recv())(t).GetEvent().GetTaskChanged().GetTask(), d.task("t"))
 	equal(t, "rider event", must(stream.Recv())(t).GetEvent().GetRiderSet().GetOnShift(), false)
