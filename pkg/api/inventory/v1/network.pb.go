@@ -165,9 +165,11 @@ type Channel struct {
 	// Ranks the channel for whoever must choose which orders give way; higher is kept first.
 	Priority int32 `protobuf:"varint,5,opt,name=priority,proto3" json:"priority,omitempty"`
 	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
-	Etag          string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Etag string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Lets RelocateReservation move an order's units to a warehouse in another country.
+	AllowCrossBorderRelocation bool `protobuf:"varint,7,opt,name=allow_cross_border_relocation,json=allowCrossBorderRelocation,proto3" json:"allow_cross_border_relocation,omitempty"`
+	unknownFields              protoimpl.UnknownFields
+	sizeCache                  protoimpl.SizeCache
 }
 
 func (x *Channel) Reset() {
@@ -240,6 +242,13 @@ func (x *Channel) GetEtag() string {
 		return x.Etag
 	}
 	return ""
+}
+
+func (x *Channel) GetAllowCrossBorderRelocation() bool {
+	if x != nil {
+		return x.AllowCrossBorderRelocation
+	}
+	return false
 }
 
 type CreateWarehouseRequest struct {
@@ -845,7 +854,7 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12F\n" +
 	"\x04kind\x18\x02 \x01(\x0e2%.tallyport.inventory.v1.WarehouseKindB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x04kind\x12 \n" +
 	"\acountry\x18\x03 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\acountry\x12 \n" +
-	"\x04name\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xf0\x01\n" +
+	"\x04name\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xb3\x02\n" +
 	"\aChannel\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x127\n" +
 	"\rwarehouse_ids\x18\x02 \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12\x1f\n" +
@@ -854,7 +863,8 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\rsafety_buffer\x18\x04 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\fsafetyBuffer\x12\x1a\n" +
 	"\bpriority\x18\x05 \x01(\x05R\bpriority\x12 \n" +
-	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"a\n" +
+	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12A\n" +
+	"\x1dallow_cross_border_relocation\x18\a \x01(\bR\x1aallowCrossBorderRelocation\"a\n" +
 	"\x16CreateWarehouseRequest\x12G\n" +
 	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseB\x06\xbaH\x03\xc8\x01\x01R\twarehouse\"Z\n" +
 	"\x17CreateWarehouseResponse\x12?\n" +

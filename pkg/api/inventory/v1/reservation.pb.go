@@ -95,7 +95,7 @@ type Reservation struct {
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId   string                 `protobuf:"bytes,2,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	State     ReservationState       `protobuf:"varint,3,opt,name=state,proto3,enum=tallyport.inventory.v1.ReservationState" json:"state,omitempty"`
-	// A frozen reservation keeps its units, does not expire and is refused shipment.
+	// It has at least one freeze, so it is refused shipment.
 	Frozen bool `protobuf:"varint,4,opt,name=frozen,proto3" json:"frozen,omitempty"`
 	// What was ordered, with equal items added up.
 	Lines       []*ReservationLine     `protobuf:"bytes,5,rep,name=lines,proto3" json:"lines,omitempty"`
@@ -108,7 +108,9 @@ type Reservation struct {
 	// The version of the last amendment; before the first, that of Reserve, or 0.
 	SourceVersion int64 `protobuf:"varint,11,opt,name=source_version,json=sourceVersion,proto3" json:"source_version,omitempty"`
 	// The warehouse that the order was pinned to, if any.
-	WarehouseId   string `protobuf:"bytes,12,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	WarehouseId string `protobuf:"bytes,12,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// Oldest first. The order ships only when all are lifted. They end with the reservation.
+	Freezes       []*Freeze `protobuf:"bytes,13,rep,name=freezes,proto3" json:"freezes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -227,6 +229,84 @@ func (x *Reservation) GetWarehouseId() string {
 	return ""
 }
 
+func (x *Reservation) GetFreezes() []*Freeze {
+	if x != nil {
+		return x.Freezes
+	}
+	return nil
+}
+
+// One party's stop on an order. It also keeps a hold from expiring, unless it is a shortfall's.
+type Freeze struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "shortfall" for compensation's freeze. Empty if the request named no owner.
+	Owner  string `protobuf:"bytes,1,opt,name=owner,proto3" json:"owner,omitempty"`
+	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Who sent the request.
+	Caller        string                 `protobuf:"bytes,3,opt,name=caller,proto3" json:"caller,omitempty"`
+	FreezeTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=freeze_time,json=freezeTime,proto3" json:"freeze_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Freeze) Reset() {
+	*x = Freeze{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Freeze) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Freeze) ProtoMessage() {}
+
+func (x *Freeze) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Freeze.ProtoReflect.Descriptor instead.
+func (*Freeze) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Freeze) GetOwner() string {
+	if x != nil {
+		return x.Owner
+	}
+	return ""
+}
+
+func (x *Freeze) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Freeze) GetCaller() string {
+	if x != nil {
+		return x.Caller
+	}
+	return ""
+}
+
+func (x *Freeze) GetFreezeTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FreezeTime
+	}
+	return nil
+}
+
 type ReservationKey struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId     string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -237,7 +317,7 @@ type ReservationKey struct {
 
 func (x *ReservationKey) Reset() {
 	*x = ReservationKey{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -249,7 +329,7 @@ func (x *ReservationKey) String() string {
 func (*ReservationKey) ProtoMessage() {}
 
 func (x *ReservationKey) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -262,7 +342,7 @@ func (x *ReservationKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReservationKey.ProtoReflect.Descriptor instead.
 func (*ReservationKey) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ReservationKey) GetChannelId() string {
@@ -295,7 +375,7 @@ type ReservationLine struct {
 
 func (x *ReservationLine) Reset() {
 	*x = ReservationLine{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -307,7 +387,7 @@ func (x *ReservationLine) String() string {
 func (*ReservationLine) ProtoMessage() {}
 
 func (x *ReservationLine) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -320,7 +400,7 @@ func (x *ReservationLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReservationLine.ProtoReflect.Descriptor instead.
 func (*ReservationLine) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ReservationLine) GetItem() isReservationLine_Item {
@@ -396,7 +476,7 @@ type Allocation struct {
 
 func (x *Allocation) Reset() {
 	*x = Allocation{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -408,7 +488,7 @@ func (x *Allocation) String() string {
 func (*Allocation) ProtoMessage() {}
 
 func (x *Allocation) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -421,7 +501,7 @@ func (x *Allocation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Allocation.ProtoReflect.Descriptor instead.
 func (*Allocation) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Allocation) GetWarehouseId() string {
@@ -483,7 +563,7 @@ type OrderLine struct {
 
 func (x *OrderLine) Reset() {
 	*x = OrderLine{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -495,7 +575,7 @@ func (x *OrderLine) String() string {
 func (*OrderLine) ProtoMessage() {}
 
 func (x *OrderLine) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -508,7 +588,7 @@ func (x *OrderLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OrderLine.ProtoReflect.Descriptor instead.
 func (*OrderLine) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *OrderLine) GetItem() isOrderLine_Item {
@@ -581,7 +661,7 @@ type PartialLine struct {
 
 func (x *PartialLine) Reset() {
 	*x = PartialLine{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -593,7 +673,7 @@ func (x *PartialLine) String() string {
 func (*PartialLine) ProtoMessage() {}
 
 func (x *PartialLine) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -606,7 +686,7 @@ func (x *PartialLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialLine.ProtoReflect.Descriptor instead.
 func (*PartialLine) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *PartialLine) GetItem() isPartialLine_Item {
@@ -698,7 +778,7 @@ type ReserveRequest struct {
 
 func (x *ReserveRequest) Reset() {
 	*x = ReserveRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -710,7 +790,7 @@ func (x *ReserveRequest) String() string {
 func (*ReserveRequest) ProtoMessage() {}
 
 func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -723,7 +803,7 @@ func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveRequest.ProtoReflect.Descriptor instead.
 func (*ReserveRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ReserveRequest) GetChannelId() string {
@@ -858,7 +938,7 @@ type ReserveResponse struct {
 
 func (x *ReserveResponse) Reset() {
 	*x = ReserveResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -870,7 +950,7 @@ func (x *ReserveResponse) String() string {
 func (*ReserveResponse) ProtoMessage() {}
 
 func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -883,7 +963,7 @@ func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveResponse.ProtoReflect.Descriptor instead.
 func (*ReserveResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ReserveResponse) GetReservation() *Reservation {
@@ -910,7 +990,7 @@ type BatchReserveRequest struct {
 
 func (x *BatchReserveRequest) Reset() {
 	*x = BatchReserveRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -922,7 +1002,7 @@ func (x *BatchReserveRequest) String() string {
 func (*BatchReserveRequest) ProtoMessage() {}
 
 func (x *BatchReserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -935,7 +1015,7 @@ func (x *BatchReserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveRequest.ProtoReflect.Descriptor instead.
 func (*BatchReserveRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *BatchReserveRequest) GetRequests() []*ReserveRequest {
@@ -955,7 +1035,7 @@ type BatchReserveResponse struct {
 
 func (x *BatchReserveResponse) Reset() {
 	*x = BatchReserveResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -967,7 +1047,7 @@ func (x *BatchReserveResponse) String() string {
 func (*BatchReserveResponse) ProtoMessage() {}
 
 func (x *BatchReserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -980,7 +1060,7 @@ func (x *BatchReserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveResponse.ProtoReflect.Descriptor instead.
 func (*BatchReserveResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *BatchReserveResponse) GetResults() []*BatchReserveResponse_Result {
@@ -1000,7 +1080,7 @@ type GetReservationRequest struct {
 
 func (x *GetReservationRequest) Reset() {
 	*x = GetReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1012,7 +1092,7 @@ func (x *GetReservationRequest) String() string {
 func (*GetReservationRequest) ProtoMessage() {}
 
 func (x *GetReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1025,7 +1105,7 @@ func (x *GetReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReservationRequest.ProtoReflect.Descriptor instead.
 func (*GetReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetReservationRequest) GetChannelId() string {
@@ -1051,7 +1131,7 @@ type GetReservationResponse struct {
 
 func (x *GetReservationResponse) Reset() {
 	*x = GetReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1063,7 +1143,7 @@ func (x *GetReservationResponse) String() string {
 func (*GetReservationResponse) ProtoMessage() {}
 
 func (x *GetReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1076,7 +1156,7 @@ func (x *GetReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReservationResponse.ProtoReflect.Descriptor instead.
 func (*GetReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetReservationResponse) GetReservation() *Reservation {
@@ -1096,7 +1176,7 @@ type BatchGetReservationsRequest struct {
 
 func (x *BatchGetReservationsRequest) Reset() {
 	*x = BatchGetReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1108,7 +1188,7 @@ func (x *BatchGetReservationsRequest) String() string {
 func (*BatchGetReservationsRequest) ProtoMessage() {}
 
 func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1121,7 +1201,7 @@ func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchGetReservationsRequest.ProtoReflect.Descriptor instead.
 func (*BatchGetReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *BatchGetReservationsRequest) GetChannelId() string {
@@ -1150,7 +1230,7 @@ type BatchGetReservationsResponse struct {
 
 func (x *BatchGetReservationsResponse) Reset() {
 	*x = BatchGetReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1162,7 +1242,7 @@ func (x *BatchGetReservationsResponse) String() string {
 func (*BatchGetReservationsResponse) ProtoMessage() {}
 
 func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1175,7 +1255,7 @@ func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchGetReservationsResponse.ProtoReflect.Descriptor instead.
 func (*BatchGetReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *BatchGetReservationsResponse) GetReservations() []*Reservation {
@@ -1210,7 +1290,7 @@ type ListReservationsRequest struct {
 
 func (x *ListReservationsRequest) Reset() {
 	*x = ListReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1222,7 +1302,7 @@ func (x *ListReservationsRequest) String() string {
 func (*ListReservationsRequest) ProtoMessage() {}
 
 func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1235,7 +1315,7 @@ func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsRequest.ProtoReflect.Descriptor instead.
 func (*ListReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListReservationsRequest) GetPageSize() int32 {
@@ -1294,7 +1374,7 @@ type ListReservationsResponse struct {
 
 func (x *ListReservationsResponse) Reset() {
 	*x = ListReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1306,7 +1386,7 @@ func (x *ListReservationsResponse) String() string {
 func (*ListReservationsResponse) ProtoMessage() {}
 
 func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1319,7 +1399,7 @@ func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsResponse.ProtoReflect.Descriptor instead.
 func (*ListReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListReservationsResponse) GetReservations() []*Reservation {
@@ -1355,7 +1435,7 @@ type ConfirmReservationRequest struct {
 
 func (x *ConfirmReservationRequest) Reset() {
 	*x = ConfirmReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1367,7 +1447,7 @@ func (x *ConfirmReservationRequest) String() string {
 func (*ConfirmReservationRequest) ProtoMessage() {}
 
 func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1380,7 +1460,7 @@ func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationRequest.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ConfirmReservationRequest) GetChannelId() string {
@@ -1415,7 +1495,7 @@ type ConfirmReservationResponse struct {
 
 func (x *ConfirmReservationResponse) Reset() {
 	*x = ConfirmReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1427,7 +1507,7 @@ func (x *ConfirmReservationResponse) String() string {
 func (*ConfirmReservationResponse) ProtoMessage() {}
 
 func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1440,7 +1520,7 @@ func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationResponse.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ConfirmReservationResponse) GetReservation() *Reservation {
@@ -1476,7 +1556,7 @@ type AmendReservationRequest struct {
 
 func (x *AmendReservationRequest) Reset() {
 	*x = AmendReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1488,7 +1568,7 @@ func (x *AmendReservationRequest) String() string {
 func (*AmendReservationRequest) ProtoMessage() {}
 
 func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1501,7 +1581,7 @@ func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationRequest.ProtoReflect.Descriptor instead.
 func (*AmendReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AmendReservationRequest) GetChannelId() string {
@@ -1557,7 +1637,7 @@ type AmendReservationResponse struct {
 
 func (x *AmendReservationResponse) Reset() {
 	*x = AmendReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1569,7 +1649,7 @@ func (x *AmendReservationResponse) String() string {
 func (*AmendReservationResponse) ProtoMessage() {}
 
 func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1582,7 +1662,7 @@ func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationResponse.ProtoReflect.Descriptor instead.
 func (*AmendReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AmendReservationResponse) GetReservation() *Reservation {
@@ -1609,7 +1689,8 @@ type ReleaseReservationRequest struct {
 	Lines []*PartialLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
 	// Free text, kept in the ledger.
 	Reason string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
-	// Fails with NOT_SHORT unless the order is frozen, and holds units of a row with a shortfall.
+	// Fails with NOT_SHORT unless the order has the freeze of the owner "shortfall", and holds units
+	// of a row with a shortfall. After a release of some lines, that freeze stays on the rest.
 	OnlyIfShort   bool `protobuf:"varint,6,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1617,7 +1698,7 @@ type ReleaseReservationRequest struct {
 
 func (x *ReleaseReservationRequest) Reset() {
 	*x = ReleaseReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1629,7 +1710,7 @@ func (x *ReleaseReservationRequest) String() string {
 func (*ReleaseReservationRequest) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1642,7 +1723,7 @@ func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReleaseReservationRequest) GetRequestId() string {
@@ -1698,7 +1779,7 @@ type ReleaseReservationResponse struct {
 
 func (x *ReleaseReservationResponse) Reset() {
 	*x = ReleaseReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1710,7 +1791,7 @@ func (x *ReleaseReservationResponse) String() string {
 func (*ReleaseReservationResponse) ProtoMessage() {}
 
 func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1723,7 +1804,7 @@ func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ReleaseReservationResponse) GetReservation() *Reservation {
@@ -1767,7 +1848,7 @@ type ShipReservationRequest struct {
 
 func (x *ShipReservationRequest) Reset() {
 	*x = ShipReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1779,7 +1860,7 @@ func (x *ShipReservationRequest) String() string {
 func (*ShipReservationRequest) ProtoMessage() {}
 
 func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1792,7 +1873,7 @@ func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationRequest.ProtoReflect.Descriptor instead.
 func (*ShipReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ShipReservationRequest) GetRequestId() string {
@@ -1869,7 +1950,7 @@ type ShipReservationResponse struct {
 
 func (x *ShipReservationResponse) Reset() {
 	*x = ShipReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1881,7 +1962,7 @@ func (x *ShipReservationResponse) String() string {
 func (*ShipReservationResponse) ProtoMessage() {}
 
 func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1894,7 +1975,7 @@ func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationResponse.ProtoReflect.Descriptor instead.
 func (*ShipReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ShipReservationResponse) GetReservation() *Reservation {
@@ -1932,7 +2013,7 @@ type ReturnReservationRequest struct {
 
 func (x *ReturnReservationRequest) Reset() {
 	*x = ReturnReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1944,7 +2025,7 @@ func (x *ReturnReservationRequest) String() string {
 func (*ReturnReservationRequest) ProtoMessage() {}
 
 func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1957,7 +2038,7 @@ func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReturnReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ReturnReservationRequest) GetRequestId() string {
@@ -2027,7 +2108,7 @@ type ReturnReservationResponse struct {
 
 func (x *ReturnReservationResponse) Reset() {
 	*x = ReturnReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2039,7 +2120,7 @@ func (x *ReturnReservationResponse) String() string {
 func (*ReturnReservationResponse) ProtoMessage() {}
 
 func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2052,7 +2133,7 @@ func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReturnReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ReturnReservationResponse) GetReservation() *Reservation {
@@ -2075,18 +2156,21 @@ type FreezeReservationRequest struct {
 	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	ChannelId string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
-	// Free text, kept in the event.
+	// Free text, kept with the freeze and in the event.
 	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Fails with NOT_SHORT unless the order is not frozen yet, and holds units of a row whose
-	// shortfall is more than its frozen units.
-	OnlyIfShort   bool `protobuf:"varint,5,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
+	// shortfall is more than its frozen units. The owner is then "shortfall" by default.
+	OnlyIfShort bool `protobuf:"varint,5,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
+	// Whose freeze this is, such as "fraud-review". An owner has one freeze on an order, however often
+	// it asks. With no owner, each caller has one for each reason.
+	Owner         string `protobuf:"bytes,6,opt,name=owner,proto3" json:"owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FreezeReservationRequest) Reset() {
 	*x = FreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2098,7 +2182,7 @@ func (x *FreezeReservationRequest) String() string {
 func (*FreezeReservationRequest) ProtoMessage() {}
 
 func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2111,7 +2195,7 @@ func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*FreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *FreezeReservationRequest) GetRequestId() string {
@@ -2149,6 +2233,13 @@ func (x *FreezeReservationRequest) GetOnlyIfShort() bool {
 	return false
 }
 
+func (x *FreezeReservationRequest) GetOwner() string {
+	if x != nil {
+		return x.Owner
+	}
+	return ""
+}
+
 type FreezeReservationResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
@@ -2160,7 +2251,7 @@ type FreezeReservationResponse struct {
 
 func (x *FreezeReservationResponse) Reset() {
 	*x = FreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2172,7 +2263,7 @@ func (x *FreezeReservationResponse) String() string {
 func (*FreezeReservationResponse) ProtoMessage() {}
 
 func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2185,7 +2276,7 @@ func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*FreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *FreezeReservationResponse) GetReservation() *Reservation {
@@ -2209,14 +2300,17 @@ type UnfreezeReservationRequest struct {
 	ChannelId string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	// Free text, kept in the event.
-	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Lifts this owner's freeze, if it has one, and no other. With no owner, the call lifts one of the
+	// freezes that have none: by preference one with this reason, then this caller's, then the oldest.
+	Owner         string `protobuf:"bytes,5,opt,name=owner,proto3" json:"owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UnfreezeReservationRequest) Reset() {
 	*x = UnfreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2228,7 +2322,7 @@ func (x *UnfreezeReservationRequest) String() string {
 func (*UnfreezeReservationRequest) ProtoMessage() {}
 
 func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2241,7 +2335,7 @@ func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *UnfreezeReservationRequest) GetRequestId() string {
@@ -2272,18 +2366,27 @@ func (x *UnfreezeReservationRequest) GetReason() string {
 	return ""
 }
 
+func (x *UnfreezeReservationRequest) GetOwner() string {
+	if x != nil {
+		return x.Owner
+	}
+	return ""
+}
+
 type UnfreezeReservationResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
 	// The request had already taken effect; this is its first result.
-	Replayed      bool `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	Replayed bool `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	// Other freezes remain, so the order cannot ship yet. The reservation lists them.
+	StillFrozen   bool `protobuf:"varint,3,opt,name=still_frozen,json=stillFrozen,proto3" json:"still_frozen,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UnfreezeReservationResponse) Reset() {
 	*x = UnfreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2295,7 +2398,7 @@ func (x *UnfreezeReservationResponse) String() string {
 func (*UnfreezeReservationResponse) ProtoMessage() {}
 
 func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2308,7 +2411,7 @@ func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *UnfreezeReservationResponse) GetReservation() *Reservation {
@@ -2325,6 +2428,13 @@ func (x *UnfreezeReservationResponse) GetReplayed() bool {
 	return false
 }
 
+func (x *UnfreezeReservationResponse) GetStillFrozen() bool {
+	if x != nil {
+		return x.StillFrozen
+	}
+	return false
+}
+
 type RelocateReservationRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the reservation.
@@ -2337,7 +2447,7 @@ type RelocateReservationRequest struct {
 
 func (x *RelocateReservationRequest) Reset() {
 	*x = RelocateReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2349,7 +2459,7 @@ func (x *RelocateReservationRequest) String() string {
 func (*RelocateReservationRequest) ProtoMessage() {}
 
 func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2362,7 +2472,7 @@ func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationRequest.ProtoReflect.Descriptor instead.
 func (*RelocateReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *RelocateReservationRequest) GetRequestId() string {
@@ -2396,7 +2506,7 @@ type RelocateReservationResponse struct {
 
 func (x *RelocateReservationResponse) Reset() {
 	*x = RelocateReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2408,7 +2518,7 @@ func (x *RelocateReservationResponse) String() string {
 func (*RelocateReservationResponse) ProtoMessage() {}
 
 func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2421,7 +2531,7 @@ func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationResponse.ProtoReflect.Descriptor instead.
 func (*RelocateReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *RelocateReservationResponse) GetReservation() *Reservation {
@@ -2448,7 +2558,7 @@ type ReservationLine_Part struct {
 
 func (x *ReservationLine_Part) Reset() {
 	*x = ReservationLine_Part{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2460,7 +2570,7 @@ func (x *ReservationLine_Part) String() string {
 func (*ReservationLine_Part) ProtoMessage() {}
 
 func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2473,7 +2583,7 @@ func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReservationLine_Part.ProtoReflect.Descriptor instead.
 func (*ReservationLine_Part) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{2, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{3, 0}
 }
 
 func (x *ReservationLine_Part) GetSku() string {
@@ -2502,7 +2612,7 @@ type ReserveRequest_Shipment struct {
 
 func (x *ReserveRequest_Shipment) Reset() {
 	*x = ReserveRequest_Shipment{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2514,7 +2624,7 @@ func (x *ReserveRequest_Shipment) String() string {
 func (*ReserveRequest_Shipment) ProtoMessage() {}
 
 func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2527,7 +2637,7 @@ func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveRequest_Shipment.ProtoReflect.Descriptor instead.
 func (*ReserveRequest_Shipment) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{6, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{7, 0}
 }
 
 func (x *ReserveRequest_Shipment) GetLines() []*PartialLine {
@@ -2564,7 +2674,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2576,7 +2686,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2589,7 +2699,7 @@ func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveResponse_Result.ProtoReflect.Descriptor instead.
 func (*BatchReserveResponse_Result) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10, 0}
 }
 
 func (x *BatchReserveResponse_Result) GetResult() isBatchReserveResponse_Result_Result {
@@ -2637,7 +2747,7 @@ var File_tallyport_inventory_v1_reservation_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xe0\x04\n" +
+	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9a\x05\n" +
 	"\vReservation\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -2656,7 +2766,14 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"updateTime\x12%\n" +
 	"\x0esource_version\x18\v \x01(\x03R\rsourceVersion\x12!\n" +
-	"\fwarehouse_id\x18\f \x01(\tR\vwarehouseId\"`\n" +
+	"\fwarehouse_id\x18\f \x01(\tR\vwarehouseId\x128\n" +
+	"\afreezes\x18\r \x03(\v2\x1e.tallyport.inventory.v1.FreezeR\afreezes\"\x8b\x01\n" +
+	"\x06Freeze\x12\x14\n" +
+	"\x05owner\x18\x01 \x01(\tR\x05owner\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x16\n" +
+	"\x06caller\x18\x03 \x01(\tR\x06caller\x12;\n" +
+	"\vfreeze_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"freezeTime\"`\n" +
 	"\x0eReservationKey\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -2818,7 +2935,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"~\n" +
 	"\x19ReturnReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xde\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x82\x02\n" +
 	"\x18FreezeReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -2826,20 +2943,23 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12$\n" +
 	"\x06reason\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12\"\n" +
-	"\ronly_if_short\x18\x05 \x01(\bR\vonlyIfShort\"~\n" +
+	"\ronly_if_short\x18\x05 \x01(\bR\vonlyIfShort\x12\"\n" +
+	"\x05owner\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x05owner\"~\n" +
 	"\x19FreezeReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xbc\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xe0\x01\n" +
 	"\x1aUnfreezeReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
 	"\n" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12$\n" +
-	"\x06reason\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"\x80\x01\n" +
+	"\x06reason\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12\"\n" +
+	"\x05owner\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x05owner\"\xa3\x01\n" +
 	"\x1bUnfreezeReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x96\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\x12!\n" +
+	"\fstill_frozen\x18\x03 \x01(\bR\vstillFrozen\"\x96\x01\n" +
 	"\x1aRelocateReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -2870,95 +2990,98 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),                // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                  // 1: tallyport.inventory.v1.Reservation
-	(*ReservationKey)(nil),               // 2: tallyport.inventory.v1.ReservationKey
-	(*ReservationLine)(nil),              // 3: tallyport.inventory.v1.ReservationLine
-	(*Allocation)(nil),                   // 4: tallyport.inventory.v1.Allocation
-	(*OrderLine)(nil),                    // 5: tallyport.inventory.v1.OrderLine
-	(*PartialLine)(nil),                  // 6: tallyport.inventory.v1.PartialLine
-	(*ReserveRequest)(nil),               // 7: tallyport.inventory.v1.ReserveRequest
-	(*ReserveResponse)(nil),              // 8: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveRequest)(nil),          // 9: tallyport.inventory.v1.BatchReserveRequest
-	(*BatchReserveResponse)(nil),         // 10: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationRequest)(nil),        // 11: tallyport.inventory.v1.GetReservationRequest
-	(*GetReservationResponse)(nil),       // 12: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsRequest)(nil),  // 13: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*BatchGetReservationsResponse)(nil), // 14: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsRequest)(nil),      // 15: tallyport.inventory.v1.ListReservationsRequest
-	(*ListReservationsResponse)(nil),     // 16: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationRequest)(nil),    // 17: tallyport.inventory.v1.ConfirmReservationRequest
-	(*ConfirmReservationResponse)(nil),   // 18: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationRequest)(nil),      // 19: tallyport.inventory.v1.AmendReservationRequest
-	(*AmendReservationResponse)(nil),     // 20: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationRequest)(nil),    // 21: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ReleaseReservationResponse)(nil),   // 22: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationRequest)(nil),       // 23: tallyport.inventory.v1.ShipReservationRequest
-	(*ShipReservationResponse)(nil),      // 24: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationRequest)(nil),     // 25: tallyport.inventory.v1.ReturnReservationRequest
-	(*ReturnReservationResponse)(nil),    // 26: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationRequest)(nil),     // 27: tallyport.inventory.v1.FreezeReservationRequest
-	(*FreezeReservationResponse)(nil),    // 28: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationRequest)(nil),   // 29: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*UnfreezeReservationResponse)(nil),  // 30: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationRequest)(nil),   // 31: tallyport.inventory.v1.RelocateReservationRequest
-	(*RelocateReservationResponse)(nil),  // 32: tallyport.inventory.v1.RelocateReservationResponse
-	(*ReservationLine_Part)(nil),         // 33: tallyport.inventory.v1.ReservationLine.Part
-	(*ReserveRequest_Shipment)(nil),      // 34: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),  // 35: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*timestamppb.Timestamp)(nil),        // 36: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),          // 37: google.protobuf.Duration
-	(*status.Status)(nil),                // 38: google.rpc.Status
+	(*Freeze)(nil),                       // 2: tallyport.inventory.v1.Freeze
+	(*ReservationKey)(nil),               // 3: tallyport.inventory.v1.ReservationKey
+	(*ReservationLine)(nil),              // 4: tallyport.inventory.v1.ReservationLine
+	(*Allocation)(nil),                   // 5: tallyport.inventory.v1.Allocation
+	(*OrderLine)(nil),                    // 6: tallyport.inventory.v1.OrderLine
+	(*PartialLine)(nil),                  // 7: tallyport.inventory.v1.PartialLine
+	(*ReserveRequest)(nil),               // 8: tallyport.inventory.v1.ReserveRequest
+	(*ReserveResponse)(nil),              // 9: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveRequest)(nil),          // 10: tallyport.inventory.v1.BatchReserveRequest
+	(*BatchReserveResponse)(nil),         // 11: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationRequest)(nil),        // 12: tallyport.inventory.v1.GetReservationRequest
+	(*GetReservationResponse)(nil),       // 13: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsRequest)(nil),  // 14: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*BatchGetReservationsResponse)(nil), // 15: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsRequest)(nil),      // 16: tallyport.inventory.v1.ListReservationsRequest
+	(*ListReservationsResponse)(nil),     // 17: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationRequest)(nil),    // 18: tallyport.inventory.v1.ConfirmReservationRequest
+	(*ConfirmReservationResponse)(nil),   // 19: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationRequest)(nil),      // 20: tallyport.inventory.v1.AmendReservationRequest
+	(*AmendReservationResponse)(nil),     // 21: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationRequest)(nil),    // 22: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ReleaseReservationResponse)(nil),   // 23: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationRequest)(nil),       // 24: tallyport.inventory.v1.ShipReservationRequest
+	(*ShipReservationResponse)(nil),      // 25: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationRequest)(nil),     // 26: tallyport.inventory.v1.ReturnReservationRequest
+	(*ReturnReservationResponse)(nil),    // 27: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationRequest)(nil),     // 28: tallyport.inventory.v1.FreezeReservationRequest
+	(*FreezeReservationResponse)(nil),    // 29: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationRequest)(nil),   // 30: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*UnfreezeReservationResponse)(nil),  // 31: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationRequest)(nil),   // 32: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil),  // 33: tallyport.inventory.v1.RelocateReservationResponse
+	(*ReservationLine_Part)(nil),         // 34: tallyport.inventory.v1.ReservationLine.Part
+	(*ReserveRequest_Shipment)(nil),      // 35: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),  // 36: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*timestamppb.Timestamp)(nil),        // 37: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),          // 38: google.protobuf.Duration
+	(*status.Status)(nil),                // 39: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
-	3,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
-	4,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	36, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	36, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	36, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	36, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
-	33, // 7: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	5,  // 8: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	36, // 9: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	37, // 10: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	36, // 11: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	34, // 12: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	1,  // 13: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 14: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	35, // 15: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 16: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 17: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 18: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 19: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 20: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	5,  // 21: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 22: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 23: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	1,  // 24: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 25: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	36, // 26: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	36, // 27: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 28: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 29: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	6,  // 30: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	36, // 31: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 32: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 33: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 34: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 35: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 36: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	36, // 37: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	36, // 38: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	8,  // 39: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	38, // 40: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	41, // [41:41] is the sub-list for method output_type
-	41, // [41:41] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	4,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
+	5,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
+	37, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	37, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	37, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	37, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	2,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
+	37, // 8: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	34, // 9: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	6,  // 10: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	37, // 11: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	38, // 12: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	37, // 13: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	35, // 14: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	1,  // 15: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 16: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	36, // 17: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 18: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 19: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 20: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 21: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 22: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 23: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 24: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 25: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	1,  // 26: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 27: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	37, // 28: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	37, // 29: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 30: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 31: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	7,  // 32: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	37, // 33: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 34: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 35: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 36: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 37: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 38: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	37, // 39: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	37, // 40: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	9,  // 41: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	39, // 42: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -2966,24 +3089,24 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 	if File_tallyport_inventory_v1_reservation_proto != nil {
 		return
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[2].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[3].OneofWrappers = []any{
 		(*ReservationLine_Sku)(nil),
 		(*ReservationLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[4].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[5].OneofWrappers = []any{
 		(*OrderLine_Sku)(nil),
 		(*OrderLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[5].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[6].OneofWrappers = []any{
 		(*PartialLine_Sku)(nil),
 		(*PartialLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[6].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[7].OneofWrappers = []any{
 		(*ReserveRequest_Ttl)(nil),
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[34].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[35].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 	}
@@ -2993,7 +3116,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   35,
+			NumMessages:   36,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

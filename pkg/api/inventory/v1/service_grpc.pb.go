@@ -128,12 +128,13 @@ type InventoryServiceClient interface {
 	ShipReservation(ctx context.Context, in *ShipReservationRequest, opts ...grpc.CallOption) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(ctx context.Context, in *ReturnReservationRequest, opts ...grpc.CallOption) (*ReturnReservationResponse, error)
-	// Stops an open reservation from shipping or expiring.
+	// Adds a freeze to an open reservation. It cannot ship until every freeze is lifted.
 	FreezeReservation(ctx context.Context, in *FreezeReservationRequest, opts ...grpc.CallOption) (*FreezeReservationResponse, error)
-	// Lifts a freeze. A hold whose deadline has passed meanwhile then expires.
+	// Lifts one owner's freeze. A hold that it kept past its deadline then expires.
 	UnfreezeReservation(ctx context.Context, in *UnfreezeReservationRequest, opts ...grpc.CallOption) (*UnfreezeReservationResponse, error)
 	// Places an order's open units anew, where the channel has them, to take it out of a shortfall.
-	// Fails with INSUFFICIENT_STOCK, or with NOT_SHORT if it is in none.
+	// Units stay in their country unless the channel has allow_cross_border_relocation. Fails with
+	// INSUFFICIENT_STOCK, or with NOT_SHORT if the order is in no shortfall.
 	RelocateReservation(ctx context.Context, in *RelocateReservationRequest, opts ...grpc.CallOption) (*RelocateReservationResponse, error)
 	// Sets available stock aside for one channel, whose orders draw on it first. A channel has at
 	// most one active allotment for each warehouse and SKU.
@@ -631,12 +632,13 @@ type InventoryServiceServer interface {
 	ShipReservation(context.Context, *ShipReservationRequest) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(context.Context, *ReturnReservationRequest) (*ReturnReservationResponse, error)
-	// Stops an open reservation from shipping or expiring.
+	// Adds a freeze to an open reservation. It cannot ship until every freeze is lifted.
 	FreezeReservation(context.Context, *FreezeReservationRequest) (*FreezeReservationResponse, error)
-	// Lifts a freeze. A hold whose deadline has passed meanwhile then expires.
+	// Lifts one owner's freeze. A hold that it kept past its deadline then expires.
 	UnfreezeReservation(context.Context, *UnfreezeReservationRequest) (*UnfreezeReservationResponse, error)
 	// Places an order's open units anew, where the channel has them, to take it out of a shortfall.
-	// Fails with INSUFFICIENT_STOCK, or with NOT_SHORT if it is in none.
+	// Units stay in their country unless the channel has allow_cross_border_relocation. Fails with
+	// INSUFFICIENT_STOCK, or with NOT_SHORT if the order is in no shortfall.
 	RelocateReservation(context.Context, *RelocateReservationRequest) (*RelocateReservationResponse, error)
 	// Sets available stock aside for one channel, whose orders draw on it first. A channel has at
 	// most one active allotment for each warehouse and SKU.
