@@ -80,3 +80,22 @@ func (e *VoidedError) Error() string {
 func (e *VoidedError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_REQUEST_VOIDED, apierr.Metadata{"request_id": e.RequestID}
 }
+
+// Remember returns the record of a request that has just taken effect.
+func Remember[R any](key Key, hash Hash, result R) (Record, error) {
+	encoded, err := json.Marshal(result)
+	return Record{Key: key, Hash: hash, Result: encoded}, err
+}
+
+// Replay returns the first result of a recorded request, if one with this hash repeats it. That is
+// nil once it is pruned, and the current state then stands in for it.
+func Replay[R any](record Record, hash Hash) (*R, error) {
+	if err := record.Admit(hash); err != nil || record.Result == nil {
+		return nil, err
+	}
+	first := new(R)
+	if err := json.Unmarshal(record.Result, first); err != nil {
+		return nil, fmt.Errorf("read the first result of request %q: %w", record.RequestID, err)
+	}
+	return first, nil
+}

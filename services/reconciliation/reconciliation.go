@@ -86,7 +86,7 @@ func (s *service) open(ctx context.Context, config Config) error {
 		return err
 	}
 	s.closers, s.steps = append(s.closers, db.Close), &flow.Steps{Store: db, Inventory: others.Inventory}
-	s.api = &api.Server{Store: db, Intake: intake.New(db, others), Watcher: &watch.Watcher{Store: db, Others: others, Steps: s.steps}}
+	s.api = &api.Server{Store: db, Intake: intake.New(db, others), Watcher: watch.New(db, others, s.steps)}
 	if err := db.Measure(s.env.Meter); err != nil {
 		return err
 	}
@@ -151,6 +151,8 @@ func (s *service) Run(ctx context.Context) {
 	every("run reconciliation workflows", time.Second, runner.Work)
 	every("start compensations", 200*time.Millisecond, runner.Dispatch)
 	every("prune reconciliation", time.Hour, db.Prune)
+	leading("restore schedules", 10*time.Minute, runner.Schedule)
+	leading("review compensations", 10*time.Minute, db.Review)
 	leading("judge overdue orders", 250*time.Millisecond, in.JudgeDue)
 	leading("cover shortfalls", 500*time.Millisecond, watcher.CoverShortfalls)
 	leading("check sums", 2*time.Second, watcher.CheckSums)
@@ -158,7 +160,7 @@ func (s *service) Run(ctx context.Context) {
 	leading("score minutes", 10*time.Second, watcher.ScoreMinute)
 	interval := cmp.Or(s.outside.Notify.Interval, time.Minute)
 	leading("notify", interval, func(ctx context.Context) error {
-		return db.Tell(ctx, min(interval, order.Lateness), func(news []store.News) error { return s.outside.Notify.Send(ctx, news) })
+		return db.Notify(ctx, min(interval, order.Lateness), func(news []store.News) error { return s.outside.Notify.Send(ctx, news) })
 	})
 	if len(s.outside.Kafka.Brokers) > 0 {
 		every("consume Kafka", time.Second, func(ctx context.Context) error { return in.Consume(ctx, s.outside.Kafka) })

@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -63,6 +64,14 @@ func (s *OrderSystem) UnfreezeOrder(ctx context.Context, req *reconciliationv1.U
 
 func (s *OrderSystem) CancelOrder(ctx context.Context, req *reconciliationv1.CancelOrderRequest) (*reconciliationv1.CancelOrderResponse, error) {
 	return new(reconciliationv1.CancelOrderResponse), s.act(ctx, req, "cancel")
+}
+
+func (s *OrderSystem) RemoveOrderLines(ctx context.Context, req *reconciliationv1.RemoveOrderLinesRequest) (*reconciliationv1.RemoveOrderLinesResponse, error) {
+	action := "remove"
+	for _, line := range req.GetLines() {
+		action += fmt.Sprintf(" %d x %s%s", line.GetQuantity(), line.GetSku(), line.GetListingSku())
+	}
+	return new(reconciliationv1.RemoveOrderLinesResponse), s.act(ctx, req, action)
 }
 
 func (s *OrderSystem) RefundOrder(ctx context.Context, req *reconciliationv1.RefundOrderRequest) (*reconciliationv1.RefundOrderResponse, error) {

@@ -77,21 +77,11 @@ func (r *ordersRun) refuseFaulty(o *order) bool {
 }
 
 func (r *ordersRun) reservations(ctx context.Context, c *client.Client, orders []*order) (map[string]*inventoryv1.Reservation, error) {
-	request, known := &inventoryv1.BatchGetReservationsRequest{ChannelId: r.Channel}, map[string]*inventoryv1.Reservation{}
-	for _, o := range orders {
-		request.OrderIds = append(request.OrderIds, o.id)
+	ids := make([]string, len(orders))
+	for i, o := range orders {
+		ids[i] = o.id
 	}
-	for len(request.OrderIds) > 0 {
-		response, err := c.Inventory.BatchGetReservations(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		for _, reservation := range response.GetReservations() {
-			known[reservation.GetOrderId()] = reservation
-		}
-		request.OrderIds = response.GetRemainingOrderIds()
-	}
-	return known, nil
+	return sale.Reservations(ctx, c.Inventory, r.Channel, ids)
 }
 
 // leaveOut skips an order that is over, unless its stock has to go one way or the other.

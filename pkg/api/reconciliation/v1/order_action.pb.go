@@ -337,6 +337,181 @@ func (*CancelOrderResponse) Descriptor() ([]byte, []int) {
 	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{5}
 }
 
+// A quantity of one of an order's lines, named as it was reserved: by master SKU or by listing.
+type Line struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	ListingSku    string                 `protobuf:"bytes,2,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
+	Quantity      int64                  `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Line) Reset() {
+	*x = Line{}
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Line) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Line) ProtoMessage() {}
+
+func (x *Line) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Line.ProtoReflect.Descriptor instead.
+func (*Line) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Line) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Line) GetListingSku() string {
+	if x != nil {
+		return x.ListingSku
+	}
+	return ""
+}
+
+func (x *Line) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+type RemoveOrderLinesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The same on every try. Act once for each.
+	IdempotencyKey string `protobuf:"bytes,1,opt,name=idempotency_key,json=idempotencyKey,proto3" json:"idempotency_key,omitempty"`
+	ChannelId      string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderId        string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	Reason         string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Each quantity is how many to take off.
+	Lines         []*Line `protobuf:"bytes,5,rep,name=lines,proto3" json:"lines,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveOrderLinesRequest) Reset() {
+	*x = RemoveOrderLinesRequest{}
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveOrderLinesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveOrderLinesRequest) ProtoMessage() {}
+
+func (x *RemoveOrderLinesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveOrderLinesRequest.ProtoReflect.Descriptor instead.
+func (*RemoveOrderLinesRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RemoveOrderLinesRequest) GetIdempotencyKey() string {
+	if x != nil {
+		return x.IdempotencyKey
+	}
+	return ""
+}
+
+func (x *RemoveOrderLinesRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *RemoveOrderLinesRequest) GetOrderId() string {
+	if x != nil {
+		return x.OrderId
+	}
+	return ""
+}
+
+func (x *RemoveOrderLinesRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *RemoveOrderLinesRequest) GetLines() []*Line {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+type RemoveOrderLinesResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RemoveOrderLinesResponse) Reset() {
+	*x = RemoveOrderLinesResponse{}
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RemoveOrderLinesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RemoveOrderLinesResponse) ProtoMessage() {}
+
+func (x *RemoveOrderLinesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RemoveOrderLinesResponse.ProtoReflect.Descriptor instead.
+func (*RemoveOrderLinesResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{8}
+}
+
 type RefundOrderRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The same on every try. Act once for each.
@@ -353,7 +528,7 @@ type RefundOrderRequest struct {
 
 func (x *RefundOrderRequest) Reset() {
 	*x = RefundOrderRequest{}
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[6]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -365,7 +540,7 @@ func (x *RefundOrderRequest) String() string {
 func (*RefundOrderRequest) ProtoMessage() {}
 
 func (x *RefundOrderRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[6]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -378,7 +553,7 @@ func (x *RefundOrderRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RefundOrderRequest.ProtoReflect.Descriptor instead.
 func (*RefundOrderRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RefundOrderRequest) GetIdempotencyKey() string {
@@ -433,7 +608,7 @@ type RefundOrderResponse struct {
 
 func (x *RefundOrderResponse) Reset() {
 	*x = RefundOrderResponse{}
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[7]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -445,7 +620,7 @@ func (x *RefundOrderResponse) String() string {
 func (*RefundOrderResponse) ProtoMessage() {}
 
 func (x *RefundOrderResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[7]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -458,7 +633,7 @@ func (x *RefundOrderResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RefundOrderResponse.ProtoReflect.Descriptor instead.
 func (*RefundOrderResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *RefundOrderResponse) GetRefundReference() string {
@@ -482,7 +657,7 @@ type IssueCouponRequest struct {
 
 func (x *IssueCouponRequest) Reset() {
 	*x = IssueCouponRequest{}
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[8]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -494,7 +669,7 @@ func (x *IssueCouponRequest) String() string {
 func (*IssueCouponRequest) ProtoMessage() {}
 
 func (x *IssueCouponRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[8]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -507,7 +682,7 @@ func (x *IssueCouponRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueCouponRequest.ProtoReflect.Descriptor instead.
 func (*IssueCouponRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *IssueCouponRequest) GetIdempotencyKey() string {
@@ -553,7 +728,7 @@ type IssueCouponResponse struct {
 
 func (x *IssueCouponResponse) Reset() {
 	*x = IssueCouponResponse{}
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[9]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -565,7 +740,7 @@ func (x *IssueCouponResponse) String() string {
 func (*IssueCouponResponse) ProtoMessage() {}
 
 func (x *IssueCouponResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[9]
+	mi := &file_tallyport_reconciliation_v1_order_action_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -578,7 +753,7 @@ func (x *IssueCouponResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueCouponResponse.ProtoReflect.Descriptor instead.
 func (*IssueCouponResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP(), []int{12}
 }
 
 var File_tallyport_reconciliation_v1_order_action_proto protoreflect.FileDescriptor
@@ -606,7 +781,20 @@ const file_tallyport_reconciliation_v1_order_action_proto_rawDesc = "" +
 	"channel_id\x18\x02 \x01(\tR\tchannelId\x12\x19\n" +
 	"\border_id\x18\x03 \x01(\tR\aorderId\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\"\x15\n" +
-	"\x13CancelOrderResponse\"\xf2\x01\n" +
+	"\x13CancelOrderResponse\"U\n" +
+	"\x04Line\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1f\n" +
+	"\vlisting_sku\x18\x02 \x01(\tR\n" +
+	"listingSku\x12\x1a\n" +
+	"\bquantity\x18\x03 \x01(\x03R\bquantity\"\xcd\x01\n" +
+	"\x17RemoveOrderLinesRequest\x12'\n" +
+	"\x0fidempotency_key\x18\x01 \x01(\tR\x0eidempotencyKey\x12\x1d\n" +
+	"\n" +
+	"channel_id\x18\x02 \x01(\tR\tchannelId\x12\x19\n" +
+	"\border_id\x18\x03 \x01(\tR\aorderId\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x127\n" +
+	"\x05lines\x18\x05 \x03(\v2!.tallyport.reconciliation.v1.LineR\x05lines\"\x1a\n" +
+	"\x18RemoveOrderLinesResponse\"\xf2\x01\n" +
 	"\x12RefundOrderRequest\x12'\n" +
 	"\x0fidempotency_key\x18\x01 \x01(\tR\x0eidempotencyKey\x12\x1d\n" +
 	"\n" +
@@ -624,11 +812,12 @@ const file_tallyport_reconciliation_v1_order_action_proto_rawDesc = "" +
 	"\border_id\x18\x03 \x01(\tR\aorderId\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x122\n" +
 	"\x06amount\x18\x05 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06amount\"\x15\n" +
-	"\x13IssueCouponResponse2\xd4\x04\n" +
+	"\x13IssueCouponResponse2\xd5\x05\n" +
 	"\x12OrderActionService\x12p\n" +
 	"\vFreezeOrder\x12/.tallyport.reconciliation.v1.FreezeOrderRequest\x1a0.tallyport.reconciliation.v1.FreezeOrderResponse\x12v\n" +
 	"\rUnfreezeOrder\x121.tallyport.reconciliation.v1.UnfreezeOrderRequest\x1a2.tallyport.reconciliation.v1.UnfreezeOrderResponse\x12p\n" +
-	"\vCancelOrder\x12/.tallyport.reconciliation.v1.CancelOrderRequest\x1a0.tallyport.reconciliation.v1.CancelOrderResponse\x12p\n" +
+	"\vCancelOrder\x12/.tallyport.reconciliation.v1.CancelOrderRequest\x1a0.tallyport.reconciliation.v1.CancelOrderResponse\x12\x7f\n" +
+	"\x10RemoveOrderLines\x124.tallyport.reconciliation.v1.RemoveOrderLinesRequest\x1a5.tallyport.reconciliation.v1.RemoveOrderLinesResponse\x12p\n" +
 	"\vRefundOrder\x12/.tallyport.reconciliation.v1.RefundOrderRequest\x1a0.tallyport.reconciliation.v1.RefundOrderResponse\x12p\n" +
 	"\vIssueCoupon\x12/.tallyport.reconciliation.v1.IssueCouponRequest\x1a0.tallyport.reconciliation.v1.IssueCouponResponseBKZIgithub.com/tallyport/tallyport/pkg/api/reconciliation/v1;reconciliationv1b\x06proto3"
 
@@ -644,38 +833,44 @@ func file_tallyport_reconciliation_v1_order_action_proto_rawDescGZIP() []byte {
 	return file_tallyport_reconciliation_v1_order_action_proto_rawDescData
 }
 
-var file_tallyport_reconciliation_v1_order_action_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_tallyport_reconciliation_v1_order_action_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_tallyport_reconciliation_v1_order_action_proto_goTypes = []any{
-	(*FreezeOrderRequest)(nil),    // 0: tallyport.reconciliation.v1.FreezeOrderRequest
-	(*FreezeOrderResponse)(nil),   // 1: tallyport.reconciliation.v1.FreezeOrderResponse
-	(*UnfreezeOrderRequest)(nil),  // 2: tallyport.reconciliation.v1.UnfreezeOrderRequest
-	(*UnfreezeOrderResponse)(nil), // 3: tallyport.reconciliation.v1.UnfreezeOrderResponse
-	(*CancelOrderRequest)(nil),    // 4: tallyport.reconciliation.v1.CancelOrderRequest
-	(*CancelOrderResponse)(nil),   // 5: tallyport.reconciliation.v1.CancelOrderResponse
-	(*RefundOrderRequest)(nil),    // 6: tallyport.reconciliation.v1.RefundOrderRequest
-	(*RefundOrderResponse)(nil),   // 7: tallyport.reconciliation.v1.RefundOrderResponse
-	(*IssueCouponRequest)(nil),    // 8: tallyport.reconciliation.v1.IssueCouponRequest
-	(*IssueCouponResponse)(nil),   // 9: tallyport.reconciliation.v1.IssueCouponResponse
-	(*v1.Money)(nil),              // 10: tallyport.common.v1.Money
+	(*FreezeOrderRequest)(nil),       // 0: tallyport.reconciliation.v1.FreezeOrderRequest
+	(*FreezeOrderResponse)(nil),      // 1: tallyport.reconciliation.v1.FreezeOrderResponse
+	(*UnfreezeOrderRequest)(nil),     // 2: tallyport.reconciliation.v1.UnfreezeOrderRequest
+	(*UnfreezeOrderResponse)(nil),    // 3: tallyport.reconciliation.v1.UnfreezeOrderResponse
+	(*CancelOrderRequest)(nil),       // 4: tallyport.reconciliation.v1.CancelOrderRequest
+	(*CancelOrderResponse)(nil),      // 5: tallyport.reconciliation.v1.CancelOrderResponse
+	(*Line)(nil),                     // 6: tallyport.reconciliation.v1.Line
+	(*RemoveOrderLinesRequest)(nil),  // 7: tallyport.reconciliation.v1.RemoveOrderLinesRequest
+	(*RemoveOrderLinesResponse)(nil), // 8: tallyport.reconciliation.v1.RemoveOrderLinesResponse
+	(*RefundOrderRequest)(nil),       // 9: tallyport.reconciliation.v1.RefundOrderRequest
+	(*RefundOrderResponse)(nil),      // 10: tallyport.reconciliation.v1.RefundOrderResponse
+	(*IssueCouponRequest)(nil),       // 11: tallyport.reconciliation.v1.IssueCouponRequest
+	(*IssueCouponResponse)(nil),      // 12: tallyport.reconciliation.v1.IssueCouponResponse
+	(*v1.Money)(nil),                 // 13: tallyport.common.v1.Money
 }
 var file_tallyport_reconciliation_v1_order_action_proto_depIdxs = []int32{
-	10, // 0: tallyport.reconciliation.v1.RefundOrderRequest.amount:type_name -> tallyport.common.v1.Money
-	10, // 1: tallyport.reconciliation.v1.IssueCouponRequest.amount:type_name -> tallyport.common.v1.Money
-	0,  // 2: tallyport.reconciliation.v1.OrderActionService.FreezeOrder:input_type -> tallyport.reconciliation.v1.FreezeOrderRequest
-	2,  // 3: tallyport.reconciliation.v1.OrderActionService.UnfreezeOrder:input_type -> tallyport.reconciliation.v1.UnfreezeOrderRequest
-	4,  // 4: tallyport.reconciliation.v1.OrderActionService.CancelOrder:input_type -> tallyport.reconciliation.v1.CancelOrderRequest
-	6,  // 5: tallyport.reconciliation.v1.OrderActionService.RefundOrder:input_type -> tallyport.reconciliation.v1.RefundOrderRequest
-	8,  // 6: tallyport.reconciliation.v1.OrderActionService.IssueCoupon:input_type -> tallyport.reconciliation.v1.IssueCouponRequest
-	1,  // 7: tallyport.reconciliation.v1.OrderActionService.FreezeOrder:output_type -> tallyport.reconciliation.v1.FreezeOrderResponse
-	3,  // 8: tallyport.reconciliation.v1.OrderActionService.UnfreezeOrder:output_type -> tallyport.reconciliation.v1.UnfreezeOrderResponse
-	5,  // 9: tallyport.reconciliation.v1.OrderActionService.CancelOrder:output_type -> tallyport.reconciliation.v1.CancelOrderResponse
-	7,  // 10: tallyport.reconciliation.v1.OrderActionService.RefundOrder:output_type -> tallyport.reconciliation.v1.RefundOrderResponse
-	9,  // 11: tallyport.reconciliation.v1.OrderActionService.IssueCoupon:output_type -> tallyport.reconciliation.v1.IssueCouponResponse
-	7,  // [7:12] is the sub-list for method output_type
-	2,  // [2:7] is the sub-list for method input_type
-	2,  // [2:2] is the sub-list for extension type_name
-	2,  // [2:2] is the sub-list for extension extendee
-	0,  // [0:2] is the sub-list for field type_name
+	6,  // 0: tallyport.reconciliation.v1.RemoveOrderLinesRequest.lines:type_name -> tallyport.reconciliation.v1.Line
+	13, // 1: tallyport.reconciliation.v1.RefundOrderRequest.amount:type_name -> tallyport.common.v1.Money
+	13, // 2: tallyport.reconciliation.v1.IssueCouponRequest.amount:type_name -> tallyport.common.v1.Money
+	0,  // 3: tallyport.reconciliation.v1.OrderActionService.FreezeOrder:input_type -> tallyport.reconciliation.v1.FreezeOrderRequest
+	2,  // 4: tallyport.reconciliation.v1.OrderActionService.UnfreezeOrder:input_type -> tallyport.reconciliation.v1.UnfreezeOrderRequest
+	4,  // 5: tallyport.reconciliation.v1.OrderActionService.CancelOrder:input_type -> tallyport.reconciliation.v1.CancelOrderRequest
+	7,  // 6: tallyport.reconciliation.v1.OrderActionService.RemoveOrderLines:input_type -> tallyport.reconciliation.v1.RemoveOrderLinesRequest
+	9,  // 7: tallyport.reconciliation.v1.OrderActionService.RefundOrder:input_type -> tallyport.reconciliation.v1.RefundOrderRequest
+	11, // 8: tallyport.reconciliation.v1.OrderActionService.IssueCoupon:input_type -> tallyport.reconciliation.v1.IssueCouponRequest
+	1,  // 9: tallyport.reconciliation.v1.OrderActionService.FreezeOrder:output_type -> tallyport.reconciliation.v1.FreezeOrderResponse
+	3,  // 10: tallyport.reconciliation.v1.OrderActionService.UnfreezeOrder:output_type -> tallyport.reconciliation.v1.UnfreezeOrderResponse
+	5,  // 11: tallyport.reconciliation.v1.OrderActionService.CancelOrder:output_type -> tallyport.reconciliation.v1.CancelOrderResponse
+	8,  // 12: tallyport.reconciliation.v1.OrderActionService.RemoveOrderLines:output_type -> tallyport.reconciliation.v1.RemoveOrderLinesResponse
+	10, // 13: tallyport.reconciliation.v1.OrderActionService.RefundOrder:output_type -> tallyport.reconciliation.v1.RefundOrderResponse
+	12, // 14: tallyport.reconciliation.v1.OrderActionService.IssueCoupon:output_type -> tallyport.reconciliation.v1.IssueCouponResponse
+	9,  // [9:15] is the sub-list for method output_type
+	3,  // [3:9] is the sub-list for method input_type
+	3,  // [3:3] is the sub-list for extension type_name
+	3,  // [3:3] is the sub-list for extension extendee
+	0,  // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_order_action_proto_init() }
@@ -689,7 +884,7 @@ func file_tallyport_reconciliation_v1_order_action_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_reconciliation_v1_order_action_proto_rawDesc), len(file_tallyport_reconciliation_v1_order_action_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

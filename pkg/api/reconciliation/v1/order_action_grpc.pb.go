@@ -19,11 +19,12 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	OrderActionService_FreezeOrder_FullMethodName   = "/tallyport.reconciliation.v1.OrderActionService/FreezeOrder"
-	OrderActionService_UnfreezeOrder_FullMethodName = "/tallyport.reconciliation.v1.OrderActionService/UnfreezeOrder"
-	OrderActionService_CancelOrder_FullMethodName   = "/tallyport.reconciliation.v1.OrderActionService/CancelOrder"
-	OrderActionService_RefundOrder_FullMethodName   = "/tallyport.reconciliation.v1.OrderActionService/RefundOrder"
-	OrderActionService_IssueCoupon_FullMethodName   = "/tallyport.reconciliation.v1.OrderActionService/IssueCoupon"
+	OrderActionService_FreezeOrder_FullMethodName      = "/tallyport.reconciliation.v1.OrderActionService/FreezeOrder"
+	OrderActionService_UnfreezeOrder_FullMethodName    = "/tallyport.reconciliation.v1.OrderActionService/UnfreezeOrder"
+	OrderActionService_CancelOrder_FullMethodName      = "/tallyport.reconciliation.v1.OrderActionService/CancelOrder"
+	OrderActionService_RemoveOrderLines_FullMethodName = "/tallyport.reconciliation.v1.OrderActionService/RemoveOrderLines"
+	OrderActionService_RefundOrder_FullMethodName      = "/tallyport.reconciliation.v1.OrderActionService/RefundOrder"
+	OrderActionService_IssueCoupon_FullMethodName      = "/tallyport.reconciliation.v1.OrderActionService/IssueCoupon"
 )
 
 // OrderActionServiceClient is the client API for OrderActionService service.
@@ -41,6 +42,8 @@ type OrderActionServiceClient interface {
 	UnfreezeOrder(ctx context.Context, in *UnfreezeOrderRequest, opts ...grpc.CallOption) (*UnfreezeOrderResponse, error)
 	// Cancels all of the order that has not shipped.
 	CancelOrder(ctx context.Context, in *CancelOrderRequest, opts ...grpc.CallOption) (*CancelOrderResponse, error)
+	// Takes some units off the order, whose rest goes on. If it is UNIMPLEMENTED, the step is left to a person.
+	RemoveOrderLines(ctx context.Context, in *RemoveOrderLinesRequest, opts ...grpc.CallOption) (*RemoveOrderLinesResponse, error)
 	// Pays the amount back by the route that it came.
 	RefundOrder(ctx context.Context, in *RefundOrderRequest, opts ...grpc.CallOption) (*RefundOrderResponse, error)
 	// Gives the buyer a coupon with no minimum spend.
@@ -85,6 +88,16 @@ func (c *orderActionServiceClient) CancelOrder(ctx context.Context, in *CancelOr
 	return out, nil
 }
 
+func (c *orderActionServiceClient) RemoveOrderLines(ctx context.Context, in *RemoveOrderLinesRequest, opts ...grpc.CallOption) (*RemoveOrderLinesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RemoveOrderLinesResponse)
+	err := c.cc.Invoke(ctx, OrderActionService_RemoveOrderLines_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *orderActionServiceClient) RefundOrder(ctx context.Context, in *RefundOrderRequest, opts ...grpc.CallOption) (*RefundOrderResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RefundOrderResponse)
@@ -120,6 +133,8 @@ type OrderActionServiceServer interface {
 	UnfreezeOrder(context.Context, *UnfreezeOrderRequest) (*UnfreezeOrderResponse, error)
 	// Cancels all of the order that has not shipped.
 	CancelOrder(context.Context, *CancelOrderRequest) (*CancelOrderResponse, error)
+	// Takes some units off the order, whose rest goes on. If it is UNIMPLEMENTED, the step is left to a person.
+	RemoveOrderLines(context.Context, *RemoveOrderLinesRequest) (*RemoveOrderLinesResponse, error)
 	// Pays the amount back by the route that it came.
 	RefundOrder(context.Context, *RefundOrderRequest) (*RefundOrderResponse, error)
 	// Gives the buyer a coupon with no minimum spend.
@@ -142,6 +157,9 @@ func (UnimplementedOrderActionServiceServer) UnfreezeOrder(context.Context, *Unf
 }
 func (UnimplementedOrderActionServiceServer) CancelOrder(context.Context, *CancelOrderRequest) (*CancelOrderResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CancelOrder not implemented")
+}
+func (UnimplementedOrderActionServiceServer) RemoveOrderLines(context.Context, *RemoveOrderLinesRequest) (*RemoveOrderLinesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveOrderLines not implemented")
 }
 func (UnimplementedOrderActionServiceServer) RefundOrder(context.Context, *RefundOrderRequest) (*RefundOrderResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RefundOrder not implemented")
@@ -224,6 +242,24 @@ func _OrderActionService_CancelOrder_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _OrderActionService_RemoveOrderLines_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemoveOrderLinesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(OrderActionServiceServer).RemoveOrderLines(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: OrderActionService_RemoveOrderLines_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(OrderActionServiceServer).RemoveOrderLines(ctx, req.(*RemoveOrderLinesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _OrderActionService_RefundOrder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(RefundOrderRequest)
 	if err := dec(in); err != nil {
@@ -278,6 +314,10 @@ var OrderActionService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CancelOrder",
 			Handler:    _OrderActionService_CancelOrder_Handler,
+		},
+		{
+			MethodName: "RemoveOrderLines",
+			Handler:    _OrderActionService_RemoveOrderLines_Handler,
 		},
 		{
 			MethodName: "RefundOrder",

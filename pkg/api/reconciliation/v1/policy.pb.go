@@ -106,9 +106,14 @@ type Policy struct {
 	Promotions []*Promotion `protobuf:"bytes,11,rep,name=promotions,proto3" json:"promotions,omitempty"`
 	// Changes with every edit, and when the breaker trips. Send it back to refuse the edit if the policy
 	// has changed since.
-	Etag          string `protobuf:"bytes,12,opt,name=etag,proto3" json:"etag,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Etag string `protobuf:"bytes,12,opt,name=etag,proto3" json:"etag,omitempty"`
+	// A late shipment is proposed where enough stock is due within this; 7 days by default, and never with 0.
+	LateShipmentWindow *durationpb.Duration `protobuf:"bytes,13,opt,name=late_shipment_window,json=lateShipmentWindow,proto3" json:"late_shipment_window,omitempty"`
+	// Proposes to ship what is there, in place of cancelling the whole order. Set it if all of your
+	// channels let an order ship in part. Without it, that plan is one of a ticket's alternatives.
+	PartialShipment bool `protobuf:"varint,14,opt,name=partial_shipment,json=partialShipment,proto3" json:"partial_shipment,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Policy) Reset() {
@@ -223,6 +228,20 @@ func (x *Policy) GetEtag() string {
 		return x.Etag
 	}
 	return ""
+}
+
+func (x *Policy) GetLateShipmentWindow() *durationpb.Duration {
+	if x != nil {
+		return x.LateShipmentWindow
+	}
+	return nil
+}
+
+func (x *Policy) GetPartialShipment() bool {
+	if x != nil {
+		return x.PartialShipment
+	}
+	return false
 }
 
 type Promotion struct {
@@ -469,7 +488,7 @@ var File_tallyport_reconciliation_v1_policy_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_policy_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/reconciliation/v1/policy.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xcd\a\n" +
+	"(tallyport/reconciliation/v1/policy.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xcf\b\n" +
 	"\x06Policy\x12C\n" +
 	"\x06repair\x18\x01 \x01(\x0e2!.tallyport.reconciliation.v1.ModeB\b\xbaH\x05\x82\x01\x02\x10\x01R\x06repair\x12C\n" +
 	"\x06freeze\x18\x02 \x01(\x0e2!.tallyport.reconciliation.v1.ModeB\b\xbaH\x05\x82\x01\x02\x10\x01R\x06freeze\x12C\n" +
@@ -485,7 +504,9 @@ const file_tallyport_reconciliation_v1_policy_proto_rawDesc = "" +
 	"\n" +
 	"promotions\x18\v \x03(\v2&.tallyport.reconciliation.v1.PromotionB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\n" +
 	"promotions\x12 \n" +
-	"\x04etag\x18\f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x1aV\n" +
+	"\x04etag\x18\f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12U\n" +
+	"\x14late_shipment_window\x18\r \x01(\v2\x19.google.protobuf.DurationB\b\xbaH\x05\xaa\x01\x022\x00R\x12lateShipmentWindow\x12)\n" +
+	"\x10partial_shipment\x18\x0e \x01(\bR\x0fpartialShipment\x1aV\n" +
 	"\fCouponsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x120\n" +
 	"\x05value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x05value:\x028\x01B\x16\n" +
@@ -550,18 +571,19 @@ var file_tallyport_reconciliation_v1_policy_proto_depIdxs = []int32{
 	9,  // 5: tallyport.reconciliation.v1.Policy.max_amounts_per_hour:type_name -> tallyport.common.v1.Money
 	7,  // 6: tallyport.reconciliation.v1.Policy.coupons:type_name -> tallyport.reconciliation.v1.Policy.CouponsEntry
 	2,  // 7: tallyport.reconciliation.v1.Policy.promotions:type_name -> tallyport.reconciliation.v1.Promotion
-	10, // 8: tallyport.reconciliation.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
-	10, // 9: tallyport.reconciliation.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
-	1,  // 10: tallyport.reconciliation.v1.GetPolicyResponse.policy:type_name -> tallyport.reconciliation.v1.Policy
-	1,  // 11: tallyport.reconciliation.v1.SetPolicyRequest.policy:type_name -> tallyport.reconciliation.v1.Policy
-	11, // 12: tallyport.reconciliation.v1.SetPolicyRequest.update_mask:type_name -> google.protobuf.FieldMask
-	1,  // 13: tallyport.reconciliation.v1.SetPolicyResponse.policy:type_name -> tallyport.reconciliation.v1.Policy
-	9,  // 14: tallyport.reconciliation.v1.Policy.CouponsEntry.value:type_name -> tallyport.common.v1.Money
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	8,  // 8: tallyport.reconciliation.v1.Policy.late_shipment_window:type_name -> google.protobuf.Duration
+	10, // 9: tallyport.reconciliation.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
+	10, // 10: tallyport.reconciliation.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
+	1,  // 11: tallyport.reconciliation.v1.GetPolicyResponse.policy:type_name -> tallyport.reconciliation.v1.Policy
+	1,  // 12: tallyport.reconciliation.v1.SetPolicyRequest.policy:type_name -> tallyport.reconciliation.v1.Policy
+	11, // 13: tallyport.reconciliation.v1.SetPolicyRequest.update_mask:type_name -> google.protobuf.FieldMask
+	1,  // 14: tallyport.reconciliation.v1.SetPolicyResponse.policy:type_name -> tallyport.reconciliation.v1.Policy
+	9,  // 15: tallyport.reconciliation.v1.Policy.CouponsEntry.value:type_name -> tallyport.common.v1.Money
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_policy_proto_init() }

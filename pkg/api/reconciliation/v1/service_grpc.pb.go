@@ -75,10 +75,10 @@ type ReconciliationServiceClient interface {
 	// Allows what the ticket waits for, tries a failed step again, or closes it as right.
 	ApproveTicket(ctx context.Context, in *ApproveTicketRequest, opts ...grpc.CallOption) (*ApproveTicketResponse, error)
 	// Stops a compensation, and unfreezes its order if it can; or closes the ticket as a false alarm.
-	// While stock is being released or a refund paid, it fails with ILLEGAL_TRANSITION.
+	// While its stock is being frozen or released, or the buyer paid, it fails with ILLEGAL_TRANSITION.
 	DismissTicket(ctx context.Context, in *DismissTicketRequest, opts ...grpc.CallOption) (*DismissTicketResponse, error)
-	// Chooses another plan for an order in a shortfall. Once the refund is booked it fails with
-	// ILLEGAL_TRANSITION.
+	// Chooses another plan for an order in a shortfall, and approves its proposal. Once the refund is
+	// booked it fails with ILLEGAL_TRANSITION.
 	ChangePlan(ctx context.Context, in *ChangePlanRequest, opts ...grpc.CallOption) (*ChangePlanResponse, error)
 	// Reads the policy.
 	GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error)
@@ -370,10 +370,10 @@ type ReconciliationServiceServer interface {
 	// Allows what the ticket waits for, tries a failed step again, or closes it as right.
 	ApproveTicket(context.Context, *ApproveTicketRequest) (*ApproveTicketResponse, error)
 	// Stops a compensation, and unfreezes its order if it can; or closes the ticket as a false alarm.
-	// While stock is being released or a refund paid, it fails with ILLEGAL_TRANSITION.
+	// While its stock is being frozen or released, or the buyer paid, it fails with ILLEGAL_TRANSITION.
 	DismissTicket(context.Context, *DismissTicketRequest) (*DismissTicketResponse, error)
-	// Chooses another plan for an order in a shortfall. Once the refund is booked it fails with
-	// ILLEGAL_TRANSITION.
+	// Chooses another plan for an order in a shortfall, and approves its proposal. Once the refund is
+	// booked it fails with ILLEGAL_TRANSITION.
 	ChangePlan(context.Context, *ChangePlanRequest) (*ChangePlanResponse, error)
 	// Reads the policy.
 	GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error)

@@ -24,6 +24,90 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type EntryType int32
+
+const (
+	EntryType_ENTRY_TYPE_UNSPECIFIED EntryType = 0
+	// With amount, if the person entered the refund.
+	EntryType_ENTRY_TYPE_APPROVED  EntryType = 1
+	EntryType_ENTRY_TYPE_DISMISSED EntryType = 2
+	// With plan.
+	EntryType_ENTRY_TYPE_PLAN_CHANGED EntryType = 3
+	// These three with step.
+	EntryType_ENTRY_TYPE_STEP_DONE    EntryType = 4
+	EntryType_ENTRY_TYPE_STEP_BY_HAND EntryType = 5
+	EntryType_ENTRY_TYPE_STEP_FAILED  EntryType = 6
+	// With amount.
+	EntryType_ENTRY_TYPE_REFUND_BOOKED EntryType = 7
+	// An event has shown the refund to be paid. With amount.
+	EntryType_ENTRY_TYPE_REFUND_REPORTED EntryType = 8
+	// Other warehouses have taken the order over. With the warehouses.
+	EntryType_ENTRY_TYPE_MOVED EntryType = 9
+	// The compensation is not needed after all.
+	EntryType_ENTRY_TYPE_SPARED EntryType = 10
+	// Someone else has cancelled the order, and owes its refund.
+	EntryType_ENTRY_TYPE_WITHDRAWN EntryType = 11
+)
+
+// Enum value maps for EntryType.
+var (
+	EntryType_name = map[int32]string{
+		0:  "ENTRY_TYPE_UNSPECIFIED",
+		1:  "ENTRY_TYPE_APPROVED",
+		2:  "ENTRY_TYPE_DISMISSED",
+		3:  "ENTRY_TYPE_PLAN_CHANGED",
+		4:  "ENTRY_TYPE_STEP_DONE",
+		5:  "ENTRY_TYPE_STEP_BY_HAND",
+		6:  "ENTRY_TYPE_STEP_FAILED",
+		7:  "ENTRY_TYPE_REFUND_BOOKED",
+		8:  "ENTRY_TYPE_REFUND_REPORTED",
+		9:  "ENTRY_TYPE_MOVED",
+		10: "ENTRY_TYPE_SPARED",
+		11: "ENTRY_TYPE_WITHDRAWN",
+	}
+	EntryType_value = map[string]int32{
+		"ENTRY_TYPE_UNSPECIFIED":     0,
+		"ENTRY_TYPE_APPROVED":        1,
+		"ENTRY_TYPE_DISMISSED":       2,
+		"ENTRY_TYPE_PLAN_CHANGED":    3,
+		"ENTRY_TYPE_STEP_DONE":       4,
+		"ENTRY_TYPE_STEP_BY_HAND":    5,
+		"ENTRY_TYPE_STEP_FAILED":     6,
+		"ENTRY_TYPE_REFUND_BOOKED":   7,
+		"ENTRY_TYPE_REFUND_REPORTED": 8,
+		"ENTRY_TYPE_MOVED":           9,
+		"ENTRY_TYPE_SPARED":          10,
+		"ENTRY_TYPE_WITHDRAWN":       11,
+	}
+)
+
+func (x EntryType) Enum() *EntryType {
+	p := new(EntryType)
+	*p = x
+	return p
+}
+
+func (x EntryType) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (EntryType) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[0].Descriptor()
+}
+
+func (EntryType) Type() protoreflect.EnumType {
+	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[0]
+}
+
+func (x EntryType) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use EntryType.Descriptor instead.
+func (EntryType) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{0}
+}
+
 type TicketState int32
 
 const (
@@ -73,11 +157,11 @@ func (x TicketState) String() string {
 }
 
 func (TicketState) Descriptor() protoreflect.EnumDescriptor {
-	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[0].Descriptor()
+	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[1].Descriptor()
 }
 
 func (TicketState) Type() protoreflect.EnumType {
-	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[0]
+	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[1]
 }
 
 func (x TicketState) Number() protoreflect.EnumNumber {
@@ -86,7 +170,189 @@ func (x TicketState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use TicketState.Descriptor instead.
 func (TicketState) EnumDescriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{0}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{1}
+}
+
+// A level of the policy.
+type Level int32
+
+const (
+	Level_LEVEL_UNSPECIFIED Level = 0
+	Level_LEVEL_REPAIR      Level = 1
+	Level_LEVEL_FREEZE      Level = 2
+	Level_LEVEL_REFUND      Level = 3
+)
+
+// Enum value maps for Level.
+var (
+	Level_name = map[int32]string{
+		0: "LEVEL_UNSPECIFIED",
+		1: "LEVEL_REPAIR",
+		2: "LEVEL_FREEZE",
+		3: "LEVEL_REFUND",
+	}
+	Level_value = map[string]int32{
+		"LEVEL_UNSPECIFIED": 0,
+		"LEVEL_REPAIR":      1,
+		"LEVEL_FREEZE":      2,
+		"LEVEL_REFUND":      3,
+	}
+)
+
+func (x Level) Enum() *Level {
+	p := new(Level)
+	*p = x
+	return p
+}
+
+func (x Level) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Level) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[2].Descriptor()
+}
+
+func (Level) Type() protoreflect.EnumType {
+	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[2]
+}
+
+func (x Level) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Level.Descriptor instead.
+func (Level) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{2}
+}
+
+// Where a compensation is. A state that is named for a step has it under way, and one that
+// ends in FAILED waits for approval to try it again.
+type CompensationState int32
+
+const (
+	CompensationState_COMPENSATION_STATE_UNSPECIFIED CompensationState = 0
+	// It is to give way to a shortfall, and is not frozen yet.
+	CompensationState_COMPENSATION_STATE_CHOSEN         CompensationState = 1
+	CompensationState_COMPENSATION_STATE_FREEZING_STOCK CompensationState = 2
+	// Another warehouse has taken it over, and it is being unfrozen.
+	CompensationState_COMPENSATION_STATE_MOVING         CompensationState = 3
+	CompensationState_COMPENSATION_STATE_FREEZING_ORDER CompensationState = 4
+	CompensationState_COMPENSATION_STATE_FREEZE_FAILED  CompensationState = 5
+	// It waits for stock, for the grace period or for approval.
+	CompensationState_COMPENSATION_STATE_FROZEN CompensationState = 6
+	// Someone else has cancelled it, and its stock is to be released.
+	CompensationState_COMPENSATION_STATE_UNWANTED CompensationState = 7
+	// The same, for an order that is frozen.
+	CompensationState_COMPENSATION_STATE_FROZEN_UNWANTED CompensationState = 8
+	CompensationState_COMPENSATION_STATE_RELEASING       CompensationState = 9
+	// Its stock is gone, and it is to be cancelled.
+	CompensationState_COMPENSATION_STATE_RELEASED      CompensationState = 10
+	CompensationState_COMPENSATION_STATE_CANCELLING    CompensationState = 11
+	CompensationState_COMPENSATION_STATE_CANCEL_FAILED CompensationState = 12
+	// Its stock is gone, and a person is to send other goods.
+	CompensationState_COMPENSATION_STATE_REPLACING        CompensationState = 13
+	CompensationState_COMPENSATION_STATE_REMOVING_LINES   CompensationState = 14
+	CompensationState_COMPENSATION_STATE_REMOVE_FAILED    CompensationState = 15
+	CompensationState_COMPENSATION_STATE_UNFREEZING_STOCK CompensationState = 16
+	CompensationState_COMPENSATION_STATE_UNFREEZING_ORDER CompensationState = 17
+	CompensationState_COMPENSATION_STATE_UNFREEZE_FAILED  CompensationState = 18
+	// The refund is to be booked.
+	CompensationState_COMPENSATION_STATE_REFUND_DUE CompensationState = 19
+	// A person must approve the refund, with its amount if the record proves none.
+	CompensationState_COMPENSATION_STATE_IN_DOUBT       CompensationState = 20
+	CompensationState_COMPENSATION_STATE_REFUNDING      CompensationState = 21
+	CompensationState_COMPENSATION_STATE_REFUND_FAILED  CompensationState = 22
+	CompensationState_COMPENSATION_STATE_ISSUING_COUPON CompensationState = 23
+	CompensationState_COMPENSATION_STATE_COUPON_FAILED  CompensationState = 24
+	CompensationState_COMPENSATION_STATE_ENDED          CompensationState = 25
+)
+
+// Enum value maps for CompensationState.
+var (
+	CompensationState_name = map[int32]string{
+		0:  "COMPENSATION_STATE_UNSPECIFIED",
+		1:  "COMPENSATION_STATE_CHOSEN",
+		2:  "COMPENSATION_STATE_FREEZING_STOCK",
+		3:  "COMPENSATION_STATE_MOVING",
+		4:  "COMPENSATION_STATE_FREEZING_ORDER",
+		5:  "COMPENSATION_STATE_FREEZE_FAILED",
+		6:  "COMPENSATION_STATE_FROZEN",
+		7:  "COMPENSATION_STATE_UNWANTED",
+		8:  "COMPENSATION_STATE_FROZEN_UNWANTED",
+		9:  "COMPENSATION_STATE_RELEASING",
+		10: "COMPENSATION_STATE_RELEASED",
+		11: "COMPENSATION_STATE_CANCELLING",
+		12: "COMPENSATION_STATE_CANCEL_FAILED",
+		13: "COMPENSATION_STATE_REPLACING",
+		14: "COMPENSATION_STATE_REMOVING_LINES",
+		15: "COMPENSATION_STATE_REMOVE_FAILED",
+		16: "COMPENSATION_STATE_UNFREEZING_STOCK",
+		17: "COMPENSATION_STATE_UNFREEZING_ORDER",
+		18: "COMPENSATION_STATE_UNFREEZE_FAILED",
+		19: "COMPENSATION_STATE_REFUND_DUE",
+		20: "COMPENSATION_STATE_IN_DOUBT",
+		21: "COMPENSATION_STATE_REFUNDING",
+		22: "COMPENSATION_STATE_REFUND_FAILED",
+		23: "COMPENSATION_STATE_ISSUING_COUPON",
+		24: "COMPENSATION_STATE_COUPON_FAILED",
+		25: "COMPENSATION_STATE_ENDED",
+	}
+	CompensationState_value = map[string]int32{
+		"COMPENSATION_STATE_UNSPECIFIED":      0,
+		"COMPENSATION_STATE_CHOSEN":           1,
+		"COMPENSATION_STATE_FREEZING_STOCK":   2,
+		"COMPENSATION_STATE_MOVING":           3,
+		"COMPENSATION_STATE_FREEZING_ORDER":   4,
+		"COMPENSATION_STATE_FREEZE_FAILED":    5,
+		"COMPENSATION_STATE_FROZEN":           6,
+		"COMPENSATION_STATE_UNWANTED":         7,
+		"COMPENSATION_STATE_FROZEN_UNWANTED":  8,
+		"COMPENSATION_STATE_RELEASING":        9,
+		"COMPENSATION_STATE_RELEASED":         10,
+		"COMPENSATION_STATE_CANCELLING":       11,
+		"COMPENSATION_STATE_CANCEL_FAILED":    12,
+		"COMPENSATION_STATE_REPLACING":        13,
+		"COMPENSATION_STATE_REMOVING_LINES":   14,
+		"COMPENSATION_STATE_REMOVE_FAILED":    15,
+		"COMPENSATION_STATE_UNFREEZING_STOCK": 16,
+		"COMPENSATION_STATE_UNFREEZING_ORDER": 17,
+		"COMPENSATION_STATE_UNFREEZE_FAILED":  18,
+		"COMPENSATION_STATE_REFUND_DUE":       19,
+		"COMPENSATION_STATE_IN_DOUBT":         20,
+		"COMPENSATION_STATE_REFUNDING":        21,
+		"COMPENSATION_STATE_REFUND_FAILED":    22,
+		"COMPENSATION_STATE_ISSUING_COUPON":   23,
+		"COMPENSATION_STATE_COUPON_FAILED":    24,
+		"COMPENSATION_STATE_ENDED":            25,
+	}
+)
+
+func (x CompensationState) Enum() *CompensationState {
+	p := new(CompensationState)
+	*p = x
+	return p
+}
+
+func (x CompensationState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (CompensationState) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[3].Descriptor()
+}
+
+func (CompensationState) Type() protoreflect.EnumType {
+	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[3]
+}
+
+func (x CompensationState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use CompensationState.Descriptor instead.
+func (CompensationState) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{3}
 }
 
 type Plan int32
@@ -103,6 +369,8 @@ const (
 	// Only its stock is released: it was cancelled.
 	Plan_PLAN_RELEASE   Plan = 5
 	Plan_PLAN_DISMISSED Plan = 6
+	// What is there ships, and only the missing units are taken off the order and refunded.
+	Plan_PLAN_PARTIAL_SHIPMENT Plan = 7
 )
 
 // Enum value maps for Plan.
@@ -115,15 +383,17 @@ var (
 		4: "PLAN_FULFIL",
 		5: "PLAN_RELEASE",
 		6: "PLAN_DISMISSED",
+		7: "PLAN_PARTIAL_SHIPMENT",
 	}
 	Plan_value = map[string]int32{
-		"PLAN_UNSPECIFIED":   0,
-		"PLAN_REFUND":        1,
-		"PLAN_LATE_SHIPMENT": 2,
-		"PLAN_EXCHANGE":      3,
-		"PLAN_FULFIL":        4,
-		"PLAN_RELEASE":       5,
-		"PLAN_DISMISSED":     6,
+		"PLAN_UNSPECIFIED":      0,
+		"PLAN_REFUND":           1,
+		"PLAN_LATE_SHIPMENT":    2,
+		"PLAN_EXCHANGE":         3,
+		"PLAN_FULFIL":           4,
+		"PLAN_RELEASE":          5,
+		"PLAN_DISMISSED":        6,
+		"PLAN_PARTIAL_SHIPMENT": 7,
 	}
 )
 
@@ -138,11 +408,11 @@ func (x Plan) String() string {
 }
 
 func (Plan) Descriptor() protoreflect.EnumDescriptor {
-	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[1].Descriptor()
+	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[4].Descriptor()
 }
 
 func (Plan) Type() protoreflect.EnumType {
-	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[1]
+	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[4]
 }
 
 func (x Plan) Number() protoreflect.EnumNumber {
@@ -151,7 +421,7 @@ func (x Plan) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Plan.Descriptor instead.
 func (Plan) EnumDescriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{4}
 }
 
 type Step int32
@@ -166,6 +436,7 @@ const (
 	Step_STEP_COUPON         Step = 6
 	Step_STEP_UNFREEZE_STOCK Step = 7
 	Step_STEP_UNFREEZE_ORDER Step = 8
+	Step_STEP_REMOVE_LINES   Step = 9
 )
 
 // Enum value maps for Step.
@@ -180,6 +451,7 @@ var (
 		6: "STEP_COUPON",
 		7: "STEP_UNFREEZE_STOCK",
 		8: "STEP_UNFREEZE_ORDER",
+		9: "STEP_REMOVE_LINES",
 	}
 	Step_value = map[string]int32{
 		"STEP_UNSPECIFIED":    0,
@@ -191,6 +463,7 @@ var (
 		"STEP_COUPON":         6,
 		"STEP_UNFREEZE_STOCK": 7,
 		"STEP_UNFREEZE_ORDER": 8,
+		"STEP_REMOVE_LINES":   9,
 	}
 )
 
@@ -205,11 +478,11 @@ func (x Step) String() string {
 }
 
 func (Step) Descriptor() protoreflect.EnumDescriptor {
-	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[2].Descriptor()
+	return file_tallyport_reconciliation_v1_ticket_proto_enumTypes[5].Descriptor()
 }
 
 func (Step) Type() protoreflect.EnumType {
-	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[2]
+	return &file_tallyport_reconciliation_v1_ticket_proto_enumTypes[5]
 }
 
 func (x Step) Number() protoreflect.EnumNumber {
@@ -218,7 +491,7 @@ func (x Step) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Step.Descriptor instead.
 func (Step) EnumDescriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{5}
 }
 
 // Something for a person to allow, do or look over.
@@ -233,10 +506,12 @@ type Ticket struct {
 	Summary   string      `protobuf:"bytes,6,opt,name=summary,proto3" json:"summary,omitempty"`
 	// Set if the ticket is for an order's compensation.
 	Compensation *Compensation `protobuf:"bytes,7,opt,name=compensation,proto3" json:"compensation,omitempty"`
-	// What people decided, oldest first.
-	Notes         []string               `protobuf:"bytes,8,rep,name=notes,proto3" json:"notes,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// What people decided, oldest first, in English. history has the same as fields.
+	Notes      []string               `protobuf:"bytes,8,rep,name=notes,proto3" json:"notes,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// Oldest first.
+	History       []*HistoryEntry `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -341,6 +616,124 @@ func (x *Ticket) GetUpdateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Ticket) GetHistory() []*HistoryEntry {
+	if x != nil {
+		return x.History
+	}
+	return nil
+}
+
+// One thing that has happened to a ticket. Its type says which of the other fields it has.
+type HistoryEntry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Time  *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=time,proto3" json:"time,omitempty"`
+	Type  EntryType              `protobuf:"varint,2,opt,name=type,proto3,enum=tallyport.reconciliation.v1.EntryType" json:"type,omitempty"`
+	// Empty for what Tallyport has done by itself.
+	Person string `protobuf:"bytes,3,opt,name=person,proto3" json:"person,omitempty"`
+	// The person's, or the cause of a failure.
+	Note             string    `protobuf:"bytes,4,opt,name=note,proto3" json:"note,omitempty"`
+	Step             Step      `protobuf:"varint,5,opt,name=step,proto3,enum=tallyport.reconciliation.v1.Step" json:"step,omitempty"`
+	Plan             Plan      `protobuf:"varint,6,opt,name=plan,proto3,enum=tallyport.reconciliation.v1.Plan" json:"plan,omitempty"`
+	Amount           *v1.Money `protobuf:"bytes,7,opt,name=amount,proto3" json:"amount,omitempty"`
+	FromWarehouseIds []string  `protobuf:"bytes,8,rep,name=from_warehouse_ids,json=fromWarehouseIds,proto3" json:"from_warehouse_ids,omitempty"`
+	ToWarehouseIds   []string  `protobuf:"bytes,9,rep,name=to_warehouse_ids,json=toWarehouseIds,proto3" json:"to_warehouse_ids,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *HistoryEntry) Reset() {
+	*x = HistoryEntry{}
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HistoryEntry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HistoryEntry) ProtoMessage() {}
+
+func (x *HistoryEntry) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HistoryEntry.ProtoReflect.Descriptor instead.
+func (*HistoryEntry) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *HistoryEntry) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *HistoryEntry) GetType() EntryType {
+	if x != nil {
+		return x.Type
+	}
+	return EntryType_ENTRY_TYPE_UNSPECIFIED
+}
+
+func (x *HistoryEntry) GetPerson() string {
+	if x != nil {
+		return x.Person
+	}
+	return ""
+}
+
+func (x *HistoryEntry) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *HistoryEntry) GetStep() Step {
+	if x != nil {
+		return x.Step
+	}
+	return Step_STEP_UNSPECIFIED
+}
+
+func (x *HistoryEntry) GetPlan() Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return Plan_PLAN_UNSPECIFIED
+}
+
+func (x *HistoryEntry) GetAmount() *v1.Money {
+	if x != nil {
+		return x.Amount
+	}
+	return nil
+}
+
+func (x *HistoryEntry) GetFromWarehouseIds() []string {
+	if x != nil {
+		return x.FromWarehouseIds
+	}
+	return nil
+}
+
+func (x *HistoryEntry) GetToWarehouseIds() []string {
+	if x != nil {
+		return x.ToWarehouseIds
+	}
+	return nil
+}
+
 // What is being done about one order.
 type Compensation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -350,16 +743,33 @@ type Compensation struct {
 	ByHand       []Step                 `protobuf:"varint,3,rep,packed,name=by_hand,json=byHand,proto3,enum=tallyport.reconciliation.v1.Step" json:"by_hand,omitempty"`
 	Next         Step                   `protobuf:"varint,4,opt,name=next,proto3,enum=tallyport.reconciliation.v1.Step" json:"next,omitempty"`
 	GraceEndTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=grace_end_time,json=graceEndTime,proto3" json:"grace_end_time,omitempty"`
-	// Set once they are booked.
-	Refund        *v1.Money `protobuf:"bytes,6,opt,name=refund,proto3" json:"refund,omitempty"`
-	Coupon        *v1.Money `protobuf:"bytes,7,opt,name=coupon,proto3" json:"coupon,omitempty"`
+	// Set once they are booked. refund_state says whether the refund is paid, and done has the coupon once it is given.
+	Refund *v1.Money         `protobuf:"bytes,6,opt,name=refund,proto3" json:"refund,omitempty"`
+	Coupon *v1.Money         `protobuf:"bytes,7,opt,name=coupon,proto3" json:"coupon,omitempty"`
+	State  CompensationState `protobuf:"varint,8,opt,name=state,proto3,enum=tallyport.reconciliation.v1.CompensationState" json:"state,omitempty"`
+	// The level of the policy that must allow the next step, if one must.
+	Gate Level `protobuf:"varint,9,opt,name=gate,proto3,enum=tallyport.reconciliation.v1.Level" json:"gate,omitempty"`
+	// All that is left to do under the plan, until the refund is booked. Approval allows this and no
+	// more; where gate is LEVEL_FREEZE, it allows only the freezes.
+	Proposal *Proposal `protobuf:"bytes,10,opt,name=proposal,proto3" json:"proposal,omitempty"`
+	// The same for each other plan that ChangePlan takes now.
+	Alternatives []*Proposal `protobuf:"bytes,11,rep,name=alternatives,proto3" json:"alternatives,omitempty"`
+	RefundState  RefundState `protobuf:"varint,12,opt,name=refund_state,json=refundState,proto3,enum=tallyport.reconciliation.v1.RefundState" json:"refund_state,omitempty"`
+	// How the booked refund was worked out, or the doubt for which a person entered it.
+	Owed *Owed `protobuf:"bytes,13,opt,name=owed,proto3" json:"owed,omitempty"`
+	// The order's share of the shortfalls.
+	Missing []*Units `protobuf:"bytes,14,rep,name=missing,proto3" json:"missing,omitempty"`
+	// When goods that are on their way should have covered those, if they will.
+	ExpectedTime *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=expected_time,json=expectedTime,proto3" json:"expected_time,omitempty"`
+	// Why the next step has failed, or is delayed.
+	LastError     string `protobuf:"bytes,16,opt,name=last_error,json=lastError,proto3" json:"last_error,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Compensation) Reset() {
 	*x = Compensation{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[1]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -371,7 +781,7 @@ func (x *Compensation) String() string {
 func (*Compensation) ProtoMessage() {}
 
 func (x *Compensation) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[1]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -384,7 +794,7 @@ func (x *Compensation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Compensation.ProtoReflect.Descriptor instead.
 func (*Compensation) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Compensation) GetPlan() Plan {
@@ -436,6 +846,219 @@ func (x *Compensation) GetCoupon() *v1.Money {
 	return nil
 }
 
+func (x *Compensation) GetState() CompensationState {
+	if x != nil {
+		return x.State
+	}
+	return CompensationState_COMPENSATION_STATE_UNSPECIFIED
+}
+
+func (x *Compensation) GetGate() Level {
+	if x != nil {
+		return x.Gate
+	}
+	return Level_LEVEL_UNSPECIFIED
+}
+
+func (x *Compensation) GetProposal() *Proposal {
+	if x != nil {
+		return x.Proposal
+	}
+	return nil
+}
+
+func (x *Compensation) GetAlternatives() []*Proposal {
+	if x != nil {
+		return x.Alternatives
+	}
+	return nil
+}
+
+func (x *Compensation) GetRefundState() RefundState {
+	if x != nil {
+		return x.RefundState
+	}
+	return RefundState_REFUND_STATE_UNSPECIFIED
+}
+
+func (x *Compensation) GetOwed() *Owed {
+	if x != nil {
+		return x.Owed
+	}
+	return nil
+}
+
+func (x *Compensation) GetMissing() []*Units {
+	if x != nil {
+		return x.Missing
+	}
+	return nil
+}
+
+func (x *Compensation) GetExpectedTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpectedTime
+	}
+	return nil
+}
+
+func (x *Compensation) GetLastError() string {
+	if x != nil {
+		return x.LastError
+	}
+	return ""
+}
+
+// What a plan will do.
+type Proposal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Plan  Plan                   `protobuf:"varint,1,opt,name=plan,proto3,enum=tallyport.reconciliation.v1.Plan" json:"plan,omitempty"`
+	// In order.
+	Steps []Step `protobuf:"varint,2,rep,packed,name=steps,proto3,enum=tallyport.reconciliation.v1.Step" json:"steps,omitempty"`
+	// What STEP_RELEASE_STOCK frees.
+	Release []*Units `protobuf:"bytes,3,rep,name=release,proto3" json:"release,omitempty"`
+	// What STEP_REMOVE_LINES takes off the order. STEP_CANCEL_ORDER takes all that has not shipped.
+	RemoveLines []*Line `protobuf:"bytes,4,rep,name=remove_lines,json=removeLines,proto3" json:"remove_lines,omitempty"`
+	// Unset if nothing is owed.
+	Refund        *Owed     `protobuf:"bytes,5,opt,name=refund,proto3" json:"refund,omitempty"`
+	Coupon        *v1.Money `protobuf:"bytes,6,opt,name=coupon,proto3" json:"coupon,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Proposal) Reset() {
+	*x = Proposal{}
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Proposal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Proposal) ProtoMessage() {}
+
+func (x *Proposal) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Proposal.ProtoReflect.Descriptor instead.
+func (*Proposal) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Proposal) GetPlan() Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return Plan_PLAN_UNSPECIFIED
+}
+
+func (x *Proposal) GetSteps() []Step {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Proposal) GetRelease() []*Units {
+	if x != nil {
+		return x.Release
+	}
+	return nil
+}
+
+func (x *Proposal) GetRemoveLines() []*Line {
+	if x != nil {
+		return x.RemoveLines
+	}
+	return nil
+}
+
+func (x *Proposal) GetRefund() *Owed {
+	if x != nil {
+		return x.Refund
+	}
+	return nil
+}
+
+func (x *Proposal) GetCoupon() *v1.Money {
+	if x != nil {
+		return x.Coupon
+	}
+	return nil
+}
+
+// Some units of a stock row.
+type Units struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	WarehouseId   string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	Sku           string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
+	Quantity      int64                  `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Units) Reset() {
+	*x = Units{}
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Units) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Units) ProtoMessage() {}
+
+func (x *Units) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Units.ProtoReflect.Descriptor instead.
+func (*Units) Descriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Units) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *Units) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Units) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
 type GetTicketRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	TicketId      int64                  `protobuf:"varint,1,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
@@ -445,7 +1068,7 @@ type GetTicketRequest struct {
 
 func (x *GetTicketRequest) Reset() {
 	*x = GetTicketRequest{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[2]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -457,7 +1080,7 @@ func (x *GetTicketRequest) String() string {
 func (*GetTicketRequest) ProtoMessage() {}
 
 func (x *GetTicketRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[2]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -470,7 +1093,7 @@ func (x *GetTicketRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTicketRequest.ProtoReflect.Descriptor instead.
 func (*GetTicketRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetTicketRequest) GetTicketId() int64 {
@@ -489,7 +1112,7 @@ type GetTicketResponse struct {
 
 func (x *GetTicketResponse) Reset() {
 	*x = GetTicketResponse{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[3]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -501,7 +1124,7 @@ func (x *GetTicketResponse) String() string {
 func (*GetTicketResponse) ProtoMessage() {}
 
 func (x *GetTicketResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[3]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -514,7 +1137,7 @@ func (x *GetTicketResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTicketResponse.ProtoReflect.Descriptor instead.
 func (*GetTicketResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetTicketResponse) GetTicket() *Ticket {
@@ -541,7 +1164,7 @@ type ListTicketsRequest struct {
 
 func (x *ListTicketsRequest) Reset() {
 	*x = ListTicketsRequest{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[4]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -553,7 +1176,7 @@ func (x *ListTicketsRequest) String() string {
 func (*ListTicketsRequest) ProtoMessage() {}
 
 func (x *ListTicketsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[4]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -566,7 +1189,7 @@ func (x *ListTicketsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTicketsRequest.ProtoReflect.Descriptor instead.
 func (*ListTicketsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListTicketsRequest) GetPageSize() int32 {
@@ -625,7 +1248,7 @@ type ListTicketsResponse struct {
 
 func (x *ListTicketsResponse) Reset() {
 	*x = ListTicketsResponse{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[5]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -637,7 +1260,7 @@ func (x *ListTicketsResponse) String() string {
 func (*ListTicketsResponse) ProtoMessage() {}
 
 func (x *ListTicketsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[5]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -650,7 +1273,7 @@ func (x *ListTicketsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTicketsResponse.ProtoReflect.Descriptor instead.
 func (*ListTicketsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListTicketsResponse) GetTickets() []*Ticket {
@@ -683,13 +1306,16 @@ type ApproveTicketRequest struct {
 	// The update_time of the ticket that was looked at. If it has changed since, it may be waiting for
 	// another approval, and the call fails with STALE_VERSION.
 	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The amount to refund, where the proposal's is in doubt. It may be 0, and no more than was paid
+	// and not yet refunded.
+	Refund        *v1.Money `protobuf:"bytes,5,opt,name=refund,proto3" json:"refund,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ApproveTicketRequest) Reset() {
 	*x = ApproveTicketRequest{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[6]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -701,7 +1327,7 @@ func (x *ApproveTicketRequest) String() string {
 func (*ApproveTicketRequest) ProtoMessage() {}
 
 func (x *ApproveTicketRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[6]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -714,7 +1340,7 @@ func (x *ApproveTicketRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApproveTicketRequest.ProtoReflect.Descriptor instead.
 func (*ApproveTicketRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ApproveTicketRequest) GetRequestId() string {
@@ -745,6 +1371,13 @@ func (x *ApproveTicketRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *ApproveTicketRequest) GetRefund() *v1.Money {
+	if x != nil {
+		return x.Refund
+	}
+	return nil
+}
+
 type ApproveTicketResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Ticket        *Ticket                `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
@@ -755,7 +1388,7 @@ type ApproveTicketResponse struct {
 
 func (x *ApproveTicketResponse) Reset() {
 	*x = ApproveTicketResponse{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[7]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -767,7 +1400,7 @@ func (x *ApproveTicketResponse) String() string {
 func (*ApproveTicketResponse) ProtoMessage() {}
 
 func (x *ApproveTicketResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[7]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -780,7 +1413,7 @@ func (x *ApproveTicketResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApproveTicketResponse.ProtoReflect.Descriptor instead.
 func (*ApproveTicketResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ApproveTicketResponse) GetTicket() *Ticket {
@@ -800,16 +1433,18 @@ func (x *ApproveTicketResponse) GetReplayed() bool {
 type DismissTicketRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the ticket.
-	RequestId     string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	TicketId      int64  `protobuf:"varint,2,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
-	Note          string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	TicketId  int64  `protobuf:"varint,2,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
+	Note      string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	// As for ApproveTicket.
+	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *DismissTicketRequest) Reset() {
 	*x = DismissTicketRequest{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[8]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -821,7 +1456,7 @@ func (x *DismissTicketRequest) String() string {
 func (*DismissTicketRequest) ProtoMessage() {}
 
 func (x *DismissTicketRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[8]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -834,7 +1469,7 @@ func (x *DismissTicketRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DismissTicketRequest.ProtoReflect.Descriptor instead.
 func (*DismissTicketRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *DismissTicketRequest) GetRequestId() string {
@@ -858,6 +1493,13 @@ func (x *DismissTicketRequest) GetNote() string {
 	return ""
 }
 
+func (x *DismissTicketRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SeenUpdateTime
+	}
+	return nil
+}
+
 type DismissTicketResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Ticket        *Ticket                `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
@@ -868,7 +1510,7 @@ type DismissTicketResponse struct {
 
 func (x *DismissTicketResponse) Reset() {
 	*x = DismissTicketResponse{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[9]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -880,7 +1522,7 @@ func (x *DismissTicketResponse) String() string {
 func (*DismissTicketResponse) ProtoMessage() {}
 
 func (x *DismissTicketResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[9]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -893,7 +1535,7 @@ func (x *DismissTicketResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DismissTicketResponse.ProtoReflect.Descriptor instead.
 func (*DismissTicketResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *DismissTicketResponse) GetTicket() *Ticket {
@@ -913,17 +1555,19 @@ func (x *DismissTicketResponse) GetReplayed() bool {
 type ChangePlanRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the ticket.
-	RequestId     string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	TicketId      int64  `protobuf:"varint,2,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
-	Note          string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
-	Plan          Plan   `protobuf:"varint,4,opt,name=plan,proto3,enum=tallyport.reconciliation.v1.Plan" json:"plan,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	TicketId  int64  `protobuf:"varint,2,opt,name=ticket_id,json=ticketId,proto3" json:"ticket_id,omitempty"`
+	Note      string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	Plan      Plan   `protobuf:"varint,4,opt,name=plan,proto3,enum=tallyport.reconciliation.v1.Plan" json:"plan,omitempty"`
+	// As for ApproveTicket.
+	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ChangePlanRequest) Reset() {
 	*x = ChangePlanRequest{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[10]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -935,7 +1579,7 @@ func (x *ChangePlanRequest) String() string {
 func (*ChangePlanRequest) ProtoMessage() {}
 
 func (x *ChangePlanRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[10]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -948,7 +1592,7 @@ func (x *ChangePlanRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangePlanRequest.ProtoReflect.Descriptor instead.
 func (*ChangePlanRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ChangePlanRequest) GetRequestId() string {
@@ -979,6 +1623,13 @@ func (x *ChangePlanRequest) GetPlan() Plan {
 	return Plan_PLAN_UNSPECIFIED
 }
 
+func (x *ChangePlanRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SeenUpdateTime
+	}
+	return nil
+}
+
 type ChangePlanResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Ticket        *Ticket                `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
@@ -989,7 +1640,7 @@ type ChangePlanResponse struct {
 
 func (x *ChangePlanResponse) Reset() {
 	*x = ChangePlanResponse{}
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[11]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1001,7 +1652,7 @@ func (x *ChangePlanResponse) String() string {
 func (*ChangePlanResponse) ProtoMessage() {}
 
 func (x *ChangePlanResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[11]
+	mi := &file_tallyport_reconciliation_v1_ticket_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1014,7 +1665,7 @@ func (x *ChangePlanResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangePlanResponse.ProtoReflect.Descriptor instead.
 func (*ChangePlanResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ChangePlanResponse) GetTicket() *Ticket {
@@ -1035,7 +1686,7 @@ var File_tallyport_reconciliation_v1_ticket_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/reconciliation/v1/ticket.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a)tallyport/reconciliation/v1/finding.proto\"\xc9\x03\n" +
+	"(tallyport/reconciliation/v1/ticket.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a.tallyport/reconciliation/v1/order_action.proto\x1a&tallyport/reconciliation/v1/owed.proto\"\x8e\x04\n" +
 	"\x06Ticket\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12>\n" +
 	"\x05state\x18\x02 \x01(\x0e2(.tallyport.reconciliation.v1.TicketStateR\x05state\x12<\n" +
@@ -1050,7 +1701,18 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTime\"\x99\x03\n" +
+	"updateTime\x12C\n" +
+	"\ahistory\x18\v \x03(\v2).tallyport.reconciliation.v1.HistoryEntryR\ahistory\"\xa0\x03\n" +
+	"\fHistoryEntry\x12.\n" +
+	"\x04time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12:\n" +
+	"\x04type\x18\x02 \x01(\x0e2&.tallyport.reconciliation.v1.EntryTypeR\x04type\x12\x16\n" +
+	"\x06person\x18\x03 \x01(\tR\x06person\x12\x12\n" +
+	"\x04note\x18\x04 \x01(\tR\x04note\x125\n" +
+	"\x04step\x18\x05 \x01(\x0e2!.tallyport.reconciliation.v1.StepR\x04step\x125\n" +
+	"\x04plan\x18\x06 \x01(\x0e2!.tallyport.reconciliation.v1.PlanR\x04plan\x122\n" +
+	"\x06amount\x18\a \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06amount\x12,\n" +
+	"\x12from_warehouse_ids\x18\b \x03(\tR\x10fromWarehouseIds\x12(\n" +
+	"\x10to_warehouse_ids\x18\t \x03(\tR\x0etoWarehouseIds\"\xc7\a\n" +
 	"\fCompensation\x125\n" +
 	"\x04plan\x18\x01 \x01(\x0e2!.tallyport.reconciliation.v1.PlanR\x04plan\x125\n" +
 	"\x04done\x18\x02 \x03(\x0e2!.tallyport.reconciliation.v1.StepR\x04done\x12:\n" +
@@ -1058,7 +1720,29 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\x04next\x18\x04 \x01(\x0e2!.tallyport.reconciliation.v1.StepR\x04next\x12@\n" +
 	"\x0egrace_end_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\fgraceEndTime\x122\n" +
 	"\x06refund\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06refund\x122\n" +
-	"\x06coupon\x18\a \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06coupon\"8\n" +
+	"\x06coupon\x18\a \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06coupon\x12D\n" +
+	"\x05state\x18\b \x01(\x0e2..tallyport.reconciliation.v1.CompensationStateR\x05state\x126\n" +
+	"\x04gate\x18\t \x01(\x0e2\".tallyport.reconciliation.v1.LevelR\x04gate\x12A\n" +
+	"\bproposal\x18\n" +
+	" \x01(\v2%.tallyport.reconciliation.v1.ProposalR\bproposal\x12I\n" +
+	"\falternatives\x18\v \x03(\v2%.tallyport.reconciliation.v1.ProposalR\falternatives\x12K\n" +
+	"\frefund_state\x18\f \x01(\x0e2(.tallyport.reconciliation.v1.RefundStateR\vrefundState\x125\n" +
+	"\x04owed\x18\r \x01(\v2!.tallyport.reconciliation.v1.OwedR\x04owed\x12<\n" +
+	"\amissing\x18\x0e \x03(\v2\".tallyport.reconciliation.v1.UnitsR\amissing\x12?\n" +
+	"\rexpected_time\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\fexpectedTime\x12\x1d\n" +
+	"\n" +
+	"last_error\x18\x10 \x01(\tR\tlastError\"\xed\x02\n" +
+	"\bProposal\x125\n" +
+	"\x04plan\x18\x01 \x01(\x0e2!.tallyport.reconciliation.v1.PlanR\x04plan\x127\n" +
+	"\x05steps\x18\x02 \x03(\x0e2!.tallyport.reconciliation.v1.StepR\x05steps\x12<\n" +
+	"\arelease\x18\x03 \x03(\v2\".tallyport.reconciliation.v1.UnitsR\arelease\x12D\n" +
+	"\fremove_lines\x18\x04 \x03(\v2!.tallyport.reconciliation.v1.LineR\vremoveLines\x129\n" +
+	"\x06refund\x18\x05 \x01(\v2!.tallyport.reconciliation.v1.OwedR\x06refund\x122\n" +
+	"\x06coupon\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06coupon\"X\n" +
+	"\x05Units\x12!\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
+	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
+	"\bquantity\x18\x03 \x01(\x03R\bquantity\"8\n" +
 	"\x10GetTicketRequest\x12$\n" +
 	"\tticket_id\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\bticketId\"P\n" +
 	"\x11GetTicketResponse\x12;\n" +
@@ -1075,34 +1759,51 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\x13ListTicketsResponse\x12=\n" +
 	"\atickets\x18\x01 \x03(\v2#.tallyport.reconciliation.v1.TicketR\atickets\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\xce\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x82\x02\n" +
 	"\x14ApproveTicketRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12$\n" +
 	"\tticket_id\x18\x02 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\bticketId\x12 \n" +
 	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\x12D\n" +
-	"\x10seen_update_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\"p\n" +
+	"\x10seen_update_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\x122\n" +
+	"\x06refund\x18\x05 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06refund\"p\n" +
 	"\x15ApproveTicketResponse\x12;\n" +
 	"\x06ticket\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.TicketR\x06ticket\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x88\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xce\x01\n" +
 	"\x14DismissTicketRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12$\n" +
 	"\tticket_id\x18\x02 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\bticketId\x12 \n" +
-	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\"p\n" +
+	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\x12D\n" +
+	"\x10seen_update_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\"p\n" +
 	"\x15DismissTicketResponse\x12;\n" +
 	"\x06ticket\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.TicketR\x06ticket\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x98\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xf8\x02\n" +
 	"\x11ChangePlanRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12$\n" +
 	"\tticket_id\x18\x02 \x01(\x03B\a\xbaH\x04\"\x02(\x01R\bticketId\x12 \n" +
-	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\x12\x90\x01\n" +
-	"\x04plan\x18\x04 \x01(\x0e2!.tallyport.reconciliation.v1.PlanBY\xbaHV\xba\x01S\n" +
-	"\x04plan\x128must be PLAN_REFUND, PLAN_LATE_SHIPMENT or PLAN_EXCHANGE\x1a\x11this in [1, 2, 3]R\x04plan\"m\n" +
+	"\x04note\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\x12\xaa\x01\n" +
+	"\x04plan\x18\x04 \x01(\x0e2!.tallyport.reconciliation.v1.PlanBs\xbaHp\xba\x01m\n" +
+	"\x04plan\x12Omust be PLAN_REFUND, PLAN_PARTIAL_SHIPMENT, PLAN_LATE_SHIPMENT or PLAN_EXCHANGE\x1a\x14this in [1, 2, 3, 7]R\x04plan\x12D\n" +
+	"\x10seen_update_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\"m\n" +
 	"\x12ChangePlanResponse\x12;\n" +
 	"\x06ticket\x18\x01 \x01(\v2#.tallyport.reconciliation.v1.TicketR\x06ticket\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed*\xdf\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed*\xcf\x02\n" +
+	"\tEntryType\x12\x1a\n" +
+	"\x16ENTRY_TYPE_UNSPECIFIED\x10\x00\x12\x17\n" +
+	"\x13ENTRY_TYPE_APPROVED\x10\x01\x12\x18\n" +
+	"\x14ENTRY_TYPE_DISMISSED\x10\x02\x12\x1b\n" +
+	"\x17ENTRY_TYPE_PLAN_CHANGED\x10\x03\x12\x18\n" +
+	"\x14ENTRY_TYPE_STEP_DONE\x10\x04\x12\x1b\n" +
+	"\x17ENTRY_TYPE_STEP_BY_HAND\x10\x05\x12\x1a\n" +
+	"\x16ENTRY_TYPE_STEP_FAILED\x10\x06\x12\x1c\n" +
+	"\x18ENTRY_TYPE_REFUND_BOOKED\x10\a\x12\x1e\n" +
+	"\x1aENTRY_TYPE_REFUND_REPORTED\x10\b\x12\x14\n" +
+	"\x10ENTRY_TYPE_MOVED\x10\t\x12\x15\n" +
+	"\x11ENTRY_TYPE_SPARED\x10\n" +
+	"\x12\x18\n" +
+	"\x14ENTRY_TYPE_WITHDRAWN\x10\v*\xdf\x01\n" +
 	"\vTicketState\x12\x1c\n" +
 	"\x18TICKET_STATE_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18TICKET_STATE_IN_PROGRESS\x10\x01\x12\x1f\n" +
@@ -1110,7 +1811,40 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\x19TICKET_STATE_NEEDS_ACTION\x10\x03\x12\x1d\n" +
 	"\x19TICKET_STATE_NEEDS_REVIEW\x10\x04\x12\x19\n" +
 	"\x15TICKET_STATE_APPROVED\x10\x05\x12\x1a\n" +
-	"\x16TICKET_STATE_DISMISSED\x10\x06*\x8f\x01\n" +
+	"\x16TICKET_STATE_DISMISSED\x10\x06*T\n" +
+	"\x05Level\x12\x15\n" +
+	"\x11LEVEL_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fLEVEL_REPAIR\x10\x01\x12\x10\n" +
+	"\fLEVEL_FREEZE\x10\x02\x12\x10\n" +
+	"\fLEVEL_REFUND\x10\x03*\xbd\a\n" +
+	"\x11CompensationState\x12\"\n" +
+	"\x1eCOMPENSATION_STATE_UNSPECIFIED\x10\x00\x12\x1d\n" +
+	"\x19COMPENSATION_STATE_CHOSEN\x10\x01\x12%\n" +
+	"!COMPENSATION_STATE_FREEZING_STOCK\x10\x02\x12\x1d\n" +
+	"\x19COMPENSATION_STATE_MOVING\x10\x03\x12%\n" +
+	"!COMPENSATION_STATE_FREEZING_ORDER\x10\x04\x12$\n" +
+	" COMPENSATION_STATE_FREEZE_FAILED\x10\x05\x12\x1d\n" +
+	"\x19COMPENSATION_STATE_FROZEN\x10\x06\x12\x1f\n" +
+	"\x1bCOMPENSATION_STATE_UNWANTED\x10\a\x12&\n" +
+	"\"COMPENSATION_STATE_FROZEN_UNWANTED\x10\b\x12 \n" +
+	"\x1cCOMPENSATION_STATE_RELEASING\x10\t\x12\x1f\n" +
+	"\x1bCOMPENSATION_STATE_RELEASED\x10\n" +
+	"\x12!\n" +
+	"\x1dCOMPENSATION_STATE_CANCELLING\x10\v\x12$\n" +
+	" COMPENSATION_STATE_CANCEL_FAILED\x10\f\x12 \n" +
+	"\x1cCOMPENSATION_STATE_REPLACING\x10\r\x12%\n" +
+	"!COMPENSATION_STATE_REMOVING_LINES\x10\x0e\x12$\n" +
+	" COMPENSATION_STATE_REMOVE_FAILED\x10\x0f\x12'\n" +
+	"#COMPENSATION_STATE_UNFREEZING_STOCK\x10\x10\x12'\n" +
+	"#COMPENSATION_STATE_UNFREEZING_ORDER\x10\x11\x12&\n" +
+	"\"COMPENSATION_STATE_UNFREEZE_FAILED\x10\x12\x12!\n" +
+	"\x1dCOMPENSATION_STATE_REFUND_DUE\x10\x13\x12\x1f\n" +
+	"\x1bCOMPENSATION_STATE_IN_DOUBT\x10\x14\x12 \n" +
+	"\x1cCOMPENSATION_STATE_REFUNDING\x10\x15\x12$\n" +
+	" COMPENSATION_STATE_REFUND_FAILED\x10\x16\x12%\n" +
+	"!COMPENSATION_STATE_ISSUING_COUPON\x10\x17\x12$\n" +
+	" COMPENSATION_STATE_COUPON_FAILED\x10\x18\x12\x1c\n" +
+	"\x18COMPENSATION_STATE_ENDED\x10\x19*\xaa\x01\n" +
 	"\x04Plan\x12\x14\n" +
 	"\x10PLAN_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vPLAN_REFUND\x10\x01\x12\x16\n" +
@@ -1118,7 +1852,8 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\rPLAN_EXCHANGE\x10\x03\x12\x0f\n" +
 	"\vPLAN_FULFIL\x10\x04\x12\x10\n" +
 	"\fPLAN_RELEASE\x10\x05\x12\x12\n" +
-	"\x0ePLAN_DISMISSED\x10\x06*\xcd\x01\n" +
+	"\x0ePLAN_DISMISSED\x10\x06\x12\x19\n" +
+	"\x15PLAN_PARTIAL_SHIPMENT\x10\a*\xe4\x01\n" +
 	"\x04Step\x12\x14\n" +
 	"\x10STEP_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11STEP_FREEZE_STOCK\x10\x01\x12\x15\n" +
@@ -1128,7 +1863,8 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\vSTEP_REFUND\x10\x05\x12\x0f\n" +
 	"\vSTEP_COUPON\x10\x06\x12\x17\n" +
 	"\x13STEP_UNFREEZE_STOCK\x10\a\x12\x17\n" +
-	"\x13STEP_UNFREEZE_ORDER\x10\bBKZIgithub.com/tallyport/tallyport/pkg/api/reconciliation/v1;reconciliationv1b\x06proto3"
+	"\x13STEP_UNFREEZE_ORDER\x10\b\x12\x15\n" +
+	"\x11STEP_REMOVE_LINES\x10\tBKZIgithub.com/tallyport/tallyport/pkg/api/reconciliation/v1;reconciliationv1b\x06proto3"
 
 var (
 	file_tallyport_reconciliation_v1_ticket_proto_rawDescOnce sync.Once
@@ -1142,54 +1878,86 @@ func file_tallyport_reconciliation_v1_ticket_proto_rawDescGZIP() []byte {
 	return file_tallyport_reconciliation_v1_ticket_proto_rawDescData
 }
 
-var file_tallyport_reconciliation_v1_ticket_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_tallyport_reconciliation_v1_ticket_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_tallyport_reconciliation_v1_ticket_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
+var file_tallyport_reconciliation_v1_ticket_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_tallyport_reconciliation_v1_ticket_proto_goTypes = []any{
-	(TicketState)(0),              // 0: tallyport.reconciliation.v1.TicketState
-	(Plan)(0),                     // 1: tallyport.reconciliation.v1.Plan
-	(Step)(0),                     // 2: tallyport.reconciliation.v1.Step
-	(*Ticket)(nil),                // 3: tallyport.reconciliation.v1.Ticket
-	(*Compensation)(nil),          // 4: tallyport.reconciliation.v1.Compensation
-	(*GetTicketRequest)(nil),      // 5: tallyport.reconciliation.v1.GetTicketRequest
-	(*GetTicketResponse)(nil),     // 6: tallyport.reconciliation.v1.GetTicketResponse
-	(*ListTicketsRequest)(nil),    // 7: tallyport.reconciliation.v1.ListTicketsRequest
-	(*ListTicketsResponse)(nil),   // 8: tallyport.reconciliation.v1.ListTicketsResponse
-	(*ApproveTicketRequest)(nil),  // 9: tallyport.reconciliation.v1.ApproveTicketRequest
-	(*ApproveTicketResponse)(nil), // 10: tallyport.reconciliation.v1.ApproveTicketResponse
-	(*DismissTicketRequest)(nil),  // 11: tallyport.reconciliation.v1.DismissTicketRequest
-	(*DismissTicketResponse)(nil), // 12: tallyport.reconciliation.v1.DismissTicketResponse
-	(*ChangePlanRequest)(nil),     // 13: tallyport.reconciliation.v1.ChangePlanRequest
-	(*ChangePlanResponse)(nil),    // 14: tallyport.reconciliation.v1.ChangePlanResponse
-	(FindingKind)(0),              // 15: tallyport.reconciliation.v1.FindingKind
-	(*timestamppb.Timestamp)(nil), // 16: google.protobuf.Timestamp
-	(*v1.Money)(nil),              // 17: tallyport.common.v1.Money
+	(EntryType)(0),                // 0: tallyport.reconciliation.v1.EntryType
+	(TicketState)(0),              // 1: tallyport.reconciliation.v1.TicketState
+	(Level)(0),                    // 2: tallyport.reconciliation.v1.Level
+	(CompensationState)(0),        // 3: tallyport.reconciliation.v1.CompensationState
+	(Plan)(0),                     // 4: tallyport.reconciliation.v1.Plan
+	(Step)(0),                     // 5: tallyport.reconciliation.v1.Step
+	(*Ticket)(nil),                // 6: tallyport.reconciliation.v1.Ticket
+	(*HistoryEntry)(nil),          // 7: tallyport.reconciliation.v1.HistoryEntry
+	(*Compensation)(nil),          // 8: tallyport.reconciliation.v1.Compensation
+	(*Proposal)(nil),              // 9: tallyport.reconciliation.v1.Proposal
+	(*Units)(nil),                 // 10: tallyport.reconciliation.v1.Units
+	(*GetTicketRequest)(nil),      // 11: tallyport.reconciliation.v1.GetTicketRequest
+	(*GetTicketResponse)(nil),     // 12: tallyport.reconciliation.v1.GetTicketResponse
+	(*ListTicketsRequest)(nil),    // 13: tallyport.reconciliation.v1.ListTicketsRequest
+	(*ListTicketsResponse)(nil),   // 14: tallyport.reconciliation.v1.ListTicketsResponse
+	(*ApproveTicketRequest)(nil),  // 15: tallyport.reconciliation.v1.ApproveTicketRequest
+	(*ApproveTicketResponse)(nil), // 16: tallyport.reconciliation.v1.ApproveTicketResponse
+	(*DismissTicketRequest)(nil),  // 17: tallyport.reconciliation.v1.DismissTicketRequest
+	(*DismissTicketResponse)(nil), // 18: tallyport.reconciliation.v1.DismissTicketResponse
+	(*ChangePlanRequest)(nil),     // 19: tallyport.reconciliation.v1.ChangePlanRequest
+	(*ChangePlanResponse)(nil),    // 20: tallyport.reconciliation.v1.ChangePlanResponse
+	(FindingKind)(0),              // 21: tallyport.reconciliation.v1.FindingKind
+	(*timestamppb.Timestamp)(nil), // 22: google.protobuf.Timestamp
+	(*v1.Money)(nil),              // 23: tallyport.common.v1.Money
+	(RefundState)(0),              // 24: tallyport.reconciliation.v1.RefundState
+	(*Owed)(nil),                  // 25: tallyport.reconciliation.v1.Owed
+	(*Line)(nil),                  // 26: tallyport.reconciliation.v1.Line
 }
 var file_tallyport_reconciliation_v1_ticket_proto_depIdxs = []int32{
-	0,  // 0: tallyport.reconciliation.v1.Ticket.state:type_name -> tallyport.reconciliation.v1.TicketState
-	15, // 1: tallyport.reconciliation.v1.Ticket.kind:type_name -> tallyport.reconciliation.v1.FindingKind
-	4,  // 2: tallyport.reconciliation.v1.Ticket.compensation:type_name -> tallyport.reconciliation.v1.Compensation
-	16, // 3: tallyport.reconciliation.v1.Ticket.create_time:type_name -> google.protobuf.Timestamp
-	16, // 4: tallyport.reconciliation.v1.Ticket.update_time:type_name -> google.protobuf.Timestamp
-	1,  // 5: tallyport.reconciliation.v1.Compensation.plan:type_name -> tallyport.reconciliation.v1.Plan
-	2,  // 6: tallyport.reconciliation.v1.Compensation.done:type_name -> tallyport.reconciliation.v1.Step
-	2,  // 7: tallyport.reconciliation.v1.Compensation.by_hand:type_name -> tallyport.reconciliation.v1.Step
-	2,  // 8: tallyport.reconciliation.v1.Compensation.next:type_name -> tallyport.reconciliation.v1.Step
-	16, // 9: tallyport.reconciliation.v1.Compensation.grace_end_time:type_name -> google.protobuf.Timestamp
-	17, // 10: tallyport.reconciliation.v1.Compensation.refund:type_name -> tallyport.common.v1.Money
-	17, // 11: tallyport.reconciliation.v1.Compensation.coupon:type_name -> tallyport.common.v1.Money
-	3,  // 12: tallyport.reconciliation.v1.GetTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	0,  // 13: tallyport.reconciliation.v1.ListTicketsRequest.state:type_name -> tallyport.reconciliation.v1.TicketState
-	3,  // 14: tallyport.reconciliation.v1.ListTicketsResponse.tickets:type_name -> tallyport.reconciliation.v1.Ticket
-	16, // 15: tallyport.reconciliation.v1.ApproveTicketRequest.seen_update_time:type_name -> google.protobuf.Timestamp
-	3,  // 16: tallyport.reconciliation.v1.ApproveTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	3,  // 17: tallyport.reconciliation.v1.DismissTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	1,  // 18: tallyport.reconciliation.v1.ChangePlanRequest.plan:type_name -> tallyport.reconciliation.v1.Plan
-	3,  // 19: tallyport.reconciliation.v1.ChangePlanResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	1,  // 0: tallyport.reconciliation.v1.Ticket.state:type_name -> tallyport.reconciliation.v1.TicketState
+	21, // 1: tallyport.reconciliation.v1.Ticket.kind:type_name -> tallyport.reconciliation.v1.FindingKind
+	8,  // 2: tallyport.reconciliation.v1.Ticket.compensation:type_name -> tallyport.reconciliation.v1.Compensation
+	22, // 3: tallyport.reconciliation.v1.Ticket.create_time:type_name -> google.protobuf.Timestamp
+	22, // 4: tallyport.reconciliation.v1.Ticket.update_time:type_name -> google.protobuf.Timestamp
+	7,  // 5: tallyport.reconciliation.v1.Ticket.history:type_name -> tallyport.reconciliation.v1.HistoryEntry
+	22, // 6: tallyport.reconciliation.v1.HistoryEntry.time:type_name -> google.protobuf.Timestamp
+	0,  // 7: tallyport.reconciliation.v1.HistoryEntry.type:type_name -> tallyport.reconciliation.v1.EntryType
+	5,  // 8: tallyport.reconciliation.v1.HistoryEntry.step:type_name -> tallyport.reconciliation.v1.Step
+	4,  // 9: tallyport.reconciliation.v1.HistoryEntry.plan:type_name -> tallyport.reconciliation.v1.Plan
+	23, // 10: tallyport.reconciliation.v1.HistoryEntry.amount:type_name -> tallyport.common.v1.Money
+	4,  // 11: tallyport.reconciliation.v1.Compensation.plan:type_name -> tallyport.reconciliation.v1.Plan
+	5,  // 12: tallyport.reconciliation.v1.Compensation.done:type_name -> tallyport.reconciliation.v1.Step
+	5,  // 13: tallyport.reconciliation.v1.Compensation.by_hand:type_name -> tallyport.reconciliation.v1.Step
+	5,  // 14: tallyport.reconciliation.v1.Compensation.next:type_name -> tallyport.reconciliation.v1.Step
+	22, // 15: tallyport.reconciliation.v1.Compensation.grace_end_time:type_name -> google.protobuf.Timestamp
+	23, // 16: tallyport.reconciliation.v1.Compensation.refund:type_name -> tallyport.common.v1.Money
+	23, // 17: tallyport.reconciliation.v1.Compensation.coupon:type_name -> tallyport.common.v1.Money
+	3,  // 18: tallyport.reconciliation.v1.Compensation.state:type_name -> tallyport.reconciliation.v1.CompensationState
+	2,  // 19: tallyport.reconciliation.v1.Compensation.gate:type_name -> tallyport.reconciliation.v1.Level
+	9,  // 20: tallyport.reconciliation.v1.Compensation.proposal:type_name -> tallyport.reconciliation.v1.Proposal
+	9,  // 21: tallyport.reconciliation.v1.Compensation.alternatives:type_name -> tallyport.reconciliation.v1.Proposal
+	24, // 22: tallyport.reconciliation.v1.Compensation.refund_state:type_name -> tallyport.reconciliation.v1.RefundState
+	25, // 23: tallyport.reconciliation.v1.Compensation.owed:type_name -> tallyport.reconciliation.v1.Owed
+	10, // 24: tallyport.reconciliation.v1.Compensation.missing:type_name -> tallyport.reconciliation.v1.Units
+	22, // 25: tallyport.reconciliation.v1.Compensation.expected_time:type_name -> google.protobuf.Timestamp
+	4,  // 26: tallyport.reconciliation.v1.Proposal.plan:type_name -> tallyport.reconciliation.v1.Plan
+	5,  // 27: tallyport.reconciliation.v1.Proposal.steps:type_name -> tallyport.reconciliation.v1.Step
+	10, // 28: tallyport.reconciliation.v1.Proposal.release:type_name -> tallyport.reconciliation.v1.Units
+	26, // 29: tallyport.reconciliation.v1.Proposal.remove_lines:type_name -> tallyport.reconciliation.v1.Line
+	25, // 30: tallyport.reconciliation.v1.Proposal.refund:type_name -> tallyport.reconciliation.v1.Owed
+	23, // 31: tallyport.reconciliation.v1.Proposal.coupon:type_name -> tallyport.common.v1.Money
+	6,  // 32: tallyport.reconciliation.v1.GetTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	1,  // 33: tallyport.reconciliation.v1.ListTicketsRequest.state:type_name -> tallyport.reconciliation.v1.TicketState
+	6,  // 34: tallyport.reconciliation.v1.ListTicketsResponse.tickets:type_name -> tallyport.reconciliation.v1.Ticket
+	22, // 35: tallyport.reconciliation.v1.ApproveTicketRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	23, // 36: tallyport.reconciliation.v1.ApproveTicketRequest.refund:type_name -> tallyport.common.v1.Money
+	6,  // 37: tallyport.reconciliation.v1.ApproveTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	22, // 38: tallyport.reconciliation.v1.DismissTicketRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	6,  // 39: tallyport.reconciliation.v1.DismissTicketResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	4,  // 40: tallyport.reconciliation.v1.ChangePlanRequest.plan:type_name -> tallyport.reconciliation.v1.Plan
+	22, // 41: tallyport.reconciliation.v1.ChangePlanRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	6,  // 42: tallyport.reconciliation.v1.ChangePlanResponse.ticket:type_name -> tallyport.reconciliation.v1.Ticket
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_ticket_proto_init() }
@@ -1198,13 +1966,15 @@ func file_tallyport_reconciliation_v1_ticket_proto_init() {
 		return
 	}
 	file_tallyport_reconciliation_v1_finding_proto_init()
+	file_tallyport_reconciliation_v1_order_action_proto_init()
+	file_tallyport_reconciliation_v1_owed_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_reconciliation_v1_ticket_proto_rawDesc), len(file_tallyport_reconciliation_v1_ticket_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   12,
+			NumEnums:      6,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

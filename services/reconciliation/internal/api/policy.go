@@ -57,6 +57,8 @@ func parsePolicy(m *reconciliationv1.Policy) (remedy.Policy, error) {
 	p.Repair, p.Freeze, p.Refund = cmp.Or(modes.Name(m.GetRepair()), p.Repair), cmp.Or(modes.Name(m.GetFreeze()), p.Freeze), cmp.Or(modes.Name(m.GetRefund()), p.Refund)
 	p.GracePeriod = cmp.Or(m.GetGracePeriod(), durationpb.New(p.GracePeriod)).AsDuration()
 	p.PaymentWindow = cmp.Or(m.GetPaymentWindow(), durationpb.New(p.PaymentWindow)).AsDuration()
+	p.LateShipmentWindow = cmp.Or(m.GetLateShipmentWindow(), durationpb.New(p.LateShipmentWindow)).AsDuration()
+	p.PartialShipment = m.GetPartialShipment()
 	p.MaxOrders, p.Threshold, p.BreakerTripped = *cmp.Or(m.MaxOrdersPerHour, &p.MaxOrders), cmp.Or(m.GetAnomalyThreshold(), p.Threshold), m.GetBreakerTripped()
 	for _, limit := range m.GetMaxAmountsPerHour() {
 		p.MaxAmounts = append(p.MaxAmounts, money.Of(limit))
@@ -80,7 +82,7 @@ func policyMessage(p remedy.Policy) *reconciliationv1.Policy {
 		Repair: modes.Proto(p.Repair), Freeze: modes.Proto(p.Freeze), Refund: modes.Proto(p.Refund),
 		GracePeriod: durationpb.New(p.GracePeriod), PaymentWindow: durationpb.New(p.PaymentWindow),
 		MaxOrdersPerHour: &p.MaxOrders, BreakerTripped: p.BreakerTripped, AnomalyThreshold: &p.Threshold, Coupons: map[string]*commonv1.Money{},
-		Etag: p.Revision.Etag(),
+		LateShipmentWindow: durationpb.New(p.LateShipmentWindow), PartialShipment: p.PartialShipment, Etag: p.Revision.Etag(),
 	}
 	for _, limit := range p.MaxAmounts {
 		m.MaxAmountsPerHour = append(m.MaxAmountsPerHour, limit.Proto())

@@ -1,15 +1,15 @@
 package api
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"strings"
-	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
-	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
@@ -35,50 +35,53 @@ func (s *Server) ListTickets(ctx context.Context, req *reconciliationv1.ListTick
 	return &reconciliationv1.ListTicketsResponse{Tickets: tickets, NextPageToken: next, AsOfSequence: listed.AsOf}, err
 }
 
-type decision interface {
+type decisionRequest interface {
 	GetRequestId() string
 	GetTicketId() int64
-	GetNote() string
+	GetSeenUpdateTime() *timestamppb.Timestamp
 }
 
-// decide makes a decision once, and notes who made it.
-func (s *Server) decide(ctx context.Context, req decision, what string, decide func(*remedy.Ticket, remedy.Policy) error) (*reconciliationv1.Ticket, bool, error) {
-	hash, err := idempotency.HashOf(what, req.GetNote())
-	if err != nil {
-		return nil, false, err
+func (s *Server) decide(ctx context.Context, req decisionRequest, method remedy.Method, decision remedy.Decision) (*remedy.Decide, error) {
+	var fields apierr.Fields
+	command := &remedy.Decide{
+		Ticket: req.GetTicketId(), RequestID: req.GetRequestId(), Person: caller.From(ctx), Method: method, Decision: decision,
+		Seen: fields.Time(req.GetSeenUpdateTime(), "seen_update_time"),
 	}
-	request := idempotency.Record{Key: idempotency.Key{Target: fmt.Sprint(req.GetTicketId()), RequestID: req.GetRequestId()}, Hash: hash}
-	t, replayed, err := s.Store.Decide(ctx, req.GetTicketId(), request, func(t *remedy.Ticket, p remedy.Policy) error {
-		t.Notes = append(t.Notes, strings.TrimSuffix(fmt.Sprintf("%s %s: %s", caller.From(ctx), what, req.GetNote()), ": "))
-		return decide(t, p)
-	})
-	return wire.Ticket(t), replayed, err
+	t, err := s.Store.Ticket(ctx, command.Ticket)
+	if err := cmp.Or(fields.Err(), err); err != nil {
+		return nil, err
+	}
+	if t.Compensation != nil {
+		command.Order = t.OrderKey
+	}
+	if method == remedy.ApproveTicket && t.Kind == finding.GateMismatch && t.State == remedy.NeedsApproval {
+		if err := s.Watcher.RewriteGate(ctx, t.Row); err != nil {
+			return nil, err
+		}
+	}
+	return command, s.Store.Apply(ctx, command)
 }
 
 func (s *Server) ApproveTicket(ctx context.Context, req *reconciliationv1.ApproveTicketRequest) (*reconciliationv1.ApproveTicketResponse, error) {
-	waiting, err := s.Store.Ticket(ctx, req.GetTicketId())
-	if err == nil && waiting.Kind == finding.GateMismatch && waiting.State == remedy.NeedsApproval {
-		err = s.Watcher.RewriteGate(ctx, waiting.Row)
-	}
+	made, err := s.decide(ctx, req, remedy.ApproveTicket, remedy.Decision{Note: req.GetNote(), Refund: money.Of(req.GetRefund())})
 	if err != nil {
 		return nil, err
 	}
-	t, replayed, err := s.decide(ctx, req, "approved", func(t *remedy.Ticket, p remedy.Policy) error {
-		if seen := req.GetSeenUpdateTime(); seen != nil && !seen.AsTime().Equal(t.UpdateTime) {
-			return &apierr.StaleError{Field: "seen_update_time", Seen: seen.AsTime().Format(time.RFC3339Nano), Current: t.UpdateTime.UTC().Format(time.RFC3339Nano)}
-		}
-		return t.Approve(p)
-	})
-	return &reconciliationv1.ApproveTicketResponse{Ticket: t, Replayed: replayed}, err
+	return &reconciliationv1.ApproveTicketResponse{Ticket: wire.Ticket(made.Result), Replayed: made.Replayed}, nil
 }
 
 func (s *Server) DismissTicket(ctx context.Context, req *reconciliationv1.DismissTicketRequest) (*reconciliationv1.DismissTicketResponse, error) {
-	t, replayed, err := s.decide(ctx, req, "dismissed", (*remedy.Ticket).Dismiss)
-	return &reconciliationv1.DismissTicketResponse{Ticket: t, Replayed: replayed}, err
+	made, err := s.decide(ctx, req, remedy.DismissTicket, remedy.Decision{Note: req.GetNote()})
+	if err != nil {
+		return nil, err
+	}
+	return &reconciliationv1.DismissTicketResponse{Ticket: wire.Ticket(made.Result), Replayed: made.Replayed}, nil
 }
 
 func (s *Server) ChangePlan(ctx context.Context, req *reconciliationv1.ChangePlanRequest) (*reconciliationv1.ChangePlanResponse, error) {
-	plan := wire.Plans.Name(req.GetPlan())
-	t, replayed, err := s.decide(ctx, req, "chose "+string(plan), func(t *remedy.Ticket, p remedy.Policy) error { return t.ChangePlan(plan, p) })
-	return &reconciliationv1.ChangePlanResponse{Ticket: t, Replayed: replayed}, err
+	made, err := s.decide(ctx, req, remedy.ChangePlan, remedy.Decision{Note: req.GetNote(), Plan: wire.Plans.Name(req.GetPlan())})
+	if err != nil {
+		return nil, err
+	}
+	return &reconciliationv1.ChangePlanResponse{Ticket: wire.Ticket(made.Result), Replayed: made.Replayed}, nil
 }

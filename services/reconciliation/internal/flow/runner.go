@@ -54,7 +54,7 @@ type Runner struct {
 
 // Work runs workflows and activities until ctx ends or Temporal turns the worker away.
 func (r Runner) Work(ctx context.Context) error {
-	if err := errors.Join(r.schedule(ctx, "checks", "0 2 * * *", NightlyChecks), r.schedule(ctx, "training", "30 */6 * * *", Training)); err != nil {
+	if err := r.Schedule(ctx); err != nil {
 		return err
 	}
 	return r.Temporal.Work(ctx, nil, func(w worker.Registry) {
@@ -65,6 +65,11 @@ func (r Runner) Work(ctx context.Context) error {
 		w.RegisterActivity(r.Steps.Advance)
 		w.RegisterActivity(r.Steps.Take)
 	})
+}
+
+// Schedule creates the schedules that Temporal lacks, as after it has lost its data.
+func (r Runner) Schedule(ctx context.Context) error {
+	return errors.Join(r.schedule(ctx, "checks", "0 2 * * *", NightlyChecks), r.schedule(ctx, "training", "30 */6 * * *", Training))
 }
 
 // schedule leaves one that exists as it is, since an operator may have moved it.
@@ -91,7 +96,13 @@ func (r Runner) Dispatch(ctx context.Context) error {
 	var starting errgroup.Group
 	starting.SetLimit(maxStarting)
 	for _, run := range runs {
-		starting.Go(func() error { return r.start(ctx, run) })
+		starting.Go(func() error {
+			err := r.start(ctx, run)
+			if err == nil || ctx.Err() != nil {
+				return err
+			}
+			return errors.Join(err, r.Steps.Store.DelayRun(ctx, run, "Temporal did not start its workflow: "+printable(err.Error())))
+		})
 	}
 	return starting.Wait()
 }

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// outsideTries is the first call and five more.
-	outsideTries = 6
+	// tries is the first call and five more.
+	tries        = 6
 	callTimeout  = 8 * time.Second
 	firstBackOff = 500 * time.Millisecond
 )
@@ -28,31 +28,33 @@ var steps *Steps
 // local runs an activity in the worker, which costs Temporal a tenth of a scheduled one. That is
 // safe because each is marked in PostgreSQL before it runs, and has the same key on every try.
 func local(ctx workflow.Context, tries int32, summary remedy.Step) workflow.Context {
+	longestBackOff := time.Second // so that a run goes on soon after its server is back
+	if summary != "" && summary.Outside() {
+		longestBackOff = 10 * time.Second
+	}
 	return workflow.WithLocalActivityOptions(ctx, workflow.LocalActivityOptions{
 		// Left out, the limit on all tries together would be that of one.
 		StartToCloseTimeout: callTimeout, ScheduleToCloseTimeout: 24 * time.Hour, Summary: string(summary),
-		RetryPolicy: &temporal.RetryPolicy{InitialInterval: firstBackOff, MaximumInterval: 10 * time.Second, MaximumAttempts: tries},
+		RetryPolicy: &temporal.RetryPolicy{InitialInterval: firstBackOff, MaximumInterval: longestBackOff, MaximumAttempts: tries},
 	})
 }
 
 // Compensation takes a compensation's steps, in the order that its ticket gives them, until the
-// next must wait: for its turn, for the grace period or for a person.
+// next must wait: for its turn, for the grace period or for a person. If it fails, another is started.
 func Compensation(ctx workflow.Context, run store.Run) error {
-	for finished := (Finished{Run: run}); ; {
-		var begun store.Begun
-		if err := workflow.ExecuteLocalActivity(local(ctx, 0, ""), steps.Advance, finished).Get(ctx, &begun); err != nil || begun.Step == "" {
+	finished := Finished{Run: run}
+	for {
+		var begun Begun
+		err := workflow.ExecuteLocalActivity(local(ctx, 5*tries, ""), steps.Advance, finished).Get(ctx, &begun)
+		if err != nil || begun.Step == "" {
 			return err
 		}
-		var tries int32 // inventory is tried until it answers
-		if begun.Step.Outside() {
-			tries = outsideTries
-		}
 		finished = Finished{Run: run, Step: begun.Step}
-		err := workflow.ExecuteLocalActivity(local(ctx, tries, begun.Step), steps.Take, run.Ticket, begun).Get(ctx, &finished.Outcome)
+		err = workflow.ExecuteLocalActivity(local(ctx, tries, begun.Step), steps.Take, run.Ticket, begun).Get(ctx, &finished.Outcome)
 		if failure, ok := errors.AsType[*temporal.ApplicationError](err); ok {
-			finished.Outcome.Trouble = failure.Message()
+			finished.Outcome = remedy.Outcome{Result: remedy.Failed, Error: failure.Message()}
 		} else if temporal.IsTimeoutError(err) {
-			finished.Outcome.Trouble = "no answer came"
+			finished.Outcome = remedy.Outcome{Result: remedy.Failed, Error: "no answer came"}
 		} else if err != nil {
 			return err
 		}

@@ -155,7 +155,7 @@ func (j *judge) stock(complete bool) {
 		if open && j.passed(Stock, stamp.Latest(j.cancelled, first)) {
 			j.raise(finding.CancelledButReserved, "it was cancelled, and its stock was not given back")
 		}
-	case j.Compensated:
+	case len(j.Losses) > 0:
 	case j.created.IsZero():
 		if (open || (r != nil && r.State == Shipped)) && j.passed(Orders, first) {
 			j.withGaps(j.raise(finding.ReservationWithoutOrder, "stock was taken, and no order was reported"), first, nil, taken)

@@ -1,15 +1,10 @@
 package order
 
 import (
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tallyport/tallyport/pkg/money"
-	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
@@ -30,15 +25,23 @@ func (j *judge) money(complete bool) {
 	if refunded > paid && (paid > 0 || j.passed(Payments, j.refunds[0].Time)) {
 		j.raise(finding.RefundExceedsPayment, "%s was refunded, and %s paid", in(refunded), in(paid))
 	}
-	if c := j.Closing; c != nil && j.kept() > c.Earned && (!c.Withdrawn || j.settled(Payments, j.cancelled.Add(j.paymentWindow))) {
-		j.raise(finding.RefundMissing, "its stock was taken away, and %s was not refunded", in(j.kept()-c.Earned))
+	for _, loss := range j.Losses {
+		if r := loss.Refund; r != nil && r.Money.Amount > 0 && (r.State == RefundFailed || r.State == RefundByHand) && !j.isReported(*r) {
+			j.raise(finding.RefundMissing, "its stock was taken away, and the refund of %s was not paid", r.Money)
+		}
+		if loss.State == LossClosed && loss.Refund == nil && j.kept() > j.total().Amount-j.worth(loss.Units) {
+			j.raise(finding.RefundMissing, "its stock was taken away, and no refund was booked for it")
+		}
+	}
+	if len(j.Losses) == 0 && !j.cancelled.IsZero() && j.kept() > 0 && j.settled(Payments, j.cancelled.Add(j.paymentWindow)) {
+		j.raise(finding.RefundMissing, "it was cancelled, and %s was not refunded", in(j.kept()))
 	}
 	for _, e := range j.events {
 		if e.Type == Paid && e.Payment != "" && slices.ContainsFunc(j.payments, func(p Event) bool { return p.Payment == e.Payment && p.Money != e.Money }) {
 			j.raise(finding.AmountMismatch, "payment %s was reported with two amounts", e.Payment)
 		}
 	}
-	switch ended := !j.cancelled.IsZero() || j.Compensated; {
+	switch ended := !j.cancelled.IsZero() || len(j.Losses) > 0; {
 	case !complete || total.Currency == "" || paid == total.Amount:
 	case paid == 0:
 		if !ended {
@@ -74,91 +77,3 @@ func (o *Order) PaymentReferences() (references []string) {
 	}
 	return references
 }
-
-// Loss is what a compensation has taken from an order.
-type Loss struct {
-	// Units were released. If Partial, others had shipped or been given back before.
-	Units   sku.Totals `json:"units,omitzero"`
-	Partial bool       `json:"partial,omitzero"`
-	// Unpaid means that the order was only held when it was released.
-	Unpaid bool `json:"unpaid,omitzero"`
-}
-
-// Book sets aside the refund for a loss, once. It is never more than was paid and not yet refunded,
-// nor than the order comes to. An error says why a person must decide the amount.
-func (o *Order) Book(key string, loss Loss, now time.Time) error {
-	s := o.story()
-	switch {
-	case o.Booking.Key != "":
-		return nil
-	case len(s.payments) == 0 && (loss.Unpaid || s.cashOnDelivery):
-		return nil
-	case len(s.payments) == 0:
-		return errors.New("no payment is on record")
-	case len(s.currencies()) > 1:
-		return errors.New("its payments are not all in the order's currency")
-	}
-	amount, err := s.owed(loss)
-	if err == nil {
-		o.Booking = Booking{Key: key, Money: money.Money{Amount: amount, Currency: s.payments[0].Money.Currency}, Time: now, Earlier: sum(s.refunds)}
-	}
-	return err
-}
-
-func (s *story) owed(loss Loss) (int64, error) {
-	paid, kept, total := sum(s.payments), max(0, s.kept()), s.total()
-	unnamed := slices.ContainsFunc(s.payments, func(e Event) bool { return e.Payment == "" })
-	switch partial := s.partial(loss); {
-	case len(s.payments) > 1 && unnamed && (!s.priced() || paid > slices.Max(s.totals)):
-		return 0, errors.New("a payment without a reference may be a second report of another")
-	case partial && !s.priced():
-		return 0, errors.New("only part of the order is lost, and its lines' amounts are not all on record")
-	// A refund of what was paid beyond the total is for no units. Any other may be for these.
-	case partial && kept > 0 && kept < min(paid, total.Amount):
-		return 0, errors.New("only part of the order is lost, and an earlier refund may have been for that part")
-	case partial:
-		return min(kept, s.worth(loss.Units)), nil
-	case s.priced() && kept > total.Amount:
-		return 0, fmt.Errorf("more was paid than the order's %s", total)
-	default:
-		return kept, nil
-	}
-}
-
-// Close notes that a compensation has ended after a loss, and will refund no more.
-func (o *Order) Close(loss Loss, withdrawn bool) {
-	o.Closing = &Closing{Withdrawn: withdrawn}
-	if s := o.story(); s.partial(loss) && s.priced() {
-		o.Closing.Earned = s.total().Amount - s.worth(loss.Units)
-	}
-}
-
-// priced reports whether the order's total is known.
-func (s *story) priced() bool { return s.total().Currency != "" && len(s.lines) >= s.lineCount }
-
-// partial reports whether the buyer gets some of the order in spite of a loss.
-func (s *story) partial(loss Loss) bool {
-	return loss.Partial || slices.ContainsFunc(s.lines, func(line Event) bool { return line.PlatformFulfilled })
-}
-
-// worth is what the buyer paid for some units, in whole kits.
-func (s *story) worth(units sku.Totals) (amount int64) {
-	left := maps.Clone(units)
-	for _, line := range s.lines {
-		parts, lost := s.parts(line), line.Quantity
-		if !line.needsStock() || parts == nil {
-			continue
-		}
-		for _, part := range parts {
-			lost = min(lost, left[part.SKU]/part.Quantity)
-		}
-		if lost > 0 {
-			left.Add(parts, -lost)
-			amount += line.share(lost)
-		}
-	}
-	return amount
-}
-
-// share is what some of a line's units come to.
-func (e Event) share(units int64) int64 { return money.Share(e.Money.Amount, units, e.Quantity) }

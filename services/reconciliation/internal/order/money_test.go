@@ -38,10 +38,12 @@ func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
 	} {
 		o := told("created 1 100; paid 100; refunded 50")
 		booked := o.Events[2].Time
-		if err := o.Book("key", Loss{}, booked); err != nil || o.Booking.Money.Amount != 50 {
-			t.Fatalf("booked %v: %v", o.Booking, err)
+		o.Lose(Loss{Ticket: 1})
+		o.Book(1, Refund{Key: "key", Money: o.Owed(Loss{}).Total, Time: booked})
+		if c.byHand {
+			o.LossOf(1).Refund.State = RefundByHand
 		}
-		if o.Booking.ByHand = c.byHand; c.amount > 0 {
+		if c.amount > 0 {
 			o.Events[2].Time = booked.Add(-time.Minute)
 			o.Add(Event{ID: name, Type: Refunded, Time: booked.Add(c.after), Refund: c.reference, Money: money.Money{Amount: c.amount, Currency: "USD"}})
 		}
@@ -57,7 +59,7 @@ func TestABookedRefundCountsOnceWhenItIsReported(t *testing.T) {
 
 func TestWhatIsBookedAndWhatIsLeftToAPerson(t *testing.T) {
 	const refused = -1
-	whole, part := Loss{}, Loss{Units: sku.Totals{"MUG": 2}, Partial: true}
+	whole, part := Loss{}, Loss{Units: sku.Totals{"MUG": 2}, Remaining: sku.Totals{"MUG": 1}}
 	for _, c := range []struct {
 		story string
 		loss  Loss
@@ -78,10 +80,9 @@ func TestWhatIsBookedAndWhatIsLeftToAPerson(t *testing.T) {
 		{"created 3 300; paid 300; refunded 100", part, refused},
 		{"created 4 400; paid 400; amended 3 300; refunded 150", part, refused},
 	} {
-		o := told(c.story)
-		err := o.Book("key", c.loss, start.Add(time.Hour))
-		if (err != nil) != (c.want == refused) || o.Booking.Money.Amount != max(0, c.want) {
-			t.Errorf("%q: booked %d, want %d: %v", c.story, o.Booking.Money.Amount, c.want, err)
+		owed := told(c.story).Owed(c.loss)
+		if (owed.Doubt != "") != (c.want == refused) || owed.Total.Amount != max(0, c.want) {
+			t.Errorf("%q: owed %+v, want %d", c.story, owed, c.want)
 		}
 	}
 }
@@ -94,7 +95,7 @@ func TestMoneyThatIsKeptForLostUnitsIsAFinding(t *testing.T) {
 		"created 3 300; paid 300; refunded 100": true,
 	} {
 		o := told(story)
-		o.Close(Loss{Units: sku.Totals{"MUG": 2}, Partial: true}, false)
+		o.Lose(Loss{Units: sku.Totals{"MUG": 2}, Remaining: sku.Totals{"MUG": 1}, State: LossClosed})
 		if got := raised(o.Judge(nil, 0), finding.RefundMissing); got != want {
 			t.Errorf("%q: got %t", story, got)
 		}

@@ -102,35 +102,13 @@ const (
 	Expired   ReservationState = "expired"
 )
 
-// Booking is the refund that Tallyport has asked for, or is about to.
-type Booking struct {
-	Key       string      `json:"key"`
-	Reference string      `json:"reference,omitzero"`
-	Money     money.Money `json:"money"`
-	// Time is when it was booked, and Earlier what had been refunded by then.
-	Time    time.Time `json:"time,omitzero"`
-	Earlier int64     `json:"earlier,omitzero"`
-	// ByHand means that a person pays it, under a reference that Tallyport does not learn.
-	ByHand bool `json:"by_hand,omitzero"`
-}
-
-// Closing is how a compensation that took an order's stock has left it.
-type Closing struct {
-	// Earned is the price of what the buyer gets all the same. Any more is owed back.
-	Earned int64 `json:"earned,omitzero"`
-	// Withdrawn means that someone else cancelled the order, whose refund takes a while.
-	Withdrawn bool `json:"withdrawn,omitzero"`
-}
-
 // Order is all that is known of one order.
 type Order struct {
 	Key         finding.OrderKey `json:"-"`
 	Events      []Event          `json:"events,omitzero"`
 	Reservation *Reservation     `json:"reservation,omitzero"`
-	// Compensated means that Tallyport itself has taken the order's stock away, or is about to.
-	Compensated bool     `json:"compensated,omitzero"`
-	Booking     Booking  `json:"booking,omitzero"`
-	Closing     *Closing `json:"closing,omitzero"`
+	// Losses are what compensations have taken from it, or are about to, oldest first.
+	Losses []Loss `json:"losses,omitzero"`
 	// Raised has the summary of each finding that stands.
 	Raised map[finding.Kind]string `json:"raised,omitzero"`
 

@@ -130,18 +130,15 @@ func (s *story) currencies() (found []string) {
 	return found
 }
 
-// refunded counts the booked refund once, whether or not an event has reported it.
+// refunded counts each booked refund once, whether or not an event has reported it.
 func (s *story) refunded() int64 {
-	b, reported := s.Booking, sum(s.refunds)
-	named := func(e Event) bool { return e.Refund != "" && (e.Refund == b.Key || e.Refund == b.Reference) }
-	// With no reference to go by, it is one of the same amount that came after the booking.
-	alike := func(e Event) bool {
-		return (e.Refund == "" || b.ByHand) && e.Money == b.Money && e.Time.After(b.Time.Add(-Lateness)) && reported >= b.Earlier+b.Money.Amount
+	total := sum(s.refunds)
+	for _, refund := range s.Refunds() {
+		if !s.isReported(refund) {
+			total += refund.Money.Amount
+		}
 	}
-	if slices.ContainsFunc(s.refunds, named) || slices.ContainsFunc(s.refunds, alike) {
-		return reported
-	}
-	return reported + b.Money.Amount
+	return total
 }
 
 // kept is what the seller has of the buyer's money.

@@ -1,5 +1,6 @@
 // Package remedy holds the rules of compensation: which orders give way to a shortfall, what is
-// done about each, in which order, and what a person must allow first.
+// done about each, in which order, and what a person must allow first. The store loads a Book, the
+// rules apply commands to it, and the store writes its changes. state.go has every transition.
 //
 // The JSON forms in this package are stored. They may gain members that are omitted when zero,
 // and no more.
@@ -47,6 +48,10 @@ type Policy struct {
 	Coupons        map[finding.ChannelID]money.Money `json:"coupons,omitzero"`
 	Threshold      float64                           `json:"threshold"`
 	Promotions     anomaly.Promotions                `json:"promotions,omitzero"`
+	// LateShipmentWindow is how soon stock must be due for a late shipment to be proposed.
+	LateShipmentWindow time.Duration `json:"late_shipment_window"`
+	// PartialShipment proposes that plan wherever it is possible.
+	PartialShipment bool `json:"partial_shipment,omitzero"`
 	// Revision has a column of its own, and also rises when the breaker trips.
 	Revision etag.Revision `json:"-"`
 }
@@ -56,6 +61,7 @@ func DefaultPolicy() Policy {
 	return Policy{
 		Repair: Automatic, Freeze: Automatic, Refund: Approval,
 		GracePeriod: 30 * time.Minute, PaymentWindow: 30 * time.Minute, MaxOrders: 100, Threshold: anomaly.DefaultThreshold,
+		LateShipmentWindow: 7 * 24 * time.Hour,
 	}
 }
 
@@ -66,6 +72,7 @@ func (p Policy) SameSettings(other Policy) bool {
 	}
 	return p.Repair == other.Repair && p.Freeze == other.Freeze && p.Refund == other.Refund &&
 		p.GracePeriod == other.GracePeriod && p.PaymentWindow == other.PaymentWindow &&
+		p.LateShipmentWindow == other.LateShipmentWindow && p.PartialShipment == other.PartialShipment &&
 		p.MaxOrders == other.MaxOrders && slices.Equal(p.MaxAmounts, other.MaxAmounts) && p.BreakerTripped == other.BreakerTripped &&
 		maps.Equal(p.Coupons, other.Coupons) && p.Threshold == other.Threshold && slices.EqualFunc(p.Promotions, other.Promotions, samePromotion)
 }

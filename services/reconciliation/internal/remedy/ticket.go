@@ -1,13 +1,13 @@
 package remedy
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
@@ -40,120 +40,74 @@ type Ticket struct {
 	State        TicketState   `json:"state"`
 	Summary      string        `json:"summary"`
 	Compensation *Compensation `json:"compensation,omitzero"`
-	Notes        []string      `json:"notes,omitzero"`
+	History      []Entry       `json:"history,omitzero"`
 	CreateTime   time.Time     `json:"-"`
 	UpdateTime   time.Time     `json:"-"`
+	// Delay says why its next step has not run although it may. It is tried again by itself.
+	Delay string `json:"-"`
 }
 
-// Compensate opens the ticket of a compensation.
-func Compensate(c Compensation, p Policy) Ticket {
-	t := Ticket{Kind: c.Cause, Subject: c.Order.Subject(), OrderKey: c.Order, Compensation: &c}
-	t.Update(p)
-	return t
+// Entry is one thing that has happened to a ticket.
+type Entry struct {
+	Time time.Time `json:"time"`
+	Type EntryType `json:"type"`
+	// Person is empty for what Tallyport has done by itself.
+	Person caller.ID `json:"person,omitzero"`
+	// Note is a person's, or the cause of a failure.
+	Note   string                `json:"note,omitzero"`
+	Step   Step                  `json:"step,omitzero"`
+	Plan   Plan                  `json:"plan,omitzero"`
+	Amount money.Money           `json:"amount,omitzero"`
+	From   []finding.WarehouseID `json:"from,omitzero"`
+	To     []finding.WarehouseID `json:"to,omitzero"`
 }
 
-// Update brings a compensation's ticket in line with it.
-func (t *Ticket) Update(p Policy) {
-	c := t.Compensation
-	if c == nil || t.State.Closed() {
-		return
+// EntryType is what an entry records.
+type EntryType string
+
+const (
+	EntryApproved       EntryType = "approved"
+	EntryDismissed      EntryType = "dismissed"
+	EntryPlanChanged    EntryType = "plan_changed"
+	EntryStepDone       EntryType = "step_done"
+	EntryStepByHand     EntryType = "step_by_hand"
+	EntryStepFailed     EntryType = "step_failed"
+	EntryRefundBooked   EntryType = "refund_booked"
+	EntryRefundReported EntryType = "refund_reported"
+	EntryMoved          EntryType = "moved"
+	EntrySpared         EntryType = "spared"
+	EntryWithdrawn      EntryType = "withdrawn"
+)
+
+// Steps returns the steps that have an entry of a type, each once.
+func (t *Ticket) Steps(with EntryType) (steps []Step) {
+	for _, e := range t.History {
+		if e.Type == with && !slices.Contains(steps, e.Step) {
+			steps = append(steps, e.Step)
+		}
 	}
-	// A freeze is needless once the order is cancelled or let go.
-	byHand := slices.DeleteFunc(slices.Clone(c.ByHand), func(s Step) bool {
-		return s == FreezeOrder && (c.Did(CancelOrder) || !slices.Contains(c.steps(), s))
-	})
-	var now string
-	switch next := c.Next(); {
-	case c.Trouble != "":
-		t.State, now = NeedsAction, c.Trouble+"; approve to try again"
-	case c.gate() != "" && p.mode(c.gate()) == Off:
-		t.State, now = NeedsAction, fmt.Sprintf("the policy has %s off, so %s is not taken", c.gate(), next)
-	case next != "" && !c.allowed(p):
-		t.State, now = NeedsApproval, fmt.Sprintf("%s needs approval", next)
-	case c.Live():
-		t.State, now = InProgress, fmt.Sprintf("the plan is %s", c.Plan)
-	case c.Plan == Dismissed:
-		t.State, now = TicketDismissed, "dismissed"
-	case c.Plan == Exchange || c.Plan == LateShipment:
-		t.State, now = NeedsAction, fmt.Sprintf("its stock is released: place a new order for the %s", c.Plan)
-	case len(byHand) > 0:
-		t.State, now = NeedsAction, fmt.Sprintf("the plan is %s", c.Plan)
-	default:
-		t.State, now = NeedsReview, fmt.Sprintf("the plan %s is done", c.Plan)
-	}
-	if len(byHand) > 0 {
-		now += fmt.Sprintf("; do by hand: %s", byHand)
-	}
-	if c.Refund.Amount > 0 {
-		now += "; the refund is " + c.Refund.String()
-	}
-	t.Summary = c.Why + "; " + strings.ReplaceAll(now, "_", " ")
+	return steps
 }
 
-// Approve allows what the ticket waits for, or closes it as right.
-func (t *Ticket) Approve(p Policy) error {
-	switch c := t.Compensation; {
-	case t.State.Closed():
-		return &TicketError{Ticket: *t, Why: "it is closed"}
-	case c == nil || !c.Live():
-		t.State = TicketApproved
-	case c.Trouble != "":
-		c.Trouble = ""
-	case c.gate() != "" && p.mode(c.gate()) != Off:
-		c.Approved = append(c.Approved, c.gate())
-	default:
-		return &TicketError{Ticket: *t, Why: "it waits for no approval"}
+// last returns the latest entry of a type, or nil.
+func (t *Ticket) last(of EntryType) *Entry {
+	for i := range slices.Backward(t.History) {
+		if t.History[i].Type == of {
+			return &t.History[i]
+		}
 	}
-	t.Update(p)
 	return nil
 }
 
-// Dismiss stops a compensation, or closes the ticket as a false alarm.
-func (t *Ticket) Dismiss(p Policy) error {
-	switch c := t.Compensation; {
-	case t.State.Closed():
-		return &TicketError{Ticket: *t, Why: "it is closed"}
-	case c == nil || !c.Live():
-		t.State = TicketDismissed
-	case c.Begun == ReleaseStock:
-		return &TicketError{Ticket: *t, Why: "its stock is being released; look at it again"}
-	case c.Booked && c.Trouble == "":
-		return &TicketError{Ticket: *t, Why: "its refund is booked, and is being paid"}
-	default:
-		c.Plan = Dismissed
-		c.giveUp()
+// Key is the idempotency key of a step. Those that give the buyer something depend on the order
+// alone, so that not even a ticket that is opened again after a restore could give it twice.
+func (t *Ticket) Key(step Step) string {
+	number := t.ID
+	switch step {
+	case PayRefund:
+		number = int64(t.Compensation.Payout.Number)
+	case GiveCoupon:
+		number = 0
 	}
-	t.Update(p)
-	return nil
-}
-
-// ChangePlan chooses what the buyer gets, up to the refund.
-func (t *Ticket) ChangePlan(plan Plan, p Policy) error {
-	switch c := t.Compensation; {
-	case t.State.Closed() || c == nil || !c.changeable():
-		return &TicketError{Ticket: *t, Why: "it has no plan to change"}
-	case c.Booked:
-		return &TicketError{Ticket: *t, Why: "its refund is booked"}
-	default:
-		c.Plan, c.Approved = plan, append(c.Approved, freezes, refunds)
-		c.giveUp()
-	}
-	t.Update(p)
-	return nil
-}
-
-// TicketError reports a decision that comes too late, or that the ticket does not ask for.
-type TicketError struct {
-	Ticket Ticket
-	Why    string
-}
-
-func (e *TicketError) state() string { return strings.ToUpper(string(e.Ticket.State)) }
-
-func (e *TicketError) Error() string {
-	return fmt.Sprintf("ticket %d is %s: %s", e.Ticket.ID, e.state(), e.Why)
-}
-
-func (e *TicketError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return commonv1.ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION, apierr.Metadata{"state": e.state()}
+	return fmt.Sprintf("tallyport-%s-%.12x", step, sha256.Sum256(fmt.Appendf(nil, "%s\t%d", t.OrderKey.Subject(), number)))
 }

@@ -21,12 +21,15 @@ func (s *Store) Round(ctx context.Context) (Round, error) {
 	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[Round], nil, queries.Get("get_round"))
 }
 
-// Choose opens the chosen orders' tickets and returns the next round, or else ErrOvertaken.
-func (s *Store) Choose(ctx context.Context, round Round, chosen []remedy.Compensation) (next Round, opened []remedy.Ticket, err error) {
+// Choose applies the choice of some orders, and returns the next round and their tickets, or else ErrOvertaken.
+func (s *Store) Choose(ctx context.Context, round Round, chosen []remedy.Command) (next Round, opened []*remedy.Ticket, err error) {
 	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
-		if next, err = postgres.One(ctx, c, pgx.RowTo[Round], ErrOvertaken, queries.Get("end_round"), round); err == nil {
-			opened, err = c.compensate(ctx, chosen)
+		next, err = postgres.One(ctx, c, pgx.RowTo[Round], ErrOvertaken, queries.Get("end_round"), round)
+		if err != nil {
+			return err
 		}
+		changes, err := c.apply(ctx, new(pgx.Batch), chosen)
+		opened = changes.Opened
 		return err
 	})
 	return next, opened, err

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -10,6 +9,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 )
 
 // Watched returns since when each channel's reservations have been taken from inventory's feed.
@@ -62,16 +62,14 @@ func (s *Store) Follow(ctx context.Context, changes []Reserved, sequence int64, 
 		if err != nil {
 			return err
 		}
-		changes := slices.DeleteFunc(slices.Clone(changes), func(r Reserved) bool { return r.Sequence <= cursor || channels[r.Order.Channel].IsZero() })
-		var batch pgx.Batch
-		j, err := c.lockOrders(ctx, &batch, postgres.Column(changes, func(r *Reserved) finding.OrderKey { return r.Order }))
-		if err != nil {
-			return err
-		}
+		var commands []remedy.Command
 		for _, r := range changes {
-			j.orders[r.Order].Reserve(r.Reservation, true)
+			if r.Sequence > cursor && !channels[r.Order.Channel].IsZero() {
+				commands = append(commands, remedy.Observe{Order: r.Order, Reservation: r.Reservation, FromFeed: true})
+			}
 		}
-		if err := j.save(ctx); err != nil {
+		_, err = c.apply(ctx, new(pgx.Batch), commands)
+		if err != nil {
 			return err
 		}
 		_, err = c.Exec(ctx, queries.Get("save_cursor"), sequence, watermark)

@@ -40,9 +40,9 @@ func (c *change) queueEnd(batch *pgx.Batch, findings []finding.Finding) {
 	}
 }
 
-// Census makes the findings of a kind those that a whole check has found, and ends the others.
+// ReplaceFindings makes the findings of a kind those that a whole check has found, and ends the others.
 // ticket, if not nil, may open one for a finding that is new.
-func (s *Store) Census(ctx context.Context, kind finding.Kind, found []finding.Finding, ticket func(finding.Finding) *remedy.Ticket) error {
+func (s *Store) ReplaceFindings(ctx context.Context, kind finding.Kind, found []finding.Finding, ticket func(finding.Finding) *remedy.Ticket) error {
 	type lasting struct{ Subject, Summary string }
 	known, err := postgres.Select(ctx, s.db.Keyed, pgx.RowToStructByPos[lasting], queries.Get("list_lasting"), kind)
 	summaries := map[string]string{}
@@ -50,17 +50,18 @@ func (s *Store) Census(ctx context.Context, kind finding.Kind, found []finding.F
 		summaries[l.Subject] = l.Summary
 	}
 	var changed, ended []finding.Finding
-	var tickets []remedy.Ticket
+	var tickets []*remedy.Ticket
 	slices.SortStableFunc(found, func(a, b finding.Finding) int { return cmp.Compare(a.Subject, b.Subject) })
 	for _, f := range slices.CompactFunc(found, func(a, b finding.Finding) bool { return a.Subject == b.Subject }) {
 		f.Kind = kind
 		summary, lasts := summaries[f.Subject]
-		if delete(summaries, f.Subject); summary != f.Summary {
+		delete(summaries, f.Subject)
+		if summary != f.Summary {
 			changed = append(changed, f)
 		}
 		if !lasts && ticket != nil {
 			if t := ticket(f); t != nil {
-				tickets = append(tickets, *t)
+				tickets = append(tickets, t)
 			}
 		}
 	}
@@ -115,7 +116,7 @@ func (s *Store) MinuteGaps(ctx context.Context) ([]MinuteGap, error) {
 	return postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[MinuteGap], queries.Get("sum_gaps"))
 }
 
-// News is a finding or a ticket that nobody has been told of.
+// News is a finding or a ticket that has not been notified.
 type News struct {
 	Ticket         bool
 	ID             int64
@@ -124,8 +125,8 @@ type News struct {
 	Open           bool
 }
 
-// Tell hands tell all news that is older than some age, and marks it as told unless that fails.
-func (s *Store) Tell(ctx context.Context, age time.Duration, tell func([]News) error) error {
+// Notify hands send all news that is older than some age, and marks it as notified unless that fails.
+func (s *Store) Notify(ctx context.Context, age time.Duration, send func([]News) error) error {
 	news, err := postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[News], queries.Get("list_news"), age)
 	if err != nil || len(news) == 0 {
 		return err
@@ -134,7 +135,7 @@ func (s *Store) Tell(ctx context.Context, age time.Duration, tell func([]News) e
 	for _, n := range news {
 		ids[n.Ticket] = append(ids[n.Ticket], n.ID)
 	}
-	if err := tell(slices.DeleteFunc(news, func(n News) bool { return !n.Open })); err != nil {
+	if err := send(slices.DeleteFunc(news, func(n News) bool { return !n.Open })); err != nil {
 		return err
 	}
 	return errors.Join(s.exec(ctx, "mark_findings_notified", ids[false]), s.exec(ctx, "mark_tickets_notified", ids[true]))

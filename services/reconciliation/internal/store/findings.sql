@@ -59,8 +59,10 @@ UPDATE findings SET notified = true WHERE id IN (SELECT id FROM findings WHERE i
 -- name: mark_tickets_notified
 UPDATE tickets SET notified = true WHERE id IN (SELECT id FROM tickets WHERE id = ANY ($1) FOR UPDATE SKIP LOCKED);
 
--- name: list_repairable_orders
-SELECT DISTINCT finding ->> 'channel', finding ->> 'order' FROM findings
+-- name: list_to_review
+SELECT ticket ->> 'channel', ticket ->> 'order' FROM tickets WHERE live
+UNION
+SELECT finding ->> 'channel', finding ->> 'order' FROM findings
 WHERE lasting AND state = 'open' AND kind IN ('cancelled_but_reserved', 'paid_after_expiry');
 
 -- name: list_untried
@@ -68,7 +70,6 @@ WHERE lasting AND state = 'open' AND kind IN ('cancelled_but_reserved', 'paid_af
 SELECT finding FROM findings
 WHERE lasting AND state = 'open' AND kind IN ('cancelled_but_reserved', 'paid_after_expiry') AND subject = ANY ($1)
   AND NOT EXISTS (
-    SELECT FROM tickets
-    WHERE tickets.subject = findings.subject AND (live OR (tickets.kind = findings.kind AND tickets.create_time >= findings.create_time))
+    SELECT FROM tickets WHERE tickets.subject = findings.subject AND tickets.kind = findings.kind AND tickets.create_time >= findings.create_time
   )
 ORDER BY id;

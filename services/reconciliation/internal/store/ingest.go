@@ -14,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 )
 
 // Delivery is what one partition of a source has sent.
@@ -51,76 +52,66 @@ type (
 // Ingest joins deliveries' events to their orders, and commits them with their watermarks.
 func (s *Store) Ingest(ctx context.Context, deliveries []Delivery) (receipts []Receipt, err error) {
 	err = s.write(ctx, func(ctx context.Context, c *change) error {
-		var keys []finding.OrderKey
+		var commands []remedy.Command
 		var lines []*order.Event
-		var cancelled []string
-		for _, d := range deliveries {
-			keys = append(keys, postgres.Column(d.Found, func(r *Reserved) finding.OrderKey { return r.Order })...)
-			for i, e := range d.Events {
-				if keys = append(keys, e.Order); e.Type == order.Created || e.Type == order.Amended {
-					lines = append(lines, &d.Events[i])
-				} else if e.Type == order.Cancelled {
-					cancelled = append(cancelled, e.Order.Subject())
+		reports := make([]*remedy.Report, len(deliveries))
+		for i, d := range deliveries {
+			for _, found := range d.Found {
+				commands = append(commands, remedy.Observe{Order: found.Order, Reservation: found.Reservation})
+			}
+			reports[i] = &remedy.Report{Events: d.Events}
+			commands = append(commands, reports[i])
+			for k, e := range d.Events {
+				if e.Type == order.Created || e.Type == order.Amended {
+					lines = append(lines, &d.Events[k])
 				}
 			}
 		}
 		var reads pgx.Batch
 		queuePrices(&reads, lines)
-		j, err := c.lockOrders(ctx, &reads, keys)
-		if err != nil {
+		if _, err := c.apply(ctx, &reads, commands); err != nil {
 			return err
 		}
 		deliveries, minutes := slices.Clone(deliveries), map[minuteKey]minuteCounts{}
 		receipts = make([]Receipt, len(deliveries))
 		for i := range deliveries {
-			receipts[i] = j.add(&deliveries[i], minutes)
+			receipts[i] = deliveries[i].tally(reports[i].Fates, minutes)
 		}
-		if err := j.heed(ctx, cancelled); err != nil {
-			return err
-		}
-		if err := j.save(ctx); err != nil {
-			return err
-		}
-		return c.send(ctx, heard(deliveries, minutes))
+		return c.send(ctx, sourceUpdates(deliveries, minutes))
 	})
 	return receipts, err
 }
 
-func (j *join) add(d *Delivery, minutes map[minuteKey]minuteCounts) (r Receipt) {
-	for _, found := range d.Found {
-		j.orders[found.Order].Reserve(found.Reservation, false)
-	}
-	for _, e := range d.Events {
-		o := j.orders[e.Order]
-		first := e.Type == order.Created && !slices.ContainsFunc(o.Events, func(e order.Event) bool { return e.Type == order.Created })
-		switch {
-		case len(o.Events) >= order.MaxEvents:
+// tally counts what became of the delivery's events, also towards their minutes.
+func (d *Delivery) tally(fates []remedy.Fate, minutes map[minuteKey]minuteCounts) (r Receipt) {
+	for i, e := range d.Events {
+		switch fates[i] {
+		case remedy.TooMany:
 			d.Dead = append(slices.Clip(d.Dead), DeadLetter{Cause: fmt.Sprintf("its order has %d events already", order.MaxEvents), Payload: e.Order.String() + " " + e.ID})
 			continue
-		case !o.Add(e):
+		case remedy.Repeated:
 			r.Repeated++
 			continue
 		}
 		r.Accepted++
 		key := minuteKey{e.Order.Channel, e.Time.Truncate(time.Minute).Unix()}
-		if counts := minutes[key]; first {
+		counts := minutes[key]
+		switch {
+		case fates[i] == remedy.BeganOrder:
 			counts.orders++
-			minutes[key] = counts
-		} else if e.Type == order.Paid {
-			minutes[key] = minuteCounts{counts.orders, counts.payments + 1, counts.paid + e.Money.Amount}
+		case e.Type == order.Paid:
+			counts.payments++
+			counts.paid += e.Money.Amount
+		default:
+			continue
 		}
-		// Its source owes the stream from now on, though no watermark vouches for anything yet.
-		if stream, marks := e.Type.Stream(), j.marks[e.Order.Channel]; stream != "" && marks != nil {
-			if mark, owed := marks[stream]; !owed || e.Time.Before(mark.Since) {
-				marks[stream] = order.Mark{Since: e.Time, Watermark: mark.Watermark}
-			}
-		}
+		minutes[key] = counts
 	}
 	return r
 }
 
-// heard updates the rows that all deliveries share, in sorted order.
-func heard(deliveries []Delivery, minutes map[minuteKey]minuteCounts) *pgx.Batch {
+// sourceUpdates changes the rows that all deliveries share, in sorted order.
+func sourceUpdates(deliveries []Delivery, minutes map[minuteKey]minuteCounts) *pgx.Batch {
 	batch := new(pgx.Batch)
 	slices.SortStableFunc(deliveries, func(a, b Delivery) int { return cmp.Compare(a.Source, b.Source) })
 	for _, d := range deliveries {

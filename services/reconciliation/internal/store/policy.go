@@ -46,7 +46,7 @@ func (s *Store) SetPolicy(ctx context.Context, etag string, edit func(remedy.Pol
 		return err
 	})
 	if err == nil {
-		err = errors.Join(s.Reconsider(ctx), s.RemedyStanding(ctx))
+		err = s.Review(ctx)
 	}
 	return policy, err
 }

@@ -130,5 +130,5 @@ func (s *Store) MatchStatements(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(found), s.Census(ctx, finding.StatementMismatch, found, nil)
+	return len(found), s.ReplaceFindings(ctx, finding.StatementMismatch, found, nil)
 }

@@ -95,6 +95,9 @@ func (s *Store) write(ctx context.Context, work func(context.Context, *change) e
 }
 
 func (c *change) send(ctx context.Context, batch *pgx.Batch) error {
+	if batch.Len() == 0 {
+		return nil
+	}
 	return c.SendBatch(ctx, batch).Close()
 }
 

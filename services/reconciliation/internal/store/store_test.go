@@ -1,15 +1,18 @@
 package store
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/tallyport/tallyport/pkg/devstack"
-	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 )
@@ -71,21 +74,30 @@ func TestEditsOfOneSourceAtOnceAreAllKept(t *testing.T) {
 	}
 }
 
+func choose(t *testing.T, db *Store, orders ...finding.OrderID) []*remedy.Ticket {
+	var chosen []remedy.Command
+	for _, id := range orders {
+		chosen = append(chosen, remedy.Choose{Order: finding.OrderKey{Channel: "shop", Order: id}})
+	}
+	round, err := db.Round(t.Context())
+	check(t, err)
+	_, opened, err := db.Choose(t.Context(), round, chosen)
+	check(t, err)
+	return opened
+}
+
 func TestATicketsUpdateTimeIsThatOfItsLastChange(t *testing.T) {
 	ctx, db := t.Context(), openStore(t)
-	_, opened, err := db.Choose(ctx, 0, []remedy.Compensation{{Order: finding.OrderKey{Channel: "shop", Order: "1"}, Cause: finding.Shortfall, Plan: remedy.Refund}})
-	check(t, err)
-	id := opened[0].ID
+	opened := choose(t, db, "1")[0]
 	changePlan := func(plan remedy.Plan) remedy.Ticket {
-		request := idempotency.Record{Key: idempotency.Key{Target: "ticket", RequestID: string(plan)}}
-		ticket, _, err := db.Decide(ctx, id, request, func(t *remedy.Ticket, p remedy.Policy) error { return t.ChangePlan(plan, p) })
-		check(t, err)
-		return ticket
+		decide := &remedy.Decide{Ticket: opened.ID, Order: opened.OrderKey, RequestID: string(plan), Method: remedy.ChangePlan, Decision: remedy.Decision{Plan: plan}}
+		check(t, db.Apply(ctx, decide))
+		return decide.Result
 	}
 
 	first := changePlan(remedy.Exchange)
-	check(t, db.EditTicket(ctx, id, func(*remedy.Ticket) error { return nil }))
-	stored, err := db.Ticket(ctx, id)
+	check(t, db.Review(ctx))
+	stored, err := db.Ticket(ctx, opened.ID)
 	check(t, err)
 	changePlan(remedy.LateShipment)
 	repeat := changePlan(remedy.Exchange)
@@ -93,7 +105,60 @@ func TestATicketsUpdateTimeIsThatOfItsLastChange(t *testing.T) {
 	if !first.UpdateTime.Equal(stored.UpdateTime) {
 		t.Errorf("it answered with %s, and stored %s", first.UpdateTime, stored.UpdateTime)
 	}
-	if repeat.ID != id || repeat.Compensation.Plan != remedy.Exchange || !repeat.UpdateTime.Equal(first.UpdateTime) {
+	if repeat.ID != opened.ID || repeat.Compensation.Plan != remedy.Exchange || !repeat.UpdateTime.Equal(first.UpdateTime) {
 		t.Errorf("its repeat answers with %+v, want %+v", repeat, first)
 	}
+}
+
+func TestRunsThatCannotGoOnHoldUpNoOther(t *testing.T) {
+	ctx, db := t.Context(), openStore(t)
+	var bad []finding.OrderID
+	for i := range maxUnqueuedRuns + 10 {
+		bad = append(bad, finding.OrderID(fmt.Sprint(i)))
+	}
+	choose(t, db, bad...)
+	claim := func() []Run {
+		runs, err := db.Claim(ctx)
+		check(t, err)
+		return runs
+	}
+	exec := func(statement string) {
+		_, err := db.db.Keyed.Exec(ctx, statement)
+		check(t, err)
+	}
+	takesItsTurn := func(after string, freeSlots func()) {
+		t.Helper()
+		id := finding.OrderID(after)
+		choose(t, db, id)
+		freeSlots()
+		if !slices.ContainsFunc(claim(), func(run Run) bool { return run.Order == id }) {
+			t.Errorf("a new order gets no slot after %s", after)
+		}
+	}
+
+	running := claim()
+	if len(running) != maxUnqueuedRuns {
+		t.Fatalf("%d runs were claimed", len(running))
+	}
+	takesItsTurn("runs that did not start", func() {
+		for _, run := range running {
+			check(t, db.DelayRun(ctx, run, "it was refused"))
+		}
+		exec("UPDATE tickets SET retry_time = now()")
+	})
+	delayed, err := db.Ticket(ctx, running[0].Ticket)
+	check(t, err)
+	if delayed.Delay != "it was refused" {
+		t.Errorf("the ticket says %q", delayed.Delay)
+	}
+	takesItsTurn("runs that do not finish", func() {
+		exec("UPDATE tickets SET progress_time = now() - interval '1 hour' WHERE start_time IS NOT NULL")
+	})
+	takesItsTurn("a dismissal", func() {
+		id, err := postgres.One(ctx, db.db.Keyed, pgx.RowTo[int64], nil, "SELECT min(id) FROM tickets WHERE start_time IS NOT NULL")
+		check(t, err)
+		ticket, err := db.Ticket(ctx, id)
+		check(t, err)
+		check(t, db.Apply(ctx, &remedy.Decide{Ticket: id, Order: ticket.OrderKey, RequestID: "r", Method: remedy.DismissTicket}))
+	})
 }

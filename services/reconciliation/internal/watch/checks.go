@@ -22,7 +22,7 @@ import (
 // CheckAll is the nightly run. One check that fails holds up no other.
 func (w *Watcher) CheckAll(ctx context.Context) error {
 	_, err := w.Store.MatchStatements(ctx)
-	return errors.Join(err, w.CoverShortfalls(ctx), w.Store.Reconsider(ctx), w.Store.RemedyStanding(ctx), w.CheckSums(ctx), w.CheckStores(ctx), w.checkLedger(ctx))
+	return errors.Join(err, w.CoverShortfalls(ctx), w.Store.Review(ctx), w.CheckSums(ctx), w.CheckStores(ctx), w.checkLedger(ctx))
 }
 
 // CheckSums runs the checks that need only reconciliation's own tables.
@@ -47,7 +47,7 @@ func (w *Watcher) CheckSums(ctx context.Context) error {
 			Evidence: finding.Evidence{"minute": minute, "ordered": fmt.Sprint(g.Ordered), "deducted": fmt.Sprint(g.Deducted)},
 		})
 	}
-	return errors.Join(w.Store.Census(ctx, finding.SourceSilent, silent, nil), w.Store.Census(ctx, finding.SKUMinuteMismatch, differing, nil))
+	return errors.Join(w.Store.ReplaceFindings(ctx, finding.SourceSilent, silent, nil), w.Store.ReplaceFindings(ctx, finding.SKUMinuteMismatch, differing, nil))
 }
 
 // CheckStores compares Redis with PostgreSQL, and the transit pools with the transfers.
@@ -72,7 +72,7 @@ func (w *Watcher) checkLedger(ctx context.Context) error {
 			Summary: fmt.Sprintf("%s of %s in %s is %d, and rebuilds to %d", d.GetFigure(), row.SKU, row.Warehouse, d.GetStored(), d.GetRebuilt()),
 		})
 	}
-	return w.Store.Census(ctx, finding.LedgerMismatch, found, nil)
+	return w.Store.ReplaceFindings(ctx, finding.LedgerMismatch, found, nil)
 }
 
 func (w *Watcher) checkGate(ctx context.Context) error {
@@ -101,7 +101,7 @@ func (w *Watcher) checkGate(ctx context.Context) error {
 			}
 		}
 	}
-	return w.Store.Census(ctx, finding.GateMismatch, found, func(f finding.Finding) *remedy.Ticket {
+	return w.Store.ReplaceFindings(ctx, finding.GateMismatch, found, func(f finding.Finding) *remedy.Ticket {
 		state := map[remedy.Mode]remedy.TicketState{remedy.Automatic: remedy.NeedsReview, remedy.Approval: remedy.NeedsApproval}[policy.Repair]
 		if state == "" {
 			return nil
@@ -146,7 +146,7 @@ func (w *Watcher) checkTransit(ctx context.Context) error {
 			found = append(found, finding.Finding{Subject: id, Summary: fmt.Sprintf("transfer %s and inventory differ in where its units are", id), Evidence: first})
 		}
 	}
-	return w.Store.Census(ctx, finding.TransitMismatch, found, nil)
+	return w.Store.ReplaceFindings(ctx, finding.TransitMismatch, found, nil)
 }
 
 // underwayIn is the bucket that a transfer's state says its units are in, if not in transit.

@@ -57,7 +57,7 @@ func (w *Watcher) ScoreMinute(ctx context.Context) error {
 		}
 		found = append(found, unusual...)
 	}
-	err = w.Store.Census(ctx, finding.Anomaly, found, func(f finding.Finding) *remedy.Ticket {
+	err = w.Store.ReplaceFindings(ctx, finding.Anomaly, found, func(f finding.Finding) *remedy.Ticket {
 		return &remedy.Ticket{Kind: f.Kind, Subject: finding.Subject(f.Subject, start.Format(time.RFC3339)), OrderKey: f.OrderKey, Minute: start, State: remedy.NeedsReview, Summary: f.Summary}
 	})
 	if err != nil || len(scored) == 0 {

@@ -18,6 +18,7 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -32,6 +33,8 @@ const (
 	maxChosen = 1000
 	// retryUncovered is how long a row that no order could cover is left alone while it stays as it is.
 	retryUncovered = 30 * time.Second
+	// transferTimeout is how long freezing waits for the transfer service.
+	transferTimeout = time.Second
 )
 
 // Watcher runs the checks.
@@ -40,9 +43,14 @@ type Watcher struct {
 	Others *client.Client
 	Steps  *flow.Steps
 
-	// covering guards hopeless, and keeps a nightly pass from running beside another.
+	// covering guards hopeless and inbound, and keeps a nightly pass from running beside another.
 	covering sync.Mutex
 	hopeless map[hopelessRow]time.Time
+	inbound  map[finding.RowKey]inbound
+}
+
+func New(db *store.Store, others *client.Client, steps *flow.Steps) *Watcher {
+	return &Watcher{Store: db, Others: others, Steps: steps, hopeless: map[hopelessRow]time.Time{}, inbound: map[finding.RowKey]inbound{}}
 }
 
 type hopelessRow struct {
@@ -75,30 +83,23 @@ func (w *Watcher) CoverShortfalls(ctx context.Context) error {
 	round, roundErr := w.Store.Round(ctx)
 	// Tickets are read before stock, so a step between the two can only make this pass do too little.
 	live, liveErr := w.Store.Live(ctx)
+	goods, goodsErr := w.goodsOf(ctx, waitingOrders(live))
 	short, stockErr := client.Collect(w.stock(ctx, &inventoryv1.ListStockRequest{ShortfallOnly: true}))
-	if err := errors.Join(roundErr, liveErr, stockErr); err != nil {
+	if err := errors.Join(roundErr, liveErr, goodsErr, stockErr); err != nil {
 		return err
 	}
-	var found []finding.Finding
-	toFreeze, toSpare := remedy.Uncovered{}, remedy.Uncovered{}
-	for _, s := range short {
-		row := rowOf(s)
-		toFreeze[row], toSpare[row] = s.GetShortfall()-s.GetFrozen(), s.GetShortfall()-s.GetFrozen()
-		found = append(found, finding.Finding{
-			Subject: row.Subject(), RowKey: row, Summary: fmt.Sprintf("%s in %s is %d short", row.SKU, row.Warehouse, s.GetShortfall()),
-			Evidence: finding.Evidence{"physical": fmt.Sprint(s.GetPhysical()), "reserved": fmt.Sprint(s.GetReserved()), "incoming": fmt.Sprint(s.GetIncoming())},
-		})
-	}
-	if err := w.Store.Census(ctx, finding.Shortfall, found, func(f finding.Finding) *remedy.Ticket { return w.flagDrafts(ctx, f) }); err != nil {
+	if err := w.raiseShortfalls(ctx, short); err != nil {
 		return err
 	}
-	if err := w.spare(ctx, live, toFreeze, toSpare); err != nil || len(short) == 0 {
+	shortfalls := w.shortfalls(ctx, short)
+	changed, toFreeze := shortfalls.Reassess(live, goods)
+	if err := w.Store.ApplyInParts(ctx, changed); err != nil || len(short) == 0 {
 		return err
 	}
 	policy, err := w.Store.Policy(ctx)
 	for _, s := range short {
 		if err == nil && policy.Freeze != remedy.Off && toFreeze[rowOf(s)] > 0 {
-			round, err = w.cover(ctx, round, s, toFreeze)
+			round, err = w.cover(ctx, round, s, shortfalls, toFreeze)
 		}
 	}
 	if errors.Is(err, store.ErrOvertaken) {
@@ -107,9 +108,60 @@ func (w *Watcher) CoverShortfalls(ctx context.Context) error {
 	return err
 }
 
+func (w *Watcher) raiseShortfalls(ctx context.Context, short []*inventoryv1.Stock) error {
+	var found []finding.Finding
+	for _, s := range short {
+		row := rowOf(s)
+		found = append(found, finding.Finding{
+			Subject: row.Subject(), RowKey: row, Summary: fmt.Sprintf("%s in %s is %d short", row.SKU, row.Warehouse, s.GetShortfall()),
+			Evidence: finding.Evidence{"physical": fmt.Sprint(s.GetPhysical()), "reserved": fmt.Sprint(s.GetReserved()), "incoming": fmt.Sprint(s.GetIncoming())},
+		})
+	}
+	return w.Store.ReplaceFindings(ctx, finding.Shortfall, found, func(f finding.Finding) *remedy.Ticket { return w.flagDrafts(ctx, f) })
+}
+
+func (w *Watcher) shortfalls(ctx context.Context, short []*inventoryv1.Stock) remedy.Shortfalls {
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
+	defer cancel()
+	shortfalls := remedy.Shortfalls{}
+	for _, s := range short {
+		shortfalls[rowOf(s)] = remedy.ShortRow{Shortfall: s.GetShortfall(), Frozen: s.GetFrozen(), Expected: w.expected(ctx, s)}
+	}
+	w.forgetArrivals(shortfalls)
+	return shortfalls
+}
+
+// waitingOrders are those whose stock a compensation has yet to decide about.
+func waitingOrders(live []remedy.Ticket) (keys []finding.OrderKey) {
+	for _, t := range live {
+		if t.Kind == finding.Shortfall && t.Compensation.HoldsStock() {
+			keys = append(keys, t.OrderKey)
+		}
+	}
+	return keys
+}
+
+// goodsOf reads some orders as inventory has them now. One that it does not have holds nothing.
+func (w *Watcher) goodsOf(ctx context.Context, keys []finding.OrderKey) (map[finding.OrderKey]remedy.Goods, error) {
+	goods, byChannel := map[finding.OrderKey]remedy.Goods{}, map[finding.ChannelID][]string{}
+	for _, key := range keys {
+		goods[key], byChannel[key.Channel] = remedy.Goods{}, append(byChannel[key.Channel], string(key.Order))
+	}
+	for channel, ids := range byChannel {
+		found, err := sale.Reservations(ctx, w.Others.Inventory, string(channel), ids)
+		if err != nil {
+			return nil, err
+		}
+		for id, r := range found {
+			goods[finding.OrderKey{Channel: channel, Order: finding.OrderID(id)}] = flow.Goods(r)
+		}
+	}
+	return goods, nil
+}
+
 // flagDrafts returns a ticket if draft transfers hold units that orders are short of.
 func (w *Watcher) flagDrafts(ctx context.Context, f finding.Finding) *remedy.Ticket {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	// Freezing must not wait for the transfer service, so without it the flag is left out.
 	drafts, _ := w.Others.Transfer.ListTransfers(ctx, &transferv1.ListTransfersRequest{
@@ -128,38 +180,8 @@ func (w *Watcher) flagDrafts(ctx context.Context, f finding.Finding) *remedy.Tic
 	}
 }
 
-// spare counts in the steps that are under way, and lets go of the orders that are not needed,
-// those that were chosen last first.
-func (w *Watcher) spare(ctx context.Context, live []remedy.Ticket, toFreeze, toSpare remedy.Uncovered) error {
-	var covering []remedy.Ticket
-	for _, t := range slices.Backward(live) {
-		switch c := t.Compensation; {
-		case c.Cause != finding.Shortfall || c.Did(remedy.ReleaseStock):
-		case c.Plan == remedy.Fulfil || c.Plan == remedy.Dismissed:
-			if c.Frozen() {
-				toSpare.Add(c.Holds, 1)
-			}
-		case !c.Did(remedy.FreezeStock):
-			if toFreeze.Add(c.Holds, -1); !slices.ContainsFunc(c.Holds, func(h remedy.Hold) bool { _, short := toSpare[h.RowKey]; return short }) {
-				covering = append(covering, t)
-			}
-		case c.Begun != remedy.ReleaseStock:
-			covering = append(covering, t)
-		}
-	}
-	for _, t := range covering {
-		if !toSpare.Spares(t.Compensation.Holds) {
-			continue
-		}
-		if err := w.Store.EditTicket(ctx, t.ID, func(t *remedy.Ticket) error { t.Compensation.Spare(); return nil }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // cover chooses and freezes orders for one row, and returns the round that follows.
-func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.Stock, uncovered remedy.Uncovered) (store.Round, error) {
+func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.Stock, shortfalls remedy.Shortfalls, uncovered remedy.Uncovered) (store.Round, error) {
 	row := rowOf(s)
 	key := hopelessRow{row, s.GetVersion(), uncovered[row]}
 	maps.DeleteFunc(w.hopeless, func(_ hopelessRow, tried time.Time) bool { return time.Since(tried) > retryUncovered })
@@ -170,28 +192,34 @@ func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.S
 	if err != nil {
 		return round, err
 	}
-	var compensations []remedy.Compensation
+	missing := maps.Clone(uncovered)
+	var keys []finding.OrderKey
 	for _, c := range uncovered.Choose(row, candidates) {
-		compensations = append(compensations, remedy.Compensation{
-			Order: c.Order, Cause: finding.Shortfall, Plan: remedy.Refund, Holds: c.Holds,
-			Why: fmt.Sprintf("%s in %s was %d short", row.SKU, row.Warehouse, s.GetShortfall()),
-		})
+		keys = append(keys, c.Order)
 	}
-	if len(compensations) == 0 {
-		if w.hopeless == nil {
-			w.hopeless = map[hopelessRow]time.Time{}
-		}
+	if len(keys) == 0 {
 		w.hopeless[key] = time.Now()
 		return round, nil
 	}
-	round, opened, err := w.Store.Choose(ctx, round, compensations[:min(len(compensations), maxChosen)])
+	keys = keys[:min(len(keys), maxChosen)]
+	goods, err := w.goodsOf(ctx, keys)
+	if err != nil {
+		return round, err
+	}
+	var chosen []remedy.Command
+	for _, key := range keys {
+		chosen = append(chosen, remedy.Choose{
+			Order: key, Reason: fmt.Sprintf("%s in %s was %d short", row.SKU, row.Warehouse, s.GetShortfall()), Shortage: shortfalls.ShortageOf(goods[key], missing),
+		})
+	}
+	round, opened, err := w.Store.Choose(ctx, round, chosen)
 	if err != nil {
 		return round, err
 	}
 	var freezing errgroup.Group
 	freezing.SetLimit(maxFreezing)
 	for _, t := range opened {
-		freezing.Go(func() error { return w.Steps.Freeze(ctx, t) })
+		freezing.Go(func() error { return w.Steps.Freeze(ctx, *t) })
 	}
 	return round, freezing.Wait()
 }

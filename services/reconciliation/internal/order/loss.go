@@ -1,0 +1,121 @@
+package order
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+// Loss is what one compensation takes from an order.
+type Loss struct {
+	Ticket int64 `json:"ticket"`
+	// Units are released, and Remaining are the units of stock that the buyer gets all the same:
+	// those that have shipped, and those that the order still holds. With neither, all of its stock is gone.
+	Units     sku.Totals `json:"units,omitzero"`
+	Remaining sku.Totals `json:"remaining,omitzero"`
+	// Lines are what Units make up, where only some lines are taken off the order.
+	Lines []Line `json:"lines,omitzero"`
+	// Unpaid means that the order was only held when it was released.
+	Unpaid bool `json:"unpaid,omitzero"`
+
+	State  LossState `json:"state,omitzero"`
+	Refund *Refund   `json:"refund,omitzero"`
+}
+
+// Line is a quantity of an item.
+type Line struct {
+	Item
+	Quantity int64 `json:"quantity"`
+}
+
+// LossState is whether a compensation is still seeing to a loss.
+type LossState string
+
+const (
+	LossOpen LossState = ""
+	// LossClosed means that the compensation has ended, and will refund no more.
+	LossClosed LossState = "closed"
+	// LossReplaced means that the buyer gets other goods, for which the seller keeps the money.
+	LossReplaced LossState = "replaced"
+)
+
+// RefundState is what has become of a refund that Tallyport has booked.
+type RefundState string
+
+const (
+	RefundBooked RefundState = "booked"
+	RefundPaid   RefundState = "paid"
+	// RefundFailed means that the order system refused it, or never answered.
+	RefundFailed RefundState = "failed"
+	// RefundByHand means that a person is to pay it, under a reference that Tallyport does not learn.
+	RefundByHand RefundState = "by_hand"
+)
+
+// Refund is money that Tallyport has set aside to go back to the buyer.
+type Refund struct {
+	Key       string      `json:"key"`
+	Reference string      `json:"reference,omitzero"`
+	Money     money.Money `json:"money"`
+	// State is as the order system answered. Order.RefundState also goes by the events.
+	State RefundState `json:"state"`
+	// Entered means that a person gave the amount, which then settles what the loss is worth.
+	Entered bool `json:"entered,omitzero"`
+	// Time is when it was booked, and Earlier what had been refunded by then.
+	Time    time.Time `json:"time,omitzero"`
+	Earlier int64     `json:"earlier,omitzero"`
+}
+
+// LossOf returns what a ticket's compensation has taken, or nil.
+func (o *Order) LossOf(ticket int64) *Loss {
+	i := slices.IndexFunc(o.Losses, func(l Loss) bool { return l.Ticket == ticket })
+	if i < 0 {
+		return nil
+	}
+	return &o.Losses[i]
+}
+
+// Lose records a loss, in place of any earlier record of the same ticket.
+func (o *Order) Lose(loss Loss) {
+	o.Forget(loss.Ticket)
+	o.Losses = append(o.Losses, loss)
+}
+
+// Forget drops a loss that did not happen, or that is for someone else to refund.
+func (o *Order) Forget(ticket int64) {
+	o.Losses = slices.DeleteFunc(o.Losses, func(l Loss) bool { return l.Ticket == ticket })
+}
+
+// Refunds returns those that Tallyport has booked, oldest first.
+func (o *Order) Refunds() (refunds []Refund) {
+	for _, loss := range o.Losses {
+		if loss.Refund != nil {
+			refunds = append(refunds, *loss.Refund)
+		}
+	}
+	return refunds
+}
+
+// Book sets a refund aside for a recorded loss. From then on it counts against what else can be refunded.
+func (o *Order) Book(ticket int64, refund Refund) {
+	refund.State, refund.Earlier = RefundBooked, sum(o.story().refunds)
+	o.LossOf(ticket).Refund = &refund
+}
+
+// RefundState is paid once an event has reported the refund, whatever the order system answered.
+func (o *Order) RefundState(refund Refund) RefundState {
+	if o.story().isReported(refund) {
+		return RefundPaid
+	}
+	return refund.State
+}
+
+func (s *story) isReported(r Refund) bool {
+	named := func(e Event) bool { return e.Refund != "" && (e.Refund == r.Key || e.Refund == r.Reference) }
+	// With no reference to go by, it is one of the same amount that came after the booking.
+	alike := func(e Event) bool {
+		return (e.Refund == "" || r.State == RefundByHand) && e.Money == r.Money && e.Time.After(r.Time.Add(-Lateness)) && sum(s.refunds) >= r.Earlier+r.Money.Amount
+	}
+	return slices.ContainsFunc(s.refunds, named) || slices.ContainsFunc(s.refunds, alike)
+}

@@ -1,0 +1,90 @@
+package watch
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+)
+
+const (
+	// arrivalsAge is how long an answer about a row's transfers is used.
+	arrivalsAge = 5 * time.Second
+	// maxInbound is how many of a row's transfers are looked at.
+	maxInbound = 20
+)
+
+// inbound is what the transfer service last said of a row.
+type inbound struct {
+	arrivals []remedy.Arrival
+	incoming int64
+	asked    time.Time
+}
+
+// expected is when goods on their way should have covered a row's shortfall, or zero.
+func (w *Watcher) expected(ctx context.Context, s *inventoryv1.Stock) time.Time {
+	row := rowOf(s)
+	if s.GetIncoming() < s.GetShortfall() {
+		return time.Time{}
+	}
+	known := w.inbound[row]
+	if known.incoming != s.GetIncoming() || time.Since(known.asked) > arrivalsAge {
+		// Freezing must not wait for the transfer service, so without it the last answer stands.
+		arrivals, err := w.arrivals(ctx, row)
+		if err == nil {
+			known.arrivals = arrivals
+		}
+		known.incoming, known.asked = s.GetIncoming(), time.Now()
+		w.inbound[row] = known
+	}
+	return remedy.CoveredBy(known.arrivals, s.GetShortfall())
+}
+
+func (w *Watcher) forgetArrivals(short remedy.Shortfalls) {
+	maps.DeleteFunc(w.inbound, func(row finding.RowKey, _ inbound) bool { return short[row].Shortfall == 0 })
+}
+
+func (w *Watcher) arrivals(ctx context.Context, row finding.RowKey) (arrivals []remedy.Arrival, err error) {
+	listed, err := w.Others.Transfer.ListTransfers(ctx, &transferv1.ListTransfersRequest{
+		DestinationWarehouseId: string(row.Warehouse), Sku: string(row.SKU), OpenOnly: true, PageSize: maxInbound,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range listed.GetTransfers() {
+		due := dueOnShelf(t)
+		if due.IsZero() {
+			continue
+		}
+		got, err := w.Others.Transfer.GetTransfer(ctx, &transferv1.GetTransferRequest{TransferId: t.GetId(), PageSize: 1})
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range got.GetTransfer().GetLines() {
+			if line.GetSku() == string(row.SKU) {
+				arrivals = append(arrivals, remedy.Arrival{Time: due, Units: line.GetUnderway() + line.GetReceiving()})
+			}
+		}
+	}
+	return arrivals, nil
+}
+
+// dueOnShelf is a transfer's ETA or, once it has arrived, the deadline of its next step. It is zero
+// for one that no buyer should be told to wait for.
+func dueOnShelf(t *transferv1.Transfer) time.Time {
+	switch state := t.GetState(); {
+	case t.GetStuck():
+		return time.Time{}
+	case state == transferv1.TransferState_TRANSFER_STATE_ON_OCEAN:
+		return stamp.Time(t.GetEta())
+	case state == transferv1.TransferState_TRANSFER_STATE_PORT_ARRIVED, state == transferv1.TransferState_TRANSFER_STATE_WAREHOUSE_INBOUND:
+		return stamp.Time(t.GetDueTime())
+	default:
+		return time.Time{}
+	}
+}
