@@ -51,6 +51,7 @@ func TestDevKeepsItsDataAndCleansUpAfterItself(t *testing.T) {
 	for _, line := range pasted {
 		runProgram(t, "sh", "-c", line).succeeded(t)
 	}
+	contains(t, dev.Output(), "Order system     none")
 	ui := regexp.MustCompile(`Temporal UI +(\S+)`).FindStringSubmatch(dev.Output())[1]
 	contains(t, must(fetch(t, ui+"/api/v1/namespaces"))(t), `"default"`)
 	tallyport(t, "dev", "--data-dir", dir, "--listen", "127.0.0.1:0").failed(t, "in use by another Tallyport")

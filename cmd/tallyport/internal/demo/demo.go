@@ -46,7 +46,7 @@ func (Command) Run(ctx context.Context) error {
 	defer os.RemoveAll(dir)
 	fmt.Println("Starting PostgreSQL, Redis, Temporal and the services. The seller is made up; the servers are real.")
 
-	dev := run.Dev{DataDir: dir, Settings: run.Settings{
+	dev := run.Dev{DataDir: dir, Sandbox: true, Settings: run.Settings{
 		Server: server.Config{Listen: "127.0.0.1:0", MetricsListen: "127.0.0.1:0"}, LogLevel: slog.LevelError, LogFormat: "text",
 	}}
 	ctx, stop := context.WithCancel(ctx)

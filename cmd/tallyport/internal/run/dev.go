@@ -33,6 +33,10 @@ type Dev struct {
 	Outside   reconciliation.Outside `embed:""`
 	Webhooks  channelsync.Webhooks   `embed:""`
 	Console   console.Config         `embed:""`
+
+	// Sandbox stands a simulated order system in for the user's. It reports refunds that nobody
+	// paid, so it is only for made-up orders.
+	Sandbox bool `kong:"-"`
 }
 
 // Addresses say where a running stack is.
@@ -109,7 +113,8 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		Listening: func(url string) { at.Console = url },
 	}
 	var extra []server.Opener
-	if at.OrderSystem = d.Outside.OrderSystemAddress; at.OrderSystem == "" {
+	at.OrderSystem = cmp.Or(d.Outside.OrderSystemAddress, "none, so tickets list what to cancel and refund by hand")
+	if d.Sandbox {
 		at.OrderSystem = "a sandbox, which moves no money and logs what it is asked"
 		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 		if err != nil {

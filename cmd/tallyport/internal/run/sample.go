@@ -19,6 +19,7 @@ func (d *Dev) upWithSample(ctx context.Context) error {
 	case d.Outside.OrderSystemAddress != "":
 		return errors.New("--sample would ask your order system to refund made-up orders: leave out --order-system-address")
 	}
+	d.Sandbox = true
 	ctx, stopSample := context.WithCancel(ctx)
 	defer stopSample()
 	// Once the sample runs, Ctrl-C stops it first, since it needs the stack to close its shops.
