@@ -10,7 +10,9 @@ import (
 
 // Candidate is an order that could give way to a shortfall.
 type Candidate struct {
-	Order    finding.OrderKey
+	Order finding.OrderKey
+	// Unpaid means that it is only held.
+	Unpaid   bool
 	Priority int32
 	Time     time.Time
 	Holds    []Hold
@@ -26,6 +28,33 @@ func unitsIn(holds []Hold, row finding.RowKey) int64 {
 // Units is how many the order holds in a row.
 func (c Candidate) Units(row finding.RowKey) int64 { return unitsIn(c.Holds, row) }
 
+// AtRisk is all that the order has open, of any SKU: a freeze holds up the whole of it.
+func (c Candidate) AtRisk() (units int64) {
+	for _, h := range c.Holds {
+		units += h.Units
+	}
+	return units
+}
+
+// compareRank puts first the order that gives way first, whatever their sizes and ages.
+func (c Candidate) compareRank(other Candidate) int {
+	switch {
+	case c.Unpaid == other.Unpaid:
+		return cmp.Compare(c.Priority, other.Priority)
+	case c.Unpaid:
+		return -1
+	default:
+		return 1
+	}
+}
+
+func unitsHeld(candidates []Candidate, row finding.RowKey) (units int64) {
+	for _, c := range candidates {
+		units += c.Units(row)
+	}
+	return units
+}
+
 // Uncovered is each row's shortfall less what frozen orders, and those about to be, hold of it.
 // Below zero, more are frozen than need be.
 type Uncovered map[finding.RowKey]int64
@@ -39,21 +68,22 @@ func (u Uncovered) Add(holds []Hold, sign int64) {
 	}
 }
 
-// Choose covers a row with just enough orders: those of the lowest priority first, then the newest.
-// It returns them in that order.
+// Choose covers a row, and returns the orders that give way: unpaid ones first, then by rising
+// priority, then the newest. A rank gives only what all the ranks before it cannot, and does so with
+// the fewest units put at risk. No chosen order could be spared.
 func (u Uncovered) Choose(row finding.RowKey, candidates []Candidate) (chosen []Candidate) {
-	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Or(cmp.Compare(a.Priority, b.Priority), b.Time.Compare(a.Time)) })
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c Candidate) bool { return c.Units(row) == 0 })
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Or(a.compareRank(b), b.Time.Compare(a.Time)) })
+
+	// From the last rank down, since what it must give may make some of the earlier ones needless.
 	need := u[row]
-	for _, c := range candidates {
-		if need > 0 && c.Units(row) > 0 {
-			chosen, need = append(chosen, c), need-c.Units(row)
-		}
-	}
-	// A large last order can make smaller ones before it needless.
-	for i := len(chosen) - 1; i >= 0 && need < 0; i-- {
-		if units := chosen[i].Units(row); need+units <= 0 {
-			chosen, need = slices.Delete(chosen, i, i+1), need+units
-		}
+	for len(candidates) > 0 {
+		start, _ := slices.BinarySearchFunc(candidates, candidates[len(candidates)-1], Candidate.compareRank)
+		earlier, rank := candidates[:start], candidates[start:]
+		taken := leastRisk(row, rank, need-unitsHeld(earlier, row))
+		need -= unitsHeld(taken, row)
+		chosen = slices.Concat(taken, chosen)
+		candidates = earlier
 	}
 	for _, c := range chosen {
 		u.Add(c.Holds, -1)

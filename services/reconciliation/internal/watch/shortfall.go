@@ -2,13 +2,11 @@
 package watch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,7 +18,6 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
-	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/flow"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
@@ -222,48 +219,4 @@ func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.S
 		freezing.Go(func() error { return w.Steps.Freeze(ctx, *t) })
 	}
 	return round, freezing.Wait()
-}
-
-// candidates has, of each channel, the newest orders that could cover the need alone.
-func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64) (all []remedy.Candidate, err error) {
-	channels, err := w.channels(ctx)
-	for _, channel := range channels {
-		request := &inventoryv1.ListReservationsRequest{ChannelId: channel.GetId(), Sku: string(row.SKU), NewestFirst: true, PageSize: int32(min(need+20, maxChosen))}
-		for units, taken, more := int64(0), 0, true; err == nil && more && units < need && taken < maxChosen; {
-			var page *inventoryv1.ListReservationsResponse
-			var free []remedy.Candidate
-			if page, err = w.Others.Inventory.ListReservations(ctx, request); err == nil {
-				free, err = w.choosable(ctx, page.GetReservations(), row)
-			}
-			for _, c := range free {
-				c.Priority = channel.GetPriority()
-				all, units, taken = append(all, c), units+c.Units(row), taken+1
-			}
-			request.PageToken, request.PageSize, more = page.GetNextPageToken(), maxChosen, page.GetNextPageToken() != ""
-		}
-	}
-	return all, err
-}
-
-// choosable leaves out orders that are frozen, that are being compensated, or that a person has excused.
-func (w *Watcher) choosable(ctx context.Context, reservations []*inventoryv1.Reservation, row finding.RowKey) ([]remedy.Candidate, error) {
-	var candidates []remedy.Candidate
-	var keys []finding.OrderKey
-	for _, r := range reservations {
-		c := remedy.Candidate{
-			Order: finding.OrderKey{Channel: finding.ChannelID(r.GetChannelId()), Order: finding.OrderID(r.GetOrderId())},
-			Time:  stamp.Time(cmp.Or(r.GetOrderTime(), r.GetCreateTime())), Holds: flow.Holds(r),
-		}
-		if !r.GetFrozen() && c.Units(row) > 0 {
-			candidates, keys = append(candidates, c), append(keys, c.Order)
-		}
-	}
-	tickets, err := w.Store.TicketsOf(ctx, keys)
-	barred := map[finding.OrderKey]bool{}
-	for _, t := range tickets {
-		if c := t.Compensation; c != nil && (c.Live() || c.Plan == remedy.Dismissed) {
-			barred[t.OrderKey] = true
-		}
-	}
-	return slices.DeleteFunc(candidates, func(c remedy.Candidate) bool { return barred[c.Order] }), err
 }
