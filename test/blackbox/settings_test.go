@@ -39,7 +39,7 @@ type setting struct {
 var settings = map[protoreflect.Name]setting{
 	"SetChannel": {
 		key: "'id':'outlet'", lookup: "'channelId':'outlet'", least: "'warehouseIds':['east']", more: "'allowSplit':true,'safetyBuffer':'2'",
-		first: "'priority':3", second: "'safetyBuffer':'4'", optional: "allow_split",
+		first: "'priority':3", second: "'allowCrossBorderRelocation':true", optional: "allow_split",
 	},
 	"SetProduct": {
 		key: "'sku':'KIT'", more: "'name':'Kit','components':[{'sku':'CUP','quantity':'2'}],'declaredValue':{'amount':'5','currency':'USD'}",

@@ -88,6 +88,16 @@ var (
 	}
 )
 
+func freezesForReview(b *books, order string) error { return b.freeze(order) }
+
+// endsReview finds the order still frozen once compensation has let it go.
+func endsReview(b *books, order string) error {
+	b.awaitActions(order, "freeze, unfreeze")
+	wantReason(b.t, b.ship(order, nil), "RESERVATION_FROZEN")
+	ok(b.t, b.unfreeze(order))
+	return b.ship(order, nil)
+}
+
 func wholeOrder(e *rec.OrderEvent) { e.Item, e.Quantity, e.Amount = nil, 0, nil }
 
 func plans(plan rec.Plan) ticketMove {
@@ -103,6 +113,7 @@ var ticketCases = []ticketCase{
 	{order: "to-approve", stoppedAt: "NEEDS_APPROVAL: freeze", after: []ticketMove{approves}, endsAt: endsCompensated},
 	{order: "to-spare", stoppedAt: "NEEDS_APPROVAL: freeze", after: []ticketMove{restocks}, endsAt: endsSpared},
 	{order: "to-cancel", stoppedAt: "NEEDS_APPROVAL: freeze", after: []ticketMove{cancels}, endsAt: "NEEDS_REVIEW: freeze"},
+	{order: "reviewed", before: []ticketMove{freezesForReview}, stoppedAt: "NEEDS_APPROVAL: freeze", after: []ticketMove{restocks, endsReview}, endsAt: endsSpared},
 	{order: "late", before: []ticketMove{plans(rec.Plan_PLAN_LATE_SHIPMENT)}, stoppedAt: "IN_PROGRESS: freeze", after: []ticketMove{restocks}, endsAt: endsSpared},
 	{order: "exchanged", before: []ticketMove{plans(rec.Plan_PLAN_EXCHANGE)}, stoppedAt: "NEEDS_ACTION: freeze", after: []ticketMove{approves}, endsAt: "APPROVED: freeze"},
 	{order: "dismissed", before: []ticketMove{dismisses}, stoppedAt: "DISMISSED: freeze, unfreeze", endsAt: "DISMISSED: freeze, unfreeze"},

@@ -126,8 +126,9 @@ const (
 	Cause_CAUSE_SHIPPED_IRREGULARLY Cause = 11
 	Cause_CAUSE_RETURNED            Cause = 12
 	Cause_CAUSE_FROZEN              Cause = 13
-	Cause_CAUSE_UNFROZEN            Cause = 14
-	Cause_CAUSE_ALLOTTED            Cause = 15
+	// One freeze was lifted. Others may remain.
+	Cause_CAUSE_UNFROZEN Cause = 14
+	Cause_CAUSE_ALLOTTED Cause = 15
 	// Allotted units were given up to cover a shortfall.
 	Cause_CAUSE_SHORTFALL Cause = 16
 	// A step of a transfer, such as its put-away.

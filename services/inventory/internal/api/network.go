@@ -74,6 +74,7 @@ func (s *Server) SetChannel(ctx context.Context, req *inventoryv1.SetChannelRequ
 func parseChannel(message *inventoryv1.Channel) stock.Channel {
 	channel := stock.Channel{
 		ID: stock.ChannelID(message.GetId()), AllowSplit: message.GetAllowSplit(), SafetyBuffer: message.GetSafetyBuffer(), Priority: message.GetPriority(),
+		AllowCrossBorderRelocation: message.GetAllowCrossBorderRelocation(),
 	}
 	for _, id := range message.GetWarehouseIds() {
 		channel.Warehouses = append(channel.Warehouses, stock.WarehouseID(id))

@@ -141,7 +141,7 @@ func (s *Server) ReturnReservation(ctx context.Context, req *inventoryv1.ReturnR
 
 func (s *Server) FreezeReservation(ctx context.Context, req *inventoryv1.FreezeReservationRequest) (*inventoryv1.FreezeReservationResponse, error) {
 	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{
-		Order: orderKey(req), Frozen: true, Reason: req.GetReason(), OnlyIfShort: req.GetOnlyIfShort(),
+		Order: orderKey(req), Frozen: true, Owner: stock.FreezeOwner(req.GetOwner()), Reason: req.GetReason(), OnlyIfShort: req.GetOnlyIfShort(),
 	})
 	if err != nil {
 		return nil, err
@@ -150,11 +150,15 @@ func (s *Server) FreezeReservation(ctx context.Context, req *inventoryv1.FreezeR
 }
 
 func (s *Server) UnfreezeReservation(ctx context.Context, req *inventoryv1.UnfreezeReservationRequest) (*inventoryv1.UnfreezeReservationResponse, error) {
-	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{Order: orderKey(req), Reason: req.GetReason()})
+	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Freeze{
+		Order: orderKey(req), Owner: stock.FreezeOwner(req.GetOwner()), Reason: req.GetReason(),
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &inventoryv1.UnfreezeReservationResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}, nil
+	return &inventoryv1.UnfreezeReservationResponse{
+		Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed, StillFrozen: outcome.Reservation.Frozen,
+	}, nil
 }
 
 func (s *Server) RelocateReservation(ctx context.Context, req *inventoryv1.RelocateReservationRequest) (*inventoryv1.RelocateReservationResponse, error) {

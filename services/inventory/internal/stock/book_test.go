@@ -77,7 +77,7 @@ func (g generator) command() (Command, bool) {
 	case 7:
 		return Return{Order: g.order(), Good: g.partial(), Damaged: pick(g, nil, g.partial()), To: pick[WarehouseID](g, "", "west"), OccurredAt: g.time()}, false
 	case 8:
-		return Freeze{Order: g.order(), Frozen: g.sometimes()}, false
+		return Freeze{Order: g.order(), Frozen: g.sometimes(), Owner: pick(g, "", ShortfallOwner)}, false
 	case 9:
 		return Adjust{Row: g.row(), Delta: pick[int64](g, -3, 5, 9), OccurredAt: g.time(), AcceptShortfall: fact}, fact
 	case 10:

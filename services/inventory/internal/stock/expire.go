@@ -12,11 +12,12 @@ func (c Expire) needs(b *Book, n *Needs) { n.addAllocated(b.Reservations[c.Order
 
 func (c Expire) apply(s *step) error {
 	r, err := s.existing(c.Order)
-	if err != nil || r.State != StateHeld || r.Frozen || r.ExpireTime.IsZero() || r.ExpireTime.After(s.Now) {
+	if err != nil || r.State != StateHeld || r.keptFromExpiring() || r.ExpireTime.IsZero() || r.ExpireTime.After(s.Now) {
 		return err
 	}
 	r = s.change(r, CauseExpired)
 	r.State = StateExpired
+	r.setFreezes(nil)
 	for i := range r.Allocations {
 		if a := &r.Allocations[i]; a.Reserved > 0 {
 			a.Lapsed = a.Reserved

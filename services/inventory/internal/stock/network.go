@@ -29,17 +29,19 @@ type Warehouse struct {
 type Channel struct {
 	ID ChannelID
 	// Warehouses are in order of preference.
-	Warehouses   []WarehouseID
-	AllowSplit   bool
-	SafetyBuffer int64
-	Priority     int32
-	Revision     etag.Revision
+	Warehouses                 []WarehouseID
+	AllowSplit                 bool
+	SafetyBuffer               int64
+	Priority                   int32
+	AllowCrossBorderRelocation bool
+	Revision                   etag.Revision
 }
 
 // SameSettings reports whether two channels differ at most in their revisions.
 func (c Channel) SameSettings(other Channel) bool {
 	return c.ID == other.ID && slices.Equal(c.Warehouses, other.Warehouses) &&
-		c.AllowSplit == other.AllowSplit && c.SafetyBuffer == other.SafetyBuffer && c.Priority == other.Priority
+		c.AllowSplit == other.AllowSplit && c.SafetyBuffer == other.SafetyBuffer && c.Priority == other.Priority &&
+		c.AllowCrossBorderRelocation == other.AllowCrossBorderRelocation
 }
 
 // Network holds warehouses and channels by id.

@@ -29,11 +29,16 @@ func (n *Needs) addCandidates(b *Book, r *Reservation, demand []sku.Item) {
 // place holds all of demand for r, or none. One warehouse that has everything is better than a
 // split, even if it is not the first choice: a split is a second parcel.
 func (s *step) place(r *Reservation, demand []sku.Item) error {
-	channel := s.Channels[r.Channel]
-	sources, err := s.sourcesInScope(r, channel, demand)
+	sources, err := s.sourcesInScope(r, s.Channels[r.Channel], demand)
 	if err != nil {
 		return err
 	}
+	return s.placeAmong(r, sources, demand)
+}
+
+// placeAmong is place with at least one warehouse given, best first.
+func (s *step) placeAmong(r *Reservation, sources []WarehouseID, demand []sku.Item) error {
+	channel := s.Channels[r.Channel]
 	best, leastMissing := sources[0], int64(math.MaxInt64)
 	for _, warehouse := range sources {
 		var missing int64

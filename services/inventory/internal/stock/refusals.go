@@ -85,7 +85,7 @@ type FrozenError struct {
 }
 
 func (e *FrozenError) Error() string {
-	return fmt.Sprintf("order %s is frozen: unfreeze it before shipping", e.Order)
+	return fmt.Sprintf("order %s is frozen: it ships once each of its freezes is lifted", e.Order)
 }
 
 func (e *FrozenError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {

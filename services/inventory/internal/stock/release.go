@@ -16,7 +16,7 @@ func (c Release) needs(b *Book, n *Needs) { n.addAllocated(b.Reservations[c.Orde
 
 func (c Release) apply(s *step) error {
 	s.reason = c.Reason
-	if r := s.Reservations[c.Order]; c.OnlyIfShort && (r == nil || !r.Frozen || !s.holdsAny(r, Row.short)) {
+	if r := s.Reservations[c.Order]; c.OnlyIfShort && (r == nil || !r.frozenForShortfall() || !s.holdsAny(r, Row.short)) {
 		return &NotShortError{Order: c.Order}
 	}
 	if s.Reservations[c.Order] == nil && len(c.Lines) == 0 {

@@ -1,5 +1,12 @@
 package stock
 
+import (
+	"maps"
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
 // Relocate takes an order out of a shortfall, to where its channel has the units.
 type Relocate struct {
 	Order OrderKey `json:"order"`
@@ -24,11 +31,44 @@ func (c Relocate) apply(s *step) error {
 		return &NotShortError{Order: c.Order}
 	}
 	r = s.change(r, CauseRelocated)
-	held := r.items(reserved)
+	held, heldIn := r.items(reserved), s.heldByCountry(r)
 	for i := range r.Allocations {
 		if a := &r.Allocations[i]; a.Reserved > 0 {
 			s.vacate(r, a, a.Reserved)
 		}
 	}
-	return s.place(r, held)
+	if s.Channels[r.Channel].AllowCrossBorderRelocation {
+		return s.place(r, held)
+	}
+	for _, country := range slices.Sorted(maps.Keys(heldIn)) {
+		if err := s.placeIn(country, r, heldIn[country].Items()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n Network) heldByCountry(r *Reservation) map[string]sku.Totals {
+	held := map[string]sku.Totals{}
+	for _, p := range r.everything(reserved) {
+		country := n.Warehouses[p.Warehouse].Country
+		if held[country] == nil {
+			held[country] = sku.Totals{}
+		}
+		held[country][p.SKU] += p.quantity
+	}
+	return held
+}
+
+// placeIn is place within one country.
+func (s *step) placeIn(country string, r *Reservation, demand []sku.Item) error {
+	sources, err := s.sourcesInScope(r, s.Channels[r.Channel], demand)
+	if err != nil {
+		return err
+	}
+	sources = slices.DeleteFunc(sources, func(id WarehouseID) bool { return s.Warehouses[id].Country != country })
+	if len(sources) == 0 {
+		return &InsufficientError{SKU: demand[0].SKU, Requested: demand[0].Quantity, Hint: "the order has no warehouse to move to in " + country}
+	}
+	return s.placeAmong(r, sources, demand)
 }

@@ -41,10 +41,12 @@ func (s State) open() bool { return s == StateHeld || s == StateConfirmed }
 // Reservation is the stock promised to one order.
 type Reservation struct {
 	OrderKey
-	State       State        `json:"state"`
-	Frozen      bool         `json:"frozen,omitzero"`
-	Lines       Lines        `json:"lines,omitzero"`
-	Allocations []Allocation `json:"allocations,omitzero"`
+	State State `json:"state"`
+	// Frozen is whether there are Freezes. First results from before those were kept have it alone.
+	Frozen      bool          `json:"frozen,omitzero"`
+	Freezes     []OwnedFreeze `json:"freezes,omitzero"`
+	Lines       Lines         `json:"lines,omitzero"`
+	Allocations []Allocation  `json:"allocations,omitzero"`
 	// FirstLines is what a repeated Reserve is compared with, whatever was amended since.
 	FirstLines Fingerprint `json:"-"`
 	// EarlierLines are those that amendments have replaced, oldest first.
@@ -173,7 +175,8 @@ func (r *Reservation) closeIfDone() {
 	if r.State == StateReleased || r.total(reserved)+r.total(lapsed) > 0 {
 		return
 	}
-	r.State, r.Frozen, r.ExpireTime = StateReleased, false, time.Time{}
+	r.State, r.ExpireTime = StateReleased, time.Time{}
+	r.setFreezes(nil)
 	if r.total(shipped) > 0 {
 		r.State = StateShipped
 	}

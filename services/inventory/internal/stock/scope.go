@@ -60,7 +60,7 @@ func (s *step) checkWarehouses(before *Reservation) error {
 	if before == nil || after == nil {
 		return nil
 	}
-	wholeOrder := after.State != before.State || after.Frozen != before.Frozen || after.SourceVersion != before.SourceVersion
+	wholeOrder := after.State != before.State || len(after.Freezes) != len(before.Freezes) || after.SourceVersion != before.SourceVersion
 	for i, a := range after.Allocations {
 		changed := !a.equal(before.allocation(i)) || wholeOrder && a.Reserved+a.Lapsed > 0
 		if changed && !s.ownWarehouse(a.Warehouse) {

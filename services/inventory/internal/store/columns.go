@@ -41,7 +41,7 @@ func scanReservation(row pgx.CollectableRow) (Numbered, error) {
 	r := new(stock.Reservation)
 	var id int64
 	var firstLines, earlierLines []byte
-	err := row.Scan(&id, &r.Channel, &r.ID, &r.State, &r.Frozen, &r.Lines, &firstLines, &r.Allocations, &r.Pinned, &r.SourceVersion,
+	err := row.Scan(&id, &r.Channel, &r.ID, &r.State, &r.Frozen, &r.Freezes, &r.Lines, &firstLines, &r.Allocations, &r.Pinned, &r.SourceVersion,
 		postgres.ScanTime(&r.OrderTime), postgres.ScanTime(&r.ExpireTime), postgres.ScanTime(&r.CreateTime), postgres.ScanTime(&r.UpdateTime), &earlierLines)
 	copy(r.FirstLines[:], firstLines)
 	for fingerprint := range slices.Chunk(earlierLines, len(r.FirstLines)) {

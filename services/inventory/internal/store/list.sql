@@ -10,7 +10,7 @@ ORDER BY warehouse_id, sku
 LIMIT $6;
 
 -- name: list_reservations
-SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
+SELECT id, channel_id, order_id, state, frozen, freezes, lines, first_lines, allocations, warehouse_id,
        source_version, order_time, expire_time, create_time, update_time, earlier_lines
 FROM reservations
 WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
@@ -23,7 +23,7 @@ LIMIT $4;
 -- name: list_holders
 -- Every holder has a ledger entry for the SKU, so the ledger's index finds those of a rare one, and
 -- orders need write no other. Under an OR in list_reservations, PostgreSQL could not start from it.
-SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
+SELECT id, channel_id, order_id, state, frozen, freezes, lines, first_lines, allocations, warehouse_id,
        source_version, order_time, expire_time, create_time, update_time, earlier_lines
 FROM reservations
 WHERE CASE WHEN $5 THEN $1 = 0::bigint OR id < $1 ELSE id > $1 END
@@ -72,8 +72,15 @@ FROM (
     SELECT channel_id, order_id, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS size_before
     FROM (
         SELECT channel_id, order_id, jsonb_array_length(allocations) AS size
-        FROM reservations
-        WHERE state = 'held' AND NOT frozen AND expire_time <= now()
+        FROM (
+            (SELECT channel_id, order_id, allocations, expire_time FROM reservations
+             WHERE state = 'held' AND NOT frozen AND expire_time <= now()
+             ORDER BY expire_time LIMIT 2000)
+            UNION ALL
+            (SELECT channel_id, order_id, allocations, expire_time FROM reservations
+             WHERE state = 'held' AND freezes @> '[{"owner": "shortfall"}]' AND jsonb_array_length(freezes) = 1 AND expire_time <= now()
+             ORDER BY expire_time LIMIT 2000)
+        ) AS holds
         ORDER BY expire_time
         LIMIT 2000
     ) AS due

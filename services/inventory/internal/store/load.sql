@@ -20,7 +20,7 @@ ON CONFLICT (warehouse_id, sku) DO UPDATE SET version = excluded.version WHERE f
 RETURNING warehouse_id, sku;
 
 -- name: get_reservations
-SELECT r.id, r.channel_id, r.order_id, state, frozen, lines, first_lines, allocations, warehouse_id,
+SELECT r.id, r.channel_id, r.order_id, state, frozen, freezes, lines, first_lines, allocations, warehouse_id,
        source_version, order_time, expire_time, create_time, update_time, earlier_lines
 FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id)
 JOIN order_keys USING (channel_id, order_id)

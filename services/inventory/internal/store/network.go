@@ -129,7 +129,7 @@ func (s *Store) SetChannel(ctx context.Context, id stock.ChannelID, etag string,
 			return err
 		}
 		c.Revision = current.Revision + 1
-		_, err = tx.Exec(ctx, queries.Get("save_channel"), c.ID, c.Warehouses, c.AllowSplit, c.SafetyBuffer, c.Priority, c.Revision)
+		_, err = tx.Exec(ctx, queries.Get("save_channel"), c.ID, c.Warehouses, c.AllowSplit, c.SafetyBuffer, c.Priority, c.AllowCrossBorderRelocation, c.Revision)
 		if err != nil {
 			return err
 		}

@@ -90,8 +90,8 @@ func queueAllotments(batch *pgx.Batch, allotments []stock.Allotment) {
 // encoded is a reservation with its JSON columns.
 type encoded struct {
 	*stock.Reservation
-	id                 int64
-	lines, allocations []byte
+	id                          int64
+	lines, allocations, freezes []byte
 }
 
 func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.Reservation) error {
@@ -99,10 +99,11 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 	for _, r := range reservations {
 		lines, linesErr := jsonArray(r.Lines)
 		allocations, allocationsErr := jsonArray(r.Allocations)
-		if err := errors.Join(linesErr, allocationsErr); err != nil {
+		freezes, freezesErr := jsonArrayOrNull(r.Freezes)
+		if err := errors.Join(linesErr, allocationsErr, freezesErr); err != nil {
 			return err
 		}
-		e := encoded{Reservation: r, id: t.reservationIDs[r.OrderKey], lines: lines, allocations: allocations}
+		e := encoded{Reservation: r, id: t.reservationIDs[r.OrderKey], lines: lines, allocations: allocations, freezes: freezes}
 		if t.claimedOrders[r.OrderKey] {
 			delete(t.claimedOrders, r.OrderKey)
 			created = append(created, e)
@@ -116,7 +117,9 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 		batch.Queue(queries.Get("unclaim_orders"), orderColumns(slices.Collect(maps.Keys(t.claimedOrders)))...)
 	}
 	if len(updated) > 0 {
-		batch.Queue(queries.Get("update_reservations"), append(changingColumns(updated), t.book.Now, postgres.Column(updated, earlierLines))...)
+		batch.Queue(queries.Get("update_reservations"), append(changingColumns(updated), t.book.Now,
+			postgres.Column(updated, earlierLines),
+			postgres.Column(updated, func(r *encoded) []byte { return r.freezes }))...)
 	}
 	if len(created) > 0 {
 		batch.Queue(queries.Get("insert_reservations"), append(changingColumns(created),
@@ -153,6 +156,13 @@ func earlierLines(r *encoded) (joined []byte) {
 func jsonArray[T any](items []T) ([]byte, error) {
 	if len(items) == 0 {
 		return []byte("[]"), nil
+	}
+	return json.Marshal(items)
+}
+
+func jsonArrayOrNull[T any](items []T) ([]byte, error) {
+	if len(items) == 0 {
+		return nil, nil
 	}
 	return json.Marshal(items)
 }

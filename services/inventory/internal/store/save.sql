@@ -32,10 +32,10 @@ FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6
 
 -- name: update_reservations
 UPDATE reservations
-SET state = new.state, frozen = new.frozen, lines = new.lines, allocations = new.allocations,
+SET state = new.state, frozen = new.frozen, freezes = new.freezes, lines = new.lines, allocations = new.allocations,
     source_version = new.source_version, expire_time = new.expire_time, update_time = $8, earlier_lines = new.earlier_lines
-FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6::bigint[], $7::timestamptz[], $9::bytea[])
-    AS new (id, state, frozen, lines, allocations, source_version, expire_time, earlier_lines)
+FROM unnest($1::bigint[], $2::text[], $3::boolean[], $4::json[], $5::jsonb[], $6::bigint[], $7::timestamptz[], $9::bytea[], $10::jsonb[])
+    AS new (id, state, frozen, lines, allocations, source_version, expire_time, earlier_lines, freezes)
 WHERE reservations.id = new.id;
 
 -- name: save_transfer

@@ -20,7 +20,10 @@ func Warehouse(w stock.Warehouse) *inventoryv1.Warehouse {
 }
 
 func Channel(c stock.Channel) *inventoryv1.Channel {
-	channel := &inventoryv1.Channel{Id: string(c.ID), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer, Priority: c.Priority, Etag: c.Revision.Etag()}
+	channel := &inventoryv1.Channel{
+		Id: string(c.ID), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer, Priority: c.Priority,
+		AllowCrossBorderRelocation: c.AllowCrossBorderRelocation, Etag: c.Revision.Etag(),
+	}
 	for _, id := range c.Warehouses {
 		channel.WarehouseIds = append(channel.WarehouseIds, string(id))
 	}
@@ -66,6 +69,11 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
 			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned,
 		}
+	}
+	for _, f := range r.Freezes {
+		reservation.Freezes = append(reservation.Freezes, &inventoryv1.Freeze{
+			Owner: string(f.Owner), Reason: f.Reason, Caller: string(f.Caller), FreezeTime: stamp.Proto(f.Time),
+		})
 	}
 	return reservation
 }
