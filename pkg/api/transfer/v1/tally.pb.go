@@ -698,8 +698,11 @@ type ResolveExceptionRequest struct {
 	Reason   string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
 	// occurred_at is right, though it is more than a week before the transfer entered its state.
 	DateConfirmed bool `protobuf:"varint,9,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The update_time of the transfer that was looked at. If it has changed since, someone may have
+	// resolved the same units, and the call fails with STALE_VERSION.
+	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ResolveExceptionRequest) Reset() {
@@ -793,6 +796,13 @@ func (x *ResolveExceptionRequest) GetDateConfirmed() bool {
 		return x.DateConfirmed
 	}
 	return false
+}
+
+func (x *ResolveExceptionRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SeenUpdateTime
+	}
+	return nil
 }
 
 type ResolveExceptionResponse struct {
@@ -905,7 +915,7 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\"j\n" +
 	"\x0fPutAwayResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xde\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa4\x04\n" +
 	"\x17ResolveExceptionRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -921,7 +931,9 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"\bquantity\x18\a \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01H\x00R\bquantity\x88\x01\x01\x12$\n" +
 	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12%\n" +
-	"\x0edate_confirmed\x18\t \x01(\bR\rdateConfirmedB\v\n" +
+	"\x0edate_confirmed\x18\t \x01(\bR\rdateConfirmed\x12D\n" +
+	"\x10seen_update_time\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTimeB\v\n" +
 	"\t_quantity\"s\n" +
 	"\x18ResolveExceptionResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
@@ -978,12 +990,13 @@ var file_tallyport_transfer_v1_tally_proto_depIdxs = []int32{
 	12, // 9: tallyport.transfer.v1.ResolveExceptionRequest.occurred_at:type_name -> google.protobuf.Timestamp
 	14, // 10: tallyport.transfer.v1.ResolveExceptionRequest.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
 	0,  // 11: tallyport.transfer.v1.ResolveExceptionRequest.resolution:type_name -> tallyport.transfer.v1.Resolution
-	13, // 12: tallyport.transfer.v1.ResolveExceptionResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	12, // 12: tallyport.transfer.v1.ResolveExceptionRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	13, // 13: tallyport.transfer.v1.ResolveExceptionResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_tally_proto_init() }

@@ -3,6 +3,9 @@ package web
 import (
 	"net/url"
 	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
@@ -111,7 +114,8 @@ func oneTransfer(v *visit) {
 func resolveException(v *visit) {
 	submit(v, "resolve", v.Transfer.ResolveException, &transferv1.ResolveExceptionRequest{
 		RequestId: v.Get("request"), TransferId: v.Get("id"), Sku: v.Get("sku"), Quantity: new(v.number("quantity")), Reason: v.Get("reason"),
-		Kind:       choice[transferv1.DiscrepancyKind](v, "kind", transferv1.DiscrepancyKind_value),
-		Resolution: choice[transferv1.Resolution](v, "resolution", transferv1.Resolution_value),
+		Kind:           choice[transferv1.DiscrepancyKind](v, "kind", transferv1.DiscrepancyKind_value),
+		Resolution:     choice[transferv1.Resolution](v, "resolution", transferv1.Resolution_value),
+		SeenUpdateTime: timestamppb.New(time.UnixMicro(v.number("seen"))),
 	})
 }

@@ -40,6 +40,7 @@ func (s *Server) ResolveException(ctx context.Context, req *transferv1.ResolveEx
 	fields := new(apierr.Fields)
 	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.ResolveException, Reason: req.GetReason(), Verdict: transfer.Verdict{
 		SKU: fields.Master(req.GetSku(), "sku"), Kind: wire.Kinds.Name(req.GetKind()), Resolution: wire.Resolutions.Name(req.GetResolution()), Quantity: req.GetQuantity(),
+		Seen: fields.Time(req.GetSeenUpdateTime(), "seen_update_time"),
 	}})
 	return &transferv1.ResolveExceptionResponse{Transfer: t, Replayed: replayed}, err
 }

@@ -90,6 +90,8 @@ func (h Head) Admit(c Command, now time.Time) error {
 		return h.ID.NotFound()
 	case h.State != "" && step == Create:
 		return &apierr.ExistsError{Kind: "transfer", ID: string(h.ID)}
+	case !c.Verdict.Seen.IsZero() && !c.Verdict.Seen.Equal(h.UpdateTime):
+		return &apierr.StaleError{Field: "seen_update_time", Seen: c.Verdict.Seen.UTC().Format(time.RFC3339Nano), Current: h.UpdateTime.UTC().Format(time.RFC3339Nano)}
 	case !slices.Contains(rules[step].from, h.State),
 		step == IssueDeliveryOrder && h.DeliveryTask != "",
 		step == HoldAtCustoms && !h.CrossBorder,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -25,6 +26,8 @@ type Verdict struct {
 	Kind       Kind       `json:"kind,omitzero"`
 	Resolution Resolution `json:"resolution"`
 	Quantity   int64      `json:"quantity,omitzero"`
+	// Seen is the UpdateTime of the transfer that the verdict was reached on, if the caller gave it.
+	Seen time.Time `json:"seen,omitzero"`
 }
 
 // goesTo is where each resolution takes each kind of exception's units.
