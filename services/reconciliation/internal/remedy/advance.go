@@ -158,8 +158,6 @@ func (k *casework) complete(step Step, o Outcome) {
 		if k.Plan == PartialShipment {
 			trigger = partReleased
 		}
-	case step == UnfreezeOrder && k.Plan == PartialShipment:
-		trigger = partOwed
 	case step == PayRefund && o.Result == ByHand:
 		k.setRefund(order.RefundByHand, "")
 	case step == PayRefund:

@@ -158,7 +158,7 @@ func (b *Book) MayBook(commands []Command) bool {
 			return false
 		}
 		now := b.tickets[c.Ticket].Compensation
-		return now.State == RefundDue || now.State == Cancelling || now.State == UnfreezingOrder && now.Plan == PartialShipment
+		return now.State == RefundDue || now.State == Cancelling || now.State == ResumingOrder
 	})
 }
 

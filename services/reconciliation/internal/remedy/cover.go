@@ -37,7 +37,7 @@ func (s Shortfalls) Reassess(live []Ticket, goods map[finding.OrderKey]Goods) ([
 			now = c.Goods
 		}
 		switch {
-		case c.State == UnfreezingStock || c.State == RemovingLines || c.State == RemoveFailed: // frozen, but about to go on
+		case slices.Contains([]State{UnfreezingStock, RemovingLines, RemoveFailed, ResumingStock}, c.State): // frozen, but about to go on
 			toSpare.Add(c.Goods.without(c.Taking.Holds), 1)
 		case c.State == Chosen || c.State == FreezingStock || c.State == Unwanted:
 			toFreeze.Add(now.Holds, -1)

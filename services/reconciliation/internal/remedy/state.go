@@ -20,6 +20,9 @@ const (
 	Replacing       State = "replacing"
 	RemovingLines   State = "removing_lines"
 	RemoveFailed    State = "remove_failed"
+	ResumingStock   State = "resuming_stock"
+	ResumingOrder   State = "resuming_order"
+	ResumeFailed    State = "resume_failed"
 	UnfreezingStock State = "unfreezing_stock"
 	UnfreezingOrder State = "unfreezing_order"
 	UnfreezeFailed  State = "unfreeze_failed"
@@ -45,7 +48,6 @@ const (
 	notShort     Trigger = "not short"
 	moved        Trigger = "moved"
 	partReleased Trigger = "part released"
-	partOwed     Trigger = "part owed"
 
 	// The stock or the order's record has changed.
 	spared    Trigger = "spared"
@@ -78,11 +80,11 @@ var next = map[State]map[Trigger]State{
 	CancelFailed: {approved: Cancelling, replanned: Released, replaced: Replacing, dismissed: Ended},
 	Replacing:    {approved: Ended, replanned: Released, dismissed: Ended},
 
-	RemovingLines:   {done: UnfreezingStock, failed: RemoveFailed},
-	RemoveFailed:    {approved: RemovingLines, dismissed: UnfreezingStock},
-	UnfreezingStock: {done: UnfreezingOrder, dismissed: UnfreezingStock},
-	UnfreezingOrder: {done: Ended, partOwed: RefundDue, failed: UnfreezeFailed, dismissed: UnfreezingOrder},
-	UnfreezeFailed:  {approved: UnfreezingOrder, dismissed: Ended},
+	RemovingLines: {done: ResumingStock, failed: RemoveFailed},
+	RemoveFailed:  {approved: RemovingLines, dismissed: UnfreezingStock},
+	ResumingStock: {done: ResumingOrder},
+	ResumingOrder: {done: RefundDue, failed: ResumeFailed},
+	ResumeFailed:  {approved: ResumingOrder, dismissed: Ended},
 
 	RefundDue:     {begin: Refunding, doubted: InDoubt, replaced: Replacing, withdrawn: Ended, dismissed: Ended},
 	InDoubt:       {approved: RefundDue, replaced: Replacing, withdrawn: Ended, dismissed: Ended},
@@ -90,6 +92,10 @@ var next = map[State]map[Trigger]State{
 	RefundFailed:  {approved: Refunding, done: IssuingCoupon, dismissed: Ended},
 	IssuingCoupon: {done: Ended, failed: CouponFailed},
 	CouponFailed:  {approved: IssuingCoupon, dismissed: Ended},
+
+	UnfreezingStock: {done: UnfreezingOrder, dismissed: UnfreezingStock},
+	UnfreezingOrder: {done: Ended, failed: UnfreezeFailed, dismissed: UnfreezingOrder},
+	UnfreezeFailed:  {approved: UnfreezingOrder, dismissed: Ended},
 }
 
 // Step is one call to inventory or to the order system.
@@ -110,7 +116,8 @@ const (
 // underWay is the step of each state that has one.
 var underWay = map[State]Step{
 	FreezingStock: FreezeStock, FreezingOrder: FreezeOrder, Releasing: ReleaseStock, Cancelling: CancelOrder, RemovingLines: RemoveLines,
-	Moving: UnfreezeStock, UnfreezingStock: UnfreezeStock, UnfreezingOrder: UnfreezeOrder, Refunding: PayRefund, IssuingCoupon: GiveCoupon,
+	Moving: UnfreezeStock, UnfreezingStock: UnfreezeStock, ResumingStock: UnfreezeStock, UnfreezingOrder: UnfreezeOrder, ResumingOrder: UnfreezeOrder,
+	Refunding: PayRefund, IssuingCoupon: GiveCoupon,
 }
 
 // gates has the level that must allow a state to be left by begin.
