@@ -30,8 +30,11 @@ func Digits(currency string) int {
 	}
 }
 
-// Format writes an amount that is not negative, such as "14.99 USD".
+// Format writes an amount, such as "14.99 USD".
 func Format(amount int64, currency string) string {
+	if amount < 0 {
+		return "-" + Format(-amount, currency)
+	}
 	digits := Digits(currency)
 	text := fmt.Sprintf("%0*d", digits+1, amount)
 	return strings.TrimSuffix(text[:len(text)-digits]+"."+text[len(text)-digits:], ".") + " " + currency

@@ -1,11 +1,15 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
+
+	"github.com/tallyport/tallyport/pkg/money"
 )
 
 // A form carries the request id that it was shown with, so a second click repeats the first call.
@@ -50,6 +54,23 @@ func (v *visit) number(name string) int64 {
 		return -1
 	}
 	return value
+}
+
+// money reads an amount that may be left empty. It never rounds, since "1.250" may have meant 1,250.
+func (v *visit) money(amountField, currencyField string) (money.Money, error) {
+	decimal, currency := strings.TrimSpace(v.Get(amountField)), strings.ToUpper(strings.TrimSpace(v.Get(currencyField)))
+	if decimal == "" {
+		return money.Money{}, nil
+	}
+	if err := money.CheckCurrency(currency); err != nil {
+		return money.Money{}, err
+	}
+	_, places, _ := strings.Cut(decimal, ".")
+	amount, err := money.Parse(decimal, currency)
+	if err != nil || len(places) > money.Digits(currency) {
+		return money.Money{}, errors.New(v.Language.Say("Write the amount like %s, with no comma.", money.Format(125000, currency)))
+	}
+	return money.Money{Amount: amount, Currency: currency}, nil
 }
 
 // choice reads an enum's value by its name in the API. Anything else is UNSPECIFIED.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -42,7 +43,7 @@ func parseTemplates() (templates, error) {
 
 func functions(l words.Language) template.FuncMap {
 	return template.FuncMap{
-		"t": l.Say, "name": l.Name, "tone": tone, "link": link, "number": grouped, "requestID": client.NewRequestID,
+		"t": l.Say, "name": l.Name, "tone": tone, "link": link, "number": grouped, "requestID": client.NewRequestID, "amount": money.Format,
 		"money":  func(m *commonv1.Money) string { return money.Format(m.GetAmount(), m.GetCurrency()) },
 		"format": func(stamp *timestamppb.Timestamp, layout string) string { return stamp.AsTime().Format(layout) },
 	}
@@ -66,15 +67,17 @@ func brief(l words.Language, d time.Duration) string {
 	}
 }
 
-// tone is the colour of a state.
+var enumPrefix = regexp.MustCompile(`^.*?_(STATE|TYPE)_`)
+
+// tone is the colour of a state, or of an entry in a history.
 func tone(state protoreflect.Enum) string {
-	_, name, _ := strings.Cut(fmt.Sprint(state), "_STATE_")
+	name := enumPrefix.ReplaceAllString(fmt.Sprint(state), "")
 	switch name {
-	case "AVAILABLE", "DELIVERED", "SHIPPED", "APPROVED", "RESOLVED":
+	case "AVAILABLE", "DELIVERED", "SHIPPED", "APPROVED", "RESOLVED", "PAID", "STEP_DONE", "REFUND_REPORTED":
 		return "good"
-	case "NEEDS_APPROVAL", "CUSTOMS_HOLD", "UNASSIGNED", "RETURNING", "HELD", "UNPAID", "OPEN":
+	case "NEEDS_APPROVAL", "CUSTOMS_HOLD", "UNASSIGNED", "RETURNING", "HELD", "UNPAID", "OPEN", "BOOKED", "REFUND_BOOKED", "BY_HAND", "STEP_BY_HAND":
 		return "warn"
-	case "NEEDS_ACTION", "FAILED", "LOST":
+	case "NEEDS_ACTION", "FAILED", "LOST", "STEP_FAILED":
 		return "bad"
 	case "CANCELLED", "DISMISSED", "RELEASED", "EXPIRED", "RETURNED", "DRAFT":
 		return "quiet"

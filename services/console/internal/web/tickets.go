@@ -17,7 +17,6 @@ var (
 		reconciliationv1.TicketState_TICKET_STATE_NEEDS_REVIEW, reconciliationv1.TicketState_TICKET_STATE_IN_PROGRESS,
 	}
 	closedTicketStates = []reconciliationv1.TicketState{reconciliationv1.TicketState_TICKET_STATE_APPROVED, reconciliationv1.TicketState_TICKET_STATE_DISMISSED}
-	plans              = []reconciliationv1.Plan{reconciliationv1.Plan_PLAN_REFUND, reconciliationv1.Plan_PLAN_LATE_SHIPMENT, reconciliationv1.Plan_PLAN_EXCHANGE}
 )
 
 func tickets(v *visit) {
@@ -37,8 +36,12 @@ type ticketPage struct {
 	Findings *panel[*reconciliationv1.ListFindingsResponse]
 	// Stock is what the order's rows hold now, which is the evidence for a shortfall.
 	Stock                 *panel[*inventoryv1.ListStockResponse]
-	Plans                 []reconciliationv1.Plan
 	MayDecide, MayApprove bool
+	// OnlyFreezes means that an approval allows the plan's freezes, and nothing after them.
+	OnlyFreezes bool
+	// AsksAmount means that the refund is in doubt. Currency is then the payment's, if that is known.
+	AsksAmount bool
+	Currency   string
 }
 
 func oneTicket(v *visit) {
@@ -53,9 +56,10 @@ func oneTicket(v *visit) {
 		page.Findings = list(v, "findings", v.Reconciliation.ListFindings, evidence)
 		page.MayDecide = slices.Contains(openTicketStates, t.GetState()) && v.may(reconciliationv1.ReconciliationService_ApproveTicket_FullMethodName)
 		page.MayApprove = t.GetState() != reconciliationv1.TicketState_TICKET_STATE_IN_PROGRESS
-		if c := t.GetCompensation(); slices.Contains(plans, c.GetPlan()) && c.GetRefund().GetAmount() == 0 {
-			page.Plans = plans
-		}
+		c := t.GetCompensation()
+		page.OnlyFreezes = page.MayApprove && c.GetGate() == reconciliationv1.Level_LEVEL_FREEZE
+		mayRefund := c.GetGate() == reconciliationv1.Level_LEVEL_REFUND || c.GetState() == reconciliationv1.CompensationState_COMPENSATION_STATE_IN_DOUBT
+		page.AsksAmount = page.MayApprove && mayRefund && c.GetProposal().GetRefund().GetDoubt() != reconciliationv1.Doubt_DOUBT_UNSPECIFIED
 	}
 	v.showAs(page.Ticket.Problem().status(), "ticket", page)
 }
@@ -73,17 +77,24 @@ func (v *visit) stockOf(channel, order string) *panel[*inventoryv1.ListStockResp
 
 func decideTicket(v *visit) {
 	request, ticket, note := v.Get("request"), v.number("id"), v.Get("note")
-	switch decision := v.Get("decision"); decision {
-	case "approve":
+	seen := timestamppb.New(time.UnixMicro(v.number("seen")))
+	plan := choice[reconciliationv1.Plan](v, "plan", reconciliationv1.Plan_value)
+	refund, err := v.money("refund", "currency")
+	switch decision := v.Get("decision"); {
+	case decision == "dismiss":
+		submit(v, decision, v.Reconciliation.DismissTicket, &reconciliationv1.DismissTicketRequest{RequestId: request, TicketId: ticket, Note: note, SeenUpdateTime: seen})
+	case err != nil:
+		v.refuse(&problem{Message: err.Error()})
+	case decision == "approve" && plan != reconciliationv1.Plan_PLAN_UNSPECIFIED:
+		v.refuse(&problem{Message: v.Language.Say("You chose another plan, and pressed the button that approves the present one.")})
+	case decision == "approve":
 		submit(v, decision, v.Reconciliation.ApproveTicket, &reconciliationv1.ApproveTicketRequest{
-			RequestId: request, TicketId: ticket, Note: note, SeenUpdateTime: timestamppb.New(time.UnixMicro(v.number("seen"))),
+			RequestId: request, TicketId: ticket, Note: note, SeenUpdateTime: seen, Refund: refund.Proto(),
 		})
-	case "dismiss":
-		submit(v, decision, v.Reconciliation.DismissTicket, &reconciliationv1.DismissTicketRequest{RequestId: request, TicketId: ticket, Note: note})
-	case "change":
-		submit(v, decision, v.Reconciliation.ChangePlan, &reconciliationv1.ChangePlanRequest{
-			RequestId: request, TicketId: ticket, Note: note, Plan: choice[reconciliationv1.Plan](v, "plan", reconciliationv1.Plan_value),
-		})
+	case decision == "change" && refund.Currency != "":
+		v.refuse(&problem{Message: v.Language.Say("The amount is for the present plan. Change the plan first; it asks if it needs one.")})
+	case decision == "change":
+		submit(v, decision, v.Reconciliation.ChangePlan, &reconciliationv1.ChangePlanRequest{RequestId: request, TicketId: ticket, Note: note, SeenUpdateTime: seen, Plan: plan})
 	default:
 		v.refuse(&problem{Message: "decision: must be approve, dismiss or change"})
 	}
