@@ -46,9 +46,3 @@ SELECT order_id, snapshot, revision, NULL::json, waiting, unmapped, attempts FRO
 WHERE channel_id = $1 AND order_id > $2 AND ($3 = '' OR order_id = $3) AND (NOT $4 OR waiting <> '')
 ORDER BY order_id
 LIMIT $5;
-
--- name: prune_orders
-DELETE FROM orders
-WHERE (channel_id, order_id) IN (
-    SELECT channel_id, order_id FROM orders WHERE update_time < now() - $1::interval AND due_time IS NULL LIMIT 10000 FOR UPDATE SKIP LOCKED
-);

@@ -60,7 +60,7 @@ func (s *Store) Leases() lease.Holder { return s.leases }
 
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error {
-	return errors.Join(feed.Prune(ctx, s.db.Reports), postgres.Drain(ctx, s.db.Reports, queries.Get("prune_orders"), orderRetention))
+	return errors.Join(feed.Prune(ctx, s.db.Reports), s.pruneOrders(ctx))
 }
 
 // write repeats a transaction that collided with another.
