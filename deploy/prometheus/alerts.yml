@@ -88,6 +88,13 @@ groups:
         annotations:
           summary: "{{ $value }} findings of {{ $labels.kind }}"
           runbook: docs/operations.md#the-books-disagree
+      - alert: TallyportPaymentUnreadable
+        expr: max(tallyport_reconciliation_open_findings{kind="payment_unreadable"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} findings of payment or refund events that could not be read"
+          runbook: docs/operations.md#a-payment-could-not-be-read
       - alert: TallyportTicketsWaiting
         expr: max by (state) (tallyport_reconciliation_open_tickets{state!="needs_review"}) > 0
         for: 1h

@@ -156,6 +156,7 @@ func (s *service) Run(ctx context.Context) {
 	leading("judge overdue orders", 250*time.Millisecond, in.JudgeDue)
 	leading("cover shortfalls", 500*time.Millisecond, watcher.CoverShortfalls)
 	leading("check sums", 2*time.Second, watcher.CheckSums)
+	leading("match statements", 2*time.Second, db.MatchStatements)
 	leading("check the gate and transit pools", 10*time.Minute, watcher.CheckStores)
 	leading("score minutes", 10*time.Second, watcher.ScoreMinute)
 	interval := cmp.Or(s.outside.Notify.Interval, time.Minute)

@@ -29,7 +29,8 @@ type FindingKind int32
 
 const (
 	FindingKind_FINDING_KIND_UNSPECIFIED FindingKind = 0
-	// The order has no reservation, or is paid and its reservation was released.
+	// The order has no reservation; or it is paid, and its reservation was released, has vanished or
+	// has gone back to an earlier state.
 	FindingKind_FINDING_KIND_ORDER_WITHOUT_RESERVATION FindingKind = 1
 	FindingKind_FINDING_KIND_RESERVATION_WITHOUT_ORDER FindingKind = 2
 	// Some of its lines never came.
@@ -67,6 +68,8 @@ const (
 	FindingKind_FINDING_KIND_ANOMALY FindingKind = 22
 	// A compensation took the order's stock and has ended, and the seller has money for those units.
 	FindingKind_FINDING_KIND_REFUND_MISSING FindingKind = 23
+	// A payment or refund event was rejected. The corrected event resolves it.
+	FindingKind_FINDING_KIND_PAYMENT_UNREADABLE FindingKind = 24
 )
 
 // Enum value maps for FindingKind.
@@ -96,6 +99,7 @@ var (
 		21: "FINDING_KIND_STATEMENT_MISMATCH",
 		22: "FINDING_KIND_ANOMALY",
 		23: "FINDING_KIND_REFUND_MISSING",
+		24: "FINDING_KIND_PAYMENT_UNREADABLE",
 	}
 	FindingKind_value = map[string]int32{
 		"FINDING_KIND_UNSPECIFIED":               0,
@@ -122,6 +126,7 @@ var (
 		"FINDING_KIND_STATEMENT_MISMATCH":        21,
 		"FINDING_KIND_ANOMALY":                   22,
 		"FINDING_KIND_REFUND_MISSING":            23,
+		"FINDING_KIND_PAYMENT_UNREADABLE":        24,
 	}
 )
 
@@ -732,14 +737,18 @@ func (x *StatementLine) GetAmount() *v1.Money {
 type Statement struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	StatementId string                 `protobuf:"bytes,1,opt,name=statement_id,json=statementId,proto3" json:"statement_id,omitempty"`
-	// It has every refund and coupon from start_time up to, but not including, end_time. It may not
-	// overlap another.
+	// It has every refund and coupon of its channels from start_time up to, but not including,
+	// end_time. It may not overlap another that covers one of those channels.
 	StartTime *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
 	EndTime   *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
 	// By channel and order.
 	Lines []*StatementLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
 	// Changes with every edit.
-	Etag          string `protobuf:"bytes,5,opt,name=etag,proto3" json:"etag,omitempty"`
+	Etag string `protobuf:"bytes,5,opt,name=etag,proto3" json:"etag,omitempty"`
+	// The channels that it covers. With none, it covers all.
+	ChannelIds []string `protobuf:"bytes,6,rep,name=channel_ids,json=channelIds,proto3" json:"channel_ids,omitempty"`
+	// It says nothing of coupons, as a marketplace's settlement report does not.
+	RefundsOnly   bool `protobuf:"varint,7,opt,name=refunds_only,json=refundsOnly,proto3" json:"refunds_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -809,6 +818,20 @@ func (x *Statement) GetEtag() string {
 	return ""
 }
 
+func (x *Statement) GetChannelIds() []string {
+	if x != nil {
+		return x.ChannelIds
+	}
+	return nil
+}
+
+func (x *Statement) GetRefundsOnly() bool {
+	if x != nil {
+		return x.RefundsOnly
+	}
+	return false
+}
+
 // Its fields are those of Statement, whose rules hold for the result.
 type SetStatementRequest struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
@@ -820,7 +843,10 @@ type SetStatementRequest struct {
 	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
 	UpdateMask *fieldmaskpb.FieldMask `protobuf:"bytes,5,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	// Refuses the edit if the statement has changed since it had this etag.
-	Etag          string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
+	Etag string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Each must exist in inventory, or have had an event.
+	ChannelIds    []string `protobuf:"bytes,7,rep,name=channel_ids,json=channelIds,proto3" json:"channel_ids,omitempty"`
+	RefundsOnly   bool     `protobuf:"varint,8,opt,name=refunds_only,json=refundsOnly,proto3" json:"refunds_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -895,6 +921,20 @@ func (x *SetStatementRequest) GetEtag() string {
 		return x.Etag
 	}
 	return ""
+}
+
+func (x *SetStatementRequest) GetChannelIds() []string {
+	if x != nil {
+		return x.ChannelIds
+	}
+	return nil
+}
+
+func (x *SetStatementRequest) GetRefundsOnly() bool {
+	if x != nil {
+		return x.RefundsOnly
+	}
+	return false
 }
 
 type SetStatementResponse struct {
@@ -1091,7 +1131,7 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12\x16\n" +
 	"\x06coupon\x18\x03 \x01(\bR\x06coupon\x12:\n" +
-	"\x06amount\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\x06amount\"\x9d\x02\n" +
+	"\x06amount\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\x06amount\"\xf6\x02\n" +
 	"\tStatement\x12,\n" +
 	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\x12A\n" +
 	"\n" +
@@ -1099,7 +1139,10 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\aendTime\x12L\n" +
 	"\x05lines\x18\x04 \x03(\v2*.tallyport.reconciliation.v1.StatementLineB\n" +
 	"\xbaH\a\x92\x01\x04\x10І\x03R\x05lines\x12\x12\n" +
-	"\x04etag\x18\x05 \x01(\tR\x04etag\"\xde\x02\n" +
+	"\x04etag\x18\x05 \x01(\tR\x04etag\x124\n" +
+	"\vchannel_ids\x18\x06 \x03(\tB\x13\xbaH\x10\x92\x01\r\x10\xe8\a\x18\x01\"\x06r\x04ȵ\x03\x01R\n" +
+	"channelIds\x12!\n" +
+	"\frefunds_only\x18\a \x01(\bR\vrefundsOnly\"\xb7\x03\n" +
 	"\x13SetStatementRequest\x12,\n" +
 	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\x129\n" +
 	"\n" +
@@ -1108,14 +1151,17 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\x05lines\x18\x04 \x03(\v2*.tallyport.reconciliation.v1.StatementLineB\x06\xbaH\x03\xd8\x01\x03R\x05lines\x12;\n" +
 	"\vupdate_mask\x18\x05 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
 	"updateMask\x12 \n" +
-	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"U\n" +
+	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x124\n" +
+	"\vchannel_ids\x18\a \x03(\tB\x13\xbaH\x10\x92\x01\r\x10\xe8\a\x18\x01\"\x06r\x04ȵ\x03\x01R\n" +
+	"channelIds\x12!\n" +
+	"\frefunds_only\x18\b \x01(\bR\vrefundsOnly\"U\n" +
 	"\x14SetStatementResponse\x12)\n" +
 	"\x10difference_count\x18\x01 \x01(\x05R\x0fdifferenceCount\x12\x12\n" +
 	"\x04etag\x18\x02 \x01(\tR\x04etag\"C\n" +
 	"\x13GetStatementRequest\x12,\n" +
 	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\"\\\n" +
 	"\x14GetStatementResponse\x12D\n" +
-	"\tstatement\x18\x01 \x01(\v2&.tallyport.reconciliation.v1.StatementR\tstatement*\xdd\x06\n" +
+	"\tstatement\x18\x01 \x01(\v2&.tallyport.reconciliation.v1.StatementR\tstatement*\x82\a\n" +
 	"\vFindingKind\x12\x1c\n" +
 	"\x18FINDING_KIND_UNSPECIFIED\x10\x00\x12*\n" +
 	"&FINDING_KIND_ORDER_WITHOUT_RESERVATION\x10\x01\x12*\n" +
@@ -1141,7 +1187,8 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\x1aFINDING_KIND_SOURCE_SILENT\x10\x14\x12#\n" +
 	"\x1fFINDING_KIND_STATEMENT_MISMATCH\x10\x15\x12\x18\n" +
 	"\x14FINDING_KIND_ANOMALY\x10\x16\x12\x1f\n" +
-	"\x1bFINDING_KIND_REFUND_MISSING\x10\x17*~\n" +
+	"\x1bFINDING_KIND_REFUND_MISSING\x10\x17\x12#\n" +
+	"\x1fFINDING_KIND_PAYMENT_UNREADABLE\x10\x18*~\n" +
 	"\fFindingState\x12\x1d\n" +
 	"\x19FINDING_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12FINDING_STATE_OPEN\x10\x01\x12\x1a\n" +

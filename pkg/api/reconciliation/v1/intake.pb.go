@@ -754,7 +754,7 @@ func (x *ListSourcesResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
-// An event that could not be read. Correct it and send it again.
+// An event that could not be read. Correct it and send it again. A payment or refund is also a finding.
 type DeadLetter struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	SourceId string                 `protobuf:"bytes,1,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/stamp"
-	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/statement"
 )
 
 func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStatementRequest) (*reconciliationv1.SetStatementResponse, error) {
@@ -18,12 +20,18 @@ func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStat
 	for i, line := range req.GetLines() {
 		fields.Currency(line.GetAmount().GetCurrency(), "lines[%d].amount.currency", i)
 	}
-	update := &reconciliationv1.Statement{StatementId: req.GetStatementId(), StartTime: req.GetStartTime(), EndTime: req.GetEndTime(), Lines: req.GetLines()}
+	update := &reconciliationv1.Statement{
+		StatementId: req.GetStatementId(), StartTime: req.GetStartTime(), EndTime: req.GetEndTime(), Lines: req.GetLines(),
+		ChannelIds: req.GetChannelIds(), RefundsOnly: req.GetRefundsOnly(),
+	}
 	edit, err := mask.Read("", update, req.GetUpdateMask(), "statement_id")
 	if err := cmp.Or(fields.Err(), err); err != nil {
 		return nil, err
 	}
-	revision, err := s.Store.EditStatement(ctx, req.GetStatementId(), req.GetEtag(), func(current store.Statement) (store.Statement, error) {
+	if err := s.Watcher.CheckChannels(ctx, "channel_ids", req.GetChannelIds()); err != nil {
+		return nil, err
+	}
+	revision, err := s.Store.EditStatement(ctx, req.GetStatementId(), req.GetEtag(), func(current statement.Statement) (statement.Statement, error) {
 		merged, err := edit.Apply(statementMessage(current))
 		if err != nil {
 			return current, err
@@ -33,32 +41,55 @@ func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStat
 	if err != nil {
 		return nil, err
 	}
-	differences, err := s.Store.MatchStatements(ctx)
-	return &reconciliationv1.SetStatementResponse{DifferenceCount: int32(differences), Etag: revision.Etag()}, err
+	err = s.Store.MatchStatements(ctx)
+	if err != nil {
+		return nil, err
+	}
+	differences, err := s.Store.Differences(ctx)
+	return &reconciliationv1.SetStatementResponse{DifferenceCount: differences, Etag: revision.Etag()}, err
 }
 
 func (s *Server) GetStatement(ctx context.Context, req *reconciliationv1.GetStatementRequest) (*reconciliationv1.GetStatementResponse, error) {
-	statement, err := s.Store.Statement(ctx, req.GetStatementId())
-	return &reconciliationv1.GetStatementResponse{Statement: statementMessage(statement)}, err
+	stored, err := s.Store.Statement(ctx, req.GetStatementId())
+	return &reconciliationv1.GetStatementResponse{Statement: statementMessage(stored)}, err
 }
 
-func parseStatement(message *reconciliationv1.Statement) (store.Statement, error) {
+func parseStatement(message *reconciliationv1.Statement) (statement.Statement, error) {
 	var fields apierr.Fields
-	statement := store.Statement{ID: message.GetStatementId(), Start: fields.Time(message.GetStartTime(), "start_time"), End: fields.Time(message.GetEndTime(), "end_time")}
-	if !statement.End.After(statement.Start) {
+	scope := statement.Scope{
+		ID: message.GetStatementId(), Start: fields.Time(message.GetStartTime(), "start_time"), End: fields.Time(message.GetEndTime(), "end_time"),
+		RefundsOnly: message.GetRefundsOnly(),
+	}
+	if !scope.End.After(scope.Start) {
 		fields.Fail("end_time", "must be after start_time")
 	}
-	for i, line := range message.GetLines() {
-		if line.GetAmount().GetAmount() > money.MaxAmount {
-			fields.Fail(fmt.Sprintf("lines[%d].amount", i), "must be at most %d", int64(money.MaxAmount))
-		}
-		statement.Lines = append(statement.Lines, store.StatementLine{OrderKey: orderKey(line), Coupon: line.GetCoupon(), Money: money.Of(line.GetAmount())})
+	for _, id := range message.GetChannelIds() {
+		scope.Channels = append(scope.Channels, finding.ChannelID(id))
 	}
-	return statement, fields.Err()
+	slices.Sort(scope.Channels)
+	parsed := statement.Statement{Scope: scope}
+	for i, m := range message.GetLines() {
+		line := statement.Line{OrderKey: orderKey(m), Coupon: m.GetCoupon(), Money: money.Of(m.GetAmount())}
+		switch {
+		case line.Amount > money.MaxAmount:
+			fields.Fail(fmt.Sprintf("lines[%d].amount", i), "must be at most %d", int64(money.MaxAmount))
+		case line.Coupon && scope.RefundsOnly:
+			fields.Fail(fmt.Sprintf("lines[%d].coupon", i), "cannot be set with refunds_only")
+		case !scope.Covers(line.Channel, line.Coupon):
+			fields.Fail(fmt.Sprintf("lines[%d].channel_id", i), "%q is not one of channel_ids", line.Channel)
+		}
+		parsed.Lines = append(parsed.Lines, line)
+	}
+	return parsed, fields.Err()
 }
 
-func statementMessage(s store.Statement) *reconciliationv1.Statement {
-	message := &reconciliationv1.Statement{StatementId: s.ID, StartTime: stamp.Proto(s.Start), EndTime: stamp.Proto(s.End), Etag: s.Revision.Etag()}
+func statementMessage(s statement.Statement) *reconciliationv1.Statement {
+	message := &reconciliationv1.Statement{
+		StatementId: s.ID, StartTime: stamp.Proto(s.Start), EndTime: stamp.Proto(s.End), RefundsOnly: s.RefundsOnly, Etag: s.Revision.Etag(),
+	}
+	for _, channel := range s.Channels {
+		message.ChannelIds = append(message.ChannelIds, string(channel))
+	}
 	for _, line := range s.Lines {
 		message.Lines = append(message.Lines, &reconciliationv1.StatementLine{
 			ChannelId: string(line.Channel), OrderId: string(line.Order), Coupon: line.Coupon, Amount: line.Proto(),

@@ -23,6 +23,7 @@ const (
 	PaidTwice               Kind = "paid_twice"
 	PaidAfterExpiry         Kind = "paid_after_expiry"
 	PaymentMissing          Kind = "payment_missing"
+	PaymentUnreadable       Kind = "payment_unreadable"
 	PaymentWithoutOrder     Kind = "payment_without_order"
 	RefundExceedsPayment    Kind = "refund_exceeds_payment"
 	RefundMissing           Kind = "refund_missing"

@@ -37,7 +37,7 @@ func FuzzAMessageBecomesAnEventOrADeadLetterThatCanBeStored(f *testing.F) {
 			if kept := printable(letter.Text); !utf8.ValidString(kept) || strings.ContainsRune(kept, 0) {
 				t.Fatalf("%q is kept as %q", text, kept)
 			}
-			e, err := parse(store.Source{Channel: "shop", Currency: "USD"}, letter.Event)
+			e, err := parse(store.Source{SourceSettings: store.SourceSettings{Channel: "shop", Currency: "USD"}}, letter.Event)
 			if letter.Err != nil || err != nil {
 				continue
 			}

@@ -66,6 +66,8 @@ type Parcel struct {
 	Partition int32
 	Watermark time.Time
 	Letters   []Letter
+	// PaymentsOnly means that it came by a way that is meant for nothing else.
+	PaymentsOnly bool
 }
 
 // Letter is an event, or the text that should have been one and why it is not.
@@ -97,6 +99,9 @@ func (in *Intake) Take(ctx context.Context, p Parcel) (*reconciliationv1.IngestE
 		}
 		cause := printable([]byte(letter.Err.Error()))
 		delivery.Dead = append(delivery.Dead, store.DeadLetter{Cause: cause, Payload: printable(letter.Text)})
+		if p.isPayment(letter) {
+			delivery.Unreadable = append(delivery.Unreadable, salvage(source, letter))
+		}
 		response.Rejections = append(response.Rejections, &reconciliationv1.IngestEventsResponse_Rejection{Index: int32(i), Cause: cause})
 	}
 	if delivery.Found, err = in.findReservations(ctx, delivery.Events); err != nil {

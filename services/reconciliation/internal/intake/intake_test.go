@@ -12,7 +12,7 @@ import (
 )
 
 func TestUnitsThatWereGivenBackAreNotReserved(t *testing.T) {
-	r := reserved(&inventoryv1.Reservation{
+	r := Reserved(&inventoryv1.Reservation{
 		State: inventoryv1.ReservationState_RESERVATION_STATE_CONFIRMED,
 		Lines: []*inventoryv1.ReservationLine{
 			{Item: &inventoryv1.ReservationLine_Sku{Sku: "MUG"}, Quantity: 4},
@@ -39,7 +39,7 @@ func TestACancellationKeepsTheLineThatItNames(t *testing.T) {
 	} {
 		var p Parcel
 		p.addJSON(fmt.Appendf(nil, `{"eventId":"e","eventType":"ORDER_CANCELLED","bizId":"x","occurTime":%d,%s}`, time.Now().UnixMilli(), fields))
-		e, err := parse(store.Source{Channel: "shop"}, p.Letters[0].Event)
+		e, err := parse(store.Source{SourceSettings: store.SourceSettings{Channel: "shop"}}, p.Letters[0].Event)
 		if got := fmt.Sprintf("%s/%s/%s/%d", e.Line, e.SKU, e.Listing, e.Quantity); err != nil || got != want {
 			t.Errorf("%s: got %q, want %q: %v", fields, got, want, err)
 		}

@@ -95,7 +95,7 @@ func (in *Intake) findReservations(ctx context.Context, events []order.Event) (f
 			adding.Lock()
 			defer adding.Unlock()
 			if err == nil {
-				found = append(found, reserved(got.GetReservation()))
+				found = append(found, Reserved(got.GetReservation()))
 			}
 			return nil
 		})
@@ -113,14 +113,15 @@ func (in *Intake) recent(ctx context.Context, channels []finding.ChannelID, sinc
 		}
 		for _, r := range listed.GetReservations() {
 			if !r.GetCreateTime().AsTime().Before(since.Add(-order.Lateness)) {
-				found = append(found, reserved(r))
+				found = append(found, Reserved(r))
 			}
 		}
 	}
 	return found, nil
 }
 
-func reserved(m *inventoryv1.Reservation) store.Reserved {
+// Reserved reads inventory's message.
+func Reserved(m *inventoryv1.Reservation) store.Reserved {
 	r := order.Reservation{
 		State: reservationStates.Name(m.GetState()), Demand: sku.Totals{}, Amended: m.GetSourceVersion() > 0,
 		CreateTime: stamp.Time(m.GetCreateTime()), UpdateTime: stamp.Time(m.GetUpdateTime()),
@@ -222,7 +223,7 @@ func withChange(changes []store.Reserved, event *inventoryv1.Event) []store.Rese
 	if change == nil {
 		return changes
 	}
-	r := reserved(change.GetReservation())
+	r := Reserved(change.GetReservation())
 	r.Sequence, r.Reservation.TooLate = event.GetSequence(), change.GetCause() == inventoryv1.Cause_CAUSE_CONFIRMED_TOO_LATE
 	if cause := change.GetCause(); cause == inventoryv1.Cause_CAUSE_SHIPPED || cause == inventoryv1.Cause_CAUSE_SHIPPED_IRREGULARLY {
 		r.Reservation.ShipTime = r.Reservation.UpdateTime

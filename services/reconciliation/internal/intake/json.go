@@ -36,6 +36,10 @@ type jsonEvent struct {
 	Watermark int64 `json:"watermark"`
 }
 
+func typeNamed(name string) reconciliationv1.EventType {
+	return types.Proto(order.Type(strings.ToLower(strings.TrimPrefix(name, "EVENT_TYPE_"))))
+}
+
 // addJSON reads one message into the parcel.
 func (p *Parcel) addJSON(text []byte) {
 	var j jsonEvent
@@ -54,7 +58,7 @@ func (p *Parcel) addJSON(text []byte) {
 		}
 	}
 	event := &reconciliationv1.OrderEvent{
-		EventId: j.EventID, EventType: types.Proto(order.Type(strings.ToLower(strings.TrimPrefix(j.EventType, "EVENT_TYPE_")))),
+		EventId: j.EventID, EventType: typeNamed(j.EventType),
 		ChannelId: j.ChannelID, OrderId: j.BizID, LineId: j.LineID, LineCount: j.LineCount, Quantity: j.Quantity, Amount: j.PayAmount, Currency: j.Currency,
 		PaymentReference: j.PaymentReference, RefundReference: j.RefundReference, OccurTime: timestamppb.New(time.UnixMilli(j.OccurTime)),
 		CashOnDelivery: j.CashOnDelivery, PlatformFulfilled: j.PlatformFulfilled, Item: &reconciliationv1.OrderEvent_Sku{Sku: j.SKUID},

@@ -34,7 +34,7 @@ func (in *Intake) Webhook(signer webhook.Signer, log *slog.Logger) http.Handler 
 			http.Error(w, "the source's "+err.Error(), http.StatusNotFound)
 			return
 		}
-		parcel := Parcel{Source: order.SourceID(r.PathValue("source"))}
+		parcel := Parcel{Source: order.SourceID(r.PathValue("source")), PaymentsOnly: true}
 		parcel.addJSON(body)
 		for i, letter := range parcel.Letters {
 			if kind := types.Name(letter.Event.GetEventType()); letter.Err == nil && kind != order.Paid && kind != order.Refunded {

@@ -51,6 +51,7 @@ func (o *Order) Judge(marks Marks, paymentWindow time.Duration) Verdict {
 	j.Due, j.Refunded = map[Stream]time.Time{}, j.refunded()
 	complete := j.presence()
 	j.status()
+	j.setback()
 	j.stock(complete)
 	j.expiry()
 	j.money(complete)

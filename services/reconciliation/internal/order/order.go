@@ -89,6 +89,8 @@ type Reservation struct {
 	CreateTime time.Time `json:"create_time"`
 	UpdateTime time.Time `json:"update_time"`
 	ShipTime   time.Time `json:"ship_time,omitzero"`
+	// Setback is set while inventory no longer has it so.
+	Setback *Setback `json:"setback,omitzero"`
 }
 
 // ReservationState is inventory's name for it.

@@ -93,6 +93,8 @@ type Changes struct {
 type JudgedOrder struct {
 	*order.Order
 	order.Verdict
+	// Open means that more may have to be done about it.
+	Open bool
 }
 
 // ChangedTicket is a ticket that was loaded. Even one that reads the same may have become ready.
@@ -172,7 +174,7 @@ func (b *Book) Changes() Changes {
 		if _, settled := b.verdicts[key]; !settled {
 			b.settle(key)
 		}
-		b.changes.Orders = append(b.changes.Orders, JudgedOrder{o, b.verdicts[key]})
+		b.changes.Orders = append(b.changes.Orders, JudgedOrder{Order: o, Verdict: b.verdicts[key], Open: o.IsOpen(b.live(key) != nil)})
 	}
 	for _, t := range b.tickets {
 		b.touch(t.Ticket)

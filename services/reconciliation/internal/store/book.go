@@ -168,7 +168,9 @@ func queueJudged(batch *pgx.Batch, orders []remedy.JudgedOrder) error {
 		return postgres.Column(orders, func(o *remedy.JudgedOrder) pgtype.Timestamptz { return postgres.Time(o.Due[stream]) })
 	}
 	keys := postgres.Column(orders, func(o *remedy.JudgedOrder) finding.OrderKey { return o.Key })
-	batch.Queue(queries.Get("save_orders"), append(keyColumns(keys), documents,
-		postgres.Column(orders, func(o *remedy.JudgedOrder) int64 { return o.Refunded }), due(order.Orders), due(order.Payments), due(order.Stock))...)
+	refunded := postgres.Column(orders, func(o *remedy.JudgedOrder) int64 { return o.Refunded })
+	open := postgres.Column(orders, func(o *remedy.JudgedOrder) bool { return o.Open })
+	paysOut := postgres.Column(orders, func(o *remedy.JudgedOrder) bool { return o.PaysOut() })
+	batch.Queue(queries.Get("save_orders"), append(keyColumns(keys), documents, refunded, due(order.Orders), due(order.Payments), due(order.Stock), open, paysOut)...)
 	return nil
 }

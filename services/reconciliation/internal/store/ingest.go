@@ -15,6 +15,7 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/unreadable"
 )
 
 // Delivery is what one partition of a source has sent.
@@ -25,6 +26,8 @@ type Delivery struct {
 	Watermark time.Time
 	Events    []order.Event
 	Dead      []DeadLetter
+	// Unreadable are the payments and refunds among the dead letters.
+	Unreadable []unreadable.Payment
 	// Found are reservations that the feed may not have brought.
 	Found []Reserved
 }
@@ -77,7 +80,7 @@ func (s *Store) Ingest(ctx context.Context, deliveries []Delivery) (receipts []R
 		for i := range deliveries {
 			receipts[i] = deliveries[i].tally(reports[i].Fates, minutes)
 		}
-		return c.send(ctx, sourceUpdates(deliveries, minutes))
+		return c.trackUnreadable(ctx, sourceUpdates(deliveries, minutes), deliveries)
 	})
 	return receipts, err
 }

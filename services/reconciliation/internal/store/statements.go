@@ -2,74 +2,49 @@ package store
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/etag"
-	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/postgres"
-	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/statement"
 )
 
-// bookingLag is how long after its booking a payout may still be on the next statement.
-const bookingLag = 10 * time.Minute
-
-// Statement is the finance system's list of a period's refunds and coupons.
-type Statement struct {
-	ID         string
-	Start, End time.Time
-	Lines      []StatementLine
-	Revision   etag.Revision
-}
-
-// same reports whether two statements have the same period and, in any order, the same lines.
-func (s Statement) same(other Statement) bool {
-	return s.Start.Equal(other.Start) && s.End.Equal(other.End) && maps.Equal(s.tally(), other.tally())
-}
-
-func (s Statement) tally() map[StatementLine]int {
-	counts := map[StatementLine]int{}
-	for _, line := range s.Lines {
-		counts[line]++
-	}
-	return counts
-}
-
-type StatementLine struct {
-	finding.OrderKey
-	Coupon bool
-	money.Money
-}
-
 // Statement reads one statement.
-func (s *Store) Statement(ctx context.Context, id string) (statement Statement, err error) {
+func (s *Store) Statement(ctx context.Context, id string) (stored statement.Statement, err error) {
 	err = postgres.Snapshot(ctx, s.db.Reports, func(tx pgx.Tx) error {
-		statement, err = getStatement(ctx, tx, id, &apierr.NotFoundError{Kind: "statement", ID: id})
+		stored, err = getStatement(ctx, tx, id, &apierr.NotFoundError{Kind: "statement", ID: id})
 		return err
 	})
-	return statement, err
+	return stored, err
 }
 
-func getStatement(ctx context.Context, tx pgx.Tx, id string, missing error) (Statement, error) {
-	statement, err := postgres.One(ctx, tx, func(row pgx.CollectableRow) (s Statement, err error) {
-		err = row.Scan(&s.ID, &s.Start, &s.End, &s.Revision)
+func getStatement(ctx context.Context, tx pgx.Tx, id string, missing error) (statement.Statement, error) {
+	stored, err := postgres.One(ctx, tx, func(row pgx.CollectableRow) (s statement.Statement, err error) {
+		err = row.Scan(&s.ID, &s.Start, &s.End, &s.Channels, &s.RefundsOnly, &s.Revision)
 		return s, err
 	}, missing, queries.Get("get_statement"), id)
 	if err != nil {
-		return statement, err
+		return stored, err
 	}
-	statement.Lines, err = postgres.Select(ctx, tx, pgx.RowToStructByPos[StatementLine], queries.Get("get_statement_lines"), id)
-	return statement, err
+	stored.Lines, err = postgres.Select(ctx, tx, pgx.RowToStructByPos[statement.Line], queries.Get("get_statement_lines"), id)
+	return stored, err
+}
+
+// lockStatements returns what they all cover.
+func lockStatements(ctx context.Context, tx pgx.Tx) (statement.Coverage, error) {
+	_, err := tx.Exec(ctx, queries.Get("lock_statements"))
+	if err != nil {
+		return nil, err
+	}
+	return postgres.Select(ctx, tx, pgx.RowToStructByPos[statement.Scope], queries.Get("list_scopes"))
 }
 
 // EditStatement stores what edit makes of a statement, which is empty if it is new.
-func (s *Store) EditStatement(ctx context.Context, id, seen string, edit func(Statement) (Statement, error)) (revision etag.Revision, err error) {
+func (s *Store) EditStatement(ctx context.Context, id, seen string, edit func(statement.Statement) (statement.Statement, error)) (revision etag.Revision, err error) {
 	err = postgres.Write(ctx, s.db.Reports, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, queries.Get("lock_statements"))
+		others, err := lockStatements(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -79,10 +54,13 @@ func (s *Store) EditStatement(ctx context.Context, id, seen string, edit func(St
 		}
 		revision = current.Revision
 		next, err := edit(current)
-		if err != nil || next.same(current) {
+		if err != nil || next.Same(current) {
 			return err
 		}
 		if err := revision.Check(seen); err != nil {
+			return err
+		}
+		if err := next.CheckApart(others); err != nil {
 			return err
 		}
 		revision++
@@ -92,43 +70,17 @@ func (s *Store) EditStatement(ctx context.Context, id, seen string, edit func(St
 	return revision, err
 }
 
-func replaceStatement(ctx context.Context, tx pgx.Tx, statement Statement) error {
-	_, err := tx.Exec(ctx, queries.Get("delete_statement"), statement.ID)
-	if err != nil {
-		return err
-	}
-	other, err := postgres.One(ctx, tx, pgx.RowTo[string], nil, queries.Get("get_overlapping"), statement.Start, statement.End)
-	if err != nil {
-		return err
-	}
-	if other != "" {
-		return apierr.Invalid("start_time", "and end_time overlap the statement %q, whose lines would count twice: use its id to replace it", other)
-	}
-	lines := statement.Lines
-	_, err = tx.Exec(ctx, queries.Get("insert_statement"), statement.ID, statement.Start, statement.End,
-		postgres.Column(lines, func(l *StatementLine) string { return string(l.Channel) }),
-		postgres.Column(lines, func(l *StatementLine) string { return string(l.Order) }),
-		postgres.Column(lines, func(l *StatementLine) bool { return l.Coupon }),
-		postgres.Column(lines, func(l *StatementLine) int64 { return l.Amount }),
-		postgres.Column(lines, func(l *StatementLine) string { return l.Currency }),
-		statement.Revision)
-	return err
-}
-
-// MatchStatements makes a finding of each difference, and returns how many there are.
-func (s *Store) MatchStatements(ctx context.Context) (int, error) {
-	found, err := postgres.Select(ctx, s.db.Reports, func(row pgx.CollectableRow) (f finding.Finding, err error) {
-		var coupon bool
-		var stated, known money.Money
-		var statements string
-		err = row.Scan(&f.Channel, &f.Order, &coupon, &stated.Amount, &known.Amount, &stated.Currency, &known.Currency, &statements)
-		what := map[bool]string{false: "refunds", true: "coupons"}[coupon]
-		f.Subject, f.Summary = finding.Subject(f.OrderKey.Subject(), what), fmt.Sprintf("its %s come to %s on the statements, and to %s on record", what, stated, known)
-		f.Evidence = finding.Evidence{"statements": statements}
-		return f, err
-	}, queries.Get("match_statements"), bookingLag)
-	if err != nil {
-		return 0, err
-	}
-	return len(found), s.ReplaceFindings(ctx, finding.StatementMismatch, found, nil)
+// replaceStatement leaves the orders that it bears on, before and after, to be matched.
+func replaceStatement(ctx context.Context, tx pgx.Tx, s statement.Statement) error {
+	var batch pgx.Batch
+	batch.Queue(queries.Get("unmatch_statement"), s.ID, statement.Reach)
+	batch.Queue(queries.Get("delete_statement"), s.ID)
+	batch.Queue(queries.Get("insert_statement"), s.ID, s.Start, s.End, postgres.Texts(s.Channels), s.RefundsOnly, s.Revision,
+		postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Channel) }),
+		postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Order) }),
+		postgres.Column(s.Lines, func(l *statement.Line) bool { return l.Coupon }),
+		postgres.Column(s.Lines, func(l *statement.Line) int64 { return l.Amount }),
+		postgres.Column(s.Lines, func(l *statement.Line) string { return l.Currency }))
+	batch.Queue(queries.Get("unmatch_statement"), s.ID, statement.Reach)
+	return tx.SendBatch(ctx, &batch).Close()
 }

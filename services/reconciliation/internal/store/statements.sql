@@ -1,8 +1,12 @@
 -- name: lock_statements
+-- Edits and rounds of matching take turns, so a round sees one state of the statements.
 LOCK TABLE statements IN EXCLUSIVE MODE;
 
+-- name: list_scopes
+SELECT id, lower(period), upper(period), channel_ids, refunds_only FROM statements ORDER BY 2;
+
 -- name: get_statement
-SELECT id, lower(period), upper(period), revision FROM statements WHERE id = $1;
+SELECT id, lower(period), upper(period), channel_ids, refunds_only, revision FROM statements WHERE id = $1;
 
 -- name: get_statement_lines
 SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE statement_id = $1 ORDER BY 1, 2, 3, 4, 5;
@@ -10,35 +14,17 @@ SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE
 -- name: delete_statement
 DELETE FROM statements WHERE id = $1;
 
--- name: get_overlapping
-SELECT id FROM statements WHERE period && tstzrange($1, $2) LIMIT 1;
-
 -- name: insert_statement
 WITH statement AS (
-    INSERT INTO statements (id, period, revision) VALUES ($1, tstzrange($2, $3), $9) RETURNING id
+    INSERT INTO statements (id, period, channel_ids, refunds_only, revision) VALUES ($1, tstzrange($2, $3), $4, $5, $6) RETURNING id
 )
 INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency)
-SELECT id, lines.* FROM statement, unnest($4::text[], $5::text[], $6::boolean[], $7::bigint[], $8::text[]) AS lines;
+SELECT id, lines.* FROM statement, unnest($7::text[], $8::text[], $9::boolean[], $10::bigint[], $11::text[]) AS lines;
 
--- name: match_statements
--- A refund on a statement is held against all of its order's, whoever asked for them. One that
--- Tallyport booked is missed only once statements cover it, and a while after it.
-WITH stated AS (
-    SELECT channel_id, order_id, coupon, sum(amount)::bigint AS amount, string_agg(DISTINCT currency, '+') AS currency,
-           string_agg(DISTINCT statement_id, ', ') AS statements
-    FROM statement_lines
-    GROUP BY channel_id, order_id, coupon
-), covered AS (
-    SELECT range_agg(period) AS periods FROM statements
-)
-SELECT channel_id, order_id, coupon, coalesce(stated.amount, 0), known.amount,
-       coalesce(stated.currency, payouts.currency), coalesce(payouts.currency, stated.currency), coalesce(statements, '')
-FROM stated
-FULL JOIN payouts USING (channel_id, order_id, coupon)
-LEFT JOIN orders USING (channel_id, order_id),
-covered,
-LATERAL (SELECT coalesce(CASE WHEN coupon THEN payouts.amount ELSE orders.refunded END, 0) AS amount) AS known
-WHERE CASE
-    WHEN stated.amount IS NULL THEN periods @> tstzrange(payouts.time, payouts.time + $1::interval)
-    ELSE stated.amount <> known.amount OR stated.currency <> payouts.currency
-END;
+-- name: unmatch_statement
+-- The orders that a statement names, and those that it could have named.
+INSERT INTO unmatched (channel_id, order_id)
+SELECT channel_id, order_id FROM statement_lines WHERE statement_id = $1
+UNION
+SELECT channel_id, order_id FROM statements JOIN orders ON payout_time >= lower(period) - $2::interval
+WHERE id = $1 AND (channel_ids = '{}' OR channel_id = ANY (channel_ids));

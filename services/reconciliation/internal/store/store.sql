@@ -5,13 +5,20 @@ SELECT clock_timestamp();
 DELETE FROM orders
 WHERE (channel_id, order_id) IN (
     SELECT channel_id, order_id FROM orders
-    WHERE update_time < now() - $1::interval AND refunded = 0 AND joined -> 'raised' IS NULL
+    WHERE update_time < now() - $1::interval AND NOT open AND payout_time IS NULL
     LIMIT 10000
     FOR UPDATE SKIP LOCKED
 );
 
 -- name: prune_dead_letters
-DELETE FROM dead_letters WHERE id IN (SELECT id FROM dead_letters WHERE time < now() - $1::interval LIMIT 10000);
+-- A source's letters stay while a finding stands for those of them that have none of their own.
+DELETE FROM dead_letters
+WHERE id IN (
+    SELECT id FROM dead_letters
+    WHERE time < now() - $1::interval
+      AND NOT EXISTS (SELECT FROM findings WHERE lasting AND kind = 'payment_unreadable' AND subject = source_id AND state = 'open')
+    LIMIT 10000
+);
 
 -- name: prune_findings
 DELETE FROM findings WHERE id IN (SELECT id FROM findings WHERE NOT lasting AND update_time < now() - $1::interval LIMIT 10000);

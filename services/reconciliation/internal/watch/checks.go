@@ -21,8 +21,7 @@ import (
 
 // CheckAll is the nightly run. One check that fails holds up no other.
 func (w *Watcher) CheckAll(ctx context.Context) error {
-	_, err := w.Store.MatchStatements(ctx)
-	return errors.Join(err, w.CoverShortfalls(ctx), w.Store.Review(ctx), w.CheckSums(ctx), w.CheckStores(ctx), w.checkLedger(ctx))
+	return errors.Join(w.Store.MatchStatements(ctx), w.checkReservations(ctx), w.CoverShortfalls(ctx), w.Store.Review(ctx), w.CheckSums(ctx), w.CheckStores(ctx), w.checkLedger(ctx))
 }
 
 // CheckSums runs the checks that need only reconciliation's own tables.
