@@ -8,6 +8,7 @@ import (
 	"time"
 
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/services/reconciliation"
@@ -30,6 +31,8 @@ func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	e := newEstate(t, d, outside, client.Addresses{Default: address})
 	e.settle()
 	e.depot.create("kept", "A")
+	ok(t, e.adjust("VASE", 2))
+	ok(t, e.reserve("set back", lines{"VASE": 1}))
 
 	since, backup := time.Now().Add(-time.Minute), filepath.Join(t.TempDir(), "backup")
 	postgresTool(t, "pg_dump", "--format=custom", "--file", backup, "--schema=inventory", "--schema=dispatch", "--schema=transfer", d.DatabaseURL)
@@ -40,6 +43,16 @@ func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	ok(t, e.voyage.clear())
 	e.depot.create("lost", "A")
 	e.awaitReported()
+	vase := func(e *rec.OrderEvent) { e.Item = &rec.OrderEvent_Sku{Sku: "VASE"} }
+	vases := []string{"set back", "vanished"}
+	for _, order := range vases {
+		e.books.ingest(e.books.event(created, order, vase), e.books.event(paid, order))
+		ok(t, e.reserve(order, lines{"VASE": 1}, confirmed))
+	}
+	books := openDatabase(t, d.DatabaseURL, "reconciliation")
+	eventually(t, "reconciliation has them", func() bool {
+		return books.count("SELECT count(*) FROM orders WHERE order_id = ANY ($1) AND joined #>> '{reservation,state}' = 'confirmed'", vases) == 2
+	})
 	seen := e.head()
 	ok(t, process.Stop())
 
@@ -69,7 +82,6 @@ func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 		equal(t, "sequence", event.GetSequence(), listed+int64(i)+1)
 	}
 	e.market.awaitShown(stock{"MUG": 13})
-	books := openDatabase(t, d.DatabaseURL, "reconciliation")
 	eventually(t, "reconciliation follows again", func() bool { return books.count("SELECT count(*) FROM cursor WHERE sequence > $1", listed) == 1 })
 
 	e.depot.create("new", "A")
@@ -82,6 +94,12 @@ func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	ok(t, e.voyage.clear())
 	e.voyage.wantAt("PORT_ARRIVED, 5 MUG PORT@east")
 	e.check()
+
+	e.books.awaitFindings("ORDER_WITHOUT_RESERVATION set back, ORDER_WITHOUT_RESERVATION vanished")
+	for _, order := range vases {
+		ok(t, e.reserve(order, lines{"VASE": 1}, confirmed))
+	}
+	e.books.awaitFindings("")
 }
 
 func TestEveryTableHasItsRetentionInTheManual(t *testing.T) {

@@ -22,6 +22,8 @@ func beginCommands(old *installation) func(*installation) {
 	old.command("stock", "import", counts)
 	old.command("orders", "import", orders, "--channel", s.channel)
 	ok(t, s.ship("1", nil))
+	december := []string{"--channel", s.channel, "--from", "2019-12-01T00:00:00Z", "--until", "2020-01-01T00:00:00Z"}
+	old.command(append([]string{"statement", "import", old.save("statement.csv", "order,type,amount,currency\n1,refund,2.00,USD\n")}, december...)...)
 	s.wantStock("CUP", "38/6/32")
 
 	return func(now *installation) {
@@ -41,6 +43,9 @@ func beginCommands(old *installation) func(*installation) {
 		s.wantStock("LID", "30/10/20")
 		now.command("transfer", "create", file(t, "sku,quantity,unit value,currency\nLID,7,0.35,USD\n"), "--id", "packed", "--from", "cn", "--to", "east")
 		ok(t, now.voyage("packed").load())
+		// This tree's command replaces the stored statement, which ends its finding.
+		emptied := append([]string{"statement", "import", file(t, "order,type,amount\n")}, december...)
+		contains(t, now.run(must(buildBinary())(t), emptied...).succeeded(t), "Differences over all statements: 0")
 		statement := file(t, "order,type,amount,currency\n3,sale,25.00,USD\n3,refund,1.00,USD\n")
 		for command, want := range map[string]string{
 			"stock export":                    "east,LID,30",

@@ -8,9 +8,38 @@ const (
 	fieldUnpaid table.Field = "status"
 	// fieldIncoming says yes for money that came in.
 	fieldIncoming table.Field = "direction"
+
+	fieldSettlement  table.Field = "settlement"
+	fieldPeriodStart table.Field = "period_start"
+	fieldPeriodEnd   table.Field = "period_end"
+	fieldAdjustment  table.Field = "adjustment"
+	fieldAmountType  table.Field = "amount_type"
+	fieldPriceType   table.Field = "price_type"
+	fieldDiscount    table.Field = "promotion_amount"
 )
 
 var statementLayouts = []table.Layout{{
+	// Flat file V2 has one column of amounts. The older flat file has one for prices, one for promotions and several for fees.
+	Name: "Amazon settlement report",
+	Columns: columns{
+		fieldSettlement:  {"settlement-id"},
+		fieldPeriodStart: {"settlement-start-date"},
+		fieldPeriodEnd:   {"settlement-end-date"},
+		fieldCurrency:    {"currency"},
+		fieldType:        {"transaction-type"},
+		fieldOrder:       {"order-id"},
+		fieldAdjustment:  {"adjustment-id"},
+		fieldShop:        {"marketplace-name"},
+		fieldTime:        {"posted-date-time", "posted-date"},
+		fieldAmountType:  {"amount-type"},
+		fieldPriceType:   {"price-type"},
+		fieldAmount:      {"amount", "price-amount"},
+		fieldDiscount:    {"promotion-amount"},
+	},
+	Required: required{{fieldSettlement}, {fieldType}, {fieldAmountType, fieldPriceType}, {fieldAmount}},
+	Summed:   fieldAmount,
+	Unquoted: true,
+}, {
 	Name: "Tallyport statement",
 	Columns: columns{
 		fieldChannel: {"channel", "channel id"},
@@ -23,6 +52,10 @@ var statementLayouts = []table.Layout{{
 		fieldCurrency: {"currency", "交易币种", currencyInChinese},
 		fieldUnpaid:   {"refund status | 退款状态", "status | 状态 | 交易状态"},
 		fieldIncoming: {"收支 | 收支类型 | 收支方向 | 资金方向"},
+		fieldTime: {
+			"refund time", "refund date", "transaction time", "transaction date", "posted date", "time", "date",
+			"退款时间", "入账时间", "交易时间", "发生时间", "入账日期", "交易日期", "时间", "日期",
+		},
 	},
 	Required: required{{fieldOrder}, {fieldType}, {fieldAmount}},
 	Summed:   fieldAmount,
@@ -52,6 +85,12 @@ var (
 		"销售", "销售收入", "订单", "订单收入", "订单付款", "付款", "收款", "货款", "交易收款", "在线支付",
 		"佣金", "平台佣金", "费用", "服务费", "手续费", "退款手续费", "广告费", "仓储费", "运费", "物流费", "提现", "转账", "放款", "结算",
 	)
+	// amazonRefunds are the types under which Amazon gives money back to a buyer.
+	amazonRefunds = table.NewWordSet("Refund", "A-to-z Guarantee Refund", "Chargeback Refund")
+	// amazonPrices are the amounts that make up what a buyer pays. The rest are between Amazon and the seller.
+	amazonPrices = table.NewWordSet("ItemPrice", "Promotion")
+	// amazonWithheld is the tax that Amazon passes on itself, should the older flat file have it among the prices.
+	amazonWithheld = table.NewWordSet("MarketplaceFacilitator*", "LowValueGoods*")
 	// reversals are the types that undo a refund or a coupon.
 	reversals = table.NewWordSet("refund revers*", "refund fail*", "refund cancel*", "coupon revers*", "voucher revers*", "退款撤销", "退款冲正")
 )

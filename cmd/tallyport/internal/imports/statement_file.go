@@ -3,14 +3,21 @@ package imports
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
-// maxStatementRows is the most lines that SetStatement takes.
-const maxStatementRows = 50_000
+// The most that SetStatement takes.
+const (
+	maxStatementRows     = 50_000
+	maxStatementChannels = 1000
+)
+
+// reversal says what to do about money that came back.
+const reversal = "net a reversal against its refund"
 
 // statementFile is what has been read of a statement.
 type statementFile struct {
@@ -20,28 +27,51 @@ type statementFile struct {
 	skipped int
 	shop    oneShop
 	// sign is that of the first amount that has one.
-	sign int
+	sign   int
+	period period
+	// channels are those that its rows name, whatever their type.
+	channels []string
+	// settlement is nil unless it is a report of Amazon's.
+	settlement *settlement
 }
 
 func (f *statementFile) read(row *table.Row) error {
+	if row.Has(fieldSettlement) {
+		return f.readSettlement(row)
+	}
+	f.readEntry(row)
+	return f.checkSize()
+}
+
+func (f *statementFile) checkSize() error {
+	if len(f.lines) > maxStatementRows {
+		return fmt.Errorf("it has more than %d refunds and coupons: split it by time", maxStatementRows)
+	}
+	if len(f.channels) > maxStatementChannels {
+		return fmt.Errorf("it names more than %d channels: check its column channel", maxStatementChannels)
+	}
+	return nil
+}
+
+func (f *statementFile) readEntry(row *table.Row) {
+	if channel := cmp.Or(row.Code(fieldChannel), f.Channel); channel != "" && !slices.Contains(f.channels, channel) {
+		f.channels = append(f.channels, channel)
+	}
 	if row.Err() == nil && otherEntries.Has(row.Text(fieldType)) {
 		f.skipped++
-		return nil
+		return
 	}
 	if row.Err() == nil && f.isUnpaid(row) {
 		f.skipped++
 		f.note(row.Place(), "skipped: %s", row.Describe(fieldUnpaid))
-		return nil
+		return
 	}
 	line, sign := f.lineOf(row)
+	f.period.check(row, 0)
 	if f.good(row) {
 		f.lines = append(f.lines, line)
 		f.sign = cmp.Or(f.sign, sign)
 	}
-	if len(f.lines) > maxStatementRows {
-		return fmt.Errorf("it has more than %d refunds and coupons: split it by time", maxStatementRows)
-	}
-	return nil
 }
 
 func (f *statementFile) isUnpaid(row *table.Row) bool {
@@ -53,7 +83,6 @@ func (f *statementFile) isUnpaid(row *table.Row) bool {
 
 // lineOf returns a row with its amount above zero, and the sign that it was written with.
 func (f *statementFile) lineOf(row *table.Row) (line *reconciliationv1.StatementLine, sign int) {
-	const reversal = "net a reversal against its refund"
 	if reversals.Has(row.Text(fieldType)) {
 		row.Fail("%s: %s", row.Describe(fieldType), reversal)
 	}

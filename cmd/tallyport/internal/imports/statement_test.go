@@ -23,3 +23,43 @@ func TestAStatementsSignIsThatOfItsFirstAmountOtherThanZero(t *testing.T) {
 		}
 	}
 }
+
+var june = Statement{Channel: "shop", Currency: "KWD", From: "2026-06-01T00:00:00+08:00", Until: "2026-07-01T00:00:00+08:00"}
+
+func TestARowDatedOutsideItsStatementIsBad(t *testing.T) {
+	const dated, outside = "order,type,amount,date / 1,refund,5,", "outside the statement's period"
+	checkFiles(t, []fileCase{
+		{lines: dated + "2026-06-01", want: "1:5000KWD"},
+		{lines: dated + "2026-06-30 23:59:59", want: "1:5000KWD"},
+		{lines: dated + "2026-05-31T16:00:00Z", want: "1:5000KWD"},
+		{lines: dated + "06/07/2026", want: "1:5000KWD"},
+		{lines: dated + " / 2,sale,5,2020-01-01", want: "1:5000KWD"},
+		{lines: dated + "2026-05-31", note: outside},
+		{lines: dated + "2026-07-01", note: outside},
+		{lines: dated + "2026-06-30T16:00:00Z", note: outside},
+		{lines: dated + "2026-07-01", columns: "time=", want: "1:5000KWD"},
+		{lines: dated + "soon", note: "is not a time"},
+	}, readStatement(june))
+	checkFiles(t, []fileCase{{lines: dated, note: "pass --from and --until"}}, readStatement(Statement{Channel: "shop", Currency: "USD"}))
+}
+
+func TestThousandthsAreNeverTakenForThousands(t *testing.T) {
+	const commas, semicolons = "order,type,amount / ", "order;type;amount / "
+	checkFiles(t, []fileCase{
+		{lines: commas + "1,refund,6.666", want: "1:6666KWD"},
+		{lines: commas + "1,refund,-6.666 / 2,refund,(KWD 1.250) / ,Total,-7.916", want: "1:6666KWD 2:1250KWD"},
+		{lines: commas + `1,refund,"1,250"`, note: "could be 1.250 or 1250 KWD"},
+		{lines: commas + `1,refund,"1,250" / 2,refund,6.666 / 3,refund,0.5`, note: "could be 1.250 or 1250 KWD"},
+		{lines: commas + `1,refund,"1,250" / 2,refund,"2,000.500"`, want: "1:1250000KWD 2:2000500KWD"},
+		{lines: semicolons + "1;refund;1,250", note: "could be 1.250 or 1250 KWD"},
+		{lines: semicolons + "1;refund;1,250 / 2;refund;0,750", want: "1:1250KWD 2:750KWD"},
+		{lines: semicolons + "1;refund;1.250 / 2;refund;0,750", note: "could be 1.250 or 1250 KWD"},
+		{lines: semicolons + "1;refund;1.2500 / 2;refund;0,750", want: "1:1250KWD 2:750KWD"},
+		{lines: semicolons + "1;refund;1.250 / 2;refund;2.000,5", want: "1:1250000KWD 2:2000500KWD"},
+	}, readStatement(june))
+	checkFiles(t, []fileCase{
+		{lines: "sku,quantity,unit value,currency / CUP,4,6.666,KWD", want: "CUP=4*6666KWD"},
+		{lines: `sku,quantity,unit value,currency / CUP,4,"1,250",BHD`, note: "could be 1.250 or 1250 BHD"},
+		{lines: `sku,quantity,unit value,currency / CUP,4,"1,250",USD`, want: "CUP=4*125000USD"},
+	}, readPackingList)
+}

@@ -90,6 +90,9 @@ func (r *Row) Money(field, currencyField Field, fallback string) (amount int64, 
 	if field == r.table.header.layout.Summed {
 		r.refuseMerged(field)
 	}
+	if money.Digits(code) == groupLength {
+		digits = r.withoutDoubt(field, digits, code)
+	}
 	return r.number(field, digits, money.Digits(code)), code
 }
 

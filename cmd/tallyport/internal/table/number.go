@@ -12,6 +12,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
+// groupLength is how many digits follow a thousands mark.
+const groupLength = 3
+
 var (
 	// The whole part, bare or in groups under each kind of mark, then perhaps a fraction.
 	plainNumber  = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(?:[ '’]\d{3})+)(?:[.,](\d*))?$`)
@@ -79,7 +82,6 @@ func (s numberStyle) parse(text string, places int) (int64, error) {
 
 // split returns the digits before and after the decimal mark.
 func (s numberStyle) split(digits string) (whole, fraction string, err error) {
-	const groupLength = 3
 	whole, fraction, _ = strings.Cut(digits, ".")
 	if isBare(digits) && (s.periodIsDecimal || len(fraction) != groupLength) {
 		return whole, fraction, nil

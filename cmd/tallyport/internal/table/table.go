@@ -37,6 +37,9 @@ type Table struct {
 	named map[int]bool
 	// meanings remembers the words of each field that have been looked up.
 	meanings map[word]bool
+	// reopen reads the file again from its start, and habits remembers what that showed of a column.
+	reopen func() (*Table, error)
+	habits map[Field]habit
 }
 
 var (
@@ -51,7 +54,8 @@ func Open(path string, options Options, layouts []Layout) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, file: file, meanings: map[word]bool{}}
+	t := &Table{Path: path, file: file, meanings: map[word]bool{}, habits: map[Field]habit{}}
+	t.reopen = func() (*Table, error) { return Open(path, options, layouts) }
 	input := bufio.NewReader(file)
 	magic, _ := input.Peek(len(zipMagic)) // a failure shows again on the next read
 	switch {

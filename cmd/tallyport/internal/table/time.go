@@ -49,6 +49,7 @@ var (
 		{regexp.MustCompile(`下午 ?([\d:]+)`), " ${1}PM"},
 		{regexp.MustCompile(`([\d:]+) ?上午`), "${1}AM"},
 		{regexp.MustCompile(`([\d:]+) ?下午`), "${1}PM"},
+		{regexp.MustCompile(`JST$`), "+09:00"},
 		{regexp.MustCompile(`\(?(?:UTC|GMT)([+-])(\d)\)?$`), "${1}0$2"},
 		{regexp.MustCompile(`\(?(?:UTC|GMT)([+-][\d:]+)\)?$`), "$1"},
 	}
