@@ -101,6 +101,7 @@ func TestAnotherWarehouseOfTheChannelFulfilsTheOrder(t *testing.T) {
 	ok(t, b.count("MUG", 0))
 
 	b.awaitTickets("x NEEDS_REVIEW")
+	contains(t, b.tickets("x")[0].GetSummary(), "the order was moved from east to west")
 	b.wantStock("MUG@west", "1/1/0")
 	ok(t, b.ship("x", nil))
 	b.awaitActions("x", "")
@@ -179,7 +180,7 @@ func TestWithoutAnOrderSystemItsStepsBecomeATicket(t *testing.T) {
 	ok(t, b.count("MUG", 0))
 
 	b.awaitTickets("paid NEEDS_ACTION, unreported NEEDS_ACTION")
-	contains(t, b.tickets("paid")[0].GetSummary(), "by hand", "cancel order refund coupon", "14.99 USD")
+	contains(t, b.tickets("paid")[0].GetSummary(), "by hand", "cancel order, refund, coupon", "14.99 USD")
 	contains(t, b.tickets("unreported")[0].GetSummary(), "no payment is on record")
 	b.wantStock("MUG", "0/0/0")
 }

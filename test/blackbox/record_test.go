@@ -76,7 +76,7 @@ func TestListsAreFilteredAndPaged(t *testing.T) {
 
 	first := must(s.ListStock(s.ctx, &inv.ListStockRequest{Sku: "A", PageSize: 1}))(t)
 	last := must(s.ListStock(s.ctx, &inv.ListStockRequest{Sku: "A", PageToken: first.GetNextPageToken()}))(t)
-	equal(t, "last page", last, &inv.ListStockResponse{Stocks: []*inv.Stock{s.stock("A@west")}, AsOfSequence: s.head()})
+	equal(t, "last page", last, &inv.ListStockResponse{Stocks: []*inv.Stock{s.stock("A@west")}, AsOfSequence: s.head(), ReadTime: last.GetReadTime()})
 	wantInvalid(t, errOf(s.ListStock(s.ctx, &inv.ListStockRequest{Sku: "B", PageToken: first.GetNextPageToken()})), "page_token")
 	equal(t, "channels", len(must(s.ListChannels(s.ctx, &inv.ListChannelsRequest{}))(t).GetChannels()), 2)
 }
