@@ -77,6 +77,7 @@ func TestAnOlderCartGivesWayAndGoesOnExpiring(t *testing.T) {
 
 	b.awaitState("cart", "EXPIRED")
 	equal(t, "freezes", b.freezes("cart"), nil)
+	b.awaitCompensation("cart", "ENDED")
 	equal(t, "tickets of the paid order", len(b.tickets("paid")), 0)
 	ok(t, b.ship("paid", nil))
 	wantReason(t, b.confirm("cart"), "RESERVATION_ENDED")

@@ -6,12 +6,15 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	tr "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/reconciliation"
 )
@@ -50,7 +53,8 @@ func spellProposal(p *rec.Proposal) string {
 }
 
 func TestATicketSaysWhatEachPlanWillDoAndAnOrderShipsInPart(t *testing.T) {
-	b := newBooks(t, stock{"MUG": 3})
+	b := newShop(t, stock{"MUG": 3}).books().withTransfers()
+	b = b.start(reconciliation.Outside{OrderSystemAddress: b.orderSystemAddress})
 	b.policy(&rec.Policy{Coupons: b.promptly().GetCoupons()})
 	b.sellMugs("订单-1", 3)
 	ok(t, b.count("MUG", 2))
@@ -73,6 +77,27 @@ func TestATicketSaysWhatEachPlanWillDoAndAnOrderShipsInPart(t *testing.T) {
 	b.wantStock("MUG", "0/0/0")
 	must(b.RunChecks(b.ctx, &rec.RunChecksRequest{}))(t)
 	b.awaitFindings("")
+}
+
+func TestAnOrderWaitsForStockThatIsDueSoon(t *testing.T) {
+	b := newShop(t, stock{"MUG": 1}).books().withTransfers()
+	b = b.start(reconciliation.Outside{OrderSystemAddress: b.orderSystemAddress})
+	b.policy(b.promptly())
+	ok(t, b.adjust("MUG@cn", 5))
+	eta := time.Now().Add(72 * time.Hour).Truncate(time.Second)
+	v := b.voyage.sail(lines{"C1/MUG": 5})
+	must(v.UpdateEta(v.ctx, &tr.UpdateEtaRequest{RequestId: "soon", TransferId: v.id, Eta: timestamppb.New(eta)}))(t)
+	b.sell("x")
+
+	ok(t, b.count("MUG", 0))
+
+	waiting := b.awaitCompensation("x", "FROZEN").GetCompensation()
+	equal(t, "plan", waiting.GetPlan(), rec.Plan_PLAN_LATE_SHIPMENT)
+	equal(t, "expected", waiting.GetExpectedTime().AsTime(), eta.UTC())
+	b.awaitActions("x", "freeze")
+
+	must(v.UpdateEta(v.ctx, &tr.UpdateEtaRequest{RequestId: "slipped", TransferId: v.id, Eta: timestamppb.New(eta.AddDate(0, 1, 0))}))(t)
+	b.awaitActions("x", compensated)
 }
 
 func TestAnOlderTabDecidesNothing(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"path"
+	"strings"
 	"testing"
 
 	"google.golang.org/grpc"
@@ -22,6 +23,9 @@ func startRelay(t testing.TB, address string, meddle func(ctx context.Context, m
 		}
 		method, _ := grpc.MethodFromServerStream(stream)
 		headers, _ := metadata.FromIncomingContext(stream.Context())
+		if strings.HasPrefix(path.Base(method), "Watch") {
+			return relayFeed(metadata.NewOutgoingContext(stream.Context(), headers), conn, method, &request, stream)
+		}
 		// Like a packet on its way, the call outlives its caller.
 		onward := metadata.NewOutgoingContext(context.WithoutCancel(stream.Context()), headers)
 		if err := meddle(stream.Context(), path.Base(method), func() error { return conn.Invoke(onward, method, &request, &response) }); err != nil {
@@ -36,4 +40,20 @@ func startRelay(t testing.TB, address string, meddle func(ctx context.Context, m
 		_, _ = served(), conn.Close()
 	})
 	return listener.Addr().String()
+}
+
+func relayFeed(ctx context.Context, conn *grpc.ClientConn, method string, request *emptypb.Empty, to grpc.ServerStream) error {
+	from, err := conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, method)
+	if err != nil {
+		return err
+	}
+	err = from.SendMsg(request)
+	for err == nil {
+		var event emptypb.Empty
+		err = from.RecvMsg(&event)
+		if err == nil {
+			err = to.SendMsg(&event)
+		}
+	}
+	return err
 }

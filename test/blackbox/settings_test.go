@@ -50,6 +50,10 @@ var settings = map[protoreflect.Name]setting{
 		first: "'title':'Cup'", second: "'platformIds':{'itemId':'1'}", optional: "platform_fulfilled",
 	},
 	"SetRules": {key: "'channelId':'shop'", more: "'rules':[{'stripPrefix':'A-'}]", first: "'rules':[{'sameAsMaster':true}]", optional: "rules"},
+	"SetSite": {
+		key: "'id':'north'", lookup: "'siteId':'north'", more: "'name':'North'",
+		first: "'name':'Yard'", second: "'warehouseIds':['east']", optional: "name",
+	},
 	"SetRider": {
 		key: "'siteId':'north','id':'A'", lookup: "'siteId':'north','riderId':'A'", more: "'onShift':false,'capacity':3",
 		first: "'name':'Van'", second: "'capacity':4", optional: "capacity",

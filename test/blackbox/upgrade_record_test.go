@@ -32,6 +32,13 @@ var (
 	movingFields = []protoreflect.FullName{
 		"tallyport.reconciliation.v1.Source.watermark",
 		"tallyport.reconciliation.v1.Source.heard_time",
+		// An open ticket is worded again and given its proposal, which reconciliation's feed then has.
+		"tallyport.reconciliation.v1.Ticket.summary",
+		"tallyport.reconciliation.v1.Ticket.update_time",
+		"tallyport.reconciliation.v1.ListTicketsResponse.as_of_sequence",
+		"tallyport.reconciliation.v1.ListFindingsResponse.as_of_sequence",
+		"tallyport.reconciliation.v1.ListSourcesResponse.as_of_sequence",
+		"tallyport.reconciliation.v1.ListDeadLettersResponse.as_of_sequence",
 		"tallyport.channelsync.v1.ChannelStatus.order_lag",
 		"tallyport.channelsync.v1.ChannelStatus.last_error",
 		"tallyport.channelsync.v1.ChannelStatus.last_error_time",
@@ -197,7 +204,11 @@ func (r record) wantSameAnswers(now *installation) {
 		if _, known := r.contract[proto.MessageName(request)]; !known {
 			continue
 		}
-		diff := cmp.Diff(migrated.Replace(r.answers[n]), r.ask(now, request))
+		want := r.answers[n]
+		if !*rolling { // then the migrations came before the values
+			want = migrated.Replace(want)
+		}
+		diff := cmp.Diff(want, r.ask(now, request))
 		if diff != "" {
 			now.t.Errorf("%T{%[1]v} (-before +after):\n%s", request, diff)
 		}

@@ -56,7 +56,9 @@ func upgradeFrom(t *testing.T, released string) {
 	old := s.start(t, released)
 	old.shop.open(nil)
 	if *rolling {
-		ok(t, startProcess(t, old.environment(), "serve", "all").Stop())
+		// Reconciliation's old replicas are stopped before it migrates, as the changelog says.
+		elsewhere := must(rig.NewDeployment(t.Context(), sharedStack))(t).DatabaseURL
+		ok(t, startProcess(t, old.environment(), "serve", "all", "--reconciliation-database-url", elsewhere).Stop())
 	}
 	endings := make([]func(*installation), len(upgradeStories))
 	for i, story := range upgradeStories {

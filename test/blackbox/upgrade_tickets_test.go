@@ -51,7 +51,7 @@ func beginFindings(old *installation) func(*installation) {
 	b.ingest(b.event(paid, "dead letter", func(e *rec.OrderEvent) { e.Currency = "?" }))
 	becomes(t, "findings", b.findingsOn, "AMOUNT_MISMATCH underpaid")
 
-	old.compare(&rec.ListSourcesRequest{}, &rec.ListDeadLettersRequest{}, &rec.ListFindingsRequest{PageSize: 1000})
+	old.compare(&rec.ListSourcesRequest{}, &rec.ListDeadLettersRequest{}, &rec.ListFindingsRequest{ChannelId: b.channel})
 
 	return func(now *installation) {
 		t, b := now.t, now.books("ledgers")
@@ -169,10 +169,15 @@ func beginTickets(old *installation) func(*installation) {
 	}
 	must(b.RunChecks(b.ctx, &rec.RunChecksRequest{}))(t) // so that no finding is about to change
 
-	old.compare(&rec.GetPolicyRequest{}, &rec.ListTicketsRequest{PageSize: 1000}, &rec.GetTicketRequest{TicketId: b.tickets("refused")[0].GetId()})
+	old.compare(&rec.GetPolicyRequest{}, &rec.ListTicketsRequest{PageSize: 1000}, &rec.GetTicketRequest{TicketId: b.tickets("refused")[0].GetId()},
+		&rec.ListFindingsRequest{Kind: rec.FindingKind_FINDING_KIND_SHORTFALL})
 
 	return func(now *installation) {
 		b := now.books("short")
+		contains(now.t, b.tickets("to-approve")[0].GetSummary(), "approval will release 1 x TO-APPROVE in east, cancel the order, refund 14.99 USD, give a coupon of 3.00 USD")
+		contains(now.t, b.tickets("refused")[0].GetSummary(), "the books are closed", "the refund of 14.99 USD has failed")
+		contains(now.t, b.tickets("to-review")[0].GetSummary(), "the refund of 14.99 USD is paid")
+		eventually(now.t, "the refund that failed is a finding", func() bool { return strings.Contains(b.findingsOn(), "REFUND_MISSING refused") })
 		for _, c := range ticketCases {
 			for _, move := range c.after {
 				ok(now.t, move(b, c.order))

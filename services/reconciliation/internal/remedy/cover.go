@@ -36,10 +36,10 @@ func (s Shortfalls) Reassess(live []Ticket, goods map[finding.OrderKey]Goods) ([
 		if !known {
 			now = c.Goods
 		}
-		switch {
-		case slices.Contains([]State{UnfreezingStock, RemovingLines, RemoveFailed, ResumingStock}, c.State): // frozen, but about to go on
+		switch c.State {
+		case UnfreezingStock, RemovingLines, RemoveFailed, ResumingStock: // frozen, but about to go on
 			toSpare.Add(c.Goods.without(c.Taking.Holds), 1)
-		case c.State == Chosen || c.State == FreezingStock || c.State == Unwanted:
+		case Chosen, FreezingStock, Unwanted:
 			toFreeze.Add(now.Holds, -1)
 		}
 		if t.Kind == finding.Shortfall && c.HoldsStock() && c.State != FreezingStock {
