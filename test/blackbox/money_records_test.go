@@ -63,6 +63,14 @@ func TestAnUnreadablePaymentIsAFindingUntilItIsCorrected(t *testing.T) {
 	contains(t, first[mostFindings-1].GetSummary(), "more than 100")
 	must(b.DismissFinding(b.ctx, &rec.DismissFindingRequest{FindingId: first[mostFindings-1].GetId(), Reason: "seen to"}))(t)
 	equal(t, "findings after a flood that follows the dismissal", len(flood()), mostFindings)
+
+	must(b.IngestEvents(b.ctx, &rec.IngestEventsRequest{SourceId: "psp", Events: []*rec.OrderEvent{b.event(paid, "old", amount(0))}}))(t)
+	db := openDatabase(t, b.deployment.DatabaseURL, "reconciliation")
+	db.exec("UPDATE dead_letters SET time = now() - interval '31 days'")
+	letters := db.count("SELECT count(*) FROM dead_letters")
+	b.start(reconciliation.Outside{}) // prunes as it starts
+	eventually(t, "only the letter with its own finding is pruned", func() bool { return db.count("SELECT count(*) FROM dead_letters") == letters-1 })
+	contains(t, b.findings(rec.FindingState_FINDING_STATE_OPEN), "PAYMENT_UNREADABLE old")
 }
 
 func TestOnlyAClosedOrderIsPruned(t *testing.T) {

@@ -63,6 +63,9 @@ func TestATopicsWatermarkIsThatOfItsSlowestPartition(t *testing.T) {
 
 	send(1, watermark)
 	b.awaitFindings("AMOUNT_MISMATCH short, PAYMENT_WITHOUT_ORDER stray")
+
+	send(1, `{"eventId":"r","eventType":"REFUNDED","bizId":"short","payAmount":14.99}`)
+	b.awaitFindings("AMOUNT_MISMATCH short, PAYMENT_UNREADABLE short, PAYMENT_WITHOUT_ORDER stray")
 }
 
 func TestThePaymentWebhookTakesOnlyWhatIsSigned(t *testing.T) {
@@ -96,6 +99,9 @@ func TestThePaymentWebhookTakesOnlyWhatIsSigned(t *testing.T) {
 	equal(t, "findings", b.findings(0), "")
 	contains(t, post(payment, payment, time.Now()), "200", "accepted")
 	equal(t, "findings", b.findings(0), "AMOUNT_MISMATCH x")
+	cutOff := `{"bizId":"z","payAm`
+	contains(t, post(cutOff, cutOff, time.Now()), "200", "rejections")
+	equal(t, "findings", b.findings(0), "AMOUNT_MISMATCH x, PAYMENT_UNREADABLE z")
 }
 
 func TestAStormOfFindingsIsOneMessage(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/pkg/mask"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
@@ -35,6 +37,8 @@ type Statement struct {
 type statementSummary struct {
 	Lines       int `json:"lines"`
 	SkippedRows int `json:"skippedRows"`
+	// Totals has one for each currency.
+	Totals []string `json:"totals,omitzero"`
 	// Channels is empty for all.
 	Channels []string  `json:"channels,omitzero"`
 	From     time.Time `json:"from"`
@@ -46,6 +50,9 @@ type statementSummary struct {
 
 func (s statementSummary) String() string {
 	text := fmt.Sprintf("Refunds and coupons: %d. Other rows: %d.", s.Lines, s.SkippedRows)
+	if len(s.Totals) > 0 {
+		text += fmt.Sprintf(" Paid to buyers: %s.", strings.Join(s.Totals, ", "))
+	}
 	if s.Differences != nil {
 		text += fmt.Sprintf(" Differences over all statements: %d. Its id is %q.", *s.Differences, s.ID)
 	}
@@ -60,7 +67,10 @@ func (s *Statement) Run(ctx context.Context) error {
 		return err
 	}
 	request := file.request()
-	summary := statementSummary{Lines: len(file.lines), SkippedRows: file.skipped, Channels: request.GetChannelIds(), From: file.period.from, Until: file.period.until}
+	summary := statementSummary{
+		Lines: len(file.lines), SkippedRows: file.skipped, Totals: file.totals(),
+		Channels: request.GetChannelIds(), From: file.period.from, Until: file.period.until,
+	}
 	if !s.DryRun {
 		summary.Differences, err = s.store(ctx, request)
 		if err != nil {
@@ -95,6 +105,18 @@ func (s *Statement) readFile(r *report) (*statementFile, error) {
 	default:
 		return file, nil
 	}
+}
+
+// totals let a person see that the amounts were read as they are meant.
+func (f *statementFile) totals() (totals []string) {
+	sums := map[string]int64{}
+	for _, line := range f.lines {
+		sums[line.GetAmount().GetCurrency()] += line.GetAmount().GetAmount()
+	}
+	for _, currency := range slices.Sorted(maps.Keys(sums)) {
+		totals = append(totals, money.Format(sums[currency], currency))
+	}
+	return totals
 }
 
 // request has no id if neither the flags nor the file give one.

@@ -3,6 +3,7 @@ package imports
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -46,7 +47,7 @@ func (f *statementFile) readSettlement(row *table.Row) error {
 		}
 	}
 	if id := row.Code(fieldSettlement); id != f.settlement.id && id != "" {
-		return errors.New("it has more than one settlement: import each report by itself")
+		return fmt.Errorf("it has more than one settlement, as on line %d %s: import each report by itself", row.Line, row.Describe(fieldSettlement))
 	}
 	if amazonRefunds.Has(row.Text(fieldType)) && isBuyersMoney(row) {
 		f.addToRefund(row)

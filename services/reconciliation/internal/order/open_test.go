@@ -81,10 +81,11 @@ func TestAReservationThatInventoryHasLostIsAFinding(t *testing.T) {
 		for _, found := range c.answers {
 			o.Recheck(found)
 		}
-		var got string
+		var summaries []string
 		for _, f := range o.Judge(Marks{}, time.Hour).Findings {
-			got += f.Summary
+			summaries = append(summaries, f.Summary)
 		}
+		got := strings.Join(summaries, "; ")
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s, then %v: got %q, want %q", c.story, c.answers, got, c.want)
 		}

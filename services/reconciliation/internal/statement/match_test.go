@@ -103,10 +103,11 @@ func TestStatementsAreHeldAgainstTheRecord(t *testing.T) {
 
 		found, absent := c.Match(finding.OrderKey{Channel: "shop", Order: "1"}, c.stated, record.Payouts())
 
-		var got string
+		var summaries []string
 		for _, f := range found {
-			got += f.Summary
+			summaries = append(summaries, f.Summary)
 		}
+		got := strings.Join(summaries, "; ")
 		if !strings.Contains(got, c.want) || c.want == "" && got != "" || len(found)+len(absent) != 2 {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
