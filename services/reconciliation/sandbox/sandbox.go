@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 
 	"google.golang.org/grpc"
@@ -67,11 +68,11 @@ func (s *OrderSystem) CancelOrder(ctx context.Context, req *reconciliationv1.Can
 }
 
 func (s *OrderSystem) RemoveOrderLines(ctx context.Context, req *reconciliationv1.RemoveOrderLinesRequest) (*reconciliationv1.RemoveOrderLinesResponse, error) {
-	action := "remove"
+	words := []string{"remove"}
 	for _, line := range req.GetLines() {
-		action += fmt.Sprintf(" %d x %s%s", line.GetQuantity(), line.GetSku(), line.GetListingSku())
+		words = append(words, fmt.Sprintf("%d x %s%s", line.GetQuantity(), line.GetSku(), line.GetListingSku()))
 	}
-	return new(reconciliationv1.RemoveOrderLinesResponse), s.act(ctx, req, action)
+	return new(reconciliationv1.RemoveOrderLinesResponse), s.act(ctx, req, strings.Join(words, " "))
 }
 
 func (s *OrderSystem) RefundOrder(ctx context.Context, req *reconciliationv1.RefundOrderRequest) (*reconciliationv1.RefundOrderResponse, error) {
