@@ -152,6 +152,7 @@ var policy = map[string]map[string]Rule{
 		"SetPrice":        allow(OrderPlatform, Operator).byChannel(),
 		"GetPrice":        read().byChannel(),
 		"ListFindings":    read(OrderPlatform).byChannel().across(ByWarehouse),
+		"GetOrderPayment": read(OrderPlatform).byChannel().across(ByWarehouse),
 		"DismissFinding":  allow(Operator),
 		"GetTicket":       read().byTarget(ByChannel).across(ByWarehouse),
 		"ListTickets":     read().byChannel().across(ByWarehouse),

@@ -66,7 +66,8 @@ const (
 	FindingKind_FINDING_KIND_STATEMENT_MISMATCH FindingKind = 21
 	// The model finds a channel's minute unusual.
 	FindingKind_FINDING_KIND_ANOMALY FindingKind = 22
-	// A compensation took the order's stock and has ended, and the seller has money for those units.
+	// The seller has money that should have gone back: for a cancelled order, for units that a
+	// compensation took, or for a refund that failed or was left to a person.
 	FindingKind_FINDING_KIND_REFUND_MISSING FindingKind = 23
 	// A payment or refund event was rejected. The corrected event resolves it.
 	FindingKind_FINDING_KIND_PAYMENT_UNREADABLE FindingKind = 24

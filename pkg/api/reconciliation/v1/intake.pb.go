@@ -26,6 +26,130 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What a line of an order is for. An order comes to its lines' amounts, less those of the discounts.
+type LineKind int32
+
+const (
+	LineKind_LINE_KIND_UNSPECIFIED LineKind = 0
+	LineKind_LINE_KIND_GOODS       LineKind = 1
+	// Such as a gift card or a download. It reserves nothing, and is not refunded when stock is lost.
+	LineKind_LINE_KIND_UNSTOCKED_GOODS LineKind = 2
+	// For a line, it is refunded with that line's units; for the order, only if nothing ships.
+	LineKind_LINE_KIND_POSTAGE LineKind = 3
+	// Only tax that is charged on top of the prices. Say which line it is for, or the refund for a part
+	// of an order of several lines is in doubt.
+	LineKind_LINE_KIND_TAX LineKind = 4
+	// One for the whole order is shared by all of its goods, in proportion to their amounts.
+	LineKind_LINE_KIND_DISCOUNT LineKind = 5
+	// These two make the lines add up where postage, tax and discounts cannot be told apart. They never
+	// stand for goods. With either, the refund for a part of the order is in doubt.
+	LineKind_LINE_KIND_UNEXPLAINED_CHARGE   LineKind = 6
+	LineKind_LINE_KIND_UNEXPLAINED_DISCOUNT LineKind = 7
+)
+
+// Enum value maps for LineKind.
+var (
+	LineKind_name = map[int32]string{
+		0: "LINE_KIND_UNSPECIFIED",
+		1: "LINE_KIND_GOODS",
+		2: "LINE_KIND_UNSTOCKED_GOODS",
+		3: "LINE_KIND_POSTAGE",
+		4: "LINE_KIND_TAX",
+		5: "LINE_KIND_DISCOUNT",
+		6: "LINE_KIND_UNEXPLAINED_CHARGE",
+		7: "LINE_KIND_UNEXPLAINED_DISCOUNT",
+	}
+	LineKind_value = map[string]int32{
+		"LINE_KIND_UNSPECIFIED":          0,
+		"LINE_KIND_GOODS":                1,
+		"LINE_KIND_UNSTOCKED_GOODS":      2,
+		"LINE_KIND_POSTAGE":              3,
+		"LINE_KIND_TAX":                  4,
+		"LINE_KIND_DISCOUNT":             5,
+		"LINE_KIND_UNEXPLAINED_CHARGE":   6,
+		"LINE_KIND_UNEXPLAINED_DISCOUNT": 7,
+	}
+)
+
+func (x LineKind) Enum() *LineKind {
+	p := new(LineKind)
+	*p = x
+	return p
+}
+
+func (x LineKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (LineKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reconciliation_v1_intake_proto_enumTypes[0].Descriptor()
+}
+
+func (LineKind) Type() protoreflect.EnumType {
+	return &file_tallyport_reconciliation_v1_intake_proto_enumTypes[0]
+}
+
+func (x LineKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use LineKind.Descriptor instead.
+func (LineKind) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{0}
+}
+
+// Who pays the buyer back for a cancelled order.
+type Refunder int32
+
+const (
+	Refunder_REFUNDER_UNSPECIFIED Refunder = 0
+	// A REFUNDED event must follow within the payment window.
+	Refunder_REFUNDER_SELLER Refunder = 1
+	// A marketplace that took the money does so by itself, and no event need report it.
+	Refunder_REFUNDER_PLATFORM Refunder = 2
+)
+
+// Enum value maps for Refunder.
+var (
+	Refunder_name = map[int32]string{
+		0: "REFUNDER_UNSPECIFIED",
+		1: "REFUNDER_SELLER",
+		2: "REFUNDER_PLATFORM",
+	}
+	Refunder_value = map[string]int32{
+		"REFUNDER_UNSPECIFIED": 0,
+		"REFUNDER_SELLER":      1,
+		"REFUNDER_PLATFORM":    2,
+	}
+)
+
+func (x Refunder) Enum() *Refunder {
+	p := new(Refunder)
+	*p = x
+	return p
+}
+
+func (x Refunder) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Refunder) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reconciliation_v1_intake_proto_enumTypes[1].Descriptor()
+}
+
+func (Refunder) Type() protoreflect.EnumType {
+	return &file_tallyport_reconciliation_v1_intake_proto_enumTypes[1]
+}
+
+func (x Refunder) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Refunder.Descriptor instead.
+func (Refunder) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{1}
+}
+
 type EventType int32
 
 const (
@@ -36,7 +160,8 @@ const (
 	EventType_EVENT_TYPE_ORDER_AMENDED EventType = 2
 	EventType_EVENT_TYPE_ORDER_PAID    EventType = 3
 	// Ends the whole order, unless it names a line by line_id or item. It then takes that line off,
-	// or the quantity of it cancelled so far, and the order ends with its last goods.
+	// or the quantity of it cancelled so far, with its share of postage, tax and discounts, and the
+	// order ends with its last goods.
 	EventType_EVENT_TYPE_ORDER_CANCELLED EventType = 4
 	EventType_EVENT_TYPE_REFUNDED        EventType = 5
 	// From a stock system that Tallyport has not replaced yet.
@@ -83,11 +208,11 @@ func (x EventType) String() string {
 }
 
 func (EventType) Descriptor() protoreflect.EnumDescriptor {
-	return file_tallyport_reconciliation_v1_intake_proto_enumTypes[0].Descriptor()
+	return file_tallyport_reconciliation_v1_intake_proto_enumTypes[2].Descriptor()
 }
 
 func (EventType) Type() protoreflect.EnumType {
-	return &file_tallyport_reconciliation_v1_intake_proto_enumTypes[0]
+	return &file_tallyport_reconciliation_v1_intake_proto_enumTypes[2]
 }
 
 func (x EventType) Number() protoreflect.EnumNumber {
@@ -96,7 +221,7 @@ func (x EventType) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use EventType.Descriptor instead.
 func (EventType) EnumDescriptor() ([]byte, []int) {
-	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{0}
+	return file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP(), []int{2}
 }
 
 // Something that another system says has happened to an order.
@@ -113,7 +238,7 @@ type OrderEvent struct {
 	// How many lines the order has, removed ones too. Totals are compared once all are in. Without
 	// it, lines with no line_id are taken as they come, and others once the watermark has passed.
 	LineCount int32 `protobuf:"varint,6,opt,name=line_count,json=lineCount,proto3" json:"line_count,omitempty"`
-	// A line with neither, and with a line_id, is a charge such as postage.
+	// Only goods have one, and those that need stock must.
 	//
 	// Types that are valid to be assigned to Item:
 	//
@@ -121,7 +246,8 @@ type OrderEvent struct {
 	//	*OrderEvent_ListingSku
 	Item     isOrderEvent_Item `protobuf_oneof:"item"`
 	Quantity int64             `protobuf:"varint,9,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// In the currency's minor unit: the line's total, or the payment's or refund's.
+	// In the currency's minor unit: the line's total, or the payment's or refund's. A line's leaves
+	// out the discounts and tax that have lines of their own; a discount's is what it takes off.
 	Amount *int64 `protobuf:"varint,10,opt,name=amount,proto3,oneof" json:"amount,omitempty"`
 	// ISO 4217; the source's default if empty.
 	Currency string `protobuf:"bytes,11,opt,name=currency,proto3" json:"currency,omitempty"`
@@ -135,8 +261,16 @@ type OrderEvent struct {
 	CashOnDelivery bool `protobuf:"varint,15,opt,name=cash_on_delivery,json=cashOnDelivery,proto3" json:"cash_on_delivery,omitempty"`
 	// On a line: the platform ships it from its own stock, so it reserves nothing.
 	PlatformFulfilled bool `protobuf:"varint,16,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// What the line is. Without it an amended line keeps its kind, a line with an item is goods, and
+	// one with only a line_id is taken for postage.
+	LineKind LineKind `protobuf:"varint,17,opt,name=line_kind,json=lineKind,proto3,enum=tallyport.reconciliation.v1.LineKind" json:"line_kind,omitempty"`
+	// On postage, a tax or a discount: the line that it is for, by its line_id or, if it has none, its
+	// item. Without it, it is for the whole order.
+	ForLine string `protobuf:"bytes,18,opt,name=for_line,json=forLine,proto3" json:"for_line,omitempty"`
+	// On a cancellation of the whole order: who pays the buyer back. By default the seller does.
+	RefundedBy    Refunder `protobuf:"varint,19,opt,name=refunded_by,json=refundedBy,proto3,enum=tallyport.reconciliation.v1.Refunder" json:"refunded_by,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *OrderEvent) Reset() {
@@ -290,6 +424,27 @@ func (x *OrderEvent) GetPlatformFulfilled() bool {
 		return x.PlatformFulfilled
 	}
 	return false
+}
+
+func (x *OrderEvent) GetLineKind() LineKind {
+	if x != nil {
+		return x.LineKind
+	}
+	return LineKind_LINE_KIND_UNSPECIFIED
+}
+
+func (x *OrderEvent) GetForLine() string {
+	if x != nil {
+		return x.ForLine
+	}
+	return ""
+}
+
+func (x *OrderEvent) GetRefundedBy() Refunder {
+	if x != nil {
+		return x.RefundedBy
+	}
+	return Refunder_REFUNDER_UNSPECIFIED
 }
 
 type isOrderEvent_Item interface {
@@ -1438,7 +1593,7 @@ var File_tallyport_reconciliation_v1_intake_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/reconciliation/v1/intake.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x8f\x06\n" +
+	"(tallyport/reconciliation/v1/intake.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xd8\a\n" +
 	"\n" +
 	"OrderEvent\x12$\n" +
 	"\bevent_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aeventId\x12R\n" +
@@ -1465,7 +1620,11 @@ const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"\n" +
 	"occur_time\x18\x0e \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\toccurTime\x12(\n" +
 	"\x10cash_on_delivery\x18\x0f \x01(\bR\x0ecashOnDelivery\x12-\n" +
-	"\x12platform_fulfilled\x18\x10 \x01(\bR\x11platformFulfilledB\x06\n" +
+	"\x12platform_fulfilled\x18\x10 \x01(\bR\x11platformFulfilled\x12L\n" +
+	"\tline_kind\x18\x11 \x01(\x0e2%.tallyport.reconciliation.v1.LineKindB\b\xbaH\x05\x82\x01\x02\x10\x01R\blineKind\x12'\n" +
+	"\bfor_line\x18\x12 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\aforLine\x12P\n" +
+	"\vrefunded_by\x18\x13 \x01(\x0e2%.tallyport.reconciliation.v1.RefunderB\b\xbaH\x05\x82\x01\x02\x10\x01R\n" +
+	"refundedByB\x06\n" +
 	"\x04itemB\t\n" +
 	"\a_amount\"\xc8\x01\n" +
 	"\x13IngestEventsRequest\x12&\n" +
@@ -1557,7 +1716,20 @@ const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"start_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTimeB\r\n" +
 	"\x04item\x12\x05\xbaH\x02\b\x01\"L\n" +
 	"\x10GetPriceResponse\x128\n" +
-	"\x05price\x18\x01 \x01(\v2\".tallyport.reconciliation.v1.PriceR\x05price*\x95\x02\n" +
+	"\x05price\x18\x01 \x01(\v2\".tallyport.reconciliation.v1.PriceR\x05price*\xe1\x01\n" +
+	"\bLineKind\x12\x19\n" +
+	"\x15LINE_KIND_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fLINE_KIND_GOODS\x10\x01\x12\x1d\n" +
+	"\x19LINE_KIND_UNSTOCKED_GOODS\x10\x02\x12\x15\n" +
+	"\x11LINE_KIND_POSTAGE\x10\x03\x12\x11\n" +
+	"\rLINE_KIND_TAX\x10\x04\x12\x16\n" +
+	"\x12LINE_KIND_DISCOUNT\x10\x05\x12 \n" +
+	"\x1cLINE_KIND_UNEXPLAINED_CHARGE\x10\x06\x12\"\n" +
+	"\x1eLINE_KIND_UNEXPLAINED_DISCOUNT\x10\a*P\n" +
+	"\bRefunder\x12\x18\n" +
+	"\x14REFUNDER_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fREFUNDER_SELLER\x10\x01\x12\x15\n" +
+	"\x11REFUNDER_PLATFORM\x10\x02*\x95\x02\n" +
 	"\tEventType\x12\x1a\n" +
 	"\x16EVENT_TYPE_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18EVENT_TYPE_ORDER_CREATED\x10\x01\x12\x1c\n" +
@@ -1581,60 +1753,64 @@ func file_tallyport_reconciliation_v1_intake_proto_rawDescGZIP() []byte {
 	return file_tallyport_reconciliation_v1_intake_proto_rawDescData
 }
 
-var file_tallyport_reconciliation_v1_intake_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_tallyport_reconciliation_v1_intake_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_tallyport_reconciliation_v1_intake_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_tallyport_reconciliation_v1_intake_proto_goTypes = []any{
-	(EventType)(0),                         // 0: tallyport.reconciliation.v1.EventType
-	(*OrderEvent)(nil),                     // 1: tallyport.reconciliation.v1.OrderEvent
-	(*IngestEventsRequest)(nil),            // 2: tallyport.reconciliation.v1.IngestEventsRequest
-	(*IngestEventsResponse)(nil),           // 3: tallyport.reconciliation.v1.IngestEventsResponse
-	(*Source)(nil),                         // 4: tallyport.reconciliation.v1.Source
-	(*SetSourceRequest)(nil),               // 5: tallyport.reconciliation.v1.SetSourceRequest
-	(*SetSourceResponse)(nil),              // 6: tallyport.reconciliation.v1.SetSourceResponse
-	(*ListSourcesRequest)(nil),             // 7: tallyport.reconciliation.v1.ListSourcesRequest
-	(*ListSourcesResponse)(nil),            // 8: tallyport.reconciliation.v1.ListSourcesResponse
-	(*DeadLetter)(nil),                     // 9: tallyport.reconciliation.v1.DeadLetter
-	(*ListDeadLettersRequest)(nil),         // 10: tallyport.reconciliation.v1.ListDeadLettersRequest
-	(*ListDeadLettersResponse)(nil),        // 11: tallyport.reconciliation.v1.ListDeadLettersResponse
-	(*Price)(nil),                          // 12: tallyport.reconciliation.v1.Price
-	(*SetPriceRequest)(nil),                // 13: tallyport.reconciliation.v1.SetPriceRequest
-	(*SetPriceResponse)(nil),               // 14: tallyport.reconciliation.v1.SetPriceResponse
-	(*GetPriceRequest)(nil),                // 15: tallyport.reconciliation.v1.GetPriceRequest
-	(*GetPriceResponse)(nil),               // 16: tallyport.reconciliation.v1.GetPriceResponse
-	(*IngestEventsResponse_Rejection)(nil), // 17: tallyport.reconciliation.v1.IngestEventsResponse.Rejection
-	(*timestamppb.Timestamp)(nil),          // 18: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),            // 19: google.protobuf.Duration
-	(*fieldmaskpb.FieldMask)(nil),          // 20: google.protobuf.FieldMask
-	(*v1.Money)(nil),                       // 21: tallyport.common.v1.Money
+	(LineKind)(0),                          // 0: tallyport.reconciliation.v1.LineKind
+	(Refunder)(0),                          // 1: tallyport.reconciliation.v1.Refunder
+	(EventType)(0),                         // 2: tallyport.reconciliation.v1.EventType
+	(*OrderEvent)(nil),                     // 3: tallyport.reconciliation.v1.OrderEvent
+	(*IngestEventsRequest)(nil),            // 4: tallyport.reconciliation.v1.IngestEventsRequest
+	(*IngestEventsResponse)(nil),           // 5: tallyport.reconciliation.v1.IngestEventsResponse
+	(*Source)(nil),                         // 6: tallyport.reconciliation.v1.Source
+	(*SetSourceRequest)(nil),               // 7: tallyport.reconciliation.v1.SetSourceRequest
+	(*SetSourceResponse)(nil),              // 8: tallyport.reconciliation.v1.SetSourceResponse
+	(*ListSourcesRequest)(nil),             // 9: tallyport.reconciliation.v1.ListSourcesRequest
+	(*ListSourcesResponse)(nil),            // 10: tallyport.reconciliation.v1.ListSourcesResponse
+	(*DeadLetter)(nil),                     // 11: tallyport.reconciliation.v1.DeadLetter
+	(*ListDeadLettersRequest)(nil),         // 12: tallyport.reconciliation.v1.ListDeadLettersRequest
+	(*ListDeadLettersResponse)(nil),        // 13: tallyport.reconciliation.v1.ListDeadLettersResponse
+	(*Price)(nil),                          // 14: tallyport.reconciliation.v1.Price
+	(*SetPriceRequest)(nil),                // 15: tallyport.reconciliation.v1.SetPriceRequest
+	(*SetPriceResponse)(nil),               // 16: tallyport.reconciliation.v1.SetPriceResponse
+	(*GetPriceRequest)(nil),                // 17: tallyport.reconciliation.v1.GetPriceRequest
+	(*GetPriceResponse)(nil),               // 18: tallyport.reconciliation.v1.GetPriceResponse
+	(*IngestEventsResponse_Rejection)(nil), // 19: tallyport.reconciliation.v1.IngestEventsResponse.Rejection
+	(*timestamppb.Timestamp)(nil),          // 20: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),            // 21: google.protobuf.Duration
+	(*fieldmaskpb.FieldMask)(nil),          // 22: google.protobuf.FieldMask
+	(*v1.Money)(nil),                       // 23: tallyport.common.v1.Money
 }
 var file_tallyport_reconciliation_v1_intake_proto_depIdxs = []int32{
-	0,  // 0: tallyport.reconciliation.v1.OrderEvent.event_type:type_name -> tallyport.reconciliation.v1.EventType
-	18, // 1: tallyport.reconciliation.v1.OrderEvent.occur_time:type_name -> google.protobuf.Timestamp
-	18, // 2: tallyport.reconciliation.v1.IngestEventsRequest.watermark:type_name -> google.protobuf.Timestamp
-	1,  // 3: tallyport.reconciliation.v1.IngestEventsRequest.events:type_name -> tallyport.reconciliation.v1.OrderEvent
-	17, // 4: tallyport.reconciliation.v1.IngestEventsResponse.rejections:type_name -> tallyport.reconciliation.v1.IngestEventsResponse.Rejection
-	19, // 5: tallyport.reconciliation.v1.Source.silent_after:type_name -> google.protobuf.Duration
-	18, // 6: tallyport.reconciliation.v1.Source.watermark:type_name -> google.protobuf.Timestamp
-	18, // 7: tallyport.reconciliation.v1.Source.heard_time:type_name -> google.protobuf.Timestamp
-	4,  // 8: tallyport.reconciliation.v1.SetSourceRequest.source:type_name -> tallyport.reconciliation.v1.Source
-	20, // 9: tallyport.reconciliation.v1.SetSourceRequest.update_mask:type_name -> google.protobuf.FieldMask
-	4,  // 10: tallyport.reconciliation.v1.SetSourceResponse.source:type_name -> tallyport.reconciliation.v1.Source
-	4,  // 11: tallyport.reconciliation.v1.ListSourcesResponse.sources:type_name -> tallyport.reconciliation.v1.Source
-	18, // 12: tallyport.reconciliation.v1.DeadLetter.time:type_name -> google.protobuf.Timestamp
-	9,  // 13: tallyport.reconciliation.v1.ListDeadLettersResponse.dead_letters:type_name -> tallyport.reconciliation.v1.DeadLetter
-	21, // 14: tallyport.reconciliation.v1.Price.price:type_name -> tallyport.common.v1.Money
-	18, // 15: tallyport.reconciliation.v1.Price.start_time:type_name -> google.protobuf.Timestamp
-	21, // 16: tallyport.reconciliation.v1.SetPriceRequest.price:type_name -> tallyport.common.v1.Money
-	18, // 17: tallyport.reconciliation.v1.SetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
-	20, // 18: tallyport.reconciliation.v1.SetPriceRequest.update_mask:type_name -> google.protobuf.FieldMask
-	12, // 19: tallyport.reconciliation.v1.SetPriceResponse.price:type_name -> tallyport.reconciliation.v1.Price
-	18, // 20: tallyport.reconciliation.v1.GetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
-	12, // 21: tallyport.reconciliation.v1.GetPriceResponse.price:type_name -> tallyport.reconciliation.v1.Price
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	2,  // 0: tallyport.reconciliation.v1.OrderEvent.event_type:type_name -> tallyport.reconciliation.v1.EventType
+	20, // 1: tallyport.reconciliation.v1.OrderEvent.occur_time:type_name -> google.protobuf.Timestamp
+	0,  // 2: tallyport.reconciliation.v1.OrderEvent.line_kind:type_name -> tallyport.reconciliation.v1.LineKind
+	1,  // 3: tallyport.reconciliation.v1.OrderEvent.refunded_by:type_name -> tallyport.reconciliation.v1.Refunder
+	20, // 4: tallyport.reconciliation.v1.IngestEventsRequest.watermark:type_name -> google.protobuf.Timestamp
+	3,  // 5: tallyport.reconciliation.v1.IngestEventsRequest.events:type_name -> tallyport.reconciliation.v1.OrderEvent
+	19, // 6: tallyport.reconciliation.v1.IngestEventsResponse.rejections:type_name -> tallyport.reconciliation.v1.IngestEventsResponse.Rejection
+	21, // 7: tallyport.reconciliation.v1.Source.silent_after:type_name -> google.protobuf.Duration
+	20, // 8: tallyport.reconciliation.v1.Source.watermark:type_name -> google.protobuf.Timestamp
+	20, // 9: tallyport.reconciliation.v1.Source.heard_time:type_name -> google.protobuf.Timestamp
+	6,  // 10: tallyport.reconciliation.v1.SetSourceRequest.source:type_name -> tallyport.reconciliation.v1.Source
+	22, // 11: tallyport.reconciliation.v1.SetSourceRequest.update_mask:type_name -> google.protobuf.FieldMask
+	6,  // 12: tallyport.reconciliation.v1.SetSourceResponse.source:type_name -> tallyport.reconciliation.v1.Source
+	6,  // 13: tallyport.reconciliation.v1.ListSourcesResponse.sources:type_name -> tallyport.reconciliation.v1.Source
+	20, // 14: tallyport.reconciliation.v1.DeadLetter.time:type_name -> google.protobuf.Timestamp
+	11, // 15: tallyport.reconciliation.v1.ListDeadLettersResponse.dead_letters:type_name -> tallyport.reconciliation.v1.DeadLetter
+	23, // 16: tallyport.reconciliation.v1.Price.price:type_name -> tallyport.common.v1.Money
+	20, // 17: tallyport.reconciliation.v1.Price.start_time:type_name -> google.protobuf.Timestamp
+	23, // 18: tallyport.reconciliation.v1.SetPriceRequest.price:type_name -> tallyport.common.v1.Money
+	20, // 19: tallyport.reconciliation.v1.SetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
+	22, // 20: tallyport.reconciliation.v1.SetPriceRequest.update_mask:type_name -> google.protobuf.FieldMask
+	14, // 21: tallyport.reconciliation.v1.SetPriceResponse.price:type_name -> tallyport.reconciliation.v1.Price
+	20, // 22: tallyport.reconciliation.v1.GetPriceRequest.start_time:type_name -> google.protobuf.Timestamp
+	14, // 23: tallyport.reconciliation.v1.GetPriceResponse.price:type_name -> tallyport.reconciliation.v1.Price
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reconciliation_v1_intake_proto_init() }
@@ -1663,7 +1839,7 @@ func file_tallyport_reconciliation_v1_intake_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_reconciliation_v1_intake_proto_rawDesc), len(file_tallyport_reconciliation_v1_intake_proto_rawDesc)),
-			NumEnums:      1,
+			NumEnums:      3,
 			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -22,22 +22,61 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What a term of a refund is for.
 type OwedKind int32
 
 const (
 	OwedKind_OWED_KIND_UNSPECIFIED OwedKind = 0
-	OwedKind_OWED_KIND_GOODS       OwedKind = 1
+	// Whole units of a line, before its discounts. Past 50 lines the rest are one term, with no SKU.
+	OwedKind_OWED_KIND_GOODS OwedKind = 1
+	// Single pieces out of a pack, named by their master SKU.
+	OwedKind_OWED_KIND_PIECES OwedKind = 2
+	// The lost goods' share of the discounts.
+	OwedKind_OWED_KIND_DISCOUNT OwedKind = 3
+	OwedKind_OWED_KIND_POSTAGE  OwedKind = 4
+	OwedKind_OWED_KIND_TAX      OwedKind = 5
+	// What the order's sender could not break down, where the whole order is lost.
+	OwedKind_OWED_KIND_UNEXPLAINED OwedKind = 6
+	// All that was paid, where the whole order is lost and its lines have no amounts.
+	OwedKind_OWED_KIND_PAYMENT        OwedKind = 7
+	OwedKind_OWED_KIND_EARLIER_REFUND OwedKind = 8
+	// The part of the order's total that was never paid.
+	OwedKind_OWED_KIND_NOT_PAID OwedKind = 9
+	// What earlier refunds rounded off.
+	OwedKind_OWED_KIND_ROUNDING OwedKind = 10
+	// The amount that a person gave.
+	OwedKind_OWED_KIND_ENTERED OwedKind = 11
 )
 
 // Enum value maps for OwedKind.
 var (
 	OwedKind_name = map[int32]string{
-		0: "OWED_KIND_UNSPECIFIED",
-		1: "OWED_KIND_GOODS",
+		0:  "OWED_KIND_UNSPECIFIED",
+		1:  "OWED_KIND_GOODS",
+		2:  "OWED_KIND_PIECES",
+		3:  "OWED_KIND_DISCOUNT",
+		4:  "OWED_KIND_POSTAGE",
+		5:  "OWED_KIND_TAX",
+		6:  "OWED_KIND_UNEXPLAINED",
+		7:  "OWED_KIND_PAYMENT",
+		8:  "OWED_KIND_EARLIER_REFUND",
+		9:  "OWED_KIND_NOT_PAID",
+		10: "OWED_KIND_ROUNDING",
+		11: "OWED_KIND_ENTERED",
 	}
 	OwedKind_value = map[string]int32{
-		"OWED_KIND_UNSPECIFIED": 0,
-		"OWED_KIND_GOODS":       1,
+		"OWED_KIND_UNSPECIFIED":    0,
+		"OWED_KIND_GOODS":          1,
+		"OWED_KIND_PIECES":         2,
+		"OWED_KIND_DISCOUNT":       3,
+		"OWED_KIND_POSTAGE":        4,
+		"OWED_KIND_TAX":            5,
+		"OWED_KIND_UNEXPLAINED":    6,
+		"OWED_KIND_PAYMENT":        7,
+		"OWED_KIND_EARLIER_REFUND": 8,
+		"OWED_KIND_NOT_PAID":       9,
+		"OWED_KIND_ROUNDING":       10,
+		"OWED_KIND_ENTERED":        11,
 	}
 )
 
@@ -72,25 +111,55 @@ func (OwedKind) EnumDescriptor() ([]byte, []int) {
 type Doubt int32
 
 const (
-	Doubt_DOUBT_UNSPECIFIED      Doubt = 0
-	Doubt_DOUBT_NO_PAYMENT       Doubt = 1
+	Doubt_DOUBT_UNSPECIFIED Doubt = 0
+	// No payment is on record, and the order was confirmed and is not cash on delivery.
+	Doubt_DOUBT_NO_PAYMENT Doubt = 1
+	// Its lines, payments and refunds are not all in one currency.
 	Doubt_DOUBT_MIXED_CURRENCIES Doubt = 2
+	// A payment without a reference may be a second report of another.
 	Doubt_DOUBT_UNCLEAR_PAYMENTS Doubt = 3
-	Doubt_DOUBT_UNPRICED_LINES   Doubt = 4
-	Doubt_DOUBT_EARLIER_REFUND   Doubt = 5
-	Doubt_DOUBT_OVERPAID         Doubt = 6
+	// Only part is lost, and a line has no amount.
+	Doubt_DOUBT_UNPRICED_LINES Doubt = 4
+	// Only part is lost, and an earlier refund may have been for that part.
+	Doubt_DOUBT_EARLIER_REFUND Doubt = 5
+	// More was paid than the order has ever come to.
+	Doubt_DOUBT_OVERPAID Doubt = 6
+	// Only part is lost, and less was paid than the order comes to.
+	Doubt_DOUBT_UNDERPAID Doubt = 7
+	// Fewer lines are on record than line_count says.
+	Doubt_DOUBT_MISSING_LINES Doubt = 8
+	// The units that were reserved are not those of the order's lines.
+	Doubt_DOUBT_UNITS_DIFFER Doubt = 9
+	// Only part of a kit of several SKUs is lost.
+	Doubt_DOUBT_SPLIT_KIT Doubt = 10
+	// The lost units could be from lines at different prices.
+	Doubt_DOUBT_UNCLEAR_LINES Doubt = 11
+	// The buyer may have received something that no line names as goods, such as a gift card sent as a charge.
+	Doubt_DOUBT_UNCLEAR_CHARGE Doubt = 12
+	// Only part is lost, and a tax, charge or discount cannot be put down to particular goods.
+	Doubt_DOUBT_UNSHARED_AMOUNT Doubt = 13
+	// Goods were replaced earlier, and the record does not show what those were worth.
+	Doubt_DOUBT_EARLIER_LOSS Doubt = 14
 )
 
 // Enum value maps for Doubt.
 var (
 	Doubt_name = map[int32]string{
-		0: "DOUBT_UNSPECIFIED",
-		1: "DOUBT_NO_PAYMENT",
-		2: "DOUBT_MIXED_CURRENCIES",
-		3: "DOUBT_UNCLEAR_PAYMENTS",
-		4: "DOUBT_UNPRICED_LINES",
-		5: "DOUBT_EARLIER_REFUND",
-		6: "DOUBT_OVERPAID",
+		0:  "DOUBT_UNSPECIFIED",
+		1:  "DOUBT_NO_PAYMENT",
+		2:  "DOUBT_MIXED_CURRENCIES",
+		3:  "DOUBT_UNCLEAR_PAYMENTS",
+		4:  "DOUBT_UNPRICED_LINES",
+		5:  "DOUBT_EARLIER_REFUND",
+		6:  "DOUBT_OVERPAID",
+		7:  "DOUBT_UNDERPAID",
+		8:  "DOUBT_MISSING_LINES",
+		9:  "DOUBT_UNITS_DIFFER",
+		10: "DOUBT_SPLIT_KIT",
+		11: "DOUBT_UNCLEAR_LINES",
+		12: "DOUBT_UNCLEAR_CHARGE",
+		13: "DOUBT_UNSHARED_AMOUNT",
+		14: "DOUBT_EARLIER_LOSS",
 	}
 	Doubt_value = map[string]int32{
 		"DOUBT_UNSPECIFIED":      0,
@@ -100,6 +169,14 @@ var (
 		"DOUBT_UNPRICED_LINES":   4,
 		"DOUBT_EARLIER_REFUND":   5,
 		"DOUBT_OVERPAID":         6,
+		"DOUBT_UNDERPAID":        7,
+		"DOUBT_MISSING_LINES":    8,
+		"DOUBT_UNITS_DIFFER":     9,
+		"DOUBT_SPLIT_KIT":        10,
+		"DOUBT_UNCLEAR_LINES":    11,
+		"DOUBT_UNCLEAR_CHARGE":   12,
+		"DOUBT_UNSHARED_AMOUNT":  13,
+		"DOUBT_EARLIER_LOSS":     14,
 	}
 )
 
@@ -347,10 +424,21 @@ const file_tallyport_reconciliation_v1_owed_proto_rawDesc = "" +
 	"\vlisting_sku\x18\x03 \x01(\tR\n" +
 	"listingSku\x12\x1a\n" +
 	"\bquantity\x18\x04 \x01(\x03R\bquantity\x12\x16\n" +
-	"\x06amount\x18\x05 \x01(\x03R\x06amount*:\n" +
+	"\x06amount\x18\x05 \x01(\x03R\x06amount*\xa9\x02\n" +
 	"\bOwedKind\x12\x19\n" +
 	"\x15OWED_KIND_UNSPECIFIED\x10\x00\x12\x13\n" +
-	"\x0fOWED_KIND_GOODS\x10\x01*\xb4\x01\n" +
+	"\x0fOWED_KIND_GOODS\x10\x01\x12\x14\n" +
+	"\x10OWED_KIND_PIECES\x10\x02\x12\x16\n" +
+	"\x12OWED_KIND_DISCOUNT\x10\x03\x12\x15\n" +
+	"\x11OWED_KIND_POSTAGE\x10\x04\x12\x11\n" +
+	"\rOWED_KIND_TAX\x10\x05\x12\x19\n" +
+	"\x15OWED_KIND_UNEXPLAINED\x10\x06\x12\x15\n" +
+	"\x11OWED_KIND_PAYMENT\x10\a\x12\x1c\n" +
+	"\x18OWED_KIND_EARLIER_REFUND\x10\b\x12\x16\n" +
+	"\x12OWED_KIND_NOT_PAID\x10\t\x12\x16\n" +
+	"\x12OWED_KIND_ROUNDING\x10\n" +
+	"\x12\x15\n" +
+	"\x11OWED_KIND_ENTERED\x10\v*\xf5\x02\n" +
 	"\x05Doubt\x12\x15\n" +
 	"\x11DOUBT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10DOUBT_NO_PAYMENT\x10\x01\x12\x1a\n" +
@@ -358,7 +446,16 @@ const file_tallyport_reconciliation_v1_owed_proto_rawDesc = "" +
 	"\x16DOUBT_UNCLEAR_PAYMENTS\x10\x03\x12\x18\n" +
 	"\x14DOUBT_UNPRICED_LINES\x10\x04\x12\x18\n" +
 	"\x14DOUBT_EARLIER_REFUND\x10\x05\x12\x12\n" +
-	"\x0eDOUBT_OVERPAID\x10\x06*\x8e\x01\n" +
+	"\x0eDOUBT_OVERPAID\x10\x06\x12\x13\n" +
+	"\x0fDOUBT_UNDERPAID\x10\a\x12\x17\n" +
+	"\x13DOUBT_MISSING_LINES\x10\b\x12\x16\n" +
+	"\x12DOUBT_UNITS_DIFFER\x10\t\x12\x13\n" +
+	"\x0fDOUBT_SPLIT_KIT\x10\n" +
+	"\x12\x17\n" +
+	"\x13DOUBT_UNCLEAR_LINES\x10\v\x12\x18\n" +
+	"\x14DOUBT_UNCLEAR_CHARGE\x10\f\x12\x19\n" +
+	"\x15DOUBT_UNSHARED_AMOUNT\x10\r\x12\x16\n" +
+	"\x12DOUBT_EARLIER_LOSS\x10\x0e*\x8e\x01\n" +
 	"\vRefundState\x12\x1c\n" +
 	"\x18REFUND_STATE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13REFUND_STATE_BOOKED\x10\x01\x12\x15\n" +

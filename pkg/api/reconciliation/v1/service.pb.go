@@ -24,14 +24,15 @@ var File_tallyport_reconciliation_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_service_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/reconciliation/v1/service.proto\x12\x1btallyport.reconciliation.v1\x1a'tallyport/reconciliation/v1/event.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a(tallyport/reconciliation/v1/intake.proto\x1a'tallyport/reconciliation/v1/model.proto\x1a(tallyport/reconciliation/v1/policy.proto\x1a(tallyport/reconciliation/v1/ticket.proto2\x86\x14\n" +
+	")tallyport/reconciliation/v1/service.proto\x12\x1btallyport.reconciliation.v1\x1a'tallyport/reconciliation/v1/event.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a(tallyport/reconciliation/v1/intake.proto\x1a'tallyport/reconciliation/v1/model.proto\x1a)tallyport/reconciliation/v1/payment.proto\x1a(tallyport/reconciliation/v1/policy.proto\x1a(tallyport/reconciliation/v1/ticket.proto2\x8a\x15\n" +
 	"\x15ReconciliationService\x12s\n" +
 	"\fIngestEvents\x120.tallyport.reconciliation.v1.IngestEventsRequest\x1a1.tallyport.reconciliation.v1.IngestEventsResponse\x12j\n" +
 	"\tSetSource\x12-.tallyport.reconciliation.v1.SetSourceRequest\x1a..tallyport.reconciliation.v1.SetSourceResponse\x12u\n" +
 	"\vListSources\x12/.tallyport.reconciliation.v1.ListSourcesRequest\x1a0.tallyport.reconciliation.v1.ListSourcesResponse\"\x03\x90\x02\x01\x12\x81\x01\n" +
 	"\x0fListDeadLetters\x123.tallyport.reconciliation.v1.ListDeadLettersRequest\x1a4.tallyport.reconciliation.v1.ListDeadLettersResponse\"\x03\x90\x02\x01\x12g\n" +
 	"\bSetPrice\x12,.tallyport.reconciliation.v1.SetPriceRequest\x1a-.tallyport.reconciliation.v1.SetPriceResponse\x12l\n" +
-	"\bGetPrice\x12,.tallyport.reconciliation.v1.GetPriceRequest\x1a-.tallyport.reconciliation.v1.GetPriceResponse\"\x03\x90\x02\x01\x12x\n" +
+	"\bGetPrice\x12,.tallyport.reconciliation.v1.GetPriceRequest\x1a-.tallyport.reconciliation.v1.GetPriceResponse\"\x03\x90\x02\x01\x12\x81\x01\n" +
+	"\x0fGetOrderPayment\x123.tallyport.reconciliation.v1.GetOrderPaymentRequest\x1a4.tallyport.reconciliation.v1.GetOrderPaymentResponse\"\x03\x90\x02\x01\x12x\n" +
 	"\fListFindings\x120.tallyport.reconciliation.v1.ListFindingsRequest\x1a1.tallyport.reconciliation.v1.ListFindingsResponse\"\x03\x90\x02\x01\x12y\n" +
 	"\x0eDismissFinding\x122.tallyport.reconciliation.v1.DismissFindingRequest\x1a3.tallyport.reconciliation.v1.DismissFindingResponse\x12o\n" +
 	"\tGetTicket\x12-.tallyport.reconciliation.v1.GetTicketRequest\x1a..tallyport.reconciliation.v1.GetTicketResponse\"\x03\x90\x02\x01\x12u\n" +
@@ -58,44 +59,46 @@ var file_tallyport_reconciliation_v1_service_proto_goTypes = []any{
 	(*ListDeadLettersRequest)(nil),  // 3: tallyport.reconciliation.v1.ListDeadLettersRequest
 	(*SetPriceRequest)(nil),         // 4: tallyport.reconciliation.v1.SetPriceRequest
 	(*GetPriceRequest)(nil),         // 5: tallyport.reconciliation.v1.GetPriceRequest
-	(*ListFindingsRequest)(nil),     // 6: tallyport.reconciliation.v1.ListFindingsRequest
-	(*DismissFindingRequest)(nil),   // 7: tallyport.reconciliation.v1.DismissFindingRequest
-	(*GetTicketRequest)(nil),        // 8: tallyport.reconciliation.v1.GetTicketRequest
-	(*ListTicketsRequest)(nil),      // 9: tallyport.reconciliation.v1.ListTicketsRequest
-	(*ApproveTicketRequest)(nil),    // 10: tallyport.reconciliation.v1.ApproveTicketRequest
-	(*DismissTicketRequest)(nil),    // 11: tallyport.reconciliation.v1.DismissTicketRequest
-	(*ChangePlanRequest)(nil),       // 12: tallyport.reconciliation.v1.ChangePlanRequest
-	(*GetPolicyRequest)(nil),        // 13: tallyport.reconciliation.v1.GetPolicyRequest
-	(*SetPolicyRequest)(nil),        // 14: tallyport.reconciliation.v1.SetPolicyRequest
-	(*SetStatementRequest)(nil),     // 15: tallyport.reconciliation.v1.SetStatementRequest
-	(*GetStatementRequest)(nil),     // 16: tallyport.reconciliation.v1.GetStatementRequest
-	(*RunChecksRequest)(nil),        // 17: tallyport.reconciliation.v1.RunChecksRequest
-	(*TrainModelRequest)(nil),       // 18: tallyport.reconciliation.v1.TrainModelRequest
-	(*GetModelRequest)(nil),         // 19: tallyport.reconciliation.v1.GetModelRequest
-	(*ListMinutesRequest)(nil),      // 20: tallyport.reconciliation.v1.ListMinutesRequest
-	(*WatchEventsRequest)(nil),      // 21: tallyport.reconciliation.v1.WatchEventsRequest
-	(*IngestEventsResponse)(nil),    // 22: tallyport.reconciliation.v1.IngestEventsResponse
-	(*SetSourceResponse)(nil),       // 23: tallyport.reconciliation.v1.SetSourceResponse
-	(*ListSourcesResponse)(nil),     // 24: tallyport.reconciliation.v1.ListSourcesResponse
-	(*ListDeadLettersResponse)(nil), // 25: tallyport.reconciliation.v1.ListDeadLettersResponse
-	(*SetPriceResponse)(nil),        // 26: tallyport.reconciliation.v1.SetPriceResponse
-	(*GetPriceResponse)(nil),        // 27: tallyport.reconciliation.v1.GetPriceResponse
-	(*ListFindingsResponse)(nil),    // 28: tallyport.reconciliation.v1.ListFindingsResponse
-	(*DismissFindingResponse)(nil),  // 29: tallyport.reconciliation.v1.DismissFindingResponse
-	(*GetTicketResponse)(nil),       // 30: tallyport.reconciliation.v1.GetTicketResponse
-	(*ListTicketsResponse)(nil),     // 31: tallyport.reconciliation.v1.ListTicketsResponse
-	(*ApproveTicketResponse)(nil),   // 32: tallyport.reconciliation.v1.ApproveTicketResponse
-	(*DismissTicketResponse)(nil),   // 33: tallyport.reconciliation.v1.DismissTicketResponse
-	(*ChangePlanResponse)(nil),      // 34: tallyport.reconciliation.v1.ChangePlanResponse
-	(*GetPolicyResponse)(nil),       // 35: tallyport.reconciliation.v1.GetPolicyResponse
-	(*SetPolicyResponse)(nil),       // 36: tallyport.reconciliation.v1.SetPolicyResponse
-	(*SetStatementResponse)(nil),    // 37: tallyport.reconciliation.v1.SetStatementResponse
-	(*GetStatementResponse)(nil),    // 38: tallyport.reconciliation.v1.GetStatementResponse
-	(*RunChecksResponse)(nil),       // 39: tallyport.reconciliation.v1.RunChecksResponse
-	(*TrainModelResponse)(nil),      // 40: tallyport.reconciliation.v1.TrainModelResponse
-	(*GetModelResponse)(nil),        // 41: tallyport.reconciliation.v1.GetModelResponse
-	(*ListMinutesResponse)(nil),     // 42: tallyport.reconciliation.v1.ListMinutesResponse
-	(*WatchEventsResponse)(nil),     // 43: tallyport.reconciliation.v1.WatchEventsResponse
+	(*GetOrderPaymentRequest)(nil),  // 6: tallyport.reconciliation.v1.GetOrderPaymentRequest
+	(*ListFindingsRequest)(nil),     // 7: tallyport.reconciliation.v1.ListFindingsRequest
+	(*DismissFindingRequest)(nil),   // 8: tallyport.reconciliation.v1.DismissFindingRequest
+	(*GetTicketRequest)(nil),        // 9: tallyport.reconciliation.v1.GetTicketRequest
+	(*ListTicketsRequest)(nil),      // 10: tallyport.reconciliation.v1.ListTicketsRequest
+	(*ApproveTicketRequest)(nil),    // 11: tallyport.reconciliation.v1.ApproveTicketRequest
+	(*DismissTicketRequest)(nil),    // 12: tallyport.reconciliation.v1.DismissTicketRequest
+	(*ChangePlanRequest)(nil),       // 13: tallyport.reconciliation.v1.ChangePlanRequest
+	(*GetPolicyRequest)(nil),        // 14: tallyport.reconciliation.v1.GetPolicyRequest
+	(*SetPolicyRequest)(nil),        // 15: tallyport.reconciliation.v1.SetPolicyRequest
+	(*SetStatementRequest)(nil),     // 16: tallyport.reconciliation.v1.SetStatementRequest
+	(*GetStatementRequest)(nil),     // 17: tallyport.reconciliation.v1.GetStatementRequest
+	(*RunChecksRequest)(nil),        // 18: tallyport.reconciliation.v1.RunChecksRequest
+	(*TrainModelRequest)(nil),       // 19: tallyport.reconciliation.v1.TrainModelRequest
+	(*GetModelRequest)(nil),         // 20: tallyport.reconciliation.v1.GetModelRequest
+	(*ListMinutesRequest)(nil),      // 21: tallyport.reconciliation.v1.ListMinutesRequest
+	(*WatchEventsRequest)(nil),      // 22: tallyport.reconciliation.v1.WatchEventsRequest
+	(*IngestEventsResponse)(nil),    // 23: tallyport.reconciliation.v1.IngestEventsResponse
+	(*SetSourceResponse)(nil),       // 24: tallyport.reconciliation.v1.SetSourceResponse
+	(*ListSourcesResponse)(nil),     // 25: tallyport.reconciliation.v1.ListSourcesResponse
+	(*ListDeadLettersResponse)(nil), // 26: tallyport.reconciliation.v1.ListDeadLettersResponse
+	(*SetPriceResponse)(nil),        // 27: tallyport.reconciliation.v1.SetPriceResponse
+	(*GetPriceResponse)(nil),        // 28: tallyport.reconciliation.v1.GetPriceResponse
+	(*GetOrderPaymentResponse)(nil), // 29: tallyport.reconciliation.v1.GetOrderPaymentResponse
+	(*ListFindingsResponse)(nil),    // 30: tallyport.reconciliation.v1.ListFindingsResponse
+	(*DismissFindingResponse)(nil),  // 31: tallyport.reconciliation.v1.DismissFindingResponse
+	(*GetTicketResponse)(nil),       // 32: tallyport.reconciliation.v1.GetTicketResponse
+	(*ListTicketsResponse)(nil),     // 33: tallyport.reconciliation.v1.ListTicketsResponse
+	(*ApproveTicketResponse)(nil),   // 34: tallyport.reconciliation.v1.ApproveTicketResponse
+	(*DismissTicketResponse)(nil),   // 35: tallyport.reconciliation.v1.DismissTicketResponse
+	(*ChangePlanResponse)(nil),      // 36: tallyport.reconciliation.v1.ChangePlanResponse
+	(*GetPolicyResponse)(nil),       // 37: tallyport.reconciliation.v1.GetPolicyResponse
+	(*SetPolicyResponse)(nil),       // 38: tallyport.reconciliation.v1.SetPolicyResponse
+	(*SetStatementResponse)(nil),    // 39: tallyport.reconciliation.v1.SetStatementResponse
+	(*GetStatementResponse)(nil),    // 40: tallyport.reconciliation.v1.GetStatementResponse
+	(*RunChecksResponse)(nil),       // 41: tallyport.reconciliation.v1.RunChecksResponse
+	(*TrainModelResponse)(nil),      // 42: tallyport.reconciliation.v1.TrainModelResponse
+	(*GetModelResponse)(nil),        // 43: tallyport.reconciliation.v1.GetModelResponse
+	(*ListMinutesResponse)(nil),     // 44: tallyport.reconciliation.v1.ListMinutesResponse
+	(*WatchEventsResponse)(nil),     // 45: tallyport.reconciliation.v1.WatchEventsResponse
 }
 var file_tallyport_reconciliation_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.reconciliation.v1.ReconciliationService.IngestEvents:input_type -> tallyport.reconciliation.v1.IngestEventsRequest
@@ -104,46 +107,48 @@ var file_tallyport_reconciliation_v1_service_proto_depIdxs = []int32{
 	3,  // 3: tallyport.reconciliation.v1.ReconciliationService.ListDeadLetters:input_type -> tallyport.reconciliation.v1.ListDeadLettersRequest
 	4,  // 4: tallyport.reconciliation.v1.ReconciliationService.SetPrice:input_type -> tallyport.reconciliation.v1.SetPriceRequest
 	5,  // 5: tallyport.reconciliation.v1.ReconciliationService.GetPrice:input_type -> tallyport.reconciliation.v1.GetPriceRequest
-	6,  // 6: tallyport.reconciliation.v1.ReconciliationService.ListFindings:input_type -> tallyport.reconciliation.v1.ListFindingsRequest
-	7,  // 7: tallyport.reconciliation.v1.ReconciliationService.DismissFinding:input_type -> tallyport.reconciliation.v1.DismissFindingRequest
-	8,  // 8: tallyport.reconciliation.v1.ReconciliationService.GetTicket:input_type -> tallyport.reconciliation.v1.GetTicketRequest
-	9,  // 9: tallyport.reconciliation.v1.ReconciliationService.ListTickets:input_type -> tallyport.reconciliation.v1.ListTicketsRequest
-	10, // 10: tallyport.reconciliation.v1.ReconciliationService.ApproveTicket:input_type -> tallyport.reconciliation.v1.ApproveTicketRequest
-	11, // 11: tallyport.reconciliation.v1.ReconciliationService.DismissTicket:input_type -> tallyport.reconciliation.v1.DismissTicketRequest
-	12, // 12: tallyport.reconciliation.v1.ReconciliationService.ChangePlan:input_type -> tallyport.reconciliation.v1.ChangePlanRequest
-	13, // 13: tallyport.reconciliation.v1.ReconciliationService.GetPolicy:input_type -> tallyport.reconciliation.v1.GetPolicyRequest
-	14, // 14: tallyport.reconciliation.v1.ReconciliationService.SetPolicy:input_type -> tallyport.reconciliation.v1.SetPolicyRequest
-	15, // 15: tallyport.reconciliation.v1.ReconciliationService.SetStatement:input_type -> tallyport.reconciliation.v1.SetStatementRequest
-	16, // 16: tallyport.reconciliation.v1.ReconciliationService.GetStatement:input_type -> tallyport.reconciliation.v1.GetStatementRequest
-	17, // 17: tallyport.reconciliation.v1.ReconciliationService.RunChecks:input_type -> tallyport.reconciliation.v1.RunChecksRequest
-	18, // 18: tallyport.reconciliation.v1.ReconciliationService.TrainModel:input_type -> tallyport.reconciliation.v1.TrainModelRequest
-	19, // 19: tallyport.reconciliation.v1.ReconciliationService.GetModel:input_type -> tallyport.reconciliation.v1.GetModelRequest
-	20, // 20: tallyport.reconciliation.v1.ReconciliationService.ListMinutes:input_type -> tallyport.reconciliation.v1.ListMinutesRequest
-	21, // 21: tallyport.reconciliation.v1.ReconciliationService.WatchEvents:input_type -> tallyport.reconciliation.v1.WatchEventsRequest
-	22, // 22: tallyport.reconciliation.v1.ReconciliationService.IngestEvents:output_type -> tallyport.reconciliation.v1.IngestEventsResponse
-	23, // 23: tallyport.reconciliation.v1.ReconciliationService.SetSource:output_type -> tallyport.reconciliation.v1.SetSourceResponse
-	24, // 24: tallyport.reconciliation.v1.ReconciliationService.ListSources:output_type -> tallyport.reconciliation.v1.ListSourcesResponse
-	25, // 25: tallyport.reconciliation.v1.ReconciliationService.ListDeadLetters:output_type -> tallyport.reconciliation.v1.ListDeadLettersResponse
-	26, // 26: tallyport.reconciliation.v1.ReconciliationService.SetPrice:output_type -> tallyport.reconciliation.v1.SetPriceResponse
-	27, // 27: tallyport.reconciliation.v1.ReconciliationService.GetPrice:output_type -> tallyport.reconciliation.v1.GetPriceResponse
-	28, // 28: tallyport.reconciliation.v1.ReconciliationService.ListFindings:output_type -> tallyport.reconciliation.v1.ListFindingsResponse
-	29, // 29: tallyport.reconciliation.v1.ReconciliationService.DismissFinding:output_type -> tallyport.reconciliation.v1.DismissFindingResponse
-	30, // 30: tallyport.reconciliation.v1.ReconciliationService.GetTicket:output_type -> tallyport.reconciliation.v1.GetTicketResponse
-	31, // 31: tallyport.reconciliation.v1.ReconciliationService.ListTickets:output_type -> tallyport.reconciliation.v1.ListTicketsResponse
-	32, // 32: tallyport.reconciliation.v1.ReconciliationService.ApproveTicket:output_type -> tallyport.reconciliation.v1.ApproveTicketResponse
-	33, // 33: tallyport.reconciliation.v1.ReconciliationService.DismissTicket:output_type -> tallyport.reconciliation.v1.DismissTicketResponse
-	34, // 34: tallyport.reconciliation.v1.ReconciliationService.ChangePlan:output_type -> tallyport.reconciliation.v1.ChangePlanResponse
-	35, // 35: tallyport.reconciliation.v1.ReconciliationService.GetPolicy:output_type -> tallyport.reconciliation.v1.GetPolicyResponse
-	36, // 36: tallyport.reconciliation.v1.ReconciliationService.SetPolicy:output_type -> tallyport.reconciliation.v1.SetPolicyResponse
-	37, // 37: tallyport.reconciliation.v1.ReconciliationService.SetStatement:output_type -> tallyport.reconciliation.v1.SetStatementResponse
-	38, // 38: tallyport.reconciliation.v1.ReconciliationService.GetStatement:output_type -> tallyport.reconciliation.v1.GetStatementResponse
-	39, // 39: tallyport.reconciliation.v1.ReconciliationService.RunChecks:output_type -> tallyport.reconciliation.v1.RunChecksResponse
-	40, // 40: tallyport.reconciliation.v1.ReconciliationService.TrainModel:output_type -> tallyport.reconciliation.v1.TrainModelResponse
-	41, // 41: tallyport.reconciliation.v1.ReconciliationService.GetModel:output_type -> tallyport.reconciliation.v1.GetModelResponse
-	42, // 42: tallyport.reconciliation.v1.ReconciliationService.ListMinutes:output_type -> tallyport.reconciliation.v1.ListMinutesResponse
-	43, // 43: tallyport.reconciliation.v1.ReconciliationService.WatchEvents:output_type -> tallyport.reconciliation.v1.WatchEventsResponse
-	22, // [22:44] is the sub-list for method output_type
-	0,  // [0:22] is the sub-list for method input_type
+	6,  // 6: tallyport.reconciliation.v1.ReconciliationService.GetOrderPayment:input_type -> tallyport.reconciliation.v1.GetOrderPaymentRequest
+	7,  // 7: tallyport.reconciliation.v1.ReconciliationService.ListFindings:input_type -> tallyport.reconciliation.v1.ListFindingsRequest
+	8,  // 8: tallyport.reconciliation.v1.ReconciliationService.DismissFinding:input_type -> tallyport.reconciliation.v1.DismissFindingRequest
+	9,  // 9: tallyport.reconciliation.v1.ReconciliationService.GetTicket:input_type -> tallyport.reconciliation.v1.GetTicketRequest
+	10, // 10: tallyport.reconciliation.v1.ReconciliationService.ListTickets:input_type -> tallyport.reconciliation.v1.ListTicketsRequest
+	11, // 11: tallyport.reconciliation.v1.ReconciliationService.ApproveTicket:input_type -> tallyport.reconciliation.v1.ApproveTicketRequest
+	12, // 12: tallyport.reconciliation.v1.ReconciliationService.DismissTicket:input_type -> tallyport.reconciliation.v1.DismissTicketRequest
+	13, // 13: tallyport.reconciliation.v1.ReconciliationService.ChangePlan:input_type -> tallyport.reconciliation.v1.ChangePlanRequest
+	14, // 14: tallyport.reconciliation.v1.ReconciliationService.GetPolicy:input_type -> tallyport.reconciliation.v1.GetPolicyRequest
+	15, // 15: tallyport.reconciliation.v1.ReconciliationService.SetPolicy:input_type -> tallyport.reconciliation.v1.SetPolicyRequest
+	16, // 16: tallyport.reconciliation.v1.ReconciliationService.SetStatement:input_type -> tallyport.reconciliation.v1.SetStatementRequest
+	17, // 17: tallyport.reconciliation.v1.ReconciliationService.GetStatement:input_type -> tallyport.reconciliation.v1.GetStatementRequest
+	18, // 18: tallyport.reconciliation.v1.ReconciliationService.RunChecks:input_type -> tallyport.reconciliation.v1.RunChecksRequest
+	19, // 19: tallyport.reconciliation.v1.ReconciliationService.TrainModel:input_type -> tallyport.reconciliation.v1.TrainModelRequest
+	20, // 20: tallyport.reconciliation.v1.ReconciliationService.GetModel:input_type -> tallyport.reconciliation.v1.GetModelRequest
+	21, // 21: tallyport.reconciliation.v1.ReconciliationService.ListMinutes:input_type -> tallyport.reconciliation.v1.ListMinutesRequest
+	22, // 22: tallyport.reconciliation.v1.ReconciliationService.WatchEvents:input_type -> tallyport.reconciliation.v1.WatchEventsRequest
+	23, // 23: tallyport.reconciliation.v1.ReconciliationService.IngestEvents:output_type -> tallyport.reconciliation.v1.IngestEventsResponse
+	24, // 24: tallyport.reconciliation.v1.ReconciliationService.SetSource:output_type -> tallyport.reconciliation.v1.SetSourceResponse
+	25, // 25: tallyport.reconciliation.v1.ReconciliationService.ListSources:output_type -> tallyport.reconciliation.v1.ListSourcesResponse
+	26, // 26: tallyport.reconciliation.v1.ReconciliationService.ListDeadLetters:output_type -> tallyport.reconciliation.v1.ListDeadLettersResponse
+	27, // 27: tallyport.reconciliation.v1.ReconciliationService.SetPrice:output_type -> tallyport.reconciliation.v1.SetPriceResponse
+	28, // 28: tallyport.reconciliation.v1.ReconciliationService.GetPrice:output_type -> tallyport.reconciliation.v1.GetPriceResponse
+	29, // 29: tallyport.reconciliation.v1.ReconciliationService.GetOrderPayment:output_type -> tallyport.reconciliation.v1.GetOrderPaymentResponse
+	30, // 30: tallyport.reconciliation.v1.ReconciliationService.ListFindings:output_type -> tallyport.reconciliation.v1.ListFindingsResponse
+	31, // 31: tallyport.reconciliation.v1.ReconciliationService.DismissFinding:output_type -> tallyport.reconciliation.v1.DismissFindingResponse
+	32, // 32: tallyport.reconciliation.v1.ReconciliationService.GetTicket:output_type -> tallyport.reconciliation.v1.GetTicketResponse
+	33, // 33: tallyport.reconciliation.v1.ReconciliationService.ListTickets:output_type -> tallyport.reconciliation.v1.ListTicketsResponse
+	34, // 34: tallyport.reconciliation.v1.ReconciliationService.ApproveTicket:output_type -> tallyport.reconciliation.v1.ApproveTicketResponse
+	35, // 35: tallyport.reconciliation.v1.ReconciliationService.DismissTicket:output_type -> tallyport.reconciliation.v1.DismissTicketResponse
+	36, // 36: tallyport.reconciliation.v1.ReconciliationService.ChangePlan:output_type -> tallyport.reconciliation.v1.ChangePlanResponse
+	37, // 37: tallyport.reconciliation.v1.ReconciliationService.GetPolicy:output_type -> tallyport.reconciliation.v1.GetPolicyResponse
+	38, // 38: tallyport.reconciliation.v1.ReconciliationService.SetPolicy:output_type -> tallyport.reconciliation.v1.SetPolicyResponse
+	39, // 39: tallyport.reconciliation.v1.ReconciliationService.SetStatement:output_type -> tallyport.reconciliation.v1.SetStatementResponse
+	40, // 40: tallyport.reconciliation.v1.ReconciliationService.GetStatement:output_type -> tallyport.reconciliation.v1.GetStatementResponse
+	41, // 41: tallyport.reconciliation.v1.ReconciliationService.RunChecks:output_type -> tallyport.reconciliation.v1.RunChecksResponse
+	42, // 42: tallyport.reconciliation.v1.ReconciliationService.TrainModel:output_type -> tallyport.reconciliation.v1.TrainModelResponse
+	43, // 43: tallyport.reconciliation.v1.ReconciliationService.GetModel:output_type -> tallyport.reconciliation.v1.GetModelResponse
+	44, // 44: tallyport.reconciliation.v1.ReconciliationService.ListMinutes:output_type -> tallyport.reconciliation.v1.ListMinutesResponse
+	45, // 45: tallyport.reconciliation.v1.ReconciliationService.WatchEvents:output_type -> tallyport.reconciliation.v1.WatchEventsResponse
+	23, // [23:46] is the sub-list for method output_type
+	0,  // [0:23] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -158,6 +163,7 @@ func file_tallyport_reconciliation_v1_service_proto_init() {
 	file_tallyport_reconciliation_v1_finding_proto_init()
 	file_tallyport_reconciliation_v1_intake_proto_init()
 	file_tallyport_reconciliation_v1_model_proto_init()
+	file_tallyport_reconciliation_v1_payment_proto_init()
 	file_tallyport_reconciliation_v1_policy_proto_init()
 	file_tallyport_reconciliation_v1_ticket_proto_init()
 	type x struct{}

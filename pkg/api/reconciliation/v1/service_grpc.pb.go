@@ -25,6 +25,7 @@ const (
 	ReconciliationService_ListDeadLetters_FullMethodName = "/tallyport.reconciliation.v1.ReconciliationService/ListDeadLetters"
 	ReconciliationService_SetPrice_FullMethodName        = "/tallyport.reconciliation.v1.ReconciliationService/SetPrice"
 	ReconciliationService_GetPrice_FullMethodName        = "/tallyport.reconciliation.v1.ReconciliationService/GetPrice"
+	ReconciliationService_GetOrderPayment_FullMethodName = "/tallyport.reconciliation.v1.ReconciliationService/GetOrderPayment"
 	ReconciliationService_ListFindings_FullMethodName    = "/tallyport.reconciliation.v1.ReconciliationService/ListFindings"
 	ReconciliationService_DismissFinding_FullMethodName  = "/tallyport.reconciliation.v1.ReconciliationService/DismissFinding"
 	ReconciliationService_GetTicket_FullMethodName       = "/tallyport.reconciliation.v1.ReconciliationService/GetTicket"
@@ -64,6 +65,8 @@ type ReconciliationServiceClient interface {
 	SetPrice(ctx context.Context, in *SetPriceRequest, opts ...grpc.CallOption) (*SetPriceResponse, error)
 	// Reads one price.
 	GetPrice(ctx context.Context, in *GetPriceRequest, opts ...grpc.CallOption) (*GetPriceResponse, error)
+	// Reads whether an order is paid or refunded. One that is not on record has the status UNKNOWN.
+	GetOrderPayment(ctx context.Context, in *GetOrderPaymentRequest, opts ...grpc.CallOption) (*GetOrderPaymentResponse, error)
 	// Lists findings.
 	ListFindings(ctx context.Context, in *ListFindingsRequest, opts ...grpc.CallOption) (*ListFindingsResponse, error)
 	// Closes an open finding, which is not raised again while its cause lasts.
@@ -163,6 +166,16 @@ func (c *reconciliationServiceClient) GetPrice(ctx context.Context, in *GetPrice
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetPriceResponse)
 	err := c.cc.Invoke(ctx, ReconciliationService_GetPrice_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *reconciliationServiceClient) GetOrderPayment(ctx context.Context, in *GetOrderPaymentRequest, opts ...grpc.CallOption) (*GetOrderPaymentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetOrderPaymentResponse)
+	err := c.cc.Invoke(ctx, ReconciliationService_GetOrderPayment_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -359,6 +372,8 @@ type ReconciliationServiceServer interface {
 	SetPrice(context.Context, *SetPriceRequest) (*SetPriceResponse, error)
 	// Reads one price.
 	GetPrice(context.Context, *GetPriceRequest) (*GetPriceResponse, error)
+	// Reads whether an order is paid or refunded. One that is not on record has the status UNKNOWN.
+	GetOrderPayment(context.Context, *GetOrderPaymentRequest) (*GetOrderPaymentResponse, error)
 	// Lists findings.
 	ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error)
 	// Closes an open finding, which is not raised again while its cause lasts.
@@ -421,6 +436,9 @@ func (UnimplementedReconciliationServiceServer) SetPrice(context.Context, *SetPr
 }
 func (UnimplementedReconciliationServiceServer) GetPrice(context.Context, *GetPriceRequest) (*GetPriceResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetPrice not implemented")
+}
+func (UnimplementedReconciliationServiceServer) GetOrderPayment(context.Context, *GetOrderPaymentRequest) (*GetOrderPaymentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetOrderPayment not implemented")
 }
 func (UnimplementedReconciliationServiceServer) ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListFindings not implemented")
@@ -595,6 +613,24 @@ func _ReconciliationService_GetPrice_Handler(srv interface{}, ctx context.Contex
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ReconciliationServiceServer).GetPrice(ctx, req.(*GetPriceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ReconciliationService_GetOrderPayment_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetOrderPaymentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ReconciliationServiceServer).GetOrderPayment(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ReconciliationService_GetOrderPayment_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ReconciliationServiceServer).GetOrderPayment(ctx, req.(*GetOrderPaymentRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -910,6 +946,10 @@ var ReconciliationService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetPrice",
 			Handler:    _ReconciliationService_GetPrice_Handler,
+		},
+		{
+			MethodName: "GetOrderPayment",
+			Handler:    _ReconciliationService_GetOrderPayment_Handler,
 		},
 		{
 			MethodName: "ListFindings",

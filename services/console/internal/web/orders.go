@@ -81,6 +81,7 @@ func oneOrder(v *visit) {
 		Reservation *panel[*inventoryv1.GetReservationResponse]
 		Ledger      *panel[*inventoryv1.ListLedgerEntriesResponse]
 		Platform    *panel[*channelsyncv1.ListOrdersResponse]
+		Payment     *panel[*reconciliationv1.GetOrderPaymentResponse]
 		Findings    *panel[*reconciliationv1.ListFindingsResponse]
 		Tickets     *panel[*reconciliationv1.ListTicketsResponse]
 		Tasks       *panel[*dispatchv1.ListTasksResponse]
@@ -88,6 +89,7 @@ func oneOrder(v *visit) {
 		call(v, v.Inventory.GetReservation, &inventoryv1.GetReservationRequest{ChannelId: channel, OrderId: order}),
 		list(v, "ledger", v.Inventory.ListLedgerEntries, &inventoryv1.ListLedgerEntriesRequest{ChannelId: channel, OrderId: order, WarehouseId: v.Get("warehouse")}),
 		call(v, v.ChannelSync.ListOrders, &channelsyncv1.ListOrdersRequest{ChannelId: channel, OrderId: order}),
+		call(v, v.Reconciliation.GetOrderPayment, &reconciliationv1.GetOrderPaymentRequest{ChannelId: channel, OrderId: order}),
 		list(v, "findings", v.Reconciliation.ListFindings, &reconciliationv1.ListFindingsRequest{ChannelId: channel, OrderId: order}),
 		list(v, "tickets", v.Reconciliation.ListTickets, &reconciliationv1.ListTicketsRequest{ChannelId: channel, OrderId: order}),
 		then(v, deliveries, func(all *dispatchv1.ListTasksResponse) (*dispatchv1.ListTasksResponse, *problem) {

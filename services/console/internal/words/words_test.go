@@ -23,6 +23,7 @@ var shown = []protoreflect.Enum{
 	inventoryv1.ReservationState(0), inventoryv1.Bucket(0), inventoryv1.Cause(0), channelsyncv1.OrderState(0), dispatchv1.TaskState(0), dispatchv1.Action(0),
 	transferv1.TransferState(0), transferv1.TransportMode(0), transferv1.Step(0), transferv1.DiscrepancyKind(0), transferv1.Resolution(0),
 	reconciliationv1.TicketState(0), reconciliationv1.Plan(0), reconciliationv1.Step(0), reconciliationv1.FindingKind(0), reconciliationv1.FindingState(0),
+	reconciliationv1.OwedKind(0), reconciliationv1.Doubt(0), reconciliationv1.RefundState(0), reconciliationv1.PaymentStatus(0),
 	reconciliationv1.EntryType(0),
 }
 

@@ -148,6 +148,10 @@ func parse(source store.Source, m *reconciliationv1.OrderEvent) (order.Event, er
 	}
 	if isLine {
 		e.LineCount, e.CashOnDelivery, e.PlatformFulfilled = int(m.GetLineCount()), m.GetCashOnDelivery(), m.GetPlatformFulfilled()
+		e.Kind, e.For = lineKinds.Name(m.GetLineKind()), m.GetForLine()
+	}
+	if e.Type == order.Cancelled {
+		e.RefundedBy = refunders.Name(m.GetRefundedBy())
 	}
 	if namesLine && m.GetListingSku() != "" {
 		e.Listing = fields.Listing(m.GetListingSku(), "listing_sku")
@@ -156,6 +160,7 @@ func parse(source store.Source, m *reconciliationv1.OrderEvent) (order.Event, er
 	if hasMoney {
 		e.Money = money.Money{Amount: m.GetAmount(), Currency: cmp.Or(m.GetCurrency(), source.Currency)}
 	}
+	checkKind(e, &fields)
 	const noDefault = "is needed, since the source %q has no default: give it one with SetSource"
 	switch hasItem := e.Item != (order.Item{}); {
 	case e.Order.Channel == "":

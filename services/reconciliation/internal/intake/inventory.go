@@ -134,12 +134,16 @@ func Reserved(m *inventoryv1.Reservation) store.Reserved {
 			r.Recipes[listing] = items(line.GetRecipe())
 		}
 	}
+	released := sku.Totals{}
 	// A partial release leaves the lines as they were. Like an amendment, it reaches the two sides apart.
 	for _, a := range m.GetAllocations() {
 		if units := a.GetReserved() + a.GetShipped(); units > 0 {
 			r.Demand[sku.Master(a.GetSku())] += units
 		}
-		r.Amended = r.Amended || a.GetReleased() > 0
+		if a.GetReleased() > 0 {
+			released[sku.Master(a.GetSku())] += a.GetReleased()
+			r.Amended, r.Released = true, released
+		}
 	}
 	return store.Reserved{Order: finding.OrderKey{Channel: finding.ChannelID(m.GetChannelId()), Order: finding.OrderID(m.GetOrderId())}, Reservation: r}
 }

@@ -22,6 +22,8 @@ type jsonEvent struct {
 	BizID             string `json:"bizId"`
 	LineID            string `json:"lineId"`
 	LineCount         int32  `json:"lineCount"`
+	LineKind          string `json:"lineKind"`
+	ForLine           string `json:"forLine"`
 	SKUID             string `json:"skuId"`
 	ListingSKU        string `json:"listingSku"`
 	Quantity          int64  `json:"quantity"`
@@ -29,6 +31,7 @@ type jsonEvent struct {
 	Currency          string `json:"currency"`
 	PaymentReference  string `json:"paymentReference"`
 	RefundReference   string `json:"refundReference"`
+	RefundedBy        string `json:"refundedBy"`
 	OccurTime         int64  `json:"occurTime"`
 	CashOnDelivery    bool   `json:"cashOnDelivery"`
 	PlatformFulfilled bool   `json:"platformFulfilled"`
@@ -36,8 +39,11 @@ type jsonEvent struct {
 	Watermark int64 `json:"watermark"`
 }
 
+// enumName lets a sender leave out an enum's prefix.
+func enumName(value, prefix string) string { return strings.ToLower(strings.TrimPrefix(value, prefix)) }
+
 func typeNamed(name string) reconciliationv1.EventType {
-	return types.Proto(order.Type(strings.ToLower(strings.TrimPrefix(name, "EVENT_TYPE_"))))
+	return types.Proto(order.Type(enumName(name, "EVENT_TYPE_")))
 }
 
 // addJSON reads one message into the parcel.
@@ -62,11 +68,17 @@ func (p *Parcel) addJSON(text []byte) {
 		ChannelId: j.ChannelID, OrderId: j.BizID, LineId: j.LineID, LineCount: j.LineCount, Quantity: j.Quantity, Amount: j.PayAmount, Currency: j.Currency,
 		PaymentReference: j.PaymentReference, RefundReference: j.RefundReference, OccurTime: timestamppb.New(time.UnixMilli(j.OccurTime)),
 		CashOnDelivery: j.CashOnDelivery, PlatformFulfilled: j.PlatformFulfilled, Item: &reconciliationv1.OrderEvent_Sku{Sku: j.SKUID},
+		LineKind: lineKinds.Proto(order.LineKind(enumName(j.LineKind, "LINE_KIND_"))), ForLine: j.ForLine,
+		RefundedBy: refunders.Proto(order.Refunder(enumName(j.RefundedBy, "REFUNDER_"))),
 	}
 	switch {
 	case err != nil:
 	case event.GetEventType() == 0:
 		err = apierr.Invalid("eventType", "%.40q is not one such as ORDER_CREATED or ORDER_PAID", j.EventType)
+	case j.LineKind != "" && event.GetLineKind() == 0:
+		err = apierr.Invalid("lineKind", "%.40q is not one such as GOODS, POSTAGE, TAX or DISCOUNT", j.LineKind)
+	case j.RefundedBy != "" && event.GetRefundedBy() == 0:
+		err = apierr.Invalid("refundedBy", "%.40q is neither SELLER nor PLATFORM", j.RefundedBy)
 	case j.BizID == "":
 		err = apierr.Invalid("bizId", "is needed")
 	case j.ListingSKU != "":

@@ -3,6 +3,9 @@ package order
 import (
 	"cmp"
 	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/money"
 )
 
 // cancel ends the order, unless the event names a line and other goods are left: that is an edit.
@@ -21,18 +24,39 @@ func (s *story) cancel(e Event) {
 		return
 	}
 	// Counted from the line at its largest, units that are reported twice are taken off once.
-	line, left := s.lines[i], max(0, s.most[i]-cmp.Or(e.Quantity, s.most[i]))
+	left := max(0, s.most[i]-cmp.Or(e.Quantity, s.most[i]))
 	switch others := slices.ContainsFunc(s.lines[:i], Event.goods) || slices.ContainsFunc(s.lines[i+1:], Event.goods); {
 	case left == 0 && !others && len(s.lines) >= s.lineCount:
 		s.cancelled = e.Time
-	case left == 0 || left < line.Quantity:
-		line.Time, line.Quantity, line.Money.Amount = e.Time, left, line.share(left)
-		s.amend(i, line)
+	case left == 0 || left < s.lines[i].Quantity:
+		s.takeOff(i, left, e.Time)
 	}
 }
 
-// goods reports whether the line is for something to ship, whoever ships it.
-func (e Event) goods() bool { return e.Quantity > 0 && e.Item != (Item{}) }
+// takeOff leaves only some of a line's units, and their share of the lines that go with it. One of
+// those that its sender has only just amended is taken to allow for that already.
+func (s *story) takeOff(i int, left int64, at time.Time) {
+	cancelled := make([]fraction, len(s.lines))
+	cancelled[i] = fraction{s.lines[i].Quantity - left, s.lines[i].Quantity}
+	if left == 0 {
+		cancelled[i] = fraction{1, 1}
+	}
+	shares, rounded := newBill(s.lines).shares(cancelled)
+	s.rounded += rounded
+
+	line := s.lines[i]
+	line.Time, line.Quantity = at, left
+	line.Money.Amount -= money.Share(line.Money.Amount, cancelled[i].part, cancelled[i].whole)
+	s.amend(i, line)
+	for k, other := range s.lines {
+		isRestated := other.Type == Amended && at.Sub(other.Time) <= Lateness
+		if k != i && shares[k] != 0 && !isRestated {
+			other.Type, other.Time = Cancelled, at
+			other.Money.Amount -= shares[k]
+			s.amend(k, other)
+		}
+	}
+}
 
 // Cancellation reports whether the whole order is cancelled, and whether that was after its payments.
 func (o *Order) Cancellation() (cancelled, afterPayments bool) {

@@ -98,6 +98,9 @@ func moment(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000
 
 func (e Event) describe() string {
 	parts := []string{moment(e.Time), string(e.Type)}
+	if e.Kind != "" && e.Kind != Goods {
+		parts = append(parts, string(e.Kind))
+	}
 	if e.Item != (Item{}) {
 		parts = append(parts, fmt.Sprintf("%d x %s%s", e.Quantity, e.SKU, e.Listing))
 	}
@@ -143,7 +146,7 @@ func (j *judge) status() {
 // Inventory's word counts before an older system's.
 func (j *judge) taken() (units sku.Totals, first, last time.Time, open bool) {
 	if r := j.Reservation; r != nil {
-		return r.Demand, r.CreateTime, r.UpdateTime, r.State == Held || r.State == Confirmed
+		return r.Demand, r.CreateTime, r.UpdateTime, r.isOpen()
 	}
 	return j.deducted, j.deductedAt, j.deductedAt, len(j.deducted) > 0 && j.delivered.IsZero()
 }
@@ -151,6 +154,9 @@ func (j *judge) taken() (units sku.Totals, first, last time.Time, open bool) {
 func (j *judge) stock(complete bool) {
 	ordered, r := j.ordered(), j.Reservation
 	taken, first, last, open := j.taken()
+	if complete && len(j.Losses) > 0 {
+		j.neverReserved(ordered)
+	}
 	switch {
 	case !j.cancelled.IsZero():
 		if open && j.passed(Stock, stamp.Latest(j.cancelled, first)) {
@@ -174,10 +180,23 @@ func (j *judge) stock(complete bool) {
 		if at := stamp.Latest(j.lastLine, last); (r == nil || r.Amended || !j.amended.IsZero()) && (!j.passed(Stock, at) || !j.settled(Orders, at)) {
 			return
 		}
-		gaps := j.withGaps(new(finding.Finding), j.created, ordered, taken).Gaps
-		mismatch := j.raise(finding.QuantityMismatch, "%d of %s were ordered, and %d reserved", gaps[0].Ordered, gaps[0].SKU, gaps[0].Deducted)
-		j.withGaps(mismatch, j.created, ordered, taken)
+		j.mismatch(ordered, taken)
 	}
+}
+
+// neverReserved keeps in sight the lines that no loss can refund, since they had no stock to lose.
+func (j *judge) neverReserved(ordered sku.Totals) {
+	reserved, unreserved := j.everReserved(Loss{}), maps.Clone(ordered)
+	maps.DeleteFunc(unreserved, func(master sku.Master, _ int64) bool { return reserved[master] })
+	if len(reserved) > 0 && len(unreserved) > 0 && j.kept() > 0 && j.passed(Stock, j.lastLine) {
+		j.mismatch(unreserved, nil)
+	}
+}
+
+func (j *judge) mismatch(ordered, taken sku.Totals) {
+	first := j.withGaps(new(finding.Finding), j.created, ordered, taken).Gaps[0]
+	mismatch := j.raise(finding.QuantityMismatch, "%d of %s were ordered, and %d reserved", first.Ordered, first.SKU, first.Deducted)
+	j.withGaps(mismatch, j.created, ordered, taken)
 }
 
 func (j *judge) withGaps(f *finding.Finding, at time.Time, ordered, taken sku.Totals) *finding.Finding {

@@ -46,6 +46,8 @@ func tell(story string) (events []Event, reservation *Reservation) {
 			_, _ = fmt.Sscan(sentence, &verb, &e.Quantity, &reservation.State)
 			if reservation.Demand = (sku.Totals{"MUG": e.Quantity}); reservation.State == Shipped {
 				reservation.ShipTime = e.Time
+			} else if !reservation.isOpen() {
+				reservation.Demand, reservation.Released = nil, reservation.Demand
 			}
 			continue
 		default:
@@ -95,7 +97,8 @@ func TestEveryRuleInAnyOrderOfArrival(t *testing.T) {
 		"created 1 50 of2; created 1 50 of2; dropped 1; paid 50; reserved 2 confirmed":                     {"", "quantity_mismatch"},
 		"created 1 50 of2; dropped 1 0; reserved 2 held":                                                   {"", "order_incomplete"},
 		"created 1 50 of2; created 1 50 of2; dropped 1 0; dropped 1 1; reserved 2 held":                    {"", "cancelled_but_reserved"},
-		"created 1 100; paid 100; dropped 1; reserved 1 confirmed":                                         {"", "cancelled_but_reserved"},
+		"created 1 100; paid 100; dropped 1; reserved 1 confirmed":                                         {"", "cancelled_but_reserved refund_missing"},
+		"created 1 100; paid 100; cancelled; reserved 1 released":                                          {"", "refund_missing"},
 
 		"created 1 100; paid 100; reserved 2 confirmed":                               {"quantity_mismatch", "quantity_mismatch"},
 		"created 1 100; paid 99; reserved 1 confirmed":                                {"amount_mismatch", "amount_mismatch"},
@@ -103,7 +106,7 @@ func TestEveryRuleInAnyOrderOfArrival(t *testing.T) {
 		"created 1 100; paid 100 euros; reserved 1 confirmed":                         {"currency_mismatch", "currency_mismatch"},
 		"created 1 100; paid 100 a; paid 100 b; reserved 1 confirmed":                 {"paid_twice", "paid_twice"},
 		"created 1 100; paid 100 a; refunded 60 a; refunded 60 a; reserved 1 shipped": {"refund_exceeds_payment", "refund_exceeds_payment"},
-		"created 1 100; cancelled; paid 100; reserved 1 released":                     {"illegal_status_change", "illegal_status_change"},
+		"created 1 100; cancelled; paid 100; reserved 1 released":                     {"illegal_status_change", "illegal_status_change refund_missing"},
 		"created 1 100; cancelled; reserved 1 shipped":                                {"illegal_status_change", "illegal_status_change"},
 	} {
 		events, reservation := tell(story)

@@ -20,9 +20,22 @@ type Loss struct {
 	// Unpaid means that the order was only held when it was released.
 	Unpaid bool `json:"unpaid,omitzero"`
 
+	// RefundedBefore is what others had refunded when it was recorded, which Lose fills in.
+	RefundedBefore int64 `json:"refunded_before,omitzero"`
+
 	State  LossState `json:"state,omitzero"`
 	Refund *Refund   `json:"refund,omitzero"`
 }
+
+func (l Loss) isOpen() bool     { return l.State == LossOpen }
+func (l Loss) isReplaced() bool { return l.State == LossReplaced }
+func (l Loss) isEntered() bool  { return l.Refund != nil && l.Refund.Entered }
+
+// isAbandoned reports whether its compensation has ended without booking a refund.
+func (l Loss) isAbandoned() bool { return l.State == LossClosed && l.Refund == nil }
+
+// endsOrder reports whether it takes all that had not shipped.
+func (l Loss) endsOrder() bool { return len(l.Lines) == 0 }
 
 // Line is a quantity of an item.
 type Line struct {
@@ -53,6 +66,9 @@ const (
 	RefundByHand RefundState = "by_hand"
 )
 
+// isUnpaid reports whether the refund waits for a person.
+func (s RefundState) isUnpaid() bool { return s == RefundFailed || s == RefundByHand }
+
 // Refund is money that Tallyport has set aside to go back to the buyer.
 type Refund struct {
 	Key       string      `json:"key"`
@@ -76,8 +92,19 @@ func (o *Order) LossOf(ticket int64) *Loss {
 	return &o.Losses[i]
 }
 
+func (o *Order) lastLoss() *Loss {
+	if len(o.Losses) == 0 {
+		return nil
+	}
+	return &o.Losses[len(o.Losses)-1]
+}
+
 // Lose records a loss, in place of any earlier record of the same ticket.
 func (o *Order) Lose(loss Loss) {
+	loss.RefundedBefore = o.story().refunds.unbooked
+	if recorded := o.LossOf(loss.Ticket); recorded != nil {
+		loss.RefundedBefore = recorded.RefundedBefore
+	}
 	o.Forget(loss.Ticket)
 	o.Losses = append(o.Losses, loss)
 }
@@ -99,23 +126,14 @@ func (o *Order) Refunds() (refunds []Refund) {
 
 // Book sets a refund aside for a recorded loss. From then on it counts against what else can be refunded.
 func (o *Order) Book(ticket int64, refund Refund) {
-	refund.State, refund.Earlier = RefundBooked, sum(o.story().refunds)
+	refund.State, refund.Earlier = RefundBooked, sum(o.story().refunds.reported)
 	o.LossOf(ticket).Refund = &refund
 }
 
 // RefundState is paid once an event has reported the refund, whatever the order system answered.
 func (o *Order) RefundState(refund Refund) RefundState {
-	if o.story().isReported(refund) {
+	if o.story().unreported(refund) == 0 {
 		return RefundPaid
 	}
 	return refund.State
-}
-
-func (s *story) isReported(r Refund) bool {
-	named := func(e Event) bool { return e.Refund != "" && (e.Refund == r.Key || e.Refund == r.Reference) }
-	// With no reference to go by, it is one of the same amount that came after the booking.
-	alike := func(e Event) bool {
-		return (e.Refund == "" || r.State == RefundByHand) && e.Money == r.Money && e.Time.After(r.Time.Add(-Lateness)) && sum(s.refunds) >= r.Earlier+r.Money.Amount
-	}
-	return slices.ContainsFunc(s.refunds, named) || slices.ContainsFunc(s.refunds, alike)
 }

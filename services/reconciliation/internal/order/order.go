@@ -49,7 +49,7 @@ func (t Type) Stream() Stream {
 	return map[Type]Stream{Created: Orders, Paid: Payments, Deducted: Stock}[t]
 }
 
-// Item is what a line is for: a master SKU, a listing or, with neither, a charge.
+// Item is what a line is for: a master SKU, a listing, or neither.
 type Item struct {
 	SKU     sku.Master  `json:"sku,omitzero"`
 	Listing sku.Listing `json:"listing,omitzero"`
@@ -64,26 +64,37 @@ type Event struct {
 	Time      time.Time        `json:"time"`
 	Line      string           `json:"line,omitzero"`
 	LineCount int              `json:"line_count,omitzero"`
+	Kind      LineKind         `json:"kind,omitzero"`
+	// For names the line that some postage, a tax or a discount is for.
+	For string `json:"for,omitzero"`
 	Item
 	Quantity int64       `json:"quantity,omitzero"`
 	Money    money.Money `json:"money,omitzero"`
 	Payment  string      `json:"payment,omitzero"`
 	Refund   string      `json:"refund,omitzero"`
 
-	CashOnDelivery    bool `json:"cash_on_delivery,omitzero"`
-	PlatformFulfilled bool `json:"platform_fulfilled,omitzero"`
+	CashOnDelivery    bool     `json:"cash_on_delivery,omitzero"`
+	PlatformFulfilled bool     `json:"platform_fulfilled,omitzero"`
+	RefundedBy        Refunder `json:"refunded_by,omitzero"`
 	// Recipe and Price are what the item was made of and cost at the event's time, where known.
 	Recipe []sku.Item  `json:"recipe,omitzero"`
 	Price  money.Money `json:"price,omitzero"`
 }
 
+// Refunder is who pays the buyer back for a cancellation.
+type Refunder string
+
+// ByPlatform means that a marketplace does, and that no event need report it.
+const ByPlatform Refunder = "platform"
+
 // Reservation is the order in inventory.
 type Reservation struct {
 	State ReservationState `json:"state"`
-	// Demand is the units that it holds or has shipped.
-	Demand  sku.Totals                 `json:"demand,omitzero"`
-	Recipes map[sku.Listing][]sku.Item `json:"recipes,omitzero"`
-	Amended bool                       `json:"amended,omitzero"`
+	// Demand is the units that it holds or has shipped, and Released those that it has given back.
+	Demand   sku.Totals                 `json:"demand,omitzero"`
+	Released sku.Totals                 `json:"released,omitzero"`
+	Recipes  map[sku.Listing][]sku.Item `json:"recipes,omitzero"`
+	Amended  bool                       `json:"amended,omitzero"`
 	// TooLate means that it was confirmed after its hold ran out, and its stock was gone.
 	TooLate    bool      `json:"too_late,omitzero"`
 	CreateTime time.Time `json:"create_time"`
@@ -92,6 +103,8 @@ type Reservation struct {
 	// Setback is set while inventory no longer has it so.
 	Setback *Setback `json:"setback,omitzero"`
 }
+
+func (r *Reservation) isOpen() bool { return r.State == Held || r.State == Confirmed }
 
 // ReservationState is inventory's name for it.
 type ReservationState string

@@ -1,13 +1,13 @@
 package order
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/money"
-	"github.com/tallyport/tallyport/pkg/sku"
 )
+
+// maxLookBack is how many older versions of an order are tried against its money.
+const maxLookBack = 8
 
 // Owed is what a loss entitles the buyer to: an amount that the record proves, or a doubt.
 type Owed struct {
@@ -18,111 +18,126 @@ type Owed struct {
 	Doubt Doubt      `json:"doubt,omitzero"`
 }
 
-// OwedItem is one term of the sum. It is below zero where it lowers the refund.
-type OwedItem struct {
-	Kind OwedKind `json:"kind"`
-	Item
-	Quantity int64 `json:"quantity,omitzero"`
-	Amount   int64 `json:"amount"`
-}
+// Owed works out the refund for a loss, which need not be recorded yet. It prices the lost units by
+// the order's lines, and takes that as proven if the money on record agrees.
+func (o *Order) Owed(loss Loss) Owed { return o.story().owed(loss) }
 
-// OwedKind is what a term is for.
-type OwedKind string
-
-const OwedGoods OwedKind = "goods"
-
-// Doubt is why the record proves no amount.
-type Doubt string
-
-const (
-	NoPayment       Doubt = "no_payment"
-	MixedCurrencies Doubt = "mixed_currencies"
-	UnclearPayments Doubt = "unclear_payments"
-	UnpricedLines   Doubt = "unpriced_lines"
-	EarlierRefund   Doubt = "earlier_refund"
-	Overpaid        Doubt = "overpaid"
-)
-
-var doubts = map[Doubt]string{
-	NoPayment:       "no payment is on record",
-	MixedCurrencies: "its payments are not all in the order's currency",
-	UnclearPayments: "a payment without a reference may be a second report of another",
-	UnpricedLines:   "only part of the order is lost, and its lines' amounts are not all on record",
-	EarlierRefund:   "only part of the order is lost, and an earlier refund may have been for that part",
-	Overpaid:        "more was paid than the order comes to",
-}
-
-// Explain words the doubt, to follow "since".
-func (d Doubt) Explain() string { return doubts[d] }
-
-// Explain words how the total was worked out.
-func (o Owed) Explain() string { return "" }
-
-// Owed works out the refund for a loss, which need not be recorded yet.
-func (o *Order) Owed(loss Loss) Owed {
-	s := o.story()
-	paid, kept, total := sum(s.payments), max(0, s.kept()), s.total()
-	unnamed := slices.ContainsFunc(s.payments, func(e Event) bool { return e.Payment == "" })
-	switch partial := s.partial(loss); {
+func (s *story) owed(loss Loss) Owed {
+	switch {
+	case loss.isReplaced():
+		return Owed{}
+	case loss.isEntered():
+		return Owed{Total: loss.Refund.Money, Items: withTerm(nil, OwedEntered, loss.Refund.Money.Amount)}
 	case len(s.payments) == 0 && (loss.Unpaid || s.cashOnDelivery):
 		return Owed{}
 	case len(s.payments) == 0:
 		return Owed{Doubt: NoPayment}
 	case len(s.currencies()) > 1:
 		return Owed{Doubt: MixedCurrencies}
-	case len(s.payments) > 1 && unnamed && (!s.priced() || paid > slices.Max(s.totals)):
+	case s.mayRepeatPayment():
 		return Owed{Doubt: UnclearPayments}
-	case partial && !s.priced():
+	}
+	c := s.claimOf(loss)
+	if c.kept <= 0 {
+		return c.proven(0, nil)
+	}
+	if len(s.lines) == 0 {
+		return c.withoutLines(loss)
+	}
+	v, loss, doubt := s.versionFor(loss, c.kept)
+	if doubt != "" {
+		return Owed{Doubt: doubt}
+	}
+	return c.settle(v, loss)
+}
+
+// mayRepeatPayment reports whether two sources may have reported one payment, one of them without its reference.
+func (s *story) mayRepeatPayment() bool {
+	unnamed := slices.ContainsFunc(s.payments, func(e Event) bool { return e.Payment == "" })
+	return len(s.payments) > 1 && unnamed && sum(s.payments) > slices.Max(s.totals)
+}
+
+// claim is the money that stood against one loss before its own refund.
+type claim struct {
+	*story
+	earlier    []Loss
+	settled    settlement
+	paid, kept int64
+}
+
+func (s *story) claimOf(loss Loss) claim {
+	position := slices.IndexFunc(s.Losses, func(l Loss) bool { return l.Ticket == loss.Ticket })
+	if position < 0 {
+		position = len(s.Losses)
+	}
+	earlier := s.Losses[:position]
+	return claim{story: s, earlier: earlier, settled: s.settledBy(earlier), paid: sum(s.payments), kept: s.kept() + booked(s.Losses[position:])}
+}
+
+func (c claim) proven(amount int64, items []OwedItem) Owed {
+	return Owed{Total: money.Money{Amount: amount, Currency: c.payments[0].Money.Currency}, Items: items}
+}
+
+// allThatIsKept is for a buyer who gets nothing, of an order whose lines have no amounts.
+func (c claim) allThatIsKept() Owed {
+	return c.proven(c.kept, withTerm(withTerm(nil, OwedPayment, c.paid), OwedEarlierRefund, c.kept-c.paid))
+}
+
+// withoutLines is for an order of which only the payments and the reservation are known.
+func (c claim) withoutLines(loss Loss) Owed {
+	hasStrays := c.Reservation != nil && len(loss.Units) > 0 && len(without(c.Reservation.Released, loss.Units)) > 0
+	if len(loss.Remaining) > 0 || len(c.earlier) > 0 || hasStrays || !c.delivered.IsZero() {
 		return Owed{Doubt: UnpricedLines}
-	case partial && kept > 0 && kept < min(paid, total.Amount):
-		return Owed{Doubt: EarlierRefund}
-	case partial:
-		kept = min(kept, s.worth(loss.Units))
-	case s.priced() && kept > total.Amount:
-		return Owed{Doubt: Overpaid}
 	}
-	return Owed{Total: money.Money{Amount: kept, Currency: s.payments[0].Money.Currency}, Items: []OwedItem{{Kind: OwedGoods, Amount: kept}}}
+	return c.allThatIsKept()
 }
 
-// CheckRefund refuses an amount that a person has entered, if the record shows that it cannot be
-// right. The error reads on after the name of the field.
-func (o *Order) CheckRefund(amount money.Money) error {
-	s := o.story()
-	if currencies := s.currencies(); len(currencies) > 0 && !slices.Contains(currencies, amount.Currency) {
-		return fmt.Errorf("is in %s, and the order in %s", amount.Currency, currencies[0])
-	}
-	if len(s.payments) > 0 && amount.Amount > max(0, s.kept()) {
-		return fmt.Errorf("is more than the %s that was paid and not refunded", money.Format(max(0, s.kept()), amount.Currency))
-	}
-	return nil
-}
-
-// priced reports whether the order's total is known.
-func (s *story) priced() bool { return s.total().Currency != "" && len(s.lines) >= s.lineCount }
-
-// partial reports whether the buyer gets some of the order in spite of a loss.
-func (s *story) partial(loss Loss) bool {
-	return len(loss.Remaining) > 0 || slices.ContainsFunc(s.lines, func(line Event) bool { return line.PlatformFulfilled })
-}
-
-// worth is what the buyer paid for some units, in whole kits.
-func (s *story) worth(units sku.Totals) (amount int64) {
-	left := maps.Clone(units)
-	for _, line := range s.lines {
-		parts, lost := s.parts(line), line.Quantity
-		if !line.needsStock() || parts == nil {
-			continue
+// settle prices a loss on the version before its report. If the money does not balance with that, it
+// tries those around it, since a report is several edits that may come apart.
+func (c claim) settle(v *version, loss Loss) Owed {
+	whole := v.rewound()
+	first := whole.appraise(loss, c.earlier)
+	owed, balances := c.weigh(whole, first, loss)
+	for step := 0; !balances && step < maxLookBack && v.has(loss.Units, loss.Remaining); step++ {
+		a := v.appraise(loss, c.earlier)
+		if other, balanced := c.weigh(v, a, loss); balanced && len(without(a.strays, first.strays)) == 0 {
+			return other
 		}
-		for _, part := range parts {
-			lost = min(lost, left[part.SKU]/part.Quantity)
+		if len(v.edits) == 0 {
+			break
 		}
-		if lost > 0 {
-			left.Add(parts, -lost)
-			amount += line.share(lost)
-		}
+		v.stepBack()
 	}
-	return amount
+	return owed
 }
 
-// share is what some of a line's units come to.
-func (e Event) share(units int64) int64 { return money.Share(e.Money.Amount, units, e.Quantity) }
+// weigh holds a loss's price in one version against the money, and reports whether the two balance.
+func (c claim) weigh(v *version, a appraisal, loss Loss) (owed Owed, balances bool) {
+	lost, spare := a.lost(), c.kept-a.received-c.settled.amount
+	switch {
+	case a.doubt != "":
+		return Owed{Doubt: a.doubt}, false
+	case !c.settled.isKnown:
+		return Owed{Doubt: EarlierLoss}, false
+	case !v.isPriced():
+		return c.allThatIsKept(), false
+	case spare >= 0 && max(spare-lost, lost-spare) <= c.settled.slack:
+		return c.proven(spare, withTerm(a.items, OwedRounding, spare-lost)), true
+	// A buyer who had not paid yet has since paid for the rest alone.
+	case spare == 0 && c.kept == c.paid && (loss.Unpaid || c.cashOnDelivery):
+		return c.proven(0, withTerm(a.items, OwedNotPaid, -lost)), true
+	// The rest is for lines that someone else has taken off, and has yet to refund.
+	case spare > lost && lost >= 0 && c.paidAsBilled():
+		return c.proven(lost, a.items), false
+	case spare > lost && c.paid > v.total:
+		return Owed{Doubt: Overpaid}, false
+	case a.getsNothing && len(a.strays) == 0 && spare < lost:
+		total := min(lost, c.kept)
+		notPaid := min(lost-total, max(0, v.total-c.paid))
+		return c.proven(total, withTerm(withTerm(a.items, OwedNotPaid, -notPaid), OwedEarlierRefund, total+notPaid-lost)), false
+	case c.paid < v.total:
+		return Owed{Doubt: Underpaid}, false
+	default:
+		return Owed{Doubt: EarlierRefund}, false
+	}
+}

@@ -8,15 +8,18 @@ func (o *Order) PaysOut() bool {
 }
 
 // EachRefund has every refund once: those that events have reported, and the losses with a booked
-// one that none has.
+// one, for as much of it as none has.
 func (o *Order) EachRefund() (reported []Event, unreported []Loss) {
 	s := o.story()
 	for _, loss := range o.Losses {
-		if r := loss.Refund; r != nil && r.Money.Amount > 0 && !s.isReported(*r) {
+		if loss.Refund != nil && s.unreported(*loss.Refund) > 0 {
+			rest := *loss.Refund
+			rest.Money.Amount = s.unreported(rest)
+			loss.Refund = &rest
 			unreported = append(unreported, loss)
 		}
 	}
-	return s.refunds, unreported
+	return s.refunds.reported, unreported
 }
 
 // MovesMoney is true of a payment and a refund.

@@ -19,14 +19,18 @@ type story struct {
 	lines     []Event
 	lineCount int
 	totals    []int64
+	edits     []edit
+	// rounded is how many amounts were rounded in taking cancelled units off.
+	rounded int64
 	// most is the largest quantity that each line has had.
 	most []int64
 	// The times of the first creation and cancellation, and of the last of the others.
 	created, lastLine, amended, cancelled, delivered, deductedAt time.Time
 
-	payments, refunds []Event
-	deducted          sku.Totals
-	cashOnDelivery    bool
+	payments       []Event
+	refunds        refunds
+	deducted       sku.Totals
+	cashOnDelivery bool
 }
 
 func (o *Order) story() *story {
@@ -53,9 +57,10 @@ func (o *Order) story() *story {
 			}
 			i, known := lines[key]
 			if !known {
-				i, lines[key], s.lines, s.most = len(s.lines), len(s.lines), append(s.lines, e), append(s.most, 0)
+				i, lines[key] = len(s.lines), len(s.lines)
+				s.lines, s.most = append(s.lines, Event{}), append(s.most, 0)
 			}
-			s.addLine(i, e, known)
+			s.addLine(i, e.asLine(s.lines[i]), known)
 		case Paid:
 			s.payments = once(s.payments, e, e.Payment)
 		case Refunded:
@@ -63,7 +68,7 @@ func (o *Order) story() *story {
 			if reference == "" && e.Payment != "" { // a payment can be refunded in several parts
 				reference = fmt.Sprint(e.Payment, e.Money, e.Time.UnixMicro())
 			}
-			s.refunds = once(s.refunds, e, reference)
+			s.refunds.reported = once(s.refunds.reported, e, reference)
 		case Cancelled:
 			s.cancel(e)
 		case Delivered:
@@ -75,6 +80,7 @@ func (o *Order) story() *story {
 		}
 	}
 	maps.DeleteFunc(s.deducted, func(_ sku.Master, units int64) bool { return units == 0 })
+	s.matchRefunds()
 	return s
 }
 
@@ -82,13 +88,15 @@ func (s *story) addLine(i int, e Event, known bool) {
 	s.lastLine, s.lineCount, s.cashOnDelivery = e.Time, max(s.lineCount, e.LineCount), s.cashOnDelivery || e.CashOnDelivery
 	s.most[i] = max(s.most[i], e.Quantity)
 	if e.Type == Amended {
-		if !known {
-			s.lines[i].Money.Amount = 0
+		if !known { // before this edit it was a line of nothing
+			s.lines[i] = Event{Type: Amended, Line: e.Line, Kind: e.Kind, For: e.For, Item: e.Item}
 		}
 		s.amend(i, e)
 		return
 	}
-	if s.created = cmp.Or(s.created, e.Time); !known {
+	s.created = cmp.Or(s.created, e.Time)
+	if !known {
+		s.lines[i] = e
 		for k := range s.totals {
 			s.totals[k] += e.Money.Amount
 		}
@@ -98,6 +106,7 @@ func (s *story) addLine(i int, e Event, known bool) {
 }
 
 func (s *story) amend(i int, line Event) {
+	s.edits = append(s.edits, edit{position: i, before: s.lines[i], time: line.Time})
 	s.totals = append(s.totals, s.totals[len(s.totals)-1]-s.lines[i].Money.Amount+line.Money.Amount)
 	s.lines[i], s.amended, s.lastLine = line, line.Time, line.Time
 }
@@ -109,10 +118,21 @@ func sum(events []Event) (total int64) {
 	return total
 }
 
+func sumIn(events []Event, currency string) (total int64) {
+	for _, e := range events {
+		if e.Money.Currency == currency {
+			total += e.Money.Amount
+		}
+	}
+	return total
+}
+
+func (e Event) lacksAmount() bool { return e.Money.Currency == "" && e.Quantity > 0 }
+
 // total is what the lines come to. It is not known unless each has an amount.
 func (s *story) total() (total money.Money) {
 	for _, line := range s.lines {
-		if line.Money.Currency == "" && line.Quantity > 0 {
+		if line.lacksAmount() {
 			return money.Money{}
 		}
 		total = money.Money{Amount: total.Amount + line.Money.Amount, Currency: cmp.Or(total.Currency, line.Money.Currency)}
@@ -130,44 +150,39 @@ func (s *story) currencies() (found []string) {
 	return found
 }
 
-// refunded counts each booked refund once, whether or not an event has reported it.
-func (s *story) refunded() int64 {
-	total := sum(s.refunds)
-	for _, refund := range s.Refunds() {
-		if !s.isReported(refund) {
-			total += refund.Money.Amount
-		}
+// currency is the one that the buyer paid in, or else any that is on record.
+func (s *story) currency() string {
+	if len(s.payments) > 0 {
+		return s.payments[0].Money.Currency
 	}
-	return total
+	known := s.currencies()
+	for _, r := range s.Refunds() {
+		known = append(known, r.Money.Currency)
+	}
+	return cmp.Or(known...)
 }
 
-// kept is what the seller has of the buyer's money.
-func (s *story) kept() int64 { return sum(s.payments) - s.refunded() }
-
-// parts is what one unit of a line takes from stock; nil if its listing is not mapped.
+// parts is what one unit of a line takes from stock. A listing that is not mapped stands for itself.
 func (s *story) parts(line Event) []sku.Item {
 	switch {
+	case !line.needsStock():
+		return nil
 	case line.SKU != "":
 		return []sku.Item{{SKU: line.SKU, Quantity: 1}}
-	case s.Reservation != nil && s.Reservation.Recipes[line.Listing] != nil:
+	case s.Reservation != nil && len(s.Reservation.Recipes[line.Listing]) > 0:
 		return s.Reservation.Recipes[line.Listing]
-	default:
+	case len(line.Recipe) > 0:
 		return line.Recipe
+	default:
+		return []sku.Item{{SKU: sku.Master(line.Listing), Quantity: 1}}
 	}
 }
 
-// needsStock reports whether the seller ships any of the line.
-func (e Event) needsStock() bool { return e.goods() && !e.PlatformFulfilled }
-
-// ordered is the units that the seller must ship. A listing that is not mapped stands for itself.
+// ordered is the units that the seller must ship.
 func (s *story) ordered() sku.Totals {
 	totals := sku.Totals{}
 	for _, line := range s.lines {
-		if parts := s.parts(line); line.needsStock() && parts == nil {
-			totals[sku.Master(line.Listing)] += line.Quantity
-		} else if line.needsStock() {
-			totals.Add(parts, line.Quantity)
-		}
+		totals.Add(s.parts(line), line.Quantity)
 	}
 	return totals
 }

@@ -56,3 +56,13 @@ func (s *Store) ApplyInParts(ctx context.Context, commands []remedy.Command) (er
 	}
 	return err
 }
+
+// Order reads an order, which is empty if nothing is known of it, and its channel's watermarks.
+func (s *Store) Order(ctx context.Context, key finding.OrderKey) (*order.Order, order.Marks, error) {
+	var reads pgx.Batch
+	found, marks := &order.Order{Key: key}, map[finding.ChannelID]order.Marks{}
+	queueMarks(&reads, marks)
+	postgres.QueueSelect(&reads, scanOrder, func(o *order.Order) { found = o }, queries.Get("get_orders"), keyColumns([]finding.OrderKey{key})...)
+	err := s.db.Keyed.SendBatch(ctx, &reads).Close()
+	return found, marks[key.Channel], err
+}

@@ -7,9 +7,10 @@ import (
 )
 
 var (
-	RefundStates = enum.Map[order.RefundState, reconciliationv1.RefundState]()
-	owedKinds    = enum.Map[order.OwedKind, reconciliationv1.OwedKind]()
-	doubts       = enum.Map[order.Doubt, reconciliationv1.Doubt]()
+	RefundStates    = enum.Map[order.RefundState, reconciliationv1.RefundState]()
+	owedKinds       = enum.Map[order.OwedKind, reconciliationv1.OwedKind]()
+	paymentStatuses = enum.Map[order.PaymentStatus, reconciliationv1.PaymentStatus]()
+	doubts          = enum.Map[order.Doubt, reconciliationv1.Doubt]()
 )
 
 // Owed is nil where nothing is owed, and nothing is in doubt.
@@ -24,4 +25,11 @@ func Owed(o order.Owed) *reconciliationv1.Owed {
 		})
 	}
 	return message
+}
+
+// Payment converts an order's money.
+func Payment(p order.Payment) *reconciliationv1.OrderPayment {
+	return &reconciliationv1.OrderPayment{
+		Status: paymentStatuses.Proto(p.Status), Total: p.Total.Proto(), Paid: p.Paid.Proto(), Refunded: p.Refunded.Proto(), Booked: p.Booked.Proto(),
+	}
 }
