@@ -150,8 +150,6 @@ func (s *story) coming() sku.Totals {
 	}
 }
 
-func (s *story) holdsStock() bool { return s.Reservation != nil && s.Reservation.isOpen() }
-
 // appraiseEnd prices what the buyer gets after every loss.
 func (s *story) appraiseEnd(coming sku.Totals) appraisal {
 	v := s.latest()

@@ -12,7 +12,7 @@ func (o *Order) IsOpen(hasLiveTicket bool) bool {
 		return slices.ContainsFunc(o.Losses, s.isUnsettled)
 	}
 	if !s.cancelled.IsZero() {
-		return s.kept() > 0
+		return s.kept() > 0 && s.sellerOwesCancellation()
 	}
 	return s.awaitsGoods()
 }
@@ -24,9 +24,7 @@ func (o *Order) holdsStock() bool {
 }
 
 func (s *story) isUnsettled(loss Loss) bool {
-	r := loss.Refund
-	unpaid := r != nil && r.Money.Amount > 0 && r.State != RefundPaid && !s.isReported(*r)
-	return loss.State == LossOpen || unpaid
+	return loss.isOpen() || loss.Refund != nil && s.unpaid(*loss.Refund) > 0
 }
 
 // awaitsGoods reports whether the buyer has committed to goods that the seller is not known to have sent.
