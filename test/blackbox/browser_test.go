@@ -184,7 +184,7 @@ func TestAnOperatorsMorningInABrowser(t *testing.T) {
 	b.click("aside [href='/tickets']")
 	b.click("td a")
 	b.see("#evidence", "MUG east 1 2 0 1")
-	b.see("#plan", "Released 1 × MUG east")
+	b.see("#plan", "To release 1 × MUG east")
 	b.do(chromedp.Click(chromedp.CSS("[value=PLAN_LATE_SHIPMENT]")))
 	b.fill("[name=note]", "<i>will wait</i>")
 	b.click("[value=change]")

@@ -72,6 +72,8 @@ func TestACompensationsLife(t *testing.T) {
 		"an exchange": {story: story{paid, fallShort, choose(Exchange), approve}, want: "ended approved", calls: frozen + ", release_stock 3"},
 
 		"ships what is there": {story: story{paid, fallShort, choose(PartialShipment)}, want: "ended needs_review", calls: inPart + ", coupon 3.00 USD"},
+		"with no order system": {story: story{noOrderSystem, paid, fallShort, choose(PartialShipment)}, want: "ended needs_action", calls: inPart + ", coupon 3.00 USD",
+			says: "the lines to remove are 1 x MUG", refundMissing: true},
 		"and falls short again": {story: story{automatic, policy(func(p *Policy) { p.PartialShipment = true }), paid, fallShort, fallShort},
 			want: "ended needs_review", calls: inPart + ", coupon 3.00 USD, " + inPart},
 		"stock is due soon": {story: story{paid, fallShort, dueIn(3 * day)}, want: "frozen needs_approval", calls: frozen,

@@ -43,7 +43,18 @@ func (t *Ticket) describe(p Policy) {
 	if byHand := t.ByHand(); len(byHand) > 0 {
 		parts = append(parts, "do by hand: "+words(list(byHand)))
 	}
+	if slices.Contains(t.ByHand(), RemoveLines) {
+		parts = append(parts, "the lines to remove are "+nameLines(c.Taking.Lines))
+	}
 	t.Summary = strings.Join(parts, "; ")
+}
+
+func nameLines(lines []order.Line) string {
+	names := make([]string, len(lines))
+	for i, line := range lines {
+		names[i] = fmt.Sprintf("%d x %s%s", line.Quantity, line.SKU, line.Listing)
+	}
+	return list(names)
 }
 
 var refundWords = map[order.RefundState]string{

@@ -26,7 +26,7 @@ func (s *Store) MatchStatements(ctx context.Context) error {
 			return err
 		})
 		if err == nil {
-			err = ctx.Err() // a write does not heed it
+			err = ctx.Err() // a write ignores it
 		}
 	}
 	return err
