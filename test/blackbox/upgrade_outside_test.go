@@ -76,12 +76,15 @@ func beginMarketplace(old *installation) func(*installation) {
 	old.shop.on(&inv.Channel{Id: "tiktok"})
 	m := old.market(platform)
 	m.stockUp("KETTLE", 10)
+	m.stockUp("SPOUT", 3)
 	m.goLive(cutOver(time.Hour), func(c *chn.Connection) { c.Cap, c.LookBack = 50, durationpb.New(time.Hour) })
 	open := m.buy(lines{"KETTLE": 2}, isPaid)
+	edited := m.buy(lines{"SPOUT": 3}, isPaid, func(o *simulator.Order) { o.Postage, o.Lines[0].Tax = 500, 100 })
 	waiting := m.buy(lines{"filter": 1}, isPaid, func(o *simulator.Order) {
 		o.Created, o.Updated = time.Now().Add(-time.Minute), time.Now() // so that its finding is due at once
 	})
 	m.awaitStock("KETTLE", "10/2/8")
+	m.awaitStock("SPOUT", "3/3/0")
 	m.awaitStatus("one order waits", func(s *chn.ChannelStatus) bool { return s.GetWaitingOrders() == 1 && s.GetBacklog() == 0 })
 	becomes(old.t, "findings", old.books(m.channel).findingsOn, "ORDER_WITHOUT_RESERVATION "+waiting)
 
@@ -108,6 +111,9 @@ func beginMarketplace(old *installation) func(*installation) {
 		m.offer("filter", parts{"FILTER": 1}, 0)
 		m.awaitStock("FILTER", "3/1/2")
 		m.wantState(waiting, "CONFIRMED")
+		// Its lines were first reported with no kinds, and must still add up.
+		m.Change(edited, func(o *simulator.Order) { o.Lines[0].Removed = 1 })
+		becomes(now.t, "payment", func() string { return now.books(m.channel).payment(edited) }, "PARTLY_REFUNDED 3698 5297/1599/0")
 		becomes(now.t, "findings", now.books(m.channel).findingsOn, "")
 		m.setMode(chn.Mode_MODE_PAUSED)
 		equal(now.t, "breaches of the contract", m.Breaches(), nil)

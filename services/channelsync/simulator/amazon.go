@@ -114,16 +114,18 @@ func (m *Market) amazonOrders(r *http.Request) (int, object) {
 }
 
 func amazonOrder(o *Order, included []string) object {
-	money := func(cents int64) object { return object{"amount": decimal(cents), "currencyCode": "USD"} }
 	order := object{
 		"orderId": o.ID, "createdTime": iso(o.Created), "lastUpdatedTime": iso(o.Updated), "salesChannel": object{"channelName": "AMAZON", "marketplaceId": marketplaceID},
 		"orderItems": each(o.Lines, func(l Line) object {
-			item := object{"orderItemId": l.SKU, "quantityOrdered": l.Quantity, "product": object{"sellerSku": l.SKU, "price": object{"unitPrice": money(Price)}}}
+			item := object{"orderItemId": l.SKU, "quantityOrdered": l.Quantity, "product": object{"sellerSku": l.SKU, "price": object{"unitPrice": amazonMoney(Price)}}}
 			if slices.Contains(included, "FULFILLMENT") {
 				item["fulfillment"] = object{"quantityFulfilled": l.Shipped, "quantityUnfulfilled": l.current() - l.Shipped}
 			}
 			if slices.Contains(included, "CANCELLATION") && (l.Removed > 0 || o.Cancelled) {
 				item["cancellation"] = object{"cancellationExecution": object{"cancelledBy": "BUYER"}}
+			}
+			if slices.Contains(included, "PROCEEDS") && o.stage() != unpaid {
+				item["proceeds"] = amazonProceeds(o, l)
 			}
 			return item
 		}),
@@ -139,7 +141,21 @@ func amazonOrder(o *Order, included []string) object {
 		})
 	}
 	if slices.Contains(included, "PROCEEDS") && o.stage() != unpaid {
-		order["proceeds"] = object{"grandTotal": money(o.total())}
+		order["proceeds"] = object{"grandTotal": amazonMoney(o.total())}
 	}
 	return order
+}
+
+func amazonMoney(cents int64) object { return object{"amount": decimal(cents), "currencyCode": "USD"} }
+
+// amazonProceeds puts the order's postage on its first item, since Amazon has none apart from them.
+func amazonProceeds(o *Order, l Line) object {
+	var postage int64
+	if l.SKU == o.Lines[0].SKU {
+		postage = o.Postage
+	}
+	part := func(kind string, cents int64) object { return object{"type": kind, "subtotal": amazonMoney(cents)} }
+	return object{"proceedsTotal": amazonMoney(l.total() + postage), "breakdowns": []object{
+		part("ITEM", l.current()*Price), part("DISCOUNT", l.current()*l.Discount), part("TAX", l.current()*l.Tax), part("SHIPPING", postage),
+	}}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Price is that of every unit, in US cents.
+	// Price is that of every unit before its discount and tax, in US cents.
 	Price = 1499
 	// Buyer is the name on every order, so that a leak can be searched for.
 	Buyer = "Simulated Buyer"
@@ -18,6 +18,8 @@ const (
 type Order struct {
 	ID    string
 	Lines []Line
+	// Postage is for the whole order. GiftCard is the price of one, which only Shopify sells.
+	Postage, GiftCard int64
 
 	Paid, Cash, Cancelled, PlatformFulfilled bool
 	Created, Updated, ShipTime               time.Time
@@ -60,9 +62,13 @@ func (o *Order) packed(p Parcel, write func(line int, units int64) object) (line
 type Line struct {
 	SKU                                  string
 	Quantity, Removed, Shipped, Refunded int64
+	// Discount and Tax are on each unit.
+	Discount, Tax int64
 }
 
 func (l Line) current() int64 { return l.Quantity - l.Removed }
+
+func (l Line) total() int64 { return l.current() * (Price - l.Discount + l.Tax) }
 
 // Ship sends all that is left of the order.
 func (o *Order) Ship() {
@@ -79,8 +85,11 @@ func (o *Order) units() (ordered, shipped int64) {
 }
 
 func (o *Order) total() int64 {
-	ordered, _ := o.units()
-	return ordered * Price
+	total := o.Postage + o.GiftCard
+	for _, line := range o.Lines {
+		total += line.total()
+	}
+	return total
 }
 
 // stage is how far an order has come, which each platform has its own word for.

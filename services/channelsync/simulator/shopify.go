@@ -53,7 +53,7 @@ func (m *Market) routeShopify() {
 			return http.StatusOK, object{"errors": []object{{"message": m.breach("%s is malformed, too long, or has no new key", request.Operation)}}}
 		}
 		// A call needs room for the most that it could return, and pays for what it did.
-		requested := map[string]int{"Levels": 3 * len(v.IDs), "SetLevels": 10, "Orders": 500, "MoreLines": 300, "Parcel": 200}[request.Operation]
+		requested := map[string]int{"Levels": 3 * len(v.IDs), "SetLevels": 10, "Orders": 700, "MoreLines": 450, "Parcel": 200}[request.Operation]
 		available := float64(shopifyBucket)
 		if m.limits != nil {
 			available = m.limits[string(Shopify)].Tokens()
@@ -116,12 +116,13 @@ func (m *Market) shopifyOrders(r shopifyRequest) (data object, cost int) {
 	if fromErr != nil || err != nil {
 		m.breach("the search %q has no window", r.Variables.Search)
 	}
-	orders, next := page(m.changed(from, to, func(o *Order) bool { return terms[4] != " status:open" || o.stage() < shipped }), r.Variables.After, 15)
+	orders, next := page(m.changed(from, to, func(o *Order) bool { return terms[4] != " status:open" || o.stage() < shipped }), r.Variables.After, 10)
 	return object{"orders": object{"pageInfo": pageInfo(next), "nodes": each(orders, func(o *Order) object {
 		order := object{
 			"legacyResourceId": o.ID, "createdAt": iso(o.Created), "updatedAt": iso(o.Updated), "cancelledAt": o.cancelTime(), "currencyCode": "USD",
 			"displayFinancialStatus": strings.ToUpper(o.financialStatus()), "paymentGatewayNames": o.gateways(), "currentTotalPriceSet": moneyBag(o.total()),
 			"totalReceivedSet": moneyBag(0), "totalRefundedSet": moneyBag(0), "fulfillments": []object{}, "lineItems": shopifyLines(o, "", 5),
+			"taxesIncluded": false, "currentShippingPriceSet": moneyBag(o.Postage), "shippingLine": object{"taxLines": []object{}},
 		}
 		if o.Paid {
 			order["totalReceivedSet"] = moneyBag(o.total())
@@ -130,12 +131,12 @@ func (m *Market) shopifyOrders(r shopifyRequest) (data object, cost int) {
 			order["fulfillments"] = append(order["fulfillments"].([]object), object{"id": fmt.Sprint(o.ID, "/", i), "createdAt": iso(p.Time), "status": "SUCCESS"})
 		}
 		return order
-	})}}, 2 + 12*len(orders)
+	})}}, 2 + 15*len(orders)
 }
 
 func (m *Market) shopifyMoreLines(r shopifyRequest) (data object, cost int) {
 	o := m.order(strings.TrimPrefix(r.Variables.ID, "gid://shopify/Order/"))
-	return object{"order": object{"lineItems": shopifyLines(o, r.Variables.After, 100)}}, 3 * len(o.Lines)
+	return object{"order": object{"lineItems": shopifyLines(o, r.Variables.After, 50)}}, 6 * len(o.Lines)
 }
 
 func (m *Market) shopifyParcel(r shopifyRequest) (data object, cost int) {
@@ -148,13 +149,21 @@ func (m *Market) shopifyParcel(r shopifyRequest) (data object, cost int) {
 }
 
 func shopifyLines(o *Order, after string, size int) object {
-	lines, next := page(o.Lines, after, size)
-	return object{"pageInfo": pageInfo(next), "nodes": each(lines, func(l Line) object {
+	items := each(o.Lines, func(l Line) object {
 		return object{
 			"id": l.SKU, "sku": l.SKU, "quantity": l.Quantity, "currentQuantity": l.current() - l.Refunded, "unfulfilledQuantity": l.current() - l.Shipped,
 			"requiresShipping": true, "originalUnitPriceSet": moneyBag(Price),
+			"discountAllocations": []object{{"allocatedAmountSet": moneyBag(l.Quantity * l.Discount)}}, "taxLines": []object{{"priceSet": moneyBag(l.Quantity * l.Tax)}},
 		}
-	})}
+	})
+	if o.GiftCard > 0 {
+		items = append(items, object{
+			"id": "gift card", "sku": nil, "quantity": 1, "currentQuantity": 1, "unfulfilledQuantity": 0,
+			"requiresShipping": false, "originalUnitPriceSet": moneyBag(o.GiftCard), "discountAllocations": []object{}, "taxLines": []object{},
+		})
+	}
+	items, next := page(items, after, size)
+	return object{"pageInfo": pageInfo(next), "nodes": items}
 }
 
 func pageInfo(next string) object { return object{"hasNextPage": next != "", "endCursor": next} }

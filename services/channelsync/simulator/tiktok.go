@@ -123,12 +123,16 @@ func tiktokOrder(o *Order) object {
 			} else if i >= l.current() || o.Cancelled {
 				status = cancelled
 			}
-			units = append(units, object{"seller_sku": l.SKU, "display_status": tiktokStatus[status], "sale_price": decimal(Price), "currency": "USD"})
+			units = append(units, object{
+				"seller_sku": l.SKU, "display_status": tiktokStatus[status], "sale_price": decimal(Price - l.Discount), "currency": "USD",
+				"item_tax": []object{{"tax_type": "SALES_TAX", "tax_amount": decimal(l.Tax)}},
+			})
 		}
 	}
 	order := object{
 		"id": o.ID, "status": tiktokStatus[o.stage()], "create_time": unix(o.Created), "update_time": unix(o.Updated), "collection_time": unix(o.ShipTime),
-		"is_cod": o.Cash, "warehouse_id": Location, "payment": object{"total_amount": decimal(o.total()), "currency": "USD"}, "line_items": units,
+		"is_cod": o.Cash, "warehouse_id": Location, "line_items": units,
+		"payment":          object{"total_amount": decimal(o.total()), "shipping_fee": decimal(o.Postage), "currency": "USD"},
 		"fulfillment_type": map[bool]string{false: "FULFILLMENT_BY_SELLER", true: "FULFILLMENT_BY_TIKTOK"}[o.PlatformFulfilled], "recipient_address": object{"name": Buyer},
 	}
 	if o.Paid {

@@ -28,6 +28,9 @@ func (m *Market) Webhook(id string) Webhook {
 			"price": decimal(Price), "requires_shipping": true,
 		})
 	}
+	if o.GiftCard > 0 {
+		lines = append(lines, object{"id": len(lines), "sku": nil, "quantity": 1, "current_quantity": 1, "price": decimal(o.GiftCard), "requires_shipping": false})
+	}
 	sent := each(o.Parcels, func(p Parcel) object {
 		return object{"created_at": iso(p.Time), "status": "success", "line_items": o.packed(p, func(line int, units int64) object { return object{"id": line, "quantity": units} })}
 	})

@@ -36,6 +36,13 @@ type Snapshot struct {
 	Total    int64  `json:"total,omitzero"`
 	Received int64  `json:"received,omitzero"`
 	Refunded int64  `json:"refunded,omitzero"`
+	Extras   Extras `json:"extras,omitzero"`
+	// Itemised is false for an order that was stored before Extras and its lines' Charged were.
+	Itemised bool `json:"itemised,omitzero"`
+	// PricesOnly means that discounts, postage and tax are left out, though the platform knows them.
+	PricesOnly bool `json:"-"`
+	// PlatformRefunds means that the platform pays the buyer back for a cancellation by itself.
+	PlatformRefunds bool `json:"platform_refunds,omitzero"`
 	// Nets means that the platform states only the total, and refunds any fall in it by itself.
 	Nets bool `json:"-"`
 
@@ -45,7 +52,8 @@ type Snapshot struct {
 
 // Collects is for a platform that takes the buyer's money itself. Paid and Total must be set.
 func (s *Snapshot) Collects() {
-	if s.Nets = s.Paid; s.Paid {
+	s.Nets, s.PlatformRefunds = s.Paid, true
+	if s.Paid {
 		s.Received = s.Total
 	}
 }
@@ -56,14 +64,19 @@ type Line struct {
 	Quantity int64       `json:"quantity"`
 	Shipped  int64       `json:"shipped,omitzero"`
 	// Before is the part of Shipped that left before the cut-over.
-	Before            int64 `json:"before,omitzero"`
-	Amount            int64 `json:"amount,omitzero"`
-	PlatformFulfilled bool  `json:"platform_fulfilled,omitzero"`
+	Before int64 `json:"before,omitzero"`
+	// Amount is the price of its units, for an order that is not Itemised.
+	Amount            int64   `json:"amount,omitzero"`
+	Charged           Charges `json:"charged,omitzero"`
+	PlatformFulfilled bool    `json:"platform_fulfilled,omitzero"`
 
 	// Parcels and Reserved are only for First: when its units left, if the platform says, and how
 	// many someone has reserved already.
 	Parcels  []Parcel `json:"-"`
 	Reserved int64    `json:"-"`
+
+	// isMixed means that Add has been given its units at different prices.
+	isMixed bool
 }
 
 // Parcel is some units of a line that left together.
@@ -89,8 +102,12 @@ func (s *Snapshot) Add(line Line) {
 	if line.Amount < 0 || line.Amount > money.MaxAmount {
 		line.Amount = 0 // stock must be reserved all the same
 	}
+	if !line.Charged.isPlausible() || line.Quantity == 0 {
+		line.Charged = Charges{}
+	}
 	line.Listing = sku.Listing(strings.TrimSpace(string(line.Listing)))
 	if known := s.line(line.Listing); known != nil {
+		known.addCharges(line)
 		known.Quantity, known.Shipped, known.Amount = known.Quantity+line.Quantity, known.Shipped+line.Shipped, known.Amount+line.Amount
 		known.Parcels = append(known.Parcels, line.Parcels...)
 	} else {
@@ -120,7 +137,7 @@ func First(s Snapshot, cut CutOver) Snapshot {
 	if !s.ShipTime.IsZero() {
 		before = s.ShipTime.Before(cut.Time)
 	}
-	s.Lines, s.Updated = slices.Clone(s.Lines), cmp.Or(s.Updated, s.Created)
+	s.Lines, s.Updated, s.Itemised = slices.Clone(s.Lines), cmp.Or(s.Updated, s.Created), true
 	for i := range s.Lines {
 		line := &s.Lines[i]
 		switch line.Quantity = max(line.Quantity, line.Shipped); {
@@ -158,8 +175,12 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 	if newer {
 		s.Currency, s.Total, s.Location = cmp.Or(other.Currency, s.Currency), other.Total, cmp.Or(other.Location, s.Location)
 	}
+	if newer && s.Itemised {
+		s.mergeCharges(other)
+	}
 	s.Updated, s.ShipTime = stamp.Latest(s.Updated, other.Updated), stamp.Latest(s.ShipTime, other.ShipTime)
 	s.Paid, s.PaysLater, s.Cancelled = s.Paid || other.Paid, s.PaysLater || other.PaysLater, s.Cancelled || other.Cancelled
+	s.PlatformRefunds = s.PlatformRefunds || other.PlatformRefunds
 	s.Received, s.Refunded = max(s.Received, other.Received), max(s.Refunded, other.Refunded)
 	if newer && other.Nets && other.Total > 0 {
 		s.Received = max(s.Received, other.Total+s.Refunded)

@@ -63,7 +63,7 @@ func TestOnlyWhatLeftAfterTheCutOverDeducts(t *testing.T) {
 
 func TestAMarketplaceRefundsAFallInAPaidTotal(t *testing.T) {
 	paid := func(second, total int64) Snapshot {
-		s := Snapshot{Updated: at(second), Paid: true, Total: total, Lines: []Line{{Listing: "MUG", Quantity: total / 100, Amount: total}}}
+		s := Snapshot{Updated: at(second), Paid: true, Currency: "USD", Total: total, Lines: []Line{{Listing: "MUG", Quantity: total / 100, Charged: Charges{Goods: total}}}}
 		s.Collects()
 		return s
 	}

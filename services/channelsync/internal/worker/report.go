@@ -17,7 +17,11 @@ import (
 
 const maxEventsAtOnce = 2000
 
-var eventTypes = enum.Map[order.EventType, reconciliationv1.EventType]()
+var (
+	eventTypes = enum.Map[order.EventType, reconciliationv1.EventType]()
+	lineKinds  = enum.Map[order.LineKind, reconciliationv1.LineKind]()
+	refunders  = enum.Map[order.Refunder, reconciliationv1.Refunder]()
+)
 
 // sourceID is the name under which reconciliation knows a channel's events.
 func sourceID(channel listing.ChannelID) string { return "channel-sync/" + string(channel) }
@@ -94,7 +98,8 @@ func SetRetired(ctx context.Context, reconciliation reconciliationv1.Reconciliat
 func (r *reporter) message(id order.ID, e order.Event) *reconciliationv1.OrderEvent {
 	m := &reconciliationv1.OrderEvent{
 		EventId: e.ID, EventType: eventTypes.Proto(e.Type), ChannelId: string(r.Channel), OrderId: string(id), OccurTime: stamp.Proto(e.Time),
-		LineId: e.Charge, LineCount: int32(e.LineCount), Quantity: e.Quantity, Currency: e.Currency, CashOnDelivery: e.PaysLater, PlatformFulfilled: e.NotOurs,
+		LineId: e.Line, LineCount: int32(e.LineCount), Quantity: e.Quantity, Currency: e.Currency, CashOnDelivery: e.PaysLater, PlatformFulfilled: e.NotOurs,
+		LineKind: lineKinds.Proto(e.Kind), ForLine: e.For, RefundedBy: refunders.Proto(e.RefundedBy),
 	}
 	if e.Listing != "" {
 		m.Item = &reconciliationv1.OrderEvent_ListingSku{ListingSku: string(e.Listing)}

@@ -138,7 +138,7 @@ func (p *split) takeEarlier(earlier []Loss, loss Loss) (doubt Doubt) {
 }
 
 func (e Event) shipsFromPlatform() bool {
-	return e.PlatformFulfilled && (e.Quantity > 0 || e.Money.Amount > 0) && e.Kind != UnstockedGoods
+	return e.PlatformFulfilled && (e.Quantity > 0 || e.Money.Amount > 0)
 }
 
 // leavesGoods reports whether any goods are not taken.
@@ -165,7 +165,7 @@ func (v *version) doubtAboutLines(b bill, isAllLost, ships bool) Doubt {
 	}
 	var discounted int64
 	for i, line := range v.lines {
-		if b.isUnplaced(i) || line.isFromOldChannelSync() && line.Money.Amount != 0 && len(v.lines) > 1 {
+		if b.isUnplaced(i) || line.isVague() && line.Money.Amount != 0 && len(v.lines) > 1 {
 			return UnsharedAmount
 		}
 		if b.discountable(i) || b.isOnOrder(i, Discount) {
@@ -186,7 +186,7 @@ func (v *version) mayHideGoods(isAllLost bool) bool {
 		if line.Kind != "" || line.kind() != Postage || line.Money.Amount == 0 {
 			continue
 		}
-		if line.isFromOldChannelSync() {
+		if line.isVague() {
 			return true
 		}
 		charges += line.Money.Amount

@@ -51,9 +51,10 @@ func (e Event) goods() bool { return e.Quantity > 0 && e.kind().IsGoods() }
 // needsStock reports whether the seller ships any of the line.
 func (e Event) needsStock() bool { return e.Quantity > 0 && e.kind() == Goods && !e.PlatformFulfilled }
 
-// isFromOldChannelSync reports whether the event is from a channel sync that stated no kinds. That
-// spread every discount evenly over the goods, and made one charge of all else, gift cards included.
-func (e Event) isFromOldChannelSync() bool {
+// isVague reports whether channel sync has sent the event without saying what it is. It does so for
+// goods that have no SKU, and for orders that it first reported before it knew kinds: on those it
+// spread every discount evenly, and made one charge of all else, gift cards included.
+func (e Event) isVague() bool {
 	return e.Kind == "" && e.RefundedBy == "" && strings.HasPrefix(string(e.Source), "channel-sync/")
 }
 

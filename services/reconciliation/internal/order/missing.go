@@ -89,7 +89,7 @@ func (j *judge) unbooked() (debts []debt, isAccounted bool) {
 // sellerOwesCancellation is false for a cancellation that a marketplace refunds by itself.
 func (s *story) sellerOwesCancellation() bool {
 	isPlatforms := func(e Event) bool {
-		return e.Type == Cancelled && (e.RefundedBy == ByPlatform || e.isFromOldChannelSync())
+		return e.Type == Cancelled && (e.RefundedBy == ByPlatform || e.isVague())
 	}
 	return !s.cancelled.IsZero() && !slices.ContainsFunc(s.events, isPlatforms)
 }

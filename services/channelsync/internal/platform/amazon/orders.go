@@ -16,11 +16,6 @@ import (
 // searchLag is how far behind the present a search ends.
 const searchLag = 2 * time.Minute
 
-type price struct {
-	Amount   platform.Decimal `json:"amount"`
-	Currency string           `json:"currencyCode"`
-}
-
 type amazonOrder struct {
 	ID          order.ID  `json:"orderId"`
 	Created     time.Time `json:"createdTime"`
@@ -56,6 +51,7 @@ type amazonOrder struct {
 			Shipped int64 `json:"quantityFulfilled"`
 			Open    int64 `json:"quantityUnfulfilled"`
 		} `json:"fulfillment"`
+		Proceeds     itemProceeds `json:"proceeds"`
 		Cancellation struct {
 			Execution *struct{} `json:"cancellationExecution"`
 		} `json:"cancellation"`
@@ -120,6 +116,7 @@ func (o amazonOrder) snapshot() order.Snapshot {
 		}
 		unit := item.Product.Price.Unit
 		line.Amount, s.Currency = unit.Amount.In(unit.Currency)*line.Quantity, cmp.Or(s.Currency, unit.Currency)
+		line.Charged = item.Proceeds.charges(line.Amount)
 		s.Add(line)
 	}
 	return s

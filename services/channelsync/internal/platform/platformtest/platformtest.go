@@ -1,8 +1,10 @@
-// Package platformtest holds what the fuzz tests of every platform's orders ask.
+// Package platformtest holds what the tests of every platform's orders ask.
 package platformtest
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
@@ -41,5 +43,21 @@ func Check(t *testing.T, snapshots []order.Snapshot) {
 		if events := order.Events(kept, kept.Merge(s), 2); len(events) > 0 {
 			t.Fatalf("%+v, seen again, is reported as %+v", s, events)
 		}
+	}
+}
+
+// WantBill fails unless an order, as its platform writes it, is reported as the lines given.
+func WantBill[T any](t *testing.T, convert func(T) order.Snapshot, text, want string) {
+	t.Helper()
+	var written T
+	if err := json.Unmarshal([]byte(text), &written); err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, event := range order.Events(order.Snapshot{}, order.First(convert(written), order.CutOver{}), 1) {
+		lines = append(lines, fmt.Sprint(event.Line, " ", event.Amount))
+	}
+	if got := strings.Join(lines, ", "); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -89,7 +89,10 @@ func (o shopeeOrder) snapshot() order.Snapshot {
 			Listing:  cmp.Or(item.ModelSKU, item.ItemSKU, sku.Listing(fmt.Sprint(item.Item, "-", item.Model))),
 			Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: o.Fulfiller == "fulfilled_by_shopee",
 		}
-		if line.Amount = item.Price.In(o.Currency) * line.Quantity; shipped {
+		// An order's details give its total, and not the postage and vouchers that the buyer had.
+		line.Amount = item.Price.In(o.Currency) * line.Quantity
+		line.Charged.Goods = line.Amount
+		if shipped {
 			line.Shipped = line.Quantity
 		}
 		s.Add(line)

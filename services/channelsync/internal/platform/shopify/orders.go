@@ -22,11 +22,6 @@ type (
 		More   bool   `json:"hasNextPage"`
 		Cursor string `json:"endCursor"`
 	}
-	moneyBag struct {
-		Shop struct {
-			Amount platform.Decimal `json:"amount"`
-		} `json:"shopMoney"`
-	}
 	fulfilment struct {
 		ID     string    `json:"id"`
 		Time   time.Time `json:"createdAt"`
@@ -36,27 +31,34 @@ type (
 		ID  string      `json:"id"`
 		SKU sku.Listing `json:"sku"`
 		// Current is Quantity less what has been removed or refunded, shipped or not.
-		Quantity int64    `json:"quantity"`
-		Current  int64    `json:"currentQuantity"`
-		Open     int64    `json:"unfulfilledQuantity"`
-		Ships    bool     `json:"requiresShipping"`
-		Price    moneyBag `json:"originalUnitPriceSet"`
+		Quantity  int64       `json:"quantity"`
+		Current   int64       `json:"currentQuantity"`
+		Open      int64       `json:"unfulfilledQuantity"`
+		Ships     bool        `json:"requiresShipping"`
+		Price     moneyBag    `json:"originalUnitPriceSet"`
+		Discounts allocations `json:"discountAllocations"`
+		Taxes     taxLines    `json:"taxLines"`
 	}
 	lines struct {
 		Page  pageInfo   `json:"pageInfo"`
 		Nodes []lineItem `json:"nodes"`
 	}
 	shopifyOrder struct {
-		ID          order.ID     `json:"legacyResourceId"`
-		Created     time.Time    `json:"createdAt"`
-		Updated     time.Time    `json:"updatedAt"`
-		Cancelled   time.Time    `json:"cancelledAt"`
-		Currency    string       `json:"currencyCode"`
-		Financial   string       `json:"displayFinancialStatus"`
-		Gateways    []string     `json:"paymentGatewayNames"`
-		Total       moneyBag     `json:"currentTotalPriceSet"`
-		Received    moneyBag     `json:"totalReceivedSet"`
-		Refunded    moneyBag     `json:"totalRefundedSet"`
+		ID          order.ID  `json:"legacyResourceId"`
+		Created     time.Time `json:"createdAt"`
+		Updated     time.Time `json:"updatedAt"`
+		Cancelled   time.Time `json:"cancelledAt"`
+		Currency    string    `json:"currencyCode"`
+		Financial   string    `json:"displayFinancialStatus"`
+		Gateways    []string  `json:"paymentGatewayNames"`
+		Total       moneyBag  `json:"currentTotalPriceSet"`
+		Received    moneyBag  `json:"totalReceivedSet"`
+		Refunded    moneyBag  `json:"totalRefundedSet"`
+		TaxIncluded bool      `json:"taxesIncluded"`
+		Postage     moneyBag  `json:"currentShippingPriceSet"`
+		Shipping    struct {
+			Taxes taxLines `json:"taxLines"`
+		} `json:"shippingLine"`
 		Fulfilments []fulfilment `json:"fulfillments"`
 		Lines       lines        `json:"lineItems"`
 		// parcels is by line id.
@@ -165,9 +167,10 @@ func (item lineItem) line(currency string, shipped int64, parcels []order.Parcel
 		packed += parcel.Quantity
 	}
 	shipped = max(shipped, packed)
+	quantity := max(item.Current, shipped+min(item.Open, item.Current))
 	return order.Line{
-		Listing: item.SKU, Quantity: max(item.Current, shipped+min(item.Open, item.Current)), Shipped: shipped, Parcels: parcels,
-		Amount: item.Price.Shop.Amount.In(currency) * item.Current,
+		Listing: item.SKU, Quantity: quantity, Shipped: shipped, Parcels: parcels,
+		Amount: item.Price.Shop.Amount.In(currency) * item.Current, Charged: item.charges(currency, quantity),
 	}
 }
 
@@ -179,6 +182,10 @@ func (o shopifyOrder) snapshot() order.Snapshot {
 		Total: o.Total.Shop.Amount.In(o.Currency), Received: o.Received.Shop.Amount.In(o.Currency), Refunded: o.Refunded.Shop.Amount.In(o.Currency),
 	}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
+	s.Extras.Postage = o.Postage.Shop.Amount.In(o.Currency)
+	if !o.TaxIncluded && s.Extras.Postage > 0 {
+		s.Extras.PostageTax = o.Shipping.Taxes.in(o.Currency)
+	}
 	for _, f := range o.Fulfilments {
 		s.ShipTime = stamp.Latest(s.ShipTime, f.Time)
 	}
@@ -187,9 +194,10 @@ func (o shopifyOrder) snapshot() order.Snapshot {
 		if !s.ShipTime.IsZero() {
 			shipped = item.Current - item.Open
 		}
-		if item.isGoods() {
-			s.Add(item.line(o.Currency, shipped, o.parcels[item.ID]))
+		if o.TaxIncluded {
+			item.Taxes = nil
 		}
+		item.addTo(&s, shipped, o.parcels[item.ID])
 	}
 	return s
 }

@@ -56,7 +56,8 @@ type webhookOrder struct {
 	} `json:"fulfillments"`
 }
 
-// Notice leaves the amounts paid and refunded to the next poll, since a webhook does not total them.
+// Notice leaves the amounts paid and refunded to the next poll, since a webhook does not total them,
+// and with them the discounts, postage and tax.
 func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error) {
 	if topic := header.Get("X-Shopify-Topic"); !strings.HasPrefix(topic, "orders/") || topic == "orders/edited" || topic == "orders/delete" {
 		return nil, nil
@@ -67,6 +68,7 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 	}
 	s := order.Snapshot{ID: order.ID(o.ID), Created: o.Created, Updated: o.Updated, Cancelled: !o.Cancelled.IsZero(), Currency: o.Currency, Total: o.Total.In(o.Currency)}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
+	s.PricesOnly = true
 	parcels := map[json.Number][]order.Parcel{}
 	for _, f := range o.Fulfilments {
 		if f.Status != "success" {
@@ -79,9 +81,8 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 	}
 	for _, line := range o.Lines {
 		item := lineItem{SKU: line.SKU, Current: *cmp.Or(line.Current, &line.Quantity), Open: line.Open, Ships: line.Ships == nil || *line.Ships}
-		if item.Price.Shop.Amount = line.Price; item.isGoods() {
-			s.Add(item.line(o.Currency, 0, parcels[line.ID]))
-		}
+		item.Price.Shop.Amount = line.Price
+		item.addTo(&s, 0, parcels[line.ID])
 	}
 	return []order.Snapshot{s}, nil
 }

@@ -28,8 +28,10 @@ type tiktokOrder struct {
 	Warehouse listing.LocationID `json:"warehouse_id"`
 	Fulfiller string             `json:"fulfillment_type"`
 	Payment   struct {
-		Total    platform.Decimal `json:"total_amount"`
-		Currency string           `json:"currency"`
+		Total      platform.Decimal `json:"total_amount"`
+		Currency   string           `json:"currency"`
+		Postage    platform.Decimal `json:"shipping_fee"`
+		PostageTax platform.Decimal `json:"shipping_fee_tax"`
 	} `json:"payment"`
 	// Each line is one unit.
 	Lines []struct {
@@ -38,6 +40,9 @@ type tiktokOrder struct {
 		Price    platform.Decimal `json:"sale_price"`
 		Currency string           `json:"currency"`
 		Parts    []part           `json:"combined_listing_skus"`
+		Taxes    []struct {
+			Amount platform.Decimal `json:"tax_amount"`
+		} `json:"item_tax"`
 	} `json:"line_items"`
 }
 
@@ -64,10 +69,17 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 		PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED", Currency: o.Payment.Currency, Total: o.Payment.Total.In(o.Payment.Currency),
 	}
 	s.Paid = o.Status == "COMPLETED" || !o.Cash && (o.PayTime > 0 || o.Status != "UNPAID" && !s.Cancelled)
+	s.Extras = order.Extras{Postage: o.Payment.Postage.In(s.Currency), PostageTax: o.Payment.PostageTax.In(s.Currency)}
 	s.Collects()
 	for _, unit := range o.Lines {
-		if s.Currency = cmp.Or(s.Currency, unit.Currency); unit.Status == "CANCELLED" && !s.Cancelled {
+		s.Currency = cmp.Or(s.Currency, unit.Currency)
+		if unit.Status == "CANCELLED" && !s.Cancelled {
 			continue
+		}
+		// The sale price is after every discount.
+		charged := order.Charges{Goods: unit.Price.In(s.Currency)}
+		for _, tax := range unit.Taxes {
+			charged.Tax += tax.Amount.In(s.Currency)
 		}
 		if len(unit.Parts) == 0 {
 			unit.Parts = []part{unit.part}
@@ -76,6 +88,9 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 			line := order.Line{Listing: cmp.Or(p.SKU, p.ID), Quantity: max(1, p.Count), PlatformFulfilled: o.Fulfiller == "FULFILLMENT_BY_TIKTOK"}
 			if i == 0 {
 				line.Amount = unit.Price.In(s.Currency)
+			}
+			if len(unit.Parts) == 1 { // the parts of a bundle have no prices of their own
+				line.Charged = charged
 			}
 			if hasLeft(cmp.Or(unit.Status, o.Status)) {
 				line.Shipped = line.Quantity
