@@ -124,6 +124,7 @@ func TestAMarketplacesOrderIsRefundedAsItWasCharged(t *testing.T) {
 				o.GiftCard = 20000
 			}
 		})
+		m.awaitOrders()
 		m.awaitState(oversold, "CONFIRMED")
 		m.Change(dropped, isCancelled)
 		m.awaitState(dropped, "RELEASED")

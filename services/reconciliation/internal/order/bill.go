@@ -72,14 +72,20 @@ func (b bill) discountable(i int) bool {
 // fraction is a part of a line's goods. Its zero value is none of them.
 type fraction struct{ part, whole int64 }
 
+func (f fraction) of(amount int64) int64 { return money.Share(amount, f.part, f.whole) }
+
+// divides reports whether its share of an amount needs no rounding.
+func (f fraction) divides(amount int64) bool {
+	return f.whole == 0 || f.of(amount)+fraction{f.whole - f.part, f.whole}.of(amount) == amount
+}
+
 // shares returns how much of each line's amount goes with some of the goods, rounded towards zero,
 // and how many of those amounts were rounded.
 func (b bill) shares(goods []fraction) (amounts []int64, rounded int64) {
 	amounts = make([]int64, len(b.lines))
-	share := func(i int, of fraction) {
-		amount := b.lines[i].Money.Amount
-		amounts[i] = money.Share(amount, of.part, of.whole)
-		if of.whole != 0 && amounts[i]+money.Share(amount, of.whole-of.part, of.whole) != amount {
+	share := func(i int, f fraction) {
+		amounts[i] = f.of(b.lines[i].Money.Amount)
+		if !f.divides(b.lines[i].Money.Amount) {
 			rounded++
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/tallyport/tallyport/pkg/money"
 )
 
 // cancel ends the order, unless the event names a line and other goods are left: that is an edit.
@@ -33,26 +31,34 @@ func (s *story) cancel(e Event) {
 	}
 }
 
-// takeOff leaves only some of a line's units, and their share of the lines that go with it. One of
-// those that its sender has only just amended is taken to allow for that already.
+// takeOff leaves only some of a line's units, and their share of the lines that go with it.
 func (s *story) takeOff(i int, left int64, at time.Time) {
-	cancelled := make([]fraction, len(s.lines))
-	cancelled[i] = fraction{s.lines[i].Quantity - left, s.lines[i].Quantity}
+	line := s.lines[i]
+	cancelled := fraction{line.Quantity - left, line.Quantity}
 	if left == 0 {
-		cancelled[i] = fraction{1, 1}
+		cancelled = fraction{1, 1}
 	}
-	shares, rounded := newBill(s.lines).shares(cancelled)
+	var shares []int64
+	var rounded int64
+	if s.hasAttachments {
+		goods := make([]fraction, len(s.lines))
+		goods[i] = cancelled
+		shares, rounded = newBill(s.lines).shares(goods)
+	} else if !cancelled.divides(line.Money.Amount) {
+		rounded = 1
+	}
 	s.rounded += rounded
 
-	line := s.lines[i]
 	line.Time, line.Quantity = at, left
-	line.Money.Amount -= money.Share(line.Money.Amount, cancelled[i].part, cancelled[i].whole)
+	line.Money.Amount -= cancelled.of(line.Money.Amount)
 	s.amend(i, line)
-	for k, other := range s.lines {
+	for k, share := range shares {
+		other := s.lines[k]
+		// One that its sender has only just amended allows for the cancellation already.
 		isRestated := other.Type == Amended && at.Sub(other.Time) <= Lateness
-		if k != i && shares[k] != 0 && !isRestated {
+		if k != i && share != 0 && !isRestated {
 			other.Type, other.Time = Cancelled, at
-			other.Money.Amount -= shares[k]
+			other.Money.Amount -= share
 			s.amend(k, other)
 		}
 	}

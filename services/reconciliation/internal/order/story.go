@@ -22,6 +22,8 @@ type story struct {
 	edits     []edit
 	// rounded is how many amounts were rounded in taking cancelled units off.
 	rounded int64
+	// hasAttachments means that some lines may go with others.
+	hasAttachments bool
 	// most is the largest quantity that each line has had.
 	most []int64
 	// The times of the first creation and cancellation, and of the last of the others.
@@ -86,6 +88,7 @@ func (o *Order) story() *story {
 
 func (s *story) addLine(i int, e Event, known bool) {
 	s.lastLine, s.lineCount, s.cashOnDelivery = e.Time, max(s.lineCount, e.LineCount), s.cashOnDelivery || e.CashOnDelivery
+	s.hasAttachments = s.hasAttachments || e.Kind.Attaches()
 	s.most[i] = max(s.most[i], e.Quantity)
 	if e.Type == Amended {
 		if !known { // before this edit it was a line of nothing

@@ -100,7 +100,7 @@ func (v *version) isHalfEdited() bool {
 	return ahead <= Lateness
 }
 
-// rewound returns the version from before a half-made edit, which may be a copy of this one.
+// rewound returns the version from before a half-made edit, and leaves this one as it is.
 func (v *version) rewound() *version {
 	earlier := *v
 	earlier.lines, earlier.units = slices.Clone(v.lines), maps.Clone(v.units)
