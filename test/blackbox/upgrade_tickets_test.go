@@ -177,7 +177,7 @@ func beginTickets(old *installation) func(*installation) {
 
 	return func(now *installation) {
 		b := now.books("short")
-		contains(now.t, b.tickets("to-approve")[0].GetSummary(), "approval will release 1 x TO-APPROVE in east, cancel the order, refund 14.99 USD, give a coupon of 3.00 USD")
+		contains(now.t, b.tickets("to-approve")[0].GetSummary(), "approval will release 1 x TO-APPROVE in east, cancel the order, refund 14.99 USD (14.99 for 1 x TO-APPROVE), give a coupon of 3.00 USD")
 		contains(now.t, b.tickets("refused")[0].GetSummary(), "the books are closed", "the refund of 14.99 USD has failed")
 		contains(now.t, b.tickets("to-review")[0].GetSummary(), "the refund of 14.99 USD is paid")
 		eventually(now.t, "the refund that failed is a finding", func() bool { return strings.Contains(b.findingsOn(), "REFUND_MISSING refused") })
