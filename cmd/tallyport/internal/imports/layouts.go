@@ -8,6 +8,7 @@ import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 const (
 	fieldWarehouse table.Field = "warehouse"
 	fieldQuantity  table.Field = "quantity"
+	fieldUnit      table.Field = "unit"
 	// In a stock file, fieldSKU may hold master SKUs or the warehouse's item codes.
 	fieldSKU         table.Field = "sku"
 	fieldMaster      table.Field = "master_sku"

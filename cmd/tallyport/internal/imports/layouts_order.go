@@ -1,6 +1,10 @@
 package imports
 
-import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+import (
+	"slices"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+)
 
 // The fields that only order files have.
 const (
@@ -17,6 +21,7 @@ const (
 const (
 	amazonUnshipped = "Amazon Unshipped Orders"
 	shopifyOrders   = "Shopify orders"
+	shopeeOrders    = "Shopee orders"
 	ownOrders       = "Tallyport orders"
 )
 
@@ -48,7 +53,7 @@ var orderLayouts = []table.Layout{{
 	Words:    words{fieldShipping: {No: []string{"", "true"}, Yes: []string{"false"}}},
 	Group:    fieldOrderName, Shared: fields{fieldOrder, fieldTime, fieldStatus, fieldShipTime, fieldPayment, fieldPayMethod, fieldCancelled},
 }, {
-	Name: "Shopee orders",
+	Name: shopeeOrders,
 	Columns: columns{
 		fieldOrder:     {"Order ID", "No. Pesanan", "订单编号"},
 		fieldStatus:    {"Order Status", "Status Pesanan", "订单状态"},
@@ -77,7 +82,7 @@ var orderLayouts = []table.Layout{{
 		fieldSKU:   skuHeaders, fieldListing: {"listing", "listing sku"}, fieldPlatformSKU: {"平台SKU", "在线SKU", "店铺SKU", "卖家SKU", "MSKU"},
 		fieldQuantity:  {"quantity", "qty", "数量", "商品数量", "产品数量", "购买数量", "订购数量", "下单数量", "销售数量", "货品数量"},
 		fieldShipped:   {"shipped quantity", "已发货数量", "已发数量", "已出货数量"},
-		fieldWarehouse: warehouseHeaders,
+		fieldWarehouse: warehouseHeaders, fieldUnit: unitHeaders,
 
 		fieldTime:       {"order time", "order date", "created at", "time", "下单时间", "下单日期", "订单时间", "订单日期", "订购时间", "订单创建时间", "创建时间", "交易时间", "付款时间", "支付时间"},
 		fieldShipTime:   {"ship time", "ship date", "shipped at", "shipped time", "发货时间", "发货日期", "出库时间", "出货时间"},
@@ -87,7 +92,7 @@ var orderLayouts = []table.Layout{{
 		fieldLineStatus: {"line status", "item status", "shipping status", "fulfillment status", "fulfilment status", "发货状态", "子订单状态", "出货状态"},
 		fieldPayment:    {"payment status", "financial status", "付款状态", "支付状态"},
 		fieldPayMethod:  {"payment method", "付款方式", "支付方式"},
-		fieldRefund:     {"refund status", "退款状态"},
+		fieldRefund:     {"refund status", "退款状态", "售后状态"},
 		fieldCancelled:  {"cancelled at", "取消时间"},
 	},
 	Required: required{{fieldOrder}, {fieldSKU, fieldListing, fieldPlatformSKU}, {fieldQuantity}},
@@ -106,22 +111,28 @@ var statusWords = vocabulary{
 		"Perlu Dikirim", "Pembatalan diajukan",
 		"已付款", "已支付", "货到付款", "待审核", "已付款待审核", "已审核", "已客审", "待处理", "处理中", "已确认", "待配货", "配货中", "已配货", "待打单", "已打单", "待拣货", "待出库",
 		"待发货", "未发货", "等待发货", "等待卖家发货", "买家已付款*", "发货中", "部分发货", "待揽收", "待出货", "缺货", "取消中", "退款中",
-		"未出货",
+		"未出货", "已付款待发货", "卖家部分发货", "待审单", "待揽件", "已搁置",
 	}},
-	{shipped, []string{
-		"Shipped*", "Shipping", "In transit", "Delivered", "Completed", "Complete", "Fulfilled", "Order received*", "To confirm receive", "Returned", "To return",
-		"Dikirim", "Sedang Dikirim", "Telah Dikirim", "Terkirim", "Selesai", "Pesanan diterima*",
-		"已发货", "全部发货", "卖家已发货*", "等待买家确认收货", "已出库", "已出货", "已交运", "已揽收", "运输中", "运送中", "待收货", "已送达", "已签收", "已妥投", "已收货",
-		"已完成", "交易成功", "交易完成", "退货中", "已退货",
-	}},
+	{shipped, slices.Concat(arrivedWords, []string{
+		"Shipped*", "Shipping", "In transit", "Fulfilled", "To confirm receive", "Dikirim", "Sedang Dikirim", "Telah Dikirim",
+		"已发货", "全部发货", "卖家已发货*", "等待买家确认*", "已出库", "已出货", "已交运", "已揽收", "运输中", "运送中", "待收货", "已发货，待收货", "已发货，待签收",
+	})},
 	{cancelled, []string{
 		"Cancelled", "Canceled", "Unfulfillable", "Restocked", "Not eligible", "Voided", "Batal", "Dibatalkan",
-		"已取消", "取消", "交易取消", "已关闭", "交易关闭", "已作废", "作废", "不成立",
+		"已取消", "取消", "交易取消", "已关闭", "交易关闭", "已作废", "作废", "不成立", "未发货，退款成功",
 	}},
 	{refunded, refundedWords},
 }
 
 var (
+	// arrivedWords are for an order that has changed again since it left.
+	arrivedWords = []string{
+		"Delivered", "Completed", "Complete", "Order received*", "Returned", "To return", "Shipped - Delivered*", "Shipped - Return*",
+		"Terkirim", "Selesai", "Pesanan diterima*",
+		"已送达", "已签收", "已妥投", "已收货", "已完成", "已完结", "交易成功", "交易完成", "退货中", "已退货", "已发货，退款成功",
+	}
+	hasArrived = table.NewWordSet(arrivedWords...)
+
 	refundedWords = []string{"Refunded", "已退款", "退款成功", "全额退款", "退款完成"}
 	fullyRefunded = table.NewWordSet(refundedWords...)
 
@@ -133,7 +144,10 @@ var (
 	}
 
 	// plainlyOver are the words by which a column of statuses is known, whatever its header.
-	plainlyOver = table.NewWordSet("Cancelled", "Canceled", "Shipped", "Refunded", "已取消", "已关闭", "交易关闭", "已作废", "已发货", "已出货", "已退款")
+	plainlyOver = table.NewWordSet(
+		"Cancelled", "Canceled", "Voided", "Shipped", "Fulfilled", "Delivered", "Completed", "Refunded", "Batal", "Dibatalkan", "Dikirim", "Selesai",
+		"已取消", "交易取消", "已关闭", "交易关闭", "已作废", "不成立", "已发货", "卖家已发货*", "已出货", "已出库", "已签收", "已完成", "交易成功", "已退款", "退款成功",
+	)
 
 	cashOnDelivery = table.NewWordSet("COD", "Cash on delivery*", "货到付款")
 )

@@ -8,7 +8,6 @@ const (
 	fieldCartons   table.Field = "cartons"
 	fieldPerCarton table.Field = "units_per_carton"
 	fieldTotal     table.Field = "total_quantity"
-	fieldUnit      table.Field = "unit"
 )
 
 var packingLayouts = []table.Layout{{
@@ -28,12 +27,9 @@ var packingLayouts = []table.Layout{{
 				"箱数 | 总箱数 | 发货箱数 | 箱子数量 | 纸箱数量",
 		},
 		fieldCarton:   {"carton", "carton id", "carton no", "carton number | ctn no | box id | box no | 箱号 | 箱子编号 | 货箱编号 | 外箱编号 | 装箱号", "箱唛号"},
-		fieldUnit:     {"unit | uom | 单位 | 计量单位 | 数量单位"},
+		fieldUnit:     unitHeaders,
 		fieldValue:    {"unit value", "declared value", "申报单价 | 报关单价", "单价"},
 		fieldCurrency: {"currency", "申报币种 | 报关币种", currencyInChinese},
 	},
 	Required: required{{fieldSKU}, {fieldQuantity, fieldTotal, fieldPerCarton}},
 }}
-
-// bulkUnits are units that hold several of what is stocked.
-var bulkUnits = table.NewWordSet("carton*", "ctn*", "case", "cases", "pallet*", "plt", "dozen*", "doz", "箱", "整箱", "托", "托盘", "打")

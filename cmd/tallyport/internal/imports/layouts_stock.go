@@ -16,7 +16,7 @@ const (
 
 // Headers that stock and order files share.
 var (
-	warehouseHeaders = []string{"warehouse", "warehouse id", "warehouse code", "warehouse name", "仓库编码", "仓库代码", "仓库", "仓库名称", "发货仓库", "发货仓", "所在仓库", "出货仓库"}
+	warehouseHeaders = []string{"warehouse", "warehouse id", "warehouse code", "warehouse name", "仓库编码", "仓库代码", "仓库", "仓库名称", "发货仓库", "发货仓", "库房", "库房名称", "所在仓库", "出货仓库"}
 	skuHeaders       = []string{
 		"sku", "商品SKU | 库存SKU | 库存SKU编号 | SKU编码 | SKU编号 | 产品SKU | 本地SKU", "商品编码 | 商家编码 | 规格编码",
 		"产品编码 | 产品代码 | 货品编号 | 商品编号 | 物料编码", "货号 | 商品货号",
@@ -69,9 +69,9 @@ var stockLayouts = []table.Layout{{
 		fieldWarehouse: warehouseHeaders, fieldSKU: skuHeaders, fieldMaster: {"master sku"}, fieldItemCode: {"item code"},
 		fieldQuantity: {
 			"quantity", "qty", "实盘数量", "盘点数量", "on hand", "实际库存", "实际库存数", "实物库存", "在库数量", "库存数量", "库存总量", "总库存", "库存量", "库存数",
-			"现有库存", "结存数量", "库存", "数量",
+			"现有库存", "当前库存", "即时库存", "结存数量", "期末库存", "期末数量", "库存", "数量",
 		},
-		fieldAvailable: availableHeaders,
+		fieldAvailable: availableHeaders, fieldUnit: unitHeaders,
 		fieldTime:      {"counted at", "count time", "as of", "time", "盘点时间", "盘点日期", "统计时间", "快照时间", "导出时间"},
 		fieldBin:       {"bin", "bin name", "bin location", "shelf", "库位", "库位编码", "货位", "货位编号", "货架位", "仓位", "储位"},
 		fieldLot:       {"lot", "lot no", "batch", "batch no", "批次", "批次号", "批号"},

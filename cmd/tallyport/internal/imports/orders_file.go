@@ -26,6 +26,8 @@ type order struct {
 	openLinesOnly bool
 
 	placed, updated time.Time
+	// changedSinceLeft means that updated is not when it left, as for an order that was delivered.
+	changedSinceLeft bool
 	// left is when its last parcel left or, with leftThatDay, the start of that day.
 	left        time.Time
 	leftThatDay bool
@@ -42,6 +44,8 @@ type orderFile struct {
 	fromFile []*order
 	inFile   map[string]*order
 	above    *order
+	// firstRows has the first row of each order and item.
+	firstRows map[orderItem]sighting
 	// onlyLocation is the one name that stands for the channel's only warehouse.
 	onlyLocation string
 }
@@ -65,7 +69,9 @@ func (r *ordersRun) read(row *table.Row) error {
 	}
 	refusePlaceholder(row, fieldOrder, "an order's id")
 	o := r.orderOf(row)
+	r.refuseSecondReport(row, o, line)
 	o.add(line, row.Layout())
+	o.changedSinceLeft = o.changedSinceLeft || line.cancelled && line.shipped > 0 || hasArrived.Has(row.Text(fieldStatus)) || hasArrived.Has(row.Text(fieldLineStatus))
 	if line.quantity > 0 {
 		r.readWarehouse(row, o)
 		if err := r.readTimes(row, o, line.shipped > 0); err != nil {
@@ -106,7 +112,7 @@ func (r *ordersRun) readLine(row *table.Row) (line orderRow, skip string) {
 		order: r.statuses.read(row, fieldStatus), line: r.statuses.read(row, fieldLineStatus), payment: r.payments.read(row, fieldPayment),
 		hasShipTime: hasValue(row, fieldShipTime), hasCancelled: hasValue(row, fieldCancelled),
 		cashOnDelivery: cashOnDelivery.Has(row.Text(fieldPayMethod)), refunded: fullyRefunded.Has(row.Text(fieldRefund)),
-		keepsRemovedLines: row.Layout() == shopifyOrders,
+		keepsRemovedLines: row.Layout() == shopifyOrders, timesLabels: row.Layout() == shopeeOrders,
 	}.progress()
 	if line.closed || line.cancelled && !line.progress.shipped && !hasValue(row, fieldShipped) {
 		return line, ""
@@ -131,6 +137,7 @@ func hasValue(row *table.Row, field table.Field) bool {
 
 // quantities returns how many units the line takes from stock, and how many of them have left.
 func quantities(row *table.Row, p progress) (ordered, gone int64) {
+	refuseBulk(row)
 	ordered = row.Quantity(fieldQuantity)
 	if hasValue(row, fieldShipped) {
 		gone = row.Quantity(fieldShipped)

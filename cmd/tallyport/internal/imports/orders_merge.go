@@ -12,7 +12,7 @@ import (
 // order that two of them have is the same order, and its units are not added up.
 func (r *ordersRun) readFile(path string) error {
 	endedWith := r.above
-	r.orderFile = orderFile{inFile: map[string]*order{}}
+	r.orderFile = orderFile{inFile: map[string]*order{}, firstRows: map[orderItem]sighting{}}
 	if err := r.eachRow(path, orderLayouts, r.report, r.read); err != nil {
 		return err
 	}
@@ -85,6 +85,7 @@ func (o *order) advance(other *order) {
 		o.ended = o.rows
 	}
 	o.sold, o.confirmed, o.closed = o.sold || other.sold, o.confirmed || other.confirmed, o.closed || other.closed
+	o.changedSinceLeft = o.changedSinceLeft || other.changedSinceLeft
 	o.placed, o.warehouse = cmp.Or(o.placed, other.placed), cmp.Or(o.warehouse, other.warehouse)
 	if other.updated.After(o.updated) {
 		o.updated = other.updated

@@ -84,7 +84,7 @@ func (o *order) departure(r *inventoryv1.Reservation, exported time.Time) span {
 		s = span{after: stamp.Latest(o.left, o.placed), by: o.left.AddDate(0, 0, 1)}
 	case !o.left.IsZero():
 		s = span{by: o.left}
-	case !o.updated.IsZero() && !o.openLinesOnly: // as channel sync reads it
+	case !o.updated.IsZero() && !o.openLinesOnly && !o.changedSinceLeft: // as channel sync reads it
 		s = span{by: o.updated}
 	case r != nil: // it was open when it was reserved
 		s = span{after: r.GetCreateTime().AsTime()}
@@ -96,10 +96,22 @@ func (o *order) departure(r *inventoryv1.Reservation, exported time.Time) span {
 	if s.by.After(time.Now()) {
 		s.by = time.Time{}
 	}
-	if !s.after.IsZero() && !exported.IsZero() && (s.by.IsZero() || exported.Before(s.by)) {
-		s.by = exported
+	if o.changedSinceLeft {
+		s = s.noLaterThan(o.updated)
 	}
-	return s
+	return s.noLaterThan(exported)
+}
+
+// noLaterThan ends an unclear span at a time by which the parcel had left, if that is known.
+func (s span) noLaterThan(limit time.Time) span {
+	switch {
+	case s.after.IsZero() || limit.IsZero() || !s.by.IsZero() && s.by.Before(limit):
+		return s
+	case limit.Before(s.after):
+		return span{by: limit}
+	default:
+		return span{after: s.after, by: limit}
+	}
 }
 
 // narrowed is the moment that the user has given for an unclear span, unless the parcel must have left sooner.

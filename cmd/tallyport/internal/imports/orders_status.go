@@ -87,6 +87,8 @@ type signs struct {
 	cashOnDelivery, refunded  bool
 	// keepsRemovedLines marks a platform that still lists, as unshipped, a line that was taken off the order.
 	keepsRemovedLines bool
+	// timesLabels marks a platform whose ship time is when the label was made.
+	timesLabels bool
 }
 
 // progress is what the signs come to.
@@ -108,7 +110,8 @@ func (s signs) progress() (p progress) {
 	case s.order == shipped:
 		p.shipped = s.line != cancelled && !removed
 	case s.hasShipTime && s.line == unstated:
-		p.shipped = s.order == refunded || s.order == unstated && !s.hasCancelled
+		calledOff := s.order == cancelled || s.hasCancelled
+		p.shipped = s.order == refunded || s.order == unstated && !calledOff || calledOff && !s.timesLabels
 	}
 
 	switch {

@@ -73,12 +73,12 @@ func packedUnits(row *table.Row) int64 {
 		if product := cartonsOf(row) * unitsPerCarton(row); product != units {
 			row.Fail("%s, but %s times %s is %d", row.Describe(stated), row.Header(fieldCartons), row.Header(fieldPerCarton), product)
 		}
-	case stated == fieldTotal:
-	case bulkUnits.Has(row.Text(fieldUnit)):
-		row.Fail("%s, and stock is kept in single units: give those, or pass --columns unit= if this is the unit that is stocked", row.Describe(fieldUnit))
-	case row.Filled(fieldCartons) && cartonsOf(row) > 1:
-		row.Fail("%s, so %[2]s could be for each carton or for all: pass --columns 'units_per_carton=%[2]s' or 'total_quantity=%[2]s'",
-			row.Describe(fieldCartons), row.Header(fieldQuantity))
+	case stated == fieldQuantity:
+		refuseBulk(row)
+		if row.Filled(fieldCartons) && cartonsOf(row) > 1 {
+			row.Fail("%s, so %[2]s could be for each carton or for all: pass --columns 'units_per_carton=%[2]s' or 'total_quantity=%[2]s'",
+				row.Describe(fieldCartons), row.Header(fieldQuantity))
+		}
 	}
 	return units
 }

@@ -47,6 +47,7 @@ func (r *stockRun) read(row *table.Row) error {
 	} else {
 		s.master = masterOf(row, s.kind)
 	}
+	refuseBulk(row)
 	s.quantity = row.Quantity(quantity)
 	switch {
 	case s.quantity >= 0 || leftToSell:

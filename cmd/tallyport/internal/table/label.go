@@ -10,7 +10,7 @@ const maxLabelBytes = 200
 
 // The words that mark a total, as plain spells them.
 const (
-	chineseTotal = `(?:本页|本页的|全部|总|数量|金额)?(?:合 *计|总 *计|小 *计|汇 *总|共 *计|累 *计|集计|总和)(?:数量|金额|数)?|总数量?`
+	chineseTotal = `(?:本页|本页的|全部|总|数量|库存|金额)?(?:合 *计|总 *计|小 *计|汇 *总|共 *计|累 *计|集计|总和)(?:数量|金额|数)?|总数量?|总库存|总件数`
 	englishTotal = `(?:grand|sub|page)[ -]?totals?|totals? (?:quantity|qty|units|pcs|amount)`
 	// shortTotal is also found in codes and names.
 	shortTotal = `totals?|sum`

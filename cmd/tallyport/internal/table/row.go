@@ -38,6 +38,8 @@ const maxMeanings = 1000
 // checks Err once.
 type Row struct {
 	Line int
+	// Section counts the repeats of the header above the row.
+	Section int
 
 	table  *Table
 	record record

@@ -14,6 +14,8 @@ var (
 	numeric = regexp.MustCompile(`^('|=")?\d[\d.,eE+]*"?$`)
 	// A remark is prose or a rule, unlike the first cell of a row that was cut short.
 	remark = regexp.MustCompile(`[\s：，。]|^[^\pL\pN]`)
+	// signature is how a Chinese form ends, as in 制表人：张三.
+	signature = regexp.MustCompile(`^(制表|制单|审核|复核|盘点|监盘|仓管|经办|负责|导出|打印|日期)\p{Han}{0,2}[：:]`)
 )
 
 // An Omission is a row that Rows left out because it is no data.
@@ -66,6 +68,7 @@ func (t *Table) omit(row *Row, reason string) {
 // records yields the rows that hold something of their own.
 func (t *Table) records() rows {
 	return func(yield func(*Row, error) bool) {
+		section := 0
 		for {
 			r, err := t.source.next()
 			if errors.Is(err, io.EOF) {
@@ -76,10 +79,16 @@ func (t *Table) records() rows {
 				return
 			}
 			// Joined exports repeat their header.
-			if len(r.cells) == 0 || t.header.repeatedBy(r) || t.onlyContinues(r) {
+			if t.header.repeatedBy(r) {
+				section++
 				continue
 			}
-			if !yield(t.newRow(r), nil) {
+			if len(r.cells) == 0 || t.onlyContinues(r) {
+				continue
+			}
+			row := t.newRow(r)
+			row.Section = section
+			if !yield(row, nil) {
 				return
 			}
 		}
@@ -185,6 +194,9 @@ func (r *Row) markMerged(below *Row) {
 
 func (r *Row) isFooter() bool {
 	cells := r.record.cells
+	if !slices.ContainsFunc(cells, func(c cell) bool { return !signature.MatchString(c.text) }) {
+		return true
+	}
 	alone := len(cells) == 1 && cells[0].column == 0
 	// In a file of two columns, it may as well be a row with a blank.
 	roomy := r.record.width == 1 || max(r.record.width, r.table.header.width) > 2
