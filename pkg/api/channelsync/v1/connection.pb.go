@@ -103,8 +103,9 @@ type Connection struct {
 	// No figure is higher. 0 means no cap.
 	Cap      int64         `protobuf:"varint,9,opt,name=cap,proto3" json:"cap,omitempty"`
 	LowStock *LowStockRule `protobuf:"bytes,10,opt,name=low_stock,json=lowStock,proto3" json:"low_stock,omitempty"`
-	// From when inventory keeps this channel's shipments: earlier ones deduct nothing. The moment of
-	// the first SetConnection by default. It is fixed once orders have been fetched.
+	// From when inventory keeps this channel's shipments: earlier ones deduct nothing. By default it is
+	// the moment of the first SetConnection, or where the channel's deleted connection stopped. It is
+	// fixed once orders have been fetched.
 	CutOverTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=cut_over_time,json=cutOverTime,proto3" json:"cut_over_time,omitempty"`
 	// How long before the cut-over to look for orders that are still open; 30 days by default.
 	LookBack *durationpb.Duration `protobuf:"bytes,12,opt,name=look_back,json=lookBack,proto3" json:"look_back,omitempty"`

@@ -31,7 +31,8 @@ func settle(c *channelsyncv1.Connection, current store.Connection, channel *inve
 	var fields apierr.Fields
 	was := current.Settings
 	c.Mode = cmp.Or(c.GetMode(), channelsyncv1.Mode_MODE_DRY_RUN)
-	c.CutOverTime = cmp.Or(c.GetCutOverTime(), was.GetCutOverTime(), timestamppb.New(time.Now().Truncate(time.Second)))
+	start := cmp.Or(current.ResumeTime, time.Now()).Truncate(time.Second)
+	c.CutOverTime = cmp.Or(c.GetCutOverTime(), was.GetCutOverTime(), timestamppb.New(start))
 	c.LookBack = cmp.Or(c.GetLookBack(), durationpb.New(defaultLookBack))
 	c.PollInterval = cmp.Or(c.GetPollInterval(), durationpb.New(defaultPollInterval))
 	c.DriftInterval = cmp.Or(c.GetDriftInterval(), durationpb.New(defaultDriftInterval))

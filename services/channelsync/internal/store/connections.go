@@ -28,6 +28,8 @@ type Connection struct {
 	Version  string
 	// HasFetched means that its first orders are in.
 	HasFetched bool
+	// ResumeTime is where the channel's deleted connection stopped. Only an edit of a new one has it.
+	ResumeTime time.Time
 }
 
 func scanConnection(row pgx.CollectableRow) (c Connection, err error) {
@@ -109,6 +111,10 @@ func (s *Store) lockConnection(ctx context.Context, tx pgx.Tx, channel listing.C
 		return current, stored, err
 	}
 	current, err = postgres.One(ctx, tx, scanConnection, nil, queries.Get("list_connections"), "", channel, 1)
+	if current.Settings != nil || err != nil {
+		return current, stored, err
+	}
+	current.ResumeTime, err = postgres.One(ctx, tx, pgx.RowTo[time.Time], nil, queries.Get("get_resume_time"), channel)
 	return current, stored, err
 }
 
@@ -127,18 +133,6 @@ func saveConnection(ctx context.Context, tx pgx.Tx, settings *channelsyncv1.Conn
 	event := newEvent(ctx, channel)
 	event.Payload = &channelsyncv1.Event_ConnectionSet{ConnectionSet: settings}
 	return feed.Append(ctx, tx, event)
-}
-
-func (s *Store) DeleteConnection(ctx context.Context, channel listing.ChannelID) error {
-	return postgres.LongWrite(ctx, s.db.Reports, func(ctx context.Context, tx pgx.Tx) error {
-		deleted, err := postgres.One(ctx, tx, scanConnection, nil, queries.Get("delete_connection"), channel)
-		if deleted.Settings == nil || err != nil {
-			return err
-		}
-		event := newEvent(ctx, channel)
-		event.Payload = &channelsyncv1.Event_ConnectionDeleted{ConnectionDeleted: deleted.Settings}
-		return feed.Append(ctx, tx, event)
-	})
 }
 
 // SaveError keeps a failure for the channel's status.

@@ -18,7 +18,14 @@ SET settings = excluded.settings, version = excluded.version, scan_time = NULL,
 RETURNING version::text;
 
 -- name: delete_connection
-DELETE FROM connections WHERE channel_id = $1 RETURNING channel_id, settings, version::text, false;
+DELETE FROM connections WHERE channel_id = $1 RETURNING settings, orders_in_time, fetched_time IS NOT NULL;
+
+-- name: save_resume_time
+INSERT INTO former_connections (channel_id, resume_time) VALUES ($1, $2)
+ON CONFLICT (channel_id) DO UPDATE SET resume_time = excluded.resume_time;
+
+-- name: get_resume_time
+SELECT resume_time FROM former_connections WHERE channel_id = $1;
 
 -- name: get_credentials
 SELECT credentials FROM connections WHERE channel_id = $1;
