@@ -62,6 +62,7 @@ services:
     environment:
       <<: *settings
       TALLYPORT_TRANSFER_DATABASE_URL: postgres://postgres/transfer
+      TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
       TALLYPORT_INVENTORY_ADDRESS: inventory:7070
       TALLYPORT_DISPATCH_ADDRESS: dispatch:7070
       TALLYPORT_TEMPORAL_ADDRESS: temporal:7233

@@ -69,6 +69,11 @@ func (e Env) connect(options ...grpc.DialOption) (*client.Client, error) {
 	return client.NewSplit(*e.others, options...)
 }
 
+// ReachesSKUMapping reports whether that service runs in this process, or its address is known.
+func (e Env) ReachesSKUMapping() bool {
+	return e.others == nil || e.others.SKUMapping != "" || e.others.Default != ""
+}
+
 // Guard verifies tokens. It is nil on a server that asks for none.
 func (e Env) Guard() *access.Guard { return e.server.security.guard }
 

@@ -92,7 +92,13 @@ func (s *service) runner() flow.Runner {
 func (s *service) Name() string { return transferv1.TransferService_ServiceDesc.ServiceName }
 
 func (s *service) Register(registrar grpc.ServiceRegistrar) {
-	transferv1.RegisterTransferServiceServer(registrar, &api.Server{Store: s.store, Runner: s.runner(), Inventory: s.others.Inventory})
+	handlers := &api.Server{Store: s.store, Runner: s.runner(), Inventory: s.others.Inventory}
+	if s.env.ReachesSKUMapping() {
+		handlers.Products = s.others.SKUMapping
+	} else {
+		s.env.Log.Warn("without --sku-mapping-address, the write-off limit holds only for lines that declare their value")
+	}
+	transferv1.RegisterTransferServiceServer(registrar, handlers)
 }
 
 func (s *service) Run(ctx context.Context) {

@@ -55,7 +55,8 @@ func (v *voyage) replica() *voyage { return v.replicaBehind(v.shop.node.address)
 
 func (v *voyage) replicaBehind(inventoryAddress string) *voyage {
 	d := v.shop.deployment
-	return v.at(startNode(v.t, anyPort, client.Addresses{Inventory: inventoryAddress, Dispatch: v.dispatch.address}, opener(transfer.Open, transfer.Config{
+	others := client.Addresses{SKUMapping: v.shop.mapping.address, Inventory: inventoryAddress, Dispatch: v.dispatch.address}
+	return v.at(startNode(v.t, anyPort, others, opener(transfer.Open, transfer.Config{
 		DatabaseURL: d.DatabaseURL, Temporal: durable.Config{Address: d.TemporalAddress, Namespace: "default", Prefix: d.Name},
 	})).address)
 }

@@ -102,11 +102,13 @@ type serveTransfer struct {
 	Temporal durable.Config  `embed:""`
 	callsInventory
 	callsDispatch
+	SKUMappingAddress string `name:"sku-mapping-address" placeholder:"ADDR" help:"Where the SKU mapping service listens. Its products give the value of lines that declare none."`
 }
 
 func (c *serveTransfer) Run(ctx context.Context) error {
 	c.Config.Temporal = c.Temporal
-	return c.serve(ctx, client.Addresses{Inventory: c.InventoryAddress, Dispatch: c.DispatchAddress}, opener("transfer", transfer.Open, c.Config))
+	others := client.Addresses{SKUMapping: c.SKUMappingAddress, Inventory: c.InventoryAddress, Dispatch: c.DispatchAddress}
+	return c.serve(ctx, others, opener("transfer", transfer.Open, c.Config))
 }
 
 type serveReconciliation struct {

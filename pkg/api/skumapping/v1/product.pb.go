@@ -817,7 +817,9 @@ type IdentifyProductsResponse_Match struct {
 	// The code is a product's master SKU.
 	IsProduct bool `protobuf:"varint,1,opt,name=is_product,json=isProduct,proto3" json:"is_product,omitempty"`
 	// The master SKU of the product that has the code as its item code in the warehouse.
-	ItemCodeOf    string `protobuf:"bytes,2,opt,name=item_code_of,json=itemCodeOf,proto3" json:"item_code_of,omitempty"`
+	ItemCodeOf string `protobuf:"bytes,2,opt,name=item_code_of,json=itemCodeOf,proto3" json:"item_code_of,omitempty"`
+	// That of the product whose master SKU the code is, if it has one.
+	DeclaredValue *v1.Money `protobuf:"bytes,3,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -864,6 +866,13 @@ func (x *IdentifyProductsResponse_Match) GetItemCodeOf() string {
 		return x.ItemCodeOf
 	}
 	return ""
+}
+
+func (x *IdentifyProductsResponse_Match) GetDeclaredValue() *v1.Money {
+	if x != nil {
+		return x.DeclaredValue
+	}
+	return nil
 }
 
 var File_tallyport_skumapping_v1_product_proto protoreflect.FileDescriptor
@@ -921,14 +930,15 @@ const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\x03bin\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x03bin\"j\n" +
 	"\x17IdentifyProductsRequest\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12!\n" +
-	"\x05codes\x18\x02 \x03(\tB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05codes\"\xb7\x01\n" +
+	"\x05codes\x18\x02 \x03(\tB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05codes\"\xfb\x01\n" +
 	"\x18IdentifyProductsResponse\x12Q\n" +
-	"\amatches\x18\x01 \x03(\v27.tallyport.skumapping.v1.IdentifyProductsResponse.MatchR\amatches\x1aH\n" +
+	"\amatches\x18\x01 \x03(\v27.tallyport.skumapping.v1.IdentifyProductsResponse.MatchR\amatches\x1a\x8b\x01\n" +
 	"\x05Match\x12\x1d\n" +
 	"\n" +
 	"is_product\x18\x01 \x01(\bR\tisProduct\x12 \n" +
 	"\fitem_code_of\x18\x02 \x01(\tR\n" +
-	"itemCodeOfBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"itemCodeOf\x12A\n" +
+	"\x0edeclared_value\x18\x03 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValueBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_product_proto_rawDescOnce sync.Once
@@ -976,11 +986,12 @@ var file_tallyport_skumapping_v1_product_proto_depIdxs = []int32{
 	0,  // 10: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
 	0,  // 11: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
 	14, // 12: tallyport.skumapping.v1.IdentifyProductsResponse.matches:type_name -> tallyport.skumapping.v1.IdentifyProductsResponse.Match
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	15, // 13: tallyport.skumapping.v1.IdentifyProductsResponse.Match.declared_value:type_name -> tallyport.common.v1.Money
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_product_proto_init() }

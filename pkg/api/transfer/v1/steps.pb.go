@@ -32,7 +32,7 @@ type Line struct {
 	// Lets the tally be checked carton by carton. Give it on every row, or on none.
 	CartonId string `protobuf:"bytes,3,opt,name=carton_id,json=cartonId,proto3" json:"carton_id,omitempty"`
 	// Of one unit. It decides whether missing units may be written off without an exception. One
-	// that is given at dispatch replaces the planned one.
+	// that is given at dispatch replaces the planned one. With none, the tally takes the product's.
 	DeclaredValue *v1.Money `protobuf:"bytes,4,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

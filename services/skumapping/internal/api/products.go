@@ -99,7 +99,9 @@ func (s *Server) IdentifyProducts(ctx context.Context, req *skumappingv1.Identif
 	identities, err := s.Store.Identify(ctx, catalog.WarehouseID(req.GetWarehouseId()), codes)
 	response := new(skumappingv1.IdentifyProductsResponse)
 	for _, id := range identities {
-		response.Matches = append(response.Matches, &skumappingv1.IdentifyProductsResponse_Match{IsProduct: id.IsProduct, ItemCodeOf: string(id.ItemCodeOf)})
+		response.Matches = append(response.Matches, &skumappingv1.IdentifyProductsResponse_Match{
+			IsProduct: id.IsProduct, ItemCodeOf: string(id.ItemCodeOf), DeclaredValue: id.DeclaredValue.Proto(),
+		})
 	}
 	return response, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -39,8 +40,9 @@ func (s *Store) ProductsOf(ctx context.Context, items []sku.Item) ([]catalog.Pro
 
 // Identity is what a code in a warehouse's file could stand for.
 type Identity struct {
-	IsProduct  bool
-	ItemCodeOf sku.Master
+	IsProduct     bool
+	ItemCodeOf    sku.Master
+	DeclaredValue money.Money
 }
 
 // Identify returns the identity of each code.

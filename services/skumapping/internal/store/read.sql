@@ -8,7 +8,8 @@ FROM products WHERE sku > $1 ORDER BY sku LIMIT $2;
 
 -- name: identify
 SELECT EXISTS (SELECT FROM products WHERE sku = wanted.code),
-       coalesce((SELECT sku FROM item_codes WHERE warehouse_id = $1 AND code = wanted.code), '')
+       coalesce((SELECT sku FROM item_codes WHERE warehouse_id = $1 AND code = wanted.code), ''),
+       coalesce((SELECT declared_value FROM products WHERE sku = wanted.code), '{}')
 FROM unnest($2::text[]) WITH ORDINALITY AS wanted (code, position)
 ORDER BY position;
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
@@ -27,6 +28,8 @@ type Server struct {
 	Store     *store.Store
 	Runner    flow.Runner
 	Inventory inventoryv1.InventoryServiceClient
+	// Products is nil if the service was not told where SKU mapping is.
+	Products skumappingv1.SkuMappingServiceClient
 }
 
 // stepRequest is the fields that every step has.
@@ -55,7 +58,7 @@ func submit(ctx context.Context, req stepRequest, fields *apierr.Fields, command
 
 // do takes a step, and returns the two fields that every such call answers with.
 func (s *Server) do(ctx context.Context, req stepRequest, fields *apierr.Fields, command transfer.Command) (t *transferv1.Transfer, replayed bool, err error) {
-	result, err := submit(ctx, req, fields, command, s.Runner.Do)
+	result, err := submit(ctx, req, fields, command, s.takeStep)
 	if err != nil {
 		return nil, false, err
 	}

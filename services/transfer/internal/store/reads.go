@@ -32,6 +32,15 @@ func (s *Store) Head(ctx context.Context, id transfer.ID) (transfer.Head, error)
 	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[transfer.Head], id.NotFound(), queries.Get("get_head"), id)
 }
 
+// Transfer reads a transfer with its lines.
+func (s *Store) Transfer(ctx context.Context, id transfer.ID) (t transfer.Transfer, err error) {
+	err = s.read(ctx, id, func(v *view) error {
+		t, err = v.whole(ctx)
+		return err
+	})
+	return t, err
+}
+
 // TimelineEntry is an entry with the id that a timeline is sorted by.
 type TimelineEntry struct {
 	ID    int64

@@ -80,6 +80,9 @@ type Request struct {
 	Command  Command          `json:"command"`
 	// Scope is the caller's, for the one right that changes with the transfer's state.
 	Scope access.Scope `json:"scope,omitzero"`
+	// ProductValues stand in for declared values that the lines lack. They are not hashed, so a
+	// request is still a repeat after a product has changed.
+	ProductValues map[sku.Master]money.Money `json:"product_values,omitzero"`
 }
 
 // NewRequest hashes the command.

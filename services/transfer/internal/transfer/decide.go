@@ -129,6 +129,7 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	}
 	p := &planner{Transfer: t, Facts: facts, c: r.Command}
 	p.Lines = slices.Clone(t.Lines)
+	p.fillValues(r.ProductValues)
 	if err := rules[r.Command.Step].do(p); err != nil {
 		return Plan{}, err
 	}

@@ -47,6 +47,27 @@ func (l Line) Worth(units int64) money.Money {
 	return money.Money{Amount: units * l.Value.Amount, Currency: l.Value.Currency}
 }
 
+// FindsShortages reports whether the step compares what came with what was sent.
+func (s Step) FindsShortages() bool { return s == CompleteTally || s == ConfirmReturn }
+
+// Unvalued lists the SKUs that are under way with no declared value.
+func (t Transfer) Unvalued() (skus []sku.Master) {
+	for _, l := range t.Lines {
+		if l.Underway > 0 && l.Value.Currency == "" {
+			skus = append(skus, l.SKU)
+		}
+	}
+	return skus
+}
+
+// fillValues gives each line with no declared value that of its product.
+func (p *planner) fillValues(products map[sku.Master]money.Money) {
+	for i := range p.Lines {
+		l := &p.Lines[i]
+		l.Value = cmp.Or(l.Value, products[l.SKU])
+	}
+}
+
 // shortage is what a line's missing units are worth.
 type shortage struct {
 	SKU   sku.Master

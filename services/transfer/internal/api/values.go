@@ -1,0 +1,47 @@
+package api
+
+import (
+	"context"
+
+	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/transfer/internal/store"
+	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
+)
+
+// takeStep runs a step, with the products' values if it may write missing units off.
+func (s *Server) takeStep(ctx context.Context, r transfer.Request) (result *store.Result, err error) {
+	if r.Command.Step.FindsShortages() && s.Products != nil {
+		r.ProductValues, err = s.productValues(ctx, r.Transfer)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s.Runner.Do(ctx, r)
+}
+
+// productValues asks SKU mapping for the value of the units under way that have none.
+func (s *Server) productValues(ctx context.Context, id transfer.ID) (map[sku.Master]money.Money, error) {
+	t, err := s.Store.Transfer(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	unvalued := t.Unvalued()
+	if len(unvalued) == 0 {
+		return nil, nil
+	}
+	found, err := s.Products.IdentifyProducts(ctx, &skumappingv1.IdentifyProductsRequest{WarehouseId: string(t.Destination), Codes: postgres.Texts(unvalued)})
+	if err != nil {
+		return nil, apierr.Relay("SKU mapping", err)
+	}
+	values := map[sku.Master]money.Money{}
+	for i, match := range found.GetMatches() {
+		if match.GetDeclaredValue() != nil {
+			values[unvalued[i]] = money.Of(match.GetDeclaredValue())
+		}
+	}
+	return values, nil
+}
