@@ -48,8 +48,6 @@ func soleLine(lines []Event) (position int, found bool) {
 	return position, position >= 0 && lines[position].goods() && !slices.ContainsFunc(lines[position+1:], isTaxable)
 }
 
-func (b bill) total() int64 { return sum(b.lines) }
-
 // isOnOrder reports whether a line is of a kind and for the whole order, or goes with one that is.
 func (b bill) isOnOrder(i int, kind LineKind) bool {
 	owner := b.lines[b.owner[i]]
