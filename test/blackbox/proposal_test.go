@@ -60,7 +60,7 @@ func TestATicketSaysWhatEachPlanWillDoAndAnOrderShipsInPart(t *testing.T) {
 	ok(t, b.count("MUG", 2))
 
 	ticket := b.awaitCompensation("订单-1", "FROZEN")
-	contains(t, ticket.GetSummary(), "approval will release 3 x MUG in east, cancel the order, refund 30.00 USD, give a coupon of 3.00 USD")
+	contains(t, ticket.GetSummary(), "approval will release 3 x MUG in east, cancel the order, refund 30.00 USD (30.00 for 3 x MUG), give a coupon of 3.00 USD")
 	plans := []string{spellProposal(ticket.GetCompensation().GetProposal())}
 	for _, other := range ticket.GetCompensation().GetAlternatives() {
 		plans = append(plans, spellProposal(other))
