@@ -132,9 +132,22 @@ func (p *split) takeEarlier(earlier []Loss, loss Loss) (doubt Doubt) {
 	}
 	for _, other := range others {
 		spare := without(p.open, loss.Units, loss.Remaining)
-		doubt = cmp.Or(doubt, p.take(common(other.Units, spare), nil))
+		if !p.isRidOf(other.Lines) {
+			doubt = cmp.Or(doubt, p.take(common(other.Units, spare), nil))
+		}
 	}
 	return doubt
+}
+
+// isRidOf reports whether the order has had some lines, and has no unit of them left.
+func (p *split) isRidOf(named []Line) bool {
+	for _, line := range named {
+		isKnown := slices.ContainsFunc(p.lines, func(e Event) bool { return e.Item == line.Item })
+		if !isKnown || p.piecesLeft(p.withItem[line.Item]) > 0 {
+			return false
+		}
+	}
+	return len(named) > 0
 }
 
 func (e Event) shipsFromPlatform() bool {

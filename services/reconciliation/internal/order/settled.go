@@ -34,10 +34,16 @@ func (s *story) settledBy(losses []Loss) settlement {
 	return settled
 }
 
+// appraisalOf prices a past loss.
 func (s *story) appraisalOf(loss Loss, earlier []Loss) appraisal {
 	v, loss, doubt := s.versionFor(loss, s.kept()+booked([]Loss{loss}))
 	if doubt != "" {
 		return appraisal{doubt: doubt}
+	}
+	// Lines that were taken off later would leave its remaining units unaccounted for.
+	whole := v.rewound()
+	if whole.undoUntil(func() bool { return whole.has(loss.Remaining, nil) }) && whole.has(loss.Units, loss.Remaining) {
+		v = whole
 	}
 	return v.rewound().appraise(loss, earlier)
 }
