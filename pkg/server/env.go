@@ -71,7 +71,7 @@ func (e Env) connect(options ...grpc.DialOption) (*client.Client, error) {
 
 // ReachesSKUMapping reports whether that service runs in this process, or its address is known.
 func (e Env) ReachesSKUMapping() bool {
-	return e.others == nil || e.others.SKUMapping != "" || e.others.Default != ""
+	return e.others == nil || e.others.SKUMapping != ""
 }
 
 // Guard verifies tokens. It is nil on a server that asks for none.
