@@ -70,6 +70,19 @@ func (s Shortfalls) Reassess(live []Ticket, goods map[finding.OrderKey]Goods) ([
 	return changed, toFreeze
 }
 
+// NewlyPaid returns the compensations whose orders gave way as unpaid holds, and have been paid since.
+// Each has its goods as they are now. One whose plan a person has approved is left out.
+func NewlyPaid(live []Ticket, goods map[finding.OrderKey]Goods) (paid []Reassess) {
+	for _, t := range live {
+		c, now := t.Compensation, goods[t.OrderKey]
+		mayBeSpared := c.State.takes(spared) && c.Plan != Release && c.Consent.Level != refunds
+		if mayBeSpared && c.Goods.Unpaid && !now.Unpaid && len(now.Holds) > 0 {
+			paid = append(paid, Reassess{Ticket: t.ID, Order: t.OrderKey, Shortage: Shortage{Goods: now}})
+		}
+	}
+	return paid
+}
+
 func (s Shortfalls) touches(holds []Hold) bool {
 	return slices.ContainsFunc(holds, func(h Hold) bool { return s[h.RowKey].Shortfall > 0 })
 }

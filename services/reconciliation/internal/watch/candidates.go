@@ -21,13 +21,13 @@ const (
 )
 
 // candidates returns the orders among which to cover a row's need: the unpaid, and the paid only if
-// those are too few.
-func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64) ([]remedy.Candidate, error) {
+// those are too few. The reconsidered are among them although they have been chosen already.
+func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64, reconsidered map[finding.OrderKey]bool) ([]remedy.Candidate, error) {
 	channels, err := w.channels(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := search{Watcher: w, row: row, need: need, priorities: map[string]int32{}, seen: map[finding.OrderKey]bool{}}
+	s := search{Watcher: w, row: row, need: need, reconsidered: reconsidered, priorities: map[string]int32{}, seen: map[finding.OrderKey]bool{}}
 	for _, channel := range channels {
 		s.priorities[channel.GetId()] = channel.GetPriority()
 	}
@@ -41,10 +41,11 @@ func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64
 // search gathers the candidates for one row, rank by rank.
 type search struct {
 	*Watcher
-	row        finding.RowKey
-	priorities map[string]int32
-	found      []remedy.Candidate
-	seen       map[finding.OrderKey]bool
+	row          finding.RowKey
+	priorities   map[string]int32
+	found        []remedy.Candidate
+	seen         map[finding.OrderKey]bool
+	reconsidered map[finding.OrderKey]bool
 	// need is what those found leave uncovered.
 	need int64
 }
@@ -142,7 +143,7 @@ func (s *search) choosable(ctx context.Context, reservations []*inventoryv1.Rese
 			Time:     stamp.Time(cmp.Or(r.GetOrderTime(), r.GetCreateTime())),
 			Holds:    flow.Holds(r),
 		}
-		if !r.GetFrozen() && c.Units(s.row) > 0 {
+		if (!r.GetFrozen() || s.reconsidered[c.Order]) && c.Units(s.row) > 0 {
 			candidates = append(candidates, c)
 			keys = append(keys, c.Order)
 		}
@@ -156,7 +157,7 @@ func (s *search) choosable(ctx context.Context, reservations []*inventoryv1.Rese
 	}
 	barred := map[finding.OrderKey]bool{}
 	for _, t := range tickets {
-		if c := t.Compensation; c != nil && (c.Live() || c.Plan == remedy.Dismissed) {
+		if c := t.Compensation; c != nil && (c.Live() || c.Plan == remedy.Dismissed) && !s.reconsidered[t.OrderKey] {
 			barred[t.OrderKey] = true
 		}
 	}

@@ -90,7 +90,11 @@ func (w *Watcher) CoverShortfalls(ctx context.Context) error {
 	}
 	shortfalls := w.shortfalls(ctx, short)
 	changed, toFreeze := shortfalls.Reassess(live, goods)
-	if err := w.Store.ApplyInParts(ctx, changed); err != nil || len(short) == 0 {
+	spared, err := w.reconsider(ctx, remedy.NewlyPaid(live, goods), toFreeze)
+	if err != nil {
+		return err
+	}
+	if err := w.Store.ApplyInParts(ctx, append(changed, spared...)); err != nil || len(short) == 0 {
 		return err
 	}
 	policy, err := w.Store.Policy(ctx)
@@ -185,7 +189,7 @@ func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.S
 	if !w.hopeless[key].IsZero() {
 		return round, nil
 	}
-	candidates, err := w.candidates(ctx, row, uncovered[row])
+	candidates, err := w.candidates(ctx, row, uncovered[row], nil)
 	if err != nil {
 		return round, err
 	}
