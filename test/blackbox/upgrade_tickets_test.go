@@ -143,6 +143,17 @@ func (b *books) awaitTicket(order, want string) {
 	}, want)
 }
 
+// payTooLate leaves a ticket that waits for approval, and has no stock to release.
+func payTooLate(b *books, order string) {
+	ok(b.t, b.adjust(order, 1))
+	b.ingest(b.event(created, order, func(e *rec.OrderEvent) { e.Item = &rec.OrderEvent_Sku{Sku: order} }))
+	b.expired(order, lines{order: 1})
+	ok(b.t, b.count(order, 0))
+	b.ingest(b.event(paid, order, wholeOrder, amount(price)))
+	wantReason(b.t, b.confirm(order), "RESERVATION_ENDED")
+	b.awaitTicket(order, "NEEDS_APPROVAL: ")
+}
+
 func beginTickets(old *installation) func(*installation) {
 	old.shop.on(&inv.Channel{Id: "short"})
 	t, b := old.t, old.books("short")
@@ -170,6 +181,7 @@ func beginTickets(old *installation) func(*installation) {
 	for _, c := range ticketCases {
 		b.awaitTicket(c.order, c.stoppedAt)
 	}
+	payTooLate(b, "paid-late")
 	must(b.RunChecks(b.ctx, &rec.RunChecksRequest{}))(t) // so that no finding is about to change
 
 	old.compare(&rec.GetPolicyRequest{}, &rec.ListTicketsRequest{PageSize: 1000}, &rec.GetTicketRequest{TicketId: b.tickets("refused")[0].GetId()},
@@ -178,6 +190,7 @@ func beginTickets(old *installation) func(*installation) {
 	return func(now *installation) {
 		b := now.books("short")
 		contains(now.t, b.tickets("to-approve")[0].GetSummary(), "approval will release 1 x TO-APPROVE in east, cancel the order, refund 14.99 USD (14.99 for 1 x TO-APPROVE), give a coupon of 3.00 USD")
+		contains(now.t, b.tickets("paid-late")[0].GetSummary(), "approval will cancel the order, refund 14.99 USD")
 		contains(now.t, b.tickets("refused")[0].GetSummary(), "the books are closed", "the refund of 14.99 USD has failed")
 		contains(now.t, b.tickets("to-review")[0].GetSummary(), "the refund of 14.99 USD is paid")
 		eventually(now.t, "the refund that failed is a finding", func() bool { return strings.Contains(b.findingsOn(), "REFUND_MISSING refused") })

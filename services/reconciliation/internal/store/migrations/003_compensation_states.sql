@@ -148,6 +148,10 @@ WHERE ticket ? 'compensation' OR ticket ? 'notes';
 UPDATE tickets SET live = NOT live WHERE live <> (ticket #>> '{compensation,state}' <> 'ended')
     AND (live OR NOT EXISTS (SELECT FROM tickets other WHERE other.subject = tickets.subject AND other.live));
 
+-- A ticket that waits is described again, so that it says what approval will do.
+UPDATE orders SET due_stock = 'epoch'::timestamptz - interval '1 second'
+FROM tickets WHERE live AND channel_id = ticket ->> 'channel' AND order_id = ticket ->> 'order';
+
 UPDATE requests SET hash = new_hash FROM rehashed WHERE requests.target = rehashed.target AND hash = old_hash;
 
 DROP FUNCTION pg_temp.with_state, pg_temp.decisions_of, pg_temp.refund_state_of, pg_temp.state_of, pg_temp.did;
