@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -39,7 +40,7 @@ type ticketPage struct {
 	MayDecide, MayApprove bool
 	// OnlyFreezes means that an approval allows the plan's freezes, and nothing after them.
 	OnlyFreezes bool
-	// AsksAmount means that the refund is in doubt. Currency is then the payment's, if that is known.
+	// AsksAmount means that the refund is in doubt. Currency is then the order's, if that is known.
 	AsksAmount bool
 	Currency   string
 }
@@ -60,8 +61,16 @@ func oneTicket(v *visit) {
 		page.OnlyFreezes = page.MayApprove && c.GetGate() == reconciliationv1.Level_LEVEL_FREEZE
 		mayRefund := c.GetGate() == reconciliationv1.Level_LEVEL_REFUND || c.GetState() == reconciliationv1.CompensationState_COMPENSATION_STATE_IN_DOUBT
 		page.AsksAmount = page.MayApprove && mayRefund && c.GetProposal().GetRefund().GetDoubt() != reconciliationv1.Doubt_DOUBT_UNSPECIFIED
+		if page.AsksAmount {
+			page.Currency = v.currencyOf(t.GetChannelId(), t.GetOrderId())
+		}
 	}
 	v.showAs(page.Ticket.Problem().status(), "ticket", page)
+}
+
+func (v *visit) currencyOf(channel, order string) string {
+	payment := call(v, v.Reconciliation.GetOrderPayment, &reconciliationv1.GetOrderPaymentRequest{ChannelId: channel, OrderId: order}).Data().GetPayment()
+	return cmp.Or(payment.GetPaid().GetCurrency(), payment.GetTotal().GetCurrency())
 }
 
 func (v *visit) stockOf(channel, order string) *panel[*inventoryv1.ListStockResponse] {
