@@ -29,7 +29,7 @@ func (c call) outside(ctx context.Context, step remedy.Step) (remedy.Outcome, er
 	case err == nil:
 		return remedy.Outcome{Result: remedy.Done, Reference: printable(reference)}, nil
 	case step == remedy.RemoveLines && answer.Code() == codes.Unimplemented: // which an order system need not have
-		return remedy.Outcome{Result: remedy.ByHand}, nil
+		return remedy.Outcome{Result: remedy.Unsupported}, nil
 	case slices.Contains(refusals, answer.Code()):
 		return remedy.Outcome{Result: remedy.Failed, Error: why}, nil
 	default:

@@ -25,6 +25,8 @@ type Loss struct {
 
 	State  LossState `json:"state,omitzero"`
 	Refund *Refund   `json:"refund,omitzero"`
+	// HasCoupon means that a coupon was booked for it.
+	HasCoupon bool `json:"has_coupon,omitzero"`
 }
 
 func (l Loss) isOpen() bool     { return l.State == LossOpen }

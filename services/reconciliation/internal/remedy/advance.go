@@ -13,7 +13,9 @@ const (
 	Done Result = "done"
 	// ByHand means that there is no order system to take the step.
 	ByHand Result = "by_hand"
-	Failed Result = "failed"
+	// Unsupported means that the order system lacks the call that removes lines.
+	Unsupported Result = "unsupported"
+	Failed      Result = "failed"
 	// NotShort means that inventory did not need the order for a shortfall.
 	NotShort Result = "not_short"
 )
@@ -107,7 +109,9 @@ func (k *casework) bookPayout() (booked bool) {
 	}
 
 	k.Payout = payout
-	k.order.Lose(k.lossBy(Taking{}))
+	loss := k.lossBy(Taking{})
+	loss.HasCoupon = payout.Coupon.Amount > 0
+	k.order.Lose(loss)
 	if payout.Refund.Amount > 0 || entered {
 		k.order.Book(k.ticket.ID, order.Refund{Key: k.ticket.Key(PayRefund), Money: payout.Refund, Entered: entered, Time: k.book.Now})
 		k.record(Entry{Type: EntryRefundBooked, Amount: payout.Refund})
@@ -125,6 +129,8 @@ func (k *casework) finish(step Step, o Outcome) {
 		k.letGo(notShort)
 	case Failed:
 		k.fail(step, o.Error)
+	case Unsupported:
+		k.awaitRemoval()
 	case ByHand:
 		k.record(Entry{Type: EntryStepByHand, Step: step})
 		k.complete(step, o)
@@ -132,6 +138,17 @@ func (k *casework) finish(step Step, o Outcome) {
 		k.record(Entry{Type: EntryStepDone, Step: step})
 		k.complete(step, o)
 	}
+}
+
+// awaitRemoval keeps the order frozen until a person has taken its lines off, or it would ship whole.
+// Their approval, which has the step tried again, says that they have.
+func (k *casework) awaitRemoval() {
+	request := "the order system has no such call, so first take " + nameLines(k.Taking.Lines) + " off the order by hand"
+	if asked := k.ticket.last(EntryStepFailed); asked != nil && asked.Note == request {
+		k.finish(RemoveLines, Outcome{Result: Done})
+		return
+	}
+	k.fail(RemoveLines, request)
 }
 
 // fail leaves the step to be tried again under the same key, since it may have happened.

@@ -1,6 +1,7 @@
 package remedy
 
 import (
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
@@ -60,7 +61,23 @@ func (k *casework) followRecord() bool {
 }
 
 func (k *casework) mayPayEntered() bool {
-	return k.isApproved() && k.order.CheckRefund(k.Consent.Entered) == nil
+	return k.isApproved() && k.Consent.Reported == k.refundsReported() && k.order.CheckRefund(k.Consent.Entered) == nil
+}
+
+func (k *casework) refundsReported() int {
+	reported, _ := k.order.EachRefund()
+	return len(reported)
+}
+
+// unreported is the part of the booked refund that no event has reported.
+func (k *casework) unreported() money.Money {
+	_, losses := k.order.EachRefund()
+	for _, loss := range losses {
+		if loss.Ticket == k.ticket.ID {
+			return loss.Refund.Money
+		}
+	}
+	return money.Money{}
 }
 
 // isWithdrawn reports whether the order has a cancellation whose sender owes the refund.

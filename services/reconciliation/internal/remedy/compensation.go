@@ -76,6 +76,10 @@ type Consent struct {
 	MaxCoupon int64      `json:"max_coupon,omitzero"`
 	// Entered is the refund that they gave in place of one that is in doubt.
 	Entered money.Money `json:"entered,omitzero"`
+	// Reported is how many refunds had been reported. After another, what they entered may be paid already.
+	Reported int `json:"reported,omitzero"`
+	// Expected is when the missing goods were due, if they were.
+	Expected time.Time `json:"expected,omitzero"`
 }
 
 // Payout is what the buyer gets.
@@ -104,6 +108,15 @@ func (c *Compensation) fire(trigger Trigger) bool {
 
 // waitsForStock reports whether the order stays frozen until its goods come.
 func (c *Compensation) waitsForStock() bool { return c.State == Frozen && c.Plan == LateShipment }
+
+// waitHasGrown reports whether a late shipment is over a day later than the person who chose it was shown.
+func (c *Compensation) waitHasGrown() bool {
+	shown := c.Consent.Expected
+	if !c.waitsForStock() || c.Consent.Level != refunds || shown.IsZero() {
+		return false
+	}
+	return c.Expected.IsZero() || c.Expected.After(shown.Add(24*time.Hour))
+}
 
 // Next is the step that comes next, whether or not it may run yet. It is empty if there is none.
 func (c *Compensation) Next() Step {

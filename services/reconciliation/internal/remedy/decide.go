@@ -149,13 +149,15 @@ func (k *casework) approve(entered money.Money) error {
 	switch {
 	case k.State == Replacing:
 		k.ticket.State = TicketApproved
+	case k.State == RefundFailed && k.unreported() != k.Payout.Refund:
+		return k.ticket.refuse(fmt.Sprintf("part of its refund is reported, and another try would pay all of it: pay the other %s by hand, and report that", k.unreported()))
 	case k.State == RefundFailed:
 		k.setRefund(order.RefundBooked, "")
-	case k.State == InDoubt:
-		k.Consent = consentTo(refunds, k.proposal(), entered)
+	case k.State == InDoubt, k.waitHasGrown():
+		k.Consent = k.consentTo(refunds, k.proposal(), entered)
 	case k.State.hasFailed():
 	case k.Gate() != "" && k.book.Policy.mode(k.Gate()) != Off:
-		k.Consent = consentTo(k.Gate(), k.proposal(), entered)
+		k.Consent = k.consentTo(k.Gate(), k.proposal(), entered)
 	default:
 		return k.ticket.refuse("it waits for no approval")
 	}
@@ -183,8 +185,11 @@ func (k *casework) checkEntered(entered money.Money) error {
 	return nil
 }
 
-func consentTo(level Level, p Proposal, entered money.Money) Consent {
-	return Consent{Level: level, Units: totalOf(p.Taking.Holds), MaxRefund: max(p.Owed.Total.Amount, entered.Amount), MaxCoupon: p.Coupon.Amount, Entered: entered}
+func (k *casework) consentTo(level Level, p Proposal, entered money.Money) Consent {
+	return Consent{
+		Level: level, Units: totalOf(p.Taking.Holds), MaxRefund: max(p.Owed.Total.Amount, entered.Amount), MaxCoupon: p.Coupon.Amount,
+		Entered: entered, Reported: k.refundsReported(), Expected: k.Expected,
+	}
 }
 
 func (k *casework) dismiss() error {
@@ -207,7 +212,7 @@ func (k *casework) changePlan(plan Plan) error {
 	case !slices.Contains(open, plan):
 		return k.ticket.refuse("no whole line of the order would be left to ship")
 	}
-	k.Plan, k.Consent = plan, consentTo(refunds, k.proposalOf(plan), money.Money{})
+	k.Plan, k.Consent = plan, k.consentTo(refunds, k.proposalOf(plan), money.Money{})
 	switch {
 	case k.State == FreezeFailed: // it may have happened, so it is left for a person to check
 		k.record(Entry{Type: EntryStepByHand, Step: FreezeOrder})

@@ -76,6 +76,8 @@ func (t *Ticket) standing(p Policy) (TicketState, string) {
 		return NeedsAction, "the record now proves the refund; approval will " + c.explain()
 	case c.State == Replacing:
 		return NeedsAction, fmt.Sprintf("its stock is released: place a new order for the %s", words(c.Plan))
+	case c.waitHasGrown():
+		return NeedsAction, c.explainWait() + "; approve to go on waiting, or change the plan"
 	case c.Gate() != "" && p.mode(c.Gate()) == Off && !c.waitsForStock():
 		return NeedsAction, fmt.Sprintf("the policy has %s off, so %s is not taken", c.Gate(), words(c.Next()))
 	case !c.isAllowed(p) && c.Gate() == freezes:
@@ -114,8 +116,10 @@ func (c *Compensation) explain() string {
 		}
 	}
 	switch {
+	case p.Plan == LateShipment && !c.HoldsStock():
+		deeds = append(deeds, "leave a new order for the late shipment to a person")
 	case p.Plan == LateShipment && !c.Expected.IsZero():
-		deeds = append(deeds, "keep the order frozen for a late shipment: its goods are due by "+c.Expected.UTC().Format(time.DateOnly))
+		deeds = append(deeds, "keep the order frozen for a late shipment: its goods are due by "+date(c.Expected))
 	case p.Plan == LateShipment:
 		deeds = append(deeds, "keep the order frozen for a late shipment")
 	case p.Plan == Exchange:
@@ -125,6 +129,15 @@ func (c *Compensation) explain() string {
 	}
 	return strings.Join(deeds, ", ")
 }
+
+func (c *Compensation) explainWait() string {
+	if c.Expected.IsZero() {
+		return fmt.Sprintf("its goods were due by %s, and are no longer expected", date(c.Consent.Expected))
+	}
+	return fmt.Sprintf("its goods were due by %s, and are now due by %s", date(c.Consent.Expected), date(c.Expected))
+}
+
+func date(t time.Time) string { return t.UTC().Format(time.DateOnly) }
 
 func (c *Compensation) explainRefund() string {
 	owed := c.proposal().Owed

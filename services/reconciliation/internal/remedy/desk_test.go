@@ -117,6 +117,7 @@ func (d *desk) take(step Step) Outcome {
 	if step == ReleaseStock {
 		d.goods.Holds = slices.DeleteFunc(d.goods.without(c.Taking.Holds), func(h Hold) bool { return h.Units == 0 })
 		outcome.Released = totalOf(c.Taking.Holds)
+		d.order.Reservation.Demand = d.goods.remaining(nil)
 	}
 	outcome.Goods = d.goods
 	return outcome
@@ -185,3 +186,19 @@ func noOrderSystem(d *desk) {
 func automatic(d *desk) { d.policy.Refund, d.policy.GracePeriod = Automatic, 0 }
 func approve(d *desk)   { d.decide(ApproveTicket, Decision{}) }
 func dismiss(d *desk)   { d.decide(DismissTicket, Decision{}) }
+
+func stockIsNoLongerDue(d *desk) {
+	d.must(Reassess{Ticket: d.ticket().ID, Order: theOrder, Shortage: Shortage{Goods: d.goods, Missing: []Hold{{mugs, 1}}}})
+}
+
+func cashOnDelivery(d *desk) { d.order.Events[0].CashOnDelivery = true }
+
+// sixPackAndMug makes the order one six-pack of mugs at 50.00, and one loose mug at 10.00.
+func sixPackAndMug(d *desk) {
+	pack := Line{order.Line{Item: order.Item{Listing: "six"}, Quantity: 1}, []sku.Item{{SKU: "MUG", Quantity: 6}}}
+	d.goods.Lines[0].Quantity = 1
+	d.goods = Goods{Holds: []Hold{{mugs, 7}}, Lines: append(d.goods.Lines, pack)}
+	d.order = order.Order{Reservation: &order.Reservation{State: order.Confirmed, Demand: sku.Totals{"MUG": 7}}}
+	d.report(order.Event{Type: order.Created, Line: "1", Item: order.Item{SKU: "MUG"}, Quantity: 1, Money: usd(1000)})
+	d.report(order.Event{Type: order.Created, Line: "2", Item: pack.Item, Recipe: pack.Parts, Quantity: 1, Money: usd(5000)})
+}

@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -49,6 +50,47 @@ func (g Goods) remaining(released sku.Totals) sku.Totals {
 		}
 	}
 	return totals
+}
+
+// after leaves only the lines that the order still has. A release changes none of a reservation's
+// lines, so those of each loss are taken off, back to the last edit.
+func (g Goods) after(losses []order.Loss) Goods {
+	left := g
+	left.Lines = slices.Clone(g.Lines)
+	for _, loss := range slices.Backward(losses) {
+		if left.linesAddUp() {
+			break
+		}
+		for _, lost := range loss.Lines {
+			if i := slices.IndexFunc(left.Lines, func(l Line) bool { return l.Item == lost.Item }); i >= 0 {
+				left.Lines[i].Quantity -= lost.Quantity
+			}
+		}
+	}
+	if left.linesAddUp() {
+		return left
+	}
+	// Someone else has released units, and there is no telling from which of two lines.
+	if g.sharesSKU() {
+		g.Lines = nil
+	}
+	return g
+}
+
+// linesAddUp reports whether the lines take just what the order holds or has shipped.
+func (g Goods) linesAddUp() bool {
+	taken := sku.Totals{}
+	for _, line := range g.Lines {
+		if line.Quantity > 0 {
+			taken.Add(line.Parts, line.Quantity)
+		}
+	}
+	return maps.Equal(taken, g.remaining(nil))
+}
+
+// sharesSKU reports whether some SKU is in two lines.
+func (g Goods) sharesSKU() bool {
+	return slices.ContainsFunc(g.Holds, func(h Hold) bool { return len(g.smallestFirst(h.SKU)) > 1 })
 }
 
 // cut returns the fewest whole lines whose release frees the missing units, and the units that they

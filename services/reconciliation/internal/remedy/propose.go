@@ -25,7 +25,7 @@ func (k *casework) openPlans() []Plan {
 	case k.Plan == Release || k.Plan == Fulfil || k.Plan == Dismissed:
 		return nil
 	case slices.Contains(beforeRelease, k.State):
-		if _, _, possible := k.Goods.cut(k.Missing); possible {
+		if _, _, possible := k.cut(); possible {
 			return []Plan{Refund, PartialShipment, LateShipment, Exchange}
 		}
 		return []Plan{Refund, LateShipment, Exchange}
@@ -34,6 +34,11 @@ func (k *casework) openPlans() []Plan {
 	default:
 		return nil
 	}
+}
+
+// cut is what a partial shipment would take.
+func (k *casework) cut() (lines []order.Line, released []Hold, possible bool) {
+	return k.Goods.after(k.order.Losses).cut(k.Missing)
 }
 
 // leastHarmful is the plan for an order whose plan no person has chosen.
@@ -78,7 +83,7 @@ func (k *casework) proposalOf(plan Plan) Proposal {
 		p.Taking = Taking{Holds: k.Goods.Holds}
 	}
 	if k.HoldsStock() && plan == PartialShipment {
-		p.Taking.Lines, p.Taking.Holds, _ = k.Goods.cut(k.Missing)
+		p.Taking.Lines, p.Taking.Holds, _ = k.cut()
 	}
 	if plan == Refund || plan == PartialShipment {
 		loss := k.lossBy(p.Taking)
@@ -119,7 +124,7 @@ func (k *casework) lossBy(taking Taking) order.Loss {
 // coupon makes up for the seller's fault, once for an order. A late payment is none, and a cart that
 // was never paid is no order yet.
 func (k *casework) coupon(loss order.Loss) money.Money {
-	hadOne := slices.ContainsFunc(k.order.Losses, func(l order.Loss) bool { return l.Ticket != loss.Ticket && l.Refund != nil })
+	hadOne := slices.ContainsFunc(k.order.Losses, func(l order.Loss) bool { return l.Ticket != loss.Ticket && l.HasCoupon })
 	if k.ticket.Kind != finding.Shortfall || hadOne || loss.Unpaid && k.order.Owed(loss).Total.Amount == 0 {
 		return money.Money{}
 	}
