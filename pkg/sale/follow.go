@@ -51,8 +51,18 @@ func (o Order) take(ctx context.Context, inventory inventoryv1.InventoryServiceC
 		})
 	default:
 		return inventory.ReleaseReservation(ctx, &inventoryv1.ReleaseReservationRequest{
-			RequestId: client.NewRequestID(), ChannelId: o.Channel, OrderId: o.ID, Reason: "ended on its platform",
+			RequestId: client.NewRequestID(), ChannelId: o.Channel, OrderId: o.ID, Reason: "ended on its platform", Unreserved: o.unreserved(r),
 		})
+	}
+}
+
+// unreserved describes an order that is first seen as cancelled, if it is known when it was open.
+func (o Order) unreserved(r *inventoryv1.Reservation) *inventoryv1.ReleaseReservationRequest_Unreserved {
+	if r != nil || len(o.Dropped) == 0 || o.Placed.IsZero() || o.CancelTime.IsZero() {
+		return nil
+	}
+	return &inventoryv1.ReleaseReservationRequest_Unreserved{
+		Lines: o.Dropped.orderLines(), OrderTime: stamp.Proto(stamp.Latest(o.Placed, o.PlacedBy)), CancelTime: stamp.Proto(o.CancelTime),
 	}
 }
 
@@ -61,7 +71,7 @@ func (o Order) take(ctx context.Context, inventory inventoryv1.InventoryServiceC
 func (o Order) ReserveRequest() *inventoryv1.ReserveRequest {
 	request := &inventoryv1.ReserveRequest{
 		ChannelId: o.Channel, OrderId: o.ID, Lines: o.toReserve().orderLines(), OrderTime: stamp.Proto(o.Placed), WarehouseId: o.Warehouse,
-		Confirmed: o.mayShip(), AcceptShortfall: o.Sold, SourceVersion: o.Version,
+		Confirmed: o.mayShip(), AcceptShortfall: o.Sold, SourceVersion: o.Version, PlacedBy: stamp.Proto(o.PlacedBy),
 	}
 	if !o.Expires {
 		request.Expiry = &inventoryv1.ReserveRequest_NoExpiry{NoExpiry: true}

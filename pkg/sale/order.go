@@ -35,8 +35,8 @@ func (u Units) Items() []Item {
 // Order is what is known of an order at its source.
 type Order struct {
 	Channel, ID string
-	// Placed is zero if the source does not say.
-	Placed time.Time
+	// Placed is zero if the source does not say. With PlacedBy it is only the earliest that it can be.
+	Placed, PlacedBy time.Time
 	// Ordered includes Shipped.
 	Ordered, Shipped Units
 	// Version rises with each edit, as the milliseconds of its time do. It is 0 if the source has none.
@@ -47,6 +47,10 @@ type Order struct {
 	// Confirmed means that it may ship. Until then it is held, and with Expires only for inventory's usual time.
 	Confirmed, Expires bool
 	Cancelled          bool
+
+	// Dropped is what a cancelled order had asked for, and CancelTime when it ended, if the source says.
+	Dropped    Units
+	CancelTime time.Time
 
 	// Left is when the last parcel left; zero is now. With LeftAfter it is only the latest that it can have.
 	Left, LeftAfter time.Time

@@ -75,7 +75,7 @@ func (s *Speller) IsVariant(typed Master) bool {
 	return family(typed) != "" && s.index().families[family(typed)]
 }
 
-// Nearest returns the known SKU that is most like an unknown one, or nothing if none is known.
+// Nearest returns the known SKU that is most like an unknown one, or nothing if none is much like it.
 func (s *Speller) Nearest(typed Master) Master {
 	nearest := s.SlipFor(typed)
 	if nearest != "" {
@@ -85,9 +85,9 @@ func (s *Speller) Nearest(typed Master) Master {
 	for _, m := range around(s.backwards, reversed(typed)) {
 		candidates = append(candidates, reversed(m))
 	}
-	least := 0
+	least := len([]rune(typed))/2 + 1 // more edits than that make another word
 	for _, m := range candidates {
-		if edits := distance([]rune(typed), []rune(m)); nearest == "" || edits < least {
+		if edits := distance([]rune(typed), []rune(m)); edits < least {
 			nearest, least = m, edits
 		}
 	}

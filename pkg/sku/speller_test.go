@@ -43,7 +43,7 @@ func TestTheNearestSKUIsFoundWhereverTheMistakeIs(t *testing.T) {
 			t.Errorf("%s is nearest to %s", typed, got)
 		}
 	}
-	if got := NewSpeller(nil).Nearest("MUG"); got != "" {
-		t.Errorf("of none, %s is nearest", got)
+	if got := speller.Nearest("MUG"); got != "" {
+		t.Errorf("though none is like it, %s is nearest", got)
 	}
 }

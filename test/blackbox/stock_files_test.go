@@ -124,6 +124,26 @@ func TestTheFirstDayEndsWithRightStockAndNoShortfall(t *testing.T) {
 	}
 }
 
+func TestAFigureAsksWhenAnOrderWasOpen(t *testing.T) {
+	s := newShop(t, nil)
+	s.importStock("warehouse,sku,available\neast,MUG,4\n", "--as-of", ago(time.Hour)).succeeded(t)
+	const undated = "order,sku,quantity,status\n1,MUG,6,Paid\n"
+
+	s.importOrders(undated).failed(t, "not known whether the order had been placed", "--ordered-at")
+	s.wantStock("MUG", "4/0/4")
+
+	s.importOrders(undated, "--ordered-at", ago(2*time.Hour)).succeeded(t)
+	s.wantStock("MUG", "10/6/4")
+
+	cancellations := "order,sku,quantity,status,order time,update time\n" +
+		fmt.Sprintf("since,MUG,2,Cancelled,%s,%s\n", ago(3*time.Hour), ago(time.Minute)) +
+		fmt.Sprintf("before,MUG,5,Cancelled,%s,%s\n", ago(3*time.Hour), ago(2*time.Hour))
+	for range 2 {
+		s.importOrders(cancellations).succeeded(t)
+		s.wantStock("MUG", "12/6/6")
+	}
+}
+
 func TestAFileThatWouldZeroMuchOfAWarehouseStopsFirst(t *testing.T) {
 	s := newShop(t, nil)
 	rows := func(n int) (text string) {

@@ -21,11 +21,13 @@ type unknownSKU struct {
 	doubt string
 }
 
-func (u unknownSKU) String() string {
+func (u unknownSKU) String() string { return string(u.SKU) + u.hint() }
+
+func (u unknownSKU) hint() string {
 	if u.Nearest == "" {
-		return string(u.SKU)
+		return ""
 	}
-	return fmt.Sprintf("%s (nearest: %s)", u.SKU, u.Nearest)
+	return fmt.Sprintf(" (nearest: %s)", u.Nearest)
 }
 
 // judgeSKUs returns those of a file's SKUs that do not exist.
@@ -41,7 +43,7 @@ func judgeSKUs(named []sku.Master, existing known.SKUs) map[sku.Master]unknownSK
 		case speller.SlipFor(master) != "":
 			u.doubt = "looks like a slip for " + string(u.Nearest)
 		case recordsAll && !speller.IsVariant(master):
-			u.doubt = "nearly every other SKU has a product record (nearest: " + string(u.Nearest) + ")"
+			u.doubt = "nearly every other SKU has a product record" + u.hint()
 		}
 		unknown[master] = u
 	}

@@ -17,6 +17,7 @@ type Orders struct {
 	Hold            bool              `help:"Hold the stock of open orders for 30 minutes instead of confirming them."`
 	AcceptShortfall bool              `help:"Record every order, even where that makes a shortfall. Paid ones always are."`
 	AsOf            string            `placeholder:"TIME" help:"When the files were exported, or now. It tells an edit from an older report."`
+	OrderedAt       string            `placeholder:"TIME" help:"When the orders were placed for which the files give no time, or now. Only stock that goes by a marketplace's figure needs it."`
 	ShippedAt       string            `placeholder:"TIME" help:"When the shipped orders left for which the files give no time, or now."`
 	Locations       map[string]string `mapsep:"," placeholder:"NAME=ID,..." help:"The warehouses that the files' own stand for."`
 	Statuses        `embed:""`
@@ -59,9 +60,9 @@ type ordersRun struct {
 	// unrecorded counts the refused orders that have happened all the same.
 	unrecorded int
 
-	clock              table.Clock
-	asOf, shippedAt    time.Time
-	statuses, payments statusReader
+	clock                      table.Clock
+	asOf, orderedAt, shippedAt time.Time
+	statuses, payments         statusReader
 	// warehouses has every warehouse there is, and sellsFrom those of the channel.
 	warehouses map[string]bool
 	sellsFrom  []string
@@ -78,6 +79,10 @@ func (o *Orders) newRun(r *report) (run *ordersRun, err error) {
 		return nil, err
 	}
 	run.asOf, err = parsePast("--as-of", o.AsOf, run.clock)
+	if err != nil {
+		return nil, err
+	}
+	run.orderedAt, err = parsePast("--ordered-at", o.OrderedAt, run.clock)
 	if err != nil {
 		return nil, err
 	}

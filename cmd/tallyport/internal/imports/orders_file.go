@@ -26,6 +26,11 @@ type order struct {
 	openLinesOnly bool
 
 	placed, updated time.Time
+	// placedThatDay means that placed is the start of a day, of which no time is known.
+	placedThatDay bool
+	// dropped is what its cancelled rows had asked for, and cancelTime when they ended.
+	dropped    sale.Units
+	cancelTime time.Time
 	// changedSinceLeft means that updated is not when it left, as for an order that was delivered.
 	changedSinceLeft bool
 	// left is when its last parcel left or, with leftThatDay, the start of that day.
@@ -77,6 +82,8 @@ func (r *ordersRun) read(row *table.Row) error {
 		if err := r.readTimes(row, o, line.shipped > 0); err != nil {
 			return err
 		}
+	} else if line.cancelled && row.Err() == nil {
+		r.readDropped(*row, o)
 	}
 	if !r.good(row) {
 		r.summary.SkippedRows++
@@ -96,6 +103,30 @@ func (r *ordersRun) checkUnread(row *table.Row) error {
 		}
 	}
 	return nil
+}
+
+// readDropped reads what a cancelled row had asked for, and when. It takes a copy of the row, since
+// platforms blank such rows in many ways, and one that cannot be read cancels its order all the same.
+func (r *ordersRun) readDropped(row table.Row, o *order) {
+	ended := fieldUpdateTime
+	if hasValue(&row, fieldCancelled) {
+		ended = fieldCancelled
+	}
+	if !hasValue(&row, ended) || !hasValue(&row, fieldTime) || !namesGoods(&row) {
+		return
+	}
+	refuseBulk(&row)
+	item, quantity := itemOf(&row), row.Quantity(fieldQuantity)
+	placed, placedUnclear := row.Time(fieldTime, r.clock)
+	cancelled, cancelUnclear := row.Time(ended, r.clock)
+	if row.Err() != nil || placedUnclear != nil || cancelUnclear != nil || quantity < 1 {
+		return
+	}
+	o.dropped[item] += quantity
+	o.cancelTime = stamp.Latest(o.cancelTime, cancelled)
+	if o.placed.IsZero() {
+		o.placed, o.placedThatDay = placed, row.DateOnly(fieldTime)
+	}
 }
 
 // readLine returns a row's line, or why it has none.
@@ -182,7 +213,7 @@ func (r *ordersRun) orderOf(row *table.Row) *order {
 	id := row.OrderID(fieldOrder)
 	o := r.inFile[id]
 	if o == nil {
-		o = &order{id: id, first: row.Place(), ordered: sale.Units{}, shipped: sale.Units{}}
+		o = &order{id: id, first: row.Place(), ordered: sale.Units{}, shipped: sale.Units{}, dropped: sale.Units{}}
 	}
 	switch {
 	case id == "" && r.above != nil: // a sheet that is saved as CSV has a merged id on its first row only
@@ -231,7 +262,9 @@ func (r *ordersRun) readTimes(row *table.Row, o *order, hasShipped bool) error {
 		}
 		times[field] = at
 	}
-	o.placed = cmp.Or(o.placed, times[fieldTime])
+	if o.placed.IsZero() && !times[fieldTime].IsZero() {
+		o.placed, o.placedThatDay = times[fieldTime], row.DateOnly(fieldTime)
+	}
 	if !row.DateOnly(fieldUpdateTime) {
 		o.updated = stamp.Latest(o.updated, times[fieldUpdateTime])
 	}

@@ -185,7 +185,11 @@ func (r *ordersRun) record(each *change) {
 
 func (r *ordersRun) refuseWith(o *order, err error) {
 	why := status.Convert(err).Message()
-	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_TIME_NEEDED {
+	switch {
+	case client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_TIME_NEEDED:
+	case client.Metadata(err)["field"] == "order_time":
+		why += ": give the file a column order time with the time of day, or pass --ordered-at"
+	default:
 		why += ": give the file a column ship time with the time of day, or pass --shipped-at"
 	}
 	r.refuse(o, why)

@@ -86,7 +86,13 @@ func (o *order) advance(other *order) {
 	}
 	o.sold, o.confirmed, o.closed = o.sold || other.sold, o.confirmed || other.confirmed, o.closed || other.closed
 	o.changedSinceLeft = o.changedSinceLeft || other.changedSinceLeft
-	o.placed, o.warehouse = cmp.Or(o.placed, other.placed), cmp.Or(o.warehouse, other.warehouse)
+	o.warehouse = cmp.Or(o.warehouse, other.warehouse)
+	if o.placed.IsZero() {
+		o.placed, o.placedThatDay = other.placed, other.placedThatDay
+	}
+	if o.cancelTime.IsZero() {
+		o.dropped, o.cancelTime = other.dropped, other.cancelTime
+	}
 	if other.updated.After(o.updated) {
 		o.updated = other.updated
 	}

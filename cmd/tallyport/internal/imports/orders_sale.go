@@ -3,6 +3,7 @@ package imports
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -19,8 +20,9 @@ var longAgo = time.Unix(1, 0)
 // sale is the order as the shared rules take it. The reservation is nil if it has none.
 func (r *ordersRun) sale(o *order, reservation *inventoryv1.Reservation) sale.Order {
 	s := sale.Order{
-		Channel: r.Channel, ID: o.id, Placed: o.placed, Ordered: o.ordered, Shipped: o.shipped, Warehouse: o.warehouse, LeftFrom: o.warehouse,
+		Channel: r.Channel, ID: o.id, Ordered: o.ordered, Shipped: o.shipped, Warehouse: o.warehouse, LeftFrom: o.warehouse,
 		Sold: o.sold || r.AcceptShortfall, Confirmed: o.confirmed && !r.Hold, Expires: r.Hold, Cancelled: o.cancelled(),
+		Dropped: o.dropped, CancelTime: o.cancelTime,
 	}
 	if reported := cmp.Or(o.updated, r.asOf); !reported.IsZero() {
 		s.Version = reported.UnixMilli()
@@ -28,16 +30,33 @@ func (r *ordersRun) sale(o *order, reservation *inventoryv1.Reservation) sale.Or
 	if reservation != nil {
 		s.Ordered, s.Shipped = o.beside(reservation)
 	}
-	if len(s.Shipped) == 0 {
-		return s
+	if len(s.Shipped) > 0 {
+		left := o.departure(reservation, r.asOf).narrowed(r.shippedAt)
+		s.LeftAfter, s.Left = left.after, left.by
 	}
-	left := o.departure(reservation, r.asOf).narrowed(r.shippedAt)
-	s.LeftAfter, s.Left = left.after, left.by
-	if s.LeftAfter.IsZero() {
-		s.Placed = cmp.Or(s.Placed, s.Left)
-	}
+	s.Placed, s.PlacedBy = o.placing(r.orderedAt, cmp.Or(s.Left, o.updated, r.asOf, time.Now()))
 	return s
 }
+
+// placing says when the order was placed: at from or, if by is not zero, at some time up to that.
+// The user may have said when, and by the time seen the order is known to have existed.
+func (o *order) placing(said, seen time.Time) (from, by time.Time) {
+	dayEnd := o.placed.AddDate(0, 0, 1).Add(-time.Microsecond)
+	switch {
+	case o.placed.IsZero() && said.IsZero():
+		return time.Time{}, seen
+	case o.placed.IsZero():
+		return earliest(said, seen), time.Time{}
+	case !o.placedThatDay:
+		return o.placed, time.Time{}
+	case said.Before(o.placed) || said.After(dayEnd):
+		return o.placed, stamp.Latest(o.placed, earliest(dayEnd, seen))
+	default:
+		return said, time.Time{}
+	}
+}
+
+func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
 
 // beside returns the order's units in the terms of its reservation, which leaves out those that had
 // shipped before it was made.

@@ -87,8 +87,9 @@ const (
 	// The order is not, or no longer, needed to cover a shortfall. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, order_id.
 	ErrorReason_ERROR_REASON_NOT_SHORT ErrorReason = 107
-	// The result depends on when the count was taken or the parcel left, which the request leaves open;
-	// nothing changed. Code FAILED_PRECONDITION. Metadata: warehouse_id, sku, counted_at.
+	// The result depends on when the count was taken, the parcel left or the order was placed, which the
+	// request leaves open; nothing changed. Code FAILED_PRECONDITION. Metadata: warehouse_id, sku,
+	// counted_at, and field if it is order_time that is needed.
 	ErrorReason_ERROR_REASON_TIME_NEEDED ErrorReason = 108
 	// The order has no part in the warehouses that it is to leave. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, order_id.

@@ -771,7 +771,10 @@ type ReserveRequest struct {
 	SourceVersion int64 `protobuf:"varint,11,opt,name=source_version,json=sourceVersion,proto3" json:"source_version,omitempty"`
 	// What has left already. It is shipped in the same step, so its units are never a shortfall. It
 	// needs confirmed and accept_shortfall, and a repeat does not read it.
-	Shipped       *ReserveRequest_Shipment `protobuf:"bytes,12,opt,name=shipped,proto3" json:"shipped,omitempty"`
+	Shipped *ReserveRequest_Shipment `protobuf:"bytes,12,opt,name=shipped,proto3" json:"shipped,omitempty"`
+	// For a sale whose time is known only roughly: it was placed between order_time, or at any earlier
+	// time without one, and this. If a left_to_sell count lies between them, the call fails with TIME_NEEDED.
+	PlacedBy      *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=placed_by,json=placedBy,proto3" json:"placed_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -899,6 +902,13 @@ func (x *ReserveRequest) GetSourceVersion() int64 {
 func (x *ReserveRequest) GetShipped() *ReserveRequest_Shipment {
 	if x != nil {
 		return x.Shipped
+	}
+	return nil
+}
+
+func (x *ReserveRequest) GetPlacedBy() *timestamppb.Timestamp {
+	if x != nil {
+		return x.PlacedBy
 	}
 	return nil
 }
@@ -1691,7 +1701,10 @@ type ReleaseReservationRequest struct {
 	Reason string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Fails with NOT_SHORT unless the order has the freeze of the owner "shortfall", and holds units
 	// of a row with a shortfall. After a release of some lines, that freeze stays on the rest.
-	OnlyIfShort   bool `protobuf:"varint,6,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
+	OnlyIfShort bool `protobuf:"varint,6,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
+	// Read only if the order has no reservation. A left_to_sell count that was taken while it was
+	// open had left its units out, and they are put on the books now.
+	Unreserved    *ReleaseReservationRequest_Unreserved `protobuf:"bytes,7,opt,name=unreserved,proto3" json:"unreserved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1766,6 +1779,13 @@ func (x *ReleaseReservationRequest) GetOnlyIfShort() bool {
 		return x.OnlyIfShort
 	}
 	return false
+}
+
+func (x *ReleaseReservationRequest) GetUnreserved() *ReleaseReservationRequest_Unreserved {
+	if x != nil {
+		return x.Unreserved
+	}
+	return nil
 }
 
 type ReleaseReservationResponse struct {
@@ -2743,6 +2763,67 @@ func (*BatchReserveResponse_Result_Response) isBatchReserveResponse_Result_Resul
 
 func (*BatchReserveResponse_Result_Error) isBatchReserveResponse_Result_Result() {}
 
+// An order that was cancelled before it was ever reserved.
+type ReleaseReservationRequest_Unreserved struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Lines         []*OrderLine           `protobuf:"bytes,1,rep,name=lines,proto3" json:"lines,omitempty"`
+	OrderTime     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=order_time,json=orderTime,proto3" json:"order_time,omitempty"`
+	CancelTime    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=cancel_time,json=cancelTime,proto3" json:"cancel_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReleaseReservationRequest_Unreserved) Reset() {
+	*x = ReleaseReservationRequest_Unreserved{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReleaseReservationRequest_Unreserved) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReleaseReservationRequest_Unreserved) ProtoMessage() {}
+
+func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReleaseReservationRequest_Unreserved.ProtoReflect.Descriptor instead.
+func (*ReleaseReservationRequest_Unreserved) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21, 0}
+}
+
+func (x *ReleaseReservationRequest_Unreserved) GetLines() []*OrderLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *ReleaseReservationRequest_Unreserved) GetOrderTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OrderTime
+	}
+	return nil
+}
+
+func (x *ReleaseReservationRequest_Unreserved) GetCancelTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CancelTime
+	}
+	return nil
+}
+
 var File_tallyport_inventory_v1_reservation_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
@@ -2810,7 +2891,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\bquantity\x18\x03 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x12/\n" +
 	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseIdB\x06\n" +
-	"\x04item\"\xd1\x06\n" +
+	"\x04item\"\x8a\a\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -2827,7 +2908,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\fwarehouse_id\x18\n" +
 	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12.\n" +
 	"\x0esource_version\x18\v \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rsourceVersion\x12I\n" +
-	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x1a\xd0\x01\n" +
+	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x127\n" +
+	"\tplaced_by\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bplacedBy\x1a\xd0\x01\n" +
 	"\bShipment\x12D\n" +
 	"\x05lines\x18\x01 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12;\n" +
 	"\voccurred_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -2890,7 +2972,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\vonly_if_new\x18\x06 \x01(\bR\tonlyIfNew\"}\n" +
 	"\x18AmendReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa5\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xe0\x04\n" +
 	"\x19ReleaseReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -2899,7 +2981,17 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12D\n" +
 	"\x05lines\x18\x04 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12$\n" +
 	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12\"\n" +
-	"\ronly_if_short\x18\x06 \x01(\bR\vonlyIfShort\"\x7f\n" +
+	"\ronly_if_short\x18\x06 \x01(\bR\vonlyIfShort\x12\\\n" +
+	"\n" +
+	"unreserved\x18\a \x01(\v2<.tallyport.inventory.v1.ReleaseReservationRequest.UnreservedR\n" +
+	"unreserved\x1a\xda\x01\n" +
+	"\n" +
+	"Unreserved\x12D\n" +
+	"\x05lines\x18\x01 \x03(\v2!.tallyport.inventory.v1.OrderLineB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05lines\x12A\n" +
+	"\n" +
+	"order_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\torderTime\x12C\n" +
+	"\vcancel_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\n" +
+	"cancelTime\"\x7f\n" +
 	"\x1aReleaseReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xda\x03\n" +
@@ -2990,98 +3082,104 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
-	(ReservationState)(0),                // 0: tallyport.inventory.v1.ReservationState
-	(*Reservation)(nil),                  // 1: tallyport.inventory.v1.Reservation
-	(*Freeze)(nil),                       // 2: tallyport.inventory.v1.Freeze
-	(*ReservationKey)(nil),               // 3: tallyport.inventory.v1.ReservationKey
-	(*ReservationLine)(nil),              // 4: tallyport.inventory.v1.ReservationLine
-	(*Allocation)(nil),                   // 5: tallyport.inventory.v1.Allocation
-	(*OrderLine)(nil),                    // 6: tallyport.inventory.v1.OrderLine
-	(*PartialLine)(nil),                  // 7: tallyport.inventory.v1.PartialLine
-	(*ReserveRequest)(nil),               // 8: tallyport.inventory.v1.ReserveRequest
-	(*ReserveResponse)(nil),              // 9: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveRequest)(nil),          // 10: tallyport.inventory.v1.BatchReserveRequest
-	(*BatchReserveResponse)(nil),         // 11: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationRequest)(nil),        // 12: tallyport.inventory.v1.GetReservationRequest
-	(*GetReservationResponse)(nil),       // 13: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsRequest)(nil),  // 14: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*BatchGetReservationsResponse)(nil), // 15: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsRequest)(nil),      // 16: tallyport.inventory.v1.ListReservationsRequest
-	(*ListReservationsResponse)(nil),     // 17: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationRequest)(nil),    // 18: tallyport.inventory.v1.ConfirmReservationRequest
-	(*ConfirmReservationResponse)(nil),   // 19: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationRequest)(nil),      // 20: tallyport.inventory.v1.AmendReservationRequest
-	(*AmendReservationResponse)(nil),     // 21: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationRequest)(nil),    // 22: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ReleaseReservationResponse)(nil),   // 23: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationRequest)(nil),       // 24: tallyport.inventory.v1.ShipReservationRequest
-	(*ShipReservationResponse)(nil),      // 25: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationRequest)(nil),     // 26: tallyport.inventory.v1.ReturnReservationRequest
-	(*ReturnReservationResponse)(nil),    // 27: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationRequest)(nil),     // 28: tallyport.inventory.v1.FreezeReservationRequest
-	(*FreezeReservationResponse)(nil),    // 29: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationRequest)(nil),   // 30: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*UnfreezeReservationResponse)(nil),  // 31: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationRequest)(nil),   // 32: tallyport.inventory.v1.RelocateReservationRequest
-	(*RelocateReservationResponse)(nil),  // 33: tallyport.inventory.v1.RelocateReservationResponse
-	(*ReservationLine_Part)(nil),         // 34: tallyport.inventory.v1.ReservationLine.Part
-	(*ReserveRequest_Shipment)(nil),      // 35: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),  // 36: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*timestamppb.Timestamp)(nil),        // 37: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),          // 38: google.protobuf.Duration
-	(*status.Status)(nil),                // 39: google.rpc.Status
+	(ReservationState)(0),                        // 0: tallyport.inventory.v1.ReservationState
+	(*Reservation)(nil),                          // 1: tallyport.inventory.v1.Reservation
+	(*Freeze)(nil),                               // 2: tallyport.inventory.v1.Freeze
+	(*ReservationKey)(nil),                       // 3: tallyport.inventory.v1.ReservationKey
+	(*ReservationLine)(nil),                      // 4: tallyport.inventory.v1.ReservationLine
+	(*Allocation)(nil),                           // 5: tallyport.inventory.v1.Allocation
+	(*OrderLine)(nil),                            // 6: tallyport.inventory.v1.OrderLine
+	(*PartialLine)(nil),                          // 7: tallyport.inventory.v1.PartialLine
+	(*ReserveRequest)(nil),                       // 8: tallyport.inventory.v1.ReserveRequest
+	(*ReserveResponse)(nil),                      // 9: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveRequest)(nil),                  // 10: tallyport.inventory.v1.BatchReserveRequest
+	(*BatchReserveResponse)(nil),                 // 11: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationRequest)(nil),                // 12: tallyport.inventory.v1.GetReservationRequest
+	(*GetReservationResponse)(nil),               // 13: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsRequest)(nil),          // 14: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*BatchGetReservationsResponse)(nil),         // 15: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsRequest)(nil),              // 16: tallyport.inventory.v1.ListReservationsRequest
+	(*ListReservationsResponse)(nil),             // 17: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationRequest)(nil),            // 18: tallyport.inventory.v1.ConfirmReservationRequest
+	(*ConfirmReservationResponse)(nil),           // 19: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationRequest)(nil),              // 20: tallyport.inventory.v1.AmendReservationRequest
+	(*AmendReservationResponse)(nil),             // 21: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationRequest)(nil),            // 22: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ReleaseReservationResponse)(nil),           // 23: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationRequest)(nil),               // 24: tallyport.inventory.v1.ShipReservationRequest
+	(*ShipReservationResponse)(nil),              // 25: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationRequest)(nil),             // 26: tallyport.inventory.v1.ReturnReservationRequest
+	(*ReturnReservationResponse)(nil),            // 27: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationRequest)(nil),             // 28: tallyport.inventory.v1.FreezeReservationRequest
+	(*FreezeReservationResponse)(nil),            // 29: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationRequest)(nil),           // 30: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*UnfreezeReservationResponse)(nil),          // 31: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationRequest)(nil),           // 32: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil),          // 33: tallyport.inventory.v1.RelocateReservationResponse
+	(*ReservationLine_Part)(nil),                 // 34: tallyport.inventory.v1.ReservationLine.Part
+	(*ReserveRequest_Shipment)(nil),              // 35: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),          // 36: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*ReleaseReservationRequest_Unreserved)(nil), // 37: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	(*timestamppb.Timestamp)(nil),                // 38: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),                  // 39: google.protobuf.Duration
+	(*status.Status)(nil),                        // 40: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	4,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	5,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	37, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	37, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	37, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	37, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	38, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	38, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	38, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	38, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
 	2,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
-	37, // 8: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	38, // 8: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
 	34, // 9: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
 	6,  // 10: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	37, // 11: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	38, // 12: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	37, // 13: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	38, // 11: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	39, // 12: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	38, // 13: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
 	35, // 14: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	1,  // 15: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 16: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	36, // 17: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 18: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 19: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 20: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 21: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 22: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 23: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 24: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 25: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	1,  // 26: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 27: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	37, // 28: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	37, // 29: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 30: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 31: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	7,  // 32: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	37, // 33: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 34: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 35: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 36: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 37: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 38: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	37, // 39: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	37, // 40: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	9,  // 41: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	39, // 42: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	43, // [43:43] is the sub-list for method output_type
-	43, // [43:43] is the sub-list for method input_type
-	43, // [43:43] is the sub-list for extension type_name
-	43, // [43:43] is the sub-list for extension extendee
-	0,  // [0:43] is the sub-list for field type_name
+	38, // 15: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
+	1,  // 16: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 17: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	36, // 18: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 19: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 20: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 21: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 22: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 23: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 24: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 25: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 26: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	37, // 27: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	1,  // 28: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 29: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	38, // 30: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	38, // 31: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 32: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 33: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	7,  // 34: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	38, // 35: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 36: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 37: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 38: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 39: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 40: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	38, // 41: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	38, // 42: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	9,  // 43: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	40, // 44: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	6,  // 45: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	38, // 46: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	38, // 47: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	48, // [48:48] is the sub-list for method output_type
+	48, // [48:48] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -3116,7 +3214,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   36,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

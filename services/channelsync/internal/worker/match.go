@@ -47,13 +47,17 @@ func (m *matching) match(ctx context.Context) error {
 	if err != nil || r == nil && len(ordered) == 0 {
 		return err
 	}
+	var dropped order.Units
 	if m.Cancelled {
-		ordered = maps.Clone(shipped)
+		dropped, ordered = ordered, maps.Clone(shipped)
 	}
 	if err := m.setAside(ctx, ordered, shipped, held); err != nil {
 		return err
 	}
 	o := m.sale(ordered, shipped)
+	if len(shipped) == 0 {
+		o.Dropped, o.CancelTime = listingUnits(dropped), m.Updated
+	}
 	switch {
 	case r == nil && len(m.outcome.Unmapped) > 0: // what has shipped must be reserved first, once it is mapped
 		o.Cancelled = o.Cancelled && len(shipped) > 0

@@ -87,12 +87,22 @@ func (s *Server) AmendReservation(ctx context.Context, req *inventoryv1.AmendRes
 
 func (s *Server) ReleaseReservation(ctx context.Context, req *inventoryv1.ReleaseReservationRequest) (*inventoryv1.ReleaseReservationResponse, error) {
 	fields := new(apierr.Fields)
-	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines()), stock.Release{
+	release := stock.Release{
 		Order:       orderKey(req),
 		Lines:       partialLines(fields, req.GetLines(), "lines"),
 		Reason:      req.GetReason(),
 		OnlyIfShort: req.GetOnlyIfShort(),
-	})
+	}
+	weight := len(req.GetLines())
+	if req.GetUnreserved() != nil {
+		unreserved, err := s.unreserved(ctx, release.Order.Channel, req.GetUnreserved())
+		if err != nil {
+			return nil, err
+		}
+		release.Unreserved = unreserved
+		weight += len(unreserved.Demand)
+	}
+	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), weight, release)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -71,6 +72,7 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 	command := &stock.Reserve{
 		Order:           orderKey(req),
 		OrderTime:       fields.Time(req.GetOrderTime(), "order_time"),
+		PlacedBy:        fields.Time(req.GetPlacedBy(), "placed_by"),
 		Expiry:          expiry(fields, req),
 		Confirmed:       req.GetConfirmed(),
 		AcceptShortfall: req.GetAcceptShortfall(),
@@ -83,7 +85,7 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 	if command.Lines, err = orderLines(fields, req.GetLines()); err != nil {
 		return nil, err
 	}
-	if command.Unexpanded = s.Recipes.Expand(ctx, command.Order.Channel, command.OrderTime, command.Lines); command.Unexpanded == nil {
+	if command.Unexpanded = s.Recipes.Expand(ctx, command.Order.Channel, cmp.Or(command.OrderTime, command.PlacedBy), command.Lines); command.Unexpanded == nil {
 		command.Demand, command.Unexpanded = command.Lines.Demand()
 	}
 	return command, nil
@@ -116,4 +118,23 @@ func (s *Server) count(req *inventoryv1.ReserveRequest, result stock.Result, sta
 	if _, known := s.Store.LastNetwork().Channels[channel]; known || result.Err == nil {
 		s.Traffic.Record(channel, result, started)
 	}
+}
+
+// unreserved passes over listings that are not mapped, since they are no reason to refuse a cancellation.
+func (s *Server) unreserved(ctx context.Context, channel stock.ChannelID, message *inventoryv1.ReleaseReservationRequest_Unreserved) (*stock.Unreserved, error) {
+	fields := new(apierr.Fields)
+	order := &stock.Unreserved{
+		Placed:    fields.Time(message.GetOrderTime(), "unreserved.order_time"),
+		Cancelled: fields.Time(message.GetCancelTime(), "unreserved.cancel_time"),
+	}
+	lines, err := orderLines(fields, message.GetLines())
+	if err != nil {
+		return nil, err
+	}
+	err = s.Recipes.PeekAt(ctx, channel, order.Placed, lines)
+	if err != nil {
+		return nil, err
+	}
+	order.Demand, err = lines.Demand()
+	return order, err
 }

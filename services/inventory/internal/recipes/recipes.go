@@ -60,6 +60,11 @@ func (s *Source) Peek(ctx context.Context, channel stock.ChannelID, lines stock.
 	return s.fill(ctx, channel, time.Time{}, lines, reading{peek: true, uncached: asOf > s.cursor.Load()})
 }
 
+// PeekAt is Peek for an order of some time.
+func (s *Source) PeekAt(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
+	return s.fill(ctx, channel, orderTime, lines, reading{peek: true})
+}
+
 type reading struct{ peek, uncached bool }
 
 func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines, how reading) error {

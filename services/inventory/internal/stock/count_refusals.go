@@ -76,3 +76,19 @@ func (e *UnclearShipmentError) Error() string {
 func (e *UnclearShipmentError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_TIME_NEEDED, e.Row.metadata()
 }
+
+// UnclearSaleError reports an order that a figure of what is left to sell may or may not have left out.
+type UnclearSaleError struct {
+	Row Row
+}
+
+func (e *UnclearSaleError) Error() string {
+	return fmt.Sprintf("%s in %s goes by what was left to sell at %s, and it is not known whether the order had been placed by then",
+		e.Row.SKU, e.Row.Warehouse, moment(e.Row.CountedAt))
+}
+
+func (e *UnclearSaleError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
+	metadata := e.Row.metadata()
+	metadata["field"] = "order_time"
+	return commonv1.ErrorReason_ERROR_REASON_TIME_NEEDED, metadata
+}

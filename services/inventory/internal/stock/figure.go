@@ -1,5 +1,12 @@
 package stock
 
+import (
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
 // A marketplace shows what is left to sell: the shelf, less every order that is still open. Those
 // orders reach inventory before or after the figure, and physical must come out the same either way.
 
@@ -72,4 +79,40 @@ func (s *step) addToFigure(r *Reservation, key RowKey, quantity int64) {
 	missing := min(quantity, row.Oversold)
 	row.Oversold -= missing
 	s.correct(key, quantity-missing, Owner{Order: r.OrderKey}, row.CountedAt)
+}
+
+// figureBetween reports whether the row goes by a figure that was taken after from, and no later than to.
+func (r Row) figureBetween(from, to time.Time) bool {
+	return r.LeftToSell && from.Before(r.CountedAt) && !to.Before(r.CountedAt)
+}
+
+// checkPlacing refuses a sale that may have been placed on either side of a figure.
+func (c *Reserve) checkPlacing(s *step, r *Reservation) error {
+	if !c.AcceptShortfall || c.PlacedBy.IsZero() {
+		return nil
+	}
+	for _, a := range r.Allocations {
+		if row := s.Row(a.RowKey); row.figureBetween(c.OrderTime, c.PlacedBy) {
+			return &UnclearSaleError{Row: row}
+		}
+	}
+	return nil
+}
+
+// Unreserved is an order that was cancelled before inventory heard of it.
+type Unreserved struct {
+	Demand    []sku.Item `json:"-"`
+	Placed    time.Time  `json:"placed"`
+	Cancelled time.Time  `json:"cancelled"`
+}
+
+// addToFigures puts its units on the books wherever a figure had left them out.
+func (u *Unreserved) addToFigures(s *step, r *Reservation) {
+	warehouses := s.Channels[r.Channel].Warehouses
+	for _, item := range u.Demand {
+		i := slices.IndexFunc(warehouses, func(w WarehouseID) bool { return s.Row(RowKey{w, item.SKU}).figureBetween(u.Placed, u.Cancelled) })
+		if i >= 0 {
+			s.addToFigure(r, RowKey{warehouses[i], item.SKU}, item.Quantity)
+		}
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 var (
@@ -37,6 +39,14 @@ func TestWhatACountOrAFigureLeaves(t *testing.T) {
 	shelfHad := func(quantity int64, at time.Time) Count { return Count{Row: eastA, Counted: quantity, At: at} }
 	leftAt := func(at time.Time) Ship { return Ship{Order: theOrder, AlreadyShipped: true, OccurredAt: at} }
 	var never time.Time
+	soldBetween := func(from, by time.Time) *Reserve {
+		c := sold("1", 3, from)
+		c.PlacedBy = by
+		return c
+	}
+	wasOpen := func(from, to time.Time) Release {
+		return Release{Order: theOrder, Unreserved: &Unreserved{Demand: []sku.Item{{SKU: "A", Quantity: 2}}, Placed: from, Cancelled: to}}
+	}
 
 	for name, c := range map[string]struct {
 		commands []Command
@@ -63,6 +73,14 @@ func TestWhatACountOrAFigureLeaves(t *testing.T) {
 		"a figure that agrees with the books": {[]Command{shelfHad(10, earlier), sold("1", 6, earlier), shows(4), sold("2", 1, earlier)}, "10/7"},
 		"0 does not cure a shortfall":         {[]Command{shelfHad(3, earlier), sold("1", 5, earlier), shows(0)}, "3/5"},
 		"a shelf count ends a figure":         {[]Command{shows(4), shelfHad(10, later), sold("1", 6, earlier)}, "10/6"},
+		"a sale with no time":                 {[]Command{shows(4), soldBetween(never, later)}, "time needed"},
+		"a sale of the figure's day":          {[]Command{shows(4), soldBetween(earlier, later)}, "time needed"},
+		"a sale that is known to be older":    {[]Command{shows(4), soldBetween(never, earlier)}, "7/3"},
+		"a shelf count needs no such time":    {[]Command{shelfHad(4, figureTime), soldBetween(never, later)}, "4/3"},
+		"first seen as cancelled since":       {[]Command{shows(4), wasOpen(earlier, later), wasOpen(earlier, later)}, "6/0"},
+		"cancelled before the figure":         {[]Command{shows(4), wasOpen(earlier, earlier)}, "4/0"},
+		"placed and cancelled since":          {[]Command{shows(4), wasOpen(later, later)}, "4/0"},
+		"cancelled since a shelf count":       {[]Command{shelfHad(4, figureTime), wasOpen(earlier, later)}, "4/0"},
 		"gone before the count":               {[]Command{shelfHad(1, later), soldAndGone(6, earlier, earlier, figureTime)}, "1/0"},
 		"gone after the count":                {[]Command{shelfHad(9, earlier), soldAndGone(6, later, later, never)}, "3/0"},
 		"gone around the count":               {[]Command{shelfHad(9, figureTime), soldAndGone(6, earlier, earlier, later)}, "time needed"},
@@ -75,7 +93,8 @@ func TestWhatACountOrAFigureLeaves(t *testing.T) {
 			got := fmt.Sprintf("%d/%d", b.Row(eastA).Physical, b.Row(eastA).Reserved)
 			_, hasHistory := errors.AsType[*HistoryError](result.Err)
 			_, unclear := errors.AsType[*UnclearShipmentError](result.Err)
-			if hasHistory || unclear {
+			_, unplaced := errors.AsType[*UnclearSaleError](result.Err)
+			if hasHistory || unclear || unplaced {
 				got = "time needed"
 			} else if result.Err != nil {
 				t.Fatal(result.Err)

@@ -8,11 +8,19 @@ type Release struct {
 	Lines       []PartialLine `json:"lines,omitzero"`
 	Reason      string        `json:"reason,omitzero"`
 	OnlyIfShort bool          `json:"only_if_short,omitzero"`
+	Unreserved  *Unreserved   `json:"unreserved,omitzero"`
 }
 
-func (c Release) Target() Target          { return Target{Order: c.Order} }
-func (Release) method() string            { return "ReleaseReservation" }
-func (c Release) needs(b *Book, n *Needs) { n.addAllocated(b.Reservations[c.Order]) }
+func (c Release) Target() Target { return Target{Order: c.Order} }
+func (Release) method() string   { return "ReleaseReservation" }
+
+func (c Release) needs(b *Book, n *Needs) {
+	r := b.Reservations[c.Order]
+	if r == nil && c.Unreserved != nil {
+		n.addCandidates(b, &Reservation{OrderKey: c.Order}, c.Unreserved.Demand)
+	}
+	n.addAllocated(r)
+}
 
 func (c Release) apply(s *step) error {
 	s.reason = c.Reason
@@ -21,7 +29,10 @@ func (c Release) apply(s *step) error {
 	}
 	if s.Reservations[c.Order] == nil && len(c.Lines) == 0 {
 		// The cancellation overtook the order. This record is what refuses it when it comes.
-		s.change(&Reservation{OrderKey: c.Order, State: StateReleased, CreateTime: s.Now}, CauseReleased)
+		r := s.change(&Reservation{OrderKey: c.Order, State: StateReleased, CreateTime: s.Now}, CauseReleased)
+		if c.Unreserved != nil {
+			c.Unreserved.addToFigures(s, r)
+		}
 		return nil
 	}
 	r, err := s.existing(c.Order)

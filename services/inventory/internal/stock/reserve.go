@@ -19,7 +19,9 @@ type Reserve struct {
 	Demand     []sku.Item
 	Unexpanded error
 
-	OrderTime       time.Time
+	OrderTime time.Time
+	// PlacedBy makes OrderTime only the earliest that the order can have been placed.
+	PlacedBy        time.Time
 	Expiry          Expiry
 	Confirmed       bool
 	AcceptShortfall bool
@@ -55,7 +57,7 @@ func (c *Reserve) apply(s *step) error {
 	}
 	r := &Reservation{
 		OrderKey: c.Order, State: StateConfirmed, Lines: c.Lines, FirstLines: c.Lines.fingerprint(), Pinned: c.Pinned,
-		OrderTime: cmp.Or(c.OrderTime, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion,
+		OrderTime: cmp.Or(c.OrderTime, c.PlacedBy, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion,
 	}
 	if !c.Confirmed {
 		deadline, err := s.deadline(c.Expiry, defaultHold)
@@ -65,7 +67,11 @@ func (c *Reserve) apply(s *step) error {
 		r.State, r.ExpireTime = StateHeld, deadline
 	}
 	s.reservation, s.cause, s.fact = r, CauseReserved, c.AcceptShortfall
-	if err := s.place(r, c.Demand); err != nil || c.Shipped == nil {
+	err := s.place(r, c.Demand)
+	if err != nil {
+		return err
+	}
+	if err := c.checkPlacing(s, r); err != nil || c.Shipped == nil {
 		return err
 	}
 	return c.Shipped.book(s, r)
