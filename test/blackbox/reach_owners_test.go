@@ -32,6 +32,11 @@ func (r tableRow) list(column string) (rows []tableRow) {
 	return rows
 }
 
+// decisions counts what people have done to a ticket.
+func (r tableRow) decisions() int {
+	return len(slices.DeleteFunc(r.inner("ticket").list("history"), func(entry tableRow) bool { return entry.text("person") == "" }))
+}
+
 type rowChange struct {
 	Table         string
 	Before, After tableRow
@@ -68,7 +73,7 @@ func (c rowChange) incidental() bool {
 	case "reconciliation.orders":
 		return !c.within("joined").differs("events")
 	case "reconciliation.tickets":
-		return !c.within("ticket").differs("notes")
+		return c.Before.decisions() == c.After.decisions()
 	case "reconciliation.findings":
 		return c.Before == nil || !c.differs("dismissal")
 	case "channel_sync.connections":

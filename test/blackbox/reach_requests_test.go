@@ -35,7 +35,7 @@ func (x *trial) open() {
 	}
 	x.arrange("CreateProduct", `"product": {"sku": "MUG"}`)
 	for channel, second := range map[string]string{"shop": "west", "rival": "far"} {
-		x.arrange("SetChannel", `"channel": {"id": %q, "warehouseIds": ["east", %q], "allowSplit": true}`, channel, second)
+		x.arrange("SetChannel", `"channel": {"id": %q, "warehouseIds": ["east", %q], "allowSplit": true, "allowCrossBorderRelocation": true}`, channel, second)
 		x.arrange("SetListing", `"listing": {"channelId": %q, "listingSku": "base", "components": [{"sku": "MUG", "quantity": 1}]}`, channel)
 	}
 	for site, warehouses := range map[string]string{"north": `"east"`, "south": `"west"`, "hub": `"east", "west"`, "loose": ""} {
