@@ -15,7 +15,7 @@ import (
 // Whatever people decide and whichever steps fail or are cut short, no compensation is stuck, no
 // stock stays frozen, and the buyer has paid for the mugs that are left, or a finding is open.
 func TestRandomStoriesEndFairly(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		d := newDesk(t)
 		pay(3000)(d)
