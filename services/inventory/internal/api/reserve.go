@@ -81,11 +81,13 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		Shipped:         firstShipment(fields, req),
 	}
 	command.Expiry.Never = req.GetNoExpiry()
-	var err error
-	if command.Lines, err = orderLines(fields, req.GetLines()); err != nil {
+	lines, err := orderLines(fields, req.GetLines())
+	if err != nil {
 		return nil, err
 	}
-	if command.Unexpanded = s.Recipes.Expand(ctx, command.Order.Channel, cmp.Or(command.OrderTime, command.PlacedBy), command.Lines); command.Unexpanded == nil {
+	command.Lines = lines
+	command.Unexpanded = s.Recipes.Expand(ctx, command.Order.Channel, cmp.Or(command.OrderTime, command.PlacedBy), command.Lines)
+	if command.Unexpanded == nil {
 		command.Demand, command.Unexpanded = command.Lines.Demand()
 	}
 	return command, nil
