@@ -13,7 +13,7 @@ import (
 
 func TestEachChannelHasItsOwnStatements(t *testing.T) {
 	b := newBooks(t, stock{"MUG": 9})
-	b.shop.on(&inv.Channel{Id: "amazon"})
+	b.on(&inv.Channel{Id: "amazon"})
 	b.sell("yen", "lacking", "late")
 	b.ingest(b.event(refunded, "yen", amount(1000)), b.event(refunded, "lacking"))
 	day := func(n int) string { return time.Now().UTC().Truncate(time.Hour).AddDate(0, 0, n).Format(time.RFC3339) }

@@ -42,7 +42,7 @@ func currenciesOf(mark string) []string {
 
 // splitCurrency takes the marks of currencies off an amount. It leaves any other text as it is.
 func splitCurrency(text string) (digits string, marks []string) {
-	if isBare(text) {
+	if isBare(text) || len(text) > maxNumberBytes {
 		return text, nil
 	}
 	parts := markedAmount.FindStringSubmatch(norm.NFKC.String(text))

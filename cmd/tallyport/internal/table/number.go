@@ -50,8 +50,11 @@ func isBare(text string) bool {
 	return isDigits(whole) && (fraction == "" || isDigits(fraction))
 }
 
+// maxNumberBytes spares a long text the search for a unit or a currency.
+const maxNumberBytes = 100
+
 func withoutUnit(text string) string {
-	if isBare(text) {
+	if isBare(text) || len(text) > maxNumberBytes {
 		return text
 	}
 	return counted.ReplaceAllString(text, "$1")
