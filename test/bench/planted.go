@@ -46,7 +46,14 @@ var faults = []struct {
 	{rec.FindingKind_FINDING_KIND_PAID_TWICE, func(s *story) { s.also(rec.EventType_EVENT_TYPE_ORDER_PAID, s.others[0].GetAmount()) }},
 	{rec.FindingKind_FINDING_KIND_PAYMENT_MISSING, func(s *story) { s.others = nil }},
 	{rec.FindingKind_FINDING_KIND_REFUND_EXCEEDS_PAYMENT, func(s *story) { s.also(rec.EventType_EVENT_TYPE_REFUNDED, s.others[0].GetAmount()+1) }},
-	{rec.FindingKind_FINDING_KIND_CANCELLED_BUT_RESERVED, func(s *story) { s.also(rec.EventType_EVENT_TYPE_ORDER_CANCELLED, 0) }},
+	{rec.FindingKind_FINDING_KIND_CANCELLED_BUT_RESERVED, func(s *story) {
+		s.also(rec.EventType_EVENT_TYPE_ORDER_CANCELLED, 0)
+		s.also(rec.EventType_EVENT_TYPE_REFUNDED, s.others[0].GetAmount())
+	}},
+	{rec.FindingKind_FINDING_KIND_REFUND_MISSING, func(s *story) {
+		s.reserve = nil
+		s.also(rec.EventType_EVENT_TYPE_ORDER_CANCELLED, 0)
+	}},
 }
 
 // tell makes up the order's prices and its payment, which the data set does not have.
