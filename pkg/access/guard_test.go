@@ -87,7 +87,13 @@ func TestTokensFromAnIssuer(t *testing.T) {
 		{"nothing", signed(jose.SigningKey{Algorithm: jose.ES256, Key: must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))}, nil), "UNAUTHENTICATED"},
 	} {
 		broken.Store(c.broken)
-		if got := outcome(guard.Admit(t.Context(), c.token)); !strings.Contains(got, c.want) || strings.Contains(got, c.token) {
+		got := outcome(guard.Admit(t.Context(), c.token))
+		// For a moment after a fetch of keys has failed, go-oidc gives its error to the next caller too.
+		for deadline := time.Now().Add(10 * time.Second); c.broken == "nothing" && strings.Contains(got, "UNAVAILABLE") && time.Now().Before(deadline); {
+			time.Sleep(time.Millisecond)
+			got = outcome(guard.Admit(t.Context(), c.token))
+		}
+		if !strings.Contains(got, c.want) || strings.Contains(got, c.token) {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
