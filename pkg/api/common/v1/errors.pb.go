@@ -65,6 +65,9 @@ const (
 	// The token's role or scope does not allow the call; nothing changed. Code PERMISSION_DENIED.
 	// Metadata: role, or scope, which is channel, warehouse, site or rider.
 	ErrorReason_ERROR_REASON_PERMISSION_DENIED ErrorReason = 15
+	// Another database session keeps a lock on a record that the call needs; nothing changed. Repeat the
+	// call later. Code UNAVAILABLE. Metadata: kind and id of the record, and pid if the session is known.
+	ErrorReason_ERROR_REASON_LOCKED ErrorReason = 16
 	// Too few units; nothing was taken. Code FAILED_PRECONDITION.
 	// Metadata, for the first SKU that is short: sku, requested, available.
 	ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK ErrorReason = 100
@@ -137,6 +140,7 @@ var (
 		13:  "ERROR_REASON_ILLEGAL_TRANSITION",
 		14:  "ERROR_REASON_UNAUTHENTICATED",
 		15:  "ERROR_REASON_PERMISSION_DENIED",
+		16:  "ERROR_REASON_LOCKED",
 		100: "ERROR_REASON_INSUFFICIENT_STOCK",
 		101: "ERROR_REASON_ORDER_CONFLICT",
 		102: "ERROR_REASON_RESERVATION_ENDED",
@@ -173,6 +177,7 @@ var (
 		"ERROR_REASON_ILLEGAL_TRANSITION":        13,
 		"ERROR_REASON_UNAUTHENTICATED":           14,
 		"ERROR_REASON_PERMISSION_DENIED":         15,
+		"ERROR_REASON_LOCKED":                    16,
 		"ERROR_REASON_INSUFFICIENT_STOCK":        100,
 		"ERROR_REASON_ORDER_CONFLICT":            101,
 		"ERROR_REASON_RESERVATION_ENDED":         102,
@@ -281,7 +286,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\x83\t\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\x9c\t\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -299,7 +304,8 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x15ERROR_REASON_INTERNAL\x10\f\x12#\n" +
 	"\x1fERROR_REASON_ILLEGAL_TRANSITION\x10\r\x12 \n" +
 	"\x1cERROR_REASON_UNAUTHENTICATED\x10\x0e\x12\"\n" +
-	"\x1eERROR_REASON_PERMISSION_DENIED\x10\x0f\x12#\n" +
+	"\x1eERROR_REASON_PERMISSION_DENIED\x10\x0f\x12\x17\n" +
+	"\x13ERROR_REASON_LOCKED\x10\x10\x12#\n" +
 	"\x1fERROR_REASON_INSUFFICIENT_STOCK\x10d\x12\x1f\n" +
 	"\x1bERROR_REASON_ORDER_CONFLICT\x10e\x12\"\n" +
 	"\x1eERROR_REASON_RESERVATION_ENDED\x10f\x12*\n" +

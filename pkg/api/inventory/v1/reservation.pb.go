@@ -993,7 +993,10 @@ func (x *ReserveResponse) GetReplayed() bool {
 type BatchReserveRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Each is validated and decided alone, in this order. At most 20,000 lines in all.
-	Requests      []*ReserveRequest `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	Requests []*ReserveRequest `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
+	// A request that needs a record on which another database session keeps a lock waits for up to 5 s,
+	// and the batch waits with it. With this it fails at once with LOCKED, and delays no other.
+	SkipLocked    bool `protobuf:"varint,2,opt,name=skip_locked,json=skipLocked,proto3" json:"skip_locked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1033,6 +1036,13 @@ func (x *BatchReserveRequest) GetRequests() []*ReserveRequest {
 		return x.Requests
 	}
 	return nil
+}
+
+func (x *BatchReserveRequest) GetSkipLocked() bool {
+	if x != nil {
+		return x.SkipLocked
+	}
+	return false
 }
 
 type BatchReserveResponse struct {
@@ -2918,10 +2928,12 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x06expiry\"t\n" +
 	"\x0fReserveResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"k\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x8c\x01\n" +
 	"\x13BatchReserveRequest\x12T\n" +
 	"\brequests\x18\x01 \x03(\v2&.tallyport.inventory.v1.ReserveRequestB\x10\xbaH\r\x92\x01\n" +
-	"\b\x01\x10\xe8\a\"\x03\xd8\x01\x03R\brequests\"\xed\x01\n" +
+	"\b\x01\x10\xe8\a\"\x03\xd8\x01\x03R\brequests\x12\x1f\n" +
+	"\vskip_locked\x18\x02 \x01(\bR\n" +
+	"skipLocked\"\xed\x01\n" +
 	"\x14BatchReserveResponse\x12M\n" +
 	"\aresults\x18\x01 \x03(\v23.tallyport.inventory.v1.BatchReserveResponse.ResultR\aresults\x1a\x85\x01\n" +
 	"\x06Result\x12E\n" +
