@@ -167,7 +167,9 @@ func auditTallyport(ctx context.Context, inventory inventoryv1.InventoryServiceC
 		if err != nil {
 			return 0, err
 		}
-		reserved += stock.GetReserved()
+		if stock.GetWarehouseId() != probeID {
+			reserved += stock.GetReserved()
+		}
 	}
 	return reserved, nil
 }

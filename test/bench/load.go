@@ -65,3 +65,9 @@ func sleepUntil(due time.Time) {
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func percentile(sorted []time.Duration, percent int) time.Duration {
+	return sorted[len(sorted)*percent/100]
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

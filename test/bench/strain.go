@@ -133,12 +133,7 @@ func (b *bench) large(ctx context.Context) error {
 // could not send ten times as many short ones.
 func (b *bench) overload(ctx context.Context) error {
 	fmt.Printf("\nOrders of %d lines, at %d times capacity\n", overloadLines, overloadFactor)
-	w, units := spread("overload", "", overloadLines, 0).apart(), map[string]int64{}
-	for sku := range w.stock {
-		units[sku] = 1
-	}
-	w.orders = []order{newOrder(units)}
-	c, err := b.enter(ctx, tallyport, w)
+	c, err := b.enter(ctx, tallyport, longOrders("overload", overloadLines).apart())
 	if err != nil {
 		return err
 	}

@@ -76,6 +76,16 @@ func spread(name, title string, skus, soldOut int) workload {
 	return w
 }
 
+// longOrders has one order, of one unit of each of its SKUs.
+func longOrders(name string, lines int) workload {
+	w, units := spread(name, "", lines, 0), map[string]int64{}
+	for sku := range w.stock {
+		units[sku] = 1
+	}
+	w.orders = []order{newOrder(units)}
+	return w
+}
+
 // kits has 1,000 kits, each of three parts out of 1,000.
 func kits() workload {
 	w := spread("kits", "Three-line kits", 1000, 0)
