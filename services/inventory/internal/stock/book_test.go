@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -68,7 +67,7 @@ func (g generator) command() (Command, bool) {
 	case 3:
 		return Expire{Order: g.order()}, false
 	case 4:
-		return Amend{Order: g.order(), Lines: lines, SourceVersion: int64(g.turn), AcceptShortfall: fact}, fact
+		return Amend{Order: g.order(), Lines: lines, SourceVersion: int64(g.turn/4 + g.IntN(3)), AcceptShortfall: fact}, fact
 	case 5:
 		return Release{Order: g.order(), Lines: g.partial()}, false
 	case 6:
@@ -116,6 +115,7 @@ func (b *Book) state() string {
 func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 	for seed := range uint64(30) {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), book: twoWarehouses()}
+		j := referee{book: g.book, firstLines: map[OrderKey]Lines{}}
 		for g.turn = 1; g.turn <= 250; g.turn++ {
 			b := g.book
 			b.Now = b.Now.Add(time.Minute)
@@ -127,12 +127,12 @@ func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 			if b.state() != before {
 				fail("trying it changed the book")
 			}
-			result := b.Apply(Job{Command: command})
+			result, problem := j.apply(command)
+			if problem != "" {
+				fail(problem)
+			}
 			if !writes && (b.state() != before || fmt.Sprint(tried) != fmt.Sprint(result)) {
 				fail("the check would have answered, and the writer does otherwise")
-			}
-			if _, refusal := result.Err.(apierr.Refusal); result.Err != nil && !refusal { //nolint:errorlint // rules wrap nothing
-				fail(result.Err.Error())
 			}
 			for key, row := range b.rows {
 				if !fact && row.missing() > max(0, levels[key].Reserved-levels[key].Physical) {

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -54,10 +55,21 @@ func (c Return) apply(s *step) error {
 	}
 	s.reason = c.Reason
 	r = s.change(r, CauseReturned)
-	if err := c.receive(s, r, good, Free, at); err != nil {
-		return err
+	// Lines that name a warehouse come first, so that the others cannot take their units.
+	for _, named := range []bool{true, false} {
+		if err := c.receive(s, r, naming(good, named), Free, at); err != nil {
+			return err
+		}
+		if err := c.receive(s, r, naming(damaged, named), Damaged, at); err != nil {
+			return err
+		}
 	}
-	return c.receive(s, r, damaged, Damaged, at)
+	return nil
+}
+
+// naming returns the portions that name a warehouse, or those that do not.
+func naming(portions []portion, named bool) []portion {
+	return slices.DeleteFunc(slices.Clone(portions), func(p portion) bool { return (p.Warehouse != "") != named })
 }
 
 func (c Return) receive(s *step, r *Reservation, portions []portion, into Bucket, at time.Time) error {
