@@ -18,6 +18,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/enum"
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -131,7 +132,7 @@ func Reserved(m *inventoryv1.Reservation) store.Reserved {
 			if r.Recipes == nil {
 				r.Recipes = map[sku.Listing][]sku.Item{}
 			}
-			r.Recipes[listing] = items(line.GetRecipe())
+			r.Recipes[listing] = sale.Parts(line.GetRecipe())
 		}
 	}
 	released := sku.Totals{}
@@ -146,16 +147,6 @@ func Reserved(m *inventoryv1.Reservation) store.Reserved {
 		}
 	}
 	return store.Reserved{Order: finding.OrderKey{Channel: finding.ChannelID(m.GetChannelId()), Order: finding.OrderID(m.GetOrderId())}, Reservation: r}
-}
-
-func items[M interface {
-	GetSku() string
-	GetQuantity() int64
-}](messages []M) (parts []sku.Item) {
-	for _, m := range messages {
-		parts = append(parts, sku.Item{SKU: sku.Master(m.GetSku()), Quantity: m.GetQuantity()})
-	}
-	return parts
 }
 
 // expand gives order lines the recipes that their listings had at the time.
@@ -191,7 +182,7 @@ func (in *Intake) expand(ctx context.Context, events []order.Event) error {
 			holds := line == first || answer != nil && line.Order.Channel == first.Order.Channel &&
 				!line.Time.Before(stamp.Time(answer.GetValidFrom())) && (until.IsZero() || line.Time.Before(until))
 			if holds {
-				line.Recipe = items(answer.GetItems())
+				line.Recipe = sale.Parts(answer.GetItems())
 			}
 			return holds
 		})
