@@ -1,7 +1,6 @@
 package order
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -124,5 +123,5 @@ func (item OwedItem) words() string {
 	if item.Item == (Item{}) {
 		return kindWords[item.Kind]
 	}
-	return fmt.Sprintf("for %d x %s%s", item.Quantity, item.SKU, item.Listing)
+	return "for " + Line{Item: item.Item, Quantity: item.Quantity}.String()
 }

@@ -102,7 +102,7 @@ func (e Event) describe() string {
 		parts = append(parts, string(e.Kind))
 	}
 	if e.Item != (Item{}) {
-		parts = append(parts, fmt.Sprintf("%d x %s%s", e.Quantity, e.SKU, e.Listing))
+		parts = append(parts, Line{Item: e.Item, Quantity: e.Quantity}.String())
 	}
 	if e.Money.Currency != "" {
 		parts = append(parts, e.Money.String())

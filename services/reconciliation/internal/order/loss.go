@@ -1,6 +1,7 @@
 package order
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -44,6 +45,9 @@ type Line struct {
 	Item
 	Quantity int64 `json:"quantity"`
 }
+
+// String reads like "2 x MUG".
+func (l Line) String() string { return fmt.Sprintf("%d x %s%s", l.Quantity, l.SKU, l.Listing) }
 
 // LossState is whether a compensation is still seeing to a loss.
 type LossState string

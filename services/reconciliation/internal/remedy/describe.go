@@ -52,7 +52,7 @@ func (t *Ticket) describe(p Policy) {
 func nameLines(lines []order.Line) string {
 	names := make([]string, len(lines))
 	for i, line := range lines {
-		names[i] = fmt.Sprintf("%d x %s%s", line.Quantity, line.SKU, line.Listing)
+		names[i] = line.String()
 	}
 	return list(names)
 }
