@@ -53,6 +53,7 @@ func (o *Order) Judge(marks Marks, paymentWindow time.Duration) Verdict {
 	j.status()
 	j.setback()
 	j.stock(complete)
+	j.retaken()
 	j.expiry()
 	j.money(complete)
 	return j.Verdict

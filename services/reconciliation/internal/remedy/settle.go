@@ -43,10 +43,6 @@ func (b *Book) settle(key finding.OrderKey) {
 // judge notes the findings that have begun, changed or ended.
 func (b *Book) judge(o *order.Order) {
 	verdict, before := o.Judge(b.Marks[o.Key.Channel], b.Policy.PaymentWindow), o.Raised
-	mismatch, found := retaken(o)
-	if found && !slices.ContainsFunc(verdict.Findings, func(f finding.Finding) bool { return f.Kind == mismatch.Kind }) {
-		verdict.Findings = append(verdict.Findings, mismatch)
-	}
 	b.verdicts[o.Key], o.Raised = verdict, nil
 	if len(verdict.Findings) > 0 {
 		o.Raised = map[finding.Kind]string{}
