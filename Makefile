@@ -52,6 +52,8 @@ chaos: setup
 generate: lint-tools
 	buf format --write proto
 	buf generate
+	GOWORK=off GOBIN=$(CURDIR)/.tools/bin go install github.com/sqlc-dev/sqlc/cmd/sqlc@v1.31.1
+	go run ./test/tools/sqlgen generate
 	scripts/reference.sh docs/reference
 
 # A cache shared between checkouts replays findings with the paths of another, where exclusions fail.
@@ -59,6 +61,7 @@ lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: lint-tools
 	GOWORK=off go build ./...
 	GOWORK=off go mod tidy -diff
+	go run ./test/tools/sqlgen check
 	go vet $(PACKAGES)
 	golangci-lint run $(PACKAGES)
 	go tool workflowcheck ./services/...

@@ -23,11 +23,29 @@ const readTimeout = time.Second
 type Query struct {
 	Name, Help, SQL string
 	Labels          []string
+	Read            Reader
 }
 
-type point struct {
+// point is a figure, with a value for each of its gauge's labels.
+type point = struct {
 	Labels []string
 	Figure int64
+}
+
+// Reader reads a gauge's figures.
+type Reader func(context.Context, postgres.Querier) ([]point, error)
+
+// Rows reads a gauge with a :many statement whose columns are labels, an array, and figure.
+func Rows[D postgres.Querier, R ~point](statement func(context.Context, D) ([]R, error)) Reader {
+	return func(ctx context.Context, db postgres.Querier) ([]point, error) {
+		rows, err := statement(ctx, db.(D))
+		return postgres.Convert(rows, func(row R) point { return point(row) }), err
+	}
+}
+
+// FeedCursor is the gauge of a service that follows feeds. Its labels are the feed and the consumer.
+func FeedCursor(read Reader) Query {
+	return Query{Name: "feed.cursor", Help: "The last event of a feed that a consumer has applied.", Labels: []string{"feed", "consumer"}, Read: read}
 }
 
 // Cursor is the gauge of a service that follows feeds. Its labels are the feed and the consumer.
@@ -61,7 +79,12 @@ func Register(meter metric.Meter, pool *pgxpool.Pool, schema string, queries ...
 }
 
 func (q Query) observe(ctx context.Context, pool *pgxpool.Pool, observer metric.Observer, gauge metric.Int64Observable) error {
-	points, err := postgres.Select(ctx, pool, pgx.RowToStructByPos[point], q.SQL)
+	if q.Read == nil {
+		q.Read = func(ctx context.Context, db postgres.Querier) ([]point, error) {
+			return postgres.Select(ctx, db, pgx.RowToStructByPos[point], q.SQL)
+		}
+	}
+	points, err := q.Read(ctx, pool)
 	for _, p := range points {
 		labels := make([]attribute.KeyValue, len(q.Labels))
 		for i, name := range q.Labels {

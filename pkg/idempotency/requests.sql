@@ -1,18 +1,18 @@
--- name: load
+-- name: LoadRequests :many
 SELECT target, request_id, hash, voided, result
-FROM unnest($1::text[], $2::text[]) AS wanted (target, request_id)
+FROM unnest(@targets::text[], @request_ids::text[]) AS wanted (target, request_id)
 JOIN requests USING (target, request_id);
 
--- name: save
+-- name: SaveRequests :exec
 INSERT INTO requests (target, request_id, hash, voided, result)
-SELECT * FROM unnest($1::text[], $2::text[], $3::bytea[], $4::boolean[], $5::bytea[]);
+SELECT unnest(@targets::text[]), unnest(@request_ids::text[]), unnest(@hashes::bytea[]), unnest(@voided::boolean[]), unnest(@results::bytea[]);
 
--- name: prune
+-- name: PruneRequests :execrows
 UPDATE requests SET result = NULL
 WHERE (target, request_id) IN (
     SELECT target, request_id
     FROM requests
-    WHERE result IS NOT NULL AND create_time < now() - $1::interval
+    WHERE result IS NOT NULL AND create_time < now() - @age::interval
     LIMIT 10000
     FOR UPDATE SKIP LOCKED
 );

@@ -2,22 +2,19 @@ package idempotency
 
 import (
 	"context"
-	"embed"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/tallyport/tallyport/pkg/idempotency/internal/sqlc"
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
 // Retention is how long a request's first result is kept. Its id and hash are kept for good.
 const Retention = 30 * 24 * time.Hour
 
-//go:embed requests.sql
-var sqlFiles embed.FS
-
-var queries = postgres.MustLoadQueries(sqlFiles)
+var queries = sqlc.New()
 
 // QueueLoad reads the records of keys from the service's requests table. Queue it after the
 // statement that locks their targets.
@@ -25,18 +22,15 @@ func QueueLoad(batch *pgx.Batch, keys []Key, use func(Record)) {
 	if len(keys) == 0 {
 		return
 	}
-	targets, ids := make([]string, len(keys)), make([]string, len(keys))
-	for i, key := range keys {
-		targets[i], ids[i] = key.Target, key.RequestID
+	wanted := sqlc.LoadRequestsParams{
+		Targets:    postgres.Column(keys, func(k *Key) string { return k.Target }),
+		RequestIDs: postgres.Column(keys, func(k *Key) string { return k.RequestID }),
 	}
-	postgres.QueueSelect(batch, scanRecord, use, queries.Get("load"), targets, ids)
-}
-
-func scanRecord(row pgx.CollectableRow) (r Record, err error) {
-	var hash []byte
-	err = row.Scan(&r.Target, &r.RequestID, &hash, &r.Voided, &r.Result)
-	copy(r.Hash[:], hash)
-	return r, err
+	postgres.QueueRows(batch, queries.LoadRequests, wanted, func(row sqlc.LoadRequestsRow) {
+		record := Record{Key: Key{Target: row.Target, RequestID: row.RequestID}, Voided: row.Voided, Result: row.Result}
+		copy(record.Hash[:], row.Hash)
+		use(record)
+	})
 }
 
 // QueueSave stores new records.
@@ -44,19 +38,16 @@ func QueueSave(batch *pgx.Batch, records []Record) {
 	if len(records) == 0 {
 		return
 	}
-	var (
-		targets, ids    []string
-		hashes, results [][]byte
-		voided          []bool
-	)
-	for _, r := range records {
-		targets, ids = append(targets, r.Target), append(ids, r.RequestID)
-		hashes, voided, results = append(hashes, r.Hash[:]), append(voided, r.Voided), append(results, r.Result)
-	}
-	batch.Queue(queries.Get("save"), targets, ids, hashes, voided, results)
+	postgres.Queue(batch, queries.SaveRequests, sqlc.SaveRequestsParams{
+		Targets:    postgres.Column(records, func(r *Record) string { return r.Target }),
+		RequestIDs: postgres.Column(records, func(r *Record) string { return r.RequestID }),
+		Hashes:     postgres.Column(records, func(r *Record) []byte { return r.Hash[:] }),
+		Voided:     postgres.Column(records, func(r *Record) bool { return r.Voided }),
+		Results:    postgres.Column(records, func(r *Record) []byte { return r.Result }),
+	})
 }
 
 // Prune drops the results that are older than Retention.
 func Prune(ctx context.Context, pool *pgxpool.Pool) error {
-	return postgres.Drain(ctx, pool, queries.Get("prune"), Retention)
+	return postgres.Prune(ctx, pool, queries.PruneRequests, Retention)
 }

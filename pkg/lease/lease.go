@@ -5,18 +5,14 @@ package lease
 import (
 	"context"
 	"crypto/rand"
-	"embed"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/lease/internal/sqlc"
 )
 
-//go:embed lease.sql
-var sqlFiles embed.FS
-
-var queries = postgres.MustLoadQueries(sqlFiles)
+var queries = sqlc.New()
 
 // Holder is one replica.
 type Holder struct {
@@ -28,8 +24,8 @@ func NewHolder(pool *pgxpool.Pool) Holder { return Holder{pool: pool, id: rand.T
 
 // Take takes or renews a job's lease, unless another replica holds it.
 func (h Holder) Take(ctx context.Context, job string, term time.Duration) (bool, error) {
-	taken, err := h.pool.Exec(ctx, queries.Get("take"), job, h.id, term)
-	return taken.RowsAffected() > 0, err
+	taken, err := queries.TakeLease(ctx, h.pool, sqlc.TakeLeaseParams{Job: job, Holder: h.id, Term: term})
+	return taken > 0, err
 }
 
 // Leading returns a job that runs only while this replica holds its lease.
@@ -37,7 +33,8 @@ func (h Holder) Leading(name string, term time.Duration, job func(context.Contex
 	var renewed time.Time
 	return func(ctx context.Context) error {
 		if time.Since(renewed) > term/2 {
-			if taken, err := h.Take(ctx, name, term); !taken {
+			taken, err := h.Take(ctx, name, term)
+			if !taken {
 				return err
 			}
 			renewed = time.Now()

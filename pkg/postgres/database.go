@@ -38,6 +38,7 @@ func Open(ctx context.Context, url, schema string) (*Database, error) {
 	session.RuntimeParams["application_name"] = "tallyport " + schema
 	session.OnNotice = failUnconfirmed
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		registerTimes(conn)
 		// After a restart every connection is new, so none reads a commit that no standby has.
 		_, err := conn.Exec(ctx, queries.Get("configure_session")+confirm)
 		return err

@@ -28,20 +28,20 @@ type Activities struct {
 
 // Work names an attempt for an activity.
 type Work struct {
-	Transfer transfer.ID     `json:"transfer"`
-	Attempt  store.AttemptID `json:"attempt"`
+	Transfer transfer.ID        `json:"transfer"`
+	Attempt  transfer.AttemptID `json:"attempt"`
 	// Refusal tells VoidMove and EndStep why the step is dropped.
 	Refusal *apierr.Told `json:"refusal,omitzero"`
 }
 
 // Progress is store.Progress without the goods.
 type Progress struct {
-	Status     Status          `json:"status"`
-	Outcome    *store.Outcome  `json:"outcome,omitzero"`
-	Begun      store.AttemptID `json:"begun,omitzero"`
-	Step       transfer.Step   `json:"step,omitzero"`
-	MovesStock bool            `json:"moves_stock,omitzero"`
-	Truck      transfer.Truck  `json:"truck,omitzero"`
+	Status     Status             `json:"status"`
+	Outcome    *transfer.Outcome  `json:"outcome,omitzero"`
+	Begun      transfer.AttemptID `json:"begun,omitzero"`
+	Step       transfer.Step      `json:"step,omitzero"`
+	MovesStock bool               `json:"moves_stock,omitzero"`
+	Truck      transfer.Truck     `json:"truck,omitzero"`
 }
 
 func progressOf(stored store.Progress, err error) (Progress, error) {

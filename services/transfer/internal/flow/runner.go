@@ -88,7 +88,7 @@ func (r Runner) try(ctx context.Context, request transfer.Request, reuse enums.W
 
 // update has the workflow carry out the attempt. Each update has a new id: Temporal forgets them
 // with each run, so it is PostgreSQL that knows a repeat.
-func (r Runner) update(ctx context.Context, request transfer.Request, attempt store.AttemptID, reuse enums.WorkflowIdReusePolicy) (outcome store.Outcome, err error) {
+func (r Runner) update(ctx context.Context, request transfer.Request, attempt transfer.AttemptID, reuse enums.WorkflowIdReusePolicy) (outcome transfer.Outcome, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	handle, err := r.send(ctx, request.Transfer, reuse, client.UpdateWorkflowOptions{

@@ -16,7 +16,6 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/durable"
-	"github.com/tallyport/tallyport/services/transfer/internal/store"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
@@ -36,7 +35,7 @@ var activityOptions = workflow.ActivityOptions{
 // Update asks the workflow to carry out an attempt. Beside its id, it is for people to read.
 // With no attempt, the workflow only reads the record.
 type Update struct {
-	Attempt   store.AttemptID    `json:"attempt"`
+	Attempt   transfer.AttemptID `json:"attempt"`
 	Step      transfer.Step      `json:"step"`
 	RequestID transfer.RequestID `json:"request_id"`
 }
@@ -108,22 +107,22 @@ func (r *run) watch(ctx workflow.Context) error {
 }
 
 // step carries out an attempt, after any earlier one that was left half-way.
-func (r *run) step(ctx workflow.Context, update Update) (store.Outcome, error) {
+func (r *run) step(ctx workflow.Context, update Update) (transfer.Outcome, error) {
 	if err := r.turn.Lock(ctx); err != nil {
-		return store.Outcome{}, err
+		return transfer.Outcome{}, err
 	}
 	defer r.turn.Unlock()
 	for {
 		var p Progress
 		work := Work{Transfer: r.status.ID, Attempt: update.Attempt}
 		if err := call(ctx, string(update.Step), activities.BeginStep, work).Get(ctx, &p); err != nil {
-			return store.Outcome{}, err
+			return transfer.Outcome{}, err
 		}
 		if p.Outcome == nil {
 			var err error
 			work.Attempt = p.Begun
 			if p, err = carryOut(ctx, work, p); err != nil {
-				return store.Outcome{}, err
+				return transfer.Outcome{}, err
 			}
 		}
 		if err := r.learn(ctx, p.Status); err != nil || work.Attempt == update.Attempt {

@@ -8,13 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 	"github.com/tallyport/tallyport/services/transfer/internal/wire"
 )
@@ -22,17 +21,14 @@ import (
 // Workflow is what a caller is told is unavailable when no server is to blame.
 const Workflow = "the transfer's workflow"
 
-// AttemptID names one try at a step. It is also the id of its call to inventory.
-type AttemptID string
-
 // attemptFor returns the id of the request's attempt that has not ended, or else of its next. Ids
 // follow from the request, so that after this database is restored from a backup, inventory knows
 // a repeated step for one that it has booked.
-func (v *view) attemptFor(ctx context.Context, r transfer.Request) (AttemptID, error) {
+func (v *view) attemptFor(ctx context.Context, r transfer.Request) (transfer.AttemptID, error) {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s\t%s\t%x", r.Transfer, r.ID, r.Hash))
 	stem := fmt.Sprintf("transfer-%.16x", digest)
-	number, err := postgres.One(ctx, v.tx, pgx.RowTo[int], nil, queries.Get("number_attempt"), stem)
-	return AttemptID(fmt.Sprintf("%s.%d", stem, number)), err
+	number, err := queries.NumberAttempt(ctx, v.tx, stem)
+	return transfer.AttemptID(fmt.Sprintf("%s.%d", stem, number)), err
 }
 
 // Spent reports whether inventory refused only the attempt's id, which an attempt that has since
@@ -41,39 +37,33 @@ func Spent(refusal *apierr.Told) bool {
 	return refusal != nil && refusal.Reason == commonv1.ErrorReason_ERROR_REASON_REQUEST_VOIDED
 }
 
-// Outcome is how an attempt ended. With no refusal, its request has taken effect.
-type Outcome struct {
-	Refusal  *apierr.Told `json:"refusal,omitzero"`
-	Replayed bool         `json:"replayed,omitzero"`
-}
-
 // Attempt has a request until it has an outcome, and a plan while it is begun.
 type Attempt struct {
 	Request *transfer.Request
 	Plan    *transfer.Plan
-	Outcome *Outcome
+	Outcome *transfer.Outcome
 }
 
-func getAttempt(ctx context.Context, db postgres.Querier, id AttemptID) (Attempt, error) {
-	a, err := postgres.One(ctx, db, pgx.RowToStructByPos[Attempt], nil, queries.Get("get_attempt"), id)
-	if a == (Attempt{}) {
-		a.Outcome = forgotten()
+func getAttempt(ctx context.Context, db postgres.Querier, id transfer.AttemptID) (Attempt, error) {
+	row, err := queries.GetAttempt(ctx, db, id)
+	if err != nil {
+		return Attempt{Outcome: forgotten()}, postgres.IfNoRows(err, nil)
 	}
-	return a, err
+	return Attempt(row), nil
 }
 
 // forgotten is the outcome of an attempt that the record lacks, as after it was pruned or restored.
-func forgotten() *Outcome {
-	return &Outcome{Refusal: apierr.Tell(&apierr.UnavailableError{Server: Workflow})}
+func forgotten() *transfer.Outcome {
+	return &transfer.Outcome{Refusal: apierr.Tell(&apierr.UnavailableError{Server: Workflow})}
 }
 
-func (s *Store) Attempt(ctx context.Context, id AttemptID) (Attempt, error) {
+func (s *Store) Attempt(ctx context.Context, id transfer.AttemptID) (Attempt, error) {
 	return getAttempt(ctx, s.db.Keyed, id)
 }
 
 // Receive stores a request as an attempt for the workflow, unless it can be answered as things
 // stand: it is a repeat, or the rules refuse it and no step is under way that could change that.
-func (s *Store) Receive(ctx context.Context, r transfer.Request) (id AttemptID, answer *Result, err error) {
+func (s *Store) Receive(ctx context.Context, r transfer.Request) (id transfer.AttemptID, answer *Result, err error) {
 	err = s.locked(ctx, r.Transfer, func(ctx context.Context, v *view) (err error) {
 		answer, err = v.replay(ctx, r)
 		if answer != nil || err != nil {
@@ -90,7 +80,9 @@ func (s *Store) Receive(ctx context.Context, r transfer.Request) (id AttemptID, 
 		if err != nil {
 			return err
 		}
-		v.writes.Queue(queries.Get("insert_attempt"), id, r.Transfer, r.ID, r.Command.Step, r)
+		postgres.Queue(&v.writes, queries.InsertAttempt, sqlc.InsertAttemptParams{
+			ID: id, TransferID: r.Transfer, RequestID: r.ID, Step: r.Command.Step, Request: &r,
+		})
 		return nil
 	})
 	return id, answer, err
@@ -112,7 +104,7 @@ func (s *Store) facts(ctx context.Context, v *view, step transfer.Step) (facts t
 	case transfer.CompleteTally:
 		facts.Scanned, err = v.scanned(ctx)
 	case transfer.UpdateETA:
-		facts.ETAHistory, err = postgres.Select(ctx, v.tx, pgx.RowTo[transfer.Entry], queries.Get("get_steps_taken"), v.head.ID, postgres.Texts(transfer.ETASteps))
+		facts.ETAHistory, err = queries.GetStepsTaken(ctx, v.tx, sqlc.GetStepsTakenParams{TransferID: v.head.ID, Steps: postgres.Texts(transfer.ETASteps)})
 	}
 	return facts, err
 }
@@ -139,14 +131,14 @@ type Progress struct {
 	Now  time.Time
 	// Either the attempt has its Outcome, or Begun must be carried out first: the attempt itself,
 	// or an earlier one whose workflow was ended half-way.
-	Outcome *Outcome
-	Begun   AttemptID
+	Outcome *transfer.Outcome
+	Begun   transfer.AttemptID
 	Plan    *transfer.Plan
 }
 
 // Begin has the rules decide an attempt, and stores its plan. From then on no other is decided
 // until it ends, and unless it is a delivery order no scan is taken.
-func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Progress, err error) {
+func (s *Store) Begin(ctx context.Context, of transfer.ID, id transfer.AttemptID) (p Progress, err error) {
 	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
 		a, err := getAttempt(ctx, v.tx, id)
 		if err != nil {
@@ -154,7 +146,7 @@ func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Prog
 		}
 		p = Progress{Head: v.head, Now: v.now}
 		if a.Outcome != nil { // for another call with the same request
-			p.Outcome = &Outcome{Refusal: a.Outcome.Refusal, Replayed: true}
+			p.Outcome = &transfer.Outcome{Refusal: a.Outcome.Refusal, Replayed: true}
 			return nil
 		}
 		if v.begun.ID != "" {
@@ -164,17 +156,17 @@ func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Prog
 		}
 		repeat, err := v.replay(ctx, *a.Request)
 		if repeat != nil {
-			p.Outcome = v.end(id, Outcome{Refusal: repeat.Refusal, Replayed: repeat.Replayed})
+			p.Outcome = v.end(id, transfer.Outcome{Refusal: repeat.Refusal, Replayed: repeat.Replayed})
 		}
 		if repeat != nil || err != nil {
 			return err
 		}
 		plan, refusal, err := s.decide(ctx, v, *a.Request)
 		if refusal != nil {
-			p.Outcome = v.end(id, Outcome{Refusal: refusal})
+			p.Outcome = v.end(id, transfer.Outcome{Refusal: refusal})
 		} else {
 			p.Begun, p.Plan = id, &plan
-			v.writes.Queue(queries.Get("begin_attempt"), id, plan)
+			postgres.Queue(&v.writes, queries.BeginAttempt, sqlc.BeginAttemptParams{ID: id, Plan: &plan})
 		}
 		return err
 	})
@@ -182,7 +174,7 @@ func (s *Store) Begin(ctx context.Context, of transfer.ID, id AttemptID) (p Prog
 }
 
 // End stores a begun attempt's plan as the transfer or, given another service's refusal, drops it.
-func (s *Store) End(ctx context.Context, of transfer.ID, id AttemptID, refusal *apierr.Told) (p Progress, err error) {
+func (s *Store) End(ctx context.Context, of transfer.ID, id transfer.AttemptID, refusal *apierr.Told) (p Progress, err error) {
 	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
 		a, err := getAttempt(ctx, v.tx, id)
 		if err != nil {
@@ -195,15 +187,15 @@ func (s *Store) End(ctx context.Context, of transfer.ID, id AttemptID, refusal *
 		case a.Plan == nil:
 			p.Outcome = forgotten()
 		case Spent(refusal):
-			p.Outcome = v.end(id, Outcome{Refusal: refusal})
+			p.Outcome = v.end(id, transfer.Outcome{Refusal: refusal})
 		case refusal != nil:
-			p.Outcome = v.end(id, Outcome{Refusal: v.refuse(*a.Request, refusal)})
+			p.Outcome = v.end(id, transfer.Outcome{Refusal: v.refuse(*a.Request, refusal)})
 		default:
 			// Scans go on beside a delivery order, and a deadline may pass beside any step.
 			next := &a.Plan.Next
 			next.Scans = v.head.Scans
 			next.Stuck = v.head.Stuck && next.DueTime.Equal(v.head.DueTime)
-			p.Head, p.Outcome = next.Head, v.end(id, Outcome{})
+			p.Head, p.Outcome = next.Head, v.end(id, transfer.Outcome{})
 			return v.save(*a.Request, *a.Plan)
 		}
 		return nil
@@ -211,41 +203,52 @@ func (s *Store) End(ctx context.Context, of transfer.ID, id AttemptID, refusal *
 	return p, err
 }
 
-func (v *view) end(id AttemptID, outcome Outcome) *Outcome {
-	v.writes.Queue(queries.Get("end_attempt"), id, outcome)
+func (v *view) end(id transfer.AttemptID, outcome transfer.Outcome) *transfer.Outcome {
+	postgres.Queue(&v.writes, queries.EndAttempt, sqlc.EndAttemptParams{ID: id, Outcome: &outcome})
 	return &outcome
 }
 
 func (v *view) save(r transfer.Request, plan transfer.Plan) error {
 	t := plan.Next
-	v.writes.Queue(queries.Get("save_transfer"), t.ID, t.Head, t.Lines)
+	postgres.Queue(&v.writes, queries.SaveTransfer, sqlc.SaveTransferParams{ID: t.ID, Head: t.Head, Lines: t.Lines})
+	v.saveHoldings(plan)
+	if plan.Repacked {
+		v.repack(r.Command.Cartons)
+	}
+	if len(plan.Unpacked) > 0 {
+		postgres.Queue(&v.writes, queries.UnpackSKUs, sqlc.UnpackSKUsParams{TransferID: t.ID, SKUs: postgres.Texts(plan.Unpacked)})
+	}
+	err := v.remember(r, Result{Transfer: t})
+	if err != nil {
+		return err
+	}
+	return v.announce(t.Head, plan.Entry)
+}
+
+// saveHoldings rewrites the holdings of the SKUs that a plan moves.
+func (v *view) saveHoldings(plan transfer.Plan) {
 	moved := map[sku.Master]bool{}
 	for _, move := range plan.Moves {
 		for _, item := range move.Items {
 			moved[item.SKU] = true
 		}
 	}
-	holdings := slices.DeleteFunc(t.Holdings(), func(h transfer.Holding) bool { return !moved[h.SKU] })
-	v.writes.Queue(queries.Get("clear_holdings"), t.ID, postgres.Texts(slices.Collect(maps.Keys(moved))))
-	v.writes.Queue(queries.Get("insert_holdings"), t.ID,
-		postgres.Column(holdings, func(h *transfer.Holding) string { return string(h.SKU) }),
-		postgres.Column(holdings, func(h *transfer.Holding) string { return string(h.Pool) }),
-		postgres.Column(holdings, func(h *transfer.Holding) int64 { return h.Quantity }),
-		postgres.Column(holdings, func(h *transfer.Holding) int64 { return h.Value.Amount }),
-		postgres.Column(holdings, func(h *transfer.Holding) string { return h.Value.Currency }))
-	if plan.Repacked {
-		v.repack(r.Command.Cartons)
-	}
-	if len(plan.Unpacked) > 0 {
-		v.writes.Queue(queries.Get("unpack_skus"), t.ID, postgres.Texts(plan.Unpacked))
-	}
-	if err := v.remember(r, Result{Transfer: t}); err != nil {
-		return err
-	}
-	return v.announce(t.Head, plan.Entry)
+	holdings := slices.DeleteFunc(plan.Next.Holdings(), func(h transfer.Holding) bool { return !moved[h.SKU] })
+	postgres.Queue(&v.writes, queries.ClearHoldings, sqlc.ClearHoldingsParams{
+		TransferID: v.head.ID,
+		SKUs:       postgres.Texts(slices.Collect(maps.Keys(moved))),
+	})
+	postgres.Queue(&v.writes, queries.InsertHoldings, sqlc.InsertHoldingsParams{
+		TransferID: v.head.ID,
+		SKUs:       postgres.Column(holdings, func(h *transfer.Holding) string { return string(h.SKU) }),
+		Pools:      postgres.Column(holdings, func(h *transfer.Holding) string { return string(h.Pool) }),
+		Quantities: postgres.Column(holdings, func(h *transfer.Holding) int64 { return h.Quantity }),
+		UnitValues: postgres.Column(holdings, func(h *transfer.Holding) int64 { return h.Value.Amount }),
+		Currencies: postgres.Column(holdings, func(h *transfer.Holding) string { return h.Value.Currency }),
+	})
 }
 
 func (v *view) announce(h transfer.Head, entry transfer.Entry) error {
-	v.writes.Queue(queries.Get("append_timeline"), h.ID, entry)
+	v.record(entry)
 	return feed.QueueAppend(&v.writes, wire.Event(h, entry))
 }

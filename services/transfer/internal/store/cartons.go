@@ -3,53 +3,74 @@ package store
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
-func scanCount(row pgx.CollectableRow) (c transfer.Count, err error) {
-	err = row.Scan(&c.Carton, &c.SKU, &c.Quantity, &c.Damaged)
-	return c, err
+func cartonOf(c *transfer.Count) string  { return string(c.Carton) }
+func skuOf(c *transfer.Count) string     { return string(c.SKU) }
+func quantityOf(c *transfer.Count) int64 { return c.Quantity }
+func damagedOf(c *transfer.Count) int64  { return c.Damaged }
+
+func (v *view) repack(counts []transfer.Count) {
+	postgres.Queue(&v.writes, queries.ClearCartons, v.head.ID)
+	postgres.Queue(&v.writes, queries.PackCartons, sqlc.PackCartonsParams{
+		TransferID: v.head.ID,
+		Cartons:    postgres.Column(counts, cartonOf),
+		SKUs:       postgres.Column(counts, skuOf),
+		Packed:     postgres.Column(counts, quantityOf),
+	})
 }
 
-// cartonColumns are the transfer's id, and each count's carton, SKU, quantity and damaged units.
-func (v *view) cartonColumns(counts []transfer.Count) []any {
-	return []any{
-		v.head.ID,
-		postgres.Column(counts, func(c *transfer.Count) string { return string(c.Carton) }),
-		postgres.Column(counts, func(c *transfer.Count) string { return string(c.SKU) }),
-		postgres.Column(counts, func(c *transfer.Count) int64 { return c.Quantity }),
-		postgres.Column(counts, func(c *transfer.Count) int64 { return c.Damaged }),
-	}
-}
-
-func (v *view) repack(cartons []transfer.Count) {
-	v.writes.Queue(queries.Get("clear_cartons"), v.head.ID)
-	v.writes.Queue(queries.Get("pack_cartons"), v.cartonColumns(cartons)[:4]...)
-}
-
+// scanned adds up the scans of each SKU.
 func (v *view) scanned(ctx context.Context) ([]transfer.Count, error) {
-	return postgres.Select(ctx, v.tx, scanCount, queries.Get("sum_scans"), v.head.ID)
+	rows, err := queries.SumScans(ctx, v.tx, v.head.ID)
+	return postgres.Convert(rows, func(row sqlc.SumScansRow) transfer.Count {
+		return transfer.Count{SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged}
+	}), err
+}
+
+// earlierScans reads what has been scanned of the same cartons and SKUs.
+func (v *view) earlierScans(ctx context.Context, counts []transfer.Count) ([]transfer.Count, error) {
+	rows, err := queries.GetScans(ctx, v.tx, sqlc.GetScansParams{
+		TransferID: v.head.ID,
+		Cartons:    postgres.Column(counts, cartonOf),
+		SKUs:       postgres.Column(counts, skuOf),
+	})
+	return postgres.Convert(rows, func(row sqlc.GetScansRow) transfer.Count {
+		return transfer.Count{Carton: row.CartonID, SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged}
+	}), err
+}
+
+func (v *view) saveScans(counts []transfer.Count) {
+	postgres.Queue(&v.writes, queries.SaveScans, sqlc.SaveScansParams{
+		TransferID: v.head.ID,
+		Cartons:    postgres.Column(counts, cartonOf),
+		SKUs:       postgres.Column(counts, skuOf),
+		Scanned:    postgres.Column(counts, quantityOf),
+		Damaged:    postgres.Column(counts, damagedOf),
+	})
 }
 
 // RecordScans stores scans under the lock that a tally takes to begin, so each scan is either in
 // the tally or refused. They bypass the workflow, whose history they would fill.
 func (s *Store) RecordScans(ctx context.Context, r transfer.Request) (answer *Result, err error) {
 	err = s.locked(ctx, r.Transfer, func(ctx context.Context, v *view) (err error) {
-		if answer, err = v.replay(ctx, r); answer != nil || err != nil {
+		answer, err = v.replay(ctx, r)
+		if answer != nil || err != nil {
 			return err
 		}
-		if why := v.admitScans(r); why != nil {
+		why := v.admitScans(r)
+		if why != nil {
 			answer = &Result{Refusal: v.refuse(r, why)}
 			return nil
 		}
-		known, err := postgres.Select(ctx, v.tx, scanCount, queries.Get("get_scans"), v.cartonColumns(r.Command.Cartons)[:3]...)
+		known, err := v.earlierScans(ctx, r.Command.Cartons)
 		if err != nil {
 			return err
 		}
@@ -60,16 +81,17 @@ func (s *Store) RecordScans(ctx context.Context, r transfer.Request) (answer *Re
 		}
 		head.UpdateTime = v.now
 		answer = &Result{Transfer: transfer.Transfer{Head: head}, Scans: sorted.ScanResult}
-		v.writes.Queue(queries.Get("save_scans"), v.cartonColumns(sorted.ToStore)...)
-		v.writes.Queue(queries.Get("save_head"), head.ID, head)
-		v.writes.Queue(queries.Get("append_timeline"), head.ID, r.Entry(v.now, head.State))
+		v.saveScans(sorted.ToStore)
+		v.saveHead(head)
+		v.record(r.Entry(v.now, head.State))
 		return v.remember(r, *answer)
 	})
 	return answer, err
 }
 
 func (v *view) admitScans(r transfer.Request) error {
-	switch err := v.head.Admit(r.Command, v.now); {
+	err := v.head.Admit(r.Command, v.now)
+	switch {
 	case err != nil:
 		return err
 	case v.begun.RequestID == r.ID:
@@ -101,6 +123,14 @@ func (s *Store) CartonDiscrepancies(ctx context.Context, p page.Page[CartonPosit
 	if err != nil {
 		return listed, err
 	}
-	return feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[transfer.CartonCount], queries.Get("list_carton_discrepancies"),
-		id, loaded, p.After.Carton, p.After.SKU, p.Limit())
+	params := sqlc.ListCartonDiscrepanciesParams{
+		TransferID: string(id), Loaded: loaded, AfterCarton: string(p.After.Carton), AfterSKU: string(p.After.SKU), MaxRows: int64(p.Limit()),
+	}
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListCartonDiscrepancies, params, toCartonCount)
+}
+
+func toCartonCount(row sqlc.ListCartonDiscrepanciesRow) transfer.CartonCount {
+	return transfer.CartonCount{
+		Carton: row.CartonID, SKU: row.SKU, Packed: row.Packed, Scanned: row.Scanned, Damaged: row.Damaged, Expected: row.Expected,
+	}
 }

@@ -4,10 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/caller"
-	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
@@ -16,7 +13,7 @@ const maxFlagsAtOnce = 1000
 // FlagOverdue flags the transfers that are past their deadline. A workflow's timer does that on
 // the dot, but only while there is a workflow and Temporal is up.
 func (s *Store) FlagOverdue(ctx context.Context) error {
-	overdue, err := postgres.Select(ctx, s.db.Reports, pgx.RowTo[transfer.Head], queries.Get("list_overdue"), maxFlagsAtOnce)
+	overdue, err := queries.ListOverdue(ctx, s.db.Reports, maxFlagsAtOnce)
 	if err != nil {
 		return err
 	}
@@ -40,7 +37,7 @@ func (s *Store) Flag(ctx context.Context, id transfer.ID, due time.Time) (p Prog
 			return nil
 		}
 		p.Head.Stuck = true
-		v.writes.Queue(queries.Get("save_head"), id, p.Head)
+		v.saveHead(p.Head)
 		return v.announce(p.Head, transfer.Entry{
 			Step: transfer.FlagStuck, Caller: caller.System, OccurredAt: due, RecordTime: v.now, State: p.Head.State, Note: p.Head.NextStep(),
 		})

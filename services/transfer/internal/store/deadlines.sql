@@ -1,2 +1,2 @@
--- name: list_overdue
-SELECT head FROM transfers WHERE open AND NOT stuck AND (head ->> 'due_time')::timestamptz <= now() LIMIT $1;
+-- name: ListOverdue :many
+SELECT head FROM transfers WHERE open AND NOT stuck AND (head ->> 'due_time')::timestamptz <= now() LIMIT @max_rows;

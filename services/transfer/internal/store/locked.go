@@ -11,12 +11,13 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
 // Begun is an attempt that has a plan and no outcome yet. A transfer has at most one.
 type Begun struct {
-	ID        AttemptID
+	ID        transfer.AttemptID
 	RequestID transfer.RequestID
 	Step      transfer.Step
 }
@@ -35,12 +36,13 @@ type view struct {
 func (s *Store) locked(ctx context.Context, id transfer.ID, change func(context.Context, *view) error) error {
 	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
-		batch.Queue(queries.Get("lock_transfer"), id)
+		postgres.Queue(&batch, queries.LockTransfer, string(id))
 		v, err := load(ctx, tx, &batch, id)
 		if err != nil {
 			return err
 		}
-		if err := change(ctx, v); err != nil {
+		err = change(ctx, v)
+		if err != nil {
 			return err
 		}
 		return tx.SendBatch(ctx, &v.writes).Close()
@@ -49,16 +51,25 @@ func (s *Store) locked(ctx context.Context, id transfer.ID, change func(context.
 
 func load(ctx context.Context, tx pgx.Tx, batch *pgx.Batch, id transfer.ID) (*view, error) {
 	v := &view{tx: tx, head: transfer.Head{ID: id}}
-	postgres.QueueSelect(batch, pgx.RowTo[transfer.Head], func(h transfer.Head) { v.head = h }, queries.Get("get_head"), id)
-	postgres.QueueSelect(batch, pgx.RowToStructByPos[Begun], func(b Begun) { v.begun = b }, queries.Get("get_begun"), id)
-	batch.Queue(queries.Get("get_clock")).QueryRow(func(row pgx.Row) error { return row.Scan(postgres.ScanTime(&v.now)) })
+	postgres.QueueRows(batch, queries.GetHead, id, func(h transfer.Head) { v.head = h })
+	postgres.QueueRows(batch, queries.GetBegun, id, func(row sqlc.GetBegunRow) { v.begun = Begun(row) })
+	postgres.QueueInto(batch, queries.GetClock, &v.now)
 	return v, tx.SendBatch(ctx, batch).Close()
 }
 
 // whole adds the lines, which scans and timers do without.
 func (v *view) whole(ctx context.Context) (transfer.Transfer, error) {
-	lines, err := postgres.One(ctx, v.tx, pgx.RowTo[[]transfer.Line], nil, queries.Get("get_lines"), v.head.ID)
-	return transfer.Transfer{Head: v.head, Lines: lines}, err
+	lines, err := queries.GetLines(ctx, v.tx, v.head.ID)
+	return transfer.Transfer{Head: v.head, Lines: lines}, postgres.IfNoRows(err, nil)
+}
+
+func (v *view) saveHead(head transfer.Head) {
+	postgres.Queue(&v.writes, queries.SaveHead, sqlc.SaveHeadParams{ID: head.ID, Head: head})
+}
+
+// record adds an entry to the timeline.
+func (v *view) record(entry transfer.Entry) {
+	postgres.Queue(&v.writes, queries.AppendTimeline, sqlc.AppendTimelineParams{TransferID: v.head.ID, Entry: entry})
 }
 
 // Result is the answer to a request.
@@ -79,16 +90,20 @@ func (v *view) replay(ctx context.Context, r transfer.Request) (*Result, error) 
 	if err != nil || record == nil {
 		return nil, err
 	}
-	if refusal := record.Admit(r.Hash); refusal != nil {
+	refusal := record.Admit(r.Hash)
+	if refusal != nil {
 		return &Result{Refusal: apierr.Tell(refusal)}, nil
 	}
 	result := &Result{Replayed: true}
 	if record.Result == nil { // pruned: the current state stands in for it
 		result.Transfer, err = v.whole(ctx)
-	} else if err = json.Unmarshal(record.Result, result); err != nil {
-		err = fmt.Errorf("read the first result of request %q: %w", r.ID, err)
+		return result, err
 	}
-	return result, err
+	err = json.Unmarshal(record.Result, result)
+	if err != nil {
+		return nil, fmt.Errorf("read the first result of request %q: %w", r.ID, err)
+	}
+	return result, nil
 }
 
 func (v *view) remember(r transfer.Request, result Result) error {
@@ -100,8 +115,9 @@ func (v *view) remember(r transfer.Request, result Result) error {
 // refuse keeps a refused request in the timeline, if there is a transfer or one is being made.
 func (v *view) refuse(r transfer.Request, why error) *apierr.Told {
 	entry := r.Entry(v.now, v.head.State)
-	if entry.Refusal = apierr.Tell(why); v.head.State != "" || r.Command.Step == transfer.Create {
-		v.writes.Queue(queries.Get("append_timeline"), r.Transfer, entry)
+	entry.Refusal = apierr.Tell(why)
+	if v.head.State != "" || r.Command.Step == transfer.Create {
+		v.record(entry)
 	}
 	return entry.Refusal
 }

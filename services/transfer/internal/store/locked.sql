@@ -1,20 +1,21 @@
--- name: lock_transfer
-SELECT pg_advisory_xact_lock(hashtextextended('transfer/' || $1, 0));
+-- name: LockTransfer :exec
+SELECT pg_advisory_xact_lock(hashtextextended('transfer/' || @id::text, 0));
 
--- name: get_head
-SELECT head FROM transfers WHERE id = $1;
+-- name: GetHead :many
+-- Finds none before the transfer's first step has ended.
+SELECT head FROM transfers WHERE id = @id;
 
--- name: get_lines
-SELECT lines FROM transfers WHERE id = $1;
+-- name: GetLines :one
+SELECT lines FROM transfers WHERE id = @id;
 
--- name: get_begun
-SELECT id, request_id, step FROM attempts WHERE transfer_id = $1 AND plan IS NOT NULL;
+-- name: GetBegun :many
+SELECT id, request_id, step FROM attempts WHERE transfer_id = @transfer_id AND plan IS NOT NULL;
 
--- name: get_clock
+-- name: GetClock :one
 SELECT clock_timestamp();
 
--- name: save_head
-UPDATE transfers SET head = $2 WHERE id = $1;
+-- name: SaveHead :exec
+UPDATE transfers SET head = @head WHERE id = @id;
 
--- name: append_timeline
-INSERT INTO timeline (transfer_id, entry) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+-- name: AppendTimeline :exec
+INSERT INTO timeline (transfer_id, entry) VALUES (@transfer_id, @entry) ON CONFLICT DO NOTHING;

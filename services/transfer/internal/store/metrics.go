@@ -9,6 +9,6 @@ import (
 // Measure exports what an operator's alerts ask of the database.
 func (s *Store) Measure(meter metric.Meter) error {
 	return gauge.Register(meter, s.db.Reports, schema,
-		gauge.Query{Name: "transfer.stuck", Help: "Open transfers that are past their deadline.", SQL: queries.Get("measure_stuck")},
+		gauge.Query{Name: "transfer.stuck", Help: "Open transfers that are past their deadline.", Read: gauge.Rows(queries.MeasureStuck)},
 	)
 }

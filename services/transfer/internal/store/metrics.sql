@@ -1,2 +1,2 @@
--- name: measure_stuck
-SELECT ARRAY[]::text[], count(*) FROM transfers WHERE open AND stuck;
+-- name: MeasureStuck :many
+SELECT ARRAY[]::text[] AS labels, count(*) AS figure FROM transfers WHERE open AND stuck;

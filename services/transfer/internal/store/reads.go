@@ -10,6 +10,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
@@ -29,7 +30,14 @@ func (s *Store) read(ctx context.Context, id transfer.ID, look func(*view) error
 
 // Head reads a transfer without its lines.
 func (s *Store) Head(ctx context.Context, id transfer.ID) (transfer.Head, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[transfer.Head], id.NotFound(), queries.Get("get_head"), id)
+	heads, err := queries.GetHead(ctx, s.db.Keyed, id)
+	if err != nil {
+		return transfer.Head{}, err
+	}
+	if len(heads) == 0 {
+		return transfer.Head{}, id.NotFound()
+	}
+	return heads[0], nil
 }
 
 // Transfer reads a transfer with its lines.
@@ -57,9 +65,12 @@ type Story struct {
 func (s *Store) Story(ctx context.Context, id transfer.ID, p page.Page[int64]) (story Story, err error) {
 	err = s.read(ctx, id, func(v *view) (err error) {
 		story.Pending = v.begun.Step
-		if story.Transfer, err = v.whole(ctx); err == nil {
-			story.Timeline, err = postgres.Select(ctx, v.tx, pgx.RowToStructByPos[TimelineEntry], queries.Get("list_timeline"), id, p.After, p.Limit())
+		story.Transfer, err = v.whole(ctx)
+		if err != nil {
+			return err
 		}
+		rows, err := queries.ListTimeline(ctx, v.tx, sqlc.ListTimelineParams{TransferID: id, After: p.After, MaxRows: int64(p.Limit())})
+		story.Timeline = postgres.Convert(rows, func(row sqlc.ListTimelineRow) TimelineEntry { return TimelineEntry(row) })
 		return err
 	})
 	return story, err
@@ -76,8 +87,11 @@ type Filter struct {
 }
 
 func (s *Store) Transfers(ctx context.Context, p page.Page[transfer.ID], f Filter) (feed.Listed[transfer.Head], error) {
-	return feed.List(ctx, s.db.Reports, pgx.RowTo[transfer.Head], queries.Get("list_transfers"),
-		p.After, f.State, f.Origin, f.Destination, f.SKU, f.Container, f.OpenOnly, f.StuckOnly, p.Limit())
+	return feed.ReadList(ctx, s.db.Reports, queries.ListTransfers, sqlc.ListTransfersParams{
+		State: string(f.State), Origin: string(f.Origin), Destination: string(f.Destination), SKU: string(f.SKU),
+		Container: f.Container, OpenOnly: f.OpenOnly, StuckOnly: f.StuckOnly,
+		After: p.After, MaxRows: int64(p.Limit()),
+	})
 }
 
 // GoodsKey is what the report of goods in transit adds up by.
@@ -96,11 +110,24 @@ type Goods struct {
 
 // GoodsInTransit returns a page of the report and, with the first, the total of each currency.
 func (s *Store) GoodsInTransit(ctx context.Context, p page.Page[GoodsKey], f Filter) (listed feed.Listed[Goods], totals []money.Money, err error) {
-	after := p.After
-	listed, err = feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[Goods], queries.Get("list_goods"),
-		f.Pool, f.Origin, f.Destination, f.SKU, after.Pool, after.Origin, after.Destination, after.SKU, after.Currency, p.Limit())
+	params := sqlc.ListGoodsParams{
+		Pool: string(f.Pool), Origin: string(f.Origin), Destination: string(f.Destination), SKU: string(f.SKU),
+		AfterPool: string(p.After.Pool), AfterOrigin: string(p.After.Origin), AfterDestination: string(p.After.Destination),
+		AfterSKU: string(p.After.SKU), AfterCurrency: p.After.Currency, MaxRows: int64(p.Limit()),
+	}
+	listed, err = feed.ReadListAs(ctx, s.db.Reports, queries.ListGoods, params, toGoods)
 	for len(listed.Items) > 0 && listed.Items[0].Pool == "" {
-		totals, listed.Items = append(totals, money.Money{Amount: listed.Items[0].Value, Currency: listed.Items[0].Currency}), listed.Items[1:]
+		total := listed.Items[0]
+		totals = append(totals, money.Money{Amount: total.Value, Currency: total.Currency})
+		listed.Items = listed.Items[1:]
 	}
 	return listed, totals, err
+}
+
+func toGoods(row sqlc.ListGoodsRow) Goods {
+	key := GoodsKey{
+		Pool: transfer.Pool(row.Pool), Origin: transfer.WarehouseID(row.Origin), Destination: transfer.WarehouseID(row.Destination),
+		SKU: row.SKU, Currency: row.Currency,
+	}
+	return Goods{GoodsKey: key, Quantity: row.Quantity, Value: row.Value}
 }

@@ -1,32 +1,34 @@
--- name: list_timeline
-SELECT id, entry FROM timeline WHERE transfer_id = $1 AND id > $2 ORDER BY id LIMIT $3;
+-- name: ListTimeline :many
+SELECT id, entry FROM timeline WHERE transfer_id = @transfer_id AND id > @after ORDER BY id LIMIT @max_rows;
 
--- name: list_transfers
+-- name: ListTransfers :many
 SELECT head FROM transfers
-WHERE id > $1
-  AND ($2 = '' OR state = $2)
-  AND ($3 = '' OR origin = $3)
-  AND ($4 = '' OR destination = $4)
-  AND ($5 = '' OR id IN (SELECT transfer_id FROM holdings WHERE sku = $5))
-  AND ($6 = '' OR head -> 'containers' @> jsonb_build_array(jsonb_build_object('number', $6::text)))
-  AND (NOT $7 OR open)
-  AND (NOT $8 OR open AND stuck)
+WHERE id > @after
+  AND (@state::text = '' OR state = @state)
+  AND (@origin::text = '' OR origin = @origin)
+  AND (@destination::text = '' OR destination = @destination)
+  AND (@sku::text = '' OR id IN (SELECT transfer_id FROM holdings WHERE sku = @sku))
+  AND (@container::text = '' OR head -> 'containers' @> jsonb_build_array(jsonb_build_object('number', @container::text)))
+  AND (NOT @open_only::boolean OR open)
+  AND (NOT @stuck_only::boolean OR open AND stuck)
 ORDER BY id
-LIMIT $9;
+LIMIT @max_rows;
 
--- name: list_goods
+-- name: ListGoods :many
 -- The row with an empty pool is the total of a currency. Only a first page reaches back to it.
-SELECT * FROM (
-    SELECT coalesce(pool, ''), coalesce(origin, ''), coalesce(destination, ''), coalesce(sku, ''), currency,
-           sum(quantity)::bigint, sum(quantity * unit_value)::bigint
+SELECT pool, origin, destination, sku, currency, quantity, value
+FROM (
+    SELECT coalesce(pool, '') AS pool, coalesce(origin, '') AS origin, coalesce(destination, '') AS destination,
+           coalesce(sku, '') AS sku, currency, sum(quantity)::bigint AS quantity, sum(quantity * unit_value)::bigint AS value
     FROM holdings JOIN transfers ON id = transfer_id
     WHERE pool <> 'reserved'
-      AND ($1 = '' OR pool = $1)
-      AND ($2 = '' OR origin = $2)
-      AND ($3 = '' OR destination = $3)
-      AND ($4 = '' OR sku = $4)
+      AND (@pool::text = '' OR pool = @pool)
+      AND (@origin::text = '' OR origin = @origin)
+      AND (@destination::text = '' OR destination = @destination)
+      AND (@sku::text = '' OR sku = @sku)
     GROUP BY currency, GROUPING SETS ((pool, origin, destination, sku), ())
-) AS goods (pool, origin, destination, sku, currency)
-WHERE (pool, origin, destination, sku, currency) > ($5, $6, $7, $8, $9)
+) AS goods
+WHERE (pool, origin, destination, sku, currency)
+    > (@after_pool::text, @after_origin::text, @after_destination::text, @after_sku::text, @after_currency::text)
 ORDER BY pool, origin, destination, sku, currency
-LIMIT $10 + (SELECT count(DISTINCT currency) FROM holdings);
+LIMIT sqlc.arg(max_rows)::bigint + (SELECT count(DISTINCT currency) FROM holdings);

@@ -10,19 +10,16 @@ import (
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/lease"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
 const schema = "transfer"
 
-var (
-	//go:embed *.sql
-	sqlFiles embed.FS
-	//go:embed migrations
-	migrations embed.FS
+//go:embed migrations
+var migrations embed.FS
 
-	queries = postgres.MustLoadQueries(sqlFiles)
-)
+var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
@@ -53,6 +50,6 @@ func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(
 		feed.Prune(ctx, s.db.Reports),
 		idempotency.Prune(ctx, s.db.Reports),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_attempts"), idempotency.Retention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneAttempts, idempotency.Retention),
 	)
 }

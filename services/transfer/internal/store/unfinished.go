@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
@@ -16,14 +17,17 @@ type Unfinished struct {
 	State transfer.State
 	Stuck bool
 	// Pending is the attempt that has begun, if any, and Age is how long ago that was received.
-	Pending AttemptID
+	Pending transfer.AttemptID
 	Step    transfer.Step
 	Age     time.Duration
 }
 
 // ListUnfinished returns those with a pending step first.
 func (s *Store) ListUnfinished(ctx context.Context) ([]Unfinished, error) {
-	return postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[Unfinished], queries.Get("list_unfinished"))
+	rows, err := queries.ListUnfinished(ctx, s.db.Reports)
+	return postgres.Convert(rows, func(row sqlc.ListUnfinishedRow) Unfinished {
+		return Unfinished{ID: row.ID, State: transfer.State(row.State), Stuck: row.Stuck, Pending: row.Pending, Step: row.Step, Age: row.Age}
+	}), err
 }
 
 // Progress reads where a transfer stands. It has a plan while a step is pending, and no outcome.

@@ -139,7 +139,7 @@ FROM (SELECT target AS its_target, request_id AS its_id, convert_from(result, 'U
 WHERE target = its_target AND request_id = its_id;
 
 CREATE TEMPORARY TABLE rehashed ON COMMIT DROP AS
-SELECT DISTINCT id::text AS target, old_hash, new_hash FROM tickets, pg_temp.decisions_of(ticket);
+SELECT DISTINCT id::text AS target, old_hash::bytea, new_hash::bytea FROM tickets, pg_temp.decisions_of(ticket);
 
 UPDATE tickets
 SET ticket = pg_temp.with_state(ticket, id, update_time,

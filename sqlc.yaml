@@ -1,0 +1,85 @@
+# `make generate` runs sqlc on this, against a PostgreSQL with the migrations applied. See "SQL" in CONTRIBUTING.md.
+version: "2"
+
+# sqlc takes whatever it cannot trace to a table for nullable, so nullable types are plain ones too.
+overrides:
+  go:
+    overrides:
+      - {db_type: text, nullable: true, go_type: string}
+      - {db_type: boolean, nullable: true, go_type: bool}
+      - {db_type: integer, nullable: true, go_type: int32}
+      - {db_type: bigint, nullable: true, go_type: int64}
+      - {db_type: double precision, nullable: true, go_type: float64}
+      - {db_type: pg_catalog.timestamptz, go_type: time.Time}
+      - {db_type: pg_catalog.timestamptz, nullable: true, go_type: time.Time}
+      - {db_type: timestamptz, go_type: time.Time}
+      - {db_type: timestamptz, nullable: true, go_type: time.Time}
+      - {db_type: interval, go_type: time.Duration}
+      - {db_type: interval, nullable: true, go_type: time.Duration}
+      # The names that sqlc gives the same types in a table's struct.
+      - {db_type: pg_catalog.bool, nullable: true, go_type: bool}
+      - {db_type: pg_catalog.int4, nullable: true, go_type: int32}
+      - {db_type: pg_catalog.int8, nullable: true, go_type: int64}
+      - {db_type: pg_catalog.float8, nullable: true, go_type: float64}
+      - {db_type: pg_catalog.interval, go_type: time.Duration}
+      - {db_type: pg_catalog.interval, nullable: true, go_type: time.Duration}
+
+sql:
+  # Shared packages use tables that several services have. The transfer service has them all, and
+  # a test prepares the statements for the others.
+  - queries: [pkg/lease]
+    schema: services/transfer/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/transfer"}
+    engine: postgresql
+    gen:
+      go: &go
+        out: pkg/lease/internal/sqlc
+        sql_package: pgx/v5
+        emit_methods_with_db_argument: true
+        omit_unused_structs: true
+        initialisms: [id, sku, gtin, hs]
+        rename: {ids: IDs, skus: SKUs, request_ids: RequestIDs, order_ids: OrderIDs, channel_ids: ChannelIDs, warehouse_ids: WarehouseIDs}
+
+  - queries: [pkg/idempotency]
+    schema: services/transfer/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/transfer"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: pkg/idempotency/internal/sqlc
+
+  # Inventory
+
+  # SKU mapping
+
+  # Dispatch
+
+  # Channel sync
+
+  # Reconciliation
+
+  # Transfer
+  - queries: [services/transfer/internal/store]
+    schema: services/transfer/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/transfer"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/transfer/internal/store/sqlc
+        overrides:
+          - {column: transfers.id, go_type: &transfer-id github.com/tallyport/tallyport/services/transfer/internal/transfer.ID}
+          - {column: "*.transfer_id", go_type: *transfer-id}
+          - {column: "*.sku", go_type: github.com/tallyport/tallyport/pkg/sku.Master}
+          - {column: transfers.head, go_type: github.com/tallyport/tallyport/services/transfer/internal/transfer.Head}
+          - column: transfers.lines
+            go_type: {import: &transfer github.com/tallyport/tallyport/services/transfer/internal/transfer, type: Line, slice: true}
+          - {column: timeline.entry, go_type: {import: *transfer, type: Entry}}
+          - {column: cartons.carton_id, go_type: {import: *transfer, type: CartonID}}
+          - {column: attempts.id, go_type: {import: *transfer, type: AttemptID}}
+          - {column: attempts.request_id, go_type: {import: *transfer, type: RequestID}}
+          - {column: attempts.step, go_type: {import: *transfer, type: Step}}
+          - {column: attempts.request, go_type: {import: *transfer, type: Request, pointer: true}}
+          - {column: attempts.plan, go_type: {import: *transfer, type: Plan, pointer: true}}
+          - {column: attempts.outcome, go_type: {import: *transfer, type: Outcome, pointer: true}}
