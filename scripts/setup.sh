@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs PostgreSQL, Redis and Temporal into .tools/, and in a checkout the tools that the Makefile
-# needs. With "test" or "lint" it insists on the tools for that.
+# needs. With "test" or "lint" it insists on the tools for that, and "test" adds PgBouncer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -20,17 +20,24 @@ others_can_enter() {
   [ -n "$(find "$1" -maxdepth 0 -perm -001)" ] && { [ "$1" = / ] || others_can_enter "$(dirname "$1")"; }
 }
 
+# make_room NAME prints where to install what .tools/NAME is to hold. Root runs PostgreSQL and PgBouncer
+# as nobody, who must be able to reach their programs.
+make_room() {
+  local prefix=$tools/$1 outside
+  rm -rf "$prefix"
+  if is_root && ! others_can_enter "$(cd "$tools" && pwd -P)"; then
+    outside=$(mktemp -d /var/tmp/tallyport-tools.XXXXXX)
+    chmod 755 "$outside"
+    ln -s "$outside/$1" "$prefix"
+    prefix=$outside/$1
+  fi
+  echo "$prefix"
+}
+
 from_conda() {
   local conda=$1 prefix=$tools/env stamp="$packages $tools"
   [ "$(cat "$prefix/.installed" 2>/dev/null)" = "$stamp" ] && return 0
-  rm -rf "$prefix"
-  # Root runs PostgreSQL as nobody, who must be able to reach its programs.
-  if is_root && ! others_can_enter "$(cd "$tools" && pwd -P)"; then
-    prefix=$(mktemp -d /var/tmp/tallyport-tools.XXXXXX)
-    chmod 755 "$prefix"
-    prefix=$prefix/env
-    ln -s "$prefix" "$tools/env"
-  fi
+  prefix=$(make_room env)
   say "installing $packages from conda-forge into $prefix"
   # shellcheck disable=SC2086 # one word for each package
   if (umask 022 && "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge $packages >&2); then
@@ -76,9 +83,48 @@ from_go() {
   have go && say "building $1, which can take a few minutes" && GOWORK=off GOBIN=$tools/bin go install "$2" || missing+=("$1: go install $2")
 }
 
+# Installing Debian's PgBouncer would start it as a service, so it is only unpacked, with the libraries
+# that the machine lacks. That needs no root either.
+unpack_pgbouncer() (
+  umask 022
+  prefix=$(make_room pgbouncer)
+  mkdir -p "$prefix" "$tools/bin" && cd "$prefix" || return 1
+  libraries=$(apt-get install --simulate --no-install-recommends pgbouncer | awk '$1 == "Inst" && $2 ~ /^lib/ { print $2 }')
+  # shellcheck disable=SC2086 # one word for each package
+  apt-get download -qq -o APT::Sandbox::User="$(id -un)" pgbouncer $libraries || return 1
+  for package in *.deb; do
+    dpkg-deb --extract "$package" . && rm "$package" || return 1
+  done
+  folders=$(find "$prefix" -name 'lib*.so*' -printf '%h\n' | sort -u | paste -sd:)
+  printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "$folders" "$prefix/usr/sbin/pgbouncer" >pgbouncer
+  chmod +x pgbouncer && ./pgbouncer --version >/dev/null && ln -sf "$prefix/pgbouncer" "$tools/bin/pgbouncer"
+)
+
+install_pgbouncer() {
+  if have brew; then
+    brew install pgbouncer
+  elif have apt-get; then
+    say "unpacking pgbouncer into $tools"
+    unpack_pgbouncer 2>/dev/null || { is_root && apt-get update -qq && unpack_pgbouncer; }
+  else
+    return 1
+  fi >&2
+}
+
+finish() {
+  [ ${#missing[@]} -gt 0 ] || exit 0
+  say "install these and run this again (micromamba gets all but PgBouncer):"
+  printf '  %s\n' "${missing[@]}" >&2
+  exit 1
+}
+
+if [ "${1:-}" = test ]; then
+  have pgbouncer || install_pgbouncer || missing+=("PgBouncer on PATH: after sudo apt-get update, this script gets it")
+fi
+
 for conda in micromamba mamba conda; do
   if have "$conda"; then
-    from_conda "$conda" && exit 0
+    from_conda "$conda" && finish
     say "$conda could not install them; trying without it"
     break
   fi
@@ -101,8 +147,4 @@ if [ "${1:-}" = lint ]; then
   from_go golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
 fi
 
-if [ ${#missing[@]} -gt 0 ]; then
-  say "install these and run this again, or install micromamba, which gets them all:"
-  printf '  %s\n' "${missing[@]}" >&2
-  exit 1
-fi
+finish

@@ -21,6 +21,7 @@ const redisSlots = 16384
 type Cluster struct {
 	dir, password string
 	servers       []*process
+	disks         []*Disk
 	ports         []Port
 }
 
@@ -31,6 +32,9 @@ func NewCluster(dir string) *Cluster { return &Cluster{dir: dir, password: rand.
 func (c *Cluster) Kill() (err error) {
 	for _, server := range c.servers {
 		err = errors.Join(err, server.Kill())
+	}
+	for _, disk := range c.disks {
+		err = errors.Join(err, disk.close())
 	}
 	for _, port := range c.ports {
 		port.Release()

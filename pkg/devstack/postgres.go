@@ -21,6 +21,8 @@ import (
 type Postgres struct {
 	process
 	port, password string
+	// disk is nil unless the server was given one.
+	disk *Disk
 }
 
 func newPostgres(dir, port, password string) *Postgres {
@@ -51,7 +53,7 @@ func (p *Postgres) Database(ctx context.Context, name string) (string, error) {
 
 // Start runs the server, creating its data folder the first time.
 func (p *Postgres) Start(ctx context.Context) error {
-	home, err := openPostgresHome(filepath.Join(p.dir, "postgres"))
+	home, err := p.openHome()
 	if err != nil {
 		return err
 	}
@@ -98,6 +100,16 @@ type postgresHome struct {
 	bin string
 	// owner is set when we are root, which PostgreSQL refuses to be.
 	owner *syscall.Credential
+	disk  *Disk
+}
+
+func (p *Postgres) openHome() (*postgresHome, error) {
+	home, err := openPostgresHome(filepath.Join(p.dir, "postgres"))
+	if err != nil {
+		return nil, err
+	}
+	home.disk = p.disk
+	return home, nil
 }
 
 func openPostgresHome(path string) (*postgresHome, error) {
@@ -152,6 +164,9 @@ func (h *postgresHome) command(ctx context.Context, program string, args ...stri
 	cmd.Dir = "/"
 	cmd.Env = append(os.Environ(), "LC_ALL=C")
 	cmd.ExtraFiles = []*os.File{h.dir}
+	if h.disk != nil {
+		cmd.ExtraFiles = append(cmd.ExtraFiles, h.disk.root)
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: h.owner}
 	return cmd
 }

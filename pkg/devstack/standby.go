@@ -29,13 +29,17 @@ func (p *Postgres) RequireStandby(ctx context.Context) error {
 // Follow makes a stopped server a fresh copy of a primary, and starts it as a standby that reaches
 // the primary at some address.
 func (p *Postgres) Follow(ctx context.Context, primary *Postgres, address string) error {
-	home, err := openPostgresHome(filepath.Join(p.dir, "postgres"))
+	home, err := p.openHome()
 	if err != nil {
 		return err
 	}
 	defer home.dir.Close()
 	data := filepath.Join(home.dir.Name(), "data")
-	if err := os.RemoveAll(data); err != nil {
+	err = os.RemoveAll(data)
+	if err == nil && p.disk != nil {
+		err = p.disk.empty(home)
+	}
+	if err != nil {
 		return err
 	}
 	backup := home.command(ctx, "pg_basebackup", "-D", home.path("data"), "-h", "127.0.0.1", "-p", primary.port, "-U", "tallyport",
