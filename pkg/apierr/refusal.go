@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -110,14 +111,18 @@ func (e *FullError) Refusal() (commonv1.ErrorReason, Metadata) {
 	return commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED, nil
 }
 
-// UnavailableError reports that a server did not answer. Cause is for logs, never for callers.
+// UnavailableError reports that a server did not answer. Cause is for logs: callers hear only its kind.
 type UnavailableError struct {
 	Server string
 	Cause  error
 }
 
 func (e *UnavailableError) Error() string {
-	return e.Server + " is unavailable and the call may have taken effect: repeat it unchanged"
+	state := " is unavailable"
+	if why := postgres.Diagnose(e.Cause); why != "" {
+		state += " (" + why + ")"
+	}
+	return e.Server + state + " and the call may have taken effect: repeat it unchanged"
 }
 
 func (e *UnavailableError) Unwrap() error { return e.Cause }

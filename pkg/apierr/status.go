@@ -55,11 +55,14 @@ var codeOf = map[commonv1.ErrorReason]codes.Code{
 }
 
 // Status turns err into what the caller sees. An error that is not a refusal is logged here,
-// once, and leaves as a bare INTERNAL.
+// once, and leaves as a bare INTERNAL. The cause of an UNAVAILABLE is logged once in a while.
 func Status(ctx context.Context, log *slog.Logger, err error) *status.Status {
 	reason, message, metadata := describe(err)
 	if reason == commonv1.ErrorReason_ERROR_REASON_INTERNAL {
 		log.ErrorContext(ctx, "call failed", "error", err)
+	}
+	if reason == commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE {
+		outages.report(ctx, log, err)
 	}
 	bare := status.New(codeOf[reason], message)
 	detailed, err := bare.WithDetails(&errdetails.ErrorInfo{
@@ -86,12 +89,14 @@ func describe(err error) (commonv1.ErrorReason, string, Metadata) {
 		return reason, refusal.Error(), metadata
 	}
 	switch {
+	case postgres.Unconnected(err): // its timeout is not the caller's
+		return describe(&UnavailableError{Server: "PostgreSQL", Cause: err})
 	case errors.Is(err, context.DeadlineExceeded):
 		return commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, "the deadline passed and the call may have taken effect: repeat it unchanged", nil
 	case errors.Is(err, context.Canceled):
 		return commonv1.ErrorReason_ERROR_REASON_CANCELLED, "the call was cancelled and may have taken effect", nil
 	case postgres.Unreachable(err):
-		return describe(&UnavailableError{Server: "PostgreSQL"})
+		return describe(&UnavailableError{Server: "PostgreSQL", Cause: err})
 	default:
 		return commonv1.ErrorReason_ERROR_REASON_INTERNAL, "internal error", nil
 	}

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -19,11 +21,16 @@ type Database struct {
 	config *pgxpool.Config
 	// primary is nil for a URL with one host.
 	primary *primary
-	pools   []*pgxpool.Pool
+	// pooler is nil where the URL leads to PostgreSQL itself.
+	pooler *pooler
+	schema string
+	pools  []*pgxpool.Pool
+	writes writeWatch
 }
 
 // Open prepares connections whose tables are in schema, so that services may also share a database.
-// If the URL has several hosts, they go to whichever is the primary.
+// If the URL has several hosts, they go to whichever is the primary. It refuses a pooler that is not
+// in session mode.
 func Open(ctx context.Context, url, schema string) (*Database, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
@@ -34,33 +41,79 @@ func Open(ctx context.Context, url, schema string) (*Database, error) {
 	if session.ConnectTimeout == 0 {
 		session.ConnectTimeout = connectTimeout
 	}
-	session.RuntimeParams["search_path"] = schema + ", public"
+	d := &Database{config: config, schema: schema}
 	session.RuntimeParams["application_name"] = "tallyport " + schema
 	session.OnNotice = failUnconfirmed
+	session.OnPgError = d.writes.onError(session.OnPgError)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		registerTimes(conn)
 		// After a restart every connection is new, so none reads a commit that no standby has.
 		_, err := conn.Exec(ctx, queries.Get("configure_session")+confirm)
 		return err
 	}
-	d := &Database{config: config}
-	if hosts := splitHosts(session); len(hosts) > 1 {
-		if d.primary, err = followPrimary(ctx, hosts); err != nil {
-			return nil, fmt.Errorf("reach PostgreSQL: %w", err)
+	err = d.survey(ctx)
+	if err != nil {
+		d.Close()
+		return nil, fmt.Errorf("reach PostgreSQL: %w", err)
+	}
+	return d, nil
+}
+
+// survey finds out what the URL leads to, before anything is set or stored there.
+func (d *Database) survey(ctx context.Context) (err error) {
+	session := &d.config.ConnConfig.Config
+	hosts := splitHosts(session)
+	if len(hosts) > 1 {
+		d.primary, err = followPrimary(ctx, hosts)
+		if err != nil {
+			return err
 		}
 		session.DialFunc, session.ValidateConnect = d.primary.Dial, hosts[0].ValidateConnect
 	}
-	return d, nil
+	d.pooler, err = findPooler(ctx, session)
+	return err
+}
+
+// configure returns the configuration of connections that have some PostgreSQL settings.
+func (d *Database) configure(settings map[string]string) *pgxpool.Config {
+	all := map[string]string{"search_path": d.schema + ", public"}
+	maps.Copy(all, settings)
+	config := d.config.Copy()
+	config.ConnConfig.AfterConnect = startSession(all)
+	if d.pooler != nil {
+		d.pooler.share(config)
+	}
+	return config
+}
+
+// startSession applies settings with a statement, since a pooler refuses them as part of the login.
+func startSession(settings map[string]string) pgconn.AfterConnectFunc {
+	encoded, _ := json.Marshal(settings) // a map of strings always encodes
+	return func(ctx context.Context, conn *pgconn.PgConn) error {
+		standby, err := ask(ctx, conn, queries.Get("start_session"), encoded)
+		if standby == "t" {
+			return errStandby
+		}
+		return err
+	}
+}
+
+// ask returns the first value of a query's one row, as text. It leaves no prepared statement behind.
+func ask(ctx context.Context, conn *pgconn.PgConn, sql string, args ...[]byte) (string, error) {
+	result := conn.ExecParams(ctx, sql, args, nil, nil, nil).Read()
+	if result.Err != nil {
+		return "", result.Err
+	}
+	return string(result.Rows[0][0]), nil
 }
 
 // Pool opens a pool of some size, unless the URL sets pool_max_conns, with PostgreSQL settings for
 // each session. It fails if the database does not answer.
 func (d *Database) Pool(ctx context.Context, size int32, settings map[string]string) (*pgxpool.Pool, error) {
-	config := d.config.Copy()
+	config := d.configure(settings)
 	if !strings.Contains(config.ConnString(), "pool_max_conns") {
 		config.MaxConns = size
 	}
-	maps.Copy(config.ConnConfig.RuntimeParams, settings)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("open database: %w", err)

@@ -32,7 +32,14 @@ type pair struct {
 	pool             *pgxpool.Pool
 }
 
-func startPair(t *testing.T) (p pair) {
+// eitherWay runs a test on a pair that is reached directly, and on one with a PgBouncer before each server.
+func eitherWay(t *testing.T, test func(*testing.T, pair)) {
+	t.Parallel()
+	t.Run("direct", func(t *testing.T) { test(t, startPair(t, false)) })
+	t.Run("pooled", func(t *testing.T) { test(t, startPair(t, true)) })
+}
+
+func startPair(t *testing.T, pooled bool) (p pair) {
 	t.Parallel()
 	ctx, cluster := t.Context(), devstack.NewCluster(t.TempDir())
 	t.Cleanup(func() { ok(t, cluster.Kill()) })
@@ -42,9 +49,19 @@ func startPair(t *testing.T) (p pair) {
 		ok(t, err)
 	}
 	ok(t, p.primary.Start(ctx))
-	ok(t, p.primary.Exec(ctx, "CREATE TABLE notes (n integer)"))
+	ok(t, p.primary.Exec(ctx, "CREATE TABLE notes (n integer)", "ALTER ROLE CURRENT_USER SET client_min_messages = error"))
 	ok(t, p.standby.Follow(ctx, p.primary, p.primary.Address()))
-	db, err := Open(ctx, cluster.PostgresURL("postgres", p.primary.Address(), p.standby.Address())+"&connect_timeout=600", "public")
+	var hosts []string
+	for _, server := range []*devstack.Postgres{p.primary, p.standby} {
+		host := server.Address()
+		if pooled {
+			pooler, err := cluster.PgBouncer(ctx, server)
+			ok(t, err)
+			host = pooler.Address()
+		}
+		hosts = append(hosts, host)
+	}
+	db, err := Open(ctx, cluster.PostgresURL("postgres", hosts...)+"&connect_timeout=600", "public")
 	ok(t, err)
 	t.Cleanup(db.Close)
 	p.pool, err = db.Pool(ctx, 10, nil)
@@ -52,8 +69,9 @@ func startPair(t *testing.T) (p pair) {
 	return p
 }
 
-func TestNothingIsAnsweredThatNoStandbyHas(t *testing.T) {
-	p := startPair(t)
+func TestNothingIsAnsweredThatNoStandbyHas(t *testing.T) { eitherWay(t, answerNothingUnconfirmed) }
+
+func answerNothingUnconfirmed(t *testing.T, p pair) {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	defer cancel()
 	refusal := errors.New("refused")
@@ -105,6 +123,7 @@ func TestNothingIsAnsweredThatNoStandbyHas(t *testing.T) {
 	if err := <-results; !Unreachable(err) {
 		t.Fatalf("a commit whose wait was cancelled returned %v, want an unknown outcome", err)
 	}
+	ok(t, p.primary.Await(ctx, "SELECT EXISTS (SELECT FROM notes)")) // the warning comes before the commit shows
 	started = 0
 	for name, call := range readers {
 		wantWait(name, call)
@@ -119,8 +138,9 @@ func TestNothingIsAnsweredThatNoStandbyHas(t *testing.T) {
 	}
 }
 
-func TestCallsLeaveAPrimaryThatHasGoneSilent(t *testing.T) {
-	p := startPair(t)
+func TestCallsLeaveAPrimaryThatHasGoneSilent(t *testing.T) { eitherWay(t, leaveSilentPrimary) }
+
+func leaveSilentPrimary(t *testing.T, p pair) {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
 	defer cancel()
 	held, err := p.pool.Acquire(ctx)
@@ -141,4 +161,17 @@ func TestCallsLeaveAPrimaryThatHasGoneSilent(t *testing.T) {
 	}
 	_, err = p.pool.Exec(ctx, "INSERT INTO notes VALUES (1)")
 	ok(t, err)
+}
+
+func TestAStandbyIsNotReadFrom(t *testing.T) {
+	p := startPair(t, false)
+	db, err := Open(t.Context(), p.standby.URL("postgres"), "public")
+	ok(t, err)
+	defer db.Close()
+
+	_, err = db.Pool(t.Context(), 1, nil)
+
+	if !errors.Is(err, errStandby) || !Unreachable(err) {
+		t.Fatalf("got %v, want the standby refused", err)
+	}
 }

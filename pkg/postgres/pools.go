@@ -51,6 +51,9 @@ func OpenPools(ctx context.Context, url, schema string, sizes Sizes, migrations 
 	return p, err
 }
 
+// Ping fails while the database does not answer or takes no writes.
+func (p Pools) Ping(ctx context.Context) error { return p.database.Ping(ctx, p.Keyed) }
+
 func (p Pools) Close() { p.database.Close() }
 
 // Pipeline lends a connection to work that sends BEGIN and COMMIT along with its own statements,

@@ -1,12 +1,17 @@
+-- name: start_session
+SELECT pg_is_in_recovery(), count(set_config(key, value, false)) FROM json_each_text($1);
+
 -- name: configure_session
 -- The timeouts bound how long a paused replica can keep its locks; transaction_timeout exists
--- from PostgreSQL 17. An answer promises a durable commit, whatever the server's default.
+-- from PostgreSQL 17. An answer promises a durable commit, whatever the server's default, and
+-- only a warning tells that a wait for a standby was cut short.
 SELECT set_config(name, wanted, false)
 FROM pg_settings
 JOIN (VALUES
     ('idle_in_transaction_session_timeout', '5s'),
     ('transaction_timeout', '20s'),
     ('synchronous_commit', 'on'),
+    ('client_min_messages', 'warning'),
     ('jit', 'off')
 ) AS settings (name, wanted) USING (name)
 WHERE name <> 'synchronous_commit' OR setting IN ('off', 'local');
@@ -18,3 +23,16 @@ SELECT set_config(name, '0', true) FROM pg_settings WHERE name = 'transaction_ti
 -- Gives the transaction something to commit, so that its commit waits for a standby. The log is
 -- sent in order, so the standby then also has every commit that this connection has seen.
 SELECT pg_logical_emit_message(true, 'tallyport', '') WHERE current_setting('synchronous_standby_names') <> '';
+
+-- name: backend_pid
+SELECT pg_backend_pid();
+
+-- name: mark_session
+SELECT set_config('tallyport.client', $1, false);
+
+-- name: session_mark
+SELECT current_setting('tallyport.client', true);
+
+-- name: may_write
+-- Fails where the database is read-only, and elsewhere writes and locks no row.
+SELECT FROM migrations WHERE false FOR UPDATE;

@@ -145,9 +145,7 @@ func (s *Server) Serve(ctx context.Context) error {
 		running.Go(func() { service.Run(background) })
 	}
 	running.Go(func() {
-		Every(ctx, s.log, "health check", healthCheckInterval, func(ctx context.Context) error {
-			return checkHealth(ctx, checks, s.services)
-		})
+		Every(ctx, s.log, "health check", healthCheckInterval, s.checkHealth)
 	})
 	if s.security.guard != nil {
 		running.Go(func() { Every(ctx, s.log, "read the key file", keyFileInterval, s.security.guard.Reload) })
@@ -188,24 +186,4 @@ func TransportOptions() []grpc.ServerOption {
 		// growing a new stack for each.
 		grpc.NumStreamWorkers(512),
 	}
-}
-
-func checkHealth(ctx context.Context, checks *health.Server, services []Service) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*healthCheckInterval)
-	defer cancel()
-	report := func(name string, err error) {
-		status := healthpb.HealthCheckResponse_SERVING
-		if err != nil {
-			status = healthpb.HealthCheckResponse_NOT_SERVING
-		}
-		checks.SetServingStatus(name, status)
-	}
-	var all error
-	for _, service := range services {
-		err := service.Ping(ctx)
-		report(service.Name(), err)
-		all = errors.Join(all, err)
-	}
-	report("", all)
-	return all
 }

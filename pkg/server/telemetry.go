@@ -58,6 +58,10 @@ func (s *Server) startTelemetry(ctx context.Context, config Config) (*telemetry,
 	if err != nil {
 		return nil, err
 	}
+	err = measureReadiness(t.meter, s.health)
+	if err != nil {
+		return nil, err
+	}
 	if t.listener, err = s.security.bind(ctx, config.MetricsListen, nil); err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func Open(ctx context.Context, url string, keys Keys) (*Store, error) {
 	return s, nil
 }
 
-func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
+func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 

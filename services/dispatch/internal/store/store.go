@@ -36,7 +36,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return &Store{db: db}, nil
 }
 
-func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
+func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 

@@ -49,7 +49,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return &Store{db: db, leases: lease.NewHolder(db.Keyed)}, nil
 }
 
-func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
+func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 

@@ -56,7 +56,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return &Store{database: database, pool: pool, editors: make(chan struct{}, maxEditors)}, nil
 }
 
-func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
+func (s *Store) Ping(ctx context.Context) error { return s.database.Ping(ctx, s.pool) }
 
 func (s *Store) Close() { s.database.Close() }
 

@@ -21,6 +21,10 @@ func (r Runner) explain(ctx context.Context, id transfer.ID, failure error) erro
 	if down != nil {
 		return cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "Temporal", Cause: errors.Join(failure, down)})
 	}
+	err := r.Activities.Store.Ping(ctx) // a full disk still answers reads
+	if err != nil {
+		return err
+	}
 	record, err := r.Activities.Store.Progress(ctx, id)
 	if err != nil {
 		return err

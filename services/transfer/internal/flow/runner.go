@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -59,7 +60,7 @@ func (r Runner) Do(ctx context.Context, request transfer.Request) (*store.Result
 			return answer, err
 		}
 	}
-	return nil, &apierr.UnavailableError{Server: store.Workflow}
+	return nil, &apierr.UnavailableError{Server: store.Workflow, Cause: fmt.Errorf("%d attempts in a row were spent", maxTries)}
 }
 
 func (r Runner) try(ctx context.Context, request transfer.Request, reuse enums.WorkflowIdReusePolicy) (*store.Result, error) {

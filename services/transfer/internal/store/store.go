@@ -37,7 +37,7 @@ func Open(ctx context.Context, url string, settings transfer.Settings) (*Store, 
 	return &Store{db: db, settings: settings, leases: lease.NewHolder(db.Keyed)}, nil
 }
 
-func (s *Store) Ping(ctx context.Context) error { return s.db.Keyed.Ping(ctx) }
+func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 
