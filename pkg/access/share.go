@@ -51,6 +51,24 @@ func (s *share) Call() error {
 	return nil
 }
 
+// Calls counts as many of n calls as the rate allows. The error is that of the rest.
+func (s *share) Calls(n int) (counted int, err error) {
+	for ; counted < n; counted++ {
+		err = s.Call()
+		if err != nil {
+			break
+		}
+	}
+	return counted, err
+}
+
+// Uncount takes back a call that its caller was told to make again.
+func (s *share) Uncount() {
+	if s.calls != nil {
+		s.calls.AllowN(time.Now(), -1)
+	}
+}
+
 // OpenStream counts a stream until done is called, or refuses it.
 func (s *share) OpenStream() (done func(), err error) {
 	done = func() { s.streams.Add(-1) }

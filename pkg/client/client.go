@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +46,7 @@ type Addresses struct {
 }
 
 // New returns a client for the services at one address. It connects on first use, without TLS
-// unless options say otherwise.
+// unless options say otherwise. It joins concurrent Reserve calls: see WithoutJoining.
 func New(address string, options ...grpc.DialOption) (*Client, error) {
 	return NewSplit(Addresses{Default: address}, options...)
 }
@@ -93,7 +94,11 @@ func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) 
 		replicas := listResolver(address)
 		target, defaults = replicas.Scheme()+":///replicas", append(defaults, grpc.WithResolvers(replicas))
 	}
-	conn, err := grpc.NewClient(target, append(defaults, options...)...)
+	options = slices.Concat(defaults, options)
+	if !slices.Contains(options, WithoutJoining()) {
+		options = append(options, grpc.WithChainUnaryInterceptor(newJoiner(slotTime).intercept))
+	}
+	conn, err := grpc.NewClient(target, options...)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", address, err)
 	}

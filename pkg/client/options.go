@@ -23,7 +23,8 @@ func WithToken(token string) grpc.DialOption {
 	return WithTokenSource(func(context.Context) (string, error) { return token, nil })
 }
 
-// WithTokenSource is WithToken for tokens that are renewed. source is asked at every call.
+// WithTokenSource is WithToken for tokens that are renewed. source is asked at every call, and once
+// for calls that are joined. Calls are not joined if what it reads from their contexts differs.
 func WithTokenSource(source func(context.Context) (string, error)) grpc.DialOption {
 	return grpc.WithPerRPCCredentials(bearer(source))
 }

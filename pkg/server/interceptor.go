@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tallyport/tallyport/pkg/access"
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 )
@@ -44,6 +45,9 @@ func isReflection(method string) bool { return strings.HasPrefix(method, "/grpc.
 func (i *interceptor) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
 	if isHealth(info.FullMethod) {
 		return handler(ctx, request)
+	}
+	if batch, _ := request.(*inventoryv1.BatchReserveRequest); batch.GetJoined() {
+		return i.joined(ctx, batch, info, handler)
 	}
 	err = i.call(ctx, info.FullMethod, func(ctx context.Context, who visitor) (err error) {
 		if err = who.check(ctx, info.Server, request.(proto.Message)); err == nil {

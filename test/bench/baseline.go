@@ -27,6 +27,8 @@ const (
 	rowLock   = "row_lock"
 	update    = "update"
 	tallyport = "tallyport"
+	// joined is Tallyport through a client that joins its calls.
+	joined = "joined"
 )
 
 var (

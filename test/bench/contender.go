@@ -38,8 +38,11 @@ type contender struct {
 func (b *bench) enter(ctx context.Context, kind string, w workload) (*contender, error) {
 	c := &contender{running: running{kind: kind}, workload: w}
 	start := b.startBaseline
-	if kind == tallyport {
+	switch kind {
+	case tallyport:
 		start = b.startTallyport
+	case joined:
+		start = b.startJoined
 	}
 	if err := start(ctx, c); err != nil {
 		c.stop()
@@ -74,7 +77,7 @@ func (c *contender) next() (order, *inventoryv1.ReserveRequest) {
 	n := c.sent.Add(1)
 	o := c.workload.orders[n%int64(len(c.workload.orders))]
 	request := &inventoryv1.ReserveRequest{ChannelId: channel, OrderId: scattered(n), Lines: o.lines}
-	if o.listing != "" && c.kind == tallyport {
+	if o.listing != "" && (c.kind == tallyport || c.kind == joined) {
 		request.Lines = []*inventoryv1.OrderLine{{Item: &inventoryv1.OrderLine_ListingSku{ListingSku: o.listing}, Quantity: 1}}
 	}
 	return o, request
@@ -151,6 +154,16 @@ func (b *bench) startTallyport(ctx context.Context, c *contender) (err error) {
 		}
 	}
 	return nil
+}
+
+func (b *bench) startJoined(ctx context.Context, c *contender) error {
+	err := b.startTallyport(ctx, c)
+	if err != nil {
+		return err
+	}
+	_ = c.platform.Close() // it was never used
+	c.platform, err = b.connectPlatformWith(c.process)
+	return err
 }
 
 func auditTallyport(ctx context.Context, inventory inventoryv1.InventoryServiceClient) (reserved int64, err error) {

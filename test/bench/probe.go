@@ -49,7 +49,7 @@ func (b *bench) openProbe(ctx context.Context, r *running) (*probe, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the probe: %w", err)
 	}
-	c, err := client.New(r.process.Address, client.WithToken(token))
+	c, err := client.New(r.process.Address, client.WithToken(token), client.WithoutJoining())
 	return &probe{client: c}, err
 }
 

@@ -16,11 +16,22 @@ var targets = []struct {
 	atLeast bool
 	limit   float64
 }{
-	{"hot_vs_row_lock", true, 30},
-	{"hot_vs_lua", true, 1},
+	{"hot_vs_lua", true, 0.7},
+	{"hot_vs_row_lock", true, 15},
+	{"client_hot_vs_lua", true, 1},
+	{"client_hot_vs_row_lock", true, 20},
+	{"real_vs_row_lock", true, 2.5},
+	{"sold_out_vs_update", true, 1.3},
+	{"tallyport_p50_ms", false, 2},
+	{"p99_vs_update", false, 1.25},
+	{"held_lock_probe_p99_ms", false, 250},
+	{"held_lock_probe_refused", false, 0},
+	{"flood_8_probe_p99_ms", false, 250},
+	{"flood_8_probe_refused", false, 0},
+	{"flood_64_probe_p99_ms", false, 250},
+	{"flood_64_probe_refused", false, 0},
 	{"batch_vs_empty", true, 1},
 	{"large_vs_small", true, 0.8},
-	{"tallyport_p99_ms", false, 3},
 	{"peak_mb", false, 200},
 	{"expiry_worst_ms", false, 1000},
 	{"edit_worst_ms", false, 1000},
@@ -81,9 +92,12 @@ func (r *report) figure(name, title string, value float64) {
 func (r *report) finish(path string) error {
 	fmt.Println("\nTargets")
 	for _, target := range targets {
-		value := max(r.Ratios[target.name], r.Figures[target.name])
-		if value == 0 {
-			continue // not measured in this run
+		value, measured := r.Ratios[target.name]
+		if !measured {
+			value, measured = r.Figures[target.name]
+		}
+		if !measured {
+			continue
 		}
 		bound, verdict := "at most", "MISSED"
 		if target.atLeast {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/grpc"
+
 	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/test/internal/rig"
@@ -18,7 +20,7 @@ import (
 type running struct {
 	kind    string
 	process *rig.Process
-	// client is an admin's, and platform an order platform's with one channel.
+	// client is an admin's, and platform an order platform's with one channel. Neither joins calls.
 	client, platform *client.Client
 	// beside is SKU mapping, where it runs apart.
 	beside      *rig.Process
@@ -70,19 +72,24 @@ func (b *bench) serve(ctx context.Context, r *running, alone bool) error {
 		return err
 	}
 	at.Default = r.process.Address
-	if r.client, err = client.NewSplit(at, client.WithToken(admin)); err != nil {
+	if r.client, err = client.NewSplit(at, client.WithToken(admin), client.WithoutJoining()); err != nil {
 		return err
 	}
 	r.platform, err = b.connectPlatform(r.process)
 	return err
 }
 
+// connectPlatform returns a client that makes plain calls.
 func (b *bench) connectPlatform(process *rig.Process) (*client.Client, error) {
+	return b.connectPlatformWith(process, client.WithoutJoining())
+}
+
+func (b *bench) connectPlatformWith(process *rig.Process, options ...grpc.DialOption) (*client.Client, error) {
 	token, err := b.token(access.OrderPlatform, access.Scope{access.ByChannel: {channel}})
 	if err != nil {
 		return nil, err
 	}
-	return client.New(process.Address, client.WithToken(token))
+	return client.New(process.Address, append(options, client.WithToken(token))...)
 }
 
 func (b *bench) serveBaseline(ctx context.Context, r *running, databaseURL string) error {
@@ -94,7 +101,7 @@ func (b *bench) serveBaseline(ctx context.Context, r *running, databaseURL strin
 	if r.process, err = rig.Start(ctx, env, self, "baseline", r.kind, fmt.Sprint("--connections=", b.Connections)); err != nil {
 		return err
 	}
-	r.client, err = client.New(r.process.Address)
+	r.client, err = client.New(r.process.Address, client.WithoutJoining())
 	r.platform = r.client
 	return err
 }

@@ -23,6 +23,8 @@ type workload struct {
 	alone bool
 	// batch, if set, is how many orders Tallyport gets in each call.
 	batch int
+	// alsoJoined adds a row for a client that joins its calls.
+	alsoJoined bool
 	// unavailable says why the workload cannot run here.
 	unavailable error
 }
@@ -38,10 +40,10 @@ type order struct {
 
 func workloads() []workload {
 	return []workload{
-		spread("hot", "One hot SKU", 1, 0),
+		spread("hot", "One hot SKU", 1, 0).withJoined(),
 		spread("spread", "10,000 SKUs", 10_000, 0),
 		kits(),
-		spread("sold_out", "90% sold out", 100, 90),
+		spread("sold_out", "90% sold out", 100, 90).withJoined(),
 		realOrders(),
 	}
 }
@@ -59,6 +61,11 @@ func skuName(n int) string { return fmt.Sprintf("SKU-%05d", n) }
 
 func (w workload) apart() workload {
 	w.alone = true
+	return w
+}
+
+func (w workload) withJoined() workload {
+	w.alsoJoined = true
 	return w
 }
 

@@ -46,8 +46,9 @@ func startNode(t testing.TB, address string, others client.Addresses, services .
 	return n
 }
 
+// connect makes plain calls, so that a test which races orders has each of them reach the server apart.
 func connect(t testing.TB, address string) *client.Client {
-	c := must(client.New(address, client.WithCaller("test")))(t)
+	c := must(client.New(address, client.WithCaller("test"), client.WithoutJoining()))(t)
 	t.Cleanup(func() { _ = c.Close() })
 	return c
 }

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"sync"
+
+	"google.golang.org/grpc"
 
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	mapping "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
@@ -44,6 +47,11 @@ func (d driver) sell(sku string, buyers, ordersEach int, listed bool) {
 	d.history.expect(stockOf(s.warehouse, sku), s.look())
 }
 
+// reserveAlone makes a plain call: the client joins none that has an option of its own.
+func (s sale) reserveAlone(ctx context.Context, order *inv.ReserveRequest, options ...grpc.CallOption) (*inv.ReserveResponse, error) {
+	return s.Inventory.Reserve(ctx, order, append(options, grpc.EmptyCallOption{})...)
+}
+
 func (s sale) buy(number int) {
 	id, units := fmt.Sprint(s.sku, "/", number), 1+s.random.Int64N(maxUnits)
 	note := func(verb verb, r *inv.Reservation, e exchange) {
@@ -56,7 +64,11 @@ func (s sale) buy(number int) {
 	if s.listed && number%2 == 0 {
 		line.Item = &inv.OrderLine_ListingSku{ListingSku: s.sku}
 	}
-	held, e := ask(s.driver, s.Inventory.Reserve, &inv.ReserveRequest{
+	send := s.Inventory.Reserve
+	if s.random.IntN(2) == 0 {
+		send = s.reserveAlone
+	}
+	held, e := ask(s.driver, send, &inv.ReserveRequest{
 		ChannelId: channel, OrderId: id, Lines: []*inv.OrderLine{line}, WarehouseId: s.warehouse, Expiry: &inv.ReserveRequest_NoExpiry{NoExpiry: true},
 	})
 	note(reserve, held.GetReservation(), e)

@@ -996,7 +996,10 @@ type BatchReserveRequest struct {
 	Requests []*ReserveRequest `protobuf:"bytes,1,rep,name=requests,proto3" json:"requests,omitempty"`
 	// A request that needs a record on which another database session keeps a lock waits for up to 5 s,
 	// and the batch waits with it. With this it fails at once with LOCKED, and delays no other.
-	SkipLocked    bool `protobuf:"varint,2,opt,name=skip_locked,json=skipLocked,proto3" json:"skip_locked,omitempty"`
+	SkipLocked bool `protobuf:"varint,2,opt,name=skip_locked,json=skipLocked,proto3" json:"skip_locked,omitempty"`
+	// The requests are separate Reserve calls that a client library has joined. Each counts as one
+	// against the caller's rate limit and in the metrics, and may be answered with send_alone.
+	Joined        bool `protobuf:"varint,3,opt,name=joined,proto3" json:"joined,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1041,6 +1044,13 @@ func (x *BatchReserveRequest) GetRequests() []*ReserveRequest {
 func (x *BatchReserveRequest) GetSkipLocked() bool {
 	if x != nil {
 		return x.SkipLocked
+	}
+	return false
+}
+
+func (x *BatchReserveRequest) GetJoined() bool {
+	if x != nil {
+		return x.Joined
 	}
 	return false
 }
@@ -2697,6 +2707,7 @@ type BatchReserveResponse_Result struct {
 	//
 	//	*BatchReserveResponse_Result_Response
 	//	*BatchReserveResponse_Result_Error
+	//	*BatchReserveResponse_Result_SendAlone
 	Result        isBatchReserveResponse_Result_Result `protobuf_oneof:"result"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2757,6 +2768,15 @@ func (x *BatchReserveResponse_Result) GetError() *status.Status {
 	return nil
 }
 
+func (x *BatchReserveResponse_Result) GetSendAlone() bool {
+	if x != nil {
+		if x, ok := x.Result.(*BatchReserveResponse_Result_SendAlone); ok {
+			return x.SendAlone
+		}
+	}
+	return false
+}
+
 type isBatchReserveResponse_Result_Result interface {
 	isBatchReserveResponse_Result_Result()
 }
@@ -2769,9 +2789,17 @@ type BatchReserveResponse_Result_Error struct {
 	Error *status.Status `protobuf:"bytes,2,opt,name=error,proto3,oneof"`
 }
 
+type BatchReserveResponse_Result_SendAlone struct {
+	// Only in a joined batch. Nothing changed: send the request with Reserve. It is invalid, or it
+	// would keep the others waiting for SKU mapping or, with skip_locked, for a lock.
+	SendAlone bool `protobuf:"varint,3,opt,name=send_alone,json=sendAlone,proto3,oneof"`
+}
+
 func (*BatchReserveResponse_Result_Response) isBatchReserveResponse_Result_Result() {}
 
 func (*BatchReserveResponse_Result_Error) isBatchReserveResponse_Result_Result() {}
+
+func (*BatchReserveResponse_Result_SendAlone) isBatchReserveResponse_Result_Result() {}
 
 // An order that was cancelled before it was ever reserved.
 type ReleaseReservationRequest_Unreserved struct {
@@ -2928,17 +2956,20 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x06expiry\"t\n" +
 	"\x0fReserveResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x8c\x01\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa4\x01\n" +
 	"\x13BatchReserveRequest\x12T\n" +
 	"\brequests\x18\x01 \x03(\v2&.tallyport.inventory.v1.ReserveRequestB\x10\xbaH\r\x92\x01\n" +
 	"\b\x01\x10\xe8\a\"\x03\xd8\x01\x03R\brequests\x12\x1f\n" +
 	"\vskip_locked\x18\x02 \x01(\bR\n" +
-	"skipLocked\"\xed\x01\n" +
+	"skipLocked\x12\x16\n" +
+	"\x06joined\x18\x03 \x01(\bR\x06joined\"\x8e\x02\n" +
 	"\x14BatchReserveResponse\x12M\n" +
-	"\aresults\x18\x01 \x03(\v23.tallyport.inventory.v1.BatchReserveResponse.ResultR\aresults\x1a\x85\x01\n" +
+	"\aresults\x18\x01 \x03(\v23.tallyport.inventory.v1.BatchReserveResponse.ResultR\aresults\x1a\xa6\x01\n" +
 	"\x06Result\x12E\n" +
 	"\bresponse\x18\x01 \x01(\v2'.tallyport.inventory.v1.ReserveResponseH\x00R\bresponse\x12*\n" +
-	"\x05error\x18\x02 \x01(\v2\x12.google.rpc.StatusH\x00R\x05errorB\b\n" +
+	"\x05error\x18\x02 \x01(\v2\x12.google.rpc.StatusH\x00R\x05error\x12\x1f\n" +
+	"\n" +
+	"send_alone\x18\x03 \x01(\bH\x00R\tsendAloneB\b\n" +
 	"\x06result\"g\n" +
 	"\x15GetReservationRequest\x12(\n" +
 	"\n" +
@@ -3219,6 +3250,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 	file_tallyport_inventory_v1_reservation_proto_msgTypes[35].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
+		(*BatchReserveResponse_Result_SendAlone)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

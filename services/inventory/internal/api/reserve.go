@@ -3,10 +3,12 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/inventory/internal/recipes"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
 )
@@ -20,7 +22,7 @@ const (
 
 func (s *Server) Reserve(ctx context.Context, req *inventoryv1.ReserveRequest) (*inventoryv1.ReserveResponse, error) {
 	started := time.Now()
-	command, err := s.parseReserve(ctx, req)
+	command, err := s.parseReserve(ctx, req, s.Recipes.Expand)
 	if err != nil {
 		return nil, err
 	}
@@ -42,8 +44,12 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 	if lines > maxBatchLines {
 		return nil, apierr.Invalid("requests", "must have at most %d lines in all, not %d", maxBatchLines, lines)
 	}
+	expand := s.Recipes.Expand
+	if req.GetJoined() {
+		expand = s.Recipes.ExpandCached
+	}
 	results := submitEach(ctx, s, req.GetRequests(), func(request *inventoryv1.ReserveRequest) (stock.Command, int, error) {
-		command, err := s.parseReserve(ctx, request)
+		command, err := s.parseReserve(ctx, request, expand)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -55,6 +61,10 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 
 	response := new(inventoryv1.BatchReserveResponse)
 	for i, result := range results {
+		if req.GetJoined() && goesAlone(result.Err) {
+			response.Results = append(response.Results, sendAlone())
+			continue
+		}
 		s.count(req.GetRequests()[i], result, started)
 		each := new(inventoryv1.BatchReserveResponse_Result)
 		if result.Err != nil {
@@ -67,7 +77,10 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 	return response, nil
 }
 
-func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveRequest) (*stock.Reserve, error) {
+// expander gives listing lines their recipes.
+type expander func(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error
+
+func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveRequest, expand expander) (*stock.Reserve, error) {
 	fields := new(apierr.Fields)
 	command := &stock.Reserve{
 		Order:           orderKey(req),
@@ -86,7 +99,10 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		return nil, err
 	}
 	command.Lines = lines
-	command.Unexpanded = s.Recipes.Expand(ctx, command.Order.Channel, cmp.Or(command.OrderTime, command.PlacedBy), command.Lines)
+	command.Unexpanded = expand(ctx, command.Order.Channel, cmp.Or(command.OrderTime, command.PlacedBy), command.Lines)
+	if errors.Is(command.Unexpanded, recipes.ErrNotCached) {
+		return nil, command.Unexpanded
+	}
 	if command.Unexpanded == nil {
 		command.Demand, command.Unexpanded = command.Lines.Demand()
 	}

@@ -54,6 +54,14 @@ func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime 
 	return nil
 }
 
+// ErrNotCached means that SKU mapping would have to be asked.
+var ErrNotCached = errors.New("a listing's recipe is not cached")
+
+// ExpandCached is Expand for a caller that must not wait for SKU mapping.
+func (s *Source) ExpandCached(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
+	return s.fill(ctx, channel, orderTime, lines, reading{cachedOnly: true})
+}
+
 // Peek gives the listing lines their recipes as of SKU mapping's event asOf or later, for a reader.
 // One that is not mapped is left without, and is not queued.
 func (s *Source) Peek(ctx context.Context, channel stock.ChannelID, lines stock.Lines, asOf int64) error {
@@ -65,7 +73,7 @@ func (s *Source) PeekAt(ctx context.Context, channel stock.ChannelID, orderTime 
 	return s.fill(ctx, channel, orderTime, lines, reading{peek: true})
 }
 
-type reading struct{ peek, uncached bool }
+type reading struct{ peek, uncached, cachedOnly bool }
 
 func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines, how reading) error {
 	var unknown []*stock.Line
@@ -80,6 +88,9 @@ func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime ti
 		} else {
 			unknown = append(unknown, line)
 		}
+	}
+	if how.cachedOnly && len(unknown) > 0 {
+		return ErrNotCached
 	}
 	for chunk := range slices.Chunk(unknown, resolveChunk) {
 		if err := s.resolve(ctx, channel, orderTime, chunk, how.peek); err != nil {
