@@ -63,11 +63,11 @@ func (b *bench) benchmarks() []benchmark {
 	for _, w := range workloads() {
 		all = append(all, benchmark{w.name, func(ctx context.Context) error { return b.compare(ctx, w) }})
 	}
-	all = append(all, benchmark{"batch", b.batch}, benchmark{"consumers", b.consumers}, benchmark{"overload", b.overload},
+	all = append(all, benchmark{"consumers", b.consumers}, benchmark{"overload", b.overload},
 		benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	all = append(all, benchmark{"held_lock", b.heldLock}, benchmark{"flood", b.flood})
 	if b.Full {
-		all = append(all, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
+		all = append(all, benchmark{"batch", b.batch}, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
 			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
 			benchmark{"push", b.push}, benchmark{"oversell", b.oversell})
 	}
