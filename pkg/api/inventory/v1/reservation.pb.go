@@ -2790,8 +2790,8 @@ type BatchReserveResponse_Result_Error struct {
 }
 
 type BatchReserveResponse_Result_SendAlone struct {
-	// Only in a joined batch. Nothing changed: send the request with Reserve. It is invalid, or it
-	// would keep the others waiting for SKU mapping or, with skip_locked, for a lock.
+	// Only in a joined batch. Nothing changed: send the request with Reserve. It is invalid, has
+	// over 100 parts, or would keep the others waiting for SKU mapping or, with skip_locked, for a lock.
 	SendAlone bool `protobuf:"varint,3,opt,name=send_alone,json=sendAlone,proto3,oneof"`
 }
 

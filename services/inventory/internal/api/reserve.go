@@ -8,7 +8,6 @@ import (
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/services/inventory/internal/recipes"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
 )
@@ -46,7 +45,7 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 	}
 	expand := s.Recipes.Expand
 	if req.GetJoined() {
-		expand = s.Recipes.ExpandCached
+		expand = s.expandJoined
 	}
 	results := submitEach(ctx, s, req.GetRequests(), func(request *inventoryv1.ReserveRequest) (stock.Command, int, error) {
 		command, err := s.parseReserve(ctx, request, expand)
@@ -100,7 +99,7 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 	}
 	command.Lines = lines
 	command.Unexpanded = expand(ctx, command.Order.Channel, cmp.Or(command.OrderTime, command.PlacedBy), command.Lines)
-	if errors.Is(command.Unexpanded, recipes.ErrNotCached) {
+	if errors.Is(command.Unexpanded, errGoesAlone) {
 		return nil, command.Unexpanded
 	}
 	if command.Unexpanded == nil {

@@ -54,10 +54,9 @@ func (s *Source) Expand(ctx context.Context, channel stock.ChannelID, orderTime 
 	return nil
 }
 
-// ErrNotCached means that SKU mapping would have to be asked.
-var ErrNotCached = errors.New("a listing's recipe is not cached")
+var errNotCached = errors.New("a listing's recipe is not cached")
 
-// ExpandCached is Expand for a caller that must not wait for SKU mapping.
+// ExpandCached is Expand for a caller that must not wait: it fails if SKU mapping would have to be asked.
 func (s *Source) ExpandCached(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines stock.Lines) error {
 	return s.fill(ctx, channel, orderTime, lines, reading{cachedOnly: true})
 }
@@ -90,7 +89,7 @@ func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime ti
 		}
 	}
 	if how.cachedOnly && len(unknown) > 0 {
-		return ErrNotCached
+		return errNotCached
 	}
 	for chunk := range slices.Chunk(unknown, resolveChunk) {
 		if err := s.resolve(ctx, channel, orderTime, chunk, how.peek); err != nil {
