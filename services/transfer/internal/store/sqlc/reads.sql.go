@@ -18,7 +18,7 @@ FROM (
     SELECT coalesce(pool, '') AS pool, coalesce(origin, '') AS origin, coalesce(destination, '') AS destination,
            coalesce(sku, '') AS sku, currency, sum(quantity)::bigint AS quantity, sum(quantity * unit_value)::bigint AS value
     FROM holdings JOIN transfers ON id = transfer_id
-    WHERE pool <> 'reserved'
+    WHERE open AND pool <> 'reserved'
       AND ($1::text = '' OR pool = $1)
       AND ($2::text = '' OR origin = $2)
       AND ($3::text = '' OR destination = $3)
@@ -135,7 +135,7 @@ WHERE id > $1
   AND ($2::text = '' OR state = $2)
   AND ($3::text = '' OR origin = $3)
   AND ($4::text = '' OR destination = $4)
-  AND ($5::text = '' OR id IN (SELECT transfer_id FROM holdings WHERE sku = $5))
+  AND ($5::text = '' OR open AND id IN (SELECT transfer_id FROM holdings WHERE sku = $5))
   AND ($6::text = '' OR head -> 'containers' @> jsonb_build_array(jsonb_build_object('number', $6::text)))
   AND (NOT $7::boolean OR open)
   AND (NOT $8::boolean OR open AND stuck)
@@ -155,6 +155,7 @@ type ListTransfersParams struct {
 	MaxRows     int64
 }
 
+// Only an open transfer has holdings. Saying so, here and below, keeps the closed ones from being read.
 func (q *Queries) ListTransfers(ctx context.Context, db DBTX, arg ListTransfersParams) ([]transfer.Head, error) {
 	rows, err := db.Query(ctx, listTransfers,
 		arg.After,
