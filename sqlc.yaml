@@ -49,6 +49,16 @@ sql:
         <<: *go
         out: pkg/idempotency/internal/sqlc
 
+  - queries: [pkg/postgres]
+    schema: services/transfer/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/transfer"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: pkg/postgres/internal/sqlc
+        emit_exported_queries: true # some are sent as one text with BEGIN or COMMIT
+
   # Inventory
 
   # SKU mapping

@@ -66,12 +66,8 @@ func (q queuer) Query(_ context.Context, sql string, args ...any) (pgx.Rows, err
 
 func (q queuer) QueryRow(_ context.Context, sql string, args ...any) pgx.Row {
 	q.batch.Queue(sql, args...)
-	return queuedRow{}
+	return rowFunc(func(...any) error { return errQueued })
 }
-
-type queuedRow struct{}
-
-func (queuedRow) Scan(...any) error { return errQueued }
 
 // answer gives a statement the next result of a batch that was sent.
 type answer struct{ results pgx.BatchResults }

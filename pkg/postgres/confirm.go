@@ -6,13 +6,15 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/tallyport/tallyport/pkg/postgres/internal/sqlc"
 )
 
 // A commit that waits for a synchronous standby is hidden only while it waits. If its backend is
 // cancelled or terminated, or the server restarts, everyone sees it, and a failover can still undo
 // it. So whatever answers from what it saw first waits for a commit of its own. On a server with no
 // such standby that writes nothing.
-var confirm = queries.Get("confirm")
+const confirm = sqlc.Confirm + ";"
 
 // QueueCommit ends a transaction that has only read, once a standby has all that it saw.
 func QueueCommit(batch *pgx.Batch) {

@@ -12,6 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/tallyport/tallyport/pkg/postgres/internal/sqlc"
 )
 
 const connectTimeout = 5 * time.Second
@@ -48,7 +50,7 @@ func Open(ctx context.Context, url, schema string) (*Database, error) {
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		registerTimes(conn)
 		// After a restart every connection is new, so none reads a commit that no standby has.
-		_, err := conn.Exec(ctx, queries.Get("configure_session")+confirm)
+		_, err := conn.Exec(ctx, sqlc.ConfigureSession+";"+confirm)
 		return err
 	}
 	err = d.survey(ctx)
@@ -90,21 +92,12 @@ func (d *Database) configure(settings map[string]string) *pgxpool.Config {
 func startSession(settings map[string]string) pgconn.AfterConnectFunc {
 	encoded, _ := json.Marshal(settings) // a map of strings always encodes
 	return func(ctx context.Context, conn *pgconn.PgConn) error {
-		standby, err := ask(ctx, conn, queries.Get("start_session"), encoded)
-		if standby == "t" {
+		started, err := queries.StartSession(ctx, unprepared{conn}, string(encoded))
+		if started.Standby {
 			return errStandby
 		}
 		return err
 	}
-}
-
-// ask returns the first value of a query's one row, as text. It leaves no prepared statement behind.
-func ask(ctx context.Context, conn *pgconn.PgConn, sql string, args ...[]byte) (string, error) {
-	result := conn.ExecParams(ctx, sql, args, nil, nil, nil).Read()
-	if result.Err != nil {
-		return "", result.Err
-	}
-	return string(result.Rows[0][0]), nil
 }
 
 // Pool opens a pool of some size, unless the URL sets pool_max_conns, with PostgreSQL settings for

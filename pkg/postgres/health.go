@@ -53,7 +53,7 @@ func (w *writeWatch) onError(next pgconn.PgErrorHandler) pgconn.PgErrorHandler {
 func (d *Database) Ping(ctx context.Context, pool *pgxpool.Pool) error {
 	var err error
 	if d.writes.last.Load() == nil {
-		_, err = pool.Exec(ctx, queries.Get("may_write"))
+		err = queries.MayWrite(ctx, pool)
 	} else {
 		err = d.retryWrites(ctx)
 	}

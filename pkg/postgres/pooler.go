@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -48,8 +47,8 @@ func findPooler(ctx context.Context, config *pgconn.Config) (*pooler, error) {
 	}
 	defer first.Close(ctx)
 	// At the login a pooler makes a process id up, since cancel requests must come to it.
-	backend, err := ask(ctx, first, queries.Get("backend_pid"))
-	if err != nil || backend == strconv.FormatUint(uint64(first.PID()), 10) {
+	backend, err := queries.GetBackendPID(ctx, unprepared{first})
+	if err != nil || uint32(backend) == first.PID() {
 		return nil, err
 	}
 	second, err := pgconn.ConnectConfig(ctx, config)
@@ -66,7 +65,7 @@ func requireOwnSessions(ctx context.Context, clients ...*pgconn.PgConn) error {
 	marks := make([]string, len(clients))
 	for i, client := range clients {
 		marks[i] = rand.Text()
-		_, err := ask(ctx, client, queries.Get("mark_session"), []byte(marks[i]))
+		err := queries.MarkSession(ctx, unprepared{client}, marks[i])
 		if err != nil {
 			return err
 		}
@@ -74,7 +73,7 @@ func requireOwnSessions(ctx context.Context, clients ...*pgconn.PgConn) error {
 	for range markRounds {
 		for i, client := range clients {
 			for range 2 { // or servers that take turns could keep in step with the clients
-				mark, err := ask(ctx, client, queries.Get("session_mark"))
+				mark, err := queries.GetSessionMark(ctx, unprepared{client})
 				if err != nil {
 					return err
 				}
@@ -101,8 +100,8 @@ func (p *pooler) share(config *pgxpool.Config) {
 func spoilIfReadOnly(conn *pgx.Conn) {
 	ctx, cancel := context.WithTimeout(context.Background(), silenceLimit)
 	defer cancel()
-	readOnly, _ := ask(ctx, conn.PgConn(), "SHOW transaction_read_only") // the connection may be broken
-	if readOnly == "on" {
+	readOnly, _ := queries.IsReadOnly(ctx, unprepared{conn.PgConn()}) // the connection may be broken
+	if readOnly {
 		_, _ = conn.Exec(ctx, "BEGIN") // likewise
 	}
 }

@@ -23,7 +23,8 @@ func Snapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) error) 
 // LongSnapshot is Snapshot without the session's bound on a transaction's age.
 func LongSnapshot(ctx context.Context, pool *pgxpool.Pool, read func(pgx.Tx) error) error {
 	return Snapshot(ctx, pool, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, queries.Get("lift_timeout")); err != nil {
+		err := queries.LiftTimeout(ctx, tx)
+		if err != nil {
 			return err
 		}
 		return read(tx)
@@ -45,7 +46,8 @@ func LongWrite(ctx context.Context, pool *pgxpool.Pool, change func(context.Cont
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), longWriteTimeout)
 	defer cancel()
 	return transact(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, queries.Get("lift_timeout")); err != nil {
+		err := queries.LiftTimeout(ctx, tx)
+		if err != nil {
 			return err
 		}
 		return change(ctx, tx)

@@ -1,16 +1,10 @@
 package postgres
 
 import (
-	"embed"
 	"fmt"
 	"io/fs"
 	"strings"
 )
-
-//go:embed session.sql
-var sqlFiles embed.FS
-
-var queries = MustLoadQueries(sqlFiles)
 
 // Queries are SQL statements by name. In a .sql file, "-- name: x" starts the statement x.
 type Queries map[string]string

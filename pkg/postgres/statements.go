@@ -8,7 +8,11 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/tallyport/tallyport/pkg/postgres/internal/sqlc"
 )
+
+var queries = sqlc.New()
 
 // Querier is what a generated statement runs on: a pool, a connection or a transaction.
 type Querier interface {

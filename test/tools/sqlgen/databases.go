@@ -2,14 +2,16 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
+	_ "github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+
 	"github.com/tallyport/tallyport/pkg/devstack"
-	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
 // withDatabases starts a PostgreSQL with each store's database migrated, and lends use its URL, to
@@ -36,15 +38,21 @@ func withDatabases(ctx context.Context, stores []store, use func(server string) 
 }
 
 // migrate puts the tables in the schema "public", where sqlc looks for the columns of its overrides.
+// It does without pkg/postgres, which may not compile until its own statements are generated.
 func (s store) migrate(ctx context.Context, server *devstack.Postgres) error {
 	url, err := server.Database(ctx, s.database())
 	if err != nil {
 		return err
 	}
-	pools, err := postgres.OpenPools(ctx, url, "public", postgres.Sizes{Keyed: 1, Reports: 1}, os.DirFS(filepath.Dir(s.Schema)))
+	db, err := sql.Open("pgx", url)
 	if err != nil {
 		return err
 	}
-	pools.Close()
-	return nil
+	defer db.Close()
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, os.DirFS(s.Schema), goose.WithTableName("migrations"))
+	if err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
 }
