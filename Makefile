@@ -8,7 +8,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 PREFIX ?= $(shell [ -w /usr/local/lib ] && echo /usr/local || echo "$$HOME/.local")
 FUZZTIME ?= 15s
 
-.PHONY: build setup dist install demo test fuzz chaos bench bench-full generate lint test-tools lint-tools
+.PHONY: build setup dist install demo test test-short fuzz chaos bench bench-full generate lint test-tools lint-tools
 
 build:
 	go build -o bin/tallyport ./cmd/tallyport
@@ -31,9 +31,19 @@ test-tools:
 demo: setup build
 	@bin/tallyport demo
 
+# A package's tests start no server unless they link pkg/devstack.
+test-short: setup
+	go test -vet=off $$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | awk '!/pkg\/devstack/ && sub(/\.test$$/, "", $$1) { print $$1 }')
+	go test -vet=off ./test/blackbox -run '^TestSmoke$$'
+
+# Half of a first run is compiling, and inlining is nearly half of that. So only the code that the
+# tests spend their time in keeps it. Of the patterns that match a package, the last one counts.
+INLINED := std google.golang.org/... golang.org/x/text/... github.com/jackc/... github.com/xuri/... $(MODULE)/cmd/tallyport/internal/table
+QUICK_BUILD := '-toolexec=env GOGC=400' -ldflags=-w '-gcflags=all=-l -dwarf=false' $(INLINED:%=-gcflags=%=-dwarf=false)
+
 # The tests, the servers they start and the linters share one build, so each package compiles once.
 # The forest has no goroutines, and the race detector makes it far slower.
-test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -gcflags=all=-dwarf=false -gcflags=$(MODULE)/pkg/forest=-race=false
+test lint: export GOFLAGS := $(shell go env GOFLAGS) -race $(QUICK_BUILD) -gcflags=$(MODULE)/pkg/forest=-race=false
 test: export GORACE := halt_on_error=1 atexit_sleep_ms=0
 test: test-tools
 	go test -vet=off -parallel 4 -timeout 60m $$(go list $(PACKAGES) | grep -v /test/chaos)
