@@ -29,8 +29,8 @@ build() {
     trap 'rm -rf "$source" "$unfinished"' EXIT
     git archive "$commit" | tar -x -C "$source"
     # With the caller's GOFLAGS and the commit's go.work, the dependencies are those that `make test`
-    # has compiled already. Tallyport's own packages are not, and compile sooner without optimisation.
-    go build -C "$source" -buildvcs=false -ldflags='-s -w' -gcflags='github.com/tallyport/tallyport/...=-N -l -dwarf=false' \
+    # has compiled already. Tallyport's own packages are not, and compile sooner without inlining.
+    go build -C "$source" -buildvcs=false -ldflags='-s -w' -gcflags='github.com/tallyport/tallyport/...=-l -dwarf=false' \
       -o "$unfinished" ./cmd/tallyport
     mv "$unfinished" "$kept/tallyport"
   fi

@@ -51,16 +51,19 @@ func runTests(m *testing.M) (int, error) {
 }
 
 // lighten spares the shared server work that no test of it can see. It is never stopped, so it need
-// not fsync. And it hashes its password once, where PostgreSQL allows that (from 16): the usual 4,096
-// times for each connection are slow under the race detector.
+// not fsync. Its hundreds of databases are each used for seconds, so they need no vacuum, which would
+// visit every one each minute. And it hashes its password once, where PostgreSQL allows that (from 16):
+// the usual 4,096 times for each connection are slow under the race detector.
 func lighten(ctx context.Context, server *devstack.Postgres) error {
 	conn, err := pgx.Connect(ctx, server.URL("postgres"))
 	if err != nil {
 		return err
 	}
 	defer conn.Close(ctx)
-	if _, err := conn.Exec(ctx, "ALTER SYSTEM SET fsync = off"); err != nil {
-		return err
+	for _, setting := range []string{"fsync", "full_page_writes", "autovacuum"} {
+		if _, err := conn.Exec(ctx, "ALTER SYSTEM SET "+setting+" = off"); err != nil {
+			return err
+		}
 	}
 	_, err = conn.Exec(ctx, `SELECT pg_reload_conf();
 		SELECT set_config(name, '1', false) FROM pg_settings WHERE name = 'scram_iterations';

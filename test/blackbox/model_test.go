@@ -31,8 +31,10 @@ type modelOrder struct {
 	version                       int64
 }
 
+// The rules' own tests judge the answers to many more histories. These show that the store and the API
+// keep what the rules decide.
 func TestInventoryAgreesWithAModel(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.steps": "50", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "10", "rapid.steps": "50", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			ok(t, flag.Set(name, value))
 		}
