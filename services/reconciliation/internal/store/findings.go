@@ -89,7 +89,7 @@ type Filter struct {
 }
 
 func (s *Store) Findings(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[finding.Record], error) {
-	return feed.List(ctx, s.db.Reports, scanFinding, queries.Get("list_findings"), p.After, f.State, f.Kind, f.Channel, f.Order, p.Limit())
+	return feed.List(ctx, s.db.Reports, scanFinding, queries.Get("list_findings"), p.After, f.State, f.Kind, f.Channel, f.Order, p.Limit(), f != Filter{})
 }
 
 // DismissFinding leaves one that is not open as it is.

@@ -28,12 +28,12 @@ SELECT id, finding, state, dismissal, create_time, update_time FROM findings WHE
 
 -- name: list_findings
 SELECT id, finding, state, dismissal, create_time, update_time FROM findings
-WHERE id > $1
+WHERE CASE WHEN $7 THEN id + 0 ELSE id END > $1
   AND ($2 = '' OR state = $2)
   AND ($3 = '' OR kind = $3)
   AND ($4 = '' OR finding ->> 'channel' = $4)
   AND ($5 = '' OR finding ->> 'order' = $5)
-ORDER BY id
+ORDER BY CASE WHEN $7 THEN id + 0 ELSE id END
 LIMIT $6;
 
 -- name: sum_gaps
@@ -72,4 +72,4 @@ WHERE lasting AND state = 'open' AND kind IN ('cancelled_but_reserved', 'paid_af
   AND NOT EXISTS (
     SELECT FROM tickets WHERE tickets.subject = findings.subject AND tickets.kind = findings.kind AND tickets.create_time >= findings.create_time
   )
-ORDER BY id;
+ORDER BY create_time, id;

@@ -55,4 +55,7 @@ GROUP BY channel_id, stream;
 INSERT INTO dead_letters (source_id, cause, payload) SELECT $1, * FROM unnest($2::text[], $3::text[]) ON CONFLICT DO NOTHING;
 
 -- name: list_dead_letters
-SELECT id, source_id, cause, payload, time FROM dead_letters WHERE id > $1 AND ($2 = '' OR source_id = $2) ORDER BY id LIMIT $3;
+SELECT id, source_id, cause, payload, time FROM dead_letters
+WHERE CASE WHEN $2 <> '' THEN id + 0 ELSE id END > $1 AND ($2 = '' OR source_id = $2)
+ORDER BY CASE WHEN $2 <> '' THEN id + 0 ELSE id END
+LIMIT $3;

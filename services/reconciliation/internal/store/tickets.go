@@ -53,7 +53,7 @@ func (s *Store) Ticket(ctx context.Context, id int64) (remedy.Ticket, error) {
 }
 
 func (s *Store) Tickets(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[remedy.Ticket], error) {
-	return feed.List(ctx, s.db.Reports, scanTicket, queries.Get("list_tickets"), p.After, f.State, f.Channel, f.Order, p.Limit(), f.OpenOnly)
+	return feed.List(ctx, s.db.Reports, scanTicket, queries.Get("list_tickets"), p.After, f.State, f.Channel, f.Order, p.Limit(), f.OpenOnly, f != Filter{})
 }
 
 // Live returns the tickets of the compensations that may still act, oldest first.

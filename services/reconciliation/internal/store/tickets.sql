@@ -29,22 +29,23 @@ WHERE id = $5;
 
 -- name: list_tickets
 SELECT id, ticket, create_time, update_time, delay FROM tickets
-WHERE id > $1
+WHERE CASE WHEN $7 THEN id + 0 ELSE id END > $1
   AND ($2 = '' OR state = $2)
   AND ($3 = '' OR ticket ->> 'channel' = $3)
   AND ($4 = '' OR ticket ->> 'order' = $4)
   AND (NOT $6 OR state NOT IN ('approved', 'dismissed'))
-ORDER BY id
+ORDER BY CASE WHEN $7 THEN id + 0 ELSE id END
 LIMIT $5;
 
 -- name: list_live
-SELECT id, ticket, create_time, update_time, delay FROM tickets WHERE live ORDER BY id;
+-- Ordered by id alone, a plan made without statistics would walk every ticket by the primary key.
+SELECT id, ticket, create_time, update_time, delay FROM tickets WHERE live ORDER BY create_time, id;
 
 -- name: list_live_of_subjects
 SELECT id, ticket, create_time, update_time, delay FROM tickets WHERE live AND subject = ANY ($1);
 
 -- name: list_of_subjects
-SELECT id, ticket, create_time, update_time, delay FROM tickets WHERE subject = ANY ($1) ORDER BY id;
+SELECT id, ticket, create_time, update_time, delay FROM tickets WHERE subject = ANY ($1);
 
 -- name: count_waiting
 SELECT count(*) FROM tickets WHERE live AND ready_time IS NOT NULL;
