@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	"github.com/tallyport/tallyport/pkg/fit"
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
@@ -64,11 +65,11 @@ func Status(ctx context.Context, log *slog.Logger, err error) *status.Status {
 	if reason == commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE {
 		outages.report(ctx, log, err)
 	}
-	bare := status.New(codeOf[reason], message)
+	bare := status.New(codeOf[reason], fit.Text(message, maxMessageBytes))
 	detailed, err := bare.WithDetails(&errdetails.ErrorInfo{
 		Reason:   strings.TrimPrefix(reason.String(), "ERROR_REASON_"),
 		Domain:   domain,
-		Metadata: metadata,
+		Metadata: shortened(metadata),
 	})
 	if err != nil {
 		log.ErrorContext(ctx, "error details are not encodable", "error", err)

@@ -23,10 +23,8 @@ import (
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/fit"
 )
-
-// maxResponseBytes leaves room for a full batch of large kits.
-const maxResponseBytes = 64 << 20
 
 // Client holds the services of one installation. It is safe for concurrent use.
 type Client struct {
@@ -81,7 +79,7 @@ func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) 
 		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
 		grpc.WithChainUnaryInterceptor(typeCall),
 		grpc.WithChainStreamInterceptor(typeStream),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(fit.MaxBytes)),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}),
 		// gRPC's own back-off grows to two minutes, long after a restarted server is back.
 		grpc.WithConnectParams(grpc.ConnectParams{
@@ -98,6 +96,7 @@ func Dial(address string, options ...grpc.DialOption) (*grpc.ClientConn, error) 
 	if !slices.Contains(options, WithoutJoining()) {
 		options = append(options, grpc.WithChainUnaryInterceptor(newJoiner(slotTime).intercept))
 	}
+	options = append(options, grpc.WithChainUnaryInterceptor(limitCall), grpc.WithChainStreamInterceptor(limitStream))
 	conn, err := grpc.NewClient(target, options...)
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", address, err)

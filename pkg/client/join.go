@@ -32,7 +32,7 @@ func WithoutJoining() grpc.DialOption { return withoutJoining{} }
 
 type withoutJoining struct{ grpc.EmptyDialOption }
 
-// joiner joins concurrent Reserve calls. It is a connection's last interceptor, so the others see
+// joiner joins concurrent Reserve calls. It comes after the caller's interceptors, so they see
 // each call as it was made.
 type joiner struct {
 	slotTime time.Duration

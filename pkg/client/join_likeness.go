@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/fit"
 )
 
 // maxTellingKeys leaves room for a token, a caller, a trace and its baggage.
@@ -34,7 +35,7 @@ func likenessOf(ctx context.Context, order *inventoryv1.ReserveRequest, options 
 		case grpc.FailFastCallOption:
 			like.waitForReady = !option.FailFast
 		case grpc.MaxRecvMsgSizeCallOption:
-			if option.MaxRecvMsgSize != maxResponseBytes {
+			if option.MaxRecvMsgSize != fit.MaxBytes {
 				return like, false
 			}
 		default: // such as credentials of its own, or a wish to see the headers

@@ -33,6 +33,8 @@ type Page[K any] struct {
 	After  K
 	size   int
 	filter uint64
+	// taken is the bytes of what shares the answer with the items.
+	taken int
 }
 
 type token[K any] struct {
@@ -69,13 +71,19 @@ func (p Page[K]) AtMost(size int) Page[K] {
 	return p
 }
 
+// Beside leaves room for a message that shares the answer with the page.
+func (p Page[K]) Beside(other proto.Message) Page[K] {
+	p.taken += proto.Size(other)
+	return p
+}
+
 // Limit is how many items to fetch: one more than a page, to learn whether another follows.
 func (p Page[K]) Limit() int { return p.size + 1 }
 
 // Cut converts up to a page of the fetched items and returns the token of the next page, if any.
 func Cut[K, T any, M proto.Message](p Page[K], items []T, key func(T) K, convert func(T) M) ([]M, string, error) {
 	var messages []M
-	bytes := 0
+	bytes := p.taken
 	for i, item := range items {
 		message := convert(item)
 		bytes += proto.Size(message)

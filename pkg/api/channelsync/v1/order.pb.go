@@ -96,8 +96,10 @@ type Order struct {
 	WaitingFor string `protobuf:"bytes,7,opt,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
 	// The listings to map. The order's other lines are reserved meanwhile.
 	UnmappedListingSkus []string `protobuf:"bytes,8,rep,name=unmapped_listing_skus,json=unmappedListingSkus,proto3" json:"unmapped_listing_skus,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	// Its lists that were left empty, because the message would have been too large for the client.
+	OmittedFields []string `protobuf:"bytes,9,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Order) Reset() {
@@ -182,6 +184,13 @@ func (x *Order) GetWaitingFor() string {
 func (x *Order) GetUnmappedListingSkus() []string {
 	if x != nil {
 		return x.UnmappedListingSkus
+	}
+	return nil
+}
+
+func (x *Order) GetOmittedFields() []string {
+	if x != nil {
+		return x.OmittedFields
 	}
 	return nil
 }
@@ -408,7 +417,7 @@ var File_tallyport_channelsync_v1_order_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/channelsync/v1/order.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xcc\x04\n" +
+	"$tallyport/channelsync/v1/order.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf3\x04\n" +
 	"\x05Order\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -421,7 +430,8 @@ const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"updateTime\x12\x1f\n" +
 	"\vwaiting_for\x18\a \x01(\tR\n" +
 	"waitingFor\x122\n" +
-	"\x15unmapped_listing_skus\x18\b \x03(\tR\x13unmappedListingSkus\x1a\xc3\x01\n" +
+	"\x15unmapped_listing_skus\x18\b \x03(\tR\x13unmappedListingSkus\x12%\n" +
+	"\x0eomitted_fields\x18\t \x03(\tR\romittedFields\x1a\xc3\x01\n" +
 	"\x04Line\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12\x1a\n" +

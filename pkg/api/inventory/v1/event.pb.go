@@ -42,7 +42,9 @@ type Event struct {
 	//	*Event_WarehouseCreated
 	//	*Event_ChannelSet
 	//	*Event_StockMoved
-	Payload       isEvent_Payload `protobuf_oneof:"payload"`
+	Payload isEvent_Payload `protobuf_oneof:"payload"`
+	// Has "stocks" if they were left out, because the message would have been too large for the client.
+	OmittedFields []string `protobuf:"bytes,12,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -171,6 +173,13 @@ func (x *Event) GetStockMoved() *StockMoved {
 		if x, ok := x.Payload.(*Event_StockMoved); ok {
 			return x.StockMoved
 		}
+	}
+	return nil
+}
+
+func (x *Event) GetOmittedFields() []string {
+	if x != nil {
+		return x.OmittedFields
 	}
 	return nil
 }
@@ -623,7 +632,7 @@ var File_tallyport_inventory_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xe8\x05\n" +
+	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\x8f\x06\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -638,7 +647,8 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	" \x01(\v2\x1f.tallyport.inventory.v1.ChannelH\x00R\n" +
 	"channelSet\x12E\n" +
 	"\vstock_moved\x18\v \x01(\v2\".tallyport.inventory.v1.StockMovedH\x00R\n" +
-	"stockMovedB\t\n" +
+	"stockMoved\x12%\n" +
+	"\x0eomitted_fields\x18\f \x03(\tR\romittedFieldsB\t\n" +
 	"\apayload\"[\n" +
 	"\fStockChanged\x123\n" +
 	"\x05cause\x18\x01 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12\x16\n" +

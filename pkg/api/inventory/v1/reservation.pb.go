@@ -110,7 +110,9 @@ type Reservation struct {
 	// The warehouse that the order was pinned to, if any.
 	WarehouseId string `protobuf:"bytes,12,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	// Oldest first. The order ships only when all are lifted. They end with the reservation.
-	Freezes       []*Freeze `protobuf:"bytes,13,rep,name=freezes,proto3" json:"freezes,omitempty"`
+	Freezes []*Freeze `protobuf:"bytes,13,rep,name=freezes,proto3" json:"freezes,omitempty"`
+	// Its lists that were left empty, because the message would have been too large for the client.
+	OmittedFields []string `protobuf:"bytes,14,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -232,6 +234,13 @@ func (x *Reservation) GetWarehouseId() string {
 func (x *Reservation) GetFreezes() []*Freeze {
 	if x != nil {
 		return x.Freezes
+	}
+	return nil
+}
+
+func (x *Reservation) GetOmittedFields() []string {
+	if x != nil {
+		return x.OmittedFields
 	}
 	return nil
 }
@@ -2866,7 +2875,7 @@ var File_tallyport_inventory_v1_reservation_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9a\x05\n" +
+	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc1\x05\n" +
 	"\vReservation\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -2886,7 +2895,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"updateTime\x12%\n" +
 	"\x0esource_version\x18\v \x01(\x03R\rsourceVersion\x12!\n" +
 	"\fwarehouse_id\x18\f \x01(\tR\vwarehouseId\x128\n" +
-	"\afreezes\x18\r \x03(\v2\x1e.tallyport.inventory.v1.FreezeR\afreezes\"\x8b\x01\n" +
+	"\afreezes\x18\r \x03(\v2\x1e.tallyport.inventory.v1.FreezeR\afreezes\x12%\n" +
+	"\x0eomitted_fields\x18\x0e \x03(\tR\romittedFields\"\x8b\x01\n" +
 	"\x06Freeze\x12\x14\n" +
 	"\x05owner\x18\x01 \x01(\tR\x05owner\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x16\n" +

@@ -521,7 +521,9 @@ type Ticket struct {
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	// Oldest first.
-	History       []*HistoryEntry `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
+	History []*HistoryEntry `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
+	// Its lists that were left empty, because the message would have been too large for the client.
+	OmittedFields []string `protobuf:"bytes,12,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -629,6 +631,13 @@ func (x *Ticket) GetUpdateTime() *timestamppb.Timestamp {
 func (x *Ticket) GetHistory() []*HistoryEntry {
 	if x != nil {
 		return x.History
+	}
+	return nil
+}
+
+func (x *Ticket) GetOmittedFields() []string {
+	if x != nil {
+		return x.OmittedFields
 	}
 	return nil
 }
@@ -1696,7 +1705,7 @@ var File_tallyport_reconciliation_v1_ticket_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/reconciliation/v1/ticket.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a.tallyport/reconciliation/v1/order_action.proto\x1a&tallyport/reconciliation/v1/owed.proto\"\x8e\x04\n" +
+	"(tallyport/reconciliation/v1/ticket.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a)tallyport/reconciliation/v1/finding.proto\x1a.tallyport/reconciliation/v1/order_action.proto\x1a&tallyport/reconciliation/v1/owed.proto\"\xb5\x04\n" +
 	"\x06Ticket\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12>\n" +
 	"\x05state\x18\x02 \x01(\x0e2(.tallyport.reconciliation.v1.TicketStateR\x05state\x12<\n" +
@@ -1712,7 +1721,8 @@ const file_tallyport_reconciliation_v1_ticket_proto_rawDesc = "" +
 	"\vupdate_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"updateTime\x12C\n" +
-	"\ahistory\x18\v \x03(\v2).tallyport.reconciliation.v1.HistoryEntryR\ahistory\"\xa0\x03\n" +
+	"\ahistory\x18\v \x03(\v2).tallyport.reconciliation.v1.HistoryEntryR\ahistory\x12%\n" +
+	"\x0eomitted_fields\x18\f \x03(\tR\romittedFields\"\xa0\x03\n" +
 	"\fHistoryEntry\x12.\n" +
 	"\x04time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12:\n" +
 	"\x04type\x18\x02 \x01(\x0e2&.tallyport.reconciliation.v1.EntryTypeR\x04type\x12\x16\n" +

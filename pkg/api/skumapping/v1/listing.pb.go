@@ -1259,7 +1259,9 @@ type ImportedListing struct {
 	Items           []*Item  `protobuf:"bytes,3,rep,name=items,proto3" json:"items,omitempty"`
 	CreatedProducts []string `protobuf:"bytes,4,rep,name=created_products,json=createdProducts,proto3" json:"created_products,omitempty"`
 	// Its components that have no product record.
-	UnknownSkus   []*UnknownSku `protobuf:"bytes,5,rep,name=unknown_skus,json=unknownSkus,proto3" json:"unknown_skus,omitempty"`
+	UnknownSkus []*UnknownSku `protobuf:"bytes,5,rep,name=unknown_skus,json=unknownSkus,proto3" json:"unknown_skus,omitempty"`
+	// Its lists that were left empty, because the message would have been too large for the client.
+	OmittedFields []string `protobuf:"bytes,6,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1325,6 +1327,13 @@ func (x *ImportedListing) GetCreatedProducts() []string {
 func (x *ImportedListing) GetUnknownSkus() []*UnknownSku {
 	if x != nil {
 		return x.UnknownSkus
+	}
+	return nil
+}
+
+func (x *ImportedListing) GetOmittedFields() []string {
+	if x != nil {
+		return x.OmittedFields
 	}
 	return nil
 }
@@ -1632,13 +1641,14 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\x06Result\x12F\n" +
 	"\bresponse\x18\x01 \x01(\v2(.tallyport.skumapping.v1.ImportedListingH\x00R\bresponse\x12*\n" +
 	"\x05error\x18\x02 \x01(\v2\x12.google.rpc.StatusH\x00R\x05errorB\b\n" +
-	"\x06result\"\xfa\x01\n" +
+	"\x06result\"\xa1\x02\n" +
 	"\x0fImportedListing\x12\x18\n" +
 	"\acreated\x18\x01 \x01(\bR\acreated\x12%\n" +
 	"\x0echanged_fields\x18\x02 \x03(\tR\rchangedFields\x123\n" +
 	"\x05items\x18\x03 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x05items\x12)\n" +
 	"\x10created_products\x18\x04 \x03(\tR\x0fcreatedProducts\x12F\n" +
-	"\funknown_skus\x18\x05 \x03(\v2#.tallyport.skumapping.v1.UnknownSkuR\vunknownSkusBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"\funknown_skus\x18\x05 \x03(\v2#.tallyport.skumapping.v1.UnknownSkuR\vunknownSkus\x12%\n" +
+	"\x0eomitted_fields\x18\x06 \x03(\tR\romittedFieldsBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_listing_proto_rawDescOnce sync.Once

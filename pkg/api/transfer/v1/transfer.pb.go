@@ -340,9 +340,11 @@ type Transfer struct {
 	// The truck's task in dispatch, at the site named after the destination.
 	DeliveryTaskId string `protobuf:"bytes,17,opt,name=delivery_task_id,json=deliveryTaskId,proto3" json:"delivery_task_id,omitempty"`
 	// How many pairs of carton and SKU have been scanned.
-	ScanCount     int64                  `protobuf:"varint,18,opt,name=scan_count,json=scanCount,proto3" json:"scan_count,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	ScanCount  int64                  `protobuf:"varint,18,opt,name=scan_count,json=scanCount,proto3" json:"scan_count,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// Its lists that were left empty, because the message would have been too large for the client.
+	OmittedFields []string `protobuf:"bytes,21,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -513,6 +515,13 @@ func (x *Transfer) GetCreateTime() *timestamppb.Timestamp {
 func (x *Transfer) GetUpdateTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.UpdateTime
+	}
+	return nil
+}
+
+func (x *Transfer) GetOmittedFields() []string {
+	if x != nil {
+		return x.OmittedFields
 	}
 	return nil
 }
@@ -1018,7 +1027,7 @@ var File_tallyport_transfer_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc9\a\n" +
+	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf0\a\n" +
 	"\bTransfer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tR\x11originWarehouseId\x128\n" +
@@ -1045,7 +1054,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\vcreate_time\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\x14 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTime\"\xff\x02\n" +
+	"updateTime\x12%\n" +
+	"\x0eomitted_fields\x18\x15 \x03(\tR\romittedFields\"\xff\x02\n" +
 	"\fTransferLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12A\n" +
 	"\x0edeclared_value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12\x18\n" +

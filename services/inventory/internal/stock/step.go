@@ -90,7 +90,11 @@ func (s *step) run(command Command) error {
 	if err != nil {
 		return err
 	}
-	return s.applyInScope(command)
+	err = s.applyInScope(command)
+	if err != nil {
+		return err
+	}
+	return s.checkSize()
 }
 
 // edit returns a row for changing.

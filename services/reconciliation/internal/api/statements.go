@@ -6,14 +6,20 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/fit"
 	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/statement"
 )
+
+// maxStatementBytes lets any client read a statement back, with its etag.
+const maxStatementBytes = fit.DefaultBytes - 1024
 
 func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStatementRequest) (*reconciliationv1.SetStatementResponse, error) {
 	var fields apierr.Fields
@@ -35,6 +41,10 @@ func (s *Server) SetStatement(ctx context.Context, req *reconciliationv1.SetStat
 		merged, err := edit.Apply(statementMessage(current))
 		if err != nil {
 			return current, err
+		}
+		size := proto.Size(merged)
+		if size > maxStatementBytes {
+			return current, apierr.Invalid("lines", "bring the statement to %d bytes, and it may have %d: split it by time or by channel", size, maxStatementBytes)
 		}
 		return parseStatement(merged)
 	})

@@ -22,10 +22,11 @@ func (s *Server) GetTransfer(ctx context.Context, req *transferv1.GetTransferReq
 	if err != nil {
 		return nil, err
 	}
-	timeline, next, err := page.Cut(p, story.Timeline, func(e store.TimelineEntry) int64 { return e.ID },
+	whole := wire.Transfer(story.Transfer)
+	timeline, next, err := page.Cut(p.Beside(whole), story.Timeline, func(e store.TimelineEntry) int64 { return e.ID },
 		func(e store.TimelineEntry) *transferv1.TimelineEntry { return wire.Entry(e.Entry) })
 	return &transferv1.GetTransferResponse{
-		Transfer: wire.Transfer(story.Transfer), Timeline: timeline, NextPageToken: next, PendingStep: wire.Steps.Proto(story.Pending),
+		Transfer: whole, Timeline: timeline, NextPageToken: next, PendingStep: wire.Steps.Proto(story.Pending),
 	}, err
 }
 
