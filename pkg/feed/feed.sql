@@ -13,14 +13,14 @@ FROM head, unnest($1::bytea[]) WITH ORDINALITY AS appended (payload, position);
 SELECT pruned_sequence, head_sequence, statement_timestamp() FROM feed;
 
 -- name: read
--- The running total stops a chunk of very large events early.
+-- The running total ends a chunk before the event that would overfill it, unless that is its first.
 SELECT sequence, time, payload
 FROM (
-    SELECT *, sum(length(payload)) OVER (ORDER BY sequence) - length(payload) AS bytes_before
+    SELECT *, sum(length(payload)) OVER (ORDER BY sequence) AS bytes
     FROM events
-    WHERE sequence > $1 AND sequence <= $1 + 1000
+    WHERE sequence > $1 AND sequence <= $2
 ) AS chunk
-WHERE bytes_before < 1000000
+WHERE bytes <= $3 OR sequence = $1 + 1
 ORDER BY sequence;
 
 -- name: prune

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
@@ -13,6 +15,8 @@ import (
 
 const (
 	maxBatch = 1000
+	// maxAheadBytes bounds the events that are received and not yet applied. A larger one goes alone.
+	maxAheadBytes = 4 << 20
 	// gatherTime lets events, which come in bursts, share a transaction.
 	gatherTime = 20 * time.Millisecond
 )
@@ -33,6 +37,7 @@ type Batch[E Event] struct {
 // Follow calls a WatchEvents and hands its events to apply, until either fails.
 func Follow[E Event, Request, Response any, M interface {
 	*Response
+	proto.Message
 	GetEvent() E
 	GetHeartbeat() *commonv1.Heartbeat
 }](
@@ -44,34 +49,50 @@ func Follow[E Event, Request, Response any, M interface {
 	var receiving errgroup.Group
 	defer receiving.Wait() //nolint:errcheck // only after apply's own error
 	defer cancel()
-	messages := make(chan M, maxBatch)
+	type received struct {
+		message M
+		bytes   int64
+	}
+	queue, ahead := make(chan received, maxBatch), semaphore.NewWeighted(maxAheadBytes)
 	receiving.Go(func() error {
-		defer close(messages)
+		defer close(queue)
 		stream, err := watch(ctx, request)
-		for err == nil {
-			var message M
-			if message, err = stream.Recv(); err == nil {
-				select {
-				case messages <- message:
-				case <-ctx.Done():
-				}
+		if err != nil {
+			return err
+		}
+		for {
+			message, err := stream.Recv()
+			if err != nil {
+				return err
+			}
+			bytes := int64(min(proto.Size(M(message)), maxAheadBytes))
+			err = ahead.Acquire(ctx, bytes)
+			if err != nil {
+				return err
+			}
+			select {
+			case queue <- received{message, bytes}:
+			case <-ctx.Done():
 			}
 		}
-		return err
 	})
-	for message := range messages {
-		if len(messages) < maxBatch/2 {
+	for first := range queue {
+		if len(queue) < maxBatch/2 {
 			time.Sleep(gatherTime)
 		}
 		var batch Batch[E]
-		batch.add(message.GetEvent(), message.GetHeartbeat())
-		for range len(messages) {
-			message = <-messages
-			batch.add(message.GetEvent(), message.GetHeartbeat())
+		batch.add(first.message.GetEvent(), first.message.GetHeartbeat())
+		bytes := first.bytes
+		for range len(queue) {
+			next := <-queue
+			batch.add(next.message.GetEvent(), next.message.GetHeartbeat())
+			bytes += next.bytes
 		}
-		if err := apply(batch); err != nil {
+		err := apply(batch)
+		if err != nil {
 			return err
 		}
+		ahead.Release(bytes)
 	}
 	return receiving.Wait()
 }

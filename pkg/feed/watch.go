@@ -2,24 +2,19 @@ package feed
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/budget"
 )
 
-const (
-	// Watchers poll, because NOTIFY would serialise every commit on the server.
-	pollInterval      = 50 * time.Millisecond
-	heartbeatInterval = time.Second
-)
+const heartbeatInterval = time.Second
 
 // Entry is a stored event. Payload is the service's Event message without sequence and time.
 type Entry struct {
@@ -28,69 +23,57 @@ type Entry struct {
 	Payload  []byte
 }
 
-// Reader follows one service's feed.
-type Reader struct {
-	pool *pgxpool.Pool
-}
-
-func NewReader(pool *pgxpool.Pool) Reader { return Reader{pool: pool} }
-
-// Bounds reads the feed's bounds.
-func (r Reader) Bounds(ctx context.Context) (Bounds, error) { return ReadBounds(ctx, r.pool) }
-
 // Watch sends the events after a cursor, in order, and a heartbeat when it has caught up, until
 // ctx ends. Cursor 0 starts at the oldest event kept.
-func (r Reader) Watch(ctx context.Context, after int64, send func(Entry) error, beat func(*commonv1.Heartbeat) error) error {
+func (r *Reader) Watch(ctx context.Context, after int64, send func(Entry) error, beat func(*commonv1.Heartbeat) error) error {
+	return r.watch(ctx, after, func(event *shared) error { return send(event.Entry) }, beat)
+}
+
+func (r *Reader) watch(ctx context.Context, after int64, send func(*shared) error, beat func(*commonv1.Heartbeat) error) error {
+	// The cursor may come from a list that is newer than the last look.
+	seen := r.lookSince(ctx, time.Now())
+	if after == 0 {
+		after = seen.Pruned
+	}
 	var lastBeat time.Time
-	for first := true; ; first = false {
-		// An event that a failover undid would have its sequence given to another.
-		var bounds Bounds
-		err := postgres.Confirmed(ctx, r.pool, func(db postgres.Querier) (_ bool, err error) {
-			bounds, err = ReadBounds(ctx, db)
-			return bounds.Head > after, err
-		})
+	for seen.err == nil {
+		if after < seen.Pruned || after > seen.Head {
+			return &CursorError{After: after, Bounds: seen.Bounds}
+		}
+		var err error
+		after, err = r.sendUpTo(ctx, after, seen.Head, send)
+		if unread, behind := errors.AsType[*budget.UnreadError](err); behind {
+			err = unread.AwaitRoom(ctx) // with none of the events in hand
+		}
 		if err != nil {
 			return err
 		}
-		if first && after == 0 {
-			after = bounds.Pruned
-		}
-		if after < bounds.Pruned || after > bounds.Head {
-			return &CursorError{After: after, Bounds: bounds}
-		}
-		if after, err = r.sendUpTo(ctx, after, bounds.Head, send); err != nil {
-			return err
-		}
-		if after == bounds.Head && time.Since(lastBeat) >= heartbeatInterval {
-			if err := beat(&commonv1.Heartbeat{HeadSequence: bounds.Head, Time: timestamppb.New(bounds.Time)}); err != nil {
+		if after == seen.Head && time.Since(lastBeat) >= heartbeatInterval {
+			err = beat(&commonv1.Heartbeat{HeadSequence: seen.Head, Time: timestamppb.New(seen.Time)})
+			if err != nil {
 				return err
 			}
 			lastBeat = time.Now()
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pollInterval):
-		}
+		seen = r.lookAfter(ctx, seen)
 	}
+	return seen.err
 }
 
 // sendUpTo returns the last sequence sent. It stops short of head at a gap, which means that
 // pruning overtook the watcher.
-func (r Reader) sendUpTo(ctx context.Context, after, head int64, send func(Entry) error) (int64, error) {
+func (r *Reader) sendUpTo(ctx context.Context, after, head int64, send func(*shared) error) (int64, error) {
 	for after < head {
-		entries, err := postgres.Select(ctx, r.pool, pgx.RowToStructByPos[Entry], queries.Get("read"), after)
-		if err != nil || len(entries) == 0 || entries[0].Sequence != after+1 {
+		events, err := r.next(ctx, after, head)
+		if err != nil || len(events) == 0 {
 			return after, err
 		}
-		for _, entry := range entries {
-			if entry.Sequence > head {
-				break
-			}
-			if err := send(entry); err != nil {
+		for _, event := range events[:min(int64(len(events)), head-after)] {
+			err = send(event)
+			if err != nil {
 				return after, err
 			}
-			after = entry.Sequence
+			after = event.Sequence
 		}
 	}
 	return after, nil

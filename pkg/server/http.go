@@ -21,12 +21,12 @@ type HTTP struct {
 
 // ListenHTTP binds an address, with the server's certificate and under its rule for those that are not loopback.
 func (e Env) ListenHTTP(ctx context.Context, purpose, address string, handler http.Handler) (*HTTP, error) {
-	listener, err := e.server.security.bind(ctx, address, e.server.security.httpTLS)
+	listener, err := e.server.bindForCallers(ctx, address, e.server.security.httpTLS)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", purpose, err)
 	}
 	server := &http.Server{
-		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaderBytes,
+		Handler: e.server.budget.Handler(handler), ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(e.Log.Handler(), slog.LevelDebug),
 	}
 	scheme := "http://"

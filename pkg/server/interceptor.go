@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,98 +15,111 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tallyport/tallyport/pkg/access"
-	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/budget"
 	"github.com/tallyport/tallyport/pkg/caller"
 )
 
-const (
-	// Each watcher of a feed polls the database. Other streams wait in memory, so many more fit.
-	maxFeedStreams  = 256
-	maxOtherStreams = 10_000
-)
-
-// interceptor wraps each call but health checks: access, validation, recovery, the error mapper,
-// metrics and the log line.
+// interceptor wraps each call: the memory budget, access, validation, recovery, the error mapper,
+// metrics and the log line. Health checks need no token, and are neither measured nor logged.
 type interceptor struct {
-	log   *slog.Logger
-	guard *access.Guard
+	log    *slog.Logger
+	guard  *access.Guard
+	budget *budget.Budget
 	// serving ends when shutdown begins.
-	serving                   context.Context
-	durations                 *durations
-	shedder                   *shedder
-	feedStreams, otherStreams atomic.Int64
+	serving   context.Context
+	durations *durations
+	// full is the status of budget.ErrFull, made once because a flood gets it many times.
+	full                                     error
+	feedStreams, healthStreams, otherStreams atomic.Int64
 }
 
 func isHealth(method string) bool     { return strings.HasPrefix(method, "/grpc.health.") }
 func isReflection(method string) bool { return strings.HasPrefix(method, "/grpc.reflection.") }
 
-func (i *interceptor) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (response any, err error) {
-	if isHealth(info.FullMethod) {
-		return handler(ctx, request)
-	}
-	if batch, _ := request.(*inventoryv1.BatchReserveRequest); batch.GetJoined() {
-		return i.joined(ctx, batch, info, handler)
-	}
-	err = i.call(ctx, info.FullMethod, func(ctx context.Context, who visitor) (err error) {
-		if err = who.check(ctx, info.Server, request.(proto.Message)); err == nil {
-			response, err = handler(ctx, request)
-		}
-		return err
-	})
-	return response, err
+// registrar registers each unary method as a stream of one request and one answer, which is the
+// same on the wire. gRPC's own interceptors of unary calls run only after the request is decoded.
+type registrar struct {
+	*grpc.Server
+	calls *interceptor
 }
 
-func (i *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	// A stream never ends by itself, so shutdown ends it, and so does the end of its token.
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	ctx, end := context.WithCancelCause(stream.Context())
-	defer end(nil)
-	defer context.AfterFunc(i.serving, func() { end(&apierr.UnavailableError{Server: "this replica"}) })()
-	if isHealth(info.FullMethod) {
-		return handler(service, &checkedStream{ServerStream: stream, ctx: ctx})
+func (r registrar) RegisterService(service *grpc.ServiceDesc, handlers any) {
+	wrapped := *service
+	wrapped.Methods, wrapped.Streams = nil, nil
+	prefix := "/" + service.ServiceName + "/"
+	for _, method := range service.Methods {
+		handler := r.calls.unary(prefix+method.MethodName, method.Handler)
+		if prefix+method.MethodName == batchReserve {
+			handler = r.calls.batchReserve(method.Handler)
+		}
+		wrapped.Streams = append(wrapped.Streams, grpc.StreamDesc{StreamName: method.MethodName, Handler: handler})
 	}
-	return i.call(ctx, info.FullMethod, func(ctx context.Context, who visitor) error {
-		if who.pass != nil {
-			done, err := who.pass.OpenStream()
-			if err != nil {
-				return err
-			}
-			defer done()
-			watching.Go(func() { end(who.outlast(ctx, i.guard)) })
-		}
-		open, limit := &i.otherStreams, int64(maxOtherStreams)
-		if strings.HasSuffix(info.FullMethod, "/WatchEvents") {
-			open, limit = &i.feedStreams, maxFeedStreams
-		}
-		defer open.Add(-1)
-		if open.Add(1) > limit {
-			return &apierr.FullError{What: "the server's pool of streams"}
-		}
-		err := handler(service, &checkedStream{ServerStream: stream, ctx: ctx, service: service, who: who})
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		if _, transport := status.FromError(err); err != nil && transport {
-			return context.Canceled // a failed send: the caller is gone
-		}
-		return err
-	})
+	for _, stream := range service.Streams {
+		stream.Handler = r.calls.stream(prefix+stream.StreamName, stream)
+		wrapped.Streams = append(wrapped.Streams, stream)
+	}
+	r.Server.RegisterService(&wrapped, handlers)
 }
 
-func (i *interceptor) call(ctx context.Context, method string, handle func(context.Context, visitor) error) (err error) {
+func (i *interceptor) unary(method string, handler grpc.MethodHandler) grpc.StreamHandler {
+	return func(service any, stream grpc.ServerStream) error {
+		return i.call(stream.Context(), method, func(ctx context.Context, who visitor, room *budget.Call) error {
+			return exchange{service, stream, who, room}.run(ctx, handler, nil)
+		})
+	}
+}
+
+// exchange is a unary call whose visitor has been let in.
+type exchange struct {
+	service any
+	stream  grpc.ServerStream
+	who     visitor
+	room    *budget.Call
+}
+
+// run receives the request, has it handled, through around if that is set, and sends the answer.
+func (e exchange) run(ctx context.Context, handler grpc.MethodHandler, around grpc.UnaryServerInterceptor) error {
+	receive := func(request any) error {
+		err := e.room.Receive(ctx, request.(proto.Message))
+		if err != nil {
+			return err
+		}
+		return e.who.check(ctx, e.service, request.(proto.Message))
+	}
+	response, err := handler(e.service, ctx, receive, around)
+	if err != nil {
+		return err
+	}
+	size, err := fitAnswer(ctx, response.(proto.Message))
+	if err != nil {
+		return err
+	}
+	return sendFailure(e.room.Send(e.stream, response.(proto.Message), size))
+}
+
+// sendFailure reads gRPC's own errors as what they mean: the caller is gone.
+func sendFailure(err error) error {
+	if _, transport := status.FromError(err); err != nil && transport {
+		return context.Canceled
+	}
+	return err
+}
+
+func (i *interceptor) call(ctx context.Context, method string, handle func(context.Context, visitor, *budget.Call) error) (err error) {
 	start := time.Now()
 	var who visitor
+	var room budget.Call
 	defer func() {
+		defer room.Close()
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		if err != nil {
-			_, full := errors.AsType[*apierr.FullError](err)
-			if err = apierr.Status(ctx, i.log, fmt.Errorf("%s: %w", method, err)).Err(); full {
-				i.shedder.noteFull(method, err)
-			}
+			err = i.refuse(ctx, method, err, &room)
+		}
+		if isHealth(method) {
+			return
 		}
 		code, took := status.Code(err), time.Since(start)
 		i.durations.record(ctx, method, code, took)
@@ -115,35 +127,36 @@ func (i *interceptor) call(ctx context.Context, method string, handle func(conte
 			i.log.DebugContext(ctx, "call", "method", method, "caller", who.id, "code", code, "took", took)
 		}
 	}()
-	if who, err = identify(ctx, i.guard, method); err != nil {
+	room, err = i.budget.Open(ctx)
+	if err != nil {
+		return err
+	}
+	if isHealth(method) {
+		return handle(ctx, who, &room)
+	}
+	who, err = identify(ctx, i.guard, method)
+	if err != nil {
 		return err
 	}
 	if who.pass != nil && len(who.pass.Scope) > 0 {
 		ctx = access.WithScope(ctx, who.pass.Scope)
 	}
-	return handle(caller.With(ctx, who.id), who)
+	return handle(caller.With(ctx, who.id), who, &room)
 }
 
-type checkedStream struct {
-	grpc.ServerStream
-	ctx     context.Context
-	service any
-	who     visitor
-}
-
-func (s *checkedStream) Context() context.Context { return s.ctx }
-
-func (s *checkedStream) RecvMsg(request any) error {
-	if err := s.ServerStream.RecvMsg(request); err != nil {
+// refuse turns a call's error into its status.
+func (i *interceptor) refuse(ctx context.Context, method string, err error, room *budget.Call) error {
+	if errors.Is(err, budget.ErrFull) {
+		return i.full
+	}
+	if _, full := errors.AsType[*apierr.FullError](err); full {
+		room.CoolOff()
+	}
+	if _, tooLarge := errors.AsType[*budget.TooLargeError](err); tooLarge {
 		return err
 	}
-	return s.who.check(s.ctx, s.service, request.(proto.Message))
-}
-
-// SendMsg sends nothing after the stream's end, even if its handler has more at hand.
-func (s *checkedStream) SendMsg(response any) error {
-	if err := s.ctx.Err(); err != nil {
-		return err
+	if _, stated := status.FromError(err); stated && isHealth(method) {
+		return err // such as NOT_FOUND for an unknown service
 	}
-	return s.ServerStream.SendMsg(response)
+	return apierr.Status(ctx, i.log, fmt.Errorf("%s: %w", method, err)).Err()
 }

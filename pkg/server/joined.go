@@ -10,28 +10,37 @@ import (
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/budget"
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
-// maxJoinedCalls is the most that a valid batch has.
-const maxJoinedCalls = 1000
+const batchReserve = inventoryv1.InventoryService_BatchReserve_FullMethodName
 
-// joined serves a batch that a client has made of separate Reserve calls. The caller's rate limit
-// and the metrics count each of them, as if it had come alone.
-func (i *interceptor) joined(ctx context.Context, batch *inventoryv1.BatchReserveRequest, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (*inventoryv1.BatchReserveResponse, error) {
-	start, calls := time.Now(), min(len(batch.GetRequests()), maxJoinedCalls)
-	var response *inventoryv1.BatchReserveResponse
-	err := i.call(ctx, info.FullMethod, func(ctx context.Context, who visitor) error {
-		err := who.check(ctx, info.Server, batch)
-		if err != nil {
-			return err
-		}
-		response, err = i.withinRate(ctx, who, batch, handler)
+// batchReserve is unary for the batch that a client may have made of separate Reserve calls. The
+// caller's rate limit and the metrics then count each of them, as if it had come alone.
+func (i *interceptor) batchReserve(handler grpc.MethodHandler) grpc.StreamHandler {
+	return func(service any, stream grpc.ServerStream) error {
+		start, calls := time.Now(), 0
+		var response *inventoryv1.BatchReserveResponse
+		err := i.call(stream.Context(), batchReserve, func(ctx context.Context, who visitor, room *budget.Call) error {
+			around := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
+				batch := request.(*inventoryv1.BatchReserveRequest)
+				if !batch.GetJoined() {
+					return handle(ctx, batch)
+				}
+				calls = len(batch.GetRequests())
+				response, err = i.withinRate(ctx, who, batch, handle)
+				return response, err
+			}
+			return exchange{service, stream, who, room}.run(ctx, handler, around)
+		})
+		i.recordJoined(stream.Context(), calls, response, err, time.Since(start))
 		return err
-	})
+	}
+}
 
-	// A call that the client now sends alone is counted when it comes.
-	took := time.Since(start)
+// recordJoined passes over a call that the client now sends alone: it is counted when it comes.
+func (i *interceptor) recordJoined(ctx context.Context, calls int, response *inventoryv1.BatchReserveResponse, err error, took time.Duration) {
 	record := func(code codes.Code) {
 		i.durations.record(ctx, inventoryv1.InventoryService_Reserve_FullMethodName, code, took)
 	}
@@ -39,13 +48,13 @@ func (i *interceptor) joined(ctx context.Context, batch *inventoryv1.BatchReserv
 		for range calls {
 			record(status.Code(err))
 		}
+		return
 	}
 	for _, result := range response.GetResults() {
 		if !result.GetSendAlone() {
 			record(status.FromProto(result.GetError()).Code())
 		}
 	}
-	return response, err
 }
 
 // withinRate handles as many of the calls as the caller's rate allows, and refuses the rest.

@@ -3,9 +3,14 @@ package server
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 )
 
-const heapFloor = 32 << 20
+const (
+	heapFloor = 32 << 20
+	// softMemoryLimit is above all that the budget lets callers hold.
+	softMemoryLimit = 400 << 20
+)
 
 var ballast []byte
 
@@ -16,5 +21,13 @@ func TuneRuntime() {
 	if os.Getenv("GOGC") == "" {
 		ballast = make([]byte, heapFloor)
 		runtime.KeepAlive(ballast)
+	}
+}
+
+// LimitMemory has the collector work harder as a server nears softMemoryLimit, where it would
+// otherwise let the heap grow to twice what is in use. Setting GOMEMLIMIT replaces the limit.
+func LimitMemory() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 }

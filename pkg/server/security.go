@@ -56,8 +56,8 @@ func loadSecurity(config Security, log *slog.Logger) (s security, err error) {
 	return s, err
 }
 
-// bind listens on an address, with TLS if there is a configuration for it.
-func (s security) bind(ctx context.Context, address string, with *tls.Config) (net.Listener, error) {
+// bind listens on an address, unless that would expose a server that is not secured.
+func (s security) bind(ctx context.Context, address string) (net.Listener, error) {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("listen on %s: %w", address, err)
@@ -65,9 +65,5 @@ func (s security) bind(ctx context.Context, address string, with *tls.Config) (n
 	if !resolved.IP.IsLoopback() && !s.insecure && (s.guard == nil || s.grpcTLS == nil) {
 		return nil, fmt.Errorf("refusing to listen on %s: it is not a loopback address, so it needs --tls-cert, and --token-keys or --oidc-issuer; or pass --insecure", address)
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
-	if err != nil || with == nil {
-		return listener, err
-	}
-	return tls.NewListener(listener, with), nil
+	return new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
 }

@@ -4,9 +4,11 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,11 +19,12 @@ import (
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/test/bufconn"
 
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/budget"
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
 const (
-	maxRequestBytes     = 4 << 20
 	maxHeaderBytes      = 16 << 10
 	maxCallsPerConn     = 4096
 	shutdownGrace       = 10 * time.Second
@@ -62,6 +65,7 @@ type Server struct {
 	// inProcess is how its services call each other: over gRPC, but with no need of TLS or a token.
 	inProcess *bufconn.Listener
 	security  security
+	budget    *budget.Budget
 	health    *health.Server
 	telemetry *telemetry
 	services  []Service
@@ -69,18 +73,32 @@ type Server struct {
 
 // Listen binds the server's addresses, so that a wrong one fails before anything else starts.
 func Listen(ctx context.Context, config Config, log *slog.Logger) (_ *Server, err error) {
-	s := &Server{log: log, inProcess: bufconn.Listen(inProcessBuffer), health: health.NewServer()}
+	s := &Server{log: log, budget: budget.New(log), inProcess: bufconn.Listen(inProcessBuffer), health: health.NewServer()}
 	s.health.SetServingStatus("", healthpb.HealthCheckResponse_NOT_SERVING)
 	if s.security, err = loadSecurity(config.Security, log); err != nil {
 		return nil, err
 	}
-	if s.listener, err = s.security.bind(ctx, config.Listen, s.security.grpcTLS); err != nil {
+	s.listener, err = s.bindForCallers(ctx, config.Listen, s.security.grpcTLS)
+	if err != nil {
 		return nil, err
 	}
 	if s.telemetry, err = s.startTelemetry(ctx, config); err != nil {
 		return nil, errors.Join(err, s.listener.Close())
 	}
 	return s, nil
+}
+
+// bindForCallers listens on an address whose calls are on the budget, with TLS if there is a configuration for it.
+func (s *Server) bindForCallers(ctx context.Context, address string, with *tls.Config) (net.Listener, error) {
+	listener, err := s.security.bind(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	listener = s.budget.Listen(listener)
+	if with == nil {
+		return listener, nil
+	}
+	return tls.NewListener(listener, with), nil
 }
 
 // Address is where this machine reaches the server.
@@ -129,7 +147,7 @@ func (s *Server) Close() {
 func (s *Server) Serve(ctx context.Context) error {
 	ctx, stopServing := context.WithCancel(ctx)
 	defer stopServing()
-	rpc := grpc.NewServer(s.options(ctx)...)
+	rpc := s.newRPC(ctx)
 	checks := s.health
 	checks.SetServingStatus("", healthpb.HealthCheckResponse_SERVING)
 	healthpb.RegisterHealthServer(rpc, checks)
@@ -168,16 +186,19 @@ func (s *Server) Serve(ctx context.Context) error {
 	return err
 }
 
-func (s *Server) options(serving context.Context) []grpc.ServerOption {
-	calls := &interceptor{log: s.log, guard: s.security.guard, serving: serving, durations: s.telemetry.durations, shedder: &shedder{durations: s.telemetry.durations}}
-	options := append(TransportOptions(), grpc.InTapHandle(calls.shedder.admit), grpc.UnaryInterceptor(calls.unary), grpc.StreamInterceptor(calls.stream))
-	return append(options, s.telemetry.options...)
+func (s *Server) newRPC(serving context.Context) registrar {
+	calls := &interceptor{
+		log: s.log, guard: s.security.guard, budget: s.budget, serving: serving, durations: s.telemetry.durations,
+		full: apierr.Status(serving, s.log, budget.ErrFull).Err(),
+	}
+	options := slices.Concat(TransportOptions(), budget.ServerOptions(), s.telemetry.options)
+	return registrar{Server: grpc.NewServer(options...), calls: calls}
 }
 
 // TransportOptions are the limits and tuning of the gRPC transport.
 func TransportOptions() []grpc.ServerOption {
 	return []grpc.ServerOption{
-		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.MaxRecvMsgSize(budget.MaxRequestBytes),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.MaxConcurrentStreams(maxCallsPerConn),
 		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: maxConnectionAge, Time: time.Minute}),

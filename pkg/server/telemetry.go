@@ -62,7 +62,7 @@ func (s *Server) startTelemetry(ctx context.Context, config Config) (*telemetry,
 	if err != nil {
 		return nil, err
 	}
-	if t.listener, err = s.security.bind(ctx, config.MetricsListen, nil); err != nil {
+	if t.listener, err = s.security.bind(ctx, config.MetricsListen); err != nil {
 		return nil, err
 	}
 	flushTraces := func(context.Context) error { return nil }

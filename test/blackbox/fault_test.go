@@ -149,6 +149,7 @@ func TestOrdersResumeAfterPostgresIsBack(t *testing.T) {
 
 func TestAFullQueueRefusesAtOnce(t *testing.T) {
 	s := newShop(t, stock{"MUG": 1})
+	large := s.manyKits(50) // as 5,000 lines, the server's memory budget would hold them back first
 	db := s.database()
 	defer db.hold("SELECT FROM stock FOR UPDATE")()
 	ctx, leave := context.WithCancel(s.ctx)
@@ -157,7 +158,6 @@ func TestAFullQueueRefusesAtOnce(t *testing.T) {
 	db.awaitBlocked(1)
 
 	// The queue holds 100,000 lines. Whoever is refused lets the others leave.
-	large := manyLines(5000)
 	got := atOnce(21, func(i int) error {
 		defer leave()
 		return errOf(s.Reserve(ctx, s.request(fmt.Sprint(i), large, acceptShortfall)))

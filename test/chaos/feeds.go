@@ -57,6 +57,7 @@ func follow[E interface {
 	proto.Message
 }, Q, R any, M interface {
 	*R
+	proto.Message
 	GetEvent() E
 	GetHeartbeat() *commonv1.Heartbeat
 }](d driver, watch func(context.Context, Q, ...grpc.CallOption) (grpc.ServerStreamingClient[R], error), after func(int64) Q) reader {

@@ -30,6 +30,7 @@ type Settings struct {
 }
 
 func (s Settings) listen(ctx context.Context) (*server.Server, error) {
+	server.LimitMemory()
 	return server.Listen(ctx, s.Server, s.logger())
 }
 

@@ -32,6 +32,7 @@ var (
 // Store is the service's database.
 type Store struct {
 	db     postgres.Pools
+	feed   *feed.Reader
 	keys   Keys
 	leases lease.Holder
 }
@@ -42,7 +43,7 @@ func Open(ctx context.Context, url string, keys Keys) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, keys: keys, leases: lease.NewHolder(db.Keyed)}
+	s := &Store{db: db, feed: feed.NewReader(db.Reports), keys: keys, leases: lease.NewHolder(db.Keyed)}
 	if err := s.reseal(ctx); err != nil {
 		db.Close()
 		return nil, err
@@ -54,7 +55,7 @@ func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 
-func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+func (s *Store) Feed() *feed.Reader { return s.feed }
 
 func (s *Store) Leases() lease.Holder { return s.leases }
 

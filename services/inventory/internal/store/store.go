@@ -26,6 +26,7 @@ var (
 // Store is the service's database.
 type Store struct {
 	db      postgres.Pools
+	feed    *feed.Reader
 	network atomic.Pointer[networkCopy]
 }
 
@@ -35,7 +36,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db}, nil
+	return &Store{db: db, feed: feed.NewReader(db.Reports)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
@@ -51,4 +52,4 @@ func (s *Store) Prune(ctx context.Context) error {
 	)
 }
 
-func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+func (s *Store) Feed() *feed.Reader { return s.feed }

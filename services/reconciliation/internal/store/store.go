@@ -37,6 +37,7 @@ var (
 // Store is the service's database.
 type Store struct {
 	db     postgres.Pools
+	feed   *feed.Reader
 	leases lease.Holder
 }
 
@@ -46,14 +47,14 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, leases: lease.NewHolder(db.Keyed)}, nil
+	return &Store{db: db, feed: feed.NewReader(db.Reports), leases: lease.NewHolder(db.Keyed)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 
-func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+func (s *Store) Feed() *feed.Reader { return s.feed }
 
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error {

@@ -13,7 +13,7 @@ import (
 
 const (
 	schema      = "sku_mapping"
-	connections = 8
+	connections = 6
 	// Edits take turns on one lock. Any more that waited for it would only take the connections
 	// that orders need, and go on waiting after their callers had left.
 	maxEditors = 2
@@ -35,6 +35,7 @@ var planAnew = map[string]string{"plan_cache_mode": "force_custom_plan", "enable
 // Store is the service's database.
 type Store struct {
 	database *postgres.Database
+	feed     *feed.Reader
 	pool     *pgxpool.Pool
 	editors  chan struct{}
 }
@@ -49,11 +50,15 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err == nil {
 		err = postgres.Migrate(ctx, pool, schema, migrations)
 	}
+	var watching *pgxpool.Pool
+	if err == nil {
+		watching, err = database.Pool(ctx, feed.Connections, planAnew)
+	}
 	if err != nil {
 		database.Close()
 		return nil, err
 	}
-	return &Store{database: database, pool: pool, editors: make(chan struct{}, maxEditors)}, nil
+	return &Store{database: database, feed: feed.NewReader(watching), pool: pool, editors: make(chan struct{}, maxEditors)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.database.Ping(ctx, s.pool) }
@@ -63,4 +68,4 @@ func (s *Store) Close() { s.database.Close() }
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error { return feed.Prune(ctx, s.pool) }
 
-func (s *Store) Feed() feed.Reader { return feed.NewReader(s.pool) }
+func (s *Store) Feed() *feed.Reader { return s.feed }

@@ -24,6 +24,7 @@ var queries = sqlc.New()
 // Store is the service's database.
 type Store struct {
 	db       postgres.Pools
+	feed     *feed.Reader
 	settings transfer.Settings
 	leases   lease.Holder
 }
@@ -34,14 +35,14 @@ func Open(ctx context.Context, url string, settings transfer.Settings) (*Store, 
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, settings: settings, leases: lease.NewHolder(db.Keyed)}, nil
+	return &Store{db: db, feed: feed.NewReader(db.Reports), settings: settings, leases: lease.NewHolder(db.Keyed)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
 func (s *Store) Close() { s.db.Close() }
 
-func (s *Store) Feed() feed.Reader { return feed.NewReader(s.db.Keyed) }
+func (s *Store) Feed() *feed.Reader { return s.feed }
 
 func (s *Store) Leases() lease.Holder { return s.leases }
 

@@ -1,0 +1,26 @@
+package budget
+
+import "net/http"
+
+// Handler puts HTTP requests on the budget, by the length that they state. They hold room for
+// their bytes until they are answered.
+func (b *Budget) Handler(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		size := uint32(MaxRequestBytes) // handlers read no more
+		if r.ContentLength >= 0 {
+			size = uint32(min(r.ContentLength, MaxRequestBytes))
+		}
+		local, _ := r.Context().Value(http.LocalAddrContextKey).(address)
+		call, err := b.open(local.of)
+		defer call.Close()
+		if err == nil {
+			err = call.expect(size)
+		}
+		if err != nil {
+			w.Header().Set("Retry-After", "1")
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
