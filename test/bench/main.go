@@ -66,6 +66,9 @@ func (b *bench) benchmarks() []benchmark {
 	all = append(all, benchmark{"consumers", b.consumers}, benchmark{"overload", b.overload},
 		benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	all = append(all, benchmark{"held_lock", b.heldLock}, benchmark{"flood", b.flood})
+	for _, t := range troubles() {
+		all = append(all, b.memory(t))
+	}
 	if b.Full {
 		all = append(all, benchmark{"batch", b.batch}, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
 			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
