@@ -34,6 +34,7 @@ func TestAFullDiskFailsPingsUntilThereIsRoom(t *testing.T) {
 	ok(t, err)
 	ok(t, server.Start(ctx))
 	ok(t, server.UseDisk(ctx))
+	ok(t, server.Exec(ctx, "ALTER SYSTEM SET autovacuum = off", "SELECT pg_reload_conf()")) // it could make a little room
 	url, err := server.Database(ctx, "small")
 	ok(t, err)
 	pools := openNotes(t, url+"&connect_timeout=60", "notes", Sizes{Keyed: 1, Reports: 1})
