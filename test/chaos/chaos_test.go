@@ -49,7 +49,11 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 		"an event that is replaced":    {"feed", func() func() { return swap(&inventory.reread[3].checksum, ^inventory.reread[3].checksum) }},
 		"an event that is taken back":  {"feed", func() func() { return swap(&inventory.reread, inventory.reread[:len(inventory.live)-1]) }},
 		"a balance against its ledger": {"audit", func() func() { return swap(&h.audit.DifferenceCount, 1) }},
-		"a late recovery":              {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
+		"an update that one replica lost": {"lost", func() func() {
+			return edit(&h.stored, stockOf(hotWarehouse, hotSKU), figures(plenty, h.taken[hotSKU]-1, 0))
+		}},
+		"a bystander that waited": {"held up", func() func() { return swap(&h.demands, []demand{{took: 2 * time.Second, limit: time.Second}}) }},
+		"a late recovery":         {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
 	} {
 		undo := c.spoil()
 		if found := h.violations(s.Recovery); len(found) != 1 || !strings.HasPrefix(found[0], c.check+":") {

@@ -21,6 +21,7 @@ func (h *history) violations(recoverWithin time.Duration) (found []string) {
 		"refund":           h.checkRefunds,
 		"feed":             h.checkFeeds,
 		"audit":            h.checkAudit,
+		"held up":          h.checkDemands,
 		"slow recovery":    func(c complain) { h.checkRecoveries(c, recoverWithin) },
 	} {
 		check(func(format string, args ...any) { found = append(found, name+": "+fmt.Sprintf(format, args...)) })
@@ -105,6 +106,14 @@ func (h *history) checkAudit(complain complain) {
 	}
 	if h.audit.GetLedgerEntries() == 0 {
 		complain("it saw no ledger")
+	}
+}
+
+func (h *history) checkDemands(complain complain) {
+	for _, d := range h.demands {
+		if d.took > d.limit {
+			complain("in fault %s, %s took %.1f s", d.fault, d.what, d.took.Seconds())
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -25,13 +26,17 @@ const (
 // driver is a caller that writes down what it is told. Once the run is aborted, its calls return at once.
 type driver struct {
 	*client.Client
-	ctx     context.Context
-	abort   context.CancelCauseFunc
-	history *history
-	orders  *orderSystem
-	random  *rand.Rand
+	// replicas has a client for each replica of the services.
+	replicas []*client.Client
+	ctx      context.Context
+	abort    context.CancelCauseFunc
+	history  *history
+	orders   *orderSystem
+	random   *rand.Rand
 	// beat, if set, holds each call back until the next multiple of it.
 	beat time.Duration
+	// timeout, if set, replaces callTimeout.
+	timeout time.Duration
 }
 
 // withDice is the same driver for another goroutine.
@@ -62,7 +67,7 @@ func ask[Q, R any](d driver, call method[Q, R], request Q) (response R, e exchan
 	for pause := firstBackOff; d.ctx.Err() == nil; pause = min(2*pause, maxBackOff) {
 		// On a starved machine, a fixed timeout could end every attempt.
 		waited := d.history.now() - e.called
-		ctx, cancel := context.WithTimeout(d.ctx, max(callTimeout, waited/2))
+		ctx, cancel := context.WithTimeout(d.ctx, max(cmp.Or(d.timeout, callTimeout), waited/2))
 		response, err := call(ctx, request)
 		cancel()
 		if !client.Undecided(err) && client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_TASK_BUSY {

@@ -38,7 +38,16 @@ var faults = []fault{
 	{"lose-commit-replies", 2, (*blow).loseCommitReplies},
 	{"lose-service-replies", 2, (*blow).loseServiceReplies},
 	{"lose-refund-reply", 1, (*blow).loseRefundReply},
+	{"held-lock", 1, (*blow).holdLock},
+	{floodFault, 1, (*blow).flood},
+	{diskFault, 1, (*blow).fillDisk},
 }
+
+// These faults need something set up, which other runs are spared.
+const (
+	floodFault = "flood"
+	diskFault  = "full-disk"
+)
 
 // deck deals every fault that it holds before it deals any again.
 type deck struct {
@@ -59,6 +68,20 @@ func newDeck(only *regexp.Regexp, random *rand.Rand) (*deck, error) {
 	return d, nil
 }
 
+func (d *deck) holds(name string) bool {
+	return slices.ContainsFunc(d.all, func(f fault) bool { return f.name == name })
+}
+
+// discard takes a fault out, unless the deck has no other.
+func (d *deck) discard(name string) (done bool) {
+	rest := slices.DeleteFunc(slices.Clone(d.all), func(f fault) bool { return f.name == name })
+	if len(rest) == 0 {
+		return false
+	}
+	d.all = rest
+	return true
+}
+
 // draw gives each blow its own dice, so that what one rolls changes no other.
 func (d *deck) draw() *blow {
 	if len(d.left) == 0 {
@@ -76,6 +99,10 @@ type blow struct {
 	*world
 	ctx    context.Context
 	random *rand.Rand
+	// number counts the faults of a run, from 1.
+	number   int
+	settings *settings
+	caller   driver
 	// repair, if set, makes the world whole again. Service must be back without it.
 	repair func() error
 }

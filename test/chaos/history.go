@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,11 +33,20 @@ type history struct {
 	// By SKU: the units brought in, found missing by counts, and in orders at the end; and the largest
 	// shortfall that the feed showed.
 	supplied, missing, sold, shortfall map[string]int64
+	// taken is the units that orders were given, of each SKU of which there is plenty.
+	taken map[string]int64
 	// By order: the refunds that are due, and those that the order system has paid.
 	owed, refunded map[string][]string
 	feeds          map[string]*feedRecord
 	audit          *inv.AuditResponse
 	recoveries     []recovery
+	demands        []demand
+}
+
+// demand is something that had to happen within a limit, despite a fault or because of it.
+type demand struct {
+	fault, what string
+	took, limit time.Duration
 }
 
 // feedRecord is a feed as it came during the faults, and as it is read from its start afterwards.
@@ -61,7 +71,7 @@ func newHistory() *history {
 	return &history{
 		start: time.Now(), races: map[string][]porcupine.Operation{}, expected: map[subject]string{}, stored: map[subject]string{},
 		supplied: map[string]int64{}, missing: map[string]int64{}, sold: map[string]int64{}, shortfall: map[string]int64{},
-		owed: map[string][]string{}, refunded: map[string][]string{}, feeds: map[string]*feedRecord{},
+		taken: map[string]int64{}, owed: map[string][]string{}, refunded: map[string][]string{}, feeds: map[string]*feedRecord{},
 	}
 }
 
@@ -133,6 +143,15 @@ func (h *history) summary() string {
 		things["order"], things["task"], things["transfer"], refunds, events, h.now().Seconds(), h.repeats.Load(), h.longestWait.Seconds())
 	if len(times) > 0 {
 		text += fmt.Sprintf("\nservice was back in %.1f s at the median, and %.1f s at worst", times[len(times)/2].Seconds(), slices.Max(times).Seconds())
+	}
+	var bystanders time.Duration
+	for _, d := range h.demands {
+		if strings.Contains(d.what, bystander) {
+			bystanders = max(bystanders, d.took)
+		}
+	}
+	if bystanders > 0 {
+		text += fmt.Sprintf("\nbeside a lock or a flood, a bystander's order waited %.1f s at worst", bystanders.Seconds())
 	}
 	return text
 }

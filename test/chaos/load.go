@@ -11,7 +11,6 @@ import (
 	dis "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
-	"github.com/tallyport/tallyport/pkg/client"
 )
 
 const (
@@ -37,6 +36,8 @@ func (d driver) openShop() {
 	for _, id := range []string{channel, paidChannel} {
 		must(d, d.Inventory.SetChannel, &inv.SetChannelRequest{Channel: &inv.Channel{Id: id, WarehouseIds: warehouses}})
 	}
+	d.stockPlenty(hotWarehouse, hotSKU)
+	d.openAnnex(bystander, bystanderSKU)
 	for _, site := range warehouses {
 		must(d, d.Dispatch.CreateSite, &dis.CreateSiteRequest{Site: &dis.Site{Id: site}})
 		for _, rider := range riders {
@@ -73,6 +74,9 @@ func (d driver) drive(load *sync.WaitGroup, s *settings, enough <-chan struct{})
 		}
 	}
 	start("SALE", s.Sales, 0, func(d driver, id string) { d.sell(id, maxBuyers, maxOrdersEach, d.random.IntN(8) == 0) })
+	for replica := range replicasEach {
+		start(fmt.Sprint("HOT", replica), hotBuyers, 0, func(d driver, id string) { d.through(replica).buyHot(id) })
+	}
 	start("PARCEL", 1+s.Sales/32, 0, func(d driver, id string) { d.deliver(id, rivals) })
 	start("CARGO", 1, workflowPause, func(d driver, id string) { d.transfer(id, math.MaxInt) })
 	start("SHORT", 1, workflowPause, func(d driver, id string) { d.compensate(id, 2) })
@@ -86,17 +90,16 @@ var probes = map[string]story{
 	"COMPENSATION": func(d driver, id string) { d.compensate(id, 1) },
 }
 
-// probe starts each kind of work through each replica, and returns how long they took.
-func (d driver) probe(replicas []*client.Client, seed uint64, fault int) map[string]time.Duration {
+// probe starts each kind of work through each replica, and returns how long they took. prefix starts its ids.
+func (d driver) probe(seed uint64, fault int, prefix string) map[string]time.Duration {
 	took, start := map[string]time.Duration{}, time.Now()
 	var probing sync.WaitGroup
 	var noting sync.Mutex
-	for i, replica := range replicas {
+	for i := range d.replicas {
 		for name, tell := range probes {
-			d := d.withDice(seed+uint64(fault), uint64(i))
-			d.Client = replica
+			d := d.withDice(seed+uint64(fault), uint64(i)).through(i)
 			probing.Go(func() {
-				tell(d, fmt.Sprintf("%s-%d-%d", name, i, fault))
+				tell(d, fmt.Sprintf("%s%s-%d-%d", prefix, name, i, fault))
 				noting.Lock()
 				defer noting.Unlock()
 				took[fmt.Sprint(name, " by replica ", i)] = time.Since(start)

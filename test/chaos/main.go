@@ -32,6 +32,7 @@ type settings struct {
 	Sales      int            `default:"96" help:"Sales that run at once, each with six buyers."`
 	Beat       time.Duration  `default:"250ms" help:"Callers send together, this often. That makes them race, and leaves the processors some rest."`
 	Recovery   time.Duration  `default:"10s" help:"How soon after a fault's end every kind of work must succeed."`
+	Bystander  time.Duration  `default:"2s" help:"How long an order may wait beside a held lock or a flood that is not its own."`
 	Dir        string         `type:"existingdir" help:"An empty folder in which to leave the servers' data and logs."`
 }
 
@@ -69,22 +70,34 @@ func (s *settings) record(ctx context.Context, out io.Writer) (_ *history, err e
 	if err != nil {
 		return nil, err
 	}
-	w := &world{dir: s.Dir, lifetime: lifetime}
+	w := &world{dir: s.Dir, lifetime: lifetime, withDisks: faults.holds(diskFault)}
 	defer func() { err = errors.Join(err, w.stop()) }()
 	if err := w.start(ctx); err != nil {
 		return nil, err
 	}
+	if w.noDisk != nil {
+		others := faults.discard(diskFault)
+		if !others {
+			return nil, w.noDisk
+		}
+		fmt.Fprintf(out, "%s is left out: %v\n", diskFault, w.noDisk)
+	}
 	h := newHistory()
-	d := driver{Client: w.spread, ctx: ctx, abort: abort, history: h, orders: w.orders}
+	d := driver{Client: w.spread, replicas: w.pinned, ctx: ctx, abort: abort, history: h, orders: w.orders}
 	d.openShop()
+	if faults.holds(floodFault) {
+		d.openAnnex(flooder, floodSKUs()...)
+	}
 
 	var load, watchers sync.WaitGroup
 	enough, settled := make(chan struct{}), make(chan struct{})
 	d.watchFeeds(&watchers, settled)
 	d.drive(&load, s, enough)
 	for n := 1; ctx.Err() == nil && h.now() < s.Within && (n <= s.Faults || h.answers.Load() < s.Operations); n++ {
-		if err := w.suffer(ctx, faults.draw(), func(what string) {
-			r := recovery{fault: fmt.Sprintf("%d, %s", n, what), took: d.probe(w.pinned, s.Seed, n)}
+		b := faults.draw()
+		b.number, b.settings, b.caller = n, s, d
+		if err := w.suffer(ctx, b, func(what string) {
+			r := recovery{fault: fmt.Sprintf("%d, %s", n, what), took: d.probe(s.Seed, n, "")}
 			h.recoveries = append(h.recoveries, r)
 			work, took := r.slowest()
 			fmt.Fprintf(out, "%5.0f s %8d operations  fault %s: back in %.1f s (%s)\n", h.now().Seconds(), h.answers.Load(), r.fault, took.Seconds(), work)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -30,6 +32,9 @@ type world struct {
 	lifetime    context.Context
 	dir, binary string
 	cluster     *devstack.Cluster
+	// withDisks keeps the tables on disks that can be filled. noDisk says why that was not possible.
+	withDisks bool
+	noDisk    error
 	// databases has the primary first.
 	databases []*database
 	redis     devstack.RedisCluster
@@ -51,6 +56,8 @@ type world struct {
 type database struct {
 	*devstack.Postgres
 	front, feeder *link
+	// disk is nil in a run that fills none.
+	disk *devstack.Disk
 }
 
 // replica is one process of a service.
@@ -127,7 +134,8 @@ func (w *world) startPostgres(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := w.primary().Start(ctx); err != nil {
+	err = w.startPrimary(ctx)
+	if err != nil {
 		return err
 	}
 	if err := w.primary().Session(ctx, func(conn *pgx.Conn) error {
@@ -147,6 +155,32 @@ func (w *world) startPostgres(ctx context.Context) (err error) {
 	return each(w.standbys(), func(db *database) error { return db.Follow(ctx, w.primary().Postgres, db.feeder.address) })
 }
 
+// startPrimary first gives every server a disk, since any may become the primary.
+func (w *world) startPrimary(ctx context.Context) (err error) {
+	if !w.withDisks {
+		return w.primary().Start(ctx)
+	}
+	for _, db := range w.databases {
+		db.disk, err = w.cluster.Disk(ctx, db.Postgres)
+		if errors.Is(err, devstack.ErrNoDisk) {
+			w.noDisk = err
+			return w.primary().Start(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	err = w.primary().Start(ctx)
+	if err != nil {
+		return err
+	}
+	return w.primary().UseDisk(ctx)
+}
+
+func (w *world) allReplicas() []*replica {
+	return slices.Concat(slices.Collect(maps.Values(w.replicas))...)
+}
+
 func (w *world) primary() *database    { return w.databases[0] }
 func (w *world) standbys() []*database { return w.databases[1:] }
 
@@ -160,7 +194,6 @@ func (w *world) startServices(ctx context.Context) error {
 		hosts = append(hosts, db.front.address)
 	}
 	w.replicas = map[string][]*replica{}
-	var all []*replica
 	for _, service := range services {
 		for i := range replicasEach {
 			address, err := w.address(ctx)
@@ -171,13 +204,13 @@ func (w *world) startServices(ctx context.Context) error {
 			if r.front, err = w.link(ctx, fmt.Sprint(service, " ", i), address); err != nil {
 				return err
 			}
-			w.replicas[service], all = append(w.replicas[service], r), append(all, r)
+			w.replicas[service] = append(w.replicas[service], r)
 		}
 		setting := "TALLYPORT_" + strings.ToUpper(strings.ReplaceAll(service, "-", "_"))
 		url := w.cluster.PostgresURL(service, hosts...) + "&connect_timeout=60" // a starved replica must still start
 		w.env = append(w.env, setting+"_DATABASE_URL="+url, setting+"_ADDRESS="+fronts(w.replicas[service]))
 	}
-	if err := each(all, w.launch); err != nil {
+	if err := each(w.allReplicas(), w.launch); err != nil {
 		return err
 	}
 	for i := range replicasEach {
