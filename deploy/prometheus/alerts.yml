@@ -16,6 +16,14 @@ groups:
         annotations:
           summary: "No replica reaches the database {{ $labels.database }}"
           runbook: docs/operations.md#a-database-is-down
+      # A full or read-only database answers scrapes, and a service that is not ready has no calls to fail.
+      - alert: TallyportNotReady
+        expr: max by (grpc_service) (tallyport_ready) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "No replica of {{ $labels.grpc_service }} is ready"
+          runbook: docs/operations.md#a-service-is-not-ready
       - alert: TallyportTemporalDown
         expr: max by (task_queue) (tallyport_temporal_up) == 0
         for: 5m
