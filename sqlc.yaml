@@ -62,6 +62,31 @@ sql:
   # Inventory
 
   # SKU mapping
+  - queries: [services/skumapping/internal/store]
+    schema: services/skumapping/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/sku_mapping"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/skumapping/internal/store/sqlc
+        rename: {skus: SKUs, folded_skus: FoldedSKUs, platform_ids: PlatformIDs}
+        overrides:
+          - {column: "*.channel_id", go_type: {import: &catalog github.com/tallyport/tallyport/services/skumapping/internal/catalog, type: ChannelID}}
+          - {column: "*.user_channel_id", go_type: {import: *catalog, type: ChannelID}}
+          - {column: "*.warehouse_id", go_type: {import: *catalog, type: WarehouseID}}
+          - {column: "*.revision", go_type: {import: *catalog, type: Revision}}
+          - {column: "*.components", go_type: {import: *catalog, type: Component, slice: true}}
+          - {column: "*.promotions", go_type: {import: *catalog, type: Promotion, slice: true}}
+          - {column: "*.platform_ids", go_type: {import: *catalog, type: PlatformIDs, pointer: true}}
+          - {column: "*.sku", go_type: github.com/tallyport/tallyport/pkg/sku.Master}
+          - {column: "*.listing_sku", go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
+          - {column: "*.gtin", go_type: {import: github.com/tallyport/tallyport/pkg/sku, type: GTIN, pointer: true}}
+          - {column: item_codes.code, go_type: github.com/tallyport/tallyport/pkg/sku.Master}
+          - {column: products.hs_code, go_type: {type: string, pointer: true}}
+          - {column: products.declared_value, go_type: {import: github.com/tallyport/tallyport/pkg/money, type: Money, pointer: true}}
+          - {column: products.warehouses, go_type: {import: *catalog, type: WarehouseItem, slice: true}}
+          - {column: rule_sets.rules, go_type: {import: *catalog, type: Rule, slice: true}}
 
   # Dispatch
 

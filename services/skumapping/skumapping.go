@@ -3,6 +3,7 @@ package skumapping
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc"
@@ -13,7 +14,10 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/store"
 )
 
-const pruneInterval = time.Hour
+const (
+	pruneInterval = time.Hour
+	hintInterval  = 10 * time.Minute
+)
 
 // Config holds the service's settings.
 type Config struct {
@@ -45,7 +49,10 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 }
 
 func (s *service) Run(ctx context.Context) {
-	server.Every(ctx, s.env.Log, "prune SKU mapping", pruneInterval, s.store.Prune)
+	var jobs sync.WaitGroup
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune SKU mapping", pruneInterval, s.store.Prune) })
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "mark what new products have mapped", hintInterval, s.store.AddHints) })
+	jobs.Wait()
 }
 
 func (s *service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }

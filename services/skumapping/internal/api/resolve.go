@@ -39,7 +39,8 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 	if scope := access.ScopeFrom(ctx); len(scope) > 0 && !scope.Limits(access.ByChannel) {
 		sighted = nil // a warehouse reads a channel's listings for its pick lists, and adds none
 	}
-	if err := s.Store.RecordSightings(ctx, channel, sighted); err != nil {
+	err = s.Store.RecordSightings(ctx, resolved, sighted)
+	if err != nil {
 		s.Log.WarnContext(ctx, "listings were resolved but not recorded", "channel", channel, "error", err)
 	}
 

@@ -40,13 +40,20 @@ func (s *Server) SetRules(ctx context.Context, req *skumappingv1.SetRulesRequest
 	return response, nil
 }
 
-func parseRules(messages []*skumappingv1.Rule) (rules []catalog.Rule, err error) {
-	for i, message := range messages {
-		rule := parseRule(message)
-		if _, err := rule.Compile(); err != nil {
+func parseRules(messages []*skumappingv1.Rule) ([]catalog.Rule, error) {
+	var rules []catalog.Rule
+	for _, message := range messages {
+		rules = append(rules, parseRule(message))
+	}
+	err := catalog.CheckCost("rule_set.rules", rules) // first, since compiling is part of the cost
+	if err != nil {
+		return nil, err
+	}
+	for i, rule := range rules {
+		_, err = rule.Compile()
+		if err != nil {
 			return nil, apierr.Invalid(fmt.Sprintf("rule_set.rules[%d].%s", i, rule.Kind), "%v", err)
 		}
-		rules = append(rules, rule)
 	}
 	return rules, nil
 }

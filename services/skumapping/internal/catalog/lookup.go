@@ -9,11 +9,17 @@ import (
 // Lookup is what it takes to find the meaning of some of a channel's listing SKUs.
 type Lookup struct {
 	Channel ChannelID
-	Rules   Reader
+	// Readings has what the rules make of the wanted listings that have no components.
+	Readings Readings
 	// Variants has the known listings that equal a wanted one but for case, by folded SKU.
 	Variants map[string][]Listing
 	// Products has every product that the rules could lead to.
 	Products Graph
+}
+
+// NewLookup returns a lookup that knows no listing yet.
+func NewLookup(channel ChannelID, products Graph) Lookup {
+	return Lookup{Channel: channel, Readings: Readings{}, Variants: map[string][]Listing{}, Products: products}
 }
 
 // Meaning is a listing with components, or what a rule made of the SKU, or neither.
@@ -48,21 +54,41 @@ func (l Lookup) Put(listing Listing) {
 	l.Variants[folded] = append(slices.DeleteFunc(l.Variants[folded], func(other Listing) bool { return other.SKU == listing.SKU }), listing)
 }
 
-// Meaning takes the exact listing; else the only one that differs in case alone; else the rules.
-func (l Lookup) Meaning(wanted sku.Listing) Meaning {
-	var defined []Ref
+// defined finds the exact listing with components, or else the only one that differs in case alone.
+func (l Lookup) defined(wanted sku.Listing) (Ref, bool) {
+	var variants []Ref
 	for _, listing := range l.Variants[wanted.Folded()] {
-		if listing.Defined() && listing.SKU == wanted {
-			return Meaning{Listing: listing.Ref()}
-		} else if listing.Defined() {
-			defined = append(defined, listing.Ref())
+		if !listing.Defined() {
+			continue
 		}
+		if listing.SKU == wanted {
+			return listing.Ref(), true
+		}
+		variants = append(variants, listing.Ref())
 	}
-	if len(defined) == 1 {
-		return Meaning{Listing: defined[0]}
+	if len(variants) != 1 {
+		return Ref{}, false
+	}
+	return variants[0], true
+}
+
+// LeftToRules returns the wanted SKUs that only the rules can give a meaning, each once.
+func (l Lookup) LeftToRules(wanted []sku.Listing) []sku.Listing {
+	distinct := slices.Compact(slices.Sorted(slices.Values(wanted)))
+	return slices.DeleteFunc(distinct, func(listing sku.Listing) bool {
+		_, found := l.defined(listing)
+		return found
+	})
+}
+
+// Meaning takes a listing with components, or else the rules.
+func (l Lookup) Meaning(wanted sku.Listing) Meaning {
+	listing, found := l.defined(wanted)
+	if found {
+		return Meaning{Listing: listing}
 	}
 	meaning := Meaning{dependsOn: []string{ListingRef(l.Channel, wanted).CacheKey(), RulesRef(l.Channel).CacheKey()}}
-	for _, candidate := range l.Rules.Candidates(wanted) {
+	for _, candidate := range l.Readings[wanted] {
 		ref := ProductRef(candidate.SKU)
 		if _, exists := l.Products[ref]; exists {
 			meaning.ByRule = candidate

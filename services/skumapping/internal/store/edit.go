@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/postgres"
-	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
@@ -28,7 +29,8 @@ type editor struct {
 
 	graph   catalog.Graph
 	draft   *catalog.Draft
-	lookups map[catalog.ChannelID]catalog.Lookup
+	lookups lookups
+	readers *catalog.Readers
 
 	products         []catalog.Product
 	listings         []listingRow
@@ -41,26 +43,9 @@ type editor struct {
 
 type use struct{ part, user catalog.Ref }
 
-// listingRow is a listing with the columns that are derived from it.
-type listingRow struct {
-	catalog.Listing
-	Folded     string       `json:"folded_sku"`
-	Candidates []sku.Master `json:"candidates,omitempty"`
-}
-
-func newListingRow(listing catalog.Listing, rules catalog.Reader) listingRow {
-	row := listingRow{Listing: listing, Folded: listing.SKU.Folded()}
-	if !listing.Defined() {
-		for _, candidate := range rules.Candidates(listing.SKU) {
-			row.Candidates = append(row.Candidates, candidate.SKU)
-		}
-	}
-	return row
-}
-
 // edit runs change and stores what it did.
 func (s *Store) edit(ctx context.Context, change func(context.Context, *editor) error) error {
-	return s.inTurn(ctx, func() error { return postgres.Write(ctx, s.pool, editing(change)) })
+	return s.inTurn(ctx, func() error { return postgres.Write(ctx, s.pool, s.editing(change)) })
 }
 
 // inTurn runs write as one of at most maxEditors.
@@ -77,7 +62,7 @@ func (s *Store) inTurn(ctx context.Context, write func() error) error {
 // rehearse runs change on a snapshot, and stores nothing.
 func (s *Store) rehearse(ctx context.Context, change func(context.Context, *editor) error) error {
 	return postgres.LongSnapshot(ctx, s.pool, func(tx pgx.Tx) error {
-		e, err := newEditor(ctx, tx)
+		e, err := s.newEditor(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -85,12 +70,13 @@ func (s *Store) rehearse(ctx context.Context, change func(context.Context, *edit
 	})
 }
 
-func editing(change func(context.Context, *editor) error) func(context.Context, pgx.Tx) error {
+func (s *Store) editing(change func(context.Context, *editor) error) func(context.Context, pgx.Tx) error {
 	return func(ctx context.Context, tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, queries.Get("lock_catalog")); err != nil {
+		err := queries.LockCatalog(ctx, tx)
+		if err != nil {
 			return err
 		}
-		e, err := newEditor(ctx, tx)
+		e, err := s.newEditor(ctx, tx)
 		if err != nil {
 			return err
 		}
@@ -101,9 +87,11 @@ func editing(change func(context.Context, *editor) error) func(context.Context, 
 	}
 }
 
-func newEditor(ctx context.Context, tx pgx.Tx) (*editor, error) {
+func (s *Store) newEditor(ctx context.Context, tx pgx.Tx) (*editor, error) {
 	bounds, err := feed.ReadBounds(ctx, tx)
-	return &editor{tx: tx, caller: caller.From(ctx), scope: access.ScopeFrom(ctx), head: bounds.Head, now: bounds.Time, graph: catalog.Graph{}}, err
+	return &editor{
+		tx: tx, caller: caller.From(ctx), scope: access.ScopeFrom(ctx), head: bounds.Head, now: bounds.Time, graph: catalog.Graph{}, readers: &s.readers,
+	}, err
 }
 
 // openDraft loads what it takes to judge edits of some things into new parts.
@@ -177,39 +165,52 @@ func (e *editor) putListing(current, next catalog.Listing, etag string) (_ catal
 	}
 	next.Revision = e.nextRevision()
 	lookup.Put(next)
-	e.listings = append(e.listings, newListingRow(next, lookup.Rules))
+	e.listings = append(e.listings, newListingRow(next, lookup.Readings))
 	e.announce(next.Ref(), &skumappingv1.Event{ChangedFields: changed, Payload: &skumappingv1.Event_ListingSet{ListingSet: wire.Listing(next)}})
 	return next, changed, nil
 }
 
 func (e *editor) save(ctx context.Context) error {
 	var batch pgx.Batch
-	if len(e.products) > 0 {
-		batch.Queue(queries.Get("save_products"), e.products)
+	err := queueRows(&batch, queries.SaveProducts, e.products)
+	if err != nil {
+		return err
 	}
-	if len(e.listings) > 0 {
-		batch.Queue(queries.Get("save_listings"), e.listings)
+	err = queueRows(&batch, queries.SaveListings, e.listings)
+	if err != nil {
+		return err
 	}
-	queueUses(&batch, "remove_uses", e.oldUses)
-	queueUses(&batch, "add_uses", e.newUses)
+	if len(e.oldUses) > 0 {
+		postgres.Queue(&batch, queries.RemoveUses, sqlc.RemoveUsesParams(useColumns(e.oldUses)))
+	}
+	if len(e.newUses) > 0 {
+		postgres.Queue(&batch, queries.AddUses, useColumns(e.newUses))
+	}
 	batch.QueuedQueries = append(batch.QueuedQueries, e.after.QueuedQueries...)
-	if err := feed.QueueAppend(&batch, e.events...); err != nil {
+	err = feed.QueueAppend(&batch, e.events...)
+	if err != nil {
 		return err
 	}
 	channels, codes := columns(e.subjects)
-	batch.Queue(queries.Get("copy_to_history"), e.head, channels, codes)
+	postgres.Queue(&batch, queries.CopyToHistory, sqlc.CopyToHistoryParams{Head: e.head, Channels: channels, Codes: codes})
 	return e.tx.SendBatch(ctx, &batch).Close()
 }
 
-func queueUses(batch *pgx.Batch, statement string, uses []use) {
-	if len(uses) == 0 {
-		return
+// queueRows adds a statement that takes its rows as JSON, if there are any.
+func queueRows[R any](batch *pgx.Batch, statement func(context.Context, sqlc.DBTX, []byte) error, rows []R) error {
+	if len(rows) == 0 {
+		return nil
 	}
-	parts, users := make([]catalog.Ref, len(uses)), make([]catalog.Ref, len(uses))
-	for i, u := range uses {
-		parts[i], users[i] = u.part, u.user
+	encoded, err := json.Marshal(rows)
+	if err != nil {
+		return err
 	}
-	partChannels, partCodes := columns(parts)
-	userChannels, userCodes := columns(users)
-	batch.Queue(queries.Get(statement), partChannels, partCodes, userChannels, userCodes)
+	postgres.Queue(batch, statement, encoded)
+	return nil
+}
+
+func useColumns(uses []use) (params sqlc.AddUsesParams) {
+	params.PartChannels, params.PartCodes = columns(postgres.Convert(uses, func(u use) catalog.Ref { return u.part }))
+	params.UserChannels, params.UserCodes = columns(postgres.Convert(uses, func(u use) catalog.Ref { return u.user }))
+	return params
 }

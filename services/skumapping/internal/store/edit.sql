@@ -1,66 +1,71 @@
--- name: lock_catalog
+-- name: LockCatalog :exec
 -- Edits take turns: two that are each harmless can close a cycle together.
 SELECT pg_advisory_xact_lock(hashtext('tallyport sku mapping'));
 
--- name: share_catalog
+-- name: ShareCatalog :exec
 -- Keeps the rules from changing under a sighting, which stores what they make of it.
 SELECT pg_advisory_xact_lock_shared(hashtext('tallyport sku mapping'));
 
--- name: limit_lock_wait
-SET LOCAL lock_timeout = '500ms';
+-- name: LimitLockWait :exec
+SELECT set_config('lock_timeout', '500ms', true);
 
--- name: save_products
+-- name: SaveProducts :exec
 INSERT INTO products (sku, name, components, gtin, hs_code, declared_value, warehouses, revision)
 SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision
-FROM json_populate_recordset(NULL::products, $1)
+FROM json_populate_recordset(NULL::products, @rows::json)
 ON CONFLICT (sku) DO UPDATE
 SET name = excluded.name, components = excluded.components, gtin = excluded.gtin, hs_code = excluded.hs_code,
     declared_value = excluded.declared_value, warehouses = excluded.warehouses, revision = excluded.revision;
 
--- name: remove_item_codes
-DELETE FROM item_codes WHERE sku = $1;
+-- name: RemoveItemCodes :exec
+DELETE FROM item_codes WHERE sku = @sku;
 
--- name: add_item_code
-INSERT INTO item_codes (warehouse_id, code, sku) VALUES ($1, $2, $3);
+-- name: AddItemCode :exec
+INSERT INTO item_codes (warehouse_id, code, sku) VALUES (@warehouse, @code, @sku);
 
--- name: save_listings
-INSERT INTO listings (channel_id, listing_sku, folded_sku, title, components, promotions, platform_ids, platform_fulfilled, gtin, candidates, revision)
-SELECT channel_id, listing_sku, folded_sku, title, components, promotions, platform_ids, platform_fulfilled, gtin, candidates, revision
-FROM json_populate_recordset(NULL::listings, $1)
+-- name: SaveListings :exec
+INSERT INTO listings (channel_id, listing_sku, folded_sku, title, components, promotions, platform_ids, platform_fulfilled, gtin, candidates, revision, found_sku)
+SELECT channel_id, listing_sku, folded_sku, title, components, promotions, platform_ids, platform_fulfilled, gtin, candidates, revision,
+       (SELECT min(sku) FROM products WHERE sku = ANY (candidates))
+FROM json_populate_recordset(NULL::listings, @rows::json)
 ON CONFLICT (channel_id, listing_sku) DO UPDATE
 SET title = excluded.title, components = excluded.components, promotions = excluded.promotions, platform_ids = excluded.platform_ids,
-    platform_fulfilled = excluded.platform_fulfilled, gtin = excluded.gtin, candidates = excluded.candidates, revision = excluded.revision;
+    platform_fulfilled = excluded.platform_fulfilled, gtin = excluded.gtin, candidates = excluded.candidates, revision = excluded.revision,
+    found_sku = excluded.found_sku;
 
--- name: save_candidates
-INSERT INTO listings (channel_id, listing_sku, folded_sku, candidates)
-SELECT channel_id, listing_sku, folded_sku, candidates FROM json_populate_recordset(NULL::listings, $1)
-ON CONFLICT (channel_id, listing_sku) DO UPDATE SET candidates = excluded.candidates;
+-- name: SaveCandidates :exec
+INSERT INTO listings (channel_id, listing_sku, folded_sku, candidates, found_sku)
+SELECT channel_id, listing_sku, folded_sku, candidates, (SELECT min(sku) FROM products WHERE sku = ANY (candidates))
+FROM json_populate_recordset(NULL::listings, @rows::json)
+ON CONFLICT (channel_id, listing_sku) DO UPDATE SET candidates = excluded.candidates, found_sku = excluded.found_sku;
 
--- name: record_sightings
-INSERT INTO listings (channel_id, listing_sku, folded_sku, candidates, seen_count, last_seen_time)
-SELECT channel_id, listing_sku, folded_sku, candidates, 1, now() FROM json_populate_recordset(NULL::listings, $1) ORDER BY listing_sku
+-- name: RecordSightings :exec
+INSERT INTO listings (channel_id, listing_sku, folded_sku, candidates, found_sku, seen_count, last_seen_time)
+SELECT channel_id, listing_sku, folded_sku, candidates, (SELECT min(sku) FROM products WHERE sku = ANY (candidates)), 1, now()
+FROM json_populate_recordset(NULL::listings, @rows::json) ORDER BY listing_sku
 ON CONFLICT (channel_id, listing_sku) DO UPDATE SET seen_count = listings.seen_count + 1, last_seen_time = now();
 
--- name: delete_listing
-DELETE FROM listings WHERE channel_id = $1 AND listing_sku = $2;
+-- name: DeleteListing :exec
+DELETE FROM listings WHERE channel_id = @channel AND listing_sku = @listing_sku;
 
--- name: save_rules
-INSERT INTO rule_sets (channel_id, rules, revision) VALUES ($1, $2, $3)
-ON CONFLICT (channel_id) DO UPDATE SET rules = $2, revision = $3;
+-- name: SaveRules :exec
+INSERT INTO rule_sets (channel_id, rules, revision) VALUES (@channel, @rules, @revision)
+ON CONFLICT (channel_id) DO UPDATE SET rules = excluded.rules, revision = excluded.revision;
 
--- name: remove_uses
+-- name: RemoveUses :exec
 DELETE FROM uses
 WHERE ctid = ANY (ARRAY(
     SELECT (SELECT ctid FROM uses WHERE (part_channel_id, part_code, user_channel_id, user_code) = (old.a, old.b, old.c, old.d))
-    FROM unnest($1::text[], $2::text[], $3::text[], $4::text[]) AS old (a, b, c, d)
+    FROM unnest(@part_channels::text[], @part_codes::text[], @user_channels::text[], @user_codes::text[]) AS old (a, b, c, d)
 ));
 
--- name: add_uses
-INSERT INTO uses (part_channel_id, part_code, user_channel_id, user_code)
-SELECT DISTINCT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[]);
+-- name: AddUses :exec
+INSERT INTO uses (part_channel_id, part_code, user_channel_id, user_code, found)
+SELECT DISTINCT part_channel, part, user_channel, user_code, part_channel = '' AND (SELECT true FROM products WHERE sku = part) IS NOT NULL
+FROM unnest(@part_channels::text[], @part_codes::text[], @user_channels::text[], @user_codes::text[]) AS new (part_channel, part, user_channel, user_code);
 
--- name: copy_to_history
+-- name: CopyToHistory :exec
 INSERT INTO history (sequence, time, channel_id, code, payload)
 SELECT sequence, time, channel_id, code, payload
-FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS subjects (channel_id, code, position)
-JOIN events ON sequence = $1::bigint + position;
+FROM unnest(@channels::text[], @codes::text[]) WITH ORDINALITY AS subjects (channel_id, code, position)
+JOIN events ON sequence = sqlc.arg(head)::bigint + position;

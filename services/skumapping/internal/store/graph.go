@@ -5,10 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
 
 // loadBelow completes graph with refs and everything they are made of, a level at a time. What
@@ -61,10 +60,11 @@ func usersOf(ctx context.Context, db postgres.Querier, refs []catalog.Ref) ([]ca
 	users := map[catalog.Ref]bool{}
 	for len(refs) > 0 {
 		channels, codes := columns(refs)
-		found, err := postgres.Select(ctx, db, pgx.RowToStructByPos[catalog.Ref], queries.Get("get_users"), channels, codes)
+		rows, err := queries.GetUsers(ctx, db, sqlc.GetUsersParams{Channels: channels, Codes: codes})
 		if err != nil {
 			return nil, err
 		}
+		found := postgres.Convert(rows, func(row sqlc.GetUsersRow) catalog.Ref { return catalog.Ref(row) })
 		refs = slices.DeleteFunc(found, func(ref catalog.Ref) bool { return users[ref] })
 		for _, ref := range refs {
 			users[ref] = true

@@ -6,8 +6,10 @@ import (
 
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
@@ -69,11 +71,12 @@ func (e *editor) prepareListings(ctx context.Context, edits []ListingEdit, optio
 	for i, edit := range edits {
 		refs[i] = edit.Ref
 	}
-	if e.lookups, err = loadLookups(ctx, e.tx, e.graph, refs); err != nil {
+	e.lookups, err = loadLookups(ctx, e.tx, e.graph, refs)
+	if err != nil {
 		return nil, err
 	}
 	results = make([]Edited, len(edits))
-	var parts, existing []catalog.Ref
+	var parts, existing, followers []catalog.Ref
 	seen := map[catalog.Ref]bool{}
 	for i, edit := range edits {
 		if seen[edit.Ref] {
@@ -84,12 +87,19 @@ func (e *editor) prepareListings(ctx context.Context, edits []ListingEdit, optio
 		current, known := e.lookups[edit.Ref.Channel].Known(sku.Listing(edit.Ref.Code))
 		results[i].Listing, results[i].Err = edit.Make(current, known)
 		parts = append(parts, results[i].Listing.Parts()...)
+		if results[i].Err == nil && !results[i].Listing.Defined() {
+			followers = append(followers, edit.Ref)
+		}
 		if current.Defined() { // nothing can contain the others
 			existing = append(existing, edit.Ref)
 		}
 		if master, err := sku.ParseMaster(edit.Ref.Code); err == nil && options.CreateProducts {
 			parts = append(parts, catalog.ProductRef(master))
 		}
+	}
+	err = applyStoredRules(ctx, e.tx, e.readers, e.lookups, followers)
+	if err != nil {
+		return nil, err
 	}
 	return results, e.openDraft(ctx, existing, parts)
 }
@@ -141,7 +151,7 @@ func (s *Store) DeleteListing(ctx context.Context, ref catalog.Ref, etag string)
 		if err := e.redefine(ref, found[0].Definition, catalog.Definition{}); err != nil {
 			return err
 		}
-		e.after.Queue(queries.Get("delete_listing"), ref.Channel, ref.Code)
+		postgres.Queue(&e.after, queries.DeleteListing, sqlc.DeleteListingParams{Channel: ref.Channel, ListingSKU: sku.Listing(ref.Code)})
 		e.announce(ref, &skumappingv1.Event{Payload: &skumappingv1.Event_ListingDeleted{ListingDeleted: wire.Listing(found[0])}})
 		return nil
 	})

@@ -2,126 +2,111 @@ package store
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"time"
 
-	"github.com/jackc/pgx/v5"
-
-	"github.com/tallyport/tallyport/pkg/feed"
-	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
 
-// loadLookup loads the channel's rules, and what they and the wanted SKUs lead to.
+// lookups has a catalog.Lookup for each of some channels.
+type lookups map[catalog.ChannelID]catalog.Lookup
+
+// loadLookup loads the known listings that the wanted SKUs could be. The rules are not applied yet.
 func loadLookup(ctx context.Context, db postgres.Querier, graph catalog.Graph, channel catalog.ChannelID, wanted []sku.Listing) (catalog.Lookup, error) {
-	lookup := catalog.Lookup{Channel: channel, Variants: map[string][]catalog.Listing{}, Products: graph}
-	folded := make([]string, len(wanted))
-	for i, listing := range wanted {
-		folded[i] = listing.Folded()
-	}
-	listings, err := postgres.Select(ctx, db, scanListing, queries.Get("find_listings"), channel, folded)
-	if err != nil {
-		return lookup, err
-	}
-	for _, listing := range listings {
+	lookup := catalog.NewLookup(channel, graph)
+	folded := postgres.Convert(wanted, sku.Listing.Folded)
+	rows, err := queries.FindListings(ctx, db, sqlc.FindListingsParams{Channel: channel, FoldedSKUs: folded})
+	for _, row := range rows {
+		listing := toListing(storedListing(row))
 		lookup.Put(listing)
 		graph[listing.Ref()] = listing.Definition
 	}
-	if lookup.Rules, err = getReader(ctx, db, channel); err != nil {
-		return lookup, err
-	}
-	return lookup, loadCandidates(ctx, db, lookup, wanted)
+	return lookup, err
 }
 
-func loadCandidates(ctx context.Context, db postgres.Querier, lookup catalog.Lookup, wanted []sku.Listing) error {
+// loadLookups is loadLookup for listings of any channels.
+func loadLookups(ctx context.Context, db postgres.Querier, graph catalog.Graph, refs []catalog.Ref) (lookups, error) {
+	all := lookups{}
+	for channel, listings := range byChannel(refs) {
+		lookup, err := loadLookup(ctx, db, graph, channel, listings)
+		if err != nil {
+			return nil, err
+		}
+		all[channel] = lookup
+	}
+	return all, nil
+}
+
+func byChannel(refs []catalog.Ref) map[catalog.ChannelID][]sku.Listing {
+	listings := map[catalog.ChannelID][]sku.Listing{}
+	for _, ref := range refs {
+		listings[ref.Channel] = append(listings[ref.Channel], sku.Listing(ref.Code))
+	}
+	return listings
+}
+
+// applyRules has a lookup know what the rules make of some listings, and which of those products exist.
+func applyRules(ctx context.Context, db postgres.Querier, lookup catalog.Lookup, rules catalog.Reader, listings []sku.Listing, giveUp time.Time) error {
+	readings, err := rules.Read(ctx, listings, giveUp)
+	if err != nil {
+		return err
+	}
 	var products []catalog.Ref
-	for _, listing := range wanted {
-		for _, candidate := range lookup.Rules.Candidates(listing) {
+	for listing, candidates := range readings {
+		lookup.Readings[listing] = candidates
+		for _, candidate := range candidates {
 			products = append(products, catalog.ProductRef(candidate.SKU))
 		}
 	}
 	return loadLevel(ctx, db, lookup.Products, products, nil)
 }
 
-// loadLookups is loadLookup for listings of any channels.
-func loadLookups(ctx context.Context, db postgres.Querier, graph catalog.Graph, refs []catalog.Ref) (map[catalog.ChannelID]catalog.Lookup, error) {
-	wanted := map[catalog.ChannelID][]sku.Listing{}
-	for _, ref := range refs {
-		wanted[ref.Channel] = append(wanted[ref.Channel], sku.Listing(ref.Code))
-	}
-	lookups := map[catalog.ChannelID]catalog.Lookup{}
-	for channel, listings := range wanted {
-		var err error
-		if lookups[channel], err = loadLookup(ctx, db, graph, channel, listings); err != nil {
-			return nil, err
+// applyStoredRules is applyRules for listings of any channels, with the rules that those have.
+func applyStoredRules(ctx context.Context, db postgres.Querier, readers *catalog.Readers, all lookups, refs []catalog.Ref) error {
+	for channel, listings := range byChannel(refs) {
+		set, err := getRules(ctx, db, channel)
+		if err != nil {
+			return err
+		}
+		rules, err := readers.Of(set)
+		if err != nil {
+			return err
+		}
+		err = applyRules(ctx, db, all[channel], rules, listings, time.Time{})
+		if err != nil {
+			return err
 		}
 	}
-	return lookups, nil
+	return nil
+}
+
+// lookUpFollowers loads what it takes to know the meaning of listings that have no components.
+func (s *Store) lookUpFollowers(ctx context.Context, db postgres.Querier, followers []catalog.Ref) (lookups, error) {
+	all, err := loadLookups(ctx, db, catalog.Graph{}, followers)
+	if err != nil {
+		return nil, err
+	}
+	return all, applyStoredRules(ctx, db, &s.readers, all, followers)
 }
 
 // fillByRule works out what the rules make of the listings that have no components.
-func fillByRule(ctx context.Context, db postgres.Querier, listings []catalog.Listing) error {
+func (s *Store) fillByRule(ctx context.Context, db postgres.Querier, listings []catalog.Listing) error {
 	var followers []catalog.Ref
 	for _, listing := range listings {
 		if !listing.Defined() {
 			followers = append(followers, listing.Ref())
 		}
 	}
-	lookups, err := loadLookups(ctx, db, catalog.Graph{}, followers)
+	all, err := s.lookUpFollowers(ctx, db, followers)
+	if err != nil {
+		return err
+	}
 	for i, listing := range listings {
 		if !listing.Defined() {
-			listings[i].ByRule = lookups[listing.Channel].Meaning(listing.SKU).ByRule
+			listings[i].ByRule = all[listing.Channel].Meaning(listing.SKU).ByRule
 		}
 	}
-	return err
-}
-
-// Affected lists the listings that contain a master SKU, in any way and at any time.
-func (s *Store) Affected(ctx context.Context, p page.Page[catalog.Ref], master sku.Master) (listed feed.Listed[catalog.Listing], err error) {
-	err = postgres.Snapshot(ctx, s.pool, func(tx pgx.Tx) error {
-		bounds, err := feed.ReadBounds(ctx, tx)
-		if err != nil {
-			return err
-		}
-		refs, err := affected(ctx, tx, catalog.ProductRef(master))
-		if err != nil {
-			return err
-		}
-		refs = slices.DeleteFunc(refs, func(ref catalog.Ref) bool { return !ref.IsListing() || ref.Compare(p.After) <= 0 })
-		if listed.Items, err = getListings(ctx, tx, refs[:min(len(refs), p.Limit())]); err != nil {
-			return err
-		}
-		slices.SortFunc(listed.Items, func(a, b catalog.Listing) int { return a.Ref().Compare(b.Ref()) })
-		listed.AsOf = bounds.Head
-		return fillByRule(ctx, tx, listed.Items)
-	})
-	return listed, err
-}
-
-func affected(ctx context.Context, db postgres.Querier, product catalog.Ref) ([]catalog.Ref, error) {
-	users, err := usersOf(ctx, db, []catalog.Ref{product})
-	if err != nil {
-		return nil, err
-	}
-	contains := map[catalog.Ref]bool{}
-	var products []string
-	for _, ref := range append(users, product) {
-		if contains[ref] = true; !ref.IsListing() {
-			products = append(products, ref.Code)
-		}
-	}
-	channels, codes := columns(users)
-	followers, err := postgres.Select(ctx, db, pgx.RowToStructByPos[catalog.Ref], queries.Get("get_rule_followers"), products, channels, codes)
-	if err != nil {
-		return nil, err
-	}
-	lookups, err := loadLookups(ctx, db, catalog.Graph{}, followers)
-	for _, ref := range followers {
-		if root, mapped := lookups[ref.Channel].Meaning(sku.Listing(ref.Code)).Root(); mapped && contains[root.Ref] {
-			contains[ref] = true
-		}
-	}
-	return slices.SortedFunc(maps.Keys(contains), catalog.Ref.Compare), err
+	return nil
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
 
 // EditProduct stores what edit makes of the product, whose revision is 0 if it does not exist. It
@@ -42,19 +41,19 @@ func (s *Store) EditProduct(
 }
 
 func (e *editor) claimItemCodes(ctx context.Context, product catalog.Product) error {
-	e.after.Queue(queries.Get("remove_item_codes"), product.SKU)
+	postgres.Queue(&e.after, queries.RemoveItemCodes, product.SKU)
 	for _, item := range product.Warehouses {
 		if item.Code == "" {
 			continue
 		}
-		found, err := postgres.Select(ctx, e.tx, pgx.RowToStructByPos[Identity], queries.Get("identify"), item.Warehouse, []sku.Master{item.Code})
+		found, err := identify(ctx, e.tx, item.Warehouse, []sku.Master{item.Code})
 		if err != nil {
 			return err
 		}
 		if owner := found[0].ItemCodeOf; owner != "" && owner != product.SKU {
 			return &apierr.ExistsError{Kind: fmt.Sprintf("%s's item code in %s", owner, item.Warehouse), ID: string(item.Code)}
 		}
-		e.after.Queue(queries.Get("add_item_code"), item.Warehouse, item.Code, product.SKU)
+		postgres.Queue(&e.after, queries.AddItemCode, sqlc.AddItemCodeParams{Warehouse: item.Warehouse, Code: item.Code, SKU: product.SKU})
 	}
 	return nil
 }

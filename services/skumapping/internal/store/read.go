@@ -1,9 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
-
-	"github.com/jackc/pgx/v5"
+	"math"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -12,17 +12,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
-
-func scanProduct(row pgx.CollectableRow) (p catalog.Product, err error) {
-	err = row.Scan(&p.SKU, &p.Name, &p.Components, &p.GTIN, &p.HSCode, &p.DeclaredValue, &p.Warehouses, &p.Revision)
-	return p, err
-}
-
-func scanListing(row pgx.CollectableRow) (l catalog.Listing, err error) {
-	err = row.Scan(&l.Channel, &l.SKU, &l.Title, &l.Components, &l.Promotions, &l.PlatformIDs, &l.PlatformFulfilled, &l.GTIN, &l.Revision)
-	return l, err
-}
 
 // Product reads one product.
 func (s *Store) Product(ctx context.Context, master sku.Master) (catalog.Product, error) {
@@ -47,42 +38,64 @@ type Identity struct {
 
 // Identify returns the identity of each code.
 func (s *Store) Identify(ctx context.Context, warehouse catalog.WarehouseID, codes []sku.Master) ([]Identity, error) {
-	return postgres.Select(ctx, s.pool, pgx.RowToStructByPos[Identity], queries.Get("identify"), warehouse, codes)
+	return identify(ctx, s.pool, warehouse, codes)
+}
+
+func identify(ctx context.Context, db postgres.Querier, warehouse catalog.WarehouseID, codes []sku.Master) ([]Identity, error) {
+	rows, err := queries.Identify(ctx, db, sqlc.IdentifyParams{Warehouse: warehouse, Codes: postgres.Texts(codes)})
+	return postgres.Convert(rows, func(row sqlc.IdentifyRow) Identity {
+		return Identity{IsProduct: row.IsProduct, ItemCodeOf: row.ItemCodeOf, DeclaredValue: orZero(row.DeclaredValue)}
+	}), err
 }
 
 // Listing reads one listing that is mapped.
 func (s *Store) Listing(ctx context.Context, ref catalog.Ref) (catalog.Listing, error) {
-	missing := &apierr.NotFoundError{Kind: "mapped listing", ID: ref.String()}
-	listing, err := postgres.One(ctx, s.pool, scanListing, missing, queries.Get("get_mapped_listing"), ref.Channel, ref.Code)
+	row, err := queries.GetMappedListing(ctx, s.pool, sqlc.GetMappedListingParams{Channel: ref.Channel, ListingSKU: sku.Listing(ref.Code)})
 	if err != nil {
-		return listing, err
+		return catalog.Listing{}, postgres.IfNoRows(err, &apierr.NotFoundError{Kind: "mapped listing", ID: ref.String()})
 	}
-	found := []catalog.Listing{listing}
-	err = fillByRule(ctx, s.pool, found)
+	found := []catalog.Listing{toListing(storedListing(row))}
+	err = s.fillByRule(ctx, s.pool, found)
 	return found[0], err
 }
 
 // Products lists products by SKU.
 func (s *Store) Products(ctx context.Context, p page.Page[sku.Master]) (feed.Listed[catalog.Product], error) {
-	return feed.List(ctx, s.pool, scanProduct, queries.Get("list_products"), p.After, p.Limit())
+	return feed.ReadListAs(ctx, s.pool, queries.ListProducts, sqlc.ListProductsParams{After: p.After, MaxRows: int64(p.Limit())}, toProduct)
 }
 
 // Listings lists the listings of one channel, or of all.
 func (s *Store) Listings(ctx context.Context, p page.Page[catalog.Ref], channel catalog.ChannelID, unmappedToo bool) (feed.Listed[catalog.Listing], error) {
-	listed, err := feed.List(ctx, s.pool, scanListing, queries.Get("list_listings"), p.After.Channel, p.After.Code, channel, p.Limit(), unmappedToo)
+	params := sqlc.ListListingsParams{
+		Channel: string(channel), UnmappedToo: unmappedToo, AfterChannel: string(p.After.Channel), AfterCode: p.After.Code, MaxRows: int64(p.Limit()),
+	}
+	listed, err := feed.ReadListAs(ctx, s.pool, queries.ListListings, params, func(row sqlc.ListListingsRow) catalog.Listing {
+		return toListing(storedListing(row))
+	})
 	if err != nil {
 		return listed, err
 	}
-	return listed, fillByRule(ctx, s.pool, listed.Items)
+	return listed, s.fillByRule(ctx, s.pool, listed.Items)
 }
 
 // History lists the edits of one thing or, with no subject, of everything; newest first.
 func (s *Store) History(ctx context.Context, p page.Page[int64], subject catalog.Ref) (feed.Listed[feed.Entry], error) {
-	return feed.List(ctx, s.pool, pgx.RowToStructByPos[feed.Entry], queries.Get("list_history"), p.After, subject.Channel, subject.Code, p.Limit())
+	before, limit := cmp.Or(p.After, math.MaxInt64), int64(p.Limit())
+	if subject == (catalog.Ref{}) {
+		params := sqlc.ListHistoryParams{Before: before, MaxRows: limit}
+		return feed.ReadListAs(ctx, s.pool, queries.ListHistory, params, func(row sqlc.ListHistoryRow) feed.Entry { return feed.Entry(row) })
+	}
+	params := sqlc.ListHistoryOfParams{Channel: string(subject.Channel), Code: subject.Code, Before: before, MaxRows: limit}
+	return feed.ReadListAs(ctx, s.pool, queries.ListHistoryOf, params, func(row sqlc.ListHistoryOfRow) feed.Entry { return feed.Entry(row) })
 }
 
+// getProduct returns missing, which may be nil, if there is no such product.
 func getProduct(ctx context.Context, db postgres.Querier, master sku.Master, missing error) (catalog.Product, error) {
-	return postgres.One(ctx, db, scanProduct, missing, queries.Get("get_products"), []string{string(master)})
+	found, err := getProducts(ctx, db, []catalog.Ref{catalog.ProductRef(master)})
+	if len(found) == 0 {
+		return catalog.Product{}, cmp.Or(err, missing)
+	}
+	return found[0], nil
 }
 
 func getProducts(ctx context.Context, db postgres.Querier, refs []catalog.Ref) ([]catalog.Product, error) {
@@ -90,7 +103,8 @@ func getProducts(ctx context.Context, db postgres.Querier, refs []catalog.Ref) (
 		return nil, nil
 	}
 	_, codes := columns(refs)
-	return postgres.Select(ctx, db, scanProduct, queries.Get("get_products"), codes)
+	rows, err := queries.GetProducts(ctx, db, codes)
+	return postgres.Convert(rows, toProduct), err
 }
 
 func getListings(ctx context.Context, db postgres.Querier, refs []catalog.Ref) ([]catalog.Listing, error) {
@@ -98,13 +112,6 @@ func getListings(ctx context.Context, db postgres.Querier, refs []catalog.Ref) (
 		return nil, nil
 	}
 	channels, codes := columns(refs)
-	return postgres.Select(ctx, db, scanListing, queries.Get("get_listings"), channels, codes)
-}
-
-func columns(refs []catalog.Ref) (channels, codes []string) {
-	channels, codes = make([]string, len(refs)), make([]string, len(refs))
-	for i, ref := range refs {
-		channels[i], codes[i] = string(ref.Channel), ref.Code
-	}
-	return channels, codes
+	rows, err := queries.GetListings(ctx, db, sqlc.GetListingsParams{Channels: channels, Codes: codes})
+	return postgres.Convert(rows, toListing), err
 }

@@ -13,12 +13,19 @@ import (
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
 )
 
+// rulesTime is how long the rules may take over one call's listings, beyond the work that is assured.
+const rulesTime = time.Second
+
 // Resolved holds listings' recipes as of one event. That of an unmapped listing has no items.
 type Resolved struct {
 	Recipes map[sku.Listing]catalog.Recipe
 	AsOf    int64
 	// Unmapped have no meaning. NewByRule have one from a rule, but no record yet.
 	Unmapped, NewByRule []sku.Listing
+
+	// lookup has what rules made of the listings.
+	lookup catalog.Lookup
+	rules  []catalog.Rule
 }
 
 // Resolve flattens a channel's listings on one snapshot, as of an order's time or now.
@@ -35,7 +42,13 @@ func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, at time.
 		if err != nil {
 			return err
 		}
-		if err := completeGraph(ctx, tx, graph); err != nil {
+		resolved.lookup = lookup
+		resolved.rules, err = s.applyRulesInTime(ctx, tx, lookup, lookup.LeftToRules(wanted))
+		if err != nil {
+			return err
+		}
+		err = completeGraph(ctx, tx, graph)
+		if err != nil {
 			return err
 		}
 		flattener := catalog.NewFlattener(graph, cmp.Or(at, bounds.Time))
@@ -44,7 +57,8 @@ func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, at time.
 				continue
 			}
 			meaning := lookup.Meaning(listing)
-			if resolved.Recipes[listing], err = flattener.Recipe(meaning); err != nil {
+			resolved.Recipes[listing], err = flattener.Recipe(meaning)
+			if err != nil {
 				return err
 			}
 			if _, known := lookup.Known(listing); len(resolved.Recipes[listing].Items) == 0 {
@@ -56,4 +70,20 @@ func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, at time.
 		return nil
 	})
 	return resolved, err
+}
+
+// applyRulesInTime returns the rules that it applied. Listings with components need none.
+func (s *Store) applyRulesInTime(ctx context.Context, tx pgx.Tx, lookup catalog.Lookup, listings []sku.Listing) ([]catalog.Rule, error) {
+	if len(listings) == 0 {
+		return nil, nil
+	}
+	set, err := getRules(ctx, tx, lookup.Channel)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := s.readers.Of(set)
+	if err != nil {
+		return nil, err
+	}
+	return set.Rules, applyRules(ctx, tx, lookup, rules, listings, time.Now().Add(rulesTime))
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/skumapping/internal/wire"
 )
 
@@ -35,17 +37,8 @@ func (s *Store) Rules(ctx context.Context, channel catalog.ChannelID) (catalog.R
 }
 
 func getRules(ctx context.Context, db postgres.Querier, channel catalog.ChannelID) (catalog.RuleSet, error) {
-	rules, err := postgres.One(ctx, db, pgx.RowToStructByPos[catalog.RuleSet], nil, queries.Get("get_rules"), channel)
-	rules.Channel = channel
-	return rules, err
-}
-
-func getReader(ctx context.Context, db postgres.Querier, channel catalog.ChannelID) (catalog.Reader, error) {
-	rules, err := getRules(ctx, db, channel)
-	if err != nil {
-		return catalog.Reader{}, err
-	}
-	return rules.Reader()
+	row, err := queries.GetRules(ctx, db, channel)
+	return catalog.RuleSet{Channel: channel, Rules: row.Rules, Revision: row.Revision}, postgres.IfNoRows(err, nil)
 }
 
 // SetRules stores the rules that edit makes of a channel's or, with validateOnly, only reports what they would do.
@@ -64,65 +57,89 @@ func (s *Store) SetRules(
 		if err := effect.Rules.Revision.Check(etag); err != nil {
 			return err
 		}
+		old := effect.Rules
 		effect.Rules.Rules = next
 		if !validateOnly { // after a dry run, the etag that it returns guards the real edit
 			effect.Rules.Revision = e.nextRevision()
 		}
-		e.after.Queue(queries.Get("save_rules"), channel, next, effect.Rules.Revision)
+		postgres.Queue(&e.after, queries.SaveRules, sqlc.SaveRulesParams{Channel: channel, Rules: next, Revision: effect.Rules.Revision})
 		e.announce(catalog.RulesRef(channel), &skumappingv1.Event{
 			ChangedFields: []string{"rules"}, Payload: &skumappingv1.Event_RulesSet{RulesSet: wire.RuleSet(effect.Rules)},
 		})
-		return effect.reread(ctx, e.tx, !validateOnly)
+		return effect.reread(ctx, e.tx, old, !validateOnly)
 	}
 	if validateOnly {
 		err = s.rehearse(ctx, change)
 	} else {
-		err = s.inTurn(ctx, func() error { return postgres.LongWrite(ctx, s.pool, editing(change)) })
+		err = s.inTurn(ctx, func() error { return postgres.LongWrite(ctx, s.pool, s.editing(change)) })
 	}
 	return effect, err
 }
 
 // reread goes through the listings that follow the rules, a chunk at a time.
-func (effect *RuleEffect) reread(ctx context.Context, tx pgx.Tx, store bool) error {
+func (effect *RuleEffect) reread(ctx context.Context, tx pgx.Tx, old catalog.RuleSet, store bool) error {
 	channel := effect.Rules.Channel
-	reader, err := effect.Rules.Reader()
+	newRules, err := effect.Rules.Reader()
 	if err != nil {
 		return err
 	}
+	// Rules that are refused for their cost map nothing now, and must not stand in the way of their
+	// own replacement. What they once made of a listing is unknown, so every one is stored again.
+	oldRules, oldRefused := old.Reader()
 	for last := sku.Listing(""); ; {
-		listings, err := postgres.Select(ctx, tx, pgx.RowTo[sku.Listing], queries.Get("list_rule_followers"), channel, last)
+		listings, err := queries.ListRuleFollowers(ctx, tx, sqlc.ListRuleFollowersParams{Channel: channel, After: last})
 		if err != nil || len(listings) == 0 {
 			return err
 		}
 		last = listings[len(listings)-1]
-		before, err := loadLookup(ctx, tx, catalog.Graph{}, channel, listings)
+		before, after, err := lookUpBoth(ctx, tx, channel, listings, oldRules, newRules)
 		if err != nil {
 			return err
 		}
-		after := before
-		after.Rules = reader
-		if err := loadCandidates(ctx, tx, after, listings); err != nil {
+		effect.compare(before, after, listings)
+		outdated := slices.DeleteFunc(listings, func(listing sku.Listing) bool {
+			return oldRefused == nil && slices.Equal(before.Readings[listing], after.Readings[listing])
+		})
+		if !store || len(outdated) == 0 {
+			continue
+		}
+		rows, err := bareRows(channel, outdated, after.Readings)
+		if err != nil {
 			return err
 		}
-		if rows := effect.compare(before, after, listings); store && len(rows) > 0 {
-			if _, err := tx.Exec(ctx, queries.Get("save_candidates"), rows); err != nil {
-				return err
-			}
+		err = queries.SaveCandidates(ctx, tx, rows)
+		if err != nil {
+			return err
 		}
 	}
 }
 
-// compare notes the listings whose meaning changes, and returns the rows whose candidates do.
-func (effect *RuleEffect) compare(before, after catalog.Lookup, listings []sku.Listing) (rows []listingRow) {
+func lookUpBoth(
+	ctx context.Context, tx pgx.Tx, channel catalog.ChannelID, listings []sku.Listing, oldRules, newRules catalog.Reader,
+) (before, after catalog.Lookup, err error) {
+	before, err = loadLookup(ctx, tx, catalog.Graph{}, channel, listings)
+	if err != nil {
+		return before, after, err
+	}
+	after = before
+	after.Readings = catalog.Readings{}
+	err = applyRules(ctx, tx, before, oldRules, listings, time.Time{})
+	if err != nil {
+		return before, after, err
+	}
+	return before, after, applyRules(ctx, tx, after, newRules, listings, time.Time{})
+}
+
+// compare notes the listings whose meaning changes.
+func (effect *RuleEffect) compare(before, after catalog.Lookup, listings []sku.Listing) {
 	for _, listing := range listings {
-		if change := (RuleChange{listing, before.Meaning(listing).ByRule, after.Meaning(listing).ByRule}); change.Before != change.After {
-			if effect.Count++; effect.Count <= maxRuleChanges {
-				effect.Changes = append(effect.Changes, change)
-			}
+		change := RuleChange{listing, before.Meaning(listing).ByRule, after.Meaning(listing).ByRule}
+		if change.Before == change.After {
+			continue
 		}
-		if !slices.Equal(before.Rules.Candidates(listing), after.Rules.Candidates(listing)) {
-			rows = append(rows, newListingRow(catalog.Listing{Channel: after.Channel, SKU: listing}, after.Rules))
+		effect.Count++
+		if effect.Count <= maxRuleChanges {
+			effect.Changes = append(effect.Changes, change)
 		}
 	}
-	return rows
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
 
 const (
@@ -19,14 +21,10 @@ const (
 	maxEditors = 2
 )
 
-var (
-	//go:embed *.sql
-	sqlFiles embed.FS
-	//go:embed migrations
-	migrations embed.FS
+//go:embed migrations
+var migrations embed.FS
 
-	queries = postgres.MustLoadQueries(sqlFiles)
-)
+var queries = sqlc.New()
 
 // planAnew has each statement planned for the tables as they are. An import grows them a
 // thousandfold within seconds, long before their statistics catch up and a kept plan is dropped.
@@ -38,6 +36,7 @@ type Store struct {
 	feed     *feed.Reader
 	pool     *pgxpool.Pool
 	editors  chan struct{}
+	readers  catalog.Readers
 }
 
 // Open connects and migrates.

@@ -3,13 +3,12 @@ package store
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
+	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
 
 // UnknownUse is a master SKU that things are made of, and that has no product record.
@@ -21,10 +20,10 @@ type UnknownUse struct {
 
 // UnknownUses lists those in kits and in the listings of one channel, or of all.
 func (s *Store) UnknownUses(ctx context.Context, p page.Page[sku.Master], channel catalog.ChannelID) (feed.Listed[UnknownUse], error) {
-	return feed.List(ctx, s.pool, func(row pgx.CollectableRow) (u UnknownUse, err error) {
-		err = row.Scan(&u.SKU, &u.FirstUser.Channel, &u.FirstUser.Code, &u.Users)
-		return u, err
-	}, queries.Get("list_unknown_uses"), p.After, channel, p.Limit())
+	params := sqlc.ListUnknownUsesParams{Channel: string(channel), After: string(p.After), MaxRows: int64(p.Limit())}
+	return feed.ReadListAs(ctx, s.pool, queries.ListUnknownUses, params, func(row sqlc.ListUnknownUsesRow) UnknownUse {
+		return UnknownUse{SKU: sku.Master(row.PartCode), FirstUser: catalog.Ref{Channel: row.UserChannelID, Code: row.UserCode}, Users: row.Users}
+	})
 }
 
 // ProductsLike returns a few products for each SKU that look like it.
@@ -32,12 +31,12 @@ func (s *Store) ProductsLike(ctx context.Context, skus []sku.Master) ([]sku.Mast
 	if len(skus) == 0 {
 		return nil, nil
 	}
-	return postgres.Select(ctx, s.pool, pgx.RowTo[sku.Master], queries.Get("get_products_like"), postgres.Texts(skus))
+	return queries.GetProductsLike(ctx, s.pool, postgres.Texts(skus))
 }
 
 // HasChannel reports whether a channel has any listing, or was ever given rules.
 func (s *Store) HasChannel(ctx context.Context, channel catalog.ChannelID) (bool, error) {
-	return postgres.One(ctx, s.pool, pgx.RowTo[bool], nil, queries.Get("has_channel"), channel)
+	return queries.HasChannel(ctx, s.pool, channel)
 }
 
 // unknownParts returns the master SKUs in a definition that have no product record, each once.

@@ -1,18 +1,18 @@
--- name: list_unknown_uses
-SELECT DISTINCT ON (part_code) part_code, user_channel_id, user_code, count(*) OVER (PARTITION BY part_code)
+-- name: ListUnknownUses :many
+SELECT DISTINCT ON (part_code) part_code, user_channel_id, user_code, count(*) OVER (PARTITION BY part_code) AS users
 FROM uses
-WHERE part_channel_id = '' AND part_code > $1 AND ($2 = '' OR user_channel_id IN ('', $2))
+WHERE part_channel_id = '' AND NOT found AND part_code > @after AND (@channel::text = '' OR user_channel_id IN ('', @channel))
   AND NOT EXISTS (SELECT FROM products WHERE sku = part_code)
 ORDER BY part_code, user_channel_id, user_code
-LIMIT $3;
+LIMIT @max_rows;
 
--- name: get_products_like
+-- name: GetProductsLike :many
 -- A slip in a short SKU can spoil all of its trigrams, hence also its neighbours in the alphabet.
-SELECT DISTINCT near.sku FROM unnest($1::text[]) AS wanted (sku), LATERAL (
+SELECT DISTINCT near.sku FROM unnest(@skus::text[]) AS wanted (sku), LATERAL (
     (SELECT sku FROM products ORDER BY sku <-> wanted.sku LIMIT 10)
     UNION ALL (SELECT sku FROM products WHERE sku > wanted.sku ORDER BY sku LIMIT 10)
     UNION ALL (SELECT sku FROM products WHERE sku < wanted.sku ORDER BY sku DESC LIMIT 10)
 ) near;
 
--- name: has_channel
-SELECT EXISTS (SELECT FROM listings WHERE channel_id = $1) OR EXISTS (SELECT FROM rule_sets WHERE channel_id = $1);
+-- name: HasChannel :one
+SELECT EXISTS (SELECT FROM listings l WHERE l.channel_id = @channel) OR EXISTS (SELECT FROM rule_sets r WHERE r.channel_id = @channel) AS known;
