@@ -28,7 +28,8 @@ const (
 type RuleSet struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
-	// Tried in order. The first that leads to an existing product decides.
+	// Tried in order. The first that leads to an existing product decides. Together they may cost 2,000
+	// steps: about one for each character, times the count of any repeat such as {1,100} around it.
 	Rules []*Rule `protobuf:"bytes,2,rep,name=rules,proto3" json:"rules,omitempty"`
 	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
 	Etag          string `protobuf:"bytes,3,opt,name=etag,proto3" json:"etag,omitempty"`

@@ -14,8 +14,10 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
@@ -92,11 +94,21 @@ func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime ti
 		return errNotCached
 	}
 	for chunk := range slices.Chunk(unknown, resolveChunk) {
-		if err := s.resolve(ctx, channel, orderTime, chunk, how.peek); err != nil {
-			return cmp.Or[error](ctx.Err(), &apierr.UnavailableError{Server: "SKU mapping", Cause: err})
+		err := s.resolve(ctx, channel, orderTime, chunk, how.peek)
+		if err != nil {
+			return cmp.Or(ctx.Err(), unresolved(err))
 		}
 	}
 	return nil
+}
+
+// unresolved is always UNAVAILABLE, since the order is not at fault and must not be given up. It
+// passes on the words of a refusal, which say what an operator has to change.
+func unresolved(err error) error {
+	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_INVALID_ARGUMENT {
+		return &apierr.Told{Reason: commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, Message: "SKU mapping refuses: " + status.Convert(err).Message()}
+	}
+	return &apierr.UnavailableError{Server: "SKU mapping", Cause: err}
 }
 
 func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines []*stock.Line, peek bool) error {
