@@ -93,6 +93,35 @@ sql:
   # Channel sync
 
   # Reconciliation
+  - queries: [services/reconciliation/internal/store]
+    schema: services/reconciliation/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/reconciliation"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/reconciliation/internal/store/sqlc
+        rename: {ids: IDs, skus: SKUs, listing_skus: ListingSKUs, channel_ids: ChannelIDs, order_ids: OrderIDs, event_ids: EventIDs}
+        overrides:
+          - column: "*.channel_id"
+            go_type: {import: &finding github.com/tallyport/tallyport/services/reconciliation/internal/finding, type: ChannelID}
+          - {column: channels.id, go_type: {import: *finding, type: ChannelID}}
+          - {column: "*.order_id", go_type: {import: *finding, type: OrderID}}
+          - {column: findings.finding, go_type: {import: *finding, type: Finding}}
+          - {column: findings.kind, go_type: {import: *finding, type: Kind}}
+          - {column: findings.state, go_type: {import: *finding, type: State}}
+          - column: orders.joined
+            go_type: {import: &order github.com/tallyport/tallyport/services/reconciliation/internal/order, type: Order}
+          - {column: sources.id, go_type: {import: *order, type: SourceID}}
+          - {column: "*.source_id", go_type: {import: *order, type: SourceID}}
+          - {column: streams.stream, go_type: {import: *order, type: Stream}}
+          - {column: tickets.ticket, go_type: github.com/tallyport/tallyport/services/reconciliation/internal/remedy.Ticket}
+          - {column: minutes.measured, go_type: github.com/tallyport/tallyport/services/reconciliation/internal/anomaly.Minute}
+          - {column: minutes.score, go_type: {type: float64, pointer: true}}
+          - {column: models.model, go_type: github.com/tallyport/tallyport/services/reconciliation/internal/anomaly.Model}
+          - {column: prices.sku, go_type: github.com/tallyport/tallyport/pkg/sku.Master}
+          - {column: prices.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
+          - {column: "*.revision", go_type: github.com/tallyport/tallyport/pkg/etag.Revision}
 
   # Transfer
   - queries: [services/transfer/internal/store]

@@ -18,16 +18,18 @@ type Round int64
 
 // Round must be read before the tickets and the stock that a choice rests on.
 func (s *Store) Round(ctx context.Context) (Round, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[Round], nil, queries.Get("get_round"))
+	round, err := queries.GetRound(ctx, s.db.Keyed)
+	return Round(round), err
 }
 
 // Choose applies the choice of some orders, and returns the next round and their tickets, or else ErrOvertaken.
 func (s *Store) Choose(ctx context.Context, round Round, chosen []remedy.Command) (next Round, opened []*remedy.Ticket, err error) {
-	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
-		next, err = postgres.One(ctx, c, pgx.RowTo[Round], ErrOvertaken, queries.Get("end_round"), round)
+	err = s.write(ctx, func(ctx context.Context, c *change) error {
+		following, err := queries.EndRound(ctx, c, int64(round))
 		if err != nil {
-			return err
+			return postgres.IfNoRows(err, ErrOvertaken)
 		}
+		next = Round(following)
 		changes, err := c.apply(ctx, new(pgx.Batch), chosen)
 		opened = changes.Opened
 		return err

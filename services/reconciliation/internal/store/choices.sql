@@ -1,5 +1,5 @@
--- name: get_round
+-- name: GetRound :one
 SELECT round FROM choices;
 
--- name: end_round
-UPDATE choices SET round = round + 1 WHERE round = $1 RETURNING round;
+-- name: EndRound :one
+UPDATE choices SET round = round + 1 WHERE round = @round RETURNING round;

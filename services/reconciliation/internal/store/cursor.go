@@ -10,6 +10,7 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 // Watched returns since when each channel's reservations have been taken from inventory's feed.
@@ -18,30 +19,31 @@ func (s *Store) Watched(ctx context.Context) (map[finding.ChannelID]time.Time, e
 }
 
 func watched(ctx context.Context, db postgres.Querier) (map[finding.ChannelID]time.Time, error) {
+	rows, err := queries.ListWatched(ctx, db)
 	channels := map[finding.ChannelID]time.Time{}
-	var id finding.ChannelID
-	var since time.Time
-	rows, _ := db.Query(ctx, queries.Get("list_watched")) // rows carries the error
-	_, err := pgx.ForEachRow(rows, []any{&id, &since}, func() error {
-		channels[id] = since
-		return nil
-	})
+	for _, row := range rows {
+		channels[row.ID] = row.WatchTime
+	}
 	return channels, err
 }
 
 // Watch adds channels. The first also starts inventory's feed, from head.
 func (s *Store) Watch(ctx context.Context, channels []finding.ChannelID, head int64) error {
-	return s.exec(ctx, "watch_channels", postgres.Texts(channels), head)
+	return exec(ctx, s, queries.WatchChannels, sqlc.WatchChannelsParams{ChannelIDs: postgres.Texts(channels), Head: head})
 }
 
 // Cursor is nil while no channel is watched.
 func (s *Store) Cursor(ctx context.Context) (*int64, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowToAddrOf[int64], nil, queries.Get("get_cursor"))
+	sequence, err := queries.GetCursor(ctx, s.db.Keyed)
+	if err != nil {
+		return nil, postgres.IfNoRows(err, nil)
+	}
+	return &sequence, nil
 }
 
 // RestartCursor skips a part of the feed that is gone, as if every channel were watched from now.
 func (s *Store) RestartCursor(ctx context.Context, head int64) error {
-	return s.exec(ctx, "restart_cursor", head)
+	return exec(ctx, s, queries.RestartCursor, head)
 }
 
 // Reserved is a reservation as inventory had it, at some sequence of its feed.
@@ -54,7 +56,7 @@ type Reserved struct {
 // Follow applies the part of inventory's feed that ends at a sequence and a time, with its cursor.
 func (s *Store) Follow(ctx context.Context, changes []Reserved, sequence int64, watermark time.Time) error {
 	return s.write(ctx, func(ctx context.Context, c *change) error {
-		cursor, err := postgres.One(ctx, c, pgx.RowTo[int64], nil, queries.Get("lock_cursor"))
+		cursor, err := queries.LockCursor(ctx, c)
 		if err != nil || cursor > sequence { // another replica is ahead
 			return err
 		}
@@ -72,7 +74,6 @@ func (s *Store) Follow(ctx context.Context, changes []Reserved, sequence int64, 
 		if err != nil {
 			return err
 		}
-		_, err = c.Exec(ctx, queries.Get("save_cursor"), sequence, watermark)
-		return err
+		return queries.SaveCursor(ctx, c, sqlc.SaveCursorParams{Sequence: sequence, Watermark: watermark})
 	})
 }

@@ -1,23 +1,23 @@
--- name: list_watched
+-- name: ListWatched :many
 SELECT id, watch_time FROM channels;
 
--- name: watch_channels
+-- name: WatchChannels :exec
 WITH started AS (
-    INSERT INTO cursor (sequence) VALUES ($2) ON CONFLICT DO NOTHING
+    INSERT INTO cursor (sequence) VALUES (@head) ON CONFLICT DO NOTHING
 )
-INSERT INTO channels (id) SELECT unnest($1::text[]) ORDER BY 1 ON CONFLICT DO NOTHING;
+INSERT INTO channels (id) SELECT unnest(@channel_ids::text[]) ORDER BY 1 ON CONFLICT DO NOTHING;
 
--- name: get_cursor
+-- name: GetCursor :one
 SELECT sequence FROM cursor;
 
--- name: lock_cursor
+-- name: LockCursor :one
 SELECT sequence FROM cursor FOR UPDATE;
 
--- name: save_cursor
-UPDATE cursor SET sequence = $1, watermark = greatest(watermark, $2);
+-- name: SaveCursor :exec
+UPDATE cursor SET sequence = @sequence, watermark = greatest(watermark, @watermark::timestamptz);
 
--- name: restart_cursor
+-- name: RestartCursor :exec
 WITH watched AS (
     UPDATE channels SET watch_time = now()
 )
-UPDATE cursor SET sequence = $1;
+UPDATE cursor SET sequence = @head;

@@ -14,37 +14,67 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/wire"
 )
 
-func scanFinding(row pgx.CollectableRow) (f finding.Record, err error) {
-	err = row.Scan(&f.ID, &f.Finding, &f.State, &f.Dismissal, &f.CreateTime, &f.UpdateTime)
-	return f, err
+// findingRow is what each statement that reads findings returns.
+type findingRow = struct {
+	ID                     int64
+	Finding                finding.Finding
+	State                  finding.State
+	Dismissal              string
+	CreateTime, UpdateTime time.Time
+}
+
+func toFinding[R ~findingRow](r R) finding.Record {
+	row := findingRow(r)
+	return finding.Record{ID: row.ID, Finding: row.Finding, State: row.State, Dismissal: row.Dismissal, CreateTime: row.CreateTime, UpdateTime: row.UpdateTime}
 }
 
 func (c *change) announce(f finding.Record) { c.events = append(c.events, wire.FindingEvent(f)) }
 
-func (c *change) queueRaise(batch *pgx.Batch, findings []finding.Finding) {
-	if len(findings) > 0 {
-		postgres.QueueSelect(batch, scanFinding, c.announce, queries.Get("raise_findings"), findings)
+// queueFindings ends some findings, and then raises others.
+func (c *change) queueFindings(batch *pgx.Batch, ended, raised []finding.Finding) error {
+	if len(ended) > 0 {
+		params := sqlc.EndFindingsParams{
+			Kinds:    postgres.Column(ended, func(f *finding.Finding) string { return string(f.Kind) }),
+			Subjects: postgres.Column(ended, func(f *finding.Finding) string { return f.Subject }),
+		}
+		postgres.QueueRows(batch, queries.EndFindings, params, func(row sqlc.EndFindingsRow) { c.announce(toFinding(row)) })
 	}
+	texts, err := documents(raised)
+	if err != nil || len(texts) == 0 {
+		return err
+	}
+	postgres.QueueRows(batch, queries.RaiseFindings, texts, func(row sqlc.RaiseFindingsRow) {
+		if row.IsNew {
+			c.announce(finding.Record{ID: row.ID, Finding: row.Finding, State: row.State, CreateTime: row.CreateTime, UpdateTime: row.UpdateTime})
+		}
+	})
+	return nil
 }
 
-func (c *change) queueEnd(batch *pgx.Batch, findings []finding.Finding) {
-	if len(findings) > 0 {
-		postgres.QueueSelect(batch, scanFinding, c.announce, queries.Get("end_findings"),
-			postgres.Column(findings, func(f *finding.Finding) string { return string(f.Kind) }),
-			postgres.Column(findings, func(f *finding.Finding) string { return f.Subject }))
+// saveFindings is queueFindings in a round trip of its own.
+func (c *change) saveFindings(ctx context.Context, ended, raised []finding.Finding) error {
+	var batch pgx.Batch
+	err := c.queueFindings(&batch, ended, raised)
+	if err != nil {
+		return err
 	}
+	return c.send(ctx, &batch)
 }
 
 // ReplaceFindings makes the findings of a kind those that a whole check has found, and ends the others.
 // ticket, if not nil, may open one for a finding that is new.
 func (s *Store) ReplaceFindings(ctx context.Context, kind finding.Kind, found []finding.Finding, ticket func(finding.Finding) *remedy.Ticket) error {
-	type lasting struct{ Subject, Summary string }
-	known, err := postgres.Select(ctx, s.db.Keyed, pgx.RowToStructByPos[lasting], queries.Get("list_lasting"), kind)
+	known, err := queries.ListLasting(ctx, s.db.Keyed, kind)
+	if err != nil {
+		return err
+	}
 	summaries := map[string]string{}
 	for _, l := range known {
 		summaries[l.Subject] = l.Summary
@@ -60,7 +90,8 @@ func (s *Store) ReplaceFindings(ctx context.Context, kind finding.Kind, found []
 			changed = append(changed, f)
 		}
 		if !lasts && ticket != nil {
-			if t := ticket(f); t != nil {
+			t := ticket(f)
+			if t != nil {
 				tickets = append(tickets, t)
 			}
 		}
@@ -68,14 +99,16 @@ func (s *Store) ReplaceFindings(ctx context.Context, kind finding.Kind, found []
 	for subject := range summaries {
 		ended = append(ended, finding.Finding{Kind: kind, Subject: subject})
 	}
-	if err != nil || len(changed)+len(ended) == 0 {
-		return err
+	if len(changed)+len(ended) == 0 {
+		return nil
 	}
 	return s.write(ctx, func(ctx context.Context, c *change) error {
 		var batch pgx.Batch
-		c.queueEnd(&batch, ended)
-		c.queueRaise(&batch, changed)
-		c.queueOpen(&batch, tickets)
+		err := c.queueFindings(&batch, ended, changed)
+		if err != nil {
+			return err
+		}
+		c.queueOpenTickets(&batch, tickets)
 		return c.send(ctx, &batch)
 	})
 }
@@ -89,18 +122,27 @@ type Filter struct {
 }
 
 func (s *Store) Findings(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[finding.Record], error) {
-	return feed.List(ctx, s.db.Reports, scanFinding, queries.Get("list_findings"), p.After, f.State, f.Kind, f.Channel, f.Order, p.Limit(), f != Filter{})
+	params := sqlc.ListFindingsParams{
+		Filtered: f != Filter{}, State: f.State, Kind: string(f.Kind), ChannelID: string(f.Channel), OrderID: string(f.Order),
+		After: p.After, MaxRows: int64(p.Limit()),
+	}
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListFindings, params, toFinding)
 }
 
 // DismissFinding leaves one that is not open as it is.
 func (s *Store) DismissFinding(ctx context.Context, id int64, why string) (f finding.Record, err error) {
-	err = s.write(ctx, func(ctx context.Context, c *change) (err error) {
-		if f, err = postgres.One(ctx, c, scanFinding, nil, queries.Get("dismiss_finding"), id, why); f.ID != 0 {
+	err = s.write(ctx, func(ctx context.Context, c *change) error {
+		dismissed, err := queries.DismissFinding(ctx, c, sqlc.DismissFindingParams{ID: id, Dismissal: why})
+		if err == nil {
+			f = toFinding(dismissed)
 			c.announce(f)
-		} else if err == nil {
-			f, err = postgres.One(ctx, c, scanFinding, &apierr.NotFoundError{Kind: "finding", ID: fmt.Sprint(id)}, queries.Get("get_finding"), id)
 		}
-		return err
+		if !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
+		unchanged, err := queries.GetFinding(ctx, c, id)
+		f = toFinding(unchanged)
+		return postgres.IfNoRows(err, &apierr.NotFoundError{Kind: "finding", ID: fmt.Sprint(id)})
 	})
 	return f, err
 }
@@ -113,30 +155,9 @@ type MinuteGap struct {
 }
 
 func (s *Store) MinuteGaps(ctx context.Context) ([]MinuteGap, error) {
-	return postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[MinuteGap], queries.Get("sum_gaps"))
-}
-
-// News is a finding or a ticket that has not been notified.
-type News struct {
-	Ticket         bool
-	ID             int64
-	Kind           finding.Kind
-	Summary, About string
-	Open           bool
-}
-
-// Notify hands send all news that is older than some age, and marks it as notified unless that fails.
-func (s *Store) Notify(ctx context.Context, age time.Duration, send func([]News) error) error {
-	news, err := postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[News], queries.Get("list_news"), age)
-	if err != nil || len(news) == 0 {
-		return err
-	}
-	ids := map[bool][]int64{}
-	for _, n := range news {
-		ids[n.Ticket] = append(ids[n.Ticket], n.ID)
-	}
-	if err := send(slices.DeleteFunc(news, func(n News) bool { return !n.Open })); err != nil {
-		return err
-	}
-	return errors.Join(s.exec(ctx, "mark_findings_notified", ids[false]), s.exec(ctx, "mark_tickets_notified", ids[true]))
+	rows, err := queries.SumGaps(ctx, s.db.Reports)
+	return postgres.Convert(rows, func(row sqlc.SumGapsRow) MinuteGap {
+		gap := finding.Gap{Minute: row.Minute, SKU: sku.Master(row.SKU), Ordered: row.Ordered, Deducted: row.Deducted}
+		return MinuteGap{Channel: finding.ChannelID(row.ChannelID), Gap: gap, Orders: row.Orders}
+	}), err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/unreadable"
 )
 
@@ -72,7 +73,8 @@ func (s *Store) Ingest(ctx context.Context, deliveries []Delivery) (receipts []R
 		}
 		var reads pgx.Batch
 		queuePrices(&reads, lines)
-		if _, err := c.apply(ctx, &reads, commands); err != nil {
+		_, err := c.apply(ctx, &reads, commands)
+		if err != nil {
 			return err
 		}
 		deliveries, minutes := slices.Clone(deliveries), map[minuteKey]minuteCounts{}
@@ -126,19 +128,25 @@ func sourceUpdates(deliveries []Delivery, minutes map[minuteKey]minuteCounts) *p
 				since[key] = e.Time
 			}
 		}
-		batch.Queue(queries.Get("hear_source"), d.Source, d.Partition, postgres.Time(d.Watermark), postgres.Time(followed))
+		postgres.Queue(batch, queries.HearSource, sqlc.HearSourceParams{SourceID: d.Source, Partition: d.Partition, Declared: d.Watermark, Followed: followed})
 		for key, at := range since {
-			batch.Queue(queries.Get("add_stream"), key.channel, key.stream, d.Source, at)
+			postgres.Queue(batch, queries.AddStream, sqlc.AddStreamParams{ChannelID: key.channel, Stream: key.stream, SourceID: d.Source, Since: at})
 		}
 		if len(d.Dead) > 0 {
-			batch.Queue(queries.Get("add_dead_letters"), d.Source,
-				postgres.Column(d.Dead, func(l *DeadLetter) string { return l.Cause }), postgres.Column(d.Dead, func(l *DeadLetter) string { return l.Payload }))
+			postgres.Queue(batch, queries.AddDeadLetters, sqlc.AddDeadLettersParams{
+				SourceID: d.Source,
+				Causes:   postgres.Column(d.Dead, func(l *DeadLetter) string { return l.Cause }),
+				Payloads: postgres.Column(d.Dead, func(l *DeadLetter) string { return l.Payload }),
+			})
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(minutes), func(a, b minuteKey) int {
 		return cmp.Or(cmp.Compare(a.channel, b.channel), cmp.Compare(a.minute, b.minute))
 	}) {
-		batch.Queue(queries.Get("count_minute"), key.channel, time.Unix(key.minute, 0), minutes[key].orders, minutes[key].payments, minutes[key].paid)
+		counts := minutes[key]
+		postgres.Queue(batch, queries.CountMinute, sqlc.CountMinuteParams{
+			ChannelID: key.channel, Minute: time.Unix(key.minute, 0), Orders: counts.orders, Payments: counts.payments, Paid: counts.paid,
+		})
 	}
 	return batch
 }

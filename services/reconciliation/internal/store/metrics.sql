@@ -1,11 +1,11 @@
--- name: measure_cursor
-SELECT ARRAY['inventory', 'reconciliation'], sequence FROM cursor;
+-- name: MeasureCursor :many
+SELECT ARRAY['inventory', 'reconciliation'] AS labels, sequence AS figure FROM cursor;
 
--- name: measure_findings
-SELECT ARRAY[kind], count(*) FROM findings WHERE lasting AND state = 'open' GROUP BY kind;
+-- name: MeasureFindings :many
+SELECT ARRAY[kind] AS labels, count(*) AS figure FROM findings WHERE lasting AND state = 'open' GROUP BY kind;
 
--- name: measure_tickets
-SELECT ARRAY[state], count(*) FROM tickets WHERE state IN ('needs_approval', 'needs_action', 'needs_review') GROUP BY state;
+-- name: MeasureTickets :many
+SELECT ARRAY[state] AS labels, count(*) AS figure FROM tickets WHERE state IN ('needs_approval', 'needs_action', 'needs_review') GROUP BY state;
 
--- name: measure_breaker
-SELECT ARRAY[]::text[], count(policy -> 'breaker_tripped') FROM policy;
+-- name: MeasureBreaker :many
+SELECT ARRAY[]::text[] AS labels, count(policy -> 'breaker_tripped') AS figure FROM policy;

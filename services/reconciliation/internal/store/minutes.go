@@ -13,6 +13,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/anomaly"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 // Counted is what a channel's events have said of one minute.
@@ -24,12 +25,13 @@ type Counted struct {
 }
 
 func (s *Store) Counted(ctx context.Context, channel finding.ChannelID, minute time.Time) (Counted, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowToStructByPos[Counted], nil, queries.Get("get_counted"), channel, minute)
+	row, err := queries.GetCounted(ctx, s.db.Keyed, sqlc.GetCountedParams{ChannelID: channel, Minute: minute})
+	return Counted(row), err
 }
 
 // PeerOrders returns the orders of those of some minutes that were measured.
 func (s *Store) PeerOrders(ctx context.Context, channel finding.ChannelID, minutes []time.Time) ([]float64, error) {
-	return postgres.Select(ctx, s.db.Keyed, pgx.RowTo[float64], queries.Get("get_peer_orders"), channel, minutes)
+	return queries.GetPeerOrders(ctx, s.db.Keyed, sqlc.GetPeerOrdersParams{ChannelID: channel, Minutes: minutes})
 }
 
 // ScoredMinute has no Score if there was no model.
@@ -45,22 +47,32 @@ func (s *Store) SaveMinutes(ctx context.Context, minutes map[finding.ChannelID]S
 		var batch pgx.Batch
 		for _, channel := range slices.Sorted(maps.Keys(minutes)) {
 			m := minutes[channel]
-			batch.Queue(queries.Get("save_minute"), channel, m.Minute.Start, m.Minute, m.Score, m.ModelVersion)
+			postgres.Queue(&batch, queries.SaveMinute, sqlc.SaveMinuteParams{
+				ChannelID: channel, Minute: m.Minute.Start, Measured: m.Minute, Score: m.Score, ModelVersion: m.ModelVersion,
+			})
 		}
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 }
 
 func (s *Store) Minutes(ctx context.Context, p page.Page[time.Time], channel finding.ChannelID) (feed.Listed[ScoredMinute], error) {
-	return feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[ScoredMinute], queries.Get("list_minutes"), channel, postgres.Time(p.After), p.Limit())
+	params := sqlc.ListMinutesParams{ChannelID: channel, Before: p.After, MaxRows: int64(p.Limit())}
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListMinutes, params, func(row sqlc.ListMinutesRow) ScoredMinute {
+		return ScoredMinute{Minute: row.Measured, Score: row.Score, ModelVersion: row.ModelVersion}
+	})
 }
 
 // Samples returns the minutes that a channel's model learns from.
 func (s *Store) Samples(ctx context.Context, channel finding.ChannelID, promotions anomaly.Promotions) ([]anomaly.Sample, error) {
 	promotions = slices.DeleteFunc(slices.Clone(promotions), func(p anomaly.Promotion) bool { return p.Channel != "" && p.Channel != channel })
-	return postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[anomaly.Sample], queries.Get("list_samples"), channel,
-		postgres.Column(promotions, func(p *anomaly.Promotion) time.Time { return p.Start }),
-		postgres.Column(promotions, func(p *anomaly.Promotion) time.Time { return p.End }))
+	rows, err := queries.ListSamples(ctx, s.db.Reports, sqlc.ListSamplesParams{
+		ChannelID:       channel,
+		PromotionStarts: postgres.Column(promotions, func(p *anomaly.Promotion) time.Time { return p.Start }),
+		PromotionEnds:   postgres.Column(promotions, func(p *anomaly.Promotion) time.Time { return p.End }),
+	})
+	return postgres.Convert(rows, func(row sqlc.ListSamplesRow) anomaly.Sample {
+		return anomaly.Sample{Minute: row.Measured, Anomalous: row.Anomalous}
+	}), err
 }
 
 // StoredModel has version 0 if the channel has none.
@@ -71,14 +83,16 @@ type StoredModel struct {
 }
 
 func (s *Store) Model(ctx context.Context, channel finding.ChannelID) (StoredModel, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowToStructByPos[StoredModel], nil, queries.Get("get_model"), channel)
+	row, err := queries.GetModel(ctx, s.db.Keyed, channel)
+	return StoredModel(row), postgres.IfNoRows(err, nil)
 }
 
 func (s *Store) SaveModel(ctx context.Context, channel finding.ChannelID, model anomaly.Model) error {
-	return s.exec(ctx, "save_model", channel, model)
+	return exec(ctx, s, queries.SaveModel, sqlc.SaveModelParams{ChannelID: channel, Model: model})
 }
 
 // Measured is how many recent minutes a channel has.
 func (s *Store) Measured(ctx context.Context, channel finding.ChannelID) (int, error) {
-	return postgres.One(ctx, s.db.Reports, pgx.RowTo[int], nil, queries.Get("count_measured"), channel)
+	minutes, err := queries.CountMeasured(ctx, s.db.Reports, channel)
+	return int(minutes), err
 }

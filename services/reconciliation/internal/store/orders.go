@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 const (
@@ -20,8 +22,36 @@ const (
 	maxAtOnce = 200
 )
 
-func reviewsOf(keys []finding.OrderKey) []remedy.Command {
-	return postgres.Column(keys, func(key *finding.OrderKey) remedy.Command { return remedy.Review{Order: *key} })
+func queueOrders(batch *pgx.Batch, keys keyColumns, use func(*order.Order)) {
+	postgres.QueueRows(batch, queries.GetOrders, keys, func(row sqlc.GetOrdersRow) {
+		row.Joined.Key = keyOf(row.ChannelID, row.OrderID)
+		use(&row.Joined)
+	})
+}
+
+func queueSaveOrders(batch *pgx.Batch, orders []remedy.JudgedOrder) error {
+	if len(orders) == 0 {
+		return nil
+	}
+	joined, err := documents(postgres.Column(orders, func(o *remedy.JudgedOrder) *order.Order { return o.Order }))
+	if err != nil {
+		return err
+	}
+	due := func(stream order.Stream) []time.Time {
+		return postgres.Column(orders, func(o *remedy.JudgedOrder) time.Time { return o.Due[stream] })
+	}
+	postgres.Queue(batch, queries.SaveOrders, sqlc.SaveOrdersParams{
+		ChannelIDs:  postgres.Column(orders, func(o *remedy.JudgedOrder) string { return string(o.Key.Channel) }),
+		OrderIDs:    postgres.Column(orders, func(o *remedy.JudgedOrder) string { return string(o.Key.Order) }),
+		Joined:      joined,
+		Refunded:    postgres.Column(orders, func(o *remedy.JudgedOrder) int64 { return o.Refunded }),
+		Open:        postgres.Column(orders, func(o *remedy.JudgedOrder) bool { return o.Open }),
+		PaysOut:     postgres.Column(orders, func(o *remedy.JudgedOrder) bool { return o.PaysOut() }),
+		DueOrders:   due(order.Orders),
+		DuePayments: due(order.Payments),
+		DueStock:    due(order.Stock),
+	})
+	return nil
 }
 
 // JudgeDue judges some of the orders whose deadline a watermark has passed, and returns how many.
@@ -29,24 +59,36 @@ func (s *Store) JudgeDue(ctx context.Context) (int, error) {
 	var lookUp, list pgx.Batch
 	marks := map[finding.ChannelID]order.Marks{}
 	queueMarks(&lookUp, marks)
-	if err := s.db.Keyed.SendBatch(ctx, &lookUp).Close(); err != nil {
+	err := s.db.Keyed.SendBatch(ctx, &lookUp).Close()
+	if err != nil {
 		return 0, err
 	}
-	var due []finding.OrderKey
+	var due []remedy.Command
 	for channel, m := range marks {
-		postgres.QueueSelect(&list, pgx.RowToStructByPos[finding.OrderKey], func(key finding.OrderKey) { due = append(due, key) }, queries.Get("list_due"),
-			channel, m[order.Orders].Watermark, m[order.Payments].Watermark, m[order.Stock].Watermark)
+		params := sqlc.ListDueParams{
+			ChannelID: string(channel), OrdersWatermark: m[order.Orders].Watermark,
+			PaymentsWatermark: m[order.Payments].Watermark, StockWatermark: m[order.Stock].Watermark,
+		}
+		postgres.QueueRows(&list, queries.ListDue, params, func(row sqlc.ListDueRow) {
+			due = append(due, remedy.Review{Order: keyOf(row.ChannelID, row.OrderID)})
+		})
 	}
-	if err := s.db.Keyed.SendBatch(ctx, &list).Close(); err != nil || len(due) == 0 {
+	err = s.db.Keyed.SendBatch(ctx, &list).Close()
+	if err != nil || len(due) == 0 {
 		return 0, err
 	}
-	return len(due), s.Apply(ctx, reviewsOf(due[:min(len(due), maxDue)])...)
+	return len(due), s.Apply(ctx, due[:min(len(due), maxDue)]...)
 }
 
 // Review applies the policy as it is now to every live compensation, and to the findings that could call for one.
 func (s *Store) Review(ctx context.Context) error {
-	keys, err := postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[finding.OrderKey], queries.Get("list_to_review"))
-	return errors.Join(err, s.ApplyInParts(ctx, reviewsOf(keys)))
+	rows, err := queries.ListToReview(ctx, s.db.Reports)
+	if err != nil {
+		return err
+	}
+	return s.ApplyInParts(ctx, postgres.Convert(rows, func(row sqlc.ListToReviewRow) remedy.Command {
+		return remedy.Review{Order: keyOf(row.ChannelID, row.OrderID)}
+	}))
 }
 
 // ApplyInParts is Apply for commands that are too many for one transaction, and do not depend on one another.
@@ -62,7 +104,7 @@ func (s *Store) Order(ctx context.Context, key finding.OrderKey) (*order.Order, 
 	var reads pgx.Batch
 	found, marks := &order.Order{Key: key}, map[finding.ChannelID]order.Marks{}
 	queueMarks(&reads, marks)
-	postgres.QueueSelect(&reads, scanOrder, func(o *order.Order) { found = o }, queries.Get("get_orders"), keyColumns([]finding.OrderKey{key})...)
+	queueOrders(&reads, columnsOf([]finding.OrderKey{key}), func(o *order.Order) { found = o })
 	err := s.db.Keyed.SendBatch(ctx, &reads).Close()
 	return found, marks[key.Channel], err
 }

@@ -3,30 +3,42 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
-	"github.com/jackc/pgx/v5"
-
-	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 )
 
-func scanPolicy(row pgx.CollectableRow) (remedy.Policy, error) {
-	var text []byte
+// policyRow is what each statement that reads the policy returns.
+type policyRow = struct {
+	Policy   []byte
+	Revision etag.Revision
+}
+
+// toPolicy gives each setting that is not stored its default.
+func toPolicy(row policyRow) (remedy.Policy, error) {
 	policy := remedy.DefaultPolicy()
-	err := row.Scan(&text, &policy.Revision)
-	return policy, errors.Join(err, json.Unmarshal(text, &policy))
+	policy.Revision = row.Revision
+	err := json.Unmarshal(row.Policy, &policy)
+	return policy, err
 }
 
 func (s *Store) Policy(ctx context.Context) (remedy.Policy, error) {
-	return postgres.One(ctx, s.db.Keyed, scanPolicy, nil, queries.Get("get_policy"))
+	row, err := queries.GetPolicy(ctx, s.db.Keyed)
+	if err != nil {
+		return remedy.Policy{}, err
+	}
+	return toPolicy(row)
 }
 
 // SetPolicy stores what edit makes of the policy, and applies it to the compensations that wait
 // and the findings that stand.
-func (s *Store) SetPolicy(ctx context.Context, etag string, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
+func (s *Store) SetPolicy(ctx context.Context, seen string, edit func(remedy.Policy) (remedy.Policy, error)) (policy remedy.Policy, err error) {
 	err = s.write(ctx, func(ctx context.Context, c *change) error {
-		current, err := postgres.One(ctx, c, scanPolicy, nil, queries.Get("lock_policy"))
+		row, err := queries.LockPolicy(ctx, c)
+		if err != nil {
+			return err
+		}
+		current, err := toPolicy(row)
 		if err != nil {
 			return err
 		}
@@ -38,12 +50,16 @@ func (s *Store) SetPolicy(ctx context.Context, etag string, edit func(remedy.Pol
 		if policy.SameSettings(current) {
 			return nil
 		}
-		if err := current.Revision.Check(etag); err != nil {
+		err = current.Revision.Check(seen)
+		if err != nil {
 			return err
 		}
 		policy.Revision++
-		_, err = c.Exec(ctx, queries.Get("save_policy"), policy)
-		return err
+		text, err := json.Marshal(policy)
+		if err != nil {
+			return err
+		}
+		return queries.SavePolicy(ctx, c, text)
 	})
 	if err == nil {
 		err = s.Review(ctx)

@@ -1,8 +1,8 @@
--- name: get_policy
+-- name: GetPolicy :one
 SELECT policy, revision FROM policy;
 
--- name: lock_policy
+-- name: LockPolicy :one
 SELECT policy, revision FROM policy FOR UPDATE;
 
--- name: save_policy
-UPDATE policy SET policy = $1, revision = revision + 1;
+-- name: SavePolicy :exec
+UPDATE policy SET policy = @policy, revision = revision + 1;

@@ -13,6 +13,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 // PriceKey names what a channel asks for an item from a time on.
@@ -36,18 +37,15 @@ func (s *Store) Price(ctx context.Context, key PriceKey) (Price, error) {
 }
 
 func getPrice(ctx context.Context, db postgres.Querier, key PriceKey, missing error) (Price, error) {
-	price, err := postgres.One(ctx, db, func(row pgx.CollectableRow) (p Price, err error) {
-		err = row.Scan(&p.Money.Amount, &p.Money.Currency, &p.Revision)
-		return p, err
-	}, missing, queries.Get("get_price"), key.Channel, key.Item.SKU, key.Item.Listing, key.From)
-	price.PriceKey = key
-	return price, err
+	row, err := queries.GetPrice(ctx, db, sqlc.GetPriceParams{ChannelID: key.Channel, SKU: key.Item.SKU, ListingSKU: key.Item.Listing, StartTime: key.From})
+	price := Price{PriceKey: key, Money: money.Money{Amount: row.Amount, Currency: row.Currency}, Revision: row.Revision}
+	return price, postgres.IfNoRows(err, missing)
 }
 
 // EditPrice stores what edit makes of a price, whose revision is 0 if it is new.
 func (s *Store) EditPrice(ctx context.Context, key PriceKey, seen string, edit func(Price) (money.Money, error)) (price Price, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, queries.Get("lock_price"), key.Channel, key.Item.SKU, key.Item.Listing)
+		err := queries.LockPrice(ctx, tx, sqlc.LockPriceParams{ChannelID: string(key.Channel), SKU: string(key.Item.SKU), ListingSKU: string(key.Item.Listing)})
 		if err != nil {
 			return err
 		}
@@ -59,13 +57,16 @@ func (s *Store) EditPrice(ctx context.Context, key PriceKey, seen string, edit f
 		if err != nil || (price.Revision != 0 && next == price.Money) {
 			return err
 		}
-		if err := price.Revision.Check(seen); err != nil {
+		err = price.Revision.Check(seen)
+		if err != nil {
 			return err
 		}
 		price.Money = next
 		price.Revision++
-		_, err = tx.Exec(ctx, queries.Get("save_price"), key.Channel, key.Item.SKU, key.Item.Listing, key.From, next.Amount, next.Currency, price.Revision)
-		return err
+		return queries.SavePrice(ctx, tx, sqlc.SavePriceParams{
+			ChannelID: key.Channel, SKU: key.Item.SKU, ListingSKU: key.Item.Listing, StartTime: key.From,
+			Amount: next.Amount, Currency: next.Currency, Revision: price.Revision,
+		})
 	})
 	return price, err
 }
@@ -75,13 +76,13 @@ func queuePrices(batch *pgx.Batch, lines []*order.Event) {
 	if len(lines) == 0 {
 		return
 	}
-	type found struct {
-		Position int
-		money.Money
+	params := sqlc.GetPricesParams{
+		ChannelIDs:  postgres.Convert(lines, func(e *order.Event) string { return string(e.Order.Channel) }),
+		SKUs:        postgres.Convert(lines, func(e *order.Event) string { return string(e.SKU) }),
+		ListingSKUs: postgres.Convert(lines, func(e *order.Event) string { return string(e.Listing) }),
+		Times:       postgres.Convert(lines, func(e *order.Event) time.Time { return e.Time }),
 	}
-	postgres.QueueSelect(batch, pgx.RowToStructByPos[found], func(f found) { lines[f.Position-1].Price = f.Money }, queries.Get("get_prices"),
-		postgres.Column(lines, func(e **order.Event) string { return string((*e).Order.Channel) }),
-		postgres.Column(lines, func(e **order.Event) string { return string((*e).SKU) }),
-		postgres.Column(lines, func(e **order.Event) string { return string((*e).Listing) }),
-		postgres.Column(lines, func(e **order.Event) time.Time { return (*e).Time }))
+	postgres.QueueRows(batch, queries.GetPrices, params, func(row sqlc.GetPricesRow) {
+		lines[row.Position-1].Price = money.Money{Amount: row.Amount, Currency: row.Currency}
+	})
 }

@@ -1,17 +1,21 @@
--- name: lock_price
+-- name: LockPrice :exec
 -- A row that does not exist yet locks nothing.
-SELECT pg_advisory_xact_lock(hashtextextended(concat_ws('/', 'price', $1::text, $2::text, $3::text), 0));
+SELECT pg_advisory_xact_lock(hashtextextended(concat_ws('/', 'price', @channel_id::text, @sku::text, @listing_sku::text), 0));
 
--- name: get_price
-SELECT amount, currency, revision FROM prices WHERE channel_id = $1 AND sku = $2 AND listing_sku = $3 AND start_time = $4;
+-- name: GetPrice :one
+SELECT amount, currency, revision FROM prices
+WHERE channel_id = @channel_id AND sku = @sku AND listing_sku = @listing_sku AND start_time = @start_time;
 
--- name: save_price
-INSERT INTO prices (channel_id, sku, listing_sku, start_time, amount, currency, revision) VALUES ($1, $2, $3, $4, $5, $6, $7)
-ON CONFLICT (channel_id, sku, listing_sku, start_time) DO UPDATE SET amount = $5, currency = $6, revision = $7;
+-- name: SavePrice :exec
+INSERT INTO prices (channel_id, sku, listing_sku, start_time, amount, currency, revision)
+VALUES (@channel_id, @sku, @listing_sku, @start_time, @amount, @currency, @revision)
+ON CONFLICT (channel_id, sku, listing_sku, start_time) DO UPDATE
+SET amount = excluded.amount, currency = excluded.currency, revision = excluded.revision;
 
--- name: get_prices
+-- name: GetPrices :many
 SELECT position, amount, currency
-FROM unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) WITH ORDINALITY AS wanted (channel_id, sku, listing_sku, time, position),
+FROM unnest(@channel_ids::text[], @skus::text[], @listing_skus::text[], @times::timestamptz[])
+    WITH ORDINALITY AS wanted (channel_id, sku, listing_sku, time, position),
 LATERAL (
     SELECT amount, currency FROM prices
     WHERE channel_id = wanted.channel_id AND sku = wanted.sku AND listing_sku = wanted.listing_sku AND start_time <= wanted.time

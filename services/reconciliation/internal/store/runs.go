@@ -8,6 +8,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 const (
@@ -26,24 +27,28 @@ const (
 // Run is one workflow of a compensation. It takes the steps that wait their turn, or the others.
 type Run struct {
 	Ticket int64 `json:"ticket"`
-	Number int   `json:"number"`
+	Number int32 `json:"number"`
 	Queued bool  `json:"queued,omitzero"`
 	finding.OrderKey
 }
 
+func toRun(row sqlc.ClaimReadyRow) Run {
+	return Run{Ticket: row.ID, Number: row.Run, Queued: row.TakesTurn, OrderKey: keyOf(row.ChannelID, row.OrderID)}
+}
+
 // Claim gives the free slots to runs, and returns the runs to start now.
 func (s *Store) Claim(ctx context.Context) (runs []Run, err error) {
-	ready, err := postgres.One(ctx, s.db.Keyed, pgx.RowTo[bool], nil, queries.Get("any_ready"), restartAfter)
+	ready, err := queries.AnyReady(ctx, s.db.Keyed, restartAfter)
 	if !ready {
 		return nil, err
 	}
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
-		batch.Queue(queries.Get("lock_claims"))
-		batch.Queue(queries.Get("delay_stalled_runs"), stalledAfter, "its workflow made no progress for "+stalledAfter.String())
-		runs = nil
-		keep := func(run Run) { runs = append(runs, run) }
-		postgres.QueueSelect(&batch, pgx.RowToStructByPos[Run], keep, queries.Get("claim_ready"), maxQueuedRuns, maxUnqueuedRuns, restartAfter)
+		postgres.Queue(&batch, queries.TakeAdvisoryLock, "dispatch compensations")
+		stalled := sqlc.DelayStalledRunsParams{StalledAfter: stalledAfter, Delay: "its workflow made no progress for " + stalledAfter.String()}
+		postgres.Queue(&batch, queries.DelayStalledRuns, stalled)
+		slots := sqlc.ClaimReadyParams{MaxQueued: maxQueuedRuns, MaxUnqueued: maxUnqueuedRuns, RestartAfter: restartAfter}
+		postgres.QueueResult(&batch, queries.ClaimReady, slots, func(rows []sqlc.ClaimReadyRow) { runs = postgres.Convert(rows, toRun) })
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 	return runs, err
@@ -51,10 +56,10 @@ func (s *Store) Claim(ctx context.Context) (runs []Run, err error) {
 
 // EndRun gives up the slot of a run that has nothing more to do.
 func (s *Store) EndRun(ctx context.Context, run Run) error {
-	return s.exec(ctx, "end_run", run.Ticket, run.Number)
+	return exec(ctx, s, queries.EndRun, sqlc.EndRunParams{ID: run.Ticket, Run: run.Number})
 }
 
 // DelayRun gives up the slot of a run that cannot go on, and has its ticket say why. It is claimed again later.
 func (s *Store) DelayRun(ctx context.Context, run Run, why string) error {
-	return s.exec(ctx, "delay_run", run.Ticket, run.Number, why, firstPause, longestPause)
+	return exec(ctx, s, queries.DelayRun, sqlc.DelayRunParams{ID: run.Ticket, Run: run.Number, Delay: why, FirstPause: firstPause, LongestPause: longestPause})
 }

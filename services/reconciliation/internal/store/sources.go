@@ -12,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 // Source is a system that sends events.
@@ -30,60 +31,76 @@ type SourceSettings struct {
 	Retired     bool
 }
 
-func scanSource(row pgx.CollectableRow) (s Source, err error) {
-	err = row.Scan(&s.ID, &s.Channel, &s.Currency, &s.SilentAfter, &s.Retired, postgres.ScanTime(&s.Watermark), postgres.ScanTime(&s.Heard), &s.Revision)
-	return s, err
+// sourceRow is what each statement that reads sources returns.
+type sourceRow = struct {
+	ID                   order.SourceID
+	ChannelID            finding.ChannelID
+	Currency             string
+	SilentAfter          time.Duration
+	Retired              bool
+	Revision             etag.Revision
+	HeardTime, Watermark time.Time
+}
+
+func toSource[R ~sourceRow](r R) Source {
+	row := sourceRow(r)
+	settings := SourceSettings{Channel: row.ChannelID, Currency: row.Currency, SilentAfter: row.SilentAfter, Retired: row.Retired}
+	return Source{ID: row.ID, SourceSettings: settings, Revision: row.Revision, Watermark: row.Watermark, Heard: row.HeardTime}
 }
 
 // Source has only its id if it is new.
 func (s *Store) Source(ctx context.Context, id order.SourceID) (Source, error) {
-	source, err := postgres.One(ctx, s.db.Keyed, scanSource, nil, queries.Get("list_sources"), "", id, 1)
-	source.ID = id
-	return source, err
+	row, err := queries.GetSource(ctx, s.db.Keyed, id)
+	row.ID = id
+	return toSource(row), postgres.IfNoRows(err, nil)
 }
 
 // ChannelsOf returns the channels whose findings depend on a source.
 func (s *Store) ChannelsOf(ctx context.Context, id order.SourceID) ([]finding.ChannelID, error) {
-	return postgres.Select(ctx, s.db.Keyed, pgx.RowTo[finding.ChannelID], queries.Get("list_source_channels"), id)
+	return queries.ListSourceChannels(ctx, s.db.Keyed, string(id))
 }
 
 // EditSource changes a source's settings under its lock, and adds it if it is new.
 func (s *Store) EditSource(ctx context.Context, id order.SourceID, seen string, edit func(Source) (SourceSettings, error)) (source Source, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, queries.Get("lock_source"), id)
+		err := queries.LockSource(ctx, tx, id)
 		if err != nil {
 			return err
 		}
-		source, err = postgres.One(ctx, tx, scanSource, nil, queries.Get("list_sources"), "", id, 1)
+		row, err := queries.GetSource(ctx, tx, id)
 		if err != nil {
 			return err
 		}
+		source = toSource(row)
 		next, err := edit(source)
 		if err != nil || next == source.SourceSettings {
 			return err
 		}
-		if err := source.Revision.Check(seen); err != nil {
+		err = source.Revision.Check(seen)
+		if err != nil {
 			return err
 		}
 		source.SourceSettings = next
 		source.Revision++
-		_, err = tx.Exec(ctx, queries.Get("save_source"), id, next.Channel, next.Currency, next.SilentAfter, next.Retired, source.Revision)
-		return err
+		return queries.SaveSource(ctx, tx, sqlc.SaveSourceParams{
+			ID: id, ChannelID: next.Channel, Currency: next.Currency, SilentAfter: next.SilentAfter, Retired: next.Retired, Revision: source.Revision,
+		})
 	})
 	return source, err
 }
 
 func (s *Store) Sources(ctx context.Context, p page.Page[order.SourceID]) (feed.Listed[Source], error) {
-	return feed.List(ctx, s.db.Reports, scanSource, queries.Get("list_sources"), p.After, "", p.Limit())
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListSources, sqlc.ListSourcesParams{After: p.After, MaxRows: int64(p.Limit())}, toSource)
 }
 
 func (s *Store) SilentSources(ctx context.Context) ([]Source, error) {
-	return postgres.Select(ctx, s.db.Reports, scanSource, queries.Get("list_silent_sources"))
+	rows, err := queries.ListSilentSources(ctx, s.db.Reports)
+	return postgres.Convert(rows, toSource), err
 }
 
 // AddPartitions makes a source's watermark wait for partitions that have brought nothing yet.
 func (s *Store) AddPartitions(ctx context.Context, source order.SourceID, partitions []int32) error {
-	return s.exec(ctx, "add_partitions", source, partitions)
+	return exec(ctx, s, queries.AddPartitions, sqlc.AddPartitionsParams{SourceID: source, Partitions: partitions})
 }
 
 // DeadLetter is an event that could not be read.
@@ -95,20 +112,20 @@ type DeadLetter struct {
 }
 
 func (s *Store) DeadLetters(ctx context.Context, p page.Page[int64], source order.SourceID) (feed.Listed[DeadLetter], error) {
-	return feed.List(ctx, s.db.Reports, pgx.RowToStructByPos[DeadLetter], queries.Get("list_dead_letters"), p.After, source, p.Limit())
-}
-
-type channelMark struct {
-	Channel finding.ChannelID
-	Stream  order.Stream
-	order.Mark
+	params := sqlc.ListDeadLettersParams{SourceID: string(source), After: p.After, MaxRows: int64(p.Limit())}
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListDeadLetters, params, func(row sqlc.DeadLetter) DeadLetter {
+		return DeadLetter{ID: row.ID, Source: row.SourceID, Cause: row.Cause, Payload: row.Payload, Time: row.Time}
+	})
 }
 
 func queueMarks(batch *pgx.Batch, marks map[finding.ChannelID]order.Marks) {
-	postgres.QueueSelect(batch, pgx.RowToStructByPos[channelMark], func(m channelMark) {
-		if marks[m.Channel] == nil {
-			marks[m.Channel] = order.Marks{}
+	getMarks := func(ctx context.Context, db sqlc.DBTX, _ struct{}) ([]sqlc.GetMarksRow, error) {
+		return queries.GetMarks(ctx, db)
+	}
+	postgres.QueueRows(batch, getMarks, struct{}{}, func(row sqlc.GetMarksRow) {
+		if marks[row.ChannelID] == nil {
+			marks[row.ChannelID] = order.Marks{}
 		}
-		marks[m.Channel][m.Stream] = m.Mark
-	}, queries.Get("get_marks"))
+		marks[row.ChannelID][row.Stream] = order.Mark{Since: row.Since, Watermark: row.Watermark}
+	})
 }

@@ -1,47 +1,55 @@
--- name: list_sources
-SELECT id, channel_id, currency, silent_after, retired, nullif(watermark, 'epoch'), heard_time, revision
+-- name: GetSource :one
+SELECT id, channel_id, currency, silent_after, retired, revision, heard_time, nullif(watermark, 'epoch') AS watermark
 FROM sources LEFT JOIN watermarks ON source_id = id
-WHERE id > $1 AND ($2 = '' OR id = $2)
-ORDER BY id
-LIMIT $3;
+WHERE id = @id;
 
--- name: list_silent_sources
-SELECT id, channel_id, currency, silent_after, retired, NULL::timestamptz, heard_time, revision
+-- name: ListSources :many
+SELECT id, channel_id, currency, silent_after, retired, revision, heard_time, nullif(watermark, 'epoch') AS watermark
+FROM sources LEFT JOIN watermarks ON source_id = id
+WHERE id > @after
+ORDER BY id
+LIMIT @max_rows;
+
+-- name: ListSilentSources :many
+SELECT id, channel_id, currency, silent_after, retired, revision, heard_time, NULL::timestamptz AS watermark
 FROM sources
 WHERE NOT retired AND heard_time < now() - silent_after;
 
--- name: list_source_channels
-SELECT channel_id FROM streams WHERE source_id = $1
+-- name: ListSourceChannels :many
+SELECT channel_id FROM streams WHERE source_id = @source_id::text
 UNION
-SELECT channel_id FROM sources WHERE id = $1 AND channel_id <> '';
+SELECT channel_id FROM sources WHERE id = @source_id AND channel_id <> '';
 
--- name: lock_source
-INSERT INTO sources (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET retired = sources.retired;
+-- name: LockSource :exec
+INSERT INTO sources (id) VALUES (@id) ON CONFLICT (id) DO UPDATE SET retired = sources.retired;
 
--- name: save_source
-UPDATE sources SET channel_id = $2, currency = $3, silent_after = $4, retired = $5, revision = $6 WHERE id = $1;
+-- name: SaveSource :exec
+UPDATE sources
+SET channel_id = @channel_id, currency = @currency, silent_after = @silent_after, retired = @retired, revision = @revision
+WHERE id = @id;
 
--- name: hear_source
+-- name: HearSource :exec
 -- A watermark never goes back, but for what was declared ahead of the clock.
 WITH heard AS (
-    INSERT INTO sources (id, heard_time) VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET heard_time = now() RETURNING id
+    INSERT INTO sources (id, heard_time) VALUES (@source_id, now()) ON CONFLICT (id) DO UPDATE SET heard_time = now() RETURNING id
 )
-INSERT INTO partitions (source_id, partition, declared, followed) SELECT id, $2, $3, $4 FROM heard
+INSERT INTO partitions (source_id, partition, declared, followed)
+SELECT id, @partition::integer, nullif(@declared::timestamptz, '0001-01-01Z'), nullif(@followed::timestamptz, '0001-01-01Z') FROM heard
 ON CONFLICT (source_id, partition) DO UPDATE
 SET declared = CASE WHEN partitions.declared > now() AND excluded.declared IS NOT NULL THEN greatest(now(), excluded.declared)
                     ELSE greatest(partitions.declared, excluded.declared) END,
     followed = greatest(partitions.followed, excluded.followed);
 
--- name: add_partitions
-INSERT INTO partitions (source_id, partition) SELECT $1, unnest($2::integer[]) ON CONFLICT DO NOTHING;
+-- name: AddPartitions :exec
+INSERT INTO partitions (source_id, partition) SELECT @source_id, unnest(@partitions::integer[]) ON CONFLICT DO NOTHING;
 
--- name: add_stream
-INSERT INTO streams (channel_id, stream, source_id, since) VALUES ($1, $2, $3, $4)
+-- name: AddStream :exec
+INSERT INTO streams (channel_id, stream, source_id, since) VALUES (@channel_id, @stream, @source_id, @since)
 ON CONFLICT (channel_id, stream, source_id) DO UPDATE SET since = excluded.since WHERE excluded.since < streams.since;
 
--- name: get_marks
+-- name: GetMarks :many
 -- Inventory owes every watched channel its reservations, beside any older stock system.
-SELECT channel_id, stream, min(since), min(watermark)
+SELECT channel_id, stream, min(since) AS since, min(watermark) AS watermark
 FROM (
     SELECT streams.channel_id, stream, since, watermark
     FROM streams JOIN watermarks USING (source_id) JOIN sources ON sources.id = source_id
@@ -51,11 +59,15 @@ FROM (
 ) AS owed
 GROUP BY channel_id, stream;
 
--- name: add_dead_letters
-INSERT INTO dead_letters (source_id, cause, payload) SELECT $1, * FROM unnest($2::text[], $3::text[]) ON CONFLICT DO NOTHING;
+-- name: AddDeadLetters :exec
+INSERT INTO dead_letters (source_id, cause, payload)
+SELECT @source_id, cause, payload FROM unnest(@causes::text[], @payloads::text[]) AS letters (cause, payload)
+ON CONFLICT DO NOTHING;
 
--- name: list_dead_letters
+-- name: ListDeadLetters :many
+-- The filter's index is in the order of id + 0, for the reason that its migration gives.
 SELECT id, source_id, cause, payload, time FROM dead_letters
-WHERE CASE WHEN $2 <> '' THEN id + 0 ELSE id END > $1 AND ($2 = '' OR source_id = $2)
-ORDER BY CASE WHEN $2 <> '' THEN id + 0 ELSE id END
-LIMIT $3;
+WHERE CASE WHEN @source_id::text <> '' THEN id + 0 ELSE id END > @after::bigint
+  AND (@source_id = '' OR source_id = @source_id)
+ORDER BY CASE WHEN @source_id <> '' THEN id + 0 ELSE id END
+LIMIT @max_rows;

@@ -7,8 +7,11 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/etag"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/statement"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 // Statement reads one statement.
@@ -21,24 +24,31 @@ func (s *Store) Statement(ctx context.Context, id string) (stored statement.Stat
 }
 
 func getStatement(ctx context.Context, tx pgx.Tx, id string, missing error) (statement.Statement, error) {
-	stored, err := postgres.One(ctx, tx, func(row pgx.CollectableRow) (s statement.Statement, err error) {
-		err = row.Scan(&s.ID, &s.Start, &s.End, &s.Channels, &s.RefundsOnly, &s.Revision)
-		return s, err
-	}, missing, queries.Get("get_statement"), id)
+	row, err := queries.GetStatement(ctx, tx, id)
 	if err != nil {
-		return stored, err
+		return statement.Statement{}, postgres.IfNoRows(err, missing)
 	}
-	stored.Lines, err = postgres.Select(ctx, tx, pgx.RowToStructByPos[statement.Line], queries.Get("get_statement_lines"), id)
-	return stored, err
+	lines, err := queries.GetStatementLines(ctx, tx, id)
+	return statement.Statement{Scope: toScope(sqlc.ListStatementsRow(row)), Lines: postgres.Convert(lines, toLine), Revision: row.Revision}, err
+}
+
+func toScope(row sqlc.ListStatementsRow) statement.Scope {
+	channels := postgres.Convert(row.ChannelIDs, func(id string) finding.ChannelID { return finding.ChannelID(id) })
+	return statement.Scope{ID: row.ID, Start: row.StartTime, End: row.EndTime, Channels: channels, RefundsOnly: row.RefundsOnly}
+}
+
+func toLine(row sqlc.GetStatementLinesRow) statement.Line {
+	return statement.Line{OrderKey: keyOf(row.ChannelID, row.OrderID), Coupon: row.Coupon, Money: money.Money{Amount: row.Amount, Currency: row.Currency}}
 }
 
 // lockStatements returns what they all cover.
 func lockStatements(ctx context.Context, tx pgx.Tx) (statement.Coverage, error) {
-	_, err := tx.Exec(ctx, queries.Get("lock_statements"))
+	err := queries.LockStatements(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	return postgres.Select(ctx, tx, pgx.RowToStructByPos[statement.Scope], queries.Get("list_scopes"))
+	rows, err := queries.ListStatements(ctx, tx)
+	return postgres.Convert(rows, toScope), err
 }
 
 // EditStatement stores what edit makes of a statement, which is empty if it is new.
@@ -57,10 +67,12 @@ func (s *Store) EditStatement(ctx context.Context, id, seen string, edit func(st
 		if err != nil || next.Same(current) {
 			return err
 		}
-		if err := revision.Check(seen); err != nil {
+		err = revision.Check(seen)
+		if err != nil {
 			return err
 		}
-		if err := next.CheckApart(others); err != nil {
+		err = next.CheckApart(others)
+		if err != nil {
 			return err
 		}
 		revision++
@@ -73,14 +85,20 @@ func (s *Store) EditStatement(ctx context.Context, id, seen string, edit func(st
 // replaceStatement leaves the orders that it bears on, before and after, to be matched.
 func replaceStatement(ctx context.Context, tx pgx.Tx, s statement.Statement) error {
 	var batch pgx.Batch
-	batch.Queue(queries.Get("unmatch_statement"), s.ID, statement.Reach)
-	batch.Queue(queries.Get("delete_statement"), s.ID)
-	batch.Queue(queries.Get("insert_statement"), s.ID, s.Start, s.End, postgres.Texts(s.Channels), s.RefundsOnly, s.Revision,
-		postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Channel) }),
-		postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Order) }),
-		postgres.Column(s.Lines, func(l *statement.Line) bool { return l.Coupon }),
-		postgres.Column(s.Lines, func(l *statement.Line) int64 { return l.Amount }),
-		postgres.Column(s.Lines, func(l *statement.Line) string { return l.Currency }))
-	batch.Queue(queries.Get("unmatch_statement"), s.ID, statement.Reach)
+	unmatch := sqlc.UnmatchStatementParams{ID: s.ID, Reach: statement.Reach}
+	postgres.Queue(&batch, queries.UnmatchStatement, unmatch)
+	postgres.Queue(&batch, queries.DeleteStatement, s.ID)
+	postgres.Queue(&batch, queries.InsertStatement, sqlc.InsertStatementParams{
+		ID: s.ID, StartTime: s.Start, EndTime: s.End, ChannelIDs: postgres.Texts(s.Channels), RefundsOnly: s.RefundsOnly, Revision: s.Revision,
+	})
+	postgres.Queue(&batch, queries.InsertStatementLines, sqlc.InsertStatementLinesParams{
+		StatementID: s.ID,
+		ChannelIDs:  postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Channel) }),
+		OrderIDs:    postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Order) }),
+		Coupons:     postgres.Column(s.Lines, func(l *statement.Line) bool { return l.Coupon }),
+		Amounts:     postgres.Column(s.Lines, func(l *statement.Line) int64 { return l.Amount }),
+		Currencies:  postgres.Column(s.Lines, func(l *statement.Line) string { return l.Currency }),
+	})
+	postgres.Queue(&batch, queries.UnmatchStatement, unmatch)
 	return tx.SendBatch(ctx, &batch).Close()
 }

@@ -1,30 +1,33 @@
--- name: lock_statements
+-- name: LockStatements :exec
 -- Edits and rounds of matching take turns, so a round sees one state of the statements.
 LOCK TABLE statements IN EXCLUSIVE MODE;
 
--- name: list_scopes
-SELECT id, lower(period), upper(period), channel_ids, refunds_only FROM statements ORDER BY 2;
+-- name: ListStatements :many
+SELECT id, lower(period) AS start_time, upper(period) AS end_time, channel_ids, refunds_only, revision FROM statements ORDER BY start_time;
 
--- name: get_statement
-SELECT id, lower(period), upper(period), channel_ids, refunds_only, revision FROM statements WHERE id = $1;
+-- name: GetStatement :one
+SELECT id, lower(period) AS start_time, upper(period) AS end_time, channel_ids, refunds_only, revision FROM statements WHERE id = @id;
 
--- name: get_statement_lines
-SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE statement_id = $1 ORDER BY 1, 2, 3, 4, 5;
+-- name: GetStatementLines :many
+SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE statement_id = @statement_id ORDER BY 1, 2, 3, 4, 5;
 
--- name: delete_statement
-DELETE FROM statements WHERE id = $1;
+-- name: DeleteStatement :exec
+DELETE FROM statements WHERE id = @id;
 
--- name: insert_statement
-WITH statement AS (
-    INSERT INTO statements (id, period, channel_ids, refunds_only, revision) VALUES ($1, tstzrange($2, $3), $4, $5, $6) RETURNING id
-)
+-- name: InsertStatement :exec
+INSERT INTO statements (id, period, channel_ids, refunds_only, revision)
+VALUES (@id, tstzrange(@start_time::timestamptz, @end_time::timestamptz), @channel_ids, @refunds_only, @revision);
+
+-- name: InsertStatementLines :exec
 INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency)
-SELECT id, lines.* FROM statement, unnest($7::text[], $8::text[], $9::boolean[], $10::bigint[], $11::text[]) AS lines;
+SELECT @statement_id, channel_id, order_id, coupon, amount, currency
+FROM unnest(@channel_ids::text[], @order_ids::text[], @coupons::boolean[], @amounts::bigint[], @currencies::text[])
+    AS lines (channel_id, order_id, coupon, amount, currency);
 
--- name: unmatch_statement
+-- name: UnmatchStatement :exec
 -- The orders that a statement names, and those that it could have named.
 INSERT INTO unmatched (channel_id, order_id)
-SELECT channel_id, order_id FROM statement_lines WHERE statement_id = $1
+SELECT channel_id, order_id FROM statement_lines WHERE statement_id = @id::text
 UNION
-SELECT channel_id, order_id FROM statements JOIN orders ON payout_time >= lower(period) - $2::interval
-WHERE id = $1 AND (channel_ids = '{}' OR channel_id = ANY (channel_ids));
+SELECT channel_id, order_id FROM statements JOIN orders ON payout_time >= lower(period) - @reach::interval
+WHERE id = @id AND (channel_ids = '{}' OR channel_id = ANY (channel_ids));

@@ -4,6 +4,7 @@ package store
 import (
 	"context"
 	"embed"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/lease"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 )
 
 const (
@@ -25,14 +27,10 @@ const (
 	minuteRetention  = 400 * 24 * time.Hour
 )
 
-var (
-	//go:embed *.sql
-	sqlFiles embed.FS
-	//go:embed migrations
-	migrations embed.FS
+//go:embed migrations
+var migrations embed.FS
 
-	queries = postgres.MustLoadQueries(sqlFiles)
-)
+var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
@@ -61,11 +59,11 @@ func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(
 		feed.Prune(ctx, s.db.Reports),
 		idempotency.Prune(ctx, s.db.Reports),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_orders"), orderRetention),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_dead_letters"), feed.Retention),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_findings"), findingRetention),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_minutes"), minuteRetention),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_models"), feed.Retention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneOrders, orderRetention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneDeadLetters, feed.Retention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneFindings, findingRetention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneMinutes, minuteRetention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneModels, feed.Retention),
 	)
 }
 
@@ -81,18 +79,30 @@ type change struct {
 
 func (s *Store) write(ctx context.Context, work func(context.Context, *change) error) error {
 	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		c := &change{Tx: tx}
-		var batch pgx.Batch
-		postgres.QueueSelect(&batch, scanPolicy, func(p remedy.Policy) { c.policy = p }, queries.Get("get_policy"))
-		batch.Queue(queries.Get("get_clock")).QueryRow(func(row pgx.Row) error { return row.Scan(postgres.ScanTime(&c.now)) })
-		if err := c.send(ctx, &batch); err != nil {
+		c, err := begin(ctx, tx)
+		if err != nil {
 			return err
 		}
-		if err := work(ctx, c); err != nil {
+		err = work(ctx, c)
+		if err != nil {
 			return err
 		}
 		return feed.Append(ctx, tx, c.events...)
 	})
+}
+
+func begin(ctx context.Context, tx pgx.Tx) (*change, error) {
+	c := &change{Tx: tx}
+	var batch pgx.Batch
+	var policy sqlc.GetPolicyRow
+	postgres.QueueInto(&batch, queries.GetPolicy, &policy)
+	postgres.QueueInto(&batch, queries.GetClock, &c.now)
+	err := c.send(ctx, &batch)
+	if err != nil {
+		return nil, err
+	}
+	c.policy, err = toPolicy(policy)
+	return c, err
 }
 
 func (c *change) send(ctx context.Context, batch *pgx.Batch) error {
@@ -103,9 +113,21 @@ func (c *change) send(ctx context.Context, batch *pgx.Batch) error {
 }
 
 // exec runs a statement that is a transaction of its own.
-func (s *Store) exec(ctx context.Context, name string, args ...any) error {
+func exec[P any](ctx context.Context, s *Store, statement func(context.Context, sqlc.DBTX, P) error, params P) error {
 	ctx, cancel := postgres.Detach(ctx)
 	defer cancel()
-	_, err := s.db.Keyed.Exec(ctx, queries.Get(name), args...)
-	return err
+	return statement(ctx, s.db.Keyed, params)
+}
+
+// documents is a list as an argument for an array of JSON.
+func documents[T any](items []T) ([][]byte, error) {
+	texts := make([][]byte, len(items))
+	for i, item := range items {
+		text, err := json.Marshal(item)
+		if err != nil {
+			return nil, err
+		}
+		texts[i] = text
+	}
+	return texts, nil
 }

@@ -8,11 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/tallyport/tallyport/pkg/devstack"
-	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
 )
@@ -155,8 +153,8 @@ func TestRunsThatCannotGoOnHoldUpNoOther(t *testing.T) {
 		exec("UPDATE tickets SET progress_time = now() - interval '1 hour' WHERE start_time IS NOT NULL")
 	})
 	takesItsTurn("a dismissal", func() {
-		id, err := postgres.One(ctx, db.db.Keyed, pgx.RowTo[int64], nil, "SELECT min(id) FROM tickets WHERE start_time IS NOT NULL")
-		check(t, err)
+		var id int64
+		check(t, db.db.Keyed.QueryRow(ctx, "SELECT min(id) FROM tickets WHERE start_time IS NOT NULL").Scan(&id))
 		ticket, err := db.Ticket(ctx, id)
 		check(t, err)
 		check(t, db.Apply(ctx, &remedy.Decide{Ticket: id, Order: ticket.OrderKey, RequestID: "r", Method: remedy.DismissTicket}))

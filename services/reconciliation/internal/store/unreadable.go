@@ -9,6 +9,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
+	"github.com/tallyport/tallyport/services/reconciliation/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/unreadable"
 )
 
@@ -25,21 +26,21 @@ func (c *change) trackUnreadable(ctx context.Context, sourceUpdates *pgx.Batch, 
 	}
 	var corrected []finding.Finding
 	if len(payments) > 0 {
-		orders := postgres.Column(payments, func(e *order.Event) string { return string(e.Order.Order) })
-		ids := postgres.Column(payments, func(e *order.Event) string { return e.ID })
-		postgres.QueueSelect(sourceUpdates, pgx.RowTo[finding.Finding], func(f finding.Finding) {
+		params := sqlc.ListCorrectableParams{
+			OrderIDs: postgres.Column(payments, func(e *order.Event) string { return string(e.Order.Order) }),
+			EventIDs: postgres.Column(payments, func(e *order.Event) string { return e.ID }),
+		}
+		postgres.QueueRows(sourceUpdates, queries.ListCorrectable, params, func(f finding.Finding) {
 			if unreadable.IsCorrected(f, payments) {
 				corrected = append(corrected, f)
 			}
-		}, queries.Get("list_correctable"), orders, ids)
+		})
 	}
 	err := c.send(ctx, sourceUpdates)
 	if err != nil {
 		return err
 	}
-	var batch pgx.Batch
-	c.queueEnd(&batch, corrected)
-	err = c.send(ctx, &batch)
+	err = c.saveFindings(ctx, corrected, nil)
 	for _, d := range deliveries {
 		if err == nil && len(d.Unreadable) > 0 {
 			err = c.raiseUnreadable(ctx, d, payments)
@@ -50,22 +51,22 @@ func (c *change) trackUnreadable(ctx context.Context, sourceUpdates *pgx.Batch, 
 
 // raiseUnreadable leaves out an event whose correction came first, or has come with it.
 func (c *change) raiseUnreadable(ctx context.Context, d Delivery, arrived []order.Event) error {
-	var reads, writes pgx.Batch
+	var reads pgx.Batch
 	var open []string
 	recorded := map[finding.OrderKey][]order.Event{}
 	keys := postgres.Column(d.Unreadable, func(p *unreadable.Payment) finding.OrderKey { return p.Order })
-	postgres.QueueSelect(&reads, scanOrder, func(o *order.Order) {
+	queueOrders(&reads, columnsOf(keys), func(o *order.Order) {
 		for i := range o.Events {
 			o.Events[i].Order = o.Key // it is stored once, as the row's key
 		}
 		recorded[o.Key] = o.Events
-	}, queries.Get("get_orders"), keyColumns(keys)...)
-	postgres.QueueSelect(&reads, pgx.RowTo[string], func(subject string) { open = append(open, subject) }, queries.Get("list_unreadable_subjects"), d.Source)
+	})
+	postgres.QueueResult(&reads, queries.ListUnreadableSubjects, string(d.Source), func(subjects []string) { open = subjects })
 	err := c.send(ctx, &reads)
 	if err != nil {
 		return err
 	}
-	var fresh []finding.Finding
+	var fresh, ended []finding.Finding
 	for _, p := range d.Unreadable {
 		if f := p.Finding(); !unreadable.IsCorrected(f, arrived) && !unreadable.IsCorrected(f, recorded[p.Order]) {
 			fresh = append(fresh, f)
@@ -74,9 +75,8 @@ func (c *change) raiseUnreadable(ctx context.Context, d Delivery, arrived []orde
 	admitted, overflows := unreadable.Admit(d.Source, open, fresh)
 	if overflow := unreadable.Overflow(d.Source); overflows && !slices.Contains(open, overflow.Subject) {
 		// One that was dismissed stood only for the events before that.
-		c.queueEnd(&writes, []finding.Finding{overflow})
+		ended = append(ended, overflow)
 		admitted = append(admitted, overflow)
 	}
-	c.queueRaise(&writes, admitted)
-	return c.send(ctx, &writes)
+	return c.saveFindings(ctx, ended, admitted)
 }
