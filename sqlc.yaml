@@ -89,8 +89,54 @@ sql:
           - {column: rule_sets.rules, go_type: {import: *catalog, type: Rule, slice: true}}
 
   # Dispatch
+  - queries: [services/dispatch/internal/store]
+    schema: services/dispatch/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/dispatch"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/dispatch/internal/store/sqlc
+        overrides:
+          - {column: tasks.id, go_type: &task-id {import: &task github.com/tallyport/tallyport/services/dispatch/internal/task, type: ID}}
+          - {column: history.task_id, go_type: *task-id}
+          - {column: sites.id, go_type: &site-id {import: *task, type: SiteID}}
+          - {column: "*.site_id", go_type: *site-id}
+          - {column: riders.id, go_type: &rider-id {import: *task, type: RiderID}}
+          - {column: "*.*rider_id", go_type: *rider-id}
+          - {column: tasks.handed_back_by, go_type: *rider-id}
+          - {column: "*.revision", go_type: github.com/tallyport/tallyport/pkg/etag.Revision}
+          - {column: tasks.state, go_type: {import: *task, type: State}}
+          - {column: tasks.version, go_type: {import: *task, type: Version}}
+          - {column: tasks.warehouse_id, go_type: {import: *task, type: WarehouseID}}
+          - {column: tasks.shipped_as, go_type: {import: *task, type: AttemptID}}
+          - {column: tasks.shipped_from, go_type: {import: *task, type: WarehouseID, slice: true}}
+          - {column: tasks.pending, go_type: {import: *task, type: Attempt, pointer: true}}
+          - {column: history.request_id, go_type: {import: *task, type: RequestID}}
+          - {column: history.entry, go_type: {import: *task, type: Entry}}
 
   # Channel sync
+  - queries: [services/channelsync/internal/store]
+    schema: services/channelsync/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/channel_sync"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/channelsync/internal/store/sqlc
+        overrides:
+          - {column: "*.channel_id", go_type: {import: &channel-listing github.com/tallyport/tallyport/services/channelsync/internal/listing, type: ChannelID}}
+          - {column: connections.token_health, go_type: {import: &platform github.com/tallyport/tallyport/services/channelsync/internal/platform, type: Health}}
+          - {column: connections.poll, go_type: {import: *platform, type: Poll}}
+          - {column: listings.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
+          - {column: listings.ids, go_type: {import: *channel-listing, type: IDs}}
+          - {column: listings.figures, go_type: {import: *channel-listing, type: Figure, slice: true}}
+          - {column: listings.priority, go_type: {import: *channel-listing, type: Priority}}
+          - {column: orders.order_id, go_type: {import: &channel-order github.com/tallyport/tallyport/services/channelsync/internal/order, type: ID}}
+          - {column: orders.snapshot, go_type: {import: *channel-order, type: Snapshot}}
+          - {column: orders.unreported, go_type: {import: *channel-order, type: Event, slice: true}}
+          - {column: orders.unmapped, go_type: {import: github.com/tallyport/tallyport/pkg/sku, type: Listing, slice: true}}
+          - {column: cursors.sequence, go_type: {type: int64, pointer: true}}
 
   # Reconciliation
   - queries: [services/reconciliation/internal/store]

@@ -33,3 +33,15 @@ func ReadListAs[D postgres.Querier, P, R, T any](
 	rows, err := ReadList(ctx, pool, statement, params)
 	return Listed[T]{Items: postgres.Convert(rows.Items, convert), AsOf: rows.AsOf, Time: rows.Time}, err
 }
+
+// DecodeList is ReadListAs for rows that may be unreadable.
+func DecodeList[D postgres.Querier, P, R, T any](
+	ctx context.Context, pool *pgxpool.Pool, statement func(context.Context, D, P) ([]R, error), params P, decode func(R) (T, error),
+) (Listed[T], error) {
+	rows, err := ReadList(ctx, pool, statement, params)
+	if err != nil {
+		return Listed[T]{}, err
+	}
+	items, err := postgres.Decode(rows.Items, decode)
+	return Listed[T]{Items: items, AsOf: rows.AsOf, Time: rows.Time}, err
+}

@@ -65,3 +65,15 @@ func Convert[R, T any](rows []R, convert func(R) T) []T {
 	}
 	return items
 }
+
+// Decode is Convert for rows that may be unreadable, such as those with an encoded message.
+func Decode[R, T any](rows []R, decode func(R) (T, error)) (items []T, err error) {
+	items = make([]T, len(rows))
+	for i, row := range rows {
+		items[i], err = decode(row)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}

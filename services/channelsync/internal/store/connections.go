@@ -19,6 +19,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 )
 
 // Connection is a channel's settings. They are nil if it has none yet.
@@ -32,13 +33,15 @@ type Connection struct {
 	ResumeTime time.Time
 }
 
-func scanConnection(row pgx.CollectableRow) (c Connection, err error) {
-	var settings []byte
-	c.Settings = new(channelsyncv1.Connection)
-	err = row.Scan(&c.Channel, &settings, &c.Version, &c.HasFetched)
-	err = cmp.Or(err, proto.Unmarshal(settings, c.Settings))
-	c.Settings.Etag = c.Version
-	return c, err
+func toConnection(row sqlc.ListConnectionsRow) (Connection, error) {
+	settings, err := toSettings(row.Settings)
+	settings.Etag = row.Version
+	return Connection{Channel: row.ChannelID, Settings: settings, Version: row.Version, HasFetched: row.HasFetched}, err
+}
+
+func toSettings(encoded []byte) (*channelsyncv1.Connection, error) {
+	settings := new(channelsyncv1.Connection)
+	return settings, proto.Unmarshal(encoded, settings)
 }
 
 func notFound(channel listing.ChannelID) error {
@@ -55,15 +58,27 @@ func newEvent(ctx context.Context, channel listing.ChannelID) *channelsyncv1.Eve
 }
 
 func (s *Store) Connection(ctx context.Context, channel listing.ChannelID) (Connection, error) {
-	return postgres.One(ctx, s.db.Keyed, scanConnection, notFound(channel), queries.Get("list_connections"), "", channel, 1)
+	return getConnection(ctx, s.db.Keyed, channel)
+}
+
+func getConnection(ctx context.Context, db postgres.Querier, channel listing.ChannelID) (Connection, error) {
+	row, err := queries.GetConnection(ctx, db, channel)
+	if err != nil {
+		return Connection{}, postgres.IfNoRows(err, notFound(channel))
+	}
+	return toConnection(sqlc.ListConnectionsRow(row))
 }
 
 func (s *Store) AllConnections(ctx context.Context) ([]Connection, error) {
-	return postgres.Select(ctx, s.db.Keyed, scanConnection, queries.Get("list_connections"), "", "", math.MaxInt32)
+	rows, err := queries.ListConnections(ctx, s.db.Keyed, sqlc.ListConnectionsParams{MaxRows: math.MaxInt32})
+	if err != nil {
+		return nil, err
+	}
+	return postgres.Decode(rows, toConnection)
 }
 
 func (s *Store) Connections(ctx context.Context, p page.Page[listing.ChannelID]) (feed.Listed[Connection], error) {
-	return feed.List(ctx, s.db.Reports, scanConnection, queries.Get("list_connections"), p.After, "", p.Limit())
+	return feed.DecodeList(ctx, s.db.Reports, queries.ListConnections, sqlc.ListConnectionsParams{After: p.After, MaxRows: int64(p.Limit())}, toConnection)
 }
 
 // ConnectionEdit makes a connection's next settings and credentials. The stored credentials are
@@ -102,20 +117,20 @@ func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, se
 }
 
 func (s *Store) lockConnection(ctx context.Context, tx pgx.Tx, channel listing.ChannelID) (current Connection, stored platform.Credentials, err error) {
-	_, err = tx.Exec(ctx, queries.Get("lock_connection_name"), channel)
+	err = queries.LockConnectionName(ctx, tx, string(channel))
 	if err != nil {
 		return current, stored, err
 	}
-	stored, err = s.credentials(ctx, tx, "lock_credentials", channel)
+	stored, err = s.lockCredentials(ctx, tx, channel)
 	if err != nil && !isNotFound(err) && !errors.Is(err, errWrongKey) {
 		return current, stored, err
 	}
-	current, err = postgres.One(ctx, tx, scanConnection, nil, queries.Get("list_connections"), "", channel, 1)
-	if current.Settings != nil || err != nil {
+	current, err = getConnection(ctx, tx, channel)
+	if !isNotFound(err) {
 		return current, stored, err
 	}
-	current.ResumeTime, err = postgres.One(ctx, tx, pgx.RowTo[time.Time], nil, queries.Get("get_resume_time"), channel)
-	return current, stored, err
+	current.ResumeTime, err = queries.GetResumeTime(ctx, tx, channel)
+	return current, stored, postgres.IfNoRows(err, nil)
 }
 
 // saveConnection gives the settings their new etag. With nothing sealed, the stored credentials stay.
@@ -126,7 +141,7 @@ func saveConnection(ctx context.Context, tx pgx.Tx, settings *channelsyncv1.Conn
 		return err
 	}
 	channel := listing.ChannelID(settings.GetChannelId())
-	err = tx.QueryRow(ctx, queries.Get("save_connection"), channel, encoded, sealed, postgres.Time(tokenExpiry)).Scan(&settings.Etag)
+	settings.Etag, err = queries.SaveConnection(ctx, tx, sqlc.SaveConnectionParams{Channel: channel, Settings: encoded, Credentials: sealed, TokenExpireTime: tokenExpiry})
 	if err != nil {
 		return err
 	}
@@ -137,15 +152,15 @@ func saveConnection(ctx context.Context, tx pgx.Tx, settings *channelsyncv1.Conn
 
 // SaveError keeps a failure for the channel's status.
 func (s *Store) SaveError(ctx context.Context, channel listing.ChannelID, cause string) error {
-	return s.exec(ctx, "save_error", channel, cause)
+	return queries.SaveError(ctx, s.db.Keyed, sqlc.SaveErrorParams{Channel: channel, Cause: cause})
 }
 
 func (s *Store) AskForPoll(ctx context.Context, channel listing.ChannelID) error {
-	return s.exec(ctx, "ask_for_poll", channel, time.Now())
+	return queries.AskForPoll(ctx, s.db.Keyed, sqlc.AskForPollParams{Channel: channel, Now: time.Now()})
 }
 
 func (s *Store) AskForSync(ctx context.Context, channel listing.ChannelID) error {
-	return s.exec(ctx, "ask_for_sync", channel, time.Now())
+	return queries.AskForSync(ctx, s.db.Keyed, sqlc.AskForSyncParams{Channel: channel, Now: time.Now()})
 }
 
 // Status is how far behind a channel is.
@@ -158,11 +173,14 @@ type Status struct {
 }
 
 func (s *Store) Status(ctx context.Context, channel listing.ChannelID) (Status, error) {
-	return postgres.One(ctx, s.db.Reports, func(row pgx.CollectableRow) (s Status, err error) {
-		var settings []byte
-		s.Settings = new(channelsyncv1.Connection)
-		err = row.Scan(&settings, postgres.ScanTime(&s.OrdersIn), &s.Error, postgres.ScanTime(&s.ErrorTime), &s.Health, postgres.ScanTime(&s.TokenExpiry),
-			postgres.ScanTime(&s.DriftCheck), &s.Listings, &s.Backlog, postgres.ScanTime(&s.OldestUnsent), &s.Failing, &s.Drifted, &s.Waiting)
-		return s, cmp.Or(err, proto.Unmarshal(settings, s.Settings))
-	}, notFound(channel), queries.Get("get_status"), channel)
+	row, err := queries.GetStatus(ctx, s.db.Reports, channel)
+	if err != nil {
+		return Status{}, postgres.IfNoRows(err, notFound(channel))
+	}
+	settings, err := toSettings(row.Settings)
+	return Status{
+		Settings: settings, OrdersIn: row.OrdersInTime, DriftCheck: row.DriftCheckTime, OldestUnsent: row.OldestUnsent,
+		Error: row.LastError, ErrorTime: row.LastErrorTime, Health: row.TokenHealth, TokenExpiry: row.TokenExpireTime,
+		Listings: row.Listed, Backlog: row.Backlog, Failing: row.Failing, Drifted: row.Drifted, Waiting: row.Waiting,
+	}, err
 }

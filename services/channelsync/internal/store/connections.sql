@@ -1,79 +1,90 @@
--- name: list_connections
-SELECT channel_id, settings, version::text, fetched_time IS NOT NULL FROM connections
-WHERE channel_id > $1 AND ($2 = '' OR channel_id = $2)
+-- name: GetConnection :one
+SELECT channel_id, settings, version::text AS version, fetched_time IS NOT NULL AS has_fetched FROM connections WHERE channel_id = @channel;
+
+-- name: ListConnections :many
+SELECT channel_id, settings, version::text AS version, fetched_time IS NOT NULL AS has_fetched FROM connections
+WHERE channel_id > @after
 ORDER BY channel_id
-LIMIT $3;
+LIMIT @max_rows;
 
--- name: lock_connection_name
+-- name: LockConnectionName :exec
 -- A row that does not exist yet locks nothing.
-SELECT pg_advisory_xact_lock(hashtextextended('connection/' || $1, 0));
+SELECT pg_advisory_xact_lock(hashtextextended('connection/' || @channel::text, 0));
 
--- name: save_connection
-INSERT INTO connections (channel_id, settings, credentials) VALUES ($1, $2, coalesce($3::bytea, ''))
+-- name: SaveConnection :one
+-- With no credentials, the stored ones stay.
+INSERT INTO connections (channel_id, settings, credentials) VALUES (@channel, @settings, coalesce(@credentials::bytea, ''))
 ON CONFLICT (channel_id) DO UPDATE
 SET settings = excluded.settings, version = excluded.version, scan_time = NULL,
-    credentials = coalesce($3, connections.credentials),
-    token_health = CASE WHEN $3 IS NULL THEN connections.token_health ELSE excluded.token_health END,
-    token_expire_time = CASE WHEN $3 IS NULL THEN connections.token_expire_time ELSE $4 END
-RETURNING version::text;
+    credentials = coalesce(@credentials, connections.credentials),
+    token_health = CASE WHEN @credentials::bytea IS NULL THEN connections.token_health ELSE excluded.token_health END,
+    token_expire_time = CASE
+        WHEN @credentials::bytea IS NULL THEN connections.token_expire_time
+        ELSE nullif(@token_expire_time::timestamptz, '0001-01-01Z')
+    END
+RETURNING version::text AS version;
 
--- name: delete_connection
-DELETE FROM connections WHERE channel_id = $1 RETURNING settings, orders_in_time, fetched_time IS NOT NULL;
+-- name: DeleteConnection :one
+DELETE FROM connections WHERE channel_id = @channel RETURNING settings, orders_in_time, fetched_time IS NOT NULL AS has_fetched;
 
--- name: save_resume_time
-INSERT INTO former_connections (channel_id, resume_time) VALUES ($1, $2)
+-- name: SaveResumeTime :exec
+INSERT INTO former_connections (channel_id, resume_time) VALUES (@channel, @resume_time)
 ON CONFLICT (channel_id) DO UPDATE SET resume_time = excluded.resume_time;
 
--- name: get_resume_time
-SELECT resume_time FROM former_connections WHERE channel_id = $1;
+-- name: GetResumeTime :one
+SELECT resume_time FROM former_connections WHERE channel_id = @channel;
 
--- name: get_credentials
-SELECT credentials FROM connections WHERE channel_id = $1;
+-- name: GetCredentials :one
+SELECT credentials FROM connections WHERE channel_id = @channel;
 
--- name: lock_credentials
-SELECT credentials FROM connections WHERE channel_id = $1 FOR NO KEY UPDATE;
+-- name: LockCredentials :one
+SELECT credentials FROM connections WHERE channel_id = @channel FOR NO KEY UPDATE;
 
--- name: save_credentials
-UPDATE connections SET credentials = $2, token_expire_time = $3 WHERE channel_id = $1;
+-- name: SaveCredentials :exec
+UPDATE connections SET credentials = @credentials, token_expire_time = nullif(@token_expire_time::timestamptz, '0001-01-01Z')
+WHERE channel_id = @channel;
 
--- name: save_health
-UPDATE connections SET token_health = $2 WHERE channel_id = $1;
+-- name: SaveHealth :exec
+UPDATE connections SET token_health = @health WHERE channel_id = @channel;
 
--- name: save_error
-UPDATE connections SET last_error = $2, last_error_time = now() WHERE channel_id = $1;
+-- name: SaveError :exec
+UPDATE connections SET last_error = @cause, last_error_time = now() WHERE channel_id = @channel;
 
--- name: ask_for_poll
-UPDATE connections SET poll_asked_time = $2 WHERE channel_id = $1;
+-- name: AskForPoll :exec
+UPDATE connections SET poll_asked_time = @now WHERE channel_id = @channel;
 
--- name: ask_for_sync
-UPDATE connections SET poll_asked_time = $2, sweep_asked_time = $2, scan_time = NULL WHERE channel_id = $1;
+-- name: AskForSync :exec
+UPDATE connections SET poll_asked_time = @now, sweep_asked_time = @now, scan_time = NULL WHERE channel_id = @channel;
 
--- name: get_progress
-SELECT poll, fetched_time, orders_in_time, scan_time, drift_check_time, sweep_asked_time,
-    greatest(poll_asked_time, (SELECT max(raise_time) FROM listings WHERE channel_id = $1 AND raise_time IS NOT NULL))
-FROM connections WHERE channel_id = $1;
+-- name: GetProgress :one
+SELECT poll, fetched_time AS fetched, orders_in_time AS orders_in, scan_time AS scanned, drift_check_time AS drift_check,
+    sweep_asked_time AS sweep_asked,
+    greatest(poll_asked_time, (SELECT max(raise_time) FROM listings WHERE listings.channel_id = @channel AND raise_time IS NOT NULL)) AS wanted
+FROM connections WHERE connections.channel_id = @channel;
 
--- name: save_poll
-UPDATE connections SET poll = $2, fetched_time = greatest(fetched_time, $3) WHERE channel_id = $1;
+-- name: SavePoll :exec
+UPDATE connections SET poll = @poll, fetched_time = greatest(fetched_time, nullif(@fetched::timestamptz, '0001-01-01Z'))
+WHERE channel_id = @channel;
 
--- name: save_orders_in
-UPDATE connections SET orders_in_time = greatest(orders_in_time, $2) WHERE channel_id = $1;
+-- name: SaveOrdersIn :exec
+UPDATE connections SET orders_in_time = greatest(orders_in_time, @through) WHERE channel_id = @channel;
 
--- name: begin_scan
-UPDATE connections SET drift_check_time = $2 WHERE channel_id = $1;
+-- name: BeginScan :exec
+UPDATE connections SET drift_check_time = @now WHERE channel_id = @channel;
 
--- name: end_scan
-UPDATE connections SET scan_time = $3 WHERE channel_id = $1 AND version::text = $2;
+-- name: EndScan :exec
+UPDATE connections SET scan_time = @now WHERE channel_id = @channel AND version::text = @version::text;
 
--- name: get_status
-SELECT settings, orders_in_time, last_error, last_error_time, token_health, token_expire_time, drift_check_time, counted.*,
-    (SELECT count(*) FROM orders WHERE channel_id = $1 AND waiting <> '')
+-- name: GetStatus :one
+SELECT settings, orders_in_time, last_error, last_error_time, token_health, token_expire_time, drift_check_time,
+    listed, backlog, oldest_unsent, failing, drifted,
+    (SELECT count(*) FROM orders WHERE orders.channel_id = @channel AND waiting <> '') AS waiting
 FROM connections, LATERAL (
-    SELECT count(figures),
-        count(*) FILTER (WHERE unsent_time IS NOT NULL OR (urgent AND mark_time IS NOT NULL)),
-        min(least(unsent_time, CASE WHEN urgent THEN mark_time END)),
-        count(*) FILTER (WHERE error <> ''),
-        count(*) FILTER (WHERE drift_time >= drift_check_time)
-    FROM listings WHERE channel_id = $1
+    SELECT count(figures) AS listed,
+        count(*) FILTER (WHERE unsent_time IS NOT NULL OR (urgent AND mark_time IS NOT NULL)) AS backlog,
+        min(least(unsent_time, CASE WHEN urgent THEN mark_time END)) AS oldest_unsent,
+        count(*) FILTER (WHERE error <> '') AS failing,
+        count(*) FILTER (WHERE drift_time >= drift_check_time) AS drifted
+    FROM listings WHERE listings.channel_id = @channel
 ) AS counted
-WHERE channel_id = $1;
+WHERE connections.channel_id = @channel;

@@ -14,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 )
 
 // Keys encrypt credentials with AES-256-GCM. The first seals, and any of them opens.
@@ -37,9 +38,10 @@ func ParseKeys(texts []string) (keys Keys, err error) {
 			return nil, err
 		}
 		key, err := cipher.NewGCMWithRandomNonce(block)
-		if keys = append(keys, key); err != nil {
+		if err != nil {
 			return nil, err
 		}
+		keys = append(keys, key)
 	}
 	return keys, nil
 }
@@ -60,13 +62,17 @@ func (k Keys) open(channel listing.ChannelID, sealed []byte) (c platform.Credent
 }
 
 func (s *Store) Credentials(ctx context.Context, channel listing.ChannelID) (platform.Credentials, error) {
-	return s.credentials(ctx, s.db.Keyed, "get_credentials", channel)
+	sealed, err := queries.GetCredentials(ctx, s.db.Keyed, channel)
+	if err != nil {
+		return platform.Credentials{}, postgres.IfNoRows(err, notFound(channel))
+	}
+	return s.keys.open(channel, sealed)
 }
 
-func (s *Store) credentials(ctx context.Context, db postgres.Querier, query string, channel listing.ChannelID) (platform.Credentials, error) {
-	sealed, err := postgres.One(ctx, db, pgx.RowTo[[]byte], notFound(channel), queries.Get(query), channel)
+func (s *Store) lockCredentials(ctx context.Context, tx pgx.Tx, channel listing.ChannelID) (platform.Credentials, error) {
+	sealed, err := queries.LockCredentials(ctx, tx, channel)
 	if err != nil {
-		return platform.Credentials{}, err
+		return platform.Credentials{}, postgres.IfNoRows(err, notFound(channel))
 	}
 	return s.keys.open(channel, sealed)
 }
@@ -82,16 +88,16 @@ func (s *Store) SaveTokens(ctx context.Context, channel listing.ChannelID, fresh
 
 func (s *Store) editCredentials(ctx context.Context, channel listing.ChannelID, edit func(*platform.Credentials)) error {
 	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		c, err := s.credentials(ctx, tx, "lock_credentials", channel)
+		c, err := s.lockCredentials(ctx, tx, channel)
 		if err != nil {
 			return err
 		}
 		edit(&c)
 		sealed, err := s.keys.seal(channel, c)
-		if err == nil {
-			_, err = tx.Exec(ctx, queries.Get("save_credentials"), channel, sealed, postgres.Time(c.Expiry))
+		if err != nil {
+			return err
 		}
-		return err
+		return queries.SaveCredentials(ctx, tx, sqlc.SaveCredentialsParams{Channel: channel, Credentials: sealed, TokenExpireTime: c.Expiry})
 	})
 	if isNotFound(err) || errors.Is(err, errWrongKey) {
 		return nil
@@ -114,5 +120,5 @@ func (s *Store) reseal(ctx context.Context) error {
 }
 
 func (s *Store) SaveHealth(ctx context.Context, channel listing.ChannelID, health platform.Health) error {
-	return s.exec(ctx, "save_health", channel, health)
+	return queries.SaveHealth(ctx, s.db.Keyed, sqlc.SaveHealthParams{Channel: channel, Health: health})
 }

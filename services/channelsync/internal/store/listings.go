@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -15,13 +14,17 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 )
 
-func scanListing(row pgx.CollectableRow) (*listing.Listing, error) {
-	l := new(listing.Listing)
-	return l, row.Scan(&l.SKU, &l.IDs, &l.PlatformFulfilled, &l.Mark.Count, postgres.ScanTime(&l.Mark.Time), &l.Mark.Urgent, &l.Mark.Resolve, &l.Mark.Recheck,
-		&l.Revision, &l.Figures, &l.Priority, postgres.ScanTime(&l.Due), postgres.ScanTime(&l.Raise), postgres.ScanTime(&l.Unsent),
-		postgres.ScanTime(&l.Visited), postgres.ScanTime(&l.Drifted), &l.Failures, &l.Error)
+func toListing(row sqlc.GetListingsRow) *listing.Listing {
+	return &listing.Listing{
+		SKU: row.ListingSKU, IDs: row.IDs, PlatformFulfilled: row.PlatformFulfilled,
+		Mark:     listing.Mark{Count: row.Marks, Time: row.MarkTime, Urgent: row.Urgent, Resolve: row.Resolve, Recheck: row.Recheck},
+		Revision: row.Revision, Figures: row.Figures, Priority: row.Priority,
+		Due: row.DueTime, Raise: row.RaiseTime, Unsent: row.UnsentTime, Visited: row.VisitTime, Drifted: row.DriftTime,
+		Failures: int(row.Failures), Error: row.Error,
+	}
 }
 
 // Listings returns those of the named listings that are known, in the order given.
@@ -29,32 +32,33 @@ func (s *Store) Listings(ctx context.Context, channel listing.ChannelID, names [
 	if len(names) == 0 {
 		return nil, nil
 	}
-	return postgres.Select(ctx, s.db.Keyed, scanListing, queries.Get("get_listings"), channel, postgres.Texts(names))
+	rows, err := queries.GetListings(ctx, s.db.Keyed, sqlc.GetListingsParams{Channel: channel, Names: postgres.Texts(names)})
+	return postgres.Convert(rows, toListing), err
 }
 
-func (s *Store) pick(ctx context.Context, query string, channel listing.ChannelID, args ...any) ([]*listing.Listing, error) {
-	names, err := postgres.Select(ctx, s.db.Keyed, pgx.RowTo[sku.Listing], queries.Get(query), append([]any{channel}, args...)...)
+// Marked returns listings whose figures may be out of date, the urgent ones first.
+func (s *Store) Marked(ctx context.Context, channel listing.ChannelID, limit int) ([]*listing.Listing, error) {
+	names, err := queries.ListMarked(ctx, s.db.Keyed, sqlc.ListMarkedParams{Channel: channel, MaxRows: int64(limit)})
 	if err != nil {
 		return nil, err
 	}
 	return s.Listings(ctx, channel, names)
 }
 
-// Marked returns listings whose figures may be out of date, the urgent ones first.
-func (s *Store) Marked(ctx context.Context, channel listing.ChannelID, limit int) ([]*listing.Listing, error) {
-	return s.pick(ctx, "list_marked", channel, limit)
-}
-
 // Due returns the listings to visit next, by priority.
 func (s *Store) Due(ctx context.Context, channel listing.ChannelID, limit int) ([]*listing.Listing, error) {
-	return s.pick(ctx, "list_due", channel, time.Now(), limit)
+	names, err := queries.ListDue(ctx, s.db.Keyed, sqlc.ListDueParams{Channel: channel, Now: time.Now(), MaxRows: int64(limit)})
+	if err != nil {
+		return nil, err
+	}
+	return s.Listings(ctx, channel, names)
 }
 
 // Wake marks the listings whose time has come, and makes due those that waited for orders.
 func (s *Store) Wake(ctx context.Context, channel listing.ChannelID, ordersIn time.Time) error {
 	var batch pgx.Batch
-	batch.Queue(queries.Get("wake_listings"), channel, time.Now())
-	batch.Queue(queries.Get("release_raises"), channel, time.Now(), postgres.Time(ordersIn))
+	postgres.Queue(&batch, queries.WakeListings, sqlc.WakeListingsParams{Channel: channel, Now: time.Now()})
+	postgres.Queue(&batch, queries.ReleaseRaises, sqlc.ReleaseRaisesParams{Channel: channel, Now: time.Now(), OrdersIn: ordersIn})
 	return s.db.Keyed.SendBatch(ctx, &batch).Close()
 }
 
@@ -70,7 +74,7 @@ func (s *Store) SaveRecipes(ctx context.Context, channel listing.ChannelID, reci
 	slices.SortFunc(recipes, func(a, b Recipe) int { return cmp.Compare(a.Listing, b.Listing) })
 	return s.asOf(ctx, sequence, func(batch *pgx.Batch) {
 		for _, r := range recipes {
-			batch.Queue(queries.Get("save_recipe"), channel, r.Listing, append([]string{}, r.SKUs...), append([]string{}, r.DependsOn...), postgres.Time(r.Until))
+			postgres.Queue(batch, queries.SaveRecipe, sqlc.SaveRecipeParams{Channel: channel, Listing: r.Listing, SKUs: r.SKUs, DependsOn: r.DependsOn, Until: r.Until})
 		}
 	})
 }
@@ -96,18 +100,19 @@ func (s *Store) save(ctx context.Context, channel listing.ChannelID, listings []
 		var batch pgx.Batch
 		var contested []string
 		for _, l := range listings {
-			batch.Queue(queries.Get("save_listing"), channel, l.SKU, marks(l), l.Revision, l.Figures, l.Priority, postgres.Time(l.Due), postgres.Time(l.Raise),
-				postgres.Time(l.Unsent), postgres.Time(l.Visited), postgres.Time(l.Drifted), l.Failures, l.Error, postgres.Time(l.Verify),
-			).Exec(func(saved pgconn.CommandTag) error {
-				if saved.RowsAffected() == 0 {
+			postgres.QueueResult(&batch, queries.SaveListing, sqlc.SaveListingParams{
+				Channel: channel, Listing: l.SKU, Marks: marks(l), Revision: l.Revision, Figures: l.Figures, Priority: l.Priority,
+				Due: l.Due, Raise: l.Raise, Unsent: l.Unsent, Visited: l.Visited, Drifted: l.Drifted, Verify: l.Verify,
+				Failures: int32(l.Failures), Error: l.Error,
+			}, func(saved int64) {
+				if saved == 0 {
 					contested = append(contested, string(l.SKU))
 				}
-				return nil
 			})
 		}
 		err := tx.SendBatch(ctx, &batch).Close()
 		if err == nil && len(contested) > 0 {
-			_, err = tx.Exec(ctx, queries.Get("forget_figures"), channel, contested)
+			err = queries.ForgetFigures(ctx, tx, sqlc.ForgetFiguresParams{Channel: channel, Names: contested})
 		}
 		if err != nil {
 			return err
@@ -124,7 +129,9 @@ type FigureFilter struct {
 }
 
 func (s *Store) Figures(ctx context.Context, p page.Page[sku.Listing], f FigureFilter) (feed.Listed[*listing.Listing], error) {
-	names, err := feed.List(ctx, s.db.Reports, pgx.RowTo[sku.Listing], queries.Get("list_figures"), f.Channel, p.After, f.Listing, f.Unsent, f.Failing, f.Drifted, p.Limit())
+	names, err := feed.ReadList(ctx, s.db.Reports, queries.ListFigures, sqlc.ListFiguresParams{
+		Channel: f.Channel, Listing: string(f.Listing), Unsent: f.Unsent, Failing: f.Failing, Drifted: f.Drifted, After: p.After, MaxRows: int64(p.Limit()),
+	})
 	if err != nil {
 		return feed.Listed[*listing.Listing]{}, err
 	}

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 )
 
 // Source names a feed that is followed.
@@ -24,6 +26,9 @@ const (
 // ErrOvertaken means that SKU mapping has changed since it gave an answer, and that the change has
 // already been applied here. Ask again.
 var ErrOvertaken = errors.New("SKU mapping has changed meanwhile")
+
+// unmappedDelay lets a run of edits share one attempt at the orders that wait for a mapping.
+const unmappedDelay = 500 * time.Millisecond
 
 // Key names a listing.
 type Key struct {
@@ -48,38 +53,36 @@ type Changes struct {
 
 // Cursor is nil until a feed is followed.
 func (s *Store) Cursor(ctx context.Context, source Source) (*int64, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[*int64], nil, queries.Get("get_cursor"), source)
+	return queries.GetCursor(ctx, s.db.Keyed, string(source))
 }
 
 // Restart follows a feed from its head, and has every channel scanned for what was missed.
 func (s *Store) Restart(ctx context.Context, source Source, head int64) error {
-	var batch pgx.Batch
-	batch.Queue(queries.Get("save_cursor"), source, head)
-	batch.Queue(queries.Get("rescan_all"))
-	return s.db.Keyed.SendBatch(ctx, &batch).Close()
+	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		err := queries.SaveCursor(ctx, tx, sqlc.SaveCursorParams{Feed: string(source), Sequence: &head})
+		if err != nil {
+			return err
+		}
+		return queries.RescanAll(ctx, tx)
+	})
 }
 
 // Follow marks the listings that the events up to sequence affect, and moves the cursor with that.
 func (s *Store) Follow(ctx context.Context, source Source, sequence int64, changes Changes) error {
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		cursor, err := postgres.One(ctx, tx, pgx.RowTo[int64], nil, queries.Get("lock_cursor"), source)
-		if cursor >= sequence || err != nil {
+		cursor, err := queries.LockCursor(ctx, tx, string(source))
+		if err != nil || cursor != nil && *cursor >= sequence {
+			return err
+		}
+		affected, err := findAffected(ctx, tx, source, changes)
+		if err != nil {
 			return err
 		}
 		var batch pgx.Batch
-		batch.Queue(queries.Get("save_cursor"), source, sequence)
-		batch.Queue(queries.Get("rescan_channels"), postgres.Texts(changes.Channels))
-		find, keys := "find_by_skus", changes.SKUs
+		postgres.Queue(&batch, queries.SaveCursor, sqlc.SaveCursorParams{Feed: string(source), Sequence: &sequence})
+		postgres.Queue(&batch, queries.RescanChannels, postgres.Texts(changes.Channels))
 		if source == SKUMapping {
-			find, keys = "find_by_dependencies", changes.Dependencies
-			batch.Queue(queries.Get("wake_unmapped_orders"))
-		}
-		if _, err := tx.Exec(ctx, queries.Get("allow_bitmaps")); err != nil {
-			return err
-		}
-		affected, err := postgres.Select(ctx, tx, pgx.RowToStructByPos[Key], queries.Get(find), keys)
-		if err != nil {
-			return err
+			postgres.Queue(&batch, queries.WakeUnmappedOrders, unmappedDelay)
 		}
 		queueMark(&batch, affected, listing.Mark{Urgent: true, Resolve: source == SKUMapping})
 		queueEdits(&batch, changes.Edits, false)
@@ -87,20 +90,38 @@ func (s *Store) Follow(ctx context.Context, source Source, sequence int64, chang
 	})
 }
 
-func queueMark(batch *pgx.Batch, keys []Key, mark listing.Mark) {
-	if len(keys) > 0 {
-		batch.Queue(queries.Get("mark"), postgres.Column(keys, func(k *Key) string { return string(k.Channel) }),
-			postgres.Column(keys, func(k *Key) string { return string(k.SKU) }), mark.Urgent, mark.Resolve, mark.Recheck)
+func findAffected(ctx context.Context, tx pgx.Tx, source Source, changes Changes) ([]Key, error) {
+	if err := queries.AllowBitmaps(ctx, tx); err != nil {
+		return nil, err
 	}
+	if source == SKUMapping {
+		rows, err := queries.FindByDependencies(ctx, tx, changes.Dependencies)
+		return postgres.Convert(rows, func(row sqlc.FindByDependenciesRow) Key { return Key{row.ChannelID, row.ListingSKU} }), err
+	}
+	rows, err := queries.FindBySKUs(ctx, tx, changes.SKUs)
+	return postgres.Convert(rows, func(row sqlc.FindBySKUsRow) Key { return Key{row.ChannelID, row.ListingSKU} }), err
+}
+
+func queueMark(batch *pgx.Batch, keys []Key, mark listing.Mark) {
+	if len(keys) == 0 {
+		return
+	}
+	postgres.Queue(batch, queries.Mark, sqlc.MarkParams{
+		Channels: postgres.Column(keys, func(k *Key) string { return string(k.Channel) }),
+		Names:    postgres.Column(keys, func(k *Key) string { return string(k.SKU) }),
+		Urgent:   mark.Urgent, Resolve: mark.Resolve, Recheck: mark.Recheck,
+	})
 }
 
 func queueEdits(batch *pgx.Batch, edits []Edit, recheck bool) {
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.Channel, b.Channel), cmp.Compare(a.SKU, b.SKU)) })
 	for _, e := range edits {
 		if e.Deleted {
-			batch.Queue(queries.Get("delete_listing"), e.Channel, e.SKU, e.Sequence)
+			postgres.Queue(batch, queries.DeleteListing, sqlc.DeleteListingParams{Channel: e.Channel, Listing: e.SKU, Sequence: e.Sequence})
 		} else {
-			batch.Queue(queries.Get("set_listing"), e.Channel, e.SKU, e.IDs, e.PlatformFulfilled, e.Sequence, recheck)
+			postgres.Queue(batch, queries.SetListing, sqlc.SetListingParams{
+				Channel: e.Channel, Listing: e.SKU, IDs: e.IDs, PlatformFulfilled: e.PlatformFulfilled, Sequence: e.Sequence, Recheck: recheck,
+			})
 		}
 	}
 }
@@ -108,7 +129,7 @@ func queueEdits(batch *pgx.Batch, edits []Edit, recheck bool) {
 // asOf stores an answer of SKU mapping, unless a later edit has been applied and could not see it.
 func (s *Store) asOf(ctx context.Context, sequence int64, queue func(*pgx.Batch)) error {
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		cursor, err := postgres.One(ctx, tx, pgx.RowTo[*int64], nil, queries.Get("share_cursor"), SKUMapping)
+		cursor, err := queries.ShareCursor(ctx, tx, string(SKUMapping))
 		if err != nil || cursor == nil || *cursor > sequence {
 			return cmp.Or(err, ErrOvertaken)
 		}
@@ -125,5 +146,5 @@ func (s *Store) Scan(ctx context.Context, edits []Edit, sequence int64) error {
 
 // DropUnseen deletes the listings that a scan did not find, given the sequence of its first page.
 func (s *Store) DropUnseen(ctx context.Context, channel listing.ChannelID, sequence int64) error {
-	return s.exec(ctx, "delete_unseen", channel, sequence)
+	return queries.DeleteUnseen(ctx, s.db.Keyed, sqlc.DeleteUnseenParams{Channel: channel, Sequence: sequence})
 }

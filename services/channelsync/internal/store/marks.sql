@@ -1,63 +1,64 @@
--- name: get_cursor
-SELECT sequence FROM cursors WHERE feed = $1;
+-- name: GetCursor :one
+SELECT sequence FROM cursors WHERE feed = @feed;
 
--- name: lock_cursor
-SELECT sequence FROM cursors WHERE feed = $1 FOR UPDATE;
+-- name: LockCursor :one
+SELECT sequence FROM cursors WHERE feed = @feed FOR UPDATE;
 
--- name: share_cursor
-SELECT sequence FROM cursors WHERE feed = $1 FOR SHARE;
+-- name: ShareCursor :one
+SELECT sequence FROM cursors WHERE feed = @feed FOR SHARE;
 
--- name: save_cursor
-UPDATE cursors SET sequence = $2 WHERE feed = $1;
+-- name: SaveCursor :exec
+UPDATE cursors SET sequence = @sequence WHERE feed = @feed;
 
--- name: rescan_all
+-- name: RescanAll :exec
 UPDATE connections SET scan_time = NULL;
 
--- name: rescan_channels
-UPDATE connections SET scan_time = NULL WHERE channel_id = ANY($1);
+-- name: RescanChannels :exec
+UPDATE connections SET scan_time = NULL WHERE channel_id = ANY(@channels::text[]);
 
--- name: allow_bitmaps
+-- name: AllowBitmaps :exec
 -- A GIN index is read in no other way.
 SET LOCAL enable_bitmapscan = on;
 
--- name: find_by_skus
-SELECT channel_id, listing_sku FROM listings WHERE skus && $1;
+-- name: FindBySKUs :many
+SELECT channel_id, listing_sku FROM listings WHERE skus && @skus;
 
--- name: find_by_dependencies
-SELECT channel_id, listing_sku FROM listings WHERE depends_on && $1;
+-- name: FindByDependencies :many
+SELECT channel_id, listing_sku FROM listings WHERE depends_on && @dependencies;
 
--- name: mark
+-- name: Mark :exec
 UPDATE listings
-SET marks = marks + 1, mark_time = coalesce(mark_time, now()), urgent = urgent OR $3, resolve = resolve OR $4, recheck = recheck OR $5
+SET marks = marks + 1, mark_time = coalesce(mark_time, now()),
+    urgent = urgent OR @urgent::boolean, resolve = resolve OR @resolve::boolean, recheck = recheck OR @recheck::boolean
 FROM (
-    SELECT l.* FROM (SELECT DISTINCT * FROM unnest($1::text[], $2::text[]) AS wanted (channel, code) ORDER BY 1, 2) AS wanted, LATERAL (
+    SELECT l.channel, l.code
+    FROM (SELECT DISTINCT channel, code FROM unnest(@channels::text[], @names::text[]) AS wanted (channel, code) ORDER BY 1, 2) AS wanted, LATERAL (
         SELECT channel_id AS channel, listing_sku AS code FROM listings WHERE (channel_id, listing_sku) = (wanted.channel, wanted.code) FOR NO KEY UPDATE
     ) AS l
 ) AS locked
 WHERE (channel_id, listing_sku) = (locked.channel, locked.code);
 
--- name: set_listing
+-- name: SetListing :exec
 -- Figures are forgotten with the ids that they were read under.
 INSERT INTO listings AS l (channel_id, listing_sku, ids, platform_fulfilled, mapping_sequence)
-SELECT channel_id, $2, $3, $4, $5 FROM connections WHERE channel_id = $1
+SELECT channel_id, @listing, @ids, @platform_fulfilled, @sequence FROM connections WHERE connections.channel_id = @channel
 ON CONFLICT (channel_id, listing_sku) DO UPDATE
 SET ids = excluded.ids, platform_fulfilled = excluded.platform_fulfilled, mapping_sequence = excluded.mapping_sequence,
     figures = CASE WHEN l.ids = excluded.ids THEN l.figures END,
     revision = l.revision + (l.ids <> excluded.ids)::integer,
-    marks = l.marks + 1, mark_time = coalesce(l.mark_time, now()), resolve = true, recheck = l.recheck OR $6
+    marks = l.marks + 1, mark_time = coalesce(l.mark_time, now()), resolve = true, recheck = l.recheck OR @recheck::boolean
 WHERE l.mapping_sequence <= excluded.mapping_sequence;
 
--- name: delete_listing
-DELETE FROM listings WHERE channel_id = $1 AND listing_sku = $2 AND mapping_sequence < $3;
+-- name: DeleteListing :exec
+DELETE FROM listings WHERE channel_id = @channel AND listing_sku = @listing AND mapping_sequence < @sequence;
 
--- name: delete_unseen
-DELETE FROM listings WHERE channel_id = $1 AND mapping_sequence < $2;
+-- name: DeleteUnseen :exec
+DELETE FROM listings WHERE channel_id = @channel AND mapping_sequence < @sequence;
 
--- name: wake_unmapped_orders
--- The delay lets a run of edits share one attempt.
-UPDATE orders SET due_time = now() + interval '500 ms'
+-- name: WakeUnmappedOrders :exec
+UPDATE orders SET due_time = now() + @delay::interval
 WHERE (channel_id, order_id) IN (
     SELECT channel_id, order_id FROM orders
-    WHERE waiting <> '' AND unmapped IS NOT NULL AND due_time > now() + interval '500 ms'
+    WHERE waiting <> '' AND unmapped IS NOT NULL AND due_time > now() + @delay::interval
     ORDER BY 1, 2 FOR NO KEY UPDATE
 );

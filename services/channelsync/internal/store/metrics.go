@@ -8,5 +8,5 @@ import (
 
 // Measure exports what an operator's alerts ask of the database.
 func (s *Store) Measure(meter metric.Meter) error {
-	return gauge.Register(meter, s.db.Reports, schema, gauge.Cursor(queries.Get("measure_cursors")))
+	return gauge.Register(meter, s.db.Reports, schema, gauge.FeedCursor(gauge.Rows(queries.MeasureCursors)))
 }

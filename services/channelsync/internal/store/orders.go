@@ -17,6 +17,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
@@ -25,12 +26,25 @@ const (
 	unreadable   = "a description that can be read: "
 )
 
-func scanOrder(row pgx.CollectableRow) (order.Order, error) {
-	var o order.Order
-	var id order.ID
-	err := row.Scan(&id, &o.Snapshot, &o.Revision, &o.Unreported, &o.Waiting, &o.Unmapped, &o.Attempts)
-	o.ID = id
-	return o, err
+// orderRow is what each statement that reads orders returns.
+type orderRow = struct {
+	OrderID    order.ID
+	Snapshot   order.Snapshot
+	Revision   int64
+	Unreported []order.Event
+	Waiting    string
+	Unmapped   []sku.Listing
+	Attempts   int32
+}
+
+func toOrder[R ~orderRow](stored R) order.Order {
+	row := orderRow(stored)
+	o := order.Order{
+		Snapshot: row.Snapshot, Revision: row.Revision, Unreported: row.Unreported,
+		Waiting: row.Waiting, Unmapped: row.Unmapped, Attempts: int(row.Attempts),
+	}
+	o.ID = row.OrderID // a new order has no snapshot yet
+	return o
 }
 
 // Accept merges snapshots into their orders, and makes due those that they change.
@@ -40,12 +54,12 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 	}
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		ids := postgres.Column(snapshots, func(s *order.Snapshot) string { return string(s.ID) })
-		orders, err := postgres.Select(ctx, tx, scanOrder, queries.Get("lock_orders"), channel, ids)
+		rows, err := queries.LockOrders(ctx, tx, sqlc.LockOrdersParams{Channel: string(channel), IDs: ids})
 		if err != nil {
 			return err
 		}
 		var batch pgx.Batch
-		for _, o := range orders {
+		for _, o := range postgres.Convert(rows, toOrder) {
 			merged := o.Snapshot
 			for _, snapshot := range snapshots {
 				if snapshot.ID == o.ID && merged.Created.IsZero() {
@@ -60,7 +74,10 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 				return err
 			}
 			if !slices.Equal(before, after) || strings.HasPrefix(o.Waiting, unreadable) {
-				batch.Queue(queries.Get("save_order"), channel, o.ID, after, o.Revision+1, append(o.Unreported, order.Events(o.Snapshot, merged, o.Revision+1)...))
+				postgres.Queue(&batch, queries.SaveOrder, sqlc.SaveOrderParams{
+					Channel: channel, OrderID: o.ID, Snapshot: merged, Revision: o.Revision + 1,
+					Unreported: append(o.Unreported, order.Events(o.Snapshot, merged, o.Revision+1)...),
+				})
 			}
 		}
 		return tx.SendBatch(ctx, &batch).Close()
@@ -69,12 +86,13 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 
 // Unreadable shows an order as waiting until its platform describes it properly.
 func (s *Store) Unreadable(ctx context.Context, channel listing.ChannelID, id order.ID, cause string) error {
-	return s.exec(ctx, "save_unreadable", channel, id, unreadable+cause)
+	return queries.SaveUnreadable(ctx, s.db.Keyed, sqlc.SaveUnreadableParams{Channel: channel, OrderID: id, Waiting: unreadable + cause})
 }
 
 // Claim returns orders that are due, each under a new revision.
 func (s *Store) Claim(ctx context.Context, channel listing.ChannelID, limit int) ([]order.Order, error) {
-	return postgres.Select(ctx, s.db.Keyed, scanOrder, queries.Get("claim_orders"), channel, limit)
+	rows, err := queries.ClaimOrders(ctx, s.db.Keyed, sqlc.ClaimOrdersParams{Channel: channel, MaxRows: int64(limit)})
+	return postgres.Convert(rows, toOrder), err
 }
 
 // Attempt is how far an order's reservation could be brought.
@@ -91,7 +109,10 @@ type Attempt struct {
 func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.Order, a Attempt) error {
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
-		batch.Queue(queries.Get("finish_order"), channel, o.ID, o.Revision, a.Waiting, a.Unmapped, listing.RefusalBackoff(o.Attempts, maxOrderWait), a.MappingSequence)
+		postgres.Queue(&batch, queries.FinishOrder, sqlc.FinishOrderParams{
+			Channel: channel, OrderID: o.ID, Revision: o.Revision, Waiting: a.Waiting, Unmapped: a.Unmapped,
+			MappingSequence: a.MappingSequence, Backoff: listing.RefusalBackoff(o.Attempts, maxOrderWait),
+		})
 		queueMark(&batch, postgres.Column(a.Traded, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
 		if a.Waiting != "" && a.Waiting != o.Waiting {
 			waiting, event := o, newEvent(ctx, channel)
@@ -106,18 +127,21 @@ func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.O
 }
 
 func (s *Store) Unreported(ctx context.Context, channel listing.ChannelID, limit int) ([]order.Order, error) {
-	return postgres.Select(ctx, s.db.Keyed, scanOrder, queries.Get("list_unreported"), channel, limit)
+	rows, err := queries.ListUnreported(ctx, s.db.Keyed, sqlc.ListUnreportedParams{Channel: channel, MaxRows: int64(limit)})
+	return postgres.Convert(rows, toOrder), err
 }
 
 // Reported empties the orders' lists of events, but for those that have changed meanwhile.
 func (s *Store) Reported(ctx context.Context, channel listing.ChannelID, orders []order.Order) error {
 	var batch pgx.Batch
 	for _, o := range orders {
-		batch.Queue(queries.Get("save_reported"), channel, o.ID, o.Revision)
+		postgres.Queue(&batch, queries.SaveReported, sqlc.SaveReportedParams{Channel: channel, OrderID: o.ID, Revision: o.Revision})
 	}
 	return s.db.Keyed.SendBatch(ctx, &batch).Close()
 }
 
 func (s *Store) Orders(ctx context.Context, p page.Page[order.ID], channel listing.ChannelID, id order.ID, waiting bool) (feed.Listed[order.Order], error) {
-	return feed.List(ctx, s.db.Reports, scanOrder, queries.Get("list_orders"), channel, p.After, id, waiting, p.Limit())
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListOrders, sqlc.ListOrdersParams{
+		Channel: channel, OrderID: string(id), WaitingOnly: waiting, After: p.After, MaxRows: int64(p.Limit()),
+	}, toOrder[sqlc.ListOrdersRow])
 }

@@ -3,42 +3,38 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 )
 
 // maxPruned is how many old orders are read at a time.
 const maxPruned = 1000
 
-type oldOrder struct {
-	order.Order
-	channel, id string
-	updateTime  time.Time
-}
+type oldOrder = sqlc.ListOldOrdersRow
 
-func scanOldOrder(row pgx.CollectableRow) (o oldOrder, err error) {
-	err = row.Scan(&o.channel, &o.id, &o.updateTime, &o.Snapshot, &o.Revision, &o.Unreported, &o.Waiting)
-	return o, err
+func isOpen(row oldOrder) bool {
+	return order.Order{Snapshot: row.Snapshot, Unreported: row.Unreported, Waiting: row.Waiting}.IsOpen()
 }
 
 // pruneOrders drops the old orders that are not open.
 func (s *Store) pruneOrders(ctx context.Context) error {
 	var after oldOrder
 	for {
-		old, err := postgres.Select(ctx, s.db.Reports, scanOldOrder, queries.Get("list_old_orders"), orderRetention, after.updateTime, after.channel, after.id, maxPruned)
+		old, err := queries.ListOldOrders(ctx, s.db.Reports, sqlc.ListOldOrdersParams{
+			Age: orderRetention, AfterTime: after.UpdateTime, AfterChannel: string(after.ChannelID), AfterOrder: string(after.OrderID), MaxRows: maxPruned,
+		})
 		if err != nil || len(old) == 0 {
 			return err
 		}
 		after = old[len(old)-1]
-		closed := slices.DeleteFunc(old, oldOrder.IsOpen)
-		err = s.exec(ctx, "delete_orders",
-			postgres.Column(closed, func(o *oldOrder) string { return o.channel }),
-			postgres.Column(closed, func(o *oldOrder) string { return o.id }),
-			postgres.Column(closed, func(o *oldOrder) int64 { return o.Revision }))
+		closed := slices.DeleteFunc(old, isOpen)
+		err = queries.DeleteOrders(ctx, s.db.Keyed, sqlc.DeleteOrdersParams{
+			Channels:  postgres.Column(closed, func(o *oldOrder) string { return string(o.ChannelID) }),
+			IDs:       postgres.Column(closed, func(o *oldOrder) string { return string(o.OrderID) }),
+			Revisions: postgres.Column(closed, func(o *oldOrder) int64 { return o.Revision }),
+		})
 		if err != nil {
 			return err
 		}

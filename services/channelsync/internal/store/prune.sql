@@ -1,15 +1,16 @@
--- name: list_old_orders
+-- name: ListOldOrders :many
 SELECT channel_id, order_id, update_time, snapshot, revision, unreported, waiting FROM orders
-WHERE update_time >= $2 AND update_time < now() - $1::interval AND due_time IS NULL AND (update_time, channel_id, order_id) > ($2, $3, $4)
+WHERE update_time >= @after_time AND update_time < now() - @age::interval AND due_time IS NULL
+    AND (update_time, channel_id, order_id) > (@after_time, @after_channel::text, @after_order::text)
 ORDER BY update_time, channel_id, order_id
-LIMIT $5;
+LIMIT @max_rows;
 
--- name: delete_orders
+-- name: DeleteOrders :exec
 -- One that has changed since it was read stays.
 DELETE FROM orders
 WHERE (channel_id, order_id) IN (
     SELECT channel_id, order_id
-    FROM unnest($1::text[], $2::text[], $3::bigint[]) AS seen (channel_id, order_id, revision) JOIN orders USING (channel_id, order_id, revision)
+    FROM unnest(@channels::text[], @ids::text[], @revisions::bigint[]) AS seen (channel_id, order_id, revision) JOIN orders USING (channel_id, order_id, revision)
     WHERE due_time IS NULL AND waiting = ''
     FOR UPDATE OF orders SKIP LOCKED
 );

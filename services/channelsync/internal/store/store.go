@@ -12,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/lease"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
 )
 
 const (
@@ -20,14 +21,10 @@ const (
 	maxWriteAttempts = 3
 )
 
-var (
-	//go:embed *.sql
-	sqlFiles embed.FS
-	//go:embed migrations
-	migrations embed.FS
+//go:embed migrations
+var migrations embed.FS
 
-	queries = postgres.MustLoadQueries(sqlFiles)
-)
+var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
@@ -67,14 +64,10 @@ func (s *Store) Prune(ctx context.Context) error {
 // write repeats a transaction that collided with another.
 func (s *Store) write(ctx context.Context, change func(context.Context, pgx.Tx) error) (err error) {
 	for range maxWriteAttempts {
-		if err = postgres.Write(ctx, s.db.Keyed, change); !postgres.Collided(err) {
+		err = postgres.Write(ctx, s.db.Keyed, change)
+		if !postgres.Collided(err) {
 			break
 		}
 	}
-	return err
-}
-
-func (s *Store) exec(ctx context.Context, statement string, args ...any) error {
-	_, err := s.db.Keyed.Exec(ctx, queries.Get(statement), args...)
 	return err
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
-	"github.com/tallyport/tallyport/services/channelsync/internal/store"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
 // accept stores snapshots. One that is malformed is shown as such, and holds up no other.
-func (c *channel) accept(ctx context.Context, all []order.Snapshot, state store.Poll) (err error) {
+func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platform.Poll) (err error) {
 	var snapshots []order.Snapshot
 	cut := order.CutOver{Time: c.Settings.GetCutOverTime().AsTime(), CaughtUp: state.CaughtUp}
 	for _, s := range all {

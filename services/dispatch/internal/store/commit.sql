@@ -1,57 +1,63 @@
--- name: lock_sites
+-- name: LockSites :many
 -- A row that was waited for is read as its last editor left it.
-SELECT sites.*
-FROM unnest($1::text[]) AS wanted (id),
-LATERAL (SELECT id, name, warehouse_ids, revision FROM sites WHERE id = wanted.id FOR NO KEY UPDATE) AS sites;
+SELECT id, name, warehouse_ids, revision
+FROM unnest(@ids::text[]) AS wanted (site_id),
+LATERAL (SELECT id, name, warehouse_ids, revision FROM sites WHERE id = wanted.site_id FOR NO KEY UPDATE) AS locked;
 
--- name: get_tasks
-SELECT id, number, site_id, order_id, reservation_channel_id, reservation_order_id, description, state, rider_id, version,
-       first_rider_id, handed_back_by, shipped_as, pending, create_time, update_time, warehouse_id, shipped_from
-FROM unnest($1::text[]) AS wanted (id) JOIN tasks USING (id);
+-- name: GetTasks :many
+SELECT tasks.* FROM unnest(@ids::text[]) AS wanted (task_id) JOIN tasks ON id = task_id;
 
--- name: get_riders
+-- name: GetRiders :many
 -- Those that are named, and the assignees of some tasks.
-SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision
+SELECT riders.*
 FROM (
-    SELECT site_id COLLATE "C", id COLLATE "C" FROM unnest($1::text[], $2::text[]) AS named (site_id, id)
+    SELECT site COLLATE "C", rider COLLATE "C" FROM unnest(@sites::text[], @riders::text[]) AS named (site, rider)
     UNION
-    SELECT site_id, rider_id FROM unnest($3::text[]) AS wanted (id) JOIN tasks USING (id)
-) AS wanted (site_id, id)
-JOIN riders USING (site_id, id);
+    SELECT tasks.site_id, tasks.rider_id FROM unnest(@tasks::text[]) AS wanted (task_id) JOIN tasks ON tasks.id = task_id
+) AS wanted (site, rider)
+JOIN riders ON riders.site_id = site AND riders.id = rider;
 
--- name: get_shifts
-SELECT site_id, id, name, on_shift, capacity, open_tasks, last_push, assign_time, revision FROM riders WHERE site_id = ANY ($1) AND on_shift;
+-- name: GetShifts :many
+SELECT riders.* FROM riders WHERE site_id = ANY (@sites::text[]) AND on_shift;
 
--- name: get_clock
-SELECT clock_timestamp();
+-- name: GetClock :one
+SELECT clock_timestamp() AS now;
 
--- name: insert_tasks
+-- name: InsertTasks :exec
 -- An id that another site takes meanwhile fails the batch, whose second try finds the task there.
 INSERT INTO tasks (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time, shipped_from,
                    site_id, order_id, reservation_channel_id, reservation_order_id, description, warehouse_id, create_time)
-SELECT *, $17::timestamptz
-FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::text[], $6::text[], $7::text[], $8::json[], $9::timestamptz[], $10::json[],
-            $11::text[], $12::text[], $13::text[], $14::text[], $15::text[], $16::text[]);
+SELECT id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time, shipped_from,
+       site_id, order_id, reservation_channel_id, reservation_order_id, description, warehouse_id, @now::timestamptz
+FROM unnest(@ids::text[], @states::text[], @riders::text[], @versions::bigint[], @first_riders::text[], @handed_back_by::text[],
+            @shipped_as::text[], @pending::json[], @update_times::timestamptz[], @shipped_from::json[], @sites::text[], @orders::text[],
+            @reservation_channels::text[], @reservation_orders::text[], @descriptions::text[], @warehouses::text[])
+    AS new (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time, shipped_from,
+            site_id, order_id, reservation_channel_id, reservation_order_id, description, warehouse_id);
 
--- name: update_tasks
+-- name: UpdateTasks :exec
 UPDATE tasks
 SET state = new.state, rider_id = new.rider_id, version = new.version, first_rider_id = new.first_rider_id,
     handed_back_by = new.handed_back_by, shipped_as = new.shipped_as, pending = new.pending, update_time = new.update_time,
     shipped_from = new.shipped_from
-FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::text[], $6::text[], $7::text[], $8::json[], $9::timestamptz[], $10::json[])
+FROM unnest(@ids::text[], @states::text[], @riders::text[], @versions::bigint[], @first_riders::text[], @handed_back_by::text[],
+            @shipped_as::text[], @pending::json[], @update_times::timestamptz[], @shipped_from::json[])
     AS new (id, state, rider_id, version, first_rider_id, handed_back_by, shipped_as, pending, update_time, shipped_from)
 WHERE tasks.id = new.id;
 
--- name: update_riders
-UPDATE riders SET open_tasks = new.open_tasks, last_push = new.last_push, assign_time = new.assign_time
-FROM unnest($1::text[], $2::text[], $3::integer[], $4::bigint[], $5::timestamptz[]) AS new (site_id, id, open_tasks, last_push, assign_time)
+-- name: UpdateRiders :exec
+UPDATE riders SET open_tasks = new.open_tasks, last_push = new.last_push, assign_time = nullif(new.assign_time, '0001-01-01Z')
+FROM unnest(@sites::text[], @ids::text[], @open_tasks::integer[], @last_pushes::bigint[], @assign_times::timestamptz[])
+    AS new (site_id, id, open_tasks, last_push, assign_time)
 WHERE riders.site_id = new.site_id AND riders.id = new.id;
 
--- name: append_history
+-- name: AppendHistory :exec
 INSERT INTO history (task_id, request_id, refusal, entry)
-SELECT * FROM unnest($1::text[], $2::text[], $3::integer[], $4::json[])
+SELECT task_id, request_id, refusal, entry
+FROM unnest(@tasks::text[], @request_ids::text[], @refusals::integer[], @entries::json[]) AS new (task_id, request_id, refusal, entry)
 ON CONFLICT (task_id, request_id, refusal) WHERE refusal <> 0 DO NOTHING;
 
--- name: append_pushes
+-- name: AppendPushes :exec
 INSERT INTO pushes (site_id, rider_id, sequence, payload, time)
-SELECT *, $5::timestamptz FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bytea[]);
+SELECT site_id, rider_id, sequence, payload, @now::timestamptz
+FROM unnest(@sites::text[], @riders::text[], @sequences::bigint[], @payloads::bytea[]) AS new (site_id, rider_id, sequence, payload);

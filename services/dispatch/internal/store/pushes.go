@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 
-	"github.com/jackc/pgx/v5"
 	"google.golang.org/protobuf/proto"
 
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
@@ -11,28 +10,34 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/dispatch/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/dispatch/internal/task"
 )
 
 // PushBounds says which of a rider's pushes exist.
 func (s *Store) PushBounds(ctx context.Context, rider task.RiderKey) (feed.Bounds, error) {
-	return postgres.One(ctx, s.db.Keyed, pgx.RowToStructByPos[feed.Bounds], rider.NotFound(), queries.Get("get_push_bounds"), rider.Site, rider.ID)
+	row, err := queries.GetPushBounds(ctx, s.db.Keyed, sqlc.GetPushBoundsParams{Site: rider.Site, Rider: rider.ID})
+	return feed.Bounds(row), postgres.IfNoRows(err, rider.NotFound())
 }
 
 // Pushes returns the first few pushes after a sequence.
 func (s *Store) Pushes(ctx context.Context, rider task.RiderKey, after int64) ([]*dispatchv1.Push, error) {
-	return postgres.SelectConfirmed(ctx, s.db.Keyed, func(row pgx.CollectableRow) (*dispatchv1.Push, error) {
-		stored, err := scanPush(row)
-		return stored.GetPush(), err
-	}, queries.Get("read_pushes"), rider.Site, rider.ID, after)
+	var payloads [][]byte
+	err := postgres.Confirmed(ctx, s.db.Keyed, func(db postgres.Querier) (found bool, err error) {
+		payloads, err = queries.ReadPushes(ctx, db, sqlc.ReadPushesParams{Site: rider.Site, Rider: rider.ID, After: after})
+		return len(payloads) > 0, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return postgres.Decode(payloads, toPush)
 }
 
 // MarkSent records that a stream has taken the pushes up to a sequence.
 func (s *Store) MarkSent(ctx context.Context, rider task.RiderKey, through int64) error {
 	ctx, cancel := postgres.Detach(ctx)
 	defer cancel()
-	_, err := s.db.Keyed.Exec(ctx, queries.Get("mark_sent"), rider.Site, rider.ID, through)
-	return err
+	return queries.MarkSent(ctx, s.db.Keyed, sqlc.MarkSentParams{Site: rider.Site, Rider: rider.ID, Through: through})
 }
 
 // Acknowledge returns the highest sequence that the rider has acknowledged.
@@ -46,7 +51,8 @@ func (s *Store) Acknowledge(ctx context.Context, rider task.RiderKey, through in
 	}
 	ctx, cancel := postgres.Detach(ctx)
 	defer cancel()
-	return postgres.One(ctx, s.db.Keyed, pgx.RowTo[int64], rider.NotFound(), queries.Get("acknowledge"), rider.Site, rider.ID, through)
+	acknowledged, err := queries.Acknowledge(ctx, s.db.Keyed, sqlc.AcknowledgeParams{Site: rider.Site, Rider: rider.ID, Through: through})
+	return acknowledged, postgres.IfNoRows(err, rider.NotFound())
 }
 
 // PushPosition is a push's place in a site's list.
@@ -57,14 +63,17 @@ type PushPosition struct {
 
 // Unacknowledged lists a site's pushes, or one rider's if the key names one.
 func (s *Store) Unacknowledged(ctx context.Context, p page.Page[PushPosition], of task.RiderKey) (feed.Listed[*dispatchv1.UnacknowledgedPush], error) {
-	return feed.List(ctx, s.db.Reports, scanPush, queries.Get("list_unacknowledged"), of.Site, of.ID, p.After.Rider, p.After.Sequence, p.Limit())
+	return feed.DecodeList(ctx, s.db.Reports, queries.ListUnacknowledged, sqlc.ListUnacknowledgedParams{
+		Site: of.Site, Rider: string(of.ID), AfterRider: p.After.Rider, AfterSequence: p.After.Sequence, MaxRows: int64(p.Limit()),
+	}, toUnacknowledged)
 }
 
-func scanPush(row pgx.CollectableRow) (*dispatchv1.UnacknowledgedPush, error) {
-	stored := &dispatchv1.UnacknowledgedPush{Push: new(dispatchv1.Push)}
-	var payload []byte
-	if err := row.Scan(&payload, &stored.Sent); err != nil {
-		return nil, err
-	}
-	return stored, proto.Unmarshal(payload, stored.Push)
+func toPush(payload []byte) (*dispatchv1.Push, error) {
+	push := new(dispatchv1.Push)
+	return push, proto.Unmarshal(payload, push)
+}
+
+func toUnacknowledged(row sqlc.ListUnacknowledgedRow) (*dispatchv1.UnacknowledgedPush, error) {
+	push, err := toPush(row.Payload)
+	return &dispatchv1.UnacknowledgedPush{Push: push, Sent: row.Sent}, err
 }

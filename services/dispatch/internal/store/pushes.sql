@@ -1,32 +1,32 @@
--- name: get_push_bounds
-SELECT pruned, last_push, statement_timestamp()
+-- name: GetPushBounds :one
+SELECT pruned, last_push AS head, statement_timestamp() AS time
 FROM riders JOIN receipts ON receipts.site_id = riders.site_id AND receipts.rider_id = riders.id
-WHERE riders.site_id = $1 AND riders.id = $2;
+WHERE riders.site_id = @site AND riders.id = @rider;
 
--- name: read_pushes
-SELECT payload, false FROM pushes WHERE site_id = $1 AND rider_id = $2 AND sequence > $3 ORDER BY sequence LIMIT 100;
+-- name: ReadPushes :many
+SELECT payload FROM pushes WHERE site_id = @site AND rider_id = @rider AND sequence > @after ORDER BY sequence LIMIT 100;
 
--- name: mark_sent
-UPDATE receipts SET sent = $3 WHERE site_id = $1 AND rider_id = $2 AND sent < $3;
+-- name: MarkSent :exec
+UPDATE receipts SET sent = @through WHERE site_id = @site AND rider_id = @rider AND sent < @through;
 
--- name: acknowledge
-UPDATE receipts SET acknowledged = greatest(acknowledged, $3) WHERE site_id = $1 AND rider_id = $2 RETURNING acknowledged;
+-- name: Acknowledge :one
+UPDATE receipts SET acknowledged = greatest(acknowledged, @through) WHERE site_id = @site AND rider_id = @rider RETURNING acknowledged;
 
--- name: list_unacknowledged
-SELECT payload, sequence <= sent
+-- name: ListUnacknowledged :many
+SELECT payload, sequence <= sent AS sent
 FROM receipts, LATERAL (
     SELECT sequence, payload
     FROM pushes
-    WHERE site_id = receipts.site_id AND rider_id = receipts.rider_id
-      AND sequence > greatest(acknowledged, CASE WHEN receipts.rider_id = $3 THEN $4::bigint END)
+    WHERE pushes.site_id = receipts.site_id AND pushes.rider_id = receipts.rider_id
+      AND sequence > greatest(acknowledged, CASE WHEN receipts.rider_id = @after_rider THEN @after_sequence::bigint END)
     ORDER BY sequence
-    LIMIT $5
+    LIMIT @max_rows
 ) AS waiting
-WHERE site_id = $1 AND ($2 = '' OR rider_id = $2) AND rider_id >= $3
-ORDER BY rider_id, sequence
-LIMIT $5;
+WHERE receipts.site_id = @site AND (@rider::text = '' OR receipts.rider_id = @rider) AND receipts.rider_id >= @after_rider
+ORDER BY receipts.rider_id, sequence
+LIMIT @max_rows;
 
--- name: prune_pushes
+-- name: PrunePushes :execrows
 -- A rider's times rise with its sequences, so only its oldest pushes need a look.
 WITH due AS (
     SELECT site_id, rider_id, through
@@ -38,7 +38,7 @@ WITH due AS (
             ORDER BY sequence
             LIMIT 20
         ) AS oldest
-        WHERE time < now() - $1::interval
+        WHERE time < now() - @age::interval
     ) AS old
     WHERE through IS NOT NULL
     LIMIT 1000

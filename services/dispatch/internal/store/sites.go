@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,16 +12,20 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/dispatch/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/dispatch/internal/task"
 	"github.com/tallyport/tallyport/services/dispatch/internal/wire"
 )
 
-var scanSite = pgx.RowToStructByPos[task.Site]
+func toSite(row sqlc.Site) task.Site {
+	warehouses := postgres.Convert(row.WarehouseIDs, func(id string) task.WarehouseID { return task.WarehouseID(id) })
+	return task.Site{ID: row.ID, Name: row.Name, Warehouses: warehouses, Revision: row.Revision}
+}
 
 // CreateSite stores a site, unless it is there already, and returns it as stored.
 func (s *Store) CreateSite(ctx context.Context, site task.Site) (stored task.Site, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		inserted, err := tx.Exec(ctx, queries.Get("insert_site"), site.ID, site.Name, postgres.Texts(site.Warehouses))
+		inserted, err := queries.InsertSite(ctx, tx, sqlc.InsertSiteParams{ID: site.ID, Name: site.Name, WarehouseIDs: postgres.Texts(site.Warehouses)})
 		if err != nil {
 			return err
 		}
@@ -28,7 +33,7 @@ func (s *Store) CreateSite(ctx context.Context, site task.Site) (stored task.Sit
 		switch {
 		case err != nil:
 			return err
-		case inserted.RowsAffected() == 1:
+		case inserted == 1:
 			return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteCreated{SiteCreated: wire.Site(stored)}})
 		case !stored.Same(site):
 			return &apierr.ExistsError{Kind: "site", ID: string(site.ID)}
@@ -55,7 +60,7 @@ func (s *Store) EditSite(ctx context.Context, id task.SiteID, etag string, edit 
 			return err
 		}
 		site.Revision++
-		_, err = tx.Exec(ctx, queries.Get("save_site"), id, site.Name, postgres.Texts(site.Warehouses), site.Revision)
+		err = queries.SaveSite(ctx, tx, sqlc.SaveSiteParams{ID: id, Name: site.Name, WarehouseIDs: postgres.Texts(site.Warehouses), Revision: site.Revision})
 		if err != nil {
 			return err
 		}
@@ -69,11 +74,13 @@ func (s *Store) Site(ctx context.Context, id task.SiteID) (task.Site, error) {
 }
 
 func getSite(ctx context.Context, db postgres.Querier, id task.SiteID) (task.Site, error) {
-	return postgres.One(ctx, db, scanSite, id.NotFound(), queries.Get("get_site"), id)
+	row, err := queries.GetSite(ctx, db, id)
+	return toSite(row), postgres.IfNoRows(err, id.NotFound())
 }
 
 func lockSite(ctx context.Context, tx pgx.Tx, id task.SiteID) (task.Site, error) {
-	return postgres.One(ctx, tx, scanSite, id.NotFound(), queries.Get("lock_sites"), []string{string(id)})
+	row, err := queries.LockSite(ctx, tx, id)
+	return toSite(row), postgres.IfNoRows(err, id.NotFound())
 }
 
 // CheckExists fails unless the key's site, and its rider if it names one, exist.
@@ -86,7 +93,7 @@ func (s *Store) CheckExists(ctx context.Context, key task.RiderKey) error {
 }
 
 func (s *Store) Sites(ctx context.Context, p page.Page[task.SiteID]) (feed.Listed[task.Site], error) {
-	return feed.List(ctx, s.db.Reports, scanSite, queries.Get("list_sites"), p.After, p.Limit())
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListSites, sqlc.ListSitesParams{After: p.After, MaxRows: int64(p.Limit())}, toSite)
 }
 
 // EditRider stores the profile that edit makes of the rider, who is nil if new.
@@ -96,13 +103,13 @@ func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, e
 		if _, err := lockSite(ctx, tx, key.Site); err != nil {
 			return err
 		}
-		found, err := postgres.Select(ctx, tx, scanRider, queries.Get("get_rider"), key.Site, key.ID)
-		if err != nil {
-			return err
-		}
 		var current *task.Rider
-		if len(found) > 0 {
-			rider, current = found[0], &found[0]
+		row, err := queries.GetRider(ctx, tx, sqlc.GetRiderParams{Site: key.Site, ID: key.ID})
+		if err == nil {
+			rider = toRider(row)
+			current = new(rider)
+		} else if !errors.Is(err, pgx.ErrNoRows) {
+			return err
 		}
 		rider.Profile, err = edit(current)
 		if err != nil || (current != nil && current.Profile == rider.Profile) {
@@ -112,7 +119,9 @@ func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, e
 			return err
 		}
 		rider.Revision++
-		_, err = tx.Exec(ctx, queries.Get("save_rider"), key.Site, key.ID, rider.Name, rider.OnShift, rider.Capacity, rider.Revision)
+		err = queries.SaveRider(ctx, tx, sqlc.SaveRiderParams{
+			Site: key.Site, ID: key.ID, Name: rider.Name, OnShift: rider.OnShift, Capacity: rider.Capacity, Revision: rider.Revision,
+		})
 		if err != nil {
 			return err
 		}
@@ -122,14 +131,18 @@ func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, e
 }
 
 func (s *Store) Rider(ctx context.Context, key task.RiderKey) (task.Rider, error) {
-	return postgres.One(ctx, s.db.Keyed, scanRider, key.NotFound(), queries.Get("get_rider"), key.Site, key.ID)
+	row, err := queries.GetRider(ctx, s.db.Keyed, sqlc.GetRiderParams{Site: key.Site, ID: key.ID})
+	return toRider(row), postgres.IfNoRows(err, key.NotFound())
 }
 
 func (s *Store) Riders(ctx context.Context, p page.Page[task.RiderID], site task.SiteID) (feed.Listed[task.Rider], error) {
-	return feed.List(ctx, s.db.Reports, scanRider, queries.Get("list_riders"), site, p.After, p.Limit())
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListRiders, sqlc.ListRidersParams{Site: site, After: p.After, MaxRows: int64(p.Limit())}, toRider)
 }
 
-func scanRider(row pgx.CollectableRow) (r task.Rider, err error) {
-	err = row.Scan(&r.Site, &r.ID, &r.Name, &r.OnShift, &r.Capacity, &r.OpenTasks, &r.LastPush, postgres.ScanTime(&r.AssignTime), &r.Revision)
-	return r, err
+func toRider(row sqlc.Rider) task.Rider {
+	return task.Rider{
+		RiderKey: task.RiderKey{Site: row.SiteID, ID: row.ID},
+		Profile:  task.Profile{Name: row.Name, OnShift: row.OnShift, Capacity: row.Capacity},
+		Revision: row.Revision, OpenTasks: row.OpenTasks, LastPush: row.LastPush, AssignTime: row.AssignTime,
+	}
 }

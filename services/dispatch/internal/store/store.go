@@ -9,18 +9,15 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/dispatch/internal/store/sqlc"
 )
 
 const schema = "dispatch"
 
-var (
-	//go:embed *.sql
-	sqlFiles embed.FS
-	//go:embed migrations
-	migrations embed.FS
+//go:embed migrations
+var migrations embed.FS
 
-	queries = postgres.MustLoadQueries(sqlFiles)
-)
+var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
@@ -48,6 +45,6 @@ func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(
 		feed.Prune(ctx, s.db.Reports),
 		idempotency.Prune(ctx, s.db.Reports),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_pushes"), feed.Retention),
+		postgres.Prune(ctx, s.db.Reports, queries.PrunePushes, feed.Retention),
 	)
 }

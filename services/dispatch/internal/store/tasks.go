@@ -10,6 +10,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/dispatch/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/dispatch/internal/task"
 )
 
@@ -25,11 +26,17 @@ type Numbered struct {
 	Number int64
 }
 
-func scanTask(row pgx.CollectableRow) (t Numbered, err error) {
-	err = row.Scan(&t.ID, &t.Number, &t.Site, &t.Order, &t.Reservation.Channel, &t.Reservation.Order, &t.Description, &t.State, &t.Rider, &t.Version,
-		&t.FirstRider, &t.HandedBackBy, &t.ShippedAs, &t.Pending, postgres.ScanTime(&t.CreateTime), postgres.ScanTime(&t.UpdateTime),
-		&t.Warehouse, &t.ShippedFrom)
-	return t, err
+func toTask(row sqlc.Task) Numbered {
+	return Numbered{Number: row.Number, Task: task.Task{
+		Key: task.Key{Site: row.SiteID, ID: row.ID},
+		Details: task.Details{
+			Order: row.OrderID, Description: row.Description, Warehouse: row.WarehouseID,
+			Reservation: task.Reservation{Channel: row.ReservationChannelID, Order: row.ReservationOrderID},
+		},
+		State: row.State, Rider: row.RiderID, Version: row.Version, FirstRider: row.FirstRiderID, HandedBackBy: row.HandedBackBy,
+		Pending: row.Pending, ShippedAs: row.ShippedAs, ShippedFrom: row.ShippedFrom,
+		CreateTime: row.CreateTime, UpdateTime: row.UpdateTime,
+	}}
 }
 
 // Filter narrows a list of tasks. A zero field matches everything.
@@ -43,19 +50,33 @@ type Filter struct {
 	Channels []string
 }
 
+func (f Filter) params(after Position, limit int) sqlc.ListTasksParams {
+	return sqlc.ListTasksParams{
+		Site: string(f.Site), Rider: string(f.Rider), OrderID: f.Order, State: string(f.State), Channels: f.Channels,
+		Open:      !f.State.Closed(),
+		Closed:    f.State.Closed() || f.State == "" && f.IncludeClosed,
+		AfterSite: string(after.Site), AfterNumber: after.Number, MaxRows: int64(limit),
+	}
+}
+
 func (s *Store) Tasks(ctx context.Context, p page.Page[Position], f Filter) (feed.Listed[Numbered], error) {
-	return feed.List(ctx, s.db.Reports, scanTask, queries.Get("list_tasks"),
-		p.After.Site, p.After.Number, f.Site, f.Rider, f.Order, f.State, f.IncludeClosed || f.State.Closed(), p.Limit(), f.Channels)
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListTasks, f.params(p.After, p.Limit()), toTask)
 }
 
 // Interrupted returns some of the tasks whose attempt is older than age.
 func (s *Store) Interrupted(ctx context.Context, age time.Duration) ([]Numbered, error) {
-	return postgres.SelectConfirmed(ctx, s.db.Keyed, scanTask, queries.Get("list_interrupted"), age)
+	var rows []sqlc.Task
+	err := postgres.Confirmed(ctx, s.db.Keyed, func(db postgres.Querier) (found bool, err error) {
+		rows, err = queries.ListInterrupted(ctx, db, age)
+		return len(rows) > 0, err
+	})
+	return postgres.Convert(rows, toTask), err
 }
 
 // OtherCarriers returns the other tasks that have taken, or are taking, goods of t's reservation.
 func (s *Store) OtherCarriers(ctx context.Context, t task.Task) ([]Numbered, error) {
-	return postgres.Select(ctx, s.db.Keyed, scanTask, queries.Get("list_other_carriers"), t.ID, t.Reservation.Channel, t.Reservation.Order)
+	rows, err := queries.ListOtherCarriers(ctx, s.db.Keyed, sqlc.ListOtherCarriersParams{ChannelID: t.Reservation.Channel, OrderID: t.Reservation.Order, TaskID: t.ID})
+	return postgres.Convert(rows, toTask), err
 }
 
 // HistoryEntry is an entry with the id that a history is sorted by.
@@ -67,8 +88,8 @@ type HistoryEntry struct {
 // History reads a task and a page of its history.
 func (s *Store) History(ctx context.Context, key task.Key, p page.Page[int64]) (t task.Task, history []HistoryEntry, err error) {
 	t, err = s.readTask(ctx, key, func(batch *pgx.Batch) {
-		postgres.QueueSelect(batch, pgx.RowToStructByPos[HistoryEntry], func(e HistoryEntry) { history = append(history, e) },
-			queries.Get("list_history"), key.ID, p.After, p.Limit())
+		postgres.QueueRows(batch, queries.ListHistory, sqlc.ListHistoryParams{TaskID: key.ID, After: p.After, MaxRows: int64(p.Limit())},
+			func(row sqlc.ListHistoryRow) { history = append(history, HistoryEntry(row)) })
 	})
 	return t, history, err
 }
@@ -84,8 +105,7 @@ type Trace struct {
 func (s *Store) Trace(ctx context.Context, key task.Key, id task.RequestID) (t Trace, err error) {
 	t.Task, err = s.readTask(ctx, key, func(batch *pgx.Batch) {
 		idempotency.QueueLoad(batch, []idempotency.Key{task.RecordKey(key.ID, id)}, func(r idempotency.Record) { t.Record = &r })
-		postgres.QueueSelect(batch, pgx.RowToStructByPos[HistoryEntry], func(e HistoryEntry) { t.Refused = &e.Entry },
-			queries.Get("get_last_refusal"), key.ID, id)
+		postgres.QueueRows(batch, queries.GetLastRefusal, sqlc.GetLastRefusalParams{TaskID: key.ID, RequestID: id}, func(e task.Entry) { t.Refused = &e })
 	})
 	return t, err
 }
@@ -93,7 +113,7 @@ func (s *Store) Trace(ctx context.Context, key task.Key, id task.RequestID) (t T
 // readTask reads a task, and on the same snapshot whatever also queues.
 func (s *Store) readTask(ctx context.Context, key task.Key, also func(*pgx.Batch)) (t task.Task, err error) {
 	var batch pgx.Batch
-	postgres.QueueSelect(&batch, scanTask, func(found Numbered) { t = found.Task }, queries.Get("get_tasks"), []string{string(key.ID)})
+	postgres.QueueRows(&batch, queries.GetTasks, []string{string(key.ID)}, func(row sqlc.Task) { t = toTask(row).Task })
 	also(&batch)
 	err = postgres.Snapshot(ctx, s.db.Keyed, func(tx pgx.Tx) error { return tx.SendBatch(ctx, &batch).Close() })
 	switch {

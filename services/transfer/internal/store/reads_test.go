@@ -1,12 +1,10 @@
 package store
 
 import (
-	"context"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/postgres/postgrestest"
 	"github.com/tallyport/tallyport/services/transfer/internal/store/sqlc"
 )
 
@@ -24,27 +22,6 @@ SELECT 'T' || lpad(n::text, 5, '0'), '[]', jsonb_strip_nulls(jsonb_build_object(
 FROM generate_series(1, 20000) AS n;
 INSERT INTO holdings SELECT id, 'MUG', 'in_transit', 1, 0, '' FROM transfers WHERE open;
 ANALYZE transfers, holdings`
-
-// blockCounter adds up the blocks that each query reads.
-type blockCounter struct {
-	postgres.Querier
-	blocks int
-}
-
-func (c *blockCounter) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
-	var explained []struct {
-		Plan struct {
-			Cached int `json:"Shared Hit Blocks"`
-			Read   int `json:"Shared Read Blocks"`
-		}
-	}
-	err := c.QueryRow(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n"+sql, args...).Scan(&explained)
-	if err != nil {
-		return nil, err
-	}
-	c.blocks += explained[0].Plan.Cached + explained[0].Plan.Read
-	return c.Querier.Query(ctx, sql, args...)
-}
 
 func TestAListReadsLittleOfTheHistoryThatItLeavesOut(t *testing.T) {
 	// Reading every transfer takes over 1,300 blocks.
@@ -74,19 +51,19 @@ func TestAListReadsLittleOfTheHistoryThatItLeavesOut(t *testing.T) {
 		"those that are open at a source": {sqlc.ListTransfersParams{OpenOnly: true, Origin: "ningbo"}, pageSize},
 		"those that are stuck":            {sqlc.ListTransfersParams{StuckOnly: true}, 0},
 	} {
-		db := &blockCounter{Querier: postgres.Planned(s.db.Reports)}
+		db := &postgrestest.BlockCounter{Querier: postgres.Planned(s.db.Reports)}
 		c.filter.MaxRows = pageSize
 		heads, err := queries.ListTransfers(t.Context(), db, c.filter)
 		check(t, err)
-		if len(heads) != c.want || db.blocks > mostBlocks {
-			t.Errorf("%s: %d transfers from %d blocks", name, len(heads), db.blocks)
+		if len(heads) != c.want || db.Blocks > mostBlocks {
+			t.Errorf("%s: %d transfers from %d blocks", name, len(heads), db.Blocks)
 		}
 	}
 
-	db := &blockCounter{Querier: postgres.Planned(s.db.Reports)}
+	db := &postgrestest.BlockCounter{Querier: postgres.Planned(s.db.Reports)}
 	goods, err := queries.ListGoods(t.Context(), db, sqlc.ListGoodsParams{MaxRows: pageSize})
 	check(t, err)
-	if len(goods) != 2 || db.blocks > mostBlocks {
-		t.Errorf("goods in transit: %d rows from %d blocks", len(goods), db.blocks)
+	if len(goods) != 2 || db.Blocks > mostBlocks {
+		t.Errorf("goods in transit: %d rows from %d blocks", len(goods), db.Blocks)
 	}
 }

@@ -1,0 +1,17 @@
+package platform
+
+import "time"
+
+// Poll is where the fetching of a channel's orders stands. Its JSON form is stored.
+type Poll struct {
+	// Window is the one being paged through, if it has a token.
+	Window Window `json:"window,omitzero"`
+	// Reached is where the last whole window ended, and Swept where the last one did that looked further back.
+	Reached time.Time `json:"reached,omitzero"`
+	Swept   time.Time `json:"swept,omitzero"`
+	Sweep   bool      `json:"sweep,omitzero"`
+	// OpenUntil is up to when the first import leaves out orders that are over.
+	OpenUntil time.Time `json:"open_until,omitzero"`
+	// CaughtUp is when the first import finished.
+	CaughtUp time.Time `json:"caught_up,omitzero"`
+}
