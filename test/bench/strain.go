@@ -2,17 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
-	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/channelsync/simulator"
 )
 
@@ -24,11 +19,7 @@ const (
 	// run over large indexes, nearly every change is a first.
 	largeTime = 30 * time.Second
 	// Each round audits ten million ledger entries.
-	largeRounds    = 3
-	overloadFactor = 10
-	overloadLines  = 40
-	overloadConns  = 8
-	overloadTime   = 10 * time.Second
+	largeRounds = 3
 )
 
 // versus runs Tallyport under each workload in turn, and returns the median rates. prepare is
@@ -127,50 +118,4 @@ func (b *bench) large(ctx context.Context) error {
 		fmt.Println()
 	}
 	return err
-}
-
-// overload offers ten times the orders that Tallyport can take. They are long ones, since the client
-// could not send ten times as many short ones.
-func (b *bench) overload(ctx context.Context) error {
-	fmt.Printf("\nOrders of %d lines, at %d times capacity\n", overloadLines, overloadFactor)
-	c, err := b.enter(ctx, tallyport, longOrders("overload", overloadLines).apart())
-	if err != nil {
-		return err
-	}
-	defer c.stop()
-	capacity, err := closedLoop(ctx, b.Callers, b.Duration, c.call)
-	var conns [overloadConns]*client.Client
-	for i := 0; i < len(conns) && err == nil; i++ {
-		if conns[i], err = b.connectPlatform(c.process); err == nil {
-			defer conns[i].Close()
-		}
-	}
-	if err != nil {
-		return err
-	}
-
-	var taken, shed, shedMicros atomic.Int64
-	halfTime := make(chan float64, 1)
-	time.AfterFunc(overloadTime/2, func() { halfTime <- c.process.PeakMegabytes() })
-	start := time.Now()
-	_, err = openLoop(ctx, int(overloadFactor*capacity), overloadTime, func(ctx context.Context) error {
-		o, request := c.next()
-		sent := time.Now()
-		_, err := conns[sent.UnixMicro()%overloadConns].Inventory.Reserve(ctx, request)
-		if status.Code(err) == codes.ResourceExhausted {
-			shed.Add(1)
-			shedMicros.Add(time.Since(sent).Microseconds())
-			return nil
-		}
-		taken.Add(1)
-		return c.judge(o, err)
-	})
-	seconds := time.Since(start).Seconds()
-	b.report.figure("overload_capacity", "Capacity, orders a second", capacity)
-	b.report.figure("overload_answered_vs_capacity", "Answered, as a share of it", float64(taken.Load()+shed.Load())/seconds/capacity)
-	b.report.figure("overload_taken_vs_capacity", "Taken, as a share of it", float64(taken.Load())/seconds/capacity)
-	b.report.figure("overload_refusal_ms", "A refusal's mean time, ms", float64(shedMicros.Load())/1000/float64(max(1, shed.Load())))
-	b.report.figure("overload_half_time_mb", "Peak memory at half time, MB", <-halfTime)
-	b.report.figure("overload_end_mb", "And at the end", c.process.PeakMegabytes())
-	return errors.Join(err, c.audit(ctx))
 }
