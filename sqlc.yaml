@@ -60,6 +60,25 @@ sql:
         emit_exported_queries: true # some are sent as one text with BEGIN or COMMIT
 
   # Inventory
+  - queries: [services/inventory/internal/store]
+    schema: services/inventory/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/inventory"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/inventory/internal/store/sqlc
+        rename:
+          {ids: IDs, skus: SKUs, request_ids: RequestIDs, order_ids: OrderIDs, channel_ids: ChannelIDs, warehouse_ids: WarehouseIDs,
+           row_ids: RowIDs, reservation_ids: ReservationIDs, shared_reservation_ids: SharedReservationIDs, allotment_ids: AllotmentIDs,
+           transfer_ids: TransferIDs, from_warehouse_ids: FromWarehouseIDs, to_warehouse_ids: ToWarehouseIDs, pid: PID}
+        overrides:
+          - {column: reservations.lines, go_type: {import: &stock github.com/tallyport/tallyport/services/inventory/internal/stock, type: Lines}}
+          - {column: reservations.allocations, go_type: {import: *stock, type: Allocation, slice: true}}
+          - {column: reservations.freezes, go_type: {import: *stock, type: OwnedFreeze, slice: true}}
+          - {column: reservations.state, go_type: {import: *stock, type: State}}
+          - {column: transfers.holdings, go_type: {import: *stock, type: Holding, slice: true}}
+          - {column: traffic.counts, go_type: github.com/tallyport/tallyport/services/inventory/internal/traffic.Counts}
 
   # SKU mapping
   - queries: [services/skumapping/internal/store]

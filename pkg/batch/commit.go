@@ -22,9 +22,9 @@ func Commit[J any, R Result[R]](jobs []J, transaction func([]J) ([]R, error)) (r
 	case err == nil:
 		return results
 	case postgres.Unreachable(err):
-		return failAll[R](len(jobs), &apierr.UnavailableError{Server: "PostgreSQL", Cause: err})
+		return FailAll[R](len(jobs), &apierr.UnavailableError{Server: "PostgreSQL", Cause: err})
 	case len(jobs) == 1:
-		return failAll[R](1, err)
+		return FailAll[R](1, err)
 	default:
 		half := len(jobs) / 2
 		return slices.Concat(Commit(jobs[:half], transaction), Commit(jobs[half:], transaction))

@@ -3,16 +3,17 @@ package batch
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
 // A call's weight is what its memory and time grow with, such as its number of lines.
 const (
-	maxQueuedCalls  = 8192
-	maxQueuedWeight = 100_000
-	// MaxWeight is where a batch takes no more calls.
+	// A lane may fill half of what the others leave, so one alone gets half of each.
+	maxQueuedCalls  = 16_384
+	maxQueuedWeight = 200_000
+	// MaxWeight is the most that a batch weighs, unless it is one call.
 	MaxWeight = 4096
 )
 
@@ -22,7 +23,8 @@ type Result[R any] interface {
 	Failed(err error) R
 }
 
-func failAll[R Result[R]](count int, err error) []R {
+// FailAll returns the results of jobs that all failed with err.
+func FailAll[R Result[R]](count int, err error) []R {
 	results := make([]R, count)
 	for i := range results {
 		results[i] = results[i].Failed(err)
@@ -34,7 +36,6 @@ func failAll[R Result[R]](count int, err error) []R {
 type Ticket[J, R any] struct {
 	Jobs    []J
 	ctx     context.Context
-	weight  int
 	results chan []R
 }
 
@@ -58,75 +59,81 @@ func Answer[J, R any](tickets []*Ticket[J, R], results []R) {
 	}
 }
 
-// Queue is the bounded line in front of one stage.
+// Queue is the bounded line in front of one stage. Its lanes share the stage, and its room, by weight.
 type Queue[J any, R Result[R]] struct {
-	Name    string
-	tickets chan *Ticket[J, R]
-	weight  atomic.Int64
+	Name string
+	// arrived holds a token while Serve may have work.
+	arrived chan struct{}
+
+	mu      sync.Mutex
+	waiting fairLine[*Ticket[J, R]]
 }
 
 func NewQueue[J any, R Result[R]](name string) *Queue[J, R] {
-	return &Queue[J, R]{Name: name, tickets: make(chan *Ticket[J, R], maxQueuedCalls)}
+	return &Queue[J, R]{Name: name, arrived: make(chan struct{}, 1)}
 }
 
 // Len is how many calls are waiting.
-func (q *Queue[J, R]) Len() int { return len(q.tickets) }
+func (q *Queue[J, R]) Len() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.waiting.total.calls
+}
 
-// Submit queues one call's jobs and waits for a result for each.
+// Submit is SubmitIn for a queue with one lane.
 func (q *Queue[J, R]) Submit(ctx context.Context, weight int, jobs ...J) []R {
-	t := &Ticket[J, R]{Jobs: jobs, ctx: ctx, weight: max(weight, len(jobs)), results: make(chan []R, 1)}
-	q.Add(t)
+	return q.SubmitIn(ctx, "", weight, jobs...)
+}
+
+// SubmitIn queues one call's jobs and waits for a result for each. With no room it refuses at once.
+func (q *Queue[J, R]) SubmitIn(ctx context.Context, lane Lane, weight int, jobs ...J) []R {
+	t := &Ticket[J, R]{Jobs: jobs, ctx: ctx, results: make(chan []R, 1)}
+	q.mu.Lock()
+	queued := q.waiting.push(lane, max(weight, len(jobs)), t)
+	q.mu.Unlock()
+	if !queued {
+		return FailAll[R](len(jobs), &apierr.FullError{What: "the " + q.Name + " queue"})
+	}
+	select {
+	case q.arrived <- struct{}{}:
+	default:
+	}
 	select {
 	case results := <-t.results:
 		return results
 	case <-ctx.Done():
-		return failAll[R](len(jobs), ctx.Err())
+		return FailAll[R](len(jobs), ctx.Err())
 	}
-}
-
-// Add queues the ticket or, with no room, answers it at once.
-func (q *Queue[J, R]) Add(t *Ticket[J, R]) {
-	// An empty queue takes a call of any weight.
-	if queued := q.weight.Add(int64(t.weight)); queued <= maxQueuedWeight || queued == int64(t.weight) {
-		select {
-		case q.tickets <- t:
-			return
-		default:
-		}
-	}
-	q.weight.Add(int64(-t.weight))
-	t.Answer(failAll[R](len(t.Jobs), &apierr.FullError{What: "the " + q.Name + " queue"})...)
 }
 
 // Serve hands handle whatever is queued, never waiting to fill a batch: a lone call goes at once,
 // and under load the calls that arrive during one batch make up the next.
 func (q *Queue[J, R]) Serve(ctx context.Context, handle func(context.Context, []*Ticket[J, R])) {
-	for {
+	for ctx.Err() == nil {
+		tickets := q.take()
+		if len(tickets) > 0 {
+			handle(ctx, tickets)
+			continue
+		}
 		select {
 		case <-ctx.Done():
-			return
-		case first := <-q.tickets:
-			if tickets := q.drain(first); len(tickets) > 0 {
-				handle(ctx, tickets)
-			}
+		case <-q.arrived:
 		}
 	}
 }
 
-func (q *Queue[J, R]) drain(t *Ticket[J, R]) []*Ticket[J, R] {
-	tickets, weight := make([]*Ticket[J, R], 0, 1+len(q.tickets)), 0
-	for {
-		q.weight.Add(int64(-t.weight))
-		if t.ctx.Err() == nil { // otherwise its caller has left
-			tickets, weight = append(tickets, t), weight+t.weight
-		}
-		if weight >= MaxWeight {
-			return tickets
-		}
-		select {
-		case t = <-q.tickets:
-		default:
-			return tickets
+// take returns the next batch, without the calls whose callers have left.
+func (q *Queue[J, R]) take() []*Ticket[J, R] {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	tickets := make([]*Ticket[J, R], 0, min(q.waiting.total.calls, MaxWeight))
+	room := MaxWeight
+	for q.waiting.total.calls > 0 && (len(tickets) == 0 || q.waiting.nextWeight() <= room) {
+		t, weight := q.waiting.pop()
+		if t.ctx.Err() == nil {
+			tickets = append(tickets, t)
+			room -= weight
 		}
 	}
+	return tickets
 }

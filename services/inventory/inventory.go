@@ -2,6 +2,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"sync"
@@ -24,14 +25,19 @@ const (
 	pruneInterval     = time.Hour
 	flushInterval     = 2 * time.Second
 	reconnectInterval = 100 * time.Millisecond
+
+	defaultLockPatience = 50 * time.Millisecond
+	// minLockPatience is the least that PostgreSQL does not take for no limit.
+	minLockPatience = time.Millisecond
 )
 
 // Config holds the service's settings.
 type Config struct {
-	DatabaseURL  string `name:"inventory-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the inventory service."`
-	RedisURL     string `name:"redis-url" required:"" placeholder:"URL" help:"Redis server for the gate."`
-	RedisCluster bool   `help:"The Redis URL names a node of a Redis Cluster, and others as ?addr=host:port&addr=…."`
-	RedisPrefix  string `default:"tallyport" help:"Start of every Redis key. Deployments that share a Redis need one each."`
+	DatabaseURL  string        `name:"inventory-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the inventory service."`
+	RedisURL     string        `name:"redis-url" required:"" placeholder:"URL" help:"Redis server for the gate."`
+	RedisCluster bool          `help:"The Redis URL names a node of a Redis Cluster, and others as ?addr=host:port&addr=…."`
+	RedisPrefix  string        `default:"tallyport" help:"Start of every Redis key. Deployments that share a Redis need one each."`
+	LockPatience time.Duration `default:"50ms" help:"How long inventory's writer waits for a lock before it goes on without the calls that need it."`
 }
 
 type service struct {
@@ -55,7 +61,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if s.others, err = env.Connect("inventory"); err != nil {
 		return nil, err
 	}
-	if s.api.Store, err = store.Open(ctx, config.DatabaseURL); err != nil {
+	if s.api.Store, err = store.Open(ctx, config.DatabaseURL, max(minLockPatience, cmp.Or(config.LockPatience, defaultLockPatience))); err != nil {
 		return nil, err
 	}
 	if s.api.Pipeline, err = pipeline.New(env, s.api.Store, s.gate); err != nil {

@@ -14,7 +14,7 @@ SELECT coalesce(format('ALTER TABLE %s DROP CONSTRAINT ', indrelid::regclass) ||
        coalesce(format('ALTER TABLE %s ADD ', indrelid::regclass) || pg_get_constraintdef(c.oid), pg_get_indexdef(indexrelid)) AS creation
 FROM pg_index
 LEFT JOIN pg_constraint c ON conindid = indexrelid
-WHERE indrelid = ANY (ARRAY['order_keys', 'reservations', 'ledger']::regclass[]);
+WHERE indrelid = ANY (ARRAY['order_keys', 'reservations', 'ledger_rows']::regclass[]);
 DO 'DECLARE r record; BEGIN FOR r IN SELECT * FROM rebuilds LOOP EXECUTE r.removal; END LOOP; END';
 CREATE TEMPORARY TABLE past ON COMMIT DROP AS
 SELECT n AS id, left(md5(n::text), 17) AS order_id, 'SKU-' || lpad((n % $1 % 10000)::text, 5, '0') || '-' || n % $1 / 10000 AS sku
@@ -22,15 +22,17 @@ FROM generate_series(1, $2::bigint) AS n;
 INSERT INTO stock (warehouse_id, sku, physical, version) SELECT DISTINCT 'east', sku, 10, 1 FROM past;
 INSERT INTO order_keys OVERRIDING SYSTEM VALUE SELECT 'shop', order_id, id FROM past;
 SELECT setval(pg_get_serial_sequence('order_keys', 'reservation_id'), $2);
-INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, warehouse_id, source_version, order_time, create_time, update_time)
+INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, allocation_count, warehouse_set,
+                          pinned_warehouse_id, source_version, order_time, create_time, update_time)
 SELECT id, 'shop', order_id, 'shipped', false, json_build_array(json_build_object('sku', sku, 'quantity', 1)), sha256(sku::bytea),
-       jsonb_build_array(jsonb_build_object('warehouse', 'east', 'sku', sku, 'shipped', 1)), '', 0, now(), now(), now()
+       json_build_array(json_build_object('warehouse', 'east', 'sku', sku, 'shipped', 1)), 1, 1, '', 0, now(), now(), now()
 FROM past;
-INSERT INTO ledger (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, reservation_id, caller, request_id, reason, occurred_at, record_time)
+INSERT INTO ledger_rows (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, reservation_id, channel_id,
+                         caller, request_id, reason, occurred_at, record_time)
 SELECT *, 'bench', '', '', now(), now()
 FROM (
-    SELECT sku, 10 + count(*), 'east', 'outside', 'east', 'free', 'counted', NULL::bigint FROM past GROUP BY sku
+    SELECT sku, 10 + count(*), 'east', 'outside', 'east', 'free', 'counted', NULL::bigint, '' FROM past GROUP BY sku
     UNION ALL
-    SELECT sku, 1, 'east', step.*, id FROM past, (VALUES ('free', 'east', 'reserved', 'reserved'), ('reserved', 'east', 'shipped', 'shipped')) AS step
+    SELECT sku, 1, 'east', step.*, id, 'shop' FROM past, (VALUES ('free', 'east', 'reserved', 'reserved'), ('reserved', 'east', 'shipped', 'shipped')) AS step
 ) AS entries;
 DO 'DECLARE r record; BEGIN FOR r IN SELECT * FROM rebuilds LOOP EXECUTE r.creation; END LOOP; END';

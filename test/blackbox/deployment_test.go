@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -63,9 +64,13 @@ func startMapping(t testing.TB, address string, d rig.Deployment) *node {
 	return startNode(t, address, client.Addresses{}, opener(skumapping.Open, skumapping.Config{DatabaseURL: d.DatabaseURL}))
 }
 
+// writersPatience keeps a writer waiting inside its transaction for as long as a test holds a lock,
+// which is how races are forced. TestAHeld… are about what it does by default.
+const writersPatience = 15 * time.Second
+
 func startInventory(t testing.TB, address string, d rig.Deployment, mappingAddress string) *node {
 	return startNode(t, address, client.Addresses{SKUMapping: mappingAddress},
-		opener(inventory.Open, inventory.Config{DatabaseURL: d.DatabaseURL, RedisURL: d.RedisURL, RedisPrefix: d.Name}))
+		opener(inventory.Open, inventory.Config{DatabaseURL: d.DatabaseURL, RedisURL: d.RedisURL, RedisPrefix: d.Name, LockPatience: writersPatience}))
 }
 
 // ownStack is for a test that stops a server.

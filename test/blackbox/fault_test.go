@@ -147,21 +147,34 @@ func TestOrdersResumeAfterPostgresIsBack(t *testing.T) {
 	})
 }
 
-func TestAFullQueueRefusesAtOnce(t *testing.T) {
+func TestAFloodFillsOnlyItsOwnShareOfTheQueue(t *testing.T) {
 	s := newShop(t, stock{"MUG": 1})
-	large := s.manyKits(50) // as 5,000 lines, the server's memory budget would hold them back first
-	db := s.database()
-	defer db.hold("SELECT FROM stock FOR UPDATE")()
-	ctx, leave := context.WithCancel(s.ctx)
-	defer leave()
-	later(func() error { return errOf(s.Reserve(ctx, s.request("blocked", lines{"MUG": 1}))) })
+	quiet := s.on(&inv.Channel{Id: "quiet"})
+	db, large := s.database(), s.manyKits(50) // as 5,000 lines, the server's memory budget would hold them back first
+	release := db.hold("SELECT FROM stock FOR UPDATE")
+	blocked := manyLines(1100)
+	blocked["MUG"] = 1
+	first := later(func() error { return s.reserve("blocked", blocked, acceptShortfall) })
 	db.awaitBlocked(1)
 
-	// The queue holds 100,000 lines. Whoever is refused lets the others leave.
-	got := atOnce(21, func(i int) error {
-		defer leave()
-		return errOf(s.Reserve(ctx, s.request(fmt.Sprint(i), large, acceptShortfall)))
-	})
+	// A channel may queue 100,000 lines.
+	ctx, leave := context.WithCancel(s.ctx)
+	defer leave()
+	answers := make(chan error, 21)
+	for i := range cap(answers) {
+		go func() { answers <- errOf(s.Reserve(ctx, s.request(fmt.Sprint(i), large, acceptShortfall))) }()
+	}
+	wantReason(t, <-answers, "RESOURCE_EXHAUSTED")
+	s.awaitQueued("bulk_writer", 20)
+	ok(t, quiet.reserve("small", lines{"CUP": 1}, acceptShortfall))
+	quietLarge := later(func() error { return quiet.reserve("large", manyLines(1100), acceptShortfall) })
+	s.awaitQueued("bulk_writer", 21)
 
-	equal(t, "refused", got["RESOURCE_EXHAUSTED"], 1)
+	leave()
+	eventually(t, "the flood has left", func() bool {
+		return metric(t, s.node.metricsURL, `tallyport_call_duration_seconds_count{code="Canceled",method="/tallyport.inventory.v1.InventoryService/Reserve"}`) == "20"
+	})
+	release()
+	ok(t, first())
+	ok(t, quietLarge())
 }

@@ -161,7 +161,7 @@ func TestASweepChecksTheDeadlineAgainUnderLock(t *testing.T) {
 
 func TestAPausedReplicaLosesItsLocks(t *testing.T) {
 	s := newShop(t, stock{"MUG": 1})
-	process := startProcess(t, s.deployment.Env(), "serve", "inventory", "--sku-mapping-address", s.mapping.address)
+	process := startProcess(t, s.deployment.Env(), "serve", "inventory", "--sku-mapping-address", s.mapping.address, "--lock-patience", writersPatience.String())
 	paused, db := connect(t, process.Address), s.database()
 	release := db.hold("SELECT FROM stock FOR UPDATE")
 	stuck := later(func() error { return errOf(paused.Inventory.Reserve(s.ctx, s.request("x", lines{"MUG": 1}))) })
@@ -184,14 +184,25 @@ func TestACallerWhoLeavesDoesNotCancelTheCommit(t *testing.T) {
 	db := s.database()
 	release := db.hold("SELECT FROM feed FOR UPDATE")
 	ctx, leave := context.WithCancel(s.ctx)
-	call := later(func() error { return errOf(s.Reserve(ctx, s.request("x", lines{"MUG": 1}))) })
+	// The edit goes first, and its transaction is its own. The order's is the writer's.
+	edit := later(func() error {
+		return errOf(s.SetChannel(ctx, &inv.SetChannelRequest{Channel: &inv.Channel{Id: s.channel, Priority: 7}}))
+	})
 	db.awaitBlocked(1)
+	order := later(func() error { return errOf(s.Reserve(ctx, s.request("x", lines{"MUG": 1}))) })
+	db.awaitBlocked(2)
 
 	leave()
-	contains(t, fmt.Sprint(call()), "Canceled")
+	contains(t, fmt.Sprint(edit(), order()), "Canceled")
+	eventually(t, "the server has seen the caller leave", func() bool {
+		return metric(t, s.node.metricsURL, `tallyport_call_duration_seconds_count{code="Canceled",method="/tallyport.inventory.v1.InventoryService/Reserve"}`) == "1"
+	})
 	release()
 
-	equal(t, "replayed", must(s.Reserve(s.ctx, s.request("x", lines{"MUG": 1})))(t).GetReplayed(), true)
+	// Nothing is sent again, so only the first transactions can have done this.
+	eventually(t, "both have committed", func() bool {
+		return db.count("SELECT count(*) FROM reservations, channels WHERE priority = 7") == 1
+	})
 }
 
 func TestTheLosersOfASaleTakeNoLock(t *testing.T) {
@@ -201,4 +212,6 @@ func TestTheLosersOfASaleTakeNoLock(t *testing.T) {
 	defer s.database().hold("SELECT FROM stock FOR UPDATE")()
 
 	wantReason(t, s.reserve("loser", lines{"MUG": 1}), "INSUFFICIENT_STOCK")
+	wantReason(t, s.replica().reserve("where only the gate knows", lines{"MUG": 1}), "INSUFFICIENT_STOCK")
+	equal(t, "in a batch", s.batch(s.request("a", lines{"MUG": 1}), s.request("b", lines{"MUG": 1})), []string{"INSUFFICIENT_STOCK", "INSUFFICIENT_STOCK"})
 }

@@ -84,7 +84,7 @@ func TestServicesRunApartAndShutDownGracefully(t *testing.T) {
 	t.Parallel()
 	d := must(rig.NewDeployment(t.Context(), sharedStack))(t)
 	mapping := startProcess(t, d.Env(), "serve", "sku-mapping")
-	inventory := startProcess(t, d.Env(), "serve", "inventory", "--sku-mapping-address", mapping.Address, "--log-level", "debug")
+	inventory := startProcess(t, d.Env(), "serve", "inventory", "--sku-mapping-address", mapping.Address, "--log-level", "debug", "--lock-patience", writersPatience.String())
 	s := through(t, inventory)
 	s.deployment, s.mapping = d, through(t, mapping).node
 	s.open(stock{"MUG": 5})

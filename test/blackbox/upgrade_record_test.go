@@ -204,10 +204,7 @@ func (r record) wantSameAnswers(now *installation) {
 		if _, known := r.contract[proto.MessageName(request)]; !known {
 			continue
 		}
-		want := r.answers[n]
-		if !*rolling { // then the migrations came before the values
-			want = migrated.Replace(want)
-		}
+		want := migrated.Replace(r.answers[n])
 		diff := cmp.Diff(want, r.ask(now, request))
 		if diff != "" {
 			now.t.Errorf("%T{%[1]v} (-before +after):\n%s", request, diff)

@@ -17,11 +17,9 @@ func beginSettings(old *installation) func(*installation) {
 
 	return func(now *installation) {
 		t, s := now.t, now.shopOn("settings")
-		if !*rolling { // then the migration came before the warehouse
-			equal(t, "country", must(s.GetWarehouse(s.ctx, &inv.GetWarehouseRequest{WarehouseId: "leeds"}))(t).GetWarehouse().GetCountry(), "GB")
-			ok(t, now.voyage("to-hull-again").create(lines{"CADDY": 1}, toHull))
-			equal(t, "crosses a border", must(now.Transfer.GetTransfer(s.ctx, &tr.GetTransferRequest{TransferId: "to-hull-again"}))(t).GetTransfer().GetCrossBorder(), false)
-		}
+		equal(t, "country", must(s.GetWarehouse(s.ctx, &inv.GetWarehouseRequest{WarehouseId: "leeds"}))(t).GetWarehouse().GetCountry(), "GB")
+		ok(t, now.voyage("to-hull-again").create(lines{"CADDY": 1}, toHull))
+		equal(t, "crosses a border", must(now.Transfer.GetTransfer(s.ctx, &tr.GetTransferRequest{TransferId: "to-hull-again"}))(t).GetTransfer().GetCrossBorder(), false)
 
 		etag := must(s.GetChannel(s.ctx, &inv.GetChannelRequest{ChannelId: s.channel}))(t).GetChannel().GetEtag()
 		rank := func(priority int32) (*inv.SetChannelResponse, error) {

@@ -2,7 +2,6 @@ package blackbox
 
 import (
 	"context"
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,8 +12,6 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
-
-var rolling = flag.Bool("rolling", false, "in the upgrade test, have each release work on the schemas of this tree, as it does during a roll-out")
 
 // An upgradeStory leaves work unfinished on a past release, and returns how it goes on after the upgrade.
 // It has channels and SKUs of its own. Its first half must keep to calls that every release has.
@@ -55,11 +52,6 @@ func upgradeFrom(t *testing.T, released string) {
 
 	old := s.start(t, released)
 	old.shop.open(nil)
-	if *rolling {
-		// Reconciliation's old replicas are stopped before it migrates, as the changelog says.
-		elsewhere := must(rig.NewDeployment(t.Context(), sharedStack))(t).DatabaseURL
-		ok(t, startProcess(t, old.environment(), "serve", "all", "--reconciliation-database-url", elsewhere).Stop())
-	}
 	endings := make([]func(*installation), len(upgradeStories))
 	for i, story := range upgradeStories {
 		essential(t, "begin "+story.name, func(t *testing.T) { endings[i] = story.begin(old.in(t)) })

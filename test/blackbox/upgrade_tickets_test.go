@@ -93,9 +93,6 @@ func freezesForReview(b *books, order string) error { return b.freeze(order) }
 // endsReview finds the order still frozen once compensation has let it go.
 func endsReview(b *books, order string) error {
 	b.awaitActions(order, "freeze, unfreeze")
-	if *rolling { // then the release has dropped the second freeze, and no migration came after it
-		return nil
-	}
 	wantReason(b.t, b.ship(order, nil), "RESERVATION_FROZEN")
 	ok(b.t, b.unfreeze(order))
 	return b.ship(order, nil)

@@ -10,6 +10,7 @@ import (
 // Audit has inventory rebuild every balance.
 type Audit struct {
 	Remote `embed:""`
+	Full   bool `help:"Read the whole ledger, and not only what came after the last verified checkpoint."`
 }
 
 func (a *Audit) Run(ctx context.Context) error {
@@ -18,7 +19,7 @@ func (a *Audit) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	audit, err := c.Inventory.Audit(ctx, &inventoryv1.AuditRequest{})
+	audit, err := c.Inventory.Audit(ctx, &inventoryv1.AuditRequest{Full: a.Full})
 	if err != nil {
 		return err
 	}
@@ -36,6 +37,9 @@ func (a *Audit) Run(ctx context.Context) error {
 	}
 	fmt.Printf("Stock rows: %d. Ledger entries: %d. Open reservations: %d. Differences: %d.\n",
 		audit.GetStockRows(), audit.GetLedgerEntries(), audit.GetOpenReservations(), audit.GetDifferenceCount())
+	if audit.GetCheckpointEntries() > 0 {
+		fmt.Printf("Earlier audits verified %d of the entries. --full reads those again.\n", audit.GetCheckpointEntries())
+	}
 	if audit.GetDifferenceCount() > 0 {
 		return fmt.Errorf("the audit failed, as of event %d", audit.GetAsOfSequence())
 	}

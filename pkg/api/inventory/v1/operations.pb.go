@@ -234,7 +234,10 @@ func (x *VoidRequestResponse) GetApplied() bool {
 }
 
 type AuditRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Reads the whole ledger. Otherwise the audit starts from the checkpoint that earlier ones have
+	// verified, unless that is 30 days old or leads to a difference.
+	Full          bool `protobuf:"varint,1,opt,name=full,proto3" json:"full,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -269,6 +272,13 @@ func (*AuditRequest) Descriptor() ([]byte, []int) {
 	return file_tallyport_inventory_v1_operations_proto_rawDescGZIP(), []int{2}
 }
 
+func (x *AuditRequest) GetFull() bool {
+	if x != nil {
+		return x.Full
+	}
+	return false
+}
+
 type AuditResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The first 1000.
@@ -278,9 +288,11 @@ type AuditResponse struct {
 	LedgerEntries    int64                       `protobuf:"varint,4,opt,name=ledger_entries,json=ledgerEntries,proto3" json:"ledger_entries,omitempty"`
 	OpenReservations int64                       `protobuf:"varint,5,opt,name=open_reservations,json=openReservations,proto3" json:"open_reservations,omitempty"`
 	// The last event in the audited snapshot.
-	AsOfSequence  int64 `protobuf:"varint,6,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	AsOfSequence int64 `protobuf:"varint,6,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	// The part of ledger_entries that was taken from the checkpoint, and not read again.
+	CheckpointEntries int64 `protobuf:"varint,7,opt,name=checkpoint_entries,json=checkpointEntries,proto3" json:"checkpoint_entries,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *AuditResponse) Reset() {
@@ -351,6 +363,13 @@ func (x *AuditResponse) GetOpenReservations() int64 {
 func (x *AuditResponse) GetAsOfSequence() int64 {
 	if x != nil {
 		return x.AsOfSequence
+	}
+	return 0
+}
+
+func (x *AuditResponse) GetCheckpointEntries() int64 {
+	if x != nil {
+		return x.CheckpointEntries
 	}
 	return 0
 }
@@ -800,8 +819,9 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"transferIdB\x0f\n" +
 	"\x06target\x12\x05\xbaH\x02\b\x01\"/\n" +
 	"\x13VoidRequestResponse\x12\x18\n" +
-	"\aapplied\x18\x01 \x01(\bR\aapplied\"\x0e\n" +
-	"\fAuditRequest\"\xb0\x04\n" +
+	"\aapplied\x18\x01 \x01(\bR\aapplied\"\"\n" +
+	"\fAuditRequest\x12\x12\n" +
+	"\x04full\x18\x01 \x01(\bR\x04full\"\xdf\x04\n" +
 	"\rAuditResponse\x12R\n" +
 	"\vdifferences\x18\x01 \x03(\v20.tallyport.inventory.v1.AuditResponse.DifferenceR\vdifferences\x12)\n" +
 	"\x10difference_count\x18\x02 \x01(\x03R\x0fdifferenceCount\x12\x1d\n" +
@@ -809,7 +829,8 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"stock_rows\x18\x03 \x01(\x03R\tstockRows\x12%\n" +
 	"\x0eledger_entries\x18\x04 \x01(\x03R\rledgerEntries\x12+\n" +
 	"\x11open_reservations\x18\x05 \x01(\x03R\x10openReservations\x12$\n" +
-	"\x0eas_of_sequence\x18\x06 \x01(\x03R\fasOfSequence\x1a\x86\x02\n" +
+	"\x0eas_of_sequence\x18\x06 \x01(\x03R\fasOfSequence\x12-\n" +
+	"\x12checkpoint_entries\x18\a \x01(\x03R\x11checkpointEntries\x1a\x86\x02\n" +
 	"\n" +
 	"Difference\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +

@@ -23,7 +23,9 @@ func (s *Server) CountStock(ctx context.Context, req *inventoryv1.CountStockRequ
 }
 
 func (s *Server) BatchCountStock(ctx context.Context, req *inventoryv1.BatchCountStockRequest) (*inventoryv1.BatchCountStockResponse, error) {
-	results := submitEach(ctx, s, req.GetRequests(), parseCount)
+	results := batch.Each(req.GetRequests(), parseCount, func(lines int, commands []stock.Command) []stock.Result {
+		return s.Pipeline.Submit(ctx, lines, commands...)
+	})
 	return &inventoryv1.BatchCountStockResponse{Results: s.countResults(ctx, results)}, nil
 }
 

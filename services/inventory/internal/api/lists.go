@@ -61,7 +61,7 @@ func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListRese
 	if err != nil {
 		return nil, err
 	}
-	listed, err := s.Store.Reservations(ctx, p, filter)
+	listed, p, err := s.Store.Reservations(ctx, p, filter)
 	if err != nil {
 		return nil, err
 	}

@@ -35,14 +35,18 @@ func (s *Server) VoidRequest(ctx context.Context, req *inventoryv1.VoidRequestRe
 	return &inventoryv1.VoidRequestResponse{Applied: outcome.Replayed}, nil
 }
 
-func (s *Server) Audit(ctx context.Context, _ *inventoryv1.AuditRequest) (*inventoryv1.AuditResponse, error) {
-	audit, err := s.Store.Audit(ctx)
+func (s *Server) Audit(ctx context.Context, req *inventoryv1.AuditRequest) (*inventoryv1.AuditResponse, error) {
+	audit, err := s.Store.Audit(ctx, req.GetFull())
 	if err != nil {
 		return nil, err
 	}
+	err = s.Store.MoveCheckpoint(ctx, audit)
+	if err != nil { // the audit stands, and may be what an operator with a full disk needs
+		s.Log.WarnContext(ctx, "the audit's checkpoint could not be moved", "error", err)
+	}
 	response := &inventoryv1.AuditResponse{
 		DifferenceCount: audit.DifferenceCount, StockRows: audit.Rows, LedgerEntries: audit.Entries,
-		OpenReservations: audit.OpenReservations, AsOfSequence: audit.AsOf,
+		OpenReservations: audit.OpenReservations, AsOfSequence: audit.AsOf, CheckpointEntries: audit.CheckpointEntries,
 	}
 	for _, d := range audit.Differences {
 		difference := &inventoryv1.AuditResponse_Difference{

@@ -8,6 +8,7 @@ import (
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
 )
@@ -47,7 +48,7 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 	if req.GetJoined() {
 		expand = s.expandJoined
 	}
-	results := submitEach(ctx, s, req.GetRequests(), func(request *inventoryv1.ReserveRequest) (stock.Command, int, error) {
+	parse := func(request *inventoryv1.ReserveRequest) (stock.Command, int, error) {
 		command, err := s.parseReserve(ctx, request, expand)
 		if err != nil {
 			return nil, 0, err
@@ -56,6 +57,9 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 			return nil, 0, &apierr.FullError{What: "this batch, with its kits expanded,"}
 		}
 		return command, len(command.Demand), nil
+	}
+	results := batch.Each(req.GetRequests(), parse, func(_ int, commands []stock.Command) []stock.Result {
+		return s.Pipeline.ReserveAll(ctx, commands, req.GetJoined())
 	})
 
 	response := new(inventoryv1.BatchReserveResponse)

@@ -6,11 +6,9 @@ import (
 	"log/slog"
 
 	"google.golang.org/grpc"
-	"google.golang.org/protobuf/proto"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/services/inventory/internal/pipeline"
 	"github.com/tallyport/tallyport/services/inventory/internal/recipes"
@@ -53,13 +51,6 @@ func once(fields *apierr.Fields, id string, command stock.Unkeyed) (stock.Comman
 		return nil, err
 	}
 	return stock.Once(stock.RequestID(id), command)
-}
-
-// submitEach validates, parses and decides each request of a batch alone, in order.
-func submitEach[R proto.Message](ctx context.Context, s *Server, requests []R, parse func(R) (command stock.Command, lines int, err error)) []stock.Result {
-	return batch.Each(requests, parse, func(lines int, commands []stock.Command) []stock.Result {
-		return s.Pipeline.Submit(ctx, lines, commands...)
-	})
 }
 
 func (s *Server) WatchEvents(req *inventoryv1.WatchEventsRequest, stream grpc.ServerStreamingServer[inventoryv1.WatchEventsResponse]) error {

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// lifetime is how long figures last after they left PostgreSQL. level.lua has it too.
-	lifetime = time.Second
+	// Lifetime is how long figures last after they left PostgreSQL. level.lua has it too.
+	Lifetime = time.Second
 	// A script that takes longer than these allow is slower than doing without it.
 	baseTimeout   = 100 * time.Millisecond
 	timeoutPerKey = 50 * time.Microsecond
@@ -84,7 +84,7 @@ func (g *Gate) Probe(ctx context.Context) error {
 	if failed == nil {
 		return nil
 	}
-	if time.Since(failed.at) < lifetime {
+	if time.Since(failed.at) < Lifetime {
 		return failed.err
 	}
 	ctx, cancel := context.WithTimeout(ctx, baseTimeout)

@@ -25,7 +25,7 @@ func (g *Gate) Overwrite(ctx context.Context, levels stock.Levels, asOf time.Tim
 func (g *Gate) write(ctx context.Context, levels stock.Levels, asOf time.Time, force bool) error {
 	for _, rows := range byWarehouse(slices.Collect(maps.Keys(levels))) {
 		// With no life left the script deletes the keys, which is right too.
-		args := append(make([]any, 0, 2+4*len(rows)), (lifetime - time.Since(asOf)).Milliseconds(), force)
+		args := append(make([]any, 0, 2+4*len(rows)), (Lifetime - time.Since(asOf)).Milliseconds(), force)
 		for _, row := range rows {
 			level := levels[row]
 			args = append(args, level.Version, level.Physical, level.Reserved, len(level.Allotted))

@@ -3,30 +3,37 @@ package pipeline
 import (
 	"context"
 
+	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/services/inventory/internal/gate"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
-// admit sends the orders that the gate admits to the writer, and the rest to the check.
-func (p *Pipeline) admit(ctx context.Context, tickets []*ticket) {
-	orders := make([]gate.Order, len(tickets))
-	for i, t := range tickets {
-		reserve := t.Jobs[0].Command.(*stock.Reserve)
-		orders[i] = gate.Order{Channel: reserve.Order.Channel, Warehouses: p.warehousesFor(reserve), Demand: reserve.Demand}
-	}
-	for i, admitted := range p.gate.Admit(ctx, orders) {
-		if admitted {
-			p.toWriter.Add(tickets[i])
-		} else {
-			p.toCheck.Add(tickets[i])
-		}
-	}
+// admission is the gate's opinion of an order. One that it fails to give admits the order.
+type admission struct {
+	turnedAway bool
 }
 
-// warehousesFor is where an order could be filled, as far as this replica knows without asking.
-func (p *Pipeline) warehousesFor(reserve *stock.Reserve) []stock.WarehouseID {
-	if reserve.Pinned != "" {
-		return []stock.WarehouseID{reserve.Pinned}
+func (admission) Failed(error) admission { return admission{} }
+
+// seemsHopeless reports whether an order will probably write nothing. It asks the gate only where
+// this replica cannot tell by itself.
+func (p *Pipeline) seemsHopeless(ctx context.Context, lane batch.Lane, reserve *stock.Reserve) bool {
+	switch {
+	case reserve.Unexpanded != nil: // only a repeat can succeed
+		return true
+	case reserve.AcceptShortfall, len(reserve.Demand) > bulkWeight: // which would hold up the gate and the check
+		return false
 	}
-	return p.store.LastNetwork().Channels[reserve.Order.Channel].Warehouses
+	outlook := p.outlook(reserve)
+	if outlook != unsure || !p.gate.Up() {
+		return outlook == soldOut
+	}
+	order := gate.Order{Channel: reserve.Order.Channel, Warehouses: p.warehousesFor(reserve), Demand: reserve.Demand}
+	return p.toGate.SubmitIn(ctx, lane, len(reserve.Demand), order)[0].turnedAway
+}
+
+func (p *Pipeline) admit(ctx context.Context, tickets []*batch.Ticket[gate.Order, admission]) {
+	for i, admitted := range p.gate.Admit(ctx, batch.Jobs(tickets)) {
+		tickets[i].Answer(admission{turnedAway: !admitted})
+	}
 }

@@ -15,6 +15,7 @@ func (p *Pipeline) Levels(ctx context.Context, keys []stock.RowKey, consistent b
 	levels := stock.Levels{}
 	if !consistent {
 		levels = p.gate.Read(ctx, keys)
+		p.hints.update(levels, time.Now()) // Redis is not told of each change to plentiful stock
 	}
 	missing := slices.DeleteFunc(slices.Clone(keys), func(key stock.RowKey) bool {
 		_, cached := levels[key]

@@ -4,7 +4,8 @@
 //	             │                  ▲
 //	             └─► check ─────────┘ if it would write; otherwise the check answers
 //
-// An order for plentiful stock, and every other command, goes straight to the writer.
+// An order for plentiful stock, and every other command, goes straight to the writer. An order for
+// stock that is known to be gone goes straight to the check.
 package pipeline
 
 import (
@@ -32,29 +33,36 @@ const (
 	probeInterval = 250 * time.Millisecond
 )
 
-type (
-	queue  = batch.Queue[stock.Job, stock.Result]
-	ticket = batch.Ticket[stock.Job, stock.Result]
-)
-
 // Pipeline is one replica's way to the store. Any number of replicas may run.
 type Pipeline struct {
-	log    *slog.Logger
-	store  *store.Store
-	gate   *gate.Gate
-	plenty plenty
+	log   *slog.Logger
+	store *store.Store
+	gate  *gate.Gate
+	hints hints
+	locks locks
 
-	toGate, toCheck, toWriter *queue
-	toPublish                 chan committed
-	batchSizes                metric.Int64Histogram
+	toGate  *batch.Queue[gate.Order, admission]
+	toCheck *batch.Queue[stock.Job, verdict]
+	toScale *batch.Queue[stock.OrderKey, size]
+	// Large calls have a writer of their own, so that a small one never waits for their transactions.
+	toWriter, toBulkWriter *batch.Queue[stock.Job, stock.Result]
+	// alone has a place for each call that may be committing outside the writers.
+	alone      chan struct{}
+	toPublish  chan committed
+	batchSizes metric.Int64Histogram
 }
 
 // New returns a pipeline that answers once Run is called.
 func New(env server.Env, db *store.Store, g *gate.Gate) (*Pipeline, error) {
-	newQueue := batch.NewQueue[stock.Job, stock.Result]
 	p := &Pipeline{
 		log: env.Log, store: db, gate: g,
-		toGate: newQueue("gate"), toCheck: newQueue("check"), toWriter: newQueue("writer"), toPublish: make(chan committed, 1),
+		toGate:       batch.NewQueue[gate.Order, admission]("gate"),
+		toCheck:      batch.NewQueue[stock.Job, verdict]("check"),
+		toScale:      batch.NewQueue[stock.OrderKey, size]("scale"),
+		toWriter:     batch.NewQueue[stock.Job, stock.Result]("writer"),
+		toBulkWriter: batch.NewQueue[stock.Job, stock.Result]("bulk writer"),
+		alone:        make(chan struct{}, maxAlone),
+		toPublish:    make(chan committed, 1),
 	}
 	return p, p.instrument(env.Meter)
 }
@@ -65,10 +73,13 @@ func (p *Pipeline) instrument(meter metric.Meter) error {
 		metric.WithDescription("Commands in each transaction of the writer."),
 		metric.WithExplicitBucketBoundaries(1, 4, 16, 64, 256, 1024, 4096))
 	_, queuesErr := meter.Int64ObservableGauge("tallyport.inventory.queued.calls",
-		metric.WithDescription("Calls waiting in front of each stage."),
+		metric.WithDescription("Calls waiting in front of each stage, or for a lock."),
 		metric.WithInt64Callback(func(_ context.Context, observer metric.Int64Observer) error {
-			for _, q := range []*queue{p.toGate, p.toCheck, p.toWriter} {
-				observer.Observe(int64(q.Len()), metric.WithAttributes(attribute.String("stage", q.Name)))
+			for stage, calls := range map[string]int{
+				"gate": p.toGate.Len(), "check": p.toCheck.Len(), "scale": p.toScale.Len(),
+				"writer": p.toWriter.Len(), "bulk_writer": p.toBulkWriter.Len(), "lock": int(p.locks.waiting.Load()),
+			} {
+				observer.Observe(int64(calls), metric.WithAttributes(attribute.String("stage", stage)))
 			}
 			return nil
 		}))
@@ -86,38 +97,44 @@ func (p *Pipeline) Run(ctx context.Context) {
 	var stages sync.WaitGroup
 	stages.Go(func() { p.toGate.Serve(ctx, p.admit) })
 	stages.Go(func() { p.toCheck.Serve(ctx, p.check) })
+	stages.Go(func() { p.toScale.Serve(ctx, p.weigh) })
 	stages.Go(func() { p.toWriter.Serve(ctx, p.write) })
+	stages.Go(func() { p.toBulkWriter.Serve(ctx, p.write) })
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
+	stages.Go(func() { server.Every(ctx, p.log, "watch held locks", lockInterval, p.watchLocks) })
 	stages.Go(func() { server.Every(ctx, p.log, "reach Redis", probeInterval, p.gate.Probe) })
 	stages.Wait()
 }
 
-// Reserve takes one order through the gate, or past it where its verdict would not help.
-func (p *Pipeline) Reserve(ctx context.Context, command *stock.Reserve) stock.Result {
-	first := p.toGate
-	switch {
-	case command.Unexpanded != nil: // only a repeat can succeed
-		first = p.toCheck
-	case command.AcceptShortfall, !p.gate.Up(), p.plenty.covers(p.warehousesFor(command), command.Demand):
-		first = p.toWriter
+// Submit has a writer decide commands in order, each alone. lines is how many they have in all.
+func (p *Pipeline) Submit(ctx context.Context, lines int, commands ...stock.Command) []stock.Result {
+	jobs := asJobs(ctx, commands)
+	stored, err := p.storedLines(ctx, jobs)
+	if err != nil {
+		return batch.FailAll[stock.Result](len(jobs), err)
 	}
-	return first.Submit(ctx, len(command.Demand), asJob(ctx, command))[0]
+	return p.submit(ctx, lines+stored, jobs, maxLockWait)
 }
 
-// Submit has the writer decide commands in order, each alone. lines is how many they have in all.
-func (p *Pipeline) Submit(ctx context.Context, lines int, commands ...stock.Command) []stock.Result {
-	return p.toWriter.Submit(ctx, lines, asJobs(ctx, commands)...)
+// laneOf is whose share of the stages a call uses: its channel's, or else its warehouse's. Calls
+// that name no such thing share one lane, so that made-up names gain nothing.
+func (p *Pipeline) laneOf(job stock.Job) batch.Lane {
+	network, target := p.store.LastNetwork(), job.Command.Target()
+	if _, known := network.Channels[target.Order.Channel]; known {
+		return batch.Lane(target.Order.Channel)
+	}
+	if _, known := network.Warehouses[target.Row.Warehouse]; known {
+		return batch.Lane("\t" + target.Row.Warehouse) // no id has a tab
+	}
+	return ""
 }
 
 func asJobs(ctx context.Context, commands []stock.Command) []stock.Job {
+	who, scope := caller.From(ctx), access.ScopeFrom(ctx)
 	jobs := make([]stock.Job, len(commands))
 	for i, command := range commands {
-		jobs[i] = asJob(ctx, command)
+		jobs[i] = stock.Job{Command: command, Caller: who, Scope: scope}
 	}
 	return jobs
-}
-
-func asJob(ctx context.Context, command stock.Command) stock.Job {
-	return stock.Job{Command: command, Caller: caller.From(ctx), Scope: access.ScopeFrom(ctx)}
 }

@@ -2,14 +2,22 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store"
 )
 
-// committed is a batch's results, and the figures that it left behind.
+// maxAttempts is how often a batch may wait for a lock in vain before its calls go on alone.
+const maxAttempts = 3
+
+type ticket = batch.Ticket[stock.Job, stock.Result]
+
+// committed is a batch's results, and the figures that it left for the gate.
 type committed struct {
 	tickets []*ticket
 	results []stock.Result
@@ -19,7 +27,11 @@ type committed struct {
 
 // write commits a batch, and leaves its answers to publish so that the next can start.
 func (p *Pipeline) write(ctx context.Context, tickets []*ticket) {
-	done := p.commit(ctx, batch.Jobs(tickets))
+	calls := make([][]stock.Job, len(tickets))
+	for i, t := range tickets {
+		calls[i] = t.Jobs
+	}
+	done := p.commitAround(ctx, calls)
 	done.tickets = tickets
 	select {
 	case p.toPublish <- done:
@@ -41,40 +53,71 @@ func (p *Pipeline) publish(ctx context.Context) {
 	}
 }
 
-// commit is the only way that stock changes.
-func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job) committed {
-	done := committed{asOf: time.Now()}
-	done.results = batch.Commit(jobs, func(jobs []stock.Job) ([]stock.Result, error) {
-		results, levels, err := p.store.Commit(ctx, jobs)
-		if err != nil {
-			return nil, err
+// commitAround commits the calls' jobs, but for those that need a record which another session
+// keeps locked. A result that is errTimedOut waited for a lock that could not be found.
+func (p *Pipeline) commitAround(ctx context.Context, calls [][]stock.Job) committed {
+	jobs := slices.Concat(calls...)
+	done := committed{asOf: time.Now(), levels: stock.Levels{}, results: batch.FailAll[stock.Result](len(jobs), errTimedOut)}
+	for attempt := range maxAttempts {
+		if attempt > 0 || p.locks.any() {
+			p.setAside(ctx, calls, done.results, attempt > 0)
 		}
-		p.batchSizes.Record(ctx, int64(len(jobs)))
-		p.plenty.note(levels)
-		if done.levels == nil {
-			done.levels = levels
-		} else { // the batch was halved
-			maps.Copy(done.levels, levels)
+		open := undecided(done.results)
+		if len(open) == 0 {
+			break
 		}
-		return results, nil
-	})
+		for i, result := range p.commit(ctx, pick(jobs, open), done.levels) {
+			done.results[open[i]] = result
+		}
+		if !slices.ContainsFunc(done.results, timedOut) {
+			break
+		}
+	}
 	return done
 }
 
-// sweep ends every hold and allotment that is due. It commits beside the writer's queue, as
-// another replica would, so that a full queue cannot delay it.
-func (p *Pipeline) sweep(ctx context.Context) error {
-	for {
-		due, err := p.store.Due(ctx)
-		if err != nil || len(due) == 0 {
-			return err
-		}
-		done := p.commit(ctx, asJobs(ctx, due))
-		p.gate.Refresh(ctx, done.levels, done.asOf)
-		for _, result := range done.results {
-			if result.Err != nil {
-				return result.Err
-			}
+func timedOut(result stock.Result) bool { return errors.Is(result.Err, errTimedOut) }
+
+func undecided(results []stock.Result) []int {
+	positions := make([]int, 0, len(results))
+	for i, result := range results {
+		if timedOut(result) {
+			positions = append(positions, i)
 		}
 	}
+	return positions
+}
+
+func pick(jobs []stock.Job, positions []int) []stock.Job {
+	picked := make([]stock.Job, len(positions))
+	for i, position := range positions {
+		picked[i] = jobs[position]
+	}
+	return picked
+}
+
+// commit is the only way that stock changes. It adds the figures that the gate needs to forGate.
+func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job, forGate stock.Levels) []stock.Result {
+	// Once a part of a halved batch has met a lock, the rest must not overtake it.
+	var stopped error
+	return batch.Commit(jobs, func(jobs []stock.Job) ([]stock.Result, error) {
+		if stopped != nil {
+			return batch.FailAll[stock.Result](len(jobs), stopped), nil
+		}
+		results, levels, err := p.store.Commit(ctx, jobs)
+		switch {
+		case errors.Is(err, store.ErrLocked):
+			stopped = errTimedOut
+		case errors.Is(err, store.ErrFeedLocked):
+			stopped = &LockedError{Kind: "event feed"}
+		case err != nil:
+			return nil, err
+		}
+		if stopped != nil {
+			return batch.FailAll[stock.Result](len(jobs), stopped), nil
+		}
+		p.batchSizes.Record(ctx, int64(len(jobs)))
+		maps.Copy(forGate, p.hints.note(levels, time.Now()))
+		return results, nil
+	})
 }

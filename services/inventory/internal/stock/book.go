@@ -34,7 +34,8 @@ type Target struct {
 // IsOrder reports whether the target is a reservation.
 func (t Target) IsOrder() bool { return t.Order != OrderKey{} }
 
-func (t Target) isRow() bool { return t.Row != RowKey{} }
+// IsRow reports whether the target is a stock row.
+func (t Target) IsRow() bool { return t.Row != RowKey{} }
 
 // Job is a command and who sent it.
 type Job struct {
@@ -134,12 +135,19 @@ func NewBook() *Book {
 	}
 }
 
+// Outline returns a book with this one's network and reservations, and no rows.
+func (b *Book) Outline() *Book {
+	outline := NewBook()
+	outline.Network, outline.Reservations = b.Network, b.Reservations
+	return outline
+}
+
 // Plan returns what the jobs need, less the rows that the book has. It opens each new row at
 // zero, for the store to fill.
 func (b *Book) Plan(jobs []Job) Needs {
 	var n Needs
 	for _, job := range jobs {
-		if target := job.Command.Target(); target.isRow() {
+		if target := job.Command.Target(); target.IsRow() {
 			n.Rows = append(n.Rows, target.Row)
 		}
 		job.Command.needs(b, &n)
@@ -157,8 +165,25 @@ func (b *Book) Plan(jobs []Job) Needs {
 	return n
 }
 
+// Records returns what a job would lock: its target, and the rows that it needs.
+func (b *Book) Records(job Job) []Target {
+	var n Needs
+	job.Command.needs(b, &n)
+	records := []Target{job.Command.Target()}
+	for _, key := range n.Rows {
+		records = append(records, Target{Row: key})
+	}
+	return records
+}
+
 // PutRow loads a row.
-func (b *Book) PutRow(row Row) { b.rows[row.RowKey] = &shelf{Row: row} }
+func (b *Book) PutRow(row Row) {
+	if planned := b.rows[row.RowKey]; planned != nil {
+		planned.Row = row
+	} else {
+		b.rows[row.RowKey] = &shelf{Row: row}
+	}
+}
 
 // PutAllotment loads an allotment, after its row.
 func (b *Book) PutAllotment(a Allotment) {

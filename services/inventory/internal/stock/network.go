@@ -48,7 +48,11 @@ func (c Channel) SameSettings(other Channel) bool {
 type Network struct {
 	Warehouses map[WarehouseID]Warehouse
 	Channels   map[ChannelID]Channel
+	Stamp      Stamp
 }
+
+// Stamp changes with each edit of the network.
+type Stamp string
 
 // Warehouse looks up a warehouse.
 func (n Network) Warehouse(id WarehouseID) (Warehouse, error) {

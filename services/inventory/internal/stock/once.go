@@ -16,7 +16,7 @@ func requestKey(t Target, id RequestID) idempotency.Key {
 	switch {
 	case t.IsOrder():
 		target = "order\t" + string(t.Order.Channel) + "\t" + string(t.Order.ID)
-	case t.isRow():
+	case t.IsRow():
 		target = "stock\t" + string(t.Row.Warehouse) + "\t" + string(t.Row.SKU)
 	default:
 		target = "transfer\t" + string(t.Transfer)

@@ -82,7 +82,7 @@ func (s *step) run(command Command) error {
 	var err error
 	_, void := command.(Void)
 	switch target := command.Target(); {
-	case target.isRow():
+	case target.IsRow():
 		_, err = s.Warehouse(target.Row.Warehouse)
 	case target.IsOrder() && !void: // an id must stay barred even if its channel is created later
 		_, err = s.Channel(target.Order.Channel)
@@ -169,7 +169,7 @@ func (s *step) report(target Target) {
 	case s.outcome.Reservation != nil || s.outcome.Row.SKU != "":
 	case target.IsOrder():
 		s.outcome.Reservation = s.Reservations[target.Order]
-	case target.isRow():
+	case target.IsRow():
 		s.outcome.Row = s.Row(target.Row)
 		if a := s.shelf(target.Row).allotment(s.allotment.ID); a != nil {
 			s.outcome.Allotment = *a

@@ -2,12 +2,14 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
 const maxDifferences = 1000
@@ -18,7 +20,14 @@ type Audit struct {
 	Differences                     []Difference
 	DifferenceCount                 int64
 	Rows, Entries, OpenReservations int64
-	AsOf                            int64
+	// CheckpointEntries is the part of Entries that the checkpoint stood in for.
+	CheckpointEntries int64
+	AsOf              int64
+
+	// balanced is whether no stock row differs. The audit read the ledger's rows after firstRow,
+	// and saw all that there will ever be up to settledRow.
+	balanced             bool
+	firstRow, settledRow int64
 }
 
 // Difference is a stored figure that its source does not bear out.
@@ -31,39 +40,73 @@ type Difference struct {
 	Stored, Rebuilt int64
 }
 
-// Audit compares the balances with the ledger and with what is promised, on one snapshot.
-func (s *Store) Audit(ctx context.Context) (a Audit, err error) {
+// Audit compares the balances with the ledger and with what is promised, on one snapshot. Unless
+// full, it starts from the checkpoint, but reports no difference that the whole ledger does not show.
+func (s *Store) Audit(ctx context.Context, full bool) (Audit, error) {
+	settled, err := s.settledRow(ctx)
+	if err != nil {
+		return Audit{}, err
+	}
+	a := Audit{settledRow: settled}
 	err = postgres.LongSnapshot(ctx, s.db.Reports, func(tx pgx.Tx) error {
-		bounds, err := feed.ReadBounds(ctx, tx)
+		db := postgres.Planned(tx) // for today's table sizes
+		bounds, err := feed.ReadBounds(ctx, db)
 		if err != nil {
 			return err
 		}
 		a.AsOf = bounds.Head
-		if err := tx.QueryRow(ctx, queries.Get("audit_sizes")).Scan(&a.Rows, &a.Entries, &a.OpenReservations); err != nil {
-			return err
-		}
-		a.Differences, err = postgres.Select(ctx, tx, func(row pgx.CollectableRow) (d Difference, err error) {
-			err = row.Scan(&d.Warehouse, &d.SKU, &d.Figure, &d.Source, &d.Stored, &d.Rebuilt, &a.DifferenceCount)
-			return d, err
-		}, queries.Get("audit_differences"), pgx.QueryExecModeExec, maxDifferences) // planned for today's table sizes
+		err = a.addBalances(ctx, db, full)
 		if err != nil {
 			return err
 		}
-		return a.addOrders(ctx, tx)
+		return a.addOrders(ctx, db)
 	})
 	return a, err
 }
 
+func (a *Audit) addBalances(ctx context.Context, db postgres.Querier, full bool) error {
+	checkpoint, err := queries.GetCheckpoint(ctx, db)
+	if err != nil {
+		return err
+	}
+	if full || checkpoint.Now.Sub(checkpoint.FullReadTime) > maxCheckpointAge {
+		checkpoint = sqlc.GetCheckpointRow{}
+	}
+	found, err := queries.AuditBalances(ctx, db, sqlc.AuditBalancesParams{After: checkpoint.LastRowID, MaxRows: maxDifferences})
+	if err != nil {
+		return err
+	}
+	byLedger := func(row sqlc.AuditBalancesRow) bool { return row.Source == "ledger" }
+	if checkpoint.LastRowID > 0 && slices.ContainsFunc(found, byLedger) {
+		return a.addBalances(ctx, db, true) // the checkpoint may be what is wrong
+	}
+	for _, row := range found {
+		a.Differences = append(a.Differences, Difference{
+			RowKey: rowKey(row.WarehouseID, row.SKU), Figure: row.Figure, Source: row.Source, Stored: row.Stored, Rebuilt: row.Rebuilt,
+		})
+		a.DifferenceCount = row.Total
+	}
+	a.balanced, a.firstRow = len(found) == 0, checkpoint.LastRowID
+
+	counts, err := queries.CountAudited(ctx, db, checkpoint.LastRowID)
+	a.Rows, a.OpenReservations = counts.StockRows, counts.OpenReservations
+	a.Entries, a.CheckpointEntries = checkpoint.Entries+counts.Entries, checkpoint.Entries
+	return err
+}
+
 // addOrders finds the orders that hold units which they have shipped already.
-func (a *Audit) addOrders(ctx context.Context, tx pgx.Tx) error {
-	var count int64
-	found, err := postgres.Select(ctx, tx, func(row pgx.CollectableRow) (Difference, error) {
-		d := Difference{Figure: "reserved", Source: "order"}
-		err := row.Scan(&d.Warehouse, &d.SKU, &d.Order.Channel, &d.Order.ID, &d.Stored, &d.Rebuilt, &count)
-		return d, err
-	}, queries.Get("audit_orders"), pgx.QueryExecModeExec, maxDifferences)
+func (a *Audit) addOrders(ctx context.Context, db postgres.Querier) error {
+	found, err := queries.AuditOrders(ctx, db, maxDifferences)
+	if len(found) == 0 {
+		return err
+	}
 	room := maxDifferences - len(a.Differences)
-	a.Differences = append(a.Differences, found[:min(room, len(found))]...)
-	a.DifferenceCount += count
+	for _, row := range found[:min(room, len(found))] {
+		a.Differences = append(a.Differences, Difference{
+			RowKey: rowKey(row.WarehouseID, row.SKU), Figure: "reserved", Source: "order", Order: orderKey(row.ChannelID, row.OrderID),
+			Stored: row.Stored, Rebuilt: row.Rebuilt,
+		})
+	}
+	a.DifferenceCount += found[0].Total
 	return err
 }

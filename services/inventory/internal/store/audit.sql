@@ -1,16 +1,15 @@
--- name: audit_sizes
-SELECT (SELECT count(*) FROM stock),
-       (SELECT count(*) FROM ledger),
-       (SELECT count(*) FROM reservations WHERE state IN ('held', 'confirmed'));
+-- name: CountAudited :one
+SELECT (SELECT count(*) FROM stock) AS stock_rows,
+       (SELECT coalesce(sum(coalesce(cardinality(shared_quantities), 1)), 0) FROM ledger_rows WHERE id > @after::bigint)::bigint AS entries,
+       (SELECT count(*) FROM reservations WHERE state IN ('held', 'confirmed')) AS open_reservations;
 
--- name: audit_differences
--- Written apart from the Go rules, so that one mistake cannot be made in both.
+-- name: AuditBalances :many
+-- Written apart from the Go rules, so that one mistake cannot be made in both. The checkpoint
+-- stands in for the ledger's rows up to @after.
 WITH postings AS (
-    SELECT side.warehouse_id, sku, side.bucket, side.quantity
-    FROM ledger, LATERAL (VALUES
-        (from_warehouse_id, from_bucket, -ledger.quantity),
-        (to_warehouse_id, to_bucket, ledger.quantity)
-    ) AS side (warehouse_id, bucket, quantity)
+    SELECT warehouse_id, sku, bucket, quantity FROM checkpoint_balances WHERE @after::bigint > 0
+    UNION ALL
+    SELECT warehouse_id, sku, bucket, quantity FROM ledger_postings WHERE row_id > @after
 ), booked AS (
     SELECT warehouse_id, sku,
            coalesce(sum(quantity) FILTER (WHERE bucket IN ('free', 'reserved')), 0) AS physical,
@@ -28,7 +27,7 @@ WITH postings AS (
            sum(quantity) FILTER (WHERE frozen) AS frozen
     FROM (
         SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", 'reserved', a.reserved, frozen
-        FROM reservations, jsonb_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
+        FROM reservations, json_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
         WHERE state IN ('held', 'confirmed')
         UNION ALL
         SELECT warehouse_id, sku, 'reserved', remaining, false FROM allotments WHERE active
@@ -38,7 +37,7 @@ WITH postings AS (
     ) AS promises (warehouse_id, sku, bucket, quantity, frozen)
     GROUP BY warehouse_id, sku
 )
-SELECT warehouse_id, sku, figure, source, coalesce(stored, 0)::bigint, coalesce(rebuilt, 0)::bigint, count(*) OVER ()
+SELECT warehouse_id, sku, figure, source, coalesce(stored, 0)::bigint AS stored, coalesce(rebuilt, 0)::bigint AS rebuilt, count(*) OVER () AS total
 FROM stock
 FULL JOIN booked USING (warehouse_id, sku)
 FULL JOIN promised USING (warehouse_id, sku),
@@ -55,11 +54,11 @@ LATERAL (VALUES
 ) AS comparisons (figure, source, stored, rebuilt)
 WHERE coalesce(stored, 0) <> coalesce(rebuilt, 0)
 ORDER BY warehouse_id, sku, figure, source
-LIMIT $1;
+LIMIT @max_rows;
 
--- name: audit_orders
+-- name: AuditOrders :many
 -- Open orders that hold more of a SKU than they have left to ship.
-SELECT held.warehouse_id, held.sku, channel_id, order_id, held.reserved, owed.quantity, count(*) OVER ()
+SELECT held.warehouse_id, held.sku, channel_id, order_id, held.reserved AS stored, owed.quantity AS rebuilt, count(*) OVER () AS total
 FROM reservations,
 LATERAL (
     SELECT coalesce(jsonb_object_agg(sku, quantity), '{}') AS by_sku
@@ -73,10 +72,10 @@ LATERAL (
 LATERAL (
     SELECT sku, min(warehouse) FILTER (WHERE reserved > 0) AS warehouse_id,
            sum(reserved)::bigint AS reserved, coalesce(sum(shipped), 0)::bigint AS shipped
-    FROM jsonb_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint, shipped bigint)
+    FROM json_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint, shipped bigint)
     GROUP BY sku
 ) AS held,
 LATERAL (SELECT greatest(0, (ordered.by_sku ->> held.sku)::bigint - held.shipped) AS quantity) AS owed
-WHERE state IN ('held', 'confirmed') AND allocations @? '$[*].shipped' AND held.reserved > owed.quantity
+WHERE state IN ('held', 'confirmed') AND allocations::jsonb @? '$[*].shipped' AND held.reserved > owed.quantity
 ORDER BY channel_id, order_id, held.sku
-LIMIT $1;
+LIMIT @max_rows;

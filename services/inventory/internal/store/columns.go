@@ -1,27 +1,42 @@
 package store
 
 import (
-	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/etag"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
-func orderColumns(keys []stock.OrderKey) []any {
-	return []any{
-		postgres.Column(keys, func(k *stock.OrderKey) string { return string(k.Channel) }),
-		postgres.Column(keys, func(k *stock.OrderKey) string { return string(k.ID) }),
+// These convert to the parameters of every statement that takes only such keys.
+type (
+	orderColumns struct{ ChannelIDs, OrderIDs []string }
+	rowColumns   struct{ WarehouseIDs, SKUs []string }
+)
+
+func ofOrders(keys []stock.OrderKey) orderColumns {
+	return orderColumns{
+		ChannelIDs: postgres.Column(keys, func(k *stock.OrderKey) string { return string(k.Channel) }),
+		OrderIDs:   postgres.Column(keys, func(k *stock.OrderKey) string { return string(k.ID) }),
 	}
 }
 
-func rowColumns(keys []stock.RowKey) []any {
-	return []any{
-		postgres.Column(keys, func(k *stock.RowKey) string { return string(k.Warehouse) }),
-		postgres.Column(keys, func(k *stock.RowKey) string { return string(k.SKU) }),
+func ofRows(keys []stock.RowKey) rowColumns {
+	return rowColumns{
+		WarehouseIDs: postgres.Column(keys, func(k *stock.RowKey) string { return string(k.Warehouse) }),
+		SKUs:         postgres.Column(keys, func(k *stock.RowKey) string { return string(k.SKU) }),
 	}
+}
+
+func orderKey(channel, order string) stock.OrderKey {
+	return stock.OrderKey{Channel: stock.ChannelID(channel), ID: stock.OrderID(order)}
+}
+
+func rowKey(warehouse, master string) stock.RowKey {
+	return stock.RowKey{Warehouse: stock.WarehouseID(warehouse), SKU: sku.Master(master)}
 }
 
 // Numbered is a reservation with the id that lists are sorted by.
@@ -30,39 +45,57 @@ type Numbered struct {
 	*stock.Reservation
 }
 
-func getReservations(ctx context.Context, db postgres.Querier, keys []stock.OrderKey) ([]Numbered, error) {
-	if len(keys) == 0 {
-		return nil, nil
+func asReservation(row sqlc.Reservation) Numbered {
+	r := &stock.Reservation{
+		OrderKey: orderKey(row.ChannelID, row.OrderID), State: row.State, Frozen: row.Frozen, Freezes: row.Freezes,
+		Lines: row.Lines, Allocations: row.Allocations, Pinned: stock.WarehouseID(row.PinnedWarehouseID), SourceVersion: row.SourceVersion,
+		OrderTime: row.OrderTime, ExpireTime: row.ExpireTime, CreateTime: row.CreateTime, UpdateTime: row.UpdateTime,
 	}
-	return postgres.Select(ctx, db, scanReservation, queries.Get("get_reservations"), orderColumns(keys)...)
-}
-
-func scanReservation(row pgx.CollectableRow) (Numbered, error) {
-	r := new(stock.Reservation)
-	var id int64
-	var firstLines, earlierLines []byte
-	err := row.Scan(&id, &r.Channel, &r.ID, &r.State, &r.Frozen, &r.Freezes, &r.Lines, &firstLines, &r.Allocations, &r.Pinned, &r.SourceVersion,
-		postgres.ScanTime(&r.OrderTime), postgres.ScanTime(&r.ExpireTime), postgres.ScanTime(&r.CreateTime), postgres.ScanTime(&r.UpdateTime), &earlierLines)
-	copy(r.FirstLines[:], firstLines)
-	for fingerprint := range slices.Chunk(earlierLines, len(r.FirstLines)) {
+	copy(r.FirstLines[:], row.FirstLines)
+	for fingerprint := range slices.Chunk(row.EarlierLines, len(r.FirstLines)) {
 		r.EarlierLines = append(r.EarlierLines, stock.Fingerprint(fingerprint))
 	}
-	return Numbered{ID: id, Reservation: r}, err
+	return Numbered{ID: row.ID, Reservation: r}
 }
 
-func scanRow(row pgx.CollectableRow) (r stock.Row, err error) {
-	err = row.Scan(&r.Warehouse, &r.SKU, &r.Physical, &r.Reserved, &r.Shortfall, &r.Incoming, &r.Damaged, &r.Frozen, &r.Version,
-		postgres.ScanTime(&r.CountedAt), &r.LeftToSell, &r.Oversold)
-	return r, err
+func asRow(row sqlc.Stock) stock.Row {
+	return stock.Row{
+		RowKey: rowKey(row.WarehouseID, row.SKU), Physical: row.Physical, Reserved: row.Reserved, Shortfall: row.Shortfall,
+		Incoming: row.Incoming, Damaged: row.Damaged, Frozen: row.Frozen, Version: row.Version, CountedAt: row.CountedAt,
+		Figure: stock.Figure{LeftToSell: row.LeftToSell, Oversold: row.Oversold},
+	}
 }
 
-func scanAllotment(row pgx.CollectableRow) (a stock.Allotment, err error) {
-	err = row.Scan(&a.Warehouse, &a.SKU, &a.ID, &a.Channel, &a.Active, &a.Quantity, &a.Remaining, &a.Sold, &a.ExpireTime)
-	return a, err
+func asAllotment(row sqlc.Allotment) stock.Allotment {
+	return stock.Allotment{
+		AllotmentKey: stock.AllotmentKey{RowKey: rowKey(row.WarehouseID, row.SKU), ID: stock.AllotmentID(row.ID)},
+		Channel:      stock.ChannelID(row.ChannelID), Active: row.Active,
+		Quantity: row.Quantity, Remaining: row.Remaining, Sold: row.Sold, ExpireTime: row.ExpireTime,
+	}
 }
 
-func scanEntry(row pgx.CollectableRow) (e stock.Entry, err error) {
-	err = row.Scan(&e.ID, &e.SKU, &e.Quantity, &e.From.Warehouse, &e.From.Bucket, &e.To.Warehouse, &e.To.Bucket, &e.Cause,
-		&e.Owner.Order.Channel, &e.Owner.Order.ID, &e.Owner.Allotment, &e.Owner.Transfer, &e.Caller, &e.RequestID, &e.Reason, &e.OccurredAt, &e.RecordTime)
-	return e, err
+func asEntry(row sqlc.GetEntriesRow) stock.Entry {
+	return stock.Entry{
+		ID: row.ID, SKU: sku.Master(row.SKU), Quantity: row.Quantity, Cause: stock.Cause(row.Cause),
+		From: stock.Place{Warehouse: stock.WarehouseID(row.FromWarehouseID), Bucket: stock.Bucket(row.FromBucket)},
+		To:   stock.Place{Warehouse: stock.WarehouseID(row.ToWarehouseID), Bucket: stock.Bucket(row.ToBucket)},
+		Owner: stock.Owner{
+			Order: orderKey(row.ChannelID, row.OrderID), Allotment: stock.AllotmentID(row.AllotmentID), Transfer: stock.TransferID(row.TransferID),
+		},
+		Caller: caller.ID(row.Caller), RequestID: stock.RequestID(row.RequestID), Reason: row.Reason,
+		OccurredAt: row.OccurredAt, RecordTime: row.RecordTime,
+	}
+}
+
+func asWarehouse(row sqlc.Warehouse) stock.Warehouse {
+	return stock.Warehouse{ID: stock.WarehouseID(row.ID), Kind: stock.WarehouseKind(row.Kind), Country: row.Country, Name: row.Name}
+}
+
+func asChannel(row sqlc.Channel) stock.Channel {
+	return stock.Channel{
+		ID:         stock.ChannelID(row.ID),
+		Warehouses: postgres.Convert(row.WarehouseIDs, func(id string) stock.WarehouseID { return stock.WarehouseID(id) }),
+		AllowSplit: row.AllowSplit, SafetyBuffer: row.SafetyBuffer, Priority: row.Priority,
+		AllowCrossBorderRelocation: row.AllowCrossBorderRelocation, Revision: etag.Revision(row.Revision),
+	}
 }

@@ -7,40 +7,37 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
 // queueHistories reads from the ledger what counts are compared with.
 func (t *transaction) queueHistories(batch *pgx.Batch, needs stock.Needs) {
-	queueSums(batch, queries.Get("get_moved_since"), needs.Counts, t.book.MovedSince)
-	queueSums(batch, queries.Get("get_freed_since"), needs.Figures, t.book.FreedSince)
+	if len(needs.Counts) > 0 {
+		postgres.QueueResult(batch, queries.GetMovedSince, ofCounts(needs.Counts), keepSums(needs.Counts, t.book.MovedSince))
+	}
+	if len(needs.Figures) > 0 {
+		postgres.QueueResult(batch, queries.GetFreedSince, sqlc.GetFreedSinceParams(ofCounts(needs.Figures)), keepSums(needs.Figures, t.book.FreedSince))
+	}
 	if len(needs.Turnovers) > 0 {
-		keep := func(row rowTurnover) { t.book.Turnovers[row.RowKey] = row.Turnover }
-		postgres.QueueSelect(batch, scanTurnover, keep, queries.Get("get_turnovers"), rowColumns(needs.Turnovers)...)
+		postgres.QueueRows(batch, queries.GetTurnovers, sqlc.GetTurnoversParams(ofRows(needs.Turnovers)), func(row sqlc.GetTurnoversRow) {
+			t.book.Turnovers[rowKey(row.WarehouseID, row.SKU)] = stock.Turnover{Arrived: row.Arrived, Left: row.Gone, Last: row.Last}
+		})
 	}
 }
 
-// queueSums runs a query that returns one number for each count, in their order.
-func queueSums(batch *pgx.Batch, query string, counts []stock.CountKey, sums map[stock.CountKey]int64) {
-	if len(counts) == 0 {
-		return
+func ofCounts(counts []stock.CountKey) sqlc.GetMovedSinceParams {
+	return sqlc.GetMovedSinceParams{
+		WarehouseIDs: postgres.Column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
+		SKUs:         postgres.Column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
+		Times:        postgres.Column(counts, func(k *stock.CountKey) time.Time { return k.At }),
 	}
-	next := 0
-	keep := func(sum int64) {
-		sums[counts[next]] = sum
-		next++
-	}
-	postgres.QueueSelect(batch, pgx.RowTo[int64], keep, query,
-		postgres.Column(counts, func(k *stock.CountKey) string { return string(k.Warehouse) }),
-		postgres.Column(counts, func(k *stock.CountKey) string { return string(k.SKU) }),
-		postgres.Column(counts, func(k *stock.CountKey) time.Time { return k.At }))
 }
 
-type rowTurnover struct {
-	stock.RowKey
-	stock.Turnover
-}
-
-func scanTurnover(row pgx.CollectableRow) (t rowTurnover, err error) {
-	err = row.Scan(&t.Warehouse, &t.SKU, &t.Arrived, &t.Left, postgres.ScanTime(&t.Last))
-	return t, err
+// keepSums takes one number for each count, in their order.
+func keepSums(counts []stock.CountKey, kept map[stock.CountKey]int64) func([]int64) {
+	return func(sums []int64) {
+		for i, sum := range sums {
+			kept[counts[i]] = sum
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
@@ -104,45 +104,25 @@ func migrationsBefore(t *testing.T, name string) fs.FS {
 }
 
 func TestFreezesThatWereOnlyAFlagGetTheirOwners(t *testing.T) {
-	ctx := t.Context()
-	stack, err := devstack.Start(ctx, devstack.Config{Dir: t.TempDir()})
-	check(t, err)
-	t.Cleanup(func() { check(t, stack.Stop()) })
-	url, err := stack.Postgres.Database(ctx, schema)
-	check(t, err)
+	ctx, url := t.Context(), newDatabase(t)
 	old, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 1, Reports: 1}, migrationsBefore(t, "freeze_owners"))
 	check(t, err)
 	t.Cleanup(old.Close)
-	recordAll := func(channel stock.ChannelID) {
-		for name, history := range flagHistories {
-			record(t, old, stock.OrderKey{Channel: channel, ID: stock.OrderID(name)}, history.requests)
-		}
+	for name, history := range flagHistories {
+		record(t, old, stock.OrderKey{Channel: "shop", ID: stock.OrderID(name)}, history.requests)
 	}
 
-	recordAll("before the migration")
-	s, err := Open(ctx, url)
-	check(t, err)
-	t.Cleanup(s.Close)
-	recordAll("by an old replica after it")
+	s := open(t, url)
 
-	for _, channel := range []stock.ChannelID{"before the migration", "by an old replica after it"} {
-		for name, history := range flagHistories {
-			if channel != "before the migration" && strings.Contains(name, "on top") {
-				continue // such a replica leaves the reservation as it is, so nothing follows
-			}
-			r, err := s.Reservation(ctx, stock.OrderKey{Channel: channel, ID: stock.OrderID(name)})
-			check(t, err)
-			var got []string
-			for _, f := range r.Freezes {
-				if f.Owner == "" {
-					got = append(got, f.Reason)
-				} else {
-					got = append(got, string(f.Owner))
-				}
-			}
-			if strings.Join(got, ", ") != history.want {
-				t.Errorf("%s, %s: got %q, want %q", name, channel, got, history.want)
-			}
+	for name, history := range flagHistories {
+		r, err := s.Reservation(ctx, stock.OrderKey{Channel: "shop", ID: stock.OrderID(name)})
+		check(t, err)
+		var got []string
+		for _, f := range r.Freezes {
+			got = append(got, cmp.Or(string(f.Owner), f.Reason))
+		}
+		if strings.Join(got, ", ") != history.want {
+			t.Errorf("%s: got %q, want %q", name, got, history.want)
 		}
 	}
 }

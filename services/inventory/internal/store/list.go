@@ -2,8 +2,7 @@ package store
 
 import (
 	"context"
-
-	"github.com/jackc/pgx/v5"
+	"math"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -11,6 +10,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
 // Filter narrows a list. A zero field matches everything, and each list reads those that it has.
@@ -26,6 +26,14 @@ type Filter struct {
 	Active        *bool
 	// Within holds the only warehouses that the caller may see.
 	Within []string
+}
+
+// start is the id that a page of a list by id begins after.
+func (f Filter) start(after int64) int64 {
+	if f.NewestFirst && after == 0 {
+		return math.MaxInt64
+	}
+	return after
 }
 
 // Reservation reads one reservation.
@@ -55,41 +63,23 @@ func (s *Store) ReservationsOf(ctx context.Context, keys []stock.OrderKey) (map[
 }
 
 func (s *Store) Warehouses(ctx context.Context, p page.Page[stock.WarehouseID]) (feed.Listed[stock.Warehouse], error) {
-	return feed.List(ctx, s.db.Reports, scanWarehouse, queries.Get("list_warehouses"), p.After, p.Limit())
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListWarehouses, sqlc.ListWarehousesParams{After: string(p.After), MaxRows: int64(p.Limit())}, asWarehouse)
 }
 
 func (s *Store) Channels(ctx context.Context, p page.Page[stock.ChannelID]) (feed.Listed[stock.Channel], error) {
-	return feed.List(ctx, s.db.Reports, scanChannel, queries.Get("list_channels"), p.After, p.Limit())
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListChannels, sqlc.ListChannelsParams{After: string(p.After), MaxRows: int64(p.Limit())}, asChannel)
 }
 
 func (s *Store) Rows(ctx context.Context, p page.Page[stock.RowKey], f Filter) (feed.Listed[stock.Row], error) {
-	return feed.List(ctx, s.db.Reports, scanRow, queries.Get("list_rows"), p.After.Warehouse, p.After.SKU, f.Warehouse, f.SKU, f.ShortfallOnly, p.Limit(), f.Prefix)
-}
-
-func (s *Store) Reservations(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[Numbered], error) {
-	if f.SKU != "" {
-		return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_holders"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst, f.SKU, f.Within)
-	}
-	return feed.List(ctx, s.db.Reports, scanReservation, queries.Get("list_reservations"), p.After, f.Channel, f.State, p.Limit(), f.NewestFirst, f.Within)
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListRows, sqlc.ListRowsParams{
+		WarehouseID: string(f.Warehouse), SKU: string(f.SKU), Prefix: string(f.Prefix), ShortfallOnly: f.ShortfallOnly,
+		AfterWarehouseID: string(p.After.Warehouse), AfterSKU: string(p.After.SKU), MaxRows: int64(p.Limit()),
+	}, asRow)
 }
 
 func (s *Store) Allotments(ctx context.Context, p page.Page[stock.AllotmentKey], f Filter) (feed.Listed[stock.Allotment], error) {
-	return feed.List(ctx, s.db.Reports, scanAllotment, queries.Get("list_allotments"),
-		p.After.Warehouse, p.After.SKU, p.After.ID, f.Channel, f.SKU, f.Active, p.Limit(), f.Within)
-}
-
-func (s *Store) Ledger(ctx context.Context, p page.Page[int64], f Filter) (feed.Listed[stock.Entry], error) {
-	return feed.List(ctx, s.db.Reports, scanEntry, queries.Get("list_ledger"), p.After, f.SKU, f.Warehouse, f.Channel, f.Order, f.Transfer, p.Limit(), f.NewestFirst)
-}
-
-// Due returns the commands for a bounded number of holds and allotments whose deadline has passed.
-func (s *Store) Due(ctx context.Context) ([]stock.Command, error) {
-	var due []stock.Command
-	var batch pgx.Batch
-	postgres.QueueSelect(&batch, pgx.RowToStructByPos[stock.OrderKey],
-		func(key stock.OrderKey) { due = append(due, stock.Expire{Order: key}) }, queries.Get("due_reservations"))
-	postgres.QueueSelect(&batch, pgx.RowToStructByPos[stock.AllotmentKey],
-		func(key stock.AllotmentKey) { due = append(due, stock.EndAllotment{Key: key, Expired: true}) }, queries.Get("due_allotments"))
-	err := s.db.Keyed.SendBatch(ctx, &batch).Close()
-	return due, err
+	return feed.ReadListAs(ctx, s.db.Reports, queries.ListAllotments, sqlc.ListAllotmentsParams{
+		ChannelID: string(f.Channel), SKU: string(f.SKU), AnyState: f.Active == nil, Active: f.Active != nil && *f.Active, Within: f.Within,
+		AfterWarehouseID: string(p.After.Warehouse), AfterSKU: string(p.After.SKU), AfterID: string(p.After.ID), MaxRows: int64(p.Limit()),
+	}, asAllotment)
 }

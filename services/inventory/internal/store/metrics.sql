@@ -1,2 +1,2 @@
--- name: measure_shortfall
-SELECT ARRAY[]::text[], coalesce(sum(shortfall), 0)::bigint FROM stock WHERE shortfall > 0;
+-- name: MeasureShortfall :many
+SELECT ARRAY[]::text[] AS labels, coalesce(sum(shortfall), 0)::bigint AS figure FROM stock WHERE shortfall > 0;

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -13,21 +14,16 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
 )
 
 // networkMaxAge is how old a channel's settings may be in a read that is not consistent.
 const networkMaxAge = time.Second
 
-var (
-	scanWarehouse = pgx.RowToStructByPos[stock.Warehouse]
-	scanChannel   = pgx.RowToStructByPos[stock.Channel]
-)
-
 // networkCopy is this replica's copy of every warehouse and channel. It is never changed.
 type networkCopy struct {
 	stock.Network
-	stamp   string
 	checked time.Time
 }
 
@@ -41,11 +37,11 @@ func (s *Store) LastNetwork() stock.Network {
 
 // Network returns the current network.
 func (s *Store) Network(ctx context.Context) (stock.Network, error) {
-	var stamp string
-	if err := s.db.Keyed.QueryRow(ctx, queries.Get("get_network_stamp")).Scan(&stamp); err != nil {
+	stamp, err := queries.GetNetworkStamp(ctx, s.db.Keyed)
+	if err != nil {
 		return stock.Network{}, err
 	}
-	return s.networkAt(ctx, s.db.Keyed, stamp)
+	return s.networkAt(ctx, s.db.Keyed, stock.Stamp(stamp))
 }
 
 // Channel returns a channel, as it is now or, unless consistent, as it recently was.
@@ -63,16 +59,18 @@ func (s *Store) Channel(ctx context.Context, id stock.ChannelID, consistent bool
 }
 
 // networkAt returns the network that has the stamp, or a later one.
-func (s *Store) networkAt(ctx context.Context, db postgres.Querier, stamp string) (stock.Network, error) {
-	current := networkCopy{stamp: stamp, checked: time.Now()}
-	if known := s.network.Load(); known != nil && known.stamp == stamp {
+func (s *Store) networkAt(ctx context.Context, db postgres.Querier, stamp stock.Stamp) (stock.Network, error) {
+	current := networkCopy{checked: time.Now()}
+	if known := s.network.Load(); known != nil && known.Stamp == stamp {
 		current.Network = known.Network
 	} else {
 		var err error
-		if current.Network, err = readNetwork(ctx, db); err != nil {
+		current.Network, err = readNetwork(ctx, db)
+		if err != nil {
 			return stock.Network{}, err
 		}
 	}
+	current.Stamp = stamp
 	s.network.Store(&current)
 	return current.Network, nil
 }
@@ -80,15 +78,15 @@ func (s *Store) networkAt(ctx context.Context, db postgres.Querier, stamp string
 // readNetwork reads channels first, so that every warehouse they name is there.
 func readNetwork(ctx context.Context, db postgres.Querier) (stock.Network, error) {
 	network := stock.Network{Warehouses: map[stock.WarehouseID]stock.Warehouse{}, Channels: map[stock.ChannelID]stock.Channel{}}
-	channels, err := postgres.Select(ctx, db, scanChannel, queries.Get("list_channels"), "", nil)
+	channels, err := queries.ListChannels(ctx, db, sqlc.ListChannelsParams{MaxRows: math.MaxInt64})
 	if err != nil {
 		return network, err
 	}
-	for _, channel := range channels {
+	for _, channel := range postgres.Convert(channels, asChannel) {
 		network.Channels[channel.ID] = channel
 	}
-	warehouses, err := postgres.Select(ctx, db, scanWarehouse, queries.Get("list_warehouses"), "", nil)
-	for _, warehouse := range warehouses {
+	warehouses, err := queries.ListWarehouses(ctx, db, sqlc.ListWarehousesParams{MaxRows: math.MaxInt64})
+	for _, warehouse := range postgres.Convert(warehouses, asWarehouse) {
 		network.Warehouses[warehouse.ID] = warehouse
 	}
 	return network, err
@@ -103,7 +101,8 @@ func (s *Store) CreateWarehouse(ctx context.Context, w stock.Warehouse) error {
 			}
 			return nil
 		}
-		if _, err := tx.Exec(ctx, queries.Get("insert_warehouse"), w.ID, w.Kind, w.Country, w.Name); err != nil {
+		err := queries.InsertWarehouse(ctx, tx, sqlc.InsertWarehouseParams{ID: string(w.ID), Kind: string(w.Kind), Country: w.Country, Name: w.Name})
+		if err != nil {
 			return err
 		}
 		return feed.Append(ctx, tx, &inventoryv1.Event{
@@ -129,7 +128,10 @@ func (s *Store) SetChannel(ctx context.Context, id stock.ChannelID, etag string,
 			return err
 		}
 		c.Revision = current.Revision + 1
-		_, err = tx.Exec(ctx, queries.Get("save_channel"), c.ID, c.Warehouses, c.AllowSplit, c.SafetyBuffer, c.Priority, c.AllowCrossBorderRelocation, c.Revision)
+		err = queries.SaveChannel(ctx, tx, sqlc.SaveChannelParams{
+			ID: string(c.ID), WarehouseIDs: postgres.Texts(c.Warehouses), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer,
+			Priority: c.Priority, AllowCrossBorderRelocation: c.AllowCrossBorderRelocation, Revision: int64(c.Revision),
+		})
 		if err != nil {
 			return err
 		}
@@ -144,7 +146,8 @@ func (s *Store) SetChannel(ctx context.Context, id stock.ChannelID, etag string,
 func (s *Store) editNetwork(ctx context.Context, edit func(context.Context, pgx.Tx, stock.Network) error) error {
 	defer s.network.Store(nil) // the editor's next read sees the edit
 	return postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, queries.Get("restamp_network")); err != nil {
+		err := queries.RestampNetwork(ctx, tx)
+		if err != nil {
 			return err
 		}
 		network, err := readNetwork(ctx, tx)

@@ -1,22 +1,22 @@
--- name: get_network_stamp
-SELECT stamp::text FROM network;
+-- name: GetNetworkStamp :one
+SELECT stamp::text AS stamp FROM network;
 
--- name: restamp_network
+-- name: RestampNetwork :exec
 -- Its row lock also makes edits of the network take turns.
 UPDATE network SET stamp = DEFAULT;
 
--- name: list_warehouses
-SELECT id, kind, country, name FROM warehouses WHERE id > $1 ORDER BY id LIMIT $2;
+-- name: ListWarehouses :many
+SELECT * FROM warehouses WHERE id > @after ORDER BY id LIMIT @max_rows;
 
--- name: list_channels
-SELECT id, warehouse_ids, allow_split, safety_buffer, priority, allow_cross_border_relocation, revision
-FROM channels WHERE id > $1 ORDER BY id LIMIT $2;
+-- name: ListChannels :many
+SELECT * FROM channels WHERE id > @after ORDER BY id LIMIT @max_rows;
 
--- name: insert_warehouse
-INSERT INTO warehouses (id, kind, country, name) VALUES ($1, $2, $3, $4);
+-- name: InsertWarehouse :exec
+INSERT INTO warehouses (id, kind, country, name) VALUES (@id, @kind, @country, @name);
 
--- name: save_channel
+-- name: SaveChannel :exec
 INSERT INTO channels (id, warehouse_ids, allow_split, safety_buffer, priority, allow_cross_border_relocation, revision)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+VALUES (@id, @warehouse_ids, @allow_split, @safety_buffer, @priority, @allow_cross_border_relocation, @revision)
 ON CONFLICT (id) DO UPDATE
-SET warehouse_ids = $2, allow_split = $3, safety_buffer = $4, priority = $5, allow_cross_border_relocation = $6, revision = $7;
+SET warehouse_ids = excluded.warehouse_ids, allow_split = excluded.allow_split, safety_buffer = excluded.safety_buffer,
+    priority = excluded.priority, allow_cross_border_relocation = excluded.allow_cross_border_relocation, revision = excluded.revision;

@@ -6,37 +6,37 @@ import (
 	"embed"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
 const schema = "inventory"
 
-var (
-	//go:embed *.sql
-	sqlFiles embed.FS
-	//go:embed migrations
-	migrations embed.FS
+//go:embed migrations
+var migrations embed.FS
 
-	queries = postgres.MustLoadQueries(sqlFiles)
-)
+var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
 	db      postgres.Pools
 	feed    *feed.Reader
 	network atomic.Pointer[networkCopy]
+	// patience is how long a transaction waits for one lock.
+	patience time.Duration
 }
 
 // Open connects and migrates.
-func Open(ctx context.Context, url string) (*Store, error) {
+func Open(ctx context.Context, url string, patience time.Duration) (*Store, error) {
 	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 10, Reports: 6}, migrations)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, feed: feed.NewReader(db.Reports)}, nil
+	return &Store{db: db, feed: feed.NewReader(db.Reports), patience: patience}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
@@ -48,7 +48,7 @@ func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(
 		feed.Prune(ctx, s.db.Reports),
 		idempotency.Prune(ctx, s.db.Reports),
-		postgres.Drain(ctx, s.db.Reports, queries.Get("prune_traffic"), trafficRetention),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneTraffic, trafficRetention),
 	)
 }
 

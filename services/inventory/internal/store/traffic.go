@@ -8,6 +8,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/inventory/internal/traffic"
 )
 
@@ -18,13 +19,16 @@ const trafficRetention = 400 * 24 * time.Hour
 func (s *Store) SaveTraffic(ctx context.Context, replica string, minutes []traffic.Minute) error {
 	var batch pgx.Batch
 	for _, m := range minutes {
-		batch.Queue(queries.Get("save_traffic"), m.Start, m.Channel, replica, m.Counts)
+		postgres.Queue(&batch, queries.SaveTraffic, sqlc.SaveTrafficParams{Minute: m.Start, ChannelID: string(m.Channel), Replica: replica, Counts: m.Counts})
 	}
 	return s.db.Keyed.SendBatch(ctx, &batch).Close()
 }
 
 // Traffic returns the minutes from start up to end, summed over replicas.
 func (s *Store) Traffic(ctx context.Context, channel stock.ChannelID, start, end time.Time) ([]traffic.Minute, error) {
-	minutes, err := postgres.Select(ctx, s.db.Reports, pgx.RowToStructByPos[traffic.Minute], queries.Get("get_traffic"), start, end, channel)
+	rows, err := queries.GetTraffic(ctx, s.db.Reports, sqlc.GetTrafficParams{StartTime: start, EndTime: end, ChannelID: string(channel)})
+	minutes := postgres.Convert(rows, func(row sqlc.GetTrafficRow) traffic.Minute {
+		return traffic.Minute{Start: row.Minute, Channel: stock.ChannelID(row.ChannelID), Counts: row.Counts}
+	})
 	return traffic.Merge(minutes), err
 }

@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -16,85 +18,86 @@ type transaction struct {
 	store *Store
 	conn  *pgxpool.Conn
 	book  *stock.Book
-	// locking is set for a transaction that may write.
-	locking bool
 
 	reservationIDs map[stock.OrderKey]int64
+	// positions say where in its table each locked row is, which spares a second search to save it.
+	positions map[stock.RowKey]pgtype.TID
 	// Claims are the keys that this transaction inserted in order to lock them.
 	claimedOrders map[stock.OrderKey]bool
 	claimedRows   map[stock.RowKey]bool
+	// atFeed is set once the feed's counter is the only lock left to take.
+	atFeed bool
 }
 
-// Commit locks what the jobs need, applies them in turn and stores the changes. It returns only
-// after the commit, and is deaf to ctx ending. After an error the batch may or may not be stored.
-func (s *Store) Commit(ctx context.Context, jobs []stock.Job) (results []stock.Result, levels stock.Levels, err error) {
-	ctx, cancel := postgres.Detach(ctx)
-	defer cancel()
-	err = s.withBook(ctx, jobs, true, func(t *transaction) error {
-		results = make([]stock.Result, len(jobs))
-		for i, job := range jobs {
-			results[i] = t.book.Apply(job)
-		}
-		levels = t.book.Levels()
-		return t.save(ctx)
-	})
-	return results, levels, err
-}
-
-// Snapshot loads what the jobs need from one view of the database, taking no lock.
-func (s *Store) Snapshot(ctx context.Context, jobs []stock.Job) (book *stock.Book, err error) {
-	err = s.withBook(ctx, jobs, false, func(t *transaction) error {
-		book = t.book
-		return nil
-	})
-	return book, err
-}
-
-// Rehearse applies commands in turn to a snapshot, and stores nothing.
-func (s *Store) Rehearse(ctx context.Context, commands []stock.Command) ([]stock.Result, error) {
-	jobs := postgres.Column(commands, func(c *stock.Command) stock.Job { return stock.Job{Command: *c} })
-	book, err := s.Snapshot(ctx, jobs)
-	if err != nil {
-		return nil, err
-	}
-	return postgres.Column(jobs, func(job *stock.Job) stock.Result { return book.Apply(*job) }), nil
-}
-
-// Look is a snapshot of some rows. Those in unknown warehouses are left out.
-func (s *Store) Look(ctx context.Context, keys []stock.RowKey) (*stock.Book, error) {
-	jobs := make([]stock.Job, len(keys))
-	for i, key := range keys {
-		jobs[i].Command = stock.Look{Row: key}
-	}
-	return s.Snapshot(ctx, jobs)
-}
-
-func (s *Store) withBook(ctx context.Context, jobs []stock.Job, locking bool, use func(*transaction) error) error {
-	return postgres.Pipeline(ctx, s.db.Keyed, func(conn *pgxpool.Conn) (err error) {
-		t := s.begin(conn, locking)
-		loaded := false
-		if locking && allReserve(jobs) {
-			if loaded, err = t.loadAsNew(ctx, jobs); err != nil {
-				return err
-			}
-		}
-		if !loaded {
-			t = s.begin(conn, locking)
-			if err := t.load(ctx, jobs); err != nil {
-				return err
-			}
-		}
-		return use(t)
-	})
-}
-
-func (s *Store) begin(conn *pgxpool.Conn, locking bool) *transaction {
+func (s *Store) begin(conn *pgxpool.Conn, jobs int) *transaction {
 	return &transaction{
-		store: s, conn: conn, book: stock.NewBook(), locking: locking,
-		reservationIDs: map[stock.OrderKey]int64{}, claimedOrders: map[stock.OrderKey]bool{}, claimedRows: map[stock.RowKey]bool{},
+		store: s, conn: conn, book: stock.NewBook(),
+		reservationIDs: make(map[stock.OrderKey]int64, jobs), positions: map[stock.RowKey]pgtype.TID{},
+		claimedOrders: make(map[stock.OrderKey]bool, jobs), claimedRows: map[stock.RowKey]bool{},
 	}
 }
 
 func (t *transaction) send(ctx context.Context, batch *pgx.Batch) error {
 	return t.conn.SendBatch(ctx, batch).Close()
+}
+
+// Commit locks what the jobs need, applies them in turn and stores the changes. It returns only
+// after the commit, and is deaf to ctx ending. After ErrLocked or ErrFeedLocked nothing is stored;
+// after another error the batch may or may not be.
+func (s *Store) Commit(ctx context.Context, jobs []stock.Job) (results []stock.Result, levels stock.Levels, err error) {
+	ctx, cancel := postgres.Detach(ctx)
+	defer cancel()
+	var t *transaction
+	err = postgres.Pipeline(ctx, s.db.Keyed, func(conn *pgxpool.Conn) (err error) {
+		t, results, err = s.decide(ctx, conn, jobs)
+		if err != nil {
+			return err
+		}
+		return t.save(ctx)
+	})
+	switch {
+	case err == nil:
+		return results, t.book.Levels(), nil
+	case !lockTimedOut(err):
+		return nil, nil, err
+	case t.atFeed:
+		return nil, nil, ErrFeedLocked
+	default:
+		return nil, nil, ErrLocked
+	}
+}
+
+// decide leaves a transaction open, with the jobs applied to its book.
+func (s *Store) decide(ctx context.Context, conn *pgxpool.Conn, jobs []stock.Job) (*transaction, []stock.Result, error) {
+	if !slices.ContainsFunc(jobs, isNotReserve) {
+		t := s.begin(conn, len(jobs))
+		results, err := t.decideAsNew(ctx, jobs)
+		if err != nil || results != nil {
+			return t, results, err
+		}
+		// Locking what was missed now would be out of order.
+		_, err = conn.Exec(ctx, "ROLLBACK")
+		if err != nil {
+			return t, nil, err
+		}
+	}
+	t := s.begin(conn, len(jobs))
+	err := t.lock(ctx, jobs)
+	if err != nil {
+		return t, nil, err
+	}
+	return t, t.apply(jobs), nil
+}
+
+func isNotReserve(job stock.Job) bool {
+	_, reserves := job.Command.(*stock.Reserve)
+	return !reserves
+}
+
+func (t *transaction) apply(jobs []stock.Job) []stock.Result {
+	results := make([]stock.Result, len(jobs))
+	for i, job := range jobs {
+		results[i] = t.book.Apply(job)
+	}
+	return results
 }

@@ -10,21 +10,20 @@ import (
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
-
-type transferRow struct {
-	ID       stock.TransferID
-	Holdings []stock.Holding
-}
 
 // Holdings reads where a transfer's units are.
 func (s *Store) Holdings(ctx context.Context, id stock.TransferID) ([]stock.Holding, error) {
-	row, err := postgres.One(ctx, s.db.Keyed, pgx.RowToStructByPos[transferRow], nil, queries.Get("get_transfers"), []string{string(id)})
-	return row.Holdings, err
+	found, err := queries.GetTransfers(ctx, s.db.Keyed, []string{string(id)})
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0].Holdings, err
 }
 
 func (s *Store) TransfersWithStock(ctx context.Context, p page.Page[string]) (feed.Listed[string], error) {
-	return feed.List(ctx, s.db.Reports, pgx.RowTo[string], queries.Get("list_transfers_with_stock"), p.After, p.Limit())
+	return feed.ReadList(ctx, s.db.Reports, queries.ListTransfersWithStock, sqlc.ListTransfersWithStockParams{After: p.After, MaxRows: int64(p.Limit())})
 }
 
 // queueTransfers locks and reads the transfers that are the jobs' targets.
@@ -40,6 +39,6 @@ func (t *transaction) queueTransfers(batch *pgx.Batch, jobs []stock.Job) {
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
-	batch.Queue(queries.Get("lock_transfers"), ids)
-	postgres.QueueSelect(batch, pgx.RowToStructByPos[transferRow], func(row transferRow) { t.book.Transfers[row.ID] = row.Holdings }, queries.Get("get_transfers"), ids)
+	postgres.Queue(batch, queries.LockTransfers, ids)
+	postgres.QueueRows(batch, queries.GetTransfers, ids, func(row sqlc.Transfer) { t.book.Transfers[stock.TransferID(row.ID)] = row.Holdings })
 }

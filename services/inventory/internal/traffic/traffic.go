@@ -58,7 +58,8 @@ func (c *Counts) count(result stock.Result, took time.Duration) {
 		c.SoldOut++
 	case commonv1.ErrorReason_ERROR_REASON_DEADLINE_EXCEEDED, commonv1.ErrorReason_ERROR_REASON_CANCELLED:
 		c.TimedOut++
-	case commonv1.ErrorReason_ERROR_REASON_INTERNAL, commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED:
+	case commonv1.ErrorReason_ERROR_REASON_INTERNAL, commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, commonv1.ErrorReason_ERROR_REASON_RESOURCE_EXHAUSTED,
+		commonv1.ErrorReason_ERROR_REASON_LOCKED:
 		c.Failed++
 	default:
 		c.Refused++

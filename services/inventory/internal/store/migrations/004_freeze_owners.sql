@@ -46,16 +46,4 @@ $$;
 -- +goose StatementEnd
 
 UPDATE reservations SET freezes = freezes_on_record(reservations) WHERE frozen AND state IN ('held', 'confirmed');
-
--- During a rolling upgrade, older replicas still write only the flag. The trigger waits for the
--- commit, by when their request is on record.
--- +goose StatementBegin
-CREATE FUNCTION follow_frozen_flag() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    UPDATE reservations SET freezes = CASE WHEN frozen THEN freezes_on_record(reservations) END WHERE id = NEW.id;
-    RETURN NULL;
-END
-$$;
--- +goose StatementEnd
-CREATE CONSTRAINT TRIGGER follow_frozen_flag AFTER UPDATE OF frozen ON reservations INITIALLY DEFERRED
-FOR EACH ROW WHEN (NEW.frozen = (NEW.freezes IS NULL)) EXECUTE FUNCTION follow_frozen_flag();
+DROP FUNCTION freezes_on_record;

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
+)
+
+const (
+	// minCheckpointStep entries take an audit a fraction of a second, so fewer are not worth a checkpoint.
+	minCheckpointStep = 50_000
+	// maxCheckpointAge bounds how long damage to old entries can go unnoticed.
+	maxCheckpointAge = 30 * 24 * time.Hour
+
+	settleInterval = 10 * time.Millisecond
+	maxSettleWait  = 2 * time.Second
+)
+
+// settledRow returns an id up to which the ledger will get no more rows, or 0 if it cannot tell in
+// time. Ids are drawn before the commit, so a lower one can appear later, but only from a
+// transaction that is writing to the table now.
+func (s *Store) settledRow(ctx context.Context) (int64, error) {
+	last, err := queries.GetLastLedgerRowID(ctx, s.db.Reports)
+	if err != nil {
+		return 0, err
+	}
+	writers, err := queries.ListLedgerWriters(ctx, s.db.Reports)
+	if err != nil {
+		return 0, err
+	}
+	deadline := time.Now().Add(maxSettleWait)
+	for len(writers) > 0 {
+		if time.Now().After(deadline) {
+			return 0, nil
+		}
+		time.Sleep(settleInterval)
+		current, err := queries.ListLedgerWriters(ctx, s.db.Reports)
+		if err != nil {
+			return 0, err
+		}
+		writers = slices.DeleteFunc(writers, func(writer string) bool { return !slices.Contains(current, writer) })
+	}
+	return last, nil
+}
+
+// MoveCheckpoint lets later audits start where a balanced one ended. One that read the whole ledger
+// first drops the checkpoint, which would otherwise hide what it found in old entries.
+func (s *Store) MoveCheckpoint(ctx context.Context, a Audit) error {
+	advance := a.balanced && a.settledRow > a.firstRow && a.Entries-a.CheckpointEntries >= minCheckpointStep
+	if a.firstRow > 0 && !advance {
+		return nil
+	}
+	return postgres.LongWrite(ctx, s.db.Reports, func(ctx context.Context, tx pgx.Tx) error {
+		current, err := queries.LockCheckpoint(ctx, tx)
+		if err != nil {
+			return err
+		}
+		if a.firstRow == 0 && current > 0 {
+			current = 0
+			err = queries.DropCheckpoint(ctx, tx)
+		}
+		if err != nil || !advance || current != a.firstRow { // another audit has moved it
+			return err
+		}
+		return queries.AdvanceCheckpoint(ctx, tx, sqlc.AdvanceCheckpointParams{After: a.firstRow, LastRowID: a.settledRow})
+	})
+}

@@ -1,0 +1,34 @@
+-- name: GetCheckpoint :one
+SELECT last_row_id, entries, full_read_time, now()::timestamptz AS now FROM checkpoint;
+
+-- name: GetLastLedgerRowID :one
+SELECT coalesce(max(id), 0)::bigint AS id FROM ledger_rows;
+
+-- name: ListLedgerWriters :many
+SELECT virtualtransaction::text AS transaction
+FROM pg_locks
+WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
+  AND relation = 'ledger_rows'::regclass AND mode = 'RowExclusiveLock';
+
+-- name: LockCheckpoint :one
+SELECT last_row_id FROM checkpoint FOR UPDATE;
+
+-- name: DropCheckpoint :exec
+WITH dropped AS (DELETE FROM checkpoint_balances)
+UPDATE checkpoint SET last_row_id = 0, entries = 0, full_read_time = now();
+
+-- name: AdvanceCheckpoint :exec
+WITH added AS (
+    INSERT INTO checkpoint_balances AS balance (warehouse_id, sku, bucket, quantity)
+    SELECT warehouse_id, sku, bucket, sum(quantity)
+    FROM ledger_postings
+    WHERE row_id > @after::bigint AND row_id <= @last_row_id::bigint
+    GROUP BY warehouse_id, sku, bucket
+    ON CONFLICT (warehouse_id, sku, bucket) DO UPDATE SET quantity = balance.quantity + excluded.quantity
+)
+UPDATE checkpoint
+SET last_row_id = @last_row_id,
+    full_read_time = CASE WHEN checkpoint.last_row_id = 0 THEN now() ELSE full_read_time END,
+    entries = entries + (
+        SELECT coalesce(sum(coalesce(cardinality(shared_quantities), 1)), 0) FROM ledger_rows WHERE id > @after AND id <= @last_row_id
+    );

@@ -1,0 +1,86 @@
+-- name: FindLedgerRowsInOrder :many
+SELECT id FROM ledger_rows
+WHERE CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
+  AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
+  AND (@sku::text = '' OR sku = @sku)
+  AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
+ORDER BY CASE WHEN @newest_first THEN id END DESC, id
+LIMIT @max_rows;
+
+-- name: FindLedgerRowsInPiles :many
+-- See FindReservationsInPiles.
+SELECT found.id::bigint AS id
+FROM ledger_piles AS pile, LATERAL (
+    (SELECT l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
+     WHERE NOT @newest_first::boolean
+       AND (l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id) > (pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after::bigint)
+     ORDER BY l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id
+     LIMIT @max_rows::bigint)
+    UNION ALL
+    (SELECT l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
+     WHERE @newest_first
+       AND (l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id) < (pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after)
+     ORDER BY l.from_warehouse_id DESC, l.to_warehouse_id DESC, l.channel_id DESC, l.id DESC
+     LIMIT @max_rows)
+) AS found
+WHERE (@warehouse_id::text = '' OR @warehouse_id IN (pile.from_warehouse_id, pile.to_warehouse_id))
+  AND (@channel_id::text = '' OR pile.channel_id = @channel_id)
+  AND found.from_warehouse_id = pile.from_warehouse_id AND found.to_warehouse_id = pile.to_warehouse_id AND found.channel_id = pile.channel_id
+ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
+LIMIT @max_rows;
+
+-- name: FindLedgerRowsOfSKU :many
+SELECT found.id::bigint AS id
+FROM ledger_piles AS pile, LATERAL (
+    (SELECT l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
+     WHERE NOT @newest_first::boolean
+       AND (l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id)
+         > (@sku::text, pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after::bigint)
+     ORDER BY l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id
+     LIMIT @max_rows::bigint)
+    UNION ALL
+    (SELECT l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
+     WHERE @newest_first
+       AND (l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id)
+         < (@sku, pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after)
+     ORDER BY l.sku DESC, l.from_warehouse_id DESC, l.to_warehouse_id DESC, l.channel_id DESC, l.id DESC
+     LIMIT @max_rows)
+) AS found
+WHERE (@warehouse_id::text = '' OR @warehouse_id IN (pile.from_warehouse_id, pile.to_warehouse_id))
+  AND (@channel_id::text = '' OR pile.channel_id = @channel_id)
+  AND found.sku = @sku
+  AND found.from_warehouse_id = pile.from_warehouse_id AND found.to_warehouse_id = pile.to_warehouse_id AND found.channel_id = pile.channel_id
+ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
+LIMIT @max_rows;
+
+-- name: FindLedgerRowsOfOrder :many
+SELECT found.id::bigint AS id
+FROM order_keys k
+JOIN reservations r ON r.id = k.reservation_id,
+LATERAL (
+    SELECT own.id FROM ledger_rows own WHERE own.reservation_id = r.id
+    UNION ALL
+    SELECT shared.id FROM ledger_rows shared
+    WHERE shared.shared_reservation_ids IS NOT NULL AND shared.record_time = r.create_time AND r.id = ANY (shared.shared_reservation_ids)
+    OFFSET 0
+) AS found
+WHERE k.channel_id = @channel_id AND k.order_id = @order_id;
+
+-- name: GetEntries :many
+SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
+       from_warehouse_id::text AS from_warehouse_id, from_bucket::text AS from_bucket,
+       to_warehouse_id::text AS to_warehouse_id, to_bucket::text AS to_bucket, cause::text AS cause, channel_id::text AS channel_id,
+       coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), '')::text AS order_id,
+       coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
+       caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
+       occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time
+FROM ledger
+WHERE row_id = ANY (@row_ids::bigint[])
+  AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
+  AND (@sku::text = '' OR sku = @sku)
+  AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
+  AND (@channel_id::text = '' OR channel_id = @channel_id)
+  AND (@order_id::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))
+  AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
+ORDER BY CASE WHEN @newest_first THEN id END DESC, id
+LIMIT @max_rows::bigint;
