@@ -49,6 +49,15 @@ sql:
         <<: *go
         out: pkg/idempotency/internal/sqlc
 
+  - queries: [pkg/feed]
+    schema: services/transfer/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/transfer"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: pkg/feed/internal/sqlc
+
   - queries: [pkg/postgres]
     schema: services/transfer/internal/store/migrations
     database: {uri: "${SQLC_SERVER}/transfer"}

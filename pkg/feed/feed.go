@@ -3,7 +3,6 @@ package feed
 
 import (
 	"context"
-	"embed"
 	"fmt"
 	"time"
 
@@ -11,16 +10,14 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tallyport/tallyport/pkg/feed/internal/sqlc"
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
 // Retention is how long events are kept.
 const Retention = 30 * 24 * time.Hour
 
-//go:embed feed.sql
-var sqlFiles embed.FS
-
-var queries = postgres.MustLoadQueries(sqlFiles)
+var queries = sqlc.New()
 
 // QueueAppend adds events, without sequence and time, to the feed. It locks the counter that all
 // of the service's writers share, so queue it last, in the same round trip as the commit.
@@ -31,18 +28,20 @@ func QueueAppend[E proto.Message](batch *pgx.Batch, events ...E) error {
 	payloads := make([][]byte, len(events))
 	for i, event := range events {
 		var err error
-		if payloads[i], err = proto.Marshal(event); err != nil {
+		payloads[i], err = proto.Marshal(event)
+		if err != nil {
 			return fmt.Errorf("encode event: %w", err)
 		}
 	}
-	batch.Queue(queries.Get("append"), payloads)
+	postgres.Queue(batch, queries.AppendEvents, payloads)
 	return nil
 }
 
 // Append is QueueAppend as the last statement of a transaction that is not on a hot path.
 func Append[E proto.Message](ctx context.Context, tx pgx.Tx, events ...E) error {
 	var batch pgx.Batch
-	if err := QueueAppend(&batch, events...); err != nil {
+	err := QueueAppend(&batch, events...)
+	if err != nil {
 		return err
 	}
 	return tx.SendBatch(ctx, &batch).Close()
@@ -55,9 +54,9 @@ type Bounds struct {
 }
 
 // ReadBounds reads the feed's bounds. Inside a snapshot, Head is the last event it reflects.
-func ReadBounds(ctx context.Context, db postgres.Querier) (b Bounds, err error) {
-	err = db.QueryRow(ctx, queries.Get("bounds")).Scan(&b.Pruned, &b.Head, &b.Time)
-	return b, err
+func ReadBounds(ctx context.Context, db postgres.Querier) (Bounds, error) {
+	row, err := queries.GetBounds(ctx, db)
+	return Bounds(row), err
 }
 
 // Listed is a page of items and the last event that they reflect.
@@ -85,5 +84,5 @@ func List[T any](ctx context.Context, pool *pgxpool.Pool, scan pgx.RowToFunc[T],
 
 // Prune drops the events that are older than Retention.
 func Prune(ctx context.Context, pool *pgxpool.Pool) error {
-	return postgres.Drain(ctx, pool, queries.Get("prune"), Retention)
+	return postgres.Prune(ctx, pool, queries.PruneEvents, Retention)
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/tallyport/tallyport/pkg/feed/internal/sqlc"
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
 
@@ -110,7 +110,8 @@ func (r *Reader) next(ctx context.Context, after, head int64) ([]*shared, error)
 	if len(events) > 0 {
 		return events, nil
 	}
-	entries, err := postgres.Select(ctx, r.pool, pgx.RowToStructByPos[Entry], queries.Get("read"), after, min(head, after+chunkEvents), chunkBytes)
+	rows, err := queries.ReadEvents(ctx, r.pool, sqlc.ReadEventsParams{After: after, Through: min(head, after+chunkEvents), MaxBytes: chunkBytes})
+	entries := postgres.Convert(rows, func(row sqlc.Event) Entry { return Entry(row) })
 	if err != nil || len(entries) == 0 || entries[0].Sequence != after+1 {
 		return nil, err
 	}
