@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
@@ -24,15 +21,8 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/store"
 )
 
-const (
-	maxFreezing = 8
-	// maxChosen is how many orders one pass takes on for one row. The next pass goes on.
-	maxChosen = 1000
-	// retryUncovered is how long a row that no order could cover is left alone while it stays as it is.
-	retryUncovered = 30 * time.Second
-	// transferTimeout is how long freezing waits for the transfer service.
-	transferTimeout = time.Second
-)
+// transferTimeout is how long freezing waits for the transfer service.
+const transferTimeout = time.Second
 
 // Watcher runs the checks.
 type Watcher struct {
@@ -94,19 +84,11 @@ func (w *Watcher) CoverShortfalls(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := w.Store.ApplyInParts(ctx, append(changed, spared...)); err != nil || len(short) == 0 {
+	err = w.Store.ApplyInParts(ctx, append(changed, spared...))
+	if err != nil || len(short) == 0 {
 		return err
 	}
-	policy, err := w.Store.Policy(ctx)
-	for _, s := range short {
-		if err == nil && policy.Freeze != remedy.Off && toFreeze[rowOf(s)] > 0 {
-			round, err = w.cover(ctx, round, s, shortfalls, toFreeze)
-		}
-	}
-	if errors.Is(err, store.ErrOvertaken) {
-		return nil // the next pass sees what is left
-	}
-	return err
+	return w.coverRows(ctx, round, short, shortfalls, toFreeze)
 }
 
 func (w *Watcher) raiseShortfalls(ctx context.Context, short []*inventoryv1.Stock) error {
@@ -179,48 +161,4 @@ func (w *Watcher) flagDrafts(ctx context.Context, f finding.Finding) *remedy.Tic
 		Kind: f.Kind, Subject: finding.Subject("drafts", f.Subject), State: remedy.NeedsAction,
 		Summary: fmt.Sprintf("%s, and these draft transfers hold some: %s; cancel them, or load less", f.Summary, strings.Join(ids, ", ")),
 	}
-}
-
-// cover chooses and freezes orders for one row, and returns the round that follows.
-func (w *Watcher) cover(ctx context.Context, round store.Round, s *inventoryv1.Stock, shortfalls remedy.Shortfalls, uncovered remedy.Uncovered) (store.Round, error) {
-	row := rowOf(s)
-	key := hopelessRow{row, s.GetVersion(), uncovered[row]}
-	maps.DeleteFunc(w.hopeless, func(_ hopelessRow, tried time.Time) bool { return time.Since(tried) > retryUncovered })
-	if !w.hopeless[key].IsZero() {
-		return round, nil
-	}
-	candidates, err := w.candidates(ctx, row, uncovered[row], nil)
-	if err != nil {
-		return round, err
-	}
-	missing := maps.Clone(uncovered)
-	var keys []finding.OrderKey
-	for _, c := range uncovered.Choose(row, candidates) {
-		keys = append(keys, c.Order)
-	}
-	if len(keys) == 0 {
-		w.hopeless[key] = time.Now()
-		return round, nil
-	}
-	keys = keys[:min(len(keys), maxChosen)]
-	goods, err := w.goodsOf(ctx, keys)
-	if err != nil {
-		return round, err
-	}
-	var chosen []remedy.Command
-	for _, key := range keys {
-		chosen = append(chosen, remedy.Choose{
-			Order: key, Reason: fmt.Sprintf("%s in %s was %d short", row.SKU, row.Warehouse, s.GetShortfall()), Shortage: shortfalls.ShortageOf(goods[key], missing),
-		})
-	}
-	round, opened, err := w.Store.Choose(ctx, round, chosen)
-	if err != nil {
-		return round, err
-	}
-	var freezing errgroup.Group
-	freezing.SetLimit(maxFreezing)
-	for _, t := range opened {
-		freezing.Go(func() error { return w.Steps.Freeze(ctx, *t) })
-	}
-	return round, freezing.Wait()
 }
