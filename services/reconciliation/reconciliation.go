@@ -85,7 +85,8 @@ func (s *service) open(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	s.closers, s.steps = append(s.closers, db.Close), &flow.Steps{Store: db, Inventory: others.Inventory}
+	s.closers = append(s.closers, db.Close)
+	s.steps = flow.NewSteps(db, others.Inventory)
 	s.api = &api.Server{Store: db, Intake: intake.New(db, others), Watcher: watch.New(db, others, s.steps)}
 	if err := db.Measure(s.env.Meter); err != nil {
 		return err
@@ -149,7 +150,7 @@ func (s *service) Run(ctx context.Context) {
 	jobs.Go(func() { in.Run(ctx) })
 	every("follow inventory", 200*time.Millisecond, in.Follow)
 	every("run reconciliation workflows", time.Second, runner.Work)
-	every("start compensations", 200*time.Millisecond, runner.Dispatch)
+	every("start compensations", 0, runner.Dispatch) // it does its own waiting
 	every("prune reconciliation", time.Hour, db.Prune)
 	leading("restore schedules", 10*time.Minute, runner.Schedule)
 	leading("review compensations", 10*time.Minute, db.Review)

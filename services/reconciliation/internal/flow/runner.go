@@ -20,6 +20,7 @@ import (
 const (
 	maxStarting  = 8
 	startTimeout = 10 * time.Second
+	pollInterval = 200 * time.Millisecond
 )
 
 // Jobs is the work that runs on a schedule.
@@ -87,8 +88,9 @@ func (r Runner) schedule(ctx context.Context, name, cron string, run func(workfl
 	return err
 }
 
-// Dispatch starts the compensations whose turn it is.
+// Dispatch waits until some compensations may be ready, and starts those whose turn it is.
 func (r Runner) Dispatch(ctx context.Context) error {
+	r.Steps.awaitHandOn(ctx, pollInterval)
 	runs, err := r.Steps.Store.Claim(ctx)
 	if err != nil {
 		return err

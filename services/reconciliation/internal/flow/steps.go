@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
@@ -17,6 +18,31 @@ type Steps struct {
 	Inventory inventoryv1.InventoryServiceClient
 	// OrderSystem is nil if none is configured.
 	OrderSystem reconciliationv1.OrderActionServiceClient
+
+	// handedOn holds a signal once a ticket, or a slot, may have been left for another run.
+	handedOn chan struct{}
+}
+
+// NewSteps returns steps with no order system.
+func NewSteps(db *store.Store, inventory inventoryv1.InventoryServiceClient) *Steps {
+	return &Steps{Store: db, Inventory: inventory, handedOn: make(chan struct{}, 1)}
+}
+
+// handOn has the next run started now. A compensation would otherwise wait out a poll between each two.
+func (s *Steps) handOn() {
+	select {
+	case s.handedOn <- struct{}{}:
+	default:
+	}
+}
+
+// awaitHandOn also returns after a pause, for the tickets that time, a person or another replica has made ready.
+func (s *Steps) awaitHandOn(ctx context.Context, pause time.Duration) {
+	select {
+	case <-s.handedOn:
+	case <-time.After(pause):
+	case <-ctx.Done():
+	}
 }
 
 // Finished is how a run's last step ended. It has no Step before the first.
@@ -44,6 +70,7 @@ func (s *Steps) Advance(ctx context.Context, f Finished) (Begun, error) {
 	err := s.Store.Apply(ctx, advance)
 	if err == nil && advance.Begun == "" {
 		err = s.Store.EndRun(ctx, f.Run)
+		s.handOn()
 	}
 	return Begun{Step: advance.Begun}, err
 }
@@ -51,13 +78,15 @@ func (s *Steps) Advance(ctx context.Context, f Finished) (Begun, error) {
 // Freeze takes a new compensation's first step at once, which needs neither Temporal nor a turn.
 func (s *Steps) Freeze(ctx context.Context, t remedy.Ticket) error {
 	first := &remedy.Advance{Ticket: t.ID, Order: t.OrderKey, May: func(next remedy.Step) bool { return next == remedy.FreezeStock }}
-	if err := s.Store.Apply(ctx, first); err != nil || first.Begun == "" {
+	err := s.Store.Apply(ctx, first)
+	if err != nil || first.Begun == "" {
 		return err
 	}
 	outcome, err := s.Take(ctx, t.ID, Begun{Step: first.Begun})
 	if err != nil {
 		return err
 	}
+	defer s.handOn()
 	return s.Store.Apply(ctx, &remedy.Advance{Ticket: t.ID, Order: t.OrderKey, Finished: first.Begun, Outcome: outcome, May: func(remedy.Step) bool { return false }})
 }
 
