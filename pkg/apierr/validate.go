@@ -13,7 +13,7 @@ import (
 
 // Validate checks a request against the rules in its .proto file and names the first bad field.
 func Validate(request proto.Message) error {
-	return firstViolation(protovalidate.Validate(request, protovalidate.WithFailFast()))
+	return firstViolation(protovalidate.Validate(request, protovalidate.WithFailFast(), skipPlainIDs))
 }
 
 // ValidateFields is Validate for some plain fields of a message whose others may be incomplete.

@@ -49,6 +49,7 @@ func Open(ctx context.Context, url, schema string) (*Database, error) {
 	session.OnPgError = d.writes.onError(session.OnPgError)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		registerTimes(conn)
+		registerArrays(conn.TypeMap())
 		// After a restart every connection is new, so none reads a commit that no standby has.
 		_, err := conn.Exec(ctx, sqlc.ConfigureSession+";"+confirm)
 		return err

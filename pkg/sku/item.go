@@ -1,7 +1,7 @@
 package sku
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 )
 
@@ -29,8 +29,9 @@ func (t Totals) Add(items []Item, times int64) (Master, bool) {
 // Items returns the totals sorted by SKU.
 func (t Totals) Items() []Item {
 	items := make([]Item, 0, len(t))
-	for _, master := range slices.Sorted(maps.Keys(t)) {
-		items = append(items, Item{SKU: master, Quantity: t[master]})
+	for master, quantity := range t {
+		items = append(items, Item{SKU: master, Quantity: quantity})
 	}
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.SKU, b.SKU) })
 	return items
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/idempotency"
 )
 
+// usualEntries is as many as a full batch makes.
+const usualEntries = 4096
+
 // Command is a request to change stock.
 type Command interface {
 	// Target is the reservation, row or transfer that the command is about.
@@ -90,6 +93,8 @@ type Book struct {
 	rows    map[RowKey]*shelf
 	changes Changes
 	edited  map[OrderKey]bool
+	// spare is the last step's room for saved shelves, which the next one uses again.
+	spare []savedShelf
 }
 
 // shelf is a row with what the rules keep beside it.
@@ -152,6 +157,9 @@ func (b *Book) Plan(jobs []Job) Needs {
 		}
 		job.Command.needs(b, &n)
 	}
+	// Most commands make one event, and one entry for each row that they need.
+	b.changes.Entries = slices.Grow(b.changes.Entries, min(len(n.Rows), usualEntries))
+	b.changes.Events = slices.Grow(b.changes.Events, len(jobs))
 	// A command that names an unknown warehouse is refused before it reads the row.
 	n.Rows = slices.DeleteFunc(n.Rows, func(key RowKey) bool {
 		_, known := b.Warehouses[key.Warehouse]
@@ -195,6 +203,8 @@ func (b *Book) PutAllotment(a Allotment) {
 // Changes returns everything that the applied commands changed.
 func (b *Book) Changes() Changes {
 	changes := b.changes
+	changes.Rows = make([]Row, 0, len(b.rows))
+	changes.Reservations = make([]*Reservation, 0, len(b.edited))
 	for _, row := range b.rows {
 		if row.dirty {
 			changes.Rows = append(changes.Rows, row.Row)

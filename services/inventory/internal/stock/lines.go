@@ -65,7 +65,7 @@ func (l Lines) Demand() ([]sku.Item, error) {
 	if len(l) == 1 && l[0].Listing == "" {
 		return []sku.Item{{SKU: l[0].SKU, Quantity: l[0].Quantity}}, nil
 	}
-	totals, expanded := sku.Totals{}, 0
+	totals, expanded := make(sku.Totals, len(l)), 0
 	for i, line := range l {
 		parts := line.Parts()
 		if master, ok := totals.Add(parts, line.Quantity); !ok {

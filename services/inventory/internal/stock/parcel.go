@@ -14,7 +14,7 @@ import (
 type parcel struct {
 	*step
 	r     *Reservation
-	index bySKU
+	index *bySKU
 	at    time.Time
 	// after is set if the parcel may have left at any time from then until at.
 	after time.Time

@@ -53,7 +53,7 @@ func (s *step) placeAmong(r *Reservation, sources []WarehouseID, demand []sku.It
 		sources = []WarehouseID{best}
 	}
 
-	if !s.fact {
+	if !s.fact && leastMissing > 0 {
 		for _, item := range demand {
 			var room int64
 			for _, warehouse := range sources {
@@ -64,6 +64,7 @@ func (s *step) placeAmong(r *Reservation, sources []WarehouseID, demand []sku.It
 			}
 		}
 	}
+	r.Allocations = slices.Grow(r.Allocations, len(demand))
 	index := r.index()
 	for _, item := range demand {
 		wanted := item.Quantity
@@ -108,6 +109,9 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 	}
 	if len(inUse) > 0 && !channel.AllowSplit {
 		return inUse
+	}
+	if len(inUse) == 0 && len(channel.Warehouses) == 1 {
+		return slices.Clone(channel.Warehouses)
 	}
 	var allotted, others []WarehouseID
 	for _, warehouse := range channel.Warehouses {

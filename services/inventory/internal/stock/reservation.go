@@ -102,36 +102,45 @@ func (s *step) change(r *Reservation, cause Cause) *Reservation {
 
 // bySKU finds a reservation's allocations, so that large orders take linear time.
 type bySKU struct {
-	r         *Reservation
-	positions map[sku.Master][]int
+	r *Reservation
+	// latest has the position of each SKU's last allocation, and earlier that of the one before each.
+	// Both count from 1, so that 0 is none.
+	latest  map[sku.Master]int
+	earlier []int
 }
 
-func (r *Reservation) index() bySKU {
-	index := bySKU{r: r, positions: make(map[sku.Master][]int, len(r.Allocations))}
-	for i, a := range r.Allocations {
-		index.positions[a.SKU] = append(index.positions[a.SKU], i)
+func (r *Reservation) index() *bySKU {
+	index := &bySKU{r: r, latest: make(map[sku.Master]int, cap(r.Allocations)), earlier: make([]int, 0, cap(r.Allocations))}
+	for _, a := range r.Allocations {
+		index.add(a.SKU)
 	}
 	return index
 }
 
-// matching returns the allocations of a SKU, in one warehouse if the key names one. The pointers
-// last until an allocation is added.
-func (x bySKU) matching(key RowKey) []*Allocation {
+func (x *bySKU) add(master sku.Master) {
+	x.earlier = append(x.earlier, x.latest[master])
+	x.latest[master] = len(x.earlier)
+}
+
+// matching returns the allocations of a SKU, oldest first, in one warehouse if the key names one.
+// The pointers last until an allocation is added.
+func (x *bySKU) matching(key RowKey) []*Allocation {
 	var found []*Allocation
-	for _, i := range x.positions[key.SKU] {
-		if a := &x.r.Allocations[i]; key.Warehouse == "" || key.Warehouse == a.Warehouse {
+	for position := x.latest[key.SKU]; position > 0; position = x.earlier[position-1] {
+		if a := &x.r.Allocations[position-1]; key.Warehouse == "" || key.Warehouse == a.Warehouse {
 			found = append(found, a)
 		}
 	}
+	slices.Reverse(found)
 	return found
 }
 
 // at returns the allocation of a row, adding it if it is new.
-func (x bySKU) at(key RowKey) *Allocation {
+func (x *bySKU) at(key RowKey) *Allocation {
 	if found := x.matching(key); len(found) > 0 {
 		return found[0]
 	}
-	x.positions[key.SKU] = append(x.positions[key.SKU], len(x.r.Allocations))
+	x.add(key.SKU)
 	x.r.Allocations = append(x.r.Allocations, Allocation{RowKey: key})
 	return &x.r.Allocations[len(x.r.Allocations)-1]
 }

@@ -75,7 +75,7 @@ func (b *Book) Try(job Job) (result Result, writes bool) {
 }
 
 func (b *Book) begin(job Job) *step {
-	return &step{Book: b, caller: job.Caller, scope: job.Scope, savedEntries: len(b.changes.Entries)}
+	return &step{Book: b, caller: job.Caller, scope: job.Scope, saved: b.spare[:0], savedEntries: len(b.changes.Entries)}
 }
 
 func (s *step) run(command Command) error {
@@ -104,6 +104,7 @@ func (s *step) edit(key RowKey) *shelf {
 		before := *row
 		before.allotments = slices.Clone(row.allotments)
 		s.saved = append(s.saved, savedShelf{live: row, before: before})
+		s.spare = s.saved
 		row.editor, row.moved, row.dirty = s, false, true
 	}
 	return row
@@ -120,7 +121,7 @@ func (s *step) commit(target Target) {
 	if r := s.reservation; r != nil {
 		s.countFrozen(s.Reservations[r.OrderKey], r)
 	}
-	var changed []Row
+	changed := make([]Row, 0, len(s.saved))
 	var consequences []Event
 	for _, saved := range s.saved {
 		row := saved.live

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
+	"golang.org/x/sync/errgroup"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -18,34 +20,51 @@ import (
 	"github.com/tallyport/tallyport/services/inventory/internal/wire"
 )
 
-// save writes the book's changes and commits, in one round trip. With no changes it leaves the
-// transaction to be rolled back, which drops its claims.
+// manyEntries take PostgreSQL far longer to store than a round trip takes.
+const manyEntries = 500
+
+// save writes the book's changes and commits. With no changes it leaves the transaction to be rolled
+// back, which drops its claims.
 func (t *transaction) save(ctx context.Context) error {
 	changes := t.book.Changes()
 	if len(changes.Rows)+len(changes.Reservations)+len(changes.Requests) == 0 {
 		return nil
 	}
-	var batch pgx.Batch
-	t.queueRows(&batch, changes.Rows)
-	queueAllotments(&batch, changes.Allotments)
-	t.queueLedger(&batch, changes.Entries)
-	err := t.queueReservations(&batch, changes.Reservations)
+	balances := new(pgx.Batch)
+	t.queueRows(balances, changes.Rows)
+	queueAllotments(balances, changes.Allotments)
+	t.queueLedger(balances, changes.Entries)
+
+	// All goes in one round trip, unless there is time to encode the rest while PostgreSQL works.
+	rest := balances
+	var ahead errgroup.Group
+	defer ahead.Wait() //nolint:errcheck // only for a panic, after which the connection must be quiet
+	if len(changes.Entries) >= manyEntries {
+		rest = new(pgx.Batch)
+		ahead.Go(func() error { return t.send(ctx, balances) })
+	}
+	err := t.queueRest(rest, changes)
+	err = cmp.Or(ahead.Wait(), err)
+	if err != nil {
+		return err
+	}
+	rest.Queue("COMMIT")
+	return t.send(ctx, rest)
+}
+
+func (t *transaction) queueRest(batch *pgx.Batch, changes stock.Changes) error {
+	err := t.queueReservations(batch, changes.Reservations)
 	if err != nil {
 		return err
 	}
 	for _, id := range changes.Transfers {
-		postgres.Queue(&batch, queries.SaveTransfer, sqlc.SaveTransferParams{ID: string(id), Holdings: t.book.Transfers[id]})
+		postgres.Queue(batch, queries.SaveTransfer, sqlc.SaveTransferParams{ID: string(id), Holdings: t.book.Transfers[id]})
 	}
-	idempotency.QueueSave(&batch, changes.Requests)
+	idempotency.QueueSave(batch, changes.Requests)
 
-	postgres.QueueResult(&batch, queries.SetPatience, milliseconds(max(feedPatience, t.store.patience)), func(int64) { t.atFeed = true })
+	postgres.QueueResult(batch, queries.SetPatience, milliseconds(max(feedPatience, t.store.patience)), func(int64) { t.atFeed = true })
 	events := postgres.Column(changes.Events, func(e *stock.Event) *inventoryv1.Event { return wire.Event(*e) })
-	err = feed.QueueAppend(&batch, events...)
-	if err != nil {
-		return err
-	}
-	batch.Queue("COMMIT")
-	return t.send(ctx, &batch)
+	return feed.QueueAppend(batch, events...)
 }
 
 func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
