@@ -51,7 +51,9 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 func (s *service) Run(ctx context.Context) {
 	var jobs sync.WaitGroup
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune SKU mapping", pruneInterval, s.store.Prune) })
-	jobs.Go(func() { server.Every(ctx, s.env.Log, "mark what new products have mapped", hintInterval, s.store.AddHints) })
+	jobs.Go(func() {
+		server.Every(ctx, s.env.Log, "mark what new products have mapped", hintInterval, s.store.AddHints)
+	})
 	jobs.Wait()
 }
 

@@ -26,7 +26,7 @@ func TestRulesAreRefusedForTheirCost(t *testing.T) {
 		"twenty long prefixes":     {slices.Repeat([]Rule{{Kind: StripPrefix, Text: strings.Repeat("店-", 20)}}, 20), ""},
 		"one large repeat":         {append(patterns(1, `(?P<sku>.+)`), patterns(1, `(?P<sku>(?:.?.?){1000})`)...), "rules[1] costs most"},
 		"nested repeats":           {patterns(1, `(?P<sku>(?:(?:abc?){30}){30})`), "may cost 2000"},
-		"many groups": {patterns(1, `(?P<sku>`+strings.Repeat("(.*)", 100)+`)`), "may cost 2000"},
+		"many groups":              {patterns(1, `(?P<sku>`+strings.Repeat("(.*)", 100)+`)`), "may cost 2000"},
 		"too much only together":   {patterns(20, `(?P<sku>.{1,100})`), "may cost 2000"},
 		"classes slow to compile":  {patterns(1, `(?P<sku>[`+strings.Repeat("B-\U0001E942", 150)+`])`), "may cost 2000"},
 	} {

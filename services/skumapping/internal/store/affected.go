@@ -57,7 +57,7 @@ func (s *Store) affected(ctx context.Context, db postgres.Querier, product catal
 		return nil, err
 	}
 	followers := postgres.Convert(rows, func(row sqlc.GetRuleFollowersRow) catalog.Ref {
-		return catalog.ListingRef(catalog.ChannelID(row.Channel), sku.Listing(row.Code))
+		return catalog.ListingRef(row.Channel, row.Code)
 	})
 	all, err := s.lookUpFollowers(ctx, db, followers)
 	if err != nil {

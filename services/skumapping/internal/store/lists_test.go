@@ -5,9 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/postgres/postgrestest"
 	"github.com/tallyport/tallyport/services/skumapping/internal/store/sqlc"
 )
 
@@ -28,27 +27,6 @@ SELECT channel, code, code, CASE WHEN kind IN ('kit', 'odd') THEN '[]'::jsonb EN
 FROM made;
 INSERT INTO uses SELECT '', sku, channel, code FROM made WHERE kind IN ('kit', 'odd');
 INSERT INTO history SELECT n, now(), 'a', CASE WHEN n <= 10000 THEN 'restless' ELSE 'L' || n END, '' FROM generate_series(1, 40000) AS n`
-
-// blockCounter adds up the blocks that each query reads.
-type blockCounter struct {
-	postgres.Querier
-	blocks int
-}
-
-func (c *blockCounter) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
-	var explained []struct {
-		Plan struct {
-			Cached int `json:"Shared Hit Blocks"`
-			Read   int `json:"Shared Read Blocks"`
-		}
-	}
-	err := c.QueryRow(ctx, "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)\n"+sql, args...).Scan(&explained)
-	if err != nil {
-		return nil, err
-	}
-	c.blocks += explained[0].Plan.Cached + explained[0].Plan.Read
-	return c.Querier.Query(ctx, sql, args...)
-}
 
 // listing is a list's statement with its filters, which returns how many rows it found.
 type listing func(context.Context, postgres.Querier) (int, error)
@@ -102,12 +80,11 @@ func TestAListReadsLittleOfWhatItLeavesOut(t *testing.T) {
 		"the history of one edit":              {history("L20000"), 1},
 		"the history of many edits, long past": {history("restless"), pageSize},
 	} {
-		db := &blockCounter{Querier: s.pool}
+		db := &postgrestest.BlockCounter{Querier: s.pool}
 		found, err := c.list(t.Context(), db)
 		check(t, err)
-		t.Logf("%s: %d rows from %d blocks", name, found, db.blocks)
-		if found != c.want || db.blocks > mostBlocks {
-			t.Errorf("%s: want %d rows from at most %d blocks", name, c.want, mostBlocks)
+		if found != c.want || db.Blocks > mostBlocks {
+			t.Errorf("%s: %d rows from %d blocks, want %d from at most %d", name, found, db.Blocks, c.want, mostBlocks)
 		}
 	}
 }

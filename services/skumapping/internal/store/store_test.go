@@ -1,38 +1,10 @@
 package store
 
 import (
-	"context"
-	"crypto/rand"
-	"log"
-	"os"
 	"testing"
 
-	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/pkg/postgres/postgrestest"
 )
-
-var server *devstack.Postgres
-
-func TestMain(m *testing.M) {
-	err := withServer(m)
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func withServer(m *testing.M) error {
-	dir, err := os.MkdirTemp("", "sku-mapping-store")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	stack, err := devstack.Start(context.Background(), devstack.Config{Dir: dir})
-	if err != nil {
-		return err
-	}
-	server = stack.Postgres
-	m.Run()
-	return stack.Stop()
-}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -41,12 +13,9 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// newStore is a store on a database of its own.
 func newStore(t *testing.T) *Store {
 	t.Parallel()
-	url, err := server.Database(t.Context(), rand.Text())
-	check(t, err)
-	s, err := Open(t.Context(), url)
+	s, err := Open(t.Context(), postgrestest.NewDatabase(t))
 	check(t, err)
 	t.Cleanup(s.Close)
 	return s
