@@ -21,9 +21,10 @@ const (
 	// A larger order gains little from company, and would slow it down.
 	maxJoinedOrderLines = 50
 	maxJoinedOrderBytes = 4 << 10
-	// These keep a batch within the server's limits, even if every line is a full kit.
+	// These keep a batch well within the server's limits, and out of its queue for bulk requests.
 	maxBatchCalls = 250
 	maxBatchLines = 1000
+	maxBatchBytes = 60 << 10
 )
 
 // WithoutJoining sends every Reserve as a call of its own. Otherwise small orders that are placed at
@@ -47,6 +48,7 @@ type lane struct {
 	slotsTaken   int
 	waiting      []*waitingCall
 	waitingLines int
+	waitingBytes int
 }
 
 func newJoiner(slotTime time.Duration) *joiner {
@@ -113,11 +115,12 @@ func (j *joiner) enqueue(like likeness, call *waitingCall) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	l := j.lane(like)
-	if l.waitingLines+call.lines > maxBatchLines {
+	if l.waitingLines+call.lines > maxBatchLines || l.waitingBytes+len(call.order) > maxBatchBytes {
 		j.flush(like, l)
 	}
 	l.waiting = append(l.waiting, call)
 	l.waitingLines += call.lines
+	l.waitingBytes += len(call.order)
 	if len(l.waiting) == maxBatchCalls {
 		j.flush(like, l)
 	}
@@ -165,7 +168,7 @@ func (j *joiner) settle(like likeness, l *lane) {
 
 func (j *joiner) flush(like likeness, l *lane) {
 	calls := l.waiting
-	l.waiting, l.waitingLines = nil, 0
+	l.waiting, l.waitingLines, l.waitingBytes = nil, 0, 0
 	release := j.takeSlot(like, l)
 	go func() {
 		defer release()

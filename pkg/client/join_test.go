@@ -269,16 +269,21 @@ func TestNoCallTravelsUnderAnothersToken(t *testing.T) {
 }
 
 func TestAFullBatchLeavesAtOnce(t *testing.T) {
-	for lines, calls := range map[int]int{1: maxBatchCalls, maxJoinedOrderLines: maxBatchLines / maxJoinedOrderLines} {
+	for _, c := range []struct{ lines, padding, calls int }{
+		{1, 0, maxBatchCalls},
+		{maxJoinedOrderLines, 0, maxBatchLines / maxJoinedOrderLines},
+		{1, 4000, maxBatchBytes / 4000},
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			f := newFake(t, never)
 			f.occupy(t.Context())
-			for range calls + 1 {
+			for range c.calls + 1 {
 				request := order("a")
-				request.Lines = slices.Repeat(request.GetLines(), lines)
+				request.Lines = slices.Repeat(request.GetLines(), c.lines)
+				request.WarehouseId = strings.Repeat("w", c.padding)
 				f.send(t.Context(), request)
 			}
-			f.want(fmt.Sprint(slices.Repeat([]string{"a"}, calls)))
+			f.want(fmt.Sprint(slices.Repeat([]string{"a"}, c.calls)))
 		})
 	}
 }

@@ -64,6 +64,16 @@ func TestJoinedCallsAreAnsweredLimitedAndCountedAsPlainOnes(t *testing.T) {
 		}
 	}
 
+	// An order for a row that someone has locked is handed back, and its neighbour is taken.
+	release := admin.database().hold("SELECT FROM stock WHERE sku = 'MUG' FOR UPDATE")
+	mixed := &inv.BatchReserveRequest{Joined: true, SkipLocked: true, Requests: []*inv.ReserveRequest{
+		platform.request("locked", lines{"MUG": 1}, acceptShortfall), platform.request("free", lines{"CUP": 1}),
+	}}
+	answers := must(platform.BatchReserve(t.Context(), mixed))(t).GetResults()
+	release()
+	equal(t, "handed back", answers[0].GetSendAlone(), true)
+	equal(t, "taken", answers[1].GetResponse().GetReservation().GetOrderId(), "free")
+
 	// An operator may make two calls at once, whether they come in a batch or not.
 	operator := g.shop(access.Operator, nil)
 	batch := &inv.BatchReserveRequest{Joined: true}

@@ -59,7 +59,7 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 		return command, len(command.Demand), nil
 	}
 	results := batch.Each(req.GetRequests(), parse, func(_ int, commands []stock.Command) []stock.Result {
-		return s.Pipeline.ReserveAll(ctx, commands, req.GetJoined())
+		return s.Pipeline.ReserveAll(ctx, commands, req.GetSkipLocked())
 	})
 
 	response := new(inventoryv1.BatchReserveResponse)
