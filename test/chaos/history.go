@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,6 +40,8 @@ type history struct {
 	audit          *inv.AuditResponse
 	recoveries     []recovery
 	demands        []demand
+	// bystanders is how long each order waited that had no part in a lock or a flood.
+	bystanders []time.Duration
 }
 
 // demand is something that had to happen within a limit, despite a fault or because of it.
@@ -144,14 +145,10 @@ func (h *history) summary() string {
 	if len(times) > 0 {
 		text += fmt.Sprintf("\nservice was back in %.1f s at the median, and %.1f s at worst", times[len(times)/2].Seconds(), slices.Max(times).Seconds())
 	}
-	var bystanders time.Duration
-	for _, d := range h.demands {
-		if strings.Contains(d.what, bystander) {
-			bystanders = max(bystanders, d.took)
-		}
-	}
-	if bystanders > 0 {
-		text += fmt.Sprintf("\nbeside a lock or a flood, a bystander's order waited %.1f s at worst", bystanders.Seconds())
+	if len(h.bystanders) > 0 {
+		waits := slices.Sorted(slices.Values(h.bystanders))
+		text += fmt.Sprintf("\nbeside a lock or a flood, %d bystanders' orders waited %.2f s at the median, and %.2f s at worst",
+			len(waits), waits[len(waits)/2].Seconds(), slices.Max(waits).Seconds())
 	}
 	return text
 }

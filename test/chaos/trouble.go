@@ -69,7 +69,9 @@ func (b *blow) watchBystanders() (stop func()) {
 			var longest time.Duration
 			for n := 0; !closed(over) && b.ctx.Err() == nil; n++ {
 				e := d.takeFromPlenty(bystander, order(bystander, fmt.Sprintf("BYSTANDER-%d-%d/%d", replica, b.number, n), bystanderSKU))
-				longest = max(longest, e.answered-e.called)
+				waited := e.answered - e.called
+				longest = max(longest, waited)
+				d.history.locked(func() { d.history.bystanders = append(d.history.bystanders, waited) })
 			}
 			b.demand(fmt.Sprint("a bystander's order by replica ", replica), longest, b.settings.Bystander)
 		})
