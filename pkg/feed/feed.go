@@ -59,29 +59,6 @@ func ReadBounds(ctx context.Context, db postgres.Querier) (Bounds, error) {
 	return Bounds(row), err
 }
 
-// Listed is a page of items and the last event that they reflect.
-type Listed[T any] struct {
-	Items []T
-	AsOf  int64
-	// Time is the database's, when they were read.
-	Time time.Time
-}
-
-// List runs a list query and reads the feed's head on the same snapshot. The query is planned
-// for its arguments, so filters of the form ($1 IS NULL OR …) cost nothing when unused.
-func List[T any](ctx context.Context, pool *pgxpool.Pool, scan pgx.RowToFunc[T], sql string, args ...any) (l Listed[T], err error) {
-	err = postgres.Snapshot(ctx, pool, func(tx pgx.Tx) error {
-		bounds, err := ReadBounds(ctx, tx)
-		if err != nil {
-			return err
-		}
-		l.AsOf, l.Time = bounds.Head, bounds.Time
-		l.Items, err = postgres.Select(ctx, tx, scan, sql, append([]any{pgx.QueryExecModeCacheDescribe}, args...)...)
-		return err
-	})
-	return l, err
-}
-
 // Prune drops the events that are older than Retention.
 func Prune(ctx context.Context, pool *pgxpool.Pool) error {
 	return postgres.Prune(ctx, pool, queries.PruneEvents, Retention)

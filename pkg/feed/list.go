@@ -2,12 +2,21 @@ package feed
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
 )
+
+// Listed is a page of items and the last event that they reflect.
+type Listed[T any] struct {
+	Items []T
+	AsOf  int64
+	// Time is the database's, when they were read.
+	Time time.Time
+}
 
 // ReadList runs a :many statement, planned for its parameters, and reads the feed's head on the
 // same snapshot.

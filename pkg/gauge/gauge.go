@@ -7,7 +7,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
@@ -19,11 +18,11 @@ import (
 // readTimeout lets a scrape end in time while the database hangs.
 const readTimeout = time.Second
 
-// Query is one gauge. Each row of its SQL is an array with a value for each label, and the figure.
+// Query is one gauge.
 type Query struct {
-	Name, Help, SQL string
-	Labels          []string
-	Read            Reader
+	Name, Help string
+	Labels     []string
+	Read       Reader
 }
 
 // point is a figure, with a value for each of its gauge's labels.
@@ -46,11 +45,6 @@ func Rows[D postgres.Querier, R ~point](statement func(context.Context, D) ([]R,
 // FeedCursor is the gauge of a service that follows feeds. Its labels are the feed and the consumer.
 func FeedCursor(read Reader) Query {
 	return Query{Name: "feed.cursor", Help: "The last event of a feed that a consumer has applied.", Labels: []string{"feed", "consumer"}, Read: read}
-}
-
-// Cursor is the gauge of a service that follows feeds. Its labels are the feed and the consumer.
-func Cursor(sql string) Query {
-	return Query{Name: "feed.cursor", Help: "The last event of a feed that a consumer has applied.", Labels: []string{"feed", "consumer"}, SQL: sql}
 }
 
 // Register exports a service's own gauges, the head of its feed, and whether they could be read.
@@ -79,11 +73,6 @@ func Register(meter metric.Meter, pool *pgxpool.Pool, schema string, queries ...
 }
 
 func (q Query) observe(ctx context.Context, pool *pgxpool.Pool, observer metric.Observer, gauge metric.Int64Observable) error {
-	if q.Read == nil {
-		q.Read = func(ctx context.Context, db postgres.Querier) ([]point, error) {
-			return postgres.Select(ctx, db, pgx.RowToStructByPos[point], q.SQL)
-		}
-	}
 	points, err := q.Read(ctx, pool)
 	for _, p := range points {
 		labels := make([]attribute.KeyValue, len(q.Labels))

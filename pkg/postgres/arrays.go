@@ -53,3 +53,17 @@ func (c sliceCodec[T]) Encode(value any, buf []byte) ([]byte, error) {
 	}
 	return buf, nil
 }
+
+// Column picks one field of each item, as an array argument for unnest.
+func Column[T, V any](items []T, field func(*T) V) []V {
+	values := make([]V, len(items))
+	for i := range items {
+		values[i] = field(&items[i])
+	}
+	return values
+}
+
+// Texts is a list of ids as an array argument. The driver is slow to encode other types than string.
+func Texts[T ~string](ids []T) []string {
+	return Column(ids, func(id *T) string { return string(*id) })
+}

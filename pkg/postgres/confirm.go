@@ -33,15 +33,6 @@ func Confirmed(ctx context.Context, pool *pgxpool.Pool, read func(Querier) (foun
 	})
 }
 
-// SelectConfirmed is Select for rows that are acted on outside the database.
-func SelectConfirmed[T any](ctx context.Context, pool *pgxpool.Pool, scan pgx.RowToFunc[T], sql string, args ...any) (items []T, err error) {
-	err = Confirmed(ctx, pool, func(db Querier) (bool, error) {
-		items, err = Select(ctx, db, scan, sql, args...)
-		return len(items) > 0, err
-	})
-	return items, err
-}
-
 // transact runs work in a transaction, and returns once a standby has all that it saw or wrote.
 func transact(ctx context.Context, pool *pgxpool.Pool, options pgx.TxOptions, work func(pgx.Tx) error) error {
 	options.CommitQuery = confirm + "COMMIT"

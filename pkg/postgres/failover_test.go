@@ -146,8 +146,10 @@ func leaveSilentPrimary(t *testing.T, p pair) {
 	held, err := p.pool.Acquire(ctx)
 	ok(t, err)
 	defer held.Release()
-	pids, err := Select(ctx, held, pgx.RowTo[int], `SELECT split_part(pg_read_file('postmaster.pid'), E'\n', 1)::integer
+	rows, err := held.Query(ctx, `SELECT split_part(pg_read_file('postmaster.pid'), E'\n', 1)::integer
 		UNION ALL SELECT pid FROM pg_stat_activity WHERE application_name = 'tallyport public'`)
+	ok(t, err)
+	pids, err := pgx.CollectRows(rows, pgx.RowTo[int])
 	ok(t, err)
 	for _, pid := range pids {
 		_ = syscall.Kill(pid, syscall.SIGSTOP)   // a backend may have just ended

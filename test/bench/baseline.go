@@ -37,7 +37,7 @@ var (
 	//go:embed baseline.lua
 	takeLua string
 
-	queries    = postgres.MustLoadQueries(sqlFiles)
+	queries    = mustLoadStatements(sqlFiles)
 	takeScript = redis.NewScript(takeLua)
 	errSoldOut = status.Error(codes.FailedPrecondition, "sold out")
 )
@@ -135,7 +135,8 @@ func (b *baselineServer) lockRows(ctx context.Context, id string, skus []string,
 	if _, err := tx.Exec(ctx, queries.Get("insert_order"), id, skus, quantities); err != nil {
 		return false, err
 	}
-	available, err := postgres.Select(ctx, tx, pgx.RowTo[int64], queries.Get("lock_stock"), skus)
+	rows, _ := tx.Query(ctx, queries.Get("lock_stock"), skus) // rows carries the error
+	available, err := pgx.CollectRows(rows, pgx.RowTo[int64])
 	if err != nil {
 		return false, err
 	}

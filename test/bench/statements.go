@@ -1,4 +1,4 @@
-package postgres
+package main
 
 import (
 	"fmt"
@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// Queries are SQL statements by name. In a .sql file, "-- name: x" starts the statement x.
-type Queries map[string]string
+// statements are the SQL of the baselines and fixtures, by name. In a .sql file, "-- name: x" starts the statement x.
+type statements map[string]string
 
-// MustLoadQueries reads every .sql file in files. They are compiled in, so a fault is a bug.
-func MustLoadQueries(files fs.FS) Queries {
-	queries := Queries{}
+// mustLoadStatements reads every .sql file in files. They are compiled in, so a fault is a bug.
+func mustLoadStatements(files fs.FS) statements {
+	queries := statements{}
 	err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".sql") {
 			return err
@@ -33,7 +33,7 @@ func MustLoadQueries(files fs.FS) Queries {
 }
 
 // Get returns the named statement.
-func (q Queries) Get(name string) string {
+func (q statements) Get(name string) string {
 	statement, ok := q[name]
 	if !ok {
 		panic("no SQL statement is named " + name)
