@@ -8,6 +8,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
@@ -17,6 +18,8 @@ type problem struct {
 	code             codes.Code
 	// Down means that the service gave no answer.
 	Down bool
+	// Locked means that it waited in vain for another session's lock. It is Down too.
+	Locked bool
 }
 
 var serviceNames = map[string]string{
@@ -32,7 +35,8 @@ func problemOf(request proto.Message, err error) *problem {
 	code := status.Code(err)
 	// Text that cannot be sent, such as invalid UTF-8, is INTERNAL with no reason.
 	down := client.Undecided(err) && code != codes.ResourceExhausted && (code != codes.Internal || client.Reason(err) != 0)
-	return &problem{Service: serviceNames[service], Message: status.Convert(err).Message(), code: code, Down: down}
+	locked := client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_LOCKED
+	return &problem{Service: serviceNames[service], Message: status.Convert(err).Message(), code: code, Down: down, Locked: locked}
 }
 
 func (p *problem) Missing() bool { return p.code == codes.NotFound }

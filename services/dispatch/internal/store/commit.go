@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -13,25 +14,53 @@ import (
 )
 
 // Commit locks the jobs' sites, applies the jobs in turn and stores the changes, in two round
-// trips. It is deaf to ctx ending. After an error the batch may or may not be stored.
-func (s *Store) Commit(ctx context.Context, jobs []task.Job) (results []task.Result, err error) {
-	// Two sites' locks do not exclude each other, so both may insert one task id. The second try sees the winner.
-	for range 2 {
-		results, err = s.commit(ctx, jobs)
-		if !postgres.Collided(err) {
-			break
-		}
-	}
-	return results, err
-}
-
-func (s *Store) commit(ctx context.Context, jobs []task.Job) ([]task.Result, error) {
+// trips. It is deaf to ctx ending. After an error the batch may or may not be stored. A job whose
+// result is a LockedError has done nothing, and can be tried again.
+func (s *Store) Commit(ctx context.Context, jobs []task.Job) ([]task.Result, error) {
 	ctx, cancel := postgres.Detach(ctx)
 	defer cancel()
+	needs := task.Plan(jobs)
+	held, err := s.heldSites(ctx, needs.Sites...)
+	if err != nil {
+		return nil, err
+	}
+	isHeld := func(job task.Job) bool { return slices.Contains(held, task.SiteOf(job)) }
+	free := slices.DeleteFunc(slices.Clone(jobs), isHeld)
+	if len(free) < len(jobs) {
+		needs = task.Plan(free)
+	}
+
+	decided, err := s.commit(ctx, free, needs)
+	if postgres.Collided(err) {
+		// Two sites' locks do not exclude each other, so both may insert one task id. The second try sees the winner.
+		decided, err = s.commit(ctx, free, needs)
+	}
+	timedOut := postgres.Code(err) == codeLockTimeout
+	if timedOut {
+		s.suspects.add(needs.Sites...)
+	} else if err != nil {
+		return nil, err
+	}
+
+	results := make([]task.Result, len(jobs))
+	for i, job := range jobs {
+		if timedOut || isHeld(job) {
+			results[i].Err = &LockedError{Site: task.SiteOf(job)}
+		} else {
+			results[i], decided = decided[0], decided[1:]
+		}
+	}
+	return results, nil
+}
+
+func (s *Store) commit(ctx context.Context, jobs []task.Job, needs task.Needs) ([]task.Result, error) {
+	if len(jobs) == 0 {
+		return nil, nil
+	}
 	results := make([]task.Result, len(jobs))
 	return results, postgres.Pipeline(ctx, s.db.Keyed, func(conn *pgxpool.Conn) error {
 		board := task.NewBoard()
-		if err := conn.SendBatch(ctx, load(board, task.Plan(jobs))).Close(); err != nil {
+		if err := conn.SendBatch(ctx, load(board, needs)).Close(); err != nil {
 			return err
 		}
 		for i, job := range jobs {
@@ -52,7 +81,7 @@ func load(board *task.Board, needs task.Needs) *pgx.Batch {
 	batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	tasks := postgres.Texts(needs.Tasks)
 	putRider := func(row sqlc.Rider) { board.PutRider(toRider(row)) }
-	postgres.QueueRows(batch, queries.LockSites, postgres.Texts(needs.Sites), func(row sqlc.Site) { board.PutSite(toSite(row)) })
+	queueLockSites(batch, needs.Sites, board.PutSite)
 	postgres.QueueRows(batch, queries.GetTasks, tasks, func(row sqlc.Task) { board.Tasks[row.ID] = toTask(row).Task })
 	postgres.QueueRows(batch, queries.GetRiders, sqlc.GetRidersParams{
 		Sites:  postgres.Column(needs.Riders, func(k *task.RiderKey) string { return string(k.Site) }),
@@ -65,4 +94,10 @@ func load(board *task.Board, needs task.Needs) *pgx.Batch {
 	idempotency.QueueLoad(batch, needs.Requests, func(r idempotency.Record) { board.Requests[r.Key] = r })
 	postgres.QueueInto(batch, queries.GetClock, &board.Now)
 	return batch
+}
+
+func queueLockSites(batch *pgx.Batch, ids []task.SiteID, use func(task.Site)) {
+	postgres.Queue(batch, queries.LimitLockWait, lockWait)
+	postgres.QueueRows(batch, queries.LockSites, postgres.Texts(ids), func(row sqlc.Site) { use(toSite(row)) })
+	postgres.Queue(batch, queries.LimitLockWait, "")
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -46,11 +47,7 @@ func (s *Store) CreateSite(ctx context.Context, site task.Site) (stored task.Sit
 
 // EditSite stores what edit makes of a site, under its lock.
 func (s *Store) EditSite(ctx context.Context, id task.SiteID, etag string, edit func(task.Site) (task.Site, error)) (site task.Site, err error) {
-	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		current, err := lockSite(ctx, tx, id)
-		if err != nil {
-			return err
-		}
+	err = s.underLock(ctx, id, func(ctx context.Context, tx pgx.Tx, current task.Site) (err error) {
 		site, err = edit(current)
 		site.Revision = current.Revision
 		if err != nil || site.Same(current) {
@@ -78,9 +75,42 @@ func getSite(ctx context.Context, db postgres.Querier, id task.SiteID) (task.Sit
 	return toSite(row), postgres.IfNoRows(err, id.NotFound())
 }
 
-func lockSite(ctx context.Context, tx pgx.Tx, id task.SiteID) (task.Site, error) {
-	row, err := queries.LockSite(ctx, tx, id)
-	return toSite(row), postgres.IfNoRows(err, id.NotFound())
+// siteChange is a transaction that holds a site's lock.
+type siteChange func(context.Context, pgx.Tx, task.Site) error
+
+func (s *Store) underLock(ctx context.Context, id task.SiteID, change siteChange) (err error) {
+	WhileLocked(ctx, func() bool {
+		err = s.tryUnderLock(ctx, id, change)
+		return IsLocked(err)
+	})
+	return err
+}
+
+func (s *Store) tryUnderLock(ctx context.Context, id task.SiteID, change siteChange) error {
+	held, err := s.heldSites(ctx, id)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(held, id) {
+		return &LockedError{Site: id}
+	}
+	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		var batch pgx.Batch
+		var site task.Site
+		queueLockSites(&batch, []task.SiteID{id}, func(locked task.Site) { site = locked })
+		if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+			return err
+		}
+		if site.ID == "" {
+			return id.NotFound()
+		}
+		return change(ctx, tx, site)
+	})
+	if postgres.Code(err) == codeLockTimeout {
+		s.suspects.add(id)
+		return &LockedError{Site: id}
+	}
+	return err
 }
 
 // CheckExists fails unless the key's site, and its rider if it names one, exist.
@@ -99,10 +129,7 @@ func (s *Store) Sites(ctx context.Context, p page.Page[task.SiteID]) (feed.Liste
 // EditRider stores the profile that edit makes of the rider, who is nil if new.
 func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, edit func(*task.Rider) (task.Profile, error)) (task.Rider, error) {
 	rider := task.Rider{RiderKey: key}
-	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
-		if _, err := lockSite(ctx, tx, key.Site); err != nil {
-			return err
-		}
+	err := s.underLock(ctx, key.Site, func(ctx context.Context, tx pgx.Tx, _ task.Site) error {
 		var current *task.Rider
 		row, err := queries.GetRider(ctx, tx, sqlc.GetRiderParams{Site: key.Site, ID: key.ID})
 		if err == nil {

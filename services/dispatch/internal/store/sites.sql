@@ -7,9 +7,6 @@ UPDATE sites SET name = @name, warehouse_ids = @warehouse_ids, revision = @revis
 -- name: GetSite :one
 SELECT sites.* FROM sites WHERE id = @id;
 
--- name: LockSite :one
-SELECT sites.* FROM sites WHERE id = @id FOR NO KEY UPDATE;
-
 -- name: ListSites :many
 SELECT sites.* FROM sites WHERE id > @after ORDER BY id LIMIT @max_rows;
 

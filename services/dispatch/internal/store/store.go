@@ -21,8 +21,9 @@ var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
-	db   postgres.Pools
-	feed *feed.Reader
+	db       postgres.Pools
+	feed     *feed.Reader
+	suspects suspects
 }
 
 // Open connects and migrates.

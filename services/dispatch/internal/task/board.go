@@ -16,6 +16,9 @@ type Job interface {
 	apply(*Board) Result
 }
 
+// SiteOf returns the site whose lock a job needs.
+func SiteOf(job Job) SiteID { return job.request().Task.Site }
+
 // Result is the task as a job left it, or the job's refusal. A task that is Pending is no answer yet.
 type Result struct {
 	Task     Task

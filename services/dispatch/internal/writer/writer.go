@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -54,7 +55,28 @@ func (w *Writer) Run(ctx context.Context, log *slog.Logger) {
 
 // Submit decides jobs that move no stock, in order, each alone.
 func (w *Writer) Submit(ctx context.Context, jobs ...task.Job) []task.Result {
-	return w.queue.Submit(ctx, len(jobs), jobs...)
+	results := w.queue.Submit(ctx, len(jobs), jobs...)
+	if slices.ContainsFunc(results, func(r task.Result) bool { return store.IsLocked(r.Err) }) {
+		store.WhileLocked(ctx, func() bool { return w.resubmitLocked(ctx, jobs, results) })
+	}
+	return results
+}
+
+// resubmitLocked replaces the results of the jobs that met a locked site, and reports whether some did again.
+func (w *Writer) resubmitLocked(ctx context.Context, jobs []task.Job, results []task.Result) (locked bool) {
+	var again []task.Job
+	var places []int
+	for i, result := range results {
+		if store.IsLocked(result.Err) {
+			again = append(again, jobs[i])
+			places = append(places, i)
+		}
+	}
+	for i, result := range w.queue.Submit(ctx, len(again), again...) {
+		results[places[i]] = result
+		locked = locked || store.IsLocked(result.Err)
+	}
+	return locked
 }
 
 // Do decides any request, and waits for inventory if it must.
@@ -80,7 +102,11 @@ func (w *Writer) finish(ctx context.Context, t task.Task) task.Result {
 	if err != nil {
 		return task.Result{Err: err}
 	}
-	return w.Submit(ctx, settlement)[0]
+	result := w.Submit(ctx, settlement)[0]
+	if store.IsLocked(result.Err) { // which would say that nothing changed, though inventory has
+		result.Err = &apierr.UnavailableError{Server: "the task's site", Cause: result.Err}
+	}
+	return result
 }
 
 func (w *Writer) finishInterrupted(ctx context.Context) error {

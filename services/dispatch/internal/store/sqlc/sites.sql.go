@@ -146,22 +146,6 @@ func (q *Queries) ListSites(ctx context.Context, db DBTX, arg ListSitesParams) (
 	return items, nil
 }
 
-const lockSite = `-- name: LockSite :one
-SELECT sites.id, sites.name, sites.warehouse_ids, sites.revision FROM sites WHERE id = $1 FOR NO KEY UPDATE
-`
-
-func (q *Queries) LockSite(ctx context.Context, db DBTX, id task.SiteID) (Site, error) {
-	row := db.QueryRow(ctx, lockSite, id)
-	var i Site
-	err := row.Scan(
-		&i.ID,
-		&i.Name,
-		&i.WarehouseIDs,
-		&i.Revision,
-	)
-	return i, err
-}
-
 const saveRider = `-- name: SaveRider :exec
 WITH receipt AS (
     INSERT INTO receipts (site_id, rider_id) VALUES ($1, $2) ON CONFLICT DO NOTHING
