@@ -66,3 +66,6 @@ func Collided(err error) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (failure.Code == "23505" || failure.Code == "40P01")
 }
+
+// LockTimedOut reports whether a statement gave up waiting for a lock.
+func LockTimedOut(err error) bool { return Code(err) == "55P03" }

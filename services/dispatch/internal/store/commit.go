@@ -35,7 +35,7 @@ func (s *Store) Commit(ctx context.Context, jobs []task.Job) ([]task.Result, err
 		// Two sites' locks do not exclude each other, so both may insert one task id. The second try sees the winner.
 		decided, err = s.commit(ctx, free, needs)
 	}
-	timedOut := postgres.Code(err) == codeLockTimeout
+	timedOut := postgres.LockTimedOut(err)
 	if timedOut {
 		s.suspects.add(needs.Sites...)
 	} else if err != nil {

@@ -22,8 +22,6 @@ const (
 	// A call tries again for this long, with growing pauses.
 	lockPatience             = 5 * time.Second
 	firstPause, longestPause = 5 * time.Millisecond, 250 * time.Millisecond
-
-	codeLockTimeout = "55P03"
 )
 
 // LockedError reports a site that another session has locked. Nothing has changed.

@@ -106,7 +106,7 @@ func (s *Store) tryUnderLock(ctx context.Context, id task.SiteID, change siteCha
 		}
 		return change(ctx, tx, site)
 	})
-	if postgres.Code(err) == codeLockTimeout {
+	if postgres.LockTimedOut(err) {
 		s.suspects.add(id)
 		return &LockedError{Site: id}
 	}

@@ -53,13 +53,18 @@ func (w *Writer) Run(ctx context.Context, log *slog.Logger) {
 	jobs.Wait()
 }
 
-// Submit decides jobs that move no stock, in order, each alone.
+// Submit decides one or more jobs that move no stock, in order, each alone.
 func (w *Writer) Submit(ctx context.Context, jobs ...task.Job) []task.Result {
-	results := w.queue.Submit(ctx, len(jobs), jobs...)
+	results := w.enqueue(ctx, jobs)
 	if slices.ContainsFunc(results, func(r task.Result) bool { return store.IsLocked(r.Err) }) {
 		store.WhileLocked(ctx, func() bool { return w.resubmitLocked(ctx, jobs, results) })
 	}
 	return results
+}
+
+// enqueue gives each site a lane, so that a busy one cannot crowd out the others.
+func (w *Writer) enqueue(ctx context.Context, jobs []task.Job) []task.Result {
+	return w.queue.SubmitIn(ctx, batch.Lane(task.SiteOf(jobs[0])), len(jobs), jobs...)
 }
 
 // resubmitLocked replaces the results of the jobs that met a locked site, and reports whether some did again.
@@ -72,7 +77,7 @@ func (w *Writer) resubmitLocked(ctx context.Context, jobs []task.Job, results []
 			places = append(places, i)
 		}
 	}
-	for i, result := range w.queue.Submit(ctx, len(again), again...) {
+	for i, result := range w.enqueue(ctx, again) {
 		results[places[i]] = result
 		locked = locked || store.IsLocked(result.Err)
 	}

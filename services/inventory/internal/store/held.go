@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -25,11 +24,6 @@ var (
 	// ErrFeedLocked means the same of the feed's counter.
 	ErrFeedLocked = errors.New("another session keeps the feed locked")
 )
-
-func lockTimedOut(err error) bool {
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && failure.Code == "55P03"
-}
 
 func milliseconds(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) }
 
@@ -94,7 +88,7 @@ func (s *Store) Holders(ctx context.Context, records []stock.Target) (map[stock.
 	})
 	batch.Queue("ROLLBACK")
 	err := postgres.Pipeline(ctx, s.db.Keyed, func(conn *pgxpool.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
-	if lockTimedOut(err) {
+	if postgres.LockTimedOut(err) {
 		return nil, nil
 	}
 	return holders, err

@@ -58,7 +58,7 @@ func (s *Store) Commit(ctx context.Context, jobs []stock.Job) (results []stock.R
 	switch {
 	case err == nil:
 		return results, t.book.Levels(), nil
-	case !lockTimedOut(err):
+	case !postgres.LockTimedOut(err):
 		return nil, nil, err
 	case t.atFeed:
 		return nil, nil, ErrFeedLocked
