@@ -21,6 +21,8 @@ const (
 	// A light request needs nothing but its place.
 	lightBytes = 1 << 10
 	lightParts = 16
+	// uncountedBytes hold an order of one line, and too few parts to be worth counting.
+	uncountedBytes = 96
 	// minArrival bounds how many small requests can wait in a lane.
 	minArrival = 8 << 10
 	// A request's bytes are copied as it is decoded, stored and answered, and each of its parts

@@ -12,15 +12,21 @@ func (b *Budget) Handler(next http.Handler) http.Handler {
 		}
 		local, _ := r.Context().Value(http.LocalAddrContextKey).(address)
 		call, err := b.open(local.of)
-		defer call.Close()
-		if err == nil {
-			err = call.expect(size)
-		}
 		if err != nil {
-			w.Header().Set("Retry-After", "1")
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			turnAway(w, err)
+			return
+		}
+		defer call.Close()
+		err = call.expect(size)
+		if err != nil {
+			turnAway(w, err)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func turnAway(w http.ResponseWriter, err error) {
+	w.Header().Set("Retry-After", "1")
+	http.Error(w, err.Error(), http.StatusServiceUnavailable)
 }

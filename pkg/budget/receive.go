@@ -72,7 +72,10 @@ func (c *Call) receive(ctx context.Context, request proto.Message, only bool) er
 		return err
 	}
 
-	parts := countParts(encoded, request.ProtoReflect().Descriptor())
+	parts := 0
+	if len(encoded) > uncountedBytes {
+		parts = countParts(encoded, request.ProtoReflect().Descriptor())
+	}
 	if parts > maxParts {
 		return apierr.Invalid("request", "has %d messages and list items, and may have %d: send it in parts", parts, maxParts)
 	}

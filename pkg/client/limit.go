@@ -7,6 +7,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 
+	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/fit"
 )
 
@@ -22,6 +23,11 @@ func stateLimit(ctx context.Context, options []grpc.CallOption) context.Context 
 }
 
 func limitCall(ctx context.Context, method string, request, response any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	// The busiest call has a small answer, and is spared the header.
+	order, _ := request.(*inventoryv1.ReserveRequest)
+	if len(order.GetLines()) == 1 && order.GetLines()[0].GetSku() != "" {
+		return invoke(ctx, method, request, response, conn, options...)
+	}
 	return invoke(stateLimit(ctx, options), method, request, response, conn, options...)
 }
 

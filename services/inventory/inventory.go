@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -49,7 +50,7 @@ type service struct {
 
 // Open connects to the database and migrates it. Redis and SKU mapping need not be up.
 func Open(ctx context.Context, config Config, env server.Env) (_ server.Service, err error) {
-	s := &service{env: env, api: &api.Server{Log: env.Log}}
+	s := &service{env: env, api: &api.Server{Log: env.Log, Reading: semaphore.NewWeighted(api.MaxReading)}}
 	defer func() {
 		if err != nil {
 			s.Close()

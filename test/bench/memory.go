@@ -10,11 +10,14 @@ import (
 
 const troubleTime = 5 * time.Second
 
-// A trouble is something that a client does to a server's memory. It goes on until ctx ends.
+// troubleRun makes trouble until ctx ends.
+type troubleRun func(context.Context) error
+
+// A trouble is something that a client does to a server's memory.
 type trouble struct {
 	name, title string
 	// prepare stores what the trouble needs, and returns it.
-	prepare func(context.Context, *troublemaker) (func(context.Context) error, error)
+	prepare func(context.Context, *troublemaker) (troubleRun, error)
 }
 
 func troubles() []trouble {

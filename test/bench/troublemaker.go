@@ -104,10 +104,10 @@ func (m *troublemaker) stall(conns []*grpc.ClientConn, calls int, method string,
 }
 
 func unlessEnded(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // asEncoded sends bytes as they are and ignores the answer, so that a flood costs its sender little.

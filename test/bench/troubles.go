@@ -25,8 +25,6 @@ const (
 	stalledWindow = 64 << 10
 )
 
-type troubleRun = func(context.Context) error
-
 func batches(_ context.Context, m *troublemaker) (troubleRun, error) {
 	conns, err := m.dial(1)
 	if err != nil {

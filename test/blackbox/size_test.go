@@ -115,3 +115,17 @@ func TestStalledWatchersHoldUpNobodyAndThenMissNothing(t *testing.T) {
 	})
 	equal(t, "watchers that caught up", got["OK"], watchers)
 }
+
+func TestABatchOfLargeReservationsIsReadOnlyAsFarAsOneAnswerGoes(t *testing.T) {
+	s := newShop(t, stock{"MUG": 3})
+	orders := []string{"1", "2", "3"}
+	for _, order := range orders {
+		ok(t, s.reserve(order, lines{"MUG": 1}))
+	}
+	s.database().exec("UPDATE reservations SET allocation_count = 30000") // which is all that is asked before they are read
+
+	got := must(s.BatchGetReservations(s.ctx, &inv.BatchGetReservationsRequest{ChannelId: s.channel, OrderIds: orders}))(t)
+
+	equal(t, "read", len(got.GetReservations()), 2)
+	equal(t, "remaining", got.GetRemainingOrderIds(), []string{"3"})
+}

@@ -15,7 +15,7 @@ import (
 )
 
 func (s *Server) GetReservation(ctx context.Context, req *inventoryv1.GetReservationRequest) (*inventoryv1.GetReservationResponse, error) {
-	reservation, err := s.Store.Reservation(ctx, orderKey(req))
+	reservation, err := s.readReservation(ctx, orderKey(req))
 	if err != nil {
 		return nil, err
 	}
@@ -31,12 +31,12 @@ func (s *Server) BatchGetReservations(ctx context.Context, req *inventoryv1.Batc
 	for i, id := range ids {
 		keys[i] = stock.OrderKey{Channel: stock.ChannelID(req.GetChannelId()), ID: stock.OrderID(id)}
 	}
-	found, err := s.Store.ReservationsOf(ctx, keys)
+	found, read, err := s.readFirstReservations(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
-	response, size := new(inventoryv1.BatchGetReservationsResponse), 0
-	for i, key := range keys {
+	response, size := &inventoryv1.BatchGetReservationsResponse{RemainingOrderIds: ids[read:]}, 0
+	for i, key := range keys[:read] {
 		if found[key] == nil || found[key].CheckVisible(access.ScopeFrom(ctx)) != nil {
 			continue
 		}
@@ -66,7 +66,7 @@ func (s *Server) AmendReservation(ctx context.Context, req *inventoryv1.AmendRes
 		return nil, err
 	}
 	// New listings are resolved as of the order's time, which only the reservation knows.
-	current, err := s.Store.Reservation(ctx, orderKey(req))
+	current, err := s.readReservation(ctx, orderKey(req))
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -26,6 +27,8 @@ type Server struct {
 	Pipeline *pipeline.Pipeline
 	Recipes  *recipes.Source
 	Traffic  *traffic.Recorder
+	// Reading has MaxReading places.
+	Reading *semaphore.Weighted
 }
 
 // submit runs a command whose request's fields were all well formed.
