@@ -133,7 +133,7 @@ func TestAFilteredListReadsLittleOfTheHistory(t *testing.T) {
 	}
 }
 
-// Keyed statements keep the plans that they got on empty tables, and a server that keeps failing over analyses none.
+// Keyed statements keep the plans that they got on empty tables, and each failover puts off the analysis of a table.
 func TestACompensationReadsLittleOfTheHistory(t *testing.T) {
 	const mostRows = 200
 	ctx, db := t.Context(), openStore(t)
