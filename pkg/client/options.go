@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/url"
+	"sync"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
@@ -26,21 +27,39 @@ func WithToken(token string) grpc.DialOption {
 // WithTokenSource is WithToken for tokens that are renewed. source is asked at every call, and once
 // for calls that are joined. Calls are not joined if what it reads from their contexts differs.
 func WithTokenSource(source func(context.Context) (string, error)) grpc.DialOption {
-	return grpc.WithPerRPCCredentials(bearer(source))
+	return grpc.WithPerRPCCredentials(&bearer{source: source})
 }
 
-type bearer func(context.Context) (string, error)
+type bearer struct {
+	source func(context.Context) (string, error)
+	// loopback has the addresses that were found to be on this machine, which spares each call the parsing.
+	loopback sync.Map
+}
 
-func (source bearer) GetRequestMetadata(ctx context.Context, uri ...string) (map[string]string, error) {
-	call, _ := credentials.RequestInfoFromContext(ctx)
-	if credentials.CheckSecurityLevel(call.AuthInfo, credentials.PrivacyAndIntegrity) != nil && !isLoopback(uri[0]) {
+func (b *bearer) GetRequestMetadata(ctx context.Context, uri ...string) (map[string]string, error) {
+	if !b.maySend(ctx, uri[0]) {
 		return nil, errors.New("a token is sent only over TLS, or to a loopback address")
 	}
-	token, err := source(ctx)
+	token, err := b.source(ctx)
 	return map[string]string{"authorization": "Bearer " + token}, err
 }
 
-func (bearer) RequireTransportSecurity() bool { return false }
+func (b *bearer) maySend(ctx context.Context, uri string) bool {
+	if _, known := b.loopback.Load(uri); known {
+		return true
+	}
+	call, _ := credentials.RequestInfoFromContext(ctx)
+	if credentials.CheckSecurityLevel(call.AuthInfo, credentials.PrivacyAndIntegrity) == nil {
+		return true
+	}
+	if !isLoopback(uri) {
+		return false
+	}
+	b.loopback.Store(uri, true)
+	return true
+}
+
+func (*bearer) RequireTransportSecurity() bool { return false }
 
 func isLoopback(uri string) bool {
 	parsed, err := url.Parse(uri)

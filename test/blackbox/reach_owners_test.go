@@ -91,7 +91,7 @@ func (c rowChange) owners() access.Scope {
 		return access.Scope{warehouse: {c.text("warehouse_id")}}
 	case "inventory.allotments":
 		return access.Scope{warehouse: {c.text("warehouse_id")}, channel: {c.text("channel_id")}}
-	case "inventory.ledger":
+	case "inventory.ledger_rows":
 		return access.Scope{warehouse: c.shelves()}
 	case "inventory.reservations":
 		return access.Scope{channel: {c.text("channel_id")}, warehouse: c.parts()}
@@ -171,9 +171,9 @@ func (c rowChange) beyond(b bearer) string {
 	case c.Table == "dispatch.sites" && c.differs("warehouse_ids") && string(c.After["warehouse_ids"]) != "[]":
 		return "it widens a site's reach"
 	case ownWarehouses != nil:
-	case c.Table == "inventory.ledger" && string(c.After["reservation_id"]) == "null" && c.text("allotment_id") == "":
+	case c.Table == "inventory.ledger_rows" && c.text("channel_id") == "" && c.text("allotment_id") == "":
 		return "it moves stock for no order"
-	case c.Table == "inventory.ledger" && c.text("sku") == neverOrdered:
+	case c.Table == "inventory.ledger_rows" && c.text("sku") == neverOrdered:
 		return "no order has that SKU"
 	case c.Table == "inventory.reservations" && string(c.Before["frozen"]) == "true" && !b.scope.Limits(access.ByChannel):
 		return "the order is frozen"
