@@ -36,8 +36,7 @@ INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_
                           pinned_warehouse_id, source_version, create_time, update_time)
 SELECT id, channel, id, state, false, '[]', '', json_build_array(json_build_object('warehouse', warehouse, 'sku', sku, 'reserved', 1)),
        1, hashtext(warehouse), '', 0, now(), now()
-FROM orders ORDER BY id;
-ANALYZE`
+FROM orders ORDER BY id`
 
 // blocksRead runs read, and counts the blocks of tables and indexes that it touched.
 func (s *Store) blocksRead(t *testing.T, read func(context.Context, postgres.Querier) error) (blocks int) {
@@ -53,10 +52,17 @@ func (s *Store) blocksRead(t *testing.T, read func(context.Context, postgres.Que
 }
 
 func TestAListReadsLittleOfTheHistoryThatItLeavesOut(t *testing.T) {
+	s := newStore(t)
+	s.exec(t, "ALTER TABLE reservations SET (autovacuum_enabled = off); ALTER TABLE ledger_rows SET (autovacuum_enabled = off);"+history)
+	// A crash or a failover resets the counters that would have the tables analysed.
+	t.Run("with no statistics", s.wantShortReads)
+	s.exec(t, "ANALYZE")
+	t.Run("with statistics", s.wantShortReads)
+}
+
+func (s *Store) wantShortReads(t *testing.T) {
 	// Reading every order, or every entry, takes over 1,000 blocks.
 	const pageSize, mostBlocks = 10, 200
-	s := newStore(t)
-	s.exec(t, history)
 	for _, newestFirst := range []bool{false, true} {
 		for name, c := range map[string]struct {
 			Filter
