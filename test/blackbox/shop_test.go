@@ -48,13 +48,23 @@ func newShopAlone(t *testing.T) *shop { return newShopOn(t, sharedStack, nil) }
 
 // newShopOn also audits the shop when the test ends.
 func newShopOn(t *testing.T, stack *devstack.Stack, initial stock) *shop {
-	s := &shop{t: t, ctx: context.WithoutCancel(t.Context()), channel: "shop", deployment: must(rig.NewDeployment(t.Context(), stack))(t)}
+	s := &shop{t: t, ctx: context.WithoutCancel(t.Context()), channel: "shop", deployment: shopDeployment(t, stack)}
 	s.mapping = startMapping(t, anyPort, s.deployment)
 	s = s.replica()
 	s.open(initial)
 	auditor := *s
-	t.Cleanup(func() { auditor.replica().wantBalanced() })
+	t.Cleanup(auditor.wantBalancedAtLast)
 	return s
+}
+
+// wantBalancedAtLast starts another instance of inventory if the test has left its own unusable.
+func (s *shop) wantBalancedAtLast() {
+	audit, err := s.Audit(s.ctx, &inv.AuditRequest{})
+	if err != nil {
+		s.replica().wantBalanced()
+		return
+	}
+	equal(s.t, "audit differences", audit.GetDifferences(), nil)
 }
 
 func (s *shop) open(initial stock) {

@@ -22,10 +22,21 @@ type Deployment struct {
 
 // NewDeployment creates an empty database.
 func NewDeployment(ctx context.Context, stack *devstack.Stack) (Deployment, error) {
-	name := strings.ToLower(rand.Text()[:10])
-	url, err := stack.Postgres.Database(ctx, "tallyport_"+name)
-	return Deployment{DatabaseURL: url, RedisURL: stack.Redis.URL(), TemporalAddress: stack.Temporal.Address(), Name: name}, err
+	return newDeployment(ctx, stack, "template1")
 }
+
+// Copy creates a deployment whose database starts as a copy of d's, which nobody may be using.
+func (d Deployment) Copy(ctx context.Context, stack *devstack.Stack) (Deployment, error) {
+	return newDeployment(ctx, stack, d.database())
+}
+
+func newDeployment(ctx context.Context, stack *devstack.Stack, template string) (Deployment, error) {
+	d := Deployment{Name: strings.ToLower(rand.Text()[:10]), RedisURL: stack.Redis.URL(), TemporalAddress: stack.Temporal.Address()}
+	d.DatabaseURL = stack.Postgres.URL(d.database())
+	return d, stack.Postgres.Exec(ctx, "CREATE DATABASE "+d.database()+" TEMPLATE "+template)
+}
+
+func (d Deployment) database() string { return "tallyport_" + d.Name }
 
 // Env is the deployment as settings for `tallyport serve`.
 func (d Deployment) Env() []string {
