@@ -62,7 +62,7 @@ func Answer[J, R any](tickets []*Ticket[J, R], results []R) {
 // Queue is the bounded line in front of one stage. Its lanes share the stage, and its room, by weight.
 type Queue[J any, R Result[R]] struct {
 	Name string
-	// arrived holds a token while Serve may have work.
+	// arrived holds a token while the stage may have work.
 	arrived chan struct{}
 
 	mu      sync.Mutex
@@ -110,30 +110,37 @@ func (q *Queue[J, R]) SubmitIn(ctx context.Context, lane Lane, weight int, jobs 
 // and under load the calls that arrive during one batch make up the next.
 func (q *Queue[J, R]) Serve(ctx context.Context, handle func(context.Context, []*Ticket[J, R])) {
 	for ctx.Err() == nil {
-		tickets := q.take()
+		q.Await(ctx)
+		tickets, _ := q.Take(MaxWeight)
 		if len(tickets) > 0 {
 			handle(ctx, tickets)
-			continue
 		}
+	}
+}
+
+// Await returns once a call is waiting, or ctx has ended. Only the stage itself may call it.
+func (q *Queue[J, R]) Await(ctx context.Context) {
+	for q.Len() == 0 {
 		select {
 		case <-ctx.Done():
+			return
 		case <-q.arrived:
 		}
 	}
 }
 
-// take returns the next batch, without the calls whose callers have left.
-func (q *Queue[J, R]) take() []*Ticket[J, R] {
+// Take returns the calls whose turn it is, as far as they fit in room, without those whose callers
+// have left. The room of a whole batch fits any one call.
+func (q *Queue[J, R]) Take(room int) (tickets []*Ticket[J, R], taken int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	tickets := make([]*Ticket[J, R], 0, min(q.waiting.total.calls, MaxWeight))
-	room := MaxWeight
-	for q.waiting.total.calls > 0 && (len(tickets) == 0 || q.waiting.nextWeight() <= room) {
+	tickets = make([]*Ticket[J, R], 0, min(q.waiting.total.calls, MaxWeight))
+	for q.waiting.total.calls > 0 && (taken+q.waiting.nextWeight() <= room || taken == 0 && room == MaxWeight) {
 		t, weight := q.waiting.pop()
 		if t.ctx.Err() == nil {
 			tickets = append(tickets, t)
-			room -= weight
+			taken += weight
 		}
 	}
-	return tickets
+	return tickets, taken
 }

@@ -14,9 +14,10 @@ import (
 
 const (
 	// slotsPerLane is how many sends of like calls may be unanswered before the next call waits for company.
-	slotsPerLane = 4
+	slotsPerLane = 2
 	// slotTime is how long an unanswered send keeps its slot, and so the longest that a call waits.
-	slotTime = 5 * time.Millisecond
+	// It is less than a commit takes: a call that waited for an answer would miss the server's next batch.
+	slotTime = 250 * time.Microsecond
 
 	// A larger order gains little from company, and would slow it down.
 	maxJoinedOrderLines = 50

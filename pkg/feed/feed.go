@@ -25,15 +25,16 @@ func QueueAppend[E proto.Message](batch *pgx.Batch, events ...E) error {
 	if len(events) == 0 {
 		return nil
 	}
-	payloads := make([][]byte, len(events))
+	rows := sqlc.AppendEventsParams{Events: int64(len(events))}
 	for i, event := range events {
-		var err error
-		payloads[i], err = proto.Marshal(event)
+		payload, err := proto.Marshal(event)
 		if err != nil {
 			return fmt.Errorf("encode event: %w", err)
 		}
+		rows.Payloads = append(rows.Payloads, payload)
+		rows.Positions = append(rows.Positions, int64(i)+1)
 	}
-	postgres.Queue(batch, queries.AppendEvents, payloads)
+	postgres.Queue(batch, queries.AppendEvents, rows)
 	return nil
 }
 

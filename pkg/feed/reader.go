@@ -111,7 +111,10 @@ func (r *Reader) next(ctx context.Context, after, head int64) ([]*shared, error)
 		return events, nil
 	}
 	rows, err := queries.ReadEvents(ctx, r.pool, sqlc.ReadEventsParams{After: after, Through: min(head, after+chunkEvents), MaxBytes: chunkBytes})
-	entries := postgres.Convert(rows, func(row sqlc.Event) Entry { return Entry(row) })
+	if err != nil {
+		return nil, err
+	}
+	entries, err := entriesAfter(after, rows)
 	if err != nil || len(entries) == 0 || entries[0].Sequence != after+1 {
 		return nil, err
 	}

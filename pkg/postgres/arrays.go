@@ -2,11 +2,12 @@ package postgres
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// registerArrays gives a connection quick encoders for the two kinds of array that a batch is mostly
+// registerArrays gives a connection quick encoders for the kinds of array that a batch is mostly
 // made of. The driver's own puts each element in an interface and reflects on it.
 func registerArrays(types *pgtype.Map) {
 	registerArray(types, pgtype.TextArrayOID, pgtype.TextOID, func(buf []byte, text string) []byte {
@@ -17,6 +18,16 @@ func registerArrays(types *pgtype.Map) {
 		buf = binary.BigEndian.AppendUint32(buf, 8)
 		return binary.BigEndian.AppendUint64(buf, uint64(number))
 	})
+	registerArray(types, pgtype.ByteaArrayOID, pgtype.ByteaOID, appendBytes)
+	registerArray(types, pgtype.JSONArrayOID, pgtype.JSONOID, appendBytes)
+}
+
+func appendBytes(buf, bytes []byte) []byte {
+	if bytes == nil {
+		return binary.BigEndian.AppendUint32(buf, math.MaxUint32) // NULL
+	}
+	buf = binary.BigEndian.AppendUint32(buf, uint32(len(bytes)))
+	return append(buf, bytes...)
 }
 
 func registerArray[T any](types *pgtype.Map, oid, elementOID uint32, appendElement func([]byte, T) []byte) {
@@ -44,7 +55,7 @@ func (c sliceCodec[T]) Encode(value any, buf []byte) ([]byte, error) {
 	if elements == nil {
 		return nil, nil // NULL
 	}
-	const dimensions, hasNulls, lowerBound = 1, 0, 1
+	const dimensions, hasNulls, lowerBound = 1, 0, 1 // PostgreSQL finds the NULLs by itself
 	for _, field := range [...]uint32{dimensions, hasNulls, c.elementOID, uint32(len(elements)), lowerBound} {
 		buf = binary.BigEndian.AppendUint32(buf, field)
 	}

@@ -27,12 +27,12 @@ INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_
 SELECT id, 'shop', order_id, 'shipped', false, json_build_array(json_build_object('sku', sku, 'quantity', 1)), sha256(sku::bytea),
        json_build_array(json_build_object('warehouse', 'east', 'sku', sku, 'shipped', 1)), 1, 1, '', 0, now(), now(), now()
 FROM past;
-INSERT INTO ledger_rows (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, reservation_id, channel_id,
+INSERT INTO ledger_rows (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, reservation_id, channel_id, pile,
                          caller, request_id, reason, occurred_at, record_time)
 SELECT *, 'bench', '', '', now(), now()
 FROM (
-    SELECT sku, 10 + count(*), 'east', 'outside', 'east', 'free', 'counted', NULL::bigint, '' FROM past GROUP BY sku
+    SELECT sku, 10 + count(*), 'east', 'outside', 'east', 'free', 'counted', NULL::bigint, '', 1 FROM past GROUP BY sku
     UNION ALL
-    SELECT sku, 1, 'east', step.*, id, 'shop' FROM past, (VALUES ('free', 'east', 'reserved', 'reserved'), ('reserved', 'east', 'shipped', 'shipped')) AS step
+    SELECT sku, 1, 'east', step.*, id, 'shop', 2 FROM past, (VALUES ('free', 'east', 'reserved', 'reserved'), ('reserved', 'east', 'shipped', 'shipped')) AS step
 ) AS entries;
 DO 'DECLARE r record; BEGIN FOR r IN SELECT * FROM rebuilds LOOP EXECUTE r.creation; END LOOP; END';

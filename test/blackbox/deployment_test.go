@@ -113,11 +113,14 @@ func (d database) hold(sql string) func() {
 	return func() { d.exec("COMMIT") }
 }
 
-// awaitBlocked returns once n transactions in this database wait for a lock.
+// awaitBlocked returns once n transactions in this database wait for a lock. It leaves out the
+// statements of a draft, which gives up at once.
 func (d database) awaitBlocked(n int) {
 	d.t.Helper()
 	eventually(d.t, "transactions are blocked", func() bool {
 		d.exec("SELECT pg_stat_clear_snapshot()")
-		return d.count("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") == n
+		return d.count(`
+			SELECT count(*) FROM pg_stat_activity
+			WHERE datname = current_database() AND wait_event_type = 'Lock' AND query !~ 'name: (InsertOrderKeys|ReserveIfCurrent)'`) == n
 	})
 }

@@ -152,7 +152,7 @@ func TestAFloodFillsOnlyItsOwnShareOfTheQueue(t *testing.T) {
 	quiet := s.on(&inv.Channel{Id: "quiet"})
 	db, large := s.database(), s.manyKits(50) // as 5,000 lines, the server's memory budget would hold them back first
 	release := db.hold("SELECT FROM stock FOR UPDATE")
-	blocked := manyLines(1100)
+	blocked := manyLines(2100)
 	blocked["MUG"] = 1
 	first := later(func() error { return s.reserve("blocked", blocked, acceptShortfall) })
 	db.awaitBlocked(1)
@@ -167,7 +167,7 @@ func TestAFloodFillsOnlyItsOwnShareOfTheQueue(t *testing.T) {
 	wantReason(t, <-answers, "RESOURCE_EXHAUSTED")
 	s.awaitQueued("bulk_writer", 20)
 	ok(t, quiet.reserve("small", lines{"CUP": 1}, acceptShortfall))
-	quietLarge := later(func() error { return quiet.reserve("large", manyLines(1100), acceptShortfall) })
+	quietLarge := later(func() error { return quiet.reserve("large", manyLines(2100), acceptShortfall) })
 	s.awaitQueued("bulk_writer", 21)
 
 	leave()

@@ -147,7 +147,7 @@ func TestAHeldHotRowIsNoTroubleBetweenTwoReplicas(t *testing.T) {
 
 func TestAShortRequestAboutALongOrderDelaysNoSmallOne(t *testing.T) {
 	s := newShop(t, stock{"MUG": 1})
-	ok(t, s.reserve("long", manyLines(1100), acceptShortfall))
+	ok(t, s.reserve("long", manyLines(2100), acceptShortfall))
 	db := s.database()
 	release := db.hold("SELECT FROM order_keys FOR UPDATE")
 	released := later(func() error { return s.release("long", nil) })

@@ -12,18 +12,23 @@ import (
 
 const appendEvents = `-- name: AppendEvents :exec
 WITH head AS (
-    UPDATE feed SET head_sequence = head_sequence + cardinality($1::bytea[])
-    RETURNING head_sequence - cardinality($1::bytea[]) AS previous, clock_timestamp() AS time
+    UPDATE feed SET head_sequence = head_sequence + $3::bigint
+    RETURNING head_sequence - $3::bigint AS previous, clock_timestamp() AS time
 )
 INSERT INTO events (sequence, time, payload)
-SELECT previous + position, time, payload
-FROM head, unnest($1::bytea[]) WITH ORDINALITY AS appended (payload, position)
+SELECT previous + unnest($1::bigint[]), time, unnest($2::bytea[]) FROM head
 `
+
+type AppendEventsParams struct {
+	Positions []int64
+	Payloads  [][]byte
+	Events    int64
+}
 
 // The counter's row lock is held to the commit, which makes sequences gapless and in commit
 // order. A plain sequence gives neither.
-func (q *Queries) AppendEvents(ctx context.Context, db DBTX, payloads [][]byte) error {
-	_, err := db.Exec(ctx, appendEvents, payloads)
+func (q *Queries) AppendEvents(ctx context.Context, db DBTX, arg AppendEventsParams) error {
+	_, err := db.Exec(ctx, appendEvents, arg.Positions, arg.Payloads, arg.Events)
 	return err
 }
 
@@ -74,7 +79,7 @@ FROM (
     FROM events
     WHERE sequence > $1 AND sequence <= $2
 ) AS chunk
-WHERE bytes <= $3::bigint OR sequence = $1 + 1
+WHERE bytes <= $3::bigint OR bytes = length(payload)
 ORDER BY sequence
 `
 
@@ -84,7 +89,7 @@ type ReadEventsParams struct {
 	MaxBytes int64
 }
 
-// The running total ends a chunk before the event that would overfill it, unless that is its first.
+// The running total ends a chunk before the row that would overfill it, unless that is its first.
 func (q *Queries) ReadEvents(ctx context.Context, db DBTX, arg ReadEventsParams) ([]Event, error) {
 	rows, err := db.Query(ctx, readEvents, arg.After, arg.Through, arg.MaxBytes)
 	if err != nil {

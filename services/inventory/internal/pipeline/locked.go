@@ -20,6 +20,8 @@ var (
 	errBehind   = errors.New("an earlier job of its call is held up")
 )
 
+var errFeedLocked = &LockedError{Kind: "event feed"}
+
 type heldError struct {
 	lock *lock
 }

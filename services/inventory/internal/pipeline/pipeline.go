@@ -98,7 +98,7 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Go(func() { p.toGate.Serve(ctx, p.admit) })
 	stages.Go(func() { p.toCheck.Serve(ctx, p.check) })
 	stages.Go(func() { p.toScale.Serve(ctx, p.weigh) })
-	stages.Go(func() { p.toWriter.Serve(ctx, p.write) })
+	stages.Go(func() { p.writeAhead(ctx) })
 	stages.Go(func() { p.toBulkWriter.Serve(ctx, p.write) })
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })

@@ -14,7 +14,7 @@ const (
 	// jobWeight is what a job costs a writer, in lines, however few it has.
 	jobWeight = 3
 	// bulkWeight is the most that a call may weigh without going to the bulk writer.
-	bulkWeight = 1024
+	bulkWeight = batch.MaxWeight / 2
 	// maxAlone is how many calls may be committing outside the writers.
 	maxAlone = 2
 )

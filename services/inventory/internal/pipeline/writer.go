@@ -27,12 +27,19 @@ type committed struct {
 
 // write commits a batch, and leaves its answers to publish so that the next can start.
 func (p *Pipeline) write(ctx context.Context, tickets []*ticket) {
+	if len(tickets) == 0 {
+		return
+	}
 	calls := make([][]stock.Job, len(tickets))
 	for i, t := range tickets {
 		calls[i] = t.Jobs
 	}
 	done := p.commitAround(ctx, calls)
 	done.tickets = tickets
+	p.handOver(ctx, done)
+}
+
+func (p *Pipeline) handOver(ctx context.Context, done committed) {
 	select {
 	case p.toPublish <- done:
 	case <-ctx.Done():
@@ -109,15 +116,20 @@ func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job, forGate stock.L
 		case errors.Is(err, store.ErrLocked):
 			stopped = errTimedOut
 		case errors.Is(err, store.ErrFeedLocked):
-			stopped = &LockedError{Kind: "event feed"}
+			stopped = errFeedLocked
 		case err != nil:
 			return nil, err
 		}
 		if stopped != nil {
 			return batch.FailAll[stock.Result](len(jobs), stopped), nil
 		}
-		p.batchSizes.Record(ctx, int64(len(jobs)))
-		maps.Copy(forGate, p.hints.note(levels, time.Now()))
+		maps.Copy(forGate, p.noteCommit(ctx, len(jobs), levels))
 		return results, nil
 	})
+}
+
+// noteCommit returns the levels that the gate needs.
+func (p *Pipeline) noteCommit(ctx context.Context, jobs int, levels stock.Levels) stock.Levels {
+	p.batchSizes.Record(ctx, int64(jobs))
+	return p.hints.note(levels, time.Now())
 }

@@ -6,6 +6,7 @@
 package stock
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -231,6 +232,36 @@ func (b *Book) Levels() Levels {
 	}
 	return levels
 }
+
+// TakeRecord returns the entries and events so far, and leaves them out of Changes.
+func (b *Book) TakeRecord() ([]Entry, []Event) {
+	entries, events := b.changes.Entries, b.changes.Events
+	b.changes.Entries, b.changes.Events = nil, nil
+	return entries, events
+}
+
+// Shelved is a loaded row, as the commands left it.
+type Shelved struct {
+	Row
+	Changed bool
+	// Plain is whether an order for units that the row has would do nothing to it but reserve them.
+	Plain bool
+}
+
+// Shelves returns every loaded row.
+func (b *Book) Shelves() iter.Seq[Shelved] {
+	return func(yield func(Shelved) bool) {
+		for _, row := range b.rows {
+			plain := !row.LeftToSell && len(row.allotments) == 0
+			if !yield(Shelved{Row: row.Row, Changed: row.dirty, Plain: plain}) {
+				return
+			}
+		}
+	}
+}
+
+// Has reports whether a row is loaded.
+func (b *Book) Has(key RowKey) bool { return b.rows[key] != nil }
 
 // Row returns a loaded row.
 func (b *Book) Row(key RowKey) Row { return b.shelf(key).Row }

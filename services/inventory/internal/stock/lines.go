@@ -105,7 +105,8 @@ type Fingerprint [16]byte
 
 func (l Lines) fingerprint() Fingerprint {
 	if len(l) > 1 {
-		l = slices.SortedFunc(slices.Values(l), func(a, b Line) int { return a.compare(b.Item) })
+		l = slices.Clone(l)
+		slices.SortFunc(l, func(a, b Line) int { return a.compare(b.Item) })
 	}
 	text := make([]byte, 0, 128)
 	for _, line := range l {

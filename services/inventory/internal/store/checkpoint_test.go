@@ -8,9 +8,9 @@ import (
 // receipts books some more units of MUG, one entry each.
 func receipts(units int) string {
 	return fmt.Sprintf(`
-		INSERT INTO ledger_rows (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id,
+		INSERT INTO ledger_rows (pile, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id,
 		                         caller, request_id, reason, occurred_at, record_time, shared_quantities)
-		SELECT 'MUG', 100, 'east', 'outside', 'east', 'free', 'adjusted', '', '', '', '', now(), now(), array_fill(1, '{100}')
+		SELECT 0, 'MUG', 100, 'east', 'outside', 'east', 'free', 'adjusted', '', '', '', '', now(), now(), array_fill(1, '{100}')
 		FROM generate_series(1, %d / 100);
 		INSERT INTO stock (warehouse_id, sku, physical) VALUES ('east', 'MUG', %[1]d)
 		ON CONFLICT (warehouse_id, sku) DO UPDATE SET physical = stock.physical + excluded.physical`, units)
@@ -74,8 +74,8 @@ func TestACheckpointPassesNoEntryThatIsYetToCommit(t *testing.T) {
 	_, err = slow.Exec(t.Context(), `
 		SET LOCAL idle_in_transaction_session_timeout = 0;
 		INSERT INTO stock (warehouse_id, sku, physical) VALUES ('east', 'CUP', 1);
-		INSERT INTO ledger_rows (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id, caller, request_id, reason, occurred_at, record_time)
-		VALUES ('CUP', 1, 'east', 'outside', 'east', 'free', 'adjusted', '', '', '', '', now(), now())`)
+		INSERT INTO ledger_rows (pile, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id, caller, request_id, reason, occurred_at, record_time)
+		VALUES (0, 'CUP', 1, 'east', 'outside', 'east', 'free', 'adjusted', '', '', '', '', now(), now())`)
 	check(t, err)
 	s.exec(t, receipts(minCheckpointStep))
 	s.wantAudit(t, false, minCheckpointStep, 0, 0)

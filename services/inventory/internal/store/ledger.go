@@ -1,11 +1,6 @@
 package store
 
 import (
-	"slices"
-	"time"
-
-	"github.com/jackc/pgx/v5"
-
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
@@ -14,80 +9,103 @@ import (
 // maxSharing is how many entries a ledger row can hold, and the step between two rows' ids.
 const maxSharing = 100
 
+// ledgerRows are a transaction's entries, as they are stored.
+type ledgerRows struct {
+	rows []ledgerRow
+	// latest has the position of each stock row's last ledger row.
+	latest map[stock.RowKey]int
+}
+
 // ledgerRow is an entry, and those that share its row. They differ from it only in order and quantity.
 type ledgerRow struct {
 	*stock.Entry
 	others []*stock.Entry
+	// open is whether it is a new order's hold, which others may join.
+	open bool
+	// leads is whether its heading differs from that of the row before.
+	leads bool
 }
 
-// shareRows puts the holds that new orders take on a stock row together, as long as nothing else
-// happens to it between them. Entries thus keep their order within each stock row and each reservation.
-func shareRows(entries []stock.Entry, isNew func(stock.OrderKey) bool) []ledgerRow {
-	rows := make([]ledgerRow, 0, len(entries))
-	latest := map[stock.RowKey]int{}
+// add puts the holds that new orders take on a stock row together, as long as nothing else happens
+// to it between them. Entries thus keep their order within each stock row and each reservation.
+func (l *ledgerRows) add(entries []stock.Entry, isNew func(stock.OrderKey) bool) {
+	if l.latest == nil {
+		l.latest = map[stock.RowKey]int{}
+	}
 	for i := range entries {
 		e := &entries[i]
+		newHold := e.Cause == stock.CauseReserved && isNew(e.Owner.Order)
 		from := stock.RowKey{Warehouse: e.From.Warehouse, SKU: e.SKU}
-		at, seen := latest[from]
-		if seen && rows[at].takes(e) && isNew(e.Owner.Order) && isNew(rows[at].Owner.Order) {
-			rows[at].others = append(rows[at].others, e)
+		at, seen := l.latest[from]
+		if seen && newHold && l.rows[at].takes(e) {
+			l.rows[at].others = append(l.rows[at].others, e)
 			continue
 		}
-		latest[from] = len(rows)
+		next := len(l.rows)
+		l.latest[from] = next
 		if e.To.Warehouse != e.From.Warehouse {
-			latest[stock.RowKey{Warehouse: e.To.Warehouse, SKU: e.SKU}] = len(rows)
+			l.latest[stock.RowKey{Warehouse: e.To.Warehouse, SKU: e.SKU}] = next
 		}
-		rows = append(rows, ledgerRow{Entry: e})
+		l.rows = append(l.rows, ledgerRow{Entry: e, open: newHold, leads: next == 0 || !sameHeading(e, l.rows[next-1].Entry)})
 	}
-	return rows
 }
 
 func (r ledgerRow) takes(e *stock.Entry) bool {
-	if e.Cause != stock.CauseReserved || 1+len(r.others) == maxSharing {
-		return false
-	}
-	alike := *e
-	alike.Quantity, alike.Owner.Order.ID = r.Quantity, r.Owner.Order.ID
-	return alike == *r.Entry
+	return r.open && 1+len(r.others) < maxSharing && sameHeading(e, r.Entry)
 }
 
-func (t *transaction) queueLedger(batch *pgx.Batch, entries []stock.Entry) {
-	if len(entries) == 0 {
-		return
-	}
-	rows := shareRows(entries, func(order stock.OrderKey) bool { return t.claimedOrders[order] })
-	params := sqlc.AppendLedgerParams{
-		SKUs:             postgres.Column(rows, func(r *ledgerRow) string { return string(r.SKU) }),
-		FromWarehouseIDs: postgres.Column(rows, func(r *ledgerRow) string { return string(r.From.Warehouse) }),
-		FromBuckets:      postgres.Column(rows, func(r *ledgerRow) string { return string(r.From.Bucket) }),
-		ToWarehouseIDs:   postgres.Column(rows, func(r *ledgerRow) string { return string(r.To.Warehouse) }),
-		ToBuckets:        postgres.Column(rows, func(r *ledgerRow) string { return string(r.To.Bucket) }),
-		Causes:           postgres.Column(rows, func(r *ledgerRow) string { return string(r.Cause) }),
-		ChannelIDs:       postgres.Column(rows, func(r *ledgerRow) string { return string(r.Owner.Order.Channel) }),
-		AllotmentIDs:     postgres.Column(rows, func(r *ledgerRow) string { return string(r.Owner.Allotment) }),
-		TransferIDs:      postgres.Column(rows, func(r *ledgerRow) string { return string(r.Owner.Transfer) }),
-		Callers:          postgres.Column(rows, func(r *ledgerRow) string { return string(r.Caller) }),
-		RequestIDs:       postgres.Column(rows, func(r *ledgerRow) string { return string(r.RequestID) }),
-		Reasons:          postgres.Column(rows, func(r *ledgerRow) string { return r.Reason }),
-		OccurredAt:       postgres.Column(rows, func(r *ledgerRow) time.Time { return r.OccurredAt }),
-		Quantities:       make([]int64, len(rows)),
-		ReservationIDs:   make([]int64, len(rows)),
-		FirstShared:      make([]int32, len(rows)),
-		LastShared:       make([]int32, len(rows)),
-		Now:              t.book.Now,
+// sameHeading reports whether two entries differ in no more than SKU, quantity and the order's id.
+func sameHeading(a, b *stock.Entry) bool {
+	alike := *a
+	alike.SKU, alike.Quantity, alike.Owner.Order.ID = b.SKU, b.Quantity, b.Owner.Order.ID
+	return alike == *b
+}
+
+// params needs at least one row. Positions in the arrays count from 1, as in SQL.
+func (l *ledgerRows) params(reservationIDs map[stock.OrderKey]int64) sqlc.AppendLedgerParams {
+	rows := l.rows
+	p := sqlc.AppendLedgerParams{
+		Now:            rows[0].RecordTime,
+		SKUs:           postgres.Column(rows, func(r *ledgerRow) string { return string(r.SKU) }),
+		Quantities:     postgres.Column(rows, func(r *ledgerRow) int64 { return r.Quantity }),
+		ReservationIDs: postgres.Column(rows, func(r *ledgerRow) int64 { return reservationIDs[r.Owner.Order] }),
+		FirstShared:    make([]int64, len(rows)), LastShared: make([]int64, len(rows)),
 	}
 	for i, row := range rows {
+		if row.leads {
+			addHeading(&p, row.Entry, int64(i)+1)
+		}
+		p.LastRows[len(p.LastRows)-1] = int64(i) + 1
 		if len(row.others) == 0 {
-			params.Quantities[i], params.ReservationIDs[i] = row.Quantity, t.reservationIDs[row.Owner.Order]
 			continue
 		}
-		params.FirstShared[i] = int32(len(params.SharedQuantities)) + 1 // SQL counts from 1
-		for _, e := range slices.Insert(row.others, 0, row.Entry) {
-			params.Quantities[i] += e.Quantity
-			params.SharedReservationIDs = append(params.SharedReservationIDs, t.reservationIDs[e.Owner.Order])
-			params.SharedQuantities = append(params.SharedQuantities, e.Quantity)
+		p.SharedOffsets = append(p.SharedOffsets, 0)
+		p.SharedQuantities = append(p.SharedQuantities, row.Quantity)
+		p.FirstShared[i] = int64(len(p.SharedOffsets))
+		for _, e := range row.others {
+			p.SharedOffsets = append(p.SharedOffsets, reservationIDs[e.Owner.Order]-p.ReservationIDs[i])
+			p.SharedQuantities = append(p.SharedQuantities, e.Quantity)
+			p.Quantities[i] += e.Quantity
 		}
-		params.LastShared[i] = int32(len(params.SharedQuantities))
+		p.LastShared[i] = int64(len(p.SharedOffsets))
 	}
-	postgres.Queue(batch, queries.AppendLedger, params)
+	return p
+}
+
+func addHeading(p *sqlc.AppendLedgerParams, e *stock.Entry, firstRow int64) {
+	p.FirstRows = append(p.FirstRows, firstRow)
+	p.LastRows = append(p.LastRows, firstRow)
+	p.Piles = append(p.Piles, digest(string(e.From.Warehouse), string(e.To.Warehouse), string(e.Owner.Order.Channel)))
+	p.FromWarehouseIDs = append(p.FromWarehouseIDs, string(e.From.Warehouse))
+	p.FromBuckets = append(p.FromBuckets, string(e.From.Bucket))
+	p.ToWarehouseIDs = append(p.ToWarehouseIDs, string(e.To.Warehouse))
+	p.ToBuckets = append(p.ToBuckets, string(e.To.Bucket))
+	p.Causes = append(p.Causes, string(e.Cause))
+	p.ChannelIDs = append(p.ChannelIDs, string(e.Owner.Order.Channel))
+	p.AllotmentIDs = append(p.AllotmentIDs, string(e.Owner.Allotment))
+	p.TransferIDs = append(p.TransferIDs, string(e.Owner.Transfer))
+	p.Callers = append(p.Callers, string(e.Caller))
+	p.RequestIDs = append(p.RequestIDs, string(e.RequestID))
+	p.Reasons = append(p.Reasons, e.Reason)
+	p.OccurredAt = append(p.OccurredAt, e.OccurredAt)
 }

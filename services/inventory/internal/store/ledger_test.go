@@ -33,10 +33,11 @@ func TestOnlyNewHoldsThatFollowEachOtherOnAStockRowShare(t *testing.T) {
 			book = append(book, e)
 		}
 
-		rows := shareRows(book, func(order stock.OrderKey) bool { return order.ID > "0" })
+		var ledger ledgerRows
+		ledger.add(book, func(order stock.OrderKey) bool { return order.ID > "0" })
 
 		name := func(e *stock.Entry) string { return string(e.SKU) + string(e.Owner.Order.ID) }
-		got := postgres.Convert(rows, func(row ledgerRow) string {
+		got := postgres.Convert(ledger.rows, func(row ledgerRow) string {
 			return strings.Join(append([]string{name(row.Entry)}, postgres.Convert(row.others, name)...), "+")
 		})
 		if strings.Join(got, " ") != want {

@@ -10,46 +10,39 @@ LIMIT @max_rows;
 -- name: FindLedgerRowsInPiles :many
 -- See FindReservationsInPiles.
 SELECT found.id::bigint AS id
-FROM ledger_piles AS pile, LATERAL (
-    (SELECT l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE NOT @newest_first::boolean
-       AND (l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id) > (pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after::bigint)
-     ORDER BY l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id
+FROM ledger_piles AS p, LATERAL (
+    (SELECT l.pile, l.id FROM ledger_rows l
+     WHERE NOT @newest_first::boolean AND (l.pile, l.id) > (p.pile, @after::bigint)
+     ORDER BY l.pile, l.id
      LIMIT @max_rows::bigint)
     UNION ALL
-    (SELECT l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE @newest_first
-       AND (l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id) < (pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after)
-     ORDER BY l.from_warehouse_id DESC, l.to_warehouse_id DESC, l.channel_id DESC, l.id DESC
+    (SELECT l.pile, l.id FROM ledger_rows l
+     WHERE @newest_first AND (l.pile, l.id) < (p.pile, @after)
+     ORDER BY l.pile DESC, l.id DESC
      LIMIT @max_rows)
 ) AS found
-WHERE (@warehouse_id::text = '' OR @warehouse_id IN (pile.from_warehouse_id, pile.to_warehouse_id))
-  AND (@channel_id::text = '' OR pile.channel_id = @channel_id)
-  AND found.from_warehouse_id = pile.from_warehouse_id AND found.to_warehouse_id = pile.to_warehouse_id AND found.channel_id = pile.channel_id
+WHERE (@warehouse_id::text = '' OR @warehouse_id IN (p.from_warehouse_id, p.to_warehouse_id))
+  AND (@channel_id::text = '' OR p.channel_id = @channel_id)
+  AND found.pile = p.pile
 ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
 LIMIT @max_rows;
 
 -- name: FindLedgerRowsOfSKU :many
 SELECT found.id::bigint AS id
-FROM ledger_piles AS pile, LATERAL (
-    (SELECT l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE NOT @newest_first::boolean
-       AND (l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id)
-         > (@sku::text, pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after::bigint)
-     ORDER BY l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id
+FROM ledger_piles AS p, LATERAL (
+    (SELECT l.sku, l.pile, l.id FROM ledger_rows l
+     WHERE NOT @newest_first::boolean AND (l.sku, l.pile, l.id) > (@sku::text, p.pile, @after::bigint)
+     ORDER BY l.sku, l.pile, l.id
      LIMIT @max_rows::bigint)
     UNION ALL
-    (SELECT l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE @newest_first
-       AND (l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id)
-         < (@sku, pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, @after)
-     ORDER BY l.sku DESC, l.from_warehouse_id DESC, l.to_warehouse_id DESC, l.channel_id DESC, l.id DESC
+    (SELECT l.sku, l.pile, l.id FROM ledger_rows l
+     WHERE @newest_first AND (l.sku, l.pile, l.id) < (@sku, p.pile, @after)
+     ORDER BY l.sku DESC, l.pile DESC, l.id DESC
      LIMIT @max_rows)
 ) AS found
-WHERE (@warehouse_id::text = '' OR @warehouse_id IN (pile.from_warehouse_id, pile.to_warehouse_id))
-  AND (@channel_id::text = '' OR pile.channel_id = @channel_id)
-  AND found.sku = @sku
-  AND found.from_warehouse_id = pile.from_warehouse_id AND found.to_warehouse_id = pile.to_warehouse_id AND found.channel_id = pile.channel_id
+WHERE (@warehouse_id::text = '' OR @warehouse_id IN (p.from_warehouse_id, p.to_warehouse_id))
+  AND (@channel_id::text = '' OR p.channel_id = @channel_id)
+  AND found.sku = @sku AND found.pile = p.pile
 ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
 LIMIT @max_rows;
 
@@ -58,10 +51,10 @@ SELECT found.id::bigint AS id
 FROM order_keys k
 JOIN reservations r ON r.id = k.reservation_id,
 LATERAL (
-    SELECT own.id FROM ledger_rows own WHERE own.reservation_id = r.id
+    SELECT own.id FROM ledger_rows own WHERE own.reservation_id = r.id AND own.shared_offsets IS NULL
     UNION ALL
     SELECT shared.id FROM ledger_rows shared
-    WHERE shared.shared_reservation_ids IS NOT NULL AND shared.record_time = r.create_time AND r.id = ANY (shared.shared_reservation_ids)
+    WHERE shared.shared_offsets IS NOT NULL AND shared.record_time = r.create_time AND r.id - shared.reservation_id = ANY (shared.shared_offsets)
     OFFSET 0
 ) AS found
 WHERE k.channel_id = @channel_id AND k.order_id = @order_id;

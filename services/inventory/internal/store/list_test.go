@@ -29,9 +29,9 @@ SELECT id, CASE id % 2 WHEN 0 THEN 'HOT' ELSE 'RARE-' || id % 5000 END AS sku,
 FROM generate_series(1, 60000) AS id, LATERAL (SELECT id IN (30000, 30001, 30002) OR id > 59997) AS is_it (quiet);
 INSERT INTO stock (warehouse_id, sku, version) SELECT warehouse, sku, count(*) FROM orders GROUP BY warehouse, sku;
 INSERT INTO order_keys OVERRIDING SYSTEM VALUE SELECT channel, id, id FROM orders;
-INSERT INTO ledger_rows (reservation_id, channel_id, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket,
+INSERT INTO ledger_rows (pile, reservation_id, channel_id, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket,
                          cause, caller, request_id, reason, occurred_at, record_time)
-SELECT id, channel, sku, 1, warehouse, 'free', warehouse, 'reserved', 'reserved', '', '', '', now(), now() FROM orders ORDER BY id;
+SELECT hashtext(channel), id, channel, sku, 1, warehouse, 'free', warehouse, 'reserved', 'reserved', '', '', '', now(), now() FROM orders ORDER BY id;
 INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, allocation_count, warehouse_set,
                           pinned_warehouse_id, source_version, create_time, update_time)
 SELECT id, channel, id, state, false, '[]', '', json_build_array(json_build_object('warehouse', warehouse, 'sku', sku, 'reserved', 1)),

@@ -33,7 +33,7 @@ func (t *transaction) putReservation(r Numbered) {
 func (t *transaction) putRow(found sqlc.GetRowsRow) {
 	row := asRow(found.Stock)
 	t.book.PutRow(row)
-	t.positions[row.RowKey] = found.Position
+	t.stored[row.RowKey] = storedRow{position: found.Position, writer: found.Writer}
 }
 
 func (t *transaction) queueGetRows(batch *pgx.Batch, keys []stock.RowKey) {

@@ -14,7 +14,7 @@ FROM unnest(@channel_ids::text[], @order_ids::text[]) WITH ORDINALITY AS wanted 
 ORDER BY position;
 
 -- name: GetRows :many
-SELECT sqlc.embed(stock), stock.ctid::tid AS position
+SELECT sqlc.embed(stock), stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
 FROM unnest(@warehouse_ids::text[], @skus::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku;
 

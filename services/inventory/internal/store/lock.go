@@ -67,7 +67,7 @@ func (t *transaction) decideAsNew(ctx context.Context, jobs []stock.Job) ([]stoc
 		return nil, nil
 	}
 	results := t.apply(jobs)
-	if len(t.positions) < len(guess.Rows) && t.reliesOnAbsentRow(results) {
+	if len(t.stored) < len(guess.Rows) && t.reliesOnAbsentRow(results) {
 		return nil, nil
 	}
 	return results, nil
@@ -76,7 +76,7 @@ func (t *transaction) decideAsNew(ctx context.Context, jobs []stock.Job) ([]stoc
 // reliesOnAbsentRow reports whether the jobs wrote a row that is not there, or may have been refused
 // for want of one. Nothing locks such a row, so it may have been created meanwhile.
 func (t *transaction) reliesOnAbsentRow(results []stock.Result) bool {
-	absent := func(row stock.Row) bool { return !t.positions[row.RowKey].Valid }
+	absent := func(row stock.Row) bool { return !t.stored[row.RowKey].position.Valid }
 	short := func(result stock.Result) bool {
 		_, is := errors.AsType[*stock.InsufficientError](result.Err)
 		return is
@@ -100,7 +100,9 @@ func ordersOf(jobs []stock.Job) []stock.OrderKey {
 func (t *transaction) queueBegin(batch *pgx.Batch, orders []stock.OrderKey) *stock.Stamp {
 	stamp := new(stock.Stamp)
 	batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	postgres.QueueResult(batch, queries.PrepareToLock, milliseconds(t.store.patience), func(row sqlc.PrepareToLockRow) { *stamp = stock.Stamp(row.Stamp) })
+	postgres.QueueResult(batch, queries.PrepareToLock, milliseconds(t.store.patience), func(row sqlc.PrepareToLockRow) {
+		*stamp, t.id = stock.Stamp(row.Stamp), row.Transaction
+	})
 	if len(orders) == 0 {
 		return stamp
 	}

@@ -1,5 +1,6 @@
 -- name: PrepareToLock :one
-SELECT stamp::text AS stamp, set_config('lock_timeout', @patience::text, true) AS patience FROM network;
+SELECT stamp::text AS stamp, pg_current_xact_id()::xid::text::bigint AS transaction, set_config('lock_timeout', @patience::text, true) AS patience
+FROM network;
 
 -- name: SetPatience :execrows
 SELECT set_config('lock_timeout', @patience::text, true);
@@ -20,7 +21,7 @@ RETURNING warehouse_id, sku;
 
 -- name: LockRows :many
 -- Locks those that exist, in the order of the arrays, since the joins of this pool are nested loops.
-SELECT sqlc.embed(stock), stock.ctid::tid AS position
+SELECT sqlc.embed(stock), stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
 FROM unnest(@warehouse_ids::text[], @skus::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku
 FOR NO KEY UPDATE OF stock;

@@ -132,10 +132,17 @@ func warehouseSet(r *encoded) int64 {
 		}
 	}
 	slices.Sort(warehouses)
+	return digest(warehouses...)
+}
+
+// digest is a number that stands for some ids in an index.
+func digest[ID ~string](ids ...ID) int64 {
 	text := make([]byte, 0, 128)
-	for _, id := range warehouses {
+	for i, id := range ids {
+		if i > 0 {
+			text = append(text, '\t') // which no id has
+		}
 		text = append(text, id...)
-		text = append(text, '\t')
 	}
 	sum := sha256.Sum256(text)
 	return int64(binary.BigEndian.Uint64(sum[:]))

@@ -1,7 +1,8 @@
 -- name: InsertReservations :exec
 INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, allocation_count, warehouse_set,
                           pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time)
-SELECT unnest(@ids::bigint[]), unnest(@channel_ids::text[]), unnest(@order_ids::text[]), unnest(@states::text[]), false,
+SELECT unnest(@ids::bigint[]) + (SELECT CASE WHEN @drafted::boolean THEN currval('order_keys_reservation_id_seq') ELSE 0 END),
+       unnest(@channel_ids::text[]), unnest(@order_ids::text[]), unnest(@states::text[]), false,
        unnest(@lines::json[]), unnest(@first_lines::bytea[]),
        unnest(@allocations::json[]), unnest(@allocation_counts::integer[]), unnest(@warehouse_sets::bigint[]),
        unnest(@pins::text[]), unnest(@source_versions::bigint[]),

@@ -11,7 +11,6 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"golang.org/x/sync/errgroup"
 
-	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -33,7 +32,11 @@ func (t *transaction) save(ctx context.Context) error {
 	balances := new(pgx.Batch)
 	t.queueRows(balances, changes.Rows)
 	queueAllotments(balances, changes.Allotments)
-	t.queueLedger(balances, changes.Entries)
+	if len(changes.Entries) > 0 {
+		var ledger ledgerRows
+		ledger.add(changes.Entries, func(order stock.OrderKey) bool { return t.claimedOrders[order] })
+		postgres.Queue(balances, queries.AppendLedger, ledger.params(t.reservationIDs))
+	}
 
 	// All goes in one round trip, unless there is time to encode the rest while PostgreSQL works.
 	rest := balances
@@ -48,7 +51,6 @@ func (t *transaction) save(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rest.Queue("COMMIT")
 	return t.send(ctx, rest)
 }
 
@@ -61,10 +63,22 @@ func (t *transaction) queueRest(batch *pgx.Batch, changes stock.Changes) error {
 		postgres.Queue(batch, queries.SaveTransfer, sqlc.SaveTransferParams{ID: string(id), Holdings: t.book.Transfers[id]})
 	}
 	idempotency.QueueSave(batch, changes.Requests)
+	var events feed.Packs
+	for _, event := range changes.Events {
+		err = events.Add(wire.Event(event))
+		if err != nil {
+			return err
+		}
+	}
+	t.store.queueEventsAndCommit(batch, &events, &t.atFeed)
+	return nil
+}
 
-	postgres.QueueResult(batch, queries.SetPatience, milliseconds(max(feedPatience, t.store.patience)), func(int64) { t.atFeed = true })
-	events := postgres.Column(changes.Events, func(e *stock.Event) *inventoryv1.Event { return wire.Event(*e) })
-	return feed.QueueAppend(batch, events...)
+// queueEventsAndCommit sets atFeed once the feed's counter is the only lock left to take.
+func (s *Store) queueEventsAndCommit(batch *pgx.Batch, events *feed.Packs, atFeed *bool) {
+	postgres.QueueResult(batch, queries.SetPatience, milliseconds(max(feedPatience, s.patience)), func(int64) { *atFeed = true })
+	events.Queue(batch)
+	batch.Queue("COMMIT")
 }
 
 func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
@@ -78,7 +92,7 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 		return
 	}
 	postgres.Queue(batch, queries.SaveRows, sqlc.SaveRowsParams{
-		Positions:  postgres.Column(rows, func(r *stock.Row) pgtype.TID { return t.positions[r.RowKey] }),
+		Positions:  postgres.Column(rows, func(r *stock.Row) pgtype.TID { return t.stored[r.RowKey].position }),
 		Physical:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Physical }),
 		Reserved:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Reserved }),
 		Shortfall:  postgres.Column(rows, func(r *stock.Row) int64 { return r.Shortfall }),

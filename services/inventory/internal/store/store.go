@@ -26,8 +26,11 @@ type Store struct {
 	db      postgres.Pools
 	feed    *feed.Reader
 	network atomic.Pointer[networkCopy]
+	known   known
 	// patience is how long a transaction waits for one lock.
 	patience time.Duration
+	// draftAge is maxDraftAge, but for tests on a slow machine.
+	draftAge time.Duration
 }
 
 // Open connects and migrates.
@@ -36,7 +39,7 @@ func Open(ctx context.Context, url string, patience time.Duration) (*Store, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, feed: feed.NewReader(db.Reports), patience: patience}, nil
+	return &Store{db: db, feed: feed.NewReader(db.Reports), patience: patience, draftAge: maxDraftAge}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }

@@ -76,11 +76,7 @@ func (s *Store) exec(t testing.TB, sql string) {
 // commit fails the test if a command is refused.
 func (s *Store) commit(ctx context.Context, t testing.TB, commands ...stock.Command) {
 	t.Helper()
-	var jobs []stock.Job
-	for _, command := range commands {
-		jobs = append(jobs, stock.Job{Command: command})
-	}
-	results, _, err := s.Commit(ctx, jobs)
+	results, _, err := s.Commit(ctx, jobsOf(commands...))
 	check(t, err)
 	for _, result := range results {
 		check(t, result.Err)

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -20,19 +21,27 @@ type transaction struct {
 	book  *stock.Book
 
 	reservationIDs map[stock.OrderKey]int64
-	// positions say where in its table each locked row is, which spares a second search to save it.
-	positions map[stock.RowKey]pgtype.TID
+	stored         map[stock.RowKey]storedRow
 	// Claims are the keys that this transaction inserted in order to lock them.
 	claimedOrders map[stock.OrderKey]bool
 	claimedRows   map[stock.RowKey]bool
+	// id is PostgreSQL's for the transaction, and clockRead when its clock arrived here.
+	id        int64
+	clockRead time.Time
 	// atFeed is set once the feed's counter is the only lock left to take.
 	atFeed bool
+}
+
+// storedRow is where in its table a row is, which spares a second search to save it, and who last wrote it.
+type storedRow struct {
+	position pgtype.TID
+	writer   int64
 }
 
 func (s *Store) begin(conn *pgxpool.Conn, jobs int) *transaction {
 	return &transaction{
 		store: s, conn: conn, book: stock.NewBook(),
-		reservationIDs: make(map[stock.OrderKey]int64, jobs), positions: map[stock.RowKey]pgtype.TID{},
+		reservationIDs: make(map[stock.OrderKey]int64, jobs), stored: map[stock.RowKey]storedRow{},
 		claimedOrders: make(map[stock.OrderKey]bool, jobs), claimedRows: map[stock.RowKey]bool{},
 	}
 }
@@ -57,13 +66,27 @@ func (s *Store) Commit(ctx context.Context, jobs []stock.Job) (results []stock.R
 	})
 	switch {
 	case err == nil:
+		s.known.learn(t.book, reading{shown: t.book.Now, arrived: t.clockRead}, t.writerOf)
 		return results, t.book.Levels(), nil
 	case !postgres.LockTimedOut(err):
+		s.known.forget()
 		return nil, nil, err
 	case t.atFeed:
 		return nil, nil, ErrFeedLocked
 	default:
 		return nil, nil, ErrLocked
+	}
+}
+
+// writerOf is the last writer of a row once the transaction has ended, or 0 if there is no such row.
+func (t *transaction) writerOf(row stock.Shelved) int64 {
+	switch {
+	case row.Changed:
+		return t.id
+	case t.claimedRows[row.RowKey]:
+		return 0
+	default:
+		return t.stored[row.RowKey].writer
 	}
 }
 
@@ -95,6 +118,7 @@ func isNotReserve(job stock.Job) bool {
 }
 
 func (t *transaction) apply(jobs []stock.Job) []stock.Result {
+	t.clockRead = time.Now()
 	results := make([]stock.Result, len(jobs))
 	for i, job := range jobs {
 		results[i] = t.book.Apply(job)

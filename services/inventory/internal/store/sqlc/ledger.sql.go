@@ -11,69 +11,81 @@ import (
 )
 
 const appendLedger = `-- name: AppendLedger :exec
-INSERT INTO ledger_rows (sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id,
-                         reservation_id, allotment_id, transfer_id, caller, request_id, reason, occurred_at, record_time,
-                         shared_reservation_ids, shared_quantities)
-SELECT sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id,
-       nullif(reservation_id, 0), nullif(allotment_id, ''), nullif(transfer_id, ''), caller, request_id, reason, occurred_at, $1,
-       CASE WHEN first_shared > 0 THEN ($2::bigint[])[first_shared:last_shared] END,
-       CASE WHEN first_shared > 0 THEN ($3::bigint[])[first_shared:last_shared] END
+INSERT INTO ledger_rows (pile, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id, allotment_id, transfer_id,
+                         caller, request_id, reason, occurred_at, record_time, sku, quantity, reservation_id, shared_offsets, shared_quantities)
+SELECT pile, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id, nullif(allotment_id, ''), nullif(transfer_id, ''),
+       caller, request_id, reason, occurred_at, $1, sku, quantity,
+       nullif(reservation_id, 0) + (SELECT CASE WHEN $2::boolean THEN currval('order_keys_reservation_id_seq') ELSE 0 END),
+       CASE WHEN first_shared > 0 THEN ($3::bigint[])[first_shared:last_shared] END,
+       CASE WHEN first_shared > 0 THEN ($4::bigint[])[first_shared:last_shared] END
 FROM (
-    SELECT unnest($4::text[]) AS sku, unnest($5::bigint[]) AS quantity,
-           unnest($6::text[]) AS from_warehouse_id, unnest($7::text[]) AS from_bucket,
-           unnest($8::text[]) AS to_warehouse_id, unnest($9::text[]) AS to_bucket,
-           unnest($10::text[]) AS cause, unnest($11::text[]) AS channel_id, unnest($12::bigint[]) AS reservation_id,
-           unnest($13::text[]) AS allotment_id, unnest($14::text[]) AS transfer_id,
-           unnest($15::text[]) AS caller, unnest($16::text[]) AS request_id, unnest($17::text[]) AS reason,
-           unnest($18::timestamptz[]) AS occurred_at,
-           unnest($19::integer[]) AS first_shared, unnest($20::integer[]) AS last_shared
-) AS new
+    SELECT unnest($5::bigint[]) AS first_row, unnest($6::bigint[]) AS last_row, unnest($7::bigint[]) AS pile,
+           unnest($8::text[]) AS from_warehouse_id, unnest($9::text[]) AS from_bucket,
+           unnest($10::text[]) AS to_warehouse_id, unnest($11::text[]) AS to_bucket,
+           unnest($12::text[]) AS cause, unnest($13::text[]) AS channel_id,
+           unnest($14::text[]) AS allotment_id, unnest($15::text[]) AS transfer_id,
+           unnest($16::text[]) AS caller, unnest($17::text[]) AS request_id, unnest($18::text[]) AS reason,
+           unnest($19::timestamptz[]) AS occurred_at
+) AS heading, LATERAL (
+    SELECT unnest(($20::text[])[first_row:last_row]) AS sku, unnest(($21::bigint[])[first_row:last_row]) AS quantity,
+           unnest(($22::bigint[])[first_row:last_row]) AS reservation_id,
+           unnest(($23::bigint[])[first_row:last_row]) AS first_shared, unnest(($24::bigint[])[first_row:last_row]) AS last_shared
+) AS below
 `
 
 type AppendLedgerParams struct {
-	Now                  time.Time
-	SharedReservationIDs []int64
-	SharedQuantities     []int64
-	SKUs                 []string
-	Quantities           []int64
-	FromWarehouseIDs     []string
-	FromBuckets          []string
-	ToWarehouseIDs       []string
-	ToBuckets            []string
-	Causes               []string
-	ChannelIDs           []string
-	ReservationIDs       []int64
-	AllotmentIDs         []string
-	TransferIDs          []string
-	Callers              []string
-	RequestIDs           []string
-	Reasons              []string
-	OccurredAt           []time.Time
-	FirstShared          []int32
-	LastShared           []int32
+	Now              time.Time
+	Drafted          bool
+	SharedOffsets    []int64
+	SharedQuantities []int64
+	FirstRows        []int64
+	LastRows         []int64
+	Piles            []int64
+	FromWarehouseIDs []string
+	FromBuckets      []string
+	ToWarehouseIDs   []string
+	ToBuckets        []string
+	Causes           []string
+	ChannelIDs       []string
+	AllotmentIDs     []string
+	TransferIDs      []string
+	Callers          []string
+	RequestIDs       []string
+	Reasons          []string
+	OccurredAt       []time.Time
+	SKUs             []string
+	Quantities       []int64
+	ReservationIDs   []int64
+	FirstShared      []int64
+	LastShared       []int64
 }
 
-// A shared row's entries are those from first_shared to last_shared of the two shared arrays.
+// Rows that follow each other mostly differ only in SKU, quantity and order. The rest is sent once
+// for them, as a heading that names its first and last row. A shared row names its entries likewise.
 func (q *Queries) AppendLedger(ctx context.Context, db DBTX, arg AppendLedgerParams) error {
 	_, err := db.Exec(ctx, appendLedger,
 		arg.Now,
-		arg.SharedReservationIDs,
+		arg.Drafted,
+		arg.SharedOffsets,
 		arg.SharedQuantities,
-		arg.SKUs,
-		arg.Quantities,
+		arg.FirstRows,
+		arg.LastRows,
+		arg.Piles,
 		arg.FromWarehouseIDs,
 		arg.FromBuckets,
 		arg.ToWarehouseIDs,
 		arg.ToBuckets,
 		arg.Causes,
 		arg.ChannelIDs,
-		arg.ReservationIDs,
 		arg.AllotmentIDs,
 		arg.TransferIDs,
 		arg.Callers,
 		arg.RequestIDs,
 		arg.Reasons,
 		arg.OccurredAt,
+		arg.SKUs,
+		arg.Quantities,
+		arg.ReservationIDs,
 		arg.FirstShared,
 		arg.LastShared,
 	)

@@ -58,22 +58,20 @@ func (q *Queries) FindLedgerRowsInOrder(ctx context.Context, db DBTX, arg FindLe
 
 const findLedgerRowsInPiles = `-- name: FindLedgerRowsInPiles :many
 SELECT found.id::bigint AS id
-FROM ledger_piles AS pile, LATERAL (
-    (SELECT l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE NOT $1::boolean
-       AND (l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id) > (pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, $2::bigint)
-     ORDER BY l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id
+FROM ledger_piles AS p, LATERAL (
+    (SELECT l.pile, l.id FROM ledger_rows l
+     WHERE NOT $1::boolean AND (l.pile, l.id) > (p.pile, $2::bigint)
+     ORDER BY l.pile, l.id
      LIMIT $3::bigint)
     UNION ALL
-    (SELECT l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE $1
-       AND (l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id) < (pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, $2)
-     ORDER BY l.from_warehouse_id DESC, l.to_warehouse_id DESC, l.channel_id DESC, l.id DESC
+    (SELECT l.pile, l.id FROM ledger_rows l
+     WHERE $1 AND (l.pile, l.id) < (p.pile, $2)
+     ORDER BY l.pile DESC, l.id DESC
      LIMIT $3)
 ) AS found
-WHERE ($4::text = '' OR $4 IN (pile.from_warehouse_id, pile.to_warehouse_id))
-  AND ($5::text = '' OR pile.channel_id = $5)
-  AND found.from_warehouse_id = pile.from_warehouse_id AND found.to_warehouse_id = pile.to_warehouse_id AND found.channel_id = pile.channel_id
+WHERE ($4::text = '' OR $4 IN (p.from_warehouse_id, p.to_warehouse_id))
+  AND ($5::text = '' OR p.channel_id = $5)
+  AND found.pile = p.pile
 ORDER BY CASE WHEN $1 THEN found.id END DESC, found.id
 LIMIT $3
 `
@@ -118,10 +116,10 @@ SELECT found.id::bigint AS id
 FROM order_keys k
 JOIN reservations r ON r.id = k.reservation_id,
 LATERAL (
-    SELECT own.id FROM ledger_rows own WHERE own.reservation_id = r.id
+    SELECT own.id FROM ledger_rows own WHERE own.reservation_id = r.id AND own.shared_offsets IS NULL
     UNION ALL
     SELECT shared.id FROM ledger_rows shared
-    WHERE shared.shared_reservation_ids IS NOT NULL AND shared.record_time = r.create_time AND r.id = ANY (shared.shared_reservation_ids)
+    WHERE shared.shared_offsets IS NOT NULL AND shared.record_time = r.create_time AND r.id - shared.reservation_id = ANY (shared.shared_offsets)
     OFFSET 0
 ) AS found
 WHERE k.channel_id = $1 AND k.order_id = $2
@@ -154,25 +152,20 @@ func (q *Queries) FindLedgerRowsOfOrder(ctx context.Context, db DBTX, arg FindLe
 
 const findLedgerRowsOfSKU = `-- name: FindLedgerRowsOfSKU :many
 SELECT found.id::bigint AS id
-FROM ledger_piles AS pile, LATERAL (
-    (SELECT l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE NOT $1::boolean
-       AND (l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id)
-         > ($2::text, pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, $3::bigint)
-     ORDER BY l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id
+FROM ledger_piles AS p, LATERAL (
+    (SELECT l.sku, l.pile, l.id FROM ledger_rows l
+     WHERE NOT $1::boolean AND (l.sku, l.pile, l.id) > ($2::text, p.pile, $3::bigint)
+     ORDER BY l.sku, l.pile, l.id
      LIMIT $4::bigint)
     UNION ALL
-    (SELECT l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id FROM ledger_rows l
-     WHERE $1
-       AND (l.sku, l.from_warehouse_id, l.to_warehouse_id, l.channel_id, l.id)
-         < ($2, pile.from_warehouse_id, pile.to_warehouse_id, pile.channel_id, $3)
-     ORDER BY l.sku DESC, l.from_warehouse_id DESC, l.to_warehouse_id DESC, l.channel_id DESC, l.id DESC
+    (SELECT l.sku, l.pile, l.id FROM ledger_rows l
+     WHERE $1 AND (l.sku, l.pile, l.id) < ($2, p.pile, $3)
+     ORDER BY l.sku DESC, l.pile DESC, l.id DESC
      LIMIT $4)
 ) AS found
-WHERE ($5::text = '' OR $5 IN (pile.from_warehouse_id, pile.to_warehouse_id))
-  AND ($6::text = '' OR pile.channel_id = $6)
-  AND found.sku = $2
-  AND found.from_warehouse_id = pile.from_warehouse_id AND found.to_warehouse_id = pile.to_warehouse_id AND found.channel_id = pile.channel_id
+WHERE ($5::text = '' OR $5 IN (p.from_warehouse_id, p.to_warehouse_id))
+  AND ($6::text = '' OR p.channel_id = $6)
+  AND found.sku = $2 AND found.pile = p.pile
 ORDER BY CASE WHEN $1 THEN found.id END DESC, found.id
 LIMIT $4
 `

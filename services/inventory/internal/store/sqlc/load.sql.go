@@ -159,7 +159,7 @@ func (q *Queries) GetReservations(ctx context.Context, db DBTX, arg GetReservati
 }
 
 const getRows = `-- name: GetRows :many
-SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.ctid::tid AS position
+SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku
 `
@@ -172,6 +172,7 @@ type GetRowsParams struct {
 type GetRowsRow struct {
 	Stock    Stock
 	Position pgtype.TID
+	Writer   int64
 }
 
 func (q *Queries) GetRows(ctx context.Context, db DBTX, arg GetRowsParams) ([]GetRowsRow, error) {
@@ -197,6 +198,7 @@ func (q *Queries) GetRows(ctx context.Context, db DBTX, arg GetRowsParams) ([]Ge
 			&i.Stock.LeftToSell,
 			&i.Stock.Oversold,
 			&i.Position,
+			&i.Writer,
 		); err != nil {
 			return nil, err
 		}

@@ -83,7 +83,7 @@ func (q *Queries) LockOrders(ctx context.Context, db DBTX, arg LockOrdersParams)
 }
 
 const lockRows = `-- name: LockRows :many
-SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.ctid::tid AS position
+SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku
 FOR NO KEY UPDATE OF stock
@@ -97,6 +97,7 @@ type LockRowsParams struct {
 type LockRowsRow struct {
 	Stock    Stock
 	Position pgtype.TID
+	Writer   int64
 }
 
 // Locks those that exist, in the order of the arrays, since the joins of this pool are nested loops.
@@ -123,6 +124,7 @@ func (q *Queries) LockRows(ctx context.Context, db DBTX, arg LockRowsParams) ([]
 			&i.Stock.LeftToSell,
 			&i.Stock.Oversold,
 			&i.Position,
+			&i.Writer,
 		); err != nil {
 			return nil, err
 		}
@@ -135,18 +137,20 @@ func (q *Queries) LockRows(ctx context.Context, db DBTX, arg LockRowsParams) ([]
 }
 
 const prepareToLock = `-- name: PrepareToLock :one
-SELECT stamp::text AS stamp, set_config('lock_timeout', $1::text, true) AS patience FROM network
+SELECT stamp::text AS stamp, pg_current_xact_id()::xid::text::bigint AS transaction, set_config('lock_timeout', $1::text, true) AS patience
+FROM network
 `
 
 type PrepareToLockRow struct {
-	Stamp    string
-	Patience string
+	Stamp       string
+	Transaction int64
+	Patience    string
 }
 
 func (q *Queries) PrepareToLock(ctx context.Context, db DBTX, patience string) (PrepareToLockRow, error) {
 	row := db.QueryRow(ctx, prepareToLock, patience)
 	var i PrepareToLockRow
-	err := row.Scan(&i.Stamp, &i.Patience)
+	err := row.Scan(&i.Stamp, &i.Transaction, &i.Patience)
 	return i, err
 }
 

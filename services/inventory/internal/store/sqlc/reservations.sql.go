@@ -13,16 +13,18 @@ import (
 const insertReservations = `-- name: InsertReservations :exec
 INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, allocation_count, warehouse_set,
                           pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time)
-SELECT unnest($1::bigint[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), false,
-       unnest($5::json[]), unnest($6::bytea[]),
-       unnest($7::json[]), unnest($8::integer[]), unnest($9::bigint[]),
-       unnest($10::text[]), unnest($11::bigint[]),
-       nullif(unnest($12::timestamptz[]), '0001-01-01Z'), nullif(unnest($13::timestamptz[]), '0001-01-01Z'),
-       $14::timestamptz, $14::timestamptz
+SELECT unnest($1::bigint[]) + (SELECT CASE WHEN $2::boolean THEN currval('order_keys_reservation_id_seq') ELSE 0 END),
+       unnest($3::text[]), unnest($4::text[]), unnest($5::text[]), false,
+       unnest($6::json[]), unnest($7::bytea[]),
+       unnest($8::json[]), unnest($9::integer[]), unnest($10::bigint[]),
+       unnest($11::text[]), unnest($12::bigint[]),
+       nullif(unnest($13::timestamptz[]), '0001-01-01Z'), nullif(unnest($14::timestamptz[]), '0001-01-01Z'),
+       $15::timestamptz, $15::timestamptz
 `
 
 type InsertReservationsParams struct {
 	IDs              []int64
+	Drafted          bool
 	ChannelIDs       []string
 	OrderIDs         []string
 	States           []string
@@ -41,6 +43,7 @@ type InsertReservationsParams struct {
 func (q *Queries) InsertReservations(ctx context.Context, db DBTX, arg InsertReservationsParams) error {
 	_, err := db.Exec(ctx, insertReservations,
 		arg.IDs,
+		arg.Drafted,
 		arg.ChannelIDs,
 		arg.OrderIDs,
 		arg.States,
