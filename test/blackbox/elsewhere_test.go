@@ -51,7 +51,7 @@ func TestTheAuditFindsAnOrderThatHoldsWhatItHasShipped(t *testing.T) {
 	ok(t, s.ship("x", lines{"MUG": 1}))
 	s.wantBalanced()
 
-	s.database().exec(`UPDATE reservations SET allocations = allocations || '{"warehouse": "west", "sku": "MUG", "shipped": 3}'`)
+	s.database().exec(`UPDATE reservations SET allocations = allocations::jsonb || '{"warehouse": "west", "sku": "MUG", "shipped": 3}'`)
 
 	contains(t, s.run("audit").stdout, "MUG in east: order shop/x holds 4, but has 1 left to ship")
 	ok(t, s.release("x", lines{"MUG": 3}))

@@ -106,25 +106,23 @@ func pick(jobs []stock.Job, positions []int) []stock.Job {
 // commit is the only way that stock changes. It adds the figures that the gate needs to forGate.
 func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job, forGate stock.Levels) []stock.Result {
 	// Once a part of a halved batch has met a lock, the rest must not overtake it.
-	var stopped error
+	var stopped stock.Result
 	return batch.Commit(jobs, func(jobs []stock.Job) ([]stock.Result, error) {
-		if stopped != nil {
-			return batch.FailAll[stock.Result](len(jobs), stopped), nil
+		if stopped.Err == nil {
+			results, levels, err := p.store.Commit(ctx, jobs)
+			switch {
+			case err == nil:
+				maps.Copy(forGate, p.noteCommit(ctx, len(jobs), levels))
+				return results, nil
+			case errors.Is(err, store.ErrLocked):
+				stopped.Err = errTimedOut
+			case errors.Is(err, store.ErrFeedLocked):
+				stopped.Err = errFeedLocked
+			default:
+				return nil, err
+			}
 		}
-		results, levels, err := p.store.Commit(ctx, jobs)
-		switch {
-		case errors.Is(err, store.ErrLocked):
-			stopped = errTimedOut
-		case errors.Is(err, store.ErrFeedLocked):
-			stopped = errFeedLocked
-		case err != nil:
-			return nil, err
-		}
-		if stopped != nil {
-			return batch.FailAll[stock.Result](len(jobs), stopped), nil
-		}
-		maps.Copy(forGate, p.noteCommit(ctx, len(jobs), levels))
-		return results, nil
+		return slices.Repeat([]stock.Result{stopped}, len(jobs)), nil
 	})
 }
 
