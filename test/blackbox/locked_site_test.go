@@ -57,3 +57,39 @@ func TestALockedSiteHoldsUpOnlyItsOwnCalls(t *testing.T) {
 	release()
 	north.want(north.reassign("n", "C", 1), "ASSIGNED C v2")
 }
+
+func TestALockedTaskOrRiderDoesNotStallTheWriter(t *testing.T) {
+	north := newDepot(t, nil)
+	south := north.at("south")
+	south.register(&dis.Rider{Id: "A"})
+	south.register(&dis.Rider{Id: "B"})
+	north.create("locked", "A")
+	north.create("free", "A")
+	south.create("s", "A")
+
+	release := north.database().hold("SELECT FROM tasks WHERE id = 'locked' FOR UPDATE; SELECT FROM riders WHERE site_id = 'south' AND id = 'B' FOR UPDATE")
+	editing := later(func() error {
+		return errOf(south.SetRider(south.ctx, &dis.SetRiderRequest{Rider: &dis.Rider{SiteId: "south", Id: "B", Name: "Bo"}}))
+	})
+	requests := []*dis.ReassignTaskRequest{north.reassignment("locked", "B", 1), south.reassignment("s", "B", 1), north.reassignment("free", "B", 1)}
+	var batch *dis.BatchReassignTasksResponse
+	batched := later(func() (err error) {
+		batch, err = north.BatchReassignTasks(north.ctx, &dis.BatchReassignTasksRequest{Requests: requests})
+		return err
+	})
+
+	north.await("free", "ASSIGNED B v2")
+	north.want(north.pickUp("free", "B", 2), "PICKED_UP B v2")
+
+	wantReason(t, editing(), "LOCKED")
+	ok(t, batched())
+	for i, cause := range []map[string]string{{"kind": "task", "id": "locked"}, {"kind": "site", "id": "south"}} {
+		refusal := client.ResultError(batch.GetResults()[i].GetError())
+		wantReason(t, refusal, "LOCKED")
+		equal(t, "cause", client.Metadata(refusal), cause)
+	}
+
+	release()
+	north.want(north.reassign("locked", "C", 1), "ASSIGNED C v2")
+	south.want(south.reassign("s", "B", 1), "ASSIGNED B v2")
+}

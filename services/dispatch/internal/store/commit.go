@@ -20,11 +20,11 @@ func (s *Store) Commit(ctx context.Context, jobs []task.Job) ([]task.Result, err
 	ctx, cancel := postgres.Detach(ctx)
 	defer cancel()
 	needs := task.Plan(jobs)
-	held, err := s.heldSites(ctx, needs.Sites...)
+	held, err := s.findHeld(ctx, needs.Sites...)
 	if err != nil {
 		return nil, err
 	}
-	isHeld := func(job task.Job) bool { return slices.Contains(held, task.SiteOf(job)) }
+	isHeld := func(job task.Job) bool { return held.refusal(task.KeyOf(job)) != nil }
 	free := slices.DeleteFunc(slices.Clone(jobs), isHeld)
 	if len(free) < len(jobs) {
 		needs = task.Plan(free)
@@ -37,16 +37,20 @@ func (s *Store) Commit(ctx context.Context, jobs []task.Job) ([]task.Result, err
 	}
 	timedOut := postgres.LockTimedOut(err)
 	if timedOut {
-		s.suspects.add(needs.Sites...)
+		s.suspects.add(postgres.Convert(free, task.KeyOf)...)
 	} else if err != nil {
 		return nil, err
 	}
 
 	results := make([]task.Result, len(jobs))
 	for i, job := range jobs {
-		if timedOut || isHeld(job) {
-			results[i].Err = &LockedError{Site: task.SiteOf(job)}
-		} else {
+		key := task.KeyOf(job)
+		switch {
+		case isHeld(job):
+			results[i].Err = held.refusal(key)
+		case timedOut:
+			results[i].Err = &LockedError{Key: siteKey(key.Site)}
+		default:
 			results[i], decided = decided[0], decided[1:]
 		}
 	}
@@ -96,8 +100,8 @@ func load(board *task.Board, needs task.Needs) *pgx.Batch {
 	return batch
 }
 
+// queueLockSites also limits each wait for a lock, from here to queueEvents.
 func queueLockSites(batch *pgx.Batch, ids []task.SiteID, use func(task.Site)) {
 	postgres.Queue(batch, queries.LimitLockWait, lockWait)
 	postgres.QueueRows(batch, queries.LockSites, postgres.Texts(ids), func(row sqlc.Site) { use(toSite(row)) })
-	postgres.Queue(batch, queries.LimitLockWait, "")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -11,11 +12,12 @@ import (
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/dispatch/internal/store/sqlc"
 	"github.com/tallyport/tallyport/services/dispatch/internal/task"
 )
 
-// Another session may keep a site's lock for as long as it likes. A transaction therefore waits only
-// briefly, and from then on that site's calls wait outside the writer and without a connection.
+// Another session may keep a row's lock for as long as it likes. A transaction therefore waits only
+// briefly, and from then on the calls that need the row wait outside the writer and without a connection.
 const (
 	// lockWait is far more than another replica's batch takes.
 	lockWait = "100ms"
@@ -24,17 +26,25 @@ const (
 	firstPause, longestPause = 5 * time.Millisecond, 250 * time.Millisecond
 )
 
-// LockedError reports a site that another session has locked. Nothing has changed.
+// LockedError reports a task that another session has locked or, if Key has no id, a site or one of
+// its riders. Nothing has changed.
 type LockedError struct {
-	Site task.SiteID
+	Key task.Key
 }
 
 func (e *LockedError) Error() string {
-	return fmt.Sprintf("site %q is locked by another PostgreSQL session, and nothing changed: try again once its transaction has ended", e.Site)
+	what := fmt.Sprintf("task %q", e.Key.ID)
+	if e.Key.ID == "" {
+		what = fmt.Sprintf("site %q, or one of its riders,", e.Key.Site)
+	}
+	return what + " is locked by another PostgreSQL session, and nothing changed: try again once its transaction has ended"
 }
 
 func (e *LockedError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return commonv1.ErrorReason_ERROR_REASON_LOCKED, apierr.Metadata{"kind": "site", "id": string(e.Site)}
+	if e.Key.ID == "" {
+		return commonv1.ErrorReason_ERROR_REASON_LOCKED, apierr.Metadata{"kind": "site", "id": string(e.Key.Site)}
+	}
+	return commonv1.ErrorReason_ERROR_REASON_LOCKED, apierr.Metadata{"kind": "task", "id": string(e.Key.ID)}
 }
 
 // IsLocked reports whether err is a LockedError.
@@ -43,7 +53,7 @@ func IsLocked(err error) bool {
 	return is
 }
 
-// WhileLocked repeats try for as long as it meets a locked site, and a call may wait.
+// WhileLocked repeats try for as long as it meets a lock, and a call may wait.
 func WhileLocked(ctx context.Context, try func() (locked bool)) {
 	giveUp := time.Now().Add(lockPatience)
 	for pause := firstPause; try() && time.Now().Before(giveUp); pause = min(2*pause, longestPause) {
@@ -55,45 +65,80 @@ func WhileLocked(ctx context.Context, try func() (locked bool)) {
 	}
 }
 
-// suspects are the sites that a transaction has waited for in vain, and that have not been seen free since.
+// siteKey stands for a site's row and those of its riders, any of which an assignment may need.
+func siteKey(site task.SiteID) task.Key { return task.Key{Site: site} }
+
+// suspects are the sites and tasks that a transaction may have waited for in vain, and that have not
+// been seen free since.
 type suspects struct {
-	mu    sync.Mutex
-	sites []task.SiteID
+	mu   sync.Mutex
+	keys []task.Key
 }
 
-func (s *suspects) add(sites ...task.SiteID) {
+// add suspects some keys and their sites.
+func (s *suspects) add(keys ...task.Key) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.sites = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.sites, sites))))
+	distinct := map[task.Key]bool{}
+	for _, key := range s.keys {
+		distinct[key] = true
+	}
+	for _, key := range keys {
+		distinct[key] = true
+		distinct[siteKey(key.Site)] = true
+	}
+	s.keys = slices.Collect(maps.Keys(distinct))
 }
 
-// ifAnyOf returns all suspects if one of the sites is among them.
-func (s *suspects) ifAnyOf(sites []task.SiteID) []task.SiteID {
+// ifAnyAt returns all suspects if one of them is at one of the sites.
+func (s *suspects) ifAnyAt(sites []task.SiteID) []task.Key {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !slices.ContainsFunc(s.sites, func(id task.SiteID) bool { return slices.Contains(sites, id) }) {
+	if !slices.ContainsFunc(s.keys, func(key task.Key) bool { return slices.Contains(sites, key.Site) }) {
 		return nil
 	}
-	return s.sites
+	return s.keys
 }
 
 // keep may forget one that was added meanwhile, which costs one more wait.
-func (s *suspects) keep(sites []task.SiteID) {
+func (s *suspects) keep(keys []task.Key) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.sites = sites
+	s.keys = keys
 }
 
-// heldSites returns the suspects that are still locked. It asks only if one of the wanted sites is a suspect.
-func (s *Store) heldSites(ctx context.Context, wanted ...task.SiteID) ([]task.SiteID, error) {
-	suspected := s.suspects.ifAnyOf(wanted)
+// heldKeys are the sites and tasks that other sessions have locked.
+type heldKeys []task.Key
+
+// refusal is nil if a change of key needs none of them.
+func (h heldKeys) refusal(key task.Key) error {
+	for _, needed := range [...]task.Key{siteKey(key.Site), key} {
+		if slices.Contains(h, needed) {
+			return &LockedError{Key: needed}
+		}
+	}
+	return nil
+}
+
+// findHeld returns the suspects that are still locked. It asks only if one of the sites has a suspect.
+func (s *Store) findHeld(ctx context.Context, sites ...task.SiteID) (heldKeys, error) {
+	suspected := s.suspects.ifAnyAt(sites)
 	if len(suspected) == 0 {
 		return nil, nil
 	}
-	held, err := queries.FindHeldSites(ctx, s.db.Keyed, postgres.Texts(suspected))
+	var asked sqlc.FindHeldParams
+	for _, key := range suspected {
+		if key.ID == "" {
+			asked.Sites = append(asked.Sites, string(key.Site))
+		} else {
+			asked.Tasks = append(asked.Tasks, string(key.ID))
+		}
+	}
+	rows, err := queries.FindHeld(ctx, s.db.Keyed, asked)
 	if err != nil {
 		return nil, err
 	}
+	held := postgres.Convert(rows, func(row sqlc.FindHeldRow) task.Key { return task.Key{Site: row.SiteID, ID: row.ID} })
 	s.suspects.keep(held)
 	return held, nil
 }

@@ -37,7 +37,15 @@ func save(board *task.Board) (*pgx.Batch, error) {
 			events = append(events, wire.Event(change))
 		}
 	}
-	return batch, feed.QueueAppend(batch, events...)
+	return batch, queueEvents(batch, events...)
+}
+
+// queueEvents waits for the feed's counter as long as it must: every change needs that, so none could go ahead.
+func queueEvents(batch *pgx.Batch, events ...*dispatchv1.Event) error {
+	if len(events) > 0 {
+		postgres.Queue(batch, queries.LimitLockWait, "")
+	}
+	return feed.QueueAppend(batch, events...)
 }
 
 func queueCreated(batch *pgx.Batch, tasks []task.Task, now time.Time) error {

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -61,7 +60,7 @@ func (s *Store) EditSite(ctx context.Context, id task.SiteID, etag string, edit 
 		if err != nil {
 			return err
 		}
-		return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteSet{SiteSet: wire.Site(site)}})
+		return announce(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_SiteSet{SiteSet: wire.Site(site)}})
 	})
 	return site, err
 }
@@ -87,12 +86,13 @@ func (s *Store) underLock(ctx context.Context, id task.SiteID, change siteChange
 }
 
 func (s *Store) tryUnderLock(ctx context.Context, id task.SiteID, change siteChange) error {
-	held, err := s.heldSites(ctx, id)
+	held, err := s.findHeld(ctx, id)
 	if err != nil {
 		return err
 	}
-	if slices.Contains(held, id) {
-		return &LockedError{Site: id}
+	err = held.refusal(siteKey(id))
+	if err != nil {
+		return err
 	}
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
@@ -107,10 +107,20 @@ func (s *Store) tryUnderLock(ctx context.Context, id task.SiteID, change siteCha
 		return change(ctx, tx, site)
 	})
 	if postgres.LockTimedOut(err) {
-		s.suspects.add(id)
-		return &LockedError{Site: id}
+		s.suspects.add(siteKey(id))
+		return &LockedError{Key: siteKey(id)}
 	}
 	return err
+}
+
+// announce is the last step of a siteChange.
+func announce(ctx context.Context, tx pgx.Tx, event *dispatchv1.Event) error {
+	var batch pgx.Batch
+	err := queueEvents(&batch, event)
+	if err != nil {
+		return err
+	}
+	return tx.SendBatch(ctx, &batch).Close()
 }
 
 // CheckExists fails unless the key's site, and its rider if it names one, exist.
@@ -152,7 +162,7 @@ func (s *Store) EditRider(ctx context.Context, key task.RiderKey, etag string, e
 		if err != nil {
 			return err
 		}
-		return feed.Append(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_RiderSet{RiderSet: wire.Rider(rider)}})
+		return announce(ctx, tx, &dispatchv1.Event{Caller: string(caller.From(ctx)), Payload: &dispatchv1.Event_RiderSet{RiderSet: wire.Rider(rider)}})
 	})
 	return rider, err
 }

@@ -16,8 +16,8 @@ type Job interface {
 	apply(*Board) Result
 }
 
-// SiteOf returns the site whose lock a job needs.
-func SiteOf(job Job) SiteID { return job.request().Task.Site }
+// KeyOf returns the task that a job is about.
+func KeyOf(job Job) Key { return job.request().Task }
 
 // Result is the task as a job left it, or the job's refusal. A task that is Pending is no answer yet.
 type Result struct {

@@ -64,10 +64,10 @@ func (w *Writer) Submit(ctx context.Context, jobs ...task.Job) []task.Result {
 
 // enqueue gives each site a lane, so that a busy one cannot crowd out the others.
 func (w *Writer) enqueue(ctx context.Context, jobs []task.Job) []task.Result {
-	return w.queue.SubmitIn(ctx, batch.Lane(task.SiteOf(jobs[0])), len(jobs), jobs...)
+	return w.queue.SubmitIn(ctx, batch.Lane(task.KeyOf(jobs[0]).Site), len(jobs), jobs...)
 }
 
-// resubmitLocked replaces the results of the jobs that met a locked site, and reports whether some did again.
+// resubmitLocked replaces the results of the jobs that met a lock, and reports whether some did again.
 func (w *Writer) resubmitLocked(ctx context.Context, jobs []task.Job, results []task.Result) (locked bool) {
 	var again []task.Job
 	var places []int
@@ -109,7 +109,7 @@ func (w *Writer) finish(ctx context.Context, t task.Task) task.Result {
 	}
 	result := w.Submit(ctx, settlement)[0]
 	if store.IsLocked(result.Err) { // which would say that nothing changed, though inventory has
-		result.Err = &apierr.UnavailableError{Server: "the task's site", Cause: result.Err}
+		result.Err = &apierr.UnavailableError{Server: "the task's record", Cause: result.Err}
 	}
 	return result
 }

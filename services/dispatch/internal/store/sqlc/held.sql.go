@@ -11,24 +11,44 @@ import (
 	"github.com/tallyport/tallyport/services/dispatch/internal/task"
 )
 
-const findHeldSites = `-- name: FindHeldSites :many
-SELECT id FROM sites
-WHERE id = ANY ($1::text[]) AND NOT EXISTS (SELECT FROM sites AS free WHERE free.id = sites.id FOR NO KEY UPDATE SKIP LOCKED)
+const findHeld = `-- name: FindHeld :many
+SELECT tasks.site_id, tasks.id FROM tasks
+WHERE tasks.id = ANY ($1::text[])
+  AND NOT EXISTS (SELECT FROM tasks AS free WHERE free.id = tasks.id FOR NO KEY UPDATE SKIP LOCKED)
+UNION
+SELECT sites.id, '' FROM sites
+WHERE sites.id = ANY ($2::text[])
+  AND NOT EXISTS (SELECT FROM sites AS free WHERE free.id = sites.id FOR NO KEY UPDATE SKIP LOCKED)
+UNION
+SELECT riders.site_id, '' FROM riders
+WHERE riders.site_id = ANY ($2::text[])
+  AND NOT EXISTS (SELECT FROM riders AS free WHERE free.site_id = riders.site_id AND free.id = riders.id FOR NO KEY UPDATE SKIP LOCKED)
 `
 
-func (q *Queries) FindHeldSites(ctx context.Context, db DBTX, ids []string) ([]task.SiteID, error) {
-	rows, err := db.Query(ctx, findHeldSites, ids)
+type FindHeldParams struct {
+	Tasks []string
+	Sites []string
+}
+
+type FindHeldRow struct {
+	SiteID task.SiteID
+	ID     task.ID
+}
+
+// The locked tasks and, with no id, the sites that are locked or have a rider who is.
+func (q *Queries) FindHeld(ctx context.Context, db DBTX, arg FindHeldParams) ([]FindHeldRow, error) {
+	rows, err := db.Query(ctx, findHeld, arg.Tasks, arg.Sites)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []task.SiteID
+	var items []FindHeldRow
 	for rows.Next() {
-		var id task.SiteID
-		if err := rows.Scan(&id); err != nil {
+		var i FindHeldRow
+		if err := rows.Scan(&i.SiteID, &i.ID); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
