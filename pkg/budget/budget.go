@@ -56,6 +56,9 @@ type Budget struct {
 	lanes          []lane
 	outbox         *outbox
 	receiveTimeout time.Duration
+	// web holds the room of all HTTP requests, as if they came on one connection. They take it
+	// before anyone is authenticated, so together they must leave some for gRPC.
+	web *connection
 }
 
 func New(log *slog.Logger) *Budget {
@@ -70,6 +73,7 @@ func New(log *slog.Logger) *Budget {
 		},
 		outbox:         newOutbox(log, maxUnsentBytes),
 		receiveTimeout: receiveTimeout,
+		web:            new(connection),
 	}
 }
 

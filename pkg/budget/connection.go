@@ -34,7 +34,7 @@ type connection struct {
 	closed      bool
 }
 
-// address leads from a call back to its connection, since gRPC and net/http show only addresses.
+// address leads from a call back to its connection, since gRPC shows only addresses.
 type address struct {
 	net.Addr
 	of *connection

@@ -10,8 +10,7 @@ func (b *Budget) Handler(next http.Handler) http.Handler {
 		if r.ContentLength >= 0 {
 			size = uint32(min(r.ContentLength, MaxRequestBytes))
 		}
-		local, _ := r.Context().Value(http.LocalAddrContextKey).(address)
-		call, err := b.open(local.of)
+		call, err := b.open(b.web)
 		if err != nil {
 			turnAway(w, err)
 			return

@@ -11,8 +11,8 @@ import (
 	"testing"
 )
 
-func TestSlowHTTPBodiesLeaveRoomForSmallRequests(t *testing.T) {
-	const fitting = 10
+func TestSlowHTTPBodiesLeaveRoomForSmallRequestsAndForGRPC(t *testing.T) {
+	const fitting = 7
 	b := New(slog.New(slog.DiscardHandler))
 	reading := make(chan struct{}, fitting+2)
 	server := httptest.NewUnstartedServer(b.Handler(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -46,6 +46,11 @@ func TestSlowHTTPBodiesLeaveRoomForSmallRequests(t *testing.T) {
 
 	want(post(0), "HTTP/1.1 200 OK\r")
 	want(post(MaxRequestBytes), "HTTP/1.1 503 Service Unavailable\r")
+	call := Call{budget: b, from: new(connection)}
+	err := call.expect(MaxRequestBytes)
+	if err != nil {
+		t.Errorf("the largest gRPC request was refused: %v", err)
+	}
 }
 
 func TestAConnectionBeyondTheLimitIsClosed(t *testing.T) {
