@@ -26,16 +26,11 @@ const (
 // heldLock has another database session keep a lock on a stock row that gets one order a second.
 func (b *bench) heldLock(ctx context.Context) error {
 	fmt.Printf("\nThe probe, %d orders a second, while another session locks one stock row\n", probePerSecond)
-	c, err := b.enter(ctx, tallyport, spread("held_lock", "", 1, 0).apart())
+	c, p, stop, err := b.enterProbed(ctx, spread("held_lock", "", 1, 0))
 	if err != nil {
 		return err
 	}
-	defer c.stop()
-	p, err := b.openProbe(ctx, &c.running)
-	if err != nil {
-		return err
-	}
-	defer p.close()
+	defer stop()
 	b.report.probe("idle", "Idle", p.run(ctx, b.Duration))
 
 	session, err := pgx.Connect(ctx, c.databaseURL)
@@ -74,16 +69,11 @@ func (b *bench) heldLock(ctx context.Context) error {
 // flood has callers on one channel send the longest orders there are, each as fast as it can.
 func (b *bench) flood(ctx context.Context) error {
 	fmt.Printf("\nThe probe, %d orders a second, while one channel sends orders of %d lines\n", probePerSecond, floodLines)
-	c, err := b.enter(ctx, tallyport, longOrders("flood", floodLines).apart())
+	c, p, stop, err := b.enterProbed(ctx, longOrders("flood", floodLines))
 	if err != nil {
 		return err
 	}
-	defer c.stop()
-	p, err := b.openProbe(ctx, &c.running)
-	if err != nil {
-		return err
-	}
-	defer p.close()
+	defer stop()
 	b.report.probe("flood_idle", "Idle", p.run(ctx, b.Duration))
 
 	for _, callers := range []int{8, 64} {

@@ -40,16 +40,11 @@ func (b *bench) memory(t trouble) benchmark {
 	name := "memory_" + t.name
 	return benchmark{name, func(ctx context.Context) error {
 		fmt.Printf("\n%s\n", t.title)
-		c, err := b.enter(ctx, tallyport, longOrders(name, floodLines).apart())
+		c, p, stop, err := b.enterProbed(ctx, longOrders(name, floodLines))
 		if err != nil {
 			return err
 		}
-		defer c.stop()
-		p, err := b.openProbe(ctx, &c.running)
-		if err != nil {
-			return err
-		}
-		defer p.close()
+		defer stop()
 		err = p.order(ctx) // which connects it
 		if err != nil {
 			return err

@@ -28,16 +28,11 @@ const (
 // overload offers ten times the orders that Tallyport can take, beside the probe.
 func (b *bench) overload(ctx context.Context) error {
 	fmt.Printf("\nOrders of %d lines, at %d times capacity\n", overloadLines, overloadFactor)
-	c, err := b.enter(ctx, tallyport, longOrders("overload", overloadLines).apart())
+	c, p, stop, err := b.enterProbed(ctx, longOrders("overload", overloadLines))
 	if err != nil {
 		return err
 	}
-	defer c.stop()
-	p, err := b.openProbe(ctx, &c.running)
-	if err != nil {
-		return err
-	}
-	defer p.close()
+	defer stop()
 	token, err := b.token(access.OrderPlatform, access.Scope{access.ByChannel: {channel}})
 	if err != nil {
 		return err

@@ -53,7 +53,22 @@ func (b *bench) openProbe(ctx context.Context, r *running) (*probe, error) {
 	return &probe{client: c}, err
 }
 
-func (p *probe) close() { _ = p.client.Close() }
+// enterProbed starts inventory alone for a workload, with a probe beside it.
+func (b *bench) enterProbed(ctx context.Context, w workload) (c *contender, p *probe, stop func(), err error) {
+	c, err = b.enter(ctx, tallyport, w.apart())
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	p, err = b.openProbe(ctx, &c.running)
+	if err != nil {
+		c.stop()
+		return nil, nil, nil, err
+	}
+	return c, p, func() {
+		_ = p.client.Close() // it fails only if closed twice
+		c.stop()
+	}, nil
+}
 
 // run sends orders for the duration, after the usual warm-up, and waits for their answers.
 func (p *probe) run(ctx context.Context, duration time.Duration) probeResult {
