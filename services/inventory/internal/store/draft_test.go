@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -97,6 +98,20 @@ func TestADraftThatAssumedWronglyStoresNothing(t *testing.T) {
 		{"a channel is edited", func(*Draft, stock.OrderKey) { s.exec(t, "UPDATE network SET stamp = DEFAULT") }, ErrStale},
 		{"its clock is ahead", func(d *Draft, _ stock.OrderKey) { d.book.Now = d.book.Now.Add(time.Minute) }, ErrStale},
 		{"its clock is behind", func(d *Draft, _ stock.OrderKey) { d.book.Now = d.book.Now.Add(-2 * time.Hour) }, ErrOvertaken},
+		{"this replica's reading of the clock is behind too", func(d *Draft, _ stock.OrderKey) {
+			d.book.Now = d.book.Now.Add(-2 * time.Hour)
+			s.known.clock.shown = s.known.clock.shown.Add(-2 * time.Hour)
+		}, ErrStale},
+		{"this replica has seen a channel edited", func(*Draft, stock.OrderKey) {
+			s.exec(t, "UPDATE network SET stamp = DEFAULT")
+			_, err := s.Network(ctx)
+			check(t, err)
+		}, ErrOvertaken},
+		{"a rule changes more than a draft stores", func(d *Draft, _ stock.OrderKey) {
+			row := d.book.Row(rowKey("west", "CUP"))
+			row.Damaged++
+			d.book.PutRow(row)
+		}, ErrOvertaken},
 		{"a row that was absent appears", func(*Draft, stock.OrderKey) { s.exec(t, "INSERT INTO stock VALUES ('east', 'CUP')") }, ErrStale},
 		{"a row that it only read changes", func(*Draft, stock.OrderKey) { other.commit(ctx, t, adjust("east", "CUP", 1)) }, ErrStale},
 	} {
@@ -137,4 +152,46 @@ func TestOnlyAcceptedOrdersOnPlainRowsAreDrafted(t *testing.T) {
 			t.Errorf("%s was drafted", name)
 		}
 	}
+}
+
+func TestADraftsCommitIsDeafToItsCaller(t *testing.T) {
+	s := stocked(t)
+	d := s.draft(nil)
+	d.Add(jobsOf(reserve(orderKey("shop", "x"), sku.Item{SKU: "MUG", Quantity: 1})))
+	ctx, leave := context.WithCancel(t.Context())
+	leave()
+
+	_, _, err := s.CommitDraft(ctx, d)
+
+	check(t, err)
+}
+
+func TestADraftIsNotDatedBeforeWhatItFollows(t *testing.T) {
+	s := stocked(t)
+	before := s.draft(nil)
+	s.known.clock.shown = s.known.clock.shown.Add(-time.Minute)
+
+	if s.draft(nil).Add(jobsOf(reserve(orderKey("shop", "x"), sku.Item{SKU: "MUG", Quantity: 1}))) {
+		t.Error("an order was drafted before its row's last entry")
+	}
+	if s.draft(before).book.Now.Before(before.book.Now) {
+		t.Error("a draft is dated before the one that it follows")
+	}
+}
+
+func TestTheFullestDraftLeavesTheNextOrderItsID(t *testing.T) {
+	s, mug := stocked(t), sku.Item{SKU: "MUG", Quantity: 1}
+	fill := func(limit int) (d *Draft, orders int) {
+		d = s.draft(nil)
+		for orders < limit && d.Add(jobsOf(reserve(orderKey("shop", fmt.Sprint(orders)), mug))) {
+			orders++
+		}
+		return d, orders
+	}
+	_, most := fill(5000)
+	d, _ := fill(most)
+	_, _, err := s.CommitDraft(t.Context(), d)
+	check(t, err)
+
+	s.commit(t.Context(), t, reserve(orderKey("shop", "next"), mug))
 }
