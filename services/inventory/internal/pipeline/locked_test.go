@@ -18,7 +18,7 @@ func TestALockIsHeldOnlyWhileOneTransactionHasItAndCallsNeedIt(t *testing.T) {
 		held, logged bool
 	}{
 		"the same holder":      {map[stock.Target]store.Holder{record: {Transaction: 1}}, 0, true, false},
-		"for a long time":      {map[stock.Target]store.Holder{record: {Transaction: 1}}, 2 * noteworthyAge, true, true},
+		"for a long time":      {map[stock.Target]store.Holder{record: {Transaction: 1}}, 2 * store.LongestTurn, true, true},
 		"when nobody asks":     {map[stock.Target]store.Holder{record: {Transaction: 1}}, 2 * lockMemory, false, false},
 		"a busy writer's next": {map[stock.Target]store.Holder{record: {Transaction: 2}}, 0, false, false},
 		"no holder":            {nil, 0, false, false},

@@ -20,8 +20,6 @@ const (
 	lockInterval   = 25 * time.Millisecond
 	// lockMemory is how long a lock is watched after a call last needed it.
 	lockMemory = 30 * time.Second
-	// noteworthyAge is longer than any writer keeps a lock, unless it is in trouble.
-	noteworthyAge = 2 * time.Second
 )
 
 // locks are those that another session was found to keep. A writer leaves out the jobs that need
@@ -63,14 +61,15 @@ func (l *locks) add(holders map[stock.Target]store.Holder, now time.Time) {
 	}
 }
 
-// firstOn returns the lock on the first of some records that has one, or nil.
-func (l *locks) firstOn(records []stock.Target, now time.Time) *lock {
+// firstOn returns the lock on the first of some records that has had one for minAge, or nil.
+func (l *locks) firstOn(records []stock.Target, minAge time.Duration, now time.Time) *lock {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, record := range records {
-		if found := l.held[record]; found != nil {
-			found.needed = now
-			return found
+		held := l.held[record]
+		if held != nil && (minAge == 0 || now.Sub(held.found) >= minAge) {
+			held.needed = now
+			return held
 		}
 	}
 	return nil
@@ -110,7 +109,7 @@ func (l *locks) review(records []stock.Target, holders map[stock.Target]store.Ho
 		case !locked, holder.Transaction != held.holder.Transaction, now.Sub(held.needed) > lockMemory:
 			delete(l.held, record)
 			close(held.freed)
-		case !held.logged && now.Sub(held.found) > noteworthyAge:
+		case !held.logged && now.Sub(held.found) > store.LongestTurn:
 			held.logged = true
 			noteworthy[holder] = held
 		}
@@ -136,10 +135,15 @@ func (p *Pipeline) watchLocks(ctx context.Context) error {
 	return nil
 }
 
-// setAside gives a result to each undecided job that needs a held lock, and to those behind it in
-// its call. With search it first looks for locks on all that the jobs need.
-func (p *Pipeline) setAside(ctx context.Context, calls [][]stock.Job, results []stock.Result, search bool) {
-	records, err := p.findLocks(ctx, slices.Concat(calls...), search)
+// avoid says which locks a batch does not wait for: those known for minAge or, with search, all that it can find.
+type avoid struct {
+	minAge time.Duration
+	search bool
+}
+
+// setAside gives a result to each undecided job that needs a held lock, and to those behind it in its call.
+func (p *Pipeline) setAside(ctx context.Context, calls [][]stock.Job, results []stock.Result, which avoid) {
+	records, err := p.findLocks(ctx, slices.Concat(calls...), which.search)
 	if err != nil {
 		p.log.DebugContext(ctx, "the search for held locks failed", "error", err)
 		return // the commit meets the cause, and reports it
@@ -149,7 +153,7 @@ func (p *Pipeline) setAside(ctx context.Context, calls [][]stock.Job, results []
 		behind := false
 		for range jobs {
 			if timedOut(results[at]) {
-				results[at].Err = holdUp(p.locks.firstOn(records[at], now), behind)
+				results[at].Err = holdUp(p.locks.firstOn(records[at], which.minAge, now), behind)
 				behind = !timedOut(results[at])
 			}
 			at++

@@ -6,6 +6,9 @@
 //
 // An order for plentiful stock, and every other command, goes straight to the writer. An order for
 // stock that is known to be gone goes straight to the check.
+//
+// To follow a call, read reserve.go, submit.go and writer.go. ahead.go only makes the writer faster,
+// and locks.go matters only once another session has kept a lock for too long.
 package pipeline
 
 import (
@@ -46,6 +49,7 @@ type Pipeline struct {
 	toScale *batch.Queue[stock.OrderKey, size]
 	// Large calls have a writer of their own, so that a small one never waits for their transactions.
 	toWriter, toBulkWriter *batch.Queue[stock.Job, stock.Result]
+	toPatientWriter        *batch.Queue[stock.Job, stock.Result]
 	// alone has a place for each call that may be committing outside the writers.
 	alone      chan struct{}
 	toPublish  chan committed
@@ -56,13 +60,14 @@ type Pipeline struct {
 func New(env server.Env, db *store.Store, g *gate.Gate) (*Pipeline, error) {
 	p := &Pipeline{
 		log: env.Log, store: db, gate: g,
-		toGate:       batch.NewQueue[gate.Order, admission]("gate"),
-		toCheck:      batch.NewQueue[stock.Job, verdict]("check"),
-		toScale:      batch.NewQueue[stock.OrderKey, size]("scale"),
-		toWriter:     batch.NewQueue[stock.Job, stock.Result]("writer"),
-		toBulkWriter: batch.NewQueue[stock.Job, stock.Result]("bulk writer"),
-		alone:        make(chan struct{}, maxAlone),
-		toPublish:    make(chan committed, 1),
+		toGate:          batch.NewQueue[gate.Order, admission]("gate"),
+		toCheck:         batch.NewQueue[stock.Job, verdict]("check"),
+		toScale:         batch.NewQueue[stock.OrderKey, size]("scale"),
+		toWriter:        batch.NewQueue[stock.Job, stock.Result]("writer"),
+		toBulkWriter:    batch.NewQueue[stock.Job, stock.Result]("bulk writer"),
+		toPatientWriter: batch.NewQueue[stock.Job, stock.Result]("patient writer"),
+		alone:           make(chan struct{}, maxAlone),
+		toPublish:       make(chan committed, 1),
 	}
 	return p, p.instrument(env.Meter)
 }
@@ -77,7 +82,8 @@ func (p *Pipeline) instrument(meter metric.Meter) error {
 		metric.WithInt64Callback(func(_ context.Context, observer metric.Int64Observer) error {
 			for stage, calls := range map[string]int{
 				"gate": p.toGate.Len(), "check": p.toCheck.Len(), "scale": p.toScale.Len(),
-				"writer": p.toWriter.Len(), "bulk_writer": p.toBulkWriter.Len(), "lock": int(p.locks.waiting.Load()),
+				"writer": p.toWriter.Len(), "bulk_writer": p.toBulkWriter.Len(), "patient_writer": p.toPatientWriter.Len(),
+				"lock": int(p.locks.waiting.Load()),
 			} {
 				observer.Observe(int64(calls), metric.WithAttributes(attribute.String("stage", stage)))
 			}
@@ -100,6 +106,7 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Go(func() { p.toScale.Serve(ctx, p.weigh) })
 	stages.Go(func() { p.writeAhead(ctx) })
 	stages.Go(func() { p.toBulkWriter.Serve(ctx, p.write) })
+	stages.Go(func() { p.toPatientWriter.Serve(ctx, p.writePatiently) })
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
 	stages.Go(func() { server.Every(ctx, p.log, "watch held locks", lockInterval, p.watchLocks) })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/batch"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
+	"github.com/tallyport/tallyport/services/inventory/internal/store"
 )
 
 const (
@@ -35,17 +36,24 @@ func (p *Pipeline) submit(ctx context.Context, lines int, jobs []stock.Job, lock
 	waiting, stopWaiting := context.WithTimeout(ctx, lockWait)
 	defer stopWaiting()
 	results = slices.Clone(results) // it is a part of the whole batch's
+	waitedBefore := false
 	for {
 		again := p.readyToRepeat(waiting, results)
 		if len(again) == 0 {
 			return refuseHeldUp(ctx, results)
 		}
+		first := results[again[0]]
+		_, waited := errors.AsType[*heldError](first.Err)
 		var repeated []stock.Result
-		if timedOut(results[again[0]]) {
+		switch {
+		case timedOut(first):
 			repeated = p.commitAlone(waiting, pick(jobs, again))
-		} else {
+		case waited && waitedBefore:
+			repeated = p.toPatientWriter.SubmitIn(ctx, lane, weight, pick(jobs, again)...)
+		default:
 			repeated = queue.SubmitIn(ctx, lane, weight, pick(jobs, again)...)
 		}
+		waitedBefore = waitedBefore || waited
 		for i, result := range repeated {
 			results[again[i]] = result
 		}
@@ -80,7 +88,7 @@ func (p *Pipeline) commitAlone(ctx context.Context, jobs []stock.Job) []stock.Re
 	case <-ctx.Done():
 		return batch.FailAll[stock.Result](len(jobs), errTimedOut)
 	}
-	done := p.commitAround(context.WithoutCancel(ctx), [][]stock.Job{jobs})
+	done := p.commitAround(context.WithoutCancel(ctx), [][]stock.Job{jobs}, store.Exact)
 	p.gate.Refresh(ctx, done.levels, done.asOf)
 	return done.results
 }

@@ -21,7 +21,7 @@ func (p *Pipeline) sweep(ctx context.Context) error {
 		for i := range jobs {
 			calls[i] = jobs[i : i+1]
 		}
-		done := p.commitAround(ctx, calls)
+		done := p.commitAround(ctx, calls, store.Quick)
 		p.gate.Refresh(ctx, done.levels, done.asOf)
 
 		for i, result := range done.results {

@@ -25,8 +25,18 @@ type committed struct {
 	asOf    time.Time
 }
 
-// write commits a batch, and leaves its answers to publish so that the next can start.
 func (p *Pipeline) write(ctx context.Context, tickets []*ticket) {
+	p.writeWith(ctx, tickets, store.Quick)
+}
+
+// writePatiently is for calls whose records are locked again as soon as they are free, as by another
+// replica's large orders. Only in PostgreSQL's own queue for the lock do they get a turn.
+func (p *Pipeline) writePatiently(ctx context.Context, tickets []*ticket) {
+	p.writeWith(ctx, tickets, store.Patient)
+}
+
+// writeWith commits a batch, and leaves its answers to publish so that the next can start.
+func (p *Pipeline) writeWith(ctx context.Context, tickets []*ticket, approach store.Approach) {
 	if len(tickets) == 0 {
 		return
 	}
@@ -34,7 +44,7 @@ func (p *Pipeline) write(ctx context.Context, tickets []*ticket) {
 	for i, t := range tickets {
 		calls[i] = t.Jobs
 	}
-	done := p.commitAround(ctx, calls)
+	done := p.commitAround(ctx, calls, approach)
 	done.tickets = tickets
 	p.handOver(ctx, done)
 }
@@ -62,18 +72,26 @@ func (p *Pipeline) publish(ctx context.Context) {
 
 // commitAround commits the calls' jobs, but for those that need a record which another session
 // keeps locked. A result that is errTimedOut waited for a lock that could not be found.
-func (p *Pipeline) commitAround(ctx context.Context, calls [][]stock.Job) committed {
+func (p *Pipeline) commitAround(ctx context.Context, calls [][]stock.Job, approach store.Approach) committed {
 	jobs := slices.Concat(calls...)
 	done := committed{asOf: time.Now(), levels: stock.Levels{}, results: batch.FailAll[stock.Result](len(jobs), errTimedOut)}
 	for attempt := range maxAttempts {
-		if attempt > 0 || p.locks.any() {
-			p.setAside(ctx, calls, done.results, attempt > 0)
+		switch {
+		case attempt > 0:
+			p.setAside(ctx, calls, done.results, avoid{search: true})
+			approach = store.Exact
+		case !p.locks.any():
+		case approach == store.Patient:
+			p.setAside(ctx, calls, done.results, avoid{minAge: store.LongestTurn})
+		default:
+			p.setAside(ctx, calls, done.results, avoid{})
+			approach = store.Exact
 		}
 		open := undecided(done.results)
 		if len(open) == 0 {
 			break
 		}
-		for i, result := range p.commit(ctx, pick(jobs, open), done.levels) {
+		for i, result := range p.commit(ctx, pick(jobs, open), approach, done.levels) {
 			done.results[open[i]] = result
 		}
 		if !slices.ContainsFunc(done.results, timedOut) {
@@ -103,13 +121,13 @@ func pick(jobs []stock.Job, positions []int) []stock.Job {
 	return picked
 }
 
-// commit is the only way that stock changes. It adds the figures that the gate needs to forGate.
-func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job, forGate stock.Levels) []stock.Result {
+// commit decides jobs under locks. It adds the figures that the gate needs to forGate.
+func (p *Pipeline) commit(ctx context.Context, jobs []stock.Job, approach store.Approach, forGate stock.Levels) []stock.Result {
 	// Once a part of a halved batch has met a lock, the rest must not overtake it.
 	var stopped stock.Result
 	return batch.Commit(jobs, func(jobs []stock.Job) ([]stock.Result, error) {
 		if stopped.Err == nil {
-			results, levels, err := p.store.Commit(ctx, jobs)
+			results, levels, err := p.store.Commit(ctx, jobs, approach)
 			switch {
 			case err == nil:
 				maps.Copy(forGate, p.noteCommit(ctx, len(jobs), levels))

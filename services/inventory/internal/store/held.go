@@ -14,9 +14,32 @@ import (
 	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
-// feedPatience is the least that a transaction waits for the feed's counter. Every change needs
-// that, so giving up sooner would help nobody.
-const feedPatience = 5 * time.Second
+const (
+	// feedPatience is the least that a transaction waits for the feed's counter. Every change needs
+	// that, so giving up sooner would help nobody.
+	feedPatience = 5 * time.Second
+	// LongestTurn is longer than any writer keeps a lock, unless it is in trouble.
+	LongestTurn = 2 * time.Second
+)
+
+// Approach is how a commit goes about its locks.
+type Approach int
+
+const (
+	// Quick saves a round trip by taking orders for new, so it locks rows that a repeat does not need.
+	Quick Approach = iota
+	// Exact locks only what RecordsOf names.
+	Exact
+	// Patient is Exact, and waits up to LongestTurn for each lock.
+	Patient
+)
+
+func (s *Store) patienceOf(approach Approach) time.Duration {
+	if approach == Patient {
+		return max(LongestTurn, s.patience)
+	}
+	return s.patience
+}
 
 var (
 	// ErrLocked means that a transaction gave up waiting for a lock.

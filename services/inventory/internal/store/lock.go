@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,10 +18,10 @@ import (
 // the rest of the database as it was before, so all else is read in a later statement.
 
 // lock takes the jobs' orders and transfers, and then the rows that those lead to.
-func (t *transaction) lock(ctx context.Context, jobs []stock.Job) error {
+func (t *transaction) lock(ctx context.Context, jobs []stock.Job, patience time.Duration) error {
 	orders := ordersOf(jobs)
 	var batch pgx.Batch
-	stamp := t.queueBegin(&batch, orders)
+	stamp := t.queueBegin(&batch, orders, patience)
 	t.queueTransfers(&batch, jobs)
 	err := t.send(ctx, &batch)
 	if err != nil {
@@ -49,7 +50,7 @@ func (t *transaction) decideAsNew(ctx context.Context, jobs []stock.Job) ([]stoc
 	t.book.Network = t.store.LastNetwork()
 	guess := t.book.Plan(jobs)
 	var batch pgx.Batch
-	stamp := t.queueBegin(&batch, orders)
+	stamp := t.queueBegin(&batch, orders, t.store.patience)
 	postgres.QueueRows(&batch, queries.LockRows, sqlc.LockRowsParams(ofRows(guess.Rows)), func(row sqlc.LockRowsRow) { t.putRow(sqlc.GetRowsRow(row)) })
 	t.queueBesideRows(&batch, guess)
 	err := t.send(ctx, &batch)
@@ -97,10 +98,10 @@ func ordersOf(jobs []stock.Job) []stock.OrderKey {
 }
 
 // queueBegin starts the transaction and locks its orders. It returns where the network's stamp will be.
-func (t *transaction) queueBegin(batch *pgx.Batch, orders []stock.OrderKey) *stock.Stamp {
+func (t *transaction) queueBegin(batch *pgx.Batch, orders []stock.OrderKey, patience time.Duration) *stock.Stamp {
 	stamp := new(stock.Stamp)
 	batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	postgres.QueueResult(batch, queries.PrepareToLock, milliseconds(t.store.patience), func(row sqlc.PrepareToLockRow) {
+	postgres.QueueResult(batch, queries.PrepareToLock, milliseconds(patience), func(row sqlc.PrepareToLockRow) {
 		*stamp, t.id = stock.Stamp(row.Stamp), row.Transaction
 	})
 	if len(orders) == 0 {

@@ -76,7 +76,7 @@ func (s *Store) exec(t testing.TB, sql string) {
 // commit fails the test if a command is refused.
 func (s *Store) commit(ctx context.Context, t testing.TB, commands ...stock.Command) {
 	t.Helper()
-	results, _, err := s.Commit(ctx, jobsOf(commands...))
+	results, _, err := s.Commit(ctx, jobsOf(commands...), Quick)
 	check(t, err)
 	for _, result := range results {
 		check(t, result.Err)

@@ -53,12 +53,12 @@ func (t *transaction) send(ctx context.Context, batch *pgx.Batch) error {
 // Commit locks what the jobs need, applies them in turn and stores the changes. It returns only
 // after the commit, and is deaf to ctx ending. After ErrLocked or ErrFeedLocked nothing is stored;
 // after another error the batch may or may not be.
-func (s *Store) Commit(ctx context.Context, jobs []stock.Job) (results []stock.Result, levels stock.Levels, err error) {
+func (s *Store) Commit(ctx context.Context, jobs []stock.Job, approach Approach) (results []stock.Result, levels stock.Levels, err error) {
 	ctx, cancel := postgres.Detach(ctx)
 	defer cancel()
 	var t *transaction
 	err = postgres.Pipeline(ctx, s.db.Keyed, func(conn *pgxpool.Conn) (err error) {
-		t, results, err = s.decide(ctx, conn, jobs)
+		t, results, err = s.decide(ctx, conn, jobs, approach)
 		if err != nil {
 			return err
 		}
@@ -91,8 +91,8 @@ func (t *transaction) writerOf(row stock.Shelved) int64 {
 }
 
 // decide leaves a transaction open, with the jobs applied to its book.
-func (s *Store) decide(ctx context.Context, conn *pgxpool.Conn, jobs []stock.Job) (*transaction, []stock.Result, error) {
-	if !slices.ContainsFunc(jobs, isNotReserve) {
+func (s *Store) decide(ctx context.Context, conn *pgxpool.Conn, jobs []stock.Job, approach Approach) (*transaction, []stock.Result, error) {
+	if approach == Quick && !slices.ContainsFunc(jobs, isNotReserve) {
 		t := s.begin(conn, len(jobs))
 		results, err := t.decideAsNew(ctx, jobs)
 		if err != nil || results != nil {
@@ -105,7 +105,7 @@ func (s *Store) decide(ctx context.Context, conn *pgxpool.Conn, jobs []stock.Job
 		}
 	}
 	t := s.begin(conn, len(jobs))
-	err := t.lock(ctx, jobs)
+	err := t.lock(ctx, jobs, s.patienceOf(approach))
 	if err != nil {
 		return t, nil, err
 	}
