@@ -60,6 +60,7 @@ LATERAL (
 WHERE k.channel_id = @channel_id AND k.order_id = @order_id;
 
 -- name: GetEntries :many
+-- IS TRUE hides the SKU from the planner. PostgreSQL 15 would otherwise read its whole history from the index.
 SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        from_warehouse_id::text AS from_warehouse_id, from_bucket::text AS from_bucket,
        to_warehouse_id::text AS to_warehouse_id, to_bucket::text AS to_bucket, cause::text AS cause, channel_id::text AS channel_id,
@@ -70,7 +71,7 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
 FROM ledger
 WHERE row_id = ANY (@row_ids::bigint[])
   AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
-  AND (@sku::text = '' OR sku = @sku)
+  AND (@sku::text = '' OR (sku = @sku) IS TRUE)
   AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
   AND (@channel_id::text = '' OR channel_id = @channel_id)
   AND (@order_id::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))

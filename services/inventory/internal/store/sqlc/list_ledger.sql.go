@@ -217,7 +217,7 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
 FROM ledger
 WHERE row_id = ANY ($1::bigint[])
   AND CASE WHEN $2::boolean THEN id < $3::bigint ELSE id > $3 END
-  AND ($4::text = '' OR sku = $4)
+  AND ($4::text = '' OR (sku = $4) IS TRUE)
   AND ($5::text = '' OR $5 IN (from_warehouse_id, to_warehouse_id))
   AND ($6::text = '' OR channel_id = $6)
   AND ($7::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $6 AND k.order_id = $7))
@@ -258,6 +258,7 @@ type GetEntriesRow struct {
 	RecordTime      time.Time
 }
 
+// IS TRUE hides the SKU from the planner. PostgreSQL 15 would otherwise read its whole history from the index.
 func (q *Queries) GetEntries(ctx context.Context, db DBTX, arg GetEntriesParams) ([]GetEntriesRow, error) {
 	rows, err := db.Query(ctx, getEntries,
 		arg.RowIDs,
