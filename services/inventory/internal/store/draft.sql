@@ -5,10 +5,11 @@ SELECT unnest(@channel_ids::text[]), unnest(@order_ids::text[]), unnest(@numbers
 
 -- name: ReserveIfCurrent :exec
 -- It fails unless each row is still as its last writer left it, and the network and the clock are as the draft took them to be.
+-- It adds and does not overwrite, so the books would balance even if a failover had given a writer's id out twice.
 WITH changed AS (
-    UPDATE stock SET reserved = new.reserved, version = new.version
-    FROM unnest(@warehouse_ids::text[], @skus::text[], @writers::bigint[], @reserved::bigint[], @versions::bigint[])
-        AS new (warehouse_id, sku, writer, reserved, version)
+    UPDATE stock SET reserved = stock.reserved + new.units, version = stock.version + new.orders
+    FROM unnest(@warehouse_ids::text[], @skus::text[], @writers::bigint[], @units::bigint[], @orders::bigint[])
+        AS new (warehouse_id, sku, writer, units, orders)
     WHERE stock.warehouse_id = new.warehouse_id AND stock.sku = new.sku AND stock.xmin::text::bigint = new.writer
     RETURNING 1
 )

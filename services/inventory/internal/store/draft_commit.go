@@ -114,8 +114,8 @@ func (d *Draft) compare() (changed sqlc.ReserveIfCurrentParams, read sqlc.Requir
 		changed.WarehouseIDs = append(changed.WarehouseIDs, string(after.Warehouse))
 		changed.SKUs = append(changed.SKUs, string(after.SKU))
 		changed.Writers = append(changed.Writers, last.writer)
-		changed.Reserved = append(changed.Reserved, after.Reserved)
-		changed.Versions = append(changed.Versions, after.Version)
+		changed.Units = append(changed.Units, after.Reserved-last.Reserved)
+		changed.Orders = append(changed.Orders, after.Version-last.Version)
 	}
 	return changed, read, nil
 }

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
-
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/pkg/postgres/postgrestest"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
@@ -38,17 +37,12 @@ SELECT id, channel, id, state, false, '[]', '', json_build_array(json_build_obje
        1, hashtext(warehouse), '', 0, now(), now()
 FROM orders ORDER BY id`
 
-// blocksRead runs read, and counts the blocks of tables and indexes that it touched.
-func (s *Store) blocksRead(t *testing.T, read func(context.Context, postgres.Querier) error) (blocks int) {
+// blocksRead runs read, and counts the blocks that its queries touched.
+func (s *Store) blocksRead(t *testing.T, read func(context.Context, postgres.Querier) error) int {
 	t.Helper()
-	const touched = "SELECT sum(pg_stat_get_xact_blocks_fetched(oid))::bigint FROM pg_class WHERE relnamespace = 'inventory'::regnamespace"
-	check(t, postgres.Snapshot(t.Context(), s.db.Reports, func(tx pgx.Tx) error {
-		var before, after int
-		err := cmp.Or(tx.QueryRow(t.Context(), touched).Scan(&before), read(t.Context(), postgres.Planned(tx)), tx.QueryRow(t.Context(), touched).Scan(&after))
-		blocks = after - before
-		return err
-	}))
-	return blocks
+	db := &postgrestest.BlockCounter{Querier: postgres.Planned(s.db.Reports)}
+	check(t, read(t.Context(), db))
+	return db.Blocks
 }
 
 func TestAListReadsLittleOfTheHistoryThatItLeavesOut(t *testing.T) {

@@ -6,7 +6,7 @@ SET LOCAL maintenance_work_mem = '256MB';
 -- pile in order of id, so a list reads only the piles that match, however large the others are.
 
 -- A number that stands for some ids in an index. The service works it out in the same way.
-CREATE FUNCTION digest_of(ids text[]) RETURNS bigint LANGUAGE sql IMMUTABLE
+CREATE FUNCTION digest_of(ids text[]) RETURNS bigint LANGUAGE sql STABLE
 RETURN ('x' || left(encode(sha256(convert_to(array_to_string(ids, E'\t'), 'UTF8')), 'hex'), 16))::bit(64)::bigint;
 
 CREATE FUNCTION warehouses_of(allocations jsonb) RETURNS text[] LANGUAGE sql IMMUTABLE

@@ -48,9 +48,9 @@ func (q *Queries) RequireCurrentRows(ctx context.Context, db DBTX, arg RequireCu
 
 const reserveIfCurrent = `-- name: ReserveIfCurrent :exec
 WITH changed AS (
-    UPDATE stock SET reserved = new.reserved, version = new.version
+    UPDATE stock SET reserved = stock.reserved + new.units, version = stock.version + new.orders
     FROM unnest($5::text[], $1::text[], $6::bigint[], $7::bigint[], $8::bigint[])
-        AS new (warehouse_id, sku, writer, reserved, version)
+        AS new (warehouse_id, sku, writer, units, orders)
     WHERE stock.warehouse_id = new.warehouse_id AND stock.sku = new.sku AND stock.xmin::text::bigint = new.writer
     RETURNING 1
 )
@@ -69,11 +69,12 @@ type ReserveIfCurrentParams struct {
 	MaxAge       time.Duration
 	WarehouseIDs []string
 	Writers      []int64
-	Reserved     []int64
-	Versions     []int64
+	Units        []int64
+	Orders       []int64
 }
 
 // It fails unless each row is still as its last writer left it, and the network and the clock are as the draft took them to be.
+// It adds and does not overwrite, so the books would balance even if a failover had given a writer's id out twice.
 func (q *Queries) ReserveIfCurrent(ctx context.Context, db DBTX, arg ReserveIfCurrentParams) error {
 	_, err := db.Exec(ctx, reserveIfCurrent,
 		arg.SKUs,
@@ -82,8 +83,8 @@ func (q *Queries) ReserveIfCurrent(ctx context.Context, db DBTX, arg ReserveIfCu
 		arg.MaxAge,
 		arg.WarehouseIDs,
 		arg.Writers,
-		arg.Reserved,
-		arg.Versions,
+		arg.Units,
+		arg.Orders,
 	)
 	return err
 }
