@@ -80,6 +80,10 @@ func Status(ctx context.Context, log *slog.Logger, err error) *status.Status {
 
 // ReasonOf returns the reason under which err would reach the caller.
 func ReasonOf(err error) commonv1.ErrorReason {
+	if refusal, ok := errors.AsType[Refusal](err); ok { // without the cost of wording it
+		reason, _ := refusal.Refusal()
+		return reason
+	}
 	reason, _, _ := describe(err)
 	return reason
 }
