@@ -3,6 +3,7 @@ package blackbox
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"sync/atomic"
 	"testing"
@@ -152,7 +153,7 @@ func TestAFloodFillsOnlyItsOwnShareOfTheQueue(t *testing.T) {
 	quiet := s.on(&inv.Channel{Id: "quiet"})
 	db, large := s.database(), s.manyKits(50) // as 5,000 lines, the server's memory budget would hold them back first
 	release := db.hold("SELECT FROM stock FOR UPDATE")
-	blocked := manyLines(2100)
+	blocked := maps.Clone(large) // which also caches the kits, or the flood would wait for SKU mapping
 	blocked["MUG"] = 1
 	first := later(func() error { return s.reserve("blocked", blocked, acceptShortfall) })
 	db.awaitBlocked(1)
