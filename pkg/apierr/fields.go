@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/pkg/country"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
@@ -47,6 +48,36 @@ func (f *Fields) Listing(text, field string, indexes ...int) sku.Listing {
 	listing, err := sku.ParseListing(text)
 	f.check(err, field, indexes)
 	return listing
+}
+
+// Lot reads a lot number that may be left out. The field's name may have a %d for each index.
+func (f *Fields) Lot(text, field string, indexes ...int) lot.ID {
+	id, err := lot.Parse(text)
+	f.check(err, field, indexes)
+	return id
+}
+
+// Date reads a day that may be left out. The field's name may have a %d for each index.
+func (f *Fields) Date(text, field string, indexes ...int) lot.Date {
+	date, err := lot.ParseDate(text)
+	f.check(err, field, indexes)
+	return date
+}
+
+// Labelled is a message with the fields lot and expiry_date.
+type Labelled interface {
+	GetLot() string
+	GetExpiryDate() string
+}
+
+// Label reads a message's lot and expiry date. path leads to the message, as in "lines[%d].", or is empty.
+func (f *Fields) Label(message Labelled, path string, indexes ...int) lot.Label {
+	if message.GetLot() == "" && message.GetExpiryDate() == "" {
+		return lot.Label{}
+	}
+	id := f.Lot(message.GetLot(), path+"lot", indexes...)
+	expiry := f.Date(message.GetExpiryDate(), path+"expiry_date", indexes...)
+	return lot.NewLabel(id, expiry)
 }
 
 // GTIN reads a barcode number that may be left out.

@@ -42,6 +42,7 @@ type Event struct {
 	//	*Event_WarehouseCreated
 	//	*Event_ChannelSet
 	//	*Event_StockMoved
+	//	*Event_LotChanged
 	Payload isEvent_Payload `protobuf_oneof:"payload"`
 	// Has "stocks" if they were left out, because the message would have been too large for the client.
 	OmittedFields []string `protobuf:"bytes,12,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
@@ -177,6 +178,15 @@ func (x *Event) GetStockMoved() *StockMoved {
 	return nil
 }
 
+func (x *Event) GetLotChanged() *LotChanged {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_LotChanged); ok {
+			return x.LotChanged
+		}
+	}
+	return nil
+}
+
 func (x *Event) GetOmittedFields() []string {
 	if x != nil {
 		return x.OmittedFields
@@ -216,6 +226,10 @@ type Event_StockMoved struct {
 	StockMoved *StockMoved `protobuf:"bytes,11,opt,name=stock_moved,json=stockMoved,proto3,oneof"`
 }
 
+type Event_LotChanged struct {
+	LotChanged *LotChanged `protobuf:"bytes,13,opt,name=lot_changed,json=lotChanged,proto3,oneof"`
+}
+
 func (*Event_StockChanged) isEvent_Payload() {}
 
 func (*Event_ReservationChanged) isEvent_Payload() {}
@@ -230,7 +244,9 @@ func (*Event_ChannelSet) isEvent_Payload() {}
 
 func (*Event_StockMoved) isEvent_Payload() {}
 
-// An adjustment or a count changed the row in Event.stocks.
+func (*Event_LotChanged) isEvent_Payload() {}
+
+// An adjustment, a count, a regrade or a lot's expiry changed the row in Event.stocks.
 type StockChanged struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Cause         Cause                  `protobuf:"varint,1,opt,name=cause,proto3,enum=tallyport.inventory.v1.Cause" json:"cause,omitempty"`
@@ -343,13 +359,14 @@ func (x *ReservationChanged) GetReason() string {
 	return ""
 }
 
-// A step of a transfer moved units.
+// A step of a transfer or of a purchase order moved units.
 type StockMoved struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	TransferId    string                 `protobuf:"bytes,1,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
-	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	TransferId      string                 `protobuf:"bytes,1,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	Reason          string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	PurchaseOrderId string                 `protobuf:"bytes,3,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *StockMoved) Reset() {
@@ -392,6 +409,13 @@ func (x *StockMoved) GetTransferId() string {
 func (x *StockMoved) GetReason() string {
 	if x != nil {
 		return x.Reason
+	}
+	return ""
+}
+
+func (x *StockMoved) GetPurchaseOrderId() string {
+	if x != nil {
+		return x.PurchaseOrderId
 	}
 	return ""
 }
@@ -632,7 +656,7 @@ var File_tallyport_inventory_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\x8f\x06\n" +
+	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xd6\x06\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -647,7 +671,9 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	" \x01(\v2\x1f.tallyport.inventory.v1.ChannelH\x00R\n" +
 	"channelSet\x12E\n" +
 	"\vstock_moved\x18\v \x01(\v2\".tallyport.inventory.v1.StockMovedH\x00R\n" +
-	"stockMoved\x12%\n" +
+	"stockMoved\x12E\n" +
+	"\vlot_changed\x18\r \x01(\v2\".tallyport.inventory.v1.LotChangedH\x00R\n" +
+	"lotChanged\x12%\n" +
 	"\x0eomitted_fields\x18\f \x03(\tR\romittedFieldsB\t\n" +
 	"\apayload\"[\n" +
 	"\fStockChanged\x123\n" +
@@ -656,12 +682,13 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\x12ReservationChanged\x123\n" +
 	"\x05cause\x18\x01 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12E\n" +
 	"\vreservation\x18\x02 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x16\n" +
-	"\x06reason\x18\x03 \x01(\tR\x06reason\"E\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"q\n" +
 	"\n" +
 	"StockMoved\x12\x1f\n" +
 	"\vtransfer_id\x18\x01 \x01(\tR\n" +
 	"transferId\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x88\x01\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\x12*\n" +
+	"\x11purchase_order_id\x18\x03 \x01(\tR\x0fpurchaseOrderId\"\x88\x01\n" +
 	"\x10AllotmentChanged\x123\n" +
 	"\x05cause\x18\x01 \x01(\x0e2\x1d.tallyport.inventory.v1.CauseR\x05cause\x12?\n" +
 	"\tallotment\x18\x02 \x01(\v2!.tallyport.inventory.v1.AllotmentR\tallotment\"v\n" +
@@ -701,10 +728,11 @@ var file_tallyport_inventory_v1_event_proto_goTypes = []any{
 	(*Stock)(nil),                 // 9: tallyport.inventory.v1.Stock
 	(*Warehouse)(nil),             // 10: tallyport.inventory.v1.Warehouse
 	(*Channel)(nil),               // 11: tallyport.inventory.v1.Channel
-	(Cause)(0),                    // 12: tallyport.inventory.v1.Cause
-	(*Reservation)(nil),           // 13: tallyport.inventory.v1.Reservation
-	(*Allotment)(nil),             // 14: tallyport.inventory.v1.Allotment
-	(*v1.Heartbeat)(nil),          // 15: tallyport.common.v1.Heartbeat
+	(*LotChanged)(nil),            // 12: tallyport.inventory.v1.LotChanged
+	(Cause)(0),                    // 13: tallyport.inventory.v1.Cause
+	(*Reservation)(nil),           // 14: tallyport.inventory.v1.Reservation
+	(*Allotment)(nil),             // 15: tallyport.inventory.v1.Allotment
+	(*v1.Heartbeat)(nil),          // 16: tallyport.common.v1.Heartbeat
 }
 var file_tallyport_inventory_v1_event_proto_depIdxs = []int32{
 	8,  // 0: tallyport.inventory.v1.Event.time:type_name -> google.protobuf.Timestamp
@@ -716,19 +744,20 @@ var file_tallyport_inventory_v1_event_proto_depIdxs = []int32{
 	10, // 6: tallyport.inventory.v1.Event.warehouse_created:type_name -> tallyport.inventory.v1.Warehouse
 	11, // 7: tallyport.inventory.v1.Event.channel_set:type_name -> tallyport.inventory.v1.Channel
 	3,  // 8: tallyport.inventory.v1.Event.stock_moved:type_name -> tallyport.inventory.v1.StockMoved
-	12, // 9: tallyport.inventory.v1.StockChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	12, // 10: tallyport.inventory.v1.ReservationChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	13, // 11: tallyport.inventory.v1.ReservationChanged.reservation:type_name -> tallyport.inventory.v1.Reservation
-	12, // 12: tallyport.inventory.v1.AllotmentChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	14, // 13: tallyport.inventory.v1.AllotmentChanged.allotment:type_name -> tallyport.inventory.v1.Allotment
-	9,  // 14: tallyport.inventory.v1.ShortfallChanged.stock:type_name -> tallyport.inventory.v1.Stock
-	0,  // 15: tallyport.inventory.v1.WatchEventsResponse.event:type_name -> tallyport.inventory.v1.Event
-	15, // 16: tallyport.inventory.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	12, // 9: tallyport.inventory.v1.Event.lot_changed:type_name -> tallyport.inventory.v1.LotChanged
+	13, // 10: tallyport.inventory.v1.StockChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	13, // 11: tallyport.inventory.v1.ReservationChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	14, // 12: tallyport.inventory.v1.ReservationChanged.reservation:type_name -> tallyport.inventory.v1.Reservation
+	13, // 13: tallyport.inventory.v1.AllotmentChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	15, // 14: tallyport.inventory.v1.AllotmentChanged.allotment:type_name -> tallyport.inventory.v1.Allotment
+	9,  // 15: tallyport.inventory.v1.ShortfallChanged.stock:type_name -> tallyport.inventory.v1.Stock
+	0,  // 16: tallyport.inventory.v1.WatchEventsResponse.event:type_name -> tallyport.inventory.v1.Event
+	16, // 17: tallyport.inventory.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_event_proto_init() }
@@ -738,6 +767,7 @@ func file_tallyport_inventory_v1_event_proto_init() {
 	}
 	file_tallyport_inventory_v1_allotment_proto_init()
 	file_tallyport_inventory_v1_ledger_proto_init()
+	file_tallyport_inventory_v1_lot_proto_init()
 	file_tallyport_inventory_v1_network_proto_init()
 	file_tallyport_inventory_v1_reservation_proto_init()
 	file_tallyport_inventory_v1_stock_proto_init()
@@ -749,6 +779,7 @@ func file_tallyport_inventory_v1_event_proto_init() {
 		(*Event_WarehouseCreated)(nil),
 		(*Event_ChannelSet)(nil),
 		(*Event_StockMoved)(nil),
+		(*Event_LotChanged)(nil),
 	}
 	file_tallyport_inventory_v1_event_proto_msgTypes[7].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),

@@ -42,6 +42,11 @@ const (
 	Bucket_BUCKET_QUARANTINE Bucket = 9
 	Bucket_BUCKET_DAMAGED    Bucket = 10
 	Bucket_BUCKET_LOST       Bucket = 11
+	// Ordered from a supplier, and not yet received.
+	Bucket_BUCKET_ON_ORDER Bucket = 12
+	// Units whose lot is expired or blocked. With those set aside, they make up Stock.blocked.
+	Bucket_BUCKET_BLOCKED   Bucket = 13
+	Bucket_BUCKET_SET_ASIDE Bucket = 14
 )
 
 // Enum value maps for Bucket.
@@ -59,6 +64,9 @@ var (
 		9:  "BUCKET_QUARANTINE",
 		10: "BUCKET_DAMAGED",
 		11: "BUCKET_LOST",
+		12: "BUCKET_ON_ORDER",
+		13: "BUCKET_BLOCKED",
+		14: "BUCKET_SET_ASIDE",
 	}
 	Bucket_value = map[string]int32{
 		"BUCKET_UNSPECIFIED": 0,
@@ -73,6 +81,9 @@ var (
 		"BUCKET_QUARANTINE":  9,
 		"BUCKET_DAMAGED":     10,
 		"BUCKET_LOST":        11,
+		"BUCKET_ON_ORDER":    12,
+		"BUCKET_BLOCKED":     13,
+		"BUCKET_SET_ASIDE":   14,
 	}
 )
 
@@ -135,6 +146,17 @@ const (
 	Cause_CAUSE_TRANSFERRED Cause = 17
 	// An order's hold moved to another warehouse, or a shipment to the one that it really left.
 	Cause_CAUSE_RELOCATED Cause = 18
+	// A purchase order was placed, changed, received or closed.
+	Cause_CAUSE_PURCHASED Cause = 19
+	// A lot expired, or came nearer to it than its warehouse accepts.
+	Cause_CAUSE_LOT_EXPIRED Cause = 20
+	Cause_CAUSE_LOT_BLOCKED Cause = 21
+	// A lot that was blocked or expired may be sold again.
+	Cause_CAUSE_LOT_UNBLOCKED Cause = 22
+	// Units turned out to be of another lot than the books had. One entry takes them from the wrong lot,
+	// and one gives them to the right one.
+	Cause_CAUSE_LOT_CORRECTED Cause = 23
+	Cause_CAUSE_REGRADED      Cause = 24
 )
 
 // Enum value maps for Cause.
@@ -159,6 +181,12 @@ var (
 		16: "CAUSE_SHORTFALL",
 		17: "CAUSE_TRANSFERRED",
 		18: "CAUSE_RELOCATED",
+		19: "CAUSE_PURCHASED",
+		20: "CAUSE_LOT_EXPIRED",
+		21: "CAUSE_LOT_BLOCKED",
+		22: "CAUSE_LOT_UNBLOCKED",
+		23: "CAUSE_LOT_CORRECTED",
+		24: "CAUSE_REGRADED",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -180,6 +208,12 @@ var (
 		"CAUSE_SHORTFALL":           16,
 		"CAUSE_TRANSFERRED":         17,
 		"CAUSE_RELOCATED":           18,
+		"CAUSE_PURCHASED":           19,
+		"CAUSE_LOT_EXPIRED":         20,
+		"CAUSE_LOT_BLOCKED":         21,
+		"CAUSE_LOT_UNBLOCKED":       22,
+		"CAUSE_LOT_CORRECTED":       23,
+		"CAUSE_REGRADED":            24,
 	}
 )
 
@@ -279,12 +313,17 @@ type LedgerEntry struct {
 	//	*LedgerEntry_Order
 	//	*LedgerEntry_AllotmentId
 	//	*LedgerEntry_TransferId
-	Owner         isLedgerEntry_Owner    `protobuf_oneof:"owner"`
-	Caller        string                 `protobuf:"bytes,9,opt,name=caller,proto3" json:"caller,omitempty"`
-	RequestId     string                 `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	Reason        string                 `protobuf:"bytes,11,opt,name=reason,proto3" json:"reason,omitempty"`
-	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	RecordTime    *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=record_time,json=recordTime,proto3" json:"record_time,omitempty"`
+	//	*LedgerEntry_PurchaseOrderId
+	Owner      isLedgerEntry_Owner    `protobuf_oneof:"owner"`
+	Caller     string                 `protobuf:"bytes,9,opt,name=caller,proto3" json:"caller,omitempty"`
+	RequestId  string                 `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Reason     string                 `protobuf:"bytes,11,opt,name=reason,proto3" json:"reason,omitempty"`
+	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
+	RecordTime *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=record_time,json=recordTime,proto3" json:"record_time,omitempty"`
+	// Empty for units that have no lot, and for holds, which are by SKU.
+	Lot string `protobuf:"bytes,16,opt,name=lot,proto3" json:"lot,omitempty"`
+	// Nobody named the lot, so inventory chose it.
+	LotAssumed    bool `protobuf:"varint,17,opt,name=lot_assumed,json=lotAssumed,proto3" json:"lot_assumed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -395,6 +434,15 @@ func (x *LedgerEntry) GetTransferId() string {
 	return ""
 }
 
+func (x *LedgerEntry) GetPurchaseOrderId() string {
+	if x != nil {
+		if x, ok := x.Owner.(*LedgerEntry_PurchaseOrderId); ok {
+			return x.PurchaseOrderId
+		}
+	}
+	return ""
+}
+
 func (x *LedgerEntry) GetCaller() string {
 	if x != nil {
 		return x.Caller
@@ -430,6 +478,20 @@ func (x *LedgerEntry) GetRecordTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *LedgerEntry) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *LedgerEntry) GetLotAssumed() bool {
+	if x != nil {
+		return x.LotAssumed
+	}
+	return false
+}
+
 type isLedgerEntry_Owner interface {
 	isLedgerEntry_Owner()
 }
@@ -446,11 +508,17 @@ type LedgerEntry_TransferId struct {
 	TransferId string `protobuf:"bytes,14,opt,name=transfer_id,json=transferId,proto3,oneof"`
 }
 
+type LedgerEntry_PurchaseOrderId struct {
+	PurchaseOrderId string `protobuf:"bytes,15,opt,name=purchase_order_id,json=purchaseOrderId,proto3,oneof"`
+}
+
 func (*LedgerEntry_Order) isLedgerEntry_Owner() {}
 
 func (*LedgerEntry_AllotmentId) isLedgerEntry_Owner() {}
 
 func (*LedgerEntry_TransferId) isLedgerEntry_Owner() {}
+
+func (*LedgerEntry_PurchaseOrderId) isLedgerEntry_Owner() {}
 
 type ListLedgerEntriesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -466,9 +534,12 @@ type ListLedgerEntriesRequest struct {
 	OrderId    string `protobuf:"bytes,6,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	TransferId string `protobuf:"bytes,7,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// The newest first, in place of the oldest.
-	NewestFirst   bool `protobuf:"varint,8,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	NewestFirst bool `protobuf:"varint,8,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	// The entries of one lot. It needs sku.
+	Lot             string `protobuf:"bytes,9,opt,name=lot,proto3" json:"lot,omitempty"`
+	PurchaseOrderId string `protobuf:"bytes,10,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ListLedgerEntriesRequest) Reset() {
@@ -557,6 +628,20 @@ func (x *ListLedgerEntriesRequest) GetNewestFirst() bool {
 	return false
 }
 
+func (x *ListLedgerEntriesRequest) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *ListLedgerEntriesRequest) GetPurchaseOrderId() string {
+	if x != nil {
+		return x.PurchaseOrderId
+	}
+	return ""
+}
+
 type ListLedgerEntriesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Oldest first, unless newest_first is set.
@@ -627,7 +712,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"#tallyport/inventory/v1/ledger.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\"z\n" +
 	"\x05Place\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12C\n" +
-	"\x06bucket\x18\x02 \x01(\x0e2\x1e.tallyport.inventory.v1.BucketB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x06bucket\"\xbc\x04\n" +
+	"\x06bucket\x18\x02 \x01(\x0e2\x1e.tallyport.inventory.v1.BucketB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x06bucket\"\x9d\x05\n" +
 	"\vLedgerEntry\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -638,7 +723,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x05order\x18\a \x01(\v2&.tallyport.inventory.v1.ReservationKeyH\x00R\x05order\x12#\n" +
 	"\fallotment_id\x18\b \x01(\tH\x00R\vallotmentId\x12!\n" +
 	"\vtransfer_id\x18\x0e \x01(\tH\x00R\n" +
-	"transferId\x12\x16\n" +
+	"transferId\x12,\n" +
+	"\x11purchase_order_id\x18\x0f \x01(\tH\x00R\x0fpurchaseOrderId\x12\x16\n" +
 	"\x06caller\x18\t \x01(\tR\x06caller\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\n" +
@@ -647,8 +733,11 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\voccurred_at\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12;\n" +
 	"\vrecord_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"recordTimeB\a\n" +
-	"\x05owner\"\xca\x02\n" +
+	"recordTime\x12\x10\n" +
+	"\x03lot\x18\x10 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vlot_assumed\x18\x11 \x01(\bR\n" +
+	"lotAssumedB\a\n" +
+	"\x05owner\"\x96\x03\n" +
 	"\x18ListLedgerEntriesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -660,11 +749,14 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\border_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\aorderId\x12-\n" +
 	"\vtransfer_id\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\n" +
 	"transferId\x12!\n" +
-	"\fnewest_first\x18\b \x01(\bR\vnewestFirst\"\xa8\x01\n" +
+	"\fnewest_first\x18\b \x01(\bR\vnewestFirst\x12\x10\n" +
+	"\x03lot\x18\t \x01(\tR\x03lot\x128\n" +
+	"\x11purchase_order_id\x18\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0fpurchaseOrderId\"\xa8\x01\n" +
 	"\x19ListLedgerEntriesResponse\x12=\n" +
 	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence*\xfb\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence*\xba\x02\n" +
 	"\x06Bucket\x12\x16\n" +
 	"\x12BUCKET_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eBUCKET_OUTSIDE\x10\x01\x12\x0f\n" +
@@ -678,7 +770,10 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x11BUCKET_QUARANTINE\x10\t\x12\x12\n" +
 	"\x0eBUCKET_DAMAGED\x10\n" +
 	"\x12\x0f\n" +
-	"\vBUCKET_LOST\x10\v*\x9c\x03\n" +
+	"\vBUCKET_LOST\x10\v\x12\x13\n" +
+	"\x0fBUCKET_ON_ORDER\x10\f\x12\x12\n" +
+	"\x0eBUCKET_BLOCKED\x10\r\x12\x14\n" +
+	"\x10BUCKET_SET_ASIDE\x10\x0e*\xa5\x04\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCAUSE_ADJUSTED\x10\x01\x12\x11\n" +
@@ -699,7 +794,13 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x0eCAUSE_ALLOTTED\x10\x0f\x12\x13\n" +
 	"\x0fCAUSE_SHORTFALL\x10\x10\x12\x15\n" +
 	"\x11CAUSE_TRANSFERRED\x10\x11\x12\x13\n" +
-	"\x0fCAUSE_RELOCATED\x10\x12BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x0fCAUSE_RELOCATED\x10\x12\x12\x13\n" +
+	"\x0fCAUSE_PURCHASED\x10\x13\x12\x15\n" +
+	"\x11CAUSE_LOT_EXPIRED\x10\x14\x12\x15\n" +
+	"\x11CAUSE_LOT_BLOCKED\x10\x15\x12\x17\n" +
+	"\x13CAUSE_LOT_UNBLOCKED\x10\x16\x12\x17\n" +
+	"\x13CAUSE_LOT_CORRECTED\x10\x17\x12\x12\n" +
+	"\x0eCAUSE_REGRADED\x10\x18BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_ledger_proto_rawDescOnce sync.Once
@@ -751,6 +852,7 @@ func file_tallyport_inventory_v1_ledger_proto_init() {
 		(*LedgerEntry_Order)(nil),
 		(*LedgerEntry_AllotmentId)(nil),
 		(*LedgerEntry_TransferId)(nil),
+		(*LedgerEntry_PurchaseOrderId)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -90,6 +90,7 @@ type VoidRequestRequest struct {
 	//	*VoidRequestRequest_Reservation
 	//	*VoidRequestRequest_Stock
 	//	*VoidRequestRequest_TransferId
+	//	*VoidRequestRequest_PurchaseOrderId
 	Target        isVoidRequestRequest_Target `protobuf_oneof:"target"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -166,6 +167,15 @@ func (x *VoidRequestRequest) GetTransferId() string {
 	return ""
 }
 
+func (x *VoidRequestRequest) GetPurchaseOrderId() string {
+	if x != nil {
+		if x, ok := x.Target.(*VoidRequestRequest_PurchaseOrderId); ok {
+			return x.PurchaseOrderId
+		}
+	}
+	return ""
+}
+
 type isVoidRequestRequest_Target interface {
 	isVoidRequestRequest_Target()
 }
@@ -182,11 +192,17 @@ type VoidRequestRequest_TransferId struct {
 	TransferId string `protobuf:"bytes,4,opt,name=transfer_id,json=transferId,proto3,oneof"`
 }
 
+type VoidRequestRequest_PurchaseOrderId struct {
+	PurchaseOrderId string `protobuf:"bytes,5,opt,name=purchase_order_id,json=purchaseOrderId,proto3,oneof"`
+}
+
 func (*VoidRequestRequest_Reservation) isVoidRequestRequest_Target() {}
 
 func (*VoidRequestRequest_Stock) isVoidRequestRequest_Target() {}
 
 func (*VoidRequestRequest_TransferId) isVoidRequestRequest_Target() {}
+
+func (*VoidRequestRequest_PurchaseOrderId) isVoidRequestRequest_Target() {}
 
 type VoidRequestResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -721,7 +737,9 @@ type AuditResponse_Difference struct {
 	Stored  int64       `protobuf:"varint,5,opt,name=stored,proto3" json:"stored,omitempty"`
 	Rebuilt int64       `protobuf:"varint,6,opt,name=rebuilt,proto3" json:"rebuilt,omitempty"`
 	// Set for AUDIT_SOURCE_ORDER, whose figures are that order's own.
-	Order         *ReservationKey `protobuf:"bytes,7,opt,name=order,proto3" json:"order,omitempty"`
+	Order *ReservationKey `protobuf:"bytes,7,opt,name=order,proto3" json:"order,omitempty"`
+	// Set if the figure is that of a Lot.
+	Lot           string `protobuf:"bytes,8,opt,name=lot,proto3" json:"lot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -805,23 +823,31 @@ func (x *AuditResponse_Difference) GetOrder() *ReservationKey {
 	return nil
 }
 
+func (x *AuditResponse_Difference) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
 var File_tallyport_inventory_v1_operations_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\n" +
-	"'tallyport/inventory/v1/operations.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\x83\x02\n" +
+	"'tallyport/inventory/v1/operations.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xbc\x02\n" +
 	"\x12VoidRequestRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12J\n" +
 	"\vreservation\x18\x02 \x01(\v2&.tallyport.inventory.v1.ReservationKeyH\x00R\vreservation\x128\n" +
 	"\x05stock\x18\x03 \x01(\v2 .tallyport.inventory.v1.StockKeyH\x00R\x05stock\x12,\n" +
 	"\vtransfer_id\x18\x04 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01H\x00R\n" +
-	"transferIdB\x0f\n" +
+	"transferId\x127\n" +
+	"\x11purchase_order_id\x18\x05 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01H\x00R\x0fpurchaseOrderIdB\x0f\n" +
 	"\x06target\x12\x05\xbaH\x02\b\x01\"/\n" +
 	"\x13VoidRequestResponse\x12\x18\n" +
 	"\aapplied\x18\x01 \x01(\bR\aapplied\"\"\n" +
 	"\fAuditRequest\x12\x12\n" +
-	"\x04full\x18\x01 \x01(\bR\x04full\"\xdf\x04\n" +
+	"\x04full\x18\x01 \x01(\bR\x04full\"\xf1\x04\n" +
 	"\rAuditResponse\x12R\n" +
 	"\vdifferences\x18\x01 \x03(\v20.tallyport.inventory.v1.AuditResponse.DifferenceR\vdifferences\x12)\n" +
 	"\x10difference_count\x18\x02 \x01(\x03R\x0fdifferenceCount\x12\x1d\n" +
@@ -830,7 +856,7 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\x0eledger_entries\x18\x04 \x01(\x03R\rledgerEntries\x12+\n" +
 	"\x11open_reservations\x18\x05 \x01(\x03R\x10openReservations\x12$\n" +
 	"\x0eas_of_sequence\x18\x06 \x01(\x03R\fasOfSequence\x12-\n" +
-	"\x12checkpoint_entries\x18\a \x01(\x03R\x11checkpointEntries\x1a\x86\x02\n" +
+	"\x12checkpoint_entries\x18\a \x01(\x03R\x11checkpointEntries\x1a\x98\x02\n" +
 	"\n" +
 	"Difference\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
@@ -839,7 +865,8 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\x06source\x18\x04 \x01(\x0e2#.tallyport.inventory.v1.AuditSourceR\x06source\x12\x16\n" +
 	"\x06stored\x18\x05 \x01(\x03R\x06stored\x12\x18\n" +
 	"\arebuilt\x18\x06 \x01(\x03R\arebuilt\x12<\n" +
-	"\x05order\x18\a \x01(\v2&.tallyport.inventory.v1.ReservationKeyR\x05order\"\x80\x01\n" +
+	"\x05order\x18\a \x01(\v2&.tallyport.inventory.v1.ReservationKeyR\x05order\x12\x10\n" +
+	"\x03lot\x18\b \x01(\tR\x03lot\"\x80\x01\n" +
 	"\x12RefreshGateRequest\x12E\n" +
 	"\x06stocks\x18\x01 \x03(\v2 .tallyport.inventory.v1.StockKeyB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x06stocks\x12#\n" +
 	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"\x84\x01\n" +
@@ -939,6 +966,7 @@ func file_tallyport_inventory_v1_operations_proto_init() {
 		(*VoidRequestRequest_Reservation)(nil),
 		(*VoidRequestRequest_Stock)(nil),
 		(*VoidRequestRequest_TransferId)(nil),
+		(*VoidRequestRequest_PurchaseOrderId)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

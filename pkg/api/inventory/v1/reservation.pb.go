@@ -478,7 +478,9 @@ type Allocation struct {
 	// Given back by a release, an amendment or expiry.
 	Released int64 `protobuf:"varint,5,opt,name=released,proto3" json:"released,omitempty"`
 	// The part of shipped that came back, good or damaged.
-	Returned      int64 `protobuf:"varint,6,opt,name=returned,proto3" json:"returned,omitempty"`
+	Returned int64 `protobuf:"varint,6,opt,name=returned,proto3" json:"returned,omitempty"`
+	// The part of shipped that had a lot.
+	Lots          []*Allocation_ShippedLot `protobuf:"bytes,7,rep,name=lots,proto3" json:"lots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -553,6 +555,13 @@ func (x *Allocation) GetReturned() int64 {
 		return x.Returned
 	}
 	return 0
+}
+
+func (x *Allocation) GetLots() []*Allocation_ShippedLot {
+	if x != nil {
+		return x.Lots
+	}
+	return nil
 }
 
 type OrderLine struct {
@@ -663,7 +672,11 @@ type PartialLine struct {
 	Quantity int64              `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
 	// The allocation's warehouse. A shipment must name it to take part of a SKU that is split. With
 	// already_shipped it may be any warehouse, and the order's hold elsewhere is freed.
-	WarehouseId   string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	WarehouseId string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// The lot that left or came back; see Lot. The line's item must be one master SKU. A shipment without
+	// it takes the first to expire, and a return what the order got. In a total, it corrects what was assumed.
+	Lot           string `protobuf:"bytes,5,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,6,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -733,6 +746,20 @@ func (x *PartialLine) GetQuantity() int64 {
 func (x *PartialLine) GetWarehouseId() string {
 	if x != nil {
 		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *PartialLine) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *PartialLine) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
 	}
 	return ""
 }
@@ -2055,9 +2082,11 @@ type ReturnReservationRequest struct {
 	// When they arrived; now by default. If the last count has seen them, physical stays as it is.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	// Free text, kept in the ledger.
-	Reason        string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Reason string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Sets aside the units that are not damaged. They count as blocked until RegradeStock says what they are.
+	AwaitInspection bool `protobuf:"varint,9,opt,name=await_inspection,json=awaitInspection,proto3" json:"await_inspection,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ReturnReservationRequest) Reset() {
@@ -2144,6 +2173,13 @@ func (x *ReturnReservationRequest) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *ReturnReservationRequest) GetAwaitInspection() bool {
+	if x != nil {
+		return x.AwaitInspection
+	}
+	return false
 }
 
 type ReturnReservationResponse struct {
@@ -2649,6 +2685,67 @@ func (x *ReservationLine_Part) GetQuantity() int64 {
 	return 0
 }
 
+type Allocation_ShippedLot struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Lot      string                 `protobuf:"bytes,1,opt,name=lot,proto3" json:"lot,omitempty"`
+	Quantity int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// Nobody named the lot, so inventory took the first to expire.
+	Assumed       bool `protobuf:"varint,3,opt,name=assumed,proto3" json:"assumed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Allocation_ShippedLot) Reset() {
+	*x = Allocation_ShippedLot{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Allocation_ShippedLot) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Allocation_ShippedLot) ProtoMessage() {}
+
+func (x *Allocation_ShippedLot) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Allocation_ShippedLot.ProtoReflect.Descriptor instead.
+func (*Allocation_ShippedLot) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4, 0}
+}
+
+func (x *Allocation_ShippedLot) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Allocation_ShippedLot) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *Allocation_ShippedLot) GetAssumed() bool {
+	if x != nil {
+		return x.Assumed
+	}
+	return false
+}
+
 // The fields are those of ShipReservationRequest.
 type ReserveRequest_Shipment struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -2661,7 +2758,7 @@ type ReserveRequest_Shipment struct {
 
 func (x *ReserveRequest_Shipment) Reset() {
 	*x = ReserveRequest_Shipment{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2673,7 +2770,7 @@ func (x *ReserveRequest_Shipment) String() string {
 func (*ReserveRequest_Shipment) ProtoMessage() {}
 
 func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2724,7 +2821,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2736,7 +2833,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2822,7 +2919,7 @@ type ReleaseReservationRequest_Unreserved struct {
 
 func (x *ReleaseReservationRequest_Unreserved) Reset() {
 	*x = ReleaseReservationRequest_Unreserved{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2834,7 +2931,7 @@ func (x *ReleaseReservationRequest_Unreserved) String() string {
 func (*ReleaseReservationRequest_Unreserved) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2916,7 +3013,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x04Part\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x03R\bquantityB\x06\n" +
-	"\x04item\"\xaf\x01\n" +
+	"\x04item\"\xc8\x02\n" +
 	"\n" +
 	"Allocation\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
@@ -2924,21 +3021,30 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\breserved\x18\x03 \x01(\x03R\breserved\x12\x18\n" +
 	"\ashipped\x18\x04 \x01(\x03R\ashipped\x12\x1a\n" +
 	"\breleased\x18\x05 \x01(\x03R\breleased\x12\x1a\n" +
-	"\breturned\x18\x06 \x01(\x03R\breturned\"u\n" +
+	"\breturned\x18\x06 \x01(\x03R\breturned\x12A\n" +
+	"\x04lots\x18\a \x03(\v2-.tallyport.inventory.v1.Allocation.ShippedLotR\x04lots\x1aT\n" +
+	"\n" +
+	"ShippedLot\x12\x10\n" +
+	"\x03lot\x18\x01 \x01(\tR\x03lot\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x18\n" +
+	"\aassumed\x18\x03 \x01(\bR\aassumed\"u\n" +
 	"\tOrderLine\x12\x12\n" +
 	"\x03sku\x18\x01 \x01(\tH\x00R\x03sku\x12!\n" +
 	"\vlisting_sku\x18\x02 \x01(\tH\x00R\n" +
 	"listingSku\x12)\n" +
 	"\bquantity\x18\x03 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantityB\x06\n" +
-	"\x04item\"\xa8\x01\n" +
+	"\x04item\"\xdb\x01\n" +
 	"\vPartialLine\x12\x12\n" +
 	"\x03sku\x18\x01 \x01(\tH\x00R\x03sku\x12!\n" +
 	"\vlisting_sku\x18\x02 \x01(\tH\x00R\n" +
 	"listingSku\x12)\n" +
 	"\bquantity\x18\x03 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x12/\n" +
-	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseIdB\x06\n" +
+	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
+	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x06 \x01(\tR\n" +
+	"expiryDateB\x06\n" +
 	"\x04item\"\x8a\a\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
@@ -3065,7 +3171,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\rwarehouse_ids\x18\t \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\"|\n" +
 	"\x17ShipReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xc3\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xee\x03\n" +
 	"\x18ReturnReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -3077,7 +3183,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\fwarehouse_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12;\n" +
 	"\voccurred_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12$\n" +
-	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"~\n" +
+	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12)\n" +
+	"\x10await_inspection\x18\t \x01(\bR\x0fawaitInspection\"~\n" +
 	"\x19ReturnReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x82\x02\n" +
@@ -3135,7 +3242,7 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),                        // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                          // 1: tallyport.inventory.v1.Reservation
@@ -3172,67 +3279,69 @@ var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(*RelocateReservationRequest)(nil),           // 32: tallyport.inventory.v1.RelocateReservationRequest
 	(*RelocateReservationResponse)(nil),          // 33: tallyport.inventory.v1.RelocateReservationResponse
 	(*ReservationLine_Part)(nil),                 // 34: tallyport.inventory.v1.ReservationLine.Part
-	(*ReserveRequest_Shipment)(nil),              // 35: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),          // 36: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*ReleaseReservationRequest_Unreserved)(nil), // 37: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	(*timestamppb.Timestamp)(nil),                // 38: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),                  // 39: google.protobuf.Duration
-	(*status.Status)(nil),                        // 40: google.rpc.Status
+	(*Allocation_ShippedLot)(nil),                // 35: tallyport.inventory.v1.Allocation.ShippedLot
+	(*ReserveRequest_Shipment)(nil),              // 36: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),          // 37: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*ReleaseReservationRequest_Unreserved)(nil), // 38: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	(*timestamppb.Timestamp)(nil),                // 39: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),                  // 40: google.protobuf.Duration
+	(*status.Status)(nil),                        // 41: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	4,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	5,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	38, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	38, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	38, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	38, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	39, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	39, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	39, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	39, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
 	2,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
-	38, // 8: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	39, // 8: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
 	34, // 9: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	6,  // 10: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	38, // 11: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	39, // 12: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	38, // 13: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	35, // 14: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	38, // 15: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
-	1,  // 16: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 17: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	36, // 18: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 19: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 20: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 21: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 22: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 23: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 24: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 25: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 26: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	37, // 27: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	1,  // 28: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 29: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	38, // 30: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	38, // 31: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 32: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 33: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	7,  // 34: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	38, // 35: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 36: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 37: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 38: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 39: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 40: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	38, // 41: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	38, // 42: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	9,  // 43: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	40, // 44: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	6,  // 45: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
-	38, // 46: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
-	38, // 47: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
-	48, // [48:48] is the sub-list for method output_type
-	48, // [48:48] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	35, // 10: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
+	6,  // 11: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	39, // 12: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	40, // 13: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	39, // 14: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	36, // 15: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	39, // 16: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
+	1,  // 17: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 18: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	37, // 19: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 20: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 21: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 22: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 23: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 24: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	6,  // 25: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 26: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 27: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	38, // 28: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	1,  // 29: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 30: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	39, // 31: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	39, // 32: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 33: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 34: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	7,  // 35: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	39, // 36: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 37: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 38: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 39: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 40: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 41: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	39, // 42: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	39, // 43: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	9,  // 44: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	41, // 45: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	6,  // 46: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	39, // 47: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	39, // 48: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	49, // [49:49] is the sub-list for method output_type
+	49, // [49:49] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -3257,7 +3366,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[35].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[36].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 		(*BatchReserveResponse_Result_SendAlone)(nil),
@@ -3268,7 +3377,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   37,
+			NumMessages:   38,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

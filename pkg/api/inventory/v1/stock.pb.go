@@ -41,7 +41,7 @@ type Stock struct {
 	Available int64 `protobuf:"varint,5,opt,name=available,proto3" json:"available,omitempty"`
 	// max(0, reserved - physical): units promised that are not there.
 	Shortfall int64 `protobuf:"varint,6,opt,name=shortfall,proto3" json:"shortfall,omitempty"`
-	// Units that the ledger has on their way here, or received but not put away.
+	// Units that are on order or on their way here, or received but not put away.
 	Incoming int64 `protobuf:"varint,7,opt,name=incoming,proto3" json:"incoming,omitempty"`
 	// Rises with every change to the figures; 0 for a SKU that was never stocked here.
 	Version int64 `protobuf:"varint,8,opt,name=version,proto3" json:"version,omitempty"`
@@ -50,9 +50,16 @@ type Stock struct {
 	// When the last count was taken.
 	CountedAt *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
 	// The part of reserved that frozen reservations hold. A change of it alone leaves version as it is.
-	Frozen        int64 `protobuf:"varint,11,opt,name=frozen,proto3" json:"frozen,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Frozen int64 `protobuf:"varint,11,opt,name=frozen,proto3" json:"frozen,omitempty"`
+	// Units in the warehouse that may not be sold: their lot has expired or is blocked, or they were set
+	// aside. They are not part of physical.
+	Blocked int64 `protobuf:"varint,12,opt,name=blocked,proto3" json:"blocked,omitempty"`
+	// The part of blocked that waits for RegradeStock, such as returns that await inspection.
+	SetAside int64 `protobuf:"varint,13,opt,name=set_aside,json=setAside,proto3" json:"set_aside,omitempty"`
+	// The part of incoming whose lot is expired or blocked here, and which will be blocked when it arrives.
+	IncomingBlocked int64 `protobuf:"varint,14,opt,name=incoming_blocked,json=incomingBlocked,proto3" json:"incoming_blocked,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Stock) Reset() {
@@ -162,6 +169,27 @@ func (x *Stock) GetFrozen() int64 {
 	return 0
 }
 
+func (x *Stock) GetBlocked() int64 {
+	if x != nil {
+		return x.Blocked
+	}
+	return 0
+}
+
+func (x *Stock) GetSetAside() int64 {
+	if x != nil {
+		return x.SetAside
+	}
+	return 0
+}
+
+func (x *Stock) GetIncomingBlocked() int64 {
+	if x != nil {
+		return x.IncomingBlocked
+	}
+	return 0
+}
+
 type StockKey struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	WarehouseId   string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
@@ -228,8 +256,11 @@ type AdjustStockRequest struct {
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	// Records a loss even though it takes reserved units. Physical never goes below 0.
 	AcceptShortfall bool `protobuf:"varint,7,opt,name=accept_shortfall,json=acceptShortfall,proto3" json:"accept_shortfall,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The lot that was gained or lost; see Lot. A loss without one takes units that have no lot, then the first to expire.
+	Lot           string `protobuf:"bytes,8,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,9,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AdjustStockRequest) Reset() {
@@ -311,6 +342,20 @@ func (x *AdjustStockRequest) GetAcceptShortfall() bool {
 	return false
 }
 
+func (x *AdjustStockRequest) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *AdjustStockRequest) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
 type AdjustStockResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Stock *Stock                 `protobuf:"bytes,1,opt,name=stock,proto3" json:"stock,omitempty"`
@@ -370,7 +415,8 @@ type CountStockRequest struct {
 	RequestId   string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	WarehouseId string `protobuf:"bytes,2,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string `protobuf:"bytes,3,opt,name=sku,proto3" json:"sku,omitempty"`
-	// Units found on the shelf, reserved ones included.
+	// Units found on the shelf, reserved ones included, and not those that are damaged or set aside. Units
+	// of a lot that is expired or blocked stay blocked. A count that names no lot may leave them out.
 	Counted *int64 `protobuf:"varint,4,opt,name=counted,proto3,oneof" json:"counted,omitempty"`
 	// When the count was taken; now by default. Movements after it are added to the count.
 	CountedAt *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
@@ -385,7 +431,12 @@ type CountStockRequest struct {
 	// with accept_shortfall and an earlier order_time. A figure of 0 never raises a row with a history.
 	LeftToSell bool `protobuf:"varint,8,opt,name=left_to_sell,json=leftToSell,proto3" json:"left_to_sell,omitempty"`
 	// With left_to_sell, and counted at 0: how far the figure was below zero.
-	Oversold      int64 `protobuf:"varint,9,opt,name=oversold,proto3" json:"oversold,omitempty"`
+	Oversold int64 `protobuf:"varint,9,opt,name=oversold,proto3" json:"oversold,omitempty"`
+	// Only this lot was counted; see Lot. What it gains is first taken from the row's units that have no lot.
+	Lot        string `protobuf:"bytes,10,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate string `protobuf:"bytes,11,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	// In place of lot: the whole row was counted, and had these lots and no others. The rest of counted has no lot.
+	Lots          []*CountStockRequest_CountedLot `protobuf:"bytes,12,rep,name=lots,proto3" json:"lots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -481,6 +532,27 @@ func (x *CountStockRequest) GetOversold() int64 {
 		return x.Oversold
 	}
 	return 0
+}
+
+func (x *CountStockRequest) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *CountStockRequest) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
+func (x *CountStockRequest) GetLots() []*CountStockRequest_CountedLot {
+	if x != nil {
+		return x.Lots
+	}
+	return nil
 }
 
 type CountStockResponse struct {
@@ -1216,6 +1288,66 @@ func (*Availability_Sku) isAvailability_Item() {}
 
 func (*Availability_ListingSku) isAvailability_Item() {}
 
+type CountStockRequest_CountedLot struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Lot           string                 `protobuf:"bytes,1,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string                 `protobuf:"bytes,2,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	Counted       int64                  `protobuf:"varint,3,opt,name=counted,proto3" json:"counted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CountStockRequest_CountedLot) Reset() {
+	*x = CountStockRequest_CountedLot{}
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CountStockRequest_CountedLot) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CountStockRequest_CountedLot) ProtoMessage() {}
+
+func (x *CountStockRequest_CountedLot) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CountStockRequest_CountedLot.ProtoReflect.Descriptor instead.
+func (*CountStockRequest_CountedLot) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_stock_proto_rawDescGZIP(), []int{4, 0}
+}
+
+func (x *CountStockRequest_CountedLot) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *CountStockRequest_CountedLot) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
+func (x *CountStockRequest_CountedLot) GetCounted() int64 {
+	if x != nil {
+		return x.Counted
+	}
+	return 0
+}
+
 type BatchCountStockResponse_Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Result:
@@ -1229,7 +1361,7 @@ type BatchCountStockResponse_Result struct {
 
 func (x *BatchCountStockResponse_Result) Reset() {
 	*x = BatchCountStockResponse_Result{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1241,7 +1373,7 @@ func (x *BatchCountStockResponse_Result) String() string {
 func (*BatchCountStockResponse_Result) ProtoMessage() {}
 
 func (x *BatchCountStockResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1309,7 +1441,7 @@ type Availability_InWarehouse struct {
 
 func (x *Availability_InWarehouse) Reset() {
 	*x = Availability_InWarehouse{}
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1321,7 +1453,7 @@ func (x *Availability_InWarehouse) String() string {
 func (*Availability_InWarehouse) ProtoMessage() {}
 
 func (x *Availability_InWarehouse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_stock_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1355,7 +1487,7 @@ var File_tallyport_inventory_v1_stock_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xd3\x02\n" +
+	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xb5\x03\n" +
 	"\x05Stock\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -1369,10 +1501,13 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\n" +
 	"counted_at\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\tcountedAt\x12\x16\n" +
-	"\x06frozen\x18\v \x01(\x03R\x06frozen\"J\n" +
+	"\x06frozen\x18\v \x01(\x03R\x06frozen\x12\x18\n" +
+	"\ablocked\x18\f \x01(\x03R\ablocked\x12\x1b\n" +
+	"\tset_aside\x18\r \x01(\x03R\bsetAside\x12)\n" +
+	"\x10incoming_blocked\x18\x0e \x01(\x03R\x0fincomingBlocked\"J\n" +
 	"\bStockKey\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
-	"\x03sku\x18\x02 \x01(\tR\x03sku\"\xbd\x02\n" +
+	"\x03sku\x18\x02 \x01(\tR\x03sku\"\xf0\x02\n" +
 	"\x12AdjustStockRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12,\n" +
@@ -1382,10 +1517,13 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12;\n" +
 	"\voccurred_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12)\n" +
-	"\x10accept_shortfall\x18\a \x01(\bR\x0facceptShortfall\"f\n" +
+	"\x10accept_shortfall\x18\a \x01(\bR\x0facceptShortfall\x12\x10\n" +
+	"\x03lot\x18\b \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\t \x01(\tR\n" +
+	"expiryDate\"f\n" +
 	"\x13AdjustStockResponse\x123\n" +
 	"\x05stock\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.StockR\x05stock\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xaa\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x9c\x05\n" +
 	"\x11CountStockRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12,\n" +
@@ -1399,7 +1537,19 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\fleft_to_sell\x18\b \x01(\bR\n" +
 	"leftToSell\x12)\n" +
 	"\boversold\x18\t \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\boversoldB\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\boversold\x12\x10\n" +
+	"\x03lot\x18\n" +
+	" \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\v \x01(\tR\n" +
+	"expiryDate\x12S\n" +
+	"\x04lots\x18\f \x03(\v24.tallyport.inventory.v1.CountStockRequest.CountedLotB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\x04lots\x1ah\n" +
+	"\n" +
+	"CountedLot\x12\x10\n" +
+	"\x03lot\x18\x01 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x02 \x01(\tR\n" +
+	"expiryDate\x12'\n" +
+	"\acounted\x18\x03 \x01(\x03B\r\xbaH\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\acountedB\n" +
 	"\n" +
 	"\b_countedB\x13\n" +
 	"\x11_expected_version\"e\n" +
@@ -1477,7 +1627,7 @@ func file_tallyport_inventory_v1_stock_proto_rawDescGZIP() []byte {
 	return file_tallyport_inventory_v1_stock_proto_rawDescData
 }
 
-var file_tallyport_inventory_v1_stock_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_tallyport_inventory_v1_stock_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_tallyport_inventory_v1_stock_proto_goTypes = []any{
 	(*Stock)(nil),                          // 0: tallyport.inventory.v1.Stock
 	(*StockKey)(nil),                       // 1: tallyport.inventory.v1.StockKey
@@ -1496,33 +1646,35 @@ var file_tallyport_inventory_v1_stock_proto_goTypes = []any{
 	(*GetAvailabilityRequest)(nil),         // 14: tallyport.inventory.v1.GetAvailabilityRequest
 	(*GetAvailabilityResponse)(nil),        // 15: tallyport.inventory.v1.GetAvailabilityResponse
 	(*Availability)(nil),                   // 16: tallyport.inventory.v1.Availability
-	(*BatchCountStockResponse_Result)(nil), // 17: tallyport.inventory.v1.BatchCountStockResponse.Result
-	(*Availability_InWarehouse)(nil),       // 18: tallyport.inventory.v1.Availability.InWarehouse
-	(*timestamppb.Timestamp)(nil),          // 19: google.protobuf.Timestamp
-	(*status.Status)(nil),                  // 20: google.rpc.Status
+	(*CountStockRequest_CountedLot)(nil),   // 17: tallyport.inventory.v1.CountStockRequest.CountedLot
+	(*BatchCountStockResponse_Result)(nil), // 18: tallyport.inventory.v1.BatchCountStockResponse.Result
+	(*Availability_InWarehouse)(nil),       // 19: tallyport.inventory.v1.Availability.InWarehouse
+	(*timestamppb.Timestamp)(nil),          // 20: google.protobuf.Timestamp
+	(*status.Status)(nil),                  // 21: google.rpc.Status
 }
 var file_tallyport_inventory_v1_stock_proto_depIdxs = []int32{
-	19, // 0: tallyport.inventory.v1.Stock.counted_at:type_name -> google.protobuf.Timestamp
-	19, // 1: tallyport.inventory.v1.AdjustStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	20, // 0: tallyport.inventory.v1.Stock.counted_at:type_name -> google.protobuf.Timestamp
+	20, // 1: tallyport.inventory.v1.AdjustStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
 	0,  // 2: tallyport.inventory.v1.AdjustStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	19, // 3: tallyport.inventory.v1.CountStockRequest.counted_at:type_name -> google.protobuf.Timestamp
-	0,  // 4: tallyport.inventory.v1.CountStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	4,  // 5: tallyport.inventory.v1.BatchCountStockRequest.requests:type_name -> tallyport.inventory.v1.CountStockRequest
-	17, // 6: tallyport.inventory.v1.BatchCountStockResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
-	4,  // 7: tallyport.inventory.v1.PreviewCountsRequest.requests:type_name -> tallyport.inventory.v1.CountStockRequest
-	17, // 8: tallyport.inventory.v1.PreviewCountsResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
-	0,  // 9: tallyport.inventory.v1.GetStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	0,  // 10: tallyport.inventory.v1.ListStockResponse.stocks:type_name -> tallyport.inventory.v1.Stock
-	19, // 11: tallyport.inventory.v1.ListStockResponse.read_time:type_name -> google.protobuf.Timestamp
-	16, // 12: tallyport.inventory.v1.GetAvailabilityResponse.availabilities:type_name -> tallyport.inventory.v1.Availability
-	18, // 13: tallyport.inventory.v1.Availability.warehouses:type_name -> tallyport.inventory.v1.Availability.InWarehouse
-	5,  // 14: tallyport.inventory.v1.BatchCountStockResponse.Result.response:type_name -> tallyport.inventory.v1.CountStockResponse
-	20, // 15: tallyport.inventory.v1.BatchCountStockResponse.Result.error:type_name -> google.rpc.Status
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	20, // 3: tallyport.inventory.v1.CountStockRequest.counted_at:type_name -> google.protobuf.Timestamp
+	17, // 4: tallyport.inventory.v1.CountStockRequest.lots:type_name -> tallyport.inventory.v1.CountStockRequest.CountedLot
+	0,  // 5: tallyport.inventory.v1.CountStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
+	4,  // 6: tallyport.inventory.v1.BatchCountStockRequest.requests:type_name -> tallyport.inventory.v1.CountStockRequest
+	18, // 7: tallyport.inventory.v1.BatchCountStockResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
+	4,  // 8: tallyport.inventory.v1.PreviewCountsRequest.requests:type_name -> tallyport.inventory.v1.CountStockRequest
+	18, // 9: tallyport.inventory.v1.PreviewCountsResponse.results:type_name -> tallyport.inventory.v1.BatchCountStockResponse.Result
+	0,  // 10: tallyport.inventory.v1.GetStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
+	0,  // 11: tallyport.inventory.v1.ListStockResponse.stocks:type_name -> tallyport.inventory.v1.Stock
+	20, // 12: tallyport.inventory.v1.ListStockResponse.read_time:type_name -> google.protobuf.Timestamp
+	16, // 13: tallyport.inventory.v1.GetAvailabilityResponse.availabilities:type_name -> tallyport.inventory.v1.Availability
+	19, // 14: tallyport.inventory.v1.Availability.warehouses:type_name -> tallyport.inventory.v1.Availability.InWarehouse
+	5,  // 15: tallyport.inventory.v1.BatchCountStockResponse.Result.response:type_name -> tallyport.inventory.v1.CountStockResponse
+	21, // 16: tallyport.inventory.v1.BatchCountStockResponse.Result.error:type_name -> google.rpc.Status
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_stock_proto_init() }
@@ -1535,7 +1687,7 @@ func file_tallyport_inventory_v1_stock_proto_init() {
 		(*Availability_Sku)(nil),
 		(*Availability_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_stock_proto_msgTypes[17].OneofWrappers = []any{
+	file_tallyport_inventory_v1_stock_proto_msgTypes[18].OneofWrappers = []any{
 		(*BatchCountStockResponse_Result_Response)(nil),
 		(*BatchCountStockResponse_Result_Error)(nil),
 	}
@@ -1545,7 +1697,7 @@ func file_tallyport_inventory_v1_stock_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_stock_proto_rawDesc), len(file_tallyport_inventory_v1_stock_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   19,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -26,17 +26,19 @@ const (
 
 type MoveStockRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Scoped to the transfer.
-	RequestId  string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Scoped to the transfer or the purchase order.
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Whose units they are. Exactly one of this and purchase_order_id is needed.
 	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// All of them or none. At most 20,000 items in all.
 	Moves []*Move `protobuf:"bytes,3,rep,name=moves,proto3" json:"moves,omitempty"`
 	// When it happened; now by default. If a shelf's last count has seen it, physical stays as it is.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	// Free text, kept in the ledger.
-	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Reason          string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	PurchaseOrderId string `protobuf:"bytes,6,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *MoveStockRequest) Reset() {
@@ -104,9 +106,16 @@ func (x *MoveStockRequest) GetReason() string {
 	return ""
 }
 
-// Units going from one place to another. A transfer holds units in the buckets reserved, export,
-// in transit, port, receiving and quarantine, and one end of a move must be among those. It takes
-// them from free or outside, and leaves them in free, outside, damaged or lost.
+func (x *MoveStockRequest) GetPurchaseOrderId() string {
+	if x != nil {
+		return x.PurchaseOrderId
+	}
+	return ""
+}
+
+// Units going from one place to another. A transfer or a purchase order holds units in the buckets on
+// order, reserved, export, in transit, port, receiving and quarantine, and one end of a move must be among
+// those. It takes them from free or outside, and leaves them in free, outside, damaged or lost.
 type Move struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	From          *Place                 `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
@@ -212,10 +221,12 @@ func (x *MoveStockResponse) GetReplayed() bool {
 }
 
 type GetTransferStockRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	TransferId    string                 `protobuf:"bytes,1,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Exactly one is needed.
+	TransferId      string `protobuf:"bytes,1,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	PurchaseOrderId string `protobuf:"bytes,2,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *GetTransferStockRequest) Reset() {
@@ -255,9 +266,16 @@ func (x *GetTransferStockRequest) GetTransferId() string {
 	return ""
 }
 
+func (x *GetTransferStockRequest) GetPurchaseOrderId() string {
+	if x != nil {
+		return x.PurchaseOrderId
+	}
+	return ""
+}
+
 type GetTransferStockResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// By SKU, then place. Empty for a transfer that holds nothing, or is unknown.
+	// By SKU, place and lot. Empty for a transfer that holds nothing, or is unknown.
 	Holdings      []*GetTransferStockResponse_Holding `protobuf:"bytes,1,rep,name=holdings,proto3" json:"holdings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -361,9 +379,11 @@ type ListTransfersWithStockResponse struct {
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// The last event that this page reflects. Watch from the first page's to miss no change.
-	AsOfSequence  int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	AsOfSequence int64 `protobuf:"varint,3,opt,name=as_of_sequence,json=asOfSequence,proto3" json:"as_of_sequence,omitempty"`
+	// The purchase orders that do, sorted. They count towards the page's size.
+	PurchaseOrderIds []string `protobuf:"bytes,4,rep,name=purchase_order_ids,json=purchaseOrderIds,proto3" json:"purchase_order_ids,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ListTransfersWithStockResponse) Reset() {
@@ -417,10 +437,22 @@ func (x *ListTransfersWithStockResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+func (x *ListTransfersWithStockResponse) GetPurchaseOrderIds() []string {
+	if x != nil {
+		return x.PurchaseOrderIds
+	}
+	return nil
+}
+
 type Move_Item struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
-	Quantity      int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Sku      string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	Quantity int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// See Lot. Units keep their lot from move to move, and a move that names none takes the first to expire.
+	// One that names a lot which the transfer does not hold corrects the books. Units that are reserved or
+	// on order have no lot yet, so a move into those buckets does not read it.
+	Lot           string `protobuf:"bytes,3,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,4,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -469,11 +501,26 @@ func (x *Move_Item) GetQuantity() int64 {
 	return 0
 }
 
+func (x *Move_Item) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Move_Item) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
 type GetTransferStockResponse_Holding struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Place         *Place                 `protobuf:"bytes,1,opt,name=place,proto3" json:"place,omitempty"`
 	Sku           string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	Quantity      int64                  `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	Lot           string                 `protobuf:"bytes,4,opt,name=lot,proto3" json:"lot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -529,48 +576,62 @@ func (x *GetTransferStockResponse_Holding) GetQuantity() int64 {
 	return 0
 }
 
+func (x *GetTransferStockResponse_Holding) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
 var File_tallyport_inventory_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/inventory/v1/transfer.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a#tallyport/inventory/v1/ledger.proto\"\x8b\x02\n" +
+	"%tallyport/inventory/v1/transfer.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a#tallyport/inventory/v1/ledger.proto\"\xc8\x02\n" +
 	"\x10MoveStockRequest\x12(\n" +
 	"\n" +
-	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
-	"\vtransfer_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\n" +
+	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12-\n" +
+	"\vtransfer_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\n" +
 	"transferId\x12>\n" +
 	"\x05moves\x18\x03 \x03(\v2\x1c.tallyport.inventory.v1.MoveB\n" +
 	"\xbaH\a\x92\x01\x04\b\x01\x10\x14R\x05moves\x12;\n" +
 	"\voccurred_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12$\n" +
-	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"\x80\x02\n" +
+	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x128\n" +
+	"\x11purchase_order_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0fpurchaseOrderId\"\xb3\x02\n" +
 	"\x04Move\x129\n" +
 	"\x04from\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.PlaceB\x06\xbaH\x03\xc8\x01\x01R\x04from\x125\n" +
 	"\x02to\x18\x02 \x01(\v2\x1d.tallyport.inventory.v1.PlaceB\x06\xbaH\x03\xc8\x01\x01R\x02to\x12A\n" +
-	"\x05items\x18\x03 \x03(\v2!.tallyport.inventory.v1.Move.ItemB\b\xbaH\x05\x92\x01\x02\b\x01R\x05items\x1aC\n" +
+	"\x05items\x18\x03 \x03(\v2!.tallyport.inventory.v1.Move.ItemB\b\xbaH\x05\x92\x01\x02\b\x01R\x05items\x1av\n" +
 	"\x04Item\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\"/\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x12\x10\n" +
+	"\x03lot\x18\x03 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x04 \x01(\tR\n" +
+	"expiryDate\"/\n" +
 	"\x11MoveStockResponse\x12\x1a\n" +
-	"\breplayed\x18\x01 \x01(\bR\breplayed\"E\n" +
-	"\x17GetTransferStockRequest\x12*\n" +
-	"\vtransfer_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\n" +
-	"transferId\"\xde\x01\n" +
+	"\breplayed\x18\x01 \x01(\bR\breplayed\"\x82\x01\n" +
+	"\x17GetTransferStockRequest\x12-\n" +
+	"\vtransfer_id\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\n" +
+	"transferId\x128\n" +
+	"\x11purchase_order_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0fpurchaseOrderId\"\xf0\x01\n" +
 	"\x18GetTransferStockResponse\x12T\n" +
-	"\bholdings\x18\x01 \x03(\v28.tallyport.inventory.v1.GetTransferStockResponse.HoldingR\bholdings\x1al\n" +
+	"\bholdings\x18\x01 \x03(\v28.tallyport.inventory.v1.GetTransferStockResponse.HoldingR\bholdings\x1a~\n" +
 	"\aHolding\x123\n" +
 	"\x05place\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.PlaceR\x05place\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
-	"\bquantity\x18\x03 \x01(\x03R\bquantity\"d\n" +
+	"\bquantity\x18\x03 \x01(\x03R\bquantity\x12\x10\n" +
+	"\x03lot\x18\x04 \x01(\tR\x03lot\"d\n" +
 	"\x1dListTransfersWithStockRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x02 \x01(\tR\tpageToken\"\x91\x01\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"\xbf\x01\n" +
 	"\x1eListTransfersWithStockResponse\x12!\n" +
 	"\ftransfer_ids\x18\x01 \x03(\tR\vtransferIds\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequenceBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x12,\n" +
+	"\x12purchase_order_ids\x18\x04 \x03(\tR\x10purchaseOrderIdsBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_transfer_proto_rawDescOnce sync.Once
