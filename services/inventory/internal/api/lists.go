@@ -92,11 +92,13 @@ func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLed
 	if order.Channel == "" && order.ID != "" {
 		return nil, apierr.Invalid("order_id", "needs its channel_id")
 	}
+	fields := new(apierr.Fields)
 	filter := store.Filter{
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID,
-		Transfer: stock.TransferID(req.GetTransferId()), NewestFirst: req.GetNewestFirst(),
+		Transfer: optionalTransfer(fields, req), NewestFirst: req.GetNewestFirst(),
 	}
 	p, err := parseList[int64](ctx, s, req, &filter)
+	err = cmp.Or(fields.Err(), err)
 	if err != nil {
 		return nil, err
 	}

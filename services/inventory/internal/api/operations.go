@@ -24,7 +24,7 @@ var auditSources = enum.Map[string, inventoryv1.AuditSource]()
 
 func (s *Server) VoidRequest(ctx context.Context, req *inventoryv1.VoidRequestRequest) (*inventoryv1.VoidRequestResponse, error) {
 	fields := new(apierr.Fields)
-	target := stock.Target{Order: orderKey(req.GetReservation()), Transfer: stock.TransferID(req.GetTransferId())}
+	target := stock.Target{Order: orderKey(req.GetReservation()), Transfer: optionalTransfer(fields, req)}
 	if req.GetStock() != nil {
 		target.Row = rowKey(fields, req.GetStock())
 	}

@@ -25,6 +25,10 @@ type (
 		GetSku() string
 		GetListingSku() string
 	}
+	namesTransfer interface {
+		GetTransferId() string
+		GetPurchaseOrderId() string
+	}
 	namesDeadline interface {
 		GetTtl() *durationpb.Duration
 		GetExpireTime() *timestamppb.Timestamp
@@ -37,6 +41,25 @@ func orderKey(message namesOrder) stock.OrderKey {
 
 func rowKey(fields *apierr.Fields, message namesRow) stock.RowKey {
 	return stock.RowKey{Warehouse: stock.WarehouseID(message.GetWarehouseId()), SKU: fields.Master(message.GetSku(), "sku")}
+}
+
+// optionalTransfer is the transfer or the purchase order that a message names, if any.
+func optionalTransfer(fields *apierr.Fields, message namesTransfer) stock.TransferID {
+	if message.GetPurchaseOrderId() == "" {
+		return stock.TransferID(message.GetTransferId())
+	}
+	if message.GetTransferId() != "" {
+		fields.Fail("purchase_order_id", "must be empty with transfer_id")
+	}
+	return stock.PurchaseOrderID(message.GetPurchaseOrderId()).AsTransfer()
+}
+
+func transferID(fields *apierr.Fields, message namesTransfer) stock.TransferID {
+	id := optionalTransfer(fields, message)
+	if id == "" {
+		fields.Fail("transfer_id", "must not be empty, unless purchase_order_id is given")
+	}
+	return id
 }
 
 func expiry(fields *apierr.Fields, message namesDeadline) stock.Expiry {

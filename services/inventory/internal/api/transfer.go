@@ -15,7 +15,7 @@ import (
 
 func (s *Server) MoveStock(ctx context.Context, req *inventoryv1.MoveStockRequest) (*inventoryv1.MoveStockResponse, error) {
 	fields := new(apierr.Fields)
-	command := stock.MoveStock{Transfer: stock.TransferID(req.GetTransferId()), OccurredAt: fields.Time(req.GetOccurredAt(), "occurred_at"), Reason: req.GetReason()}
+	command := stock.MoveStock{Transfer: transferID(fields, req), OccurredAt: fields.Time(req.GetOccurredAt(), "occurred_at"), Reason: req.GetReason()}
 	items := 0
 	for i, message := range req.GetMoves() {
 		totals := sku.Totals{}
@@ -38,7 +38,12 @@ func parsePlace(message *inventoryv1.Place) stock.Place {
 }
 
 func (s *Server) GetTransferStock(ctx context.Context, req *inventoryv1.GetTransferStockRequest) (*inventoryv1.GetTransferStockResponse, error) {
-	holdings, err := s.Store.Holdings(ctx, stock.TransferID(req.GetTransferId()))
+	fields := new(apierr.Fields)
+	id := transferID(fields, req)
+	if fields.Err() != nil {
+		return nil, fields.Err()
+	}
+	holdings, err := s.Store.Holdings(ctx, id)
 	response := new(inventoryv1.GetTransferStockResponse)
 	for _, h := range holdings {
 		response.Holdings = append(response.Holdings, &inventoryv1.GetTransferStockResponse_Holding{Place: wire.Place(h.Place), Sku: string(h.SKU), Quantity: h.Quantity})
@@ -57,6 +62,14 @@ func (s *Server) ListTransfersWithStock(ctx context.Context, req *inventoryv1.Li
 	}
 	response := &inventoryv1.ListTransfersWithStockResponse{AsOfSequence: listed.AsOf}
 	ids, next, err := page.Cut(p, listed.Items, func(id string) string { return id }, wrapperspb.String)
-	response.TransferIds, response.NextPageToken = listed.Items[:len(ids)], next
+	response.NextPageToken = next
+	for _, id := range ids {
+		transfer, purchase := stock.TransferID(id.GetValue()).Split()
+		if purchase != "" {
+			response.PurchaseOrderIds = append(response.PurchaseOrderIds, string(purchase))
+		} else {
+			response.TransferIds = append(response.TransferIds, string(transfer))
+		}
+	}
 	return response, err
 }

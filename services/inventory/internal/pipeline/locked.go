@@ -61,13 +61,16 @@ func refusalFor(cause error, scope access.Scope) error {
 }
 
 func describe(record stock.Target) (kind, id string) {
+	transfer, purchase := record.Transfer.Split()
 	switch {
 	case record.IsOrder():
 		return "reservation", record.Order.String()
 	case record.IsRow():
 		return "stock row", string(record.Row.Warehouse) + "/" + string(record.Row.SKU)
+	case purchase != "":
+		return "purchase order", string(purchase)
 	default:
-		return "transfer", string(record.Transfer)
+		return "transfer", string(transfer)
 	}
 }
 

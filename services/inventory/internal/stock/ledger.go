@@ -22,6 +22,7 @@ const (
 	Quarantine Bucket = "quarantine"
 	Damaged    Bucket = "damaged"
 	Lost       Bucket = "lost"
+	OnOrder    Bucket = "on_order"
 )
 
 func (b Bucket) onShelf() bool { return b == Free || b == Reserved }
@@ -51,6 +52,7 @@ const (
 	CauseShortfall          Cause = "shortfall"
 	CauseTransferred        Cause = "transferred"
 	CauseRelocated          Cause = "relocated"
+	CausePurchased          Cause = "purchased"
 )
 
 // Place is a bucket of a warehouse.

@@ -51,7 +51,7 @@ func (r *Row) add(bucket Bucket, quantity int64) {
 	case Reserved:
 		r.Physical += quantity
 		r.Reserved += quantity
-	case Export, InTransit, Port, Receiving:
+	case OnOrder, Export, InTransit, Port, Receiving:
 		r.Incoming += quantity
 	case Damaged:
 		r.Damaged += quantity

@@ -52,7 +52,7 @@ func (c MoveStock) needs(_ *Book, n *Needs) {
 
 // held reports whether units in the bucket belong to the transfer that put them there.
 func (b Bucket) held() bool {
-	return b == Reserved || b == Export || b == InTransit || b == Port || b == Receiving || b == Quarantine
+	return b == OnOrder || b == Reserved || b == Export || b == InTransit || b == Port || b == Receiving || b == Quarantine
 }
 
 func (m Move) check(network Network) error {
@@ -69,7 +69,7 @@ func (m Move) check(network Network) error {
 }
 
 func (c MoveStock) apply(s *step) error {
-	s.cause, s.reason = CauseTransferred, c.Reason
+	s.cause, s.reason = c.Transfer.cause(), c.Reason
 	at, err := s.past(c.OccurredAt, "occurred_at")
 	if err != nil {
 		return err

@@ -106,13 +106,17 @@ func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
 		Caller: string(e.Caller), RequestId: string(e.RequestID), Reason: e.Reason,
 		OccurredAt: stamp.Proto(e.OccurredAt), RecordTime: stamp.Proto(e.RecordTime),
 	}
-	switch owner := e.Owner; {
+	owner := e.Owner
+	transfer, purchase := owner.Transfer.Split()
+	switch {
 	case owner.Order.ID != "":
 		entry.Owner = &inventoryv1.LedgerEntry_Order{Order: &inventoryv1.ReservationKey{ChannelId: string(owner.Order.Channel), OrderId: string(owner.Order.ID)}}
 	case owner.Allotment != "":
 		entry.Owner = &inventoryv1.LedgerEntry_AllotmentId{AllotmentId: string(owner.Allotment)}
-	case owner.Transfer != "":
-		entry.Owner = &inventoryv1.LedgerEntry_TransferId{TransferId: string(owner.Transfer)}
+	case transfer != "":
+		entry.Owner = &inventoryv1.LedgerEntry_TransferId{TransferId: string(transfer)}
+	case purchase != "":
+		entry.Owner = &inventoryv1.LedgerEntry_PurchaseOrderId{PurchaseOrderId: string(purchase)}
 	}
 	return entry
 }
@@ -138,7 +142,10 @@ func Event(e stock.Event) *inventoryv1.Event {
 			Cause: causes.Proto(p.Cause), Allotment: Allotment(p.Allotment),
 		}}
 	case stock.Moved:
-		event.Payload = &inventoryv1.Event_StockMoved{StockMoved: &inventoryv1.StockMoved{TransferId: string(p.Transfer), Reason: p.Reason}}
+		transfer, purchase := p.Transfer.Split()
+		event.Payload = &inventoryv1.Event_StockMoved{StockMoved: &inventoryv1.StockMoved{
+			TransferId: string(transfer), PurchaseOrderId: string(purchase), Reason: p.Reason,
+		}}
 	case stock.ShortfallChanged:
 		event.Payload = &inventoryv1.Event_ShortfallChanged{ShortfallChanged: &inventoryv1.ShortfallChanged{
 			Stock: Stock(p.Row), PreviousShortfall: p.Previous,

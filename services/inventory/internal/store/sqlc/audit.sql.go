@@ -18,7 +18,7 @@ WITH postings AS (
     SELECT warehouse_id, sku,
            coalesce(sum(quantity) FILTER (WHERE bucket IN ('free', 'reserved')), 0) AS physical,
            coalesce(sum(quantity) FILTER (WHERE bucket = 'reserved'), 0) AS reserved,
-           coalesce(sum(quantity) FILTER (WHERE bucket IN ('export', 'in_transit', 'port', 'receiving')), 0) AS incoming,
+           coalesce(sum(quantity) FILTER (WHERE bucket IN ('on_order', 'export', 'in_transit', 'port', 'receiving')), 0) AS incoming,
            coalesce(sum(quantity) FILTER (WHERE bucket = 'damaged'), 0) AS damaged,
            coalesce(sum(quantity) FILTER (WHERE bucket = 'quarantine'), 0) AS quarantine
     FROM postings
@@ -26,7 +26,7 @@ WITH postings AS (
 ), promised AS (
     SELECT warehouse_id, sku,
            sum(quantity) FILTER (WHERE bucket = 'reserved') AS reserved,
-           sum(quantity) FILTER (WHERE bucket IN ('export', 'in_transit', 'port', 'receiving')) AS incoming,
+           sum(quantity) FILTER (WHERE bucket IN ('on_order', 'export', 'in_transit', 'port', 'receiving')) AS incoming,
            sum(quantity) FILTER (WHERE bucket = 'quarantine') AS quarantine,
            sum(quantity) FILTER (WHERE frozen) AS frozen
     FROM (
