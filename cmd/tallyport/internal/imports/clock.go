@@ -10,14 +10,24 @@ import (
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
-// Times are the flags that complete a file's times.
-type Times struct {
-	Timezone  string `placeholder:"ZONE" help:"The zone of times that name none, such as Asia/Singapore."`
+// Dates is the flag that completes a file's dates.
+type Dates struct {
 	DateOrder string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 01/02/2026: day-first or month-first."`
 }
 
+// calendar is a clock for dates alone.
+func (d Dates) calendar() table.Clock {
+	return table.Clock{DayFirst: d.DateOrder == "day-first", MonthFirst: d.DateOrder == "month-first"}
+}
+
+// Times are the flags that complete a file's times.
+type Times struct {
+	Timezone string `placeholder:"ZONE" help:"The zone of times that name none, such as Asia/Singapore."`
+	Dates    `embed:""`
+}
+
 func (t Times) clock() (clock table.Clock, err error) {
-	clock.DayFirst, clock.MonthFirst = t.DateOrder == "day-first", t.DateOrder == "month-first"
+	clock = t.calendar()
 	if t.Timezone == "" {
 		return clock, nil
 	}

@@ -10,7 +10,6 @@ const (
 	fieldReserved  table.Field = "reserved"
 	fieldTracker   table.Field = "tracker"
 	fieldBin       table.Field = "bin"
-	fieldLot       table.Field = "lot"
 	fieldCondition table.Field = "condition"
 )
 

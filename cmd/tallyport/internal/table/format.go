@@ -19,9 +19,14 @@ const (
 	maxSerial = 2_958_466
 )
 
+// dayZero is the day from which a spreadsheet counts its dates.
+var dayZero = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+
 // numberFormat is what a cell's format says about the meaning of its number. A nil one says nothing.
 type numberFormat struct {
 	date, timeOfDay bool
+	// monthOnly marks a date that is shown without its day.
+	monthOnly bool
 	// currency is the mark of one that the format shows.
 	currency string
 	// picture is set for a format that may spell a code, such as 00000 or "A-"000.
@@ -38,6 +43,8 @@ func builtInFormats() map[string]*numberFormat {
 	for id := range strings.FieldsSeq("18 19 20 21 22 32 33 34 35 45 46 47 75 76 77 78 79 80") {
 		formats[id] = &numberFormat{date: true, timeOfDay: true}
 	}
+	formats["17"].monthOnly = true // Mar-27
+	formats["57"].monthOnly = true // 2027年3月
 	return formats
 }
 
@@ -51,12 +58,13 @@ func parseFormat(code string) *numberFormat {
 		return nil
 	}
 	f := new(numberFormat)
-	spellsCode := true
+	spellsCode, showsDay := true, false
 	for _, token := range sections[0].Items {
 		switch token.TType {
 		case nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes:
 			f.date = true
 			f.timeOfDay = f.timeOfDay || strings.ContainsAny(token.TValue, "hH")
+			showsDay = showsDay || strings.ContainsAny(token.TValue, "dD")
 		case nfp.TokenTypeCurrencyLanguage:
 			for _, each := range token.Parts {
 				f.noteCurrency(each.Token.TValue)
@@ -71,6 +79,7 @@ func parseFormat(code string) *numberFormat {
 			spellsCode = false
 		}
 	}
+	f.monthOnly = f.date && !showsDay
 	hasDigits := slices.ContainsFunc(f.picture, func(token nfp.Token) bool { return token.TType != nfp.TokenTypeLiteral })
 	if !spellsCode || !hasDigits {
 		f.picture = nil
@@ -116,7 +125,7 @@ func (b *book) numberCell(stored string, format *numberFormat) cell {
 	case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
 		return cell{text: stored}
 	case format != nil && format.date && value >= 0 && value < maxSerial:
-		return cell{kind: dateCell, text: b.spellDate(value, format)}
+		return cell{kind: dateCell, format: format, text: b.spellDate(value, format)}
 	case math.Abs(value) >= math.Pow10(exactDigits): // in this form it is known for a rounded number
 		return cell{kind: numberCell, format: format, text: strconv.FormatFloat(value, 'E', exactDigits-1, 64)}
 	}
@@ -127,7 +136,7 @@ func (b *book) numberCell(stored string, format *numberFormat) cell {
 
 // spellDate writes a count of days as a date, with its time of day if it has or shows one.
 func (b *book) spellDate(serial float64, format *numberFormat) string {
-	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	epoch := dayZero
 	if b.from1904 {
 		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
 	}

@@ -21,7 +21,7 @@ var (
 	twoLanguages = regexp.MustCompile(`^(\p{Han}+)(\P{Han}+)$|^(\P{Han}+)(\p{Han}+)$`)
 	// otherMeaning is what, in brackets, makes a column something else than the rest of its header
 	// says: another unit or scale, a part of the stock, or another thing's code.
-	otherMeaning = regexp.MustCompile(`箱|托|每|千|万|公斤|[(:]\s*(打|分)\s*\)|在途|锁定|占用|冻结|预留|可用|可售|不良|次品|残|待|已|期初|安全|父|旧|` +
+	otherMeaning = regexp.MustCompile(`箱|托|每|千|万|公斤|[(:]\s*(打|分|个?月|天|年|months?|days?|years?)\s*\)|在途|锁定|占用|冻结|预留|可用|可售|不良|次品|残|待|已|期初|安全|父|旧|` +
 		`\b(cartons?|ctns?|box(es)?|cases?|packs?|pallets?|doz(ens?)?|per|kgs?|lbs?|cents?|thousands?|000s?|` +
 		`transit|incoming|inbound|reserved|committed|(un)?available|damaged|shipped|returned|cancell?ed|parent|old|previous)\b`)
 )

@@ -42,7 +42,7 @@ type cell struct {
 	column int
 	// text is the value, trimmed, whatever the format shows.
 	text string
-	// format is that of a numberCell.
+	// format is that of a numberCell or a dateCell.
 	format *numberFormat
 	kind   cellKind
 	// merged marks a value that the row shares with another.

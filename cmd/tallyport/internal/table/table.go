@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 )
 
@@ -37,9 +38,10 @@ type Table struct {
 	named map[int]bool
 	// meanings remembers the words of each field that have been looked up.
 	meanings map[word]bool
-	// reopen reads the file again from its start, and habits remembers what that showed of a column.
-	reopen func() (*Table, error)
-	habits map[Field]habit
+	// reopen reads the file again from its start, and the rest remember what that showed of a column.
+	reopen     func() (*Table, error)
+	habits     map[Field]habit
+	dateOrders map[Field][]dateOrder
 }
 
 var (
@@ -54,7 +56,7 @@ func Open(path string, options Options, layouts []Layout) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, file: file, meanings: map[word]bool{}, habits: map[Field]habit{}}
+	t := &Table{Path: path, file: file, meanings: map[word]bool{}, habits: map[Field]habit{}, dateOrders: map[Field][]dateOrder{}}
 	t.reopen = func() (*Table, error) { return Open(path, options, layouts) }
 	input := bufio.NewReader(file)
 	magic, _ := input.Peek(len(zipMagic)) // a failure shows again on the next read
@@ -74,6 +76,26 @@ func Open(path string, options Options, layouts []Layout) (*Table, error) {
 		t.named[each.column] = true
 	}
 	return t, nil
+}
+
+// readAgain yields the file's rows from its start. A pipe cannot be read again, and so has none.
+func (t *Table) readAgain() iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		info, err := os.Stat(t.Path)
+		if err != nil || !info.Mode().IsRegular() {
+			return
+		}
+		again, err := t.reopen()
+		if err != nil {
+			return
+		}
+		defer again.Close()
+		for row, err := range again.records() {
+			if err != nil || !yield(row) { // the first reading will come to a failure too
+				return
+			}
+		}
+	}
 }
 
 // Close closes the file.

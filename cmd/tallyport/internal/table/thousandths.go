@@ -1,7 +1,6 @@
 package table
 
 import (
-	"os"
 	"regexp"
 
 	"golang.org/x/text/unicode/norm"
@@ -44,26 +43,14 @@ func (r *Row) withoutDoubt(field Field, text, currency string) string {
 	}
 }
 
-// habitOf reads a whole column, once. A pipe cannot be read again, and so shows nothing.
+// habitOf reads a whole column, once.
 func (t *Table) habitOf(field Field) habit {
 	if h, known := t.habits[field]; known {
 		return h
 	}
 	h := habit{decimal: map[string]bool{}, thousands: map[string]bool{}}
 	t.habits[field] = h
-	info, err := os.Stat(t.Path)
-	if err != nil || !info.Mode().IsRegular() {
-		return h
-	}
-	again, err := t.reopen()
-	if err != nil {
-		return h
-	}
-	defer again.Close()
-	for row, err := range again.records() {
-		if err != nil { // the first reading will come to it too
-			break
-		}
+	for row := range t.readAgain() {
 		if row.cell(field).kind != numberCell {
 			h.learn(row.unmarked(field))
 		}

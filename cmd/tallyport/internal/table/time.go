@@ -27,7 +27,7 @@ type UnclearTimeError struct {
 func (e *UnclearTimeError) Error() string { return "could be more than one moment: pass " + e.Flag }
 
 var (
-	timeParts = regexp.MustCompile(`^(?P<date>\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{8}|\d\d?[- ][A-Z]{3,9}[- ]\d{4}|[A-Z]{3,9} \d\d?,? \d{4})` +
+	timeParts = regexp.MustCompile(`^(?P<date>\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{8}|\d\d?[- ][A-Z]{3,9}[- ]\d{4}|\d\d?-[A-Z]{3}-\d\d|[A-Z]{3,9} \d\d?,? \d{4})` +
 		`(?:,?[T ] *(?P<clock>\d[\d:.]*(?: ?[AP]M)?))? ?(?P<zone>Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
 	dateMarks = strings.NewReplacer(", ", "/", "-", "/", ".", "/", " ", "/")
 
@@ -37,6 +37,7 @@ var (
 		to   string
 	}{
 		{regexp.MustCompile(`\(?(星期|周|週)[一二三四五六日天]\)?`), " "},
+		{regexp.MustCompile(`^(\d\d?)([A-Z]{3})(\d{4})`), "$1-$2-$3"},
 		{regexp.MustCompile(`^(\d\d) ?年`), "20${1}年"},
 		{regexp.MustCompile(`^(\d{4}) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?`), "$1-$2-$3 "},
 		{regexp.MustCompile(`[时時点點] ?(\d)(分|$)`), "时0${1}分"},
@@ -134,7 +135,7 @@ func (c Clock) Parse(text string) (time.Time, error) {
 
 // days returns the different days that a date could be.
 func (c Clock) days(date string) []time.Time {
-	orders := []string{"2006/1/2", "20060102", "2/Jan/2006", "2/January/2006", "Jan/2/2006", "January/2/2006"}
+	orders := []string{"2006/1/2", "20060102", "2/Jan/2006", "2/Jan/06", "2/January/2006", "Jan/2/2006", "January/2/2006"}
 	if !c.MonthFirst {
 		orders = append(orders, "2/1/2006", "2/1/06")
 	}
