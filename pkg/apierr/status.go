@@ -50,6 +50,7 @@ var codeOf = map[commonv1.ErrorReason]codes.Code{
 	commonv1.ErrorReason_ERROR_REASON_TASK_CLOSED:               codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_TASK_BUSY:                 codes.Aborted,
 	commonv1.ErrorReason_ERROR_REASON_RIDER_UNAVAILABLE:         codes.FailedPrecondition,
+	commonv1.ErrorReason_ERROR_REASON_AWAITING_GOODS:            codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_LOT_BLOCKED:               codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_LOT_CONFLICT:              codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_WRONG_WAREHOUSE:           codes.FailedPrecondition,

@@ -103,6 +103,9 @@ const (
 	// The lot is on record with another expiry date; nothing changed. Code FAILED_PRECONDITION.
 	// Metadata: sku, lot, and the expiry_date on record.
 	ErrorReason_ERROR_REASON_LOT_CONFLICT ErrorReason = 111
+	// A pre-order does not ship units that have yet to arrive. Code FAILED_PRECONDITION.
+	// Metadata: channel_id, order_id and, for the first SKU that is not in, sku and waiting.
+	ErrorReason_ERROR_REASON_AWAITING_GOODS ErrorReason = 112
 	// No mapping gives the listing a meaning. Code FAILED_PRECONDITION.
 	// Metadata: channel_id, listing_sku.
 	ErrorReason_ERROR_REASON_LISTING_NOT_MAPPED ErrorReason = 200
@@ -159,6 +162,7 @@ var (
 		109: "ERROR_REASON_WRONG_WAREHOUSE",
 		110: "ERROR_REASON_LOT_BLOCKED",
 		111: "ERROR_REASON_LOT_CONFLICT",
+		112: "ERROR_REASON_AWAITING_GOODS",
 		200: "ERROR_REASON_LISTING_NOT_MAPPED",
 		201: "ERROR_REASON_INVALID_RECIPE",
 		300: "ERROR_REASON_WRONG_SITE",
@@ -198,6 +202,7 @@ var (
 		"ERROR_REASON_WRONG_WAREHOUSE":           109,
 		"ERROR_REASON_LOT_BLOCKED":               110,
 		"ERROR_REASON_LOT_CONFLICT":              111,
+		"ERROR_REASON_AWAITING_GOODS":            112,
 		"ERROR_REASON_LISTING_NOT_MAPPED":        200,
 		"ERROR_REASON_INVALID_RECIPE":            201,
 		"ERROR_REASON_WRONG_SITE":                300,
@@ -296,7 +301,7 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xd9\t\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\xfa\t\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -327,7 +332,8 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x18ERROR_REASON_TIME_NEEDED\x10l\x12 \n" +
 	"\x1cERROR_REASON_WRONG_WAREHOUSE\x10m\x12\x1c\n" +
 	"\x18ERROR_REASON_LOT_BLOCKED\x10n\x12\x1d\n" +
-	"\x19ERROR_REASON_LOT_CONFLICT\x10o\x12$\n" +
+	"\x19ERROR_REASON_LOT_CONFLICT\x10o\x12\x1f\n" +
+	"\x1bERROR_REASON_AWAITING_GOODS\x10p\x12$\n" +
 	"\x1fERROR_REASON_LISTING_NOT_MAPPED\x10\xc8\x01\x12 \n" +
 	"\x1bERROR_REASON_INVALID_RECIPE\x10\xc9\x01\x12\x1c\n" +
 	"\x17ERROR_REASON_WRONG_SITE\x10\xac\x02\x12\x1d\n" +

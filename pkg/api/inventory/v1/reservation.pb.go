@@ -113,6 +113,8 @@ type Reservation struct {
 	Freezes []*Freeze `protobuf:"bytes,13,rep,name=freezes,proto3" json:"freezes,omitempty"`
 	// Its lists that were left empty, because the message would have been too large for the client.
 	OmittedFields []string `protobuf:"bytes,14,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
+	// It was reserved with pre_order. It cannot ship whole while an allocation is waiting.
+	PreOrder      bool `protobuf:"varint,15,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -243,6 +245,13 @@ func (x *Reservation) GetOmittedFields() []string {
 		return x.OmittedFields
 	}
 	return nil
+}
+
+func (x *Reservation) GetPreOrder() bool {
+	if x != nil {
+		return x.PreOrder
+	}
+	return false
 }
 
 // One party's stop on an order. It also keeps a hold from expiring, unless it is a shortfall's.
@@ -480,7 +489,10 @@ type Allocation struct {
 	// The part of shipped that came back, good or damaged.
 	Returned int64 `protobuf:"varint,6,opt,name=returned,proto3" json:"returned,omitempty"`
 	// The part of shipped that had a lot.
-	Lots          []*Allocation_ShippedLot `protobuf:"bytes,7,rep,name=lots,proto3" json:"lots,omitempty"`
+	Lots []*Allocation_ShippedLot `protobuf:"bytes,7,rep,name=lots,proto3" json:"lots,omitempty"`
+	// The part of reserved that a pre-order still waits for, and cannot ship. An event with
+	// CAUSE_GOODS_ARRIVED tells when some has come in.
+	Waiting       int64 `protobuf:"varint,8,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -562,6 +574,13 @@ func (x *Allocation) GetLots() []*Allocation_ShippedLot {
 		return x.Lots
 	}
 	return nil
+}
+
+func (x *Allocation) GetWaiting() int64 {
+	if x != nil {
+		return x.Waiting
+	}
+	return 0
 }
 
 type OrderLine struct {
@@ -810,7 +829,10 @@ type ReserveRequest struct {
 	Shipped *ReserveRequest_Shipment `protobuf:"bytes,12,opt,name=shipped,proto3" json:"shipped,omitempty"`
 	// For a sale whose time is known only roughly: it was placed between order_time, or at any earlier
 	// time without one, and this. If a left_to_sell count lies between them, the call fails with TIME_NEEDED.
-	PlacedBy      *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=placed_by,json=placedBy,proto3" json:"placed_by,omitempty"`
+	PlacedBy *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=placed_by,json=placedBy,proto3" json:"placed_by,omitempty"`
+	// What the shelf lacks may be drawn on incoming that no other pre-order has, also by a later amendment
+	// or a late payment. Those units ship once they are in, and arrivals serve the oldest pre-order first.
+	PreOrder      bool `protobuf:"varint,14,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -947,6 +969,13 @@ func (x *ReserveRequest) GetPlacedBy() *timestamppb.Timestamp {
 		return x.PlacedBy
 	}
 	return nil
+}
+
+func (x *ReserveRequest) GetPreOrder() bool {
+	if x != nil {
+		return x.PreOrder
+	}
+	return false
 }
 
 type isReserveRequest_Expiry interface {
@@ -2972,7 +3001,7 @@ var File_tallyport_inventory_v1_reservation_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc1\x05\n" +
+	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xde\x05\n" +
 	"\vReservation\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -2993,7 +3022,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x0esource_version\x18\v \x01(\x03R\rsourceVersion\x12!\n" +
 	"\fwarehouse_id\x18\f \x01(\tR\vwarehouseId\x128\n" +
 	"\afreezes\x18\r \x03(\v2\x1e.tallyport.inventory.v1.FreezeR\afreezes\x12%\n" +
-	"\x0eomitted_fields\x18\x0e \x03(\tR\romittedFields\"\x8b\x01\n" +
+	"\x0eomitted_fields\x18\x0e \x03(\tR\romittedFields\x12\x1b\n" +
+	"\tpre_order\x18\x0f \x01(\bR\bpreOrder\"\x8b\x01\n" +
 	"\x06Freeze\x12\x14\n" +
 	"\x05owner\x18\x01 \x01(\tR\x05owner\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x16\n" +
@@ -3013,7 +3043,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x04Part\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x03R\bquantityB\x06\n" +
-	"\x04item\"\xc8\x02\n" +
+	"\x04item\"\xe2\x02\n" +
 	"\n" +
 	"Allocation\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
@@ -3022,7 +3052,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\ashipped\x18\x04 \x01(\x03R\ashipped\x12\x1a\n" +
 	"\breleased\x18\x05 \x01(\x03R\breleased\x12\x1a\n" +
 	"\breturned\x18\x06 \x01(\x03R\breturned\x12A\n" +
-	"\x04lots\x18\a \x03(\v2-.tallyport.inventory.v1.Allocation.ShippedLotR\x04lots\x1aT\n" +
+	"\x04lots\x18\a \x03(\v2-.tallyport.inventory.v1.Allocation.ShippedLotR\x04lots\x12\x18\n" +
+	"\awaiting\x18\b \x01(\x03R\awaiting\x1aT\n" +
 	"\n" +
 	"ShippedLot\x12\x10\n" +
 	"\x03lot\x18\x01 \x01(\tR\x03lot\x12\x1a\n" +
@@ -3045,7 +3076,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x06 \x01(\tR\n" +
 	"expiryDateB\x06\n" +
-	"\x04item\"\x8a\a\n" +
+	"\x04item\"\xa7\a\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -3063,7 +3094,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12.\n" +
 	"\x0esource_version\x18\v \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rsourceVersion\x12I\n" +
 	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x127\n" +
-	"\tplaced_by\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bplacedBy\x1a\xd0\x01\n" +
+	"\tplaced_by\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bplacedBy\x12\x1b\n" +
+	"\tpre_order\x18\x0e \x01(\bR\bpreOrder\x1a\xd0\x01\n" +
 	"\bShipment\x12D\n" +
 	"\x05lines\x18\x01 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12;\n" +
 	"\voccurred_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +

@@ -124,7 +124,7 @@ type InventoryServiceClient interface {
 	// that arrives late is refused.
 	ReleaseReservation(ctx context.Context, in *ReleaseReservationRequest, opts ...grpc.CallOption) (*ReleaseReservationResponse, error)
 	// Deducts units that leave the warehouse. Fails with RESERVATION_NOT_CONFIRMED,
-	// RESERVATION_FROZEN, RESERVATION_ENDED, QUANTITY_EXCEEDED, or INSUFFICIENT_STOCK beyond physical.
+	// RESERVATION_FROZEN, RESERVATION_ENDED, AWAITING_GOODS, QUANTITY_EXCEEDED, or INSUFFICIENT_STOCK beyond physical.
 	ShipReservation(ctx context.Context, in *ShipReservationRequest, opts ...grpc.CallOption) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(ctx context.Context, in *ReturnReservationRequest, opts ...grpc.CallOption) (*ReturnReservationResponse, error)
@@ -628,7 +628,7 @@ type InventoryServiceServer interface {
 	// that arrives late is refused.
 	ReleaseReservation(context.Context, *ReleaseReservationRequest) (*ReleaseReservationResponse, error)
 	// Deducts units that leave the warehouse. Fails with RESERVATION_NOT_CONFIRMED,
-	// RESERVATION_FROZEN, RESERVATION_ENDED, QUANTITY_EXCEEDED, or INSUFFICIENT_STOCK beyond physical.
+	// RESERVATION_FROZEN, RESERVATION_ENDED, AWAITING_GOODS, QUANTITY_EXCEEDED, or INSUFFICIENT_STOCK beyond physical.
 	ShipReservation(context.Context, *ShipReservationRequest) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(context.Context, *ReturnReservationRequest) (*ReturnReservationResponse, error)

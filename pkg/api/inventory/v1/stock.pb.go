@@ -58,8 +58,15 @@ type Stock struct {
 	SetAside int64 `protobuf:"varint,13,opt,name=set_aside,json=setAside,proto3" json:"set_aside,omitempty"`
 	// The part of incoming whose lot is expired or blocked here, and which will be blocked when it arrives.
 	IncomingBlocked int64 `protobuf:"varint,14,opt,name=incoming_blocked,json=incomingBlocked,proto3" json:"incoming_blocked,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The part of incoming that is promised to pre-orders. It is not part of reserved until it arrives.
+	PreOrdered int64 `protobuf:"varint,15,opt,name=pre_ordered,json=preOrdered,proto3" json:"pre_ordered,omitempty"`
+	// All that pre-orders wait for. What is beyond pre_ordered is not on its way, and so is part of
+	// reserved and of shortfall.
+	Waiting int64 `protobuf:"varint,16,opt,name=waiting,proto3" json:"waiting,omitempty"`
+	// The part of waiting that frozen reservations wait for. It is not part of frozen.
+	FrozenWaiting int64 `protobuf:"varint,17,opt,name=frozen_waiting,json=frozenWaiting,proto3" json:"frozen_waiting,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Stock) Reset() {
@@ -186,6 +193,27 @@ func (x *Stock) GetSetAside() int64 {
 func (x *Stock) GetIncomingBlocked() int64 {
 	if x != nil {
 		return x.IncomingBlocked
+	}
+	return 0
+}
+
+func (x *Stock) GetPreOrdered() int64 {
+	if x != nil {
+		return x.PreOrdered
+	}
+	return 0
+}
+
+func (x *Stock) GetWaiting() int64 {
+	if x != nil {
+		return x.Waiting
+	}
+	return 0
+}
+
+func (x *Stock) GetFrozenWaiting() int64 {
+	if x != nil {
+		return x.FrozenWaiting
 	}
 	return 0
 }
@@ -1058,8 +1086,11 @@ type GetAvailabilityRequest struct {
 	// Listings are read as of this event of SKU mapping, or a later one. Otherwise an edit may take
 	// 1 s to show.
 	MinMappingSequence int64 `protobuf:"varint,6,opt,name=min_mapping_sequence,json=minMappingSequence,proto3" json:"min_mapping_sequence,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// Gives what a Reserve with pre_order could have: the shelf, and incoming that no pre-order has.
+	// It is always read from PostgreSQL.
+	PreOrder      bool `protobuf:"varint,7,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetAvailabilityRequest) Reset() {
@@ -1132,6 +1163,13 @@ func (x *GetAvailabilityRequest) GetMinMappingSequence() int64 {
 		return x.MinMappingSequence
 	}
 	return 0
+}
+
+func (x *GetAvailabilityRequest) GetPreOrder() bool {
+	if x != nil {
+		return x.PreOrder
+	}
+	return false
 }
 
 type GetAvailabilityResponse struct {
@@ -1487,7 +1525,7 @@ var File_tallyport_inventory_v1_stock_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xb5\x03\n" +
+	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x97\x04\n" +
 	"\x05Stock\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -1504,7 +1542,11 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x06frozen\x18\v \x01(\x03R\x06frozen\x12\x18\n" +
 	"\ablocked\x18\f \x01(\x03R\ablocked\x12\x1b\n" +
 	"\tset_aside\x18\r \x01(\x03R\bsetAside\x12)\n" +
-	"\x10incoming_blocked\x18\x0e \x01(\x03R\x0fincomingBlocked\"J\n" +
+	"\x10incoming_blocked\x18\x0e \x01(\x03R\x0fincomingBlocked\x12\x1f\n" +
+	"\vpre_ordered\x18\x0f \x01(\x03R\n" +
+	"preOrdered\x12\x18\n" +
+	"\awaiting\x18\x10 \x01(\x03R\awaiting\x12%\n" +
+	"\x0efrozen_waiting\x18\x11 \x01(\x03R\rfrozenWaiting\"J\n" +
 	"\bStockKey\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\"\xf0\x02\n" +
@@ -1588,7 +1630,7 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x127\n" +
-	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\x99\x02\n" +
+	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\xb6\x02\n" +
 	"\x16GetAvailabilityRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12,\n" +
@@ -1598,7 +1640,8 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"consistent\x18\x04 \x01(\bR\n" +
 	"consistent\x12-\n" +
 	"\rwarehouse_ids\x18\x05 \x03(\tB\b\xbaH\x05\x92\x01\x02\x10\x14R\fwarehouseIds\x129\n" +
-	"\x14min_mapping_sequence\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x12minMappingSequence\"g\n" +
+	"\x14min_mapping_sequence\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x12minMappingSequence\x12\x1b\n" +
+	"\tpre_order\x18\a \x01(\bR\bpreOrder\"g\n" +
 	"\x17GetAvailabilityResponse\x12L\n" +
 	"\x0eavailabilities\x18\x01 \x03(\v2$.tallyport.inventory.v1.AvailabilityR\x0eavailabilities\"\xa9\x02\n" +
 	"\fAvailability\x12\x12\n" +
