@@ -27,7 +27,7 @@ type Transfer struct {
 	ID        string  `required:"" placeholder:"ID" help:"The new transfer's id."`
 	From      string  `required:"" placeholder:"ID" help:"The origin warehouse."`
 	To        string  `required:"" placeholder:"ID" help:"The destination warehouse."`
-	Mode      string  `enum:"ocean,air,road,rail" default:"ocean" help:"ocean, air, road or rail."`
+	Mode      string  `enum:"ocean,air,road,rail,express" default:"ocean" help:"ocean, air, road, rail or express."`
 	Tolerance float64 `default:"2" placeholder:"PERCENT" help:"How far a line's count may be off without an exception (${default})."`
 	Currency  string  `placeholder:"CODE" help:"The currency of unit values that name none."`
 

@@ -280,8 +280,10 @@ type ConfirmReturnRequest struct {
 	Totals []*Total `protobuf:"bytes,4,rep,name=totals,proto3" json:"totals,omitempty"`
 	// occurred_at is right, though it is more than a week before the transfer entered its state.
 	DateConfirmed bool `protobuf:"varint,5,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Needed to enter a bonded origin again, if the goods were declared out of it.
+	ReleaseDocument string `protobuf:"bytes,6,opt,name=release_document,json=releaseDocument,proto3" json:"release_document,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ConfirmReturnRequest) Reset() {
@@ -347,6 +349,13 @@ func (x *ConfirmReturnRequest) GetDateConfirmed() bool {
 		return x.DateConfirmed
 	}
 	return false
+}
+
+func (x *ConfirmReturnRequest) GetReleaseDocument() string {
+	if x != nil {
+		return x.ReleaseDocument
+	}
+	return ""
 }
 
 type ConfirmReturnResponse struct {
@@ -812,7 +821,7 @@ const file_tallyport_transfer_v1_compensation_proto_rawDesc = "" +
 	"r\bе\x03\x01ص\x03\x01R\x06reason\"q\n" +
 	"\x16RecallTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x91\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xca\x02\n" +
 	"\x14ConfirmReturnRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -821,7 +830,8 @@ const file_tallyport_transfer_v1_compensation_proto_rawDesc = "" +
 	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12?\n" +
 	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x06totals\x12%\n" +
-	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\"p\n" +
+	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\x127\n" +
+	"\x10release_document\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0freleaseDocument\"p\n" +
 	"\x15ConfirmReturnResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xd0\x01\n" +

@@ -62,7 +62,8 @@ type TransferServiceClient interface {
 	DepartTransfer(ctx context.Context, in *DepartTransferRequest, opts ...grpc.CallOption) (*DepartTransferResponse, error)
 	// Moves the deadline of a transfer that is ON_OCEAN, CUSTOMS_HOLD or RETURNING.
 	UpdateEta(ctx context.Context, in *UpdateEtaRequest, opts ...grpc.CallOption) (*UpdateEtaResponse, error)
-	// ON_OCEAN or CUSTOMS_HOLD to PORT_ARRIVED. Within one country it only reports the arrival.
+	// ON_OCEAN or CUSTOMS_HOLD to PORT_ARRIVED. Within one country, unless the destination is bonded,
+	// it only reports the arrival.
 	ClearCustoms(ctx context.Context, in *ClearCustomsRequest, opts ...grpc.CallOption) (*ClearCustomsResponse, error)
 	// Creates the truck's task in dispatch, once, for a transfer that is PORT_ARRIVED.
 	IssueDeliveryOrder(ctx context.Context, in *IssueDeliveryOrderRequest, opts ...grpc.CallOption) (*IssueDeliveryOrderResponse, error)
@@ -348,7 +349,8 @@ type TransferServiceServer interface {
 	DepartTransfer(context.Context, *DepartTransferRequest) (*DepartTransferResponse, error)
 	// Moves the deadline of a transfer that is ON_OCEAN, CUSTOMS_HOLD or RETURNING.
 	UpdateEta(context.Context, *UpdateEtaRequest) (*UpdateEtaResponse, error)
-	// ON_OCEAN or CUSTOMS_HOLD to PORT_ARRIVED. Within one country it only reports the arrival.
+	// ON_OCEAN or CUSTOMS_HOLD to PORT_ARRIVED. Within one country, unless the destination is bonded,
+	// it only reports the arrival.
 	ClearCustoms(context.Context, *ClearCustomsRequest) (*ClearCustomsResponse, error)
 	// Creates the truck's task in dispatch, once, for a transfer that is PORT_ARRIVED.
 	IssueDeliveryOrder(context.Context, *IssueDeliveryOrderRequest) (*IssueDeliveryOrderResponse, error)

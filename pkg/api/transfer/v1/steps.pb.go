@@ -497,7 +497,7 @@ type DepartTransferRequest struct {
 	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// When it happened; now by default.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	// Needed across a border.
+	// Needed across a border, and out of a bonded warehouse.
 	ExportDeclaration string `protobuf:"bytes,4,opt,name=export_declaration,json=exportDeclaration,proto3" json:"export_declaration,omitempty"`
 	// When the goods should be through customs, or have arrived. After it the transfer is stuck.
 	Eta *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=eta,proto3" json:"eta,omitempty"`
@@ -510,8 +510,10 @@ type DepartTransferRequest struct {
 	// UN/LOCODE, such as CNSZX.
 	PortOfLoading   string `protobuf:"bytes,9,opt,name=port_of_loading,json=portOfLoading,proto3" json:"port_of_loading,omitempty"`
 	PortOfDischarge string `protobuf:"bytes,10,opt,name=port_of_discharge,json=portOfDischarge,proto3" json:"port_of_discharge,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Needed by express: the courier's, in any form.
+	TrackingNumber string `protobuf:"bytes,11,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *DepartTransferRequest) Reset() {
@@ -610,6 +612,13 @@ func (x *DepartTransferRequest) GetPortOfLoading() string {
 func (x *DepartTransferRequest) GetPortOfDischarge() string {
 	if x != nil {
 		return x.PortOfDischarge
+	}
+	return ""
+}
+
+func (x *DepartTransferRequest) GetTrackingNumber() string {
+	if x != nil {
+		return x.TrackingNumber
 	}
 	return ""
 }
@@ -804,7 +813,8 @@ type ClearCustomsRequest struct {
 	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// When it happened; now by default.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	// Needed across a border, with duty_receipt or duty_exemption.
+	// Needed across a border, with duty_receipt or duty_exemption. Within one country it alone is
+	// needed to enter a bonded warehouse.
 	ReleaseDocument string `protobuf:"bytes,4,opt,name=release_document,json=releaseDocument,proto3" json:"release_document,omitempty"`
 	DutyReceipt     string `protobuf:"bytes,5,opt,name=duty_receipt,json=dutyReceipt,proto3" json:"duty_receipt,omitempty"`
 	// Why no duty is owed, such as "bonded warehouse".
@@ -1107,7 +1117,7 @@ const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\x0edate_confirmed\x18\a \x01(\bR\rdateConfirmed\"s\n" +
 	"\x18DispatchTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa1\x04\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xd8\x04\n" +
 	"\x15DepartTransferRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -1123,7 +1133,8 @@ const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\x10consignment_note\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0fconsignmentNote\x124\n" +
 	"\x0fport_of_loading\x18\t \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\rportOfLoading\x128\n" +
 	"\x11port_of_discharge\x18\n" +
-	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0fportOfDischarge\"q\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0fportOfDischarge\x125\n" +
+	"\x0ftracking_number\x18\v \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0etrackingNumber\"q\n" +
 	"\x16DepartTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x81\x02\n" +

@@ -113,6 +113,8 @@ const (
 	TransportMode_TRANSPORT_MODE_AIR         TransportMode = 2
 	TransportMode_TRANSPORT_MODE_ROAD        TransportMode = 3
 	TransportMode_TRANSPORT_MODE_RAIL        TransportMode = 4
+	// By courier.
+	TransportMode_TRANSPORT_MODE_EXPRESS TransportMode = 5
 )
 
 // Enum value maps for TransportMode.
@@ -123,6 +125,7 @@ var (
 		2: "TRANSPORT_MODE_AIR",
 		3: "TRANSPORT_MODE_ROAD",
 		4: "TRANSPORT_MODE_RAIL",
+		5: "TRANSPORT_MODE_EXPRESS",
 	}
 	TransportMode_value = map[string]int32{
 		"TRANSPORT_MODE_UNSPECIFIED": 0,
@@ -130,6 +133,7 @@ var (
 		"TRANSPORT_MODE_AIR":         2,
 		"TRANSPORT_MODE_ROAD":        3,
 		"TRANSPORT_MODE_RAIL":        4,
+		"TRANSPORT_MODE_EXPRESS":     5,
 	}
 )
 
@@ -345,8 +349,12 @@ type Transfer struct {
 	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	// Its lists that were left empty, because the message would have been too large for the client.
 	OmittedFields []string `protobuf:"bytes,21,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// That end was a bonded warehouse when the transfer was created. Goods leave one with an export
+	// declaration and enter one with a release document, also within one country.
+	OriginBonded      bool `protobuf:"varint,22,opt,name=origin_bonded,json=originBonded,proto3" json:"origin_bonded,omitempty"`
+	DestinationBonded bool `protobuf:"varint,23,opt,name=destination_bonded,json=destinationBonded,proto3" json:"destination_bonded,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Transfer) Reset() {
@@ -524,6 +532,20 @@ func (x *Transfer) GetOmittedFields() []string {
 		return x.OmittedFields
 	}
 	return nil
+}
+
+func (x *Transfer) GetOriginBonded() bool {
+	if x != nil {
+		return x.OriginBonded
+	}
+	return false
+}
+
+func (x *Transfer) GetDestinationBonded() bool {
+	if x != nil {
+		return x.DestinationBonded
+	}
+	return false
 }
 
 // What became of one master SKU.
@@ -821,6 +843,7 @@ type Documents struct {
 	ReleaseDocument   string                 `protobuf:"bytes,7,opt,name=release_document,json=releaseDocument,proto3" json:"release_document,omitempty"`
 	DutyReceipt       string                 `protobuf:"bytes,8,opt,name=duty_receipt,json=dutyReceipt,proto3" json:"duty_receipt,omitempty"`
 	DutyExemption     string                 `protobuf:"bytes,9,opt,name=duty_exemption,json=dutyExemption,proto3" json:"duty_exemption,omitempty"`
+	TrackingNumber    string                 `protobuf:"bytes,10,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
@@ -914,6 +937,13 @@ func (x *Documents) GetDutyReceipt() string {
 func (x *Documents) GetDutyExemption() string {
 	if x != nil {
 		return x.DutyExemption
+	}
+	return ""
+}
+
+func (x *Documents) GetTrackingNumber() string {
+	if x != nil {
+		return x.TrackingNumber
 	}
 	return ""
 }
@@ -1027,7 +1057,7 @@ var File_tallyport_transfer_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf0\a\n" +
+	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc4\b\n" +
 	"\bTransfer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tR\x11originWarehouseId\x128\n" +
@@ -1055,7 +1085,9 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\x14 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"updateTime\x12%\n" +
-	"\x0eomitted_fields\x18\x15 \x03(\tR\romittedFields\"\xff\x02\n" +
+	"\x0eomitted_fields\x18\x15 \x03(\tR\romittedFields\x12#\n" +
+	"\rorigin_bonded\x18\x16 \x01(\bR\foriginBonded\x12-\n" +
+	"\x12destination_bonded\x18\x17 \x01(\bR\x11destinationBonded\"\xff\x02\n" +
 	"\fTransferLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12A\n" +
 	"\x0edeclared_value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12\x18\n" +
@@ -1081,7 +1113,7 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"totalValue\"S\n" +
 	"\tContainer\x12$\n" +
 	"\x06number\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06number\x12 \n" +
-	"\x04seal\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04seal\"\xf3\x03\n" +
+	"\x04seal\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04seal\"\xaa\x04\n" +
 	"\tDocuments\x12;\n" +
 	"\x12export_declaration\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x11exportDeclaration\x122\n" +
 	"\x0ebill_of_lading\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\fbillOfLading\x12-\n" +
@@ -1092,7 +1124,9 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x11port_of_discharge\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0fportOfDischarge\x127\n" +
 	"\x10release_document\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0freleaseDocument\x12/\n" +
 	"\fduty_receipt\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\vdutyReceipt\x123\n" +
-	"\x0eduty_exemption\x18\t \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\rdutyExemption\"\xf9\x02\n" +
+	"\x0eduty_exemption\x18\t \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\rdutyExemption\x125\n" +
+	"\x0ftracking_number\x18\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0etrackingNumber\"\xf9\x02\n" +
 	"\rTimelineEntry\x12/\n" +
 	"\x04step\x18\x01 \x01(\x0e2\x1b.tallyport.transfer.v1.StepR\x04step\x12\x1d\n" +
 	"\n" +
@@ -1118,13 +1152,14 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x17TRANSFER_STATE_RETURNED\x10\t\x12\x1c\n" +
 	"\x18TRANSFER_STATE_CANCELLED\x10\n" +
 	"\x12\x17\n" +
-	"\x13TRANSFER_STATE_LOST\x10\v*\x93\x01\n" +
+	"\x13TRANSFER_STATE_LOST\x10\v*\xaf\x01\n" +
 	"\rTransportMode\x12\x1e\n" +
 	"\x1aTRANSPORT_MODE_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14TRANSPORT_MODE_OCEAN\x10\x01\x12\x16\n" +
 	"\x12TRANSPORT_MODE_AIR\x10\x02\x12\x17\n" +
 	"\x13TRANSPORT_MODE_ROAD\x10\x03\x12\x17\n" +
-	"\x13TRANSPORT_MODE_RAIL\x10\x04*\xa9\x01\n" +
+	"\x13TRANSPORT_MODE_RAIL\x10\x04\x12\x1a\n" +
+	"\x16TRANSPORT_MODE_EXPRESS\x10\x05*\xa9\x01\n" +
 	"\x0fDiscrepancyKind\x12 \n" +
 	"\x1cDISCREPANCY_KIND_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16DISCREPANCY_KIND_SHORT\x10\x01\x12\x19\n" +

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"strings"
 
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -20,7 +21,9 @@ func (s *Server) RecallTransfer(ctx context.Context, req *transferv1.RecallTrans
 
 func (s *Server) ConfirmReturn(ctx context.Context, req *transferv1.ConfirmReturnRequest) (*transferv1.ConfirmReturnResponse, error) {
 	fields := new(apierr.Fields)
-	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.ConfirmReturn, Counts: totals(fields, req.GetTotals())})
+	t, replayed, err := s.do(ctx, req, fields, transfer.Command{
+		Step: transfer.ConfirmReturn, Counts: totals(fields, req.GetTotals()), Documents: transfer.Documents{Release: strings.TrimSpace(req.GetReleaseDocument())},
+	})
 	return &transferv1.ConfirmReturnResponse{Transfer: t, Replayed: replayed}, err
 }
 

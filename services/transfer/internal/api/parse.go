@@ -111,6 +111,7 @@ type (
 		GetBillOfLading() string
 		GetAirWaybill() string
 		GetConsignmentNote() string
+		GetTrackingNumber() string
 		GetPortOfLoading() string
 		GetPortOfDischarge() string
 	}
@@ -128,7 +129,7 @@ func documents(departure departureDocuments, release releaseDocuments) transfer.
 	trim := strings.TrimSpace
 	return transfer.Documents{
 		ExportDeclaration: trim(departure.GetExportDeclaration()), BillOfLading: trim(departure.GetBillOfLading()),
-		AirWaybill: trim(departure.GetAirWaybill()), ConsignmentNote: trim(departure.GetConsignmentNote()),
+		AirWaybill: trim(departure.GetAirWaybill()), ConsignmentNote: trim(departure.GetConsignmentNote()), TrackingNumber: trim(departure.GetTrackingNumber()),
 		PortOfLoading: transfer.Compact(departure.GetPortOfLoading()), PortOfDischarge: transfer.Compact(departure.GetPortOfDischarge()),
 		Release: trim(release.GetReleaseDocument()), DutyReceipt: trim(release.GetDutyReceipt()), DutyExemption: trim(release.GetDutyExemption()),
 	}

@@ -8,6 +8,7 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/transfer/internal/store"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 	"github.com/tallyport/tallyport/services/transfer/internal/wire"
 )
@@ -31,33 +32,50 @@ func (s *Server) CreateTransfer(ctx context.Context, req *transferv1.CreateTrans
 		command.Terms.Tolerance = int64(req.GetToleranceBasisPoints())
 	}
 	command.Counts, command.Cartons = packingList(fields, req.GetLines())
-	crossBorder, err := s.crossesBorder(ctx, req)
-	if err := cmp.Or(fields.Err(), err); err != nil {
+	err := fields.Err()
+	if err != nil {
+		return nil, err
+	}
+	crossBorder, bonded, err := s.customs(ctx, req)
+	if err != nil {
 		return nil, err
 	}
 	command.Terms.CrossBorder = crossBorder
-	t, replayed, err := s.do(ctx, req, fields, command)
-	return &transferv1.CreateTransferResponse{Transfer: t, Replayed: replayed}, err
+	result, err := submit(ctx, req, fields, command, func(ctx context.Context, r transfer.Request) (*store.Result, error) {
+		r.Bonded = bonded
+		return s.Runner.Do(ctx, r)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &transferv1.CreateTransferResponse{Transfer: wire.Transfer(result.Transfer), Replayed: result.Replayed}, nil
 }
 
-// crossesBorder keeps to what an existing transfer was made as, so that its request is still a repeat
-// after a warehouse's country has been corrected.
-func (s *Server) crossesBorder(ctx context.Context, req *transferv1.CreateTransferRequest) (bool, error) {
-	origin, originErr := s.country(ctx, req.GetOriginWarehouseId())
-	destination, destinationErr := s.country(ctx, req.GetDestinationWarehouseId())
-	if err := cmp.Or(originErr, destinationErr); err != nil || origin != destination {
-		return true, err
+// customs finds out what makes a new transfer customs' business.
+func (s *Server) customs(ctx context.Context, req *transferv1.CreateTransferRequest) (crossBorder bool, bonded transfer.Bonds, err error) {
+	origin, originErr := s.warehouse(ctx, req.GetOriginWarehouseId())
+	destination, destinationErr := s.warehouse(ctx, req.GetDestinationWarehouseId())
+	bonded = transfer.Bonds{Origin: isBonded(origin), Destination: isBonded(destination)}
+	err = cmp.Or(originErr, destinationErr)
+	if err != nil || origin.GetCountry() != destination.GetCountry() {
+		return true, bonded, err
 	}
+	// An existing transfer keeps to what it was made as, so that its request is still a repeat after a
+	// warehouse's country has been corrected.
 	existing, err := s.Store.Head(ctx, transfer.ID(req.GetTransferId()))
 	if _, isNew := errors.AsType[*apierr.NotFoundError](err); isNew {
-		return false, nil
+		return false, bonded, nil
 	}
-	return existing.CrossBorder, err
+	return existing.CrossBorder, bonded, err
 }
 
-func (s *Server) country(ctx context.Context, warehouse string) (string, error) {
-	found, err := s.Inventory.GetWarehouse(ctx, &inventoryv1.GetWarehouseRequest{WarehouseId: warehouse})
-	return found.GetWarehouse().GetCountry(), apierr.Relay("inventory", err)
+func (s *Server) warehouse(ctx context.Context, id string) (*inventoryv1.Warehouse, error) {
+	found, err := s.Inventory.GetWarehouse(ctx, &inventoryv1.GetWarehouseRequest{WarehouseId: id})
+	return found.GetWarehouse(), apierr.Relay("inventory", err)
+}
+
+func isBonded(w *inventoryv1.Warehouse) bool {
+	return w.GetKind() == inventoryv1.WarehouseKind_WAREHOUSE_KIND_BONDED
 }
 
 func (s *Server) DispatchTransfer(ctx context.Context, req *transferv1.DispatchTransferRequest) (*transferv1.DispatchTransferResponse, error) {

@@ -83,6 +83,8 @@ type Request struct {
 	// ProductValues stand in for declared values that the lines lack. They are not hashed, so a
 	// request is still a repeat after a product has changed.
 	ProductValues map[sku.Master]money.Money `json:"product_values,omitzero"`
+	// Bonded completes the terms of a new transfer. It is not hashed either, since a warehouse may change.
+	Bonded Bonds `json:"bonded,omitzero"`
 }
 
 // NewRequest hashes the command.

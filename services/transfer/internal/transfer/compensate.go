@@ -20,6 +20,10 @@ func (p *planner) recall() error {
 }
 
 func (p *planner) confirmReturn() error {
+	err := p.c.Documents.checkReturn(p.Head)
+	if err != nil {
+		return err
+	}
 	back, err := p.chosen("return", underway)
 	if err != nil {
 		return err

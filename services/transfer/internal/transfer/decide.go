@@ -94,7 +94,7 @@ func (h Head) Admit(c Command, now time.Time) error {
 		return &apierr.StaleError{Field: "seen_update_time", Seen: c.Verdict.Seen.UTC().Format(time.RFC3339Nano), Current: h.UpdateTime.UTC().Format(time.RFC3339Nano)}
 	case !slices.Contains(rules[step].from, h.State),
 		step == IssueDeliveryOrder && h.DeliveryTask != "",
-		step == HoldAtCustoms && !h.CrossBorder,
+		step == HoldAtCustoms && !h.declaredOut() && !h.declaredIn(),
 		step == PutAway && !h.Ready,
 		step == ResolveException && h.Exceptions == 0,
 		// Scans show that the goods have come, so what is missing is for the tally to find.
@@ -128,6 +128,7 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 		return Plan{}, r.Scope.Refuse(access.ByWarehouse, "the warehouse that received the goods is outside it")
 	}
 	p := &planner{Transfer: t, Facts: facts, c: r.Command}
+	p.c.Terms.Bonded = r.Bonded
 	p.Lines = slices.Clone(t.Lines)
 	p.fillValues(r.ProductValues)
 	if err := rules[r.Command.Step].do(p); err != nil {

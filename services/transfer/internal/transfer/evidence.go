@@ -25,6 +25,7 @@ type Documents struct {
 	BillOfLading      string `json:"bill_of_lading,omitzero"`
 	AirWaybill        string `json:"air_waybill,omitzero"`
 	ConsignmentNote   string `json:"consignment_note,omitzero"`
+	TrackingNumber    string `json:"tracking_number,omitzero"`
 	PortOfLoading     string `json:"port_of_loading,omitzero"`
 	PortOfDischarge   string `json:"port_of_discharge,omitzero"`
 	Release           string `json:"release_document,omitzero"`
@@ -37,7 +38,8 @@ type document struct{ field, text string }
 func (d Documents) named() []document {
 	return []document{
 		{"export_declaration", d.ExportDeclaration}, {"bill_of_lading", d.BillOfLading}, {"air_waybill", d.AirWaybill},
-		{"consignment_note", d.ConsignmentNote}, {"port_of_loading", d.PortOfLoading}, {"port_of_discharge", d.PortOfDischarge},
+		{"consignment_note", d.ConsignmentNote}, {"tracking_number", d.TrackingNumber},
+		{"port_of_loading", d.PortOfLoading}, {"port_of_discharge", d.PortOfDischarge},
 		{"release_document", d.Release}, {"duty_receipt", d.DutyReceipt}, {"duty_exemption", d.DutyExemption},
 	}
 }
@@ -92,16 +94,29 @@ func validWaybill(waybill string) bool {
 	return digits[10] == '0'+byte(serial%7)
 }
 
+// transportDocument is the one that the mode's carrier issues.
+func (d Documents) transportDocument(mode Mode) (needed document, by string) {
+	switch mode {
+	case Ocean:
+		return document{"bill_of_lading", d.BillOfLading}, "sea"
+	case Air:
+		return document{"air_waybill", d.AirWaybill}, "air"
+	case Express:
+		return document{"tracking_number", d.TrackingNumber}, "express"
+	default:
+		return document{"consignment_note", d.ConsignmentNote}, string(mode)
+	}
+}
+
 func (d Documents) checkDeparture(t Terms) error {
+	transport, by := d.transportDocument(t.Mode)
 	switch {
 	case t.CrossBorder && d.ExportDeclaration == "":
 		return apierr.Invalid("export_declaration", "is needed before goods leave the country")
-	case t.Mode == Ocean && d.BillOfLading == "":
-		return apierr.Invalid("bill_of_lading", "is needed by sea")
-	case t.Mode == Air && d.AirWaybill == "":
-		return apierr.Invalid("air_waybill", "is needed by air")
-	case t.Mode != Ocean && t.Mode != Air && d.ConsignmentNote == "":
-		return apierr.Invalid("consignment_note", "is needed by %s", t.Mode)
+	case t.Bonded.Origin && d.ExportDeclaration == "":
+		return apierr.Invalid("export_declaration", "is needed before goods leave the bonded warehouse %s", t.Origin)
+	case transport.text == "":
+		return apierr.Invalid(transport.field, "is needed by %s", by)
 	case d.AirWaybill != "" && !validWaybill(d.AirWaybill):
 		return apierr.Invalid("air_waybill", "%q must be the master waybill: 11 digits with a right check digit, such as 176-12345675", d.AirWaybill)
 	default:
@@ -130,9 +145,19 @@ func (d Documents) checkRelease(t Terms) error {
 		return apierr.Invalid("release_document", "is needed, to show that customs has released the goods")
 	case t.CrossBorder && d.DutyReceipt == "" && d.DutyExemption == "":
 		return apierr.Invalid("duty_receipt", "is needed, or a duty_exemption that says why none is owed")
+	case t.Bonded.Destination && d.Release == "":
+		return apierr.Invalid("release_document", "is needed before goods enter the bonded warehouse %s", t.Destination)
 	default:
 		return nil
 	}
+}
+
+// checkReturn asks nothing of goods that were turned back before they were declared out.
+func (d Documents) checkReturn(h Head) error {
+	if h.Bonded.Origin && h.Documents.ExportDeclaration != "" && d.Release == "" {
+		return apierr.Invalid("release_document", "is needed before goods enter the bonded warehouse %s again", h.Origin)
+	}
+	return nil
 }
 
 // note puts the command's evidence and reason in words.

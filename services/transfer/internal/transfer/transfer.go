@@ -46,9 +46,16 @@ func (s State) Shown() string { return strings.ToUpper(string(s)) }
 type Mode string
 
 const (
-	Ocean Mode = "ocean"
-	Air   Mode = "air"
+	Ocean   Mode = "ocean"
+	Air     Mode = "air"
+	Express Mode = "express"
 )
+
+// Bonds says which ends of a transfer are bonded warehouses.
+type Bonds struct {
+	Origin      bool `json:"origin,omitzero"`
+	Destination bool `json:"destination,omitzero"`
+}
 
 // Terms are what a transfer is created with, and keeps.
 type Terms struct {
@@ -56,9 +63,16 @@ type Terms struct {
 	Destination WarehouseID `json:"destination"`
 	Mode        Mode        `json:"mode"`
 	CrossBorder bool        `json:"cross_border,omitzero"`
+	Bonded      Bonds       `json:"bonded,omitzero"`
 	// Tolerance is in basis points.
 	Tolerance int64 `json:"tolerance"`
 }
+
+// declaredOut reports whether the goods need a declaration to depart.
+func (t Terms) declaredOut() bool { return t.CrossBorder || t.Bonded.Origin }
+
+// declaredIn reports whether the goods need customs' release to arrive.
+func (t Terms) declaredIn() bool { return t.CrossBorder || t.Bonded.Destination }
 
 // Head is a transfer without its lines. It has no State until the transfer is created.
 type Head struct {

@@ -51,7 +51,7 @@ func (h Head) NextStep() string {
 		return "load it (DispatchTransfer), or cancel it (CancelTransfer)"
 	case h.State == Dispatched:
 		return "report its departure (DepartTransfer)"
-	case h.State == OnOcean && h.CrossBorder:
+	case h.State == OnOcean && h.declaredIn():
 		return "clear customs (ClearCustoms), or give a new ETA (UpdateEta)"
 	case h.State == OnOcean:
 		return "report its arrival (ClearCustoms, with no documents), or give a new ETA (UpdateEta)"

@@ -23,10 +23,11 @@ func Head(h transfer.Head) *transferv1.Transfer {
 		Id: string(h.ID), OriginWarehouseId: string(h.Origin), DestinationWarehouseId: string(h.Destination), Mode: Modes.Proto(h.Mode),
 		CrossBorder: h.CrossBorder, ToleranceBasisPoints: int32(h.Tolerance), State: States.Proto(h.State), Open: h.Open,
 		NextStep: h.NextStep(), DueTime: stamp.Proto(h.DueTime), Stuck: h.Stuck, Eta: stamp.Proto(h.ETA), DeliveryTaskId: h.DeliveryTask,
+		OriginBonded: h.Bonded.Origin, DestinationBonded: h.Bonded.Destination,
 		ScanCount: h.Scans, CreateTime: stamp.Proto(h.CreateTime), UpdateTime: stamp.Proto(h.UpdateTime),
 		Documents: &transferv1.Documents{
 			ExportDeclaration: d.ExportDeclaration, BillOfLading: d.BillOfLading, AirWaybill: d.AirWaybill, ConsignmentNote: d.ConsignmentNote,
-			PortOfLoading: d.PortOfLoading, PortOfDischarge: d.PortOfDischarge,
+			TrackingNumber: d.TrackingNumber, PortOfLoading: d.PortOfLoading, PortOfDischarge: d.PortOfDischarge,
 			ReleaseDocument: d.Release, DutyReceipt: d.DutyReceipt, DutyExemption: d.DutyExemption,
 		},
 	}
