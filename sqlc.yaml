@@ -85,6 +85,8 @@ sql:
           - {column: reservations.lines, go_type: {import: &stock github.com/tallyport/tallyport/services/inventory/internal/stock, type: Lines}}
           - {column: reservations.allocations, go_type: {import: *stock, type: Allocation, slice: true}}
           - {column: reservations.freezes, go_type: {import: *stock, type: OwnedFreeze, slice: true}}
+          - {column: reservations.shipments, go_type: {import: *stock, type: Shipment, slice: true}}
+          - {column: warehouses.created_with, go_type: {import: *stock, type: WarehouseSettings}}
           - {column: reservations.state, go_type: {import: *stock, type: State}}
           - {column: transfers.holdings, go_type: {import: *stock, type: Holding, slice: true}}
           - {column: traffic.counts, go_type: github.com/tallyport/tallyport/services/inventory/internal/traffic.Counts}

@@ -30,6 +30,10 @@ type commands struct {
 		Show   operator.ShowToken   `cmd:"" help:"Print a token's id and claims, without verifying it."`
 		Revoke operator.RevokeToken `cmd:"" help:"End one token, or all that a subject has."`
 	} `cmd:"" help:"Make and revoke callers' tokens."`
+	Warehouse struct {
+		Set  operator.SetWarehouse   `cmd:"" help:"Create a warehouse, or change its name, time zone or minimum shelf life."`
+		List operator.ListWarehouses `cmd:"" help:"Print the warehouses."`
+	} `cmd:"" help:"Set up and follow warehouses."`
 	Stock struct {
 		Import imports.Stock       `cmd:"" help:"Apply a file of stock counts."`
 		Export imports.ExportStock `cmd:"" help:"Write stock to a file that imports back."`

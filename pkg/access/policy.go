@@ -33,6 +33,7 @@ var (
 var policy = map[string]map[string]Rule{
 	"tallyport.inventory.v1.InventoryService": {
 		"CreateWarehouse":        adminOnly,
+		"SetWarehouse":           adminOnly,
 		"GetWarehouse":           read(OrderPlatform, Warehouse).shared(),
 		"ListWarehouses":         read(OrderPlatform, Warehouse).shared(),
 		"SetChannel":             adminOnly, // a channel that chose its own warehouses would have no limit
@@ -49,7 +50,7 @@ var policy = map[string]map[string]Rule{
 		"BatchReserve":           allow(OrderPlatform, Operator, Service).by(ByChannel, "requests.channel_id"),
 		"GetReservation":         read(OrderPlatform, Warehouse).byChannel().byHandler(ByWarehouse),
 		"BatchGetReservations":   read(OrderPlatform).byChannel(),
-		"ListReservations":       read(OrderPlatform, Warehouse).byChannel(),
+		"ListReservations":       read(OrderPlatform, Warehouse).byChannel().byHandler(ByWarehouse),
 		"ConfirmReservation":     onOrder,
 		"AmendReservation":       onOrder,
 		"ReleaseReservation":     onOrder,

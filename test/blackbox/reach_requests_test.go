@@ -90,6 +90,7 @@ func (x *trial) stockCalls() generators {
 	}
 	return generators{
 		"CreateWarehouse": fixed(`"warehouse": {"id": "new", "kind": "WAREHOUSE_KIND_DOMESTIC", "country": "US"}`),
+		"SetWarehouse":    fixed(`"warehouse": {"id": "far", "minShelfLifeDays": 30}`),
 		"SetChannel":      fixed(`"channel": {"id": "shop", "warehouseIds": ["east", "west", "far"]}`),
 		"RefreshGate":     fixed(`"stocks": [{"warehouseId": "far", "sku": "MUG"}]`),
 		"MoveStock": fixed(`"transferId": "t", "moves": [{"from": {"warehouseId": "far", "bucket": "BUCKET_FREE"},

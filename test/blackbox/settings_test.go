@@ -41,6 +41,10 @@ var settings = map[protoreflect.Name]setting{
 		key: "'id':'outlet'", lookup: "'channelId':'outlet'", least: "'warehouseIds':['east']", more: "'allowSplit':true,'safetyBuffer':'2'",
 		first: "'priority':3", second: "'allowCrossBorderRelocation':true", optional: "allow_split",
 	},
+	"SetWarehouse": {
+		key: "'id':'la'", lookup: "'warehouseId':'la'", least: "'kind':'WAREHOUSE_KIND_DOMESTIC','country':'US'", more: "'timeZone':'America/Los_Angeles'",
+		first: "'minShelfLifeDays':30", second: "'name':'Ontario'", optional: "time_zone",
+	},
 	"SetProduct": {
 		key: "'sku':'KIT'", more: "'name':'Kit','components':[{'sku':'CUP','quantity':'2'}],'declaredValue':{'amount':'5','currency':'USD'}",
 		first: "'name':'Set'", second: "'declaredValue':{'amount':'6'}", optional: "components",

@@ -43,6 +43,7 @@ type Event struct {
 	//	*Event_ChannelSet
 	//	*Event_StockMoved
 	//	*Event_LotChanged
+	//	*Event_WarehouseSet
 	Payload isEvent_Payload `protobuf_oneof:"payload"`
 	// Has "stocks" if they were left out, because the message would have been too large for the client.
 	OmittedFields []string `protobuf:"bytes,12,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
@@ -187,6 +188,15 @@ func (x *Event) GetLotChanged() *LotChanged {
 	return nil
 }
 
+func (x *Event) GetWarehouseSet() *Warehouse {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_WarehouseSet); ok {
+			return x.WarehouseSet
+		}
+	}
+	return nil
+}
+
 func (x *Event) GetOmittedFields() []string {
 	if x != nil {
 		return x.OmittedFields
@@ -230,6 +240,10 @@ type Event_LotChanged struct {
 	LotChanged *LotChanged `protobuf:"bytes,13,opt,name=lot_changed,json=lotChanged,proto3,oneof"`
 }
 
+type Event_WarehouseSet struct {
+	WarehouseSet *Warehouse `protobuf:"bytes,14,opt,name=warehouse_set,json=warehouseSet,proto3,oneof"`
+}
+
 func (*Event_StockChanged) isEvent_Payload() {}
 
 func (*Event_ReservationChanged) isEvent_Payload() {}
@@ -245,6 +259,8 @@ func (*Event_ChannelSet) isEvent_Payload() {}
 func (*Event_StockMoved) isEvent_Payload() {}
 
 func (*Event_LotChanged) isEvent_Payload() {}
+
+func (*Event_WarehouseSet) isEvent_Payload() {}
 
 // An adjustment, a count, a regrade or a lot's expiry changed the row in Event.stocks.
 type StockChanged struct {
@@ -656,7 +672,7 @@ var File_tallyport_inventory_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xd6\x06\n" +
+	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xa0\a\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -673,7 +689,8 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\vstock_moved\x18\v \x01(\v2\".tallyport.inventory.v1.StockMovedH\x00R\n" +
 	"stockMoved\x12E\n" +
 	"\vlot_changed\x18\r \x01(\v2\".tallyport.inventory.v1.LotChangedH\x00R\n" +
-	"lotChanged\x12%\n" +
+	"lotChanged\x12H\n" +
+	"\rwarehouse_set\x18\x0e \x01(\v2!.tallyport.inventory.v1.WarehouseH\x00R\fwarehouseSet\x12%\n" +
 	"\x0eomitted_fields\x18\f \x03(\tR\romittedFieldsB\t\n" +
 	"\apayload\"[\n" +
 	"\fStockChanged\x123\n" +
@@ -745,19 +762,20 @@ var file_tallyport_inventory_v1_event_proto_depIdxs = []int32{
 	11, // 7: tallyport.inventory.v1.Event.channel_set:type_name -> tallyport.inventory.v1.Channel
 	3,  // 8: tallyport.inventory.v1.Event.stock_moved:type_name -> tallyport.inventory.v1.StockMoved
 	12, // 9: tallyport.inventory.v1.Event.lot_changed:type_name -> tallyport.inventory.v1.LotChanged
-	13, // 10: tallyport.inventory.v1.StockChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	13, // 11: tallyport.inventory.v1.ReservationChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	14, // 12: tallyport.inventory.v1.ReservationChanged.reservation:type_name -> tallyport.inventory.v1.Reservation
-	13, // 13: tallyport.inventory.v1.AllotmentChanged.cause:type_name -> tallyport.inventory.v1.Cause
-	15, // 14: tallyport.inventory.v1.AllotmentChanged.allotment:type_name -> tallyport.inventory.v1.Allotment
-	9,  // 15: tallyport.inventory.v1.ShortfallChanged.stock:type_name -> tallyport.inventory.v1.Stock
-	0,  // 16: tallyport.inventory.v1.WatchEventsResponse.event:type_name -> tallyport.inventory.v1.Event
-	16, // 17: tallyport.inventory.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	10, // 10: tallyport.inventory.v1.Event.warehouse_set:type_name -> tallyport.inventory.v1.Warehouse
+	13, // 11: tallyport.inventory.v1.StockChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	13, // 12: tallyport.inventory.v1.ReservationChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	14, // 13: tallyport.inventory.v1.ReservationChanged.reservation:type_name -> tallyport.inventory.v1.Reservation
+	13, // 14: tallyport.inventory.v1.AllotmentChanged.cause:type_name -> tallyport.inventory.v1.Cause
+	15, // 15: tallyport.inventory.v1.AllotmentChanged.allotment:type_name -> tallyport.inventory.v1.Allotment
+	9,  // 16: tallyport.inventory.v1.ShortfallChanged.stock:type_name -> tallyport.inventory.v1.Stock
+	0,  // 17: tallyport.inventory.v1.WatchEventsResponse.event:type_name -> tallyport.inventory.v1.Event
+	16, // 18: tallyport.inventory.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_event_proto_init() }
@@ -780,6 +798,7 @@ func file_tallyport_inventory_v1_event_proto_init() {
 		(*Event_ChannelSet)(nil),
 		(*Event_StockMoved)(nil),
 		(*Event_LotChanged)(nil),
+		(*Event_WarehouseSet)(nil),
 	}
 	file_tallyport_inventory_v1_event_proto_msgTypes[7].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),

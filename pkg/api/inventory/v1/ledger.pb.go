@@ -159,6 +159,8 @@ const (
 	Cause_CAUSE_REGRADED      Cause = 24
 	// Units that a pre-order waited for are on the shelf. Its allocations say if it waits for more.
 	Cause_CAUSE_GOODS_ARRIVED Cause = 25
+	// A parcel that was on record got its carrier or tracking number. No units moved.
+	Cause_CAUSE_TRACKED Cause = 26
 )
 
 // Enum value maps for Cause.
@@ -190,6 +192,7 @@ var (
 		23: "CAUSE_LOT_CORRECTED",
 		24: "CAUSE_REGRADED",
 		25: "CAUSE_GOODS_ARRIVED",
+		26: "CAUSE_TRACKED",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -218,6 +221,7 @@ var (
 		"CAUSE_LOT_CORRECTED":       23,
 		"CAUSE_REGRADED":            24,
 		"CAUSE_GOODS_ARRIVED":       25,
+		"CAUSE_TRACKED":             26,
 	}
 )
 
@@ -777,7 +781,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\vBUCKET_LOST\x10\v\x12\x13\n" +
 	"\x0fBUCKET_ON_ORDER\x10\f\x12\x12\n" +
 	"\x0eBUCKET_BLOCKED\x10\r\x12\x14\n" +
-	"\x10BUCKET_SET_ASIDE\x10\x0e*\xbe\x04\n" +
+	"\x10BUCKET_SET_ASIDE\x10\x0e*\xd1\x04\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCAUSE_ADJUSTED\x10\x01\x12\x11\n" +
@@ -805,7 +809,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x13CAUSE_LOT_UNBLOCKED\x10\x16\x12\x17\n" +
 	"\x13CAUSE_LOT_CORRECTED\x10\x17\x12\x12\n" +
 	"\x0eCAUSE_REGRADED\x10\x18\x12\x17\n" +
-	"\x13CAUSE_GOODS_ARRIVED\x10\x19BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x13CAUSE_GOODS_ARRIVED\x10\x19\x12\x11\n" +
+	"\rCAUSE_TRACKED\x10\x1aBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_ledger_proto_rawDescOnce sync.Once

@@ -88,8 +88,15 @@ type Warehouse struct {
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Kind  WarehouseKind          `protobuf:"varint,2,opt,name=kind,proto3,enum=tallyport.inventory.v1.WarehouseKind" json:"kind,omitempty"`
 	// ISO 3166-1 alpha-2, such as "US". The United Kingdom is "GB".
-	Country       string `protobuf:"bytes,3,opt,name=country,proto3" json:"country,omitempty"`
-	Name          string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
+	Country string `protobuf:"bytes,3,opt,name=country,proto3" json:"country,omitempty"`
+	Name    string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
+	// An IANA name, such as "America/Los_Angeles". Lots expire by its calendar. Without it, the warehouse
+	// uses its country's zone; of several, the main eastern one, where a day ends first.
+	TimeZone string `protobuf:"bytes,5,opt,name=time_zone,json=timeZone,proto3" json:"time_zone,omitempty"`
+	// A lot with fewer days left until its expiry date is blocked here.
+	MinShelfLifeDays int32 `protobuf:"varint,6,opt,name=min_shelf_life_days,json=minShelfLifeDays,proto3" json:"min_shelf_life_days,omitempty"`
+	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
+	Etag          string `protobuf:"bytes,7,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -148,6 +155,27 @@ func (x *Warehouse) GetCountry() string {
 func (x *Warehouse) GetName() string {
 	if x != nil {
 		return x.Name
+	}
+	return ""
+}
+
+func (x *Warehouse) GetTimeZone() string {
+	if x != nil {
+		return x.TimeZone
+	}
+	return ""
+}
+
+func (x *Warehouse) GetMinShelfLifeDays() int32 {
+	if x != nil {
+		return x.MinShelfLifeDays
+	}
+	return 0
+}
+
+func (x *Warehouse) GetEtag() string {
+	if x != nil {
+		return x.Etag
 	}
 	return ""
 }
@@ -339,6 +367,104 @@ func (x *CreateWarehouseResponse) GetWarehouse() *Warehouse {
 	return nil
 }
 
+type SetWarehouseRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	Warehouse *Warehouse `protobuf:"bytes,1,opt,name=warehouse,proto3" json:"warehouse,omitempty"`
+	// The fields to set or clear, of an existing warehouse. Without it, those that are populated are set; `*` replaces all.
+	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetWarehouseRequest) Reset() {
+	*x = SetWarehouseRequest{}
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetWarehouseRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetWarehouseRequest) ProtoMessage() {}
+
+func (x *SetWarehouseRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetWarehouseRequest.ProtoReflect.Descriptor instead.
+func (*SetWarehouseRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *SetWarehouseRequest) GetWarehouse() *Warehouse {
+	if x != nil {
+		return x.Warehouse
+	}
+	return nil
+}
+
+func (x *SetWarehouseRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
+	}
+	return nil
+}
+
+type SetWarehouseResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Warehouse     *Warehouse             `protobuf:"bytes,1,opt,name=warehouse,proto3" json:"warehouse,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetWarehouseResponse) Reset() {
+	*x = SetWarehouseResponse{}
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetWarehouseResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetWarehouseResponse) ProtoMessage() {}
+
+func (x *SetWarehouseResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetWarehouseResponse.ProtoReflect.Descriptor instead.
+func (*SetWarehouseResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SetWarehouseResponse) GetWarehouse() *Warehouse {
+	if x != nil {
+		return x.Warehouse
+	}
+	return nil
+}
+
 type GetWarehouseRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	WarehouseId   string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
@@ -348,7 +474,7 @@ type GetWarehouseRequest struct {
 
 func (x *GetWarehouseRequest) Reset() {
 	*x = GetWarehouseRequest{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -360,7 +486,7 @@ func (x *GetWarehouseRequest) String() string {
 func (*GetWarehouseRequest) ProtoMessage() {}
 
 func (x *GetWarehouseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -373,7 +499,7 @@ func (x *GetWarehouseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWarehouseRequest.ProtoReflect.Descriptor instead.
 func (*GetWarehouseRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetWarehouseRequest) GetWarehouseId() string {
@@ -392,7 +518,7 @@ type GetWarehouseResponse struct {
 
 func (x *GetWarehouseResponse) Reset() {
 	*x = GetWarehouseResponse{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -404,7 +530,7 @@ func (x *GetWarehouseResponse) String() string {
 func (*GetWarehouseResponse) ProtoMessage() {}
 
 func (x *GetWarehouseResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -417,7 +543,7 @@ func (x *GetWarehouseResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWarehouseResponse.ProtoReflect.Descriptor instead.
 func (*GetWarehouseResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetWarehouseResponse) GetWarehouse() *Warehouse {
@@ -439,7 +565,7 @@ type ListWarehousesRequest struct {
 
 func (x *ListWarehousesRequest) Reset() {
 	*x = ListWarehousesRequest{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -451,7 +577,7 @@ func (x *ListWarehousesRequest) String() string {
 func (*ListWarehousesRequest) ProtoMessage() {}
 
 func (x *ListWarehousesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -464,7 +590,7 @@ func (x *ListWarehousesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWarehousesRequest.ProtoReflect.Descriptor instead.
 func (*ListWarehousesRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListWarehousesRequest) GetPageSize() int32 {
@@ -494,7 +620,7 @@ type ListWarehousesResponse struct {
 
 func (x *ListWarehousesResponse) Reset() {
 	*x = ListWarehousesResponse{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -506,7 +632,7 @@ func (x *ListWarehousesResponse) String() string {
 func (*ListWarehousesResponse) ProtoMessage() {}
 
 func (x *ListWarehousesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -519,7 +645,7 @@ func (x *ListWarehousesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWarehousesResponse.ProtoReflect.Descriptor instead.
 func (*ListWarehousesResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListWarehousesResponse) GetWarehouses() []*Warehouse {
@@ -555,7 +681,7 @@ type SetChannelRequest struct {
 
 func (x *SetChannelRequest) Reset() {
 	*x = SetChannelRequest{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -567,7 +693,7 @@ func (x *SetChannelRequest) String() string {
 func (*SetChannelRequest) ProtoMessage() {}
 
 func (x *SetChannelRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -580,7 +706,7 @@ func (x *SetChannelRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetChannelRequest.ProtoReflect.Descriptor instead.
 func (*SetChannelRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SetChannelRequest) GetChannel() *Channel {
@@ -606,7 +732,7 @@ type SetChannelResponse struct {
 
 func (x *SetChannelResponse) Reset() {
 	*x = SetChannelResponse{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -618,7 +744,7 @@ func (x *SetChannelResponse) String() string {
 func (*SetChannelResponse) ProtoMessage() {}
 
 func (x *SetChannelResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -631,7 +757,7 @@ func (x *SetChannelResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetChannelResponse.ProtoReflect.Descriptor instead.
 func (*SetChannelResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SetChannelResponse) GetChannel() *Channel {
@@ -650,7 +776,7 @@ type GetChannelRequest struct {
 
 func (x *GetChannelRequest) Reset() {
 	*x = GetChannelRequest{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -662,7 +788,7 @@ func (x *GetChannelRequest) String() string {
 func (*GetChannelRequest) ProtoMessage() {}
 
 func (x *GetChannelRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -675,7 +801,7 @@ func (x *GetChannelRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelRequest.ProtoReflect.Descriptor instead.
 func (*GetChannelRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetChannelRequest) GetChannelId() string {
@@ -694,7 +820,7 @@ type GetChannelResponse struct {
 
 func (x *GetChannelResponse) Reset() {
 	*x = GetChannelResponse{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -706,7 +832,7 @@ func (x *GetChannelResponse) String() string {
 func (*GetChannelResponse) ProtoMessage() {}
 
 func (x *GetChannelResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -719,7 +845,7 @@ func (x *GetChannelResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelResponse.ProtoReflect.Descriptor instead.
 func (*GetChannelResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetChannelResponse) GetChannel() *Channel {
@@ -741,7 +867,7 @@ type ListChannelsRequest struct {
 
 func (x *ListChannelsRequest) Reset() {
 	*x = ListChannelsRequest{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -753,7 +879,7 @@ func (x *ListChannelsRequest) String() string {
 func (*ListChannelsRequest) ProtoMessage() {}
 
 func (x *ListChannelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -766,7 +892,7 @@ func (x *ListChannelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChannelsRequest.ProtoReflect.Descriptor instead.
 func (*ListChannelsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListChannelsRequest) GetPageSize() int32 {
@@ -796,7 +922,7 @@ type ListChannelsResponse struct {
 
 func (x *ListChannelsResponse) Reset() {
 	*x = ListChannelsResponse{}
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -808,7 +934,7 @@ func (x *ListChannelsResponse) String() string {
 func (*ListChannelsResponse) ProtoMessage() {}
 
 func (x *ListChannelsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -821,7 +947,7 @@ func (x *ListChannelsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChannelsResponse.ProtoReflect.Descriptor instead.
 func (*ListChannelsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListChannelsResponse) GetChannels() []*Channel {
@@ -849,12 +975,16 @@ var File_tallyport_inventory_v1_network_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/network.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xb2\x01\n" +
+	"$tallyport/inventory/v1/network.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xba\x02\n" +
 	"\tWarehouse\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x12F\n" +
 	"\x04kind\x18\x02 \x01(\x0e2%.tallyport.inventory.v1.WarehouseKindB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x04kind\x12 \n" +
 	"\acountry\x18\x03 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\acountry\x12 \n" +
-	"\x04name\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\"\xb3\x02\n" +
+	"\x04name\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\x12)\n" +
+	"\ttime_zone\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\btimeZone\x129\n" +
+	"\x13min_shelf_life_days\x18\x06 \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xc2\x1c(\x00R\x10minShelfLifeDays\x12 \n" +
+	"\x04etag\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\xb3\x02\n" +
 	"\aChannel\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x127\n" +
 	"\rwarehouse_ids\x18\x02 \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12\x1f\n" +
@@ -868,6 +998,12 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\x16CreateWarehouseRequest\x12G\n" +
 	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseB\x06\xbaH\x03\xc8\x01\x01R\twarehouse\"Z\n" +
 	"\x17CreateWarehouseResponse\x12?\n" +
+	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseR\twarehouse\"\x9b\x01\n" +
+	"\x13SetWarehouseRequest\x12G\n" +
+	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseB\x06\xbaH\x03\xd8\x01\x03R\twarehouse\x12;\n" +
+	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\"W\n" +
+	"\x14SetWarehouseResponse\x12?\n" +
 	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseR\twarehouse\"C\n" +
 	"\x13GetWarehouseRequest\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\"W\n" +
@@ -923,41 +1059,46 @@ func file_tallyport_inventory_v1_network_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_network_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_network_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_tallyport_inventory_v1_network_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_tallyport_inventory_v1_network_proto_goTypes = []any{
 	(WarehouseKind)(0),              // 0: tallyport.inventory.v1.WarehouseKind
 	(*Warehouse)(nil),               // 1: tallyport.inventory.v1.Warehouse
 	(*Channel)(nil),                 // 2: tallyport.inventory.v1.Channel
 	(*CreateWarehouseRequest)(nil),  // 3: tallyport.inventory.v1.CreateWarehouseRequest
 	(*CreateWarehouseResponse)(nil), // 4: tallyport.inventory.v1.CreateWarehouseResponse
-	(*GetWarehouseRequest)(nil),     // 5: tallyport.inventory.v1.GetWarehouseRequest
-	(*GetWarehouseResponse)(nil),    // 6: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesRequest)(nil),   // 7: tallyport.inventory.v1.ListWarehousesRequest
-	(*ListWarehousesResponse)(nil),  // 8: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelRequest)(nil),       // 9: tallyport.inventory.v1.SetChannelRequest
-	(*SetChannelResponse)(nil),      // 10: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelRequest)(nil),       // 11: tallyport.inventory.v1.GetChannelRequest
-	(*GetChannelResponse)(nil),      // 12: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsRequest)(nil),     // 13: tallyport.inventory.v1.ListChannelsRequest
-	(*ListChannelsResponse)(nil),    // 14: tallyport.inventory.v1.ListChannelsResponse
-	(*fieldmaskpb.FieldMask)(nil),   // 15: google.protobuf.FieldMask
+	(*SetWarehouseRequest)(nil),     // 5: tallyport.inventory.v1.SetWarehouseRequest
+	(*SetWarehouseResponse)(nil),    // 6: tallyport.inventory.v1.SetWarehouseResponse
+	(*GetWarehouseRequest)(nil),     // 7: tallyport.inventory.v1.GetWarehouseRequest
+	(*GetWarehouseResponse)(nil),    // 8: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesRequest)(nil),   // 9: tallyport.inventory.v1.ListWarehousesRequest
+	(*ListWarehousesResponse)(nil),  // 10: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelRequest)(nil),       // 11: tallyport.inventory.v1.SetChannelRequest
+	(*SetChannelResponse)(nil),      // 12: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelRequest)(nil),       // 13: tallyport.inventory.v1.GetChannelRequest
+	(*GetChannelResponse)(nil),      // 14: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsRequest)(nil),     // 15: tallyport.inventory.v1.ListChannelsRequest
+	(*ListChannelsResponse)(nil),    // 16: tallyport.inventory.v1.ListChannelsResponse
+	(*fieldmaskpb.FieldMask)(nil),   // 17: google.protobuf.FieldMask
 }
 var file_tallyport_inventory_v1_network_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Warehouse.kind:type_name -> tallyport.inventory.v1.WarehouseKind
 	1,  // 1: tallyport.inventory.v1.CreateWarehouseRequest.warehouse:type_name -> tallyport.inventory.v1.Warehouse
 	1,  // 2: tallyport.inventory.v1.CreateWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	1,  // 3: tallyport.inventory.v1.GetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	1,  // 4: tallyport.inventory.v1.ListWarehousesResponse.warehouses:type_name -> tallyport.inventory.v1.Warehouse
-	2,  // 5: tallyport.inventory.v1.SetChannelRequest.channel:type_name -> tallyport.inventory.v1.Channel
-	15, // 6: tallyport.inventory.v1.SetChannelRequest.update_mask:type_name -> google.protobuf.FieldMask
-	2,  // 7: tallyport.inventory.v1.SetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
-	2,  // 8: tallyport.inventory.v1.GetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
-	2,  // 9: tallyport.inventory.v1.ListChannelsResponse.channels:type_name -> tallyport.inventory.v1.Channel
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	1,  // 3: tallyport.inventory.v1.SetWarehouseRequest.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	17, // 4: tallyport.inventory.v1.SetWarehouseRequest.update_mask:type_name -> google.protobuf.FieldMask
+	1,  // 5: tallyport.inventory.v1.SetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	1,  // 6: tallyport.inventory.v1.GetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	1,  // 7: tallyport.inventory.v1.ListWarehousesResponse.warehouses:type_name -> tallyport.inventory.v1.Warehouse
+	2,  // 8: tallyport.inventory.v1.SetChannelRequest.channel:type_name -> tallyport.inventory.v1.Channel
+	17, // 9: tallyport.inventory.v1.SetChannelRequest.update_mask:type_name -> google.protobuf.FieldMask
+	2,  // 10: tallyport.inventory.v1.SetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
+	2,  // 11: tallyport.inventory.v1.GetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
+	2,  // 12: tallyport.inventory.v1.ListChannelsResponse.channels:type_name -> tallyport.inventory.v1.Channel
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_network_proto_init() }
@@ -971,7 +1112,7 @@ func file_tallyport_inventory_v1_network_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_network_proto_rawDesc), len(file_tallyport_inventory_v1_network_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

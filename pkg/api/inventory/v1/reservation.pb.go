@@ -114,7 +114,10 @@ type Reservation struct {
 	// Its lists that were left empty, because the message would have been too large for the client.
 	OmittedFields []string `protobuf:"bytes,14,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
 	// It was reserved with pre_order. It cannot ship whole while an allocation is waiting.
-	PreOrder      bool `protobuf:"varint,15,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	PreOrder bool `protobuf:"varint,15,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	// The parcels that were reported with a carrier or a tracking number, oldest first: the last 100.
+	// A caller that is limited to warehouses sees only theirs.
+	Shipments     []*Shipment `protobuf:"bytes,16,rep,name=shipments,proto3" json:"shipments,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -254,6 +257,100 @@ func (x *Reservation) GetPreOrder() bool {
 	return false
 }
 
+func (x *Reservation) GetShipments() []*Shipment {
+	if x != nil {
+		return x.Shipments
+	}
+	return nil
+}
+
+// What left one warehouse under one tracking number.
+type Shipment struct {
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	WarehouseId    string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	Carrier        string                 `protobuf:"bytes,2,opt,name=carrier,proto3" json:"carrier,omitempty"`
+	TrackingNumber string                 `protobuf:"bytes,3,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
+	ShipTime       *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=ship_time,json=shipTime,proto3" json:"ship_time,omitempty"`
+	// Empty if other shipments have all that its report spoke of, as with a second label for the same goods.
+	Items []*Shipment_Item `protobuf:"bytes,5,rep,name=items,proto3" json:"items,omitempty"`
+	// Its items are left out, because an order's shipments list at most 500 in all.
+	ItemsOmitted  bool `protobuf:"varint,6,opt,name=items_omitted,json=itemsOmitted,proto3" json:"items_omitted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Shipment) Reset() {
+	*x = Shipment{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Shipment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Shipment) ProtoMessage() {}
+
+func (x *Shipment) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Shipment.ProtoReflect.Descriptor instead.
+func (*Shipment) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Shipment) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *Shipment) GetCarrier() string {
+	if x != nil {
+		return x.Carrier
+	}
+	return ""
+}
+
+func (x *Shipment) GetTrackingNumber() string {
+	if x != nil {
+		return x.TrackingNumber
+	}
+	return ""
+}
+
+func (x *Shipment) GetShipTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ShipTime
+	}
+	return nil
+}
+
+func (x *Shipment) GetItems() []*Shipment_Item {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *Shipment) GetItemsOmitted() bool {
+	if x != nil {
+		return x.ItemsOmitted
+	}
+	return false
+}
+
 // One party's stop on an order. It also keeps a hold from expiring, unless it is a shortfall's.
 type Freeze struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -269,7 +366,7 @@ type Freeze struct {
 
 func (x *Freeze) Reset() {
 	*x = Freeze{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -281,7 +378,7 @@ func (x *Freeze) String() string {
 func (*Freeze) ProtoMessage() {}
 
 func (x *Freeze) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[1]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -294,7 +391,7 @@ func (x *Freeze) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Freeze.ProtoReflect.Descriptor instead.
 func (*Freeze) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Freeze) GetOwner() string {
@@ -335,7 +432,7 @@ type ReservationKey struct {
 
 func (x *ReservationKey) Reset() {
 	*x = ReservationKey{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -347,7 +444,7 @@ func (x *ReservationKey) String() string {
 func (*ReservationKey) ProtoMessage() {}
 
 func (x *ReservationKey) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[2]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -360,7 +457,7 @@ func (x *ReservationKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReservationKey.ProtoReflect.Descriptor instead.
 func (*ReservationKey) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ReservationKey) GetChannelId() string {
@@ -393,7 +490,7 @@ type ReservationLine struct {
 
 func (x *ReservationLine) Reset() {
 	*x = ReservationLine{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -405,7 +502,7 @@ func (x *ReservationLine) String() string {
 func (*ReservationLine) ProtoMessage() {}
 
 func (x *ReservationLine) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[3]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -418,7 +515,7 @@ func (x *ReservationLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReservationLine.ProtoReflect.Descriptor instead.
 func (*ReservationLine) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ReservationLine) GetItem() isReservationLine_Item {
@@ -499,7 +596,7 @@ type Allocation struct {
 
 func (x *Allocation) Reset() {
 	*x = Allocation{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -511,7 +608,7 @@ func (x *Allocation) String() string {
 func (*Allocation) ProtoMessage() {}
 
 func (x *Allocation) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -524,7 +621,7 @@ func (x *Allocation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Allocation.ProtoReflect.Descriptor instead.
 func (*Allocation) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Allocation) GetWarehouseId() string {
@@ -600,7 +697,7 @@ type OrderLine struct {
 
 func (x *OrderLine) Reset() {
 	*x = OrderLine{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -612,7 +709,7 @@ func (x *OrderLine) String() string {
 func (*OrderLine) ProtoMessage() {}
 
 func (x *OrderLine) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -625,7 +722,7 @@ func (x *OrderLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OrderLine.ProtoReflect.Descriptor instead.
 func (*OrderLine) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *OrderLine) GetItem() isOrderLine_Item {
@@ -702,7 +799,7 @@ type PartialLine struct {
 
 func (x *PartialLine) Reset() {
 	*x = PartialLine{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -714,7 +811,7 @@ func (x *PartialLine) String() string {
 func (*PartialLine) ProtoMessage() {}
 
 func (x *PartialLine) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -727,7 +824,7 @@ func (x *PartialLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialLine.ProtoReflect.Descriptor instead.
 func (*PartialLine) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *PartialLine) GetItem() isPartialLine_Item {
@@ -839,7 +936,7 @@ type ReserveRequest struct {
 
 func (x *ReserveRequest) Reset() {
 	*x = ReserveRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -851,7 +948,7 @@ func (x *ReserveRequest) String() string {
 func (*ReserveRequest) ProtoMessage() {}
 
 func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -864,7 +961,7 @@ func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveRequest.ProtoReflect.Descriptor instead.
 func (*ReserveRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ReserveRequest) GetChannelId() string {
@@ -1013,7 +1110,7 @@ type ReserveResponse struct {
 
 func (x *ReserveResponse) Reset() {
 	*x = ReserveResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1025,7 +1122,7 @@ func (x *ReserveResponse) String() string {
 func (*ReserveResponse) ProtoMessage() {}
 
 func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1038,7 +1135,7 @@ func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveResponse.ProtoReflect.Descriptor instead.
 func (*ReserveResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ReserveResponse) GetReservation() *Reservation {
@@ -1071,7 +1168,7 @@ type BatchReserveRequest struct {
 
 func (x *BatchReserveRequest) Reset() {
 	*x = BatchReserveRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1083,7 +1180,7 @@ func (x *BatchReserveRequest) String() string {
 func (*BatchReserveRequest) ProtoMessage() {}
 
 func (x *BatchReserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1096,7 +1193,7 @@ func (x *BatchReserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveRequest.ProtoReflect.Descriptor instead.
 func (*BatchReserveRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *BatchReserveRequest) GetRequests() []*ReserveRequest {
@@ -1130,7 +1227,7 @@ type BatchReserveResponse struct {
 
 func (x *BatchReserveResponse) Reset() {
 	*x = BatchReserveResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1142,7 +1239,7 @@ func (x *BatchReserveResponse) String() string {
 func (*BatchReserveResponse) ProtoMessage() {}
 
 func (x *BatchReserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1155,7 +1252,7 @@ func (x *BatchReserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveResponse.ProtoReflect.Descriptor instead.
 func (*BatchReserveResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *BatchReserveResponse) GetResults() []*BatchReserveResponse_Result {
@@ -1175,7 +1272,7 @@ type GetReservationRequest struct {
 
 func (x *GetReservationRequest) Reset() {
 	*x = GetReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1187,7 +1284,7 @@ func (x *GetReservationRequest) String() string {
 func (*GetReservationRequest) ProtoMessage() {}
 
 func (x *GetReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1200,7 +1297,7 @@ func (x *GetReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReservationRequest.ProtoReflect.Descriptor instead.
 func (*GetReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetReservationRequest) GetChannelId() string {
@@ -1226,7 +1323,7 @@ type GetReservationResponse struct {
 
 func (x *GetReservationResponse) Reset() {
 	*x = GetReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1238,7 +1335,7 @@ func (x *GetReservationResponse) String() string {
 func (*GetReservationResponse) ProtoMessage() {}
 
 func (x *GetReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1251,7 +1348,7 @@ func (x *GetReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReservationResponse.ProtoReflect.Descriptor instead.
 func (*GetReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetReservationResponse) GetReservation() *Reservation {
@@ -1271,7 +1368,7 @@ type BatchGetReservationsRequest struct {
 
 func (x *BatchGetReservationsRequest) Reset() {
 	*x = BatchGetReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1283,7 +1380,7 @@ func (x *BatchGetReservationsRequest) String() string {
 func (*BatchGetReservationsRequest) ProtoMessage() {}
 
 func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1296,7 +1393,7 @@ func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchGetReservationsRequest.ProtoReflect.Descriptor instead.
 func (*BatchGetReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *BatchGetReservationsRequest) GetChannelId() string {
@@ -1325,7 +1422,7 @@ type BatchGetReservationsResponse struct {
 
 func (x *BatchGetReservationsResponse) Reset() {
 	*x = BatchGetReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1337,7 +1434,7 @@ func (x *BatchGetReservationsResponse) String() string {
 func (*BatchGetReservationsResponse) ProtoMessage() {}
 
 func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1350,7 +1447,7 @@ func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchGetReservationsResponse.ProtoReflect.Descriptor instead.
 func (*BatchGetReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *BatchGetReservationsResponse) GetReservations() []*Reservation {
@@ -1378,14 +1475,17 @@ type ListReservationsRequest struct {
 	// Only reservations that hold this master SKU now.
 	Sku string `protobuf:"bytes,5,opt,name=sku,proto3" json:"sku,omitempty"`
 	// The newest first, in place of the oldest.
-	NewestFirst   bool `protobuf:"varint,6,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	NewestFirst bool `protobuf:"varint,6,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
+	// Only orders with a part in this warehouse: units that it holds, has shipped or has released. An order
+	// that was moved away has none. With sku, only those that hold the SKU here.
+	WarehouseId   string `protobuf:"bytes,7,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListReservationsRequest) Reset() {
 	*x = ListReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1397,7 +1497,7 @@ func (x *ListReservationsRequest) String() string {
 func (*ListReservationsRequest) ProtoMessage() {}
 
 func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1410,7 +1510,7 @@ func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsRequest.ProtoReflect.Descriptor instead.
 func (*ListReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListReservationsRequest) GetPageSize() int32 {
@@ -1455,6 +1555,13 @@ func (x *ListReservationsRequest) GetNewestFirst() bool {
 	return false
 }
 
+func (x *ListReservationsRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
 type ListReservationsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Oldest first, unless newest_first is set.
@@ -1469,7 +1576,7 @@ type ListReservationsResponse struct {
 
 func (x *ListReservationsResponse) Reset() {
 	*x = ListReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1481,7 +1588,7 @@ func (x *ListReservationsResponse) String() string {
 func (*ListReservationsResponse) ProtoMessage() {}
 
 func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1494,7 +1601,7 @@ func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsResponse.ProtoReflect.Descriptor instead.
 func (*ListReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListReservationsResponse) GetReservations() []*Reservation {
@@ -1530,7 +1637,7 @@ type ConfirmReservationRequest struct {
 
 func (x *ConfirmReservationRequest) Reset() {
 	*x = ConfirmReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1542,7 +1649,7 @@ func (x *ConfirmReservationRequest) String() string {
 func (*ConfirmReservationRequest) ProtoMessage() {}
 
 func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1555,7 +1662,7 @@ func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationRequest.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ConfirmReservationRequest) GetChannelId() string {
@@ -1590,7 +1697,7 @@ type ConfirmReservationResponse struct {
 
 func (x *ConfirmReservationResponse) Reset() {
 	*x = ConfirmReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1602,7 +1709,7 @@ func (x *ConfirmReservationResponse) String() string {
 func (*ConfirmReservationResponse) ProtoMessage() {}
 
 func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1615,7 +1722,7 @@ func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationResponse.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ConfirmReservationResponse) GetReservation() *Reservation {
@@ -1651,7 +1758,7 @@ type AmendReservationRequest struct {
 
 func (x *AmendReservationRequest) Reset() {
 	*x = AmendReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1663,7 +1770,7 @@ func (x *AmendReservationRequest) String() string {
 func (*AmendReservationRequest) ProtoMessage() {}
 
 func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1676,7 +1783,7 @@ func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationRequest.ProtoReflect.Descriptor instead.
 func (*AmendReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AmendReservationRequest) GetChannelId() string {
@@ -1732,7 +1839,7 @@ type AmendReservationResponse struct {
 
 func (x *AmendReservationResponse) Reset() {
 	*x = AmendReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1744,7 +1851,7 @@ func (x *AmendReservationResponse) String() string {
 func (*AmendReservationResponse) ProtoMessage() {}
 
 func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1757,7 +1864,7 @@ func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationResponse.ProtoReflect.Descriptor instead.
 func (*AmendReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AmendReservationResponse) GetReservation() *Reservation {
@@ -1796,7 +1903,7 @@ type ReleaseReservationRequest struct {
 
 func (x *ReleaseReservationRequest) Reset() {
 	*x = ReleaseReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1808,7 +1915,7 @@ func (x *ReleaseReservationRequest) String() string {
 func (*ReleaseReservationRequest) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1821,7 +1928,7 @@ func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ReleaseReservationRequest) GetRequestId() string {
@@ -1884,7 +1991,7 @@ type ReleaseReservationResponse struct {
 
 func (x *ReleaseReservationResponse) Reset() {
 	*x = ReleaseReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1896,7 +2003,7 @@ func (x *ReleaseReservationResponse) String() string {
 func (*ReleaseReservationResponse) ProtoMessage() {}
 
 func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1909,7 +2016,7 @@ func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ReleaseReservationResponse) GetReservation() *Reservation {
@@ -1946,14 +2053,19 @@ type ShipReservationRequest struct {
 	OccurredAfter *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=occurred_after,json=occurredAfter,proto3" json:"occurred_after,omitempty"`
 	// In place of lines: all that is open in these warehouses. Fails with WRONG_WAREHOUSE if the
 	// order has no part there.
-	WarehouseIds  []string `protobuf:"bytes,9,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	WarehouseIds []string `protobuf:"bytes,9,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
+	// Such as "UPS". With this or a tracking number, the parcel is listed in the reservation's shipments.
+	Carrier string `protobuf:"bytes,10,opt,name=carrier,proto3" json:"carrier,omitempty"`
+	// Reports with the same number add to one shipment. A total covers what no other shipment has, so
+	// it keeps its number even if its units were deducted before.
+	TrackingNumber string `protobuf:"bytes,11,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ShipReservationRequest) Reset() {
 	*x = ShipReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1965,7 +2077,7 @@ func (x *ShipReservationRequest) String() string {
 func (*ShipReservationRequest) ProtoMessage() {}
 
 func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1978,7 +2090,7 @@ func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationRequest.ProtoReflect.Descriptor instead.
 func (*ShipReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ShipReservationRequest) GetRequestId() string {
@@ -2044,6 +2156,20 @@ func (x *ShipReservationRequest) GetWarehouseIds() []string {
 	return nil
 }
 
+func (x *ShipReservationRequest) GetCarrier() string {
+	if x != nil {
+		return x.Carrier
+	}
+	return ""
+}
+
+func (x *ShipReservationRequest) GetTrackingNumber() string {
+	if x != nil {
+		return x.TrackingNumber
+	}
+	return ""
+}
+
 type ShipReservationResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
@@ -2055,7 +2181,7 @@ type ShipReservationResponse struct {
 
 func (x *ShipReservationResponse) Reset() {
 	*x = ShipReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2067,7 +2193,7 @@ func (x *ShipReservationResponse) String() string {
 func (*ShipReservationResponse) ProtoMessage() {}
 
 func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2080,7 +2206,7 @@ func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationResponse.ProtoReflect.Descriptor instead.
 func (*ShipReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ShipReservationResponse) GetReservation() *Reservation {
@@ -2120,7 +2246,7 @@ type ReturnReservationRequest struct {
 
 func (x *ReturnReservationRequest) Reset() {
 	*x = ReturnReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2132,7 +2258,7 @@ func (x *ReturnReservationRequest) String() string {
 func (*ReturnReservationRequest) ProtoMessage() {}
 
 func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2145,7 +2271,7 @@ func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReturnReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ReturnReservationRequest) GetRequestId() string {
@@ -2222,7 +2348,7 @@ type ReturnReservationResponse struct {
 
 func (x *ReturnReservationResponse) Reset() {
 	*x = ReturnReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2234,7 +2360,7 @@ func (x *ReturnReservationResponse) String() string {
 func (*ReturnReservationResponse) ProtoMessage() {}
 
 func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2247,7 +2373,7 @@ func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReturnReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ReturnReservationResponse) GetReservation() *Reservation {
@@ -2284,7 +2410,7 @@ type FreezeReservationRequest struct {
 
 func (x *FreezeReservationRequest) Reset() {
 	*x = FreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2296,7 +2422,7 @@ func (x *FreezeReservationRequest) String() string {
 func (*FreezeReservationRequest) ProtoMessage() {}
 
 func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2309,7 +2435,7 @@ func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*FreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *FreezeReservationRequest) GetRequestId() string {
@@ -2365,7 +2491,7 @@ type FreezeReservationResponse struct {
 
 func (x *FreezeReservationResponse) Reset() {
 	*x = FreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2377,7 +2503,7 @@ func (x *FreezeReservationResponse) String() string {
 func (*FreezeReservationResponse) ProtoMessage() {}
 
 func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2390,7 +2516,7 @@ func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*FreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *FreezeReservationResponse) GetReservation() *Reservation {
@@ -2424,7 +2550,7 @@ type UnfreezeReservationRequest struct {
 
 func (x *UnfreezeReservationRequest) Reset() {
 	*x = UnfreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2436,7 +2562,7 @@ func (x *UnfreezeReservationRequest) String() string {
 func (*UnfreezeReservationRequest) ProtoMessage() {}
 
 func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2449,7 +2575,7 @@ func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *UnfreezeReservationRequest) GetRequestId() string {
@@ -2500,7 +2626,7 @@ type UnfreezeReservationResponse struct {
 
 func (x *UnfreezeReservationResponse) Reset() {
 	*x = UnfreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2512,7 +2638,7 @@ func (x *UnfreezeReservationResponse) String() string {
 func (*UnfreezeReservationResponse) ProtoMessage() {}
 
 func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2525,7 +2651,7 @@ func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *UnfreezeReservationResponse) GetReservation() *Reservation {
@@ -2561,7 +2687,7 @@ type RelocateReservationRequest struct {
 
 func (x *RelocateReservationRequest) Reset() {
 	*x = RelocateReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2573,7 +2699,7 @@ func (x *RelocateReservationRequest) String() string {
 func (*RelocateReservationRequest) ProtoMessage() {}
 
 func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2586,7 +2712,7 @@ func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationRequest.ProtoReflect.Descriptor instead.
 func (*RelocateReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *RelocateReservationRequest) GetRequestId() string {
@@ -2620,7 +2746,7 @@ type RelocateReservationResponse struct {
 
 func (x *RelocateReservationResponse) Reset() {
 	*x = RelocateReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2632,7 +2758,7 @@ func (x *RelocateReservationResponse) String() string {
 func (*RelocateReservationResponse) ProtoMessage() {}
 
 func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2645,7 +2771,7 @@ func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationResponse.ProtoReflect.Descriptor instead.
 func (*RelocateReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *RelocateReservationResponse) GetReservation() *Reservation {
@@ -2662,6 +2788,58 @@ func (x *RelocateReservationResponse) GetReplayed() bool {
 	return false
 }
 
+type Shipment_Item struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	Quantity      int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Shipment_Item) Reset() {
+	*x = Shipment_Item{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Shipment_Item) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Shipment_Item) ProtoMessage() {}
+
+func (x *Shipment_Item) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Shipment_Item.ProtoReflect.Descriptor instead.
+func (*Shipment_Item) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{1, 0}
+}
+
+func (x *Shipment_Item) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Shipment_Item) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
 type ReservationLine_Part struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
@@ -2672,7 +2850,7 @@ type ReservationLine_Part struct {
 
 func (x *ReservationLine_Part) Reset() {
 	*x = ReservationLine_Part{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2684,7 +2862,7 @@ func (x *ReservationLine_Part) String() string {
 func (*ReservationLine_Part) ProtoMessage() {}
 
 func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2697,7 +2875,7 @@ func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReservationLine_Part.ProtoReflect.Descriptor instead.
 func (*ReservationLine_Part) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{3, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4, 0}
 }
 
 func (x *ReservationLine_Part) GetSku() string {
@@ -2726,7 +2904,7 @@ type Allocation_ShippedLot struct {
 
 func (x *Allocation_ShippedLot) Reset() {
 	*x = Allocation_ShippedLot{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2738,7 +2916,7 @@ func (x *Allocation_ShippedLot) String() string {
 func (*Allocation_ShippedLot) ProtoMessage() {}
 
 func (x *Allocation_ShippedLot) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2751,7 +2929,7 @@ func (x *Allocation_ShippedLot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Allocation_ShippedLot.ProtoReflect.Descriptor instead.
 func (*Allocation_ShippedLot) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{5, 0}
 }
 
 func (x *Allocation_ShippedLot) GetLot() string {
@@ -2777,17 +2955,19 @@ func (x *Allocation_ShippedLot) GetAssumed() bool {
 
 // The fields are those of ShipReservationRequest.
 type ReserveRequest_Shipment struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Lines         []*PartialLine         `protobuf:"bytes,1,rep,name=lines,proto3" json:"lines,omitempty"`
-	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	OccurredAfter *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_after,json=occurredAfter,proto3" json:"occurred_after,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	Lines          []*PartialLine         `protobuf:"bytes,1,rep,name=lines,proto3" json:"lines,omitempty"`
+	OccurredAt     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
+	OccurredAfter  *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_after,json=occurredAfter,proto3" json:"occurred_after,omitempty"`
+	Carrier        string                 `protobuf:"bytes,4,opt,name=carrier,proto3" json:"carrier,omitempty"`
+	TrackingNumber string                 `protobuf:"bytes,5,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ReserveRequest_Shipment) Reset() {
 	*x = ReserveRequest_Shipment{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2799,7 +2979,7 @@ func (x *ReserveRequest_Shipment) String() string {
 func (*ReserveRequest_Shipment) ProtoMessage() {}
 
 func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2812,7 +2992,7 @@ func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveRequest_Shipment.ProtoReflect.Descriptor instead.
 func (*ReserveRequest_Shipment) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{7, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8, 0}
 }
 
 func (x *ReserveRequest_Shipment) GetLines() []*PartialLine {
@@ -2836,6 +3016,20 @@ func (x *ReserveRequest_Shipment) GetOccurredAfter() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *ReserveRequest_Shipment) GetCarrier() string {
+	if x != nil {
+		return x.Carrier
+	}
+	return ""
+}
+
+func (x *ReserveRequest_Shipment) GetTrackingNumber() string {
+	if x != nil {
+		return x.TrackingNumber
+	}
+	return ""
+}
+
 type BatchReserveResponse_Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Result:
@@ -2850,7 +3044,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2862,7 +3056,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2875,7 +3069,7 @@ func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveResponse_Result.ProtoReflect.Descriptor instead.
 func (*BatchReserveResponse_Result) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11, 0}
 }
 
 func (x *BatchReserveResponse_Result) GetResult() isBatchReserveResponse_Result_Result {
@@ -2948,7 +3142,7 @@ type ReleaseReservationRequest_Unreserved struct {
 
 func (x *ReleaseReservationRequest_Unreserved) Reset() {
 	*x = ReleaseReservationRequest_Unreserved{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2960,7 +3154,7 @@ func (x *ReleaseReservationRequest_Unreserved) String() string {
 func (*ReleaseReservationRequest_Unreserved) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2973,7 +3167,7 @@ func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Messa
 
 // Deprecated: Use ReleaseReservationRequest_Unreserved.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationRequest_Unreserved) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22, 0}
 }
 
 func (x *ReleaseReservationRequest_Unreserved) GetLines() []*OrderLine {
@@ -3001,7 +3195,7 @@ var File_tallyport_inventory_v1_reservation_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xde\x05\n" +
+	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9e\x06\n" +
 	"\vReservation\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -3023,7 +3217,18 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\fwarehouse_id\x18\f \x01(\tR\vwarehouseId\x128\n" +
 	"\afreezes\x18\r \x03(\v2\x1e.tallyport.inventory.v1.FreezeR\afreezes\x12%\n" +
 	"\x0eomitted_fields\x18\x0e \x03(\tR\romittedFields\x12\x1b\n" +
-	"\tpre_order\x18\x0f \x01(\bR\bpreOrder\"\x8b\x01\n" +
+	"\tpre_order\x18\x0f \x01(\bR\bpreOrder\x12>\n" +
+	"\tshipments\x18\x10 \x03(\v2 .tallyport.inventory.v1.ShipmentR\tshipments\"\xc1\x02\n" +
+	"\bShipment\x12!\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x18\n" +
+	"\acarrier\x18\x02 \x01(\tR\acarrier\x12'\n" +
+	"\x0ftracking_number\x18\x03 \x01(\tR\x0etrackingNumber\x127\n" +
+	"\tship_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\bshipTime\x12;\n" +
+	"\x05items\x18\x05 \x03(\v2%.tallyport.inventory.v1.Shipment.ItemR\x05items\x12#\n" +
+	"\ritems_omitted\x18\x06 \x01(\bR\fitemsOmitted\x1a4\n" +
+	"\x04Item\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\"\x8b\x01\n" +
 	"\x06Freeze\x12\x14\n" +
 	"\x05owner\x18\x01 \x01(\tR\x05owner\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x16\n" +
@@ -3076,7 +3281,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x06 \x01(\tR\n" +
 	"expiryDateB\x06\n" +
-	"\x04item\"\xa7\a\n" +
+	"\x04item\"\x86\b\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -3095,12 +3300,14 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x0esource_version\x18\v \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rsourceVersion\x12I\n" +
 	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x127\n" +
 	"\tplaced_by\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bplacedBy\x12\x1b\n" +
-	"\tpre_order\x18\x0e \x01(\bR\bpreOrder\x1a\xd0\x01\n" +
+	"\tpre_order\x18\x0e \x01(\bR\bpreOrder\x1a\xaf\x02\n" +
 	"\bShipment\x12D\n" +
 	"\x05lines\x18\x01 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12;\n" +
 	"\voccurred_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12A\n" +
-	"\x0eoccurred_after\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfterB\b\n" +
+	"\x0eoccurred_after\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfter\x12&\n" +
+	"\acarrier\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\acarrier\x125\n" +
+	"\x0ftracking_number\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0etrackingNumberB\b\n" +
 	"\x06expiry\"t\n" +
 	"\x0fReserveResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
@@ -3131,7 +3338,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\torder_ids\x18\x02 \x03(\tB\x16\xbaH\x13\x92\x01\x10\b\x01\x10\xe8\a\"\tr\a(\x80\x01\xba\x01\x01\x00R\borderIds\"\x97\x01\n" +
 	"\x1cBatchGetReservationsResponse\x12G\n" +
 	"\freservations\x18\x01 \x03(\v2#.tallyport.inventory.v1.ReservationR\freservations\x12.\n" +
-	"\x13remaining_order_ids\x18\x02 \x03(\tR\x11remainingOrderIds\"\x8a\x02\n" +
+	"\x13remaining_order_ids\x18\x02 \x03(\tR\x11remainingOrderIds\"\xbb\x02\n" +
 	"\x17ListReservationsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -3140,7 +3347,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"channel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\tchannelId\x12H\n" +
 	"\x05state\x18\x04 \x01(\x0e2(.tallyport.inventory.v1.ReservationStateB\b\xbaH\x05\x82\x01\x02\x10\x01R\x05state\x12\x10\n" +
 	"\x03sku\x18\x05 \x01(\tR\x03sku\x12!\n" +
-	"\fnewest_first\x18\x06 \x01(\bR\vnewestFirst\"\xb1\x01\n" +
+	"\fnewest_first\x18\x06 \x01(\bR\vnewestFirst\x12/\n" +
+	"\fwarehouse_id\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\"\xb1\x01\n" +
 	"\x18ListReservationsResponse\x12G\n" +
 	"\freservations\x18\x01 \x03(\v2#.tallyport.inventory.v1.ReservationR\freservations\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -3185,7 +3393,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"cancelTime\"\x7f\n" +
 	"\x1aReleaseReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xda\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xb9\x04\n" +
 	"\x16ShipReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -3200,7 +3408,10 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\voccurred_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12A\n" +
 	"\x0eoccurred_after\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\roccurredAfter\x127\n" +
-	"\rwarehouse_ids\x18\t \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\"|\n" +
+	"\rwarehouse_ids\x18\t \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12&\n" +
+	"\acarrier\x18\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\acarrier\x125\n" +
+	"\x0ftracking_number\x18\v \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0etrackingNumber\"|\n" +
 	"\x17ShipReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xee\x03\n" +
@@ -3274,106 +3485,111 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),                        // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                          // 1: tallyport.inventory.v1.Reservation
-	(*Freeze)(nil),                               // 2: tallyport.inventory.v1.Freeze
-	(*ReservationKey)(nil),                       // 3: tallyport.inventory.v1.ReservationKey
-	(*ReservationLine)(nil),                      // 4: tallyport.inventory.v1.ReservationLine
-	(*Allocation)(nil),                           // 5: tallyport.inventory.v1.Allocation
-	(*OrderLine)(nil),                            // 6: tallyport.inventory.v1.OrderLine
-	(*PartialLine)(nil),                          // 7: tallyport.inventory.v1.PartialLine
-	(*ReserveRequest)(nil),                       // 8: tallyport.inventory.v1.ReserveRequest
-	(*ReserveResponse)(nil),                      // 9: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveRequest)(nil),                  // 10: tallyport.inventory.v1.BatchReserveRequest
-	(*BatchReserveResponse)(nil),                 // 11: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationRequest)(nil),                // 12: tallyport.inventory.v1.GetReservationRequest
-	(*GetReservationResponse)(nil),               // 13: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsRequest)(nil),          // 14: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*BatchGetReservationsResponse)(nil),         // 15: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsRequest)(nil),              // 16: tallyport.inventory.v1.ListReservationsRequest
-	(*ListReservationsResponse)(nil),             // 17: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationRequest)(nil),            // 18: tallyport.inventory.v1.ConfirmReservationRequest
-	(*ConfirmReservationResponse)(nil),           // 19: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationRequest)(nil),              // 20: tallyport.inventory.v1.AmendReservationRequest
-	(*AmendReservationResponse)(nil),             // 21: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationRequest)(nil),            // 22: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ReleaseReservationResponse)(nil),           // 23: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationRequest)(nil),               // 24: tallyport.inventory.v1.ShipReservationRequest
-	(*ShipReservationResponse)(nil),              // 25: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationRequest)(nil),             // 26: tallyport.inventory.v1.ReturnReservationRequest
-	(*ReturnReservationResponse)(nil),            // 27: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationRequest)(nil),             // 28: tallyport.inventory.v1.FreezeReservationRequest
-	(*FreezeReservationResponse)(nil),            // 29: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationRequest)(nil),           // 30: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*UnfreezeReservationResponse)(nil),          // 31: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationRequest)(nil),           // 32: tallyport.inventory.v1.RelocateReservationRequest
-	(*RelocateReservationResponse)(nil),          // 33: tallyport.inventory.v1.RelocateReservationResponse
-	(*ReservationLine_Part)(nil),                 // 34: tallyport.inventory.v1.ReservationLine.Part
-	(*Allocation_ShippedLot)(nil),                // 35: tallyport.inventory.v1.Allocation.ShippedLot
-	(*ReserveRequest_Shipment)(nil),              // 36: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),          // 37: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*ReleaseReservationRequest_Unreserved)(nil), // 38: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	(*timestamppb.Timestamp)(nil),                // 39: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),                  // 40: google.protobuf.Duration
-	(*status.Status)(nil),                        // 41: google.rpc.Status
+	(*Shipment)(nil),                             // 2: tallyport.inventory.v1.Shipment
+	(*Freeze)(nil),                               // 3: tallyport.inventory.v1.Freeze
+	(*ReservationKey)(nil),                       // 4: tallyport.inventory.v1.ReservationKey
+	(*ReservationLine)(nil),                      // 5: tallyport.inventory.v1.ReservationLine
+	(*Allocation)(nil),                           // 6: tallyport.inventory.v1.Allocation
+	(*OrderLine)(nil),                            // 7: tallyport.inventory.v1.OrderLine
+	(*PartialLine)(nil),                          // 8: tallyport.inventory.v1.PartialLine
+	(*ReserveRequest)(nil),                       // 9: tallyport.inventory.v1.ReserveRequest
+	(*ReserveResponse)(nil),                      // 10: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveRequest)(nil),                  // 11: tallyport.inventory.v1.BatchReserveRequest
+	(*BatchReserveResponse)(nil),                 // 12: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationRequest)(nil),                // 13: tallyport.inventory.v1.GetReservationRequest
+	(*GetReservationResponse)(nil),               // 14: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsRequest)(nil),          // 15: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*BatchGetReservationsResponse)(nil),         // 16: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsRequest)(nil),              // 17: tallyport.inventory.v1.ListReservationsRequest
+	(*ListReservationsResponse)(nil),             // 18: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationRequest)(nil),            // 19: tallyport.inventory.v1.ConfirmReservationRequest
+	(*ConfirmReservationResponse)(nil),           // 20: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationRequest)(nil),              // 21: tallyport.inventory.v1.AmendReservationRequest
+	(*AmendReservationResponse)(nil),             // 22: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationRequest)(nil),            // 23: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ReleaseReservationResponse)(nil),           // 24: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationRequest)(nil),               // 25: tallyport.inventory.v1.ShipReservationRequest
+	(*ShipReservationResponse)(nil),              // 26: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationRequest)(nil),             // 27: tallyport.inventory.v1.ReturnReservationRequest
+	(*ReturnReservationResponse)(nil),            // 28: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationRequest)(nil),             // 29: tallyport.inventory.v1.FreezeReservationRequest
+	(*FreezeReservationResponse)(nil),            // 30: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationRequest)(nil),           // 31: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*UnfreezeReservationResponse)(nil),          // 32: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationRequest)(nil),           // 33: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil),          // 34: tallyport.inventory.v1.RelocateReservationResponse
+	(*Shipment_Item)(nil),                        // 35: tallyport.inventory.v1.Shipment.Item
+	(*ReservationLine_Part)(nil),                 // 36: tallyport.inventory.v1.ReservationLine.Part
+	(*Allocation_ShippedLot)(nil),                // 37: tallyport.inventory.v1.Allocation.ShippedLot
+	(*ReserveRequest_Shipment)(nil),              // 38: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),          // 39: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*ReleaseReservationRequest_Unreserved)(nil), // 40: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	(*timestamppb.Timestamp)(nil),                // 41: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),                  // 42: google.protobuf.Duration
+	(*status.Status)(nil),                        // 43: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
-	4,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
-	5,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	39, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	39, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	39, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	39, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
-	2,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
-	39, // 8: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
-	34, // 9: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	35, // 10: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
-	6,  // 11: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	39, // 12: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	40, // 13: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	39, // 14: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	36, // 15: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	39, // 16: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
-	1,  // 17: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 18: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	37, // 19: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 20: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 21: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 22: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 23: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 24: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	6,  // 25: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 26: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 27: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	38, // 28: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	1,  // 29: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 30: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	39, // 31: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	39, // 32: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 33: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 34: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	7,  // 35: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	39, // 36: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 37: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 38: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 39: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 40: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 41: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	39, // 42: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	39, // 43: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	9,  // 44: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	41, // 45: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	6,  // 46: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
-	39, // 47: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
-	39, // 48: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
-	49, // [49:49] is the sub-list for method output_type
-	49, // [49:49] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	5,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
+	6,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
+	41, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	41, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	41, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	41, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	3,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
+	2,  // 8: tallyport.inventory.v1.Reservation.shipments:type_name -> tallyport.inventory.v1.Shipment
+	41, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
+	35, // 10: tallyport.inventory.v1.Shipment.items:type_name -> tallyport.inventory.v1.Shipment.Item
+	41, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	36, // 12: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	37, // 13: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
+	7,  // 14: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	41, // 15: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	42, // 16: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	41, // 17: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	38, // 18: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	41, // 19: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
+	1,  // 20: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	9,  // 21: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	39, // 22: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 23: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 24: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 25: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 26: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 27: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 28: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 29: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 30: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	40, // 31: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	1,  // 32: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 33: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	41, // 34: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	41, // 35: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 36: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 37: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	8,  // 38: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	41, // 39: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 40: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 41: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 42: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 43: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 44: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	41, // 45: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	41, // 46: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	10, // 47: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	43, // 48: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	7,  // 49: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	41, // 50: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	41, // 51: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	52, // [52:52] is the sub-list for method output_type
+	52, // [52:52] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -3381,24 +3597,24 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 	if File_tallyport_inventory_v1_reservation_proto != nil {
 		return
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[3].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[4].OneofWrappers = []any{
 		(*ReservationLine_Sku)(nil),
 		(*ReservationLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[5].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[6].OneofWrappers = []any{
 		(*OrderLine_Sku)(nil),
 		(*OrderLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[6].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[7].OneofWrappers = []any{
 		(*PartialLine_Sku)(nil),
 		(*PartialLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[7].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[8].OneofWrappers = []any{
 		(*ReserveRequest_Ttl)(nil),
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[36].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[38].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 		(*BatchReserveResponse_Result_SendAlone)(nil),
@@ -3409,7 +3625,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   38,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

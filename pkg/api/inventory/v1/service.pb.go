@@ -24,9 +24,10 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\x8d\"\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xf8\"\n" +
 	"\x10InventoryService\x12r\n" +
-	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12n\n" +
+	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12i\n" +
+	"\fSetWarehouse\x12+.tallyport.inventory.v1.SetWarehouseRequest\x1a,.tallyport.inventory.v1.SetWarehouseResponse\x12n\n" +
 	"\fGetWarehouse\x12+.tallyport.inventory.v1.GetWarehouseRequest\x1a,.tallyport.inventory.v1.GetWarehouseResponse\"\x03\x90\x02\x01\x12t\n" +
 	"\x0eListWarehouses\x12-.tallyport.inventory.v1.ListWarehousesRequest\x1a..tallyport.inventory.v1.ListWarehousesResponse\"\x03\x90\x02\x01\x12c\n" +
 	"\n" +
@@ -70,161 +71,165 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 
 var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*CreateWarehouseRequest)(nil),         // 0: tallyport.inventory.v1.CreateWarehouseRequest
-	(*GetWarehouseRequest)(nil),            // 1: tallyport.inventory.v1.GetWarehouseRequest
-	(*ListWarehousesRequest)(nil),          // 2: tallyport.inventory.v1.ListWarehousesRequest
-	(*SetChannelRequest)(nil),              // 3: tallyport.inventory.v1.SetChannelRequest
-	(*GetChannelRequest)(nil),              // 4: tallyport.inventory.v1.GetChannelRequest
-	(*ListChannelsRequest)(nil),            // 5: tallyport.inventory.v1.ListChannelsRequest
-	(*AdjustStockRequest)(nil),             // 6: tallyport.inventory.v1.AdjustStockRequest
-	(*CountStockRequest)(nil),              // 7: tallyport.inventory.v1.CountStockRequest
-	(*BatchCountStockRequest)(nil),         // 8: tallyport.inventory.v1.BatchCountStockRequest
-	(*PreviewCountsRequest)(nil),           // 9: tallyport.inventory.v1.PreviewCountsRequest
-	(*GetStockRequest)(nil),                // 10: tallyport.inventory.v1.GetStockRequest
-	(*ListStockRequest)(nil),               // 11: tallyport.inventory.v1.ListStockRequest
-	(*GetAvailabilityRequest)(nil),         // 12: tallyport.inventory.v1.GetAvailabilityRequest
-	(*ReserveRequest)(nil),                 // 13: tallyport.inventory.v1.ReserveRequest
-	(*BatchReserveRequest)(nil),            // 14: tallyport.inventory.v1.BatchReserveRequest
-	(*GetReservationRequest)(nil),          // 15: tallyport.inventory.v1.GetReservationRequest
-	(*BatchGetReservationsRequest)(nil),    // 16: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*ListReservationsRequest)(nil),        // 17: tallyport.inventory.v1.ListReservationsRequest
-	(*ConfirmReservationRequest)(nil),      // 18: tallyport.inventory.v1.ConfirmReservationRequest
-	(*AmendReservationRequest)(nil),        // 19: tallyport.inventory.v1.AmendReservationRequest
-	(*ReleaseReservationRequest)(nil),      // 20: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ShipReservationRequest)(nil),         // 21: tallyport.inventory.v1.ShipReservationRequest
-	(*ReturnReservationRequest)(nil),       // 22: tallyport.inventory.v1.ReturnReservationRequest
-	(*FreezeReservationRequest)(nil),       // 23: tallyport.inventory.v1.FreezeReservationRequest
-	(*UnfreezeReservationRequest)(nil),     // 24: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*RelocateReservationRequest)(nil),     // 25: tallyport.inventory.v1.RelocateReservationRequest
-	(*CreateAllotmentRequest)(nil),         // 26: tallyport.inventory.v1.CreateAllotmentRequest
-	(*EndAllotmentRequest)(nil),            // 27: tallyport.inventory.v1.EndAllotmentRequest
-	(*ListAllotmentsRequest)(nil),          // 28: tallyport.inventory.v1.ListAllotmentsRequest
-	(*MoveStockRequest)(nil),               // 29: tallyport.inventory.v1.MoveStockRequest
-	(*GetTransferStockRequest)(nil),        // 30: tallyport.inventory.v1.GetTransferStockRequest
-	(*ListTransfersWithStockRequest)(nil),  // 31: tallyport.inventory.v1.ListTransfersWithStockRequest
-	(*VoidRequestRequest)(nil),             // 32: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),       // 33: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),             // 34: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                   // 35: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),             // 36: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),         // 37: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),        // 38: tallyport.inventory.v1.CreateWarehouseResponse
-	(*GetWarehouseResponse)(nil),           // 39: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),         // 40: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),             // 41: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),             // 42: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),           // 43: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),            // 44: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),             // 45: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),        // 46: tallyport.inventory.v1.BatchCountStockResponse
-	(*PreviewCountsResponse)(nil),          // 47: tallyport.inventory.v1.PreviewCountsResponse
-	(*GetStockResponse)(nil),               // 48: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),              // 49: tallyport.inventory.v1.ListStockResponse
-	(*GetAvailabilityResponse)(nil),        // 50: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),                // 51: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),           // 52: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),         // 53: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsResponse)(nil),   // 54: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsResponse)(nil),       // 55: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),     // 56: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),       // 57: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),     // 58: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),        // 59: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),      // 60: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationResponse)(nil),      // 61: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil),    // 62: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationResponse)(nil),    // 63: tallyport.inventory.v1.RelocateReservationResponse
-	(*CreateAllotmentResponse)(nil),        // 64: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),           // 65: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),         // 66: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),              // 67: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),       // 68: tallyport.inventory.v1.GetTransferStockResponse
-	(*ListTransfersWithStockResponse)(nil), // 69: tallyport.inventory.v1.ListTransfersWithStockResponse
-	(*VoidRequestResponse)(nil),            // 70: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),      // 71: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),            // 72: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),                  // 73: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),            // 74: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),        // 75: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*SetWarehouseRequest)(nil),            // 1: tallyport.inventory.v1.SetWarehouseRequest
+	(*GetWarehouseRequest)(nil),            // 2: tallyport.inventory.v1.GetWarehouseRequest
+	(*ListWarehousesRequest)(nil),          // 3: tallyport.inventory.v1.ListWarehousesRequest
+	(*SetChannelRequest)(nil),              // 4: tallyport.inventory.v1.SetChannelRequest
+	(*GetChannelRequest)(nil),              // 5: tallyport.inventory.v1.GetChannelRequest
+	(*ListChannelsRequest)(nil),            // 6: tallyport.inventory.v1.ListChannelsRequest
+	(*AdjustStockRequest)(nil),             // 7: tallyport.inventory.v1.AdjustStockRequest
+	(*CountStockRequest)(nil),              // 8: tallyport.inventory.v1.CountStockRequest
+	(*BatchCountStockRequest)(nil),         // 9: tallyport.inventory.v1.BatchCountStockRequest
+	(*PreviewCountsRequest)(nil),           // 10: tallyport.inventory.v1.PreviewCountsRequest
+	(*GetStockRequest)(nil),                // 11: tallyport.inventory.v1.GetStockRequest
+	(*ListStockRequest)(nil),               // 12: tallyport.inventory.v1.ListStockRequest
+	(*GetAvailabilityRequest)(nil),         // 13: tallyport.inventory.v1.GetAvailabilityRequest
+	(*ReserveRequest)(nil),                 // 14: tallyport.inventory.v1.ReserveRequest
+	(*BatchReserveRequest)(nil),            // 15: tallyport.inventory.v1.BatchReserveRequest
+	(*GetReservationRequest)(nil),          // 16: tallyport.inventory.v1.GetReservationRequest
+	(*BatchGetReservationsRequest)(nil),    // 17: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*ListReservationsRequest)(nil),        // 18: tallyport.inventory.v1.ListReservationsRequest
+	(*ConfirmReservationRequest)(nil),      // 19: tallyport.inventory.v1.ConfirmReservationRequest
+	(*AmendReservationRequest)(nil),        // 20: tallyport.inventory.v1.AmendReservationRequest
+	(*ReleaseReservationRequest)(nil),      // 21: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ShipReservationRequest)(nil),         // 22: tallyport.inventory.v1.ShipReservationRequest
+	(*ReturnReservationRequest)(nil),       // 23: tallyport.inventory.v1.ReturnReservationRequest
+	(*FreezeReservationRequest)(nil),       // 24: tallyport.inventory.v1.FreezeReservationRequest
+	(*UnfreezeReservationRequest)(nil),     // 25: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*RelocateReservationRequest)(nil),     // 26: tallyport.inventory.v1.RelocateReservationRequest
+	(*CreateAllotmentRequest)(nil),         // 27: tallyport.inventory.v1.CreateAllotmentRequest
+	(*EndAllotmentRequest)(nil),            // 28: tallyport.inventory.v1.EndAllotmentRequest
+	(*ListAllotmentsRequest)(nil),          // 29: tallyport.inventory.v1.ListAllotmentsRequest
+	(*MoveStockRequest)(nil),               // 30: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),        // 31: tallyport.inventory.v1.GetTransferStockRequest
+	(*ListTransfersWithStockRequest)(nil),  // 32: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*VoidRequestRequest)(nil),             // 33: tallyport.inventory.v1.VoidRequestRequest
+	(*ListLedgerEntriesRequest)(nil),       // 34: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 35: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 36: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 37: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 38: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 39: tallyport.inventory.v1.CreateWarehouseResponse
+	(*SetWarehouseResponse)(nil),           // 40: tallyport.inventory.v1.SetWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 41: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 42: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 43: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 44: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 45: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 46: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 47: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 48: tallyport.inventory.v1.BatchCountStockResponse
+	(*PreviewCountsResponse)(nil),          // 49: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockResponse)(nil),               // 50: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 51: tallyport.inventory.v1.ListStockResponse
+	(*GetAvailabilityResponse)(nil),        // 52: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 53: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 54: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 55: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsResponse)(nil),   // 56: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsResponse)(nil),       // 57: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 58: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 59: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 60: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 61: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 62: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationResponse)(nil),      // 63: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 64: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 65: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 66: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 67: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 68: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 69: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 70: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 71: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 72: tallyport.inventory.v1.VoidRequestResponse
+	(*ListLedgerEntriesResponse)(nil),      // 73: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 74: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 75: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 76: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 77: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
-	1,  // 1: tallyport.inventory.v1.InventoryService.GetWarehouse:input_type -> tallyport.inventory.v1.GetWarehouseRequest
-	2,  // 2: tallyport.inventory.v1.InventoryService.ListWarehouses:input_type -> tallyport.inventory.v1.ListWarehousesRequest
-	3,  // 3: tallyport.inventory.v1.InventoryService.SetChannel:input_type -> tallyport.inventory.v1.SetChannelRequest
-	4,  // 4: tallyport.inventory.v1.InventoryService.GetChannel:input_type -> tallyport.inventory.v1.GetChannelRequest
-	5,  // 5: tallyport.inventory.v1.InventoryService.ListChannels:input_type -> tallyport.inventory.v1.ListChannelsRequest
-	6,  // 6: tallyport.inventory.v1.InventoryService.AdjustStock:input_type -> tallyport.inventory.v1.AdjustStockRequest
-	7,  // 7: tallyport.inventory.v1.InventoryService.CountStock:input_type -> tallyport.inventory.v1.CountStockRequest
-	8,  // 8: tallyport.inventory.v1.InventoryService.BatchCountStock:input_type -> tallyport.inventory.v1.BatchCountStockRequest
-	9,  // 9: tallyport.inventory.v1.InventoryService.PreviewCounts:input_type -> tallyport.inventory.v1.PreviewCountsRequest
-	10, // 10: tallyport.inventory.v1.InventoryService.GetStock:input_type -> tallyport.inventory.v1.GetStockRequest
-	11, // 11: tallyport.inventory.v1.InventoryService.ListStock:input_type -> tallyport.inventory.v1.ListStockRequest
-	12, // 12: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
-	13, // 13: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
-	14, // 14: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
-	15, // 15: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
-	16, // 16: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
-	17, // 17: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
-	18, // 18: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
-	19, // 19: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
-	20, // 20: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
-	21, // 21: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
-	22, // 22: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
-	23, // 23: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
-	24, // 24: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
-	25, // 25: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
-	26, // 26: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
-	27, // 27: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
-	28, // 28: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	29, // 29: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
-	30, // 30: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
-	31, // 31: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	33, // 33: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	34, // 34: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	35, // 35: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	36, // 36: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	37, // 37: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	38, // 38: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	39, // 39: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	40, // 40: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	41, // 41: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	42, // 42: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	43, // 43: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	44, // 44: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	45, // 45: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	46, // 46: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	47, // 47: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
-	48, // 48: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	68, // 68: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	69, // 69: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
-	70, // 70: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	71, // 71: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	72, // 72: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	73, // 73: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	74, // 74: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	75, // 75: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	38, // [38:76] is the sub-list for method output_type
-	0,  // [0:38] is the sub-list for method input_type
+	1,  // 1: tallyport.inventory.v1.InventoryService.SetWarehouse:input_type -> tallyport.inventory.v1.SetWarehouseRequest
+	2,  // 2: tallyport.inventory.v1.InventoryService.GetWarehouse:input_type -> tallyport.inventory.v1.GetWarehouseRequest
+	3,  // 3: tallyport.inventory.v1.InventoryService.ListWarehouses:input_type -> tallyport.inventory.v1.ListWarehousesRequest
+	4,  // 4: tallyport.inventory.v1.InventoryService.SetChannel:input_type -> tallyport.inventory.v1.SetChannelRequest
+	5,  // 5: tallyport.inventory.v1.InventoryService.GetChannel:input_type -> tallyport.inventory.v1.GetChannelRequest
+	6,  // 6: tallyport.inventory.v1.InventoryService.ListChannels:input_type -> tallyport.inventory.v1.ListChannelsRequest
+	7,  // 7: tallyport.inventory.v1.InventoryService.AdjustStock:input_type -> tallyport.inventory.v1.AdjustStockRequest
+	8,  // 8: tallyport.inventory.v1.InventoryService.CountStock:input_type -> tallyport.inventory.v1.CountStockRequest
+	9,  // 9: tallyport.inventory.v1.InventoryService.BatchCountStock:input_type -> tallyport.inventory.v1.BatchCountStockRequest
+	10, // 10: tallyport.inventory.v1.InventoryService.PreviewCounts:input_type -> tallyport.inventory.v1.PreviewCountsRequest
+	11, // 11: tallyport.inventory.v1.InventoryService.GetStock:input_type -> tallyport.inventory.v1.GetStockRequest
+	12, // 12: tallyport.inventory.v1.InventoryService.ListStock:input_type -> tallyport.inventory.v1.ListStockRequest
+	13, // 13: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
+	14, // 14: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
+	15, // 15: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
+	16, // 16: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
+	17, // 17: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
+	18, // 18: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
+	19, // 19: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
+	20, // 20: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
+	21, // 21: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
+	22, // 22: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
+	23, // 23: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
+	24, // 24: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
+	25, // 25: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
+	26, // 26: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
+	27, // 27: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
+	28, // 28: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
+	29, // 29: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
+	30, // 30: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	31, // 31: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	32, // 32: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	35, // 35: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	36, // 36: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	37, // 37: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	38, // 38: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	39, // 39: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	40, // 40: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
+	41, // 41: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	42, // 42: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	43, // 43: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	44, // 44: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	45, // 45: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	46, // 46: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	47, // 47: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	48, // 48: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	49, // 49: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	72, // 72: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	73, // 73: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	74, // 74: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	75, // 75: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	76, // 76: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	77, // 77: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	39, // [39:78] is the sub-list for method output_type
+	0,  // [0:39] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

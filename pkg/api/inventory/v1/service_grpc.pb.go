@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	InventoryService_CreateWarehouse_FullMethodName        = "/tallyport.inventory.v1.InventoryService/CreateWarehouse"
+	InventoryService_SetWarehouse_FullMethodName           = "/tallyport.inventory.v1.InventoryService/SetWarehouse"
 	InventoryService_GetWarehouse_FullMethodName           = "/tallyport.inventory.v1.InventoryService/GetWarehouse"
 	InventoryService_ListWarehouses_FullMethodName         = "/tallyport.inventory.v1.InventoryService/ListWarehouses"
 	InventoryService_SetChannel_FullMethodName             = "/tallyport.inventory.v1.InventoryService/SetChannel"
@@ -69,11 +70,14 @@ const (
 // concurrently, and takes effect once: by its natural key, or by its request_id. The same
 // request_id with other fields fails with REQUEST_ID_REUSED. A refusal is not remembered, so the
 // same request may succeed later. After 30 days a repeat gets the current state in place of the
-// first result. SetChannel has no such key: the last call to arrive wins. An unknown warehouse,
-// channel or reservation is NOT_FOUND.
+// first result. SetChannel and SetWarehouse have no such key: the last call to arrive wins. An unknown
+// warehouse, channel or reservation is NOT_FOUND.
 type InventoryServiceClient interface {
 	// Creating the same warehouse again succeeds; a different one under its id is ALREADY_EXISTS.
+	// A repeat after SetWarehouse undoes nothing, and gets the warehouse as it is now.
 	CreateWarehouse(ctx context.Context, in *CreateWarehouseRequest, opts ...grpc.CallOption) (*CreateWarehouseResponse, error)
+	// Creates a warehouse, or changes its name, time zone or minimum shelf life. Its kind and country are fixed.
+	SetWarehouse(ctx context.Context, in *SetWarehouseRequest, opts ...grpc.CallOption) (*SetWarehouseResponse, error)
 	// Reads one warehouse.
 	GetWarehouse(ctx context.Context, in *GetWarehouseRequest, opts ...grpc.CallOption) (*GetWarehouseResponse, error)
 	// Lists warehouses by id.
@@ -178,6 +182,16 @@ func (c *inventoryServiceClient) CreateWarehouse(ctx context.Context, in *Create
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreateWarehouseResponse)
 	err := c.cc.Invoke(ctx, InventoryService_CreateWarehouse_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) SetWarehouse(ctx context.Context, in *SetWarehouseRequest, opts ...grpc.CallOption) (*SetWarehouseResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetWarehouseResponse)
+	err := c.cc.Invoke(ctx, InventoryService_SetWarehouse_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -573,11 +587,14 @@ func (c *inventoryServiceClient) GetTrafficStats(ctx context.Context, in *GetTra
 // concurrently, and takes effect once: by its natural key, or by its request_id. The same
 // request_id with other fields fails with REQUEST_ID_REUSED. A refusal is not remembered, so the
 // same request may succeed later. After 30 days a repeat gets the current state in place of the
-// first result. SetChannel has no such key: the last call to arrive wins. An unknown warehouse,
-// channel or reservation is NOT_FOUND.
+// first result. SetChannel and SetWarehouse have no such key: the last call to arrive wins. An unknown
+// warehouse, channel or reservation is NOT_FOUND.
 type InventoryServiceServer interface {
 	// Creating the same warehouse again succeeds; a different one under its id is ALREADY_EXISTS.
+	// A repeat after SetWarehouse undoes nothing, and gets the warehouse as it is now.
 	CreateWarehouse(context.Context, *CreateWarehouseRequest) (*CreateWarehouseResponse, error)
+	// Creates a warehouse, or changes its name, time zone or minimum shelf life. Its kind and country are fixed.
+	SetWarehouse(context.Context, *SetWarehouseRequest) (*SetWarehouseResponse, error)
 	// Reads one warehouse.
 	GetWarehouse(context.Context, *GetWarehouseRequest) (*GetWarehouseResponse, error)
 	// Lists warehouses by id.
@@ -680,6 +697,9 @@ type UnimplementedInventoryServiceServer struct{}
 
 func (UnimplementedInventoryServiceServer) CreateWarehouse(context.Context, *CreateWarehouseRequest) (*CreateWarehouseResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateWarehouse not implemented")
+}
+func (UnimplementedInventoryServiceServer) SetWarehouse(context.Context, *SetWarehouseRequest) (*SetWarehouseResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetWarehouse not implemented")
 }
 func (UnimplementedInventoryServiceServer) GetWarehouse(context.Context, *GetWarehouseRequest) (*GetWarehouseResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetWarehouse not implemented")
@@ -827,6 +847,24 @@ func _InventoryService_CreateWarehouse_Handler(srv interface{}, ctx context.Cont
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).CreateWarehouse(ctx, req.(*CreateWarehouseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_SetWarehouse_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetWarehouseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).SetWarehouse(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_SetWarehouse_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).SetWarehouse(ctx, req.(*SetWarehouseRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1500,6 +1538,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateWarehouse",
 			Handler:    _InventoryService_CreateWarehouse_Handler,
+		},
+		{
+			MethodName: "SetWarehouse",
+			Handler:    _InventoryService_SetWarehouse_Handler,
 		},
 		{
 			MethodName: "GetWarehouse",

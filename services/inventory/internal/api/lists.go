@@ -56,7 +56,14 @@ func (s *Server) ListStock(ctx context.Context, req *inventoryv1.ListStockReques
 }
 
 func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListReservationsRequest) (*inventoryv1.ListReservationsResponse, error) {
-	filter := store.Filter{Channel: stock.ChannelID(req.GetChannelId()), State: wire.States.Name(req.GetState()), NewestFirst: req.GetNewestFirst()}
+	scope := access.ScopeFrom(ctx)
+	if req.GetWarehouseId() != "" && !scope.Allows(access.ByWarehouse, req.GetWarehouseId()) {
+		return nil, scope.Refuse(access.ByWarehouse, "warehouse_id must be within it")
+	}
+	filter := store.Filter{
+		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: stock.ChannelID(req.GetChannelId()),
+		State: wire.States.Name(req.GetState()), NewestFirst: req.GetNewestFirst(),
+	}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	if err != nil {
 		return nil, err
@@ -66,7 +73,7 @@ func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListRese
 		return nil, err
 	}
 	reservations, next, err := page.Cut(p, listed.Items, func(r store.Numbered) int64 { return r.ID },
-		func(r store.Numbered) *inventoryv1.Reservation { return wire.Reservation(r.Reservation) })
+		func(r store.Numbered) *inventoryv1.Reservation { return wire.Reservation(r.SeenBy(scope)) })
 	return &inventoryv1.ListReservationsResponse{Reservations: reservations, NextPageToken: next, AsOfSequence: listed.AsOf}, err
 }
 

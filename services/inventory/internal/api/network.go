@@ -12,19 +12,55 @@ import (
 )
 
 func (s *Server) CreateWarehouse(ctx context.Context, req *inventoryv1.CreateWarehouseRequest) (*inventoryv1.CreateWarehouseResponse, error) {
-	var fields apierr.Fields
-	w := req.GetWarehouse()
-	warehouse := stock.Warehouse{
-		ID: stock.WarehouseID(w.GetId()), Kind: wire.WarehouseKinds.Name(w.GetKind()), Country: fields.Country(w.GetCountry(), "warehouse.country"), Name: w.GetName(),
-	}
-	if err := fields.Err(); err != nil {
+	wanted, err := parseWarehouse(req.GetWarehouse())
+	if err != nil {
 		return nil, err
 	}
-	err := s.Store.CreateWarehouse(ctx, warehouse)
+	warehouse, err := s.Store.CreateWarehouse(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
 	return &inventoryv1.CreateWarehouseResponse{Warehouse: wire.Warehouse(warehouse)}, nil
+}
+
+func (s *Server) SetWarehouse(ctx context.Context, req *inventoryv1.SetWarehouseRequest) (*inventoryv1.SetWarehouseResponse, error) {
+	edit, err := mask.Read("warehouse", req.GetWarehouse(), req.GetUpdateMask(), "id")
+	if err != nil {
+		return nil, err
+	}
+	id := stock.WarehouseID(req.GetWarehouse().GetId())
+	describesOne := !edit.Partial() && (req.GetWarehouse().GetKind() != 0 || req.GetWarehouse().GetCountry() != "")
+	warehouse, err := s.Store.SetWarehouse(ctx, id, func(current stock.Warehouse) (stock.Warehouse, error) {
+		if current.Revision == 0 && !describesOne {
+			return current, &apierr.NotFoundError{Kind: "warehouse", ID: string(id)}
+		}
+		merged, err := edit.Apply(wire.Warehouse(current))
+		if err != nil {
+			return current, err
+		}
+		wanted, err := parseWarehouse(merged)
+		if err != nil {
+			return current, err
+		}
+		return current.Set(wanted, req.GetWarehouse().GetEtag())
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &inventoryv1.SetWarehouseResponse{Warehouse: wire.Warehouse(warehouse)}, nil
+}
+
+func parseWarehouse(message *inventoryv1.Warehouse) (stock.Warehouse, error) {
+	var fields apierr.Fields
+	warehouse := stock.Warehouse{
+		ID:               stock.WarehouseID(message.GetId()),
+		Kind:             wire.WarehouseKinds.Name(message.GetKind()),
+		Country:          fields.Country(message.GetCountry(), "warehouse.country"),
+		Name:             message.GetName(),
+		TimeZone:         message.GetTimeZone(),
+		MinShelfLifeDays: int(message.GetMinShelfLifeDays()),
+	}
+	return warehouse, fields.Err()
 }
 
 func (s *Server) GetWarehouse(ctx context.Context, req *inventoryv1.GetWarehouseRequest) (*inventoryv1.GetWarehouseResponse, error) {

@@ -22,7 +22,7 @@ func (s *Server) GetReservation(ctx context.Context, req *inventoryv1.GetReserva
 	if err := reservation.CheckVisible(access.ScopeFrom(ctx)); err != nil {
 		return nil, err
 	}
-	return &inventoryv1.GetReservationResponse{Reservation: wire.Reservation(reservation)}, nil
+	return &inventoryv1.GetReservationResponse{Reservation: wire.Reservation(reservation.SeenBy(access.ScopeFrom(ctx)))}, nil
 }
 
 func (s *Server) BatchGetReservations(ctx context.Context, req *inventoryv1.BatchGetReservationsRequest) (*inventoryv1.BatchGetReservationsResponse, error) {
@@ -40,7 +40,7 @@ func (s *Server) BatchGetReservations(ctx context.Context, req *inventoryv1.Batc
 		if found[key] == nil || found[key].CheckVisible(access.ScopeFrom(ctx)) != nil {
 			continue
 		}
-		reservation := wire.Reservation(found[key])
+		reservation := wire.Reservation(found[key].SeenBy(access.ScopeFrom(ctx)))
 		size += proto.Size(reservation)
 		if size > page.MaxBytes && len(response.Reservations) > 0 {
 			response.RemainingOrderIds = ids[i:]
@@ -126,6 +126,7 @@ func (s *Server) ShipReservation(ctx context.Context, req *inventoryv1.ShipReser
 		AlreadyShipped: req.GetAlreadyShipped(),
 		OccurredAt:     fields.Time(req.GetOccurredAt(), "occurred_at"),
 		OccurredAfter:  fields.Time(req.GetOccurredAfter(), "occurred_after"),
+		Tracking:       stock.Tracking{Carrier: req.GetCarrier(), Number: req.GetTrackingNumber()},
 	})
 	if err != nil {
 		return nil, err

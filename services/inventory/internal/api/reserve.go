@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/batch"
@@ -31,7 +32,7 @@ func (s *Server) Reserve(ctx context.Context, req *inventoryv1.ReserveRequest) (
 	if result.Err != nil {
 		return nil, result.Err
 	}
-	return reserveResponse(result.Outcome), nil
+	return reserveResponse(ctx, result.Outcome), nil
 }
 
 func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserveRequest) (*inventoryv1.BatchReserveResponse, error) {
@@ -73,7 +74,7 @@ func (s *Server) BatchReserve(ctx context.Context, req *inventoryv1.BatchReserve
 		if result.Err != nil {
 			each.Result = &inventoryv1.BatchReserveResponse_Result_Error{Error: apierr.Status(ctx, s.Log, result.Err).Proto()}
 		} else {
-			each.Result = &inventoryv1.BatchReserveResponse_Result_Response{Response: reserveResponse(result.Outcome)}
+			each.Result = &inventoryv1.BatchReserveResponse_Result_Response{Response: reserveResponse(ctx, result.Outcome)}
 		}
 		response.Results = append(response.Results, each)
 	}
@@ -126,11 +127,13 @@ func firstShipment(fields *apierr.Fields, req *inventoryv1.ReserveRequest) *stoc
 		AlreadyShipped: true,
 		OccurredAt:     fields.Time(shipped.GetOccurredAt(), "shipped.occurred_at"),
 		OccurredAfter:  fields.Time(shipped.GetOccurredAfter(), "shipped.occurred_after"),
+		Tracking:       stock.Tracking{Carrier: shipped.GetCarrier(), Number: shipped.GetTrackingNumber()},
 	}
 }
 
-func reserveResponse(outcome stock.Outcome) *inventoryv1.ReserveResponse {
-	return &inventoryv1.ReserveResponse{Reservation: wire.Reservation(outcome.Reservation), Replayed: outcome.Replayed}
+func reserveResponse(ctx context.Context, outcome stock.Outcome) *inventoryv1.ReserveResponse {
+	reservation := outcome.Reservation.SeenBy(access.ScopeFrom(ctx))
+	return &inventoryv1.ReserveResponse{Reservation: wire.Reservation(reservation), Replayed: outcome.Replayed}
 }
 
 // count records an order of a known channel; made-up ones would grow the table without bound.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 
+	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
@@ -37,6 +38,7 @@ func (s *Server) submit(ctx context.Context, fields *apierr.Fields, lines int, c
 		return stock.Outcome{}, err
 	}
 	result := s.Pipeline.Submit(ctx, lines, command)[0]
+	result.Reservation = result.Reservation.SeenBy(access.ScopeFrom(ctx))
 	return result.Outcome, result.Err
 }
 

@@ -51,6 +51,7 @@ const (
 	CauseAllotted           Cause = "allotted"
 	CauseShortfall          Cause = "shortfall"
 	CauseTransferred        Cause = "transferred"
+	CauseTracked            Cause = "tracked"
 	CauseRelocated          Cause = "relocated"
 	CausePurchased          Cause = "purchased"
 )

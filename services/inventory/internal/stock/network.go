@@ -23,6 +23,13 @@ type Warehouse struct {
 	Kind    WarehouseKind
 	Country string
 	Name    string
+	// TimeZone is an IANA name, or empty for the country's zone.
+	TimeZone string
+	// MinShelfLifeDays is how many days a lot must have left to be sold from here.
+	MinShelfLifeDays int
+	// CreatedWith is what a repeat of CreateWarehouse is compared with, whatever was edited since.
+	CreatedWith WarehouseSettings
+	Revision    etag.Revision
 }
 
 // Channel is one shop on one platform.

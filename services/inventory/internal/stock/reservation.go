@@ -57,6 +57,8 @@ type Reservation struct {
 	ExpireTime    time.Time     `json:"expire_time,omitzero"`
 	CreateTime    time.Time     `json:"create_time"`
 	UpdateTime    time.Time     `json:"update_time"`
+	// Shipments are the parcels that were reported with a carrier or a tracking number, oldest first.
+	Shipments []Shipment `json:"shipments,omitzero"`
 }
 
 // Allocation is what became of an order's units of one row.
@@ -74,6 +76,9 @@ type Allocation struct {
 	// Assumed is the part of Shipped that nobody has said left this warehouse, oldest first.
 	Assumed []Assumption `json:"assumed,omitzero"`
 }
+
+// HasUnits reports whether the allocation is a part of its order. One that was moved away is not.
+func (a Allocation) HasUnits() bool { return a.Reserved+a.Shipped+a.Released > 0 }
 
 // sameFigures reports whether a caller could tell no difference.
 func (a Allocation) sameFigures(other Allocation) bool {

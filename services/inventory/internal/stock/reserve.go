@@ -74,7 +74,7 @@ func (c *Reserve) apply(s *step) error {
 	if err := c.checkPlacing(s, r); err != nil || c.Shipped == nil {
 		return err
 	}
-	return c.Shipped.book(s, r)
+	return c.Shipped.bookAndTrack(s, r)
 }
 
 func (c *Reserve) checkPin(s *step) error {

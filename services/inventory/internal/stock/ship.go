@@ -20,7 +20,8 @@ type Ship struct {
 	// OccurredAfter makes OccurredAt only the latest that the parcel can have left.
 	OccurredAfter time.Time `json:"occurred_after,omitzero"`
 	// From keeps a shipment with no lines to the order's part in these warehouses.
-	From []WarehouseID `json:"from,omitzero"`
+	From     []WarehouseID `json:"from,omitzero"`
+	Tracking Tracking      `json:"tracking,omitzero"`
 }
 
 func (c Ship) Target() Target { return Target{Order: c.Order} }
@@ -50,7 +51,7 @@ func (c Ship) apply(s *step) error {
 	if err != nil {
 		return err
 	}
-	return c.book(s, before)
+	return c.bookAndTrack(s, before)
 }
 
 func (c Ship) book(s *step, before *Reservation) error {

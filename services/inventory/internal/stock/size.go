@@ -9,7 +9,7 @@ const (
 	partBytes       = 12
 	allocationBytes = 40
 	rowBytes        = 96
-	// maxOrderBytes leaves room in gRPC's 4 MiB for all the freezes that an order can have.
+	// maxOrderBytes leaves room in gRPC's 4 MiB for all the freezes and shipments that an order can have.
 	maxOrderBytes = 4_000_000
 )
 

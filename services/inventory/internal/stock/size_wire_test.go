@@ -27,6 +27,9 @@ func TestTheWorstEventOfAnAcceptedOrderFitsADefaultClient(t *testing.T) {
 		allocation := stock.Allocation{RowKey: key, Reserved: units, Shipped: units, Released: units, Returned: units}
 		row := stock.Row{RowKey: key, Physical: 2 * units, Reserved: units, Shortfall: units, Incoming: units, Damaged: units, Frozen: units, Version: math.MaxInt64, CountedAt: late}
 		r := &stock.Reservation{Lines: stock.Lines{line}, Allocations: []stock.Allocation{allocation}, Freezes: slices.Repeat([]stock.OwnedFreeze{freeze}, stock.MaxFreezes)}
+		shipment := stock.Shipment{Warehouse: stock.WarehouseID(longID), Tracking: stock.Tracking{Carrier: longID, Number: longID}, Time: late}
+		shipment.Items = slices.Repeat([]sku.Item{{SKU: sku.Master(longID), Quantity: units}}, stock.MaxShipmentItems/stock.MaxShipments)
+		r.Shipments = slices.Repeat([]stock.Shipment{shipment}, stock.MaxShipments)
 		most := stock.MaxOrderBytes / r.EventBytes()
 		r.Lines, r.Allocations = slices.Repeat(r.Lines, most), slices.Repeat(r.Allocations, most)
 

@@ -50,6 +50,7 @@ func asReservation(row sqlc.Reservation) Numbered {
 		OrderKey: orderKey(row.ChannelID, row.OrderID), State: row.State, Frozen: row.Frozen, Freezes: row.Freezes,
 		Lines: row.Lines, Allocations: row.Allocations, Pinned: stock.WarehouseID(row.PinnedWarehouseID), SourceVersion: row.SourceVersion,
 		OrderTime: row.OrderTime, ExpireTime: row.ExpireTime, CreateTime: row.CreateTime, UpdateTime: row.UpdateTime,
+		Shipments: row.Shipments,
 	}
 	copy(r.FirstLines[:], row.FirstLines)
 	for fingerprint := range slices.Chunk(row.EarlierLines, len(r.FirstLines)) {
@@ -88,7 +89,10 @@ func asEntry(row sqlc.GetEntriesRow) stock.Entry {
 }
 
 func asWarehouse(row sqlc.Warehouse) stock.Warehouse {
-	return stock.Warehouse{ID: stock.WarehouseID(row.ID), Kind: stock.WarehouseKind(row.Kind), Country: row.Country, Name: row.Name}
+	return stock.Warehouse{
+		ID: stock.WarehouseID(row.ID), Kind: stock.WarehouseKind(row.Kind), Country: row.Country, Name: row.Name,
+		TimeZone: row.TimeZone, MinShelfLifeDays: int(row.MinShelfLifeDays), CreatedWith: row.CreatedWith, Revision: etag.Revision(row.Revision),
+	}
 }
 
 func asChannel(row sqlc.Channel) stock.Channel {

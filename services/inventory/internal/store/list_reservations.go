@@ -61,13 +61,21 @@ func (s reservationSearch) states() []string {
 	}
 }
 
+// warehouses are those of which a match must have a part in one, or nil for any.
+func (s reservationSearch) warehouses() []string {
+	if s.Warehouse != "" {
+		return []string{string(s.Warehouse)}
+	}
+	return s.Within
+}
+
 func (s reservationSearch) run(ctx context.Context, db postgres.Querier) ([]sqlc.MatchReservationsRow, error) {
 	var ids []int64
 	var err error
 	switch {
 	case s.SKU != "":
 		return s.holders(ctx, db)
-	case s.Channel != "" || s.State != "" || s.Within != nil:
+	case s.Channel != "" || s.State != "" || s.warehouses() != nil:
 		ids, err = s.inPiles(ctx, db, s.after, s.limit)
 	default:
 		ids, err = queries.FindReservationsInOrder(ctx, db, sqlc.FindReservationsInOrderParams{NewestFirst: s.NewestFirst, After: s.after, MaxRows: int64(s.limit)})
@@ -80,13 +88,13 @@ func (s reservationSearch) run(ctx context.Context, db postgres.Querier) ([]sqlc
 
 func (s reservationSearch) inPiles(ctx context.Context, db postgres.Querier, after int64, limit int) ([]int64, error) {
 	return queries.FindReservationsInPiles(ctx, db, sqlc.FindReservationsInPilesParams{
-		States: s.states(), ChannelID: string(s.Channel), Within: s.Within, NewestFirst: s.NewestFirst, After: after, MaxRows: int64(limit),
+		States: s.states(), ChannelID: string(s.Channel), Within: s.warehouses(), NewestFirst: s.NewestFirst, After: after, MaxRows: int64(limit),
 	})
 }
 
 func (s reservationSearch) match(ctx context.Context, db postgres.Querier, ids []int64, limit int) ([]sqlc.MatchReservationsRow, error) {
 	return queries.MatchReservations(ctx, db, sqlc.MatchReservationsParams{
-		IDs: ids, States: s.states(), ChannelID: string(s.Channel), SKU: string(s.SKU), Within: s.Within, MaxRows: int64(limit),
+		IDs: ids, States: s.states(), ChannelID: string(s.Channel), SKU: string(s.SKU), Within: s.warehouses(), MaxRows: int64(limit),
 	})
 }
 

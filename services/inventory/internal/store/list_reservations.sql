@@ -24,7 +24,7 @@ FROM reservation_piles AS pile, LATERAL (
 WHERE (@states::text[] IS NULL OR pile.state = ANY (@states::text[]))
   AND (@channel_id::text = '' OR pile.channel_id = @channel_id)
   AND (@within::text[] IS NULL OR (
-      SELECT jsonb_path_query_array(sample.allocations::jsonb, '$[*].warehouse') ?| @within::text[]
+      SELECT warehouses_with_part(sample.allocations) && @within::text[]
       FROM reservations AS sample WHERE sample.id = pile.first_id
   ))
   AND found.state = pile.state AND found.channel_id = pile.channel_id AND found.warehouse_set = pile.warehouse_set
@@ -51,8 +51,11 @@ FROM unnest(@ids::bigint[]) AS wanted (id), LATERAL (
     WHERE r.id = wanted.id
       AND (@states::text[] IS NULL OR r.state = ANY (@states::text[]))
       AND (@channel_id::text = '' OR r.channel_id = @channel_id)
-      AND (@sku::text = '' OR jsonb_path_exists(r.allocations::jsonb, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', @sku::text)))
-      AND (@within::text[] IS NULL OR jsonb_path_query_array(r.allocations::jsonb, '$[*].warehouse') ?| @within::text[])
+      AND (@sku::text = '' OR EXISTS (
+          SELECT FROM jsonb_path_query(r.allocations::jsonb, '$[*] ? (@.sku == $sku && @.reserved > 0).warehouse', jsonb_build_object('sku', @sku::text)) AS holder
+          WHERE @within::text[] IS NULL OR holder ?| @within::text[]
+      ))
+      AND (@within::text[] IS NULL OR warehouses_with_part(r.allocations) && @within::text[])
     LIMIT 1
 ) AS matched
 LIMIT @max_rows::bigint;

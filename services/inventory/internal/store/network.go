@@ -9,7 +9,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -92,24 +91,35 @@ func readNetwork(ctx context.Context, db postgres.Querier) (stock.Network, error
 	return network, err
 }
 
-// CreateWarehouse stores a warehouse, unless it is there already.
-func (s *Store) CreateWarehouse(ctx context.Context, w stock.Warehouse) error {
-	return s.editNetwork(ctx, func(ctx context.Context, tx pgx.Tx, network stock.Network) error {
-		if existing, ok := network.Warehouses[w.ID]; ok {
-			if existing != w {
-				return &apierr.ExistsError{Kind: "warehouse", ID: string(w.ID)}
-			}
-			return nil
+// SetWarehouse stores what edit makes of a warehouse, whose revision is 0 if it is new.
+func (s *Store) SetWarehouse(ctx context.Context, id stock.WarehouseID, edit func(stock.Warehouse) (stock.Warehouse, error)) (w stock.Warehouse, err error) {
+	err = s.editNetwork(ctx, func(ctx context.Context, tx pgx.Tx, network stock.Network) (err error) {
+		current := network.Warehouses[id]
+		w, err = edit(current)
+		if err != nil || w.Revision == current.Revision {
+			return err
 		}
-		err := queries.InsertWarehouse(ctx, tx, sqlc.InsertWarehouseParams{ID: string(w.ID), Kind: string(w.Kind), Country: w.Country, Name: w.Name})
+		err = queries.SaveWarehouse(ctx, tx, sqlc.SaveWarehouseParams{
+			ID: string(w.ID), Kind: string(w.Kind), Country: w.Country, Name: w.Name, TimeZone: w.TimeZone,
+			MinShelfLifeDays: int32(w.MinShelfLifeDays), CreatedWith: w.CreatedWith, Revision: int64(w.Revision),
+		})
 		if err != nil {
 			return err
 		}
-		return feed.Append(ctx, tx, &inventoryv1.Event{
-			Caller:  string(caller.From(ctx)),
-			Payload: &inventoryv1.Event_WarehouseCreated{WarehouseCreated: wire.Warehouse(w)},
-		})
+		event := &inventoryv1.Event{Caller: string(caller.From(ctx))}
+		if current.Revision == 0 {
+			event.Payload = &inventoryv1.Event_WarehouseCreated{WarehouseCreated: wire.Warehouse(w)}
+		} else {
+			event.Payload = &inventoryv1.Event_WarehouseSet{WarehouseSet: wire.Warehouse(w)}
+		}
+		return feed.Append(ctx, tx, event)
 	})
+	return w, err
+}
+
+// CreateWarehouse stores a warehouse, unless it is there already.
+func (s *Store) CreateWarehouse(ctx context.Context, wanted stock.Warehouse) (stock.Warehouse, error) {
+	return s.SetWarehouse(ctx, wanted.ID, func(current stock.Warehouse) (stock.Warehouse, error) { return current.Create(wanted) })
 }
 
 // SetChannel stores what edit makes of a channel, whose revision is 0 if it is new.

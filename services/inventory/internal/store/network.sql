@@ -11,8 +11,11 @@ SELECT * FROM warehouses WHERE id > @after ORDER BY id LIMIT @max_rows;
 -- name: ListChannels :many
 SELECT * FROM channels WHERE id > @after ORDER BY id LIMIT @max_rows;
 
--- name: InsertWarehouse :exec
-INSERT INTO warehouses (id, kind, country, name) VALUES (@id, @kind, @country, @name);
+-- name: SaveWarehouse :exec
+INSERT INTO warehouses (id, kind, country, name, time_zone, min_shelf_life_days, created_with, revision)
+VALUES (@id, @kind, @country, @name, @time_zone, @min_shelf_life_days, @created_with, @revision)
+ON CONFLICT (id) DO UPDATE
+SET name = excluded.name, time_zone = excluded.time_zone, min_shelf_life_days = excluded.min_shelf_life_days, revision = excluded.revision;
 
 -- name: SaveChannel :exec
 INSERT INTO channels (id, warehouse_ids, allow_split, safety_buffer, priority, allow_cross_border_relocation, revision)

@@ -22,6 +22,7 @@ type encoded struct {
 	*stock.Reservation
 	id                          int64
 	lines, allocations, freezes []byte
+	shipments                   []byte
 }
 
 func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.Reservation) error {
@@ -38,7 +39,7 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 			created = append(created, e)
 		}
 		// The insert leaves out what an order gets only from a later command, which may be in this batch.
-		if !isNew || r.Frozen || len(r.EarlierLines) > 0 {
+		if !isNew || r.Frozen || len(r.EarlierLines) > 0 || len(r.Shipments) > 0 {
 			updated = append(updated, e)
 		}
 	}
@@ -82,6 +83,7 @@ func update(updated []encoded, now time.Time) sqlc.UpdateReservationsParams {
 		Frozen:           postgres.Column(updated, func(r *encoded) bool { return r.Frozen }),
 		Freezes:          postgres.Column(updated, func(r *encoded) []byte { return r.freezes }),
 		Lines:            postgres.Column(updated, func(r *encoded) []byte { return r.lines }),
+		Shipments:        postgres.Column(updated, func(r *encoded) []byte { return r.shipments }),
 		EarlierLines:     postgres.Column(updated, earlierLines),
 		Allocations:      postgres.Column(updated, func(r *encoded) []byte { return r.allocations }),
 		AllocationCounts: postgres.Column(updated, allocationCount),
@@ -96,7 +98,9 @@ func encode(r *stock.Reservation, id int64) (encoded, error) {
 	lines, linesErr := jsonArray(r.Lines)
 	allocations, allocationsErr := jsonArray(r.Allocations)
 	freezes, freezesErr := jsonArrayOrNull(r.Freezes)
-	return encoded{Reservation: r, id: id, lines: lines, allocations: allocations, freezes: freezes}, errors.Join(linesErr, allocationsErr, freezesErr)
+	shipments, shipmentsErr := jsonArrayOrNull(r.Shipments)
+	e := encoded{Reservation: r, id: id, lines: lines, allocations: allocations, freezes: freezes, shipments: shipments}
+	return e, errors.Join(linesErr, allocationsErr, freezesErr, shipmentsErr)
 }
 
 // jsonArray writes no items as [], which SQL can take apart, and not as null.
@@ -123,11 +127,12 @@ func earlierLines(r *encoded) (joined []byte) {
 
 func allocationCount(r *encoded) int32 { return int32(len(r.Allocations)) }
 
-// warehouseSet is a digest of the warehouses that an order has allocations in. It is stored.
+// warehouseSet is a digest of the warehouses that an order has a part in. It is stored, and must
+// agree with the SQL function warehouses_with_part.
 func warehouseSet(r *encoded) int64 {
 	warehouses := make([]stock.WarehouseID, 0, 4)
 	for _, a := range r.Allocations {
-		if !slices.Contains(warehouses, a.Warehouse) {
+		if a.HasUnits() && !slices.Contains(warehouses, a.Warehouse) {
 			warehouses = append(warehouses, a.Warehouse)
 		}
 	}

@@ -56,7 +56,8 @@ func newStore(t testing.TB) *Store {
 	t.Helper()
 	s, warehouses := open(t, newDatabase(t)), []stock.WarehouseID{"east", "west"}
 	for _, id := range warehouses {
-		check(t, s.CreateWarehouse(t.Context(), stock.Warehouse{ID: id, Kind: "domestic", Country: "US"}))
+		_, err := s.CreateWarehouse(t.Context(), stock.Warehouse{ID: id, Kind: "domestic", Country: "US"})
+		check(t, err)
 	}
 	for _, id := range []stock.ChannelID{"shop", "stall"} {
 		_, err := s.SetChannel(t.Context(), id, "", func(stock.Channel) (stock.Channel, error) {

@@ -16,7 +16,10 @@ var (
 )
 
 func Warehouse(w stock.Warehouse) *inventoryv1.Warehouse {
-	return &inventoryv1.Warehouse{Id: string(w.ID), Kind: WarehouseKinds.Proto(w.Kind), Country: w.Country, Name: w.Name}
+	return &inventoryv1.Warehouse{
+		Id: string(w.ID), Kind: WarehouseKinds.Proto(w.Kind), Country: w.Country, Name: w.Name,
+		TimeZone: w.TimeZone, MinShelfLifeDays: int32(w.MinShelfLifeDays), Etag: w.Revision.Etag(),
+	}
 }
 
 func Channel(c stock.Channel) *inventoryv1.Channel {
@@ -60,6 +63,7 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		UpdateTime:    stamp.Proto(r.UpdateTime),
 		SourceVersion: r.SourceVersion,
 		WarehouseId:   string(r.Pinned),
+		Shipments:     shipments(r.Shipments),
 	}
 	for i, l := range r.Lines {
 		reservation.Lines[i] = line(l)

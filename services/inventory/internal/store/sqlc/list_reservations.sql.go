@@ -107,7 +107,7 @@ FROM reservation_piles AS pile, LATERAL (
 WHERE ($4::text[] IS NULL OR pile.state = ANY ($4::text[]))
   AND ($5::text = '' OR pile.channel_id = $5)
   AND ($6::text[] IS NULL OR (
-      SELECT jsonb_path_query_array(sample.allocations::jsonb, '$[*].warehouse') ?| $6::text[]
+      SELECT warehouses_with_part(sample.allocations) && $6::text[]
       FROM reservations AS sample WHERE sample.id = pile.first_id
   ))
   AND found.state = pile.state AND found.channel_id = pile.channel_id AND found.warehouse_set = pile.warehouse_set
@@ -154,7 +154,7 @@ func (q *Queries) FindReservationsInPiles(ctx context.Context, db DBTX, arg Find
 }
 
 const getReservationsByID = `-- name: GetReservationsByID :many
-SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time, earlier_lines, freezes, warehouse_set, allocation_count FROM reservations WHERE id = ANY ($1::bigint[]) ORDER BY CASE WHEN $2::boolean THEN id END DESC, id
+SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time, earlier_lines, freezes, warehouse_set, allocation_count, shipments FROM reservations WHERE id = ANY ($1::bigint[]) ORDER BY CASE WHEN $2::boolean THEN id END DESC, id
 `
 
 type GetReservationsByIDParams struct {
@@ -190,6 +190,7 @@ func (q *Queries) GetReservationsByID(ctx context.Context, db DBTX, arg GetReser
 			&i.Freezes,
 			&i.WarehouseSet,
 			&i.AllocationCount,
+			&i.Shipments,
 		); err != nil {
 			return nil, err
 		}
@@ -208,8 +209,11 @@ FROM unnest($1::bigint[]) AS wanted (id), LATERAL (
     WHERE r.id = wanted.id
       AND ($2::text[] IS NULL OR r.state = ANY ($2::text[]))
       AND ($3::text = '' OR r.channel_id = $3)
-      AND ($4::text = '' OR jsonb_path_exists(r.allocations::jsonb, '$[*] ? (@.sku == $sku && @.reserved > 0)', jsonb_build_object('sku', $4::text)))
-      AND ($5::text[] IS NULL OR jsonb_path_query_array(r.allocations::jsonb, '$[*].warehouse') ?| $5::text[])
+      AND ($4::text = '' OR EXISTS (
+          SELECT FROM jsonb_path_query(r.allocations::jsonb, '$[*] ? (@.sku == $sku && @.reserved > 0).warehouse', jsonb_build_object('sku', $4::text)) AS holder
+          WHERE $5::text[] IS NULL OR holder ?| $5::text[]
+      ))
+      AND ($5::text[] IS NULL OR warehouses_with_part(r.allocations) && $5::text[])
     LIMIT 1
 ) AS matched
 LIMIT $6::bigint

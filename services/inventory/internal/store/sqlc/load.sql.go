@@ -108,7 +108,7 @@ func (q *Queries) GetClock(ctx context.Context, db DBTX) (time.Time, error) {
 }
 
 const getReservations = `-- name: GetReservations :many
-SELECT reservations.id, reservations.channel_id, reservations.order_id, reservations.state, reservations.frozen, reservations.lines, reservations.first_lines, reservations.allocations, reservations.pinned_warehouse_id, reservations.source_version, reservations.order_time, reservations.expire_time, reservations.create_time, reservations.update_time, reservations.earlier_lines, reservations.freezes, reservations.warehouse_set, reservations.allocation_count
+SELECT reservations.id, reservations.channel_id, reservations.order_id, reservations.state, reservations.frozen, reservations.lines, reservations.first_lines, reservations.allocations, reservations.pinned_warehouse_id, reservations.source_version, reservations.order_time, reservations.expire_time, reservations.create_time, reservations.update_time, reservations.earlier_lines, reservations.freezes, reservations.warehouse_set, reservations.allocation_count, reservations.shipments
 FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id)
 JOIN order_keys k ON k.channel_id = wanted.channel_id AND k.order_id = wanted.order_id
 JOIN reservations ON reservations.id = k.reservation_id
@@ -147,6 +147,7 @@ func (q *Queries) GetReservations(ctx context.Context, db DBTX, arg GetReservati
 			&i.Freezes,
 			&i.WarehouseSet,
 			&i.AllocationCount,
+			&i.Shipments,
 		); err != nil {
 			return nil, err
 		}

@@ -57,6 +57,7 @@ type Reservation struct {
 	Freezes           []stock.OwnedFreeze
 	WarehouseSet      int64
 	AllocationCount   int32
+	Shipments         []stock.Shipment
 }
 
 type Stock struct {
@@ -80,8 +81,12 @@ type Transfer struct {
 }
 
 type Warehouse struct {
-	ID      string
-	Kind    string
-	Country string
-	Name    string
+	ID               string
+	Kind             string
+	Country          string
+	Name             string
+	TimeZone         string
+	MinShelfLifeDays int32
+	CreatedWith      stock.WarehouseSettings
+	Revision         int64
 }

@@ -7,6 +7,8 @@ package sqlc
 
 import (
 	"context"
+
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
 const getNetworkStamp = `-- name: GetNetworkStamp :one
@@ -18,27 +20,6 @@ func (q *Queries) GetNetworkStamp(ctx context.Context, db DBTX) (string, error) 
 	var stamp string
 	err := row.Scan(&stamp)
 	return stamp, err
-}
-
-const insertWarehouse = `-- name: InsertWarehouse :exec
-INSERT INTO warehouses (id, kind, country, name) VALUES ($1, $2, $3, $4)
-`
-
-type InsertWarehouseParams struct {
-	ID      string
-	Kind    string
-	Country string
-	Name    string
-}
-
-func (q *Queries) InsertWarehouse(ctx context.Context, db DBTX, arg InsertWarehouseParams) error {
-	_, err := db.Exec(ctx, insertWarehouse,
-		arg.ID,
-		arg.Kind,
-		arg.Country,
-		arg.Name,
-	)
-	return err
 }
 
 const listChannels = `-- name: ListChannels :many
@@ -79,7 +60,7 @@ func (q *Queries) ListChannels(ctx context.Context, db DBTX, arg ListChannelsPar
 }
 
 const listWarehouses = `-- name: ListWarehouses :many
-SELECT id, kind, country, name FROM warehouses WHERE id > $1 ORDER BY id LIMIT $2
+SELECT id, kind, country, name, time_zone, min_shelf_life_days, created_with, revision FROM warehouses WHERE id > $1 ORDER BY id LIMIT $2
 `
 
 type ListWarehousesParams struct {
@@ -101,6 +82,10 @@ func (q *Queries) ListWarehouses(ctx context.Context, db DBTX, arg ListWarehouse
 			&i.Kind,
 			&i.Country,
 			&i.Name,
+			&i.TimeZone,
+			&i.MinShelfLifeDays,
+			&i.CreatedWith,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -148,6 +133,38 @@ func (q *Queries) SaveChannel(ctx context.Context, db DBTX, arg SaveChannelParam
 		arg.SafetyBuffer,
 		arg.Priority,
 		arg.AllowCrossBorderRelocation,
+		arg.Revision,
+	)
+	return err
+}
+
+const saveWarehouse = `-- name: SaveWarehouse :exec
+INSERT INTO warehouses (id, kind, country, name, time_zone, min_shelf_life_days, created_with, revision)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+ON CONFLICT (id) DO UPDATE
+SET name = excluded.name, time_zone = excluded.time_zone, min_shelf_life_days = excluded.min_shelf_life_days, revision = excluded.revision
+`
+
+type SaveWarehouseParams struct {
+	ID               string
+	Kind             string
+	Country          string
+	Name             string
+	TimeZone         string
+	MinShelfLifeDays int32
+	CreatedWith      stock.WarehouseSettings
+	Revision         int64
+}
+
+func (q *Queries) SaveWarehouse(ctx context.Context, db DBTX, arg SaveWarehouseParams) error {
+	_, err := db.Exec(ctx, saveWarehouse,
+		arg.ID,
+		arg.Kind,
+		arg.Country,
+		arg.Name,
+		arg.TimeZone,
+		arg.MinShelfLifeDays,
+		arg.CreatedWith,
 		arg.Revision,
 	)
 	return err

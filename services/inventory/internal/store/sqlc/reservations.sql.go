@@ -64,11 +64,13 @@ func (q *Queries) InsertReservations(ctx context.Context, db DBTX, arg InsertRes
 const updateReservations = `-- name: UpdateReservations :exec
 UPDATE reservations
 SET state = new.state, frozen = new.frozen, freezes = new.freezes, lines = new.lines, earlier_lines = new.earlier_lines,
-    allocations = new.allocations, allocation_count = new.allocation_count, warehouse_set = new.warehouse_set,
+    allocations = new.allocations, allocation_count = new.allocation_count, warehouse_set = new.warehouse_set, shipments = new.shipments,
     source_version = new.source_version, expire_time = nullif(new.expire_time, '0001-01-01Z'), update_time = $1
 FROM unnest($2::bigint[], $3::text[], $4::boolean[], $5::jsonb[], $6::json[], $7::bytea[],
-            $8::json[], $9::integer[], $10::bigint[], $11::bigint[], $12::timestamptz[])
-    AS new (id, state, frozen, freezes, lines, earlier_lines, allocations, allocation_count, warehouse_set, source_version, expire_time)
+            $8::json[], $9::integer[], $10::bigint[], $11::bigint[], $12::timestamptz[],
+            $13::json[])
+    AS new (id, state, frozen, freezes, lines, earlier_lines, allocations, allocation_count, warehouse_set, source_version, expire_time,
+            shipments)
 WHERE reservations.id = new.id
 `
 
@@ -85,6 +87,7 @@ type UpdateReservationsParams struct {
 	WarehouseSets    []int64
 	SourceVersions   []int64
 	ExpireTimes      []time.Time
+	Shipments        [][]byte
 }
 
 func (q *Queries) UpdateReservations(ctx context.Context, db DBTX, arg UpdateReservationsParams) error {
@@ -101,6 +104,7 @@ func (q *Queries) UpdateReservations(ctx context.Context, db DBTX, arg UpdateRes
 		arg.WarehouseSets,
 		arg.SourceVersions,
 		arg.ExpireTimes,
+		arg.Shipments,
 	)
 	return err
 }

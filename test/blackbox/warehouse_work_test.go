@@ -1,0 +1,71 @@
+package blackbox
+
+import (
+	"testing"
+
+	"github.com/tallyport/tallyport/pkg/access"
+	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+)
+
+func withTracking(carrier, number string) func(*inv.ShipReservationRequest) {
+	return func(r *inv.ShipReservationRequest) { r.Carrier, r.TrackingNumber = carrier, number }
+}
+
+func (s *shop) ordersListed(request *inv.ListReservationsRequest) (ids []string) {
+	for _, r := range must(s.ListReservations(s.ctx, request))(s.t).GetReservations() {
+		ids = append(ids, r.GetOrderId())
+	}
+	return ids
+}
+
+func trackingOf(r *inv.Reservation) (parcels []string) {
+	for _, s := range r.GetShipments() {
+		parcels = append(parcels, s.GetWarehouseId()+" "+s.GetCarrier()+" "+s.GetTrackingNumber())
+	}
+	return parcels
+}
+
+func TestAWarehouseListsAndShipsItsOwnWork(t *testing.T) {
+	t.Parallel()
+	g := newGuarded(t, "all")
+	office, west := g.shop(access.Admin, nil), g.shop(access.Warehouse, access.Scope{access.ByWarehouse: {"west"}})
+	office.open(stock{"MUG": 9, "LID": 9, "MUG@west": 9, "CUP@west": 9})
+	office.on(&inv.Channel{Id: "shop", WarehouseIds: []string{"east", "west"}, AllowSplit: true})
+	ok(t, office.reserve("in-east", lines{"MUG": 1}, confirmed))
+	ok(t, office.reserve("in-west", lines{"CUP": 1}))
+	ok(t, office.reserve("split", lines{"LID": 1, "CUP": 2}, confirmed))
+
+	equal(t, "west's orders", west.ordersListed(&inv.ListReservationsRequest{}), []string{"in-west", "split"})
+	equal(t, "those to ship", west.ordersListed(&inv.ListReservationsRequest{WarehouseId: "west", State: inv.ReservationState_RESERVATION_STATE_CONFIRMED}), []string{"split"})
+	equal(t, "east's orders", office.ordersListed(&inv.ListReservationsRequest{WarehouseId: "east"}), []string{"in-east", "split"})
+	equal(t, "holders of a cup in east", office.ordersListed(&inv.ListReservationsRequest{WarehouseId: "east", Sku: "CUP"}), nil)
+	wantReason(t, errOf(west.ListReservations(west.ctx, &inv.ListReservationsRequest{WarehouseId: "east"})), "PERMISSION_DENIED")
+
+	ok(t, office.ship("split", lines{"LID@east": 1}, withTracking("DHL", "JD01")))
+	ok(t, office.ship("split", lines{"LID": 1, "CUP": 2}, cumulative, alreadyShipped))
+	ok(t, west.ship("split", lines{"CUP@west": 2}, cumulative, withTracking("UPS", "1Z02")))
+	office.wantStock("CUP@west", "7/1/6")
+	equal(t, "parcels", trackingOf(office.reservation("split")), []string{"east DHL JD01", "west UPS 1Z02"})
+	equal(t, "parcels that west sees", trackingOf(west.reservation("split")), []string{"west UPS 1Z02"})
+	equal(t, "history", office.history("split"), "RESERVED SHIPPED SHIPPED TRACKED")
+
+	ok(t, office.reserve("gone", lines{"MUG": 1}, confirmed, acceptShortfall, func(r *inv.ReserveRequest) {
+		r.Shipped = &inv.ReserveRequest_Shipment{Carrier: "USPS", TrackingNumber: "9400"}
+	}))
+	equal(t, "parcels of an order that had left", trackingOf(office.reservation("gone")), []string{"east USPS 9400"})
+	office.wantBalanced()
+}
+
+func TestAWarehouseIsSetUpFromTheCommandLine(t *testing.T) {
+	s := newShop(t, nil)
+	s.run("warehouse", "set", "la", "--time-zone", "America/Los_Angeles").failed(t, `"la"`)
+	contains(t, s.run("warehouse", "set", "la", "--kind", "overseas-3pl", "--country", "US").succeeded(t), "overseas-3pl", "America/New_York")
+	s.run("warehouse", "set", "la", "--time-zone", "America/Los_Angeles", "--min-shelf-life-days", "90").succeeded(t)
+	contains(t, s.run("warehouse", "list").succeeded(t), "America/Los_Angeles  90")
+
+	first := &inv.Warehouse{Id: "la", Kind: inv.WarehouseKind_WAREHOUSE_KIND_OVERSEAS_3PL, Country: "US"}
+	repeat := must(s.CreateWarehouse(s.ctx, &inv.CreateWarehouseRequest{Warehouse: first}))(t)
+	equal(t, "after a late repeat of its creation", repeat.GetWarehouse().GetMinShelfLifeDays(), 90)
+	events := must(s.events(0))(t)
+	equal(t, "the last event", events[len(events)-1].GetWarehouseSet().GetTimeZone(), "America/Los_Angeles")
+}
