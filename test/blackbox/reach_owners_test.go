@@ -87,7 +87,7 @@ func (c rowChange) incidental() bool {
 func (c rowChange) owners() access.Scope {
 	const channel, warehouse, site, rider = access.ByChannel, access.ByWarehouse, access.BySite, access.ByRider
 	switch c.Table {
-	case "inventory.stock":
+	case "inventory.stock", "inventory.waits":
 		return access.Scope{warehouse: {c.text("warehouse_id")}}
 	case "inventory.allotments":
 		return access.Scope{warehouse: {c.text("warehouse_id")}, channel: {c.text("channel_id")}}

@@ -42,7 +42,7 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 			return nil, apierr.Invalid("listing_skus", "reach more than %d stock rows: ask for fewer at a time", maxAvailabilityRows)
 		}
 	}
-	levels, err := s.Pipeline.Levels(ctx, slices.Collect(maps.Keys(rows)), req.GetConsistent())
+	levels, err := s.levels(ctx, req, slices.Collect(maps.Keys(rows)))
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +51,17 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 		response.Availabilities = append(response.Availabilities, availability(line, channel, levels))
 	}
 	return response, nil
+}
+
+func (s *Server) levels(ctx context.Context, req *inventoryv1.GetAvailabilityRequest, rows []stock.RowKey) (stock.Levels, error) {
+	if !req.GetPreOrder() {
+		return s.Pipeline.Levels(ctx, rows, req.GetConsistent())
+	}
+	book, err := s.Store.Look(ctx, rows) // Redis knows nothing of incoming
+	if err != nil {
+		return nil, err
+	}
+	return book.PreOrderLevels(), nil
 }
 
 func askedFor(req *inventoryv1.GetAvailabilityRequest) (lines stock.Lines, err error) {

@@ -93,6 +93,7 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		Expiry:          expiry(fields, req),
 		Confirmed:       req.GetConfirmed(),
 		AcceptShortfall: req.GetAcceptShortfall(),
+		PreOrder:        req.GetPreOrder(),
 		Pinned:          stock.WarehouseID(req.GetWarehouseId()),
 		SourceVersion:   req.GetSourceVersion(),
 		Shipped:         firstShipment(fields, req),

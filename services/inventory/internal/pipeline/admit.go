@@ -21,6 +21,8 @@ func (p *Pipeline) seemsHopeless(ctx context.Context, lane batch.Lane, reserve *
 	switch {
 	case reserve.Unexpanded != nil: // only a repeat can succeed
 		return true
+	case reserve.PreOrder: // the gate and the hints know only the shelf
+		return false
 	case reserve.AcceptShortfall, len(reserve.Demand) > bulkWeight: // which would hold up the gate and the check
 		return false
 	}

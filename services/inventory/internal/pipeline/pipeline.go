@@ -15,6 +15,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -109,6 +110,7 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Go(func() { p.toPatientWriter.Serve(ctx, p.writePatiently) })
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
+	stages.Go(func() { server.Every(ctx, p.log, "serve pre-orders", sweepInterval, p.sweepArrivals) })
 	stages.Go(func() { server.Every(ctx, p.log, "watch held locks", lockInterval, p.watchLocks) })
 	stages.Go(func() { server.Every(ctx, p.log, "reach Redis", probeInterval, p.gate.Probe) })
 	stages.Wait()
@@ -121,7 +123,12 @@ func (p *Pipeline) Submit(ctx context.Context, lines int, commands ...stock.Comm
 	if err != nil {
 		return batch.FailAll[stock.Result](len(jobs), err)
 	}
-	return p.submit(ctx, lines+stored, jobs, maxLockWait)
+	results := p.submit(ctx, lines+stored, jobs, maxLockWait)
+	// Orders are many, and what their releases free can wait for the sweep.
+	if !commands[0].Target().IsOrder() && slices.ContainsFunc(results, func(r stock.Result) bool { return r.Served }) {
+		p.tellArrivals(ctx)
+	}
+	return results
 }
 
 // laneOf is whose share of the stages a call uses: its channel's, or else its warehouse's. Calls

@@ -56,7 +56,7 @@ func (p *Pipeline) refuseSoldOut(ctx context.Context, jobs []stock.Job) []stock.
 	lines, earlier := 0, make(map[stock.OrderKey]bool, len(jobs))
 	for i, job := range jobs {
 		reserve := reserveOf(job)
-		if !earlier[reserve.Order] && !reserve.AcceptShortfall && p.outlook(reserve) == soldOut {
+		if !earlier[reserve.Order] && !reserve.AcceptShortfall && !reserve.PreOrder && p.outlook(reserve) == soldOut {
 			suspects = append(suspects, job)
 			positions = append(positions, i)
 			lines += len(reserve.Demand)

@@ -8,7 +8,7 @@ import (
 )
 
 // sweep ends every hold and allotment that is due, and leaves those that need a held lock to a later
-// sweep. It commits beside the writers' queues, as another replica would, so that they cannot delay it.
+// sweep.
 func (p *Pipeline) sweep(ctx context.Context) error {
 	var skipped store.Skipped
 	for {
@@ -16,18 +16,7 @@ func (p *Pipeline) sweep(ctx context.Context) error {
 		if err != nil || len(due) == 0 {
 			return err
 		}
-		jobs := asJobs(ctx, due)
-		calls := make([][]stock.Job, len(jobs))
-		for i := range jobs {
-			calls[i] = jobs[i : i+1]
-		}
-		done := p.commitAround(ctx, calls, store.Quick)
-		p.gate.Refresh(ctx, done.levels, done.asOf)
-
-		for i, result := range done.results {
-			if timedOut(result) {
-				result = p.commitAlone(ctx, calls[i])[0]
-			}
+		for i, result := range p.commitBeside(ctx, due) {
 			switch {
 			case isHeldUp(result) && due[i].Target().IsOrder():
 				skipped.Holds++
@@ -38,4 +27,21 @@ func (p *Pipeline) sweep(ctx context.Context) error {
 			}
 		}
 	}
+}
+
+// commitBeside commits beside the writers' queues, as another replica would, so that they cannot delay it.
+func (p *Pipeline) commitBeside(ctx context.Context, commands []stock.Command) []stock.Result {
+	jobs := asJobs(ctx, commands)
+	calls := make([][]stock.Job, len(jobs))
+	for i := range jobs {
+		calls[i] = jobs[i : i+1]
+	}
+	done := p.commitAround(ctx, calls, store.Quick)
+	p.gate.Refresh(ctx, done.levels, done.asOf)
+	for i, result := range done.results {
+		if timedOut(result) {
+			done.results[i] = p.commitAlone(ctx, calls[i])[0]
+		}
+	}
+	return done.results
 }

@@ -99,7 +99,9 @@ func (s *step) trimTo(r *Reservation, demand []sku.Item) (more []sku.Item, err e
 		if surplus > open && !s.fact {
 			return nil, &apierr.ExceededError{Holder: "order", SKU: master, Action: "drop", Requested: surplus, Limit: open}
 		}
-		spread(s.worstFirst(allocations), surplus, reserved, func(a *Allocation, share int64) { s.free(r, a, share) })
+		allocations = s.worstFirst(allocations)
+		surplus = s.freeWaiting(r, allocations, surplus)
+		spread(allocations, surplus, reserved, func(a *Allocation, share int64) { s.free(r, a, share) })
 	}
 	return more, nil
 }

@@ -23,6 +23,9 @@ func verdictOf(result Result) verdict {
 
 // apply applies a command, and says what is wrong with its answer, if anything.
 func (j referee) apply(command Command) (result Result, problem string) {
+	if order := command.Target().Order; j.book.Reservations[order] != nil {
+		j.book.Apply(Job{Command: Collect{Order: order}}) // so that the order shows what it still waits for
+	}
 	want := j.expect(command)
 	result = j.book.Apply(Job{Command: command})
 	if got := verdictOf(result); got != want {
@@ -37,7 +40,7 @@ func (j referee) apply(command Command) (result Result, problem string) {
 // This leaves out the invariants, which take long to check, so that rare answers come up too.
 func TestEveryAnswerIsTheOneThatTheManualGives(t *testing.T) {
 	seen := map[string]map[verdict]bool{}
-	for seed := range uint64(100) {
+	for seed := range uint64(300) {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, 1)), book: twoWarehouses()}
 		j := referee{book: g.book, firstLines: map[OrderKey]Lines{}}
 		for g.turn = 1; g.turn <= 250; g.turn++ {
@@ -67,7 +70,8 @@ func TestEveryAnswerIsTheOneThatTheManualGives(t *testing.T) {
 		"Expire":       "[NOT_FOUND OK]",
 		"Amend":        "[INSUFFICIENT_STOCK NOT_FOUND OK ORDER_CONFLICT QUANTITY_EXCEEDED RESERVATION_ENDED STALE_VERSION]",
 		"Release":      "[NOT_FOUND OK QUANTITY_EXCEEDED RESERVATION_ENDED]",
-		"Ship":         "[INSUFFICIENT_STOCK INVALID_ARGUMENT NOT_FOUND OK QUANTITY_EXCEEDED RESERVATION_ENDED RESERVATION_FROZEN RESERVATION_NOT_CONFIRMED]",
+		"MoveStock":    "[OK QUANTITY_EXCEEDED]",
+		"Ship":         "[AWAITING_GOODS INSUFFICIENT_STOCK INVALID_ARGUMENT NOT_FOUND OK QUANTITY_EXCEEDED RESERVATION_ENDED RESERVATION_FROZEN RESERVATION_NOT_CONFIRMED]",
 		"Return":       "[NOT_FOUND OK QUANTITY_EXCEEDED]",
 		"Freeze":       "[NOT_FOUND OK RESERVATION_ENDED]",
 		"Adjust":       "[INSUFFICIENT_STOCK OK]",

@@ -55,6 +55,8 @@ type Outcome struct {
 	Allotment   Allotment    `json:"-"`
 	// Replayed means that the effect was there already.
 	Replayed bool `json:"-"`
+	// Served means that goods came in for pre-orders.
+	Served bool `json:"-"`
 }
 
 // Result is a command's outcome or its refusal.
@@ -74,6 +76,7 @@ type Needs struct {
 	// Counts are of the shelf, and Figures of what was left to sell.
 	Counts, Figures []CountKey
 	Turnovers       []RowKey
+	Waits           []WaitKey
 }
 
 // Book is the working copy of the record.
@@ -94,6 +97,8 @@ type Book struct {
 	rows    map[RowKey]*shelf
 	changes Changes
 	edited  map[OrderKey]bool
+	// ahead is how many units of its row's queue are before each wait that was asked for, or is new.
+	ahead map[RowKey]map[Ticket]int64
 	// spare is the last step's room for saved shelves, which the next one uses again.
 	spare []savedShelf
 }
@@ -124,6 +129,7 @@ type Changes struct {
 	Entries      []Entry
 	Events       []Event
 	Requests     []idempotency.Record
+	Waits        map[WaitKey]QueueEntry
 }
 
 // NewBook returns an empty book.

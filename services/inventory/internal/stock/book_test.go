@@ -59,9 +59,9 @@ func (g generator) command() (Command, bool) {
 	fact, lines := g.sometimes(), g.lines()
 	demand, _ := lines.Demand()
 	sale := AllotmentKey{g.row(), AllotmentID(fmt.Sprint(g.turn / 60))}
-	switch g.IntN(13) {
+	switch g.IntN(14) {
 	case 0, 1:
-		return &Reserve{Order: g.order(), Lines: lines, Demand: demand, Expiry: Expiry{TTL: time.Minute}, Confirmed: g.sometimes(), AcceptShortfall: fact}, fact
+		return &Reserve{Order: g.order(), Lines: lines, Demand: demand, Expiry: Expiry{TTL: time.Minute}, Confirmed: g.sometimes(), AcceptShortfall: fact, PreOrder: g.IntN(3) == 0}, fact
 	case 2:
 		return Confirm{Order: g.order(), AcceptShortfall: fact}, fact
 	case 3:
@@ -83,6 +83,10 @@ func (g generator) command() (Command, bool) {
 		return Count{Row: g.row(), Counted: g.Int64N(40), At: g.time(), Opening: g.sometimes(), LeftToSell: g.sometimes()}, true
 	case 11:
 		return Allot{Key: sale, Channel: pick(g, channels...), Quantity: 4}, false
+	case 12:
+		row, way := g.row(), pick(g, [2]Bucket{Outside, InTransit}, [2]Bucket{Outside, InTransit}, [2]Bucket{InTransit, Free}, [2]Bucket{InTransit, Lost})
+		move := Move{From: Place{row.Warehouse, way[0]}, To: Place{row.Warehouse, way[1]}, Items: []sku.Item{{SKU: row.SKU, Quantity: 1 + g.Int64N(8)}}}
+		return MoveStock{Transfer: "t", Moves: []Move{move}}, way[1] == Lost
 	default:
 		return EndAllotment{Key: sale}, false
 	}
@@ -121,7 +125,10 @@ func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 			b.Now = b.Now.Add(time.Minute)
 			command, fact := g.command()
 			fail := func(problem string) { t.Fatalf("seed %d, turn %d, %T%+v: %s", seed, g.turn, command, command, problem) }
-			before, levels := b.state(), b.Levels()
+			before, missing := b.state(), map[RowKey]int64{}
+			for key, row := range b.rows {
+				missing[key] = row.missing()
+			}
 
 			tried, writes := b.Try(Job{Command: command})
 			if b.state() != before {
@@ -135,7 +142,7 @@ func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 				fail("the check would have answered, and the writer does otherwise")
 			}
 			for key, row := range b.rows {
-				if !fact && row.missing() > max(0, levels[key].Reserved-levels[key].Physical) {
+				if !fact && row.missing() > missing[key] {
 					fail("it oversold")
 				}
 			}
@@ -192,7 +199,7 @@ func (b *Book) imbalance() string {
 	for _, m := range []map[holding]int64{booked, held} {
 		maps.DeleteFunc(m, func(_ holding, n int64) bool { return n == 0 })
 	}
-	return cmp.Diff(booked, held)
+	return cmp.Diff(booked, held) + b.queueProblem()
 }
 
 // Databases hold these forms, or hashes of them. A change here breaks what users have stored.
@@ -210,7 +217,7 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 		`{"order":{` + orderJSON + `},"good":` + partJSON + `,"damaged":` + partJSON + `,"to":"w"}`:                 Return{Order: order, Good: part, Damaged: part, To: "w"},
 		`{"order":{` + orderJSON + `},"frozen":true}`:                                                               Freeze{Order: order, Frozen: true},
 		`[{"listing":"l","quantity":1,"recipe":[{"sku":"S","quantity":2}]},{"sku":"S","quantity":3}]`:               lines,
-		`{` + rowJSON + `,"reserved":1,"shipped":2,"released":3,"returned":4,"lapsed":5,"drawn":6,"allotment":"a"}`: Allocation{row, 1, 2, 3, 4, 5, 6, "a", nil},
+		`{` + rowJSON + `,"reserved":1,"shipped":2,"released":3,"returned":4,"lapsed":5,"drawn":6,"allotment":"a"}`: Allocation{RowKey: row, Reserved: 1, Shipped: 2, Released: 3, Returned: 4, Lapsed: 5, Drawn: 6, Allotment: "a"},
 		`{` + rowJSON + `,"assumed":[{"quantity":2,"unbooked":1,"at":` + atJSON + `}]}`:                             Allocation{RowKey: row, Assumed: []Assumption{{2, 1, at}}},
 		`"de19e5055ae73efb547cbfa2bb44cab6"`:                                                                        fmt.Sprintf("%x", lines.fingerprint()),
 	} {

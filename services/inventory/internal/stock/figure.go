@@ -24,6 +24,10 @@ func (c Count) behindFigure(s *step, row *shelf) int64 {
 	if !c.At.IsZero() {
 		physical += s.FreedSince[CountKey{c.Row, c.At}] + s.freedInBatch(row, c)
 	}
+	// While pre-orders wait, what a platform has left to sell may be goods on their way.
+	if row.Waiting > 0 {
+		return min(physical, row.Physical)
+	}
 	if !s.hasHistory(row) {
 		return physical
 	}
@@ -65,8 +69,9 @@ func (row *shelf) allotted() (units int64) {
 }
 
 // leftOutOfFigure reports whether r is a new sale that the row's figure had already been lowered by.
+// A pre-order never is, since it proves no unit on the shelf.
 func (s *step) leftOutOfFigure(r *Reservation, key RowKey) bool {
-	if !s.fact || s.cause != CauseReserved {
+	if !s.fact || s.cause != CauseReserved || r.PreOrder {
 		return false
 	}
 	row := s.shelf(key)
@@ -88,7 +93,7 @@ func (r Row) figureBetween(from, to time.Time) bool {
 
 // checkPlacing refuses a sale that may have been placed on either side of a figure.
 func (c *Reserve) checkPlacing(s *step, r *Reservation) error {
-	if !c.AcceptShortfall || c.PlacedBy.IsZero() {
+	if !c.AcceptShortfall || c.PlacedBy.IsZero() || c.PreOrder {
 		return nil
 	}
 	for _, a := range r.Allocations {

@@ -52,6 +52,7 @@ const (
 	CauseShortfall          Cause = "shortfall"
 	CauseTransferred        Cause = "transferred"
 	CauseTracked            Cause = "tracked"
+	CauseGoodsArrived       Cause = "goods_arrived"
 	CauseRelocated          Cause = "relocated"
 	CausePurchased          Cause = "purchased"
 )

@@ -68,9 +68,10 @@ func (p *parcel) checkClear(wanted portion) error {
 
 // takeHeld ships what the order holds of a portion, and returns the rest.
 func (p *parcel) takeHeld(wanted portion) (rest int64) {
-	rest = spread(p.index.matching(wanted.RowKey), wanted.quantity, reserved, func(a *Allocation, share int64) {
-		p.ship(wanted, a, Reserved, share)
-	})
+	allocations := p.index.matching(wanted.RowKey)
+	ship := func(a *Allocation, share int64) { p.ship(wanted, a, Reserved, share) }
+	rest = spread(allocations, wanted.quantity, onShelf, ship)
+	rest = spread(allocations, rest, waiting, ship)
 	if rest > 0 {
 		p.object(&apierr.ExceededError{Holder: "order", SKU: wanted.SKU, Action: "ship", Requested: wanted.quantity, Limit: wanted.quantity - rest})
 	}
@@ -130,6 +131,9 @@ func (p *parcel) ship(wanted portion, a *Allocation, from Bucket, quantity int64
 
 // deduct takes units off a shelf, and returns how many of them the books did not have.
 func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time) (unbooked int64) {
+	if from == Reserved {
+		p.shipEarly(a, quantity)
+	}
 	row, owner := p.Row(a.RowKey), Owner{Order: p.r.OrderKey}
 	if p.spansCount(row) {
 		p.unclear = &UnclearShipmentError{Row: row}
@@ -148,7 +152,7 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 	a.Shipped += quantity
 	if from == Reserved {
 		a.Reserved -= quantity
-		a.Drawn = min(a.Drawn, a.Reserved)
+		a.Drawn = min(a.Drawn, onShelf(a))
 	}
 	return unbooked
 }

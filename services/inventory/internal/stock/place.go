@@ -36,50 +36,78 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 	return s.placeAmong(r, sources, demand)
 }
 
-// placeAmong is place with at least one warehouse given, best first.
+// placeAmong is place with at least one warehouse given, best first. A pre-order waits only if the
+// shelves cannot fill it, and only for what they lack.
 func (s *step) placeAmong(r *Reservation, sources []WarehouseID, demand []sku.Item) error {
-	channel := s.Channels[r.Channel]
-	best, leastMissing := sources[0], int64(math.MaxInt64)
-	for _, warehouse := range sources {
-		var missing int64
-		for _, item := range demand {
-			missing += max(0, item.Quantity-s.room(r, RowKey{warehouse, item.SKU}))
-		}
-		if missing < leastMissing {
-			best, leastMissing = warehouse, missing
-		}
+	chosen, best, err := s.choose(r, sources, demand, s.room)
+	if err != nil && r.PreOrder {
+		chosen, best, err = s.choose(r, sources, demand, s.roomToPreOrder)
 	}
-	if leastMissing == 0 || !channel.AllowSplit {
-		sources = []WarehouseID{best}
-	}
-
-	if !s.fact && leastMissing > 0 {
-		for _, item := range demand {
-			var room int64
-			for _, warehouse := range sources {
-				room += s.room(r, RowKey{warehouse, item.SKU})
-			}
-			if room < item.Quantity {
-				return &InsufficientError{SKU: item.SKU, Requested: item.Quantity, Available: room, Hint: "nothing was reserved"}
-			}
-		}
+	if err != nil && !s.fact {
+		return err
 	}
 	r.Allocations = slices.Grow(r.Allocations, len(demand))
 	index := r.index()
 	for _, item := range demand {
-		wanted := item.Quantity
-		for _, warehouse := range sources {
-			key := RowKey{warehouse, item.SKU}
-			if share := min(wanted, s.room(r, key)); share > 0 {
-				s.hold(r, index.at(key), share)
-				wanted -= share
-			}
+		item.Quantity = draw(r, index, chosen, item, s.room, s.hold)
+		take := s.hold
+		if r.PreOrder {
+			take = s.await
+			item.Quantity = draw(r, index, chosen, item, s.roomToWait, take)
 		}
-		if wanted > 0 {
-			s.hold(r, index.at(RowKey{best, item.SKU}), wanted)
+		if item.Quantity > 0 { // it was sold all the same
+			take(r, index.at(RowKey{best, item.SKU}), item.Quantity)
 		}
 	}
 	return nil
+}
+
+// A capacity is how many units of a row an order could have.
+type capacity func(*Reservation, RowKey) int64
+
+// choose returns the warehouses to draw on and the best single one, also if they have too few units.
+func (s *step) choose(r *Reservation, sources []WarehouseID, demand []sku.Item, roomIn capacity) (chosen []WarehouseID, best WarehouseID, err error) {
+	at, leastMissing := 0, int64(math.MaxInt64)
+	for i, warehouse := range sources {
+		var missing int64
+		for _, item := range demand {
+			missing += max(0, item.Quantity-roomIn(r, RowKey{warehouse, item.SKU}))
+		}
+		if missing < leastMissing {
+			at, leastMissing = i, missing
+		}
+	}
+	chosen, best = sources[at:at+1], sources[at]
+	if leastMissing == 0 {
+		return chosen, best, nil
+	}
+	if s.Channels[r.Channel].AllowSplit {
+		chosen = sources
+	}
+	for _, item := range demand {
+		var room int64
+		for _, warehouse := range chosen {
+			room += roomIn(r, RowKey{warehouse, item.SKU})
+		}
+		if room < item.Quantity {
+			return chosen, best, &InsufficientError{SKU: item.SKU, Requested: item.Quantity, Available: room, Hint: "nothing was reserved"}
+		}
+	}
+	return chosen, best, nil
+}
+
+// draw takes an item from the warehouses in turn, and returns how many units they lacked.
+func draw(r *Reservation, index *bySKU, warehouses []WarehouseID, item sku.Item, roomIn capacity, take func(*Reservation, *Allocation, int64)) int64 {
+	wanted := item.Quantity
+	for _, warehouse := range warehouses {
+		key := RowKey{warehouse, item.SKU}
+		share := min(wanted, roomIn(r, key))
+		if share > 0 {
+			take(r, index.at(key), share)
+			wanted -= share
+		}
+	}
+	return wanted
 }
 
 // sourcesInScope leaves out the sources that the caller may not take from, and fails if none is left.
@@ -126,13 +154,14 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 	return slices.Concat(inUse, allotted, others)
 }
 
-// room is how many units of a row an order could take.
+// room is how many units an order could take from a shelf. They include any that its own command has
+// just freed, which go to pre-orders only when it ends.
 func (s *step) room(r *Reservation, key RowKey) int64 {
 	if s.leftOutOfFigure(r, key) {
 		return sku.MaxQuantity
 	}
 	row := s.shelf(key)
-	return row.Available() + row.allottedTo(r.Channel)
+	return max(0, row.unheld()) + row.allottedTo(r.Channel)
 }
 
 // hold reserves units for an order, drawing on its channel's allotment first.
@@ -162,7 +191,9 @@ func (s *step) free(r *Reservation, a *Allocation, quantity int64) {
 // vacate gives an order's units back: to a shortfall first, then to the allotment they came from.
 func (s *step) vacate(r *Reservation, a *Allocation, quantity int64) {
 	s.move(within(a.RowKey, Reserved, Free, quantity, Owner{Order: r.OrderKey}))
-	undrawn := min(quantity, a.Drawn)
+	awaited := s.waitingPart(a, quantity)
+	s.stopWaiting(a, awaited)
+	undrawn := min(quantity-awaited, a.Drawn)
 	a.Reserved -= quantity
 	a.Drawn -= undrawn
 

@@ -23,7 +23,7 @@ func (c Release) needs(b *Book, n *Needs) {
 }
 
 func (c Release) apply(s *step) error {
-	s.reason = c.Reason
+	s.reason, s.givesWay = c.Reason, c.OnlyIfShort
 	if r := s.Reservations[c.Order]; c.OnlyIfShort && (r == nil || !r.frozenForShortfall() || !s.holdsAny(r, Row.short)) {
 		return &NotShortError{Order: c.Order}
 	}
@@ -58,7 +58,10 @@ func (c Release) apply(s *step) error {
 	r = s.change(r, CauseReleased)
 	index := r.index()
 	for _, p := range portions {
-		if rest := spread(s.worstFirst(index.matching(p.RowKey)), p.quantity, open, release); rest > 0 {
+		allocations := s.worstFirst(index.matching(p.RowKey))
+		rest := s.freeWaiting(r, allocations, p.quantity)
+		rest = spread(allocations, rest, open, release)
+		if rest > 0 {
 			return &apierr.ExceededError{Holder: "order", SKU: p.SKU, Action: "release", Requested: p.quantity, Limit: p.quantity - rest}
 		}
 	}

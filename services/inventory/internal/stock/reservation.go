@@ -52,6 +52,7 @@ type Reservation struct {
 	// EarlierLines are those that amendments have replaced, oldest first.
 	EarlierLines  []Fingerprint `json:"-"`
 	Pinned        WarehouseID   `json:"pinned,omitzero"`
+	PreOrder      bool          `json:"pre_order,omitzero"`
 	SourceVersion int64         `json:"source_version,omitzero"`
 	OrderTime     time.Time     `json:"order_time,omitzero"`
 	ExpireTime    time.Time     `json:"expire_time,omitzero"`
@@ -75,6 +76,8 @@ type Allocation struct {
 	Allotment AllotmentID `json:"allotment,omitzero"`
 	// Assumed is the part of Shipped that nobody has said left this warehouse, oldest first.
 	Assumed []Assumption `json:"assumed,omitzero"`
+	// Waits are the part of Reserved that a pre-order waits for, oldest first.
+	Waits []Wait `json:"waits,omitempty"`
 }
 
 // HasUnits reports whether the allocation is a part of its order. One that was moved away is not.
@@ -203,5 +206,6 @@ func (n *Needs) addAllocated(r *Reservation) {
 	}
 	for _, a := range r.Allocations {
 		n.Rows = append(n.Rows, a.RowKey)
+		n.addWaits(a)
 	}
 }

@@ -25,6 +25,7 @@ type Reserve struct {
 	Expiry          Expiry
 	Confirmed       bool
 	AcceptShortfall bool
+	PreOrder        bool
 	Pinned          WarehouseID
 	SourceVersion   int64
 	// Shipped is what had left before the order was reported, if anything had.
@@ -57,7 +58,7 @@ func (c *Reserve) apply(s *step) error {
 	}
 	r := &Reservation{
 		OrderKey: c.Order, State: StateConfirmed, Lines: c.Lines, FirstLines: c.Lines.fingerprint(), Pinned: c.Pinned,
-		OrderTime: cmp.Or(c.OrderTime, c.PlacedBy, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion,
+		OrderTime: cmp.Or(c.OrderTime, c.PlacedBy, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion, PreOrder: c.PreOrder,
 	}
 	if !c.Confirmed {
 		deadline, err := s.deadline(c.Expiry, defaultHold)

@@ -28,17 +28,18 @@ type Row struct {
 	Shortfall int64 `json:"shortfall,omitzero"`
 	Incoming  int64 `json:"incoming,omitzero"`
 	Damaged   int64 `json:"damaged,omitzero"`
-	// Frozen is the part of Reserved that frozen reservations hold.
+	// Frozen is the part of Reserved that frozen reservations hold on the shelf.
 	Frozen    int64     `json:"frozen,omitzero"`
 	Version   int64     `json:"version"`
 	CountedAt time.Time `json:"counted_at,omitzero"`
 	Figure
+	PreOrders
 }
 
 // Available is what is neither promised nor missing.
 func (r Row) Available() int64 { return max(0, r.Physical-r.Reserved) }
 
-func (r Row) missing() int64 { return max(0, r.Reserved-r.Physical) }
+func (r Row) missing() int64 { return max(0, r.Reserved-r.PreOrdered()-r.Physical) }
 
 // countedSince reports whether the last count was taken when a dated movement had already
 // happened, and so includes it.

@@ -9,6 +9,8 @@ const (
 	partBytes       = 12
 	allocationBytes = 40
 	rowBytes        = 96
+	// waitingBytes are a pre-order's further figures, in an allocation and its row.
+	waitingBytes = 40
 	// maxOrderBytes leaves room in gRPC's 4 MiB for all the freezes and shipments that an order can have.
 	maxOrderBytes = 4_000_000
 )
@@ -24,6 +26,9 @@ func (r *Reservation) eventBytes() (bytes int) {
 	for i := range r.Allocations {
 		ids := len(r.Allocations[i].Warehouse) + len(r.Allocations[i].SKU)
 		bytes += allocationBytes + rowBytes + 2*ids
+	}
+	if r.PreOrder {
+		bytes += waitingBytes * len(r.Allocations)
 	}
 	return bytes
 }

@@ -23,6 +23,8 @@ type step struct {
 	reason string
 	// fact is set by a command that records what has already happened. It may raise a shortfall.
 	fact bool
+	// givesWay is set by a release whose purpose is to cure a shortfall.
+	givesWay bool
 	// quiet is set by a command that changes nothing that an event would show.
 	quiet bool
 
@@ -48,6 +50,7 @@ type savedShelf struct {
 
 // Apply decides a job and keeps its changes. A refused job changes nothing.
 func (b *Book) Apply(job Job) Result {
+	b.collectBefore(job.Command)
 	s := b.begin(job)
 	if err := s.run(job.Command); err != nil {
 		s.undo()
@@ -62,6 +65,9 @@ func (b *Book) Apply(job Job) Result {
 
 // Try decides a job and keeps nothing. Unless the job would write, the result is final.
 func (b *Book) Try(job Job) (result Result, writes bool) {
+	if b.hasArrivals(job.Command.Target().Order) {
+		return Result{}, true
+	}
 	s := b.begin(job)
 	defer s.undo()
 	if err := s.run(job.Command); err != nil {
@@ -120,12 +126,13 @@ func (s *step) undo() {
 func (s *step) commit(target Target) {
 	if r := s.reservation; r != nil {
 		s.countFrozen(s.Reservations[r.OrderKey], r)
+		s.requeue(s.Reservations[r.OrderKey], r)
 	}
 	changed := make([]Row, 0, len(s.saved))
 	var consequences []Event
 	for _, saved := range s.saved {
 		row := saved.live
-		consequences = append(consequences, s.settle(row, saved.before.Shortfall)...)
+		consequences = append(consequences, s.settle(row, saved.before.Row)...)
 		if row.moved {
 			changed = append(changed, row.Row)
 		}
@@ -147,19 +154,21 @@ func (s *step) commit(target Target) {
 	}
 }
 
-// settle brings a changed row's shortfall and version up to date.
-func (s *step) settle(row *shelf, previous int64) (events []Event) {
-	if s.fact {
+// settle brings a changed row's shortfall, pre-orders and version up to date.
+func (s *step) settle(row *shelf, before Row) (events []Event) {
+	if s.fact || row.lostGoods(before) {
 		events = s.consumeAllotments(row)
 		row.Shortfall = row.missing()
 	} else {
 		row.Shortfall = min(row.Shortfall, row.missing())
 	}
+	row.serve(before)
+	s.outcome.Served = s.outcome.Served || row.Arrived > before.Arrived
 	if row.moved || row.Version == 0 {
 		row.Version++
 	}
-	if row.Shortfall != previous {
-		events = append(events, Event{Caller: s.caller, Payload: ShortfallChanged{Row: row.Row, Previous: previous}})
+	if row.Shortfall != before.Shortfall {
+		events = append(events, Event{Caller: s.caller, Payload: ShortfallChanged{Row: row.Row, Previous: before.Shortfall}})
 	}
 	return events
 }

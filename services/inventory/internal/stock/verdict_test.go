@@ -51,6 +51,10 @@ func (j referee) expect(command Command) verdict {
 		return firstOf(objection{!known, "NOT_FOUND"})
 	case Release:
 		return j.release(c)
+	case MoveStock:
+		from, item := c.Moves[0].From, c.Moves[0].Items[0]
+		tooFew := from.Bucket == InTransit && item.Quantity > j.book.rows[RowKey{from.Warehouse, item.SKU}].Incoming
+		return firstOf(objection{tooFew, "QUANTITY_EXCEEDED"})
 	}
 	r := j.book.Reservations[command.Target().Order]
 	if r == nil {
@@ -102,14 +106,19 @@ func (j referee) available(key RowKey) int64 {
 	return max(0, row.Physical-row.Reserved)
 }
 
-// covers reports whether the warehouses together have all that a channel's order wants.
-func (j referee) covers(channel ChannelID, wanted map[sku.Master]int64, together ...WarehouseID) bool {
+// covers reports whether the warehouses together have all that an order wants.
+func (j referee) covers(r *Reservation, wanted map[sku.Master]int64, together ...WarehouseID) bool {
 	for master, missing := range wanted {
 		for _, warehouse := range together {
 			key := RowKey{warehouse, master}
-			missing -= j.available(key)
-			for _, a := range j.book.rows[key].allotments {
-				if a.Channel == channel {
+			row := j.book.rows[key]
+			if r.PreOrder {
+				missing -= max(0, row.Physical+row.Incoming-row.Reserved)
+			} else {
+				missing -= j.available(key)
+			}
+			for _, a := range row.allotments {
+				if a.Channel == r.Channel {
 					missing -= a.Remaining
 				}
 			}
@@ -122,19 +131,19 @@ func (j referee) covers(channel ChannelID, wanted map[sku.Master]int64, together
 }
 
 // fits reports whether an order can have more. Unless it may be split, it stays where it is.
-func (j referee) fits(channel ChannelID, wanted map[sku.Master]int64, isIn func(WarehouseID) bool) bool {
-	if j.book.Channels[channel].AllowSplit {
-		return j.covers(channel, wanted, warehouses...)
+func (j referee) fits(r *Reservation, wanted map[sku.Master]int64, isIn func(WarehouseID) bool) bool {
+	if j.book.Channels[r.Channel].AllowSplit {
+		return j.covers(r, wanted, warehouses...)
 	}
 	nowhere := !slices.ContainsFunc(warehouses, isIn)
-	return slices.ContainsFunc(warehouses, func(w WarehouseID) bool { return (nowhere || isIn(w)) && j.covers(channel, wanted, w) })
+	return slices.ContainsFunc(warehouses, func(w WarehouseID) bool { return (nowhere || isIn(w)) && j.covers(r, wanted, w) })
 }
 
 func (j referee) reserve(c *Reserve) verdict {
 	r := j.book.Reservations[c.Order]
 	switch {
 	case r == nil:
-		fits := j.fits(c.Order.Channel, expand(c.Lines), func(WarehouseID) bool { return false })
+		fits := j.fits(&Reservation{OrderKey: c.Order, PreOrder: c.PreOrder}, expand(c.Lines), func(WarehouseID) bool { return false })
 		return firstOf(objection{!fits && !c.AcceptShortfall, "INSUFFICIENT_STOCK"})
 	case r.State == StateReleased, r.State == StateExpired && !c.Confirmed:
 		return "RESERVATION_ENDED"
@@ -152,7 +161,7 @@ func (j referee) confirm(r *Reservation, fact bool) verdict {
 	for _, a := range r.Allocations {
 		wanted[a.SKU] += a.Lapsed
 	}
-	fits := j.fits(r.Channel, wanted, func(w WarehouseID) bool { return units(r, w, "", shipped) > 0 })
+	fits := j.fits(r, wanted, func(w WarehouseID) bool { return units(r, w, "", shipped) > 0 })
 	tooLate := r.State == StateExpired && !fits && !fact
 	return firstOf(objection{r.State == StateReleased || tooLate, "RESERVATION_ENDED"})
 }
@@ -179,7 +188,7 @@ func (j referee) amend(r *Reservation, c Amend) verdict {
 	return firstOf(
 		objection{hasEnded(r), "RESERVATION_ENDED"},
 		objection{dropsShipped && !c.AcceptShortfall, "QUANTITY_EXCEEDED"},
-		objection{!j.fits(r.Channel, more, staysIn) && !c.AcceptShortfall, "INSUFFICIENT_STOCK"},
+		objection{!j.fits(r, more, staysIn) && !c.AcceptShortfall, "INSUFFICIENT_STOCK"},
 	)
 }
 
@@ -241,20 +250,23 @@ func (j referee) ship(r *Reservation, c Ship) verdict {
 	}
 
 	var offTheShelf, inSeveral bool
+	var notIn int64
 	for _, a := range r.Allocations {
 		if a.Reserved == 0 || line.SKU != "" && a.SKU != line.SKU || line.Warehouse != "" && a.Warehouse != line.Warehouse {
 			continue
 		}
 		row := j.book.rows[a.RowKey]
 		sawItGo := j.counted(a.RowKey, c.OccurredAt) && !row.LeftToSell
-		offTheShelf = offTheShelf || min(line.Quantity, a.Reserved) > row.Physical && !sawItGo
+		offTheShelf = offTheShelf || min(line.Quantity, a.Reserved-a.Waiting()) > row.Physical && !sawItGo
 		inSeveral = inSeveral || a.Reserved < held
+		notIn += a.Waiting()
 	}
 	return firstOf(
 		objection{!repeat && hasEnded(r), "RESERVATION_ENDED"},
 		objection{!repeat && len(r.Freezes) > 0, "RESERVATION_FROZEN"},
 		objection{!repeat && r.State == StateHeld, "RESERVATION_NOT_CONFIRMED"},
 		objection{!repeat && inSeveral && line.Quantity < held, "INVALID_ARGUMENT"},
+		objection{notIn > 0 && line.Quantity > held-notIn, "AWAITING_GOODS"},
 		objection{offTheShelf, "INSUFFICIENT_STOCK"},
 		objection{line.Quantity > held, "QUANTITY_EXCEEDED"},
 	)
@@ -302,6 +314,9 @@ func (j referee) agrees(c Count) bool {
 	}
 	if !c.LeftToSell {
 		return max(0, found) == row.Physical
+	}
+	if row.Waiting > 0 {
+		return max(0, found+row.Reserved) >= row.Physical
 	}
 	// A platform shows the allotments too, and shows 0 however far it is oversold.
 	var allotted int64

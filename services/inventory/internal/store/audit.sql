@@ -24,31 +24,40 @@ WITH postings AS (
            sum(quantity) FILTER (WHERE bucket = 'reserved') AS reserved,
            sum(quantity) FILTER (WHERE bucket IN ('on_order', 'export', 'in_transit', 'port', 'receiving')) AS incoming,
            sum(quantity) FILTER (WHERE bucket = 'quarantine') AS quarantine,
-           sum(quantity) FILTER (WHERE frozen) AS frozen
+           sum(quantity - waiting) FILTER (WHERE frozen) AS frozen,
+           sum(waiting) AS waiting,
+           sum(waiting) FILTER (WHERE frozen) AS frozen_waiting
     FROM (
-        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", 'reserved', a.reserved, frozen
-        FROM reservations, json_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
+        SELECT a.warehouse COLLATE "C", a.sku COLLATE "C", 'reserved', a.reserved, frozen,
+               CASE WHEN a.waits IS NULL THEN 0 ELSE (SELECT sum(units) FROM json_to_recordset(a.waits) AS wait (units bigint)) END
+        FROM reservations, json_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint, waits json)
         WHERE state IN ('held', 'confirmed')
         UNION ALL
-        SELECT warehouse_id, sku, 'reserved', remaining, false FROM allotments WHERE active
+        SELECT warehouse_id, sku, 'reserved', remaining, false, 0 FROM allotments WHERE active
         UNION ALL
-        SELECT h.warehouse COLLATE "C", h.sku COLLATE "C", h.bucket, h.quantity, false
+        SELECT h.warehouse COLLATE "C", h.sku COLLATE "C", h.bucket, h.quantity, false, 0
         FROM transfers, jsonb_to_recordset(holdings) AS h (warehouse text, sku text, bucket text, quantity bigint)
-    ) AS promises (warehouse_id, sku, bucket, quantity, frozen)
+    ) AS promises (warehouse_id, sku, bucket, quantity, frozen, waiting)
     GROUP BY warehouse_id, sku
+), queued AS (
+    SELECT warehouse_id, sku, sum(units) AS units FROM waits GROUP BY warehouse_id, sku
 )
 SELECT warehouse_id, sku, figure, source, coalesce(stored, 0)::bigint AS stored, coalesce(rebuilt, 0)::bigint AS rebuilt, count(*) OVER () AS total
 FROM stock
 FULL JOIN booked USING (warehouse_id, sku)
-FULL JOIN promised USING (warehouse_id, sku),
+FULL JOIN promised USING (warehouse_id, sku)
+FULL JOIN queued USING (warehouse_id, sku),
 LATERAL (VALUES
     ('physical', 'ledger', stock.physical, booked.physical),
     ('reserved', 'ledger', stock.reserved, booked.reserved),
-    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical)),
+    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical - least(stock.waiting, booked.incoming))),
     ('incoming', 'ledger', stock.incoming, booked.incoming),
     ('damaged', 'ledger', stock.damaged, booked.damaged),
     ('reserved', 'reservations', stock.reserved, promised.reserved),
     ('frozen', 'reservations', stock.frozen, promised.frozen),
+    ('waiting', 'reservations', stock.waiting + stock.arrived, promised.waiting),
+    ('frozen_waiting', 'reservations', stock.frozen_waiting, promised.frozen_waiting),
+    ('queued', 'reservations', queued.units, promised.waiting),
     ('incoming', 'reservations', stock.incoming, promised.incoming),
     ('quarantine', 'ledger', promised.quarantine, booked.quarantine)
 ) AS comparisons (figure, source, stored, rebuilt)

@@ -50,7 +50,7 @@ func asReservation(row sqlc.Reservation) Numbered {
 		OrderKey: orderKey(row.ChannelID, row.OrderID), State: row.State, Frozen: row.Frozen, Freezes: row.Freezes,
 		Lines: row.Lines, Allocations: row.Allocations, Pinned: stock.WarehouseID(row.PinnedWarehouseID), SourceVersion: row.SourceVersion,
 		OrderTime: row.OrderTime, ExpireTime: row.ExpireTime, CreateTime: row.CreateTime, UpdateTime: row.UpdateTime,
-		Shipments: row.Shipments,
+		Shipments: row.Shipments, PreOrder: row.PreOrder,
 	}
 	copy(r.FirstLines[:], row.FirstLines)
 	for fingerprint := range slices.Chunk(row.EarlierLines, len(r.FirstLines)) {
@@ -63,7 +63,8 @@ func asRow(row sqlc.Stock) stock.Row {
 	return stock.Row{
 		RowKey: rowKey(row.WarehouseID, row.SKU), Physical: row.Physical, Reserved: row.Reserved, Shortfall: row.Shortfall,
 		Incoming: row.Incoming, Damaged: row.Damaged, Frozen: row.Frozen, Version: row.Version, CountedAt: row.CountedAt,
-		Figure: stock.Figure{LeftToSell: row.LeftToSell, Oversold: row.Oversold},
+		Figure:    stock.Figure{LeftToSell: row.LeftToSell, Oversold: row.Oversold},
+		PreOrders: stock.PreOrders{Waiting: row.Waiting, Arrived: row.Arrived, FrozenWaiting: row.FrozenWaiting},
 	}
 }
 

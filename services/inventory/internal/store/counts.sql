@@ -30,7 +30,7 @@ FROM unnest(@warehouse_ids::text[], @skus::text[], @times::timestamptz[]) WITH O
 ORDER BY position;
 
 -- name: GetTurnovers :many
-SELECT stock.warehouse_id, stock.sku, arrived, gone, last
+SELECT stock.warehouse_id, stock.sku, turnover.arrived, gone, last
 FROM unnest(@warehouse_ids::text[], @skus::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku,
 LATERAL (

@@ -92,7 +92,7 @@ func (d *Draft) Add(jobs []stock.Job) bool {
 // isNotPlainOrder is false only for a job that, on a plain row, can do nothing but reserve.
 func isNotPlainOrder(job stock.Job) bool {
 	reserve, is := job.Command.(*stock.Reserve)
-	return !is || reserve.AcceptShortfall || reserve.Shipped != nil
+	return !is || reserve.AcceptShortfall || reserve.PreOrder || reserve.Shipped != nil
 }
 
 func (d *Draft) expected(key stock.RowKey) (stock.Row, bool) {

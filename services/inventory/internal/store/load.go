@@ -58,6 +58,7 @@ func (t *transaction) queueBesideRows(batch *pgx.Batch, needs stock.Needs) {
 		}, putAllotment)
 	}
 	t.queueHistories(batch, needs)
+	t.queueUnitsAhead(batch, needs.Waits)
 	idempotency.QueueLoad(batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })
 	postgres.QueueInto(batch, queries.GetClock, &t.book.Now)
 }

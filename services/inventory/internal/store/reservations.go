@@ -38,8 +38,9 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 			delete(t.claimedOrders, r.OrderKey)
 			created = append(created, e)
 		}
-		// The insert leaves out what an order gets only from a later command, which may be in this batch.
-		if !isNew || r.Frozen || len(r.EarlierLines) > 0 || len(r.Shipments) > 0 {
+		// The insert leaves out what an order gets only from a later command, which may be in this batch,
+		// and what few orders have.
+		if !isNew || r.Frozen || r.PreOrder || len(r.EarlierLines) > 0 || len(r.Shipments) > 0 {
 			updated = append(updated, e)
 		}
 	}
@@ -81,6 +82,7 @@ func update(updated []encoded, now time.Time) sqlc.UpdateReservationsParams {
 		IDs:              postgres.Column(updated, func(r *encoded) int64 { return r.id }),
 		States:           postgres.Column(updated, func(r *encoded) string { return string(r.State) }),
 		Frozen:           postgres.Column(updated, func(r *encoded) bool { return r.Frozen }),
+		PreOrders:        postgres.Column(updated, func(r *encoded) bool { return r.PreOrder }),
 		Freezes:          postgres.Column(updated, func(r *encoded) []byte { return r.freezes }),
 		Lines:            postgres.Column(updated, func(r *encoded) []byte { return r.lines }),
 		Shipments:        postgres.Column(updated, func(r *encoded) []byte { return r.shipments }),

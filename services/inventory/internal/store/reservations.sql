@@ -13,10 +13,11 @@ SELECT unnest(@ids::bigint[]) + (SELECT CASE WHEN @drafted::boolean THEN currval
 UPDATE reservations
 SET state = new.state, frozen = new.frozen, freezes = new.freezes, lines = new.lines, earlier_lines = new.earlier_lines,
     allocations = new.allocations, allocation_count = new.allocation_count, warehouse_set = new.warehouse_set, shipments = new.shipments,
-    source_version = new.source_version, expire_time = nullif(new.expire_time, '0001-01-01Z'), update_time = @now
+    source_version = new.source_version, expire_time = nullif(new.expire_time, '0001-01-01Z'), update_time = @now,
+    pre_order = new.pre_order
 FROM unnest(@ids::bigint[], @states::text[], @frozen::boolean[], @freezes::jsonb[], @lines::json[], @earlier_lines::bytea[],
             @allocations::json[], @allocation_counts::integer[], @warehouse_sets::bigint[], @source_versions::bigint[], @expire_times::timestamptz[],
-            @shipments::json[])
+            @shipments::json[], @pre_orders::boolean[])
     AS new (id, state, frozen, freezes, lines, earlier_lines, allocations, allocation_count, warehouse_set, source_version, expire_time,
-            shipments)
+            shipments, pre_order)
 WHERE reservations.id = new.id;

@@ -32,6 +32,7 @@ func (t *transaction) save(ctx context.Context) error {
 	balances := new(pgx.Batch)
 	t.queueRows(balances, changes.Rows)
 	queueAllotments(balances, changes.Allotments)
+	t.queueWaits(balances, changes.Waits)
 	if len(changes.Entries) > 0 {
 		var ledger ledgerRows
 		ledger.add(changes.Entries, func(order stock.OrderKey) bool { return t.claimedOrders[order] })
@@ -103,6 +104,10 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 		Frozen:     postgres.Column(rows, func(r *stock.Row) int64 { return r.Frozen }),
 		LeftToSell: postgres.Column(rows, func(r *stock.Row) bool { return r.LeftToSell }),
 		Oversold:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Oversold }),
+
+		Waiting:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Waiting }),
+		Arrived:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Arrived }),
+		FrozenWaiting: postgres.Column(rows, func(r *stock.Row) int64 { return r.FrozenWaiting }),
 	})
 }
 

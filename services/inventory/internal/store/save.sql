@@ -13,10 +13,13 @@ WHERE stock.warehouse_id = unused.warehouse_id AND stock.sku = unused.sku;
 UPDATE stock
 SET physical = new.physical, reserved = new.reserved, shortfall = new.shortfall, incoming = new.incoming,
     damaged = new.damaged, version = new.version, counted_at = nullif(new.counted_at, '0001-01-01Z'), frozen = new.frozen,
-    left_to_sell = new.left_to_sell, oversold = new.oversold
+    left_to_sell = new.left_to_sell, oversold = new.oversold,
+    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting
 FROM unnest(@positions::tid[], @physical::bigint[], @reserved::bigint[], @shortfall::bigint[], @incoming::bigint[], @damaged::bigint[],
-            @versions::bigint[], @counted_at::timestamptz[], @frozen::bigint[], @left_to_sell::boolean[], @oversold::bigint[])
-    AS new (position, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen, left_to_sell, oversold)
+            @versions::bigint[], @counted_at::timestamptz[], @frozen::bigint[], @left_to_sell::boolean[], @oversold::bigint[],
+            @waiting::bigint[], @arrived::bigint[], @frozen_waiting::bigint[])
+    AS new (position, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen, left_to_sell, oversold,
+            waiting, arrived, frozen_waiting)
 WHERE stock.ctid = new.position;
 
 -- name: SaveAllotments :exec

@@ -38,7 +38,7 @@ func Stock(r stock.Row) *inventoryv1.Stock {
 		WarehouseId: string(r.Warehouse),
 		Sku:         string(r.SKU),
 		Physical:    r.Physical,
-		Reserved:    r.Reserved,
+		Reserved:    r.Reserved - r.PreOrdered(),
 		Available:   r.Available(),
 		Shortfall:   r.Shortfall,
 		Incoming:    r.Incoming,
@@ -46,6 +46,10 @@ func Stock(r stock.Row) *inventoryv1.Stock {
 		Frozen:      r.Frozen,
 		Version:     r.Version,
 		CountedAt:   stamp.Proto(r.CountedAt),
+
+		PreOrdered:    r.PreOrdered(),
+		Waiting:       r.Waiting,
+		FrozenWaiting: r.FrozenWaiting,
 	}
 }
 
@@ -64,6 +68,7 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		SourceVersion: r.SourceVersion,
 		WarehouseId:   string(r.Pinned),
 		Shipments:     shipments(r.Shipments),
+		PreOrder:      r.PreOrder,
 	}
 	for i, l := range r.Lines {
 		reservation.Lines[i] = line(l)
@@ -71,7 +76,7 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 	for i, a := range r.Allocations {
 		reservation.Allocations[i] = &inventoryv1.Allocation{
 			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
-			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned,
+			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned, Waiting: a.Waiting(),
 		}
 	}
 	for _, f := range r.Freezes {

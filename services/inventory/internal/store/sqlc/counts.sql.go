@@ -96,7 +96,7 @@ func (q *Queries) GetMovedSince(ctx context.Context, db DBTX, arg GetMovedSinceP
 }
 
 const getTurnovers = `-- name: GetTurnovers :many
-SELECT stock.warehouse_id, stock.sku, arrived, gone, last
+SELECT stock.warehouse_id, stock.sku, turnover.arrived, gone, last
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku,
 LATERAL (

@@ -108,7 +108,7 @@ func (q *Queries) GetClock(ctx context.Context, db DBTX) (time.Time, error) {
 }
 
 const getReservations = `-- name: GetReservations :many
-SELECT reservations.id, reservations.channel_id, reservations.order_id, reservations.state, reservations.frozen, reservations.lines, reservations.first_lines, reservations.allocations, reservations.pinned_warehouse_id, reservations.source_version, reservations.order_time, reservations.expire_time, reservations.create_time, reservations.update_time, reservations.earlier_lines, reservations.freezes, reservations.warehouse_set, reservations.allocation_count, reservations.shipments
+SELECT reservations.id, reservations.channel_id, reservations.order_id, reservations.state, reservations.frozen, reservations.lines, reservations.first_lines, reservations.allocations, reservations.pinned_warehouse_id, reservations.source_version, reservations.order_time, reservations.expire_time, reservations.create_time, reservations.update_time, reservations.earlier_lines, reservations.freezes, reservations.warehouse_set, reservations.allocation_count, reservations.shipments, reservations.pre_order
 FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id)
 JOIN order_keys k ON k.channel_id = wanted.channel_id AND k.order_id = wanted.order_id
 JOIN reservations ON reservations.id = k.reservation_id
@@ -148,6 +148,7 @@ func (q *Queries) GetReservations(ctx context.Context, db DBTX, arg GetReservati
 			&i.WarehouseSet,
 			&i.AllocationCount,
 			&i.Shipments,
+			&i.PreOrder,
 		); err != nil {
 			return nil, err
 		}
@@ -160,7 +161,7 @@ func (q *Queries) GetReservations(ctx context.Context, db DBTX, arg GetReservati
 }
 
 const getRows = `-- name: GetRows :many
-SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
+SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.waiting, stock.arrived, stock.frozen_waiting, stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku
 `
@@ -198,6 +199,9 @@ func (q *Queries) GetRows(ctx context.Context, db DBTX, arg GetRowsParams) ([]Ge
 			&i.Stock.CountedAt,
 			&i.Stock.LeftToSell,
 			&i.Stock.Oversold,
+			&i.Stock.Waiting,
+			&i.Stock.Arrived,
+			&i.Stock.FrozenWaiting,
 			&i.Position,
 			&i.Writer,
 		); err != nil {

@@ -58,21 +58,25 @@ type Reservation struct {
 	WarehouseSet      int64
 	AllocationCount   int32
 	Shipments         []stock.Shipment
+	PreOrder          bool
 }
 
 type Stock struct {
-	WarehouseID string
-	SKU         string
-	Physical    int64
-	Reserved    int64
-	Shortfall   int64
-	Incoming    int64
-	Damaged     int64
-	Frozen      int64
-	Version     int64
-	CountedAt   time.Time
-	LeftToSell  bool
-	Oversold    int64
+	WarehouseID   string
+	SKU           string
+	Physical      int64
+	Reserved      int64
+	Shortfall     int64
+	Incoming      int64
+	Damaged       int64
+	Frozen        int64
+	Version       int64
+	CountedAt     time.Time
+	LeftToSell    bool
+	Oversold      int64
+	Waiting       int64
+	Arrived       int64
+	FrozenWaiting int64
 }
 
 type Transfer struct {

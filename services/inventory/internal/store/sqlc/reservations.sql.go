@@ -65,12 +65,13 @@ const updateReservations = `-- name: UpdateReservations :exec
 UPDATE reservations
 SET state = new.state, frozen = new.frozen, freezes = new.freezes, lines = new.lines, earlier_lines = new.earlier_lines,
     allocations = new.allocations, allocation_count = new.allocation_count, warehouse_set = new.warehouse_set, shipments = new.shipments,
-    source_version = new.source_version, expire_time = nullif(new.expire_time, '0001-01-01Z'), update_time = $1
+    source_version = new.source_version, expire_time = nullif(new.expire_time, '0001-01-01Z'), update_time = $1,
+    pre_order = new.pre_order
 FROM unnest($2::bigint[], $3::text[], $4::boolean[], $5::jsonb[], $6::json[], $7::bytea[],
             $8::json[], $9::integer[], $10::bigint[], $11::bigint[], $12::timestamptz[],
-            $13::json[])
+            $13::json[], $14::boolean[])
     AS new (id, state, frozen, freezes, lines, earlier_lines, allocations, allocation_count, warehouse_set, source_version, expire_time,
-            shipments)
+            shipments, pre_order)
 WHERE reservations.id = new.id
 `
 
@@ -88,6 +89,7 @@ type UpdateReservationsParams struct {
 	SourceVersions   []int64
 	ExpireTimes      []time.Time
 	Shipments        [][]byte
+	PreOrders        []bool
 }
 
 func (q *Queries) UpdateReservations(ctx context.Context, db DBTX, arg UpdateReservationsParams) error {
@@ -105,6 +107,7 @@ func (q *Queries) UpdateReservations(ctx context.Context, db DBTX, arg UpdateRes
 		arg.SourceVersions,
 		arg.ExpireTimes,
 		arg.Shipments,
+		arg.PreOrders,
 	)
 	return err
 }
