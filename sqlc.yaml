@@ -223,3 +223,11 @@ sql:
           - {column: attempts.request, go_type: {import: *transfer, type: Request, pointer: true}}
           - {column: attempts.plan, go_type: {import: *transfer, type: Plan, pointer: true}}
           - {column: attempts.outcome, go_type: {import: *transfer, type: Outcome, pointer: true}}
+          - {column: purchase_orders.id, go_type: {import: &purchase github.com/tallyport/tallyport/services/transfer/internal/purchase, type: ID}}
+          - {column: "*.purchase_order_id", go_type: {import: *purchase, type: ID}}
+          - {column: purchase_orders.body, go_type: {import: *purchase, type: Order}}
+          - {column: purchase_timeline.entry, go_type: {import: *purchase, type: Entry}}
+          - {column: purchase_attempts.id, go_type: {import: *transfer, type: AttemptID}}
+          - {column: purchase_attempts.step, go_type: {import: *purchase, type: Step}}
+          - {column: purchase_attempts.plan, go_type: {import: *purchase, type: Plan, pointer: true}}
+          - {column: purchase_attempts.refusal, go_type: {import: github.com/tallyport/tallyport/pkg/apierr, type: Told, pointer: true}}

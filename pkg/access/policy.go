@@ -142,6 +142,12 @@ var policy = map[string]map[string]Rule{
 		"ListTransfers":           read(Warehouse).byTarget(ByWarehouse),
 		"ListCartonDiscrepancies": read(Warehouse).byTarget(ByWarehouse),
 		"ListGoodsInTransit":      read(Warehouse).byTarget(ByWarehouse),
+		"CreatePurchaseOrder":     allow(Operator).byWarehouse(),
+		"ReceivePurchaseOrder":    allow(Warehouse, Operator).byTarget(ByWarehouse),
+		"AmendPurchaseOrder":      allow(Operator).byTarget(ByWarehouse),
+		"ClosePurchaseOrder":      allow(Operator).byTarget(ByWarehouse),
+		"GetPurchaseOrder":        read(Warehouse).byTarget(ByWarehouse),
+		"ListPurchaseOrders":      read(Warehouse).byWarehouse(),
 		"WatchEvents":             read(Warehouse),
 	},
 	"tallyport.reconciliation.v1.ReconciliationService": {

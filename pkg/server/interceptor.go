@@ -141,6 +141,9 @@ func (i *interceptor) call(ctx context.Context, method string, handle func(conte
 	if who.pass != nil && len(who.pass.Scope) > 0 {
 		ctx = access.WithScope(ctx, who.pass.Scope)
 	}
+	if who.pass != nil {
+		ctx = access.HideCosts(ctx, who.pass.Role)
+	}
 	return handle(caller.With(ctx, who.id), who, &room)
 }
 

@@ -1,4 +1,5 @@
-// Package transfer is the service that takes goods from one warehouse to another, across borders.
+// Package transfer is the service that takes goods from one warehouse to another, across borders, and
+// that brings them in from suppliers.
 package transfer
 
 import (
@@ -24,6 +25,8 @@ const (
 	reconnectInterval = time.Second
 	// sweepInterval is how often deadlines and workflows are compared with the record.
 	sweepInterval = 5 * time.Second
+	// purchaseInterval is how often purchase orders are looked over. No workflow keeps their time.
+	purchaseInterval = time.Second
 	// restoreLease is how long the other replicas wait for the one that restores workflows.
 	restoreLease = 15 * time.Second
 )
@@ -52,6 +55,8 @@ type service struct {
 	store    *store.Store
 	others   *client.Client
 	temporal *durable.Client
+
+	purchases *flow.Purchases
 }
 
 // Open connects to the database and migrates it. Temporal and the other services need not be up.
@@ -82,6 +87,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, err
 	}
+	s.purchases = &flow.Purchases{Store: s.store, Inventory: s.others.Inventory}
 	return s, s.store.Measure(env.Meter)
 }
 
@@ -92,7 +98,7 @@ func (s *service) runner() flow.Runner {
 func (s *service) Name() string { return transferv1.TransferService_ServiceDesc.ServiceName }
 
 func (s *service) Register(registrar grpc.ServiceRegistrar) {
-	handlers := &api.Server{Store: s.store, Runner: s.runner(), Inventory: s.others.Inventory}
+	handlers := &api.Server{Store: s.store, Runner: s.runner(), Purchases: s.purchases, Inventory: s.others.Inventory}
 	if s.env.ReachesSKUMapping() {
 		handlers.Products = s.others.SKUMapping
 	} else {
@@ -107,6 +113,12 @@ func (s *service) Run(ctx context.Context) {
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "run transfer workflows", reconnectInterval, s.runner().Work) })
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "restore transfer workflows", sweepInterval, restore) })
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "flag overdue transfers", sweepInterval, s.store.FlagOverdue) })
+	jobs.Go(func() {
+		server.Every(ctx, s.env.Log, "finish purchase steps", purchaseInterval, s.purchases.FinishAbandoned)
+	})
+	jobs.Go(func() {
+		server.Every(ctx, s.env.Log, "flag overdue purchases", purchaseInterval, s.store.FlagOverduePurchases)
+	})
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune transfers", pruneInterval, s.store.Prune) })
 	jobs.Wait()
 }

@@ -56,8 +56,8 @@ const (
 	ErrorReason_ERROR_REASON_CANCELLED ErrorReason = 11
 	// A fault in Tallyport; the server's log has the cause. Code INTERNAL.
 	ErrorReason_ERROR_REASON_INTERNAL ErrorReason = 12
-	// The task, transfer or ticket is not in a state that allows this; the message says what comes next.
-	// Code FAILED_PRECONDITION. Metadata: state.
+	// The task, transfer, purchase order or ticket is not in a state that allows this; the message says
+	// what comes next. Code FAILED_PRECONDITION. Metadata: state.
 	ErrorReason_ERROR_REASON_ILLEGAL_TRANSITION ErrorReason = 13
 	// The token is missing, invalid or expired; nothing changed. A stream ends with this when its
 	// token does. Code UNAUTHENTICATED.

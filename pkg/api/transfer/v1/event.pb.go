@@ -34,6 +34,7 @@ type Event struct {
 	// Types that are valid to be assigned to Payload:
 	//
 	//	*Event_TransferChanged
+	//	*Event_PurchaseOrderChanged
 	Payload       isEvent_Payload `protobuf_oneof:"payload"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -106,6 +107,15 @@ func (x *Event) GetTransferChanged() *TransferChanged {
 	return nil
 }
 
+func (x *Event) GetPurchaseOrderChanged() *PurchaseOrderChanged {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_PurchaseOrderChanged); ok {
+			return x.PurchaseOrderChanged
+		}
+	}
+	return nil
+}
+
 type isEvent_Payload interface {
 	isEvent_Payload()
 }
@@ -114,7 +124,13 @@ type Event_TransferChanged struct {
 	TransferChanged *TransferChanged `protobuf:"bytes,4,opt,name=transfer_changed,json=transferChanged,proto3,oneof"`
 }
 
+type Event_PurchaseOrderChanged struct {
+	PurchaseOrderChanged *PurchaseOrderChanged `protobuf:"bytes,5,opt,name=purchase_order_changed,json=purchaseOrderChanged,proto3,oneof"`
+}
+
 func (*Event_TransferChanged) isEvent_Payload() {}
+
+func (*Event_PurchaseOrderChanged) isEvent_Payload() {}
 
 // A step was taken, or the transfer became stuck. Scans make no event.
 type TransferChanged struct {
@@ -169,6 +185,59 @@ func (x *TransferChanged) GetEntry() *TimelineEntry {
 	return nil
 }
 
+// A purchase order took a step, or became stuck. Neither field has its lines.
+type PurchaseOrderChanged struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	PurchaseOrder *PurchaseOrder         `protobuf:"bytes,1,opt,name=purchase_order,json=purchaseOrder,proto3" json:"purchase_order,omitempty"`
+	Entry         *PurchaseEntry         `protobuf:"bytes,2,opt,name=entry,proto3" json:"entry,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PurchaseOrderChanged) Reset() {
+	*x = PurchaseOrderChanged{}
+	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PurchaseOrderChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PurchaseOrderChanged) ProtoMessage() {}
+
+func (x *PurchaseOrderChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PurchaseOrderChanged.ProtoReflect.Descriptor instead.
+func (*PurchaseOrderChanged) Descriptor() ([]byte, []int) {
+	return file_tallyport_transfer_v1_event_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *PurchaseOrderChanged) GetPurchaseOrder() *PurchaseOrder {
+	if x != nil {
+		return x.PurchaseOrder
+	}
+	return nil
+}
+
+func (x *PurchaseOrderChanged) GetEntry() *PurchaseEntry {
+	if x != nil {
+		return x.Entry
+	}
+	return nil
+}
+
 type WatchEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The last sequence already handled; 0 starts at the oldest event kept.
@@ -179,7 +248,7 @@ type WatchEventsRequest struct {
 
 func (x *WatchEventsRequest) Reset() {
 	*x = WatchEventsRequest{}
-	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[2]
+	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -191,7 +260,7 @@ func (x *WatchEventsRequest) String() string {
 func (*WatchEventsRequest) ProtoMessage() {}
 
 func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[2]
+	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -204,7 +273,7 @@ func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsRequest.ProtoReflect.Descriptor instead.
 func (*WatchEventsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_event_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_transfer_v1_event_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *WatchEventsRequest) GetAfterSequence() int64 {
@@ -227,7 +296,7 @@ type WatchEventsResponse struct {
 
 func (x *WatchEventsResponse) Reset() {
 	*x = WatchEventsResponse{}
-	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[3]
+	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -239,7 +308,7 @@ func (x *WatchEventsResponse) String() string {
 func (*WatchEventsResponse) ProtoMessage() {}
 
 func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[3]
+	mi := &file_tallyport_transfer_v1_event_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -252,7 +321,7 @@ func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsResponse.ProtoReflect.Descriptor instead.
 func (*WatchEventsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_event_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_transfer_v1_event_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WatchEventsResponse) GetMessage() isWatchEventsResponse_Message {
@@ -300,16 +369,20 @@ var File_tallyport_transfer_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"!tallyport/transfer/v1/event.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a$tallyport/transfer/v1/transfer.proto\"\xcb\x01\n" +
+	"!tallyport/transfer/v1/event.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a$tallyport/transfer/v1/transfer.proto\"\xb0\x02\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
 	"\x06caller\x18\x03 \x01(\tR\x06caller\x12S\n" +
-	"\x10transfer_changed\x18\x04 \x01(\v2&.tallyport.transfer.v1.TransferChangedH\x00R\x0ftransferChangedB\t\n" +
+	"\x10transfer_changed\x18\x04 \x01(\v2&.tallyport.transfer.v1.TransferChangedH\x00R\x0ftransferChanged\x12c\n" +
+	"\x16purchase_order_changed\x18\x05 \x01(\v2+.tallyport.transfer.v1.PurchaseOrderChangedH\x00R\x14purchaseOrderChangedB\t\n" +
 	"\apayload\"\x8a\x01\n" +
 	"\x0fTransferChanged\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12:\n" +
-	"\x05entry\x18\x02 \x01(\v2$.tallyport.transfer.v1.TimelineEntryR\x05entry\"D\n" +
+	"\x05entry\x18\x02 \x01(\v2$.tallyport.transfer.v1.TimelineEntryR\x05entry\"\x9f\x01\n" +
+	"\x14PurchaseOrderChanged\x12K\n" +
+	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12:\n" +
+	"\x05entry\x18\x02 \x01(\v2$.tallyport.transfer.v1.PurchaseEntryR\x05entry\"D\n" +
 	"\x12WatchEventsRequest\x12.\n" +
 	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\"\x96\x01\n" +
 	"\x13WatchEventsResponse\x124\n" +
@@ -329,29 +402,35 @@ func file_tallyport_transfer_v1_event_proto_rawDescGZIP() []byte {
 	return file_tallyport_transfer_v1_event_proto_rawDescData
 }
 
-var file_tallyport_transfer_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_tallyport_transfer_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_tallyport_transfer_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: tallyport.transfer.v1.Event
 	(*TransferChanged)(nil),       // 1: tallyport.transfer.v1.TransferChanged
-	(*WatchEventsRequest)(nil),    // 2: tallyport.transfer.v1.WatchEventsRequest
-	(*WatchEventsResponse)(nil),   // 3: tallyport.transfer.v1.WatchEventsResponse
-	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
-	(*Transfer)(nil),              // 5: tallyport.transfer.v1.Transfer
-	(*TimelineEntry)(nil),         // 6: tallyport.transfer.v1.TimelineEntry
-	(*v1.Heartbeat)(nil),          // 7: tallyport.common.v1.Heartbeat
+	(*PurchaseOrderChanged)(nil),  // 2: tallyport.transfer.v1.PurchaseOrderChanged
+	(*WatchEventsRequest)(nil),    // 3: tallyport.transfer.v1.WatchEventsRequest
+	(*WatchEventsResponse)(nil),   // 4: tallyport.transfer.v1.WatchEventsResponse
+	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*Transfer)(nil),              // 6: tallyport.transfer.v1.Transfer
+	(*TimelineEntry)(nil),         // 7: tallyport.transfer.v1.TimelineEntry
+	(*PurchaseOrder)(nil),         // 8: tallyport.transfer.v1.PurchaseOrder
+	(*PurchaseEntry)(nil),         // 9: tallyport.transfer.v1.PurchaseEntry
+	(*v1.Heartbeat)(nil),          // 10: tallyport.common.v1.Heartbeat
 }
 var file_tallyport_transfer_v1_event_proto_depIdxs = []int32{
-	4, // 0: tallyport.transfer.v1.Event.time:type_name -> google.protobuf.Timestamp
-	1, // 1: tallyport.transfer.v1.Event.transfer_changed:type_name -> tallyport.transfer.v1.TransferChanged
-	5, // 2: tallyport.transfer.v1.TransferChanged.transfer:type_name -> tallyport.transfer.v1.Transfer
-	6, // 3: tallyport.transfer.v1.TransferChanged.entry:type_name -> tallyport.transfer.v1.TimelineEntry
-	0, // 4: tallyport.transfer.v1.WatchEventsResponse.event:type_name -> tallyport.transfer.v1.Event
-	7, // 5: tallyport.transfer.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5,  // 0: tallyport.transfer.v1.Event.time:type_name -> google.protobuf.Timestamp
+	1,  // 1: tallyport.transfer.v1.Event.transfer_changed:type_name -> tallyport.transfer.v1.TransferChanged
+	2,  // 2: tallyport.transfer.v1.Event.purchase_order_changed:type_name -> tallyport.transfer.v1.PurchaseOrderChanged
+	6,  // 3: tallyport.transfer.v1.TransferChanged.transfer:type_name -> tallyport.transfer.v1.Transfer
+	7,  // 4: tallyport.transfer.v1.TransferChanged.entry:type_name -> tallyport.transfer.v1.TimelineEntry
+	8,  // 5: tallyport.transfer.v1.PurchaseOrderChanged.purchase_order:type_name -> tallyport.transfer.v1.PurchaseOrder
+	9,  // 6: tallyport.transfer.v1.PurchaseOrderChanged.entry:type_name -> tallyport.transfer.v1.PurchaseEntry
+	0,  // 7: tallyport.transfer.v1.WatchEventsResponse.event:type_name -> tallyport.transfer.v1.Event
+	10, // 8: tallyport.transfer.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	9,  // [9:9] is the sub-list for method output_type
+	9,  // [9:9] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_event_proto_init() }
@@ -359,11 +438,13 @@ func file_tallyport_transfer_v1_event_proto_init() {
 	if File_tallyport_transfer_v1_event_proto != nil {
 		return
 	}
+	file_tallyport_transfer_v1_purchase_proto_init()
 	file_tallyport_transfer_v1_transfer_proto_init()
 	file_tallyport_transfer_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_TransferChanged)(nil),
+		(*Event_PurchaseOrderChanged)(nil),
 	}
-	file_tallyport_transfer_v1_event_proto_msgTypes[3].OneofWrappers = []any{
+	file_tallyport_transfer_v1_event_proto_msgTypes[4].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),
 		(*WatchEventsResponse_Heartbeat)(nil),
 	}
@@ -373,7 +454,7 @@ func file_tallyport_transfer_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_transfer_v1_event_proto_rawDesc), len(file_tallyport_transfer_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,7 +24,7 @@ var File_tallyport_transfer_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xa8\x12\n" +
+	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\x97\x18\n" +
 	"\x0fTransferService\x12m\n" +
 	"\x0eCreateTransfer\x12,.tallyport.transfer.v1.CreateTransferRequest\x1a-.tallyport.transfer.v1.CreateTransferResponse\x12s\n" +
 	"\x10DispatchTransfer\x12..tallyport.transfer.v1.DispatchTransferRequest\x1a/.tallyport.transfer.v1.DispatchTransferResponse\x12m\n" +
@@ -46,7 +46,13 @@ const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\vGetTransfer\x12).tallyport.transfer.v1.GetTransferRequest\x1a*.tallyport.transfer.v1.GetTransferResponse\"\x03\x90\x02\x01\x12o\n" +
 	"\rListTransfers\x12+.tallyport.transfer.v1.ListTransfersRequest\x1a,.tallyport.transfer.v1.ListTransfersResponse\"\x03\x90\x02\x01\x12\x8d\x01\n" +
 	"\x17ListCartonDiscrepancies\x125.tallyport.transfer.v1.ListCartonDiscrepanciesRequest\x1a6.tallyport.transfer.v1.ListCartonDiscrepanciesResponse\"\x03\x90\x02\x01\x12~\n" +
-	"\x12ListGoodsInTransit\x120.tallyport.transfer.v1.ListGoodsInTransitRequest\x1a1.tallyport.transfer.v1.ListGoodsInTransitResponse\"\x03\x90\x02\x01\x12f\n" +
+	"\x12ListGoodsInTransit\x120.tallyport.transfer.v1.ListGoodsInTransitRequest\x1a1.tallyport.transfer.v1.ListGoodsInTransitResponse\"\x03\x90\x02\x01\x12|\n" +
+	"\x13CreatePurchaseOrder\x121.tallyport.transfer.v1.CreatePurchaseOrderRequest\x1a2.tallyport.transfer.v1.CreatePurchaseOrderResponse\x12\x7f\n" +
+	"\x14ReceivePurchaseOrder\x122.tallyport.transfer.v1.ReceivePurchaseOrderRequest\x1a3.tallyport.transfer.v1.ReceivePurchaseOrderResponse\x12y\n" +
+	"\x12AmendPurchaseOrder\x120.tallyport.transfer.v1.AmendPurchaseOrderRequest\x1a1.tallyport.transfer.v1.AmendPurchaseOrderResponse\x12y\n" +
+	"\x12ClosePurchaseOrder\x120.tallyport.transfer.v1.ClosePurchaseOrderRequest\x1a1.tallyport.transfer.v1.ClosePurchaseOrderResponse\x12x\n" +
+	"\x10GetPurchaseOrder\x12..tallyport.transfer.v1.GetPurchaseOrderRequest\x1a/.tallyport.transfer.v1.GetPurchaseOrderResponse\"\x03\x90\x02\x01\x12~\n" +
+	"\x12ListPurchaseOrders\x120.tallyport.transfer.v1.ListPurchaseOrdersRequest\x1a1.tallyport.transfer.v1.ListPurchaseOrdersResponse\"\x03\x90\x02\x01\x12f\n" +
 	"\vWatchEvents\x12).tallyport.transfer.v1.WatchEventsRequest\x1a*.tallyport.transfer.v1.WatchEventsResponse0\x01B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
 
 var file_tallyport_transfer_v1_service_proto_goTypes = []any{
@@ -70,28 +76,40 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*ListTransfersRequest)(nil),            // 17: tallyport.transfer.v1.ListTransfersRequest
 	(*ListCartonDiscrepanciesRequest)(nil),  // 18: tallyport.transfer.v1.ListCartonDiscrepanciesRequest
 	(*ListGoodsInTransitRequest)(nil),       // 19: tallyport.transfer.v1.ListGoodsInTransitRequest
-	(*WatchEventsRequest)(nil),              // 20: tallyport.transfer.v1.WatchEventsRequest
-	(*CreateTransferResponse)(nil),          // 21: tallyport.transfer.v1.CreateTransferResponse
-	(*DispatchTransferResponse)(nil),        // 22: tallyport.transfer.v1.DispatchTransferResponse
-	(*DepartTransferResponse)(nil),          // 23: tallyport.transfer.v1.DepartTransferResponse
-	(*UpdateEtaResponse)(nil),               // 24: tallyport.transfer.v1.UpdateEtaResponse
-	(*ClearCustomsResponse)(nil),            // 25: tallyport.transfer.v1.ClearCustomsResponse
-	(*IssueDeliveryOrderResponse)(nil),      // 26: tallyport.transfer.v1.IssueDeliveryOrderResponse
-	(*RecordScansResponse)(nil),             // 27: tallyport.transfer.v1.RecordScansResponse
-	(*CompleteTallyResponse)(nil),           // 28: tallyport.transfer.v1.CompleteTallyResponse
-	(*PutAwayResponse)(nil),                 // 29: tallyport.transfer.v1.PutAwayResponse
-	(*ResolveExceptionResponse)(nil),        // 30: tallyport.transfer.v1.ResolveExceptionResponse
-	(*CancelTransferResponse)(nil),          // 31: tallyport.transfer.v1.CancelTransferResponse
-	(*RecallTransferResponse)(nil),          // 32: tallyport.transfer.v1.RecallTransferResponse
-	(*ConfirmReturnResponse)(nil),           // 33: tallyport.transfer.v1.ConfirmReturnResponse
-	(*HoldAtCustomsResponse)(nil),           // 34: tallyport.transfer.v1.HoldAtCustomsResponse
-	(*RejectAtCustomsResponse)(nil),         // 35: tallyport.transfer.v1.RejectAtCustomsResponse
-	(*ReportLossResponse)(nil),              // 36: tallyport.transfer.v1.ReportLossResponse
-	(*GetTransferResponse)(nil),             // 37: tallyport.transfer.v1.GetTransferResponse
-	(*ListTransfersResponse)(nil),           // 38: tallyport.transfer.v1.ListTransfersResponse
-	(*ListCartonDiscrepanciesResponse)(nil), // 39: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	(*ListGoodsInTransitResponse)(nil),      // 40: tallyport.transfer.v1.ListGoodsInTransitResponse
-	(*WatchEventsResponse)(nil),             // 41: tallyport.transfer.v1.WatchEventsResponse
+	(*CreatePurchaseOrderRequest)(nil),      // 20: tallyport.transfer.v1.CreatePurchaseOrderRequest
+	(*ReceivePurchaseOrderRequest)(nil),     // 21: tallyport.transfer.v1.ReceivePurchaseOrderRequest
+	(*AmendPurchaseOrderRequest)(nil),       // 22: tallyport.transfer.v1.AmendPurchaseOrderRequest
+	(*ClosePurchaseOrderRequest)(nil),       // 23: tallyport.transfer.v1.ClosePurchaseOrderRequest
+	(*GetPurchaseOrderRequest)(nil),         // 24: tallyport.transfer.v1.GetPurchaseOrderRequest
+	(*ListPurchaseOrdersRequest)(nil),       // 25: tallyport.transfer.v1.ListPurchaseOrdersRequest
+	(*WatchEventsRequest)(nil),              // 26: tallyport.transfer.v1.WatchEventsRequest
+	(*CreateTransferResponse)(nil),          // 27: tallyport.transfer.v1.CreateTransferResponse
+	(*DispatchTransferResponse)(nil),        // 28: tallyport.transfer.v1.DispatchTransferResponse
+	(*DepartTransferResponse)(nil),          // 29: tallyport.transfer.v1.DepartTransferResponse
+	(*UpdateEtaResponse)(nil),               // 30: tallyport.transfer.v1.UpdateEtaResponse
+	(*ClearCustomsResponse)(nil),            // 31: tallyport.transfer.v1.ClearCustomsResponse
+	(*IssueDeliveryOrderResponse)(nil),      // 32: tallyport.transfer.v1.IssueDeliveryOrderResponse
+	(*RecordScansResponse)(nil),             // 33: tallyport.transfer.v1.RecordScansResponse
+	(*CompleteTallyResponse)(nil),           // 34: tallyport.transfer.v1.CompleteTallyResponse
+	(*PutAwayResponse)(nil),                 // 35: tallyport.transfer.v1.PutAwayResponse
+	(*ResolveExceptionResponse)(nil),        // 36: tallyport.transfer.v1.ResolveExceptionResponse
+	(*CancelTransferResponse)(nil),          // 37: tallyport.transfer.v1.CancelTransferResponse
+	(*RecallTransferResponse)(nil),          // 38: tallyport.transfer.v1.RecallTransferResponse
+	(*ConfirmReturnResponse)(nil),           // 39: tallyport.transfer.v1.ConfirmReturnResponse
+	(*HoldAtCustomsResponse)(nil),           // 40: tallyport.transfer.v1.HoldAtCustomsResponse
+	(*RejectAtCustomsResponse)(nil),         // 41: tallyport.transfer.v1.RejectAtCustomsResponse
+	(*ReportLossResponse)(nil),              // 42: tallyport.transfer.v1.ReportLossResponse
+	(*GetTransferResponse)(nil),             // 43: tallyport.transfer.v1.GetTransferResponse
+	(*ListTransfersResponse)(nil),           // 44: tallyport.transfer.v1.ListTransfersResponse
+	(*ListCartonDiscrepanciesResponse)(nil), // 45: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	(*ListGoodsInTransitResponse)(nil),      // 46: tallyport.transfer.v1.ListGoodsInTransitResponse
+	(*CreatePurchaseOrderResponse)(nil),     // 47: tallyport.transfer.v1.CreatePurchaseOrderResponse
+	(*ReceivePurchaseOrderResponse)(nil),    // 48: tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	(*AmendPurchaseOrderResponse)(nil),      // 49: tallyport.transfer.v1.AmendPurchaseOrderResponse
+	(*ClosePurchaseOrderResponse)(nil),      // 50: tallyport.transfer.v1.ClosePurchaseOrderResponse
+	(*GetPurchaseOrderResponse)(nil),        // 51: tallyport.transfer.v1.GetPurchaseOrderResponse
+	(*ListPurchaseOrdersResponse)(nil),      // 52: tallyport.transfer.v1.ListPurchaseOrdersResponse
+	(*WatchEventsResponse)(nil),             // 53: tallyport.transfer.v1.WatchEventsResponse
 }
 var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.transfer.v1.TransferService.CreateTransfer:input_type -> tallyport.transfer.v1.CreateTransferRequest
@@ -114,30 +132,42 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	17, // 17: tallyport.transfer.v1.TransferService.ListTransfers:input_type -> tallyport.transfer.v1.ListTransfersRequest
 	18, // 18: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:input_type -> tallyport.transfer.v1.ListCartonDiscrepanciesRequest
 	19, // 19: tallyport.transfer.v1.TransferService.ListGoodsInTransit:input_type -> tallyport.transfer.v1.ListGoodsInTransitRequest
-	20, // 20: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
-	21, // 21: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
-	22, // 22: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
-	23, // 23: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
-	24, // 24: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
-	25, // 25: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
-	26, // 26: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
-	27, // 27: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
-	28, // 28: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
-	29, // 29: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
-	30, // 30: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
-	31, // 31: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
-	32, // 32: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
-	33, // 33: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
-	34, // 34: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
-	35, // 35: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
-	36, // 36: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
-	37, // 37: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
-	38, // 38: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
-	39, // 39: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	40, // 40: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
-	41, // 41: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
-	21, // [21:42] is the sub-list for method output_type
-	0,  // [0:21] is the sub-list for method input_type
+	20, // 20: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:input_type -> tallyport.transfer.v1.CreatePurchaseOrderRequest
+	21, // 21: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:input_type -> tallyport.transfer.v1.ReceivePurchaseOrderRequest
+	22, // 22: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:input_type -> tallyport.transfer.v1.AmendPurchaseOrderRequest
+	23, // 23: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:input_type -> tallyport.transfer.v1.ClosePurchaseOrderRequest
+	24, // 24: tallyport.transfer.v1.TransferService.GetPurchaseOrder:input_type -> tallyport.transfer.v1.GetPurchaseOrderRequest
+	25, // 25: tallyport.transfer.v1.TransferService.ListPurchaseOrders:input_type -> tallyport.transfer.v1.ListPurchaseOrdersRequest
+	26, // 26: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
+	27, // 27: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
+	28, // 28: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
+	29, // 29: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
+	30, // 30: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
+	31, // 31: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
+	32, // 32: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
+	33, // 33: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
+	34, // 34: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
+	35, // 35: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
+	36, // 36: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
+	37, // 37: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
+	38, // 38: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
+	39, // 39: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
+	40, // 40: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
+	41, // 41: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
+	42, // 42: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
+	43, // 43: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
+	44, // 44: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
+	45, // 45: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	46, // 46: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
+	47, // 47: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
+	48, // 48: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	49, // 49: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
+	50, // 50: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
+	51, // 51: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
+	52, // 52: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
+	53, // 53: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
+	27, // [27:54] is the sub-list for method output_type
+	0,  // [0:27] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -150,6 +180,7 @@ func file_tallyport_transfer_v1_service_proto_init() {
 	}
 	file_tallyport_transfer_v1_compensation_proto_init()
 	file_tallyport_transfer_v1_event_proto_init()
+	file_tallyport_transfer_v1_purchase_proto_init()
 	file_tallyport_transfer_v1_reports_proto_init()
 	file_tallyport_transfer_v1_steps_proto_init()
 	file_tallyport_transfer_v1_tally_proto_init()

@@ -39,6 +39,12 @@ const (
 	TransferService_ListTransfers_FullMethodName           = "/tallyport.transfer.v1.TransferService/ListTransfers"
 	TransferService_ListCartonDiscrepancies_FullMethodName = "/tallyport.transfer.v1.TransferService/ListCartonDiscrepancies"
 	TransferService_ListGoodsInTransit_FullMethodName      = "/tallyport.transfer.v1.TransferService/ListGoodsInTransit"
+	TransferService_CreatePurchaseOrder_FullMethodName     = "/tallyport.transfer.v1.TransferService/CreatePurchaseOrder"
+	TransferService_ReceivePurchaseOrder_FullMethodName    = "/tallyport.transfer.v1.TransferService/ReceivePurchaseOrder"
+	TransferService_AmendPurchaseOrder_FullMethodName      = "/tallyport.transfer.v1.TransferService/AmendPurchaseOrder"
+	TransferService_ClosePurchaseOrder_FullMethodName      = "/tallyport.transfer.v1.TransferService/ClosePurchaseOrder"
+	TransferService_GetPurchaseOrder_FullMethodName        = "/tallyport.transfer.v1.TransferService/GetPurchaseOrder"
+	TransferService_ListPurchaseOrders_FullMethodName      = "/tallyport.transfer.v1.TransferService/ListPurchaseOrders"
 	TransferService_WatchEvents_FullMethodName             = "/tallyport.transfer.v1.TransferService/WatchEvents"
 )
 
@@ -53,6 +59,8 @@ const (
 // kept in the timeline. A step that is repeated gets its first result with replayed; the same
 // request_id with other fields fails with REQUEST_ID_REUSED. After UNAVAILABLE a step may still
 // be carried out: repeat it unchanged. Reads and scans need neither Temporal nor another service.
+//
+// It also keeps purchase orders. Their steps are repeated in the same way, and need only inventory.
 type TransferServiceClient interface {
 	// Makes a DRAFT, whose units are reserved at the origin. Fails with INSUFFICIENT_STOCK.
 	CreateTransfer(ctx context.Context, in *CreateTransferRequest, opts ...grpc.CallOption) (*CreateTransferResponse, error)
@@ -97,6 +105,20 @@ type TransferServiceClient interface {
 	ListCartonDiscrepancies(ctx context.Context, in *ListCartonDiscrepanciesRequest, opts ...grpc.CallOption) (*ListCartonDiscrepanciesResponse, error)
 	// Adds up the units that have left a shelf and not reached one.
 	ListGoodsInTransit(ctx context.Context, in *ListGoodsInTransitRequest, opts ...grpc.CallOption) (*ListGoodsInTransitResponse, error)
+	// Records an order to a supplier. Its units are incoming at the warehouse until they are received,
+	// or the order is closed.
+	CreatePurchaseOrder(ctx context.Context, in *CreatePurchaseOrderRequest, opts ...grpc.CallOption) (*CreatePurchaseOrderResponse, error)
+	// Puts one delivery on the shelf, any number of times. Units and SKUs beyond those ordered are taken
+	// too, and shown as over. Fails with LOT_CONFLICT, and with ILLEGAL_TRANSITION once the order is closed.
+	ReceivePurchaseOrder(ctx context.Context, in *ReceivePurchaseOrderRequest, opts ...grpc.CallOption) (*ReceivePurchaseOrderResponse, error)
+	// Changes the supplier, the ETA or the lines of an order that is not closed.
+	AmendPurchaseOrder(ctx context.Context, in *AmendPurchaseOrderRequest, opts ...grpc.CallOption) (*AmendPurchaseOrderResponse, error)
+	// Stops waiting for what has not come. With nothing received, the order is CANCELLED.
+	ClosePurchaseOrder(ctx context.Context, in *ClosePurchaseOrderRequest, opts ...grpc.CallOption) (*ClosePurchaseOrderResponse, error)
+	// Reads a purchase order and its timeline, which has its receipts.
+	GetPurchaseOrder(ctx context.Context, in *GetPurchaseOrderRequest, opts ...grpc.CallOption) (*GetPurchaseOrderResponse, error)
+	// Lists purchase orders.
+	ListPurchaseOrders(ctx context.Context, in *ListPurchaseOrdersRequest, opts ...grpc.CallOption) (*ListPurchaseOrdersResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error)
@@ -310,6 +332,66 @@ func (c *transferServiceClient) ListGoodsInTransit(ctx context.Context, in *List
 	return out, nil
 }
 
+func (c *transferServiceClient) CreatePurchaseOrder(ctx context.Context, in *CreatePurchaseOrderRequest, opts ...grpc.CallOption) (*CreatePurchaseOrderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreatePurchaseOrderResponse)
+	err := c.cc.Invoke(ctx, TransferService_CreatePurchaseOrder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ReceivePurchaseOrder(ctx context.Context, in *ReceivePurchaseOrderRequest, opts ...grpc.CallOption) (*ReceivePurchaseOrderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReceivePurchaseOrderResponse)
+	err := c.cc.Invoke(ctx, TransferService_ReceivePurchaseOrder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) AmendPurchaseOrder(ctx context.Context, in *AmendPurchaseOrderRequest, opts ...grpc.CallOption) (*AmendPurchaseOrderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AmendPurchaseOrderResponse)
+	err := c.cc.Invoke(ctx, TransferService_AmendPurchaseOrder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ClosePurchaseOrder(ctx context.Context, in *ClosePurchaseOrderRequest, opts ...grpc.CallOption) (*ClosePurchaseOrderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ClosePurchaseOrderResponse)
+	err := c.cc.Invoke(ctx, TransferService_ClosePurchaseOrder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) GetPurchaseOrder(ctx context.Context, in *GetPurchaseOrderRequest, opts ...grpc.CallOption) (*GetPurchaseOrderResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPurchaseOrderResponse)
+	err := c.cc.Invoke(ctx, TransferService_GetPurchaseOrder_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ListPurchaseOrders(ctx context.Context, in *ListPurchaseOrdersRequest, opts ...grpc.CallOption) (*ListPurchaseOrdersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListPurchaseOrdersResponse)
+	err := c.cc.Invoke(ctx, TransferService_ListPurchaseOrders_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *transferServiceClient) WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &TransferService_ServiceDesc.Streams[0], TransferService_WatchEvents_FullMethodName, cOpts...)
@@ -340,6 +422,8 @@ type TransferService_WatchEventsClient = grpc.ServerStreamingClient[WatchEventsR
 // kept in the timeline. A step that is repeated gets its first result with replayed; the same
 // request_id with other fields fails with REQUEST_ID_REUSED. After UNAVAILABLE a step may still
 // be carried out: repeat it unchanged. Reads and scans need neither Temporal nor another service.
+//
+// It also keeps purchase orders. Their steps are repeated in the same way, and need only inventory.
 type TransferServiceServer interface {
 	// Makes a DRAFT, whose units are reserved at the origin. Fails with INSUFFICIENT_STOCK.
 	CreateTransfer(context.Context, *CreateTransferRequest) (*CreateTransferResponse, error)
@@ -384,6 +468,20 @@ type TransferServiceServer interface {
 	ListCartonDiscrepancies(context.Context, *ListCartonDiscrepanciesRequest) (*ListCartonDiscrepanciesResponse, error)
 	// Adds up the units that have left a shelf and not reached one.
 	ListGoodsInTransit(context.Context, *ListGoodsInTransitRequest) (*ListGoodsInTransitResponse, error)
+	// Records an order to a supplier. Its units are incoming at the warehouse until they are received,
+	// or the order is closed.
+	CreatePurchaseOrder(context.Context, *CreatePurchaseOrderRequest) (*CreatePurchaseOrderResponse, error)
+	// Puts one delivery on the shelf, any number of times. Units and SKUs beyond those ordered are taken
+	// too, and shown as over. Fails with LOT_CONFLICT, and with ILLEGAL_TRANSITION once the order is closed.
+	ReceivePurchaseOrder(context.Context, *ReceivePurchaseOrderRequest) (*ReceivePurchaseOrderResponse, error)
+	// Changes the supplier, the ETA or the lines of an order that is not closed.
+	AmendPurchaseOrder(context.Context, *AmendPurchaseOrderRequest) (*AmendPurchaseOrderResponse, error)
+	// Stops waiting for what has not come. With nothing received, the order is CANCELLED.
+	ClosePurchaseOrder(context.Context, *ClosePurchaseOrderRequest) (*ClosePurchaseOrderResponse, error)
+	// Reads a purchase order and its timeline, which has its receipts.
+	GetPurchaseOrder(context.Context, *GetPurchaseOrderRequest) (*GetPurchaseOrderResponse, error)
+	// Lists purchase orders.
+	ListPurchaseOrders(context.Context, *ListPurchaseOrdersRequest) (*ListPurchaseOrdersResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error
@@ -456,6 +554,24 @@ func (UnimplementedTransferServiceServer) ListCartonDiscrepancies(context.Contex
 }
 func (UnimplementedTransferServiceServer) ListGoodsInTransit(context.Context, *ListGoodsInTransitRequest) (*ListGoodsInTransitResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListGoodsInTransit not implemented")
+}
+func (UnimplementedTransferServiceServer) CreatePurchaseOrder(context.Context, *CreatePurchaseOrderRequest) (*CreatePurchaseOrderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreatePurchaseOrder not implemented")
+}
+func (UnimplementedTransferServiceServer) ReceivePurchaseOrder(context.Context, *ReceivePurchaseOrderRequest) (*ReceivePurchaseOrderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReceivePurchaseOrder not implemented")
+}
+func (UnimplementedTransferServiceServer) AmendPurchaseOrder(context.Context, *AmendPurchaseOrderRequest) (*AmendPurchaseOrderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AmendPurchaseOrder not implemented")
+}
+func (UnimplementedTransferServiceServer) ClosePurchaseOrder(context.Context, *ClosePurchaseOrderRequest) (*ClosePurchaseOrderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ClosePurchaseOrder not implemented")
+}
+func (UnimplementedTransferServiceServer) GetPurchaseOrder(context.Context, *GetPurchaseOrderRequest) (*GetPurchaseOrderResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPurchaseOrder not implemented")
+}
+func (UnimplementedTransferServiceServer) ListPurchaseOrders(context.Context, *ListPurchaseOrdersRequest) (*ListPurchaseOrdersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListPurchaseOrders not implemented")
 }
 func (UnimplementedTransferServiceServer) WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error {
 	return status.Error(codes.Unimplemented, "method WatchEvents not implemented")
@@ -841,6 +957,114 @@ func _TransferService_ListGoodsInTransit_Handler(srv interface{}, ctx context.Co
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TransferService_CreatePurchaseOrder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreatePurchaseOrderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).CreatePurchaseOrder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_CreatePurchaseOrder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).CreatePurchaseOrder(ctx, req.(*CreatePurchaseOrderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ReceivePurchaseOrder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReceivePurchaseOrderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ReceivePurchaseOrder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ReceivePurchaseOrder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ReceivePurchaseOrder(ctx, req.(*ReceivePurchaseOrderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_AmendPurchaseOrder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AmendPurchaseOrderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).AmendPurchaseOrder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_AmendPurchaseOrder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).AmendPurchaseOrder(ctx, req.(*AmendPurchaseOrderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ClosePurchaseOrder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ClosePurchaseOrderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ClosePurchaseOrder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ClosePurchaseOrder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ClosePurchaseOrder(ctx, req.(*ClosePurchaseOrderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_GetPurchaseOrder_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPurchaseOrderRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).GetPurchaseOrder(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_GetPurchaseOrder_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).GetPurchaseOrder(ctx, req.(*GetPurchaseOrderRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ListPurchaseOrders_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListPurchaseOrdersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ListPurchaseOrders(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ListPurchaseOrders_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ListPurchaseOrders(ctx, req.(*ListPurchaseOrdersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _TransferService_WatchEvents_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(WatchEventsRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -938,6 +1162,30 @@ var TransferService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListGoodsInTransit",
 			Handler:    _TransferService_ListGoodsInTransit_Handler,
+		},
+		{
+			MethodName: "CreatePurchaseOrder",
+			Handler:    _TransferService_CreatePurchaseOrder_Handler,
+		},
+		{
+			MethodName: "ReceivePurchaseOrder",
+			Handler:    _TransferService_ReceivePurchaseOrder_Handler,
+		},
+		{
+			MethodName: "AmendPurchaseOrder",
+			Handler:    _TransferService_AmendPurchaseOrder_Handler,
+		},
+		{
+			MethodName: "ClosePurchaseOrder",
+			Handler:    _TransferService_ClosePurchaseOrder_Handler,
+		},
+		{
+			MethodName: "GetPurchaseOrder",
+			Handler:    _TransferService_GetPurchaseOrder_Handler,
+		},
+		{
+			MethodName: "ListPurchaseOrders",
+			Handler:    _TransferService_ListPurchaseOrders_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

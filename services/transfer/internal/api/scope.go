@@ -10,6 +10,7 @@ import (
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/services/transfer/internal/purchase"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
@@ -23,6 +24,10 @@ func (s *Server) CheckTarget(ctx context.Context, request proto.Message, scope a
 	}
 	if create, ok := request.(*transferv1.CreateTransferRequest); ok {
 		return s.checkNew(ctx, create, scope)
+	}
+	order, ok := request.(interface{ GetPurchaseOrderId() string })
+	if ok {
+		return s.checkPurchase(ctx, purchase.ID(order.GetPurchaseOrderId()), scope)
 	}
 	named, ok := request.(interface{ GetTransferId() string })
 	if !ok {

@@ -27,6 +27,7 @@ type Server struct {
 
 	Store     *store.Store
 	Runner    flow.Runner
+	Purchases *flow.Purchases
 	Inventory inventoryv1.InventoryServiceClient
 	// Products is nil if the service was not told where SKU mapping is.
 	Products skumappingv1.SkuMappingServiceClient

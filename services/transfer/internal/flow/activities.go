@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -102,14 +101,9 @@ func (a *Activities) MoveStock(ctx context.Context, w Work) (*apierr.Told, error
 
 // VoidMove bars the attempt's move, unless it has been applied.
 func (a *Activities) VoidMove(ctx context.Context, w Work) (applied bool, err error) {
-	// What inventory has under the id is another move, from before the database was restored.
-	if w.Refusal != nil && w.Refusal.Reason == commonv1.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED {
-		return false, nil
-	}
-	voided, err := a.Others.Inventory.VoidRequest(ctx, &inventoryv1.VoidRequestRequest{
+	return voidMove(ctx, a.Others.Inventory, w.Refusal, &inventoryv1.VoidRequestRequest{
 		RequestId: string(w.Attempt), Target: &inventoryv1.VoidRequestRequest_TransferId{TransferId: string(w.Transfer)},
 	})
-	return voided.GetApplied(), err
 }
 
 // OrderTruck is refused only if something else has taken the task's id.

@@ -1,5 +1,5 @@
 // Package flow runs each transfer as a Temporal workflow, which takes its steps one at a time,
-// sees each through to its end, and keeps its deadline.
+// sees each through to its end, and keeps its deadline. Purchases does the same for purchase orders.
 //
 // The record is in PostgreSQL and the rules run in activities, so a change of rule needs no new
 // version of the workflow, and a workflow that was terminated or lost starts again from the record.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,12 +20,9 @@ import (
 // Workflow is what a caller is told is unavailable when no server is to blame.
 const Workflow = "the transfer's workflow"
 
-// attemptFor returns the id of the request's attempt that has not ended, or else of its next. Ids
-// follow from the request, so that after this database is restored from a backup, inventory knows
-// a repeated step for one that it has booked.
+// attemptFor returns the id of the request's attempt that has not ended, or else of its next.
 func (v *view) attemptFor(ctx context.Context, r transfer.Request) (transfer.AttemptID, error) {
-	digest := sha256.Sum256(fmt.Appendf(nil, "%s\t%s\t%x", r.Transfer, r.ID, r.Hash))
-	stem := fmt.Sprintf("transfer-%.16x", digest)
+	stem := attemptStem("transfer", r.Key(), r.Hash)
 	number, err := queries.NumberAttempt(ctx, v.tx, stem)
 	return transfer.AttemptID(fmt.Sprintf("%s.%d", stem, number)), err
 }

@@ -83,10 +83,7 @@ type Result struct {
 
 // replay answers a request whose id is taken. It is nil for a new one.
 func (v *view) replay(ctx context.Context, r transfer.Request) (*Result, error) {
-	var batch pgx.Batch
-	var record *idempotency.Record
-	idempotency.QueueLoad(&batch, []idempotency.Key{r.Key()}, func(found idempotency.Record) { record = &found })
-	err := v.tx.SendBatch(ctx, &batch).Close()
+	record, err := loadRequest(ctx, v.tx, r.Key())
 	if err != nil || record == nil {
 		return nil, err
 	}

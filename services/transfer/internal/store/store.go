@@ -1,4 +1,4 @@
-// Package store keeps transfers in PostgreSQL.
+// Package store keeps transfers and purchase orders in PostgreSQL.
 package store
 
 import (
@@ -52,5 +52,6 @@ func (s *Store) Prune(ctx context.Context) error {
 		feed.Prune(ctx, s.db.Reports),
 		idempotency.Prune(ctx, s.db.Reports),
 		postgres.Prune(ctx, s.db.Reports, queries.PruneAttempts, idempotency.Retention),
+		postgres.Prune(ctx, s.db.Reports, queries.PrunePurchaseAttempts, idempotency.Retention),
 	)
 }
