@@ -123,6 +123,13 @@ groups:
         annotations:
           summary: "{{ $value }} transfers are past their deadline"
           runbook: docs/operations.md#a-transfer-is-stuck
+      - alert: TallyportPurchaseOrderStuck
+        expr: max(tallyport_purchase_orders_stuck) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} purchase orders are past their ETA"
+          runbook: docs/operations.md#a-purchase-order-is-stuck
 
   - name: tallyport-channels
     rules:

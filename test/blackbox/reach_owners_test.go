@@ -95,6 +95,9 @@ func (c rowChange) owners() access.Scope {
 		return access.Scope{warehouse: c.shelves()}
 	case "inventory.reservations":
 		return access.Scope{channel: {c.text("channel_id")}, warehouse: c.parts()}
+	case "transfer.purchase_orders", "transfer.purchase_timeline":
+		destination, _, _ := strings.Cut(cmp.Or(c.text("purchase_order_id"), c.text("id")), ".")
+		return access.Scope{warehouse: {destination}}
 	case "dispatch.sites":
 		return access.Scope{site: {c.text("id")}}
 	case "dispatch.riders":
@@ -148,7 +151,7 @@ func (c rowChange) parts() (warehouses []string) {
 func (c rowChange) transferEnds() []string {
 	var id string
 	switch {
-	case strings.HasPrefix(c.Table, "transfer."):
+	case strings.HasPrefix(c.Table, "transfer.") && !strings.HasPrefix(c.Table, "transfer.purchase_"):
 		id = cmp.Or(c.text("transfer_id"), c.text("id"))
 	case c.Table == "dispatch.tasks" && strings.HasPrefix(c.Before.text("id"), "transfer/"):
 		id = c.text("order_id")

@@ -33,6 +33,7 @@ func oneSKU(v *visit) {
 		Product    *panel[*skumappingv1.GetProductResponse]
 		Rows       *panel[*inventoryv1.ListStockResponse]
 		Incoming   *panel[*transferv1.ListTransfersResponse]
+		OnOrder    *panel[*transferv1.ListPurchaseOrdersResponse]
 		Holders    *panel[*inventoryv1.ListReservationsResponse]
 		Allotments *panel[*inventoryv1.ListAllotmentsResponse]
 		Ledger     *panel[*inventoryv1.ListLedgerEntriesResponse]
@@ -41,6 +42,7 @@ func oneSKU(v *visit) {
 		call(v, v.SKUMapping.GetProduct, &skumappingv1.GetProductRequest{Sku: code}),
 		list(v, "rows", v.Inventory.ListStock, &inventoryv1.ListStockRequest{Sku: code, WarehouseId: warehouse}),
 		list(v, "transfers", v.Transfer.ListTransfers, &transferv1.ListTransfersRequest{Sku: code, DestinationWarehouseId: warehouse}),
+		list(v, "purchases", v.Transfer.ListPurchaseOrders, &transferv1.ListPurchaseOrdersRequest{Sku: code, WarehouseId: warehouse, OpenOnly: true}),
 		list(v, "holders", v.Inventory.ListReservations, &inventoryv1.ListReservationsRequest{Sku: code, ChannelId: channel, NewestFirst: true}),
 		list(v, "allotments", v.Inventory.ListAllotments, &inventoryv1.ListAllotmentsRequest{
 			Sku: code, ChannelId: channel, State: inventoryv1.AllotmentState_ALLOTMENT_STATE_ACTIVE,

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// arrivalsAge is how long an answer about a row's transfers is used.
+	// arrivalsAge is how long an answer about a row's transfers and purchase orders is used.
 	arrivalsAge = 5 * time.Second
 	// maxInbound is how many of a row's transfers are looked at.
 	maxInbound = 20
@@ -50,6 +50,10 @@ func (w *Watcher) forgetArrivals(short remedy.Shortfalls) {
 }
 
 func (w *Watcher) arrivals(ctx context.Context, row finding.RowKey) (arrivals []remedy.Arrival, err error) {
+	arrivals, err = w.purchaseArrivals(ctx, row)
+	if err != nil {
+		return nil, err
+	}
 	listed, err := w.Others.Transfer.ListTransfers(ctx, &transferv1.ListTransfersRequest{
 		DestinationWarehouseId: string(row.Warehouse), Sku: string(row.SKU), OpenOnly: true, PageSize: maxInbound,
 	})

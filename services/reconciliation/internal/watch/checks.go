@@ -49,7 +49,7 @@ func (w *Watcher) CheckSums(ctx context.Context) error {
 	return errors.Join(w.Store.ReplaceFindings(ctx, finding.SourceSilent, silent, nil), w.Store.ReplaceFindings(ctx, finding.SKUMinuteMismatch, differing, nil))
 }
 
-// CheckStores compares Redis with PostgreSQL, and the transit pools with the transfers.
+// CheckStores compares Redis with PostgreSQL, and the transit pools with the transfers and purchase orders.
 func (w *Watcher) CheckStores(ctx context.Context) error {
 	return errors.Join(w.checkGate(ctx), w.checkTransit(ctx))
 }
@@ -129,23 +129,34 @@ func (w *Watcher) checkTransit(ctx context.Context) error {
 		ids = append(ids, t.GetId())
 	}
 	slices.Sort(ids)
-	var found []finding.Finding
+	found, err := w.purchaseMismatches(ctx)
+	if err != nil {
+		return err
+	}
 	for _, id := range slices.Compact(ids) {
-		// A step between the two reads would show as a difference, so one must show twice.
-		first, err := w.transitDifferences(ctx, id)
-		var second finding.Evidence
-		if err == nil && len(first) > 0 {
-			time.Sleep(time.Second)
-			second, err = w.transitDifferences(ctx, id)
-		}
+		differences, err := lastingDifferences(ctx, id, w.transitDifferences)
 		if err != nil {
 			return err
 		}
-		if len(first) > 0 && maps.Equal(first, second) {
-			found = append(found, finding.Finding{Subject: id, Summary: fmt.Sprintf("transfer %s and inventory differ in where its units are", id), Evidence: first})
+		if len(differences) > 0 {
+			found = append(found, finding.Finding{Subject: id, Summary: fmt.Sprintf("transfer %s and inventory differ in where its units are", id), Evidence: differences})
 		}
 	}
 	return w.Store.ReplaceFindings(ctx, finding.TransitMismatch, found, nil)
+}
+
+// lastingDifferences returns those that show twice, since a step between the reads of two services shows as one.
+func lastingDifferences(ctx context.Context, id string, compare func(context.Context, string) (finding.Evidence, error)) (finding.Evidence, error) {
+	first, err := compare(ctx, id)
+	if err != nil || len(first) == 0 {
+		return nil, err
+	}
+	time.Sleep(time.Second)
+	second, err := compare(ctx, id)
+	if err != nil || !maps.Equal(first, second) {
+		return nil, err
+	}
+	return first, nil
 }
 
 // underwayIn is the bucket that a transfer's state says its units are in, if not in transit.
@@ -164,21 +175,31 @@ func (w *Watcher) transitDifferences(ctx context.Context, id string) (finding.Ev
 	if (err != nil && client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_NOT_FOUND) || story.GetPendingStep() != transferv1.Step_STEP_UNSPECIFIED {
 		return nil, err
 	}
-	surplus := map[string]int64{}
-	for _, h := range booked.GetHoldings() {
-		surplus[fmt.Sprint(h.GetSku(), " in ", h.GetPlace().GetBucket())] += h.GetQuantity()
-	}
+	surplus := surplusOf(booked)
 	underway := cmp.Or(underwayIn[story.GetTransfer().GetState()], inventoryv1.Bucket_BUCKET_IN_TRANSIT)
 	for _, l := range story.GetTransfer().GetLines() {
 		surplus[fmt.Sprint(l.GetSku(), " in ", underway)] -= l.GetUnderway()
 		surplus[fmt.Sprint(l.GetSku(), " in ", inventoryv1.Bucket_BUCKET_RECEIVING)] -= l.GetReceiving()
 		surplus[fmt.Sprint(l.GetSku(), " in ", inventoryv1.Bucket_BUCKET_QUARANTINE)] -= l.GetQuarantined()
 	}
+	return differencesOf(surplus), nil
+}
+
+// surplusOf is what inventory holds, by SKU and bucket. The caller takes off what it should hold.
+func surplusOf(booked *inventoryv1.GetTransferStockResponse) map[string]int64 {
+	surplus := map[string]int64{}
+	for _, h := range booked.GetHoldings() {
+		surplus[fmt.Sprint(h.GetSku(), " in ", h.GetPlace().GetBucket())] += h.GetQuantity()
+	}
+	return surplus
+}
+
+func differencesOf(surplus map[string]int64) finding.Evidence {
 	differences := finding.Evidence{}
 	for _, place := range slices.Sorted(maps.Keys(surplus)) {
 		if surplus[place] != 0 && len(differences) < 20 {
 			differences[place] = fmt.Sprintf("inventory has %+d", surplus[place])
 		}
 	}
-	return differences, nil
+	return differences
 }
