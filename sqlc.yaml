@@ -217,6 +217,8 @@ sql:
             go_type: {import: &transfer github.com/tallyport/tallyport/services/transfer/internal/transfer, type: Line, slice: true}
           - {column: timeline.entry, go_type: {import: *transfer, type: Entry}}
           - {column: cartons.carton_id, go_type: {import: *transfer, type: CartonID}}
+          - {column: cartons.packed_lots, go_type: {import: *transfer, type: Lots}}
+          - {column: cartons.scanned_lots, go_type: {import: *transfer, type: CountedLots, pointer: true}}
           - {column: attempts.id, go_type: {import: *transfer, type: AttemptID}}
           - {column: attempts.request_id, go_type: {import: *transfer, type: RequestID}}
           - {column: attempts.step, go_type: {import: *transfer, type: Step}}

@@ -129,6 +129,7 @@ var policy = map[string]map[string]Rule{
 		"ClearCustoms":            onTransfer,
 		"IssueDeliveryOrder":      onTransfer,
 		"RecordScans":             onTransfer,
+		"ReceiveTransfer":         onTransfer,
 		"CompleteTally":           onTransfer,
 		"PutAway":                 onTransfer,
 		"ResolveException":        allow(Operator).byTarget(ByWarehouse),

@@ -316,6 +316,7 @@ func (x *trial) transferCalls() generators {
 		"ConfirmReturn":      step("ON_OCEAN", "", "RecallTransfer", reason),
 		"IssueDeliveryOrder": step("PORT_ARRIVED", ""),
 		"RecordScans":        step("PORT_ARRIVED", `"scans": [{"cartonId": "c", "sku": "MUG", "quantity": 2}]`),
+		"ReceiveTransfer":    step("PORT_ARRIVED", oneMug+`, "putAway": true`),
 		"CompleteTally":      step("PORT_ARRIVED", twoMugs),
 		"PutAway":            step("PORT_ARRIVED", "", "CompleteTally", twoMugs),
 		"ResolveException":   step("PORT_ARRIVED", `"sku": "MUG", "resolution": "RESOLUTION_RECEIVE_LATE", `+reason, "CompleteTally", oneMug),

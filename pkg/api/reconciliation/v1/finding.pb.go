@@ -59,7 +59,7 @@ const (
 	// Redis has figures that PostgreSQL never had.
 	FindingKind_FINDING_KIND_GATE_MISMATCH   FindingKind = 17
 	FindingKind_FINDING_KIND_LEDGER_MISMATCH FindingKind = 18
-	// Inventory's pools are not what the transfer says.
+	// Inventory's pools are not what a transfer or a purchase order says.
 	FindingKind_FINDING_KIND_TRANSIT_MISMATCH FindingKind = 19
 	FindingKind_FINDING_KIND_SOURCE_SILENT    FindingKind = 20
 	// Refunds or coupons are not what a finance statement says.

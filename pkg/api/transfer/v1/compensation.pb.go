@@ -829,7 +829,7 @@ const file_tallyport_transfer_v1_compensation_proto_rawDesc = "" +
 	"transferId\x12;\n" +
 	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12?\n" +
-	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x06totals\x12%\n" +
+	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\x90NR\x06totals\x12%\n" +
 	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\x127\n" +
 	"\x10release_document\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0freleaseDocument\"p\n" +
 	"\x15ConfirmReturnResponse\x12;\n" +
@@ -869,7 +869,7 @@ const file_tallyport_transfer_v1_compensation_proto_rawDesc = "" +
 	"occurredAt\x12%\n" +
 	"\x06reason\x18\x04 \x01(\tB\r\xbaH\n" +
 	"r\bе\x03\x01ص\x03\x01R\x06reason\x12<\n" +
-	"\x05lines\x18\x05 \x03(\v2\x1b.tallyport.transfer.v1.ItemB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\"m\n" +
+	"\x05lines\x18\x05 \x03(\v2\x1b.tallyport.transfer.v1.ItemB\t\xbaH\x06\x92\x01\x03\x10\x90NR\x05lines\"m\n" +
 	"\x12ReportLossResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayedB?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"

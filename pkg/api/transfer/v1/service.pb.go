@@ -24,7 +24,7 @@ var File_tallyport_transfer_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\x97\x18\n" +
+	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\x89\x19\n" +
 	"\x0fTransferService\x12m\n" +
 	"\x0eCreateTransfer\x12,.tallyport.transfer.v1.CreateTransferRequest\x1a-.tallyport.transfer.v1.CreateTransferResponse\x12s\n" +
 	"\x10DispatchTransfer\x12..tallyport.transfer.v1.DispatchTransferRequest\x1a/.tallyport.transfer.v1.DispatchTransferResponse\x12m\n" +
@@ -32,7 +32,8 @@ const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\tUpdateEta\x12'.tallyport.transfer.v1.UpdateEtaRequest\x1a(.tallyport.transfer.v1.UpdateEtaResponse\x12g\n" +
 	"\fClearCustoms\x12*.tallyport.transfer.v1.ClearCustomsRequest\x1a+.tallyport.transfer.v1.ClearCustomsResponse\x12y\n" +
 	"\x12IssueDeliveryOrder\x120.tallyport.transfer.v1.IssueDeliveryOrderRequest\x1a1.tallyport.transfer.v1.IssueDeliveryOrderResponse\x12d\n" +
-	"\vRecordScans\x12).tallyport.transfer.v1.RecordScansRequest\x1a*.tallyport.transfer.v1.RecordScansResponse\x12j\n" +
+	"\vRecordScans\x12).tallyport.transfer.v1.RecordScansRequest\x1a*.tallyport.transfer.v1.RecordScansResponse\x12p\n" +
+	"\x0fReceiveTransfer\x12-.tallyport.transfer.v1.ReceiveTransferRequest\x1a..tallyport.transfer.v1.ReceiveTransferResponse\x12j\n" +
 	"\rCompleteTally\x12+.tallyport.transfer.v1.CompleteTallyRequest\x1a,.tallyport.transfer.v1.CompleteTallyResponse\x12X\n" +
 	"\aPutAway\x12%.tallyport.transfer.v1.PutAwayRequest\x1a&.tallyport.transfer.v1.PutAwayResponse\x12s\n" +
 	"\x10ResolveException\x12..tallyport.transfer.v1.ResolveExceptionRequest\x1a/.tallyport.transfer.v1.ResolveExceptionResponse\x12m\n" +
@@ -63,53 +64,55 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*ClearCustomsRequest)(nil),             // 4: tallyport.transfer.v1.ClearCustomsRequest
 	(*IssueDeliveryOrderRequest)(nil),       // 5: tallyport.transfer.v1.IssueDeliveryOrderRequest
 	(*RecordScansRequest)(nil),              // 6: tallyport.transfer.v1.RecordScansRequest
-	(*CompleteTallyRequest)(nil),            // 7: tallyport.transfer.v1.CompleteTallyRequest
-	(*PutAwayRequest)(nil),                  // 8: tallyport.transfer.v1.PutAwayRequest
-	(*ResolveExceptionRequest)(nil),         // 9: tallyport.transfer.v1.ResolveExceptionRequest
-	(*CancelTransferRequest)(nil),           // 10: tallyport.transfer.v1.CancelTransferRequest
-	(*RecallTransferRequest)(nil),           // 11: tallyport.transfer.v1.RecallTransferRequest
-	(*ConfirmReturnRequest)(nil),            // 12: tallyport.transfer.v1.ConfirmReturnRequest
-	(*HoldAtCustomsRequest)(nil),            // 13: tallyport.transfer.v1.HoldAtCustomsRequest
-	(*RejectAtCustomsRequest)(nil),          // 14: tallyport.transfer.v1.RejectAtCustomsRequest
-	(*ReportLossRequest)(nil),               // 15: tallyport.transfer.v1.ReportLossRequest
-	(*GetTransferRequest)(nil),              // 16: tallyport.transfer.v1.GetTransferRequest
-	(*ListTransfersRequest)(nil),            // 17: tallyport.transfer.v1.ListTransfersRequest
-	(*ListCartonDiscrepanciesRequest)(nil),  // 18: tallyport.transfer.v1.ListCartonDiscrepanciesRequest
-	(*ListGoodsInTransitRequest)(nil),       // 19: tallyport.transfer.v1.ListGoodsInTransitRequest
-	(*CreatePurchaseOrderRequest)(nil),      // 20: tallyport.transfer.v1.CreatePurchaseOrderRequest
-	(*ReceivePurchaseOrderRequest)(nil),     // 21: tallyport.transfer.v1.ReceivePurchaseOrderRequest
-	(*AmendPurchaseOrderRequest)(nil),       // 22: tallyport.transfer.v1.AmendPurchaseOrderRequest
-	(*ClosePurchaseOrderRequest)(nil),       // 23: tallyport.transfer.v1.ClosePurchaseOrderRequest
-	(*GetPurchaseOrderRequest)(nil),         // 24: tallyport.transfer.v1.GetPurchaseOrderRequest
-	(*ListPurchaseOrdersRequest)(nil),       // 25: tallyport.transfer.v1.ListPurchaseOrdersRequest
-	(*WatchEventsRequest)(nil),              // 26: tallyport.transfer.v1.WatchEventsRequest
-	(*CreateTransferResponse)(nil),          // 27: tallyport.transfer.v1.CreateTransferResponse
-	(*DispatchTransferResponse)(nil),        // 28: tallyport.transfer.v1.DispatchTransferResponse
-	(*DepartTransferResponse)(nil),          // 29: tallyport.transfer.v1.DepartTransferResponse
-	(*UpdateEtaResponse)(nil),               // 30: tallyport.transfer.v1.UpdateEtaResponse
-	(*ClearCustomsResponse)(nil),            // 31: tallyport.transfer.v1.ClearCustomsResponse
-	(*IssueDeliveryOrderResponse)(nil),      // 32: tallyport.transfer.v1.IssueDeliveryOrderResponse
-	(*RecordScansResponse)(nil),             // 33: tallyport.transfer.v1.RecordScansResponse
-	(*CompleteTallyResponse)(nil),           // 34: tallyport.transfer.v1.CompleteTallyResponse
-	(*PutAwayResponse)(nil),                 // 35: tallyport.transfer.v1.PutAwayResponse
-	(*ResolveExceptionResponse)(nil),        // 36: tallyport.transfer.v1.ResolveExceptionResponse
-	(*CancelTransferResponse)(nil),          // 37: tallyport.transfer.v1.CancelTransferResponse
-	(*RecallTransferResponse)(nil),          // 38: tallyport.transfer.v1.RecallTransferResponse
-	(*ConfirmReturnResponse)(nil),           // 39: tallyport.transfer.v1.ConfirmReturnResponse
-	(*HoldAtCustomsResponse)(nil),           // 40: tallyport.transfer.v1.HoldAtCustomsResponse
-	(*RejectAtCustomsResponse)(nil),         // 41: tallyport.transfer.v1.RejectAtCustomsResponse
-	(*ReportLossResponse)(nil),              // 42: tallyport.transfer.v1.ReportLossResponse
-	(*GetTransferResponse)(nil),             // 43: tallyport.transfer.v1.GetTransferResponse
-	(*ListTransfersResponse)(nil),           // 44: tallyport.transfer.v1.ListTransfersResponse
-	(*ListCartonDiscrepanciesResponse)(nil), // 45: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	(*ListGoodsInTransitResponse)(nil),      // 46: tallyport.transfer.v1.ListGoodsInTransitResponse
-	(*CreatePurchaseOrderResponse)(nil),     // 47: tallyport.transfer.v1.CreatePurchaseOrderResponse
-	(*ReceivePurchaseOrderResponse)(nil),    // 48: tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	(*AmendPurchaseOrderResponse)(nil),      // 49: tallyport.transfer.v1.AmendPurchaseOrderResponse
-	(*ClosePurchaseOrderResponse)(nil),      // 50: tallyport.transfer.v1.ClosePurchaseOrderResponse
-	(*GetPurchaseOrderResponse)(nil),        // 51: tallyport.transfer.v1.GetPurchaseOrderResponse
-	(*ListPurchaseOrdersResponse)(nil),      // 52: tallyport.transfer.v1.ListPurchaseOrdersResponse
-	(*WatchEventsResponse)(nil),             // 53: tallyport.transfer.v1.WatchEventsResponse
+	(*ReceiveTransferRequest)(nil),          // 7: tallyport.transfer.v1.ReceiveTransferRequest
+	(*CompleteTallyRequest)(nil),            // 8: tallyport.transfer.v1.CompleteTallyRequest
+	(*PutAwayRequest)(nil),                  // 9: tallyport.transfer.v1.PutAwayRequest
+	(*ResolveExceptionRequest)(nil),         // 10: tallyport.transfer.v1.ResolveExceptionRequest
+	(*CancelTransferRequest)(nil),           // 11: tallyport.transfer.v1.CancelTransferRequest
+	(*RecallTransferRequest)(nil),           // 12: tallyport.transfer.v1.RecallTransferRequest
+	(*ConfirmReturnRequest)(nil),            // 13: tallyport.transfer.v1.ConfirmReturnRequest
+	(*HoldAtCustomsRequest)(nil),            // 14: tallyport.transfer.v1.HoldAtCustomsRequest
+	(*RejectAtCustomsRequest)(nil),          // 15: tallyport.transfer.v1.RejectAtCustomsRequest
+	(*ReportLossRequest)(nil),               // 16: tallyport.transfer.v1.ReportLossRequest
+	(*GetTransferRequest)(nil),              // 17: tallyport.transfer.v1.GetTransferRequest
+	(*ListTransfersRequest)(nil),            // 18: tallyport.transfer.v1.ListTransfersRequest
+	(*ListCartonDiscrepanciesRequest)(nil),  // 19: tallyport.transfer.v1.ListCartonDiscrepanciesRequest
+	(*ListGoodsInTransitRequest)(nil),       // 20: tallyport.transfer.v1.ListGoodsInTransitRequest
+	(*CreatePurchaseOrderRequest)(nil),      // 21: tallyport.transfer.v1.CreatePurchaseOrderRequest
+	(*ReceivePurchaseOrderRequest)(nil),     // 22: tallyport.transfer.v1.ReceivePurchaseOrderRequest
+	(*AmendPurchaseOrderRequest)(nil),       // 23: tallyport.transfer.v1.AmendPurchaseOrderRequest
+	(*ClosePurchaseOrderRequest)(nil),       // 24: tallyport.transfer.v1.ClosePurchaseOrderRequest
+	(*GetPurchaseOrderRequest)(nil),         // 25: tallyport.transfer.v1.GetPurchaseOrderRequest
+	(*ListPurchaseOrdersRequest)(nil),       // 26: tallyport.transfer.v1.ListPurchaseOrdersRequest
+	(*WatchEventsRequest)(nil),              // 27: tallyport.transfer.v1.WatchEventsRequest
+	(*CreateTransferResponse)(nil),          // 28: tallyport.transfer.v1.CreateTransferResponse
+	(*DispatchTransferResponse)(nil),        // 29: tallyport.transfer.v1.DispatchTransferResponse
+	(*DepartTransferResponse)(nil),          // 30: tallyport.transfer.v1.DepartTransferResponse
+	(*UpdateEtaResponse)(nil),               // 31: tallyport.transfer.v1.UpdateEtaResponse
+	(*ClearCustomsResponse)(nil),            // 32: tallyport.transfer.v1.ClearCustomsResponse
+	(*IssueDeliveryOrderResponse)(nil),      // 33: tallyport.transfer.v1.IssueDeliveryOrderResponse
+	(*RecordScansResponse)(nil),             // 34: tallyport.transfer.v1.RecordScansResponse
+	(*ReceiveTransferResponse)(nil),         // 35: tallyport.transfer.v1.ReceiveTransferResponse
+	(*CompleteTallyResponse)(nil),           // 36: tallyport.transfer.v1.CompleteTallyResponse
+	(*PutAwayResponse)(nil),                 // 37: tallyport.transfer.v1.PutAwayResponse
+	(*ResolveExceptionResponse)(nil),        // 38: tallyport.transfer.v1.ResolveExceptionResponse
+	(*CancelTransferResponse)(nil),          // 39: tallyport.transfer.v1.CancelTransferResponse
+	(*RecallTransferResponse)(nil),          // 40: tallyport.transfer.v1.RecallTransferResponse
+	(*ConfirmReturnResponse)(nil),           // 41: tallyport.transfer.v1.ConfirmReturnResponse
+	(*HoldAtCustomsResponse)(nil),           // 42: tallyport.transfer.v1.HoldAtCustomsResponse
+	(*RejectAtCustomsResponse)(nil),         // 43: tallyport.transfer.v1.RejectAtCustomsResponse
+	(*ReportLossResponse)(nil),              // 44: tallyport.transfer.v1.ReportLossResponse
+	(*GetTransferResponse)(nil),             // 45: tallyport.transfer.v1.GetTransferResponse
+	(*ListTransfersResponse)(nil),           // 46: tallyport.transfer.v1.ListTransfersResponse
+	(*ListCartonDiscrepanciesResponse)(nil), // 47: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	(*ListGoodsInTransitResponse)(nil),      // 48: tallyport.transfer.v1.ListGoodsInTransitResponse
+	(*CreatePurchaseOrderResponse)(nil),     // 49: tallyport.transfer.v1.CreatePurchaseOrderResponse
+	(*ReceivePurchaseOrderResponse)(nil),    // 50: tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	(*AmendPurchaseOrderResponse)(nil),      // 51: tallyport.transfer.v1.AmendPurchaseOrderResponse
+	(*ClosePurchaseOrderResponse)(nil),      // 52: tallyport.transfer.v1.ClosePurchaseOrderResponse
+	(*GetPurchaseOrderResponse)(nil),        // 53: tallyport.transfer.v1.GetPurchaseOrderResponse
+	(*ListPurchaseOrdersResponse)(nil),      // 54: tallyport.transfer.v1.ListPurchaseOrdersResponse
+	(*WatchEventsResponse)(nil),             // 55: tallyport.transfer.v1.WatchEventsResponse
 }
 var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.transfer.v1.TransferService.CreateTransfer:input_type -> tallyport.transfer.v1.CreateTransferRequest
@@ -119,55 +122,57 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	4,  // 4: tallyport.transfer.v1.TransferService.ClearCustoms:input_type -> tallyport.transfer.v1.ClearCustomsRequest
 	5,  // 5: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:input_type -> tallyport.transfer.v1.IssueDeliveryOrderRequest
 	6,  // 6: tallyport.transfer.v1.TransferService.RecordScans:input_type -> tallyport.transfer.v1.RecordScansRequest
-	7,  // 7: tallyport.transfer.v1.TransferService.CompleteTally:input_type -> tallyport.transfer.v1.CompleteTallyRequest
-	8,  // 8: tallyport.transfer.v1.TransferService.PutAway:input_type -> tallyport.transfer.v1.PutAwayRequest
-	9,  // 9: tallyport.transfer.v1.TransferService.ResolveException:input_type -> tallyport.transfer.v1.ResolveExceptionRequest
-	10, // 10: tallyport.transfer.v1.TransferService.CancelTransfer:input_type -> tallyport.transfer.v1.CancelTransferRequest
-	11, // 11: tallyport.transfer.v1.TransferService.RecallTransfer:input_type -> tallyport.transfer.v1.RecallTransferRequest
-	12, // 12: tallyport.transfer.v1.TransferService.ConfirmReturn:input_type -> tallyport.transfer.v1.ConfirmReturnRequest
-	13, // 13: tallyport.transfer.v1.TransferService.HoldAtCustoms:input_type -> tallyport.transfer.v1.HoldAtCustomsRequest
-	14, // 14: tallyport.transfer.v1.TransferService.RejectAtCustoms:input_type -> tallyport.transfer.v1.RejectAtCustomsRequest
-	15, // 15: tallyport.transfer.v1.TransferService.ReportLoss:input_type -> tallyport.transfer.v1.ReportLossRequest
-	16, // 16: tallyport.transfer.v1.TransferService.GetTransfer:input_type -> tallyport.transfer.v1.GetTransferRequest
-	17, // 17: tallyport.transfer.v1.TransferService.ListTransfers:input_type -> tallyport.transfer.v1.ListTransfersRequest
-	18, // 18: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:input_type -> tallyport.transfer.v1.ListCartonDiscrepanciesRequest
-	19, // 19: tallyport.transfer.v1.TransferService.ListGoodsInTransit:input_type -> tallyport.transfer.v1.ListGoodsInTransitRequest
-	20, // 20: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:input_type -> tallyport.transfer.v1.CreatePurchaseOrderRequest
-	21, // 21: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:input_type -> tallyport.transfer.v1.ReceivePurchaseOrderRequest
-	22, // 22: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:input_type -> tallyport.transfer.v1.AmendPurchaseOrderRequest
-	23, // 23: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:input_type -> tallyport.transfer.v1.ClosePurchaseOrderRequest
-	24, // 24: tallyport.transfer.v1.TransferService.GetPurchaseOrder:input_type -> tallyport.transfer.v1.GetPurchaseOrderRequest
-	25, // 25: tallyport.transfer.v1.TransferService.ListPurchaseOrders:input_type -> tallyport.transfer.v1.ListPurchaseOrdersRequest
-	26, // 26: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
-	27, // 27: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
-	28, // 28: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
-	29, // 29: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
-	30, // 30: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
-	31, // 31: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
-	32, // 32: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
-	33, // 33: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
-	34, // 34: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
-	35, // 35: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
-	36, // 36: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
-	37, // 37: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
-	38, // 38: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
-	39, // 39: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
-	40, // 40: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
-	41, // 41: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
-	42, // 42: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
-	43, // 43: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
-	44, // 44: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
-	45, // 45: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	46, // 46: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
-	47, // 47: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
-	48, // 48: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	49, // 49: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
-	50, // 50: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
-	51, // 51: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
-	52, // 52: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
-	53, // 53: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
-	27, // [27:54] is the sub-list for method output_type
-	0,  // [0:27] is the sub-list for method input_type
+	7,  // 7: tallyport.transfer.v1.TransferService.ReceiveTransfer:input_type -> tallyport.transfer.v1.ReceiveTransferRequest
+	8,  // 8: tallyport.transfer.v1.TransferService.CompleteTally:input_type -> tallyport.transfer.v1.CompleteTallyRequest
+	9,  // 9: tallyport.transfer.v1.TransferService.PutAway:input_type -> tallyport.transfer.v1.PutAwayRequest
+	10, // 10: tallyport.transfer.v1.TransferService.ResolveException:input_type -> tallyport.transfer.v1.ResolveExceptionRequest
+	11, // 11: tallyport.transfer.v1.TransferService.CancelTransfer:input_type -> tallyport.transfer.v1.CancelTransferRequest
+	12, // 12: tallyport.transfer.v1.TransferService.RecallTransfer:input_type -> tallyport.transfer.v1.RecallTransferRequest
+	13, // 13: tallyport.transfer.v1.TransferService.ConfirmReturn:input_type -> tallyport.transfer.v1.ConfirmReturnRequest
+	14, // 14: tallyport.transfer.v1.TransferService.HoldAtCustoms:input_type -> tallyport.transfer.v1.HoldAtCustomsRequest
+	15, // 15: tallyport.transfer.v1.TransferService.RejectAtCustoms:input_type -> tallyport.transfer.v1.RejectAtCustomsRequest
+	16, // 16: tallyport.transfer.v1.TransferService.ReportLoss:input_type -> tallyport.transfer.v1.ReportLossRequest
+	17, // 17: tallyport.transfer.v1.TransferService.GetTransfer:input_type -> tallyport.transfer.v1.GetTransferRequest
+	18, // 18: tallyport.transfer.v1.TransferService.ListTransfers:input_type -> tallyport.transfer.v1.ListTransfersRequest
+	19, // 19: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:input_type -> tallyport.transfer.v1.ListCartonDiscrepanciesRequest
+	20, // 20: tallyport.transfer.v1.TransferService.ListGoodsInTransit:input_type -> tallyport.transfer.v1.ListGoodsInTransitRequest
+	21, // 21: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:input_type -> tallyport.transfer.v1.CreatePurchaseOrderRequest
+	22, // 22: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:input_type -> tallyport.transfer.v1.ReceivePurchaseOrderRequest
+	23, // 23: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:input_type -> tallyport.transfer.v1.AmendPurchaseOrderRequest
+	24, // 24: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:input_type -> tallyport.transfer.v1.ClosePurchaseOrderRequest
+	25, // 25: tallyport.transfer.v1.TransferService.GetPurchaseOrder:input_type -> tallyport.transfer.v1.GetPurchaseOrderRequest
+	26, // 26: tallyport.transfer.v1.TransferService.ListPurchaseOrders:input_type -> tallyport.transfer.v1.ListPurchaseOrdersRequest
+	27, // 27: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
+	28, // 28: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
+	29, // 29: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
+	30, // 30: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
+	31, // 31: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
+	32, // 32: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
+	33, // 33: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
+	34, // 34: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
+	35, // 35: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
+	36, // 36: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
+	37, // 37: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
+	38, // 38: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
+	39, // 39: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
+	40, // 40: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
+	41, // 41: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
+	42, // 42: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
+	43, // 43: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
+	44, // 44: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
+	45, // 45: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
+	46, // 46: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
+	47, // 47: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	48, // 48: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
+	49, // 49: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
+	50, // 50: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	51, // 51: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
+	52, // 52: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
+	53, // 53: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
+	54, // 54: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
+	55, // 55: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
+	28, // [28:56] is the sub-list for method output_type
+	0,  // [0:28] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -26,6 +26,7 @@ const (
 	TransferService_ClearCustoms_FullMethodName            = "/tallyport.transfer.v1.TransferService/ClearCustoms"
 	TransferService_IssueDeliveryOrder_FullMethodName      = "/tallyport.transfer.v1.TransferService/IssueDeliveryOrder"
 	TransferService_RecordScans_FullMethodName             = "/tallyport.transfer.v1.TransferService/RecordScans"
+	TransferService_ReceiveTransfer_FullMethodName         = "/tallyport.transfer.v1.TransferService/ReceiveTransfer"
 	TransferService_CompleteTally_FullMethodName           = "/tallyport.transfer.v1.TransferService/CompleteTally"
 	TransferService_PutAway_FullMethodName                 = "/tallyport.transfer.v1.TransferService/PutAway"
 	TransferService_ResolveException_FullMethodName        = "/tallyport.transfer.v1.TransferService/ResolveException"
@@ -77,16 +78,20 @@ type TransferServiceClient interface {
 	IssueDeliveryOrder(ctx context.Context, in *IssueDeliveryOrderRequest, opts ...grpc.CallOption) (*IssueDeliveryOrderResponse, error)
 	// Stores what the destination scanned while the transfer is PORT_ARRIVED.
 	RecordScans(ctx context.Context, in *RecordScansRequest, opts ...grpc.CallOption) (*RecordScansResponse, error)
-	// PORT_ARRIVED to WAREHOUSE_INBOUND. Closes scanning, and compares what came with what was sent.
+	// Books a part of the goods, any number of times while the transfer is PORT_ARRIVED. Its good units
+	// can be put away at once, and the rest stays incoming. Damaged units, and those beyond what was
+	// sent, wait in quarantine. Nothing is an exception until CompleteTally.
+	ReceiveTransfer(ctx context.Context, in *ReceiveTransferRequest, opts ...grpc.CallOption) (*ReceiveTransferResponse, error)
+	// PORT_ARRIVED to WAREHOUSE_INBOUND. Closes the receiving, and compares what came with what was sent.
 	CompleteTally(ctx context.Context, in *CompleteTallyRequest, opts ...grpc.CallOption) (*CompleteTallyResponse, error)
-	// Makes received units sellable. With none left, the transfer is AVAILABLE.
+	// Makes received units sellable. With none left after the tally, the transfer is AVAILABLE.
 	PutAway(ctx context.Context, in *PutAwayRequest, opts ...grpc.CallOption) (*PutAwayResponse, error)
 	// Settles all or part of one exception.
 	ResolveException(ctx context.Context, in *ResolveExceptionRequest, opts ...grpc.CallOption) (*ResolveExceptionResponse, error)
 	// DRAFT to CANCELLED, which frees its units.
 	CancelTransfer(ctx context.Context, in *CancelTransferRequest, opts ...grpc.CallOption) (*CancelTransferResponse, error)
-	// Turns the goods back at any time from dispatch until the first scan. They are RETURNING, and
-	// not sellable yet. The truck's task, if any, is cancelled.
+	// Turns the goods back at any time from dispatch until the first scan or part. They are
+	// RETURNING, and not sellable yet. The truck's task, if any, is cancelled.
 	RecallTransfer(ctx context.Context, in *RecallTransferRequest, opts ...grpc.CallOption) (*RecallTransferResponse, error)
 	// RETURNING to RETURNED: the goods are back on the origin's shelf. It stays open while missing
 	// units are exceptions.
@@ -196,6 +201,16 @@ func (c *transferServiceClient) RecordScans(ctx context.Context, in *RecordScans
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RecordScansResponse)
 	err := c.cc.Invoke(ctx, TransferService_RecordScans_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ReceiveTransfer(ctx context.Context, in *ReceiveTransferRequest, opts ...grpc.CallOption) (*ReceiveTransferResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReceiveTransferResponse)
+	err := c.cc.Invoke(ctx, TransferService_ReceiveTransfer_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -440,16 +455,20 @@ type TransferServiceServer interface {
 	IssueDeliveryOrder(context.Context, *IssueDeliveryOrderRequest) (*IssueDeliveryOrderResponse, error)
 	// Stores what the destination scanned while the transfer is PORT_ARRIVED.
 	RecordScans(context.Context, *RecordScansRequest) (*RecordScansResponse, error)
-	// PORT_ARRIVED to WAREHOUSE_INBOUND. Closes scanning, and compares what came with what was sent.
+	// Books a part of the goods, any number of times while the transfer is PORT_ARRIVED. Its good units
+	// can be put away at once, and the rest stays incoming. Damaged units, and those beyond what was
+	// sent, wait in quarantine. Nothing is an exception until CompleteTally.
+	ReceiveTransfer(context.Context, *ReceiveTransferRequest) (*ReceiveTransferResponse, error)
+	// PORT_ARRIVED to WAREHOUSE_INBOUND. Closes the receiving, and compares what came with what was sent.
 	CompleteTally(context.Context, *CompleteTallyRequest) (*CompleteTallyResponse, error)
-	// Makes received units sellable. With none left, the transfer is AVAILABLE.
+	// Makes received units sellable. With none left after the tally, the transfer is AVAILABLE.
 	PutAway(context.Context, *PutAwayRequest) (*PutAwayResponse, error)
 	// Settles all or part of one exception.
 	ResolveException(context.Context, *ResolveExceptionRequest) (*ResolveExceptionResponse, error)
 	// DRAFT to CANCELLED, which frees its units.
 	CancelTransfer(context.Context, *CancelTransferRequest) (*CancelTransferResponse, error)
-	// Turns the goods back at any time from dispatch until the first scan. They are RETURNING, and
-	// not sellable yet. The truck's task, if any, is cancelled.
+	// Turns the goods back at any time from dispatch until the first scan or part. They are
+	// RETURNING, and not sellable yet. The truck's task, if any, is cancelled.
 	RecallTransfer(context.Context, *RecallTransferRequest) (*RecallTransferResponse, error)
 	// RETURNING to RETURNED: the goods are back on the origin's shelf. It stays open while missing
 	// units are exceptions.
@@ -515,6 +534,9 @@ func (UnimplementedTransferServiceServer) IssueDeliveryOrder(context.Context, *I
 }
 func (UnimplementedTransferServiceServer) RecordScans(context.Context, *RecordScansRequest) (*RecordScansResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RecordScans not implemented")
+}
+func (UnimplementedTransferServiceServer) ReceiveTransfer(context.Context, *ReceiveTransferRequest) (*ReceiveTransferResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReceiveTransfer not implemented")
 }
 func (UnimplementedTransferServiceServer) CompleteTally(context.Context, *CompleteTallyRequest) (*CompleteTallyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CompleteTally not implemented")
@@ -719,6 +741,24 @@ func _TransferService_RecordScans_Handler(srv interface{}, ctx context.Context, 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(TransferServiceServer).RecordScans(ctx, req.(*RecordScansRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ReceiveTransfer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReceiveTransferRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ReceiveTransfer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ReceiveTransfer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ReceiveTransfer(ctx, req.(*ReceiveTransferRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1110,6 +1150,10 @@ var TransferService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RecordScans",
 			Handler:    _TransferService_RecordScans_Handler,
+		},
+		{
+			MethodName: "ReceiveTransfer",
+			Handler:    _TransferService_ReceiveTransfer_Handler,
 		},
 		{
 			MethodName: "CompleteTally",

@@ -34,6 +34,10 @@ type Line struct {
 	// Of one unit. It decides whether missing units may be written off without an exception. One
 	// that is given at dispatch replaces the planned one. With none, the tally takes the product's.
 	DeclaredValue *v1.Money `protobuf:"bytes,4,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
+	// See inventory's Lot. It is read when the goods are dispatched, and with none the first to
+	// expire is assumed. A carton with two lots of a SKU has two rows.
+	Lot           string `protobuf:"bytes,5,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,6,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -94,6 +98,20 @@ func (x *Line) GetDeclaredValue() *v1.Money {
 		return x.DeclaredValue
 	}
 	return nil
+}
+
+func (x *Line) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Line) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
 }
 
 type CreateTransferRequest struct {
@@ -351,7 +369,8 @@ type DispatchTransferRequest struct {
 	// The goods travel without a container of their own.
 	LooseCargo bool `protobuf:"varint,5,opt,name=loose_cargo,json=looseCargo,proto3" json:"loose_cargo,omitempty"`
 	// All that was loaded, if that is less than planned. The rest is released. Lines with cartons
-	// replace the packing list. Without cartons, only the SKUs that were loaded short leave it.
+	// replace the packing list. Without cartons, only the SKUs that were loaded short, or from
+	// other lots, leave it.
 	Lines []*Line `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
 	// occurred_at is right, though it is more than a week before the transfer entered its state.
 	DateConfirmed bool `protobuf:"varint,7,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
@@ -1065,13 +1084,16 @@ var File_tallyport_transfer_v1_steps_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\n" +
-	"!tallyport/transfer/v1/steps.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a$tallyport/transfer/v1/transfer.proto\"\xb1\x01\n" +
+	"!tallyport/transfer/v1/steps.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a$tallyport/transfer/v1/transfer.proto\"\xe4\x01\n" +
 	"\x04Line\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x12)\n" +
 	"\tcarton_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\bcartonId\x12A\n" +
-	"\x0edeclared_value\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\"\xd3\x04\n" +
+	"\x0edeclared_value\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12\x10\n" +
+	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x06 \x01(\tR\n" +
+	"expiryDate\"\xd3\x04\n" +
 	"\x15CreateTransferRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12,\n" +

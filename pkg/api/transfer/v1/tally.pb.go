@@ -87,9 +87,12 @@ func (Resolution) EnumDescriptor() ([]byte, []int) {
 
 // A quantity of a master SKU.
 type Item struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
-	Quantity      int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Sku      string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	Quantity int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// See inventory's Lot. With none, the first to expire.
+	Lot           string `protobuf:"bytes,3,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,4,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -138,15 +141,32 @@ func (x *Item) GetQuantity() int64 {
 	return 0
 }
 
-// What a warehouse counted of one SKU.
+func (x *Item) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Item) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
+// What a warehouse counted of one SKU, or of one of its lots.
 type Total struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
 	// All that came, damaged units too.
 	Quantity        int64 `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
 	DamagedQuantity int64 `protobuf:"varint,3,opt,name=damaged_quantity,json=damagedQuantity,proto3" json:"damaged_quantity,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// See inventory's Lot.
+	Lot           string `protobuf:"bytes,4,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,5,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Total) Reset() {
@@ -200,14 +220,32 @@ func (x *Total) GetDamagedQuantity() int64 {
 	return 0
 }
 
-// The units of one SKU in one carton. If only some are damaged, send two scans in one call.
+func (x *Total) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Total) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
+// The units of one SKU, or of one of its lots, in one carton.
+// If only some are damaged, send two scans in one call.
 type Scan struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	CartonId string                 `protobuf:"bytes,1,opt,name=carton_id,json=cartonId,proto3" json:"carton_id,omitempty"`
 	Sku      string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// 0 only with replace, to take back a scan.
-	Quantity      int64 `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	Damaged       bool  `protobuf:"varint,4,opt,name=damaged,proto3" json:"damaged,omitempty"`
+	Quantity int64 `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	Damaged  bool  `protobuf:"varint,4,opt,name=damaged,proto3" json:"damaged,omitempty"`
+	// See inventory's Lot. With none, the lot that the packing list has for the carton.
+	Lot           string `protobuf:"bytes,5,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,6,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -270,6 +308,20 @@ func (x *Scan) GetDamaged() bool {
 	return false
 }
 
+func (x *Scan) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Scan) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
 type RecordScansRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the transfer.
@@ -278,7 +330,7 @@ type RecordScansRequest struct {
 	// When it happened; now by default.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	Scans      []*Scan                `protobuf:"bytes,4,rep,name=scans,proto3" json:"scans,omitempty"`
-	// These scans correct earlier ones of the same carton and SKU. Without it the first stands.
+	// These scans correct earlier ones of the same carton and SKU, in all its lots. Without it the first stands.
 	Replace       bool `protobuf:"varint,5,opt,name=replace,proto3" json:"replace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -427,6 +479,177 @@ func (x *RecordScansResponse) GetConflictingCartonIds() []string {
 	return nil
 }
 
+// Give lines, totals or, to book the scans so far, neither.
+type ReceiveTransferRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Scoped to the transfer.
+	RequestId  string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	// When it happened; now by default. Give it if a stock count may have seen goods that are put away.
+	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
+	// What came in this part. It is added to the earlier ones.
+	Lines []*Total `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	// All that has come so far, as FBA reports it. A SKU that is left out stays as it is. One that has
+	// less than is booked is refused, as a stale report.
+	Totals []*Total `protobuf:"bytes,5,rep,name=totals,proto3" json:"totals,omitempty"`
+	// The goods are on the shelf, and are sellable at once. Otherwise they wait for PutAway.
+	PutAway bool `protobuf:"varint,6,opt,name=put_away,json=putAway,proto3" json:"put_away,omitempty"`
+	// totals correct what is booked, and may be lower. Units that were put away leave the shelf again.
+	Replace bool `protobuf:"varint,7,opt,name=replace,proto3" json:"replace,omitempty"`
+	// occurred_at is right, though it is more than a week before the transfer entered its state.
+	DateConfirmed bool `protobuf:"varint,8,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
+	// The update_time of the transfer that was looked at. If it has changed since, someone may have
+	// booked the same part, and the call fails with STALE_VERSION.
+	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *ReceiveTransferRequest) Reset() {
+	*x = ReceiveTransferRequest{}
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReceiveTransferRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReceiveTransferRequest) ProtoMessage() {}
+
+func (x *ReceiveTransferRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReceiveTransferRequest.ProtoReflect.Descriptor instead.
+func (*ReceiveTransferRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ReceiveTransferRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *ReceiveTransferRequest) GetTransferId() string {
+	if x != nil {
+		return x.TransferId
+	}
+	return ""
+}
+
+func (x *ReceiveTransferRequest) GetOccurredAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OccurredAt
+	}
+	return nil
+}
+
+func (x *ReceiveTransferRequest) GetLines() []*Total {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *ReceiveTransferRequest) GetTotals() []*Total {
+	if x != nil {
+		return x.Totals
+	}
+	return nil
+}
+
+func (x *ReceiveTransferRequest) GetPutAway() bool {
+	if x != nil {
+		return x.PutAway
+	}
+	return false
+}
+
+func (x *ReceiveTransferRequest) GetReplace() bool {
+	if x != nil {
+		return x.Replace
+	}
+	return false
+}
+
+func (x *ReceiveTransferRequest) GetDateConfirmed() bool {
+	if x != nil {
+		return x.DateConfirmed
+	}
+	return false
+}
+
+func (x *ReceiveTransferRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SeenUpdateTime
+	}
+	return nil
+}
+
+type ReceiveTransferResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Transfer      *Transfer              `protobuf:"bytes,1,opt,name=transfer,proto3" json:"transfer,omitempty"`
+	Replayed      bool                   `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReceiveTransferResponse) Reset() {
+	*x = ReceiveTransferResponse{}
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReceiveTransferResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReceiveTransferResponse) ProtoMessage() {}
+
+func (x *ReceiveTransferResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReceiveTransferResponse.ProtoReflect.Descriptor instead.
+func (*ReceiveTransferResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ReceiveTransferResponse) GetTransfer() *Transfer {
+	if x != nil {
+		return x.Transfer
+	}
+	return nil
+}
+
+func (x *ReceiveTransferResponse) GetReplayed() bool {
+	if x != nil {
+		return x.Replayed
+	}
+	return false
+}
+
 type CompleteTallyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the transfer.
@@ -434,7 +657,8 @@ type CompleteTallyRequest struct {
 	TransferId string `protobuf:"bytes,2,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// When it happened; now by default.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
-	// For a warehouse that sends no scans. A SKU that is left out did not come.
+	// For a warehouse that sends no scans: all that came, the parts that ReceiveTransfer booked included.
+	// Of a SKU that is left out, only those parts came.
 	Totals        []*Total `protobuf:"bytes,4,rep,name=totals,proto3" json:"totals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -442,7 +666,7 @@ type CompleteTallyRequest struct {
 
 func (x *CompleteTallyRequest) Reset() {
 	*x = CompleteTallyRequest{}
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[5]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -454,7 +678,7 @@ func (x *CompleteTallyRequest) String() string {
 func (*CompleteTallyRequest) ProtoMessage() {}
 
 func (x *CompleteTallyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[5]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -467,7 +691,7 @@ func (x *CompleteTallyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CompleteTallyRequest.ProtoReflect.Descriptor instead.
 func (*CompleteTallyRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CompleteTallyRequest) GetRequestId() string {
@@ -508,7 +732,7 @@ type CompleteTallyResponse struct {
 
 func (x *CompleteTallyResponse) Reset() {
 	*x = CompleteTallyResponse{}
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[6]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -520,7 +744,7 @@ func (x *CompleteTallyResponse) String() string {
 func (*CompleteTallyResponse) ProtoMessage() {}
 
 func (x *CompleteTallyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[6]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -533,7 +757,7 @@ func (x *CompleteTallyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CompleteTallyResponse.ProtoReflect.Descriptor instead.
 func (*CompleteTallyResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CompleteTallyResponse) GetTransfer() *Transfer {
@@ -567,7 +791,7 @@ type PutAwayRequest struct {
 
 func (x *PutAwayRequest) Reset() {
 	*x = PutAwayRequest{}
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[7]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -579,7 +803,7 @@ func (x *PutAwayRequest) String() string {
 func (*PutAwayRequest) ProtoMessage() {}
 
 func (x *PutAwayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[7]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -592,7 +816,7 @@ func (x *PutAwayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PutAwayRequest.ProtoReflect.Descriptor instead.
 func (*PutAwayRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PutAwayRequest) GetRequestId() string {
@@ -640,7 +864,7 @@ type PutAwayResponse struct {
 
 func (x *PutAwayResponse) Reset() {
 	*x = PutAwayResponse{}
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[8]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -652,7 +876,7 @@ func (x *PutAwayResponse) String() string {
 func (*PutAwayResponse) ProtoMessage() {}
 
 func (x *PutAwayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[8]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -665,7 +889,7 @@ func (x *PutAwayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PutAwayResponse.ProtoReflect.Descriptor instead.
 func (*PutAwayResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *PutAwayResponse) GetTransfer() *Transfer {
@@ -701,13 +925,16 @@ type ResolveExceptionRequest struct {
 	// The update_time of the transfer that was looked at. If it has changed since, someone may have
 	// resolved the same units, and the call fails with STALE_VERSION.
 	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The lot of the units, if the exception has several.
+	Lot           string `protobuf:"bytes,11,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,12,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ResolveExceptionRequest) Reset() {
 	*x = ResolveExceptionRequest{}
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[9]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -719,7 +946,7 @@ func (x *ResolveExceptionRequest) String() string {
 func (*ResolveExceptionRequest) ProtoMessage() {}
 
 func (x *ResolveExceptionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[9]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -732,7 +959,7 @@ func (x *ResolveExceptionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResolveExceptionRequest.ProtoReflect.Descriptor instead.
 func (*ResolveExceptionRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ResolveExceptionRequest) GetRequestId() string {
@@ -805,6 +1032,20 @@ func (x *ResolveExceptionRequest) GetSeenUpdateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *ResolveExceptionRequest) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *ResolveExceptionRequest) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
 type ResolveExceptionResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Transfer      *Transfer              `protobuf:"bytes,1,opt,name=transfer,proto3" json:"transfer,omitempty"`
@@ -815,7 +1056,7 @@ type ResolveExceptionResponse struct {
 
 func (x *ResolveExceptionResponse) Reset() {
 	*x = ResolveExceptionResponse{}
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[10]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -827,7 +1068,7 @@ func (x *ResolveExceptionResponse) String() string {
 func (*ResolveExceptionResponse) ProtoMessage() {}
 
 func (x *ResolveExceptionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[10]
+	mi := &file_tallyport_transfer_v1_tally_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -840,7 +1081,7 @@ func (x *ResolveExceptionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResolveExceptionResponse.ProtoReflect.Descriptor instead.
 func (*ResolveExceptionResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_transfer_v1_tally_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ResolveExceptionResponse) GetTransfer() *Transfer {
@@ -861,23 +1102,32 @@ var File_tallyport_transfer_v1_tally_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"\n" +
-	"!tallyport/transfer/v1/tally.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a$tallyport/transfer/v1/transfer.proto\"C\n" +
+	"!tallyport/transfer/v1/tally.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a$tallyport/transfer/v1/transfer.proto\"v\n" +
 	"\x04Item\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\"~\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x12\x10\n" +
+	"\x03lot\x18\x03 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x04 \x01(\tR\n" +
+	"expiryDate\"\xb1\x01\n" +
 	"\x05Total\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\bquantity\x128\n" +
 	"\x10damaged_quantity\x18\x03 \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\x0fdamagedQuantity\"\x85\x01\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\x0fdamagedQuantity\x12\x10\n" +
+	"\x03lot\x18\x04 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x05 \x01(\tR\n" +
+	"expiryDate\"\xb8\x01\n" +
 	"\x04Scan\x12&\n" +
 	"\tcarton_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bcartonId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x03 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\bquantity\x12\x18\n" +
-	"\adamaged\x18\x04 \x01(\bR\adamaged\"\x82\x02\n" +
+	"\adamaged\x18\x04 \x01(\bR\adamaged\x12\x10\n" +
+	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x06 \x01(\tR\n" +
+	"expiryDate\"\x82\x02\n" +
 	"\x12RecordScansRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -892,7 +1142,23 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\x12\x1a\n" +
 	"\brecorded\x18\x03 \x01(\x05R\brecorded\x12\x1a\n" +
 	"\brepeated\x18\x04 \x01(\x05R\brepeated\x124\n" +
-	"\x16conflicting_carton_ids\x18\x05 \x03(\tR\x14conflictingCartonIds\"\xea\x01\n" +
+	"\x16conflicting_carton_ids\x18\x05 \x03(\tR\x14conflictingCartonIds\"\xcd\x03\n" +
+	"\x16ReceiveTransferRequest\x12(\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
+	"\vtransfer_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\n" +
+	"transferId\x12;\n" +
+	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"occurredAt\x12=\n" +
+	"\x05lines\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\xf8UR\x05lines\x12?\n" +
+	"\x06totals\x18\x05 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\xf8UR\x06totals\x12\x19\n" +
+	"\bput_away\x18\x06 \x01(\bR\aputAway\x12\x18\n" +
+	"\areplace\x18\a \x01(\bR\areplace\x12%\n" +
+	"\x0edate_confirmed\x18\b \x01(\bR\rdateConfirmed\x12D\n" +
+	"\x10seen_update_time\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\"r\n" +
+	"\x17ReceiveTransferResponse\x12;\n" +
+	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xea\x01\n" +
 	"\x14CompleteTallyRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -900,7 +1166,7 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"transferId\x12;\n" +
 	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12?\n" +
-	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\xf0.R\x06totals\"p\n" +
+	"\x06totals\x18\x04 \x03(\v2\x1c.tallyport.transfer.v1.TotalB\t\xbaH\x06\x92\x01\x03\x10\xf8UR\x06totals\"p\n" +
 	"\x15CompleteTallyResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x88\x02\n" +
@@ -911,11 +1177,11 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"transferId\x12;\n" +
 	"\voccurred_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12<\n" +
-	"\x05lines\x18\x04 \x03(\v2\x1b.tallyport.transfer.v1.ItemB\t\xbaH\x06\x92\x01\x03\x10\xf0.R\x05lines\x12%\n" +
+	"\x05lines\x18\x04 \x03(\v2\x1b.tallyport.transfer.v1.ItemB\t\xbaH\x06\x92\x01\x03\x10\xf8UR\x05lines\x12%\n" +
 	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\"j\n" +
 	"\x0fPutAwayResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa4\x04\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xd7\x04\n" +
 	"\x17ResolveExceptionRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -933,7 +1199,10 @@ const file_tallyport_transfer_v1_tally_proto_rawDesc = "" +
 	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12%\n" +
 	"\x0edate_confirmed\x18\t \x01(\bR\rdateConfirmed\x12D\n" +
 	"\x10seen_update_time\x18\n" +
-	" \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTimeB\v\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\x12\x10\n" +
+	"\x03lot\x18\v \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\f \x01(\tR\n" +
+	"expiryDateB\v\n" +
 	"\t_quantity\"s\n" +
 	"\x18ResolveExceptionResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
@@ -959,7 +1228,7 @@ func file_tallyport_transfer_v1_tally_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_transfer_v1_tally_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_transfer_v1_tally_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_tallyport_transfer_v1_tally_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_tallyport_transfer_v1_tally_proto_goTypes = []any{
 	(Resolution)(0),                  // 0: tallyport.transfer.v1.Resolution
 	(*Item)(nil),                     // 1: tallyport.transfer.v1.Item
@@ -967,36 +1236,43 @@ var file_tallyport_transfer_v1_tally_proto_goTypes = []any{
 	(*Scan)(nil),                     // 3: tallyport.transfer.v1.Scan
 	(*RecordScansRequest)(nil),       // 4: tallyport.transfer.v1.RecordScansRequest
 	(*RecordScansResponse)(nil),      // 5: tallyport.transfer.v1.RecordScansResponse
-	(*CompleteTallyRequest)(nil),     // 6: tallyport.transfer.v1.CompleteTallyRequest
-	(*CompleteTallyResponse)(nil),    // 7: tallyport.transfer.v1.CompleteTallyResponse
-	(*PutAwayRequest)(nil),           // 8: tallyport.transfer.v1.PutAwayRequest
-	(*PutAwayResponse)(nil),          // 9: tallyport.transfer.v1.PutAwayResponse
-	(*ResolveExceptionRequest)(nil),  // 10: tallyport.transfer.v1.ResolveExceptionRequest
-	(*ResolveExceptionResponse)(nil), // 11: tallyport.transfer.v1.ResolveExceptionResponse
-	(*timestamppb.Timestamp)(nil),    // 12: google.protobuf.Timestamp
-	(*Transfer)(nil),                 // 13: tallyport.transfer.v1.Transfer
-	(DiscrepancyKind)(0),             // 14: tallyport.transfer.v1.DiscrepancyKind
+	(*ReceiveTransferRequest)(nil),   // 6: tallyport.transfer.v1.ReceiveTransferRequest
+	(*ReceiveTransferResponse)(nil),  // 7: tallyport.transfer.v1.ReceiveTransferResponse
+	(*CompleteTallyRequest)(nil),     // 8: tallyport.transfer.v1.CompleteTallyRequest
+	(*CompleteTallyResponse)(nil),    // 9: tallyport.transfer.v1.CompleteTallyResponse
+	(*PutAwayRequest)(nil),           // 10: tallyport.transfer.v1.PutAwayRequest
+	(*PutAwayResponse)(nil),          // 11: tallyport.transfer.v1.PutAwayResponse
+	(*ResolveExceptionRequest)(nil),  // 12: tallyport.transfer.v1.ResolveExceptionRequest
+	(*ResolveExceptionResponse)(nil), // 13: tallyport.transfer.v1.ResolveExceptionResponse
+	(*timestamppb.Timestamp)(nil),    // 14: google.protobuf.Timestamp
+	(*Transfer)(nil),                 // 15: tallyport.transfer.v1.Transfer
+	(DiscrepancyKind)(0),             // 16: tallyport.transfer.v1.DiscrepancyKind
 }
 var file_tallyport_transfer_v1_tally_proto_depIdxs = []int32{
-	12, // 0: tallyport.transfer.v1.RecordScansRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	14, // 0: tallyport.transfer.v1.RecordScansRequest.occurred_at:type_name -> google.protobuf.Timestamp
 	3,  // 1: tallyport.transfer.v1.RecordScansRequest.scans:type_name -> tallyport.transfer.v1.Scan
-	13, // 2: tallyport.transfer.v1.RecordScansResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
-	12, // 3: tallyport.transfer.v1.CompleteTallyRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	2,  // 4: tallyport.transfer.v1.CompleteTallyRequest.totals:type_name -> tallyport.transfer.v1.Total
-	13, // 5: tallyport.transfer.v1.CompleteTallyResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
-	12, // 6: tallyport.transfer.v1.PutAwayRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 7: tallyport.transfer.v1.PutAwayRequest.lines:type_name -> tallyport.transfer.v1.Item
-	13, // 8: tallyport.transfer.v1.PutAwayResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
-	12, // 9: tallyport.transfer.v1.ResolveExceptionRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	14, // 10: tallyport.transfer.v1.ResolveExceptionRequest.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
-	0,  // 11: tallyport.transfer.v1.ResolveExceptionRequest.resolution:type_name -> tallyport.transfer.v1.Resolution
-	12, // 12: tallyport.transfer.v1.ResolveExceptionRequest.seen_update_time:type_name -> google.protobuf.Timestamp
-	13, // 13: tallyport.transfer.v1.ResolveExceptionResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	15, // 2: tallyport.transfer.v1.RecordScansResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
+	14, // 3: tallyport.transfer.v1.ReceiveTransferRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	2,  // 4: tallyport.transfer.v1.ReceiveTransferRequest.lines:type_name -> tallyport.transfer.v1.Total
+	2,  // 5: tallyport.transfer.v1.ReceiveTransferRequest.totals:type_name -> tallyport.transfer.v1.Total
+	14, // 6: tallyport.transfer.v1.ReceiveTransferRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	15, // 7: tallyport.transfer.v1.ReceiveTransferResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
+	14, // 8: tallyport.transfer.v1.CompleteTallyRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	2,  // 9: tallyport.transfer.v1.CompleteTallyRequest.totals:type_name -> tallyport.transfer.v1.Total
+	15, // 10: tallyport.transfer.v1.CompleteTallyResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
+	14, // 11: tallyport.transfer.v1.PutAwayRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 12: tallyport.transfer.v1.PutAwayRequest.lines:type_name -> tallyport.transfer.v1.Item
+	15, // 13: tallyport.transfer.v1.PutAwayResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
+	14, // 14: tallyport.transfer.v1.ResolveExceptionRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	16, // 15: tallyport.transfer.v1.ResolveExceptionRequest.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
+	0,  // 16: tallyport.transfer.v1.ResolveExceptionRequest.resolution:type_name -> tallyport.transfer.v1.Resolution
+	14, // 17: tallyport.transfer.v1.ResolveExceptionRequest.seen_update_time:type_name -> google.protobuf.Timestamp
+	15, // 18: tallyport.transfer.v1.ResolveExceptionResponse.transfer:type_name -> tallyport.transfer.v1.Transfer
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_tally_proto_init() }
@@ -1005,14 +1281,14 @@ func file_tallyport_transfer_v1_tally_proto_init() {
 		return
 	}
 	file_tallyport_transfer_v1_transfer_proto_init()
-	file_tallyport_transfer_v1_tally_proto_msgTypes[9].OneofWrappers = []any{}
+	file_tallyport_transfer_v1_tally_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_transfer_v1_tally_proto_rawDesc), len(file_tallyport_transfer_v1_tally_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   11,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

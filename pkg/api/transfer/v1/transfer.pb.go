@@ -243,6 +243,7 @@ const (
 	Step_STEP_REPORT_LOSS          Step = 16
 	// Not a request: the transfer's deadline passed.
 	Step_STEP_FLAG_STUCK Step = 17
+	Step_STEP_RECEIVE    Step = 18
 )
 
 // Enum value maps for Step.
@@ -266,6 +267,7 @@ var (
 		15: "STEP_REJECT_AT_CUSTOMS",
 		16: "STEP_REPORT_LOSS",
 		17: "STEP_FLAG_STUCK",
+		18: "STEP_RECEIVE",
 	}
 	Step_value = map[string]int32{
 		"STEP_UNSPECIFIED":          0,
@@ -286,6 +288,7 @@ var (
 		"STEP_REJECT_AT_CUSTOMS":    15,
 		"STEP_REPORT_LOSS":          16,
 		"STEP_FLAG_STUCK":           17,
+		"STEP_RECEIVE":              18,
 	}
 )
 
@@ -327,7 +330,8 @@ type Transfer struct {
 	CrossBorder          bool          `protobuf:"varint,5,opt,name=cross_border,json=crossBorder,proto3" json:"cross_border,omitempty"`
 	ToleranceBasisPoints int32         `protobuf:"varint,6,opt,name=tolerance_basis_points,json=toleranceBasisPoints,proto3" json:"tolerance_basis_points,omitempty"`
 	State                TransferState `protobuf:"varint,7,opt,name=state,proto3,enum=tallyport.transfer.v1.TransferState" json:"state,omitempty"`
-	// It still holds units. An AVAILABLE or RETURNED transfer stays open while it has exceptions.
+	// It still holds units, or its receiving is open. An AVAILABLE or RETURNED transfer stays open while
+	// it has exceptions.
 	Open bool `protobuf:"varint,8,opt,name=open,proto3" json:"open,omitempty"`
 	// What it waits for, and the call that reports it. Empty once it is closed.
 	NextStep string `protobuf:"bytes,9,opt,name=next_step,json=nextStep,proto3" json:"next_step,omitempty"`
@@ -353,8 +357,10 @@ type Transfer struct {
 	// declaration and enter one with a release document, also within one country.
 	OriginBonded      bool `protobuf:"varint,22,opt,name=origin_bonded,json=originBonded,proto3" json:"origin_bonded,omitempty"`
 	DestinationBonded bool `protobuf:"varint,23,opt,name=destination_bonded,json=destinationBonded,proto3" json:"destination_bonded,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// ReceiveTransfer has booked some of the goods, and CompleteTally is still to come.
+	ReceivingOpen bool `protobuf:"varint,26,opt,name=receiving_open,json=receivingOpen,proto3" json:"receiving_open,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Transfer) Reset() {
@@ -548,6 +554,13 @@ func (x *Transfer) GetDestinationBonded() bool {
 	return false
 }
 
+func (x *Transfer) GetReceivingOpen() bool {
+	if x != nil {
+		return x.ReceivingOpen
+	}
+	return false
+}
+
 // What became of one master SKU.
 type TransferLine struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -556,14 +569,14 @@ type TransferLine struct {
 	DeclaredValue *v1.Money `protobuf:"bytes,2,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
 	Planned       int64     `protobuf:"varint,3,opt,name=planned,proto3" json:"planned,omitempty"`
 	Loaded        int64     `protobuf:"varint,4,opt,name=loaded,proto3" json:"loaded,omitempty"`
-	// Counted by the tally, damaged units too, or received late.
+	// Counted so far, damaged units too, or received late.
 	Received int64 `protobuf:"varint,5,opt,name=received,proto3" json:"received,omitempty"`
 	// Where the units are. The first three are those that the transfer still holds.
 	// Reserved at the origin, or in the pool of the transfer's state.
 	Underway int64 `protobuf:"varint,6,opt,name=underway,proto3" json:"underway,omitempty"`
 	// Ready to be put away.
 	Receiving int64 `protobuf:"varint,7,opt,name=receiving,proto3" json:"receiving,omitempty"`
-	// In the exception pool.
+	// In the exception pool. While the receiving is open, the damaged and the extra units.
 	Quarantined int64 `protobuf:"varint,8,opt,name=quarantined,proto3" json:"quarantined,omitempty"`
 	PutAway     int64 `protobuf:"varint,9,opt,name=put_away,json=putAway,proto3" json:"put_away,omitempty"`
 	// Back on the origin's shelf.
@@ -571,7 +584,11 @@ type TransferLine struct {
 	// Lost or damaged for good.
 	WrittenOff int64 `protobuf:"varint,11,opt,name=written_off,json=writtenOff,proto3" json:"written_off,omitempty"`
 	// Taken off the books by a resolution, as never sent or not ours.
-	Removed       int64 `protobuf:"varint,12,opt,name=removed,proto3" json:"removed,omitempty"`
+	Removed int64 `protobuf:"varint,12,opt,name=removed,proto3" json:"removed,omitempty"`
+	// The part of received that was damaged.
+	Damaged int64 `protobuf:"varint,13,opt,name=damaged,proto3" json:"damaged,omitempty"`
+	// Those that people named, first to expire first. Inventory's GetTransferStock also has those it assumed.
+	Lots          []*LineLot `protobuf:"bytes,14,rep,name=lots,proto3" json:"lots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -690,6 +707,108 @@ func (x *TransferLine) GetRemoved() int64 {
 	return 0
 }
 
+func (x *TransferLine) GetDamaged() int64 {
+	if x != nil {
+		return x.Damaged
+	}
+	return 0
+}
+
+func (x *TransferLine) GetLots() []*LineLot {
+	if x != nil {
+		return x.Lots
+	}
+	return nil
+}
+
+// One lot's part of a line.
+type LineLot struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Lot        string                 `protobuf:"bytes,1,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate string                 `protobuf:"bytes,2,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	// On the packing list.
+	Packed int64 `protobuf:"varint,3,opt,name=packed,proto3" json:"packed,omitempty"`
+	// Counted at the destination or, after a return, at the origin. Damaged units too.
+	Received int64 `protobuf:"varint,4,opt,name=received,proto3" json:"received,omitempty"`
+	Damaged  int64 `protobuf:"varint,5,opt,name=damaged,proto3" json:"damaged,omitempty"`
+	// Ready to be put away.
+	Receiving     int64 `protobuf:"varint,6,opt,name=receiving,proto3" json:"receiving,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LineLot) Reset() {
+	*x = LineLot{}
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LineLot) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LineLot) ProtoMessage() {}
+
+func (x *LineLot) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LineLot.ProtoReflect.Descriptor instead.
+func (*LineLot) Descriptor() ([]byte, []int) {
+	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *LineLot) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *LineLot) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
+func (x *LineLot) GetPacked() int64 {
+	if x != nil {
+		return x.Packed
+	}
+	return 0
+}
+
+func (x *LineLot) GetReceived() int64 {
+	if x != nil {
+		return x.Received
+	}
+	return 0
+}
+
+func (x *LineLot) GetDamaged() int64 {
+	if x != nil {
+		return x.Damaged
+	}
+	return 0
+}
+
+func (x *LineLot) GetReceiving() int64 {
+	if x != nil {
+		return x.Receiving
+	}
+	return 0
+}
+
 // A difference between what was sent and what came.
 type Discrepancy struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -708,7 +827,7 @@ type Discrepancy struct {
 
 func (x *Discrepancy) Reset() {
 	*x = Discrepancy{}
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[2]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -720,7 +839,7 @@ func (x *Discrepancy) String() string {
 func (*Discrepancy) ProtoMessage() {}
 
 func (x *Discrepancy) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[2]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -733,7 +852,7 @@ func (x *Discrepancy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Discrepancy.ProtoReflect.Descriptor instead.
 func (*Discrepancy) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Discrepancy) GetSku() string {
@@ -789,7 +908,7 @@ type Container struct {
 
 func (x *Container) Reset() {
 	*x = Container{}
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[3]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -801,7 +920,7 @@ func (x *Container) String() string {
 func (*Container) ProtoMessage() {}
 
 func (x *Container) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[3]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -814,7 +933,7 @@ func (x *Container) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Container.ProtoReflect.Descriptor instead.
 func (*Container) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Container) GetNumber() string {
@@ -850,7 +969,7 @@ type Documents struct {
 
 func (x *Documents) Reset() {
 	*x = Documents{}
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[4]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -862,7 +981,7 @@ func (x *Documents) String() string {
 func (*Documents) ProtoMessage() {}
 
 func (x *Documents) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[4]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -875,7 +994,7 @@ func (x *Documents) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Documents.ProtoReflect.Descriptor instead.
 func (*Documents) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Documents) GetExportDeclaration() string {
@@ -969,7 +1088,7 @@ type TimelineEntry struct {
 
 func (x *TimelineEntry) Reset() {
 	*x = TimelineEntry{}
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[5]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -981,7 +1100,7 @@ func (x *TimelineEntry) String() string {
 func (*TimelineEntry) ProtoMessage() {}
 
 func (x *TimelineEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[5]
+	mi := &file_tallyport_transfer_v1_transfer_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -994,7 +1113,7 @@ func (x *TimelineEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimelineEntry.ProtoReflect.Descriptor instead.
 func (*TimelineEntry) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_transfer_v1_transfer_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *TimelineEntry) GetStep() Step {
@@ -1057,7 +1176,7 @@ var File_tallyport_transfer_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc4\b\n" +
+	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xeb\b\n" +
 	"\bTransfer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tR\x11originWarehouseId\x128\n" +
@@ -1087,7 +1206,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"updateTime\x12%\n" +
 	"\x0eomitted_fields\x18\x15 \x03(\tR\romittedFields\x12#\n" +
 	"\rorigin_bonded\x18\x16 \x01(\bR\foriginBonded\x12-\n" +
-	"\x12destination_bonded\x18\x17 \x01(\bR\x11destinationBonded\"\xff\x02\n" +
+	"\x12destination_bonded\x18\x17 \x01(\bR\x11destinationBonded\x12%\n" +
+	"\x0ereceiving_open\x18\x1a \x01(\bR\rreceivingOpen\"\xcd\x03\n" +
 	"\fTransferLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12A\n" +
 	"\x0edeclared_value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12\x18\n" +
@@ -1102,7 +1222,17 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	" \x01(\x03R\breturned\x12\x1f\n" +
 	"\vwritten_off\x18\v \x01(\x03R\n" +
 	"writtenOff\x12\x18\n" +
-	"\aremoved\x18\f \x01(\x03R\aremoved\"\xf3\x01\n" +
+	"\aremoved\x18\f \x01(\x03R\aremoved\x12\x18\n" +
+	"\adamaged\x18\r \x01(\x03R\adamaged\x122\n" +
+	"\x04lots\x18\x0e \x03(\v2\x1e.tallyport.transfer.v1.LineLotR\x04lots\"\xa8\x01\n" +
+	"\aLineLot\x12\x10\n" +
+	"\x03lot\x18\x01 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x02 \x01(\tR\n" +
+	"expiryDate\x12\x16\n" +
+	"\x06packed\x18\x03 \x01(\x03R\x06packed\x12\x1a\n" +
+	"\breceived\x18\x04 \x01(\x03R\breceived\x12\x18\n" +
+	"\adamaged\x18\x05 \x01(\x03R\adamaged\x12\x1c\n" +
+	"\treceiving\x18\x06 \x01(\x03R\treceiving\"\xf3\x01\n" +
 	"\vDiscrepancy\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12:\n" +
 	"\x04kind\x18\x02 \x01(\x0e2&.tallyport.transfer.v1.DiscrepancyKindR\x04kind\x12\x1a\n" +
@@ -1165,7 +1295,7 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x16DISCREPANCY_KIND_SHORT\x10\x01\x12\x19\n" +
 	"\x15DISCREPANCY_KIND_OVER\x10\x02\x12\x1c\n" +
 	"\x18DISCREPANCY_KIND_DAMAGED\x10\x03\x12\x1f\n" +
-	"\x1bDISCREPANCY_KIND_UNEXPECTED\x10\x04*\x98\x03\n" +
+	"\x1bDISCREPANCY_KIND_UNEXPECTED\x10\x04*\xaa\x03\n" +
 	"\x04Step\x12\x14\n" +
 	"\x10STEP_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSTEP_CREATE\x10\x01\x12\x11\n" +
@@ -1185,7 +1315,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x14STEP_HOLD_AT_CUSTOMS\x10\x0e\x12\x1a\n" +
 	"\x16STEP_REJECT_AT_CUSTOMS\x10\x0f\x12\x14\n" +
 	"\x10STEP_REPORT_LOSS\x10\x10\x12\x13\n" +
-	"\x0fSTEP_FLAG_STUCK\x10\x11B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
+	"\x0fSTEP_FLAG_STUCK\x10\x11\x12\x10\n" +
+	"\fSTEP_RECEIVE\x10\x12B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
 
 var (
 	file_tallyport_transfer_v1_transfer_proto_rawDescOnce sync.Once
@@ -1200,7 +1331,7 @@ func file_tallyport_transfer_v1_transfer_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_transfer_v1_transfer_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_tallyport_transfer_v1_transfer_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_tallyport_transfer_v1_transfer_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_tallyport_transfer_v1_transfer_proto_goTypes = []any{
 	(TransferState)(0),            // 0: tallyport.transfer.v1.TransferState
 	(TransportMode)(0),            // 1: tallyport.transfer.v1.TransportMode
@@ -1208,38 +1339,40 @@ var file_tallyport_transfer_v1_transfer_proto_goTypes = []any{
 	(Step)(0),                     // 3: tallyport.transfer.v1.Step
 	(*Transfer)(nil),              // 4: tallyport.transfer.v1.Transfer
 	(*TransferLine)(nil),          // 5: tallyport.transfer.v1.TransferLine
-	(*Discrepancy)(nil),           // 6: tallyport.transfer.v1.Discrepancy
-	(*Container)(nil),             // 7: tallyport.transfer.v1.Container
-	(*Documents)(nil),             // 8: tallyport.transfer.v1.Documents
-	(*TimelineEntry)(nil),         // 9: tallyport.transfer.v1.TimelineEntry
-	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
-	(*v1.Money)(nil),              // 11: tallyport.common.v1.Money
-	(*v1.Refusal)(nil),            // 12: tallyport.common.v1.Refusal
+	(*LineLot)(nil),               // 6: tallyport.transfer.v1.LineLot
+	(*Discrepancy)(nil),           // 7: tallyport.transfer.v1.Discrepancy
+	(*Container)(nil),             // 8: tallyport.transfer.v1.Container
+	(*Documents)(nil),             // 9: tallyport.transfer.v1.Documents
+	(*TimelineEntry)(nil),         // 10: tallyport.transfer.v1.TimelineEntry
+	(*timestamppb.Timestamp)(nil), // 11: google.protobuf.Timestamp
+	(*v1.Money)(nil),              // 12: tallyport.common.v1.Money
+	(*v1.Refusal)(nil),            // 13: tallyport.common.v1.Refusal
 }
 var file_tallyport_transfer_v1_transfer_proto_depIdxs = []int32{
 	1,  // 0: tallyport.transfer.v1.Transfer.mode:type_name -> tallyport.transfer.v1.TransportMode
 	0,  // 1: tallyport.transfer.v1.Transfer.state:type_name -> tallyport.transfer.v1.TransferState
-	10, // 2: tallyport.transfer.v1.Transfer.due_time:type_name -> google.protobuf.Timestamp
+	11, // 2: tallyport.transfer.v1.Transfer.due_time:type_name -> google.protobuf.Timestamp
 	5,  // 3: tallyport.transfer.v1.Transfer.lines:type_name -> tallyport.transfer.v1.TransferLine
-	6,  // 4: tallyport.transfer.v1.Transfer.discrepancies:type_name -> tallyport.transfer.v1.Discrepancy
-	7,  // 5: tallyport.transfer.v1.Transfer.containers:type_name -> tallyport.transfer.v1.Container
-	8,  // 6: tallyport.transfer.v1.Transfer.documents:type_name -> tallyport.transfer.v1.Documents
-	10, // 7: tallyport.transfer.v1.Transfer.eta:type_name -> google.protobuf.Timestamp
-	10, // 8: tallyport.transfer.v1.Transfer.create_time:type_name -> google.protobuf.Timestamp
-	10, // 9: tallyport.transfer.v1.Transfer.update_time:type_name -> google.protobuf.Timestamp
-	11, // 10: tallyport.transfer.v1.TransferLine.declared_value:type_name -> tallyport.common.v1.Money
-	2,  // 11: tallyport.transfer.v1.Discrepancy.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
-	11, // 12: tallyport.transfer.v1.Discrepancy.total_value:type_name -> tallyport.common.v1.Money
-	3,  // 13: tallyport.transfer.v1.TimelineEntry.step:type_name -> tallyport.transfer.v1.Step
-	10, // 14: tallyport.transfer.v1.TimelineEntry.occurred_at:type_name -> google.protobuf.Timestamp
-	10, // 15: tallyport.transfer.v1.TimelineEntry.record_time:type_name -> google.protobuf.Timestamp
-	0,  // 16: tallyport.transfer.v1.TimelineEntry.state:type_name -> tallyport.transfer.v1.TransferState
-	12, // 17: tallyport.transfer.v1.TimelineEntry.refusal:type_name -> tallyport.common.v1.Refusal
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	7,  // 4: tallyport.transfer.v1.Transfer.discrepancies:type_name -> tallyport.transfer.v1.Discrepancy
+	8,  // 5: tallyport.transfer.v1.Transfer.containers:type_name -> tallyport.transfer.v1.Container
+	9,  // 6: tallyport.transfer.v1.Transfer.documents:type_name -> tallyport.transfer.v1.Documents
+	11, // 7: tallyport.transfer.v1.Transfer.eta:type_name -> google.protobuf.Timestamp
+	11, // 8: tallyport.transfer.v1.Transfer.create_time:type_name -> google.protobuf.Timestamp
+	11, // 9: tallyport.transfer.v1.Transfer.update_time:type_name -> google.protobuf.Timestamp
+	12, // 10: tallyport.transfer.v1.TransferLine.declared_value:type_name -> tallyport.common.v1.Money
+	6,  // 11: tallyport.transfer.v1.TransferLine.lots:type_name -> tallyport.transfer.v1.LineLot
+	2,  // 12: tallyport.transfer.v1.Discrepancy.kind:type_name -> tallyport.transfer.v1.DiscrepancyKind
+	12, // 13: tallyport.transfer.v1.Discrepancy.total_value:type_name -> tallyport.common.v1.Money
+	3,  // 14: tallyport.transfer.v1.TimelineEntry.step:type_name -> tallyport.transfer.v1.Step
+	11, // 15: tallyport.transfer.v1.TimelineEntry.occurred_at:type_name -> google.protobuf.Timestamp
+	11, // 16: tallyport.transfer.v1.TimelineEntry.record_time:type_name -> google.protobuf.Timestamp
+	0,  // 17: tallyport.transfer.v1.TimelineEntry.state:type_name -> tallyport.transfer.v1.TransferState
+	13, // 18: tallyport.transfer.v1.TimelineEntry.refusal:type_name -> tallyport.common.v1.Refusal
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_transfer_proto_init() }
@@ -1253,7 +1386,7 @@ func file_tallyport_transfer_v1_transfer_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_transfer_v1_transfer_proto_rawDesc), len(file_tallyport_transfer_v1_transfer_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

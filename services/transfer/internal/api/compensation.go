@@ -22,7 +22,7 @@ func (s *Server) RecallTransfer(ctx context.Context, req *transferv1.RecallTrans
 func (s *Server) ConfirmReturn(ctx context.Context, req *transferv1.ConfirmReturnRequest) (*transferv1.ConfirmReturnResponse, error) {
 	fields := new(apierr.Fields)
 	t, replayed, err := s.do(ctx, req, fields, transfer.Command{
-		Step: transfer.ConfirmReturn, Counts: totals(fields, req.GetTotals()), Documents: transfer.Documents{Release: strings.TrimSpace(req.GetReleaseDocument())},
+		Step: transfer.ConfirmReturn, Counts: totals(fields, "totals", req.GetTotals()), Documents: transfer.Documents{Release: strings.TrimSpace(req.GetReleaseDocument())},
 	})
 	return &transferv1.ConfirmReturnResponse{Transfer: t, Replayed: replayed}, err
 }

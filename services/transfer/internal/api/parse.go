@@ -1,48 +1,37 @@
 package api
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
-// merge adds up the counts of each carton and SKU, and sorts them, so that a request's hash does
-// not depend on how they were written.
 func merge(fields *apierr.Fields, list string, counts []transfer.Count) []transfer.Count {
-	merged := make(map[transfer.Count]transfer.Count, len(counts))
-	for _, c := range counts {
-		key := transfer.Count{Carton: c.Carton, SKU: c.SKU}
-		sum := merged[key]
-		if sum.Value.Currency != "" && c.Value.Currency != "" && sum.Value != c.Value {
-			fields.Fail(list, "give %s two declared values", c.SKU)
-		}
-		c.Quantity, c.Damaged, c.Value = sum.Quantity+c.Quantity, sum.Damaged+c.Damaged, cmp.Or(sum.Value, c.Value)
-		if merged[key] = c; c.Quantity > sku.MaxQuantity {
-			fields.Fail(list, "come to more than %d of %s", sku.MaxQuantity, c.SKU)
-		}
+	merged, err := transfer.Merge(list, counts)
+	invalid, refused := errors.AsType[*apierr.InvalidError](err)
+	if refused {
+		fields.Fail(invalid.Field, "%s", invalid.Problem)
 	}
-	return slices.SortedFunc(maps.Values(merged), func(a, b transfer.Count) int {
-		return cmp.Or(cmp.Compare(a.Carton, b.Carton), cmp.Compare(a.SKU, b.SKU))
-	})
+	return merged
 }
 
 // packingList returns the lines by SKU and, if they name cartons, by carton.
 func packingList(fields *apierr.Fields, lines []*transferv1.Line) (bySKU, byCarton []transfer.Count) {
 	for i, line := range lines {
 		count := transfer.Count{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity()}
+		count = count.Labelled(fields.Label(line, "lines[%d].", i))
 		if (line.GetCartonId() == "") != (lines[0].GetCartonId() == "") {
 			fields.Fail(fmt.Sprintf("lines[%d].carton_id", i), "must be given on every line, or on none")
 		}
 		if line.GetCartonId() != "" {
-			byCarton = append(byCarton, transfer.Count{Carton: transfer.CartonID(line.GetCartonId()), SKU: count.SKU, Quantity: count.Quantity})
+			byCarton = append(byCarton, transfer.Count{Carton: transfer.CartonID(line.GetCartonId()), SKU: count.SKU, Quantity: count.Quantity, Lots: count.Lots})
 		}
 		fields.Currency(line.GetDeclaredValue().GetCurrency(), "lines[%d].declared_value.currency", i)
 		count.Value = money.Of(line.GetDeclaredValue())
@@ -54,34 +43,39 @@ func packingList(fields *apierr.Fields, lines []*transferv1.Line) (bySKU, byCart
 func items(fields *apierr.Fields, lines []*transferv1.Item) []transfer.Count {
 	counts := make([]transfer.Count, len(lines))
 	for i, line := range lines {
-		counts[i] = transfer.Count{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity()}
+		count := transfer.Count{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity()}
+		counts[i] = count.Labelled(fields.Label(line, "lines[%d].", i))
 	}
 	return merge(fields, "lines", counts)
 }
 
-func totals(fields *apierr.Fields, messages []*transferv1.Total) []transfer.Count {
+func totals(fields *apierr.Fields, list string, messages []*transferv1.Total) []transfer.Count {
 	counts := make([]transfer.Count, len(messages))
 	for i, total := range messages {
-		counts[i] = transfer.Count{SKU: fields.Master(total.GetSku(), "totals[%d].sku", i), Quantity: total.GetQuantity(), Damaged: total.GetDamagedQuantity()}
-		if counts[i].Damaged > counts[i].Quantity {
-			fields.Fail(fmt.Sprintf("totals[%d].damaged_quantity", i), "must be part of quantity, which is all that came")
+		count := transfer.Count{SKU: fields.Master(total.GetSku(), list+"[%d].sku", i), Quantity: total.GetQuantity(), Damaged: total.GetDamagedQuantity()}
+		if count.Damaged > count.Quantity {
+			fields.Fail(fmt.Sprintf("%s[%d].damaged_quantity", list, i), "must be part of quantity, which is all that came")
 		}
+		counts[i] = count.Labelled(fields.Label(total, list+"[%d].", i))
 	}
-	return merge(fields, "totals", counts)
+	return merge(fields, list, counts)
 }
 
-// scans drops a scan that the call has twice, and joins a carton's good and damaged units.
+// scans drops a scan that the call has twice, and joins a carton's lots, and its good and damaged units.
 func scans(fields *apierr.Fields, req *transferv1.RecordScansRequest) []transfer.Count {
 	type key struct {
 		carton  string
 		master  sku.Master
+		lot     lot.ID
 		damaged bool
 	}
 	seen := map[key]int64{}
 	var counts []transfer.Count
 	for i, scan := range req.GetScans() {
-		k := key{scan.GetCartonId(), fields.Master(scan.GetSku(), "scans[%d].sku", i), scan.GetDamaged()}
-		switch first, again := seen[k]; {
+		label := fields.Label(scan, "scans[%d].", i)
+		k := key{scan.GetCartonId(), fields.Master(scan.GetSku(), "scans[%d].sku", i), label.Lot.Folded(), scan.GetDamaged()}
+		first, again := seen[k]
+		switch {
 		case scan.GetQuantity() == 0 && !req.GetReplace():
 			fields.Fail(fmt.Sprintf("scans[%d].quantity", i), "must be at least 1")
 		case again && first != scan.GetQuantity():
@@ -91,7 +85,7 @@ func scans(fields *apierr.Fields, req *transferv1.RecordScansRequest) []transfer
 			if k.damaged {
 				count.Damaged = count.Quantity
 			}
-			seen[k], counts = count.Quantity, append(counts, count)
+			seen[k], counts = count.Quantity, append(counts, count.Labelled(label))
 		}
 	}
 	return merge(fields, "scans", counts)

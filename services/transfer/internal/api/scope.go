@@ -41,7 +41,7 @@ func (s *Server) CheckTarget(ctx context.Context, request proto.Message, scope a
 	switch request.(type) {
 	case *transferv1.DispatchTransferRequest, *transferv1.CancelTransferRequest, *transferv1.ConfirmReturnRequest:
 		return scope.Require(access.ByWarehouse, origin)
-	case *transferv1.RecordScansRequest, *transferv1.CompleteTallyRequest, *transferv1.PutAwayRequest:
+	case *transferv1.RecordScansRequest, *transferv1.ReceiveTransferRequest, *transferv1.CompleteTallyRequest, *transferv1.PutAwayRequest:
 		return scope.Require(access.ByWarehouse, destination)
 	case *transferv1.ResolveExceptionRequest:
 		return scope.Require(access.ByWarehouse, string(head.Receiver()))

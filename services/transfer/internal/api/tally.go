@@ -24,9 +24,29 @@ func (s *Server) RecordScans(ctx context.Context, req *transferv1.RecordScansReq
 	return response, nil
 }
 
+func (s *Server) ReceiveTransfer(ctx context.Context, req *transferv1.ReceiveTransferRequest) (*transferv1.ReceiveTransferResponse, error) {
+	fields := new(apierr.Fields)
+	command := transfer.Command{
+		Step: transfer.Receive, Increment: len(req.GetLines()) > 0, Shelve: req.GetPutAway(), Replace: req.GetReplace(),
+		Seen: fields.Time(req.GetSeenUpdateTime(), "seen_update_time"),
+	}
+	switch {
+	case command.Increment && len(req.GetTotals()) > 0:
+		fields.Fail("totals", "cannot be given as well as lines: give this part as lines, or all that has come as totals")
+	case command.Replace && len(req.GetTotals()) == 0:
+		fields.Fail("replace", "needs totals, which say all that has come; scans are corrected with RecordScans")
+	case command.Increment:
+		command.Counts = totals(fields, "lines", req.GetLines())
+	default:
+		command.Counts = totals(fields, "totals", req.GetTotals())
+	}
+	t, replayed, err := s.do(ctx, req, fields, command)
+	return &transferv1.ReceiveTransferResponse{Transfer: t, Replayed: replayed}, err
+}
+
 func (s *Server) CompleteTally(ctx context.Context, req *transferv1.CompleteTallyRequest) (*transferv1.CompleteTallyResponse, error) {
 	fields := new(apierr.Fields)
-	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.CompleteTally, Counts: totals(fields, req.GetTotals())})
+	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.CompleteTally, Counts: totals(fields, "totals", req.GetTotals())})
 	return &transferv1.CompleteTallyResponse{Transfer: t, Replayed: replayed}, err
 }
 
@@ -40,7 +60,7 @@ func (s *Server) ResolveException(ctx context.Context, req *transferv1.ResolveEx
 	fields := new(apierr.Fields)
 	t, replayed, err := s.do(ctx, req, fields, transfer.Command{Step: transfer.ResolveException, Reason: req.GetReason(), Verdict: transfer.Verdict{
 		SKU: fields.Master(req.GetSku(), "sku"), Kind: wire.Kinds.Name(req.GetKind()), Resolution: wire.Resolutions.Name(req.GetResolution()), Quantity: req.GetQuantity(),
-		Seen: fields.Time(req.GetSeenUpdateTime(), "seen_update_time"),
+		Label: fields.Label(req, ""), Seen: fields.Time(req.GetSeenUpdateTime(), "seen_update_time"),
 	}})
 	return &transferv1.ResolveExceptionResponse{Transfer: t, Replayed: replayed}, err
 }

@@ -12,13 +12,16 @@ import (
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
 )
 
-// takeStep runs a step, with the products' values if it may write missing units off.
+// takeStep runs a step, with what the rules need to know from other services.
 func (s *Server) takeStep(ctx context.Context, r transfer.Request) (result *store.Result, err error) {
-	if r.Command.Step.FindsShortages() && s.Products != nil {
+	switch step := r.Command.Step; {
+	case step.FindsShortages() && s.Products != nil:
 		r.ProductValues, err = s.productValues(ctx, r.Transfer)
-		if err != nil {
-			return nil, err
-		}
+	case step == transfer.ResolveException:
+		r.Quarantined, err = s.quarantinedLots(ctx, r.Transfer, r.Command.Verdict.SKU)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return s.Runner.Do(ctx, r)
 }

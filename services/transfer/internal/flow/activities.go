@@ -90,7 +90,9 @@ func (a *Activities) MoveStock(ctx context.Context, w Work) (*apierr.Told, error
 		for _, m := range attempt.Plan.Moves {
 			move := &inventoryv1.Move{From: place(m.From), To: place(m.To)}
 			for _, item := range m.Items {
-				move.Items = append(move.Items, &inventoryv1.Move_Item{Sku: string(item.SKU), Quantity: item.Quantity})
+				move.Items = append(move.Items, &inventoryv1.Move_Item{
+					Sku: string(item.SKU), Quantity: item.Quantity, Lot: string(item.Lot), ExpiryDate: string(item.Expiry),
+				})
 			}
 			request.Moves = append(request.Moves, move)
 		}

@@ -97,7 +97,7 @@ func (s *Store) Answer(ctx context.Context, r transfer.Request) (answer *Result,
 func (s *Store) facts(ctx context.Context, v *view, step transfer.Step) (facts transfer.Facts, err error) {
 	facts = transfer.Facts{Settings: s.settings, Now: v.now}
 	switch step {
-	case transfer.CompleteTally:
+	case transfer.Receive, transfer.CompleteTally:
 		facts.Scanned, err = v.scanned(ctx)
 	case transfer.UpdateETA:
 		facts.ETAHistory, err = queries.GetStepsTaken(ctx, v.tx, sqlc.GetStepsTakenParams{TransferID: v.head.ID, Steps: postgres.Texts(transfer.ETASteps)})
@@ -133,7 +133,7 @@ type Progress struct {
 }
 
 // Begin has the rules decide an attempt, and stores its plan. From then on no other is decided
-// until it ends, and unless it is a delivery order no scan is taken.
+// until it ends, and beside most steps no scan is taken.
 func (s *Store) Begin(ctx context.Context, of transfer.ID, id transfer.AttemptID) (p Progress, err error) {
 	err = s.locked(ctx, of, func(ctx context.Context, v *view) error {
 		a, err := getAttempt(ctx, v.tx, id)
@@ -187,7 +187,7 @@ func (s *Store) End(ctx context.Context, of transfer.ID, id transfer.AttemptID, 
 		case refusal != nil:
 			p.Outcome = v.end(id, transfer.Outcome{Refusal: v.refuse(*a.Request, refusal)})
 		default:
-			// Scans go on beside a delivery order, and a deadline may pass beside any step.
+			// Scans go on beside some steps, and a deadline may pass beside any step.
 			next := &a.Plan.Next
 			next.Scans = v.head.Scans
 			next.Stuck = v.head.Stuck && next.DueTime.Equal(v.head.DueTime)

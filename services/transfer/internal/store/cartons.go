@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
@@ -17,6 +20,25 @@ func skuOf(c *transfer.Count) string     { return string(c.SKU) }
 func quantityOf(c *transfer.Count) int64 { return c.Quantity }
 func damagedOf(c *transfer.Count) int64  { return c.Damaged }
 
+func packedLotsOf(c *transfer.Count) []byte  { return lotsColumn(c, c.Lots.Good) }
+func scannedLotsOf(c *transfer.Count) []byte { return lotsColumn(c, c.Lots) }
+
+// lotsColumn is NULL for a count that names no lot.
+func lotsColumn[L transfer.Lots | transfer.CountedLots](c *transfer.Count, lots L) []byte {
+	if len(c.Lots.Good)+len(c.Lots.Damaged) == 0 {
+		return nil
+	}
+	encoded, _ := json.Marshal(lots) // text and numbers cannot fail
+	return encoded
+}
+
+func orNoLots(lots *transfer.CountedLots) transfer.CountedLots {
+	if lots == nil {
+		return transfer.CountedLots{}
+	}
+	return *lots
+}
+
 func (v *view) repack(counts []transfer.Count) {
 	postgres.Queue(&v.writes, queries.ClearCartons, v.head.ID)
 	postgres.Queue(&v.writes, queries.PackCartons, sqlc.PackCartonsParams{
@@ -24,15 +46,22 @@ func (v *view) repack(counts []transfer.Count) {
 		Cartons:    postgres.Column(counts, cartonOf),
 		SKUs:       postgres.Column(counts, skuOf),
 		Packed:     postgres.Column(counts, quantityOf),
+		Lots:       postgres.Column(counts, packedLotsOf),
 	})
 }
 
-// scanned adds up the scans of each SKU.
-func (v *view) scanned(ctx context.Context) ([]transfer.Count, error) {
-	rows, err := queries.SumScans(ctx, v.tx, v.head.ID)
-	return postgres.Convert(rows, func(row sqlc.SumScansRow) transfer.Count {
-		return transfer.Count{SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged}
-	}), err
+// scanned reads the scans of cartons that have lots one by one, and the others as a sum for each SKU.
+func (v *view) scanned(ctx context.Context) (scans []transfer.Scanned, err error) {
+	var batch pgx.Batch
+	postgres.QueueRows(&batch, queries.SumScans, v.head.ID, func(row sqlc.SumScansRow) {
+		scans = append(scans, transfer.Scanned{Count: transfer.Count{SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged}})
+	})
+	postgres.QueueRows(&batch, queries.ListScansWithLots, v.head.ID, func(row sqlc.ListScansWithLotsRow) {
+		count := transfer.Count{Carton: row.CartonID, SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged, Lots: orNoLots(row.ScannedLots)}
+		scans = append(scans, transfer.Scanned{Count: count, Packed: row.Packed, PackedLots: row.PackedLots})
+	})
+	err = v.tx.SendBatch(ctx, &batch).Close()
+	return scans, err
 }
 
 // earlierScans reads what has been scanned of the same cartons and SKUs.
@@ -43,7 +72,7 @@ func (v *view) earlierScans(ctx context.Context, counts []transfer.Count) ([]tra
 		SKUs:       postgres.Column(counts, skuOf),
 	})
 	return postgres.Convert(rows, func(row sqlc.GetScansRow) transfer.Count {
-		return transfer.Count{Carton: row.CartonID, SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged}
+		return transfer.Count{Carton: row.CartonID, SKU: row.SKU, Quantity: row.Scanned, Damaged: row.Damaged, Lots: orNoLots(row.ScannedLots)}
 	}), err
 }
 
@@ -54,6 +83,7 @@ func (v *view) saveScans(counts []transfer.Count) {
 		SKUs:       postgres.Column(counts, skuOf),
 		Scanned:    postgres.Column(counts, quantityOf),
 		Damaged:    postgres.Column(counts, damagedOf),
+		Lots:       postgres.Column(counts, scannedLotsOf),
 	})
 }
 
@@ -96,7 +126,7 @@ func (v *view) admitScans(r transfer.Request) error {
 		return err
 	case v.begun.RequestID == r.ID:
 		return &idempotency.ReusedError{RequestID: string(r.ID)}
-	case v.begun.ID != "" && v.begun.Step != transfer.IssueDeliveryOrder:
+	case v.begun.ID != "" && !v.head.ScansBeside(v.begun.Step):
 		return &transfer.ScanningClosedError{Head: v.head, By: v.begun.Step}
 	default:
 		return nil

@@ -22,6 +22,7 @@ const (
 	ClearCustoms       Step = "clear_customs"
 	IssueDeliveryOrder Step = "issue_delivery_order"
 	RecordScans        Step = "record_scans"
+	Receive            Step = "receive"
 	CompleteTally      Step = "complete_tally"
 	PutAway            Step = "put_away"
 	ResolveException   Step = "resolve_exception"
@@ -37,16 +38,6 @@ const (
 )
 
 func (s Step) shown() string { return strings.ReplaceAll(string(s), "_", " ") }
-
-// Count is some units of a SKU, perhaps in one carton.
-type Count struct {
-	Carton CartonID   `json:"carton,omitzero"`
-	SKU    sku.Master `json:"sku"`
-	// Quantity includes Damaged.
-	Quantity int64       `json:"quantity"`
-	Damaged  int64       `json:"damaged,omitzero"`
-	Value    money.Money `json:"value,omitzero"`
-}
 
 // Command is what a request asks of a transfer. Each step reads the fields that its call has.
 type Command struct {
@@ -69,6 +60,12 @@ type Command struct {
 	Forfeited  bool        `json:"forfeited,omitzero"`
 	// DateConfirmed vouches for an OccurredAt that is long before the last step.
 	DateConfirmed bool `json:"date_confirmed,omitzero"`
+	// Increment means that Counts are one part, and not all that has come.
+	Increment bool `json:"increment,omitzero"`
+	// Shelve puts a part away as it is received.
+	Shelve bool `json:"shelve,omitzero"`
+	// Seen is the UpdateTime of the transfer that a part was entered on, if the caller gave it.
+	Seen time.Time `json:"seen,omitzero"`
 }
 
 // Request is a command for a transfer, under the id that makes it safe to repeat.
@@ -83,6 +80,8 @@ type Request struct {
 	// ProductValues stand in for declared values that the lines lack. They are not hashed, so a
 	// request is still a repeat after a product has changed.
 	ProductValues map[sku.Master]money.Money `json:"product_values,omitzero"`
+	// Quarantined is what inventory has in quarantine of a verdict's SKU, if MixesLots says that it matters.
+	Quarantined Lots `json:"quarantined,omitzero"`
 	// Bonded completes the terms of a new transfer. It is not hashed either, since a warehouse may change.
 	Bonded Bonds `json:"bonded,omitzero"`
 }

@@ -52,8 +52,9 @@ func (p *planner) returnLine(l *Line, came Count, disputed bool) {
 	l.Underway = 0
 	l.Returned = came.Quantity - came.Damaged
 	l.WrittenOff += came.Damaged
-	p.move(l.SKU, l.Returned, p.place(), p.atOrigin(free))
-	p.move(l.SKU, came.Damaged, p.place(), p.atOrigin(damaged))
+	l.Lots.Counted = came.Lots
+	p.moveLots(l.SKU, came.good(), p.place(), p.atOrigin(free))
+	p.moveLots(l.SKU, came.damaged(), p.place(), p.atOrigin(damaged))
 	switch {
 	case missing == 0:
 	case disputed:
@@ -86,7 +87,7 @@ func (p *planner) reportLoss() error {
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		units := gone[l.SKU].Quantity
-		p.move(l.SKU, units, p.place(), Place{p.place().Warehouse, lost})
+		p.moveLots(l.SKU, gone[l.SKU].all(), p.place(), Place{p.place().Warehouse, lost})
 		l.Underway, l.WrittenOff = l.Underway-units, l.WrittenOff+units
 	}
 	return nil

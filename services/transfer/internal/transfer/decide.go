@@ -3,6 +3,7 @@ package transfer
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/access"
@@ -44,8 +45,8 @@ type Settings struct {
 type Facts struct {
 	Settings
 	Now time.Time
-	// Scanned has the sum of the scans for each SKU. Only a tally reads it.
-	Scanned []Count
+	// Scanned has the scans. Only the steps that count read it.
+	Scanned []Scanned
 	// ETAHistory has the ETASteps that were taken, in the order reported. Only an update reads it.
 	ETAHistory []Entry
 }
@@ -56,6 +57,8 @@ type planner struct {
 	Plan
 	Facts
 	c Command
+	// quarantined is the request's.
+	quarantined Lots
 	// remark is added to the step's note in the timeline.
 	remark string
 }
@@ -72,8 +75,9 @@ var rules = map[Step]struct {
 	ClearCustoms:       {[]State{OnOcean, CustomsHold}, (*planner).clearCustoms},
 	IssueDeliveryOrder: {[]State{PortArrived}, (*planner).issueDeliveryOrder},
 	RecordScans:        {from: []State{PortArrived}},
+	Receive:            {[]State{PortArrived}, (*planner).receive},
 	CompleteTally:      {[]State{PortArrived}, (*planner).tally},
-	PutAway:            {[]State{Inbound, Available}, (*planner).putAway},
+	PutAway:            {[]State{PortArrived, Inbound, Available}, (*planner).putAway},
 	ResolveException:   {[]State{Inbound, Available, Returned}, (*planner).resolve},
 	Cancel:             {[]State{Draft}, (*planner).cancel},
 	Recall:             {[]State{Dispatched, OnOcean, PortArrived}, (*planner).recall},
@@ -85,20 +89,22 @@ var rules = map[Step]struct {
 
 // Admit refuses a command that is out of order, or whose time cannot be right.
 func (h Head) Admit(c Command, now time.Time) error {
+	seen := cmp.Or(c.Seen, c.Verdict.Seen)
 	switch step := c.Step; {
 	case h.State == "" && step != Create:
 		return h.ID.NotFound()
 	case h.State != "" && step == Create:
 		return &apierr.ExistsError{Kind: "transfer", ID: string(h.ID)}
-	case !c.Verdict.Seen.IsZero() && !c.Verdict.Seen.Equal(h.UpdateTime):
-		return &apierr.StaleError{Field: "seen_update_time", Seen: c.Verdict.Seen.UTC().Format(time.RFC3339Nano), Current: h.UpdateTime.UTC().Format(time.RFC3339Nano)}
+	case !seen.IsZero() && !seen.Equal(h.UpdateTime):
+		return &apierr.StaleError{Field: "seen_update_time", Seen: seen.UTC().Format(time.RFC3339Nano), Current: h.UpdateTime.UTC().Format(time.RFC3339Nano)}
 	case !slices.Contains(rules[step].from, h.State),
 		step == IssueDeliveryOrder && h.DeliveryTask != "",
 		step == HoldAtCustoms && !h.declaredOut() && !h.declaredIn(),
 		step == PutAway && !h.Ready,
 		step == ResolveException && h.Exceptions == 0,
-		// Scans show that the goods have come, so what is missing is for the tally to find.
-		(step == Recall || step == ReportLoss) && h.Scans > 0:
+		step == RecordScans && h.Parts.Source == FromTotals,
+		// Scans and parts show that the goods have come, so what is missing is for the tally to find.
+		(step == Recall || step == ReportLoss) && (h.Scans > 0 || h.ReceivingOpen()):
 		return &TransitionError{Head: h, Step: step}
 	case c.OccurredAt.After(now.Add(stamp.MaxSkew)):
 		return apierr.Invalid("occurred_at", "is in the future: it is now %s", now.UTC().Format(time.RFC3339))
@@ -116,7 +122,7 @@ func (h Head) touchesShelf(c Command) bool {
 	if c.Step == ResolveException {
 		return h.State == Returned && c.Verdict.Resolution == ReceiveLate
 	}
-	return c.Step == Dispatch || c.Step == PutAway || c.Step == ConfirmReturn
+	return c.Step == Dispatch || c.Step == PutAway || c.Step == ConfirmReturn || c.Step == Receive && (c.Shelve || c.Replace)
 }
 
 // Decide works out any step but RecordScans, or refuses it.
@@ -127,13 +133,18 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	if r.Command.Step == ResolveException && !r.Scope.Allows(access.ByWarehouse, string(t.Receiver())) {
 		return Plan{}, r.Scope.Refuse(access.ByWarehouse, "the warehouse that received the goods is outside it")
 	}
-	p := &planner{Transfer: t, Facts: facts, c: r.Command}
+	p := &planner{Transfer: t, Facts: facts, c: r.Command, quarantined: r.Quarantined}
 	p.c.Terms.Bonded = r.Bonded
 	p.Lines = slices.Clone(t.Lines)
 	p.fillValues(r.ProductValues)
 	if err := rules[r.Command.Step].do(p); err != nil {
 		return Plan{}, err
 	}
+	err := p.checkLots()
+	if err != nil {
+		return Plan{}, err
+	}
+	p.orderMoves()
 	var value float64
 	for _, h := range p.Holdings() {
 		value += float64(h.Quantity) * float64(h.Value.Amount)
@@ -153,7 +164,7 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 		p.StateTime = p.Entry.OccurredAt
 	}
 	if p.remark != "" {
-		p.Entry.Note += "; " + p.remark
+		p.Entry.Note = strings.TrimPrefix(p.Entry.Note+"; "+p.remark, "; ")
 	}
 	p.DueTime = facts.Patience.due(p.Head)
 	if !p.DueTime.Equal(t.DueTime) {
@@ -166,24 +177,16 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	return p.Plan, nil
 }
 
-// move books units. Inventory takes the moves in the order of their first units.
-func (p *planner) move(master sku.Master, quantity int64, from, to Place) {
-	if quantity == 0 || from == to {
-		return
-	}
-	i := slices.IndexFunc(p.Moves, func(m Move) bool { return m.From == from && m.To == to })
-	if i < 0 {
-		i, p.Moves = len(p.Moves), append(p.Moves, Move{From: from, To: to})
-	}
-	p.Moves[i].Items = append(p.Moves[i].Items, sku.Item{SKU: master, Quantity: quantity})
-}
-
 // advance enters a state, and takes all that is under way to its pool.
 func (p *planner) advance(to State) {
 	from := p.place()
 	p.State = to
 	for _, l := range p.Lines {
-		p.move(l.SKU, l.Underway, from, p.place())
+		units := unnamed(l.Underway)
+		if from.Bucket == reserved { // they leave the shelf, and from now on inventory knows their lots
+			units = l.Lots.Packed.of(l.Underway)
+		}
+		p.moveLots(l.SKU, units, from, p.place())
 	}
 }
 

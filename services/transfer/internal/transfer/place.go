@@ -3,6 +3,7 @@ package transfer
 import (
 	"slices"
 
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
@@ -31,9 +32,15 @@ type Place struct {
 
 // Move takes units from one place to another.
 type Move struct {
-	From  Place      `json:"from"`
-	To    Place      `json:"to"`
-	Items []sku.Item `json:"items"`
+	From  Place  `json:"from"`
+	To    Place  `json:"to"`
+	Items []Item `json:"items"`
+}
+
+// Item is a move's units of one SKU, and their lot if it is named.
+type Item struct {
+	sku.Item
+	lot.Label
 }
 
 func (t Terms) atOrigin(b Bucket) Place      { return Place{t.Origin, b} }

@@ -83,6 +83,7 @@ type Head struct {
 	Documents    Documents   `json:"documents,omitzero"`
 	ETA          time.Time   `json:"eta,omitzero"`
 	DeliveryTask string      `json:"delivery_task,omitzero"`
+	Parts        Parts       `json:"parts,omitzero"`
 	// These sum up the lines: whether any holds units, has some to put away, and how many exceptions.
 	Open       bool `json:"open,omitzero"`
 	Ready      bool `json:"ready,omitzero"`
@@ -110,9 +111,13 @@ type Line struct {
 	Planned  int64       `json:"planned,omitzero"`
 	Loaded   int64       `json:"loaded,omitzero"`
 	Received int64       `json:"received,omitzero"`
+	// Damaged is part of Received. The tally turns it into a discrepancy.
+	Damaged int64 `json:"damaged,omitzero"`
 
 	Underway  int64 `json:"underway,omitzero"`
 	Receiving int64 `json:"receiving,omitzero"`
+	// Waiting units are damaged or extra, and in quarantine until the receiving is closed.
+	Waiting int64 `json:"waiting,omitzero"`
 	// Undisputed units wait in quarantine only because their line's count is off.
 	Undisputed int64 `json:"undisputed,omitzero"`
 	PutAway    int64 `json:"put_away,omitzero"`
@@ -121,15 +126,26 @@ type Line struct {
 	Removed    int64 `json:"removed,omitzero"`
 
 	Discrepancies []Discrepancy `json:"discrepancies,omitzero"`
+	Lots          LineLots      `json:"lots,omitzero"`
 }
 
 // Quarantined is how many of the line's units are in the exception pool.
 func (l Line) Quarantined() int64 {
-	units := l.Undisputed
+	units := l.Waiting + l.Undisputed
 	for _, d := range l.Discrepancies {
 		units += d.Open
 	}
 	return units
+}
+
+// ReceivedDamaged is how many of the line's units came damaged.
+func (l Line) ReceivedDamaged() int64 {
+	for _, d := range l.Discrepancies {
+		if d.Kind == Damaged {
+			return d.Quantity
+		}
+	}
+	return l.Damaged
 }
 
 // line is nil for a SKU that the transfer does not have.
@@ -142,7 +158,7 @@ func (t *Transfer) line(master sku.Master) *Line {
 
 // sumUp brings the head in line with the lines, and reports whether any units were ever put away.
 func (t *Transfer) sumUp() (putAway bool) {
-	t.Open, t.Ready, t.Exceptions = false, false, 0
+	t.Open, t.Ready, t.Exceptions = t.ReceivingOpen(), false, 0
 	for _, l := range t.Lines {
 		t.Open, t.Ready, putAway = t.Open || l.Underway+l.Receiving+l.Quarantined() > 0, t.Ready || l.Receiving > 0, putAway || l.PutAway > 0
 		for _, d := range l.Discrepancies {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
@@ -26,7 +27,7 @@ func valid(step Step) Command {
 	switch step {
 	case Create:
 		c.Counts = []Count{{SKU: "A", Quantity: 100}, {SKU: "B", Quantity: 100}}
-	case CompleteTally:
+	case Receive, CompleteTally:
 		c.Counts = []Count{{SKU: "A", Quantity: 50}, {SKU: "B", Quantity: 100}}
 	}
 	return c
@@ -64,7 +65,7 @@ func TestEveryStepInEveryState(t *testing.T) {
 		Dispatched:  {atSea[:2], allowed{Depart: OnOcean, Recall: Returning, ReportLoss: Lost}},
 		OnOcean:     {atSea, allowed{ClearCustoms: PortArrived, UpdateETA: OnOcean, HoldAtCustoms: CustomsHold, Recall: Returning, ReportLoss: Lost}},
 		CustomsHold: {then(HoldAtCustoms), allowed{ClearCustoms: PortArrived, UpdateETA: CustomsHold, RejectAtCustoms: Returning, ReportLoss: Lost}},
-		PortArrived: {then(ClearCustoms), allowed{IssueDeliveryOrder: PortArrived, RecordScans: PortArrived, CompleteTally: Inbound, Recall: Returning, ReportLoss: Lost}},
+		PortArrived: {then(ClearCustoms), allowed{IssueDeliveryOrder: PortArrived, RecordScans: PortArrived, Receive: PortArrived, CompleteTally: Inbound, Recall: Returning, ReportLoss: Lost}},
 		Inbound:     {then(ClearCustoms, CompleteTally), allowed{PutAway: Available, ResolveException: Inbound}},
 		Available:   {then(ClearCustoms, CompleteTally, PutAway), allowed{ResolveException: Available}},
 		Returning:   {then(Recall), allowed{ConfirmReturn: Returned, UpdateETA: Returning, ReportLoss: Lost}},
@@ -125,7 +126,7 @@ func anyStep(random *rand.Rand, transfer Transfer) Command {
 	var steps []Step
 	for _, step := range slices.Sorted(maps.Keys(rules)) {
 		turns := 1
-		if slices.Contains([]Step{Dispatch, Depart, ClearCustoms, CompleteTally}, step) {
+		if slices.Contains([]Step{Dispatch, Depart, ClearCustoms, Receive, CompleteTally}, step) {
 			turns = 6 // or few transfers would come as far as a tally
 		}
 		if transfer.Admit(Command{Step: step}, now) == nil {
@@ -140,14 +141,31 @@ func anyStep(random *rand.Rand, transfer Transfer) Command {
 		c.Counts = nil
 		for _, master := range oneOf(random, []sku.Master{"A"}, []sku.Master{"A", "B"}, []sku.Master{"B", "C"}) {
 			quantity := oneOf(random, 1+random.Int64N(110), 97+random.Int64N(7))
-			c.Counts = append(c.Counts, Count{SKU: master, Quantity: quantity, Damaged: oneOf(random, 0, random.Int64N(quantity+1))})
+			count := Count{SKU: master, Quantity: quantity, Damaged: oneOf(random, 0, random.Int64N(quantity+1))}
+			if c.Step == Dispatch || c.Step == PutAway || c.Step == ReportLoss {
+				count.Damaged = 0
+			}
+			c.Counts = append(c.Counts, inAnyLots(random, count))
 		}
+	}
+	if c.Step == Receive {
+		c.Increment, c.Shelve = oneOf(random, true, false), oneOf(random, true, false)
+		c.Replace = !c.Increment && oneOf(random, true, false)
 	}
 	c.Verdict = Verdict{
 		SKU: oneOf[sku.Master](random, "A", "B", "C"), Kind: oneOf(random, "", Short, Over, Damaged),
 		Resolution: oneOf(random, Accept, WriteOff, ReceiveLate, KeepWaiting), Quantity: random.Int64N(4),
+		Label: oneOf(random, lot.Label{}, lot.Label{}, early, late),
 	}
 	return c
+}
+
+// inAnyLots names the lots of none, some or all of the units.
+func inAnyLots(random *rand.Rand, count Count) Count {
+	some := Count{SKU: count.SKU, Damaged: random.Int64N(count.Damaged + 1)}
+	some.Quantity = some.Damaged + random.Int64N(count.Quantity-count.Damaged+1)
+	rest := Count{SKU: count.SKU, Quantity: count.Quantity - some.Quantity, Damaged: count.Damaged - some.Damaged}
+	return together(some.Labelled(oneOf(random, lot.Label{}, early, late)), rest.Labelled(oneOf(random, lot.Label{}, early, late)))
 }
 
 func TestTheLedgerAndTheLinesAgreeAfterAnySteps(t *testing.T) {
@@ -166,6 +184,9 @@ func TestTheLedgerAndTheLinesAgreeAfterAnySteps(t *testing.T) {
 }
 
 func book(t *testing.T, ledger map[spot]int64, moves []Move) {
+	if len(moves) > 20 {
+		t.Fatalf("inventory takes 20 moves, and not %v", moves)
+	}
 	for _, m := range moves {
 		for _, item := range m.Items {
 			from, to := spot{m.From, item.SKU}, spot{m.To, item.SKU}
@@ -183,6 +204,12 @@ func compare(t *testing.T, ledger map[spot]int64, transfer Transfer) {
 		at := func(warehouse WarehouseID, b Bucket) spot { return spot{Place{warehouse, b}, l.SKU} }
 		held[spot{transfer.place(), l.SKU}] += l.Underway
 		held[at("us", receiving)], held[at(transfer.Receiver(), quarantine)] = l.Receiving, l.Quarantined()
+		if l.Lots.Ready.total() > l.Receiving || l.Lots.Quarantined.All().total() > l.Quarantined() || min(l.Waiting, l.Undisputed, l.PutAway) < 0 {
+			t.Fatalf("%+v has lots or figures that cannot be", l)
+		}
+		if transfer.ReceivingOpen() && (transfer.Exceptions > 0 || l.Receiving+l.PutAway != min(l.Received-l.Damaged, l.sent())) {
+			t.Fatalf("%+v holds back good units, or has an exception, while the receiving is open", l)
+		}
 		writtenOff := ledger[at("us", lost)] + ledger[at("us", damaged)] + ledger[at("cn", lost)] + ledger[at("cn", damaged)]
 		if ledger[at("us", free)] != l.PutAway || writtenOff != l.WrittenOff || transfer.State != Draft && ledger[at("cn", free)] != l.Returned-l.Loaded {
 			t.Fatalf("%+v is not what the ledger has: %v", l, ledger)

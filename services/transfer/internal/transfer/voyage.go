@@ -23,7 +23,7 @@ func (p *planner) create() error {
 		return apierr.Invalid("lines", "must have at most %d different SKUs, not %d", maxLines, len(p.c.Counts))
 	}
 	for _, count := range p.c.Counts {
-		p.Lines = append(p.Lines, Line{SKU: count.SKU, Value: count.Value, Planned: count.Quantity, Underway: count.Quantity})
+		p.Lines = append(p.Lines, Line{SKU: count.SKU, Value: count.Value, Planned: count.Quantity, Underway: count.Quantity, Lots: LineLots{Packed: count.Lots.Good}})
 		p.move(count.SKU, count.Quantity, p.atOrigin(free), p.place())
 	}
 	if p.c.Underway == "" {
@@ -51,7 +51,7 @@ func (p *planner) enterUnderway() error {
 	}
 	p.Moves = nil
 	for _, l := range p.Lines {
-		p.move(l.SKU, l.Underway, p.atDestination(outside), p.place())
+		p.moveLots(l.SKU, l.Lots.Packed.of(l.Underway), p.atDestination(outside), p.place())
 	}
 	return nil
 }
@@ -78,14 +78,30 @@ func (p *planner) dispatch() error {
 		l.Loaded = loaded[l.SKU].Quantity
 		l.Value = cmp.Or(loaded[l.SKU].Value, l.Value)
 		p.move(l.SKU, l.Underway-l.Loaded, p.place(), p.atOrigin(free))
-		// Nobody has said which of its cartons stayed behind, and they would show as short.
-		if l.Loaded < l.Underway && !p.Repacked {
+		planned := l.Lots.Packed
+		l.Lots.Packed = l.loadedLots(loaded[l.SKU])
+		otherLots := planned != nil && !planned.sameUnits(l.Lots.Packed)
+		// Nobody has said which of its cartons stayed behind or changed, and they would show as wrong.
+		if (l.Loaded < l.Underway || otherLots) && !p.Repacked {
 			p.Unpacked = append(p.Unpacked, l.SKU)
 		}
 		l.Underway = l.Loaded
 	}
 	p.advance(Dispatched)
 	return nil
+}
+
+// loadedLots are those that the loading names, or else those that were planned. If some of several
+// stayed behind, nobody knows which.
+func (l Line) loadedLots(loaded Count) Lots {
+	switch {
+	case loaded.Lots.Good != nil:
+		return loaded.Lots.Good
+	case loaded.Quantity == l.Planned, len(l.Lots.Packed.of(l.Planned)) == 1:
+		return l.Lots.Packed.first(loaded.Quantity)
+	default:
+		return nil
+	}
 }
 
 func (p *planner) depart() error {

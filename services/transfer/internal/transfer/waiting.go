@@ -29,12 +29,14 @@ func NewPatience(changed map[string]time.Duration) (Patience, error) {
 	return p, nil
 }
 
-// due is the ETA on the main leg. Elsewhere an ETA can only put the deadline off.
+// due is the ETA on the main leg. Elsewhere an ETA, or a part that is received, can only put the deadline off.
 func (p Patience) due(h Head) time.Time {
 	due := h.StateTime.Add(p[h.State])
 	switch {
 	case !h.Open:
 		return time.Time{}
+	case h.Parts.Last.After(h.StateTime):
+		return h.Parts.Last.Add(p[h.State])
 	case h.State == OnOcean, (h.State == CustomsHold || h.State == Returning) && h.ETA.After(due):
 		return h.ETA
 	default:
@@ -57,6 +59,10 @@ func (h Head) NextStep() string {
 		return "report its arrival (ClearCustoms, with no documents), or give a new ETA (UpdateEta)"
 	case h.State == CustomsHold:
 		return "report customs' release (ClearCustoms) or rejection (RejectAtCustoms)"
+	case h.ReceivingOpen() && h.Ready:
+		return "put away what came (PutAway), " + h.Parts.nextStep()
+	case h.ReceivingOpen():
+		return h.Parts.nextStep()
 	case h.State == PortArrived && h.DeliveryTask == "" && h.Scans == 0:
 		return "order the truck (IssueDeliveryOrder), then count what came (RecordScans, CompleteTally)"
 	case h.State == PortArrived:
@@ -68,4 +74,12 @@ func (h Head) NextStep() string {
 	default:
 		return fmt.Sprintf("resolve its exceptions (ResolveException): %d open", h.Exceptions)
 	}
+}
+
+func (p Parts) nextStep() string {
+	const closing = ", and close the receiving (CompleteTally)"
+	if p.Source == FromScans {
+		return "scan and book what else comes (RecordScans, ReceiveTransfer)" + closing
+	}
+	return "book what else comes by its totals (ReceiveTransfer)" + closing
 }

@@ -94,7 +94,7 @@ func TestASKUThatAReturnLeavesOutIsResolvedAtTheOrigin(t *testing.T) {
 	}
 	for resolution, to := range map[Resolution]Bucket{ReceiveLate: free, WriteOff: lost, Accept: outside} {
 		plan, err := returned.Next.try(Command{Step: ResolveException, Verdict: Verdict{SKU: "B", Resolution: resolution}})
-		want := fmt.Sprintf("[{{cn quarantine} {cn %s} [{B 100}]}]", to)
+		want := fmt.Sprint([]Move{{Place{"cn", quarantine}, Place{"cn", to}, []Item{{Item: sku.Item{SKU: "B", Quantity: 100}}}}})
 		if err != nil || fmt.Sprint(plan.Moves) != want || plan.Next.Open || plan.Next.State != Returned {
 			t.Errorf("%s gives %v, %+v and %v, want %s", resolution, plan.Moves, plan.Next.Head, err, want)
 		}

@@ -23,7 +23,7 @@ func Head(h transfer.Head) *transferv1.Transfer {
 		Id: string(h.ID), OriginWarehouseId: string(h.Origin), DestinationWarehouseId: string(h.Destination), Mode: Modes.Proto(h.Mode),
 		CrossBorder: h.CrossBorder, ToleranceBasisPoints: int32(h.Tolerance), State: States.Proto(h.State), Open: h.Open,
 		NextStep: h.NextStep(), DueTime: stamp.Proto(h.DueTime), Stuck: h.Stuck, Eta: stamp.Proto(h.ETA), DeliveryTaskId: h.DeliveryTask,
-		OriginBonded: h.Bonded.Origin, DestinationBonded: h.Bonded.Destination,
+		OriginBonded: h.Bonded.Origin, DestinationBonded: h.Bonded.Destination, ReceivingOpen: h.ReceivingOpen(),
 		ScanCount: h.Scans, CreateTime: stamp.Proto(h.CreateTime), UpdateTime: stamp.Proto(h.UpdateTime),
 		Documents: &transferv1.Documents{
 			ExportDeclaration: d.ExportDeclaration, BillOfLading: d.BillOfLading, AirWaybill: d.AirWaybill, ConsignmentNote: d.ConsignmentNote,
@@ -41,7 +41,7 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 	message := Head(t.Head)
 	for _, l := range t.Lines {
 		message.Lines = append(message.Lines, &transferv1.TransferLine{
-			Sku: string(l.SKU), DeclaredValue: l.Value.Proto(), Planned: l.Planned, Loaded: l.Loaded, Received: l.Received,
+			Sku: string(l.SKU), DeclaredValue: l.Value.Proto(), Planned: l.Planned, Loaded: l.Loaded, Received: l.Received, Damaged: l.ReceivedDamaged(), Lots: lineLots(l.Lots),
 			Underway: l.Underway, Receiving: l.Receiving, Quarantined: l.Quarantined(), PutAway: l.PutAway, Returned: l.Returned, WrittenOff: l.WrittenOff, Removed: l.Removed,
 		})
 		for _, d := range l.Discrepancies {
@@ -52,6 +52,17 @@ func Transfer(t transfer.Transfer) *transferv1.Transfer {
 		}
 	}
 	return message
+}
+
+func lineLots(l transfer.LineLots) (messages []*transferv1.LineLot) {
+	packed, received, damaged, ready := l.Packed.ByLot(), l.Counted.All().ByLot(), l.Counted.Damaged.ByLot(), l.Ready.ByLot()
+	for _, label := range l.Labels() {
+		id := label.Lot.Folded()
+		messages = append(messages, &transferv1.LineLot{
+			Lot: string(label.Lot), ExpiryDate: string(label.Expiry), Packed: packed[id], Received: received[id], Damaged: damaged[id], Receiving: ready[id],
+		})
+	}
+	return messages
 }
 
 func Entry(e transfer.Entry) *transferv1.TimelineEntry {

@@ -22,9 +22,9 @@ func (q *Queries) ClearCartons(ctx context.Context, db DBTX, transferID transfer
 }
 
 const getScans = `-- name: GetScans :many
-SELECT scan.carton_id, scan.sku, scan.scanned, scan.damaged
+SELECT scan.carton_id, scan.sku, scan.scanned, scan.damaged, scan.scanned_lots
 FROM unnest($1::text[], $2::text[]) AS wanted (carton_id, sku), LATERAL (
-    SELECT cartons.carton_id, cartons.sku, scanned, damaged FROM cartons
+    SELECT cartons.carton_id, cartons.sku, scanned, damaged, scanned_lots FROM cartons
     WHERE transfer_id = $3 AND cartons.carton_id = wanted.carton_id AND cartons.sku = wanted.sku AND scanned > 0
     OFFSET 0 -- one probe for each, however many the transfer has
 ) AS scan
@@ -37,10 +37,11 @@ type GetScansParams struct {
 }
 
 type GetScansRow struct {
-	CartonID transfer.CartonID
-	SKU      sku.Master
-	Scanned  int64
-	Damaged  int64
+	CartonID    transfer.CartonID
+	SKU         sku.Master
+	Scanned     int64
+	Damaged     int64
+	ScannedLots *transfer.CountedLots
 }
 
 func (q *Queries) GetScans(ctx context.Context, db DBTX, arg GetScansParams) ([]GetScansRow, error) {
@@ -57,6 +58,7 @@ func (q *Queries) GetScans(ctx context.Context, db DBTX, arg GetScansParams) ([]
 			&i.SKU,
 			&i.Scanned,
 			&i.Damaged,
+			&i.ScannedLots,
 		); err != nil {
 			return nil, err
 		}
@@ -133,9 +135,53 @@ func (q *Queries) ListCartonDiscrepancies(ctx context.Context, db DBTX, arg List
 	return items, nil
 }
 
+const listScansWithLots = `-- name: ListScansWithLots :many
+SELECT carton_id, sku, packed, packed_lots, scanned, damaged, scanned_lots
+FROM cartons WHERE transfer_id = $1 AND scanned > 0 AND (packed_lots IS NOT NULL OR scanned_lots IS NOT NULL)
+ORDER BY carton_id, sku
+`
+
+type ListScansWithLotsRow struct {
+	CartonID    transfer.CartonID
+	SKU         sku.Master
+	Packed      int64
+	PackedLots  transfer.Lots
+	Scanned     int64
+	Damaged     int64
+	ScannedLots *transfer.CountedLots
+}
+
+func (q *Queries) ListScansWithLots(ctx context.Context, db DBTX, transferID transfer.ID) ([]ListScansWithLotsRow, error) {
+	rows, err := db.Query(ctx, listScansWithLots, transferID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListScansWithLotsRow
+	for rows.Next() {
+		var i ListScansWithLotsRow
+		if err := rows.Scan(
+			&i.CartonID,
+			&i.SKU,
+			&i.Packed,
+			&i.PackedLots,
+			&i.Scanned,
+			&i.Damaged,
+			&i.ScannedLots,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const packCartons = `-- name: PackCartons :exec
-INSERT INTO cartons (transfer_id, carton_id, sku, packed)
-SELECT $1, unnest($2::text[]), unnest($3::text[]), unnest($4::bigint[])
+INSERT INTO cartons (transfer_id, carton_id, sku, packed, packed_lots)
+SELECT $1, unnest($2::text[]), unnest($3::text[]), unnest($4::bigint[]), unnest($5::jsonb[])
 `
 
 type PackCartonsParams struct {
@@ -143,6 +189,7 @@ type PackCartonsParams struct {
 	Cartons    []string
 	SKUs       []string
 	Packed     []int64
+	Lots       [][]byte
 }
 
 func (q *Queries) PackCartons(ctx context.Context, db DBTX, arg PackCartonsParams) error {
@@ -151,14 +198,16 @@ func (q *Queries) PackCartons(ctx context.Context, db DBTX, arg PackCartonsParam
 		arg.Cartons,
 		arg.SKUs,
 		arg.Packed,
+		arg.Lots,
 	)
 	return err
 }
 
 const saveScans = `-- name: SaveScans :exec
-INSERT INTO cartons (transfer_id, carton_id, sku, scanned, damaged)
-SELECT $1, unnest($2::text[]), unnest($3::text[]), unnest($4::bigint[]), unnest($5::bigint[])
-ON CONFLICT (transfer_id, carton_id, sku) DO UPDATE SET scanned = excluded.scanned, damaged = excluded.damaged
+INSERT INTO cartons (transfer_id, carton_id, sku, scanned, damaged, scanned_lots)
+SELECT $1, unnest($2::text[]), unnest($3::text[]), unnest($4::bigint[]), unnest($5::bigint[]),
+       unnest($6::jsonb[])
+ON CONFLICT (transfer_id, carton_id, sku) DO UPDATE SET scanned = excluded.scanned, damaged = excluded.damaged, scanned_lots = excluded.scanned_lots
 `
 
 type SaveScansParams struct {
@@ -167,6 +216,7 @@ type SaveScansParams struct {
 	SKUs       []string
 	Scanned    []int64
 	Damaged    []int64
+	Lots       [][]byte
 }
 
 func (q *Queries) SaveScans(ctx context.Context, db DBTX, arg SaveScansParams) error {
@@ -176,13 +226,14 @@ func (q *Queries) SaveScans(ctx context.Context, db DBTX, arg SaveScansParams) e
 		arg.SKUs,
 		arg.Scanned,
 		arg.Damaged,
+		arg.Lots,
 	)
 	return err
 }
 
 const sumScans = `-- name: SumScans :many
 SELECT sku, sum(scanned)::bigint AS scanned, sum(damaged)::bigint AS damaged
-FROM cartons WHERE transfer_id = $1 AND scanned > 0 GROUP BY sku
+FROM cartons WHERE transfer_id = $1 AND scanned > 0 AND packed_lots IS NULL AND scanned_lots IS NULL GROUP BY sku
 `
 
 type SumScansRow struct {
