@@ -86,6 +86,7 @@ sql:
           - {column: reservations.allocations, go_type: {import: *stock, type: Allocation, slice: true}}
           - {column: reservations.freezes, go_type: {import: *stock, type: OwnedFreeze, slice: true}}
           - {column: reservations.shipments, go_type: {import: *stock, type: Shipment, slice: true}}
+          - {column: channels.warehouses_by_country, go_type: {import: *stock, type: Routes}}
           - {column: warehouses.created_with, go_type: {import: *stock, type: WarehouseSettings}}
           - {column: reservations.state, go_type: {import: *stock, type: State}}
           - {column: transfers.holdings, go_type: {import: *stock, type: Holding, slice: true}}

@@ -31,8 +31,9 @@ type commands struct {
 		Revoke operator.RevokeToken `cmd:"" help:"End one token, or all that a subject has."`
 	} `cmd:"" help:"Make and revoke callers' tokens."`
 	Warehouse struct {
-		Set  operator.SetWarehouse   `cmd:"" help:"Create a warehouse, or change its name, time zone or minimum shelf life."`
-		List operator.ListWarehouses `cmd:"" help:"Print the warehouses."`
+		Set   operator.SetWarehouse   `cmd:"" help:"Create a warehouse, or change its name, time zone or minimum shelf life."`
+		List  operator.ListWarehouses `cmd:"" help:"Print the warehouses."`
+		Watch operator.WatchWarehouse `cmd:"" help:"Follow a warehouse's events, one JSON object a line."`
 	} `cmd:"" help:"Set up and follow warehouses."`
 	Stock struct {
 		Import imports.Stock       `cmd:"" help:"Apply a file of stock counts."`
@@ -44,7 +45,8 @@ type commands struct {
 		Export imports.ExportListings `cmd:"" help:"Write a channel's listings to a file that imports back."`
 	} `cmd:"" help:"Import and export listings."`
 	Orders struct {
-		Import imports.Orders `cmd:"" help:"Reserve the orders in files, in file order."`
+		Import   imports.Orders          `cmd:"" help:"Reserve the orders in files, in file order."`
+		Relocate operator.RelocateOrders `cmd:"" help:"Move open orders to another warehouse."`
 	} `cmd:"" help:"Import orders."`
 	Transfer struct {
 		Create    imports.Transfer        `cmd:"" help:"Create a transfer from a packing list."`

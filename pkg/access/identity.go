@@ -73,6 +73,18 @@ func (s Scope) Require(by Dimension, ids ...string) error {
 	return s.Refuse(by, "this is outside it")
 }
 
+// Narrow returns the only ids that a read may show: the one that it names, or else the scope's. Nil is all.
+func (s Scope) Narrow(by Dimension, named string) ([]string, error) {
+	switch {
+	case named == "":
+		return s[by], nil
+	case s.Allows(by, named):
+		return []string{named}, nil
+	default:
+		return nil, s.Refuse(by, string(by)+"_id must be within it")
+	}
+}
+
 // Identity is what a token says of its bearer.
 type Identity struct {
 	Subject caller.ID

@@ -67,7 +67,7 @@ var policy = map[string]map[string]Rule{
 		"ListTransfersWithStock": read(),
 		"VoidRequest":            allow(OrderPlatform, Operator, Service).by(ByChannel, "reservation.channel_id"),
 		"ListLedgerEntries":      read(OrderPlatform, Warehouse).byChannel().byWarehouse(),
-		"WatchEvents":            read(OrderPlatform, Warehouse),
+		"WatchEvents":            read(OrderPlatform, Warehouse).byHandler(ByWarehouse).across(ByChannel),
 		"Audit":                  read(),
 		"RefreshGate":            allow(Operator, Service),
 		"GetTrafficStats":        read(OrderPlatform).byChannel().across(ByWarehouse),

@@ -61,9 +61,9 @@ func TestEveryListedFieldIsKeptWithinTheScope(t *testing.T) {
 
 func TestARuleListsEveryFieldThatNamesAScope(t *testing.T) {
 	// The handlers check these warehouses, which alone give no right to the call. No rider creates a task.
-	exempt := []string{"Reserve warehouse_id", "CreateTask warehouse_id", "CreateTask rider_id"}
+	exempt := []string{"Reserve warehouse_id", "RelocateReservation warehouse_id", "CreateTask warehouse_id", "CreateTask rider_id"}
 	// Their handlers check a warehouse that is named, and take none for all that the scope has.
-	exempt = append(exempt, "ListReservations warehouse_id")
+	exempt = append(exempt, "ListReservations warehouse_id", "WatchEvents warehouse_id")
 	for service, rules := range policy {
 		for method, rule := range rules {
 			for _, by := range dimensions {

@@ -93,6 +93,14 @@ func (f *Fields) Country(code, field string) string {
 	return code
 }
 
+// OptionalCountry reads a country code that may be left out.
+func (f *Fields) OptionalCountry(code, field string) string {
+	if code == "" {
+		return ""
+	}
+	return f.Country(code, field)
+}
+
 // Currency checks a currency code that a person typed, and that may be left out. The field's name
 // may have a %d for each index.
 func (f *Fields) Currency(code, field string, indexes ...int) {

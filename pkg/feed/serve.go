@@ -28,12 +28,14 @@ func (e Entry) stamp(event protoreflect.Message) {
 	event.Set(field(event, "time"), protoreflect.ValueOfMessage(timestamppb.New(e.Time).ProtoReflect()))
 }
 
-// Serve is the body of a service's WatchEvents. Every service's response is a choice of the
-// fields event and heartbeat.
-func Serve[R any, M interface {
+// responseOf is a service's WatchEventsResponse, which is a choice of the fields event and heartbeat.
+type responseOf[R any] interface {
 	*R
 	proto.Message
-}](feed *Reader, after int64, stream grpc.ServerStreamingServer[R]) error {
+}
+
+// Serve is the body of a service's WatchEvents.
+func Serve[R any, M responseOf[R]](feed *Reader, after int64, stream grpc.ServerStreamingServer[R]) error {
 	limit := fit.Limit(stream.Context())
 	send := func(event *shared) error {
 		response := M(new(R))
@@ -44,13 +46,16 @@ func Serve[R any, M interface {
 		response.ProtoReflect().SetUnknown(bytes) // which are sent as they are
 		return stream.Send(response)
 	}
-	beat := func(heartbeat *commonv1.Heartbeat) error {
+	return feed.watch(stream.Context(), after, send, heartbeats[R, M](stream))
+}
+
+func heartbeats[R any, M responseOf[R]](stream grpc.ServerStreamingServer[R]) func(*commonv1.Heartbeat) error {
+	return func(heartbeat *commonv1.Heartbeat) error {
 		response := M(new(R))
 		message := response.ProtoReflect()
 		message.Set(field(message, "heartbeat"), protoreflect.ValueOfMessage(heartbeat.ProtoReflect()))
 		return stream.Send(response)
 	}
-	return feed.watch(stream.Context(), after, send, beat)
 }
 
 // response returns the encoded WatchEventsResponse for a client that accepts limit bytes.

@@ -72,6 +72,7 @@ func (o Order) ReserveRequest() *inventoryv1.ReserveRequest {
 	request := &inventoryv1.ReserveRequest{
 		ChannelId: o.Channel, OrderId: o.ID, Lines: o.toReserve().orderLines(), OrderTime: stamp.Proto(o.Placed), WarehouseId: o.Warehouse,
 		Confirmed: o.mayShip(), AcceptShortfall: o.Sold, SourceVersion: o.Version, PlacedBy: stamp.Proto(o.PlacedBy),
+		ShipToCountry: o.ShipToCountry,
 	}
 	if !o.Expires {
 		request.Expiry = &inventoryv1.ReserveRequest_NoExpiry{NoExpiry: true}

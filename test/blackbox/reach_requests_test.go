@@ -174,7 +174,7 @@ func (x *trial) orderCalls() generators {
 		"RelocateReservation": func() string {
 			channel, order := x.channel(), x.fresh()
 			x.shortOrder(channel, order, "west", "far")
-			return fmt.Sprintf(`"channelId": %q, "orderId": %q`, channel, order)
+			return fmt.Sprintf(`"channelId": %q, "orderId": %q, "warehouseId": %q`, channel, order, x.oneOf("", "", "west", "far"))
 		},
 	}
 }

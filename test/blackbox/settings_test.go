@@ -39,7 +39,7 @@ type setting struct {
 var settings = map[protoreflect.Name]setting{
 	"SetChannel": {
 		key: "'id':'outlet'", lookup: "'channelId':'outlet'", least: "'warehouseIds':['east']", more: "'allowSplit':true,'safetyBuffer':'2'",
-		first: "'priority':3", second: "'allowCrossBorderRelocation':true", optional: "allow_split",
+		first: "'priority':3", second: "'allowCrossBorderRelocation':true,'warehousesByCountry':{'US':{'warehouseIds':['east']}}", optional: "allow_split",
 	},
 	"SetWarehouse": {
 		key: "'id':'la'", lookup: "'warehouseId':'la'", least: "'kind':'WAREHOUSE_KIND_DOMESTIC','country':'US'", more: "'timeZone':'America/Los_Angeles'",

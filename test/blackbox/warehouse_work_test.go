@@ -1,14 +1,26 @@
 package blackbox
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 )
 
 func withTracking(carrier, number string) func(*inv.ShipReservationRequest) {
 	return func(r *inv.ShipReservationRequest) { r.Carrier, r.TrackingNumber = carrier, number }
+}
+
+func shipTo(country string) func(*inv.ReserveRequest) {
+	return func(r *inv.ReserveRequest) { r.ShipToCountry = country }
+}
+
+func (s *shop) relocateTo(order, warehouse string) error {
+	return errOf(s.RelocateReservation(s.ctx, &inv.RelocateReservationRequest{
+		RequestId: client.NewRequestID(), ChannelId: s.channel, OrderId: order, WarehouseId: warehouse,
+	}))
 }
 
 func (s *shop) ordersListed(request *inv.ListReservationsRequest) (ids []string) {
@@ -53,7 +65,53 @@ func TestAWarehouseListsAndShipsItsOwnWork(t *testing.T) {
 		r.Shipped = &inv.ReserveRequest_Shipment{Carrier: "USPS", TrackingNumber: "9400"}
 	}))
 	equal(t, "parcels of an order that had left", trackingOf(office.reservation("gone")), []string{"east USPS 9400"})
+
+	cursor := office.head()
+	ok(t, office.relocateTo("in-east", "west"))
+	ok(t, office.relocateTo("in-east", "east"))
+	ok(t, office.ship("in-east", nil))
+	var told []string
+	for _, event := range must(west.events(cursor))(t) {
+		told = append(told, event.GetReservationChanged().GetCause().String()+" "+figures(event.GetStocks()[0]))
+	}
+	equal(t, "what west is told of an order that came and went", told, []string{"CAUSE_RELOCATED 9/1/8", "CAUSE_RELOCATED 9/0/9"})
+	equal(t, "west's orders after that", west.ordersListed(&inv.ListReservationsRequest{}), []string{"in-west", "split"})
+	for _, event := range must(west.events(0))(t) {
+		if strings.Contains(event.String(), `"east"`) || strings.Contains(event.String(), "JD01") {
+			t.Errorf("west is told of east: %v", event)
+		}
+	}
+	watch := func(request *inv.WatchEventsRequest) (*inv.WatchEventsResponse, error) {
+		return must(west.WatchEvents(west.ctx, request))(t).Recv()
+	}
+	beat := must(watch(&inv.WatchEventsRequest{AfterSequence: office.head() - 1}))(t).GetHeartbeat()
+	equal(t, "the cursor after an event that was left out", beat.GetHeadSequence(), office.head())
+	wantReason(t, errOf(watch(&inv.WatchEventsRequest{WarehouseId: "east"})), "PERMISSION_DENIED")
 	office.wantBalanced()
+}
+
+func TestAnOrderIsRoutedByItsCountryAndMovedByHand(t *testing.T) {
+	s := newShop(t, stock{"MUG": 5})
+	s.run("warehouse", "set", "de", "--kind", "overseas-3pl", "--country", "DE").succeeded(t)
+	ok(t, s.adjust("MUG@de", 9))
+	s.on(&inv.Channel{Id: "shop", WarehouseIds: []string{"east", "de"}, WarehousesByCountry: map[string]*inv.Channel_Route{"CA": {WarehouseIds: []string{"east"}}}})
+
+	ok(t, s.reserve("german", lines{"MUG": 1}, shipTo("DE")))
+	s.wantStock("MUG@de", "9/1/8")
+	equal(t, "the country kept", s.reservation("german").GetShipToCountry(), "DE")
+	wantReason(t, s.reserve("canadian", lines{"MUG": 6}, shipTo("CA")), "INSUFFICIENT_STOCK")
+	wantInvalid(t, s.reserve("british", lines{"MUG": 1}, shipTo("UK")), "ship_to_country")
+	offer := must(s.GetAvailability(s.ctx, &inv.GetAvailabilityRequest{ChannelId: "shop", Skus: []string{"MUG"}, ShipToCountry: "CA", Consistent: true}))(t)
+	equal(t, "on offer in Canada", offer.GetAvailabilities()[0].GetAvailable(), 5)
+
+	pinned := func(r *inv.ReserveRequest) { r.WarehouseId = "de" }
+	ok(t, s.reserve("pinned", lines{"MUG": 5}, pinned))
+	s.run("orders", "relocate", "pinned", "german", "--channel", "shop", "--warehouse", "east").failed(t, `order "german" stays`, "1 of 2")
+	ok(t, s.reserve("pinned", lines{"MUG": 5}, pinned))
+	equal(t, "its pin", s.reservation("pinned").GetWarehouseId(), "east")
+	s.wantStock("MUG", "5/5/0")
+	contains(t, s.run("warehouse", "watch", "east", "--no-follow").succeeded(t), `"cause":"CAUSE_RELOCATED"`)
+	s.run("warehouse", "watch", "eats", "--no-follow").failed(t, `"eats"`)
 }
 
 func TestAWarehouseIsSetUpFromTheCommandLine(t *testing.T) {

@@ -545,6 +545,9 @@ type WatchEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The last sequence already handled; 0 starts at the oldest event kept.
 	AfterSequence int64 `protobuf:"varint,1,opt,name=after_sequence,json=afterSequence,proto3" json:"after_sequence,omitempty"`
+	// Only the events that concern this warehouse, with only its stock rows, allocations and shipments. A caller
+	// that is limited to warehouses gets the same for those. Sequences then have gaps: keep heartbeats' as the cursor too.
+	WarehouseId   string `protobuf:"bytes,2,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -584,6 +587,13 @@ func (x *WatchEventsRequest) GetAfterSequence() int64 {
 		return x.AfterSequence
 	}
 	return 0
+}
+
+func (x *WatchEventsRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
 }
 
 type WatchEventsResponse struct {
@@ -672,7 +682,7 @@ var File_tallyport_inventory_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xa0\a\n" +
+	"\"tallyport/inventory/v1/event.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a&tallyport/inventory/v1/allotment.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xa0\a\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -711,9 +721,10 @@ const file_tallyport_inventory_v1_event_proto_rawDesc = "" +
 	"\tallotment\x18\x02 \x01(\v2!.tallyport.inventory.v1.AllotmentR\tallotment\"v\n" +
 	"\x10ShortfallChanged\x123\n" +
 	"\x05stock\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.StockR\x05stock\x12-\n" +
-	"\x12previous_shortfall\x18\x02 \x01(\x03R\x11previousShortfall\"D\n" +
+	"\x12previous_shortfall\x18\x02 \x01(\x03R\x11previousShortfall\"u\n" +
 	"\x12WatchEventsRequest\x12.\n" +
-	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\"\x97\x01\n" +
+	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\x12/\n" +
+	"\fwarehouse_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\"\x97\x01\n" +
 	"\x13WatchEventsResponse\x125\n" +
 	"\x05event\x18\x01 \x01(\v2\x1d.tallyport.inventory.v1.EventH\x00R\x05event\x12>\n" +
 	"\theartbeat\x18\x02 \x01(\v2\x1e.tallyport.common.v1.HeartbeatH\x00R\theartbeatB\t\n" +

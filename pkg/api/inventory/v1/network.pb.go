@@ -196,8 +196,11 @@ type Channel struct {
 	Etag string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
 	// Lets RelocateReservation move an order's units to a warehouse in another country.
 	AllowCrossBorderRelocation bool `protobuf:"varint,7,opt,name=allow_cross_border_relocation,json=allowCrossBorderRelocation,proto3" json:"allow_cross_border_relocation,omitempty"`
-	unknownFields              protoimpl.UnknownFields
-	sizeCache                  protoimpl.SizeCache
+	// The only warehouses for an order with this ship_to_country, such as "DE". For a country that is not
+	// here, the channel's warehouses in that country come first, and then its others.
+	WarehousesByCountry map[string]*Channel_Route `protobuf:"bytes,8,rep,name=warehouses_by_country,json=warehousesByCountry,proto3" json:"warehouses_by_country,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
 }
 
 func (x *Channel) Reset() {
@@ -277,6 +280,13 @@ func (x *Channel) GetAllowCrossBorderRelocation() bool {
 		return x.AllowCrossBorderRelocation
 	}
 	return false
+}
+
+func (x *Channel) GetWarehousesByCountry() map[string]*Channel_Route {
+	if x != nil {
+		return x.WarehousesByCountry
+	}
+	return nil
 }
 
 type CreateWarehouseRequest struct {
@@ -971,6 +981,51 @@ func (x *ListChannelsResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+type Channel_Route struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In order of preference. Each must be one of the channel's.
+	WarehouseIds  []string `protobuf:"bytes,1,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Channel_Route) Reset() {
+	*x = Channel_Route{}
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Channel_Route) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Channel_Route) ProtoMessage() {}
+
+func (x *Channel_Route) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_network_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Channel_Route.ProtoReflect.Descriptor instead.
+func (*Channel_Route) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_network_proto_rawDescGZIP(), []int{1, 0}
+}
+
+func (x *Channel_Route) GetWarehouseIds() []string {
+	if x != nil {
+		return x.WarehouseIds
+	}
+	return nil
+}
+
 var File_tallyport_inventory_v1_network_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
@@ -984,7 +1039,7 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\ttime_zone\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\btimeZone\x129\n" +
 	"\x13min_shelf_life_days\x18\x06 \x01(\x05B\n" +
 	"\xbaH\a\x1a\x05\x18\xc2\x1c(\x00R\x10minShelfLifeDays\x12 \n" +
-	"\x04etag\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\xb3\x02\n" +
+	"\x04etag\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\xdf\x04\n" +
 	"\aChannel\x12\x19\n" +
 	"\x02id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x02id\x127\n" +
 	"\rwarehouse_ids\x18\x02 \x03(\tB\x12\xbaH\x0f\x92\x01\f\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12\x1f\n" +
@@ -994,7 +1049,13 @@ const file_tallyport_inventory_v1_network_proto_rawDesc = "" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\fsafetyBuffer\x12\x1a\n" +
 	"\bpriority\x18\x05 \x01(\x05R\bpriority\x12 \n" +
 	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12A\n" +
-	"\x1dallow_cross_border_relocation\x18\a \x01(\bR\x1aallowCrossBorderRelocation\"a\n" +
+	"\x1dallow_cross_border_relocation\x18\a \x01(\bR\x1aallowCrossBorderRelocation\x12w\n" +
+	"\x15warehouses_by_country\x18\b \x03(\v28.tallyport.inventory.v1.Channel.WarehousesByCountryEntryB\t\xbaH\x06\x9a\x01\x03\x10\xfa\x01R\x13warehousesByCountry\x1aB\n" +
+	"\x05Route\x129\n" +
+	"\rwarehouse_ids\x18\x01 \x03(\tB\x14\xbaH\x11\x92\x01\x0e\b\x01\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x1am\n" +
+	"\x18WarehousesByCountryEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12;\n" +
+	"\x05value\x18\x02 \x01(\v2%.tallyport.inventory.v1.Channel.RouteR\x05value:\x028\x01\"a\n" +
 	"\x16CreateWarehouseRequest\x12G\n" +
 	"\twarehouse\x18\x01 \x01(\v2!.tallyport.inventory.v1.WarehouseB\x06\xbaH\x03\xc8\x01\x01R\twarehouse\"Z\n" +
 	"\x17CreateWarehouseResponse\x12?\n" +
@@ -1059,7 +1120,7 @@ func file_tallyport_inventory_v1_network_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_network_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_network_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_tallyport_inventory_v1_network_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_tallyport_inventory_v1_network_proto_goTypes = []any{
 	(WarehouseKind)(0),              // 0: tallyport.inventory.v1.WarehouseKind
 	(*Warehouse)(nil),               // 1: tallyport.inventory.v1.Warehouse
@@ -1078,27 +1139,31 @@ var file_tallyport_inventory_v1_network_proto_goTypes = []any{
 	(*GetChannelResponse)(nil),      // 14: tallyport.inventory.v1.GetChannelResponse
 	(*ListChannelsRequest)(nil),     // 15: tallyport.inventory.v1.ListChannelsRequest
 	(*ListChannelsResponse)(nil),    // 16: tallyport.inventory.v1.ListChannelsResponse
-	(*fieldmaskpb.FieldMask)(nil),   // 17: google.protobuf.FieldMask
+	(*Channel_Route)(nil),           // 17: tallyport.inventory.v1.Channel.Route
+	nil,                             // 18: tallyport.inventory.v1.Channel.WarehousesByCountryEntry
+	(*fieldmaskpb.FieldMask)(nil),   // 19: google.protobuf.FieldMask
 }
 var file_tallyport_inventory_v1_network_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Warehouse.kind:type_name -> tallyport.inventory.v1.WarehouseKind
-	1,  // 1: tallyport.inventory.v1.CreateWarehouseRequest.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	1,  // 2: tallyport.inventory.v1.CreateWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	1,  // 3: tallyport.inventory.v1.SetWarehouseRequest.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	17, // 4: tallyport.inventory.v1.SetWarehouseRequest.update_mask:type_name -> google.protobuf.FieldMask
-	1,  // 5: tallyport.inventory.v1.SetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	1,  // 6: tallyport.inventory.v1.GetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
-	1,  // 7: tallyport.inventory.v1.ListWarehousesResponse.warehouses:type_name -> tallyport.inventory.v1.Warehouse
-	2,  // 8: tallyport.inventory.v1.SetChannelRequest.channel:type_name -> tallyport.inventory.v1.Channel
-	17, // 9: tallyport.inventory.v1.SetChannelRequest.update_mask:type_name -> google.protobuf.FieldMask
-	2,  // 10: tallyport.inventory.v1.SetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
-	2,  // 11: tallyport.inventory.v1.GetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
-	2,  // 12: tallyport.inventory.v1.ListChannelsResponse.channels:type_name -> tallyport.inventory.v1.Channel
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	18, // 1: tallyport.inventory.v1.Channel.warehouses_by_country:type_name -> tallyport.inventory.v1.Channel.WarehousesByCountryEntry
+	1,  // 2: tallyport.inventory.v1.CreateWarehouseRequest.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	1,  // 3: tallyport.inventory.v1.CreateWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	1,  // 4: tallyport.inventory.v1.SetWarehouseRequest.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	19, // 5: tallyport.inventory.v1.SetWarehouseRequest.update_mask:type_name -> google.protobuf.FieldMask
+	1,  // 6: tallyport.inventory.v1.SetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	1,  // 7: tallyport.inventory.v1.GetWarehouseResponse.warehouse:type_name -> tallyport.inventory.v1.Warehouse
+	1,  // 8: tallyport.inventory.v1.ListWarehousesResponse.warehouses:type_name -> tallyport.inventory.v1.Warehouse
+	2,  // 9: tallyport.inventory.v1.SetChannelRequest.channel:type_name -> tallyport.inventory.v1.Channel
+	19, // 10: tallyport.inventory.v1.SetChannelRequest.update_mask:type_name -> google.protobuf.FieldMask
+	2,  // 11: tallyport.inventory.v1.SetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
+	2,  // 12: tallyport.inventory.v1.GetChannelResponse.channel:type_name -> tallyport.inventory.v1.Channel
+	2,  // 13: tallyport.inventory.v1.ListChannelsResponse.channels:type_name -> tallyport.inventory.v1.Channel
+	17, // 14: tallyport.inventory.v1.Channel.WarehousesByCountryEntry.value:type_name -> tallyport.inventory.v1.Channel.Route
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_network_proto_init() }
@@ -1112,7 +1177,7 @@ func file_tallyport_inventory_v1_network_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_network_proto_rawDesc), len(file_tallyport_inventory_v1_network_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   16,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

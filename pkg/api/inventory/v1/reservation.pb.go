@@ -107,7 +107,7 @@ type Reservation struct {
 	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
 	// The version of the last amendment; before the first, that of Reserve, or 0.
 	SourceVersion int64 `protobuf:"varint,11,opt,name=source_version,json=sourceVersion,proto3" json:"source_version,omitempty"`
-	// The warehouse that the order was pinned to, if any.
+	// The warehouse that the order is pinned to, if any. The pin follows RelocateReservation.
 	WarehouseId string `protobuf:"bytes,12,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	// Oldest first. The order ships only when all are lifted. They end with the reservation.
 	Freezes []*Freeze `protobuf:"bytes,13,rep,name=freezes,proto3" json:"freezes,omitempty"`
@@ -117,7 +117,9 @@ type Reservation struct {
 	PreOrder bool `protobuf:"varint,15,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
 	// The parcels that were reported with a carrier or a tracking number, oldest first: the last 100.
 	// A caller that is limited to warehouses sees only theirs.
-	Shipments     []*Shipment `protobuf:"bytes,16,rep,name=shipments,proto3" json:"shipments,omitempty"`
+	Shipments []*Shipment `protobuf:"bytes,16,rep,name=shipments,proto3" json:"shipments,omitempty"`
+	// The buyer's country, if Reserve gave it.
+	ShipToCountry string `protobuf:"bytes,17,opt,name=ship_to_country,json=shipToCountry,proto3" json:"ship_to_country,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -262,6 +264,13 @@ func (x *Reservation) GetShipments() []*Shipment {
 		return x.Shipments
 	}
 	return nil
+}
+
+func (x *Reservation) GetShipToCountry() string {
+	if x != nil {
+		return x.ShipToCountry
+	}
+	return ""
 }
 
 // What left one warehouse under one tracking number.
@@ -929,7 +938,10 @@ type ReserveRequest struct {
 	PlacedBy *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=placed_by,json=placedBy,proto3" json:"placed_by,omitempty"`
 	// What the shelf lacks may be drawn on incoming that no other pre-order has, also by a later amendment
 	// or a late payment. Those units ship once they are in, and arrivals serve the oldest pre-order first.
-	PreOrder      bool `protobuf:"varint,14,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	PreOrder bool `protobuf:"varint,14,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	// The buyer's country, as an ISO 3166-1 code such as "US". The order goes only to the warehouses that its
+	// channel lists for that country; with no such list, those in the country come first. A repeat does not read it.
+	ShipToCountry string `protobuf:"bytes,15,opt,name=ship_to_country,json=shipToCountry,proto3" json:"ship_to_country,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1073,6 +1085,13 @@ func (x *ReserveRequest) GetPreOrder() bool {
 		return x.PreOrder
 	}
 	return false
+}
+
+func (x *ReserveRequest) GetShipToCountry() string {
+	if x != nil {
+		return x.ShipToCountry
+	}
+	return ""
 }
 
 type isReserveRequest_Expiry interface {
@@ -2678,9 +2697,12 @@ func (x *UnfreezeReservationResponse) GetStillFrozen() bool {
 type RelocateReservationRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the reservation.
-	RequestId     string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	ChannelId     string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
-	OrderId       string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	ChannelId string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	// Moves all that is open to this warehouse, whether or not the order is short, pinned or frozen. It may be
+	// in any country and, unless the caller is limited to channels, one that the channel does not sell from.
+	WarehouseId   string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2732,6 +2754,13 @@ func (x *RelocateReservationRequest) GetChannelId() string {
 func (x *RelocateReservationRequest) GetOrderId() string {
 	if x != nil {
 		return x.OrderId
+	}
+	return ""
+}
+
+func (x *RelocateReservationRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
 	}
 	return ""
 }
@@ -3195,7 +3224,7 @@ var File_tallyport_inventory_v1_reservation_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9e\x06\n" +
+	"(tallyport/inventory/v1/reservation.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc6\x06\n" +
 	"\vReservation\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -3218,7 +3247,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\afreezes\x18\r \x03(\v2\x1e.tallyport.inventory.v1.FreezeR\afreezes\x12%\n" +
 	"\x0eomitted_fields\x18\x0e \x03(\tR\romittedFields\x12\x1b\n" +
 	"\tpre_order\x18\x0f \x01(\bR\bpreOrder\x12>\n" +
-	"\tshipments\x18\x10 \x03(\v2 .tallyport.inventory.v1.ShipmentR\tshipments\"\xc1\x02\n" +
+	"\tshipments\x18\x10 \x03(\v2 .tallyport.inventory.v1.ShipmentR\tshipments\x12&\n" +
+	"\x0fship_to_country\x18\x11 \x01(\tR\rshipToCountry\"\xc1\x02\n" +
 	"\bShipment\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x18\n" +
 	"\acarrier\x18\x02 \x01(\tR\acarrier\x12'\n" +
@@ -3281,7 +3311,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x06 \x01(\tR\n" +
 	"expiryDateB\x06\n" +
-	"\x04item\"\x86\b\n" +
+	"\x04item\"\xae\b\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -3300,7 +3330,8 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x0esource_version\x18\v \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rsourceVersion\x12I\n" +
 	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x127\n" +
 	"\tplaced_by\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bplacedBy\x12\x1b\n" +
-	"\tpre_order\x18\x0e \x01(\bR\bpreOrder\x1a\xaf\x02\n" +
+	"\tpre_order\x18\x0e \x01(\bR\bpreOrder\x12&\n" +
+	"\x0fship_to_country\x18\x0f \x01(\tR\rshipToCountry\x1a\xaf\x02\n" +
 	"\bShipment\x12D\n" +
 	"\x05lines\x18\x01 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12;\n" +
 	"\voccurred_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -3454,13 +3485,14 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x1bUnfreezeReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\x12!\n" +
-	"\fstill_frozen\x18\x03 \x01(\bR\vstillFrozen\"\x96\x01\n" +
+	"\fstill_frozen\x18\x03 \x01(\bR\vstillFrozen\"\xc7\x01\n" +
 	"\x1aRelocateReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
 	"\n" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
-	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\"\x80\x01\n" +
+	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12/\n" +
+	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\"\x80\x01\n" +
 	"\x1bRelocateReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed*\xd0\x01\n" +

@@ -136,9 +136,11 @@ type InventoryServiceClient interface {
 	FreezeReservation(ctx context.Context, in *FreezeReservationRequest, opts ...grpc.CallOption) (*FreezeReservationResponse, error)
 	// Lifts one owner's freeze. A hold that it kept past its deadline then expires.
 	UnfreezeReservation(ctx context.Context, in *UnfreezeReservationRequest, opts ...grpc.CallOption) (*UnfreezeReservationResponse, error)
-	// Places an order's open units anew, where the channel has them, to take it out of a shortfall.
-	// Units stay in their country unless the channel has allow_cross_border_relocation. Fails with
-	// INSUFFICIENT_STOCK, or with NOT_SHORT if the order is in no shortfall.
+	// Moves all of an order's open units to warehouse_id, or fails with INSUFFICIENT_STOCK or RESERVATION_ENDED.
+	//
+	// Without warehouse_id it places them anew, where the channel has them, to take the order out of a
+	// shortfall. Units then stay in their country unless the channel has allow_cross_border_relocation,
+	// and an order that is in no shortfall fails with NOT_SHORT.
 	RelocateReservation(ctx context.Context, in *RelocateReservationRequest, opts ...grpc.CallOption) (*RelocateReservationResponse, error)
 	// Sets available stock aside for one channel, whose orders draw on it first. A channel has at
 	// most one active allotment for each warehouse and SKU.
@@ -653,9 +655,11 @@ type InventoryServiceServer interface {
 	FreezeReservation(context.Context, *FreezeReservationRequest) (*FreezeReservationResponse, error)
 	// Lifts one owner's freeze. A hold that it kept past its deadline then expires.
 	UnfreezeReservation(context.Context, *UnfreezeReservationRequest) (*UnfreezeReservationResponse, error)
-	// Places an order's open units anew, where the channel has them, to take it out of a shortfall.
-	// Units stay in their country unless the channel has allow_cross_border_relocation. Fails with
-	// INSUFFICIENT_STOCK, or with NOT_SHORT if the order is in no shortfall.
+	// Moves all of an order's open units to warehouse_id, or fails with INSUFFICIENT_STOCK or RESERVATION_ENDED.
+	//
+	// Without warehouse_id it places them anew, where the channel has them, to take the order out of a
+	// shortfall. Units then stay in their country unless the channel has allow_cross_border_relocation,
+	// and an order that is in no shortfall fails with NOT_SHORT.
 	RelocateReservation(context.Context, *RelocateReservationRequest) (*RelocateReservationResponse, error)
 	// Sets available stock aside for one channel, whose orders draw on it first. A channel has at
 	// most one active allotment for each warehouse and SKU.

@@ -1088,7 +1088,9 @@ type GetAvailabilityRequest struct {
 	MinMappingSequence int64 `protobuf:"varint,6,opt,name=min_mapping_sequence,json=minMappingSequence,proto3" json:"min_mapping_sequence,omitempty"`
 	// Gives what a Reserve with pre_order could have: the shelf, and incoming that no pre-order has.
 	// It is always read from PostgreSQL.
-	PreOrder      bool `protobuf:"varint,7,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	PreOrder bool `protobuf:"varint,7,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
+	// Counts only the warehouses that the channel lists for this country, if it has such a list.
+	ShipToCountry string `protobuf:"bytes,8,opt,name=ship_to_country,json=shipToCountry,proto3" json:"ship_to_country,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1170,6 +1172,13 @@ func (x *GetAvailabilityRequest) GetPreOrder() bool {
 		return x.PreOrder
 	}
 	return false
+}
+
+func (x *GetAvailabilityRequest) GetShipToCountry() string {
+	if x != nil {
+		return x.ShipToCountry
+	}
+	return ""
 }
 
 type GetAvailabilityResponse struct {
@@ -1630,7 +1639,7 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x127\n" +
-	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\xb6\x02\n" +
+	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\xde\x02\n" +
 	"\x16GetAvailabilityRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12,\n" +
@@ -1641,7 +1650,8 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"consistent\x12-\n" +
 	"\rwarehouse_ids\x18\x05 \x03(\tB\b\xbaH\x05\x92\x01\x02\x10\x14R\fwarehouseIds\x129\n" +
 	"\x14min_mapping_sequence\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x12minMappingSequence\x12\x1b\n" +
-	"\tpre_order\x18\a \x01(\bR\bpreOrder\"g\n" +
+	"\tpre_order\x18\a \x01(\bR\bpreOrder\x12&\n" +
+	"\x0fship_to_country\x18\b \x01(\tR\rshipToCountry\"g\n" +
 	"\x17GetAvailabilityResponse\x12L\n" +
 	"\x0eavailabilities\x18\x01 \x03(\v2$.tallyport.inventory.v1.AvailabilityR\x0eavailabilities\"\xa9\x02\n" +
 	"\fAvailability\x12\x12\n" +

@@ -24,7 +24,7 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 		return nil, err
 	}
 	only, scope := req.GetWarehouseIds(), access.ScopeFrom(ctx)
-	channel.Warehouses = slices.DeleteFunc(slices.Clone(channel.Warehouses), func(id stock.WarehouseID) bool {
+	channel.Warehouses = slices.DeleteFunc(slices.Clone(channel.Serving(req.GetShipToCountry())), func(id stock.WarehouseID) bool {
 		wanted := len(only) == 0 || slices.Contains(only, string(id))
 		return !wanted || !scope.Allows(access.ByWarehouse, string(id))
 	})
@@ -72,6 +72,7 @@ func askedFor(req *inventoryv1.GetAvailabilityRequest) (lines stock.Lines, err e
 	for i, master := range req.GetSkus() {
 		lines = append(lines, stock.Line{Item: stock.Item{SKU: fields.Master(master, "skus[%d]", i)}})
 	}
+	fields.OptionalCountry(req.GetShipToCountry(), "ship_to_country")
 	if len(lines) == 0 {
 		fields.Fail("listing_skus", "must not be empty, unless skus is given")
 	}

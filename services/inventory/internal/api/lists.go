@@ -57,8 +57,9 @@ func (s *Server) ListStock(ctx context.Context, req *inventoryv1.ListStockReques
 
 func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListReservationsRequest) (*inventoryv1.ListReservationsResponse, error) {
 	scope := access.ScopeFrom(ctx)
-	if req.GetWarehouseId() != "" && !scope.Allows(access.ByWarehouse, req.GetWarehouseId()) {
-		return nil, scope.Refuse(access.ByWarehouse, "warehouse_id must be within it")
+	_, err := scope.Narrow(access.ByWarehouse, req.GetWarehouseId())
+	if err != nil {
+		return nil, err
 	}
 	filter := store.Filter{
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: stock.ChannelID(req.GetChannelId()),

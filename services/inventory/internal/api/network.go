@@ -110,7 +110,12 @@ func (s *Server) SetChannel(ctx context.Context, req *inventoryv1.SetChannelRequ
 func parseChannel(message *inventoryv1.Channel) stock.Channel {
 	channel := stock.Channel{
 		ID: stock.ChannelID(message.GetId()), AllowSplit: message.GetAllowSplit(), SafetyBuffer: message.GetSafetyBuffer(), Priority: message.GetPriority(),
-		AllowCrossBorderRelocation: message.GetAllowCrossBorderRelocation(),
+		AllowCrossBorderRelocation: message.GetAllowCrossBorderRelocation(), WarehousesByCountry: stock.Routes{},
+	}
+	for code, route := range message.GetWarehousesByCountry() {
+		for _, id := range route.GetWarehouseIds() {
+			channel.WarehousesByCountry[code] = append(channel.WarehousesByCountry[code], stock.WarehouseID(id))
+		}
 	}
 	for _, id := range message.GetWarehouseIds() {
 		channel.Warehouses = append(channel.Warehouses, stock.WarehouseID(id))

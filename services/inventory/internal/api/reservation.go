@@ -173,7 +173,8 @@ func (s *Server) UnfreezeReservation(ctx context.Context, req *inventoryv1.Unfre
 }
 
 func (s *Server) RelocateReservation(ctx context.Context, req *inventoryv1.RelocateReservationRequest) (*inventoryv1.RelocateReservationResponse, error) {
-	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, stock.Relocate{Order: orderKey(req)})
+	relocate := stock.Relocate{Order: orderKey(req), To: stock.WarehouseID(req.GetWarehouseId())}
+	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, relocate)
 	if err != nil {
 		return nil, err
 	}

@@ -6,12 +6,10 @@ import (
 	"log/slog"
 
 	"golang.org/x/sync/semaphore"
-	"google.golang.org/grpc"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/services/inventory/internal/pipeline"
 	"github.com/tallyport/tallyport/services/inventory/internal/recipes"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
@@ -56,8 +54,4 @@ func once(fields *apierr.Fields, id string, command stock.Unkeyed) (stock.Comman
 		return nil, err
 	}
 	return stock.Once(stock.RequestID(id), command)
-}
-
-func (s *Server) WatchEvents(req *inventoryv1.WatchEventsRequest, stream grpc.ServerStreamingServer[inventoryv1.WatchEventsResponse]) error {
-	return feed.Serve(s.Store.Feed(), req.GetAfterSequence(), stream)
 }

@@ -87,5 +87,5 @@ func (p *Pipeline) warehousesFor(reserve *stock.Reserve) []stock.WarehouseID {
 	if reserve.Pinned != "" {
 		return []stock.WarehouseID{reserve.Pinned}
 	}
-	return p.store.LastNetwork().Channels[reserve.Order.Channel].Warehouses
+	return p.store.LastNetwork().Route(reserve.Order.Channel, reserve.ShipToCountry)
 }

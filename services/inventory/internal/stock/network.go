@@ -41,14 +41,16 @@ type Channel struct {
 	SafetyBuffer               int64
 	Priority                   int32
 	AllowCrossBorderRelocation bool
-	Revision                   etag.Revision
+	// WarehousesByCountry has, for some buyers' countries, the only warehouses that serve them.
+	WarehousesByCountry Routes
+	Revision            etag.Revision
 }
 
 // SameSettings reports whether two channels differ at most in their revisions.
 func (c Channel) SameSettings(other Channel) bool {
 	return c.ID == other.ID && slices.Equal(c.Warehouses, other.Warehouses) &&
 		c.AllowSplit == other.AllowSplit && c.SafetyBuffer == other.SafetyBuffer && c.Priority == other.Priority &&
-		c.AllowCrossBorderRelocation == other.AllowCrossBorderRelocation
+		c.AllowCrossBorderRelocation == other.AllowCrossBorderRelocation && c.WarehousesByCountry.equal(other.WarehousesByCountry)
 }
 
 // Network holds warehouses and channels by id.
@@ -89,7 +91,7 @@ func (n Network) CheckChannel(channel Channel) error {
 			return err
 		}
 	}
-	return nil
+	return channel.checkRoutes()
 }
 
 func (n Network) checkSellable(id WarehouseID, field string) error {

@@ -10,7 +10,7 @@ import (
 
 // addCandidates asks for every row that place could choose for the demand.
 func (n *Needs) addCandidates(b *Book, r *Reservation, demand []sku.Item) {
-	warehouses := b.Channels[r.Channel].Warehouses
+	warehouses := b.Channels[r.Channel].Serving(r.ShipToCountry)
 	if r.Pinned != "" {
 		warehouses = []WarehouseID{r.Pinned}
 	}
@@ -33,7 +33,7 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 	if err != nil {
 		return err
 	}
-	return s.placeAmong(r, sources, demand)
+	return s.placeAmong(r, s.keepHome(r, sources, demand), demand)
 }
 
 // placeAmong is place with at least one warehouse given, best first. A pre-order waits only if the
@@ -121,8 +121,8 @@ func (s *step) sourcesInScope(r *Reservation, channel Channel, demand []sku.Item
 	return sources, nil
 }
 
-// sources returns the warehouses that r may take from, best first: those it is already in, those
-// where its channel has an allotment for it, then the channel's order of preference.
+// sources returns the warehouses that r may take from, best first: those it is already in, those in
+// the buyer's country, those where its channel has an allotment for it, then the channel's order of preference.
 func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []WarehouseID {
 	if r.Pinned != "" {
 		return []WarehouseID{r.Pinned}
@@ -142,7 +142,7 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 		return slices.Clone(channel.Warehouses)
 	}
 	var allotted, others []WarehouseID
-	for _, warehouse := range channel.Warehouses {
+	for _, warehouse := range channel.Serving(r.ShipToCountry) {
 		switch {
 		case slices.Contains(inUse, warehouse):
 		case slices.ContainsFunc(demand, func(item sku.Item) bool { return s.shelf(RowKey{warehouse, item.SKU}).allottedTo(channel.ID) > 0 }):
@@ -151,7 +151,11 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 			others = append(others, warehouse)
 		}
 	}
-	return slices.Concat(inUse, allotted, others)
+	sources := slices.Concat(inUse, allotted, others)
+	if channel.prefersHome(r.ShipToCountry) {
+		s.putFirst(r.ShipToCountry, sources[len(inUse):])
+	}
+	return sources
 }
 
 // room is how many units an order could take from a shelf. They include any that its own command has

@@ -1,31 +1,41 @@
 package stock
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
-// Relocate takes an order out of a shortfall, to where its channel has the units.
+// Relocate moves an order to a warehouse or, with none named, out of a shortfall to where its
+// channel has the units.
 type Relocate struct {
-	Order OrderKey `json:"order"`
+	Order OrderKey    `json:"order"`
+	To    WarehouseID `json:"to,omitzero"`
 }
 
 func (c Relocate) Target() Target { return Target{Order: c.Order} }
 func (Relocate) method() string   { return "RelocateReservation" }
 
 func (c Relocate) needs(b *Book, n *Needs) {
-	if r := b.Reservations[c.Order]; r != nil {
-		n.addAllocated(r)
-		n.addCandidates(b, r, r.items(reserved))
+	r := b.Reservations[c.Order]
+	if r == nil {
+		return
 	}
+	n.addAllocated(r)
+	wanted := *r
+	wanted.Pinned = cmp.Or(c.To, r.Pinned)
+	n.addCandidates(b, &wanted, r.items(reserved))
 }
 
 func (c Relocate) apply(s *step) error {
 	r, err := s.existing(c.Order)
 	if err != nil {
 		return err
+	}
+	if c.To != "" {
+		return c.move(s, r)
 	}
 	if !s.holdsAny(r, Row.short) {
 		return &NotShortError{Order: c.Order}
@@ -46,6 +56,40 @@ func (c Relocate) apply(s *step) error {
 		}
 	}
 	return nil
+}
+
+// move takes all that the order holds elsewhere to the warehouse. Whoever names one has weighed the
+// channel's lists and the border, so neither stands in the way.
+func (c Relocate) move(s *step, r *Reservation) error {
+	err := cmp.Or(s.checkSellable(c.To, "warehouse_id"), s.checkSource(r.Channel, c.To))
+	if err != nil {
+		return err
+	}
+	if !r.State.open() {
+		return &EndedError{Order: c.Order, State: r.State}
+	}
+	heldElsewhere := func(a *Allocation) int64 {
+		if a.Warehouse == c.To {
+			return 0
+		}
+		return a.Reserved
+	}
+	moving := r.items(heldElsewhere)
+	if len(moving) == 0 {
+		return nil
+	}
+	r = s.change(r, CauseRelocated)
+	if r.Pinned != "" {
+		r.FirstPin = cmp.Or(r.FirstPin, r.Pinned)
+		r.Pinned = c.To
+	}
+	for i := range r.Allocations {
+		a := &r.Allocations[i]
+		if heldElsewhere(a) > 0 {
+			s.vacate(r, a, a.Reserved)
+		}
+	}
+	return s.placeAmong(r, []WarehouseID{c.To}, moving)
 }
 
 func (n Network) heldByCountry(r *Reservation) map[string]sku.Totals {

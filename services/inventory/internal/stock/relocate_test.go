@@ -31,7 +31,7 @@ func TestAnOrderCrossesABorderOnlyIfItsChannelAllowsIt(t *testing.T) {
 		b.play(t, c.story...)
 		b.Channels["split"] = Channel{ID: "split", Warehouses: c.sellsFrom, AllowSplit: true, AllowCrossBorderRelocation: c.allowed}
 
-		got := b.summary(b.play(t, Relocate{theOrder}))
+		got := b.summary(b.play(t, Relocate{Order: theOrder}))
 
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -58,6 +58,9 @@ type Reservation struct {
 	ExpireTime    time.Time     `json:"expire_time,omitzero"`
 	CreateTime    time.Time     `json:"create_time"`
 	UpdateTime    time.Time     `json:"update_time"`
+	ShipToCountry string        `json:"ship_to_country,omitzero"`
+	// FirstPin is what Pinned was before the order was moved, which a repeated Reserve still names.
+	FirstPin WarehouseID `json:"-"`
 	// Shipments are the parcels that were reported with a carrier or a tracking number, oldest first.
 	Shipments []Shipment `json:"shipments,omitzero"`
 }

@@ -27,6 +27,7 @@ type Reserve struct {
 	AcceptShortfall bool
 	PreOrder        bool
 	Pinned          WarehouseID
+	ShipToCountry   string
 	SourceVersion   int64
 	// Shipped is what had left before the order was reported, if anything had.
 	Shipped *Ship
@@ -36,9 +37,9 @@ func (c *Reserve) Target() Target { return Target{Order: c.Order} }
 
 func (c *Reserve) needs(b *Book, n *Needs) {
 	if b.Reservations[c.Order] == nil {
-		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned}, c.Demand)
+		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry}, c.Demand)
 		if c.Shipped != nil {
-			c.Shipped.needsSources(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, Lines: c.Lines}, n)
+			c.Shipped.needsSources(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}, n)
 		}
 	} else if c.Confirmed {
 		c.confirmation().needs(b, n)
@@ -58,7 +59,8 @@ func (c *Reserve) apply(s *step) error {
 	}
 	r := &Reservation{
 		OrderKey: c.Order, State: StateConfirmed, Lines: c.Lines, FirstLines: c.Lines.fingerprint(), Pinned: c.Pinned,
-		OrderTime: cmp.Or(c.OrderTime, c.PlacedBy, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion, PreOrder: c.PreOrder,
+		ShipToCountry: c.ShipToCountry,
+		OrderTime:     cmp.Or(c.OrderTime, c.PlacedBy, s.Now), CreateTime: s.Now, SourceVersion: c.SourceVersion, PreOrder: c.PreOrder,
 	}
 	if !c.Confirmed {
 		deadline, err := s.deadline(c.Expiry, defaultHold)
@@ -109,7 +111,7 @@ func (c *Reserve) repeat(s *step, r *Reservation) error {
 // not pinned is, while all of it is in that warehouse.
 func (r *Reservation) meetsPin(pin WarehouseID) bool {
 	switch {
-	case pin == "" || pin == r.Pinned:
+	case pin == "" || pin == r.Pinned || pin == r.FirstPin:
 		return true
 	case r.Pinned != "" || r.State == StateExpired: // which a payment would place afresh
 		return false

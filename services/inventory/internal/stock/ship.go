@@ -163,5 +163,5 @@ func (r *Reservation) checkShippable() error {
 
 // likelySource is the row that a portion came from if the order never held it.
 func (b *Book) likelySource(r *Reservation, p portion) RowKey {
-	return RowKey{cmp.Or(p.Warehouse, r.Pinned, b.Channels[r.Channel].Warehouses[0]), p.SKU}
+	return RowKey{cmp.Or(p.Warehouse, r.Pinned, b.Route(r.Channel, r.ShipToCountry)[0]), p.SKU}
 }

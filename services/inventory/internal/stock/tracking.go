@@ -20,6 +20,7 @@ func (t Tracking) String() string { return strings.TrimSpace(t.Carrier + " " + t
 func (c Ship) bookAndTrack(s *step, before *Reservation) error {
 	s.reason = c.Tracking.String() // so the ledger has every number, however many parcels there are
 	err := c.book(s, before)
+	s.reason = "" // the event reaches warehouses that must not see it
 	if err != nil || c.Tracking == (Tracking{}) && len(before.Shipments) == 0 {
 		return err
 	}

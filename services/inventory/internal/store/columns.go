@@ -50,7 +50,7 @@ func asReservation(row sqlc.Reservation) Numbered {
 		OrderKey: orderKey(row.ChannelID, row.OrderID), State: row.State, Frozen: row.Frozen, Freezes: row.Freezes,
 		Lines: row.Lines, Allocations: row.Allocations, Pinned: stock.WarehouseID(row.PinnedWarehouseID), SourceVersion: row.SourceVersion,
 		OrderTime: row.OrderTime, ExpireTime: row.ExpireTime, CreateTime: row.CreateTime, UpdateTime: row.UpdateTime,
-		Shipments: row.Shipments, PreOrder: row.PreOrder,
+		Shipments: row.Shipments, ShipToCountry: row.ShipToCountry, FirstPin: stock.WarehouseID(row.FirstPin), PreOrder: row.PreOrder,
 	}
 	copy(r.FirstLines[:], row.FirstLines)
 	for fingerprint := range slices.Chunk(row.EarlierLines, len(r.FirstLines)) {
@@ -101,6 +101,6 @@ func asChannel(row sqlc.Channel) stock.Channel {
 		ID:         stock.ChannelID(row.ID),
 		Warehouses: postgres.Convert(row.WarehouseIDs, func(id string) stock.WarehouseID { return stock.WarehouseID(id) }),
 		AllowSplit: row.AllowSplit, SafetyBuffer: row.SafetyBuffer, Priority: row.Priority,
-		AllowCrossBorderRelocation: row.AllowCrossBorderRelocation, Revision: etag.Revision(row.Revision),
+		AllowCrossBorderRelocation: row.AllowCrossBorderRelocation, WarehousesByCountry: row.WarehousesByCountry, Revision: etag.Revision(row.Revision),
 	}
 }

@@ -141,6 +141,7 @@ func (s *Store) SetChannel(ctx context.Context, id stock.ChannelID, etag string,
 		err = queries.SaveChannel(ctx, tx, sqlc.SaveChannelParams{
 			ID: string(c.ID), WarehouseIDs: postgres.Texts(c.Warehouses), AllowSplit: c.AllowSplit, SafetyBuffer: c.SafetyBuffer,
 			Priority: c.Priority, AllowCrossBorderRelocation: c.AllowCrossBorderRelocation, Revision: int64(c.Revision),
+			WarehousesByCountry: c.WarehousesByCountry,
 		})
 		if err != nil {
 			return err

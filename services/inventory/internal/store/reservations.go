@@ -40,7 +40,7 @@ func (t *transaction) queueReservations(batch *pgx.Batch, reservations []*stock.
 		}
 		// The insert leaves out what an order gets only from a later command, which may be in this batch,
 		// and what few orders have.
-		if !isNew || r.Frozen || r.PreOrder || len(r.EarlierLines) > 0 || len(r.Shipments) > 0 {
+		if !isNew || r.Frozen || r.PreOrder || len(r.EarlierLines) > 0 || len(r.Shipments) > 0 || r.FirstPin != "" {
 			updated = append(updated, e)
 		}
 	}
@@ -71,6 +71,7 @@ func insertion(created []encoded, now time.Time) sqlc.InsertReservationsParams {
 		WarehouseSets:    postgres.Column(created, warehouseSet),
 		Pins:             postgres.Column(created, func(r *encoded) string { return string(r.Pinned) }),
 		SourceVersions:   postgres.Column(created, func(r *encoded) int64 { return r.SourceVersion }),
+		ShipToCountries:  postgres.Column(created, func(r *encoded) string { return r.ShipToCountry }),
 		OrderTimes:       postgres.Column(created, func(r *encoded) time.Time { return r.OrderTime }),
 		ExpireTimes:      postgres.Column(created, func(r *encoded) time.Time { return r.ExpireTime }),
 		Now:              now,
@@ -85,6 +86,8 @@ func update(updated []encoded, now time.Time) sqlc.UpdateReservationsParams {
 		PreOrders:        postgres.Column(updated, func(r *encoded) bool { return r.PreOrder }),
 		Freezes:          postgres.Column(updated, func(r *encoded) []byte { return r.freezes }),
 		Lines:            postgres.Column(updated, func(r *encoded) []byte { return r.lines }),
+		Pins:             postgres.Column(updated, func(r *encoded) string { return string(r.Pinned) }),
+		FirstPins:        postgres.Column(updated, func(r *encoded) string { return string(r.FirstPin) }),
 		Shipments:        postgres.Column(updated, func(r *encoded) []byte { return r.shipments }),
 		EarlierLines:     postgres.Column(updated, earlierLines),
 		Allocations:      postgres.Column(updated, func(r *encoded) []byte { return r.allocations }),

@@ -30,6 +30,14 @@ func Channel(c stock.Channel) *inventoryv1.Channel {
 	for _, id := range c.Warehouses {
 		channel.WarehouseIds = append(channel.WarehouseIds, string(id))
 	}
+	channel.WarehousesByCountry = map[string]*inventoryv1.Channel_Route{}
+	for code, warehouses := range c.WarehousesByCountry {
+		route := new(inventoryv1.Channel_Route)
+		for _, id := range warehouses {
+			route.WarehouseIds = append(route.WarehouseIds, string(id))
+		}
+		channel.WarehousesByCountry[code] = route
+	}
 	return channel
 }
 
@@ -67,6 +75,7 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		UpdateTime:    stamp.Proto(r.UpdateTime),
 		SourceVersion: r.SourceVersion,
 		WarehouseId:   string(r.Pinned),
+		ShipToCountry: r.ShipToCountry,
 		Shipments:     shipments(r.Shipments),
 		PreOrder:      r.PreOrder,
 	}

@@ -154,7 +154,7 @@ func (q *Queries) FindReservationsInPiles(ctx context.Context, db DBTX, arg Find
 }
 
 const getReservationsByID = `-- name: GetReservationsByID :many
-SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time, earlier_lines, freezes, warehouse_set, allocation_count, shipments, pre_order FROM reservations WHERE id = ANY ($1::bigint[]) ORDER BY CASE WHEN $2::boolean THEN id END DESC, id
+SELECT id, channel_id, order_id, state, frozen, lines, first_lines, allocations, pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time, earlier_lines, freezes, warehouse_set, allocation_count, shipments, pre_order, ship_to_country, first_pin FROM reservations WHERE id = ANY ($1::bigint[]) ORDER BY CASE WHEN $2::boolean THEN id END DESC, id
 `
 
 type GetReservationsByIDParams struct {
@@ -192,6 +192,8 @@ func (q *Queries) GetReservationsByID(ctx context.Context, db DBTX, arg GetReser
 			&i.AllocationCount,
 			&i.Shipments,
 			&i.PreOrder,
+			&i.ShipToCountry,
+			&i.FirstPin,
 		); err != nil {
 			return nil, err
 		}

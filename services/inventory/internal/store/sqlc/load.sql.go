@@ -108,7 +108,7 @@ func (q *Queries) GetClock(ctx context.Context, db DBTX) (time.Time, error) {
 }
 
 const getReservations = `-- name: GetReservations :many
-SELECT reservations.id, reservations.channel_id, reservations.order_id, reservations.state, reservations.frozen, reservations.lines, reservations.first_lines, reservations.allocations, reservations.pinned_warehouse_id, reservations.source_version, reservations.order_time, reservations.expire_time, reservations.create_time, reservations.update_time, reservations.earlier_lines, reservations.freezes, reservations.warehouse_set, reservations.allocation_count, reservations.shipments, reservations.pre_order
+SELECT reservations.id, reservations.channel_id, reservations.order_id, reservations.state, reservations.frozen, reservations.lines, reservations.first_lines, reservations.allocations, reservations.pinned_warehouse_id, reservations.source_version, reservations.order_time, reservations.expire_time, reservations.create_time, reservations.update_time, reservations.earlier_lines, reservations.freezes, reservations.warehouse_set, reservations.allocation_count, reservations.shipments, reservations.pre_order, reservations.ship_to_country, reservations.first_pin
 FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id)
 JOIN order_keys k ON k.channel_id = wanted.channel_id AND k.order_id = wanted.order_id
 JOIN reservations ON reservations.id = k.reservation_id
@@ -149,6 +149,8 @@ func (q *Queries) GetReservations(ctx context.Context, db DBTX, arg GetReservati
 			&i.AllocationCount,
 			&i.Shipments,
 			&i.PreOrder,
+			&i.ShipToCountry,
+			&i.FirstPin,
 		); err != nil {
 			return nil, err
 		}

@@ -30,6 +30,7 @@ type Channel struct {
 	Priority                   int32
 	Revision                   int64
 	AllowCrossBorderRelocation bool
+	WarehousesByCountry        stock.Routes
 }
 
 type OrderKey struct {
@@ -59,6 +60,8 @@ type Reservation struct {
 	AllocationCount   int32
 	Shipments         []stock.Shipment
 	PreOrder          bool
+	ShipToCountry     string
+	FirstPin          string
 }
 
 type Stock struct {

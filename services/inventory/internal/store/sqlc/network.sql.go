@@ -23,7 +23,7 @@ func (q *Queries) GetNetworkStamp(ctx context.Context, db DBTX) (string, error) 
 }
 
 const listChannels = `-- name: ListChannels :many
-SELECT id, warehouse_ids, allow_split, safety_buffer, priority, revision, allow_cross_border_relocation FROM channels WHERE id > $1 ORDER BY id LIMIT $2
+SELECT id, warehouse_ids, allow_split, safety_buffer, priority, revision, allow_cross_border_relocation, warehouses_by_country FROM channels WHERE id > $1 ORDER BY id LIMIT $2
 `
 
 type ListChannelsParams struct {
@@ -48,6 +48,7 @@ func (q *Queries) ListChannels(ctx context.Context, db DBTX, arg ListChannelsPar
 			&i.Priority,
 			&i.Revision,
 			&i.AllowCrossBorderRelocation,
+			&i.WarehousesByCountry,
 		); err != nil {
 			return nil, err
 		}
@@ -108,11 +109,12 @@ func (q *Queries) RestampNetwork(ctx context.Context, db DBTX) error {
 }
 
 const saveChannel = `-- name: SaveChannel :exec
-INSERT INTO channels (id, warehouse_ids, allow_split, safety_buffer, priority, allow_cross_border_relocation, revision)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO channels (id, warehouse_ids, allow_split, safety_buffer, priority, allow_cross_border_relocation, revision, warehouses_by_country)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 ON CONFLICT (id) DO UPDATE
 SET warehouse_ids = excluded.warehouse_ids, allow_split = excluded.allow_split, safety_buffer = excluded.safety_buffer,
-    priority = excluded.priority, allow_cross_border_relocation = excluded.allow_cross_border_relocation, revision = excluded.revision
+    priority = excluded.priority, allow_cross_border_relocation = excluded.allow_cross_border_relocation, revision = excluded.revision,
+    warehouses_by_country = excluded.warehouses_by_country
 `
 
 type SaveChannelParams struct {
@@ -123,6 +125,7 @@ type SaveChannelParams struct {
 	Priority                   int32
 	AllowCrossBorderRelocation bool
 	Revision                   int64
+	WarehousesByCountry        stock.Routes
 }
 
 func (q *Queries) SaveChannel(ctx context.Context, db DBTX, arg SaveChannelParams) error {
@@ -134,6 +137,7 @@ func (q *Queries) SaveChannel(ctx context.Context, db DBTX, arg SaveChannelParam
 		arg.Priority,
 		arg.AllowCrossBorderRelocation,
 		arg.Revision,
+		arg.WarehousesByCountry,
 	)
 	return err
 }

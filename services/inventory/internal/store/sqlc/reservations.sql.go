@@ -12,14 +12,14 @@ import (
 
 const insertReservations = `-- name: InsertReservations :exec
 INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, allocation_count, warehouse_set,
-                          pinned_warehouse_id, source_version, order_time, expire_time, create_time, update_time)
+                          pinned_warehouse_id, ship_to_country, source_version, order_time, expire_time, create_time, update_time)
 SELECT unnest($1::bigint[]) + (SELECT CASE WHEN $2::boolean THEN currval('order_keys_reservation_id_seq') ELSE 0 END),
        unnest($3::text[]), unnest($4::text[]), unnest($5::text[]), false,
        unnest($6::json[]), unnest($7::bytea[]),
        unnest($8::json[]), unnest($9::integer[]), unnest($10::bigint[]),
-       unnest($11::text[]), unnest($12::bigint[]),
-       nullif(unnest($13::timestamptz[]), '0001-01-01Z'), nullif(unnest($14::timestamptz[]), '0001-01-01Z'),
-       $15::timestamptz, $15::timestamptz
+       unnest($11::text[]), unnest($12::text[]), unnest($13::bigint[]),
+       nullif(unnest($14::timestamptz[]), '0001-01-01Z'), nullif(unnest($15::timestamptz[]), '0001-01-01Z'),
+       $16::timestamptz, $16::timestamptz
 `
 
 type InsertReservationsParams struct {
@@ -34,6 +34,7 @@ type InsertReservationsParams struct {
 	AllocationCounts []int32
 	WarehouseSets    []int64
 	Pins             []string
+	ShipToCountries  []string
 	SourceVersions   []int64
 	OrderTimes       []time.Time
 	ExpireTimes      []time.Time
@@ -53,6 +54,7 @@ func (q *Queries) InsertReservations(ctx context.Context, db DBTX, arg InsertRes
 		arg.AllocationCounts,
 		arg.WarehouseSets,
 		arg.Pins,
+		arg.ShipToCountries,
 		arg.SourceVersions,
 		arg.OrderTimes,
 		arg.ExpireTimes,
@@ -65,13 +67,14 @@ const updateReservations = `-- name: UpdateReservations :exec
 UPDATE reservations
 SET state = new.state, frozen = new.frozen, freezes = new.freezes, lines = new.lines, earlier_lines = new.earlier_lines,
     allocations = new.allocations, allocation_count = new.allocation_count, warehouse_set = new.warehouse_set, shipments = new.shipments,
+    pinned_warehouse_id = new.pin, first_pin = new.first_pin,
     source_version = new.source_version, expire_time = nullif(new.expire_time, '0001-01-01Z'), update_time = $1,
     pre_order = new.pre_order
 FROM unnest($2::bigint[], $3::text[], $4::boolean[], $5::jsonb[], $6::json[], $7::bytea[],
             $8::json[], $9::integer[], $10::bigint[], $11::bigint[], $12::timestamptz[],
-            $13::json[], $14::boolean[])
+            $13::text[], $14::text[], $15::json[], $16::boolean[])
     AS new (id, state, frozen, freezes, lines, earlier_lines, allocations, allocation_count, warehouse_set, source_version, expire_time,
-            shipments, pre_order)
+            pin, first_pin, shipments, pre_order)
 WHERE reservations.id = new.id
 `
 
@@ -88,6 +91,8 @@ type UpdateReservationsParams struct {
 	WarehouseSets    []int64
 	SourceVersions   []int64
 	ExpireTimes      []time.Time
+	Pins             []string
+	FirstPins        []string
 	Shipments        [][]byte
 	PreOrders        []bool
 }
@@ -106,6 +111,8 @@ func (q *Queries) UpdateReservations(ctx context.Context, db DBTX, arg UpdateRes
 		arg.WarehouseSets,
 		arg.SourceVersions,
 		arg.ExpireTimes,
+		arg.Pins,
+		arg.FirstPins,
 		arg.Shipments,
 		arg.PreOrders,
 	)
