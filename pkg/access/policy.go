@@ -45,6 +45,11 @@ var policy = map[string]map[string]Rule{
 		"PreviewCounts":          read(Warehouse).by(ByWarehouse, "requests.warehouse_id"),
 		"GetStock":               read(OrderPlatform, Warehouse).byWarehouse(),
 		"ListStock":              read(OrderPlatform, Warehouse).byWarehouse(),
+		"RegradeStock":           allow(Warehouse, Operator).byWarehouse(),
+		"ListLots":               read(OrderPlatform, Warehouse).byWarehouse(),
+		"BlockLot":               allow(Operator), // it reaches every warehouse
+		"UnblockLot":             allow(Operator),
+		"CorrectLotExpiry":       allow(Operator),
 		"GetAvailability":        read(OrderPlatform).byChannel(),
 		"Reserve":                onOrder,
 		"BatchReserve":           allow(OrderPlatform, Operator, Service).by(ByChannel, "requests.channel_id"),

@@ -2,6 +2,7 @@
 package lot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -56,6 +57,11 @@ type Label struct {
 	Lot ID `json:"lot,omitzero"`
 	// Expiry is the last day on which the goods are good.
 	Expiry Date `json:"expiry,omitzero"`
+}
+
+// Compare orders labels by lot, then date.
+func (l Label) Compare(other Label) int {
+	return cmp.Or(cmp.Compare(l.Lot, other.Lot), cmp.Compare(l.Expiry, other.Expiry))
 }
 
 // NewLabel names goods that have only an expiry date by that date.

@@ -68,6 +68,8 @@ func (c rowChange) incidental() bool {
 	switch c.Table {
 	case "inventory.stock":
 		return !c.differs("physical", "reserved", "damaged", "frozen", "counted_at") || c.Before == nil || c.After == nil // rows come and go to be locked
+	case "inventory.lots": // whoever first has a lot names and dates it
+		return !c.differs("block") && c.Before.text("expiry_date") == "" || c.Before == nil
 	case "dispatch.riders":
 		return !c.differs("name", "on_shift", "capacity")
 	case "reconciliation.orders":
@@ -87,7 +89,7 @@ func (c rowChange) incidental() bool {
 func (c rowChange) owners() access.Scope {
 	const channel, warehouse, site, rider = access.ByChannel, access.ByWarehouse, access.BySite, access.ByRider
 	switch c.Table {
-	case "inventory.stock", "inventory.waits":
+	case "inventory.stock", "inventory.lot_stock", "inventory.waits":
 		return access.Scope{warehouse: {c.text("warehouse_id")}}
 	case "inventory.allotments":
 		return access.Scope{warehouse: {c.text("warehouse_id")}, channel: {c.text("channel_id")}}

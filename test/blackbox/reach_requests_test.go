@@ -88,6 +88,11 @@ func (x *trial) stockCalls() generators {
 		x.arrange("AdjustStock", `%s, "delta": 5`, row)
 		return row + `, "allotmentId": "sale"`
 	}
+	lot := func() string {
+		named := fmt.Sprintf(`"sku": %q, "lot": "L1"`, x.fresh())
+		x.arrange("AdjustStock", `%s, "warehouseId": "far", "delta": 5`, named)
+		return named
+	}
 	return generators{
 		"CreateWarehouse": fixed(`"warehouse": {"id": "new", "kind": "WAREHOUSE_KIND_DOMESTIC", "country": "US"}`),
 		"SetWarehouse":    fixed(`"warehouse": {"id": "far", "minShelfLifeDays": 30}`),
@@ -95,8 +100,20 @@ func (x *trial) stockCalls() generators {
 		"RefreshGate":     fixed(`"stocks": [{"warehouseId": "far", "sku": "MUG"}]`),
 		"MoveStock": fixed(`"transferId": "t", "moves": [{"from": {"warehouseId": "far", "bucket": "BUCKET_FREE"},
 			"to": {"warehouseId": "far", "bucket": "BUCKET_RESERVED"}, "items": [{"sku": "MUG", "quantity": 1}]}]`),
-		"AdjustStock": func() string { return fmt.Sprintf(`"warehouseId": %q, "sku": "PEN", "delta": -1`, x.warehouse()) },
-		"CountStock":  count,
+		"AdjustStock": func() string {
+			return fmt.Sprintf(`"warehouseId": %q, "sku": "PEN", %s`, x.warehouse(), x.oneOf(`"delta": -1`, `"delta": 1, "lot": "L1"`))
+		},
+		"RegradeStock": func() string {
+			return fmt.Sprintf(`"warehouseId": %q, "sku": "PEN", "quantity": 1, "from": "GRADE_SELLABLE", "to": "GRADE_BLOCKED"`, x.warehouse())
+		},
+		"BlockLot": lot,
+		"UnblockLot": func() string {
+			named := lot()
+			x.arrange("BlockLot", "%s", named)
+			return named
+		},
+		"CorrectLotExpiry": func() string { return lot() + `, "expiryDate": "2020-01-01"` },
+		"CountStock":       count,
 		"BatchCountStock": func() string {
 			return fmt.Sprintf(`"requests": [{"requestId": %q, %s}, {"requestId": %q, %s}]`, x.fresh(), count(), x.fresh(), count())
 		},

@@ -35,6 +35,8 @@ const (
 	AuditSource_AUDIT_SOURCE_RESERVATIONS AuditSource = 2
 	// An order's lines, less what it has shipped from any warehouse. It may hold no more.
 	AuditSource_AUDIT_SOURCE_ORDER AuditSource = 3
+	// The row's lots, which together may have no more than it has.
+	AuditSource_AUDIT_SOURCE_LOTS AuditSource = 4
 )
 
 // Enum value maps for AuditSource.
@@ -44,12 +46,14 @@ var (
 		1: "AUDIT_SOURCE_LEDGER",
 		2: "AUDIT_SOURCE_RESERVATIONS",
 		3: "AUDIT_SOURCE_ORDER",
+		4: "AUDIT_SOURCE_LOTS",
 	}
 	AuditSource_value = map[string]int32{
 		"AUDIT_SOURCE_UNSPECIFIED":  0,
 		"AUDIT_SOURCE_LEDGER":       1,
 		"AUDIT_SOURCE_RESERVATIONS": 2,
 		"AUDIT_SOURCE_ORDER":        3,
+		"AUDIT_SOURCE_LOTS":         4,
 	}
 )
 
@@ -894,12 +898,13 @@ const file_tallyport_inventory_v1_operations_proto_rawDesc = "" +
 	"\fmean_latency\x18\t \x01(\v2\x19.google.protobuf.DurationR\vmeanLatency\x12:\n" +
 	"\vp99_latency\x18\n" +
 	" \x01(\v2\x19.google.protobuf.DurationR\n" +
-	"p99Latency*{\n" +
+	"p99Latency*\x92\x01\n" +
 	"\vAuditSource\x12\x1c\n" +
 	"\x18AUDIT_SOURCE_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13AUDIT_SOURCE_LEDGER\x10\x01\x12\x1d\n" +
 	"\x19AUDIT_SOURCE_RESERVATIONS\x10\x02\x12\x16\n" +
-	"\x12AUDIT_SOURCE_ORDER\x10\x03BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x12AUDIT_SOURCE_ORDER\x10\x03\x12\x15\n" +
+	"\x11AUDIT_SOURCE_LOTS\x10\x04BAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_operations_proto_rawDescOnce sync.Once

@@ -32,6 +32,11 @@ const (
 	InventoryService_PreviewCounts_FullMethodName          = "/tallyport.inventory.v1.InventoryService/PreviewCounts"
 	InventoryService_GetStock_FullMethodName               = "/tallyport.inventory.v1.InventoryService/GetStock"
 	InventoryService_ListStock_FullMethodName              = "/tallyport.inventory.v1.InventoryService/ListStock"
+	InventoryService_RegradeStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/RegradeStock"
+	InventoryService_ListLots_FullMethodName               = "/tallyport.inventory.v1.InventoryService/ListLots"
+	InventoryService_BlockLot_FullMethodName               = "/tallyport.inventory.v1.InventoryService/BlockLot"
+	InventoryService_UnblockLot_FullMethodName             = "/tallyport.inventory.v1.InventoryService/UnblockLot"
+	InventoryService_CorrectLotExpiry_FullMethodName       = "/tallyport.inventory.v1.InventoryService/CorrectLotExpiry"
 	InventoryService_GetAvailability_FullMethodName        = "/tallyport.inventory.v1.InventoryService/GetAvailability"
 	InventoryService_Reserve_FullMethodName                = "/tallyport.inventory.v1.InventoryService/Reserve"
 	InventoryService_BatchReserve_FullMethodName           = "/tallyport.inventory.v1.InventoryService/BatchReserve"
@@ -100,6 +105,18 @@ type InventoryServiceClient interface {
 	GetStock(ctx context.Context, in *GetStockRequest, opts ...grpc.CallOption) (*GetStockResponse, error)
 	// Lists every row that was ever stocked, counted or reserved.
 	ListStock(ctx context.Context, in *ListStockRequest, opts ...grpc.CallOption) (*ListStockResponse, error)
+	// Moves units between sellable, blocked and damaged, or scraps them. Fails with INSUFFICIENT_STOCK,
+	// or with LOT_BLOCKED for units that cannot be sellable.
+	RegradeStock(ctx context.Context, in *RegradeStockRequest, opts ...grpc.CallOption) (*RegradeStockResponse, error)
+	// Lists the lots that warehouses have, or are being sent.
+	ListLots(ctx context.Context, in *ListLotsRequest, opts ...grpc.CallOption) (*ListLotsResponse, error)
+	// Moves a lot from physical to blocked in every warehouse at once, even if that leaves a shortfall.
+	// Its units that arrive or come back later are blocked too, so it may be one that nobody has received yet.
+	BlockLot(ctx context.Context, in *BlockLotRequest, opts ...grpc.CallOption) (*BlockLotResponse, error)
+	// Undoes BlockLot. The lot stays blocked where it has expired, and units that were set aside stay so.
+	UnblockLot(ctx context.Context, in *UnblockLotRequest, opts ...grpc.CallOption) (*UnblockLotResponse, error)
+	// Gives a lot another expiry date, and blocks or frees its units everywhere to match.
+	CorrectLotExpiry(ctx context.Context, in *CorrectLotExpiryRequest, opts ...grpc.CallOption) (*CorrectLotExpiryResponse, error)
 	// Says how many of each listing or master SKU a channel may offer.
 	GetAvailability(ctx context.Context, in *GetAvailabilityRequest, opts ...grpc.CallOption) (*GetAvailabilityResponse, error)
 	// Holds stock for an order, or fails with LISTING_NOT_MAPPED or, without accept_shortfall,
@@ -128,7 +145,7 @@ type InventoryServiceClient interface {
 	// that arrives late is refused.
 	ReleaseReservation(ctx context.Context, in *ReleaseReservationRequest, opts ...grpc.CallOption) (*ReleaseReservationResponse, error)
 	// Deducts units that leave the warehouse. Fails with RESERVATION_NOT_CONFIRMED,
-	// RESERVATION_FROZEN, RESERVATION_ENDED, AWAITING_GOODS, QUANTITY_EXCEEDED, or INSUFFICIENT_STOCK beyond physical.
+	// RESERVATION_FROZEN, RESERVATION_ENDED, AWAITING_GOODS, QUANTITY_EXCEEDED, LOT_BLOCKED, or INSUFFICIENT_STOCK beyond physical.
 	ShipReservation(ctx context.Context, in *ShipReservationRequest, opts ...grpc.CallOption) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(ctx context.Context, in *ReturnReservationRequest, opts ...grpc.CallOption) (*ReturnReservationResponse, error)
@@ -158,7 +175,7 @@ type InventoryServiceClient interface {
 	ListTransfersWithStock(ctx context.Context, in *ListTransfersWithStockRequest, opts ...grpc.CallOption) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(ctx context.Context, in *VoidRequestRequest, opts ...grpc.CallOption) (*VoidRequestResponse, error)
-	// Lists the movements behind the figures, by SKU, order or transfer.
+	// Lists the movements behind the figures, by SKU, lot, order, transfer or purchase order.
 	ListLedgerEntries(ctx context.Context, in *ListLedgerEntriesRequest, opts ...grpc.CallOption) (*ListLedgerEntriesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
@@ -304,6 +321,56 @@ func (c *inventoryServiceClient) ListStock(ctx context.Context, in *ListStockReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListStockResponse)
 	err := c.cc.Invoke(ctx, InventoryService_ListStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) RegradeStock(ctx context.Context, in *RegradeStockRequest, opts ...grpc.CallOption) (*RegradeStockResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RegradeStockResponse)
+	err := c.cc.Invoke(ctx, InventoryService_RegradeStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) ListLots(ctx context.Context, in *ListLotsRequest, opts ...grpc.CallOption) (*ListLotsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLotsResponse)
+	err := c.cc.Invoke(ctx, InventoryService_ListLots_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) BlockLot(ctx context.Context, in *BlockLotRequest, opts ...grpc.CallOption) (*BlockLotResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(BlockLotResponse)
+	err := c.cc.Invoke(ctx, InventoryService_BlockLot_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) UnblockLot(ctx context.Context, in *UnblockLotRequest, opts ...grpc.CallOption) (*UnblockLotResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UnblockLotResponse)
+	err := c.cc.Invoke(ctx, InventoryService_UnblockLot_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) CorrectLotExpiry(ctx context.Context, in *CorrectLotExpiryRequest, opts ...grpc.CallOption) (*CorrectLotExpiryResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CorrectLotExpiryResponse)
+	err := c.cc.Invoke(ctx, InventoryService_CorrectLotExpiry_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -619,6 +686,18 @@ type InventoryServiceServer interface {
 	GetStock(context.Context, *GetStockRequest) (*GetStockResponse, error)
 	// Lists every row that was ever stocked, counted or reserved.
 	ListStock(context.Context, *ListStockRequest) (*ListStockResponse, error)
+	// Moves units between sellable, blocked and damaged, or scraps them. Fails with INSUFFICIENT_STOCK,
+	// or with LOT_BLOCKED for units that cannot be sellable.
+	RegradeStock(context.Context, *RegradeStockRequest) (*RegradeStockResponse, error)
+	// Lists the lots that warehouses have, or are being sent.
+	ListLots(context.Context, *ListLotsRequest) (*ListLotsResponse, error)
+	// Moves a lot from physical to blocked in every warehouse at once, even if that leaves a shortfall.
+	// Its units that arrive or come back later are blocked too, so it may be one that nobody has received yet.
+	BlockLot(context.Context, *BlockLotRequest) (*BlockLotResponse, error)
+	// Undoes BlockLot. The lot stays blocked where it has expired, and units that were set aside stay so.
+	UnblockLot(context.Context, *UnblockLotRequest) (*UnblockLotResponse, error)
+	// Gives a lot another expiry date, and blocks or frees its units everywhere to match.
+	CorrectLotExpiry(context.Context, *CorrectLotExpiryRequest) (*CorrectLotExpiryResponse, error)
 	// Says how many of each listing or master SKU a channel may offer.
 	GetAvailability(context.Context, *GetAvailabilityRequest) (*GetAvailabilityResponse, error)
 	// Holds stock for an order, or fails with LISTING_NOT_MAPPED or, without accept_shortfall,
@@ -647,7 +726,7 @@ type InventoryServiceServer interface {
 	// that arrives late is refused.
 	ReleaseReservation(context.Context, *ReleaseReservationRequest) (*ReleaseReservationResponse, error)
 	// Deducts units that leave the warehouse. Fails with RESERVATION_NOT_CONFIRMED,
-	// RESERVATION_FROZEN, RESERVATION_ENDED, AWAITING_GOODS, QUANTITY_EXCEEDED, or INSUFFICIENT_STOCK beyond physical.
+	// RESERVATION_FROZEN, RESERVATION_ENDED, AWAITING_GOODS, QUANTITY_EXCEEDED, LOT_BLOCKED, or INSUFFICIENT_STOCK beyond physical.
 	ShipReservation(context.Context, *ShipReservationRequest) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(context.Context, *ReturnReservationRequest) (*ReturnReservationResponse, error)
@@ -677,7 +756,7 @@ type InventoryServiceServer interface {
 	ListTransfersWithStock(context.Context, *ListTransfersWithStockRequest) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error)
-	// Lists the movements behind the figures, by SKU, order or transfer.
+	// Lists the movements behind the figures, by SKU, lot, order, transfer or purchase order.
 	ListLedgerEntries(context.Context, *ListLedgerEntriesRequest) (*ListLedgerEntriesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
@@ -737,6 +816,21 @@ func (UnimplementedInventoryServiceServer) GetStock(context.Context, *GetStockRe
 }
 func (UnimplementedInventoryServiceServer) ListStock(context.Context, *ListStockRequest) (*ListStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) RegradeStock(context.Context, *RegradeStockRequest) (*RegradeStockResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RegradeStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) ListLots(context.Context, *ListLotsRequest) (*ListLotsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLots not implemented")
+}
+func (UnimplementedInventoryServiceServer) BlockLot(context.Context, *BlockLotRequest) (*BlockLotResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method BlockLot not implemented")
+}
+func (UnimplementedInventoryServiceServer) UnblockLot(context.Context, *UnblockLotRequest) (*UnblockLotResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UnblockLot not implemented")
+}
+func (UnimplementedInventoryServiceServer) CorrectLotExpiry(context.Context, *CorrectLotExpiryRequest) (*CorrectLotExpiryResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CorrectLotExpiry not implemented")
 }
 func (UnimplementedInventoryServiceServer) GetAvailability(context.Context, *GetAvailabilityRequest) (*GetAvailabilityResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetAvailability not implemented")
@@ -1067,6 +1161,96 @@ func _InventoryService_ListStock_Handler(srv interface{}, ctx context.Context, d
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).ListStock(ctx, req.(*ListStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_RegradeStock_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RegradeStockRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).RegradeStock(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_RegradeStock_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).RegradeStock(ctx, req.(*RegradeStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_ListLots_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLotsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).ListLots(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_ListLots_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).ListLots(ctx, req.(*ListLotsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_BlockLot_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BlockLotRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).BlockLot(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_BlockLot_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).BlockLot(ctx, req.(*BlockLotRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_UnblockLot_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UnblockLotRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).UnblockLot(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_UnblockLot_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).UnblockLot(ctx, req.(*UnblockLotRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_CorrectLotExpiry_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CorrectLotExpiryRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).CorrectLotExpiry(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_CorrectLotExpiry_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).CorrectLotExpiry(ctx, req.(*CorrectLotExpiryRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1590,6 +1774,26 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListStock",
 			Handler:    _InventoryService_ListStock_Handler,
+		},
+		{
+			MethodName: "RegradeStock",
+			Handler:    _InventoryService_RegradeStock_Handler,
+		},
+		{
+			MethodName: "ListLots",
+			Handler:    _InventoryService_ListLots_Handler,
+		},
+		{
+			MethodName: "BlockLot",
+			Handler:    _InventoryService_BlockLot_Handler,
+		},
+		{
+			MethodName: "UnblockLot",
+			Handler:    _InventoryService_UnblockLot_Handler,
+		},
+		{
+			MethodName: "CorrectLotExpiry",
+			Handler:    _InventoryService_CorrectLotExpiry_Handler,
 		},
 		{
 			MethodName: "GetAvailability",

@@ -1,7 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -53,8 +56,34 @@ func parseCount(req *inventoryv1.CountStockRequest) (command stock.Command, line
 		ExpectedVersion: req.ExpectedVersion,
 		Opening:         req.GetOpening(),
 		LeftToSell:      req.GetLeftToSell(),
+		Label:           fields.Label(req, ""),
+		Lots:            countedLots(fields, req),
 	})
-	return command, 1, err
+	return command, 1 + len(req.GetLots()), err
+}
+
+func countedLots(fields *apierr.Fields, req *inventoryv1.CountStockRequest) (lots []stock.CountedLot) {
+	oneLot := req.GetLot() != "" || req.GetExpiryDate() != ""
+	if req.GetLeftToSell() && (oneLot || len(req.GetLots()) > 0) {
+		fields.Fail("left_to_sell", "is a marketplace's figure, which has no lots")
+	}
+	if oneLot && len(req.GetLots()) > 0 {
+		fields.Fail("lots", "must be empty with lot or expiry_date")
+	}
+	var total int64
+	for i, message := range req.GetLots() {
+		label := fields.Label(message, "lots[%d].", i)
+		if label.Lot == "" {
+			fields.Fail(fmt.Sprintf("lots[%d].lot", i), "must not be empty: units with no lot are what is left of counted")
+		}
+		lots = append(lots, stock.CountedLot{Label: label, Counted: message.GetCounted()})
+		total += message.GetCounted()
+	}
+	if total > req.GetCounted() {
+		fields.Fail("lots", "come to %d, which is more than the %d counted", total, req.GetCounted())
+	}
+	slices.SortFunc(lots, func(a, b stock.CountedLot) int { return cmp.Or(a.Compare(b.Label), cmp.Compare(a.Counted, b.Counted)) })
+	return lots
 }
 
 func countResponse(outcome stock.Outcome) *inventoryv1.CountStockResponse {

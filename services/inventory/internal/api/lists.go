@@ -103,7 +103,7 @@ func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLed
 	fields := new(apierr.Fields)
 	filter := store.Filter{
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID,
-		Transfer: optionalTransfer(fields, req), NewestFirst: req.GetNewestFirst(),
+		Transfer: optionalTransfer(fields, req), Lot: lotFilter(fields, req), NewestFirst: req.GetNewestFirst(),
 	}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	err = cmp.Or(fields.Err(), err)

@@ -50,7 +50,8 @@ func (s *Server) Audit(ctx context.Context, req *inventoryv1.AuditRequest) (*inv
 	}
 	for _, d := range audit.Differences {
 		difference := &inventoryv1.AuditResponse_Difference{
-			WarehouseId: string(d.Warehouse), Sku: string(d.SKU), Figure: d.Figure, Source: auditSources.Proto(d.Source), Stored: d.Stored, Rebuilt: d.Rebuilt,
+			WarehouseId: string(d.Warehouse), Sku: string(d.SKU), Lot: string(d.Lot),
+			Figure: d.Figure, Source: auditSources.Proto(d.Source), Stored: d.Stored, Rebuilt: d.Rebuilt,
 		}
 		if d.Order.ID != "" {
 			difference.Order = &inventoryv1.ReservationKey{ChannelId: string(d.Order.Channel), OrderId: string(d.Order.ID)}

@@ -92,7 +92,10 @@ func orderLines(fields *apierr.Fields, messages []*inventoryv1.OrderLine) (stock
 func partialLines(fields *apierr.Fields, messages []*inventoryv1.PartialLine, list string) []stock.PartialLine {
 	lines := make([]stock.PartialLine, len(messages))
 	for i, message := range messages {
-		lines[i] = stock.PartialLine{Item: item(fields, message, list, i), Quantity: message.GetQuantity(), Warehouse: stock.WarehouseID(message.GetWarehouseId())}
+		lines[i] = stock.PartialLine{
+			Item: item(fields, message, list, i), Quantity: message.GetQuantity(),
+			Warehouse: stock.WarehouseID(message.GetWarehouseId()), Label: fields.Label(message, list+"[%d].", i),
+		}
 	}
 	return stock.NormalisePartialLines(lines)
 }

@@ -93,6 +93,9 @@ func (s *Server) ReleaseReservation(ctx context.Context, req *inventoryv1.Releas
 		Reason:      req.GetReason(),
 		OnlyIfShort: req.GetOnlyIfShort(),
 	}
+	if slices.ContainsFunc(release.Lines, stock.PartialLine.NamesLot) {
+		fields.Fail("lines", "must name no lot: an order holds its units by SKU")
+	}
 	weight := len(req.GetLines())
 	if req.GetUnreserved() != nil {
 		unreserved, err := s.unreserved(ctx, release.Order.Channel, req.GetUnreserved())
@@ -143,6 +146,8 @@ func (s *Server) ReturnReservation(ctx context.Context, req *inventoryv1.ReturnR
 		To:         stock.WarehouseID(req.GetWarehouseId()),
 		OccurredAt: fields.Time(req.GetOccurredAt(), "occurred_at"),
 		Reason:     req.GetReason(),
+
+		AwaitInspection: req.GetAwaitInspection(),
 	})
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ func (s *Server) AdjustStock(ctx context.Context, req *inventoryv1.AdjustStockRe
 		Reason:          req.GetReason(),
 		OccurredAt:      fields.Time(req.GetOccurredAt(), "occurred_at"),
 		AcceptShortfall: req.GetAcceptShortfall(),
+		Label:           fields.Label(req, ""),
 	})
 	if err != nil {
 		return nil, err

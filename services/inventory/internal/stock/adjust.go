@@ -1,6 +1,11 @@
 package stock
 
-import "time"
+import (
+	"cmp"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/lot"
+)
 
 // Adjust adds or removes units.
 type Adjust struct {
@@ -9,30 +14,42 @@ type Adjust struct {
 	Reason          string    `json:"reason,omitzero"`
 	OccurredAt      time.Time `json:"occurred_at,omitzero"`
 	AcceptShortfall bool      `json:"accept_shortfall,omitzero"`
+	lot.Label
 }
 
-func (c Adjust) Target() Target    { return Target{Row: c.Row} }
-func (Adjust) method() string      { return "AdjustStock" }
-func (Adjust) needs(*Book, *Needs) {}
+func (c Adjust) Target() Target          { return Target{Row: c.Row} }
+func (Adjust) method() string            { return "AdjustStock" }
+func (c Adjust) needs(_ *Book, n *Needs) { n.addLot(c.Row.SKU, c.Lot) }
 
 func (c Adjust) apply(s *step) error {
 	s.cause, s.reason, s.fact = CauseAdjusted, c.Reason, c.AcceptShortfall
-	at, err := s.past(c.OccurredAt, "occurred_at")
+	at, atErr := s.past(c.OccurredAt, "occurred_at")
+	id, lotErr := s.identify(c.Row.SKU, c.Label)
+	err := cmp.Or(atErr, lotErr)
 	if err != nil {
 		return err
 	}
-	row := s.Row(c.Row)
+	e := within(c.Row, Outside, Free, c.Delta, Owner{})
+	e.Lot, e.OccurredAt = id, at
+	if c.Delta > 0 {
+		s.arrive(e)
+		return nil
+	}
+	e.From, e.To, e.Quantity = e.To, e.From, -c.Delta
+	return s.lose(e, "record a loss of reserved units with a count or accept_shortfall")
+}
+
+// lose takes sellable units off a shelf. Only a fact takes those that are reserved.
+func (s *step) lose(e Entry, hint string) error {
+	row := s.shelf(RowKey{e.From.Warehouse, e.SKU})
+	counted := row.countedSince(e.OccurredAt)
 	limit := row.Available()
-	if c.AcceptShortfall {
+	if s.fact {
 		limit = row.Physical
 	}
-	if row.countedSince(at) {
-		s.correct(c.Row, -c.Delta, Owner{}, at)
-	} else if -c.Delta > limit {
-		return &InsufficientError{SKU: c.Row.SKU, Requested: -c.Delta, Available: limit, Hint: "record a loss of reserved units with a count or accept_shortfall"}
+	limit += row.lot(e.Lot).Blocked
+	if e.Quantity > limit && !counted && !row.lot(e.Lot).countedSince(e.OccurredAt) {
+		return &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: limit, Hint: hint}
 	}
-	entry := within(c.Row, Outside, Free, c.Delta, Owner{})
-	entry.OccurredAt = at
-	s.move(entry)
-	return nil
+	return s.leave(departure{Entry: e, counted: counted, loss: true}).objection
 }

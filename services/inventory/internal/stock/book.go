@@ -13,6 +13,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
+	"github.com/tallyport/tallyport/pkg/lot"
 )
 
 // usualEntries is as many as a full batch makes.
@@ -20,7 +21,7 @@ const usualEntries = 4096
 
 // Command is a request to change stock.
 type Command interface {
-	// Target is the reservation, row or transfer that the command is about.
+	// Target is the record that the command is about.
 	Target() Target
 	// needs adds what the command will read, given the network and its reservation.
 	needs(b *Book, n *Needs)
@@ -28,11 +29,12 @@ type Command interface {
 	apply(s *step) error
 }
 
-// Target is a reservation, a row or a transfer. Its lock also guards the request ids scoped to it.
+// Target is a reservation, a row, a transfer or a lot. Its lock also guards the request ids scoped to it.
 type Target struct {
 	Order    OrderKey
 	Row      RowKey
 	Transfer TransferID
+	Lot      LotKey
 }
 
 // IsOrder reports whether the target is a reservation.
@@ -40,6 +42,9 @@ func (t Target) IsOrder() bool { return t.Order != OrderKey{} }
 
 // IsRow reports whether the target is a stock row.
 func (t Target) IsRow() bool { return t.Row != RowKey{} }
+
+// IsLot reports whether the target is a lot.
+func (t Target) IsLot() bool { return t.Lot != LotKey{} }
 
 // Job is a command and who sent it.
 type Job struct {
@@ -52,6 +57,7 @@ type Job struct {
 type Outcome struct {
 	Row         Row          `json:"row,omitzero"`
 	Reservation *Reservation `json:"reservation,omitzero"`
+	Lots        []LotInRow   `json:"lots,omitzero"`
 	Allotment   Allotment    `json:"-"`
 	// Replayed means that the effect was there already.
 	Replayed bool `json:"-"`
@@ -77,6 +83,10 @@ type Needs struct {
 	Counts, Figures []CountKey
 	Turnovers       []RowKey
 	Waits           []WaitKey
+	// WithLots asks for each lot that has units in a row. Orders are by SKU, and do without.
+	WithLots bool
+	// Lots are locked, and loaded even where they have no units. They are sorted and distinct.
+	Lots []LotKey
 }
 
 // Book is the working copy of the record.
@@ -93,12 +103,18 @@ type Book struct {
 	// FreedSince is the same for the units that are left to sell, after a figure's time.
 	FreedSince map[CountKey]int64
 	Turnovers  map[RowKey]Turnover
+	// LotsMovedSince is MovedSince for each lot.
+	LotsMovedSince map[CountKey]map[lot.ID]LotMovement
+	Lots           map[LotKey]Lot
 
 	rows    map[RowKey]*shelf
 	changes Changes
 	edited  map[OrderKey]bool
 	// ahead is how many units of its row's queue are before each wait that was asked for, or is new.
-	ahead map[RowKey]map[Ticket]int64
+	ahead       map[RowKey]map[Ticket]int64
+	changedLots map[LotKey]bool
+	// lotsUnread is set if the book was planned for jobs that do without lots.
+	lotsUnread bool
 	// spare is the last step's room for saved shelves, which the next one uses again.
 	spare []savedShelf
 }
@@ -107,6 +123,8 @@ type Book struct {
 type shelf struct {
 	Row
 	allotments []Allotment
+	// lots is nil for a row that has none, or whose lots no job needs.
+	lots *rowLots
 	// movements are those of this batch, which MovedSince lacks.
 	movements []movement
 	// editor is the step that has saved this shelf's earlier state; moved is set if it booked an
@@ -126,6 +144,8 @@ type Changes struct {
 	Allotments   []Allotment
 	Reservations []*Reservation
 	Transfers    []TransferID
+	Lots         []Lot
+	LotStocks    []LotStock
 	Entries      []Entry
 	Events       []Event
 	Requests     []idempotency.Record
@@ -135,15 +155,18 @@ type Changes struct {
 // NewBook returns an empty book.
 func NewBook() *Book {
 	return &Book{
-		Network:      Network{Warehouses: map[WarehouseID]Warehouse{}, Channels: map[ChannelID]Channel{}},
-		Reservations: map[OrderKey]*Reservation{},
-		Transfers:    map[TransferID][]Holding{},
-		Requests:     map[idempotency.Key]idempotency.Record{},
-		MovedSince:   map[CountKey]int64{},
-		FreedSince:   map[CountKey]int64{},
-		Turnovers:    map[RowKey]Turnover{},
-		rows:         map[RowKey]*shelf{},
-		edited:       map[OrderKey]bool{},
+		Network:        Network{Warehouses: map[WarehouseID]Warehouse{}, Channels: map[ChannelID]Channel{}},
+		Reservations:   map[OrderKey]*Reservation{},
+		Transfers:      map[TransferID][]Holding{},
+		Requests:       map[idempotency.Key]idempotency.Record{},
+		MovedSince:     map[CountKey]int64{},
+		FreedSince:     map[CountKey]int64{},
+		Turnovers:      map[RowKey]Turnover{},
+		LotsMovedSince: map[CountKey]map[lot.ID]LotMovement{},
+		Lots:           map[LotKey]Lot{},
+		rows:           map[RowKey]*shelf{},
+		edited:         map[OrderKey]bool{},
+		changedLots:    map[LotKey]bool{},
 	}
 }
 
@@ -177,6 +200,9 @@ func (b *Book) Plan(jobs []Job) Needs {
 		return false
 	})
 	slices.SortFunc(n.Rows, RowKey.Compare)
+	slices.SortFunc(n.Lots, LotKey.Compare)
+	n.Lots = slices.Compact(n.Lots)
+	b.lotsUnread = !n.WithLots
 	return n
 }
 
@@ -216,10 +242,14 @@ func (b *Book) Changes() Changes {
 		if row.dirty {
 			changes.Rows = append(changes.Rows, row.Row)
 			changes.Allotments = append(changes.Allotments, row.allotments...)
+			changes.LotStocks = append(changes.LotStocks, row.changedLots()...)
 		}
 	}
 	for key := range b.edited {
 		changes.Reservations = append(changes.Reservations, b.Reservations[key])
+	}
+	for key := range b.changedLots {
+		changes.Lots = append(changes.Lots, b.Lots[key])
 	}
 	return changes
 }

@@ -85,7 +85,7 @@ func (g generator) command() (Command, bool) {
 		return Allot{Key: sale, Channel: pick(g, channels...), Quantity: 4}, false
 	case 12:
 		row, way := g.row(), pick(g, [2]Bucket{Outside, InTransit}, [2]Bucket{Outside, InTransit}, [2]Bucket{InTransit, Free}, [2]Bucket{InTransit, Lost})
-		move := Move{From: Place{row.Warehouse, way[0]}, To: Place{row.Warehouse, way[1]}, Items: []sku.Item{{SKU: row.SKU, Quantity: 1 + g.Int64N(8)}}}
+		move := Move{From: Place{row.Warehouse, way[0]}, To: Place{row.Warehouse, way[1]}, Items: []MoveItem{{Item: sku.Item{SKU: row.SKU, Quantity: 1 + g.Int64N(8)}}}}
 		return MoveStock{Transfer: "t", Moves: []Move{move}}, way[1] == Lost
 	default:
 		return EndAllotment{Key: sale}, false
@@ -186,6 +186,13 @@ func (b *Book) imbalance() string {
 			}
 		}
 	}
+	for id, holdings := range b.Transfers {
+		for _, h := range holdings {
+			if h.Bucket == Reserved {
+				held[holding{RowKey{h.Warehouse, h.SKU}, Owner{Transfer: id}}] = h.Quantity
+			}
+		}
+	}
 	for key, row := range b.rows {
 		if row.Physical != physical[key] || row.Physical < 0 || row.Shortfall != row.missing() {
 			return fmt.Sprintf("row %+v, but the ledger has %d", row.Row, physical[key])
@@ -210,7 +217,7 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 	lines := Lines{{Item: Item{Listing: "l"}, Quantity: 1, Recipe: []sku.Item{{SKU: "S", Quantity: 2}}}, {Item: Item{SKU: "S"}, Quantity: 3}}
 
 	for want, value := range map[string]any{
-		`{"row":{` + rowJSON + `},"delta":1,"reason":"r","occurred_at":` + atJSON + `,"accept_shortfall":true}`:     Adjust{row, 1, "r", at, true},
+		`{"row":{` + rowJSON + `},"delta":1,"reason":"r","occurred_at":` + atJSON + `,"accept_shortfall":true}`:     Adjust{Row: row, Delta: 1, Reason: "r", OccurredAt: at, AcceptShortfall: true},
 		`{"row":{` + rowJSON + `},"counted":0,"at":` + atJSON + `,"expected_version":0}`:                            Count{Row: row, At: at, ExpectedVersion: new(int64(0))},
 		`{"order":{` + orderJSON + `},"lines":` + partJSON + `,"reason":"r"}`:                                       Release{Order: order, Lines: part, Reason: "r"},
 		`{"order":{` + orderJSON + `},"cumulative":true,"already_shipped":true,"occurred_at":` + atJSON + `}`:       Ship{Order: order, Cumulative: true, AlreadyShipped: true, OccurredAt: at},

@@ -1,6 +1,11 @@
 package stock
 
-import "time"
+import (
+	"cmp"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/lot"
+)
 
 // CountKey names a row and the moment when it was counted.
 type CountKey struct {
@@ -25,12 +30,19 @@ type Count struct {
 	Opening bool `json:"opening,omitzero"`
 	// LeftToSell means that Counted leaves out the units of open orders. It may then be below zero.
 	LeftToSell bool `json:"left_to_sell,omitzero"`
+	// Label is set if only that lot was counted. Lots break down a count of the whole row.
+	lot.Label
+	Lots []CountedLot `json:"lots,omitzero"`
 }
 
 func (c Count) Target() Target { return Target{Row: c.Row} }
 func (Count) method() string   { return "CountStock" }
 
 func (c Count) needs(_ *Book, n *Needs) {
+	n.addLot(c.Row.SKU, c.Lot)
+	for _, counted := range c.Lots {
+		n.addLot(c.Row.SKU, counted.Lot)
+	}
 	if c.Opening || c.LeftToSell {
 		n.Turnovers = append(n.Turnovers, c.Row)
 	}
@@ -51,17 +63,22 @@ func (c Count) apply(s *step) error {
 	}
 	c.At = at
 	row := s.shelf(c.Row)
-	if !at.IsZero() && at.Before(row.CountedAt) {
-		return &StaleCountError{Row: row.Row, Superseded: true}
+	last := c.lastCount(s, row)
+	if !at.IsZero() && at.Before(last.CountedAt) {
+		return &StaleCountError{Row: last, Superseded: true}
 	}
 	if c.ExpectedVersion != nil && *c.ExpectedVersion != row.Version {
 		return &StaleCountError{Row: row.Row}
+	}
+	if c.Lot != "" || len(c.Lots) > 0 {
+		return c.countLots(s, row)
 	}
 
 	found := c.onShelf(s, row)
 	if c.LeftToSell {
 		found = c.behindFigure(s, row)
 	}
+	found = c.withoutBlocked(s, row, found)
 	if (c.Opening || c.LeftToSell) && s.hasHistory(row) {
 		switch {
 		case max(0, found) == row.Physical:
@@ -90,17 +107,20 @@ func (c Count) onShelf(s *step, row *shelf) int64 {
 
 func (c Count) record(s *step, found int64) {
 	row := s.edit(c.Row)
-	row.CountedAt = c.At
-	if c.At.IsZero() {
-		row.CountedAt = s.Now
-	}
+	row.CountedAt = cmp.Or(c.At, s.Now)
 	row.Figure = Figure{}
 	if c.LeftToSell {
 		row.Figure = Figure{LeftToSell: true, Oversold: max(0, -found)}
 	}
-	entry := within(c.Row, Outside, Free, max(0, found)-row.Physical, Owner{})
-	entry.OccurredAt = row.CountedAt
-	s.move(entry)
+	gain := max(0, found) - row.Physical
+	if gain > 0 {
+		s.bookCounted(c.Row, drawn{source{bucket: Free}, gain}, row.CountedAt, false)
+		return
+	}
+	losses, _ := row.drawFrom(s.noLotFirst(row, Free), -gain)
+	for _, loss := range losses {
+		s.bookCounted(c.Row, drawn{loss.source, -loss.quantity}, row.CountedAt, loss.lot != "")
+	}
 }
 
 // hasHistory reports whether the row was ever counted, or had units enter or leave its shelf.

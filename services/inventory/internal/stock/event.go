@@ -31,6 +31,10 @@ type (
 		Transfer TransferID
 		Reason   string
 	}
+	LotChanged struct {
+		Lot    Lot
+		Reason string
+	}
 	ShortfallChanged struct {
 		Row      Row
 		Previous int64
@@ -42,3 +46,4 @@ func (ReservationChanged) payload() {}
 func (AllotmentChanged) payload()   {}
 func (ShortfallChanged) payload()   {}
 func (Moved) payload()              {}
+func (LotChanged) payload()         {}

@@ -50,7 +50,7 @@ func (s *step) freedInBatch(row *shelf, c Count) (freed int64) {
 	free := Place{c.Row.Warehouse, Free}
 	for _, e := range s.changes.Entries {
 		switch {
-		case e.SKU != c.Row.SKU || !e.OccurredAt.After(c.At) || e.Cause == CauseCounted || e.Cause == CauseCorrected:
+		case e.SKU != c.Row.SKU || !e.OccurredAt.After(c.At) || !e.Cause.movesGoods():
 		case e.Cause == CauseReserved && e.Owner.Order != OrderKey{} && s.Reservations[e.Owner.Order].OrderTime.Before(c.At):
 		case e.To == free:
 			freed += e.Quantity
@@ -83,7 +83,7 @@ func (s *step) addToFigure(r *Reservation, key RowKey, quantity int64) {
 	row := s.edit(key)
 	missing := min(quantity, row.Oversold)
 	row.Oversold -= missing
-	s.correct(key, quantity-missing, Owner{Order: r.OrderKey}, row.CountedAt)
+	s.correct(key, "", quantity-missing, Owner{Order: r.OrderKey}, row.CountedAt)
 }
 
 // figureBetween reports whether the row goes by a figure that was taken after from, and no later than to.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -23,9 +24,15 @@ const (
 	Damaged    Bucket = "damaged"
 	Lost       Bucket = "lost"
 	OnOrder    Bucket = "on_order"
+	// Blocked has the units whose lot is stopped, and SetAside those that a person must regrade.
+	Blocked  Bucket = "blocked"
+	SetAside Bucket = "set_aside"
 )
 
 func (b Bucket) onShelf() bool { return b == Free || b == Reserved }
+
+// hasLots is false for the buckets in which a transfer has a claim on units, and not yet the units.
+func (b Bucket) hasLots() bool { return b != Reserved && b != OnOrder }
 
 // inRow reports whether a stock row has a figure for the bucket.
 func (b Bucket) inRow() bool { return b != Outside && b != Shipped && b != Quarantine && b != Lost }
@@ -55,7 +62,15 @@ const (
 	CauseGoodsArrived       Cause = "goods_arrived"
 	CauseRelocated          Cause = "relocated"
 	CausePurchased          Cause = "purchased"
+	CauseLotExpired         Cause = "lot_expired"
+	CauseLotBlocked         Cause = "lot_blocked"
+	CauseLotUnblocked       Cause = "lot_unblocked"
+	CauseLotCorrected       Cause = "lot_corrected"
+	CauseRegraded           Cause = "regraded"
 )
+
+// movesGoods is false for counts and corrections, which change the books and not the shelf.
+func (c Cause) movesGoods() bool { return c != CauseCounted && c != CauseCorrected }
 
 // Place is a bucket of a warehouse.
 type Place struct {
@@ -83,6 +98,9 @@ type Entry struct {
 	Reason     string
 	OccurredAt time.Time
 	RecordTime time.Time
+	// Lot is empty for units with no lot, and for holds. LotAssumed means that nobody named it.
+	Lot        lot.ID
+	LotAssumed bool
 }
 
 // move books an entry and changes the balances with it. Nothing else changes a balance, which is
@@ -113,8 +131,12 @@ func (s *step) post(e Entry, place Place, quantity int64) {
 	row := s.edit(RowKey{place.Warehouse, e.SKU})
 	row.add(place.Bucket, quantity)
 	row.moved = true
-	// Counts and corrections change the books, not the shelf.
-	if place.Bucket.onShelf() && e.From.Bucket.onShelf() != e.To.Bucket.onShelf() && e.Cause != CauseCounted && e.Cause != CauseCorrected {
+	if e.Lot != "" && place.Bucket != OnOrder {
+		figures := row.lot(e.Lot)
+		*figures.of(place.Bucket) += quantity
+		row.changeLot(figures)
+	}
+	if place.Bucket.onShelf() && e.From.Bucket.onShelf() != e.To.Bucket.onShelf() && e.Cause.movesGoods() {
 		row.movements = append(row.movements, movement{at: e.OccurredAt, delta: quantity})
 	}
 }
@@ -125,8 +147,8 @@ func within(key RowKey, from, to Bucket, quantity int64, owner Owner) Entry {
 }
 
 // correct changes physical by delta although nothing entered or left the shelf.
-func (s *step) correct(key RowKey, delta int64, owner Owner, at time.Time) {
+func (s *step) correct(key RowKey, id lot.ID, delta int64, owner Owner, at time.Time) {
 	e := within(key, Outside, Free, delta, owner)
-	e.Cause, e.OccurredAt = CauseCorrected, at
+	e.Lot, e.Cause, e.OccurredAt = id, CauseCorrected, at
 	s.move(e)
 }

@@ -18,6 +18,8 @@ func requestKey(t Target, id RequestID) idempotency.Key {
 		target = "order\t" + string(t.Order.Channel) + "\t" + string(t.Order.ID)
 	case t.IsRow():
 		target = "stock\t" + string(t.Row.Warehouse) + "\t" + string(t.Row.SKU)
+	case t.IsLot():
+		target = "lot\t" + string(t.Lot.SKU) + "\t" + string(t.Lot.Folded)
 	default:
 		target = "transfer\t" + string(t.Transfer)
 	}

@@ -24,6 +24,9 @@ type parcel struct {
 	hasLeft bool
 	// placed means that the portions' warehouses are the reporter's word.
 	placed bool
+	// lots are those that the reporter named and that are yet to be deducted. If the report is of
+	// totals, lotTotals has all that it named.
+	lots, lotTotals namedLots
 	// objection is the first reason to refuse it, which a fact overrides.
 	objection error
 }
@@ -139,16 +142,18 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 		p.unclear = &UnclearShipmentError{Row: row}
 	}
 	// A figure of what is left to sell never sees a reserved unit go: it had left it out already.
-	if row.countedSince(at) && (from != Reserved || !row.LeftToSell) {
-		p.correct(a.RowKey, quantity, owner, at)
-	} else if quantity > row.Physical {
-		p.object(&InsufficientError{SKU: a.SKU, Requested: quantity, Available: row.Physical, Hint: "if the parcel has left anyway, say already_shipped"})
-		unbooked = quantity - row.Physical
-		p.correct(a.RowKey, unbooked, owner, at)
+	counted := row.countedSince(at) && (from != Reserved || !row.LeftToSell)
+	for _, part := range p.lots.take(a.RowKey, quantity) {
+		entry := within(a.RowKey, from, Shipped, part.quantity, owner)
+		entry.Lot, entry.OccurredAt = part.lot, at
+		left := p.leave(departure{Entry: entry, counted: counted, hasLeft: p.hasLeft})
+		p.object(left.objection)
+		a.addShipped(left.shares...)
+		unbooked += left.unbooked
 	}
-	entry := within(a.RowKey, from, Shipped, quantity, owner)
-	entry.OccurredAt = at
-	p.move(entry)
+	if unbooked > 0 {
+		p.object(&InsufficientError{SKU: a.SKU, Requested: quantity, Available: quantity - unbooked, Hint: "if the parcel has left anyway, say already_shipped"})
+	}
 	a.Shipped += quantity
 	if from == Reserved {
 		a.Reserved -= quantity
@@ -196,18 +201,23 @@ func (p *parcel) close() error {
 	if p.objection != nil {
 		p.cause = CauseShippedIrregularly
 	}
+	p.agreeWithLots(p.lotTotals)
 	p.r.closeIfDone()
 	return nil
 }
 
 // closeAsRepeat ends a shipment whose every unit was on record, if perhaps in the wrong warehouse.
 func (p *parcel) closeAsRepeat(before *Reservation) error {
+	p.agreeWithLots(p.lotTotals)
 	if slices.EqualFunc(before.Allocations, p.r.Allocations, Allocation.equal) {
 		p.reservation = nil
 		return nil
 	}
 	err := p.close()
 	p.cause = CauseRelocated
-	p.quiet = slices.EqualFunc(before.Allocations, p.r.Allocations, Allocation.sameFigures)
+	if slices.EqualFunc(before.Allocations, p.r.Allocations, Allocation.sameFigures) {
+		p.cause = CauseLotCorrected
+		p.quiet = slices.EqualFunc(before.Allocations, p.r.Allocations, Allocation.sameLots)
+	}
 	return err
 }

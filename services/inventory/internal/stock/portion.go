@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -14,15 +15,18 @@ type PartialLine struct {
 	Item
 	Quantity  int64       `json:"quantity"`
 	Warehouse WarehouseID `json:"warehouse,omitzero"`
+	lot.Label
 }
 
 // NormalisePartialLines sorts the lines and adds up equal ones, so that a request's hash does
 // not depend on how they were written.
 func NormalisePartialLines(lines []PartialLine) []PartialLine {
-	slices.SortFunc(lines, func(a, b PartialLine) int { return cmp.Or(a.compare(b.Item), cmp.Compare(a.Warehouse, b.Warehouse)) })
+	slices.SortFunc(lines, func(a, b PartialLine) int {
+		return cmp.Or(a.compare(b.Item), cmp.Compare(a.Warehouse, b.Warehouse), a.Compare(b.Label))
+	})
 	var merged []PartialLine
 	for _, line := range lines {
-		if last := len(merged) - 1; last >= 0 && merged[last].Item == line.Item && merged[last].Warehouse == line.Warehouse {
+		if last := len(merged) - 1; last >= 0 && merged[last].Item == line.Item && merged[last].Warehouse == line.Warehouse && merged[last].Label == line.Label {
 			merged[last].Quantity += line.Quantity
 		} else {
 			merged = append(merged, line)

@@ -24,7 +24,7 @@ type PreOrders struct {
 }
 
 // expected is the incoming that can be sold once it arrives.
-func (r Row) expected() int64 { return r.Incoming }
+func (r Row) expected() int64 { return r.Incoming - r.IncomingBlocked }
 
 // PreOrdered is the part of Waiting that goods on their way cover.
 func (r Row) PreOrdered() int64 { return min(r.Waiting, r.expected()) }

@@ -35,7 +35,7 @@ func soldAlready(c *Reserve) { c.AcceptShortfall = true }
 func unpaid(c *Reserve)      { c.Confirmed = false }
 
 func goods(warehouse WarehouseID, from, to Bucket, quantity int64) MoveStock {
-	move := Move{From: Place{warehouse, from}, To: Place{warehouse, to}, Items: []sku.Item{{SKU: "A", Quantity: quantity}}}
+	move := Move{From: Place{warehouse, from}, To: Place{warehouse, to}, Items: []MoveItem{{Item: sku.Item{SKU: "A", Quantity: quantity}}}}
 	return MoveStock{Transfer: "t", Moves: []Move{move}}
 }
 

@@ -81,18 +81,23 @@ type Allocation struct {
 	Assumed []Assumption `json:"assumed,omitzero"`
 	// Waits are the part of Reserved that a pre-order waits for, oldest first.
 	Waits []Wait `json:"waits,omitempty"`
+	// Lots are the part of Shipped that had a lot, and ReturnedLots that of Returned.
+	Lots         []Share `json:"lots,omitzero"`
+	ReturnedLots []Share `json:"returned_lots,omitzero"`
 }
 
 // HasUnits reports whether the allocation is a part of its order. One that was moved away is not.
 func (a Allocation) HasUnits() bool { return a.Reserved+a.Shipped+a.Released > 0 }
 
-// sameFigures reports whether a caller could tell no difference.
+// sameFigures reports whether a caller could tell no difference, but for the lots.
 func (a Allocation) sameFigures(other Allocation) bool {
 	return a.Reserved == other.Reserved && a.Shipped == other.Shipped && a.Released == other.Released && a.Returned == other.Returned
 }
 
+func (a Allocation) sameLots(other Allocation) bool { return slices.Equal(a.Lots, other.Lots) }
+
 func (a Allocation) equal(other Allocation) bool {
-	return a.sameFigures(other) && a.Lapsed == other.Lapsed && slices.Equal(a.Assumed, other.Assumed)
+	return a.sameFigures(other) && a.sameLots(other) && a.Lapsed == other.Lapsed && slices.Equal(a.Assumed, other.Assumed)
 }
 
 // existing returns an order's reservation, for reading.

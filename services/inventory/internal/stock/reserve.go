@@ -39,7 +39,9 @@ func (c *Reserve) needs(b *Book, n *Needs) {
 	if b.Reservations[c.Order] == nil {
 		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry}, c.Demand)
 		if c.Shipped != nil {
-			c.Shipped.needsSources(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}, n)
+			r := &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}
+			c.Shipped.needsSources(b, r, n)
+			n.addLotsOf(r, c.Shipped.Lines)
 		}
 	} else if c.Confirmed {
 		c.confirmation().needs(b, n)

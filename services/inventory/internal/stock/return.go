@@ -17,6 +17,8 @@ type Return struct {
 	To         WarehouseID `json:"to,omitzero"`
 	OccurredAt time.Time   `json:"occurred_at,omitzero"`
 	Reason     string      `json:"reason,omitzero"`
+	// AwaitInspection sets the good units aside.
+	AwaitInspection bool `json:"await_inspection,omitzero"`
 }
 
 func (c Return) Target() Target { return Target{Order: c.Order} }
@@ -24,6 +26,7 @@ func (Return) method() string   { return "ReturnReservation" }
 
 func (c Return) needs(b *Book, n *Needs) {
 	if r := b.Reservations[c.Order]; r != nil {
+		n.addLotsOf(r, slices.Concat(c.Good, c.Damaged))
 		for _, a := range r.Allocations {
 			n.Rows = append(n.Rows, c.destination(a))
 		}
@@ -45,7 +48,9 @@ func (c Return) apply(s *step) error {
 	at, atErr := s.past(c.OccurredAt, "occurred_at")
 	good, goodErr := s.portions(r, c.Good, "lines")
 	damaged, damagedErr := s.portions(r, c.Damaged, "damaged_lines")
-	if err := cmp.Or(atErr, goodErr, damagedErr); err != nil {
+	goodLots, goodLotsErr := s.lotsNamedIn(r, c.Good, "lines")
+	damagedLots, damagedLotsErr := s.lotsNamedIn(r, c.Damaged, "damaged_lines")
+	if err := cmp.Or(atErr, goodErr, damagedErr, goodLotsErr, damagedLotsErr); err != nil {
 		return err
 	}
 	if len(good)+len(damaged) == 0 {
@@ -55,16 +60,29 @@ func (c Return) apply(s *step) error {
 	}
 	s.reason = c.Reason
 	r = s.change(r, CauseReturned)
+	goodTo := intake{bucket: Free, lots: goodLots, at: at}
+	if c.AwaitInspection {
+		goodTo.bucket = SetAside
+	}
 	// Lines that name a warehouse come first, so that the others cannot take their units.
 	for _, named := range []bool{true, false} {
-		if err := c.receive(s, r, naming(good, named), Free, at); err != nil {
+		err = c.receive(s, r, naming(good, named), goodTo)
+		if err != nil {
 			return err
 		}
-		if err := c.receive(s, r, naming(damaged, named), Damaged, at); err != nil {
+		err = c.receive(s, r, naming(damaged, named), intake{bucket: Damaged, lots: damagedLots, at: at})
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// intake is where and when some returned units are put, and the lots that were named for them.
+type intake struct {
+	bucket Bucket
+	lots   namedLots
+	at     time.Time
 }
 
 // naming returns the portions that name a warehouse, or those that do not.
@@ -72,14 +90,13 @@ func naming(portions []portion, named bool) []portion {
 	return slices.DeleteFunc(slices.Clone(portions), func(p portion) bool { return (p.Warehouse != "") != named })
 }
 
-func (c Return) receive(s *step, r *Reservation, portions []portion, into Bucket, at time.Time) error {
+func (c Return) receive(s *step, r *Reservation, portions []portion, into intake) error {
 	index, owner := r.index(), Owner{Order: r.OrderKey}
 	for _, p := range portions {
 		rest := spread(index.matching(p.RowKey), p.quantity, unreturned, func(a *Allocation, share int64) {
-			to := c.destination(*a)
-			s.move(Entry{SKU: a.SKU, Quantity: share, From: Place{a.Warehouse, Shipped}, To: Place{to.Warehouse, into}, Owner: owner, OccurredAt: at})
-			if into == Free && s.Row(to).countedSince(at) {
-				s.correct(to, -share, owner, at)
+			to := Place{c.destination(*a).Warehouse, into.bucket}
+			for _, part := range into.lots.take(a.RowKey, share) {
+				s.forward(Entry{SKU: a.SKU, From: Place{a.Warehouse, Shipped}, To: to, Owner: owner, OccurredAt: into.at}, a.takeBack(part))
 			}
 			a.Returned += share
 		})

@@ -28,6 +28,11 @@ type Row struct {
 	Shortfall int64 `json:"shortfall,omitzero"`
 	Incoming  int64 `json:"incoming,omitzero"`
 	Damaged   int64 `json:"damaged,omitzero"`
+	// Blocked are units whose lot is stopped, and SetAside those that wait to be regraded.
+	Blocked  int64 `json:"blocked,omitzero"`
+	SetAside int64 `json:"set_aside,omitzero"`
+	// IncomingBlocked is the part of Incoming whose lot is stopped.
+	IncomingBlocked int64 `json:"incoming_blocked,omitzero"`
 	// Frozen is the part of Reserved that frozen reservations hold on the shelf.
 	Frozen    int64     `json:"frozen,omitzero"`
 	Version   int64     `json:"version"`
@@ -56,6 +61,10 @@ func (r *Row) add(bucket Bucket, quantity int64) {
 		r.Incoming += quantity
 	case Damaged:
 		r.Damaged += quantity
+	case Blocked:
+		r.Blocked += quantity
+	case SetAside:
+		r.SetAside += quantity
 	case Outside, Shipped, Quarantine, Lost:
 	}
 }

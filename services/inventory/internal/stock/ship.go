@@ -30,7 +30,11 @@ func (Ship) method() string   { return "ShipReservation" }
 func (c Ship) needs(b *Book, n *Needs) {
 	r := b.Reservations[c.Order]
 	n.addAllocated(r)
-	if r != nil && c.AlreadyShipped {
+	if r == nil {
+		return
+	}
+	n.addLotsOf(r, c.Lines)
+	if c.AlreadyShipped {
 		c.needsSources(b, r, n)
 	}
 }
@@ -66,6 +70,13 @@ func (c Ship) book(s *step, before *Reservation) error {
 	r := s.change(before, CauseShipped)
 	p := &parcel{step: s, r: r, index: r.index(), at: at, after: c.OccurredAfter, hasLeft: c.AlreadyShipped}
 	p.dropSurplus()
+	p.lots, err = s.lotsNamedIn(r, c.Lines, "lines")
+	if err != nil {
+		return err
+	}
+	if c.Cumulative {
+		p.lotTotals, p.lots = p.lots, p.lotsBeyondRecord(p.lots)
+	}
 
 	portions, err := c.portions(p)
 	if err != nil {

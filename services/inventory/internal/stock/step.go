@@ -1,6 +1,7 @@
 package stock
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -35,7 +36,9 @@ type step struct {
 	holdings []Holding
 	// allotment is the one that the step's event is about, if any.
 	allotment AllotmentKey
-	record    *idempotency.Record
+	// editedLots are the records of lots that the step changes.
+	editedLots map[LotKey]Lot
+	record     *idempotency.Record
 	// refusal is an answer that fails although the step's changes are kept.
 	refusal error
 
@@ -100,7 +103,7 @@ func (s *step) run(command Command) error {
 	if err != nil {
 		return err
 	}
-	return s.checkSize()
+	return cmp.Or(s.checkSize(), s.checkLotCount())
 }
 
 // edit returns a row for changing.
@@ -109,6 +112,7 @@ func (s *step) edit(key RowKey) *shelf {
 	if row.editor != s {
 		before := *row
 		before.allotments = slices.Clone(row.allotments)
+		row.lots = row.lots.clone()
 		s.saved = append(s.saved, savedShelf{live: row, before: before})
 		s.spare = s.saved
 		row.editor, row.moved, row.dirty = s, false, true
@@ -144,8 +148,12 @@ func (s *step) commit(target Target) {
 	if s.holdings != nil {
 		s.Transfers[target.Transfer], s.changes.Transfers = s.holdings, append(s.changes.Transfers, target.Transfer)
 	}
+	for key, l := range s.editedLots {
+		s.Lots[key], s.changedLots[key] = l, true
+	}
 	s.report(target)
-	if s.reservation != nil || s.holdings != nil || len(changed) > 0 || s.outcome.Allotment.ID != "" && !s.outcome.Replayed {
+	editsLot := target.IsLot() && len(s.editedLots) > 0
+	if s.reservation != nil || s.holdings != nil || editsLot || len(changed) > 0 || s.outcome.Allotment.ID != "" && !s.outcome.Replayed {
 		s.announce(target, changed)
 	}
 	s.changes.Events = append(s.changes.Events, consequences...)
@@ -156,7 +164,8 @@ func (s *step) commit(target Target) {
 
 // settle brings a changed row's shortfall, pre-orders and version up to date.
 func (s *step) settle(row *shelf, before Row) (events []Event) {
-	if s.fact || row.lostGoods(before) {
+	stopped := s.reviewLots(row)
+	if s.fact || stopped || row.lostGoods(before) {
 		events = s.consumeAllotments(row)
 		row.Shortfall = row.missing()
 	} else {
@@ -176,7 +185,9 @@ func (s *step) settle(row *shelf, before Row) (events []Event) {
 // report fills the outcome from the book, unless a stored first result has done so.
 func (s *step) report(target Target) {
 	switch {
-	case s.outcome.Reservation != nil || s.outcome.Row.SKU != "":
+	case s.outcome.Reservation != nil || s.outcome.Row.SKU != "" || s.outcome.Lots != nil:
+	case target.IsLot():
+		s.outcome.Lots = s.stockOfLot(s.lot(target.Lot.SKU, target.Lot.Folded))
 	case target.IsOrder():
 		s.outcome.Reservation = s.Reservations[target.Order]
 	case target.IsRow():
@@ -197,6 +208,8 @@ func (s *step) announce(target Target, changed []Row) {
 		event.Payload = ReservationChanged{Cause: s.cause, Reservation: s.reservation, Reason: s.reason}
 	case s.holdings != nil:
 		event.Payload = Moved{Transfer: target.Transfer, Reason: s.reason}
+	case target.IsLot():
+		event.Payload = LotChanged{Lot: s.Lots[target.Lot], Reason: s.reason}
 	case s.outcome.Allotment.ID != "":
 		event.Payload = AllotmentChanged{Cause: s.cause, Allotment: s.outcome.Allotment}
 	default:

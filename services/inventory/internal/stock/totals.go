@@ -132,14 +132,18 @@ func (p *parcel) rebook(wrong Assumption, from, to *Allocation) {
 // undoDeduction is dated like the deduction, so that the two cancel for a count of any time.
 func (p *parcel) undoDeduction(wrong Assumption, a *Allocation) {
 	owner := Owner{Order: p.r.OrderKey}
-	entry := within(a.RowKey, Shipped, Free, wrong.Quantity, owner)
-	entry.Cause, entry.OccurredAt = CauseRelocated, wrong.At
-	p.move(entry)
+	shares, left := takeInTurn(a.shippedShares(), wrong.Quantity-wrong.Unbooked, isAssumed)
+	rest, left := takeInTurn(left, wrong.Quantity-unitsOf(shares), ofLot(""), anyShare)
 	a.Shipped -= wrong.Quantity
+	a.Lots = nil
+	a.addShipped(left...)
 
-	notMissing := wrong.Unbooked
-	if p.Row(a.RowKey).countedSince(wrong.At) {
-		notMissing = wrong.Quantity // the count has found what is there
+	unbooked := wrong.Unbooked
+	for _, share := range slices.Concat(rest, shares) { // those that the books lacked had no assumed lot
+		entry := within(a.RowKey, Shipped, Free, share.Quantity, owner)
+		entry.Lot, entry.LotAssumed, entry.Cause, entry.OccurredAt = share.Lot, share.Assumed, CauseRelocated, wrong.At
+		notMissing := min(unbooked, share.Quantity-p.arrive(entry))
+		p.correct(a.RowKey, share.Lot, -notMissing, owner, wrong.At)
+		unbooked -= notMissing
 	}
-	p.correct(a.RowKey, -notMissing, owner, wrong.At)
 }

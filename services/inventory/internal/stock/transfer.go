@@ -2,28 +2,27 @@ package stock
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 // TransferID names a transfer. Inventory knows of it only where its units are.
 type TransferID string
 
-// Holding is how many units of a SKU a transfer has in one place.
-type Holding struct {
-	Place
+// MoveItem is units of a SKU, and their lot if the caller knows it.
+type MoveItem struct {
 	sku.Item
+	lot.Label
 }
 
 // Move takes units from one place to another.
 type Move struct {
 	From  Place      `json:"from"`
 	To    Place      `json:"to"`
-	Items []sku.Item `json:"items"`
+	Items []MoveItem `json:"items"`
 }
 
 // MoveStock is one step of a transfer.
@@ -37,15 +36,26 @@ type MoveStock struct {
 func (c MoveStock) Target() Target { return Target{Transfer: c.Transfer} }
 func (MoveStock) method() string   { return "MoveStock" }
 
-func (c MoveStock) needs(_ *Book, n *Needs) {
+func (c MoveStock) needs(b *Book, n *Needs) {
+	namesLot := map[sku.Master]bool{}
 	for _, m := range c.Moves {
-		for _, place := range []Place{m.From, m.To} {
-			if !place.Bucket.inRow() {
-				continue
+		for _, item := range m.Items {
+			n.addLot(item.SKU, item.Lot)
+			namesLot[item.SKU] = namesLot[item.SKU] || item.Lot != ""
+			for _, place := range []Place{m.From, m.To} {
+				if place.Bucket.inRow() {
+					n.Rows = append(n.Rows, RowKey{place.Warehouse, item.SKU})
+				}
 			}
-			for _, item := range m.Items {
-				n.Rows = append(n.Rows, RowKey{place.Warehouse, item.SKU})
-			}
+		}
+	}
+	for _, h := range b.Transfers[c.Transfer] {
+		named, moved := namesLot[h.SKU]
+		if moved {
+			n.addLot(h.SKU, h.Lot)
+		}
+		if named && h.Origin != "" { // which a correction of the lot reaches
+			n.Rows = append(n.Rows, RowKey{h.Origin, h.SKU})
 		}
 	}
 }
@@ -58,7 +68,7 @@ func (b Bucket) held() bool {
 func (m Move) check(network Network) error {
 	from, to := m.From.Bucket, m.To.Bucket
 	switch {
-	case m.From == m.To || !from.held() && !to.held() || !from.held() && from != Free && from != Outside || to == Shipped:
+	case m.From == m.To || !from.held() && !to.held() || !from.held() && from != Free && from != Outside || to == Shipped || to == Blocked:
 		return apierr.Invalid("moves", "a transfer cannot move units from %s to %s", from, to)
 	case to == Reserved && from != Free, from.onShelf() && to.onShelf() && m.From.Warehouse != m.To.Warehouse:
 		return apierr.Invalid("moves", "units are reserved from, and released to, the free stock of their own warehouse")
@@ -74,56 +84,47 @@ func (c MoveStock) apply(s *step) error {
 	if err != nil {
 		return err
 	}
-	held := map[Holding]int64{} // its keys have no quantity
-	for _, h := range s.Transfers[c.Transfer] {
-		held[Holding{h.Place, sku.Item{SKU: h.SKU}}] = h.Quantity
+	goods := newCargo(s.Transfers[c.Transfer])
+	lots, err := c.identifyLots(s, goods)
+	if err != nil {
+		return err
 	}
-	for _, m := range c.Moves {
-		if err := m.check(s.Network); err != nil {
-			return err
-		}
-		for _, item := range m.Items {
-			from, to := Holding{m.From, sku.Item{SKU: item.SKU}}, Holding{m.To, sku.Item{SKU: item.SKU}}
-			if m.From.Bucket.held() && held[from] < item.Quantity {
-				return &apierr.ExceededError{Holder: "transfer", SKU: item.SKU, Action: "move", Requested: item.Quantity, Limit: held[from]}
-			}
-			held[from], held[to] = held[from]-item.Quantity, held[to]+item.Quantity
-			entry := Entry{SKU: item.SKU, Quantity: item.Quantity, From: m.From, To: m.To, Owner: Owner{Transfer: c.Transfer}, OccurredAt: at}
-			if err := s.carry(entry); err != nil {
+	for i, m := range c.Moves {
+		for j, item := range m.Items {
+			e := Entry{SKU: item.SKU, Quantity: item.Quantity, From: m.From, To: m.To, Owner: Owner{Transfer: c.Transfer}, OccurredAt: at, Lot: lots[i][j]}
+			err = s.carry(goods, e)
+			if err != nil {
 				return err
 			}
 		}
 	}
-	s.holdings = []Holding{}
-	for _, h := range slices.SortedFunc(maps.Keys(held), Holding.compare) {
-		if h.Quantity = held[h]; h.Bucket.held() && h.Quantity > 0 {
-			s.holdings = append(s.holdings, h)
+	s.holdings = goods.holdings()
+	return nil
+}
+
+// identifyLots checks the moves, and returns the lot of each of their items.
+func (c MoveStock) identifyLots(s *step, goods cargo) ([][]lot.ID, error) {
+	lots := make([][]lot.ID, len(c.Moves))
+	for i, m := range c.Moves {
+		err := m.check(s.Network)
+		if err != nil {
+			return nil, err
+		}
+		lots[i] = make([]lot.ID, len(m.Items))
+		for j, item := range m.Items {
+			if item.Lot == "" || !m.To.Bucket.hasLots() || m.From.Bucket.onShelf() && m.To.Bucket.onShelf() {
+				continue
+			}
+			lots[i][j], err = s.identify(item.SKU, item.Label)
+			if err != nil {
+				return nil, err
+			}
+			from := pile{m.From, item.SKU}
+			goods.claim(from, lots[i][j], item.Quantity)
+			if len(goods.claimed[from]) > maxRowLots {
+				return nil, tooManyLots("moves", item.SKU)
+			}
 		}
 	}
-	return nil
-}
-
-func (h Holding) compare(other Holding) int {
-	return cmp.Or(cmp.Compare(h.SKU, other.SKU), cmp.Compare(h.Warehouse, other.Warehouse), cmp.Compare(h.Bucket, other.Bucket))
-}
-
-// carry books an entry. Where it takes units off a shelf or puts them on, a count that has seen
-// that already is not changed by it.
-func (s *step) carry(e Entry) error {
-	from, to := RowKey{e.From.Warehouse, e.SKU}, RowKey{e.To.Warehouse, e.SKU}
-	leaves, arrives := e.From.Bucket.onShelf() && !e.To.Bucket.onShelf(), e.To.Bucket.onShelf() && !e.From.Bucket.onShelf()
-	if leaves && s.Row(from).countedSince(e.OccurredAt) {
-		s.correct(from, e.Quantity, e.Owner, e.OccurredAt)
-	}
-	switch {
-	case e.From.Bucket == Free && e.Quantity > s.Row(from).Available():
-		return &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: s.Row(from).Available(), Hint: "plan fewer units"}
-	case leaves && e.Quantity > s.Row(from).Physical:
-		return &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: s.Row(from).Physical, Hint: "load fewer units, or count the shelf again"}
-	}
-	s.move(e)
-	if arrives && s.Row(to).countedSince(e.OccurredAt) {
-		s.correct(to, -e.Quantity, e.Owner, e.OccurredAt)
-	}
-	return nil
+	return lots, nil
 }

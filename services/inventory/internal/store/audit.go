@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
@@ -33,8 +34,10 @@ type Audit struct {
 // Difference is a stored figure that its source does not bear out.
 type Difference struct {
 	stock.RowKey
+	// Lot is set if the figure is a lot's.
+	Lot    lot.ID
 	Figure string
-	// Source is "ledger", "reservations" or, with an Order, "order".
+	// Source is "ledger", "reservations", "lots" or, with an Order, "order".
 	Source          string
 	Order           stock.OrderKey
 	Stored, Rebuilt int64
@@ -72,26 +75,45 @@ func (a *Audit) addBalances(ctx context.Context, db postgres.Querier, full bool)
 	if full || checkpoint.Now.Sub(checkpoint.FullReadTime) > maxCheckpointAge {
 		checkpoint = sqlc.GetCheckpointRow{}
 	}
-	found, err := queries.AuditBalances(ctx, db, sqlc.AuditBalancesParams{After: checkpoint.LastRowID, MaxRows: maxDifferences})
+	found, total, err := compareBalances(ctx, db, checkpoint.LastRowID)
 	if err != nil {
 		return err
 	}
-	byLedger := func(row sqlc.AuditBalancesRow) bool { return row.Source == "ledger" }
+	byLedger := func(d Difference) bool { return d.Source == "ledger" }
 	if checkpoint.LastRowID > 0 && slices.ContainsFunc(found, byLedger) {
 		return a.addBalances(ctx, db, true) // the checkpoint may be what is wrong
 	}
-	for _, row := range found {
-		a.Differences = append(a.Differences, Difference{
-			RowKey: rowKey(row.WarehouseID, row.SKU), Figure: row.Figure, Source: row.Source, Stored: row.Stored, Rebuilt: row.Rebuilt,
-		})
-		a.DifferenceCount = row.Total
-	}
+	a.Differences, a.DifferenceCount = found[:min(len(found), maxDifferences)], total
 	a.balanced, a.firstRow = len(found) == 0, checkpoint.LastRowID
 
 	counts, err := queries.CountAudited(ctx, db, checkpoint.LastRowID)
 	a.Rows, a.OpenReservations = counts.StockRows, counts.OpenReservations
 	a.Entries, a.CheckpointEntries = checkpoint.Entries+counts.Entries, checkpoint.Entries
 	return err
+}
+
+// compareBalances returns the first differences of rows and of lots, and how many there are. The
+// checkpoint stands in for the ledger's rows up to after.
+func compareBalances(ctx context.Context, db postgres.Querier, after int64) (found []Difference, total int64, err error) {
+	rows, err := queries.AuditBalances(ctx, db, sqlc.AuditBalancesParams{After: after, MaxRows: maxDifferences})
+	if err != nil {
+		return nil, 0, err
+	}
+	var ofRows, ofLots int64
+	for _, row := range rows {
+		found = append(found, Difference{
+			RowKey: rowKey(row.WarehouseID, row.SKU), Figure: row.Figure, Source: row.Source, Stored: row.Stored, Rebuilt: row.Rebuilt,
+		})
+		ofRows = row.Total
+	}
+	lots, err := queries.AuditLots(ctx, db, sqlc.AuditLotsParams{After: after, MaxRows: maxDifferences})
+	for _, row := range lots {
+		found = append(found, Difference{
+			RowKey: rowKey(row.WarehouseID, row.SKU), Lot: lot.ID(row.Lot), Figure: row.Figure, Source: row.Source, Stored: row.Stored, Rebuilt: row.Rebuilt,
+		})
+		ofLots = row.Total
+	}
+	return found, ofRows + ofLots, err
 }
 
 // addOrders finds the orders that hold units which they have shipped already.

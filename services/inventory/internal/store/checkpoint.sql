@@ -19,12 +19,12 @@ UPDATE checkpoint SET last_row_id = 0, entries = 0, full_read_time = now();
 
 -- name: AdvanceCheckpoint :exec
 WITH added AS (
-    INSERT INTO checkpoint_balances AS balance (warehouse_id, sku, bucket, quantity)
-    SELECT warehouse_id, sku, bucket, sum(quantity)
+    INSERT INTO checkpoint_balances AS balance (warehouse_id, sku, bucket, lot, quantity)
+    SELECT warehouse_id, sku, bucket, coalesce(lot, ''), sum(quantity)
     FROM ledger_postings
     WHERE row_id > @after::bigint AND row_id <= @last_row_id::bigint
-    GROUP BY warehouse_id, sku, bucket
-    ON CONFLICT (warehouse_id, sku, bucket) DO UPDATE SET quantity = balance.quantity + excluded.quantity
+    GROUP BY warehouse_id, sku, bucket, lot
+    ON CONFLICT (warehouse_id, sku, bucket, lot) DO UPDATE SET quantity = balance.quantity + excluded.quantity
 )
 UPDATE checkpoint
 SET last_row_id = @last_row_id,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/etag"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
@@ -63,6 +64,7 @@ func asRow(row sqlc.Stock) stock.Row {
 	return stock.Row{
 		RowKey: rowKey(row.WarehouseID, row.SKU), Physical: row.Physical, Reserved: row.Reserved, Shortfall: row.Shortfall,
 		Incoming: row.Incoming, Damaged: row.Damaged, Frozen: row.Frozen, Version: row.Version, CountedAt: row.CountedAt,
+		Blocked: row.Blocked, SetAside: row.SetAside, IncomingBlocked: row.IncomingBlocked,
 		Figure:    stock.Figure{LeftToSell: row.LeftToSell, Oversold: row.Oversold},
 		PreOrders: stock.PreOrders{Waiting: row.Waiting, Arrived: row.Arrived, FrozenWaiting: row.FrozenWaiting},
 	}
@@ -85,7 +87,7 @@ func asEntry(row sqlc.GetEntriesRow) stock.Entry {
 			Order: orderKey(row.ChannelID, row.OrderID), Allotment: stock.AllotmentID(row.AllotmentID), Transfer: stock.TransferID(row.TransferID),
 		},
 		Caller: caller.ID(row.Caller), RequestID: stock.RequestID(row.RequestID), Reason: row.Reason,
-		OccurredAt: row.OccurredAt, RecordTime: row.RecordTime,
+		OccurredAt: row.OccurredAt, RecordTime: row.RecordTime, Lot: lot.ID(row.Lot), LotAssumed: row.LotAssumed,
 	}
 }
 

@@ -87,6 +87,7 @@ func (s *Store) Holders(ctx context.Context, records []stock.Target) (map[stock.
 			orders = append(orders, record.Order)
 		case record.IsRow():
 			rows = append(rows, record.Row)
+		case record.IsLot(): // whoever has it has one of its rows too
 		default:
 			transfers = append(transfers, record.Transfer)
 		}

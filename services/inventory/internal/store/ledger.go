@@ -108,4 +108,6 @@ func addHeading(p *sqlc.AppendLedgerParams, e *stock.Entry, firstRow int64) {
 	p.RequestIDs = append(p.RequestIDs, string(e.RequestID))
 	p.Reasons = append(p.Reasons, e.Reason)
 	p.OccurredAt = append(p.OccurredAt, e.OccurredAt)
+	p.Lots = append(p.Lots, string(e.Lot))
+	p.LotsAssumed = append(p.LotsAssumed, e.LotAssumed)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -20,6 +21,8 @@ type Filter struct {
 	Order         stock.OrderID
 	Transfer      stock.TransferID
 	SKU, Prefix   sku.Master
+	Lot           lot.ID
+	ExpiresBy     lot.Date
 	State         stock.State
 	ShortfallOnly bool
 	NewestFirst   bool

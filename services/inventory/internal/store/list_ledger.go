@@ -18,7 +18,7 @@ func (s *Store) Ledger(ctx context.Context, p page.Page[int64], f Filter) (feed.
 func entriesWanted(f Filter, after int64, limit int) sqlc.GetEntriesParams {
 	return sqlc.GetEntriesParams{
 		SKU: string(f.SKU), WarehouseID: string(f.Warehouse), ChannelID: string(f.Channel), OrderID: string(f.Order), TransferID: string(f.Transfer),
-		NewestFirst: f.NewestFirst, After: f.start(after), MaxRows: int64(limit),
+		Lot: string(f.Lot.Folded()), NewestFirst: f.NewestFirst, After: f.start(after), MaxRows: int64(limit),
 	}
 }
 
@@ -39,6 +39,11 @@ func findLedgerRows(ctx context.Context, db postgres.Querier, wanted sqlc.GetEnt
 	switch {
 	case wanted.OrderID != "":
 		return queries.FindLedgerRowsOfOrder(ctx, db, sqlc.FindLedgerRowsOfOrderParams{ChannelID: wanted.ChannelID, OrderID: wanted.OrderID})
+	case wanted.Lot != "":
+		return queries.FindLedgerRowsOfLot(ctx, db, sqlc.FindLedgerRowsOfLotParams{
+			SKU: wanted.SKU, Lot: wanted.Lot, WarehouseID: wanted.WarehouseID, ChannelID: wanted.ChannelID, TransferID: wanted.TransferID,
+			NewestFirst: wanted.NewestFirst, After: after, MaxRows: limit,
+		})
 	case wanted.TransferID != "", wanted.SKU == "" && wanted.WarehouseID == "" && wanted.ChannelID == "":
 		return queries.FindLedgerRowsInOrder(ctx, db, sqlc.FindLedgerRowsInOrderParams{
 			TransferID: wanted.TransferID, SKU: wanted.SKU, WarehouseID: wanted.WarehouseID, NewestFirst: wanted.NewestFirst, After: after, MaxRows: limit,

@@ -46,6 +46,17 @@ WHERE (@warehouse_id::text = '' OR @warehouse_id IN (p.from_warehouse_id, p.to_w
 ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
 LIMIT @max_rows;
 
+-- name: FindLedgerRowsOfLot :many
+-- Here and below, @lot is folded.
+SELECT id FROM ledger_rows
+WHERE ledger_rows.sku = @sku::text AND ledger_rows.lot = (SELECT lots.lot FROM lots WHERE lots.sku = @sku AND lots.folded = @lot::text)
+  AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
+  AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
+  AND (@channel_id::text = '' OR channel_id = @channel_id)
+  AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
+ORDER BY CASE WHEN @newest_first THEN id END DESC, id
+LIMIT @max_rows;
+
 -- name: FindLedgerRowsOfOrder :many
 SELECT found.id::bigint AS id
 FROM order_keys k
@@ -67,11 +78,13 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), '')::text AS order_id,
        coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
        caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
-       occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time
+       occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time,
+       coalesce(lot, '')::text AS lot, lot_assumed::boolean AS lot_assumed
 FROM ledger
 WHERE row_id = ANY (@row_ids::bigint[])
   AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
   AND (@sku::text = '' OR (sku = @sku) IS TRUE)
+  AND (@lot::text = '' OR (ledger.lot = (SELECT lots.lot FROM lots WHERE lots.sku = @sku AND lots.folded = @lot)) IS TRUE)
   AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
   AND (@channel_id::text = '' OR channel_id = @channel_id)
   AND (@order_id::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))

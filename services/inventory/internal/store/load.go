@@ -57,6 +57,7 @@ func (t *transaction) queueBesideRows(batch *pgx.Batch, needs stock.Needs) {
 			IDs:          postgres.Column(keys, func(k *stock.AllotmentKey) string { return string(k.ID) }),
 		}, putAllotment)
 	}
+	t.queueLots(batch, needs)
 	t.queueHistories(batch, needs)
 	t.queueUnitsAhead(batch, needs.Waits)
 	idempotency.QueueLoad(batch, needs.Requests, func(r idempotency.Record) { t.book.Requests[r.Key] = r })

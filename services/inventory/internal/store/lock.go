@@ -13,8 +13,8 @@ import (
 	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
 )
 
-// Every writer locks orders, transfers, stock rows and then the feed, each in byte order, so none
-// can deadlock with another. A statement that waited for a lock gets the locked row as it is now, but
+// Every writer locks orders, transfers, stock rows, lots and then the feed, each in byte order, so
+// none can deadlock with another. A statement that waited for a lock gets the locked row as it is now, but
 // the rest of the database as it was before, so all else is read in a later statement.
 
 // lock takes the jobs' orders and transfers, and then the rows that those lead to.
@@ -38,6 +38,7 @@ func (t *transaction) lock(ctx context.Context, jobs []stock.Job, patience time.
 		claim := func(row sqlc.ClaimRowsRow) { t.claimedRows[rowKey(row.WarehouseID, row.SKU)] = true }
 		postgres.QueueRows(&batch, queries.ClaimRows, sqlc.ClaimRowsParams(ofRows(needs.Rows)), claim)
 	}
+	queueLockLots(&batch, needs.Lots)
 	t.queueGetRows(&batch, needs.Rows)
 	t.queueBesideRows(&batch, needs)
 	return t.send(ctx, &batch)
@@ -52,6 +53,7 @@ func (t *transaction) decideAsNew(ctx context.Context, jobs []stock.Job) ([]stoc
 	var batch pgx.Batch
 	stamp := t.queueBegin(&batch, orders, t.store.patience)
 	postgres.QueueRows(&batch, queries.LockRows, sqlc.LockRowsParams(ofRows(guess.Rows)), func(row sqlc.LockRowsRow) { t.putRow(sqlc.GetRowsRow(row)) })
+	queueLockLots(&batch, guess.Lots)
 	t.queueBesideRows(&batch, guess)
 	err := t.send(ctx, &batch)
 	if err != nil {

@@ -32,6 +32,7 @@ func (t *transaction) save(ctx context.Context) error {
 	balances := new(pgx.Batch)
 	t.queueRows(balances, changes.Rows)
 	queueAllotments(balances, changes.Allotments)
+	queueSaveLotStock(balances, changes.LotStocks)
 	t.queueWaits(balances, changes.Waits)
 	if len(changes.Entries) > 0 {
 		var ledger ledgerRows
@@ -57,6 +58,10 @@ func (t *transaction) save(ctx context.Context) error {
 
 func (t *transaction) queueRest(batch *pgx.Batch, changes stock.Changes) error {
 	err := t.queueReservations(batch, changes.Reservations)
+	if err != nil {
+		return err
+	}
+	err = queueSaveLots(batch, changes.Lots)
 	if err != nil {
 		return err
 	}
@@ -93,17 +98,20 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 		return
 	}
 	postgres.Queue(batch, queries.SaveRows, sqlc.SaveRowsParams{
-		Positions:  postgres.Column(rows, func(r *stock.Row) pgtype.TID { return t.stored[r.RowKey].position }),
-		Physical:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Physical }),
-		Reserved:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Reserved }),
-		Shortfall:  postgres.Column(rows, func(r *stock.Row) int64 { return r.Shortfall }),
-		Incoming:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Incoming }),
-		Damaged:    postgres.Column(rows, func(r *stock.Row) int64 { return r.Damaged }),
-		Versions:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Version }),
-		CountedAt:  postgres.Column(rows, func(r *stock.Row) time.Time { return r.CountedAt }),
-		Frozen:     postgres.Column(rows, func(r *stock.Row) int64 { return r.Frozen }),
-		LeftToSell: postgres.Column(rows, func(r *stock.Row) bool { return r.LeftToSell }),
-		Oversold:   postgres.Column(rows, func(r *stock.Row) int64 { return r.Oversold }),
+		Positions:       postgres.Column(rows, func(r *stock.Row) pgtype.TID { return t.stored[r.RowKey].position }),
+		Physical:        postgres.Column(rows, func(r *stock.Row) int64 { return r.Physical }),
+		Reserved:        postgres.Column(rows, func(r *stock.Row) int64 { return r.Reserved }),
+		Shortfall:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Shortfall }),
+		Incoming:        postgres.Column(rows, func(r *stock.Row) int64 { return r.Incoming }),
+		Damaged:         postgres.Column(rows, func(r *stock.Row) int64 { return r.Damaged }),
+		Blocked:         postgres.Column(rows, func(r *stock.Row) int64 { return r.Blocked }),
+		SetAside:        postgres.Column(rows, func(r *stock.Row) int64 { return r.SetAside }),
+		IncomingBlocked: postgres.Column(rows, func(r *stock.Row) int64 { return r.IncomingBlocked }),
+		Versions:        postgres.Column(rows, func(r *stock.Row) int64 { return r.Version }),
+		CountedAt:       postgres.Column(rows, func(r *stock.Row) time.Time { return r.CountedAt }),
+		Frozen:          postgres.Column(rows, func(r *stock.Row) int64 { return r.Frozen }),
+		LeftToSell:      postgres.Column(rows, func(r *stock.Row) bool { return r.LeftToSell }),
+		Oversold:        postgres.Column(rows, func(r *stock.Row) int64 { return r.Oversold }),
 
 		Waiting:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Waiting }),
 		Arrived:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Arrived }),

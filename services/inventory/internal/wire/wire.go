@@ -58,6 +58,10 @@ func Stock(r stock.Row) *inventoryv1.Stock {
 		PreOrdered:    r.PreOrdered(),
 		Waiting:       r.Waiting,
 		FrozenWaiting: r.FrozenWaiting,
+
+		Blocked:         r.Blocked + r.SetAside,
+		SetAside:        r.SetAside,
+		IncomingBlocked: r.IncomingBlocked,
 	}
 }
 
@@ -85,7 +89,7 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 	for i, a := range r.Allocations {
 		reservation.Allocations[i] = &inventoryv1.Allocation{
 			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
-			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned, Waiting: a.Waiting(),
+			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned, Lots: shippedLots(a.Lots), Waiting: a.Waiting(),
 		}
 	}
 	for _, f := range r.Freezes {
@@ -122,7 +126,7 @@ func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
 	entry := &inventoryv1.LedgerEntry{
 		Id: e.ID, Sku: string(e.SKU), Quantity: e.Quantity, From: Place(e.From), To: Place(e.To), Cause: causes.Proto(e.Cause),
 		Caller: string(e.Caller), RequestId: string(e.RequestID), Reason: e.Reason,
-		OccurredAt: stamp.Proto(e.OccurredAt), RecordTime: stamp.Proto(e.RecordTime),
+		OccurredAt: stamp.Proto(e.OccurredAt), RecordTime: stamp.Proto(e.RecordTime), Lot: string(e.Lot), LotAssumed: e.LotAssumed,
 	}
 	owner := e.Owner
 	transfer, purchase := owner.Transfer.Split()
@@ -164,6 +168,8 @@ func Event(e stock.Event) *inventoryv1.Event {
 		event.Payload = &inventoryv1.Event_StockMoved{StockMoved: &inventoryv1.StockMoved{
 			TransferId: string(transfer), PurchaseOrderId: string(purchase), Reason: p.Reason,
 		}}
+	case stock.LotChanged:
+		event.Payload = &inventoryv1.Event_LotChanged{LotChanged: lotChanged(p)}
 	case stock.ShortfallChanged:
 		event.Payload = &inventoryv1.Event_ShortfallChanged{ShortfallChanged: &inventoryv1.ShortfallChanged{
 			Stock: Stock(p.Row), PreviousShortfall: p.Previous,

@@ -20,6 +20,8 @@ WITH postings AS (
            coalesce(sum(quantity) FILTER (WHERE bucket = 'reserved'), 0) AS reserved,
            coalesce(sum(quantity) FILTER (WHERE bucket IN ('on_order', 'export', 'in_transit', 'port', 'receiving')), 0) AS incoming,
            coalesce(sum(quantity) FILTER (WHERE bucket = 'damaged'), 0) AS damaged,
+           coalesce(sum(quantity) FILTER (WHERE bucket IN ('blocked', 'set_aside')), 0) AS blocked,
+           coalesce(sum(quantity) FILTER (WHERE bucket = 'set_aside'), 0) AS set_aside,
            coalesce(sum(quantity) FILTER (WHERE bucket = 'quarantine'), 0) AS quarantine
     FROM postings
     GROUP BY warehouse_id, sku
@@ -54,9 +56,11 @@ FULL JOIN queued USING (warehouse_id, sku),
 LATERAL (VALUES
     ('physical', 'ledger', stock.physical, booked.physical),
     ('reserved', 'ledger', stock.reserved, booked.reserved),
-    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical - least(stock.waiting, booked.incoming))),
+    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical - least(stock.waiting, booked.incoming - stock.incoming_blocked))),
     ('incoming', 'ledger', stock.incoming, booked.incoming),
     ('damaged', 'ledger', stock.damaged, booked.damaged),
+    ('blocked', 'ledger', stock.blocked + stock.set_aside, booked.blocked),
+    ('set_aside', 'ledger', stock.set_aside, booked.set_aside),
     ('reserved', 'reservations', stock.reserved, promised.reserved),
     ('frozen', 'reservations', stock.frozen, promised.frozen),
     ('waiting', 'reservations', stock.waiting + stock.arrived, promised.waiting),

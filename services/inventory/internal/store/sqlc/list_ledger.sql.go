@@ -111,6 +111,58 @@ func (q *Queries) FindLedgerRowsInPiles(ctx context.Context, db DBTX, arg FindLe
 	return items, nil
 }
 
+const findLedgerRowsOfLot = `-- name: FindLedgerRowsOfLot :many
+SELECT id FROM ledger_rows
+WHERE ledger_rows.sku = $1::text AND ledger_rows.lot = (SELECT lots.lot FROM lots WHERE lots.sku = $1 AND lots.folded = $2::text)
+  AND CASE WHEN $3::boolean THEN id < $4::bigint ELSE id > $4 END
+  AND ($5::text = '' OR $5 IN (from_warehouse_id, to_warehouse_id))
+  AND ($6::text = '' OR channel_id = $6)
+  AND ($7::text = '' OR transfer_id = $7)
+ORDER BY CASE WHEN $3 THEN id END DESC, id
+LIMIT $8
+`
+
+type FindLedgerRowsOfLotParams struct {
+	SKU         string
+	Lot         string
+	NewestFirst bool
+	After       int64
+	WarehouseID string
+	ChannelID   string
+	TransferID  string
+	MaxRows     int64
+}
+
+// Here and below, @lot is folded.
+func (q *Queries) FindLedgerRowsOfLot(ctx context.Context, db DBTX, arg FindLedgerRowsOfLotParams) ([]int64, error) {
+	rows, err := db.Query(ctx, findLedgerRowsOfLot,
+		arg.SKU,
+		arg.Lot,
+		arg.NewestFirst,
+		arg.After,
+		arg.WarehouseID,
+		arg.ChannelID,
+		arg.TransferID,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const findLedgerRowsOfOrder = `-- name: FindLedgerRowsOfOrder :many
 SELECT found.id::bigint AS id
 FROM order_keys k
@@ -213,17 +265,19 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), '')::text AS order_id,
        coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
        caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
-       occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time
+       occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time,
+       coalesce(lot, '')::text AS lot, lot_assumed::boolean AS lot_assumed
 FROM ledger
 WHERE row_id = ANY ($1::bigint[])
   AND CASE WHEN $2::boolean THEN id < $3::bigint ELSE id > $3 END
   AND ($4::text = '' OR (sku = $4) IS TRUE)
-  AND ($5::text = '' OR $5 IN (from_warehouse_id, to_warehouse_id))
-  AND ($6::text = '' OR channel_id = $6)
-  AND ($7::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $6 AND k.order_id = $7))
-  AND ($8::text = '' OR transfer_id = $8)
+  AND ($5::text = '' OR (ledger.lot = (SELECT lots.lot FROM lots WHERE lots.sku = $4 AND lots.folded = $5)) IS TRUE)
+  AND ($6::text = '' OR $6 IN (from_warehouse_id, to_warehouse_id))
+  AND ($7::text = '' OR channel_id = $7)
+  AND ($8::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $7 AND k.order_id = $8))
+  AND ($9::text = '' OR transfer_id = $9)
 ORDER BY CASE WHEN $2 THEN id END DESC, id
-LIMIT $9::bigint
+LIMIT $10::bigint
 `
 
 type GetEntriesParams struct {
@@ -231,6 +285,7 @@ type GetEntriesParams struct {
 	NewestFirst bool
 	After       int64
 	SKU         string
+	Lot         string
 	WarehouseID string
 	ChannelID   string
 	OrderID     string
@@ -256,6 +311,8 @@ type GetEntriesRow struct {
 	Reason          string
 	OccurredAt      time.Time
 	RecordTime      time.Time
+	Lot             string
+	LotAssumed      bool
 }
 
 // IS TRUE hides the SKU from the planner. PostgreSQL 15 would otherwise read its whole history from the index.
@@ -265,6 +322,7 @@ func (q *Queries) GetEntries(ctx context.Context, db DBTX, arg GetEntriesParams)
 		arg.NewestFirst,
 		arg.After,
 		arg.SKU,
+		arg.Lot,
 		arg.WarehouseID,
 		arg.ChannelID,
 		arg.OrderID,
@@ -296,6 +354,8 @@ func (q *Queries) GetEntries(ctx context.Context, db DBTX, arg GetEntriesParams)
 			&i.Reason,
 			&i.OccurredAt,
 			&i.RecordTime,
+			&i.Lot,
+			&i.LotAssumed,
 		); err != nil {
 			return nil, err
 		}

@@ -33,6 +33,28 @@ type Channel struct {
 	WarehousesByCountry        stock.Routes
 }
 
+type Lot struct {
+	SKU        string
+	Folded     string
+	Lot        string
+	ExpiryDate string
+	Block      *stock.Block
+}
+
+type LotStock struct {
+	WarehouseID string
+	SKU         string
+	Folded      string
+	Physical    int64
+	Blocked     int64
+	SetAside    int64
+	Damaged     int64
+	Incoming    int64
+	HasUnits    bool
+	StopTime    time.Time
+	CountedAt   time.Time
+}
+
 type OrderKey struct {
 	ChannelID     string
 	OrderID       string
@@ -65,21 +87,24 @@ type Reservation struct {
 }
 
 type Stock struct {
-	WarehouseID   string
-	SKU           string
-	Physical      int64
-	Reserved      int64
-	Shortfall     int64
-	Incoming      int64
-	Damaged       int64
-	Frozen        int64
-	Version       int64
-	CountedAt     time.Time
-	LeftToSell    bool
-	Oversold      int64
-	Waiting       int64
-	Arrived       int64
-	FrozenWaiting int64
+	WarehouseID     string
+	SKU             string
+	Physical        int64
+	Reserved        int64
+	Shortfall       int64
+	Incoming        int64
+	Damaged         int64
+	Frozen          int64
+	Version         int64
+	CountedAt       time.Time
+	LeftToSell      bool
+	Oversold        int64
+	Waiting         int64
+	Arrived         int64
+	FrozenWaiting   int64
+	Blocked         int64
+	SetAside        int64
+	IncomingBlocked int64
 }
 
 type Transfer struct {

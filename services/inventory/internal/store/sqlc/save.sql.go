@@ -51,30 +51,35 @@ UPDATE stock
 SET physical = new.physical, reserved = new.reserved, shortfall = new.shortfall, incoming = new.incoming,
     damaged = new.damaged, version = new.version, counted_at = nullif(new.counted_at, '0001-01-01Z'), frozen = new.frozen,
     left_to_sell = new.left_to_sell, oversold = new.oversold,
-    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting
+    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting,
+    blocked = new.blocked, set_aside = new.set_aside, incoming_blocked = new.incoming_blocked
 FROM unnest($1::tid[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[],
             $7::bigint[], $8::timestamptz[], $9::bigint[], $10::boolean[], $11::bigint[],
-            $12::bigint[], $13::bigint[], $14::bigint[])
+            $12::bigint[], $13::bigint[], $14::bigint[],
+            $15::bigint[], $16::bigint[], $17::bigint[])
     AS new (position, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen, left_to_sell, oversold,
-            waiting, arrived, frozen_waiting)
+            waiting, arrived, frozen_waiting, blocked, set_aside, incoming_blocked)
 WHERE stock.ctid = new.position
 `
 
 type SaveRowsParams struct {
-	Positions     []pgtype.TID
-	Physical      []int64
-	Reserved      []int64
-	Shortfall     []int64
-	Incoming      []int64
-	Damaged       []int64
-	Versions      []int64
-	CountedAt     []time.Time
-	Frozen        []int64
-	LeftToSell    []bool
-	Oversold      []int64
-	Waiting       []int64
-	Arrived       []int64
-	FrozenWaiting []int64
+	Positions       []pgtype.TID
+	Physical        []int64
+	Reserved        []int64
+	Shortfall       []int64
+	Incoming        []int64
+	Damaged         []int64
+	Versions        []int64
+	CountedAt       []time.Time
+	Frozen          []int64
+	LeftToSell      []bool
+	Oversold        []int64
+	Waiting         []int64
+	Arrived         []int64
+	FrozenWaiting   []int64
+	Blocked         []int64
+	SetAside        []int64
+	IncomingBlocked []int64
 }
 
 // A locked row stays where it is.
@@ -94,6 +99,9 @@ func (q *Queries) SaveRows(ctx context.Context, db DBTX, arg SaveRowsParams) err
 		arg.Waiting,
 		arg.Arrived,
 		arg.FrozenWaiting,
+		arg.Blocked,
+		arg.SetAside,
+		arg.IncomingBlocked,
 	)
 	return err
 }

@@ -1,0 +1,188 @@
+package stock
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/lot"
+	"github.com/tallyport/tallyport/pkg/sku"
+)
+
+func (g generator) label() lot.Label {
+	return label(pick[lot.ID](g, "", "", "OLD", "SOON", "LATE", "LATE", "UNDATED"))
+}
+
+func (g generator) labelled(lines []PartialLine) []PartialLine {
+	for i := range lines {
+		lines[i].Label = g.label()
+	}
+	return lines
+}
+
+// withLots is a random command of a history in which goods have lots.
+func (g generator) withLots() Command {
+	row, grades := g.row(), []Grade{GradeSellable, GradeBlocked, GradeDamaged, GradeScrapped}
+	switch g.IntN(9) {
+	case 0:
+		return BlockLot{NamedLot: NamedLot{row.SKU, pick[lot.ID](g, "SOON", "LATE")}, Blocked: g.sometimes()}
+	case 1:
+		return Regrade{Row: row, Quantity: 1 + g.Int64N(3), From: pick(g, grades[:3]...), To: pick(g, grades...), Lot: g.label().Lot, OccurredAt: g.time()}
+	case 2:
+		places := []Place{{"east", Free}, {"east", Reserved}, {"west", InTransit}, {"west", Quarantine}, {"west", Free}, {"west", Damaged}}
+		start := g.IntN(4)
+		item := MoveItem{Item: sku.Item{SKU: row.SKU, Quantity: 1 + g.Int64N(3)}, Label: g.label()}
+		move := Move{From: places[start], To: places[start+1+g.IntN(2)], Items: []MoveItem{item}}
+		return MoveStock{Transfer: "t", Moves: []Move{move}, OccurredAt: g.time()}
+	}
+	command, _ := g.command()
+	switch c := command.(type) {
+	case *Reserve:
+		c.Confirmed = true
+	case Ship:
+		g.labelled(c.Lines)
+	case Return:
+		g.labelled(c.Good)
+		c.AwaitInspection = g.sometimes()
+		return c
+	case Adjust:
+		c.Label = g.label()
+		return c
+	case Count:
+		if !c.LeftToSell && g.IntN(2) == 0 {
+			c.Lots = []CountedLot{{label("SOON"), c.Counted / 2}, {label("LATE"), c.Counted / 3}}
+		} else if !c.LeftToSell {
+			c.Label = g.label()
+		}
+		return c
+	case MoveStock:
+		return g.withLots()
+	}
+	return command
+}
+
+// lotProblem rebuilds from the ledger where each lot's units are, and compares.
+func (b *Book) lotProblem() string {
+	type where struct {
+		RowKey
+		bucket Bucket
+		lot    lot.ID
+		order  OrderKey
+	}
+	kept := map[where]int64{}
+	add := func(key RowKey, bucket Bucket, id lot.ID, order OrderKey, units int64) {
+		if bucket == Reserved {
+			bucket = Free
+		}
+		if bucket != Shipped {
+			order = OrderKey{}
+		}
+		if bucket != Outside && bucket != Lost && bucket != OnOrder {
+			kept[where{key, bucket, id, order}] += units
+		}
+	}
+	for _, e := range b.changes.Entries {
+		if e.Cause != CauseReturned {
+			add(RowKey{e.From.Warehouse, e.SKU}, e.From.Bucket, e.Lot, e.Owner.Order, e.Quantity)
+		} else if e.From.Bucket != Shipped {
+			return fmt.Sprintf("a return of what had not shipped: %+v", e)
+		}
+		add(RowKey{e.To.Warehouse, e.SKU}, e.To.Bucket, e.Lot, e.Owner.Order, -e.Quantity)
+	}
+	for key, r := range b.Reservations {
+		for _, a := range r.Allocations {
+			for _, share := range a.shippedShares() {
+				if share.Quantity <= 0 {
+					return fmt.Sprintf("impossible lots: %+v", a)
+				}
+				add(a.RowKey, Shipped, share.Lot, key, share.Quantity)
+			}
+		}
+	}
+	incoming := map[where]int64{}
+	for _, holdings := range b.Transfers {
+		for _, h := range holdings {
+			if h.Bucket != Reserved {
+				add(RowKey{h.Warehouse, h.SKU}, h.Bucket, h.Lot, OrderKey{}, h.Quantity)
+			}
+			if h.Bucket != Reserved && h.Bucket != Quarantine {
+				incoming[where{RowKey: RowKey{h.Warehouse, h.SKU}, lot: h.Lot}] += h.Quantity
+			}
+		}
+	}
+	for key, row := range b.rows {
+		var blocked, incomingBlocked int64
+		for _, id := range append(row.lotIDs(), "") {
+			l := row.lot(id)
+			stopped := b.Lots[KeyOfLot(key.SKU, id)].State(b.Warehouses[key.Warehouse].ShelfLife(b.Now)) != LotSellable
+			switch {
+			case min(l.Physical, l.Blocked, l.SetAside, l.Damaged) < 0, l.Incoming != incoming[where{RowKey: key, lot: id}]:
+				return fmt.Sprintf("impossible lot: %+v", l)
+			case stopped && l.Physical > 0, !stopped && l.Blocked > 0:
+				return fmt.Sprintf("lot %+v is on the wrong side", l)
+			case stopped:
+				blocked, incomingBlocked = blocked+l.Blocked, incomingBlocked+l.Incoming
+			}
+			for _, bucket := range []Bucket{Free, Blocked, SetAside, Damaged} {
+				add(key, bucket, id, OrderKey{}, *l.of(bucket))
+			}
+		}
+		if row.Blocked != blocked || row.IncomingBlocked != incomingBlocked {
+			return fmt.Sprintf("row %+v, but its lots have %d blocked and %d more coming", row.Row, blocked, incomingBlocked)
+		}
+	}
+	maps.DeleteFunc(kept, func(_ where, units int64) bool { return units == 0 })
+	if len(kept) > 0 {
+		return fmt.Sprintf("the books have more than the ledger: %+v", kept)
+	}
+	return ""
+}
+
+func (b *Book) lotState() string {
+	rows := map[string][]LotStock{}
+	for key, row := range b.rows {
+		for _, id := range row.lotIDs() {
+			rows[fmt.Sprint(key)] = append(rows[fmt.Sprint(key)], row.lot(id))
+		}
+	}
+	return fmt.Sprint(b.state(), rows, b.Lots, b.Transfers)
+}
+
+func TestAnyHistoryKeepsEveryLotSomewhere(t *testing.T) {
+	seen := map[Cause]bool{}
+	for seed := range uint64(20) {
+		g := generator{Rand: rand.New(rand.NewPCG(seed, 3)), book: twoWarehouses()}
+		// A date that comes later reaches the other warehouses only with the sweep.
+		g.book.Lots[KeyOfLot("A", "OLD")] = Lot{SKU: "A", ID: "OLD", Expiry: expiries["OLD"]}
+		g.book.Lots[KeyOfLot("B", "OLD")] = Lot{SKU: "B", ID: "OLD", Expiry: expiries["OLD"]}
+		for g.turn = 1; g.turn <= 200; g.turn++ {
+			b := g.book
+			b.Now = b.Now.Add(time.Minute)
+			command := g.withLots()
+			b.collectBefore(command) // which even a refusal does
+			before := b.lotState()
+			result := b.Apply(Job{Command: command})
+
+			problem := cmp.Or(b.imbalance(), b.lotProblem())
+			_, pays := command.(Confirm)
+			_, reserves := command.(*Reserve) // a payment that is too late is refused, and kept
+			if result.Err != nil && !pays && !reserves && b.lotState() != before {
+				problem = "a refusal changed the book"
+			}
+			if problem != "" {
+				t.Fatalf("seed %d, turn %d, %T%+v: %s", seed, g.turn, command, command, problem)
+			}
+		}
+		for _, e := range g.book.changes.Entries {
+			seen[e.Cause] = seen[e.Cause] || e.Lot != ""
+		}
+	}
+	for _, cause := range []Cause{CauseShipped, CauseReturned, CauseRelocated, CauseCorrected, CauseLotCorrected, CauseLotUnblocked, CauseLotExpired, CauseRegraded} {
+		if !seen[cause] {
+			t.Errorf("no history had a lot that was %s", cause)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+-- name: LockLots :exec
+INSERT INTO lots (sku, folded) SELECT unnest(@skus::text[]), unnest(@folded::text[])
+ON CONFLICT (sku, folded) DO UPDATE SET folded = excluded.folded WHERE false;
+
+-- name: GetLots :many
+SELECT lots.*
+FROM unnest(@skus::text[], @folded::text[]) AS wanted (sku, folded)
+JOIN lots ON lots.sku = wanted.sku AND lots.folded = wanted.folded
+WHERE lots.lot <> '';
+
+-- name: GetStockOfLots :many
+SELECT sqlc.embed(lot_stock), sqlc.embed(lots)
+FROM unnest(@skus::text[], @folded::text[]) AS wanted (sku, folded)
+JOIN lot_stock ON lot_stock.sku = wanted.sku AND lot_stock.folded = wanted.folded
+JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded;
+
+-- name: GetLotsOfRows :many
+-- One walk of the index serves all rows. It may find lots of rows that were not asked for.
+SELECT sqlc.embed(lot_stock), sqlc.embed(lots)
+FROM lot_stock
+JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
+WHERE has_units AND warehouse_id = ANY (@warehouse_ids::text[]) AND lot_stock.sku = ANY (@skus::text[]);
+
+-- name: GetLotsMovedSince :many
+SELECT counts.position::bigint AS position, moved.lot::text AS lot, moved.sellable::bigint AS sellable, moved.blocked::bigint AS blocked
+FROM unnest(@warehouse_ids::text[], @skus::text[], @times::timestamptz[]) WITH ORDINALITY AS counts (warehouse_id, sku, counted_at, position),
+LATERAL (
+    SELECT l.lot,
+           coalesce(sum(side.units) FILTER (WHERE side.bucket IN ('free', 'reserved')), 0) AS sellable,
+           coalesce(sum(side.units) FILTER (WHERE side.bucket = 'blocked'), 0) AS blocked
+    FROM ledger_rows l,
+    LATERAL (VALUES (l.from_warehouse_id, l.from_bucket, -l.quantity), (l.to_warehouse_id, l.to_bucket, l.quantity)) AS side (warehouse_id, bucket, units)
+    WHERE l.lot IS NOT NULL AND l.sku = counts.sku AND l.occurred_at > counts.counted_at AND l.cause NOT IN ('counted', 'corrected')
+      AND side.warehouse_id = counts.warehouse_id AND side.bucket IN ('free', 'reserved', 'blocked')
+    GROUP BY l.lot
+) AS moved;
+
+-- name: SaveLots :exec
+INSERT INTO lots (sku, folded, lot, expiry_date, block)
+SELECT unnest(@skus::text[]), unnest(@folded::text[]), unnest(@lots::text[]), unnest(@expiry_dates::text[]), unnest(@blocks::jsonb[])
+ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block;
+
+-- name: SaveLotStock :exec
+INSERT INTO lot_stock (warehouse_id, sku, folded, physical, blocked, set_aside, damaged, incoming, stop_time, counted_at)
+SELECT unnest(@warehouse_ids::text[]), unnest(@skus::text[]), unnest(@folded::text[]), unnest(@physical::bigint[]), unnest(@blocked::bigint[]),
+       unnest(@set_aside::bigint[]), unnest(@damaged::bigint[]), unnest(@incoming::bigint[]),
+       nullif(unnest(@stop_times::timestamptz[]), '0001-01-01Z'), nullif(unnest(@counted_at::timestamptz[]), '0001-01-01Z')
+ON CONFLICT (sku, folded, warehouse_id) DO UPDATE
+SET physical = excluded.physical, blocked = excluded.blocked, set_aside = excluded.set_aside, damaged = excluded.damaged,
+    incoming = excluded.incoming, stop_time = excluded.stop_time, counted_at = excluded.counted_at;
+
+-- name: ListRowsToReview :many
+-- Rows with a lot that is stopped and should not be, or should be and is not.
+SELECT DISTINCT lot_stock.warehouse_id, lot_stock.sku
+FROM unnest(@warehouse_ids::text[], @earliest_dates::text[]) AS accepted (warehouse_id, earliest_date)
+JOIN lot_stock ON lot_stock.warehouse_id = accepted.warehouse_id
+JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
+WHERE has_units AND (stop_time IS NOT NULL) <> (lots.block IS NOT NULL OR lots.expiry_date <> '' AND lots.expiry_date < accepted.earliest_date)
+ORDER BY lot_stock.warehouse_id, lot_stock.sku;
+
+-- name: ListLots :many
+SELECT sqlc.embed(lot_stock), sqlc.embed(lots)
+FROM lot_stock
+JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
+WHERE has_units AND (warehouse_id, lot_stock.sku, lot_stock.folded) > (@after_warehouse_id::text, @after_sku::text, @after_folded::text)
+  AND (@warehouse_id::text = '' OR warehouse_id = @warehouse_id)
+  AND (@sku::text = '' OR lot_stock.sku = @sku)
+  AND (@folded::text = '' OR lot_stock.folded = @folded)
+  AND (@expires_by::text = '' OR expiry_date <> '' AND expiry_date <= @expires_by)
+ORDER BY warehouse_id, lot_stock.sku, lot_stock.folded
+LIMIT @max_rows;
