@@ -25,8 +25,12 @@ func undecided(err error) error {
 // Holds are a reservation's open units.
 func Holds(r *inventoryv1.Reservation) (holds []remedy.Hold) {
 	for _, a := range r.GetAllocations() {
-		if a.GetReserved() > 0 {
-			holds = append(holds, remedy.Hold{RowKey: finding.RowKey{Warehouse: finding.WarehouseID(a.GetWarehouseId()), SKU: sku.Master(a.GetSku())}, Units: a.GetReserved()})
+		row := finding.RowKey{Warehouse: finding.WarehouseID(a.GetWarehouseId()), SKU: sku.Master(a.GetSku())}
+		if onShelf := a.GetReserved() - a.GetWaiting(); onShelf > 0 {
+			holds = append(holds, remedy.Hold{Pool: remedy.Pool{RowKey: row}, Units: onShelf})
+		}
+		if a.GetWaiting() > 0 {
+			holds = append(holds, remedy.Hold{Pool: remedy.Pool{RowKey: row, Waiting: true}, Units: a.GetWaiting()})
 		}
 	}
 	return holds

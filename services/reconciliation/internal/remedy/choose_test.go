@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	penRow = finding.RowKey{Warehouse: "east", SKU: "PEN"}
-	tvRow  = finding.RowKey{Warehouse: "east", SKU: "TV"}
+	penRow = Pool{RowKey: finding.RowKey{Warehouse: "east", SKU: "PEN"}}
+	tvRow  = Pool{RowKey: finding.RowKey{Warehouse: "east", SKU: "TV"}}
 )
 
 func buys(id finding.OrderID, pens, tvs int64) Candidate {
@@ -159,7 +159,7 @@ func TestNoChosenOrderCouldBeSpared(t *testing.T) {
 }
 
 func TestJustEnoughOrdersAreChosen(t *testing.T) {
-	row := finding.RowKey{Warehouse: "east", SKU: "MUG"}
+	row := Pool{RowKey: finding.RowKey{Warehouse: "east", SKU: "MUG"}}
 	order := func(id finding.OrderID, priority int32, minute, units int64) Candidate {
 		return Candidate{Order: finding.OrderKey{Order: id}, Priority: priority, Time: time.Unix(60*minute, 0), Holds: []Hold{{row, units}}}
 	}

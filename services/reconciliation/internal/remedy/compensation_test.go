@@ -21,7 +21,7 @@ func TestACompensationsLife(t *testing.T) {
 		inPart    = frozen + ", release_stock 1, remove_lines, unfreeze_stock, unfreeze_order, refund 10.00 USD"
 		day       = 24 * time.Hour
 	)
-	paid, west := pay(3000), []Hold{{finding.RowKey{Warehouse: "west", SKU: "MUG"}, 3}}
+	paid, west := pay(3000), []Hold{{Pool{RowKey: finding.RowKey{Warehouse: "west", SKU: "MUG"}}, 3}}
 	grows := func(d *desk) {
 		d.goods.Holds = []Hold{{mugs, 4}}
 		dueIn(99 * day)(d)
@@ -166,7 +166,7 @@ func TestEveryDecisionOnAnOlderViewIsRefused(t *testing.T) {
 }
 
 func TestOnlyWholeLinesAreCut(t *testing.T) {
-	row := func(master sku.Master) finding.RowKey { return finding.RowKey{Warehouse: "east", SKU: master} }
+	row := func(master sku.Master) Pool { return Pool{RowKey: finding.RowKey{Warehouse: "east", SKU: master}} }
 	loose := func(master sku.Master, n int64) Line {
 		return Line{order.Line{Item: order.Item{SKU: master}, Quantity: n}, []sku.Item{{SKU: master, Quantity: 1}}}
 	}

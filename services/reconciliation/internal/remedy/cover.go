@@ -10,22 +10,22 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
-// ShortRow is a stock row that has promised more than it has.
+// ShortRow is a pool of a stock row that has promised more than it has.
 type ShortRow struct {
 	Shortfall, Frozen int64
 	// Expected is when goods on their way should have covered the shortfall. It is zero if they will not.
 	Expected time.Time
 }
 
-// Shortfalls are the rows that are short.
-type Shortfalls map[finding.RowKey]ShortRow
+// Shortfalls are the pools that are short.
+type Shortfalls map[Pool]ShortRow
 
 // Reassess compares the shortfalls with the live compensations, oldest first, whose orders have the
 // given goods now. It returns what has changed for them, and what is left to cover.
 func (s Shortfalls) Reassess(live []Ticket, goods map[finding.OrderKey]Goods) ([]Command, Uncovered) {
 	toFreeze := Uncovered{}
-	for row, short := range s {
-		toFreeze[row] = short.Shortfall - short.Frozen
+	for pool, short := range s {
+		toFreeze[pool] = short.Shortfall - short.Frozen
 	}
 	toSpare := maps.Clone(toFreeze)
 
@@ -84,7 +84,7 @@ func NewlyPaid(live []Ticket, goods map[finding.OrderKey]Goods) (paid []Reassess
 }
 
 func (s Shortfalls) touches(holds []Hold) bool {
-	return slices.ContainsFunc(holds, func(h Hold) bool { return s[h.RowKey].Shortfall > 0 })
+	return slices.ContainsFunc(holds, func(h Hold) bool { return s[h.Pool].Shortfall > 0 })
 }
 
 // shareOut gives each order its part of what is missing. An order that a person has given up whole
@@ -104,8 +104,8 @@ func (s Shortfalls) shareOut(covering []Reassess, byID map[int64]*Compensation) 
 	}
 	slices.SortStableFunc(inTurn, func(a, b *Reassess) int { return cmp.Compare(keepsRest(a), keepsRest(b)) })
 	left := Uncovered{}
-	for row, short := range s {
-		left[row] = short.Shortfall
+	for pool, short := range s {
+		left[pool] = short.Shortfall
 	}
 	for _, each := range inTurn {
 		each.Shortage = s.ShortageOf(each.Goods, left)
@@ -116,13 +116,13 @@ func (s Shortfalls) shareOut(covering []Reassess, byID map[int64]*Compensation) 
 func (s Shortfalls) ShortageOf(goods Goods, left Uncovered) Shortage {
 	shortage, allComing := Shortage{Goods: goods}, true
 	for _, h := range goods.Holds {
-		short, isShort := s[h.RowKey]
+		short, isShort := s[h.Pool]
 		if !isShort {
 			continue
 		}
-		if units := min(h.Units, left[h.RowKey]); units > 0 {
-			left[h.RowKey] -= units
-			shortage.Missing = append(shortage.Missing, Hold{h.RowKey, units})
+		if units := min(h.Units, left[h.Pool]); units > 0 {
+			left[h.Pool] -= units
+			shortage.Missing = append(shortage.Missing, Hold{h.Pool, units})
 		}
 		allComing = allComing && !short.Expected.IsZero()
 		if short.Expected.After(shortage.Expected) {
@@ -143,7 +143,7 @@ func (s Shortage) equal(other Shortage) bool {
 // without is what the order holds once some units are released.
 func (g Goods) without(released []Hold) (holds []Hold) {
 	for _, h := range g.Holds {
-		holds = append(holds, Hold{h.RowKey, h.Units - unitsIn(released, h.RowKey)})
+		holds = append(holds, Hold{h.Pool, h.Units - unitsIn(released, h.Pool)})
 	}
 	return holds
 }

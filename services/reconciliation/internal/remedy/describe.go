@@ -158,6 +158,7 @@ func (c *Compensation) nameTaking() string {
 	if !c.HoldsStock() {
 		holds = c.Taking.Holds
 	}
+	holds = ByRow(holds)
 	var names []string
 	for _, h := range holds[:min(len(holds), maxNamed)] {
 		names = append(names, fmt.Sprintf("%d x %s in %s", h.Units, h.SKU, h.Warehouse))

@@ -16,7 +16,7 @@ import (
 
 var (
 	theOrder = finding.OrderKey{Channel: "shop", Order: "1"}
-	mugs     = finding.RowKey{Warehouse: "east", SKU: "MUG"}
+	mugs     = Pool{RowKey: finding.RowKey{Warehouse: "east", SKU: "MUG"}}
 )
 
 func usd(amount int64) money.Money { return money.Money{Amount: amount, Currency: "USD"} }

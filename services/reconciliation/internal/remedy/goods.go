@@ -10,9 +10,9 @@ import (
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
 )
 
-// Hold is a number of units in one stock row.
+// Hold is a number of units in one pool.
 type Hold struct {
-	finding.RowKey
+	Pool
 	Units int64 `json:"units"`
 }
 
@@ -148,11 +148,11 @@ func (g Goods) place(units sku.Totals, missing []Hold) (released []Hold) {
 		beyond[h.SKU] -= h.Units
 	}
 	for _, h := range g.Holds {
-		short := unitsIn(missing, h.RowKey)
+		short := unitsIn(missing, h.Pool)
 		more := min(beyond[h.SKU], h.Units-short)
 		beyond[h.SKU] -= more
 		if short+more > 0 {
-			released = append(released, Hold{h.RowKey, short + more})
+			released = append(released, Hold{h.Pool, short + more})
 		}
 	}
 	return released

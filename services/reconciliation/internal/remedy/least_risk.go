@@ -4,33 +4,31 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 )
 
 // maxExactSteps bounds orders times missing units in the exact search, to a few milliseconds.
 const maxExactSteps = 1 << 20
 
-// offer is what freezing one order covers of a row, and what it puts at risk.
+// offer is what freezing one order covers of a pool, and what it puts at risk.
 type offer struct {
 	// position is the order's among the candidates, so the newest has the lowest.
 	position    int
 	units, risk int64
 }
 
-// leastRisk picks, from orders that come newest first, some that hold need units of a row with few
+// leastRisk picks, from orders that come newest first, some that hold need units of a pool with few
 // units at risk in all. If together they hold too few, it picks all. This is a knapsack problem, so
 // a large one is only solved nearly.
-func leastRisk(row finding.RowKey, candidates []Candidate, need int64) (chosen []Candidate) {
+func leastRisk(pool Pool, candidates []Candidate, need int64) (chosen []Candidate) {
 	if need <= 0 {
 		return nil
 	}
-	if unitsHeld(candidates, row) <= need {
+	if unitsHeld(candidates, pool) <= need {
 		return candidates
 	}
 	offers := make([]offer, len(candidates))
 	for i, c := range candidates {
-		offers[i] = offer{position: i, units: c.Units(row), risk: c.AtRisk()}
+		offers[i] = offer{position: i, units: c.Units(pool), risk: c.AtRisk()}
 	}
 	cover := coverExactly
 	if need > maxExactSteps/int64(len(offers)) {

@@ -29,7 +29,7 @@ type inbound struct {
 // expected is when goods on their way should have covered a row's shortfall, or zero.
 func (w *Watcher) expected(ctx context.Context, s *inventoryv1.Stock) time.Time {
 	row := rowOf(s)
-	if s.GetIncoming() < s.GetShortfall() {
+	if s.GetIncoming()-s.GetIncomingBlocked()-s.GetPreOrdered() < s.GetShortfall() {
 		return time.Time{}
 	}
 	known := w.inbound[row]
@@ -46,7 +46,7 @@ func (w *Watcher) expected(ctx context.Context, s *inventoryv1.Stock) time.Time 
 }
 
 func (w *Watcher) forgetArrivals(short remedy.Shortfalls) {
-	maps.DeleteFunc(w.inbound, func(row finding.RowKey, _ inbound) bool { return short[row].Shortfall == 0 })
+	maps.DeleteFunc(w.inbound, func(row finding.RowKey, _ inbound) bool { return short[remedy.Pool{RowKey: row}].Shortfall == 0 })
 }
 
 func (w *Watcher) arrivals(ctx context.Context, row finding.RowKey) (arrivals []remedy.Arrival, err error) {

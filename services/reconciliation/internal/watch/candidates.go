@@ -20,14 +20,14 @@ const (
 	maxHolders = 10_000
 )
 
-// candidates returns the orders among which to cover a row's need: the unpaid, and the paid only if
+// candidates returns the orders among which to cover a pool's need: the unpaid, and the paid only if
 // those are too few. The reconsidered are among them although they have been chosen already.
-func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64, reconsidered map[finding.OrderKey]bool) ([]remedy.Candidate, error) {
+func (w *Watcher) candidates(ctx context.Context, pool remedy.Pool, need int64, reconsidered map[finding.OrderKey]bool) ([]remedy.Candidate, error) {
 	channels, err := w.channels(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := search{Watcher: w, row: row, need: need, reconsidered: reconsidered, priorities: map[string]int32{}, seen: map[finding.OrderKey]bool{}}
+	s := search{Watcher: w, pool: pool, need: need, reconsidered: reconsidered, priorities: map[string]int32{}, seen: map[finding.OrderKey]bool{}}
 	for _, channel := range channels {
 		s.priorities[channel.GetId()] = channel.GetPriority()
 	}
@@ -38,10 +38,10 @@ func (w *Watcher) candidates(ctx context.Context, row finding.RowKey, need int64
 	return s.found, err
 }
 
-// search gathers the candidates for one row, rank by rank.
+// search gathers the candidates for one pool, rank by rank.
 type search struct {
 	*Watcher
-	row          finding.RowKey
+	pool         remedy.Pool
 	priorities   map[string]int32
 	found        []remedy.Candidate
 	seen         map[finding.OrderKey]bool
@@ -60,7 +60,7 @@ func (s *search) add(candidates []remedy.Candidate) {
 		}
 		s.seen[c.Order] = true
 		s.found = append(s.found, c)
-		s.need -= c.Units(s.row)
+		s.need -= c.Units(s.pool)
 	}
 }
 
@@ -96,11 +96,11 @@ func (s *search) addState(ctx context.Context, state inventoryv1.ReservationStat
 }
 
 func (s *search) request(state inventoryv1.ReservationState, channel string) *inventoryv1.ListReservationsRequest {
-	return &inventoryv1.ListReservationsRequest{Sku: string(s.row.SKU), State: state, ChannelId: channel, NewestFirst: true, PageSize: firstHolders}
+	return &inventoryv1.ListReservationsRequest{Sku: string(s.pool.SKU), State: state, ChannelId: channel, NewestFirst: true, PageSize: firstHolders}
 }
 
 // holders reads a channel's orders, newest first, until some cover the need with nothing else at risk,
-// which no older ones could better. Past maxHolders it settles for any that cover it.
+// which no older ones could better. Past maxHolders, and among pre-orders, it settles for any that cover it.
 func (s *search) holders(ctx context.Context, request *inventoryv1.ListReservationsRequest, need int64) ([]remedy.Candidate, error) {
 	var found []remedy.Candidate
 	var read int
@@ -117,13 +117,13 @@ func (s *search) holders(ctx context.Context, request *inventoryv1.ListReservati
 		read += len(page.GetReservations())
 		found = append(found, free...)
 		for _, c := range free {
-			held := c.Units(s.row)
+			held := c.Units(s.pool)
 			units += held
 			if held == c.AtRisk() && exactUnits+held <= need {
 				exactUnits += held
 			}
 		}
-		settled := read >= maxHolders && units >= need || len(found) >= maxHolders
+		settled := (read >= maxHolders || s.pool.Waiting) && units >= need || len(found) >= maxHolders
 		if exactUnits == need || settled || page.GetNextPageToken() == "" {
 			return found, nil
 		}
@@ -143,7 +143,10 @@ func (s *search) choosable(ctx context.Context, reservations []*inventoryv1.Rese
 			Time:     stamp.Time(cmp.Or(r.GetOrderTime(), r.GetCreateTime())),
 			Holds:    flow.Holds(r),
 		}
-		if (!r.GetFrozen() || s.reconsidered[c.Order]) && c.Units(s.row) > 0 {
+		if s.pool.Waiting { // pre-orders are served as they were reserved, whenever they were placed
+			c.Time = stamp.Time(r.GetCreateTime())
+		}
+		if (!r.GetFrozen() || s.reconsidered[c.Order]) && c.Units(s.pool) > 0 {
 			candidates = append(candidates, c)
 			keys = append(keys, c.Order)
 		}

@@ -35,15 +35,17 @@ func (w *Watcher) coverRows(ctx context.Context, round store.Round, short []*inv
 	var freezing errgroup.Group
 	freezing.SetLimit(maxFreezing)
 	for _, s := range short {
-		if toFreeze[rowOf(s)] <= 0 {
-			continue
+		shelf, waiting := poolsOf(s)
+		for _, pool := range []remedy.Pool{shelf, waiting} {
+			if err != nil || toFreeze[pool] <= 0 {
+				continue
+			}
+			var chosen []*remedy.Ticket
+			round, chosen, err = w.choose(ctx, round, s, pool, shortfalls, toFreeze)
+			if err == nil {
+				w.freeze(ctx, &freezing, chosen)
+			}
 		}
-		var chosen []*remedy.Ticket
-		round, chosen, err = w.choose(ctx, round, s, shortfalls, toFreeze)
-		if err != nil {
-			break
-		}
-		w.freeze(ctx, &freezing, chosen)
 	}
 	if errors.Is(err, store.ErrOvertaken) {
 		err = nil // the next pass sees what is left
@@ -69,21 +71,20 @@ func (w *Watcher) freeze(ctx context.Context, freezing *errgroup.Group, chosen [
 	}
 }
 
-// choose opens tickets for the orders that give way on one row, and returns them with the round that follows.
-func (w *Watcher) choose(ctx context.Context, round store.Round, s *inventoryv1.Stock, shortfalls remedy.Shortfalls, uncovered remedy.Uncovered) (store.Round, []*remedy.Ticket, error) {
-	row := rowOf(s)
-	key := hopelessRow{row, s.GetVersion(), uncovered[row]}
+// choose opens tickets for the orders that give way in one pool of a row, and returns them with the round that follows.
+func (w *Watcher) choose(ctx context.Context, round store.Round, s *inventoryv1.Stock, pool remedy.Pool, shortfalls remedy.Shortfalls, uncovered remedy.Uncovered) (store.Round, []*remedy.Ticket, error) {
+	key := hopelessRow{pool, s.GetVersion(), uncovered[pool]}
 	maps.DeleteFunc(w.hopeless, func(_ hopelessRow, tried time.Time) bool { return time.Since(tried) > retryUncovered })
 	if !w.hopeless[key].IsZero() {
 		return round, nil, nil
 	}
-	candidates, err := w.candidates(ctx, row, uncovered[row], nil)
+	candidates, err := w.candidates(ctx, pool, uncovered[pool], nil)
 	if err != nil {
 		return round, nil, err
 	}
 	missing := maps.Clone(uncovered)
 	var keys []finding.OrderKey
-	for _, c := range uncovered.Choose(row, candidates) {
+	for _, c := range uncovered.Choose(pool, candidates) {
 		keys = append(keys, c.Order)
 	}
 	if len(keys) == 0 {
@@ -98,7 +99,7 @@ func (w *Watcher) choose(ctx context.Context, round store.Round, s *inventoryv1.
 	var chosen []remedy.Command
 	for _, key := range keys {
 		chosen = append(chosen, remedy.Choose{
-			Order: key, Reason: fmt.Sprintf("%s in %s was %d short", row.SKU, row.Warehouse, s.GetShortfall()), Shortage: shortfalls.ShortageOf(goods[key], missing),
+			Order: key, Reason: fmt.Sprintf("%s in %s was %d short", pool.SKU, pool.Warehouse, s.GetShortfall()), Shortage: shortfalls.ShortageOf(goods[key], missing),
 		})
 	}
 	return w.Store.Choose(ctx, round, chosen)

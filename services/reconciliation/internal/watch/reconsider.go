@@ -12,25 +12,25 @@ import (
 // spares those that it passes over now. A later pass freezes others in their place.
 func (w *Watcher) reconsider(ctx context.Context, paid []remedy.Reassess, uncovered remedy.Uncovered) (spared []remedy.Command, err error) {
 	without := maps.Clone(uncovered)
-	reconsidered, rows := map[finding.OrderKey]bool{}, map[finding.RowKey]bool{}
+	reconsidered, pools := map[finding.OrderKey]bool{}, map[remedy.Pool]bool{}
 	for _, each := range paid {
 		without.Add(each.Goods.Holds, 1)
 		reconsidered[each.Order] = true
 		for _, h := range each.Goods.Holds {
-			rows[h.RowKey] = true
+			pools[h.Pool] = true
 		}
 	}
 
 	chosen := map[finding.OrderKey]bool{}
-	for row := range rows {
-		if without[row] <= 0 {
+	for pool := range pools {
+		if without[pool] <= 0 {
 			continue
 		}
-		candidates, err := w.candidates(ctx, row, without[row], reconsidered)
+		candidates, err := w.candidates(ctx, pool, without[pool], reconsidered)
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range without.Choose(row, candidates) {
+		for _, c := range without.Choose(pool, candidates) {
 			chosen[c.Order] = true
 		}
 	}

@@ -41,7 +41,7 @@ func New(db *store.Store, others *client.Client, steps *flow.Steps) *Watcher {
 }
 
 type hopelessRow struct {
-	finding.RowKey
+	remedy.Pool
 	version, need int64
 }
 
@@ -60,6 +60,10 @@ func (w *Watcher) channels(ctx context.Context) ([]*inventoryv1.Channel, error) 
 
 func rowOf(s *inventoryv1.Stock) finding.RowKey {
 	return finding.RowKey{Warehouse: finding.WarehouseID(s.GetWarehouseId()), SKU: sku.Master(s.GetSku())}
+}
+
+func poolsOf(s *inventoryv1.Stock) (shelf, waiting remedy.Pool) {
+	return remedy.Pool{RowKey: rowOf(s)}, remedy.Pool{RowKey: rowOf(s), Waiting: true}
 }
 
 // CoverShortfalls compares each shortfall with the orders that are frozen for it, and freezes more
@@ -108,7 +112,14 @@ func (w *Watcher) shortfalls(ctx context.Context, short []*inventoryv1.Stock) re
 	defer cancel()
 	shortfalls := remedy.Shortfalls{}
 	for _, s := range short {
-		shortfalls[rowOf(s)] = remedy.ShortRow{Shortfall: s.GetShortfall(), Frozen: s.GetFrozen(), Expected: w.expected(ctx, s)}
+		shelf, waiting := poolsOf(s)
+		notComing := s.GetWaiting() - s.GetPreOrdered()
+		if notComing > 0 {
+			shortfalls[waiting] = remedy.ShortRow{Shortfall: notComing, Frozen: s.GetFrozenWaiting()}
+		}
+		if missing := s.GetShortfall() - notComing; missing > 0 {
+			shortfalls[shelf] = remedy.ShortRow{Shortfall: missing, Frozen: s.GetFrozen(), Expected: w.expected(ctx, s)}
+		}
 	}
 	w.forgetArrivals(shortfalls)
 	return shortfalls

@@ -75,7 +75,7 @@ func proposal(p remedy.Proposal) *reconciliationv1.Proposal {
 }
 
 func units(holds []remedy.Hold) []*reconciliationv1.Units {
-	return postgres.Column(holds, func(h *remedy.Hold) *reconciliationv1.Units {
+	return postgres.Column(remedy.ByRow(holds), func(h *remedy.Hold) *reconciliationv1.Units {
 		return &reconciliationv1.Units{WarehouseId: string(h.Warehouse), Sku: string(h.SKU), Quantity: h.Units}
 	})
 }
