@@ -74,6 +74,7 @@ func (o Order) ReserveRequest() *inventoryv1.ReserveRequest {
 		Confirmed: o.mayShip(), AcceptShortfall: o.Sold, SourceVersion: o.Version, PlacedBy: stamp.Proto(o.PlacedBy),
 		ShipToCountry: o.ShipToCountry,
 	}
+	request.PreOrder = o.PreOrder
 	if !o.Expires {
 		request.Expiry = &inventoryv1.ReserveRequest_NoExpiry{NoExpiry: true}
 	}

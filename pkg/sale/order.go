@@ -44,6 +44,8 @@ type Order struct {
 
 	// Sold makes the order a fact, which is recorded whatever the stock.
 	Sold bool
+	// PreOrder lets it wait for goods that are on their way. Only its first report decides that.
+	PreOrder bool
 	// Confirmed means that it may ship. Until then it is held, and with Expires only for inventory's usual time.
 	Confirmed, Expires bool
 	Cancelled          bool

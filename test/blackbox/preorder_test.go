@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/services/channelsync/simulator"
 )
 
 func preOrder(r *inv.ReserveRequest) { r.PreOrder = true }
@@ -91,4 +93,43 @@ func TestRacingPreOrdersNeverTakeMoreThanIsComing(t *testing.T) {
 	answers = atOnce(50, func(i int) error { return replicas[i%2].ship(fmt.Sprint(i), nil) })
 	equal(t, "shipments", answers, map[string]int{"OK": 8, "AWAITING_GOODS": 12, "NOT_FOUND": 30})
 	s.wantMugs("0/0/0, 12 pre-ordered, 0 short")
+}
+
+func TestLostGoodsAreMadeGoodByTheYoungestPreOrder(t *testing.T) {
+	b := newBooks(t, stock{"MUG": 1})
+	b.buyMugs(3)
+	for _, order := range []string{"first", "a", "b", "c"} { // the first has the shelf's mug
+		b.ingest(b.event(created, order), b.event(paid, order))
+		ok(t, b.reserve(order, lines{"MUG": 1}, confirmed, preOrder))
+	}
+
+	b.cancelMugs(2)
+	b.awaitActions("b", "freeze")
+	b.awaitActions("c", "freeze")
+	b.awaitFindings("SHORTFALL")
+	b.buyMugs(1)
+	b.awaitActions("b", "freeze, unfreeze")
+	ok(t, b.approve("c"))
+
+	b.awaitActions("c", "freeze, cancel, refund 14.99 USD")
+	b.declare(time.Hour)
+	b.awaitFindings("")
+	equal(t, "tickets of the others", len(b.tickets("first"))+len(b.tickets("a")), 0)
+	b.wantMugs("1/1/0, 2 pre-ordered, 0 short")
+}
+
+func TestPreOrdersComeFromMarketplacesAndFiles(t *testing.T) {
+	m := newHub(t, nil).market(simulator.Amazon, "east")
+	m.buyMugs(20)
+	m.offer("mug", parts{"MUG": 1}, 9)
+	m.buy(lines{"mug": 1}, func(o *simulator.Order) { o.PreOrder = true })
+	m.goLive()
+	m.awaitOrders()
+	m.wantMugs("0/0/0, 1 pre-ordered, 0 short")
+
+	m.importOrders("Order ID,Order Status,Normal or Pre-order,Seller SKU,Quantity\n1,To ship,Pre-order,mug,2\n2,To ship,Normal,mug,1\n").succeeded(t)
+	m.importOrders("订单号,商品编码,数量,是否预售\n3,MUG,3,是\n").succeeded(t)
+	m.importOrders("order,sku,quantity\n4,MUG,4\n", "--pre-order").succeeded(t)
+	m.importOrders("order,sku,quantity,pre-order\n5,MUG,1,perhaps\n").failed(t, `pre-order "perhaps"`)
+	m.wantMugs("0/1/0, 10 pre-ordered, 1 short")
 }

@@ -104,13 +104,20 @@ func (m *Market) amazonOrders(r *http.Request) (int, object) {
 	}
 	orders, next := page(m.changed(after, before, func(o *Order) bool {
 		statuses := r.FormValue("fulfillmentStatuses")
-		return (statuses == "" || slices.Contains(strings.Split(statuses, ","), amazonStatus[o.stage()])) && (r.FormValue("fulfilledBy") != "MERCHANT" || !o.PlatformFulfilled)
+		return (statuses == "" || slices.Contains(strings.Split(statuses, ","), o.amazonStatus())) && (r.FormValue("fulfilledBy") != "MERCHANT" || !o.PlatformFulfilled)
 	}), r.FormValue("paginationToken"), int(size))
 	found := object{"lastUpdatedBefore": iso(before), "orders": each(orders, func(o *Order) object { return amazonOrder(o, included) })}
 	if next != "" {
 		found["pagination"] = object{"nextToken": next}
 	}
 	return http.StatusOK, found
+}
+
+func (o *Order) amazonStatus() string {
+	if o.PreOrder && o.stage() == unpaid {
+		return "PENDING_AVAILABILITY"
+	}
+	return amazonStatus[o.stage()]
 }
 
 func amazonOrder(o *Order, included []string) object {
@@ -131,7 +138,10 @@ func amazonOrder(o *Order, included []string) object {
 		}),
 	}
 	if slices.Contains(included, "FULFILLMENT") {
-		order["fulfillment"] = object{"fulfillmentStatus": amazonStatus[o.stage()], "fulfilledBy": map[bool]string{false: "MERCHANT", true: "AMAZON"}[o.PlatformFulfilled]}
+		order["fulfillment"] = object{"fulfillmentStatus": o.amazonStatus(), "fulfilledBy": map[bool]string{false: "MERCHANT", true: "AMAZON"}[o.PlatformFulfilled]}
+	}
+	if o.PreOrder {
+		order["programs"] = []string{"PREORDER"}
 	}
 	if slices.Contains(included, "PACKAGES") {
 		order["packages"] = each(o.Parcels, func(p Parcel) object {

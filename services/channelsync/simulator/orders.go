@@ -22,7 +22,9 @@ type Order struct {
 	Postage, GiftCard int64
 
 	Paid, Cash, Cancelled, PlatformFulfilled bool
-	Created, Updated, ShipTime               time.Time
+	// PreOrder is known only to Amazon.
+	PreOrder                   bool
+	Created, Updated, ShipTime time.Time
 	// Parcels gains one whenever units have shipped that are in none.
 	Parcels []Parcel
 }

@@ -70,6 +70,7 @@ var orderLayouts = []table.Layout{{
 	Columns: columns{
 		fieldOrder: {"Order ID"}, fieldStatus: {"Order Status"}, fieldListing: {"Seller SKU"}, fieldQuantity: {"Quantity"},
 		fieldTime: {"Created Time"}, fieldShipTime: {"Shipped Time"}, fieldPlatform: {"Fulfillment Type"},
+		fieldPreOrder: {"Normal or Pre-order"},
 	},
 	Required:   required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
 	Words:      words{fieldPlatform: {No: []string{"", "Fulfillment by seller"}, Yes: []string{"Fulfillment by TikTok*", "Fulfilled by TikTok*"}}},
@@ -82,7 +83,7 @@ var orderLayouts = []table.Layout{{
 		fieldSKU:   skuHeaders, fieldListing: {"listing", "listing sku"}, fieldPlatformSKU: {"平台SKU", "在线SKU", "店铺SKU", "卖家SKU", "MSKU"},
 		fieldQuantity:  {"quantity", "qty", "数量", "商品数量", "产品数量", "购买数量", "订购数量", "下单数量", "销售数量", "货品数量"},
 		fieldShipped:   {"shipped quantity", "已发货数量", "已发数量", "已出货数量"},
-		fieldWarehouse: warehouseHeaders, fieldUnit: unitHeaders,
+		fieldWarehouse: warehouseHeaders, fieldUnit: unitHeaders, fieldPreOrder: preOrderHeaders,
 
 		fieldTime:       {"order time", "order date", "created at", "time", "下单时间", "下单日期", "订单时间", "订单日期", "订购时间", "订单创建时间", "创建时间", "交易时间", "付款时间", "支付时间"},
 		fieldShipTime:   {"ship time", "ship date", "shipped at", "shipped time", "发货时间", "发货日期", "出库时间", "出货时间"},
@@ -96,6 +97,7 @@ var orderLayouts = []table.Layout{{
 		fieldCancelled:  {"cancelled at", "取消时间"},
 	},
 	Required: required{{fieldOrder}, {fieldSKU, fieldListing, fieldPlatformSKU}, {fieldQuantity}},
+	Words:    words{fieldPreOrder: yesOrNo},
 	Group:    fieldOrder, Shared: fields{fieldTime, fieldStatus, fieldPayment, fieldPayMethod, fieldWarehouse},
 }}
 

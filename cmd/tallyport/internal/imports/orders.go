@@ -16,6 +16,7 @@ type Orders struct {
 	Channel         string            `required:"" placeholder:"ID" help:"The channel that the orders belong to."`
 	Hold            bool              `help:"Hold the stock of open orders for 30 minutes instead of confirming them."`
 	AcceptShortfall bool              `help:"Record every order, even where that makes a shortfall. Paid ones always are."`
+	PreOrder        bool              `help:"Reserve every new order as a pre-order, which may wait for incoming goods."`
 	AsOf            string            `placeholder:"TIME" help:"When the files were exported, or now. It tells an edit from an older report."`
 	OrderedAt       string            `placeholder:"TIME" help:"When the orders were placed for which the files give no time, or now. Only stock that goes by a marketplace's figure needs it."`
 	ShippedAt       string            `placeholder:"TIME" help:"When the shipped orders left for which the files give no time, or now."`

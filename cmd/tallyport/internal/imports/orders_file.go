@@ -20,6 +20,8 @@ type order struct {
 	rows, ended int
 	// sold is set by a row that says the sale has happened, and confirmed by one that may ship.
 	sold, confirmed bool
+	// preOrder is set by any row that is marked as one.
+	preOrder bool
 	// closed is set by a row of which it is only known that it is over.
 	closed bool
 	// openLinesOnly marks a report that leaves out the lines that have shipped.
@@ -78,6 +80,7 @@ func (r *ordersRun) read(row *table.Row) error {
 	o.add(line, row.Layout())
 	o.changedSinceLeft = o.changedSinceLeft || line.cancelled && line.shipped > 0 || hasArrived.Has(row.Text(fieldStatus)) || hasArrived.Has(row.Text(fieldLineStatus))
 	if line.quantity > 0 {
+		o.preOrder = isPreOrder(row) || o.preOrder
 		r.readWarehouse(row, o)
 		if err := r.readTimes(row, o, line.shipped > 0); err != nil {
 			return err

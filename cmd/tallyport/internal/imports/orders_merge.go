@@ -85,6 +85,7 @@ func (o *order) advance(other *order) {
 		o.ended = o.rows
 	}
 	o.sold, o.confirmed, o.closed = o.sold || other.sold, o.confirmed || other.confirmed, o.closed || other.closed
+	o.preOrder = o.preOrder || other.preOrder
 	o.changedSinceLeft = o.changedSinceLeft || other.changedSinceLeft
 	o.warehouse = cmp.Or(o.warehouse, other.warehouse)
 	if o.placed.IsZero() {

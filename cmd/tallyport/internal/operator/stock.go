@@ -30,6 +30,7 @@ type stockLine struct {
 	Shortfall   int64  `json:"shortfall"`
 	Incoming    int64  `json:"incoming"`
 	Damaged     int64  `json:"damaged"`
+	PreOrdered  int64  `json:"preOrdered"`
 }
 
 func (l *ListStock) Run(ctx context.Context) (err error) {
@@ -41,15 +42,15 @@ func (l *ListStock) Run(ctx context.Context) (err error) {
 	out := bufio.NewWriter(os.Stdout)
 	lines, columns := json.NewEncoder(out), newColumns(out)
 	if !l.JSON {
-		columns.row("WAREHOUSE", "SKU", "PHYSICAL", "RESERVED", "AVAILABLE", "SHORTFALL", "INCOMING", "DAMAGED")
+		columns.row("WAREHOUSE", "SKU", "PHYSICAL", "RESERVED", "AVAILABLE", "SHORTFALL", "INCOMING", "DAMAGED", "PRE-ORDERED")
 	}
 	for s, err := range Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: l.Warehouse, Sku: l.SKU}) {
 		if err != nil {
 			return err
 		}
-		row := stockLine{s.GetWarehouseId(), s.GetSku(), s.GetPhysical(), s.GetReserved(), s.GetAvailable(), s.GetShortfall(), s.GetIncoming(), s.GetDamaged()}
+		row := stockLine{s.GetWarehouseId(), s.GetSku(), s.GetPhysical(), s.GetReserved(), s.GetAvailable(), s.GetShortfall(), s.GetIncoming(), s.GetDamaged(), s.GetPreOrdered()}
 		if !l.JSON {
-			columns.row(row.WarehouseID, row.SKU, row.Physical, row.Reserved, row.Available, row.Shortfall, row.Incoming, row.Damaged)
+			columns.row(row.WarehouseID, row.SKU, row.Physical, row.Reserved, row.Available, row.Shortfall, row.Incoming, row.Damaged, row.PreOrdered)
 		} else if err := lines.Encode(row); err != nil {
 			return err
 		}

@@ -2418,7 +2418,8 @@ type FreezeReservationRequest struct {
 	// Free text, kept with the freeze and in the event.
 	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Fails with NOT_SHORT unless the order is not frozen yet, and holds units of a row whose
-	// shortfall is more than its frozen units. The owner is then "shortfall" by default.
+	// shortfall is more than its frozen units. The owner is then "shortfall" by default. Units on the
+	// shelf and units that pre-orders wait for are reckoned apart.
 	OnlyIfShort bool `protobuf:"varint,5,opt,name=only_if_short,json=onlyIfShort,proto3" json:"only_if_short,omitempty"`
 	// Whose freeze this is, such as "fraud-review". An owner has one freeze on an order, however often
 	// it asks. With no owner, each caller has one for each reason.

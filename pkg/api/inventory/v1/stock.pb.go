@@ -35,7 +35,7 @@ type Stock struct {
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// Sellable units on the shelf, promised or not.
 	Physical int64 `protobuf:"varint,3,opt,name=physical,proto3" json:"physical,omitempty"`
-	// Units promised to orders, allotments and draft transfers.
+	// Units promised to orders, allotments and draft transfers, but for pre_ordered.
 	Reserved int64 `protobuf:"varint,4,opt,name=reserved,proto3" json:"reserved,omitempty"`
 	// max(0, physical - reserved).
 	Available int64 `protobuf:"varint,5,opt,name=available,proto3" json:"available,omitempty"`
@@ -49,7 +49,7 @@ type Stock struct {
 	Damaged int64 `protobuf:"varint,9,opt,name=damaged,proto3" json:"damaged,omitempty"`
 	// When the last count was taken.
 	CountedAt *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
-	// The part of reserved that frozen reservations hold. A change of it alone leaves version as it is.
+	// The part of reserved that frozen reservations hold on the shelf. A change of it alone leaves version as it is.
 	Frozen int64 `protobuf:"varint,11,opt,name=frozen,proto3" json:"frozen,omitempty"`
 	// Units in the warehouse that may not be sold: their lot has expired or is blocked, or they were set
 	// aside. They are not part of physical.

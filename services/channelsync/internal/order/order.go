@@ -30,6 +30,7 @@ type Snapshot struct {
 	// PaysLater is cash on delivery, or a payment that is authorised and not yet taken.
 	PaysLater bool `json:"pays_later,omitzero"`
 	Cancelled bool `json:"cancelled,omitzero"`
+	PreOrder  bool `json:"pre_order,omitzero"`
 
 	// Amounts are in the currency's minor unit, and 0 where the platform does not state them.
 	Currency string `json:"currency,omitzero"`
@@ -180,6 +181,7 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 	}
 	s.Updated, s.ShipTime = stamp.Latest(s.Updated, other.Updated), stamp.Latest(s.ShipTime, other.ShipTime)
 	s.Paid, s.PaysLater, s.Cancelled = s.Paid || other.Paid, s.PaysLater || other.PaysLater, s.Cancelled || other.Cancelled
+	s.PreOrder = s.PreOrder || other.PreOrder
 	s.PlatformRefunds = s.PlatformRefunds || other.PlatformRefunds
 	s.Received, s.Refunded = max(s.Received, other.Received), max(s.Refunded, other.Refunded)
 	if newer && other.Nets && other.Total > 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -20,6 +21,7 @@ type amazonOrder struct {
 	ID          order.ID  `json:"orderId"`
 	Created     time.Time `json:"createdTime"`
 	Updated     time.Time `json:"lastUpdatedTime"`
+	Programs    []string  `json:"programs"`
 	Fulfillment struct {
 		Status string `json:"fulfillmentStatus"`
 		By     string `json:"fulfilledBy"`
@@ -103,6 +105,7 @@ func (o amazonOrder) snapshot() order.Snapshot {
 		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency, Total: total.Amount.In(total.Currency),
 		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
 	}
+	s.PreOrder = status == "PENDING_AVAILABILITY" || slices.Contains(o.Programs, "PREORDER")
 	s.Collects()
 	for _, item := range o.Items {
 		line := order.Line{
