@@ -13,6 +13,12 @@ type Audit struct {
 	Full   bool `help:"Read the whole ledger, and not only what came after the last verified checkpoint."`
 }
 
+var auditSources = map[inventoryv1.AuditSource]string{
+	inventoryv1.AuditSource_AUDIT_SOURCE_LEDGER:       "the ledger gives",
+	inventoryv1.AuditSource_AUDIT_SOURCE_RESERVATIONS: "open reservations, allotments and transfers give",
+	inventoryv1.AuditSource_AUDIT_SOURCE_LOTS:         "its lots give",
+}
+
 func (a *Audit) Run(ctx context.Context) error {
 	c, err := a.Connect()
 	if err != nil {
@@ -29,11 +35,11 @@ func (a *Audit) Run(ctx context.Context) error {
 				d.GetSku(), d.GetWarehouseId(), order.GetChannelId(), order.GetOrderId(), d.GetStored(), d.GetRebuilt())
 			continue
 		}
-		source := "the ledger gives"
-		if d.GetSource() == inventoryv1.AuditSource_AUDIT_SOURCE_RESERVATIONS {
-			source = "open reservations, allotments and transfers give"
+		what := d.GetSku()
+		if d.GetLot() != "" {
+			what += ", lot " + d.GetLot() + ","
 		}
-		fmt.Printf("%s in %s: %s is %d, but %s %d\n", d.GetSku(), d.GetWarehouseId(), d.GetFigure(), d.GetStored(), source, d.GetRebuilt())
+		fmt.Printf("%s in %s: %s is %d, but %s %d\n", what, d.GetWarehouseId(), d.GetFigure(), d.GetStored(), auditSources[d.GetSource()], d.GetRebuilt())
 	}
 	fmt.Printf("Stock rows: %d. Ledger entries: %d. Open reservations: %d. Differences: %d.\n",
 		audit.GetStockRows(), audit.GetLedgerEntries(), audit.GetOpenReservations(), audit.GetDifferenceCount())

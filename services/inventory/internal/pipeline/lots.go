@@ -10,6 +10,7 @@ import (
 )
 
 const (
+	calendarInterval = time.Second
 	// lotSearchInterval is the longest time between two searches of all lots. They catch a date that one
 	// warehouse gave to a lot which others hold too.
 	lotSearchInterval = 10 * time.Second

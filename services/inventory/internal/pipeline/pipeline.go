@@ -111,7 +111,7 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
 	stages.Go(func() { server.Every(ctx, p.log, "serve pre-orders", sweepInterval, p.sweepArrivals) })
-	stages.Go(func() { server.Every(ctx, p.log, "expire lots", sweepInterval, (&lotSweep{pipeline: p}).run) })
+	stages.Go(func() { server.Every(ctx, p.log, "expire lots", calendarInterval, (&lotSweep{pipeline: p}).run) })
 	stages.Go(func() { server.Every(ctx, p.log, "watch held locks", lockInterval, p.watchLocks) })
 	stages.Go(func() { server.Every(ctx, p.log, "reach Redis", probeInterval, p.gate.Probe) })
 	stages.Wait()
