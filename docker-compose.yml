@@ -58,10 +58,12 @@ services:
   transfer:
     <<: *service
     command: [serve, transfer]
-    ports: ["127.0.0.1:7073:7070"]
+    ports: ["127.0.0.1:7073:7070", "127.0.0.1:7081:7081"]
     environment:
       <<: *settings
       TALLYPORT_TRANSFER_DATABASE_URL: postgres://postgres/transfer
+      TALLYPORT_CARRIER_WEBHOOK_LISTEN: ":7081"
+      TALLYPORT_CARRIER_WEBHOOK_SECRET: ${CARRIER_WEBHOOK_SECRET:-}
       TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
       TALLYPORT_INVENTORY_ADDRESS: inventory:7070
       TALLYPORT_DISPATCH_ADDRESS: dispatch:7070

@@ -217,6 +217,9 @@ sql:
           - {column: transfers.head, go_type: github.com/tallyport/tallyport/services/transfer/internal/transfer.Head}
           - column: transfers.lines
             go_type: {import: &transfer github.com/tallyport/tallyport/services/transfer/internal/transfer, type: Line, slice: true}
+          - {column: carrier_events.key, go_type: {import: &carrier github.com/tallyport/tallyport/services/transfer/internal/carrier, type: Key}}
+          - {column: carrier_events.event, go_type: {import: *carrier, type: Event}}
+          - {column: carrier_events.caller, go_type: github.com/tallyport/tallyport/pkg/caller.ID}
           - {column: timeline.entry, go_type: {import: *transfer, type: Entry}}
           - {column: cartons.carton_id, go_type: {import: *transfer, type: CartonID}}
           - {column: cartons.packed_lots, go_type: {import: *transfer, type: Lots}}

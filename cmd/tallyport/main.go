@@ -52,6 +52,8 @@ type commands struct {
 		Create    imports.Transfer        `cmd:"" help:"Create a transfer from a packing list."`
 		List      operator.ListTransfers  `cmd:"" help:"Print open transfers, and what each waits for."`
 		Show      operator.ShowTransfer   `cmd:"" help:"Print a transfer's lines, discrepancies and timeline."`
+		File      imports.Evidence        `cmd:"" name:"file-evidence" help:"File containers, documents or an ETA for a transfer's steps ahead."`
+		Events    imports.CarrierEvents   `cmd:"" name:"import-events" help:"Have transfers follow the DCSA events in files."`
 		InTransit operator.GoodsInTransit `cmd:"" help:"Print the goods in transit, with their declared value."`
 	} `cmd:"" help:"Create and follow transfers."`
 	Statement struct {

@@ -144,6 +144,8 @@ var policy = map[string]map[string]Rule{
 		"HoldAtCustoms":           onTransfer,
 		"RejectAtCustoms":         allow(Operator).byTarget(ByWarehouse),
 		"ReportLoss":              allow(Operator).byTarget(ByWarehouse),
+		"FileEvidence":            onTransfer,
+		"IngestCarrierEvents":     allow(Warehouse, Operator), // an event moves every transfer in its container, whoever's it is
 		"GetTransfer":             read(Warehouse).byTarget(ByWarehouse),
 		"ListTransfers":           read(Warehouse).byTarget(ByWarehouse),
 		"ListCartonDiscrepancies": read(Warehouse).byTarget(ByWarehouse),

@@ -36,6 +36,7 @@ type Config struct {
 	DatabaseURL string `name:"transfer-database-url" required:"" placeholder:"URL" help:"PostgreSQL database of the transfer service."`
 	Deadlines   `embed:""`
 	WriteOffs   `embed:""`
+	Carriers    `embed:""`
 	// Temporal is set by whoever runs the service, since others share it.
 	Temporal durable.Config `kong:"-"`
 }
@@ -57,6 +58,7 @@ type service struct {
 	temporal *durable.Client
 
 	purchases *flow.Purchases
+	webhook   *server.HTTP
 }
 
 // Open connects to the database and migrates it. Temporal and the other services need not be up.
@@ -88,6 +90,10 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 		return nil, err
 	}
 	s.purchases = &flow.Purchases{Store: s.store, Inventory: s.others.Inventory}
+	err = s.openWebhook(ctx, config.Carriers)
+	if err != nil {
+		return nil, err
+	}
 	return s, s.store.Measure(env.Meter)
 }
 
@@ -95,10 +101,14 @@ func (s *service) runner() flow.Runner {
 	return flow.Runner{Temporal: s.temporal, Activities: &flow.Activities{Store: s.store, Others: s.others}}
 }
 
+func (s *service) handlers() *api.Server {
+	return &api.Server{Store: s.store, Runner: s.runner(), Purchases: s.purchases, Follower: s.follower(), Inventory: s.others.Inventory}
+}
+
 func (s *service) Name() string { return transferv1.TransferService_ServiceDesc.ServiceName }
 
 func (s *service) Register(registrar grpc.ServiceRegistrar) {
-	handlers := &api.Server{Store: s.store, Runner: s.runner(), Purchases: s.purchases, Inventory: s.others.Inventory}
+	handlers := s.handlers()
 	if s.env.ReachesSKUMapping() {
 		handlers.Products = s.others.SKUMapping
 	} else {
@@ -120,12 +130,19 @@ func (s *service) Run(ctx context.Context) {
 		server.Every(ctx, s.env.Log, "flag overdue purchases", purchaseInterval, s.store.FlagOverduePurchases)
 	})
 	jobs.Go(func() { server.Every(ctx, s.env.Log, "prune transfers", pruneInterval, s.store.Prune) })
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "follow carrier events", sweepInterval, s.follower().Sweep) })
+	if s.webhook != nil {
+		jobs.Go(func() { s.webhook.Run(ctx) })
+	}
 	jobs.Wait()
 }
 
 func (s *service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
 
 func (s *service) Close() {
+	if s.webhook != nil {
+		s.webhook.Close()
+	}
 	if s.store != nil {
 		s.store.Close()
 	}

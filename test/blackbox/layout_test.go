@@ -64,7 +64,7 @@ func (l *layout) place(address string) string {
 func (l *layout) start(workloads map[string]workload) {
 	equal(l.t, "services", slices.Sorted(maps.Keys(workloads)), slices.Sorted(slices.Values(serviceNames)))
 	for _, w := range workloads {
-		for _, setting := range []string{"TALLYPORT_LISTEN", "TALLYPORT_METRICS_LISTEN", "TALLYPORT_CONSOLE_LISTEN"} {
+		for _, setting := range []string{"TALLYPORT_LISTEN", "TALLYPORT_METRICS_LISTEN", "TALLYPORT_CONSOLE_LISTEN", "TALLYPORT_CARRIER_WEBHOOK_LISTEN"} {
 			if w.env[setting] == "" {
 				continue
 			}

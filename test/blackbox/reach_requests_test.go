@@ -337,6 +337,9 @@ func (x *trial) transferCalls() generators {
 		"CompleteTally":      step("PORT_ARRIVED", twoMugs),
 		"PutAway":            step("PORT_ARRIVED", "", "CompleteTally", twoMugs),
 		"ResolveException":   step("PORT_ARRIVED", `"sku": "MUG", "resolution": "RESOLUTION_RECEIVE_LATE", `+reason, "CompleteTally", oneMug),
+
+		"FileEvidence":        step("DRAFT", exportPapers),
+		"IngestCarrierEvents": func() string { return `"events": [` + dcsa("ACT", "DEPA", "CNYTN", 0) + `]` },
 	}
 }
 

@@ -30,6 +30,7 @@ type Dev struct {
 	Sample    bool                   `help:"Load a made-up seller, and keep its orders flowing."`
 	Deadlines transfer.Deadlines     `embed:""`
 	WriteOffs transfer.WriteOffs     `embed:""`
+	Carriers  transfer.Carriers      `embed:""`
 	Outside   reconciliation.Outside `embed:""`
 	Webhooks  channelsync.Webhooks   `embed:""`
 	Console   console.Config         `embed:""`
@@ -79,7 +80,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 	all := configs{
 		ChannelSync:    channelsync.Config{Keys: []string{key}, Webhooks: d.Webhooks},
 		Inventory:      inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
-		Transfer:       transfer.Config{Deadlines: d.Deadlines, WriteOffs: d.WriteOffs},
+		Transfer:       transfer.Config{Deadlines: d.Deadlines, WriteOffs: d.WriteOffs, Carriers: d.Carriers},
 		Reconciliation: reconciliation.Config{Outside: d.Outside},
 		Temporal:       durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
 	}

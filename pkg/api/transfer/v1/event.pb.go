@@ -132,7 +132,7 @@ func (*Event_TransferChanged) isEvent_Payload() {}
 
 func (*Event_PurchaseOrderChanged) isEvent_Payload() {}
 
-// A step was taken, or the transfer became stuck. Scans make no event.
+// A step was taken, a carrier's event was recorded, or the transfer became stuck. Scans make no event.
 type TransferChanged struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Transfer      *Transfer              `protobuf:"bytes,1,opt,name=transfer,proto3" json:"transfer,omitempty"`

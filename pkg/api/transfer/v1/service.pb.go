@@ -24,7 +24,7 @@ var File_tallyport_transfer_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\x89\x19\n" +
+	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xf0\x1a\n" +
 	"\x0fTransferService\x12m\n" +
 	"\x0eCreateTransfer\x12,.tallyport.transfer.v1.CreateTransferRequest\x1a-.tallyport.transfer.v1.CreateTransferResponse\x12s\n" +
 	"\x10DispatchTransfer\x12..tallyport.transfer.v1.DispatchTransferRequest\x1a/.tallyport.transfer.v1.DispatchTransferResponse\x12m\n" +
@@ -43,7 +43,9 @@ const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\rHoldAtCustoms\x12+.tallyport.transfer.v1.HoldAtCustomsRequest\x1a,.tallyport.transfer.v1.HoldAtCustomsResponse\x12p\n" +
 	"\x0fRejectAtCustoms\x12-.tallyport.transfer.v1.RejectAtCustomsRequest\x1a..tallyport.transfer.v1.RejectAtCustomsResponse\x12a\n" +
 	"\n" +
-	"ReportLoss\x12(.tallyport.transfer.v1.ReportLossRequest\x1a).tallyport.transfer.v1.ReportLossResponse\x12i\n" +
+	"ReportLoss\x12(.tallyport.transfer.v1.ReportLossRequest\x1a).tallyport.transfer.v1.ReportLossResponse\x12g\n" +
+	"\fFileEvidence\x12*.tallyport.transfer.v1.FileEvidenceRequest\x1a+.tallyport.transfer.v1.FileEvidenceResponse\x12|\n" +
+	"\x13IngestCarrierEvents\x121.tallyport.transfer.v1.IngestCarrierEventsRequest\x1a2.tallyport.transfer.v1.IngestCarrierEventsResponse\x12i\n" +
 	"\vGetTransfer\x12).tallyport.transfer.v1.GetTransferRequest\x1a*.tallyport.transfer.v1.GetTransferResponse\"\x03\x90\x02\x01\x12o\n" +
 	"\rListTransfers\x12+.tallyport.transfer.v1.ListTransfersRequest\x1a,.tallyport.transfer.v1.ListTransfersResponse\"\x03\x90\x02\x01\x12\x8d\x01\n" +
 	"\x17ListCartonDiscrepancies\x125.tallyport.transfer.v1.ListCartonDiscrepanciesRequest\x1a6.tallyport.transfer.v1.ListCartonDiscrepanciesResponse\"\x03\x90\x02\x01\x12~\n" +
@@ -74,45 +76,49 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*HoldAtCustomsRequest)(nil),            // 14: tallyport.transfer.v1.HoldAtCustomsRequest
 	(*RejectAtCustomsRequest)(nil),          // 15: tallyport.transfer.v1.RejectAtCustomsRequest
 	(*ReportLossRequest)(nil),               // 16: tallyport.transfer.v1.ReportLossRequest
-	(*GetTransferRequest)(nil),              // 17: tallyport.transfer.v1.GetTransferRequest
-	(*ListTransfersRequest)(nil),            // 18: tallyport.transfer.v1.ListTransfersRequest
-	(*ListCartonDiscrepanciesRequest)(nil),  // 19: tallyport.transfer.v1.ListCartonDiscrepanciesRequest
-	(*ListGoodsInTransitRequest)(nil),       // 20: tallyport.transfer.v1.ListGoodsInTransitRequest
-	(*CreatePurchaseOrderRequest)(nil),      // 21: tallyport.transfer.v1.CreatePurchaseOrderRequest
-	(*ReceivePurchaseOrderRequest)(nil),     // 22: tallyport.transfer.v1.ReceivePurchaseOrderRequest
-	(*AmendPurchaseOrderRequest)(nil),       // 23: tallyport.transfer.v1.AmendPurchaseOrderRequest
-	(*ClosePurchaseOrderRequest)(nil),       // 24: tallyport.transfer.v1.ClosePurchaseOrderRequest
-	(*GetPurchaseOrderRequest)(nil),         // 25: tallyport.transfer.v1.GetPurchaseOrderRequest
-	(*ListPurchaseOrdersRequest)(nil),       // 26: tallyport.transfer.v1.ListPurchaseOrdersRequest
-	(*WatchEventsRequest)(nil),              // 27: tallyport.transfer.v1.WatchEventsRequest
-	(*CreateTransferResponse)(nil),          // 28: tallyport.transfer.v1.CreateTransferResponse
-	(*DispatchTransferResponse)(nil),        // 29: tallyport.transfer.v1.DispatchTransferResponse
-	(*DepartTransferResponse)(nil),          // 30: tallyport.transfer.v1.DepartTransferResponse
-	(*UpdateEtaResponse)(nil),               // 31: tallyport.transfer.v1.UpdateEtaResponse
-	(*ClearCustomsResponse)(nil),            // 32: tallyport.transfer.v1.ClearCustomsResponse
-	(*IssueDeliveryOrderResponse)(nil),      // 33: tallyport.transfer.v1.IssueDeliveryOrderResponse
-	(*RecordScansResponse)(nil),             // 34: tallyport.transfer.v1.RecordScansResponse
-	(*ReceiveTransferResponse)(nil),         // 35: tallyport.transfer.v1.ReceiveTransferResponse
-	(*CompleteTallyResponse)(nil),           // 36: tallyport.transfer.v1.CompleteTallyResponse
-	(*PutAwayResponse)(nil),                 // 37: tallyport.transfer.v1.PutAwayResponse
-	(*ResolveExceptionResponse)(nil),        // 38: tallyport.transfer.v1.ResolveExceptionResponse
-	(*CancelTransferResponse)(nil),          // 39: tallyport.transfer.v1.CancelTransferResponse
-	(*RecallTransferResponse)(nil),          // 40: tallyport.transfer.v1.RecallTransferResponse
-	(*ConfirmReturnResponse)(nil),           // 41: tallyport.transfer.v1.ConfirmReturnResponse
-	(*HoldAtCustomsResponse)(nil),           // 42: tallyport.transfer.v1.HoldAtCustomsResponse
-	(*RejectAtCustomsResponse)(nil),         // 43: tallyport.transfer.v1.RejectAtCustomsResponse
-	(*ReportLossResponse)(nil),              // 44: tallyport.transfer.v1.ReportLossResponse
-	(*GetTransferResponse)(nil),             // 45: tallyport.transfer.v1.GetTransferResponse
-	(*ListTransfersResponse)(nil),           // 46: tallyport.transfer.v1.ListTransfersResponse
-	(*ListCartonDiscrepanciesResponse)(nil), // 47: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	(*ListGoodsInTransitResponse)(nil),      // 48: tallyport.transfer.v1.ListGoodsInTransitResponse
-	(*CreatePurchaseOrderResponse)(nil),     // 49: tallyport.transfer.v1.CreatePurchaseOrderResponse
-	(*ReceivePurchaseOrderResponse)(nil),    // 50: tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	(*AmendPurchaseOrderResponse)(nil),      // 51: tallyport.transfer.v1.AmendPurchaseOrderResponse
-	(*ClosePurchaseOrderResponse)(nil),      // 52: tallyport.transfer.v1.ClosePurchaseOrderResponse
-	(*GetPurchaseOrderResponse)(nil),        // 53: tallyport.transfer.v1.GetPurchaseOrderResponse
-	(*ListPurchaseOrdersResponse)(nil),      // 54: tallyport.transfer.v1.ListPurchaseOrdersResponse
-	(*WatchEventsResponse)(nil),             // 55: tallyport.transfer.v1.WatchEventsResponse
+	(*FileEvidenceRequest)(nil),             // 17: tallyport.transfer.v1.FileEvidenceRequest
+	(*IngestCarrierEventsRequest)(nil),      // 18: tallyport.transfer.v1.IngestCarrierEventsRequest
+	(*GetTransferRequest)(nil),              // 19: tallyport.transfer.v1.GetTransferRequest
+	(*ListTransfersRequest)(nil),            // 20: tallyport.transfer.v1.ListTransfersRequest
+	(*ListCartonDiscrepanciesRequest)(nil),  // 21: tallyport.transfer.v1.ListCartonDiscrepanciesRequest
+	(*ListGoodsInTransitRequest)(nil),       // 22: tallyport.transfer.v1.ListGoodsInTransitRequest
+	(*CreatePurchaseOrderRequest)(nil),      // 23: tallyport.transfer.v1.CreatePurchaseOrderRequest
+	(*ReceivePurchaseOrderRequest)(nil),     // 24: tallyport.transfer.v1.ReceivePurchaseOrderRequest
+	(*AmendPurchaseOrderRequest)(nil),       // 25: tallyport.transfer.v1.AmendPurchaseOrderRequest
+	(*ClosePurchaseOrderRequest)(nil),       // 26: tallyport.transfer.v1.ClosePurchaseOrderRequest
+	(*GetPurchaseOrderRequest)(nil),         // 27: tallyport.transfer.v1.GetPurchaseOrderRequest
+	(*ListPurchaseOrdersRequest)(nil),       // 28: tallyport.transfer.v1.ListPurchaseOrdersRequest
+	(*WatchEventsRequest)(nil),              // 29: tallyport.transfer.v1.WatchEventsRequest
+	(*CreateTransferResponse)(nil),          // 30: tallyport.transfer.v1.CreateTransferResponse
+	(*DispatchTransferResponse)(nil),        // 31: tallyport.transfer.v1.DispatchTransferResponse
+	(*DepartTransferResponse)(nil),          // 32: tallyport.transfer.v1.DepartTransferResponse
+	(*UpdateEtaResponse)(nil),               // 33: tallyport.transfer.v1.UpdateEtaResponse
+	(*ClearCustomsResponse)(nil),            // 34: tallyport.transfer.v1.ClearCustomsResponse
+	(*IssueDeliveryOrderResponse)(nil),      // 35: tallyport.transfer.v1.IssueDeliveryOrderResponse
+	(*RecordScansResponse)(nil),             // 36: tallyport.transfer.v1.RecordScansResponse
+	(*ReceiveTransferResponse)(nil),         // 37: tallyport.transfer.v1.ReceiveTransferResponse
+	(*CompleteTallyResponse)(nil),           // 38: tallyport.transfer.v1.CompleteTallyResponse
+	(*PutAwayResponse)(nil),                 // 39: tallyport.transfer.v1.PutAwayResponse
+	(*ResolveExceptionResponse)(nil),        // 40: tallyport.transfer.v1.ResolveExceptionResponse
+	(*CancelTransferResponse)(nil),          // 41: tallyport.transfer.v1.CancelTransferResponse
+	(*RecallTransferResponse)(nil),          // 42: tallyport.transfer.v1.RecallTransferResponse
+	(*ConfirmReturnResponse)(nil),           // 43: tallyport.transfer.v1.ConfirmReturnResponse
+	(*HoldAtCustomsResponse)(nil),           // 44: tallyport.transfer.v1.HoldAtCustomsResponse
+	(*RejectAtCustomsResponse)(nil),         // 45: tallyport.transfer.v1.RejectAtCustomsResponse
+	(*ReportLossResponse)(nil),              // 46: tallyport.transfer.v1.ReportLossResponse
+	(*FileEvidenceResponse)(nil),            // 47: tallyport.transfer.v1.FileEvidenceResponse
+	(*IngestCarrierEventsResponse)(nil),     // 48: tallyport.transfer.v1.IngestCarrierEventsResponse
+	(*GetTransferResponse)(nil),             // 49: tallyport.transfer.v1.GetTransferResponse
+	(*ListTransfersResponse)(nil),           // 50: tallyport.transfer.v1.ListTransfersResponse
+	(*ListCartonDiscrepanciesResponse)(nil), // 51: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	(*ListGoodsInTransitResponse)(nil),      // 52: tallyport.transfer.v1.ListGoodsInTransitResponse
+	(*CreatePurchaseOrderResponse)(nil),     // 53: tallyport.transfer.v1.CreatePurchaseOrderResponse
+	(*ReceivePurchaseOrderResponse)(nil),    // 54: tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	(*AmendPurchaseOrderResponse)(nil),      // 55: tallyport.transfer.v1.AmendPurchaseOrderResponse
+	(*ClosePurchaseOrderResponse)(nil),      // 56: tallyport.transfer.v1.ClosePurchaseOrderResponse
+	(*GetPurchaseOrderResponse)(nil),        // 57: tallyport.transfer.v1.GetPurchaseOrderResponse
+	(*ListPurchaseOrdersResponse)(nil),      // 58: tallyport.transfer.v1.ListPurchaseOrdersResponse
+	(*WatchEventsResponse)(nil),             // 59: tallyport.transfer.v1.WatchEventsResponse
 }
 var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.transfer.v1.TransferService.CreateTransfer:input_type -> tallyport.transfer.v1.CreateTransferRequest
@@ -132,47 +138,51 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	14, // 14: tallyport.transfer.v1.TransferService.HoldAtCustoms:input_type -> tallyport.transfer.v1.HoldAtCustomsRequest
 	15, // 15: tallyport.transfer.v1.TransferService.RejectAtCustoms:input_type -> tallyport.transfer.v1.RejectAtCustomsRequest
 	16, // 16: tallyport.transfer.v1.TransferService.ReportLoss:input_type -> tallyport.transfer.v1.ReportLossRequest
-	17, // 17: tallyport.transfer.v1.TransferService.GetTransfer:input_type -> tallyport.transfer.v1.GetTransferRequest
-	18, // 18: tallyport.transfer.v1.TransferService.ListTransfers:input_type -> tallyport.transfer.v1.ListTransfersRequest
-	19, // 19: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:input_type -> tallyport.transfer.v1.ListCartonDiscrepanciesRequest
-	20, // 20: tallyport.transfer.v1.TransferService.ListGoodsInTransit:input_type -> tallyport.transfer.v1.ListGoodsInTransitRequest
-	21, // 21: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:input_type -> tallyport.transfer.v1.CreatePurchaseOrderRequest
-	22, // 22: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:input_type -> tallyport.transfer.v1.ReceivePurchaseOrderRequest
-	23, // 23: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:input_type -> tallyport.transfer.v1.AmendPurchaseOrderRequest
-	24, // 24: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:input_type -> tallyport.transfer.v1.ClosePurchaseOrderRequest
-	25, // 25: tallyport.transfer.v1.TransferService.GetPurchaseOrder:input_type -> tallyport.transfer.v1.GetPurchaseOrderRequest
-	26, // 26: tallyport.transfer.v1.TransferService.ListPurchaseOrders:input_type -> tallyport.transfer.v1.ListPurchaseOrdersRequest
-	27, // 27: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
-	28, // 28: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
-	29, // 29: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
-	30, // 30: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
-	31, // 31: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
-	32, // 32: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
-	33, // 33: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
-	34, // 34: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
-	35, // 35: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
-	36, // 36: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
-	37, // 37: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
-	38, // 38: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
-	39, // 39: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
-	40, // 40: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
-	41, // 41: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
-	42, // 42: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
-	43, // 43: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
-	44, // 44: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
-	45, // 45: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
-	46, // 46: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
-	47, // 47: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	48, // 48: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
-	49, // 49: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
-	50, // 50: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	51, // 51: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
-	52, // 52: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
-	53, // 53: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
-	54, // 54: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
-	55, // 55: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
-	28, // [28:56] is the sub-list for method output_type
-	0,  // [0:28] is the sub-list for method input_type
+	17, // 17: tallyport.transfer.v1.TransferService.FileEvidence:input_type -> tallyport.transfer.v1.FileEvidenceRequest
+	18, // 18: tallyport.transfer.v1.TransferService.IngestCarrierEvents:input_type -> tallyport.transfer.v1.IngestCarrierEventsRequest
+	19, // 19: tallyport.transfer.v1.TransferService.GetTransfer:input_type -> tallyport.transfer.v1.GetTransferRequest
+	20, // 20: tallyport.transfer.v1.TransferService.ListTransfers:input_type -> tallyport.transfer.v1.ListTransfersRequest
+	21, // 21: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:input_type -> tallyport.transfer.v1.ListCartonDiscrepanciesRequest
+	22, // 22: tallyport.transfer.v1.TransferService.ListGoodsInTransit:input_type -> tallyport.transfer.v1.ListGoodsInTransitRequest
+	23, // 23: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:input_type -> tallyport.transfer.v1.CreatePurchaseOrderRequest
+	24, // 24: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:input_type -> tallyport.transfer.v1.ReceivePurchaseOrderRequest
+	25, // 25: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:input_type -> tallyport.transfer.v1.AmendPurchaseOrderRequest
+	26, // 26: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:input_type -> tallyport.transfer.v1.ClosePurchaseOrderRequest
+	27, // 27: tallyport.transfer.v1.TransferService.GetPurchaseOrder:input_type -> tallyport.transfer.v1.GetPurchaseOrderRequest
+	28, // 28: tallyport.transfer.v1.TransferService.ListPurchaseOrders:input_type -> tallyport.transfer.v1.ListPurchaseOrdersRequest
+	29, // 29: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
+	30, // 30: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
+	31, // 31: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
+	32, // 32: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
+	33, // 33: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
+	34, // 34: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
+	35, // 35: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
+	36, // 36: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
+	37, // 37: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
+	38, // 38: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
+	39, // 39: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
+	40, // 40: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
+	41, // 41: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
+	42, // 42: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
+	43, // 43: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
+	44, // 44: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
+	45, // 45: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
+	46, // 46: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
+	47, // 47: tallyport.transfer.v1.TransferService.FileEvidence:output_type -> tallyport.transfer.v1.FileEvidenceResponse
+	48, // 48: tallyport.transfer.v1.TransferService.IngestCarrierEvents:output_type -> tallyport.transfer.v1.IngestCarrierEventsResponse
+	49, // 49: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
+	50, // 50: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
+	51, // 51: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	52, // 52: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
+	53, // 53: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
+	54, // 54: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	55, // 55: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
+	56, // 56: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
+	57, // 57: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
+	58, // 58: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
+	59, // 59: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
+	30, // [30:60] is the sub-list for method output_type
+	0,  // [0:30] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -183,6 +193,7 @@ func file_tallyport_transfer_v1_service_proto_init() {
 	if File_tallyport_transfer_v1_service_proto != nil {
 		return
 	}
+	file_tallyport_transfer_v1_carrier_proto_init()
 	file_tallyport_transfer_v1_compensation_proto_init()
 	file_tallyport_transfer_v1_event_proto_init()
 	file_tallyport_transfer_v1_purchase_proto_init()

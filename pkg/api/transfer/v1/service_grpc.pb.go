@@ -36,6 +36,8 @@ const (
 	TransferService_HoldAtCustoms_FullMethodName           = "/tallyport.transfer.v1.TransferService/HoldAtCustoms"
 	TransferService_RejectAtCustoms_FullMethodName         = "/tallyport.transfer.v1.TransferService/RejectAtCustoms"
 	TransferService_ReportLoss_FullMethodName              = "/tallyport.transfer.v1.TransferService/ReportLoss"
+	TransferService_FileEvidence_FullMethodName            = "/tallyport.transfer.v1.TransferService/FileEvidence"
+	TransferService_IngestCarrierEvents_FullMethodName     = "/tallyport.transfer.v1.TransferService/IngestCarrierEvents"
 	TransferService_GetTransfer_FullMethodName             = "/tallyport.transfer.v1.TransferService/GetTransfer"
 	TransferService_ListTransfers_FullMethodName           = "/tallyport.transfer.v1.TransferService/ListTransfers"
 	TransferService_ListCartonDiscrepancies_FullMethodName = "/tallyport.transfer.v1.TransferService/ListCartonDiscrepancies"
@@ -102,6 +104,12 @@ type TransferServiceClient interface {
 	RejectAtCustoms(ctx context.Context, in *RejectAtCustomsRequest, opts ...grpc.CallOption) (*RejectAtCustomsResponse, error)
 	// Writes off units that are under way. With none left, the transfer is LOST.
 	ReportLoss(ctx context.Context, in *ReportLossRequest, opts ...grpc.CallOption) (*ReportLossResponse, error)
+	// Keeps evidence for the steps ahead, until customs is cleared. DispatchTransfer, DepartTransfer
+	// and ClearCustoms then need only what is not on file, and carrier events can take those steps.
+	FileEvidence(ctx context.Context, in *FileEvidenceRequest, opts ...grpc.CallOption) (*FileEvidenceResponse, error)
+	// Stores a carrier's events, and has the transfers with their container or bill of lading follow
+	// them. Each event takes effect once, so the call needs no request_id.
+	IngestCarrierEvents(ctx context.Context, in *IngestCarrierEventsRequest, opts ...grpc.CallOption) (*IngestCarrierEventsResponse, error)
 	// Reads a transfer and its timeline.
 	GetTransfer(ctx context.Context, in *GetTransferRequest, opts ...grpc.CallOption) (*GetTransferResponse, error)
 	// Lists transfers.
@@ -307,6 +315,26 @@ func (c *transferServiceClient) ReportLoss(ctx context.Context, in *ReportLossRe
 	return out, nil
 }
 
+func (c *transferServiceClient) FileEvidence(ctx context.Context, in *FileEvidenceRequest, opts ...grpc.CallOption) (*FileEvidenceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FileEvidenceResponse)
+	err := c.cc.Invoke(ctx, TransferService_FileEvidence_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) IngestCarrierEvents(ctx context.Context, in *IngestCarrierEventsRequest, opts ...grpc.CallOption) (*IngestCarrierEventsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(IngestCarrierEventsResponse)
+	err := c.cc.Invoke(ctx, TransferService_IngestCarrierEvents_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *transferServiceClient) GetTransfer(ctx context.Context, in *GetTransferRequest, opts ...grpc.CallOption) (*GetTransferResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetTransferResponse)
@@ -479,6 +507,12 @@ type TransferServiceServer interface {
 	RejectAtCustoms(context.Context, *RejectAtCustomsRequest) (*RejectAtCustomsResponse, error)
 	// Writes off units that are under way. With none left, the transfer is LOST.
 	ReportLoss(context.Context, *ReportLossRequest) (*ReportLossResponse, error)
+	// Keeps evidence for the steps ahead, until customs is cleared. DispatchTransfer, DepartTransfer
+	// and ClearCustoms then need only what is not on file, and carrier events can take those steps.
+	FileEvidence(context.Context, *FileEvidenceRequest) (*FileEvidenceResponse, error)
+	// Stores a carrier's events, and has the transfers with their container or bill of lading follow
+	// them. Each event takes effect once, so the call needs no request_id.
+	IngestCarrierEvents(context.Context, *IngestCarrierEventsRequest) (*IngestCarrierEventsResponse, error)
 	// Reads a transfer and its timeline.
 	GetTransfer(context.Context, *GetTransferRequest) (*GetTransferResponse, error)
 	// Lists transfers.
@@ -564,6 +598,12 @@ func (UnimplementedTransferServiceServer) RejectAtCustoms(context.Context, *Reje
 }
 func (UnimplementedTransferServiceServer) ReportLoss(context.Context, *ReportLossRequest) (*ReportLossResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReportLoss not implemented")
+}
+func (UnimplementedTransferServiceServer) FileEvidence(context.Context, *FileEvidenceRequest) (*FileEvidenceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FileEvidence not implemented")
+}
+func (UnimplementedTransferServiceServer) IngestCarrierEvents(context.Context, *IngestCarrierEventsRequest) (*IngestCarrierEventsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method IngestCarrierEvents not implemented")
 }
 func (UnimplementedTransferServiceServer) GetTransfer(context.Context, *GetTransferRequest) (*GetTransferResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetTransfer not implemented")
@@ -925,6 +965,42 @@ func _TransferService_ReportLoss_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TransferService_FileEvidence_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FileEvidenceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).FileEvidence(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_FileEvidence_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).FileEvidence(ctx, req.(*FileEvidenceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_IngestCarrierEvents_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(IngestCarrierEventsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).IngestCarrierEvents(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_IngestCarrierEvents_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).IngestCarrierEvents(ctx, req.(*IngestCarrierEventsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _TransferService_GetTransfer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetTransferRequest)
 	if err := dec(in); err != nil {
@@ -1190,6 +1266,14 @@ var TransferService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ReportLoss",
 			Handler:    _TransferService_ReportLoss_Handler,
+		},
+		{
+			MethodName: "FileEvidence",
+			Handler:    _TransferService_FileEvidence_Handler,
+		},
+		{
+			MethodName: "IngestCarrierEvents",
+			Handler:    _TransferService_IngestCarrierEvents_Handler,
 		},
 		{
 			MethodName: "GetTransfer",

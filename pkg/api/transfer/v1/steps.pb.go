@@ -531,8 +531,10 @@ type DepartTransferRequest struct {
 	PortOfDischarge string `protobuf:"bytes,10,opt,name=port_of_discharge,json=portOfDischarge,proto3" json:"port_of_discharge,omitempty"`
 	// Needed by express: the courier's, in any form.
 	TrackingNumber string `protobuf:"bytes,11,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The carrier's own, if bill_of_lading is a forwarder's house bill. Carrier events name this one.
+	MasterBillOfLading string `protobuf:"bytes,12,opt,name=master_bill_of_lading,json=masterBillOfLading,proto3" json:"master_bill_of_lading,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *DepartTransferRequest) Reset() {
@@ -638,6 +640,13 @@ func (x *DepartTransferRequest) GetPortOfDischarge() string {
 func (x *DepartTransferRequest) GetTrackingNumber() string {
 	if x != nil {
 		return x.TrackingNumber
+	}
+	return ""
+}
+
+func (x *DepartTransferRequest) GetMasterBillOfLading() string {
+	if x != nil {
+		return x.MasterBillOfLading
 	}
 	return ""
 }
@@ -1139,7 +1148,7 @@ const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\x0edate_confirmed\x18\a \x01(\bR\rdateConfirmed\"s\n" +
 	"\x18DispatchTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xd8\x04\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x99\x05\n" +
 	"\x15DepartTransferRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12*\n" +
@@ -1156,7 +1165,8 @@ const file_tallyport_transfer_v1_steps_proto_rawDesc = "" +
 	"\x0fport_of_loading\x18\t \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\rportOfLoading\x128\n" +
 	"\x11port_of_discharge\x18\n" +
 	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0fportOfDischarge\x125\n" +
-	"\x0ftracking_number\x18\v \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0etrackingNumber\"q\n" +
+	"\x0ftracking_number\x18\v \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0etrackingNumber\x12?\n" +
+	"\x15master_bill_of_lading\x18\f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x12masterBillOfLading\"q\n" +
 	"\x16DepartTransferResponse\x12;\n" +
 	"\btransfer\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.TransferR\btransfer\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x81\x02\n" +

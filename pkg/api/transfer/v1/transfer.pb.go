@@ -242,8 +242,11 @@ const (
 	Step_STEP_REJECT_AT_CUSTOMS    Step = 15
 	Step_STEP_REPORT_LOSS          Step = 16
 	// Not a request: the transfer's deadline passed.
-	Step_STEP_FLAG_STUCK Step = 17
-	Step_STEP_RECEIVE    Step = 18
+	Step_STEP_FLAG_STUCK    Step = 17
+	Step_STEP_RECEIVE       Step = 18
+	Step_STEP_FILE_EVIDENCE Step = 19
+	// Not a request: a carrier reported something. A step that follows from it has its own entry.
+	Step_STEP_CARRIER_EVENT Step = 20
 )
 
 // Enum value maps for Step.
@@ -268,6 +271,8 @@ var (
 		16: "STEP_REPORT_LOSS",
 		17: "STEP_FLAG_STUCK",
 		18: "STEP_RECEIVE",
+		19: "STEP_FILE_EVIDENCE",
+		20: "STEP_CARRIER_EVENT",
 	}
 	Step_value = map[string]int32{
 		"STEP_UNSPECIFIED":          0,
@@ -289,6 +294,8 @@ var (
 		"STEP_REPORT_LOSS":          16,
 		"STEP_FLAG_STUCK":           17,
 		"STEP_RECEIVE":              18,
+		"STEP_FILE_EVIDENCE":        19,
+		"STEP_CARRIER_EVENT":        20,
 	}
 )
 
@@ -333,7 +340,8 @@ type Transfer struct {
 	// It still holds units, or its receiving is open. An AVAILABLE or RETURNED transfer stays open while
 	// it has exceptions.
 	Open bool `protobuf:"varint,8,opt,name=open,proto3" json:"open,omitempty"`
-	// What it waits for, and the call that reports it. Empty once it is closed.
+	// What it waits for, the call that reports it, and why a carrier's event has not done so. Empty
+	// once it is closed.
 	NextStep string `protobuf:"bytes,9,opt,name=next_step,json=nextStep,proto3" json:"next_step,omitempty"`
 	// When it counts as stuck unless that has happened. Unset once it is closed.
 	DueTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=due_time,json=dueTime,proto3" json:"due_time,omitempty"`
@@ -359,8 +367,10 @@ type Transfer struct {
 	DestinationBonded bool `protobuf:"varint,23,opt,name=destination_bonded,json=destinationBonded,proto3" json:"destination_bonded,omitempty"`
 	// ReceiveTransfer has booked some of the goods, and CompleteTally is still to come.
 	ReceivingOpen bool `protobuf:"varint,26,opt,name=receiving_open,json=receivingOpen,proto3" json:"receiving_open,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The fields of FileEvidence that a carrier's actual event waits for, such as export_declaration.
+	MissingEvidence []string `protobuf:"bytes,24,rep,name=missing_evidence,json=missingEvidence,proto3" json:"missing_evidence,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Transfer) Reset() {
@@ -559,6 +569,13 @@ func (x *Transfer) GetReceivingOpen() bool {
 		return x.ReceivingOpen
 	}
 	return false
+}
+
+func (x *Transfer) GetMissingEvidence() []string {
+	if x != nil {
+		return x.MissingEvidence
+	}
+	return nil
 }
 
 // What became of one master SKU.
@@ -950,7 +967,7 @@ func (x *Container) GetSeal() string {
 	return ""
 }
 
-// The evidence of the steps so far.
+// The evidence of the steps so far, and what has been filed ahead.
 type Documents struct {
 	state             protoimpl.MessageState `protogen:"open.v1"`
 	ExportDeclaration string                 `protobuf:"bytes,1,opt,name=export_declaration,json=exportDeclaration,proto3" json:"export_declaration,omitempty"`
@@ -963,8 +980,10 @@ type Documents struct {
 	DutyReceipt       string                 `protobuf:"bytes,8,opt,name=duty_receipt,json=dutyReceipt,proto3" json:"duty_receipt,omitempty"`
 	DutyExemption     string                 `protobuf:"bytes,9,opt,name=duty_exemption,json=dutyExemption,proto3" json:"duty_exemption,omitempty"`
 	TrackingNumber    string                 `protobuf:"bytes,10,opt,name=tracking_number,json=trackingNumber,proto3" json:"tracking_number,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The carrier's own, if bill_of_lading is a forwarder's house bill. Carrier events name this one.
+	MasterBillOfLading string `protobuf:"bytes,11,opt,name=master_bill_of_lading,json=masterBillOfLading,proto3" json:"master_bill_of_lading,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *Documents) Reset() {
@@ -1063,6 +1082,13 @@ func (x *Documents) GetDutyExemption() string {
 func (x *Documents) GetTrackingNumber() string {
 	if x != nil {
 		return x.TrackingNumber
+	}
+	return ""
+}
+
+func (x *Documents) GetMasterBillOfLading() string {
+	if x != nil {
+		return x.MasterBillOfLading
 	}
 	return ""
 }
@@ -1176,7 +1202,7 @@ var File_tallyport_transfer_v1_transfer_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xeb\b\n" +
+	"$tallyport/transfer/v1/transfer.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a tallyport/common/v1/errors.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x96\t\n" +
 	"\bTransfer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tR\x11originWarehouseId\x128\n" +
@@ -1207,7 +1233,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x0eomitted_fields\x18\x15 \x03(\tR\romittedFields\x12#\n" +
 	"\rorigin_bonded\x18\x16 \x01(\bR\foriginBonded\x12-\n" +
 	"\x12destination_bonded\x18\x17 \x01(\bR\x11destinationBonded\x12%\n" +
-	"\x0ereceiving_open\x18\x1a \x01(\bR\rreceivingOpen\"\xcd\x03\n" +
+	"\x0ereceiving_open\x18\x1a \x01(\bR\rreceivingOpen\x12)\n" +
+	"\x10missing_evidence\x18\x18 \x03(\tR\x0fmissingEvidence\"\xcd\x03\n" +
 	"\fTransferLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12A\n" +
 	"\x0edeclared_value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12\x18\n" +
@@ -1243,7 +1270,7 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"totalValue\"S\n" +
 	"\tContainer\x12$\n" +
 	"\x06number\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06number\x12 \n" +
-	"\x04seal\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04seal\"\xaa\x04\n" +
+	"\x04seal\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04seal\"\xeb\x04\n" +
 	"\tDocuments\x12;\n" +
 	"\x12export_declaration\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x11exportDeclaration\x122\n" +
 	"\x0ebill_of_lading\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\fbillOfLading\x12-\n" +
@@ -1256,7 +1283,8 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\fduty_receipt\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\vdutyReceipt\x123\n" +
 	"\x0eduty_exemption\x18\t \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\rdutyExemption\x125\n" +
 	"\x0ftracking_number\x18\n" +
-	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0etrackingNumber\"\xf9\x02\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x0etrackingNumber\x12?\n" +
+	"\x15master_bill_of_lading\x18\v \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x12masterBillOfLading\"\xf9\x02\n" +
 	"\rTimelineEntry\x12/\n" +
 	"\x04step\x18\x01 \x01(\x0e2\x1b.tallyport.transfer.v1.StepR\x04step\x12\x1d\n" +
 	"\n" +
@@ -1295,7 +1323,7 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x16DISCREPANCY_KIND_SHORT\x10\x01\x12\x19\n" +
 	"\x15DISCREPANCY_KIND_OVER\x10\x02\x12\x1c\n" +
 	"\x18DISCREPANCY_KIND_DAMAGED\x10\x03\x12\x1f\n" +
-	"\x1bDISCREPANCY_KIND_UNEXPECTED\x10\x04*\xaa\x03\n" +
+	"\x1bDISCREPANCY_KIND_UNEXPECTED\x10\x04*\xda\x03\n" +
 	"\x04Step\x12\x14\n" +
 	"\x10STEP_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSTEP_CREATE\x10\x01\x12\x11\n" +
@@ -1316,7 +1344,9 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x16STEP_REJECT_AT_CUSTOMS\x10\x0f\x12\x14\n" +
 	"\x10STEP_REPORT_LOSS\x10\x10\x12\x13\n" +
 	"\x0fSTEP_FLAG_STUCK\x10\x11\x12\x10\n" +
-	"\fSTEP_RECEIVE\x10\x12B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
+	"\fSTEP_RECEIVE\x10\x12\x12\x16\n" +
+	"\x12STEP_FILE_EVIDENCE\x10\x13\x12\x16\n" +
+	"\x12STEP_CARRIER_EVENT\x10\x14B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
 
 var (
 	file_tallyport_transfer_v1_transfer_proto_rawDescOnce sync.Once

@@ -103,6 +103,7 @@ type (
 	departureDocuments interface {
 		GetExportDeclaration() string
 		GetBillOfLading() string
+		GetMasterBillOfLading() string
 		GetAirWaybill() string
 		GetConsignmentNote() string
 		GetTrackingNumber() string
@@ -123,7 +124,8 @@ func documents(departure departureDocuments, release releaseDocuments) transfer.
 	trim := strings.TrimSpace
 	return transfer.Documents{
 		ExportDeclaration: trim(departure.GetExportDeclaration()), BillOfLading: trim(departure.GetBillOfLading()),
-		AirWaybill: trim(departure.GetAirWaybill()), ConsignmentNote: trim(departure.GetConsignmentNote()), TrackingNumber: trim(departure.GetTrackingNumber()),
+		MasterBillOfLading: trim(departure.GetMasterBillOfLading()),
+		AirWaybill:         trim(departure.GetAirWaybill()), ConsignmentNote: trim(departure.GetConsignmentNote()), TrackingNumber: trim(departure.GetTrackingNumber()),
 		PortOfLoading: transfer.Compact(departure.GetPortOfLoading()), PortOfDischarge: transfer.Compact(departure.GetPortOfDischarge()),
 		Release: trim(release.GetReleaseDocument()), DutyReceipt: trim(release.GetDutyReceipt()), DutyExemption: trim(release.GetDutyExemption()),
 	}

@@ -43,6 +43,11 @@ func (s *Server) CheckTarget(ctx context.Context, request proto.Message, scope a
 		return scope.Require(access.ByWarehouse, origin)
 	case *transferv1.RecordScansRequest, *transferv1.ReceiveTransferRequest, *transferv1.CompleteTallyRequest, *transferv1.PutAwayRequest:
 		return scope.Require(access.ByWarehouse, destination)
+	case *transferv1.FileEvidenceRequest:
+		if head.State == transfer.Draft { // it may let an event take the goods off the origin's shelf
+			return scope.Require(access.ByWarehouse, origin)
+		}
+		return scope.Require(access.ByWarehouse, origin, destination)
 	case *transferv1.ResolveExceptionRequest:
 		return scope.Require(access.ByWarehouse, string(head.Receiver()))
 	case *transferv1.IssueDeliveryOrderRequest: // its truck is a task at the destination's site

@@ -28,6 +28,7 @@ type Server struct {
 	Store     *store.Store
 	Runner    flow.Runner
 	Purchases *flow.Purchases
+	Follower  flow.Follower
 	Inventory inventoryv1.InventoryServiceClient
 	// Products is nil if the service was not told where SKU mapping is.
 	Products skumappingv1.SkuMappingServiceClient

@@ -23,7 +23,11 @@ func (s *Server) takeStep(ctx context.Context, r transfer.Request) (result *stor
 	if err != nil {
 		return nil, err
 	}
-	return s.Runner.Do(ctx, r)
+	result, err = s.Runner.Do(ctx, r)
+	if err == nil && result.Refusal == nil {
+		s.catchUp(ctx, result.Transfer.Head)
+	}
+	return result, err
 }
 
 // productValues asks SKU mapping for the value of the units under way that have none.

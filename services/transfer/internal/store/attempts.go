@@ -99,7 +99,7 @@ func (s *Store) facts(ctx context.Context, v *view, step transfer.Step) (facts t
 	switch step {
 	case transfer.Receive, transfer.CompleteTally:
 		facts.Scanned, err = v.scanned(ctx)
-	case transfer.UpdateETA:
+	case transfer.UpdateETA, transfer.FileEvidence:
 		facts.ETAHistory, err = queries.GetStepsTaken(ctx, v.tx, sqlc.GetStepsTakenParams{TransferID: v.head.ID, Steps: postgres.Texts(transfer.ETASteps)})
 	}
 	return facts, err

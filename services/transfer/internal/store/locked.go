@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -113,7 +114,10 @@ func (v *view) remember(r transfer.Request, result Result) error {
 func (v *view) refuse(r transfer.Request, why error) *apierr.Told {
 	entry := r.Entry(v.now, v.head.State)
 	entry.Refusal = apierr.Tell(why)
-	if v.head.State != "" || r.Command.Step == transfer.Create {
+	// A carrier's event that lost a race is only read again.
+	_, fromCarrier := r.ID.CarrierEvent()
+	overtaken := fromCarrier && entry.Refusal.Reason == commonv1.ErrorReason_ERROR_REASON_STALE_VERSION
+	if !overtaken && (v.head.State != "" || r.Command.Step == transfer.Create) {
 		v.record(entry)
 	}
 	return entry.Refusal

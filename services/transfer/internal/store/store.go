@@ -51,6 +51,7 @@ func (s *Store) Prune(ctx context.Context) error {
 	return errors.Join(
 		feed.Prune(ctx, s.db.Reports),
 		idempotency.Prune(ctx, s.db.Reports),
+		postgres.Prune(ctx, s.db.Reports, queries.PruneCarrierEvents, carrierEventRetention),
 		postgres.Prune(ctx, s.db.Reports, queries.PruneAttempts, idempotency.Retention),
 		postgres.Prune(ctx, s.db.Reports, queries.PrunePurchaseAttempts, idempotency.Retention),
 	)

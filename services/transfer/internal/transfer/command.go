@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -33,8 +34,10 @@ const (
 	HoldAtCustoms      Step = "hold_at_customs"
 	RejectAtCustoms    Step = "reject_at_customs"
 	ReportLoss         Step = "report_loss"
-	// FlagStuck is only ever in a timeline.
-	FlagStuck Step = "flag_stuck"
+	FileEvidence       Step = "file_evidence"
+	// These are only ever in a timeline.
+	FlagStuck    Step = "flag_stuck"
+	CarrierEvent Step = "carrier_event"
 )
 
 func (s Step) shown() string { return strings.ReplaceAll(string(s), "_", " ") }
@@ -107,11 +110,14 @@ type Entry struct {
 	State      State        `json:"state"`
 	Note       string       `json:"note,omitzero"`
 	Refusal    *apierr.Told `json:"refusal,omitzero"`
+	// KeptETA is a step that might have given an ETA, and did not.
+	KeptETA bool `json:"kept_eta,omitzero"`
 }
 
 // Entry is the request as a timeline has it.
 func (r Request) Entry(now time.Time, state State) Entry {
 	e := Entry{Step: r.Command.Step, RequestID: r.ID, Caller: r.Caller, OccurredAt: r.Command.OccurredAt, RecordTime: now, State: state, Note: r.Command.note()}
+	e.KeptETA = r.Command.ETA.IsZero() && slices.Contains(givingETA, e.Step)
 	if e.OccurredAt.IsZero() {
 		e.OccurredAt = now
 	}

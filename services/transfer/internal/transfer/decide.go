@@ -47,7 +47,7 @@ type Facts struct {
 	Now time.Time
 	// Scanned has the scans. Only the steps that count read it.
 	Scanned []Scanned
-	// ETAHistory has the ETASteps that were taken, in the order reported. Only an update reads it.
+	// ETAHistory has the ETASteps that were taken, in the order reported. Only a step that updates the ETA reads it.
 	ETAHistory []Entry
 }
 
@@ -73,6 +73,7 @@ var rules = map[Step]struct {
 	Depart:             {[]State{Dispatched}, (*planner).depart},
 	UpdateETA:          {[]State{OnOcean, CustomsHold, Returning}, (*planner).updateETA},
 	ClearCustoms:       {[]State{OnOcean, CustomsHold}, (*planner).clearCustoms},
+	FileEvidence:       {[]State{Draft, Dispatched, OnOcean, CustomsHold}, (*planner).fileEvidence},
 	IssueDeliveryOrder: {[]State{PortArrived}, (*planner).issueDeliveryOrder},
 	RecordScans:        {from: []State{PortArrived}},
 	Receive:            {[]State{PortArrived}, (*planner).receive},
@@ -136,6 +137,7 @@ func (t Transfer) Decide(r Request, facts Facts) (Plan, error) {
 	p := &planner{Transfer: t, Facts: facts, c: r.Command, quarantined: r.Quarantined}
 	p.c.Terms.Bonded = r.Bonded
 	p.Lines = slices.Clone(t.Lines)
+	p.Tracking = Tracking{}
 	p.fillValues(r.ProductValues)
 	if err := rules[r.Command.Step].do(p); err != nil {
 		return Plan{}, err

@@ -1,19 +1,27 @@
 package transfer
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
 // ETASteps are those that set or clear a transfer's ETA.
-var ETASteps = []Step{Create, Depart, UpdateETA, Recall, RejectAtCustoms}
+var ETASteps = []Step{Create, Depart, UpdateETA, FileEvidence, Recall, RejectAtCustoms}
 
+var givingETA = []Step{Create, Depart, UpdateETA, FileEvidence}
+
+// GaveETA reports whether the step came with an ETA.
+func (e Entry) GaveETA() bool { return slices.Contains(givingETA, e.Step) && !e.KeptETA }
+
+// setETA takes the command's, or else keeps the one on file.
 func (p *planner) setETA() error {
-	if p.c.ETA.IsZero() {
+	p.ETA = cmp.Or(p.c.ETA, p.ETA)
+	if p.ETA.IsZero() {
 		return apierr.Invalid("eta", "is needed")
 	}
-	p.ETA = p.c.ETA
 	return nil
 }
 
@@ -32,7 +40,8 @@ func (p *planner) updateETA() error {
 func latestReport(history []Entry) time.Time {
 	var latest time.Time
 	for _, e := range history {
-		if e.Step != UpdateETA || e.OccurredAt.After(latest) {
+		update := e.Step == UpdateETA || e.Step == FileEvidence
+		if !update || e.GaveETA() && e.OccurredAt.After(latest) {
 			latest = e.OccurredAt
 		}
 	}

@@ -21,24 +21,25 @@ type Container struct {
 
 // Documents are the evidence of departure and of customs release.
 type Documents struct {
-	ExportDeclaration string `json:"export_declaration,omitzero"`
-	BillOfLading      string `json:"bill_of_lading,omitzero"`
-	AirWaybill        string `json:"air_waybill,omitzero"`
-	ConsignmentNote   string `json:"consignment_note,omitzero"`
-	TrackingNumber    string `json:"tracking_number,omitzero"`
-	PortOfLoading     string `json:"port_of_loading,omitzero"`
-	PortOfDischarge   string `json:"port_of_discharge,omitzero"`
-	Release           string `json:"release_document,omitzero"`
-	DutyReceipt       string `json:"duty_receipt,omitzero"`
-	DutyExemption     string `json:"duty_exemption,omitzero"`
+	ExportDeclaration  string `json:"export_declaration,omitzero"`
+	BillOfLading       string `json:"bill_of_lading,omitzero"`
+	MasterBillOfLading string `json:"master_bill_of_lading,omitzero"`
+	AirWaybill         string `json:"air_waybill,omitzero"`
+	ConsignmentNote    string `json:"consignment_note,omitzero"`
+	TrackingNumber     string `json:"tracking_number,omitzero"`
+	PortOfLoading      string `json:"port_of_loading,omitzero"`
+	PortOfDischarge    string `json:"port_of_discharge,omitzero"`
+	Release            string `json:"release_document,omitzero"`
+	DutyReceipt        string `json:"duty_receipt,omitzero"`
+	DutyExemption      string `json:"duty_exemption,omitzero"`
 }
 
 type document struct{ field, text string }
 
 func (d Documents) named() []document {
 	return []document{
-		{"export_declaration", d.ExportDeclaration}, {"bill_of_lading", d.BillOfLading}, {"air_waybill", d.AirWaybill},
-		{"consignment_note", d.ConsignmentNote}, {"tracking_number", d.TrackingNumber},
+		{"export_declaration", d.ExportDeclaration}, {"bill_of_lading", d.BillOfLading}, {"master_bill_of_lading", d.MasterBillOfLading},
+		{"air_waybill", d.AirWaybill}, {"consignment_note", d.ConsignmentNote}, {"tracking_number", d.TrackingNumber},
 		{"port_of_loading", d.PortOfLoading}, {"port_of_discharge", d.PortOfDischarge},
 		{"release_document", d.Release}, {"duty_receipt", d.DutyReceipt}, {"duty_exemption", d.DutyExemption},
 	}
@@ -58,6 +59,18 @@ func checkContainers(containers []Container, needed bool) error {
 	if needed && len(containers) == 0 {
 		return apierr.Invalid("containers", "are needed by sea, each with its number and seal; for goods without one, say loose_cargo")
 	}
+	return cmp.Or(checkNumbers(containers), checkSeals(containers))
+}
+
+func checkSeals(containers []Container) error {
+	unsealed := slices.IndexFunc(containers, func(c Container) bool { return c.Seal == "" })
+	if unsealed >= 0 {
+		return apierr.Invalid(fmt.Sprintf("containers[%d].seal", unsealed), "is needed")
+	}
+	return nil
+}
+
+func checkNumbers(containers []Container) error {
 	for i, c := range containers {
 		field := fmt.Sprintf("containers[%d].", i)
 		switch {
@@ -67,8 +80,6 @@ func checkContainers(containers []Container, needed bool) error {
 			return apierr.Invalid(field+"number", "%s has a wrong check digit: read it off the container again", c.Number)
 		case slices.ContainsFunc(containers[:i], func(other Container) bool { return other.Number == c.Number }):
 			return apierr.Invalid(field+"number", "%s is given twice", c.Number)
-		case c.Seal == "":
-			return apierr.Invalid(field+"seal", "is needed")
 		}
 	}
 	return nil
@@ -117,11 +128,17 @@ func (d Documents) checkDeparture(t Terms) error {
 		return apierr.Invalid("export_declaration", "is needed before goods leave the bonded warehouse %s", t.Origin)
 	case transport.text == "":
 		return apierr.Invalid(transport.field, "is needed by %s", by)
-	case d.AirWaybill != "" && !validWaybill(d.AirWaybill):
-		return apierr.Invalid("air_waybill", "%q must be the master waybill: 11 digits with a right check digit, such as 176-12345675", d.AirWaybill)
 	default:
-		return cmp.Or(checkPort("port_of_loading", d.PortOfLoading), checkPort("port_of_discharge", d.PortOfDischarge))
+		return d.checkForm()
 	}
+}
+
+// checkForm checks those documents that have one.
+func (d Documents) checkForm() error {
+	if d.AirWaybill != "" && !validWaybill(d.AirWaybill) {
+		return apierr.Invalid("air_waybill", "%q must be the master waybill: 11 digits with a right check digit, such as 176-12345675", d.AirWaybill)
+	}
+	return cmp.Or(checkPort("port_of_loading", d.PortOfLoading), checkPort("port_of_discharge", d.PortOfDischarge))
 }
 
 // checkPort takes a UN/LOCODE, or nothing.
@@ -164,7 +181,7 @@ func (d Documents) checkReturn(h Head) error {
 func (c Command) note() string {
 	var parts []string
 	for _, container := range c.Containers {
-		parts = append(parts, "container "+container.Number+" sealed "+container.Seal)
+		parts = append(parts, strings.TrimSuffix("container "+container.Number+" sealed "+container.Seal, " sealed "))
 	}
 	for _, d := range c.Documents.named() {
 		if d.text != "" {

@@ -84,6 +84,7 @@ type Head struct {
 	ETA          time.Time   `json:"eta,omitzero"`
 	DeliveryTask string      `json:"delivery_task,omitzero"`
 	Parts        Parts       `json:"parts,omitzero"`
+	Tracking     Tracking    `json:"tracking,omitzero"`
 	// These sum up the lines: whether any holds units, has some to put away, and how many exceptions.
 	Open       bool `json:"open,omitzero"`
 	Ready      bool `json:"ready,omitzero"`

@@ -61,10 +61,10 @@ func TestEveryStepInEveryState(t *testing.T) {
 		// Every other step is out of order.
 		allowed allowed
 	}{
-		Draft:       {atSea[:1], allowed{Dispatch: Dispatched, Cancel: Cancelled}},
-		Dispatched:  {atSea[:2], allowed{Depart: OnOcean, Recall: Returning, ReportLoss: Lost}},
-		OnOcean:     {atSea, allowed{ClearCustoms: PortArrived, UpdateETA: OnOcean, HoldAtCustoms: CustomsHold, Recall: Returning, ReportLoss: Lost}},
-		CustomsHold: {then(HoldAtCustoms), allowed{ClearCustoms: PortArrived, UpdateETA: CustomsHold, RejectAtCustoms: Returning, ReportLoss: Lost}},
+		Draft:       {atSea[:1], allowed{Dispatch: Dispatched, FileEvidence: Draft, Cancel: Cancelled}},
+		Dispatched:  {atSea[:2], allowed{Depart: OnOcean, FileEvidence: Dispatched, Recall: Returning, ReportLoss: Lost}},
+		OnOcean:     {atSea, allowed{ClearCustoms: PortArrived, UpdateETA: OnOcean, FileEvidence: OnOcean, HoldAtCustoms: CustomsHold, Recall: Returning, ReportLoss: Lost}},
+		CustomsHold: {then(HoldAtCustoms), allowed{ClearCustoms: PortArrived, UpdateETA: CustomsHold, FileEvidence: CustomsHold, RejectAtCustoms: Returning, ReportLoss: Lost}},
 		PortArrived: {then(ClearCustoms), allowed{IssueDeliveryOrder: PortArrived, RecordScans: PortArrived, Receive: PortArrived, CompleteTally: Inbound, Recall: Returning, ReportLoss: Lost}},
 		Inbound:     {then(ClearCustoms, CompleteTally), allowed{PutAway: Available, ResolveException: Inbound}},
 		Available:   {then(ClearCustoms, CompleteTally, PutAway), allowed{ResolveException: Available}},

@@ -49,6 +49,8 @@ func (p *planner) enterUnderway() error {
 			return err
 		}
 	}
+	// What was given for the steps ahead is on file.
+	p.Documents, p.ETA = p.c.Documents, p.c.ETA
 	p.Moves = nil
 	for _, l := range p.Lines {
 		p.moveLots(l.SKU, l.Lots.Packed.of(l.Underway), p.atDestination(outside), p.place())
@@ -64,14 +66,18 @@ func underwayField(field string) string {
 }
 
 func (p *planner) dispatch() error {
-	if err := checkContainers(p.c.Containers, p.Mode == Ocean && !p.c.LooseCargo); err != nil {
-		return err
+	p.Containers = p.containersWith(p.c.Containers)
+	// Loose cargo may have filed the box that it shares, whose seal is not its own.
+	if !p.c.LooseCargo || len(p.c.Containers) > 0 {
+		err := checkContainers(p.Containers, p.Mode == Ocean)
+		if err != nil {
+			return err
+		}
 	}
 	loaded, err := p.chosen("load", underway)
 	if err != nil {
 		return err
 	}
-	p.Containers = p.c.Containers
 	p.Repacked = p.Repacked || len(p.c.Cartons) > 0
 	for i := range p.Lines {
 		l := &p.Lines[i]
@@ -105,20 +111,21 @@ func (l Line) loadedLots(loaded Count) Lots {
 }
 
 func (p *planner) depart() error {
-	if err := p.c.Documents.checkDeparture(p.Terms); err != nil {
+	p.Documents = p.Documents.with(p.c.Documents)
+	err := p.Documents.checkDeparture(p.Terms)
+	if err != nil {
 		return err
 	}
-	p.Documents = p.c.Documents
 	p.advance(OnOcean)
 	return p.setETA()
 }
 
 func (p *planner) clearCustoms() error {
-	given := p.c.Documents
-	if err := given.checkRelease(p.Terms); err != nil {
+	p.Documents = p.Documents.with(p.c.Documents)
+	err := p.Documents.checkRelease(p.Terms)
+	if err != nil {
 		return err
 	}
-	p.Documents.Release, p.Documents.DutyReceipt, p.Documents.DutyExemption = given.Release, given.DutyReceipt, given.DutyExemption
 	p.advance(PortArrived)
 	return nil
 }

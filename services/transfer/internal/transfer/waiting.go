@@ -44,8 +44,15 @@ func (p Patience) due(h Head) time.Time {
 	}
 }
 
-// NextStep says what the transfer waits for, and which call reports it.
+// NextStep says what the transfer waits for, which call reports it, and why no carrier's event has.
 func (h Head) NextStep() string {
+	if h.Tracking.Note == "" {
+		return h.nextCall()
+	}
+	return h.nextCall() + "; " + h.Tracking.Note
+}
+
+func (h Head) nextCall() string {
 	switch {
 	case !h.Open:
 		return ""

@@ -25,9 +25,10 @@ func Head(h transfer.Head) *transferv1.Transfer {
 		NextStep: h.NextStep(), DueTime: stamp.Proto(h.DueTime), Stuck: h.Stuck, Eta: stamp.Proto(h.ETA), DeliveryTaskId: h.DeliveryTask,
 		OriginBonded: h.Bonded.Origin, DestinationBonded: h.Bonded.Destination, ReceivingOpen: h.ReceivingOpen(),
 		ScanCount: h.Scans, CreateTime: stamp.Proto(h.CreateTime), UpdateTime: stamp.Proto(h.UpdateTime),
+		MissingEvidence: h.Tracking.Lacks,
 		Documents: &transferv1.Documents{
 			ExportDeclaration: d.ExportDeclaration, BillOfLading: d.BillOfLading, AirWaybill: d.AirWaybill, ConsignmentNote: d.ConsignmentNote,
-			TrackingNumber: d.TrackingNumber, PortOfLoading: d.PortOfLoading, PortOfDischarge: d.PortOfDischarge,
+			TrackingNumber: d.TrackingNumber, MasterBillOfLading: d.MasterBillOfLading, PortOfLoading: d.PortOfLoading, PortOfDischarge: d.PortOfDischarge,
 			ReleaseDocument: d.Release, DutyReceipt: d.DutyReceipt, DutyExemption: d.DutyExemption,
 		},
 	}

@@ -3,3 +3,18 @@
 //   sqlc v1.31.1
 
 package sqlc
+
+import (
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/services/transfer/internal/carrier"
+)
+
+type CarrierEvent struct {
+	ID         int64
+	Key        carrier.Key
+	Event      carrier.Event
+	Caller     caller.ID
+	CreateTime time.Time
+}
