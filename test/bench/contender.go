@@ -36,7 +36,7 @@ type contender struct {
 }
 
 func (b *bench) enter(ctx context.Context, kind string, w workload) (*contender, error) {
-	c := &contender{running: running{kind: kind}, workload: w}
+	c := &contender{running: running{kind: kind, binary: w.binary}, workload: w}
 	start := b.startBaseline
 	switch kind {
 	case tallyport:
@@ -135,7 +135,9 @@ func (b *bench) startTallyport(ctx context.Context, c *contender) (err error) {
 	for skus := range slices.Chunk(slices.Collect(maps.Keys(c.workload.stock)), 1000) {
 		counts := new(inventoryv1.BatchCountStockRequest)
 		for _, sku := range skus {
-			counts.Requests = append(counts.Requests, &inventoryv1.CountStockRequest{RequestId: "opening", WarehouseId: warehouse, Sku: sku, Counted: new(c.workload.stock[sku])})
+			counts.Requests = append(counts.Requests, &inventoryv1.CountStockRequest{
+				RequestId: "opening", WarehouseId: warehouse, Sku: sku, Counted: new(c.workload.stock[sku]), Lots: c.workload.inLots(sku),
+			})
 		}
 		if _, err := inventory.BatchCountStock(ctx, counts); err != nil {
 			return err

@@ -33,6 +33,7 @@ type bench struct {
 	Rounds      int           `default:"3" help:"Runs of each handler; the median counts."`
 	Callers     int           `default:"256" help:"Calls in flight."`
 	Connections int32         `default:"16" help:"PostgreSQL connections of each baseline, as many as Tallyport's inventory has."`
+	Earlier     string        `type:"existingfile" help:"Another build of tallyport, which the benchmark earlier compares this tree with."`
 	Output      string        `default:"bench.json" help:"Where the figures go."`
 
 	dir, binary string
@@ -63,7 +64,10 @@ func (b *bench) benchmarks() []benchmark {
 	for _, w := range workloads() {
 		all = append(all, benchmark{w.name, func(ctx context.Context) error { return b.compare(ctx, w) }})
 	}
-	all = append(all, benchmark{"consumers", b.consumers}, benchmark{"overload", b.overload},
+	if b.Earlier != "" {
+		all = append(all, benchmark{"earlier", b.earlier})
+	}
+	all = append(all, benchmark{"lots", b.lots}, benchmark{"consumers", b.consumers}, benchmark{"overload", b.overload},
 		benchmark{"latency", b.latency}, benchmark{"delays", b.delays}, benchmark{"reassign", b.reassign}, benchmark{"transfer", b.transfer})
 	all = append(all, benchmark{"held_lock", b.heldLock}, benchmark{"flood", b.flood})
 	for _, t := range troubles() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,9 @@ import (
 
 // running is a handler's process, and a client of it.
 type running struct {
-	kind    string
+	kind string
+	// binary is empty for this tree's build.
+	binary  string
 	process *rig.Process
 	// client is an admin's, and platform an order platform's with one channel. Neither joins calls.
 	client, platform *client.Client
@@ -60,15 +63,16 @@ func (b *bench) serve(ctx context.Context, r *running, alone bool) error {
 	env := slices.Concat(deployment.Env(), b.settings, []string{
 		"TALLYPORT_TOKEN_KEYS=" + b.authority.TokenKeys, "TALLYPORT_RATE_LIMITS=admin=0", "TALLYPORT_SERVICE_TOKEN_FILE=" + serviceFile,
 	})
+	binary := cmp.Or(r.binary, b.binary)
 	var at client.Addresses
 	args := []string{"serve", "all"}
 	if alone {
-		if r.beside, err = rig.Start(ctx, env, b.binary, "serve", "sku-mapping"); err != nil {
+		if r.beside, err = rig.Start(ctx, env, binary, "serve", "sku-mapping"); err != nil {
 			return err
 		}
 		at.SKUMapping, args = r.beside.Address, []string{"serve", "inventory", "--sku-mapping-address", r.beside.Address}
 	}
-	if r.process, err = rig.Start(ctx, env, b.binary, args...); err != nil {
+	if r.process, err = rig.Start(ctx, env, binary, args...); err != nil {
 		return err
 	}
 	at.Default = r.process.Address

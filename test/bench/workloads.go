@@ -25,6 +25,10 @@ type workload struct {
 	batch int
 	// alsoJoined adds a row for a client that joins its calls.
 	alsoJoined bool
+	// lots is how many lots each SKU's stock is in.
+	lots int64
+	// binary, if set, is the build of Tallyport to run in place of this tree's.
+	binary string
 	// unavailable says why the workload cannot run here.
 	unavailable error
 }
