@@ -86,6 +86,13 @@ func (s seller) stories() map[string]int {
 	for _, row := range must(s.ListStock(s.ctx, &inv.ListStockRequest{ShortfallOnly: true}))(s.t).GetStocks() {
 		seen["short of "+row.GetSku()] = int(row.GetShortfall())
 	}
+	for _, order := range must(s.node.Transfer.ListPurchaseOrders(s.ctx, &tr.ListPurchaseOrdersRequest{}))(s.t).GetPurchaseOrders() {
+		seen[order.GetState().String()]++
+	}
+	for _, tea := range must(s.ListStock(s.ctx, &inv.ListStockRequest{SkuPrefix: "TEA-"}))(s.t).GetStocks() {
+		seen["tea pre-ordered"] += int(tea.GetPreOrdered())
+		seen["tea recalled"] += int(tea.GetBlocked())
+	}
 	seen["open tasks"] = len(must(s.node.Dispatch.ListTasks(s.ctx, &dis.ListTasksRequest{SiteId: "los-angeles-depot"}))(s.t).GetTasks())
 	for _, listing := range must(s.node.SKUMapping.ListUnmappedListings(s.ctx, &mapping.ListUnmappedListingsRequest{}))(s.t).GetUnmappedListings() {
 		seen["listings with a suggestion"] += min(1, len(listing.GetSuggestions()))
@@ -99,6 +106,7 @@ func (s seller) awaitStories() {
 		"TRANSFER_STATE_WAREHOUSE_INBOUND": 1, "TRANSFER_STATE_AVAILABLE": 1, "TRANSFER_STATE_RETURNING": 1, "TRANSFER_STATE_CANCELLED": 1, "stuck": 1,
 		"TICKET_STATE_NEEDS_APPROVAL": 4, "TICKET_STATE_IN_PROGRESS": 1, "TICKET_STATE_NEEDS_REVIEW": 1, "TICKET_STATE_DISMISSED": 1,
 		"FINDING_KIND_AMOUNT_MISMATCH": 1, "FINDING_KIND_PAID_TWICE": 1, "FINDING_KIND_QUANTITY_MISMATCH": 1,
+		"PURCHASE_ORDER_STATE_OPEN": 1, "PURCHASE_ORDER_STATE_CLOSED": 1, "tea pre-ordered": 2, "tea recalled": 118,
 		"short of KETTLE-GOOSENECK": 5, "open tasks": 6, "listings with a suggestion": 3,
 	}
 	var got map[string]int

@@ -30,6 +30,8 @@ var chapters = []chapter{
 	{"Forty orders race for the last units", race},
 	{"A parcel changes riders, and the first one reports too late", deliver},
 	{"A container brings more across the Pacific", restock},
+	{"Face cream is bought, and sold before it comes", purchase},
+	{"One of its lots is recalled", recall},
 	{"A live sale turns out to be oversold", oversell},
 	{"Four marketplaces are told what is left", keepInStep},
 	{"The books balance", audit},

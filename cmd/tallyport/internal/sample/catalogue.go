@@ -65,6 +65,9 @@ var (
 	// The clay teapot sells out every minute, and the kettle has been oversold.
 	clayPot = product{sku: "TEAPOT-CLAY", name: "紫砂壶（限量）", price: 8800}
 	kettle  = product{sku: "KETTLE-GOOSENECK", name: "Gooseneck kettle, 900 ml", price: 5900}
+	// The teas are bought in lots.
+	matcha    = product{sku: "TEA-MATCHA", name: "Matcha, 30 g tin", price: 1900}
+	springTea = product{sku: "TEA-LONGJING", name: "明前龙井 50 克（预售）", price: 3200}
 
 	// staples never run out, so a marketplace cannot oversell them.
 	staples = []product{teapot, gaiwan, cup, mug, tray, infuser, caddy, whisk}
@@ -73,7 +76,7 @@ var (
 		{"SET-TEA-FOR-TWO", "Tea for two gift set", 4500, []*skumappingv1.Item{{Sku: teapot.sku, Quantity: 1}, {Sku: mug.sku, Quantity: 2}}},
 	}
 	everyday = slices.Concat(staples, kits)
-	products = slices.Concat(everyday, []product{clayPot, kettle})
+	products = slices.Concat(everyday, []product{clayPot, kettle, matcha, springTea})
 )
 
 // unmapped are listings that nobody has given a meaning.

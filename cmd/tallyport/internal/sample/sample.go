@@ -124,6 +124,8 @@ func (s script) load() {
 	tell(s.oversell)
 	tell(s.misreport)
 	tell(s.deliver)
+	tell(s.recallMatcha)
+	tell(s.preSell)
 	for _, v := range voyages {
 		tell(func() { s.travel(v) })
 	}
