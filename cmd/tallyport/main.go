@@ -36,18 +36,34 @@ type commands struct {
 		Watch operator.WatchWarehouse `cmd:"" help:"Follow a warehouse's events, one JSON object a line."`
 	} `cmd:"" help:"Set up and follow warehouses."`
 	Stock struct {
-		Import imports.Stock       `cmd:"" help:"Apply a file of stock counts."`
-		Export imports.ExportStock `cmd:"" help:"Write stock to a file that imports back."`
-		List   operator.ListStock  `cmd:"" help:"Print stock rows."`
-	} `cmd:"" help:"Import, export and list stock."`
+		Import  imports.Stock         `cmd:"" help:"Apply a file of stock counts."`
+		Export  imports.ExportStock   `cmd:"" help:"Write stock to a file that imports back."`
+		List    operator.ListStock    `cmd:"" help:"Print stock rows."`
+		Adjust  operator.AdjustStock  `cmd:"" help:"Book units that were gained or lost."`
+		Regrade operator.RegradeStock `cmd:"" help:"Move units between sellable, blocked and damaged, or scrap them."`
+	} `cmd:"" help:"Import, export, list and correct stock."`
+	Lots struct {
+		List          operator.ListLots         `cmd:"" help:"Print lots, with their expiry dates."`
+		Block         operator.BlockLot         `cmd:"" help:"Stop the sale of a lot everywhere."`
+		Unblock       operator.UnblockLot       `cmd:"" help:"Let a blocked lot be sold again."`
+		CorrectExpiry operator.CorrectLotExpiry `cmd:"" help:"Replace a lot's expiry date."`
+		Trace         operator.TraceLot         `cmd:"" help:"Print the orders that got a lot, and where the rest is."`
+	} `cmd:"" help:"List, block and trace lots."`
 	Listings struct {
 		Import imports.Listings       `cmd:"" help:"Set a channel's listings from a file."`
 		Export imports.ExportListings `cmd:"" help:"Write a channel's listings to a file that imports back."`
 	} `cmd:"" help:"Import and export listings."`
 	Orders struct {
 		Import   imports.Orders          `cmd:"" help:"Reserve the orders in files, in file order."`
+		Export   imports.ExportOrders    `cmd:"" help:"Write orders to a file, or a warehouse's pick list."`
 		Relocate operator.RelocateOrders `cmd:"" help:"Move open orders to another warehouse."`
-	} `cmd:"" help:"Import orders."`
+	} `cmd:"" help:"Import, export and move orders."`
+	Shipments struct {
+		Import imports.Shipments `cmd:"" help:"Book the parcels that a warehouse has sent."`
+	} `cmd:"" help:"Import shipments."`
+	Returns struct {
+		Import imports.Returns `cmd:"" help:"Book the goods that have come back."`
+	} `cmd:"" help:"Import returns."`
 	Transfer struct {
 		Create    imports.Transfer        `cmd:"" help:"Create a transfer from a packing list."`
 		List      operator.ListTransfers  `cmd:"" help:"Print open transfers, and what each waits for."`

@@ -54,7 +54,7 @@ var policy = map[string]map[string]Rule{
 		"Reserve":                onOrder,
 		"BatchReserve":           allow(OrderPlatform, Operator, Service).by(ByChannel, "requests.channel_id"),
 		"GetReservation":         read(OrderPlatform, Warehouse).byChannel().byHandler(ByWarehouse),
-		"BatchGetReservations":   read(OrderPlatform).byChannel(),
+		"BatchGetReservations":   read(OrderPlatform, Warehouse).byChannel().byHandler(ByWarehouse),
 		"ListReservations":       read(OrderPlatform, Warehouse).byChannel().byHandler(ByWarehouse),
 		"ConfirmReservation":     onOrder,
 		"AmendReservation":       onOrder,

@@ -9,42 +9,9 @@ import (
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
-	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 )
-
-// ExportStock writes a file for Stock.
-type ExportStock struct {
-	File            string `arg:"" optional:"" help:"A .csv or .xlsx file; standard output by default."`
-	Warehouse       string `placeholder:"ID" help:"Only this warehouse."`
-	operator.Remote `embed:""`
-}
-
-func (e *ExportStock) Run(ctx context.Context) error {
-	c, err := e.Connect()
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	request := &inventoryv1.ListStockRequest{WarehouseId: e.Warehouse, PageSize: operator.PageSize}
-	// Each page is read at a moment of its own, from which an edited row is rolled forward.
-	var readAt string
-	stocks := client.All(func(token string) (*inventoryv1.ListStockResponse, error) {
-		request.PageToken = token
-		page, err := c.Inventory.ListStock(ctx, request)
-		readAt = moment(page.GetReadTime())
-		return page, err
-	}, (*inventoryv1.ListStockResponse).GetStocks)
-	header := []string{"warehouse", "sku", "quantity", "reserved", "available", "shortfall", "counted at"}
-	return export(e.File, header, stocks, func(s *inventoryv1.Stock) [][]table.Cell {
-		return [][]table.Cell{{
-			table.Text(s.GetWarehouseId()), table.Text(s.GetSku()),
-			table.Number(s.GetPhysical()), table.Number(s.GetReserved()), table.Number(s.GetAvailable()), table.Number(s.GetShortfall()),
-			table.Text(readAt),
-		}}
-	})
-}
 
 // ExportListings writes a file for Listings.
 type ExportListings struct {
@@ -115,6 +82,14 @@ func texts(values ...string) []table.Cell {
 	cells := make([]table.Cell, len(values))
 	for i, value := range values {
 		cells[i] = table.Text(value)
+	}
+	return cells
+}
+
+func numbers(values ...int64) []table.Cell {
+	cells := make([]table.Cell, len(values))
+	for i, value := range values {
+		cells[i] = table.Number(value)
 	}
 	return cells
 }

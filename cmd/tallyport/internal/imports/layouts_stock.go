@@ -1,6 +1,10 @@
 package imports
 
-import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+import (
+	"slices"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+)
 
 // The fields that only stock files have.
 const (
@@ -11,6 +15,22 @@ const (
 	fieldTracker   table.Field = "tracker"
 	fieldBin       table.Field = "bin"
 	fieldCondition table.Field = "condition"
+	// fieldBatch is the warehouse's own batch, which like a bin only tells rows apart.
+	fieldBatch table.Field = "batch"
+
+	fieldBlocked  table.Field = "blocked"
+	fieldSetAside table.Field = "set_aside"
+	fieldLotState table.Field = "lot_state"
+	fieldReason   table.Field = "reason"
+)
+
+const ownStockExport = "Tallyport stock export"
+
+// The words for a condition, which stock files and returns share.
+var (
+	goodWords     = []string{"", "good", "new", "sellable", "正品", "良品", "可售", "可用", "正常", "合格", "标准"}
+	damagedWords  = []string{"damaged", "defective", "次品", "残品", "残次品", "不良品", "破损", "报废"}
+	withheldWords = []string{"unsellable", "expired", "blocked", "recalled", "不可售", "过期", "已过期", "召回"}
 )
 
 // Headers that stock and order files share.
@@ -56,15 +76,16 @@ var stockLayouts = []table.Layout{{
 	DataStarts: fields{fieldPrice, fieldQuantity},
 	Example:    tikTokExample,
 }, {
-	Name: "Tallyport stock export",
+	Name: ownStockExport,
 	Columns: columns{
 		fieldWarehouse: {"warehouse"}, fieldMaster: {"sku"}, fieldQuantity: {"quantity"}, fieldTime: {"counted at"},
 		fieldReserved: {"reserved"}, fieldAvailable: {"available"}, fieldShortfall: {"shortfall"},
+		fieldBlocked: {"blocked"}, fieldSetAside: {"set aside"}, fieldLot: lotHeaders, fieldExpiry: expiryHeaders, fieldLotState: {"lot state"}, fieldReason: {"block reason"},
 	},
 	Required: required{{fieldWarehouse}, {fieldMaster}, {fieldQuantity}, {fieldShortfall}},
 }, {
 	Name: "Tallyport stock",
-	Columns: columns{
+	Columns: withLots(columns{
 		fieldWarehouse: warehouseHeaders, fieldSKU: skuHeaders, fieldMaster: {"master sku"}, fieldItemCode: {"item code"},
 		fieldQuantity: {
 			"quantity", "qty", "实盘数量", "盘点数量", "on hand", "实际库存", "实际库存数", "实物库存", "在库数量", "库存数量", "库存总量", "总库存", "库存量", "库存数",
@@ -73,12 +94,9 @@ var stockLayouts = []table.Layout{{
 		fieldAvailable: availableHeaders, fieldUnit: unitHeaders,
 		fieldTime:      {"counted at", "count time", "as of", "time", "盘点时间", "盘点日期", "统计时间", "快照时间", "导出时间"},
 		fieldBin:       {"bin", "bin name", "bin location", "shelf", "库位", "库位编码", "货位", "货位编号", "货架位", "仓位", "储位"},
-		fieldLot:       {"lot", "lot no", "batch", "batch no", "批次", "批次号", "批号"},
+		fieldBatch:     {"入库批次号", "入库批次", "batch", "batch no", "批次号", "批次"},
 		fieldCondition: {"condition", "库存类型", "品质", "良次品", "正残"},
-	},
+	}),
 	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity, fieldAvailable}},
-	Words: words{fieldCondition: {
-		No:  []string{"", "good", "new", "sellable", "正品", "良品", "可售", "可用", "正常", "合格", "标准"},
-		Yes: []string{"damaged", "defective", "unsellable", "expired", "次品", "残品", "残次品", "不良品", "不可售", "破损", "报废", "过期"},
-	}},
+	Words:    words{fieldCondition: {No: goodWords, Yes: slices.Concat(damagedWords, withheldWords)}},
 }}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
@@ -54,6 +55,8 @@ type count struct {
 	rowKey
 	// quantity is below zero only where a platform has oversold.
 	quantity int64
+	// lots break quantity down, and the rest of it has no lot.
+	lots []countedLot
 	// at is zero if nobody has said when it was counted.
 	at time.Time
 	// leftToSell means that quantity leaves out the units of open orders.
@@ -72,14 +75,17 @@ type stockRun struct {
 	asOf    time.Time
 	// warehouses has every warehouse there is.
 	warehouses map[string]bool
-	// onlyLocation is the one that --warehouse stands for.
-	onlyLocation string
-	rows         []stockRow
+	locations  locations
+	rows       []stockRow
 	// spoiled has the SKUs of bad rows, where those could be read.
 	spoiled []rowKey
 	counts  []count
 	// books has the warehouses that the file names, as they are before the import.
 	books map[rowKey]*inventoryv1.Stock
+	// shelves has the lots of the warehouses where they were needed.
+	shelves map[string]rowLots
+	// blocks has a row of each lot that an export shows as blocked.
+	blocks map[lotKey]*stockRow
 }
 
 func (s *Stock) Run(ctx context.Context) error {
@@ -88,7 +94,7 @@ func (s *Stock) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	run := &stockRun{Stock: s, report: newReport()}
+	run := &stockRun{Stock: s, report: newReport(), locations: locations{warehouse: s.Warehouse, renamed: s.Locations}, shelves: map[string]rowLots{}}
 	defer run.flush()
 	if err := run.plan(ctx, c); err != nil {
 		return err
@@ -97,8 +103,17 @@ func (s *Stock) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(run.checkZeroing(ctx, c, outcomes), run.checkTimes(outcomes)); err != nil {
+	err = run.checkConflicts(outcomes)
+	if err != nil {
+		return err
+	}
+	err = errors.Join(run.checkZeroing(ctx, c, outcomes), run.checkTimes(outcomes))
+	if err != nil {
 		return fmt.Errorf("nothing was applied: %w", err)
+	}
+	err = run.restoreBlocks(ctx, c)
+	if err != nil {
+		return err
 	}
 	if !s.DryRun {
 		outcomes, err = run.apply(ctx, c)
@@ -126,11 +141,13 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) (err error) {
 	if err := r.eachRow(r.File, stockLayouts, r.report, r.read); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context, *client.Client) error{r.resolveListings, r.identify, r.markEchoes} {
+	for _, step := range []func(context.Context, *client.Client) error{r.resolveListings, r.identify, r.markEchoes, r.settleWithheld} {
 		if err := step(ctx, c); err != nil {
 			return err
 		}
 	}
+	r.checkExpiries()
+	r.blocks = r.exportedBlocks()
 	r.merge()
 	r.summary.SkippedRows += r.badRows
 	if err := r.requireGood(r.SkipInvalid); err != nil {
@@ -149,7 +166,7 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) (err error) {
 		return err
 	}
 	if r.Full {
-		r.addOmitted()
+		return r.addOmitted(ctx, c)
 	}
 	return nil
 }
@@ -163,6 +180,8 @@ func (r *stockRun) conclude(outcomes []outcome) error {
 		case o.verdict == superseded:
 			r.summary.Stale++
 			r.note(at, "%s", o.why)
+		case o.verdict == conflicting:
+			r.summary.SkippedRows++
 		case o.verdict == hasHistory && o.echo != "":
 			r.skip(at, fmt.Sprintf("%s in %s stays at %d, since %s", o.master, o.warehouse, before, o.echo))
 		case o.verdict == hasHistory:
@@ -180,6 +199,9 @@ func (r *stockRun) conclude(outcomes []outcome) error {
 			r.note(at, "%s in %s was counted as %d, and has moved to %d since", o.master, o.warehouse, o.physical, before)
 		case o.verdict == counted && o.physical != before && r.DryRun:
 			r.note(at, "%s in %s is %d, and is counted as %d", o.master, o.warehouse, before, o.physical)
+		}
+		if o.verdict == counted {
+			r.noteStopped(o)
 		}
 	}
 	if r.summary.Replayed > 0 {
@@ -205,11 +227,15 @@ func (r *stockRun) skip(at table.Place, why string) {
 	r.note(at, "skipped: %s", why)
 }
 
+func warehouses(ctx context.Context, c *client.Client) iter.Seq2[*inventoryv1.Warehouse, error] {
+	return client.All(func(token string) (*inventoryv1.ListWarehousesResponse, error) {
+		return c.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageToken: token})
+	}, (*inventoryv1.ListWarehousesResponse).GetWarehouses)
+}
+
 func allWarehouses(ctx context.Context, c *client.Client) (map[string]bool, error) {
 	ids := map[string]bool{}
-	for warehouse, err := range client.All(func(token string) (*inventoryv1.ListWarehousesResponse, error) {
-		return c.Inventory.ListWarehouses(ctx, &inventoryv1.ListWarehousesRequest{PageToken: token})
-	}, (*inventoryv1.ListWarehousesResponse).GetWarehouses) {
+	for warehouse, err := range warehouses(ctx, c) {
 		if err != nil {
 			return nil, err
 		}

@@ -59,7 +59,7 @@ func (r *stockRun) date(ctx context.Context, c *client.Client) error {
 }
 
 // addOmitted counts as zero what the file lacks, as of the first count in its warehouse.
-func (r *stockRun) addOmitted() {
+func (r *stockRun) addOmitted(ctx context.Context, c *client.Client) error {
 	listed, began := map[rowKey]bool{}, map[string]time.Time{}
 	for _, count := range r.counts {
 		listed[count.rowKey] = true
@@ -69,11 +69,25 @@ func (r *stockRun) addOmitted() {
 		}
 	}
 	leftToSell := r.counts[0].leftToSell
+	// A file with no lots may list only what can be sold.
+	hasLots := slices.ContainsFunc(r.counts, func(c count) bool { return len(c.lots) > 0 })
 	for _, key := range slices.SortedFunc(maps.Keys(r.books), rowKey.compare) {
-		if !listed[key] && r.books[key].GetPhysical() > 0 {
-			r.counts = append(r.counts, count{rowKey: key, at: began[key.warehouse], leftToSell: leftToSell})
+		if listed[key] {
+			continue
+		}
+		omitted := count{rowKey: key, at: began[key.warehouse], leftToSell: leftToSell}
+		if hasLots && stopped(r.books[key]) > 0 {
+			var err error
+			omitted.lots, err = r.emptyLots(ctx, c, key)
+			if err != nil {
+				return err
+			}
+		}
+		if r.books[key].GetPhysical() > 0 || len(omitted.lots) > 0 {
+			r.counts = append(r.counts, omitted)
 		}
 	}
+	return nil
 }
 
 // markEchoes finds the platform's figures from which the shelf cannot be worked out once Tallyport

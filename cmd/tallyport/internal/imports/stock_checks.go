@@ -50,11 +50,23 @@ func (r *stockRun) checkTimes(outcomes []outcome) error {
 		"Pass --as-of with the time at which they were taken%s, or --as-of now if that was just now", found, hint)
 }
 
-// zeroes reports whether the count empties a row, or would once it has its time.
+// checkConflicts makes bad rows of the counts that give a lot another date than it has.
+func (r *stockRun) checkConflicts(outcomes []outcome) error {
+	for _, o := range outcomes {
+		if o.verdict == conflicting {
+			r.bad(r.place(o.line), "%s; if the file is right, run `tallyport lots correct-expiry` first", o.why)
+		}
+	}
+	return r.requireGood(r.SkipInvalid)
+}
+
+// zeroes reports whether the count leaves a row nothing to sell, or would once it has its time.
 func (o outcome) zeroes(before *inventoryv1.Stock) bool {
 	switch {
-	case before.GetPhysical() == 0 || o.quantity > 0:
+	case before.GetPhysical() == 0:
 		return false
+	case o.quantity > 0: // as when production dates are taken for expiry dates
+		return o.verdict == counted && o.physical == 0 && o.stopped > stopped(before)
 	case o.needsTime():
 		return !o.leftToSell || before.GetAvailable() > 0
 	default:
@@ -87,7 +99,7 @@ func (r *stockRun) checkZeroing(ctx context.Context, c *client.Client, outcomes 
 		}
 		short, err := r.noteShortOrders(ctx, c, zeroed[warehouse])
 		refusals = append(refusals, err, fmt.Errorf("it would zero %d of the %d stocked SKUs in %s, and leave orders %d units short. "+
-			"Check that the file is whole; if it is right, pass --confirm-zeroing", len(zeroed[warehouse]), stocked[warehouse], warehouse, short))
+			"Check that the file is whole, and any expiry dates in it; if it is right, pass --confirm-zeroing", len(zeroed[warehouse]), stocked[warehouse], warehouse, short))
 	}
 	return errors.Join(refusals...)
 }

@@ -1,13 +1,13 @@
 package imports
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
@@ -19,13 +19,23 @@ type stockRow struct {
 	kind    table.Field
 	listing sku.Listing
 	// spot tells apart the rows of one SKU that lie in several bins or lots.
-	spot spot
+	spot  spot
+	label lot.Label
+	// withheld describes a condition that says that the row's lot may not be sold.
+	withheld string
+	// block is set if Tallyport exported the lot as blocked.
+	block *exportedBlock
 	// wholeChannel marks a platform's figure that is not for one of its locations.
 	wholeChannel bool
 	dropped      bool
 }
 
-type spot struct{ location, bin, lot, condition string }
+type spot struct {
+	location, bin, batch, condition string
+	lot                             lot.ID
+}
+
+type exportedBlock struct{ reason string }
 
 func (r *stockRun) read(row *table.Row) error {
 	fromPlatform := row.Has(fieldListing) || row.Has(fieldParent)
@@ -38,7 +48,18 @@ func (r *stockRun) read(row *table.Row) error {
 		return nil
 	}
 
-	s := stockRow{kind: codeField(row), spot: spot{row.Text(fieldWarehouse), row.Text(fieldBin), row.Text(fieldLot), row.Text(fieldCondition)}}
+	s := stockRow{kind: codeField(row), label: r.stockLabel(row)}
+	if withheld.Has(row.Text(fieldCondition)) {
+		s.withheld = row.Describe(fieldCondition)
+	}
+	if s.withheld != "" && s.label.Lot == "" && row.Err() == nil {
+		r.skip(row.Place(), s.withheld)
+		return nil
+	}
+	if s.label.Lot != "" && table.Among(row.Text(fieldLotState), []string{"blocked"}) {
+		s.block = &exportedBlock{reason: row.Label(fieldReason)}
+	}
+	s.spot = spot{row.Text(fieldWarehouse), row.Text(fieldBin), row.Text(fieldBatch), row.Text(fieldCondition), s.label.Lot.Folded()}
 	s.line, s.leftToSell = row.Line, leftToSell
 	s.warehouse = r.warehouseOf(row)
 	if fromPlatform {
@@ -56,6 +77,13 @@ func (r *stockRun) read(row *table.Row) error {
 		s.quantity = 0
 	default:
 		row.Fail("a count cannot be %d", s.quantity)
+	}
+	if s.label.Lot != "" && leftToSell {
+		return fmt.Errorf("its lots need a count of the shelf, and %s leaves out the units that orders hold: "+
+			"add a column quantity, or pass --columns lot=,expiry= to import the figures without their lots", row.Header(quantity))
+	}
+	if s.label.Lot != "" {
+		s.lots = []countedLot{{s.label, s.quantity}}
 	}
 	if r.AsOf == "" {
 		if err := r.readTime(row, &s.count); err != nil {
@@ -115,6 +143,8 @@ func notStock(row *table.Row, quantity table.Field, fromPlatform bool) (why stri
 	switch {
 	case row.Err() != nil: // its cells may be in the wrong columns
 		return ""
+	case withheld.Has(row.Text(fieldCondition)) && (row.Filled(fieldLot) || row.Filled(fieldExpiry)): // it depends on the lot
+		return ""
 	case row.Says(fieldCondition):
 		return row.Describe(fieldCondition)
 	case !fromPlatform:
@@ -153,6 +183,9 @@ func isUnedited(row *table.Row, quantity int64) bool {
 	if !row.Filled(fieldReserved) || !row.Filled(fieldAvailable) || !row.Filled(fieldShortfall) {
 		return false
 	}
+	if row.Filled(fieldBlocked) && row.Filled(fieldSetAside) {
+		quantity -= row.Quantity(fieldBlocked) - row.Quantity(fieldSetAside)
+	}
 	return quantity == row.Quantity(fieldReserved)+row.Quantity(fieldAvailable)-row.Quantity(fieldShortfall)
 }
 
@@ -170,27 +203,11 @@ func codeField(row *table.Row) table.Field {
 func (r *stockRun) warehouseOf(row *table.Row) string {
 	warehouse := r.Warehouse
 	if row.Filled(fieldWarehouse) || warehouse == "" {
-		warehouse = r.standsFor(row, row.ID(fieldWarehouse))
+		location := row.ID(fieldWarehouse)
+		warehouse = r.locations.standsFor(row, location, r.warehouses[location])
 	}
 	if !r.warehouses[warehouse] {
 		row.Fail("warehouse %q does not exist: create it, or say which one it stands for with --locations", warehouse)
 	}
 	return warehouse
-}
-
-// standsFor returns the warehouse that one of the file's locations is.
-func (r *stockRun) standsFor(row *table.Row, location string) string {
-	renamed, isRenamed := r.Locations[location]
-	if isRenamed || r.Warehouse == "" {
-		return cmp.Or(renamed, location)
-	}
-	if r.warehouses[location] && location != r.Warehouse {
-		row.Fail("is for the warehouse %q, not %q: drop --warehouse, or say what it stands for with --locations", location, r.Warehouse)
-		return r.Warehouse
-	}
-	r.onlyLocation = cmp.Or(r.onlyLocation, location)
-	if location != r.onlyLocation {
-		row.Fail("%q is a second location after %q: instead of --warehouse, pass --locations", location, r.onlyLocation)
-	}
-	return r.Warehouse
 }

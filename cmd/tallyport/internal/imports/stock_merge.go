@@ -64,6 +64,7 @@ func (r *stockRun) total(rows []*stockRow) count {
 // addBins adds up rows that lie in different bins or lots. Others may as well be one row twice.
 func (r *stockRun) addBins(rows []*stockRow) count {
 	total := rows[0].count
+	total.lots = slices.Clone(total.lots)
 	seen := map[spot]*stockRow{rows[0].spot: rows[0]}
 	for _, row := range rows[1:] {
 		twin := seen[row.spot]
@@ -80,6 +81,10 @@ func (r *stockRun) addBins(rows []*stockRow) count {
 			r.drop(row, "brings %s to more than %d", row.master, sku.MaxQuantity)
 			break
 		}
+		if len(total.lots) > maxLots {
+			r.drop(row, "brings %s to more than %d lots", row.master, maxLots)
+			break
+		}
 	}
 	return total
 }
@@ -87,7 +92,11 @@ func (r *stockRun) addBins(rows []*stockRow) count {
 // add takes the earlier time, so that no shipment between the two is missed.
 func (c *count) add(other count) {
 	c.quantity += other.quantity
-	c.echo = ""
+	c.lots = addLots(c.lots, other.lots)
+	// An export has a row for each lot, and is news if any of them was edited.
+	if other.echo == "" || len(c.lots) == 0 {
+		c.echo = ""
+	}
 	if other.at.Before(c.at) {
 		c.at = other.at
 	}

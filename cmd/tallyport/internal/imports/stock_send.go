@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
@@ -22,6 +24,8 @@ const (
 	superseded
 	// hasHistory means that the count could undo what has happened to its row.
 	hasHistory
+	// conflicting means that one of its lots has another expiry date.
+	conflicting
 )
 
 type outcome struct {
@@ -29,6 +33,8 @@ type outcome struct {
 	verdict verdict
 	// physical is what the count leaves, or left when it was first applied.
 	physical int64
+	// stopped is the units of expired or blocked lots that it leaves.
+	stopped int64
 	// why is inventory's word for a count that it refused.
 	why string
 }
@@ -56,11 +62,9 @@ func (r *stockRun) apply(ctx context.Context, c *client.Client) ([]outcome, erro
 
 func (r *stockRun) send(call func(countRequests) (countResults, error)) ([]outcome, error) {
 	id, outcomes := identity(r.counts), make([]outcome, 0, len(r.counts))
-	for counts := range slices.Chunk(r.counts, batchSize) {
-		requests := make(countRequests, len(counts))
-		for i, count := range counts {
-			requests[i] = count.request(id)
-		}
+	for len(outcomes) < len(r.counts) {
+		counts := r.counts[len(outcomes):]
+		requests := firstBatch(counts, id)
 		results, err := call(requests)
 		if err != nil {
 			return nil, err
@@ -72,9 +76,23 @@ func (r *stockRun) send(call func(countRequests) (countResults, error)) ([]outco
 			}
 			outcomes = append(outcomes, o)
 		}
-		r.advance(len(counts))
+		r.advance(len(requests))
 	}
 	return outcomes, nil
+}
+
+// firstBatch returns the requests of as many counts as one call takes.
+func firstBatch(counts []count, id string) (requests countRequests) {
+	bytes := 0
+	for _, c := range counts {
+		request := c.request(id)
+		requests = append(requests, request)
+		bytes += proto.Size(request)
+		if len(requests) == batchSize || bytes >= batchBytes {
+			break
+		}
+	}
+	return requests
 }
 
 // identity is the same for every copy of a file, however it was saved or sorted, so that a second
@@ -82,8 +100,12 @@ func (r *stockRun) send(call func(countRequests) (countResults, error)) ([]outco
 func identity(counts []count) string {
 	hash := sha256.New()
 	for _, c := range slices.SortedFunc(slices.Values(counts), func(a, b count) int { return a.compare(b.rowKey) }) {
-		if c.line > 0 {
-			fmt.Fprintf(hash, "%q %q %d %d %t %t\n", c.warehouse, c.master, c.quantity, c.at.UnixMicro(), c.leftToSell, c.isOpening())
+		if c.line == 0 {
+			continue
+		}
+		fmt.Fprintf(hash, "%q %q %d %d %t %t\n", c.warehouse, c.master, c.quantity, c.at.UnixMicro(), c.leftToSell, c.isOpening())
+		for _, l := range c.lots {
+			fmt.Fprintf(hash, "%q %q %d\n", l.Lot, l.Expiry, l.quantity)
 		}
 	}
 	return fmt.Sprintf("import-%.16x", hash.Sum(nil))
@@ -93,20 +115,27 @@ func identity(counts []count) string {
 func (c count) isOpening() bool { return c.at.IsZero() || c.echo != "" }
 
 func (c count) request(id string) *inventoryv1.CountStockRequest {
-	return &inventoryv1.CountStockRequest{
+	request := &inventoryv1.CountStockRequest{
 		RequestId: id, WarehouseId: c.warehouse, Sku: string(c.master), Counted: new(max(0, c.quantity)), Oversold: max(0, -c.quantity),
 		CountedAt: stamp.Proto(c.at), Opening: c.isOpening(), LeftToSell: c.leftToSell,
 	}
+	for _, l := range c.lots {
+		request.Lots = append(request.Lots, &inventoryv1.CountStockRequest_CountedLot{Lot: string(l.Lot), ExpiryDate: string(l.Expiry), Counted: l.quantity})
+	}
+	return request
 }
 
 func outcomeOf(c count, result *inventoryv1.BatchCountStockResponse_Result) (outcome, error) {
-	o := outcome{count: c, physical: result.GetResponse().GetStock().GetPhysical(), why: result.GetError().GetMessage()}
+	stock := result.GetResponse().GetStock()
+	o := outcome{count: c, physical: stock.GetPhysical(), stopped: stopped(stock), why: result.GetError().GetMessage()}
 	err := client.ResultError(result.GetError())
 	switch {
 	case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:
 		o.verdict = superseded
 	case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_TIME_NEEDED:
 		o.verdict = hasHistory
+	case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_LOT_CONFLICT:
+		o.verdict = conflicting
 	case err != nil:
 		return o, err
 	case result.GetResponse().GetReplayed():

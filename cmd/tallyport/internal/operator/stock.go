@@ -1,10 +1,7 @@
 package operator
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
-	"errors"
 	"iter"
 	"os"
 
@@ -31,31 +28,34 @@ type stockLine struct {
 	Incoming    int64  `json:"incoming"`
 	Damaged     int64  `json:"damaged"`
 	PreOrdered  int64  `json:"preOrdered"`
+	Blocked     int64  `json:"blocked"`
+	SetAside    int64  `json:"setAside"`
 }
 
-func (l *ListStock) Run(ctx context.Context) (err error) {
+func stockLineOf(s *inventoryv1.Stock) stockLine {
+	return stockLine{
+		WarehouseID: s.GetWarehouseId(), SKU: s.GetSku(),
+		Physical: s.GetPhysical(), Reserved: s.GetReserved(), Available: s.GetAvailable(), Shortfall: s.GetShortfall(),
+		Incoming: s.GetIncoming(), Damaged: s.GetDamaged(), PreOrdered: s.GetPreOrdered(), Blocked: s.GetBlocked(), SetAside: s.GetSetAside(),
+	}
+}
+
+func (s stockLine) cells() []any {
+	return []any{s.WarehouseID, s.SKU, s.Physical, s.Reserved, s.Available, s.Shortfall, s.Incoming, s.Damaged, s.PreOrdered, s.Blocked}
+}
+
+func (l *ListStock) Run(ctx context.Context) error {
 	c, err := l.Connect()
 	if err != nil {
 		return err
 	}
 	defer c.Close()
-	out := bufio.NewWriter(os.Stdout)
-	lines, columns := json.NewEncoder(out), newColumns(out)
-	if !l.JSON {
-		columns.row("WAREHOUSE", "SKU", "PHYSICAL", "RESERVED", "AVAILABLE", "SHORTFALL", "INCOMING", "DAMAGED", "PRE-ORDERED")
-	}
-	for s, err := range Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: l.Warehouse, Sku: l.SKU}) {
-		if err != nil {
-			return err
-		}
-		row := stockLine{s.GetWarehouseId(), s.GetSku(), s.GetPhysical(), s.GetReserved(), s.GetAvailable(), s.GetShortfall(), s.GetIncoming(), s.GetDamaged(), s.GetPreOrdered()}
-		if !l.JSON {
-			columns.row(row.WarehouseID, row.SKU, row.Physical, row.Reserved, row.Available, row.Shortfall, row.Incoming, row.Damaged, row.PreOrdered)
-		} else if err := lines.Encode(row); err != nil {
-			return err
-		}
-	}
-	return errors.Join(columns.Flush(), out.Flush())
+	return printStock(Stock(ctx, c, &inventoryv1.ListStockRequest{WarehouseId: l.Warehouse, Sku: l.SKU}), l.JSON)
+}
+
+func printStock(rows iter.Seq2[*inventoryv1.Stock, error], asJSON bool) error {
+	header := []any{"WAREHOUSE", "SKU", "PHYSICAL", "RESERVED", "AVAILABLE", "SHORTFALL", "INCOMING", "DAMAGED", "PRE-ORDERED", "BLOCKED"}
+	return printList(os.Stdout, header, rows, stockLineOf, asJSON)
 }
 
 // Stock yields every row that matches the request.

@@ -28,11 +28,13 @@ func stateOf(state transferv1.TransferState) string {
 	return strings.ToUpper(states.Name(state))
 }
 
+const timeLayout = "2006-01-02 15:04Z"
+
 func when(stamp *timestamppb.Timestamp) string {
 	if stamp == nil {
 		return "-"
 	}
-	return stamp.AsTime().Format("2006-01-02 15:04Z")
+	return stamp.AsTime().Format(timeLayout)
 }
 
 func worth(value *commonv1.Money) string {

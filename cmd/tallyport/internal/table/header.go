@@ -225,7 +225,9 @@ func (h header) checkDistinct() error {
 func (t *Table) Unread() []string {
 	var names []string
 	for _, each := range t.header.unread() {
-		names = append(names, quote(each.name))
+		if !Among(each.name, t.header.layout.Known) {
+			names = append(names, quote(each.name))
+		}
 	}
 	for _, column := range slices.Sorted(maps.Keys(t.named)) {
 		if !t.named[column] {

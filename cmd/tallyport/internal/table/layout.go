@@ -24,6 +24,8 @@ type Layout struct {
 	Required [][]Field
 	// Words has the meanings of the columns that say yes or no.
 	Words map[Field]Words
+	// Known has the headers of columns that are there for people, and so are not reported as unread.
+	Known []string
 	// Summed is the field that a total adds up, if that is not the one named quantity.
 	Summed Field
 
