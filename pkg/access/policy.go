@@ -93,6 +93,7 @@ var policy = map[string]map[string]Rule{
 		"SetRules":             allow(Operator).by(ByChannel, "rule_set.channel_id"),
 		"GetRules":             read(OrderPlatform).byChannel(),
 		"Resolve":              read(OrderPlatform, Warehouse).byChannel().byWarehouse(),
+		"ResolveKit":           read(OrderPlatform, Warehouse).shared(),
 		"ListUnmappedListings": read(OrderPlatform).byChannel(),
 		"AcceptSuggestion":     allow(Operator).byChannel(),
 		"ListHistory":          read(),

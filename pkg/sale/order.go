@@ -11,6 +11,7 @@ import (
 	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -74,17 +75,16 @@ func Lines(r *inventoryv1.Reservation) Units {
 }
 
 // Parts reads a recipe from its messages.
-func Parts[M interface {
-	GetSku() string
-	GetQuantity() int64
-}](messages []M) (parts []sku.Item) {
-	for _, m := range messages {
-		parts = append(parts, sku.Item{SKU: sku.Master(m.GetSku()), Quantity: m.GetQuantity()})
-	}
-	return parts
+func Parts[M kit.ItemMessage](messages []M) []sku.Item { return kit.Items(messages) }
+
+// Kits returns the kits that a reservation has had packed.
+func Kits(r *inventoryv1.Reservation) kit.List {
+	return kit.Sum(r.GetLines(), func(line *inventoryv1.ReservationLine) (kit.List, int64) {
+		return kit.Read(line.GetKits()), line.GetQuantity()
+	})
 }
 
-// expand turns units into master SKUs by the reservation's recipes. It is false if one is missing.
+// expand turns units into master SKUs by the reservation's recipes, with no kit packed. It is false if one is missing.
 func (u Units) expand(r *inventoryv1.Reservation) (sku.Totals, bool) {
 	recipes := map[sku.Listing][]sku.Item{}
 	for _, line := range r.GetLines() {
@@ -101,5 +101,5 @@ func (u Units) expand(r *inventoryv1.Reservation) (sku.Totals, bool) {
 			return nil, false
 		}
 	}
-	return totals, true
+	return Kits(r).Unpack(totals), true
 }

@@ -102,13 +102,22 @@ func (o Order) isOlderThan(r *inventoryv1.Reservation) bool {
 // shipmentsAreIn reports whether the reservation has shipped all that the order has.
 func (o Order) shipmentsAreIn(r *inventoryv1.Reservation) bool {
 	totals, known := o.shipmentTotals(r).expand(r)
+	gone, open := sku.Totals{}, sku.Totals{}
 	for _, a := range r.GetAllocations() {
-		if known && (o.LeftFrom == "" || o.LeftFrom == a.GetWarehouseId()) {
-			totals[sku.Master(a.GetSku())] -= a.GetShipped()
+		if o.LeftFrom == "" || o.LeftFrom == a.GetWarehouseId() {
+			gone[sku.Master(a.GetSku())] += a.GetShipped()
+			open[sku.Master(a.GetSku())] += a.GetReserved()
 		}
 	}
-	for _, missing := range totals {
-		if missing > 0 {
+	// A SKU that the order holds is meant as it is named, even if as much has left in another form.
+	for item, quantity := range o.Shipped {
+		if open[item.SKU] > 0 && quantity > gone[item.SKU] {
+			return false
+		}
+	}
+	gone = Kits(r).Unpack(gone)
+	for master, quantity := range totals {
+		if quantity > gone[master] {
 			return false
 		}
 	}

@@ -492,7 +492,10 @@ type ReservationLine struct {
 	Item     isReservationLine_Item `protobuf_oneof:"item"`
 	Quantity int64                  `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
 	// What one unit of a listing meant when it was ordered. Later mapping edits leave it alone.
-	Recipe        []*ReservationLine_Part `protobuf:"bytes,4,rep,name=recipe,proto3" json:"recipe,omitempty"`
+	Recipe []*ReservationLine_Part `protobuf:"bytes,4,rep,name=recipe,proto3" json:"recipe,omitempty"`
+	// Those of the listing's kits that the order has had packed, and so has allocations of. Each comes
+	// before those inside it.
+	Kits          []*ReservationLine_Kit `protobuf:"bytes,5,rep,name=kits,proto3" json:"kits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -562,6 +565,13 @@ func (x *ReservationLine) GetQuantity() int64 {
 func (x *ReservationLine) GetRecipe() []*ReservationLine_Part {
 	if x != nil {
 		return x.Recipe
+	}
+	return nil
+}
+
+func (x *ReservationLine) GetKits() []*ReservationLine_Kit {
+	if x != nil {
+		return x.Kits
 	}
 	return nil
 }
@@ -898,7 +908,8 @@ type PartialLine_Sku struct {
 }
 
 type PartialLine_ListingSku struct {
-	// One of the reservation's listings, expanded by the recipe it was ordered with.
+	// One of the reservation's listings, expanded by the recipe it was ordered with. The order's
+	// packed kits go first.
 	ListingSku string `protobuf:"bytes,2,opt,name=listing_sku,json=listingSku,proto3,oneof"`
 }
 
@@ -2922,6 +2933,78 @@ func (x *ReservationLine_Part) GetQuantity() int64 {
 	return 0
 }
 
+// A product with components that the listing goes through.
+type ReservationLine_Kit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	// How many there are in one unit of the listing, counting those inside other kits.
+	Quantity int64 `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// The part of the line's recipe that one packed kit takes the place of.
+	Recipe []*ReservationLine_Part `protobuf:"bytes,3,rep,name=recipe,proto3" json:"recipe,omitempty"`
+	// The kits inside one, at any depth.
+	InnerKits     []*ReservationLine_Part `protobuf:"bytes,4,rep,name=inner_kits,json=innerKits,proto3" json:"inner_kits,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReservationLine_Kit) Reset() {
+	*x = ReservationLine_Kit{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReservationLine_Kit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReservationLine_Kit) ProtoMessage() {}
+
+func (x *ReservationLine_Kit) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReservationLine_Kit.ProtoReflect.Descriptor instead.
+func (*ReservationLine_Kit) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{4, 1}
+}
+
+func (x *ReservationLine_Kit) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *ReservationLine_Kit) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *ReservationLine_Kit) GetRecipe() []*ReservationLine_Part {
+	if x != nil {
+		return x.Recipe
+	}
+	return nil
+}
+
+func (x *ReservationLine_Kit) GetInnerKits() []*ReservationLine_Part {
+	if x != nil {
+		return x.InnerKits
+	}
+	return nil
+}
+
 type Allocation_ShippedLot struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Lot      string                 `protobuf:"bytes,1,opt,name=lot,proto3" json:"lot,omitempty"`
@@ -2934,7 +3017,7 @@ type Allocation_ShippedLot struct {
 
 func (x *Allocation_ShippedLot) Reset() {
 	*x = Allocation_ShippedLot{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2946,7 +3029,7 @@ func (x *Allocation_ShippedLot) String() string {
 func (*Allocation_ShippedLot) ProtoMessage() {}
 
 func (x *Allocation_ShippedLot) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2997,7 +3080,7 @@ type ReserveRequest_Shipment struct {
 
 func (x *ReserveRequest_Shipment) Reset() {
 	*x = ReserveRequest_Shipment{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3009,7 +3092,7 @@ func (x *ReserveRequest_Shipment) String() string {
 func (*ReserveRequest_Shipment) ProtoMessage() {}
 
 func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3074,7 +3157,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3086,7 +3169,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3172,7 +3255,7 @@ type ReleaseReservationRequest_Unreserved struct {
 
 func (x *ReleaseReservationRequest_Unreserved) Reset() {
 	*x = ReleaseReservationRequest_Unreserved{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3184,7 +3267,7 @@ func (x *ReleaseReservationRequest_Unreserved) String() string {
 func (*ReleaseReservationRequest_Unreserved) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3269,16 +3352,23 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x0eReservationKey\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
-	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\"\xe8\x01\n" +
+	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\"\xf2\x03\n" +
 	"\x0fReservationLine\x12\x12\n" +
 	"\x03sku\x18\x01 \x01(\tH\x00R\x03sku\x12!\n" +
 	"\vlisting_sku\x18\x02 \x01(\tH\x00R\n" +
 	"listingSku\x12\x1a\n" +
 	"\bquantity\x18\x03 \x01(\x03R\bquantity\x12D\n" +
-	"\x06recipe\x18\x04 \x03(\v2,.tallyport.inventory.v1.ReservationLine.PartR\x06recipe\x1a4\n" +
+	"\x06recipe\x18\x04 \x03(\v2,.tallyport.inventory.v1.ReservationLine.PartR\x06recipe\x12?\n" +
+	"\x04kits\x18\x05 \x03(\v2+.tallyport.inventory.v1.ReservationLine.KitR\x04kits\x1a4\n" +
 	"\x04Part\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
-	"\bquantity\x18\x02 \x01(\x03R\bquantityB\x06\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x1a\xc6\x01\n" +
+	"\x03Kit\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12D\n" +
+	"\x06recipe\x18\x03 \x03(\v2,.tallyport.inventory.v1.ReservationLine.PartR\x06recipe\x12K\n" +
+	"\n" +
+	"inner_kits\x18\x04 \x03(\v2,.tallyport.inventory.v1.ReservationLine.PartR\tinnerKitsB\x06\n" +
 	"\x04item\"\xe2\x02\n" +
 	"\n" +
 	"Allocation\x12!\n" +
@@ -3518,7 +3608,7 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 41)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),                        // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                          // 1: tallyport.inventory.v1.Reservation
@@ -3557,72 +3647,76 @@ var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(*RelocateReservationResponse)(nil),          // 34: tallyport.inventory.v1.RelocateReservationResponse
 	(*Shipment_Item)(nil),                        // 35: tallyport.inventory.v1.Shipment.Item
 	(*ReservationLine_Part)(nil),                 // 36: tallyport.inventory.v1.ReservationLine.Part
-	(*Allocation_ShippedLot)(nil),                // 37: tallyport.inventory.v1.Allocation.ShippedLot
-	(*ReserveRequest_Shipment)(nil),              // 38: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),          // 39: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*ReleaseReservationRequest_Unreserved)(nil), // 40: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	(*timestamppb.Timestamp)(nil),                // 41: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),                  // 42: google.protobuf.Duration
-	(*status.Status)(nil),                        // 43: google.rpc.Status
+	(*ReservationLine_Kit)(nil),                  // 37: tallyport.inventory.v1.ReservationLine.Kit
+	(*Allocation_ShippedLot)(nil),                // 38: tallyport.inventory.v1.Allocation.ShippedLot
+	(*ReserveRequest_Shipment)(nil),              // 39: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),          // 40: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*ReleaseReservationRequest_Unreserved)(nil), // 41: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	(*timestamppb.Timestamp)(nil),                // 42: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),                  // 43: google.protobuf.Duration
+	(*status.Status)(nil),                        // 44: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	5,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	6,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	41, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	41, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	41, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	41, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	42, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	42, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	42, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	42, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
 	3,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
 	2,  // 8: tallyport.inventory.v1.Reservation.shipments:type_name -> tallyport.inventory.v1.Shipment
-	41, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
+	42, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
 	35, // 10: tallyport.inventory.v1.Shipment.items:type_name -> tallyport.inventory.v1.Shipment.Item
-	41, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	42, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
 	36, // 12: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	37, // 13: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
-	7,  // 14: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	41, // 15: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	42, // 16: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	41, // 17: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	38, // 18: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	41, // 19: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
-	1,  // 20: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	9,  // 21: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	39, // 22: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 23: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 24: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 25: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 26: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 27: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 28: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 29: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 30: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	40, // 31: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	1,  // 32: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 33: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	41, // 34: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	41, // 35: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 36: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 37: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	8,  // 38: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	41, // 39: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 40: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 41: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 42: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 43: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 44: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	41, // 45: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	41, // 46: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	10, // 47: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	43, // 48: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	7,  // 49: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
-	41, // 50: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
-	41, // 51: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
-	52, // [52:52] is the sub-list for method output_type
-	52, // [52:52] is the sub-list for method input_type
-	52, // [52:52] is the sub-list for extension type_name
-	52, // [52:52] is the sub-list for extension extendee
-	0,  // [0:52] is the sub-list for field type_name
+	37, // 13: tallyport.inventory.v1.ReservationLine.kits:type_name -> tallyport.inventory.v1.ReservationLine.Kit
+	38, // 14: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
+	7,  // 15: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	42, // 16: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	43, // 17: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	42, // 18: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	39, // 19: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	42, // 20: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
+	1,  // 21: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	9,  // 22: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	40, // 23: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 24: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 25: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 26: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 27: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 28: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 29: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 30: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 31: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	41, // 32: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	1,  // 33: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 34: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	42, // 35: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	42, // 36: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 37: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 38: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	8,  // 39: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	42, // 40: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 41: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 42: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 43: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 44: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	36, // 45: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	36, // 46: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	8,  // 47: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	42, // 48: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	42, // 49: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	10, // 50: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	44, // 51: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	7,  // 52: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	42, // 53: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	42, // 54: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	55, // [55:55] is the sub-list for method output_type
+	55, // [55:55] is the sub-list for method input_type
+	55, // [55:55] is the sub-list for extension type_name
+	55, // [55:55] is the sub-list for extension extendee
+	0,  // [0:55] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -3647,7 +3741,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[38].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[39].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 		(*BatchReserveResponse_Result_SendAlone)(nil),
@@ -3658,7 +3752,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   40,
+			NumMessages:   41,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -36,7 +36,9 @@ type ResolveRequest struct {
 	// This is no order, so an unknown listing is not queued.
 	Peek bool `protobuf:"varint,5,opt,name=peek,proto3" json:"peek,omitempty"`
 	// Also returns a pick list for this warehouse.
-	WarehouseId   string `protobuf:"bytes,6,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	WarehouseId string `protobuf:"bytes,6,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// Also returns each line's kits.
+	WithKits      bool `protobuf:"varint,7,opt,name=with_kits,json=withKits,proto3" json:"with_kits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -111,6 +113,13 @@ func (x *ResolveRequest) GetWarehouseId() string {
 		return x.WarehouseId
 	}
 	return ""
+}
+
+func (x *ResolveRequest) GetWithKits() bool {
+	if x != nil {
+		return x.WithKits
+	}
+	return false
 }
 
 type ResolveResponse struct {
@@ -198,7 +207,10 @@ type ResolvedLine struct {
 	ValidUntil *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=valid_until,json=validUntil,proto3" json:"valid_until,omitempty"`
 	// Opaque keys for caches: the answer holds until an event after as_of_sequence lists one of
 	// them in Event.invalidates.
-	DependsOn     []string `protobuf:"bytes,6,rep,name=depends_on,json=dependsOn,proto3" json:"depends_on,omitempty"`
+	DependsOn []string `protobuf:"bytes,6,rep,name=depends_on,json=dependsOn,proto3" json:"depends_on,omitempty"`
+	// With with_kits: the products with components that the listing goes through, each before those
+	// inside it. One that is stocked packed can take the place of its recipe in items.
+	Kits          []*Kit `protobuf:"bytes,7,rep,name=kits,proto3" json:"kits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -275,6 +287,201 @@ func (x *ResolvedLine) GetDependsOn() []string {
 	return nil
 }
 
+func (x *ResolvedLine) GetKits() []*Kit {
+	if x != nil {
+		return x.Kits
+	}
+	return nil
+}
+
+// A product with components, as a part of a listing or of another kit.
+type Kit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	// How many there are in one unit of the whole, counting those inside other kits.
+	Quantity int64 `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// One kit, flattened.
+	Recipe []*Item `protobuf:"bytes,3,rep,name=recipe,proto3" json:"recipe,omitempty"`
+	// The kits inside one, at any depth.
+	InnerKits     []*Item `protobuf:"bytes,4,rep,name=inner_kits,json=innerKits,proto3" json:"inner_kits,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Kit) Reset() {
+	*x = Kit{}
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Kit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Kit) ProtoMessage() {}
+
+func (x *Kit) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Kit.ProtoReflect.Descriptor instead.
+func (*Kit) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Kit) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Kit) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *Kit) GetRecipe() []*Item {
+	if x != nil {
+		return x.Recipe
+	}
+	return nil
+}
+
+func (x *Kit) GetInnerKits() []*Item {
+	if x != nil {
+		return x.InnerKits
+	}
+	return nil
+}
+
+type ResolveKitRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResolveKitRequest) Reset() {
+	*x = ResolveKitRequest{}
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResolveKitRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResolveKitRequest) ProtoMessage() {}
+
+func (x *ResolveKitRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResolveKitRequest.ProtoReflect.Descriptor instead.
+func (*ResolveKitRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ResolveKitRequest) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+type ResolveKitResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What one kit is made of directly.
+	Components []*Item `protobuf:"bytes,1,rep,name=components,proto3" json:"components,omitempty"`
+	// One kit, flattened.
+	Recipe []*Item `protobuf:"bytes,2,rep,name=recipe,proto3" json:"recipe,omitempty"`
+	// The kits inside one, each before those inside it.
+	InnerKits []*Kit `protobuf:"bytes,3,rep,name=inner_kits,json=innerKits,proto3" json:"inner_kits,omitempty"`
+	// When its components, or those of a kit inside it, last took the place of others. Unset if they never have.
+	ChangeTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=change_time,json=changeTime,proto3" json:"change_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResolveKitResponse) Reset() {
+	*x = ResolveKitResponse{}
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResolveKitResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResolveKitResponse) ProtoMessage() {}
+
+func (x *ResolveKitResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResolveKitResponse.ProtoReflect.Descriptor instead.
+func (*ResolveKitResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ResolveKitResponse) GetComponents() []*Item {
+	if x != nil {
+		return x.Components
+	}
+	return nil
+}
+
+func (x *ResolveKitResponse) GetRecipe() []*Item {
+	if x != nil {
+		return x.Recipe
+	}
+	return nil
+}
+
+func (x *ResolveKitResponse) GetInnerKits() []*Kit {
+	if x != nil {
+		return x.InnerKits
+	}
+	return nil
+}
+
+func (x *ResolveKitResponse) GetChangeTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ChangeTime
+	}
+	return nil
+}
+
 type Pick struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Sku           string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
@@ -288,7 +495,7 @@ type Pick struct {
 
 func (x *Pick) Reset() {
 	*x = Pick{}
-	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -300,7 +507,7 @@ func (x *Pick) String() string {
 func (*Pick) ProtoMessage() {}
 
 func (x *Pick) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -313,7 +520,7 @@ func (x *Pick) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pick.ProtoReflect.Descriptor instead.
 func (*Pick) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Pick) GetSku() string {
@@ -361,7 +568,7 @@ type ResolveRequest_Line struct {
 
 func (x *ResolveRequest_Line) Reset() {
 	*x = ResolveRequest_Line{}
-	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[4]
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -373,7 +580,7 @@ func (x *ResolveRequest_Line) String() string {
 func (*ResolveRequest_Line) ProtoMessage() {}
 
 func (x *ResolveRequest_Line) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[4]
+	mi := &file_tallyport_skumapping_v1_resolve_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -407,7 +614,7 @@ var File_tallyport_skumapping_v1_resolve_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/resolve.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\xfe\x02\n" +
+	"%tallyport/skumapping/v1/resolve.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a%tallyport/skumapping/v1/product.proto\"\x9b\x03\n" +
 	"\x0eResolveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x129\n" +
@@ -417,7 +624,8 @@ const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\n" +
 	"lines_only\x18\x04 \x01(\bR\tlinesOnly\x12\x12\n" +
 	"\x04peek\x18\x05 \x01(\bR\x04peek\x12/\n" +
-	"\fwarehouse_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x1aR\n" +
+	"\fwarehouse_id\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12\x1b\n" +
+	"\twith_kits\x18\a \x01(\bR\bwithKits\x1aR\n" +
 	"\x04Line\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12)\n" +
@@ -427,7 +635,7 @@ const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\x05items\x18\x01 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x05items\x12;\n" +
 	"\x05lines\x18\x02 \x03(\v2%.tallyport.skumapping.v1.ResolvedLineR\x05lines\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x12:\n" +
-	"\tpick_list\x18\x04 \x03(\v2\x1d.tallyport.skumapping.v1.PickR\bpickList\"\x97\x02\n" +
+	"\tpick_list\x18\x04 \x03(\v2\x1d.tallyport.skumapping.v1.PickR\bpickList\"\xc9\x02\n" +
 	"\fResolvedLine\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x123\n" +
@@ -438,7 +646,25 @@ const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\vvalid_until\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"validUntil\x12\x1d\n" +
 	"\n" +
-	"depends_on\x18\x06 \x03(\tR\tdependsOn\"w\n" +
+	"depends_on\x18\x06 \x03(\tR\tdependsOn\x120\n" +
+	"\x04kits\x18\a \x03(\v2\x1c.tallyport.skumapping.v1.KitR\x04kits\"\xa8\x01\n" +
+	"\x03Kit\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x125\n" +
+	"\x06recipe\x18\x03 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x06recipe\x12<\n" +
+	"\n" +
+	"inner_kits\x18\x04 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\tinnerKits\"%\n" +
+	"\x11ResolveKitRequest\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\"\x84\x02\n" +
+	"\x12ResolveKitResponse\x12=\n" +
+	"\n" +
+	"components\x18\x01 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\n" +
+	"components\x125\n" +
+	"\x06recipe\x18\x02 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x06recipe\x12;\n" +
+	"\n" +
+	"inner_kits\x18\x03 \x03(\v2\x1c.tallyport.skumapping.v1.KitR\tinnerKits\x12;\n" +
+	"\vchange_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"changeTime\"w\n" +
 	"\x04Pick\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x12\n" +
@@ -458,30 +684,40 @@ func file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_resolve_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_resolve_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_tallyport_skumapping_v1_resolve_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_tallyport_skumapping_v1_resolve_proto_goTypes = []any{
 	(*ResolveRequest)(nil),        // 0: tallyport.skumapping.v1.ResolveRequest
 	(*ResolveResponse)(nil),       // 1: tallyport.skumapping.v1.ResolveResponse
 	(*ResolvedLine)(nil),          // 2: tallyport.skumapping.v1.ResolvedLine
-	(*Pick)(nil),                  // 3: tallyport.skumapping.v1.Pick
-	(*ResolveRequest_Line)(nil),   // 4: tallyport.skumapping.v1.ResolveRequest.Line
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*Item)(nil),                  // 6: tallyport.skumapping.v1.Item
+	(*Kit)(nil),                   // 3: tallyport.skumapping.v1.Kit
+	(*ResolveKitRequest)(nil),     // 4: tallyport.skumapping.v1.ResolveKitRequest
+	(*ResolveKitResponse)(nil),    // 5: tallyport.skumapping.v1.ResolveKitResponse
+	(*Pick)(nil),                  // 6: tallyport.skumapping.v1.Pick
+	(*ResolveRequest_Line)(nil),   // 7: tallyport.skumapping.v1.ResolveRequest.Line
+	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
+	(*Item)(nil),                  // 9: tallyport.skumapping.v1.Item
 }
 var file_tallyport_skumapping_v1_resolve_proto_depIdxs = []int32{
-	5, // 0: tallyport.skumapping.v1.ResolveRequest.order_time:type_name -> google.protobuf.Timestamp
-	4, // 1: tallyport.skumapping.v1.ResolveRequest.lines:type_name -> tallyport.skumapping.v1.ResolveRequest.Line
-	6, // 2: tallyport.skumapping.v1.ResolveResponse.items:type_name -> tallyport.skumapping.v1.Item
-	2, // 3: tallyport.skumapping.v1.ResolveResponse.lines:type_name -> tallyport.skumapping.v1.ResolvedLine
-	3, // 4: tallyport.skumapping.v1.ResolveResponse.pick_list:type_name -> tallyport.skumapping.v1.Pick
-	6, // 5: tallyport.skumapping.v1.ResolvedLine.items:type_name -> tallyport.skumapping.v1.Item
-	5, // 6: tallyport.skumapping.v1.ResolvedLine.valid_from:type_name -> google.protobuf.Timestamp
-	5, // 7: tallyport.skumapping.v1.ResolvedLine.valid_until:type_name -> google.protobuf.Timestamp
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	8,  // 0: tallyport.skumapping.v1.ResolveRequest.order_time:type_name -> google.protobuf.Timestamp
+	7,  // 1: tallyport.skumapping.v1.ResolveRequest.lines:type_name -> tallyport.skumapping.v1.ResolveRequest.Line
+	9,  // 2: tallyport.skumapping.v1.ResolveResponse.items:type_name -> tallyport.skumapping.v1.Item
+	2,  // 3: tallyport.skumapping.v1.ResolveResponse.lines:type_name -> tallyport.skumapping.v1.ResolvedLine
+	6,  // 4: tallyport.skumapping.v1.ResolveResponse.pick_list:type_name -> tallyport.skumapping.v1.Pick
+	9,  // 5: tallyport.skumapping.v1.ResolvedLine.items:type_name -> tallyport.skumapping.v1.Item
+	8,  // 6: tallyport.skumapping.v1.ResolvedLine.valid_from:type_name -> google.protobuf.Timestamp
+	8,  // 7: tallyport.skumapping.v1.ResolvedLine.valid_until:type_name -> google.protobuf.Timestamp
+	3,  // 8: tallyport.skumapping.v1.ResolvedLine.kits:type_name -> tallyport.skumapping.v1.Kit
+	9,  // 9: tallyport.skumapping.v1.Kit.recipe:type_name -> tallyport.skumapping.v1.Item
+	9,  // 10: tallyport.skumapping.v1.Kit.inner_kits:type_name -> tallyport.skumapping.v1.Item
+	9,  // 11: tallyport.skumapping.v1.ResolveKitResponse.components:type_name -> tallyport.skumapping.v1.Item
+	9,  // 12: tallyport.skumapping.v1.ResolveKitResponse.recipe:type_name -> tallyport.skumapping.v1.Item
+	3,  // 13: tallyport.skumapping.v1.ResolveKitResponse.inner_kits:type_name -> tallyport.skumapping.v1.Kit
+	8,  // 14: tallyport.skumapping.v1.ResolveKitResponse.change_time:type_name -> google.protobuf.Timestamp
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_resolve_proto_init() }
@@ -496,7 +732,7 @@ func file_tallyport_skumapping_v1_resolve_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_resolve_proto_rawDesc), len(file_tallyport_skumapping_v1_resolve_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

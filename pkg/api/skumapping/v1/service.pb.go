@@ -24,7 +24,7 @@ var File_tallyport_skumapping_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/service.proto\x12\x17tallyport.skumapping.v1\x1a#tallyport/skumapping/v1/event.proto\x1a%tallyport/skumapping/v1/listing.proto\x1a%tallyport/skumapping/v1/product.proto\x1a%tallyport/skumapping/v1/resolve.proto\x1a\"tallyport/skumapping/v1/rule.proto\x1a&tallyport/skumapping/v1/unmapped.proto2\xf8\x10\n" +
+	"%tallyport/skumapping/v1/service.proto\x12\x17tallyport.skumapping.v1\x1a#tallyport/skumapping/v1/event.proto\x1a%tallyport/skumapping/v1/listing.proto\x1a%tallyport/skumapping/v1/product.proto\x1a%tallyport/skumapping/v1/resolve.proto\x1a\"tallyport/skumapping/v1/rule.proto\x1a&tallyport/skumapping/v1/unmapped.proto2\xe4\x11\n" +
 	"\x11SkuMappingService\x12n\n" +
 	"\rCreateProduct\x12-.tallyport.skumapping.v1.CreateProductRequest\x1a..tallyport.skumapping.v1.CreateProductResponse\x12e\n" +
 	"\n" +
@@ -44,7 +44,9 @@ const file_tallyport_skumapping_v1_service_proto_rawDesc = "" +
 	"\x0fListUnknownSkus\x12/.tallyport.skumapping.v1.ListUnknownSkusRequest\x1a0.tallyport.skumapping.v1.ListUnknownSkusResponse\"\x03\x90\x02\x01\x12_\n" +
 	"\bSetRules\x12(.tallyport.skumapping.v1.SetRulesRequest\x1a).tallyport.skumapping.v1.SetRulesResponse\x12d\n" +
 	"\bGetRules\x12(.tallyport.skumapping.v1.GetRulesRequest\x1a).tallyport.skumapping.v1.GetRulesResponse\"\x03\x90\x02\x01\x12\\\n" +
-	"\aResolve\x12'.tallyport.skumapping.v1.ResolveRequest\x1a(.tallyport.skumapping.v1.ResolveResponse\x12\x88\x01\n" +
+	"\aResolve\x12'.tallyport.skumapping.v1.ResolveRequest\x1a(.tallyport.skumapping.v1.ResolveResponse\x12j\n" +
+	"\n" +
+	"ResolveKit\x12*.tallyport.skumapping.v1.ResolveKitRequest\x1a+.tallyport.skumapping.v1.ResolveKitResponse\"\x03\x90\x02\x01\x12\x88\x01\n" +
 	"\x14ListUnmappedListings\x124.tallyport.skumapping.v1.ListUnmappedListingsRequest\x1a5.tallyport.skumapping.v1.ListUnmappedListingsResponse\"\x03\x90\x02\x01\x12w\n" +
 	"\x10AcceptSuggestion\x120.tallyport.skumapping.v1.AcceptSuggestionRequest\x1a1.tallyport.skumapping.v1.AcceptSuggestionResponse\x12m\n" +
 	"\vListHistory\x12+.tallyport.skumapping.v1.ListHistoryRequest\x1a,.tallyport.skumapping.v1.ListHistoryResponse\"\x03\x90\x02\x01\x12j\n" +
@@ -66,29 +68,31 @@ var file_tallyport_skumapping_v1_service_proto_goTypes = []any{
 	(*SetRulesRequest)(nil),              // 12: tallyport.skumapping.v1.SetRulesRequest
 	(*GetRulesRequest)(nil),              // 13: tallyport.skumapping.v1.GetRulesRequest
 	(*ResolveRequest)(nil),               // 14: tallyport.skumapping.v1.ResolveRequest
-	(*ListUnmappedListingsRequest)(nil),  // 15: tallyport.skumapping.v1.ListUnmappedListingsRequest
-	(*AcceptSuggestionRequest)(nil),      // 16: tallyport.skumapping.v1.AcceptSuggestionRequest
-	(*ListHistoryRequest)(nil),           // 17: tallyport.skumapping.v1.ListHistoryRequest
-	(*WatchEventsRequest)(nil),           // 18: tallyport.skumapping.v1.WatchEventsRequest
-	(*CreateProductResponse)(nil),        // 19: tallyport.skumapping.v1.CreateProductResponse
-	(*SetProductResponse)(nil),           // 20: tallyport.skumapping.v1.SetProductResponse
-	(*GetProductResponse)(nil),           // 21: tallyport.skumapping.v1.GetProductResponse
-	(*ListProductsResponse)(nil),         // 22: tallyport.skumapping.v1.ListProductsResponse
-	(*IdentifyProductsResponse)(nil),     // 23: tallyport.skumapping.v1.IdentifyProductsResponse
-	(*SetListingResponse)(nil),           // 24: tallyport.skumapping.v1.SetListingResponse
-	(*GetListingResponse)(nil),           // 25: tallyport.skumapping.v1.GetListingResponse
-	(*ListListingsResponse)(nil),         // 26: tallyport.skumapping.v1.ListListingsResponse
-	(*DeleteListingResponse)(nil),        // 27: tallyport.skumapping.v1.DeleteListingResponse
-	(*ImportListingsResponse)(nil),       // 28: tallyport.skumapping.v1.ImportListingsResponse
-	(*ListAffectedListingsResponse)(nil), // 29: tallyport.skumapping.v1.ListAffectedListingsResponse
-	(*ListUnknownSkusResponse)(nil),      // 30: tallyport.skumapping.v1.ListUnknownSkusResponse
-	(*SetRulesResponse)(nil),             // 31: tallyport.skumapping.v1.SetRulesResponse
-	(*GetRulesResponse)(nil),             // 32: tallyport.skumapping.v1.GetRulesResponse
-	(*ResolveResponse)(nil),              // 33: tallyport.skumapping.v1.ResolveResponse
-	(*ListUnmappedListingsResponse)(nil), // 34: tallyport.skumapping.v1.ListUnmappedListingsResponse
-	(*AcceptSuggestionResponse)(nil),     // 35: tallyport.skumapping.v1.AcceptSuggestionResponse
-	(*ListHistoryResponse)(nil),          // 36: tallyport.skumapping.v1.ListHistoryResponse
-	(*WatchEventsResponse)(nil),          // 37: tallyport.skumapping.v1.WatchEventsResponse
+	(*ResolveKitRequest)(nil),            // 15: tallyport.skumapping.v1.ResolveKitRequest
+	(*ListUnmappedListingsRequest)(nil),  // 16: tallyport.skumapping.v1.ListUnmappedListingsRequest
+	(*AcceptSuggestionRequest)(nil),      // 17: tallyport.skumapping.v1.AcceptSuggestionRequest
+	(*ListHistoryRequest)(nil),           // 18: tallyport.skumapping.v1.ListHistoryRequest
+	(*WatchEventsRequest)(nil),           // 19: tallyport.skumapping.v1.WatchEventsRequest
+	(*CreateProductResponse)(nil),        // 20: tallyport.skumapping.v1.CreateProductResponse
+	(*SetProductResponse)(nil),           // 21: tallyport.skumapping.v1.SetProductResponse
+	(*GetProductResponse)(nil),           // 22: tallyport.skumapping.v1.GetProductResponse
+	(*ListProductsResponse)(nil),         // 23: tallyport.skumapping.v1.ListProductsResponse
+	(*IdentifyProductsResponse)(nil),     // 24: tallyport.skumapping.v1.IdentifyProductsResponse
+	(*SetListingResponse)(nil),           // 25: tallyport.skumapping.v1.SetListingResponse
+	(*GetListingResponse)(nil),           // 26: tallyport.skumapping.v1.GetListingResponse
+	(*ListListingsResponse)(nil),         // 27: tallyport.skumapping.v1.ListListingsResponse
+	(*DeleteListingResponse)(nil),        // 28: tallyport.skumapping.v1.DeleteListingResponse
+	(*ImportListingsResponse)(nil),       // 29: tallyport.skumapping.v1.ImportListingsResponse
+	(*ListAffectedListingsResponse)(nil), // 30: tallyport.skumapping.v1.ListAffectedListingsResponse
+	(*ListUnknownSkusResponse)(nil),      // 31: tallyport.skumapping.v1.ListUnknownSkusResponse
+	(*SetRulesResponse)(nil),             // 32: tallyport.skumapping.v1.SetRulesResponse
+	(*GetRulesResponse)(nil),             // 33: tallyport.skumapping.v1.GetRulesResponse
+	(*ResolveResponse)(nil),              // 34: tallyport.skumapping.v1.ResolveResponse
+	(*ResolveKitResponse)(nil),           // 35: tallyport.skumapping.v1.ResolveKitResponse
+	(*ListUnmappedListingsResponse)(nil), // 36: tallyport.skumapping.v1.ListUnmappedListingsResponse
+	(*AcceptSuggestionResponse)(nil),     // 37: tallyport.skumapping.v1.AcceptSuggestionResponse
+	(*ListHistoryResponse)(nil),          // 38: tallyport.skumapping.v1.ListHistoryResponse
+	(*WatchEventsResponse)(nil),          // 39: tallyport.skumapping.v1.WatchEventsResponse
 }
 var file_tallyport_skumapping_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.skumapping.v1.SkuMappingService.CreateProduct:input_type -> tallyport.skumapping.v1.CreateProductRequest
@@ -106,31 +110,33 @@ var file_tallyport_skumapping_v1_service_proto_depIdxs = []int32{
 	12, // 12: tallyport.skumapping.v1.SkuMappingService.SetRules:input_type -> tallyport.skumapping.v1.SetRulesRequest
 	13, // 13: tallyport.skumapping.v1.SkuMappingService.GetRules:input_type -> tallyport.skumapping.v1.GetRulesRequest
 	14, // 14: tallyport.skumapping.v1.SkuMappingService.Resolve:input_type -> tallyport.skumapping.v1.ResolveRequest
-	15, // 15: tallyport.skumapping.v1.SkuMappingService.ListUnmappedListings:input_type -> tallyport.skumapping.v1.ListUnmappedListingsRequest
-	16, // 16: tallyport.skumapping.v1.SkuMappingService.AcceptSuggestion:input_type -> tallyport.skumapping.v1.AcceptSuggestionRequest
-	17, // 17: tallyport.skumapping.v1.SkuMappingService.ListHistory:input_type -> tallyport.skumapping.v1.ListHistoryRequest
-	18, // 18: tallyport.skumapping.v1.SkuMappingService.WatchEvents:input_type -> tallyport.skumapping.v1.WatchEventsRequest
-	19, // 19: tallyport.skumapping.v1.SkuMappingService.CreateProduct:output_type -> tallyport.skumapping.v1.CreateProductResponse
-	20, // 20: tallyport.skumapping.v1.SkuMappingService.SetProduct:output_type -> tallyport.skumapping.v1.SetProductResponse
-	21, // 21: tallyport.skumapping.v1.SkuMappingService.GetProduct:output_type -> tallyport.skumapping.v1.GetProductResponse
-	22, // 22: tallyport.skumapping.v1.SkuMappingService.ListProducts:output_type -> tallyport.skumapping.v1.ListProductsResponse
-	23, // 23: tallyport.skumapping.v1.SkuMappingService.IdentifyProducts:output_type -> tallyport.skumapping.v1.IdentifyProductsResponse
-	24, // 24: tallyport.skumapping.v1.SkuMappingService.SetListing:output_type -> tallyport.skumapping.v1.SetListingResponse
-	25, // 25: tallyport.skumapping.v1.SkuMappingService.GetListing:output_type -> tallyport.skumapping.v1.GetListingResponse
-	26, // 26: tallyport.skumapping.v1.SkuMappingService.ListListings:output_type -> tallyport.skumapping.v1.ListListingsResponse
-	27, // 27: tallyport.skumapping.v1.SkuMappingService.DeleteListing:output_type -> tallyport.skumapping.v1.DeleteListingResponse
-	28, // 28: tallyport.skumapping.v1.SkuMappingService.ImportListings:output_type -> tallyport.skumapping.v1.ImportListingsResponse
-	29, // 29: tallyport.skumapping.v1.SkuMappingService.ListAffectedListings:output_type -> tallyport.skumapping.v1.ListAffectedListingsResponse
-	30, // 30: tallyport.skumapping.v1.SkuMappingService.ListUnknownSkus:output_type -> tallyport.skumapping.v1.ListUnknownSkusResponse
-	31, // 31: tallyport.skumapping.v1.SkuMappingService.SetRules:output_type -> tallyport.skumapping.v1.SetRulesResponse
-	32, // 32: tallyport.skumapping.v1.SkuMappingService.GetRules:output_type -> tallyport.skumapping.v1.GetRulesResponse
-	33, // 33: tallyport.skumapping.v1.SkuMappingService.Resolve:output_type -> tallyport.skumapping.v1.ResolveResponse
-	34, // 34: tallyport.skumapping.v1.SkuMappingService.ListUnmappedListings:output_type -> tallyport.skumapping.v1.ListUnmappedListingsResponse
-	35, // 35: tallyport.skumapping.v1.SkuMappingService.AcceptSuggestion:output_type -> tallyport.skumapping.v1.AcceptSuggestionResponse
-	36, // 36: tallyport.skumapping.v1.SkuMappingService.ListHistory:output_type -> tallyport.skumapping.v1.ListHistoryResponse
-	37, // 37: tallyport.skumapping.v1.SkuMappingService.WatchEvents:output_type -> tallyport.skumapping.v1.WatchEventsResponse
-	19, // [19:38] is the sub-list for method output_type
-	0,  // [0:19] is the sub-list for method input_type
+	15, // 15: tallyport.skumapping.v1.SkuMappingService.ResolveKit:input_type -> tallyport.skumapping.v1.ResolveKitRequest
+	16, // 16: tallyport.skumapping.v1.SkuMappingService.ListUnmappedListings:input_type -> tallyport.skumapping.v1.ListUnmappedListingsRequest
+	17, // 17: tallyport.skumapping.v1.SkuMappingService.AcceptSuggestion:input_type -> tallyport.skumapping.v1.AcceptSuggestionRequest
+	18, // 18: tallyport.skumapping.v1.SkuMappingService.ListHistory:input_type -> tallyport.skumapping.v1.ListHistoryRequest
+	19, // 19: tallyport.skumapping.v1.SkuMappingService.WatchEvents:input_type -> tallyport.skumapping.v1.WatchEventsRequest
+	20, // 20: tallyport.skumapping.v1.SkuMappingService.CreateProduct:output_type -> tallyport.skumapping.v1.CreateProductResponse
+	21, // 21: tallyport.skumapping.v1.SkuMappingService.SetProduct:output_type -> tallyport.skumapping.v1.SetProductResponse
+	22, // 22: tallyport.skumapping.v1.SkuMappingService.GetProduct:output_type -> tallyport.skumapping.v1.GetProductResponse
+	23, // 23: tallyport.skumapping.v1.SkuMappingService.ListProducts:output_type -> tallyport.skumapping.v1.ListProductsResponse
+	24, // 24: tallyport.skumapping.v1.SkuMappingService.IdentifyProducts:output_type -> tallyport.skumapping.v1.IdentifyProductsResponse
+	25, // 25: tallyport.skumapping.v1.SkuMappingService.SetListing:output_type -> tallyport.skumapping.v1.SetListingResponse
+	26, // 26: tallyport.skumapping.v1.SkuMappingService.GetListing:output_type -> tallyport.skumapping.v1.GetListingResponse
+	27, // 27: tallyport.skumapping.v1.SkuMappingService.ListListings:output_type -> tallyport.skumapping.v1.ListListingsResponse
+	28, // 28: tallyport.skumapping.v1.SkuMappingService.DeleteListing:output_type -> tallyport.skumapping.v1.DeleteListingResponse
+	29, // 29: tallyport.skumapping.v1.SkuMappingService.ImportListings:output_type -> tallyport.skumapping.v1.ImportListingsResponse
+	30, // 30: tallyport.skumapping.v1.SkuMappingService.ListAffectedListings:output_type -> tallyport.skumapping.v1.ListAffectedListingsResponse
+	31, // 31: tallyport.skumapping.v1.SkuMappingService.ListUnknownSkus:output_type -> tallyport.skumapping.v1.ListUnknownSkusResponse
+	32, // 32: tallyport.skumapping.v1.SkuMappingService.SetRules:output_type -> tallyport.skumapping.v1.SetRulesResponse
+	33, // 33: tallyport.skumapping.v1.SkuMappingService.GetRules:output_type -> tallyport.skumapping.v1.GetRulesResponse
+	34, // 34: tallyport.skumapping.v1.SkuMappingService.Resolve:output_type -> tallyport.skumapping.v1.ResolveResponse
+	35, // 35: tallyport.skumapping.v1.SkuMappingService.ResolveKit:output_type -> tallyport.skumapping.v1.ResolveKitResponse
+	36, // 36: tallyport.skumapping.v1.SkuMappingService.ListUnmappedListings:output_type -> tallyport.skumapping.v1.ListUnmappedListingsResponse
+	37, // 37: tallyport.skumapping.v1.SkuMappingService.AcceptSuggestion:output_type -> tallyport.skumapping.v1.AcceptSuggestionResponse
+	38, // 38: tallyport.skumapping.v1.SkuMappingService.ListHistory:output_type -> tallyport.skumapping.v1.ListHistoryResponse
+	39, // 39: tallyport.skumapping.v1.SkuMappingService.WatchEvents:output_type -> tallyport.skumapping.v1.WatchEventsResponse
+	20, // [20:40] is the sub-list for method output_type
+	0,  // [0:20] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

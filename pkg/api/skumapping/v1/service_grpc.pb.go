@@ -34,6 +34,7 @@ const (
 	SkuMappingService_SetRules_FullMethodName             = "/tallyport.skumapping.v1.SkuMappingService/SetRules"
 	SkuMappingService_GetRules_FullMethodName             = "/tallyport.skumapping.v1.SkuMappingService/GetRules"
 	SkuMappingService_Resolve_FullMethodName              = "/tallyport.skumapping.v1.SkuMappingService/Resolve"
+	SkuMappingService_ResolveKit_FullMethodName           = "/tallyport.skumapping.v1.SkuMappingService/ResolveKit"
 	SkuMappingService_ListUnmappedListings_FullMethodName = "/tallyport.skumapping.v1.SkuMappingService/ListUnmappedListings"
 	SkuMappingService_AcceptSuggestion_FullMethodName     = "/tallyport.skumapping.v1.SkuMappingService/AcceptSuggestion"
 	SkuMappingService_ListHistory_FullMethodName          = "/tallyport.skumapping.v1.SkuMappingService/ListHistory"
@@ -84,6 +85,8 @@ type SkuMappingServiceClient interface {
 	// only one that differs in letter case alone; else the channel's rules. What is still unknown is
 	// queued, and fails with LISTING_NOT_MAPPED.
 	Resolve(ctx context.Context, in *ResolveRequest, opts ...grpc.CallOption) (*ResolveResponse, error)
+	// Flattens a kit as it is now. A product with no components is INVALID_ARGUMENT.
+	ResolveKit(ctx context.Context, in *ResolveKitRequest, opts ...grpc.CallOption) (*ResolveKitResponse, error)
 	// Lists the queue, with suggestions. None is ever applied by itself.
 	ListUnmappedListings(ctx context.Context, in *ListUnmappedListingsRequest, opts ...grpc.CallOption) (*ListUnmappedListingsResponse, error)
 	// Maps a queued listing to a product. If it has meanwhile been given other components, it
@@ -254,6 +257,16 @@ func (c *skuMappingServiceClient) Resolve(ctx context.Context, in *ResolveReques
 	return out, nil
 }
 
+func (c *skuMappingServiceClient) ResolveKit(ctx context.Context, in *ResolveKitRequest, opts ...grpc.CallOption) (*ResolveKitResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ResolveKitResponse)
+	err := c.cc.Invoke(ctx, SkuMappingService_ResolveKit_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *skuMappingServiceClient) ListUnmappedListings(ctx context.Context, in *ListUnmappedListingsRequest, opts ...grpc.CallOption) (*ListUnmappedListingsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListUnmappedListingsResponse)
@@ -347,6 +360,8 @@ type SkuMappingServiceServer interface {
 	// only one that differs in letter case alone; else the channel's rules. What is still unknown is
 	// queued, and fails with LISTING_NOT_MAPPED.
 	Resolve(context.Context, *ResolveRequest) (*ResolveResponse, error)
+	// Flattens a kit as it is now. A product with no components is INVALID_ARGUMENT.
+	ResolveKit(context.Context, *ResolveKitRequest) (*ResolveKitResponse, error)
 	// Lists the queue, with suggestions. None is ever applied by itself.
 	ListUnmappedListings(context.Context, *ListUnmappedListingsRequest) (*ListUnmappedListingsResponse, error)
 	// Maps a queued listing to a product. If it has meanwhile been given other components, it
@@ -411,6 +426,9 @@ func (UnimplementedSkuMappingServiceServer) GetRules(context.Context, *GetRulesR
 }
 func (UnimplementedSkuMappingServiceServer) Resolve(context.Context, *ResolveRequest) (*ResolveResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Resolve not implemented")
+}
+func (UnimplementedSkuMappingServiceServer) ResolveKit(context.Context, *ResolveKitRequest) (*ResolveKitResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ResolveKit not implemented")
 }
 func (UnimplementedSkuMappingServiceServer) ListUnmappedListings(context.Context, *ListUnmappedListingsRequest) (*ListUnmappedListingsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListUnmappedListings not implemented")
@@ -715,6 +733,24 @@ func _SkuMappingService_Resolve_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SkuMappingService_ResolveKit_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ResolveKitRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SkuMappingServiceServer).ResolveKit(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SkuMappingService_ResolveKit_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SkuMappingServiceServer).ResolveKit(ctx, req.(*ResolveKitRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SkuMappingService_ListUnmappedListings_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListUnmappedListingsRequest)
 	if err := dec(in); err != nil {
@@ -846,6 +882,10 @@ var SkuMappingService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Resolve",
 			Handler:    _SkuMappingService_Resolve_Handler,
+		},
+		{
+			MethodName: "ResolveKit",
+			Handler:    _SkuMappingService_ResolveKit_Handler,
 		},
 		{
 			MethodName: "ListUnmappedListings",

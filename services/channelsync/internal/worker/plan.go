@@ -55,7 +55,7 @@ func (c *channel) plan(ctx context.Context) (bool, error) {
 
 func (c *channel) resolve(ctx context.Context, listings []*listing.Listing) error {
 	for chunk := range slices.Chunk(listings, askChunk) {
-		answer, err := c.lookUp(ctx, &skumappingv1.ResolveRequest{Peek: true}, names(chunk))
+		answer, err := c.lookUp(ctx, &skumappingv1.ResolveRequest{Peek: true, WithKits: true}, names(chunk))
 		if err != nil {
 			return err
 		}
@@ -64,6 +64,9 @@ func (c *channel) resolve(ctx context.Context, listings []*listing.Listing) erro
 			recipe := store.Recipe{Listing: chunk[i].SKU, DependsOn: line.GetDependsOn(), Until: stamp.Time(line.GetValidUntil())}
 			for _, item := range line.GetItems() {
 				recipe.SKUs = append(recipe.SKUs, item.GetSku())
+			}
+			for _, kit := range line.GetKits() {
+				recipe.SKUs = append(recipe.SKUs, kit.GetSku())
 			}
 			recipes = append(recipes, recipe)
 		}

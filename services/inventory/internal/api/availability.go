@@ -33,7 +33,7 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 	}
 	rows := map[stock.RowKey]bool{}
 	for _, line := range lines {
-		for _, part := range line.Parts() {
+		for _, part := range line.Reach() {
 			for _, warehouse := range channel.Warehouses {
 				rows[stock.RowKey{Warehouse: warehouse, SKU: part.SKU}] = true
 			}
@@ -87,7 +87,7 @@ func availability(line stock.Line, channel stock.Channel, levels stock.Levels) *
 	if answer.GetUnmapped() {
 		return answer
 	}
-	offer := levels.Offer(channel, line.Parts())
+	offer := levels.Offer(channel, line)
 	answer.Available = offer.Available
 	for i, warehouse := range channel.Warehouses {
 		answer.Warehouses = append(answer.Warehouses, &inventoryv1.Availability_InWarehouse{WarehouseId: string(warehouse), Available: offer.ByWarehouse[i]})

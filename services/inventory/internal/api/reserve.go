@@ -110,6 +110,7 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		return nil, command.Unexpanded
 	}
 	if command.Unexpanded == nil {
+		command.Lines.AgreeOnKits(nil)
 		command.Demand, command.Unexpanded = command.Lines.Demand()
 	}
 	return command, nil

@@ -30,7 +30,7 @@ func (p *Pipeline) seemsHopeless(ctx context.Context, lane batch.Lane, reserve *
 	if outlook != unsure || !p.gate.Up() {
 		return outlook == soldOut
 	}
-	order := gate.Order{Channel: reserve.Order.Channel, Warehouses: p.warehousesFor(reserve), Demand: reserve.Demand}
+	order := gate.Order{Channel: reserve.Order.Channel, Warehouses: p.warehousesFor(reserve), Demand: p.likelyDemand(reserve)}
 	return p.toGate.SubmitIn(ctx, lane, len(reserve.Demand), order)[0].turnedAway
 }
 

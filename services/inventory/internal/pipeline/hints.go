@@ -93,6 +93,16 @@ func (h *hints) outlook(channel stock.ChannelID, warehouses []stock.WarehouseID,
 	return unsure
 }
 
+// room is what a channel could take of a SKU from some warehouses together.
+func (h *hints) room(channel stock.ChannelID, warehouses []stock.WarehouseID, master sku.Master) (units int64) {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	for _, warehouse := range warehouses {
+		units += h.rows[stock.RowKey{Warehouse: warehouse, SKU: master}].Room(channel)
+	}
+	return units
+}
+
 func (h *hints) covers(warehouse stock.WarehouseID, demand []sku.Item) bool {
 	for _, item := range demand {
 		known := h.rows[stock.RowKey{Warehouse: warehouse, SKU: item.SKU}]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
@@ -79,7 +80,14 @@ func (p *Pipeline) refuseSoldOut(ctx context.Context, jobs []stock.Job) []stock.
 func reserveOf(job stock.Job) *stock.Reserve { return job.Command.(*stock.Reserve) }
 
 func (p *Pipeline) outlook(reserve *stock.Reserve) outlook {
-	return p.hints.outlook(reserve.Order.Channel, p.warehousesFor(reserve), reserve.Demand)
+	return p.hints.outlook(reserve.Order.Channel, p.warehousesFor(reserve), p.likelyDemand(reserve))
+}
+
+// likelyDemand has the packed kits that this replica last saw in the place of their components.
+func (p *Pipeline) likelyDemand(reserve *stock.Reserve) []sku.Item {
+	return reserve.LikelyDemand(func(master sku.Master) int64 {
+		return p.hints.room(reserve.Order.Channel, p.warehousesFor(reserve), master)
+	})
 }
 
 // warehousesFor is where an order could be filled, as far as this replica knows without asking.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
@@ -23,6 +24,7 @@ type listingKey struct {
 
 type entry struct {
 	items []sku.Item
+	kits  kit.List
 	// The recipe holds for order times in [from, until); a zero end is open.
 	from, until time.Time
 	dependsOn   []string
@@ -33,7 +35,7 @@ func (e *entry) covers(at time.Time) bool {
 	return !at.Before(e.from) && (e.until.IsZero() || at.Before(e.until))
 }
 
-func (e *entry) size() int { return len(e.items) + len(e.dependsOn) }
+func (e *entry) size() int { return len(e.items) + e.kits.Size() + len(e.dependsOn) }
 
 // cache holds recipes until an edit outdates them. It notes when each thing was last edited and
 // compares on look-up, which also catches an answer that was overtaken on its way here.
@@ -47,11 +49,11 @@ type cache struct {
 	floor int64
 }
 
-func (c *cache) get(key listingKey, at time.Time) ([]sku.Item, bool) {
+func (c *cache) get(key listingKey, at time.Time) (*entry, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if e := c.entries[key]; e != nil && e.covers(at) && !c.outdated(e) {
-		return e.items, true
+		return e, true
 	}
 	return nil, false
 }

@@ -18,7 +18,7 @@ import (
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/client"
-	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
@@ -85,7 +85,7 @@ func (s *Source) fill(ctx context.Context, channel stock.ChannelID, orderTime ti
 		}
 		orderTime = cmp.Or(orderTime, time.Now())
 		if recipe, cached := s.cache.get(listingKey{channel, line.Listing}, orderTime); cached && !how.uncached {
-			line.Recipe = recipe
+			line.Recipe, line.Kits = recipe.items, recipe.kits
 		} else {
 			unknown = append(unknown, line)
 		}
@@ -112,7 +112,7 @@ func unresolved(err error) error {
 }
 
 func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime time.Time, lines []*stock.Line, peek bool) error {
-	request := &skumappingv1.ResolveRequest{ChannelId: string(channel), OrderTime: timestamppb.New(orderTime), LinesOnly: true, Peek: peek}
+	request := &skumappingv1.ResolveRequest{ChannelId: string(channel), OrderTime: timestamppb.New(orderTime), LinesOnly: true, Peek: peek, WithKits: true}
 	for _, line := range lines {
 		request.Lines = append(request.Lines, &skumappingv1.ResolveRequest_Line{ListingSku: string(line.Listing), Quantity: 1})
 	}
@@ -131,10 +131,8 @@ func (s *Source) resolve(ctx context.Context, channel stock.ChannelID, orderTime
 		}
 		e := &entry{dependsOn: resolved.GetDependsOn(), asOf: response.GetAsOfSequence()}
 		e.from, e.until = stamp.Time(resolved.GetValidFrom()), stamp.Time(resolved.GetValidUntil())
-		for _, item := range resolved.GetItems() {
-			e.items = append(e.items, sku.Item{SKU: sku.Master(item.GetSku()), Quantity: item.GetQuantity()})
-		}
-		lines[i].Recipe = e.items
+		e.items, e.kits = kit.Items(resolved.GetItems()), kit.Read(resolved.GetKits())
+		lines[i].Recipe, lines[i].Kits = e.items, e.kits
 		s.cache.put(listingKey{channel, lines[i].Listing}, e)
 	}
 	return nil

@@ -27,9 +27,11 @@ func (c Amend) Target() Target { return Target{Order: c.Order} }
 
 func (c Amend) needs(b *Book, n *Needs) {
 	if r := b.Reservations[c.Order]; r != nil {
-		demand, _ := c.Lines.KeepRecipes(r.Lines).Demand() // apply reports the error
+		amended := *r
+		amended.Lines = c.Lines.KeepRecipes(r.Lines)
+		demand, _ := amended.Lines.Demand() // apply reports the error
 		n.addAllocated(r)
-		n.addCandidates(b, r, demand)
+		n.addCandidates(b, &amended, demand)
 	}
 }
 
@@ -60,7 +62,7 @@ func (c Amend) apply(s *step) error {
 	if err != nil {
 		return err
 	}
-	more, err := s.trimTo(r, demand)
+	more, err := s.trimTo(r, r.keepingPacked(demand))
 	if err != nil {
 		return err
 	}

@@ -40,30 +40,32 @@ type Offer struct {
 	ByWarehouse []int64
 }
 
-// Offer works out the figure for an item that is made of parts.
-func (l Levels) Offer(channel Channel, parts []sku.Item) Offer {
+// Offer works out the figure for a line's item.
+func (l Levels) Offer(channel Channel, line Line) Offer {
 	var offer Offer
 	for _, warehouse := range channel.Warehouses {
-		alone := l.wholeUnits(channel.ID, parts, warehouse)
+		alone := l.wholeUnits(channel.ID, line, warehouse)
 		offer.ByWarehouse, offer.Available = append(offer.ByWarehouse, alone), max(offer.Available, alone)
 	}
 	if channel.AllowSplit {
-		offer.Available = l.wholeUnits(channel.ID, parts, channel.Warehouses...)
+		offer.Available = l.wholeUnits(channel.ID, line, channel.Warehouses...)
 	}
 	offer.Available = max(0, offer.Available-channel.SafetyBuffer)
 	return offer
 }
 
-func (l Levels) wholeUnits(channel ChannelID, parts []sku.Item, warehouses ...WarehouseID) int64 {
-	units := int64(math.MaxInt64)
-	for _, part := range parts {
-		var room int64
+func (l Levels) wholeUnits(channel ChannelID, line Line, warehouses ...WarehouseID) int64 {
+	room := func(master sku.Master) (units int64) {
 		for _, warehouse := range warehouses {
-			room += l[RowKey{warehouse, part.SKU}].Room(channel)
+			units += l[RowKey{warehouse, master}].Room(channel)
 		}
-		units = min(units, room/part.Quantity)
+		return units
 	}
-	return units
+	loose := int64(math.MaxInt64)
+	for _, part := range line.Parts() {
+		loose = min(loose, room(part.SKU)/part.Quantity)
+	}
+	return line.withPacked(loose, room)
 }
 
 // Look is a command that only reads rows, so that a book can be loaded with them.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -30,6 +31,8 @@ type Line struct {
 	Quantity int64 `json:"quantity"`
 	// Recipe is what one unit of a listing meant when it was ordered.
 	Recipe []sku.Item `json:"recipe,omitzero"`
+	// Kits are those in the recipe, which may be stocked packed.
+	Kits kit.List `json:"kits,omitzero"`
 }
 
 // Parts returns the master SKUs in one unit.
@@ -80,23 +83,24 @@ func (l Lines) Demand() ([]sku.Item, error) {
 
 // KeepRecipes returns the lines with each listing that earlier also has given its recipe from there.
 func (l Lines) KeepRecipes(earlier Lines) Lines {
-	recipes, kept := earlier.recipes(), slices.Clone(l)
+	before, kept := earlier.byListing(), slices.Clone(l)
 	for i, line := range kept {
-		if recipe, ok := recipes[line.Listing]; ok {
-			kept[i].Recipe = recipe
+		if was, ok := before[line.Listing]; ok {
+			kept[i].Recipe, kept[i].Kits = was.Recipe, was.Kits
 		}
 	}
+	kept.AgreeOnKits(earlier)
 	return kept
 }
 
-func (l Lines) recipes() map[sku.Listing][]sku.Item {
-	recipes := map[sku.Listing][]sku.Item{}
+func (l Lines) byListing() map[sku.Listing]Line {
+	lines := map[sku.Listing]Line{}
 	for _, line := range l {
 		if line.Listing != "" {
-			recipes[line.Listing] = line.Recipe
+			lines[line.Listing] = line
 		}
 	}
-	return recipes
+	return lines
 }
 
 // Fingerprint is equal for orders of the same items and quantities, whatever their recipes and

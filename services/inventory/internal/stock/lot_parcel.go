@@ -23,8 +23,8 @@ type namedUnits struct {
 type namedLots map[sku.Master][]namedUnits
 
 // partOf returns what one unit of a line is. It fails unless that is of one master SKU.
-func partOf(line PartialLine, recipes map[sku.Listing][]sku.Item) (part sku.Item, ok bool) {
-	parts := Line{Item: line.Item, Recipe: recipes[line.Listing]}.Parts()
+func partOf(line PartialLine, ordered map[sku.Listing]Line) (part sku.Item, ok bool) {
+	parts := Line{Item: line.Item, Recipe: ordered[line.Listing].Recipe}.Parts()
 	if len(parts) != 1 {
 		return sku.Item{}, false
 	}
@@ -42,11 +42,14 @@ func (n *Needs) addLotsOf(r *Reservation, lines []PartialLine) {
 	if !slices.ContainsFunc(lines, PartialLine.NamesLot) {
 		return
 	}
-	recipes := r.Lines.recipes()
+	ordered := r.Lines.byListing()
 	for _, line := range lines {
-		part, ok := partOf(line, recipes)
+		part, ok := partOf(line, ordered)
 		if ok {
 			n.addLot(part.SKU, line.Lot)
+		}
+		for _, k := range ordered[line.Listing].Kits {
+			n.addLot(k.SKU, line.Lot)
 		}
 	}
 }
@@ -58,12 +61,12 @@ func (s *step) lotsNamedIn(r *Reservation, lines []PartialLine, field string) (n
 	if !slices.ContainsFunc(lines, PartialLine.NamesLot) {
 		return nil, nil
 	}
-	named, recipes := namedLots{}, r.Lines.recipes()
+	named, ordered := namedLots{}, r.Lines.byListing()
 	for _, line := range lines {
 		if !line.NamesLot() {
 			continue
 		}
-		part, ok := partOf(line, recipes)
+		part, ok := partOf(line, ordered)
 		if !ok {
 			return nil, apierr.Invalid(field, "give lot %s to listing %q, which is not one master SKU of order %s: name the master SKU", line.Lot, line.Listing, r.OrderKey)
 		}

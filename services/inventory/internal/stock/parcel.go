@@ -7,6 +7,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 // parcel is a shipment being booked. It leaves the warehouse that its reporter names, and settles
@@ -175,19 +176,24 @@ func (p *parcel) object(reason error) { p.objection = cmp.Or(p.objection, reason
 
 // dropSurplus frees what a stored order still claims although it has shipped from elsewhere.
 func (p *parcel) dropSurplus() {
-	if p.r.total(shipped) == 0 {
+	if p.r.total(shipped) == 0 || p.r.Lines.HaveKits() {
 		return
 	}
 	demand, _ := p.r.Lines.Demand() // they were checked when they were stored
 	for _, item := range demand {
-		allocations := p.worstFirst(p.index.matching(RowKey{SKU: item.SKU}))
-		surplus := sum(allocations, reserved) + sum(allocations, lapsed) + sum(allocations, shipped) - item.Quantity
-		surplus = spread(allocations, surplus, reserved, func(a *Allocation, share int64) { p.vacate(p.r, a, share) })
-		spread(allocations, surplus, lapsed, func(a *Allocation, share int64) {
-			a.Lapsed -= share
-			a.Released -= share
-		})
+		allocations := p.index.matching(RowKey{SKU: item.SKU})
+		p.drop(item.SKU, sum(allocations, reserved)+sum(allocations, lapsed)+sum(allocations, shipped)-item.Quantity)
 	}
+}
+
+// drop frees up to quantity of what the order holds or claims of a SKU, and returns the rest.
+func (p *parcel) drop(master sku.Master, quantity int64) (rest int64) {
+	allocations := p.worstFirst(p.index.matching(RowKey{SKU: master}))
+	rest = spread(allocations, quantity, reserved, func(a *Allocation, share int64) { p.vacate(p.r, a, share) })
+	return spread(allocations, rest, lapsed, func(a *Allocation, share int64) {
+		a.Lapsed -= share
+		a.Released -= share
+	})
 }
 
 // close ends a shipment that has deducted new units.

@@ -19,6 +19,7 @@ func (n *Needs) addCandidates(b *Book, r *Reservation, demand []sku.Item) {
 			warehouses = append(slices.Clip(warehouses), a.Warehouse)
 		}
 	}
+	demand = r.Lines.inEitherForm(demand)
 	for _, warehouse := range warehouses {
 		for _, item := range demand {
 			n.Rows = append(n.Rows, RowKey{warehouse, item.SKU})
@@ -39,6 +40,7 @@ func (s *step) place(r *Reservation, demand []sku.Item) error {
 // placeAmong is place with at least one warehouse given, best first. A pre-order waits only if the
 // shelves cannot fill it, and only for what they lack.
 func (s *step) placeAmong(r *Reservation, sources []WarehouseID, demand []sku.Item) error {
+	sources, demand = s.preferPacked(r, sources, demand)
 	chosen, best, err := s.choose(r, sources, demand, s.room)
 	if err != nil && r.PreOrder {
 		chosen, best, err = s.choose(r, sources, demand, s.roomToPreOrder)
@@ -141,6 +143,7 @@ func (s *step) sources(r *Reservation, channel Channel, demand []sku.Item) []War
 	if len(inUse) == 0 && len(channel.Warehouses) == 1 {
 		return slices.Clone(channel.Warehouses)
 	}
+	demand = r.Lines.inEitherForm(demand)
 	var allotted, others []WarehouseID
 	for _, warehouse := range channel.Serving(r.ShipToCountry) {
 		switch {

@@ -44,14 +44,14 @@ type portion struct {
 // portions expands lines by the recipes that the order was made with. Those that name a
 // warehouse come first, so that the others cannot take their units.
 func (n Network) portions(r *Reservation, lines []PartialLine, field string) ([]portion, error) {
-	recipes, totals := r.Lines.recipes(), map[WarehouseID]sku.Totals{}
+	ordered, totals := r.Lines.byListing(), map[WarehouseID]sku.Totals{}
 	for _, line := range lines {
 		if line.Warehouse != "" {
 			if _, err := n.Warehouse(line.Warehouse); err != nil {
 				return nil, err
 			}
 		}
-		parts := Line{Item: line.Item, Recipe: recipes[line.Listing]}.Parts()
+		parts := Line{Item: line.Item, Recipe: ordered[line.Listing].Recipe}.Parts()
 		if len(parts) == 0 {
 			return nil, apierr.Invalid(field, "order %s has no listing %q: name one of its listings, or a master SKU", r.OrderKey, line.Listing)
 		}

@@ -50,7 +50,8 @@ func (c Release) apply(s *step) error {
 	}
 	portions := r.everything(open)
 	if len(c.Lines) > 0 {
-		portions, err = s.portions(r, c.Lines, "lines")
+		arrived := func(a *Allocation) int64 { return open(a) - waiting(a) }
+		portions, err = s.portions(r, r.kitReader(waiting, arrived).read(c.Lines), "lines")
 	}
 	if err != nil || len(portions) == 0 {
 		return err

@@ -37,7 +37,7 @@ func (c *Reserve) Target() Target { return Target{Order: c.Order} }
 
 func (c *Reserve) needs(b *Book, n *Needs) {
 	if b.Reservations[c.Order] == nil {
-		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry}, c.Demand)
+		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}, c.Demand)
 		if c.Shipped != nil {
 			r := &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}
 			c.Shipped.needsSources(b, r, n)

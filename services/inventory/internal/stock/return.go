@@ -46,6 +46,9 @@ func (c Return) apply(s *step) error {
 		}
 	}
 	at, atErr := s.past(c.OccurredAt, "occurred_at")
+	asShipped := r.kitReader(unreturned)
+	c.Good = asShipped.read(c.Good)
+	c.Damaged = asShipped.read(c.Damaged)
 	good, goodErr := s.portions(r, c.Good, "lines")
 	damaged, damagedErr := s.portions(r, c.Damaged, "damaged_lines")
 	goodLots, goodLotsErr := s.lotsNamedIn(r, c.Good, "lines")

@@ -75,16 +75,11 @@ func (s *step) keepHome(r *Reservation, sources []WarehouseID, demand []sku.Item
 	if !channel.AllowSplit || !channel.prefersHome(r.ShipToCountry) || abroad(sources[0]) {
 		return sources
 	}
-	for _, item := range demand {
-		var room int64
-		for _, id := range sources {
-			if !abroad(id) {
-				room += s.room(r, RowKey{id, item.SKU})
-			}
-		}
-		if room < item.Quantity {
-			return sources
-		}
+	home := slices.DeleteFunc(slices.Clone(sources), abroad)
+	_, demand = s.preferPacked(r, home, demand)
+	room := together(r, home, s.room)
+	if slices.ContainsFunc(demand, func(item sku.Item) bool { return room(item.SKU) < item.Quantity }) {
+		return sources
 	}
-	return slices.DeleteFunc(sources, abroad)
+	return home
 }

@@ -128,7 +128,7 @@ func (r *Reservation) allocation(position int) Allocation {
 func (r *Reservation) skusOrdered(earlier *Reservation) map[sku.Master]bool {
 	ordered := map[sku.Master]bool{}
 	for _, line := range r.Lines {
-		for _, part := range line.Parts() {
+		for _, part := range line.Reach() {
 			ordered[part.SKU] = true
 		}
 	}

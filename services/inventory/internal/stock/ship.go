@@ -48,6 +48,7 @@ func (c Ship) needsSources(b *Book, r *Reservation, n *Needs) {
 	for _, p := range portions {
 		n.Rows = append(n.Rows, b.likelySource(r, p))
 	}
+	c.needsKitSources(b, r, n)
 }
 
 func (c Ship) apply(s *step) error {
@@ -70,6 +71,7 @@ func (c Ship) book(s *step, before *Reservation) error {
 	r := s.change(before, CauseShipped)
 	p := &parcel{step: s, r: r, index: r.index(), at: at, after: c.OccurredAfter, hasLeft: c.AlreadyShipped}
 	p.dropSurplus()
+	c.Lines = p.asHeld(c.Lines, c.Cumulative)
 	p.lots, err = s.lotsNamedIn(r, c.Lines, "lines")
 	if err != nil {
 		return err
@@ -95,6 +97,7 @@ func (c Ship) book(s *step, before *Reservation) error {
 	if err := p.pack(portions); err != nil {
 		return err
 	}
+	p.dropOtherForm()
 	return p.close()
 }
 
@@ -118,11 +121,7 @@ func (c Ship) remainder(p *parcel) ([]portion, error) {
 	case c.AlreadyShipped && p.r.State == StateExpired:
 		return p.r.everything(lapsed), nil
 	case c.AlreadyShipped && p.r.State == StateReleased:
-		demand, err := p.r.Lines.Demand()
-		whole := make([]portion, len(demand))
-		for i, item := range demand {
-			whole[i] = portion{RowKey{SKU: item.SKU}, item.Quantity}
-		}
+		whole, err := p.portions(p.r, p.asHeld(p.r.Lines.inFull(), true), "lines")
 		return p.beyondRecord(whole), err
 	default:
 		return p.r.everything(reserved), nil

@@ -1,6 +1,10 @@
 package stock
 
-import "github.com/tallyport/tallyport/pkg/apierr"
+import (
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
 
 // An order's event has its lines, its allocations, and a stock row for each. These are the most
 // bytes that each takes there beside its ids, whatever its figures become.
@@ -21,6 +25,14 @@ func (r *Reservation) eventBytes() (bytes int) {
 		bytes += lineBytes + len(line.SKU) + len(line.Listing)
 		for _, part := range line.Recipe {
 			bytes += partBytes + len(part.SKU)
+		}
+	}
+	for _, kits := range r.PackedKits() {
+		for _, k := range kits {
+			bytes += lineBytes + len(k.SKU)
+			for _, part := range slices.Concat(k.Recipe, k.Inner) {
+				bytes += partBytes + len(part.SKU)
+			}
 		}
 	}
 	for i := range r.Allocations {

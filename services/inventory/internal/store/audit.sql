@@ -70,25 +70,43 @@ ORDER BY warehouse_id, sku, figure, source
 LIMIT @max_rows;
 
 -- name: AuditOrders :many
--- Open orders that hold more of a SKU than they have left to ship.
+-- Open orders that hold more of a SKU than they have left to ship. A kit may be held packed or loose,
+-- and one that was ordered by its SKU or has shipped packed counts for its components too.
 SELECT held.warehouse_id, held.sku, channel_id, order_id, held.reserved AS stored, owed.quantity AS rebuilt, count(*) OVER () AS total
 FROM reservations,
 LATERAL (
+    SELECT coalesce(jsonb_object_agg(kit.sku, kit.recipe), '{}') AS recipes
+    FROM json_to_recordset(lines) AS line (kits json), json_to_recordset(line.kits) AS kit (sku text, recipe json)
+) AS kits,
+LATERAL (
     SELECT coalesce(jsonb_object_agg(sku, quantity), '{}') AS by_sku
     FROM (
-        SELECT coalesce(part.sku, line.sku) AS sku, sum(line.quantity * coalesce(part.quantity, 1)) AS quantity
-        FROM json_to_recordset(lines) AS line (sku text, quantity bigint, recipe json)
-        LEFT JOIN LATERAL json_to_recordset(line.recipe) AS part (sku text, quantity bigint) ON true
+        SELECT each.sku, sum(units.quantity * each.quantity) AS quantity
+        FROM (
+            SELECT coalesce(part.sku, line.sku), line.quantity * coalesce(part.quantity, 1), true
+            FROM json_to_recordset(lines) AS line (sku text, quantity bigint, recipe json)
+            LEFT JOIN LATERAL json_to_recordset(line.recipe) AS part (sku text, quantity bigint) ON true
+            UNION ALL
+            SELECT kit.sku, line.quantity * kit.quantity, false
+            FROM json_to_recordset(lines) AS line (quantity bigint, kits json), json_to_recordset(line.kits) AS kit (sku text, quantity bigint)
+            UNION ALL
+            SELECT a.sku, -a.shipped, true FROM json_to_recordset(allocations) AS a (sku text, shipped bigint)
+        ) AS units (sku, quantity, counts_components),
+        LATERAL (
+            SELECT units.sku, 1::numeric
+            UNION ALL
+            SELECT part.sku, part.quantity FROM jsonb_to_recordset(kits.recipes -> units.sku) AS part (sku text, quantity bigint)
+            WHERE units.counts_components
+        ) AS each (sku, quantity)
         GROUP BY 1
     ) AS expanded
-) AS ordered,
+) AS left_to_ship,
 LATERAL (
-    SELECT sku, min(warehouse) FILTER (WHERE reserved > 0) AS warehouse_id,
-           sum(reserved)::bigint AS reserved, coalesce(sum(shipped), 0)::bigint AS shipped
-    FROM json_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint, shipped bigint)
+    SELECT sku, min(warehouse) FILTER (WHERE reserved > 0) AS warehouse_id, sum(reserved)::bigint AS reserved
+    FROM json_to_recordset(allocations) AS a (warehouse text, sku text, reserved bigint)
     GROUP BY sku
 ) AS held,
-LATERAL (SELECT greatest(0, (ordered.by_sku ->> held.sku)::bigint - held.shipped) AS quantity) AS owed
+LATERAL (SELECT greatest(0, (left_to_ship.by_sku ->> held.sku)::numeric)::bigint AS quantity) AS owed
 WHERE state IN ('held', 'confirmed') AND allocations::jsonb @? '$[*].shipped' AND held.reserved > owed.quantity
 ORDER BY channel_id, order_id, held.sku
 LIMIT @max_rows;

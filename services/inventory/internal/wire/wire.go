@@ -86,6 +86,9 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 	for i, l := range r.Lines {
 		reservation.Lines[i] = line(l)
 	}
+	for i, kits := range r.PackedKits() {
+		reservation.Lines[i].Kits = lineKits(kits)
+	}
 	for i, a := range r.Allocations {
 		reservation.Allocations[i] = &inventoryv1.Allocation{
 			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
@@ -104,11 +107,7 @@ func line(l stock.Line) *inventoryv1.ReservationLine {
 	if l.Listing == "" {
 		return &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_Sku{Sku: string(l.SKU)}, Quantity: l.Quantity}
 	}
-	line := &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_ListingSku{ListingSku: string(l.Listing)}, Quantity: l.Quantity}
-	for _, part := range l.Recipe {
-		line.Recipe = append(line.Recipe, &inventoryv1.ReservationLine_Part{Sku: string(part.SKU), Quantity: part.Quantity})
-	}
-	return line
+	return &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_ListingSku{ListingSku: string(l.Listing)}, Quantity: l.Quantity, Recipe: parts(l.Recipe)}
 }
 
 func Allotment(a stock.Allotment) *inventoryv1.Allotment {

@@ -5,6 +5,7 @@ import (
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -52,6 +53,7 @@ func Goods(r *inventoryv1.Reservation) remedy.Goods {
 		line := remedy.Line{
 			Line:  order.Line{Item: order.Item{SKU: sku.Master(l.GetSku()), Listing: sku.Listing(l.GetListingSku())}, Quantity: l.GetQuantity()},
 			Parts: sale.Parts(l.GetRecipe()),
+			Kits:  kit.Read(l.GetKits()),
 		}
 		if line.Listing == "" {
 			line.Parts = []sku.Item{{SKU: line.SKU, Quantity: 1}}

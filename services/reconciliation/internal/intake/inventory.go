@@ -146,6 +146,8 @@ func Reserved(m *inventoryv1.Reservation) store.Reserved {
 			r.Amended, r.Released = true, released
 		}
 	}
+	r.Kits = sale.Kits(m)
+	r.Demand, r.Released = r.Kits.Unpack(r.Demand), r.Kits.Unpack(r.Released)
 	return store.Reserved{Order: finding.OrderKey{Channel: finding.ChannelID(m.GetChannelId()), Order: finding.OrderID(m.GetOrderId())}, Reservation: r}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -94,7 +95,9 @@ type Reservation struct {
 	Demand   sku.Totals                 `json:"demand,omitzero"`
 	Released sku.Totals                 `json:"released,omitzero"`
 	Recipes  map[sku.Listing][]sku.Item `json:"recipes,omitzero"`
-	Amended  bool                       `json:"amended,omitzero"`
+	// Kits are those that it has had packed. The units above count them as their components.
+	Kits    kit.List `json:"kits,omitzero"`
+	Amended bool     `json:"amended,omitzero"`
 	// TooLate means that it was confirmed after its hold ran out, and its stock was gone.
 	TooLate    bool      `json:"too_late,omitzero"`
 	CreateTime time.Time `json:"create_time"`

@@ -165,8 +165,19 @@ func (s *story) currency() string {
 	return cmp.Or(known...)
 }
 
-// parts is what one unit of a line takes from stock. A listing that is not mapped stands for itself.
+// parts is what one unit of a line takes from stock, with kits counted as the reservation counts them.
 func (s *story) parts(line Event) []sku.Item {
+	parts := s.recipe(line)
+	if s.Reservation == nil || len(s.Reservation.Kits) == 0 || parts == nil {
+		return parts
+	}
+	units := sku.Totals{}
+	units.Add(parts, 1)
+	return s.Reservation.Kits.Unpack(units).Items()
+}
+
+// recipe is what one unit of a line stands for. A listing that is not mapped stands for itself.
+func (s *story) recipe(line Event) []sku.Item {
 	switch {
 	case !line.needsStock():
 		return nil

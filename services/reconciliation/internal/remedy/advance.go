@@ -171,7 +171,7 @@ func (k *casework) complete(step Step, o Outcome) {
 	case step == FreezeStock:
 		k.Goods, k.GraceEnd = o.Goods, k.book.Now.Add(k.book.Policy.GracePeriod)
 	case step == ReleaseStock && k.Plan != Release:
-		k.order.Lose(order.Loss{Ticket: k.ticket.ID, Units: o.Released, Remaining: o.Goods.remaining(nil), Lines: k.Taking.Lines, Unpaid: o.Goods.Unpaid})
+		k.order.Lose(order.Loss{Ticket: k.ticket.ID, Units: o.Goods.loose(o.Released), Remaining: o.Goods.remaining(nil), Lines: k.Taking.Lines, Unpaid: o.Goods.Unpaid})
 		if k.Plan == PartialShipment {
 			trigger = partReleased
 		}

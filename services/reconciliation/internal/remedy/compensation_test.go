@@ -168,10 +168,10 @@ func TestEveryDecisionOnAnOlderViewIsRefused(t *testing.T) {
 func TestOnlyWholeLinesAreCut(t *testing.T) {
 	row := func(master sku.Master) Pool { return Pool{RowKey: finding.RowKey{Warehouse: "east", SKU: master}} }
 	loose := func(master sku.Master, n int64) Line {
-		return Line{order.Line{Item: order.Item{SKU: master}, Quantity: n}, []sku.Item{{SKU: master, Quantity: 1}}}
+		return Line{Line: order.Line{Item: order.Item{SKU: master}, Quantity: n}, Parts: []sku.Item{{SKU: master, Quantity: 1}}}
 	}
 	kits := func(n int64) Line {
-		return Line{order.Line{Item: order.Item{Listing: "kit"}, Quantity: n}, []sku.Item{{SKU: "CUP", Quantity: 2}, {SKU: "LID", Quantity: 1}}}
+		return Line{Line: order.Line{Item: order.Item{Listing: "kit"}, Quantity: n}, Parts: []sku.Item{{SKU: "CUP", Quantity: 2}, {SKU: "LID", Quantity: 1}}}
 	}
 	for name, c := range map[string]struct {
 		lines            []Line

@@ -41,7 +41,7 @@ type desk struct {
 func newDesk(t *testing.T) *desk {
 	d := &desk{t: t, policy: DefaultPolicy(), now: time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC), answers: map[Step]Outcome{}}
 	d.policy.Coupons = map[finding.ChannelID]money.Money{"shop": usd(300)}
-	d.goods = Goods{Holds: []Hold{{mugs, 3}}, Lines: []Line{{order.Line{Item: order.Item{SKU: "MUG"}, Quantity: 3}, []sku.Item{{SKU: "MUG", Quantity: 1}}}}}
+	d.goods = Goods{Holds: []Hold{{mugs, 3}}, Lines: []Line{{Line: order.Line{Item: order.Item{SKU: "MUG"}, Quantity: 3}, Parts: []sku.Item{{SKU: "MUG", Quantity: 1}}}}}
 	d.order.Reservation = &order.Reservation{State: order.Confirmed, Demand: sku.Totals{"MUG": 3}}
 	d.report(order.Event{Type: order.Created, Item: order.Item{SKU: "MUG"}, Quantity: 3, Money: usd(3000)})
 	return d
@@ -195,7 +195,7 @@ func cashOnDelivery(d *desk) { d.order.Events[0].CashOnDelivery = true }
 
 // sixPackAndMug makes the order one six-pack of mugs at 50.00, and one loose mug at 10.00.
 func sixPackAndMug(d *desk) {
-	pack := Line{order.Line{Item: order.Item{Listing: "six"}, Quantity: 1}, []sku.Item{{SKU: "MUG", Quantity: 6}}}
+	pack := Line{Line: order.Line{Item: order.Item{Listing: "six"}, Quantity: 1}, Parts: []sku.Item{{SKU: "MUG", Quantity: 6}}}
 	d.goods.Lines[0].Quantity = 1
 	d.goods = Goods{Holds: []Hold{{mugs, 7}}, Lines: append(d.goods.Lines, pack)}
 	d.order = order.Order{Reservation: &order.Reservation{State: order.Confirmed, Demand: sku.Totals{"MUG": 7}}}

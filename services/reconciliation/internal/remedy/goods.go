@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/order"
@@ -29,6 +30,8 @@ type Goods struct {
 type Line struct {
 	order.Line
 	Parts []sku.Item `json:"parts"`
+	// Kits are those that the order may hold packed, in the place of some of the parts.
+	Kits kit.List `json:"kits,omitzero"`
 }
 
 func totalOf(holds []Hold) sku.Totals {
@@ -39,11 +42,12 @@ func totalOf(holds []Hold) sku.Totals {
 	return totals
 }
 
-// remaining is what the buyer gets if some units are released.
+// remaining is what the buyer gets if some units are released, in loose units.
 func (g Goods) remaining(released sku.Totals) sku.Totals {
 	totals := totalOf(g.Holds)
 	totals.Add(g.Shipped.Items(), 1)
-	for master, units := range released {
+	totals = g.loose(totals)
+	for master, units := range g.loose(released) {
 		totals[master] -= units
 		if totals[master] <= 0 {
 			delete(totals, master)
@@ -85,17 +89,18 @@ func (g Goods) linesAddUp() bool {
 			taken.Add(line.Parts, line.Quantity)
 		}
 	}
-	return maps.Equal(taken, g.remaining(nil))
+	return maps.Equal(g.loose(taken), g.remaining(nil))
 }
 
 // sharesSKU reports whether some SKU is in two lines.
 func (g Goods) sharesSKU() bool {
-	return slices.ContainsFunc(g.Holds, func(h Hold) bool { return len(g.smallestFirst(h.SKU)) > 1 })
+	return slices.ContainsFunc(g.loose(totalOf(g.Holds)).Items(), func(held sku.Item) bool { return len(g.smallestFirst(held.SKU)) > 1 })
 }
 
 // cut returns the fewest whole lines whose release frees the missing units, and the units that they
 // take. It is false if that would leave nothing to ship, or would break up a kit that has begun to.
 func (g Goods) cut(missing []Hold) (lines []order.Line, released []Hold, possible bool) {
+	g.Lines = g.asHeld()
 	open, freed, taken := totalOf(g.Holds), sku.Totals{}, make([]int64, len(g.Lines))
 	for _, wanted := range totalOf(missing).Items() {
 		for _, i := range g.smallestFirst(wanted.SKU) {
@@ -115,7 +120,11 @@ func (g Goods) cut(missing []Hold) (lines []order.Line, released []Hold, possibl
 		}
 	}
 	for i, n := range taken {
-		if n > 0 {
+		switch last := len(lines) - 1; {
+		case n == 0:
+		case last >= 0 && lines[last].Item == g.Lines[i].Item: // its packed and its loose units
+			lines[last].Quantity += n
+		default:
 			lines = append(lines, order.Line{Item: g.Lines[i].Item, Quantity: n})
 		}
 	}

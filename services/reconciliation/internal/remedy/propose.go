@@ -118,7 +118,7 @@ func (k *casework) lossBy(taking Taking) order.Loss {
 		return *recorded
 	}
 	units := totalOf(taking.Holds)
-	return order.Loss{Ticket: k.ticket.ID, Units: units, Remaining: k.Goods.remaining(units), Lines: taking.Lines, Unpaid: k.Goods.Unpaid}
+	return order.Loss{Ticket: k.ticket.ID, Units: k.Goods.loose(units), Remaining: k.Goods.remaining(units), Lines: taking.Lines, Unpaid: k.Goods.Unpaid}
 }
 
 // coupon makes up for the seller's fault, once for an order. A late payment is none, and a cart that

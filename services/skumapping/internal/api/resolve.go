@@ -9,6 +9,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
@@ -17,6 +18,9 @@ import (
 
 // maxResolvedItems bounds an answer: lines times the master SKUs in each.
 const maxResolvedItems = 100_000
+
+// maxResolvedKitItems bounds its kits in the same way. Any 100 lines are within both.
+const maxResolvedKitItems = 100 * catalog.MaxKitItems
 
 func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) (*skumappingv1.ResolveResponse, error) {
 	var fields apierr.Fields
@@ -45,7 +49,7 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 	}
 
 	response := &skumappingv1.ResolveResponse{AsOfSequence: resolved.AsOf}
-	totals, items := sku.Totals{}, 0
+	totals, items, kitItems := sku.Totals{}, 0, 0
 	for i, listing := range listings {
 		recipe := resolved.Recipes[listing]
 		mapped := len(recipe.Items) > 0
@@ -59,6 +63,14 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 		if items += len(recipe.Items); items > maxResolvedItems {
 			return nil, apierr.Invalid("lines", "expand to more than %d items", maxResolvedItems)
 		}
+		var kits kit.List
+		if req.GetWithKits() {
+			kits = resolved.Kits[listing]
+		}
+		kitItems += kits.Size()
+		if kitItems > maxResolvedKitItems {
+			return nil, apierr.Invalid("lines", "have kits of more than %d items", maxResolvedKitItems)
+		}
 		response.Lines = append(response.Lines, &skumappingv1.ResolvedLine{
 			ListingSku: string(listing),
 			Items:      wire.Items(recipe.Items, quantity),
@@ -66,6 +78,7 @@ func (s *Server) Resolve(ctx context.Context, req *skumappingv1.ResolveRequest) 
 			ValidFrom:  stamp.Proto(recipe.From),
 			ValidUntil: stamp.Proto(recipe.Until),
 			DependsOn:  recipe.DependsOn,
+			Kits:       wire.Kits(kits),
 		})
 		if req.GetLinesOnly() {
 			clear(totals)

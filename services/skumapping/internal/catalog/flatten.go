@@ -38,11 +38,13 @@ type Flattener struct {
 	// so whatever flattens then does so at any time.
 	at      time.Time
 	recipes map[Ref]Recipe
+	// kits has the kits inside one unit, for those that were asked.
+	kits map[Ref]sku.Totals
 }
 
 // NewFlattener returns a Flattener for orders placed at a time.
 func NewFlattener(graph Graph, at time.Time) *Flattener {
-	return &Flattener{graph: graph, at: at, recipes: map[Ref]Recipe{}}
+	return &Flattener{graph: graph, at: at, recipes: map[Ref]Recipe{}, kits: map[Ref]sku.Totals{}}
 }
 
 // Flatten returns the master SKUs in one unit of ref.

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/tallyport/tallyport/pkg/feed"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
@@ -19,6 +20,7 @@ const rulesTime = time.Second
 // Resolved holds listings' recipes as of one event. That of an unmapped listing has no items.
 type Resolved struct {
 	Recipes map[sku.Listing]catalog.Recipe
+	Kits    map[sku.Listing]kit.List
 	AsOf    int64
 	// Unmapped have no meaning. NewByRule have one from a rule, but no record yet.
 	Unmapped, NewByRule []sku.Listing
@@ -30,7 +32,7 @@ type Resolved struct {
 
 // Resolve flattens a channel's listings on one snapshot, as of an order's time or now.
 func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, at time.Time, wanted []sku.Listing) (Resolved, error) {
-	resolved := Resolved{Recipes: map[sku.Listing]catalog.Recipe{}}
+	resolved := Resolved{Recipes: map[sku.Listing]catalog.Recipe{}, Kits: map[sku.Listing]kit.List{}}
 	err := postgres.Snapshot(ctx, s.pool, func(tx pgx.Tx) error {
 		bounds, err := feed.ReadBounds(ctx, tx)
 		if err != nil {
@@ -60,6 +62,9 @@ func (s *Store) Resolve(ctx context.Context, channel catalog.ChannelID, at time.
 			resolved.Recipes[listing], err = flattener.Recipe(meaning)
 			if err != nil {
 				return err
+			}
+			if root, _ := meaning.Root(); len(resolved.Recipes[listing].Items) > 0 {
+				resolved.Kits[listing] = flattener.Kits(root)
 			}
 			if _, known := lookup.Known(listing); len(resolved.Recipes[listing].Items) == 0 {
 				resolved.Unmapped = append(resolved.Unmapped, listing)

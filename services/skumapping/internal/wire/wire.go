@@ -3,6 +3,7 @@ package wire
 
 import (
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/skumapping/internal/catalog"
@@ -77,6 +78,13 @@ func components(parts []catalog.Component) []*skumappingv1.Component {
 		if c.IsListing() {
 			messages[i].Part = &skumappingv1.Component_Listing{Listing: &skumappingv1.ListingKey{ChannelId: string(c.Channel), ListingSku: c.Code}}
 		}
+	}
+	return messages
+}
+
+func Kits(kits kit.List) (messages []*skumappingv1.Kit) {
+	for _, k := range kits {
+		messages = append(messages, &skumappingv1.Kit{Sku: string(k.SKU), Quantity: k.Quantity, Recipe: Items(k.Recipe, 1), InnerKits: Items(k.Inner, 1)})
 	}
 	return messages
 }
