@@ -72,6 +72,14 @@ type commands struct {
 		Events    imports.CarrierEvents   `cmd:"" name:"import-events" help:"Have transfers follow the DCSA events in files."`
 		InTransit operator.GoodsInTransit `cmd:"" help:"Print the goods in transit, with their declared value."`
 	} `cmd:"" help:"Create and follow transfers."`
+	Purchase struct {
+		Create  imports.Purchase       `cmd:"" help:"Create the purchase orders in a file."`
+		Receive imports.Receipt        `cmd:"" help:"Put the deliveries in a file on the shelf."`
+		Amend   imports.AmendPurchase  `cmd:"" help:"Change an order's ETA, supplier or lines."`
+		Close   operator.ClosePurchase `cmd:"" help:"Stop waiting for the rest of an order, or cancel it."`
+		List    operator.ListPurchases `cmd:"" help:"Print the orders that wait for goods."`
+		Show    operator.ShowPurchase  `cmd:"" help:"Print an order's lines, receipts and timeline."`
+	} `cmd:"" help:"Order goods from suppliers, and receive them."`
 	Statement struct {
 		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
 	} `cmd:"" help:"Import finance statements."`

@@ -32,9 +32,10 @@ type Remote struct {
 }
 
 // Connect returns a client. Where there are no tokens, its calls are recorded as the command line's.
-func (r Remote) Connect() (*client.Client, error) { return r.connect(client.Addresses{}) }
+func (r Remote) Connect() (*client.Client, error) { return r.ConnectSplit(client.Addresses{}) }
 
-func (r Remote) connect(at client.Addresses) (*client.Client, error) {
+// ConnectSplit is Connect where some services are not at --address.
+func (r Remote) ConnectSplit(at client.Addresses) (*client.Client, error) {
 	options := []grpc.DialOption{client.WithCaller(callerName)}
 	if token := strings.TrimSpace(r.Token); token != "" {
 		options = append(options, client.WithToken(token))
@@ -58,7 +59,7 @@ type Remotes struct {
 
 // Connect returns a client that reaches each service where it runs.
 func (r Remotes) Connect() (*client.Client, error) {
-	return r.connect(client.Addresses{SKUMapping: r.SKUMappingAddress})
+	return r.ConnectSplit(client.Addresses{SKUMapping: r.SKUMappingAddress})
 }
 
 // Explain words an error for a person, without gRPC's wrapping.

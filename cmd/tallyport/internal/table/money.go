@@ -64,6 +64,12 @@ func splitCurrency(text string) (digits string, marks []string) {
 // Money returns a cell in minor units, and its currency: the one in the row's cell for that, or
 // else the fallback, or else the one that the amount or its header names. All marks must agree with it.
 func (r *Row) Money(field, currencyField Field, fallback string) (amount int64, code string) {
+	digits, code := r.moneyText(field, currencyField, fallback)
+	return r.number(field, digits, money.Digits(code)), code
+}
+
+// moneyText returns a cell's number without the marks of its currency, and that currency.
+func (r *Row) moneyText(field, currencyField Field, fallback string) (digits, code string) {
 	digits, marks := splitCurrency(r.unmarked(field))
 	if format := r.cell(field).format; format != nil && format.currency != "" {
 		marks = append(marks, format.currency)
@@ -93,7 +99,7 @@ func (r *Row) Money(field, currencyField Field, fallback string) (amount int64, 
 	if money.Digits(code) == groupLength {
 		digits = r.withoutDoubt(field, digits, code)
 	}
-	return r.number(field, digits, money.Digits(code)), code
+	return digits, code
 }
 
 func settleCurrency(stated string, marks []string) string {

@@ -1,0 +1,100 @@
+package imports
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/stamp"
+)
+
+// Purchase creates the purchase orders in a file.
+type Purchase struct {
+	File          string `arg:"" help:"A file with the columns sku and quantity, and perhaps unit cost, currency, purchase order, supplier, warehouse and eta."`
+	ID            string `placeholder:"ID" help:"The new order's id, if the file has none."`
+	PurchaseTerms `embed:""`
+}
+
+type purchaseSummary struct {
+	ID       string `json:"id"`
+	SKUs     int    `json:"skus"`
+	Units    int64  `json:"units"`
+	Replayed bool   `json:"replayed"`
+}
+
+func summarisePurchase(id string, lines []*transferv1.PurchaseItem) purchaseSummary {
+	s, skus := purchaseSummary{ID: id}, map[string]bool{}
+	for _, line := range lines {
+		skus[line.GetSku()] = true
+		s.Units += line.GetQuantity()
+	}
+	s.SKUs = len(skus)
+	return s
+}
+
+func (s purchaseSummary) String() string {
+	text := fmt.Sprintf("Purchase order %s. SKUs: %d. Units: %d.", s.ID, s.SKUs, s.Units)
+	if s.Replayed {
+		text += " An earlier run created it."
+	}
+	return text
+}
+
+func (p *Purchase) Run(ctx context.Context) error {
+	r := newReport()
+	defer r.flush()
+	orders, err := p.readOrders(p.File, p.ID, r)
+	if err != nil {
+		return err
+	}
+	requests := make([]*transferv1.CreatePurchaseOrderRequest, len(orders))
+	for i, o := range orders {
+		requests[i], err = o.creation()
+		if err != nil {
+			return fmt.Errorf("purchase order %s: %w", o.id, err)
+		}
+	}
+	c, err := p.Connect()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	return sendEach(p.Options, r, requests, func(request *transferv1.CreatePurchaseOrderRequest) (purchaseSummary, error) {
+		return p.create(ctx, c, request)
+	})
+}
+
+func (p *Purchase) create(ctx context.Context, c *client.Client, request *transferv1.CreatePurchaseOrderRequest) (purchaseSummary, error) {
+	summary := summarisePurchase(request.GetPurchaseOrderId(), request.GetLines())
+	if p.DryRun {
+		return summary, nil
+	}
+	created, err := c.Transfer.CreatePurchaseOrder(ctx, request)
+	switch {
+	case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED:
+		return summary, fmt.Errorf("%w: change it with `tallyport purchase amend`", &apierr.ExistsError{Kind: "purchase order", ID: summary.ID})
+	case err != nil:
+		return summary, about(summary.ID, err)
+	}
+	summary.Replayed = created.GetReplayed()
+	return summary, nil
+}
+
+func (o *filedOrder) creation() (*transferv1.CreatePurchaseOrderRequest, error) {
+	switch {
+	case o.supplier == "":
+		return nil, errors.New("the file gives it no supplier: pass --supplier")
+	case o.warehouse == "":
+		return nil, errors.New("the file gives it no warehouse: pass --warehouse")
+	case o.eta.IsZero():
+		return nil, errors.New("the file gives it no ETA: pass --eta")
+	}
+	request := &transferv1.CreatePurchaseOrderRequest{
+		RequestId: "create", PurchaseOrderId: o.id, Supplier: o.supplier, WarehouseId: o.warehouse, Eta: stamp.Proto(o.eta), Lines: o.lines,
+	}
+	return request, apierr.Validate(request)
+}
