@@ -118,6 +118,7 @@ func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
 	platform := g.shop(access.OrderPlatform, access.Scope{access.ByChannel: {"shop"}})
 	east, west := g.shop(access.Warehouse, access.Scope{access.ByWarehouse: {"east"}}), g.shop(access.Warehouse, access.Scope{access.ByWarehouse: {"west"}})
 
+	t.Run("purchase orders", func(t *testing.T) { wantPurchasesKeptToTheirWarehouse(t, g) })
 	t.Run("a channel", func(t *testing.T) {
 		ok(t, platform.reserve("mine", lines{"*pair": 1}, confirmed))
 		equal(t, "listed", len(must(platform.ListReservations(ctx, &inv.ListReservationsRequest{}))(t).GetReservations()), 1)

@@ -93,6 +93,30 @@ func TestAPurchaseIsIncomingUntilItIsReceivedOrClosed(t *testing.T) {
 	s.wantSupply("MUG", "295 physical, 5 incoming, 0 damaged")
 	s.wantSupply("LID", "6 physical, 0 incoming, 1 damaged")
 
+	// A lot keeps its date, and a receipt that gives it another books none of its lines.
+	tea := v.named("tea")
+	ok(t, tea.buy(lines{"TEA": 10}))
+	must(tea.takeDelivery(&tr.ReceiptItem{Sku: "TEA", Quantity: 6, Damaged: 1, Lot: "A", ExpiryDate: "2040-01-31"}))(t)
+	lotB := &tr.ReceiptItem{Sku: "TEA", Quantity: 7, Lot: "B", ExpiryDate: "2040-06-30"}
+	wantReason(t, errOf(tea.as("second").takeDelivery(lotB, &tr.ReceiptItem{Sku: "TEA", Quantity: 1, Lot: "a", ExpiryDate: "2041-01-31"})), "LOT_CONFLICT")
+	s.wantSupply("TEA", "5 physical, 4 incoming, 1 damaged")
+	equal(t, "steps", len(tea.purchase().GetTimeline()), 2)
+	must(tea.as("second").takeDelivery(lotB))(t)
+	var lots []string
+	for _, l := range must(s.ListLots(s.ctx, &inv.ListLotsRequest{Sku: "TEA"}))(t).GetLots() {
+		lots = append(lots, fmt.Sprint(l.GetLot(), " ", l.GetExpiryDate(), " ", l.GetQuantity()))
+	}
+	equal(t, "lots", lots, []string{"A 2040-01-31 5", "B 2040-06-30 7"})
+
+	// A pre-order waits for a purchase, and is short once that is closed.
+	vases := v.named("vases")
+	ok(t, vases.buy(lines{"VASE": 5}))
+	ok(t, s.reserve("early", lines{"VASE": 5}, confirmed, func(r *inv.ReserveRequest) { r.PreOrder = true }))
+	must(vases.takeDelivery(&tr.ReceiptItem{Sku: "VASE", Quantity: 3}))(t)
+	equal(t, "shortfall while two are on order", s.stock("VASE").GetShortfall(), 0)
+	ok(t, vases.closePurchase())
+	equal(t, "shortfall", s.stock("VASE").GetShortfall(), 2)
+
 	// A transfer may have the same id and request id.
 	ok(t, s.adjust("CUP@cn", 1))
 	ok(t, v.as("create").create(lines{"CUP": 1}))

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
@@ -69,12 +70,12 @@ func (c *Receipt) Run(ctx context.Context) error {
 			return fmt.Errorf("purchase order %s: %w", d.order, err)
 		}
 	}
-	to, err := c.ConnectSplit(client.Addresses{Inventory: c.InventoryAddress})
+	to, err := c.ConnectSplit(client.Addresses{Inventory: c.InventoryAddress, SKUMapping: c.SKUMappingAddress})
 	if err != nil {
 		return err
 	}
 	defer to.Close()
-	return sendEach(c.Options, r, deliveries, func(d *delivery) (receiptSummary, error) { return c.book(ctx, to, d) })
+	return sendEach(c.Options, r, deliveries, func(d *delivery) (receiptSummary, error) { return c.book(ctx, to, d, r) })
 }
 
 // request has an id that follows from the file, so that a second run is a repeat.
@@ -85,9 +86,8 @@ func (c *Receipt) request(d *delivery) *transferv1.ReceivePurchaseOrderRequest {
 	}
 }
 
-func (c *Receipt) book(ctx context.Context, to *client.Client, d *delivery) (receiptSummary, error) {
-	request := c.request(d)
-	summary := receiptSummary{Order: d.order, Receipt: request.GetRequestId()}
+func (c *Receipt) book(ctx context.Context, to *client.Client, d *delivery, r *report) (receiptSummary, error) {
+	summary := receiptSummary{Order: d.order}
 	for _, line := range d.lines {
 		summary.Units += line.GetQuantity()
 		summary.Damaged += line.GetDamaged()
@@ -96,18 +96,31 @@ func (c *Receipt) book(ctx context.Context, to *client.Client, d *delivery) (rec
 	if err != nil {
 		return summary, about(d.order, err)
 	}
+	order := story.GetPurchaseOrder()
+	err = d.identify(ctx, to, order)
+	if err != nil {
+		return summary, err
+	}
 	earlier, err := d.bookedIn(story.GetTimeline())
 	if earlier != nil || err != nil {
 		summary.Receipt, summary.Replayed = earlier.GetRequestId(), true
 		return summary, err
 	}
-	err = checkWarehouse(story.GetPurchaseOrder(), d.warehouse)
+	err = checkWarehouse(order, d.warehouse)
 	if err != nil {
 		return summary, err
 	}
-	err = d.checkCounts(ctx, to, story.GetPurchaseOrder().GetWarehouseId())
-	if err != nil || c.DryRun {
+	err = d.checkCounts(ctx, to, order.GetWarehouseId())
+	if err != nil {
 		return summary, err
+	}
+	for _, line := range d.unordered(order) {
+		r.note(table.Place{Path: c.File}, "%s was not ordered on %s, and its units count as over", line.GetSku(), d.order)
+	}
+	request := c.request(d)
+	summary.Receipt = request.GetRequestId()
+	if c.DryRun {
+		return summary, nil
 	}
 	received, err := to.Transfer.ReceivePurchaseOrder(ctx, request)
 	if err != nil {

@@ -59,33 +59,16 @@ func (l *ListPurchases) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	out := newColumns(os.Stdout)
-	if !l.JSON {
-		out.row("PURCHASE ORDER", "STATE", "WAREHOUSE", "ETA", "ORDERED", "RECEIVED", "INCOMING", "OVER", "SUPPLIER")
-	}
-	for o, err := range client.All(func(token string) (*transferv1.ListPurchaseOrdersResponse, error) {
+	orders := client.All(func(token string) (*transferv1.ListPurchaseOrdersResponse, error) {
 		return c.Transfer.ListPurchaseOrders(ctx, &transferv1.ListPurchaseOrdersRequest{
 			StuckOnly: l.Stuck, OpenOnly: !l.All, WarehouseId: l.Warehouse, Supplier: l.Supplier, Sku: l.SKU, PageToken: token,
 		})
-	}, (*transferv1.ListPurchaseOrdersResponse).GetPurchaseOrders) {
-		if err != nil {
-			return err
-		}
-		err = l.print(out, o)
-		if err != nil {
-			return err
-		}
-	}
-	return out.Flush()
-}
-
-func (l *ListPurchases) print(out columns, o *transferv1.PurchaseOrder) error {
-	if l.JSON {
-		return printJSON(o)
-	}
-	total := purchaseTotals(o)
-	out.row(o.GetId(), purchaseState(o), o.GetWarehouseId(), purchaseETA(o), total.GetOrdered(), total.GetReceived(), total.GetIncoming(), total.GetOver(), o.GetSupplier())
-	return nil
+	}, (*transferv1.ListPurchaseOrdersResponse).GetPurchaseOrders)
+	header := []any{"PURCHASE ORDER", "STATE", "WAREHOUSE", "ETA", "ORDERED", "RECEIVED", "INCOMING", "OVER", "SUPPLIER"}
+	return printMessages(header, orders, func(o *transferv1.PurchaseOrder) []any {
+		total := purchaseTotals(o)
+		return []any{o.GetId(), purchaseState(o), o.GetWarehouseId(), purchaseETA(o), total.GetOrdered(), total.GetReceived(), total.GetIncoming(), total.GetOver(), o.GetSupplier()}
+	}, l.JSON)
 }
 
 // ReadPurchase returns an order with its whole timeline.

@@ -68,25 +68,15 @@ func (l *ListTransfers) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	out := newColumns(os.Stdout)
-	if !l.JSON {
-		out.row("TRANSFER", "STATE", "FROM", "TO", "DUE", "NEXT")
-	}
-	for t, err := range client.All(func(token string) (*transferv1.ListTransfersResponse, error) {
+	transfers := client.All(func(token string) (*transferv1.ListTransfersResponse, error) {
 		return c.Transfer.ListTransfers(ctx, &transferv1.ListTransfersRequest{
 			StuckOnly: l.Stuck, OpenOnly: !l.All, ContainerNumber: l.Container, Sku: l.SKU, PageSize: PageSize, PageToken: token,
 		})
-	}, (*transferv1.ListTransfersResponse).GetTransfers) {
-		if err == nil && l.JSON {
-			err = printJSON(t)
-		} else if err == nil {
-			out.row(t.GetId(), stateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId(), due(t), t.GetNextStep())
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return out.Flush()
+	}, (*transferv1.ListTransfersResponse).GetTransfers)
+	header := []any{"TRANSFER", "STATE", "FROM", "TO", "DUE", "NEXT"}
+	return printMessages(header, transfers, func(t *transferv1.Transfer) []any {
+		return []any{t.GetId(), stateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId(), due(t), t.GetNextStep()}
+	}, l.JSON)
 }
 
 func due(t *transferv1.Transfer) string {

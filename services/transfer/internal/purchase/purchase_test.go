@@ -2,6 +2,7 @@ package purchase
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -59,22 +60,22 @@ func take(t *testing.T, o Order, commands ...Command) (plan Plan, err error) {
 func movesOf(plan Plan) string {
 	var moves []string
 	for _, m := range plan.Moves {
-		text := fmt.Sprintf("%s>%s", m.From, m.To)
+		words := []string{fmt.Sprintf("%s>%s", m.From, m.To)}
 		for _, u := range m.Units {
-			text += strings.TrimSuffix(fmt.Sprintf(" %d %s/%s", u.Quantity, u.SKU, u.Lot), "/")
+			words = append(words, strings.TrimSuffix(fmt.Sprintf("%d %s/%s", u.Quantity, u.SKU, u.Lot), "/"))
 		}
-		moves = append(moves, text)
+		moves = append(moves, strings.Join(words, " "))
 	}
 	return strings.Join(moves, ", ")
 }
 
 // figures has each line's ordered, received, damaged, incoming, over and short.
 func figures(o Order) string {
-	text := string(o.State)
+	parts := []string{string(o.State)}
 	for _, l := range o.Lines {
-		text += fmt.Sprintf(", %s %d %d %d %d %d %d", l.SKU, l.Ordered, l.Received, l.Damaged, o.Incoming(l), l.Over(), o.Short(l))
+		parts = append(parts, fmt.Sprintf("%s %d %d %d %d %d %d", l.SKU, l.Ordered, l.Received, l.Damaged, o.Incoming(l), l.Over(), o.Short(l)))
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 func TestWhatEachStepMoves(t *testing.T) {
@@ -198,18 +199,53 @@ func TestAnOrderIsStuckWhileItWaitsPastItsETA(t *testing.T) {
 	}
 }
 
-func TestTheMovesOfAnyHistoryAddUpToTheOrder(t *testing.T) {
-	type place struct {
-		sku.Master
-		Bucket
+type place struct {
+	sku.Master
+	Bucket
+}
+
+// ledger has the balances that are not zero.
+type ledger map[place]int64
+
+func (l ledger) add(master sku.Master, bucket Bucket, units int64) {
+	at := place{master, bucket}
+	l[at] += units
+	if l[at] == 0 {
+		delete(l, at)
 	}
+}
+
+func (l ledger) book(t *testing.T, plan Plan) {
+	for _, m := range plan.Moves {
+		for _, u := range m.Units {
+			if m.From != outside && l[place{u.SKU, m.From}] < u.Quantity {
+				t.Fatalf("%s takes units that are not there, for %s", movesOf(plan), figures(plan.Next))
+			}
+			l.add(u.SKU, m.From, -u.Quantity)
+			l.add(u.SKU, m.To, u.Quantity)
+		}
+	}
+}
+
+func ledgerOf(o Order) ledger {
+	balances := ledger{}
+	for _, l := range o.Lines {
+		balances.add(l.SKU, onOrder, o.Incoming(l))
+		balances.add(l.SKU, free, l.Received-l.Damaged)
+		balances.add(l.SKU, damaged, l.Damaged)
+		balances.add(l.SKU, outside, -l.Received-o.Incoming(l))
+	}
+	return balances
+}
+
+func TestTheMovesOfAnyHistoryAddUpToTheOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	item := func() Item {
 		return Item{SKU: []sku.Master{"MUG", "CUP", "LID"}[random.IntN(3)], Quantity: 2 + random.Int64N(20)}
 	}
 	for range 500 {
 		var o Order
-		ledger := map[place]int64{}
+		booked := ledger{}
 		for step := range 12 {
 			c := []Command{
 				receipt(item().broken(random.Int64N(3)).of("A"), item().of("B")), late(item()), amendment(item()),
@@ -223,26 +259,9 @@ func TestTheMovesOfAnyHistoryAddUpToTheOrder(t *testing.T) {
 				continue
 			}
 			o = plan.Next
-			for _, m := range plan.Moves {
-				for _, u := range m.Units {
-					ledger[place{u.SKU, m.From}] -= u.Quantity
-					ledger[place{u.SKU, m.To}] += u.Quantity
-					if m.From != outside && ledger[place{u.SKU, m.From}] < 0 {
-						t.Fatalf("%s takes units that are not there, for %s", movesOf(plan), figures(o))
-					}
-				}
-			}
-			want := map[place]int64{}
-			for _, l := range o.Lines {
-				want[place{l.SKU, onOrder}], want[place{l.SKU, free}], want[place{l.SKU, damaged}] = o.Incoming(l), l.Received-l.Damaged, l.Damaged
-				want[place{l.SKU, outside}] = -l.Received - o.Incoming(l)
-			}
-			for _, places := range []map[place]int64{ledger, want} {
-				for p := range places {
-					if ledger[p] != want[p] {
-						t.Fatalf("%v has %d after %s, for %s", p, ledger[p], movesOf(plan), figures(o))
-					}
-				}
+			booked.book(t, plan)
+			if !maps.Equal(booked, ledgerOf(o)) {
+				t.Fatalf("%v is booked after %s, for %s", booked, movesOf(plan), figures(o))
 			}
 		}
 	}

@@ -138,10 +138,10 @@ func (s *Store) EndPurchase(ctx context.Context, attempt PurchaseAttempt, refusa
 		}
 		standing = refusal
 		postgres.Queue(&v.writes, queries.EndPurchaseAttempt, sqlc.EndPurchaseAttemptParams{ID: attempt.ID, Refusal: refusal})
-		if refusal != nil {
-			return nil
+		if refusal == nil {
+			return v.takeEffect(*v.pending.Plan)
 		}
-		return v.takeEffect(*v.pending.Plan)
+		return nil
 	})
 	return standing, err
 }
