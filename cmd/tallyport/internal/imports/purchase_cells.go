@@ -32,8 +32,8 @@ func agreed(row *table.Row, field table.Field, earlier, own string) string {
 	return cmp.Or(earlier, own)
 }
 
-// unitsOf reads a quantity that may be 0.
-func unitsOf(row *table.Row, field table.Field) int64 {
+// zeroOrMore reads a quantity that may be 0.
+func zeroOrMore(row *table.Row, field table.Field) int64 {
 	units := row.Quantity(field)
 	if units < 0 {
 		row.Fail("%s, and must not be negative", row.Describe(field))
