@@ -157,7 +157,7 @@ var policy = map[string]map[string]Rule{
 		"ClosePurchaseOrder":      allow(Operator).byTarget(ByWarehouse),
 		"GetPurchaseOrder":        read(Warehouse).byTarget(ByWarehouse),
 		"ListPurchaseOrders":      read(Warehouse).byWarehouse(),
-		"WatchEvents":             read(Warehouse),
+		"WatchEvents":             read(Warehouse).byHandler(ByWarehouse),
 	},
 	"tallyport.reconciliation.v1.ReconciliationService": {
 		// A source's watermark can raise findings, so a scoped caller has only its channels' own.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/access"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 )
 
@@ -87,6 +88,16 @@ func TestAWarehouseListsAndShipsItsOwnWork(t *testing.T) {
 	beat := must(watch(&inv.WatchEventsRequest{AfterSequence: office.head() - 1}))(t).GetHeartbeat()
 	equal(t, "the cursor after an event that was left out", beat.GetHeadSequence(), office.head())
 	wantReason(t, errOf(watch(&inv.WatchEventsRequest{WarehouseId: "east"})), "PERMISSION_DENIED")
+
+	transfers := g.as(access.Admin, nil).Transfer
+	for _, id := range []string{"east", "west"} {
+		must(transfers.CreatePurchaseOrder(office.ctx, &transferv1.CreatePurchaseOrderRequest{
+			RequestId: id, PurchaseOrderId: "for-" + id, Supplier: "Not west", WarehouseId: id, Eta: nextMonth,
+			Lines: []*transferv1.PurchaseItem{{Sku: "MUG", Quantity: 1}},
+		}))(t)
+	}
+	first := must(must(west.node.Transfer.WatchEvents(west.ctx, &transferv1.WatchEventsRequest{}))(t).Recv())(t)
+	equal(t, "the first purchase that west is told of", first.GetEvent().GetPurchaseOrderChanged().GetPurchaseOrder().GetWarehouseId(), "west")
 	office.wantBalanced()
 }
 

@@ -95,8 +95,8 @@ func (m *Market) amazonPatch(r *http.Request) (int, object) {
 func (m *Market) amazonOrders(r *http.Request) (int, object) {
 	after, err := time.Parse(time.RFC3339, r.FormValue("lastUpdatedAfter"))
 	size, included := number(cmp.Or(r.FormValue("maxResultsPerPage"), "100")), strings.Split(r.FormValue("includedData"), ",")
-	if err != nil || size < 1 || size > 100 || slices.Contains(included, "BUYER") || slices.Contains(included, "RECIPIENT") {
-		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the search is malformed, or asks for personal data"))
+	if err != nil || size < 1 || size > 100 || slices.Contains(included, "BUYER") {
+		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the search is malformed, or asks about the buyer"))
 	}
 	before := time.Now().Add(-time.Second).Truncate(time.Second)
 	if m.limits != nil {
@@ -142,6 +142,9 @@ func amazonOrder(o *Order, included []string) object {
 	}
 	if o.PreOrder {
 		order["programs"] = []string{"PREORDER"}
+	}
+	if slices.Contains(included, "RECIPIENT") && o.Country != "" {
+		order["recipient"] = object{"deliveryAddress": object{"name": Buyer, "countryCode": o.Country}}
 	}
 	if slices.Contains(included, "PACKAGES") {
 		order["packages"] = each(o.Parcels, func(p Parcel) object {

@@ -18,6 +18,8 @@ const (
 type Order struct {
 	ID    string
 	Lines []Line
+	// Country is where it goes. It may be empty.
+	Country string
 	// Postage is for the whole order. GiftCard is the price of one, which only Shopify sells.
 	Postage, GiftCard int64
 

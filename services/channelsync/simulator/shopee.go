@@ -120,7 +120,7 @@ func (m *Market) shopeeDetails(r *http.Request) object {
 	return shopeeReply(object{"order_list": each(ids, func(id string) object {
 		o := m.order(id)
 		order := object{
-			"order_sn": o.ID, "order_status": shopeeStatus[o.stage()], "currency": "USD", "cod": o.Cash,
+			"order_sn": o.ID, "order_status": shopeeStatus[o.stage()], "currency": "USD", "cod": o.Cash, "region": o.Country,
 			"create_time": unix(o.Created), "update_time": unix(o.Updated), "message_to_seller": "From " + Buyer,
 		}
 		optional := object{

@@ -123,6 +123,10 @@ func (m *Market) shopifyOrders(r shopifyRequest) (data object, cost int) {
 			"displayFinancialStatus": strings.ToUpper(o.financialStatus()), "paymentGatewayNames": o.gateways(), "currentTotalPriceSet": moneyBag(o.total()),
 			"totalReceivedSet": moneyBag(0), "totalRefundedSet": moneyBag(0), "fulfillments": []object{}, "lineItems": shopifyLines(o, "", 5),
 			"taxesIncluded": false, "currentShippingPriceSet": moneyBag(o.Postage), "shippingLine": object{"taxLines": []object{}},
+			"shippingAddress": nil,
+		}
+		if o.Country != "" {
+			order["shippingAddress"] = object{"countryCodeV2": o.Country}
 		}
 		if o.Paid {
 			order["totalReceivedSet"] = moneyBag(o.total())

@@ -133,7 +133,7 @@ func tiktokOrder(o *Order) object {
 		"id": o.ID, "status": tiktokStatus[o.stage()], "create_time": unix(o.Created), "update_time": unix(o.Updated), "collection_time": unix(o.ShipTime),
 		"is_cod": o.Cash, "warehouse_id": Location, "line_items": units,
 		"payment":          object{"total_amount": decimal(o.total()), "shipping_fee": decimal(o.Postage), "currency": "USD"},
-		"fulfillment_type": map[bool]string{false: "FULFILLMENT_BY_SELLER", true: "FULFILLMENT_BY_TIKTOK"}[o.PlatformFulfilled], "recipient_address": object{"name": Buyer},
+		"fulfillment_type": map[bool]string{false: "FULFILLMENT_BY_SELLER", true: "FULFILLMENT_BY_TIKTOK"}[o.PlatformFulfilled], "recipient_address": object{"name": Buyer, "region_code": o.Country},
 	}
 	if o.Paid {
 		order["paid_time"] = unix(o.Created)

@@ -37,7 +37,7 @@ func (m *Market) Webhook(id string) Webhook {
 	body := encode(object{
 		"id": json.Number(o.ID), "created_at": iso(o.Created), "updated_at": iso(o.Updated), "cancelled_at": o.cancelTime(), "currency": "USD",
 		"financial_status": o.financialStatus(), "payment_gateway_names": o.gateways(), "current_total_price": decimal(o.total()),
-		"line_items": lines, "fulfillments": sent, "shipping_address": object{"name": Buyer},
+		"line_items": lines, "fulfillments": sent, "shipping_address": object{"name": Buyer, "country_code": o.Country},
 	})
 	return Webhook{http.Header{"X-Shopify-Topic": {"orders/updated"}, "X-Shopify-Hmac-Sha256": {base64.StdEncoding.EncodeToString(mac(string(body)))}}, body}
 }

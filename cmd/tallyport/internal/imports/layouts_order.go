@@ -14,6 +14,7 @@ const (
 	fieldPurchased  table.Field = "purchased_quantity"
 	fieldPayMethod  table.Field = "payment_method"
 	fieldRefund     table.Field = "refund_status"
+	fieldCountry    table.Field = "country"
 	// fieldPlatformSKU is a listing, but counts only with no master SKU: beside one, an ERP repeats it for each part of a kit.
 	fieldPlatformSKU table.Field = "platform_sku"
 )
@@ -29,7 +30,7 @@ var orderLayouts = []table.Layout{{
 	Name: amazonUnshipped,
 	Columns: columns{
 		fieldOrder: {"order-id"}, fieldListing: {"sku"}, fieldTime: {"purchase-date"}, fieldUpdateTime: {"reporting-date"},
-		fieldQuantity: {"quantity-to-ship"}, fieldShipped: {"quantity-shipped"}, fieldPurchased: {"quantity-purchased"},
+		fieldQuantity: {"quantity-to-ship"}, fieldShipped: {"quantity-shipped"}, fieldPurchased: {"quantity-purchased"}, fieldCountry: {"ship-country"},
 	},
 	Required: required{{fieldOrder}, {fieldListing}, {fieldQuantity}, {fieldTime}},
 	Unquoted: true,
@@ -37,7 +38,7 @@ var orderLayouts = []table.Layout{{
 	Name: "Amazon All Orders",
 	Columns: columns{
 		fieldOrder: {"amazon-order-id"}, fieldListing: {"sku"}, fieldQuantity: {"quantity"}, fieldTime: {"purchase-date"}, fieldUpdateTime: {"last-updated-date"},
-		fieldStatus: {"order-status"}, fieldLineStatus: {"item-status"}, fieldPlatform: amazonFulfilment,
+		fieldStatus: {"order-status"}, fieldLineStatus: {"item-status"}, fieldPlatform: amazonFulfilment, fieldCountry: {"ship-country"},
 	},
 	Required: required{{fieldOrder}, {fieldListing}, {fieldQuantity}, {fieldStatus}, {fieldPlatform}},
 	Words:    words{fieldPlatform: byAmazon},
@@ -48,10 +49,11 @@ var orderLayouts = []table.Layout{{
 		fieldOrder: {"Id"}, fieldOrderName: {"Name"}, fieldListing: {"Lineitem sku"}, fieldQuantity: {"Lineitem quantity"}, fieldTime: {"Created at"},
 		fieldStatus: {"Fulfillment Status"}, fieldLineStatus: {"Lineitem fulfillment status"}, fieldShipTime: {"Fulfilled at"},
 		fieldPayment: {"Financial Status"}, fieldPayMethod: {"Payment Method"}, fieldCancelled: {"Cancelled at"}, fieldShipping: {"Lineitem requires shipping"},
+		fieldCountry: {"Shipping Country"},
 	},
 	Required: required{{fieldOrder}, {fieldOrderName}, {fieldListing}, {fieldQuantity}},
 	Words:    words{fieldShipping: {No: []string{"", "true"}, Yes: []string{"false"}}},
-	Group:    fieldOrderName, Shared: fields{fieldOrder, fieldTime, fieldStatus, fieldShipTime, fieldPayment, fieldPayMethod, fieldCancelled},
+	Group:    fieldOrderName, Shared: fields{fieldOrder, fieldTime, fieldStatus, fieldShipTime, fieldPayment, fieldPayMethod, fieldCancelled, fieldCountry},
 }, {
 	Name: shopeeOrders,
 	Columns: columns{
@@ -63,6 +65,7 @@ var orderLayouts = []table.Layout{{
 		fieldParent:    {"Parent SKU Reference No.", "SKU Induk", "主商品货号"},
 		fieldVariation: {"Variation Name", "Nama Variasi", "商品选项名称"},
 		fieldQuantity:  {"Quantity", "Jumlah", "数量"},
+		fieldCountry:   {"Country", "Negara", "国家", "国家/地区"},
 	},
 	Required: required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
 }, {
@@ -70,7 +73,7 @@ var orderLayouts = []table.Layout{{
 	Columns: columns{
 		fieldOrder: {"Order ID"}, fieldStatus: {"Order Status"}, fieldListing: {"Seller SKU"}, fieldQuantity: {"Quantity"},
 		fieldTime: {"Created Time"}, fieldShipTime: {"Shipped Time"}, fieldPlatform: {"Fulfillment Type"},
-		fieldPreOrder: {"Normal or Pre-order"},
+		fieldPreOrder: {"Normal or Pre-order"}, fieldCountry: {"Country"},
 	},
 	Required:   required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
 	Words:      words{fieldPlatform: {No: []string{"", "Fulfillment by seller"}, Yes: []string{"Fulfillment by TikTok*", "Fulfilled by TikTok*"}}},
@@ -84,6 +87,11 @@ var orderLayouts = []table.Layout{{
 		fieldQuantity:  {"quantity", "qty", "数量", "商品数量", "产品数量", "购买数量", "订购数量", "下单数量", "销售数量", "货品数量"},
 		fieldShipped:   {"shipped quantity", "已发货数量", "已发数量", "已出货数量"},
 		fieldWarehouse: warehouseHeaders, fieldUnit: unitHeaders, fieldPreOrder: preOrderHeaders,
+		fieldCountry: {
+			"ship to country", "ship to country code", "shipping country", "shipping country code", "ship country", "delivery country", "destination country", "recipient country",
+			"收货国家二字码", "收货国家代码", "收货国家", "收货国家/地区", "收件国家", "收货人国家", "收件人国家", "目的国家", "目的国", "目的地国家",
+			"country code", "country", "country/region", "buyer country", "国家二字码", "国家代码", "国家简码", "国家", "国家/地区", "买家国家",
+		},
 
 		fieldTime:       {"order time", "order date", "created at", "time", "下单时间", "下单日期", "订单时间", "订单日期", "订购时间", "订单创建时间", "创建时间", "交易时间", "付款时间", "支付时间"},
 		fieldShipTime:   {"ship time", "ship date", "shipped at", "shipped time", "发货时间", "发货日期", "出库时间", "出货时间"},
@@ -98,7 +106,7 @@ var orderLayouts = []table.Layout{{
 	},
 	Required: required{{fieldOrder}, {fieldSKU, fieldListing, fieldPlatformSKU}, {fieldQuantity}},
 	Words:    words{fieldPreOrder: yesOrNo},
-	Group:    fieldOrder, Shared: fields{fieldTime, fieldStatus, fieldPayment, fieldPayMethod, fieldWarehouse},
+	Group:    fieldOrder, Shared: fields{fieldTime, fieldStatus, fieldPayment, fieldPayMethod, fieldWarehouse, fieldCountry},
 }}
 
 // statusWords say how far an order or a line has come, in any platform's or ERP's words.

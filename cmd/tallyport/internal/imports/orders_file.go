@@ -39,6 +39,7 @@ type order struct {
 	left        time.Time
 	leftThatDay bool
 	warehouse   string
+	country     string
 
 	// fault says why the order cannot be sent. After a bad row, the rest would pass for the whole order.
 	fault string
@@ -82,6 +83,7 @@ func (r *ordersRun) read(row *table.Row) error {
 	if line.quantity > 0 {
 		o.preOrder = isPreOrder(row) || o.preOrder
 		r.readWarehouse(row, o)
+		r.readCountry(row, o)
 		if err := r.readTimes(row, o, line.shipped > 0); err != nil {
 			return err
 		}

@@ -88,6 +88,7 @@ func (o *order) advance(other *order) {
 	o.preOrder = o.preOrder || other.preOrder
 	o.changedSinceLeft = o.changedSinceLeft || other.changedSinceLeft
 	o.warehouse = cmp.Or(o.warehouse, other.warehouse)
+	o.country = cmp.Or(o.country, other.country)
 	if o.placed.IsZero() {
 		o.placed, o.placedThatDay = other.placed, other.placedThatDay
 	}

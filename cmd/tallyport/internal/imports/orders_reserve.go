@@ -125,6 +125,9 @@ func (r *ordersRun) rehearse(ctx context.Context, c *client.Client, batch orderB
 				lines[i] += fmt.Sprintf(" (%d shipped)", o.shipped[item])
 			}
 		}
+		if o.country != "" {
+			lines = append(lines, "to "+o.country)
+		}
 		r.note(o.first, "order %q is new and asks for %s", o.id, strings.Join(lines, ", "))
 	}
 	return nil

@@ -22,7 +22,7 @@ func (r *ordersRun) sale(o *order, reservation *inventoryv1.Reservation) sale.Or
 	s := sale.Order{
 		Channel: r.Channel, ID: o.id, Ordered: o.ordered, Shipped: o.shipped, Warehouse: o.warehouse, LeftFrom: o.warehouse,
 		Sold: o.sold || r.AcceptShortfall, Confirmed: o.confirmed && !r.Hold, Expires: r.Hold, Cancelled: o.cancelled(),
-		Dropped: o.dropped, CancelTime: o.cancelTime, PreOrder: o.preOrder || r.PreOrder,
+		Dropped: o.dropped, CancelTime: o.cancelTime, PreOrder: o.preOrder || r.PreOrder, ShipToCountry: o.country,
 	}
 	if reported := cmp.Or(o.updated, r.asOf); !reported.IsZero() {
 		s.Version = reported.UnixMilli()

@@ -242,6 +242,9 @@ type WatchEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The last sequence already handled; 0 starts at the oldest event kept.
 	AfterSequence int64 `protobuf:"varint,1,opt,name=after_sequence,json=afterSequence,proto3" json:"after_sequence,omitempty"`
+	// Only the events of transfers that start or end in this warehouse, and of its purchase orders. A caller that is
+	// limited to warehouses gets the same for those. Sequences then have gaps: keep heartbeats' as the cursor too.
+	WarehouseId   string `protobuf:"bytes,2,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -281,6 +284,13 @@ func (x *WatchEventsRequest) GetAfterSequence() int64 {
 		return x.AfterSequence
 	}
 	return 0
+}
+
+func (x *WatchEventsRequest) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
 }
 
 type WatchEventsResponse struct {
@@ -369,7 +379,7 @@ var File_tallyport_transfer_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"!tallyport/transfer/v1/event.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a$tallyport/transfer/v1/transfer.proto\"\xb0\x02\n" +
+	"!tallyport/transfer/v1/event.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1etallyport/common/v1/feed.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a$tallyport/transfer/v1/transfer.proto\"\xb0\x02\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -382,9 +392,10 @@ const file_tallyport_transfer_v1_event_proto_rawDesc = "" +
 	"\x05entry\x18\x02 \x01(\v2$.tallyport.transfer.v1.TimelineEntryR\x05entry\"\x9f\x01\n" +
 	"\x14PurchaseOrderChanged\x12K\n" +
 	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12:\n" +
-	"\x05entry\x18\x02 \x01(\v2$.tallyport.transfer.v1.PurchaseEntryR\x05entry\"D\n" +
+	"\x05entry\x18\x02 \x01(\v2$.tallyport.transfer.v1.PurchaseEntryR\x05entry\"u\n" +
 	"\x12WatchEventsRequest\x12.\n" +
-	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\"\x96\x01\n" +
+	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\x12/\n" +
+	"\fwarehouse_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\"\x96\x01\n" +
 	"\x13WatchEventsResponse\x124\n" +
 	"\x05event\x18\x01 \x01(\v2\x1c.tallyport.transfer.v1.EventH\x00R\x05event\x12>\n" +
 	"\theartbeat\x18\x02 \x01(\v2\x1e.tallyport.common.v1.HeartbeatH\x00R\theartbeatB\t\n" +

@@ -15,8 +15,8 @@ import (
 
 type ID string
 
-// Snapshot is an order as its platform described it at one moment. It has no field for anything
-// about the buyer. Its JSON form is stored.
+// Snapshot is an order as its platform described it at one moment. Of the buyer it has only the
+// country. Its JSON form is stored.
 type Snapshot struct {
 	ID      ID        `json:"-"`
 	Created time.Time `json:"created"`
@@ -25,6 +25,8 @@ type Snapshot struct {
 	ShipTime time.Time          `json:"ship_time,omitzero"`
 	Location listing.LocationID `json:"location,omitzero"`
 	Lines    []Line             `json:"lines"`
+	// Country is the ISO 3166-1 code of where it goes, if the platform says.
+	Country string `json:"country,omitzero"`
 
 	Paid bool `json:"paid,omitzero"`
 	// PaysLater is cash on delivery, or a payment that is authorised and not yet taken.
@@ -175,6 +177,9 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 	}
 	if newer {
 		s.Currency, s.Total, s.Location = cmp.Or(other.Currency, s.Currency), other.Total, cmp.Or(other.Location, s.Location)
+	}
+	if newer || s.Country == "" {
+		s.Country = cmp.Or(other.Country, s.Country)
 	}
 	if newer && s.Itemised {
 		s.mergeCharges(other)

@@ -23,7 +23,8 @@ func (d Decimal) In(currency string) int64 {
 	return amount
 }
 
-// Lenient is an order that may be malformed, which must not fail the others on its page.
+// Lenient is a value that may be malformed: an order, which must not fail the others on its page, or
+// an address, which must not fail its order.
 type Lenient[T any] struct {
 	Value T
 	Err   error

@@ -73,7 +73,7 @@ func (m *matching) match(ctx context.Context) error {
 func (m *matching) sale(ordered, shipped order.Units) sale.Order {
 	o := sale.Order{
 		Channel: string(m.Channel), ID: string(m.ID), Placed: m.Created, Ordered: listingUnits(ordered), Shipped: listingUnits(shipped),
-		Sold: true, Confirmed: m.Confirmed(), Cancelled: m.Cancelled, Recipes: m.recipes, PreOrder: m.PreOrder,
+		Sold: true, Confirmed: m.Confirmed(), Cancelled: m.Cancelled, Recipes: m.recipes, PreOrder: m.PreOrder, ShipToCountry: m.Country,
 		// Both terms only rise, so a replica that was paused cannot put older lines back.
 		Version: m.Updated.UnixMilli() + m.Revision,
 	}

@@ -78,6 +78,7 @@ func (c Relocate) move(s *step, r *Reservation) error {
 	if len(moving) == 0 {
 		return nil
 	}
+	before := r
 	r = s.change(r, CauseRelocated)
 	if r.Pinned != "" {
 		r.FirstPin = cmp.Or(r.FirstPin, r.Pinned)
@@ -89,7 +90,25 @@ func (c Relocate) move(s *step, r *Reservation) error {
 			s.vacate(r, a, a.Reserved)
 		}
 	}
-	return s.placeAmong(r, []WarehouseID{c.To}, moving)
+	err = s.placeAmong(r, []WarehouseID{c.To}, moving)
+	if err != nil {
+		return err
+	}
+	return checkStillIn(before, r)
+}
+
+// checkStillIn refuses a move that would make a pre-order wait again for units that it had.
+func checkStillIn(before, after *Reservation) error {
+	waited := before.unitsBy(waiting)
+	for _, waits := range after.items(waiting) {
+		if waits.Quantity > waited[waits.SKU] {
+			return &InsufficientError{
+				SKU: waits.SKU, Requested: after.unitsBy(reserved)[waits.SKU], Available: after.unitsBy(onShelf)[waits.SKU],
+				Hint: "the pre-order would have to wait there for units that it has now",
+			}
+		}
+	}
+	return nil
 }
 
 func (n Network) heldByCountry(r *Reservation) map[string]sku.Totals {

@@ -87,6 +87,8 @@ func TestAnyOpenOrderMovesToAWarehouseThatHasItsUnits(t *testing.T) {
 		{"its pin follows", []Command{paid(2, "east"), movedTo("west"), Amend{Order: theOrder, Lines: ofA(3), SourceVersion: 1}}, "confirmed 10/0 10/3 10/0"},
 		{"a late repeat of its Reserve", []Command{paid(2, "east"), movedTo("west"), movedTo("north"), paid(2, "east")}, "confirmed 10/0 10/0 10/2"},
 		{"a pickup where it was", []Command{paid(2, ""), movedTo("west"), Ship{Order: theOrder, From: []WarehouseID{"east"}}}, "WRONG_WAREHOUSE 10/0 10/2 10/0"},
+		{"a pre-order that waits anyway", []Command{counted("east", 0), counted("west", 0), coming(2), preOrders("1", 2), goods("west", Outside, InTransit, 2), movedTo("west")}, "confirmed 0/0 0/2 10/0"},
+		{"not one that has its goods", []Command{counted("west", 0), preOrders("1", 2), goods("west", Outside, InTransit, 2), movedTo("west")}, "INSUFFICIENT_STOCK 10/2 0/0 10/0"},
 		{"shipped", []Command{paid(2, ""), ships(), movedTo("west")}, "RESERVATION_ENDED 8/0 10/0 10/0"},
 		{"expired", []Command{held(2, ""), Expire{Order: theOrder}, movedTo("west")}, "RESERVATION_ENDED 10/0 10/0 10/0"},
 	})

@@ -87,7 +87,12 @@ func (c Ship) covered(s *step, list *shipmentList, before, after *Reservation) (
 type reportedTotals map[RowKey]int64
 
 func (c Ship) reportedTotals(s *step, r *Reservation) reportedTotals {
-	portions, _ := s.portions(r, c.Lines, "lines") // book has checked them
+	reader := r.kitReader()
+	if reader != nil { // a kit may have left packed, and be reported by its listing
+		reader.shipped = r.figure(shipped)
+		reader.figures = []figure{reader.shipped}
+	}
+	portions, _ := s.portions(r, reader.read(c.Lines), "lines") // book has checked them
 	if len(c.Lines) == 0 {
 		portions = slices.DeleteFunc(r.everything(shipped), func(p portion) bool {
 			return len(c.From) > 0 && !slices.Contains(c.From, p.Warehouse)

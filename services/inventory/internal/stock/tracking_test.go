@@ -2,8 +2,10 @@ package stock
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -97,5 +99,38 @@ func TestAnOrderListsOnlySoManyShipmentsAndItems(t *testing.T) {
 	const withItems = maxShipmentItems / 6
 	if len(kept) != maxShipments || kept[0].Number != "1" || len(kept[withItems-1].Items) != 6 || !kept[withItems].ItemsOmitted || kept[withItems].Items != nil {
 		t.Errorf("it kept %v", kept)
+	}
+}
+
+func TestInAnyHistoryShipmentsListOnlyUnitsThatLeftTheirWarehouse(t *testing.T) {
+	listedInAll := 0
+	for seed := range uint64(10) {
+		g := generator{Rand: rand.New(rand.NewPCG(seed, 1)), book: twoWarehouses()}
+		for g.turn = 1; g.turn <= 250; g.turn++ {
+			g.book.Now = g.book.Now.Add(time.Minute)
+			command, _ := g.command()
+			ship, isShip := command.(Ship)
+			if isShip {
+				command = tracked(ship, pick(g, "", "UPS"), pick(g, "", "1", "2"))
+			} else if g.IntN(10) == 0 {
+				command = Relocate{Order: g.order(), To: pick(g, warehouses...)}
+			}
+			g.book.Apply(Job{Command: command})
+			problem := g.book.imbalance()
+			for _, r := range g.book.Reservations {
+				for key, listed := range newShipmentList(r.Shipments).units {
+					listedInAll++
+					if listed > sum(r.index().matching(key), shipped) {
+						problem = fmt.Sprintf("%s lists %s, and has %+v", r.OrderKey, shipmentsOf(r), r.Allocations)
+					}
+				}
+			}
+			if problem != "" {
+				t.Fatalf("seed %d, turn %d, %+v: %s", seed, g.turn, command, problem)
+			}
+		}
+	}
+	if listedInAll == 0 {
+		t.Error("no history had a shipment")
 	}
 }

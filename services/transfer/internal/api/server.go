@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 
-	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/tallyport/tallyport/pkg/access"
@@ -14,7 +13,6 @@ import (
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
-	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/services/transfer/internal/flow"
 	"github.com/tallyport/tallyport/services/transfer/internal/store"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
@@ -65,8 +63,4 @@ func (s *Server) do(ctx context.Context, req stepRequest, fields *apierr.Fields,
 		return nil, false, err
 	}
 	return wire.Transfer(result.Transfer), result.Replayed, nil
-}
-
-func (s *Server) WatchEvents(req *transferv1.WatchEventsRequest, stream grpc.ServerStreamingServer[transferv1.WatchEventsResponse]) error {
-	return feed.Serve(s.Store.Feed(), req.GetAfterSequence(), stream)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -22,6 +23,7 @@ type Adapter struct {
 	settings *channelsyncv1.Amazon
 	// Each operation has its own rate, which starts at Amazon's default and follows its replies.
 	reads, writes, searches *rate.Limiter
+	recipientsRefused       atomic.Bool
 }
 
 func New(session *platform.Session, settings *channelsyncv1.Amazon) *Adapter {

@@ -29,7 +29,9 @@ type amazonOrder struct {
 	Proceeds struct {
 		Total price `json:"grandTotal"`
 	} `json:"proceeds"`
-	Packages []struct {
+	Recipient platform.Lenient[recipient]    `json:"recipient"`
+	Market    platform.Lenient[salesChannel] `json:"salesChannel"`
+	Packages  []struct {
 		ShipTime time.Time `json:"shipTime"`
 		State    struct {
 			Status string `json:"status"`
@@ -60,9 +62,27 @@ type amazonOrder struct {
 	} `json:"orderItems"`
 }
 
+// Orders asks for recipients, for the sake of their countries. If Amazon refuses an app that, the
+// orders are fetched without.
 func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.Page, error) {
+	const needed = "FULFILLMENT,CANCELLATION,PROCEEDS,PACKAGES"
+	if a.recipientsRefused.Load() {
+		return a.search(ctx, window, needed)
+	}
+	page, err := a.search(ctx, window, needed+",RECIPIENT")
+	_, refused := errors.AsType[platform.Refusal](err)
+	denied := refused || errors.Is(err, platform.ErrToken)
+	if !denied || window.Token != "" {
+		return page, err
+	}
+	page, err = a.search(ctx, window, needed)
+	a.recipientsRefused.Store(err == nil)
+	return page, err
+}
+
+func (a *Adapter) search(ctx context.Context, window platform.Window, included string) (platform.Page, error) {
 	query := url.Values{
-		"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {"FULFILLMENT,CANCELLATION,PROCEEDS,PACKAGES"},
+		"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {included},
 		"lastUpdatedAfter": {window.From.UTC().Format(time.RFC3339)}, "maxResultsPerPage": {"100"},
 	}
 	if window.OpenOnly {
@@ -104,6 +124,7 @@ func (o amazonOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
 		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency, Total: total.Amount.In(total.Currency),
 		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
+		Country: o.country(),
 	}
 	s.PreOrder = status == "PENDING_AVAILABILITY" || slices.Contains(o.Programs, "PREORDER")
 	s.Collects()

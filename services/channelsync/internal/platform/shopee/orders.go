@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
@@ -27,7 +28,9 @@ type shopeeOrder struct {
 	PickedUp  int64            `json:"pickup_done_time"`
 	Fulfiller string           `json:"fulfillment_flag"`
 	Total     platform.Decimal `json:"total_amount"`
-	Items     []struct {
+	// Region is the market, in which Shopee also delivers. So no address need be asked for.
+	Region platform.Lenient[string] `json:"region"`
+	Items  []struct {
 		Item      int64            `json:"item_id"`
 		Model     int64            `json:"model_id"`
 		ItemSKU   sku.Listing      `json:"item_sku"`
@@ -81,7 +84,7 @@ func (o shopeeOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
 		ID: o.ID, Created: platform.Unix(o.Created), Updated: platform.Unix(o.Updated), ShipTime: platform.Unix(o.PickedUp),
 		Paid: o.Status == "COMPLETED" || ready && !o.Cash, PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED",
-		Currency: o.Currency, Total: o.Total.In(o.Currency),
+		Currency: o.Currency, Total: o.Total.In(o.Currency), Country: country.Read(o.Region.Value),
 	}
 	s.Collects()
 	for _, item := range o.Items {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
@@ -43,6 +44,9 @@ type (
 		Page  pageInfo   `json:"pageInfo"`
 		Nodes []lineItem `json:"nodes"`
 	}
+	address struct {
+		Country string `json:"countryCodeV2"`
+	}
 	shopifyOrder struct {
 		ID          order.ID  `json:"legacyResourceId"`
 		Created     time.Time `json:"createdAt"`
@@ -59,8 +63,9 @@ type (
 		Shipping    struct {
 			Taxes taxLines `json:"taxLines"`
 		} `json:"shippingLine"`
-		Fulfilments []fulfilment `json:"fulfillments"`
-		Lines       lines        `json:"lineItems"`
+		Fulfilments []fulfilment              `json:"fulfillments"`
+		Lines       lines                     `json:"lineItems"`
+		Recipient   platform.Lenient[address] `json:"shippingAddress"`
 		// parcels is by line id.
 		parcels map[string][]order.Parcel
 	}
@@ -180,6 +185,7 @@ func (o shopifyOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
 		ID: o.ID, Created: o.Created, Updated: o.Updated, Cancelled: !o.Cancelled.IsZero(), Currency: o.Currency,
 		Total: o.Total.Shop.Amount.In(o.Currency), Received: o.Received.Shop.Amount.In(o.Currency), Refunded: o.Refunded.Shop.Amount.In(o.Currency),
+		Country: country.Read(o.Recipient.Value.Country),
 	}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
 	s.Extras.Postage = o.Postage.Shop.Amount.In(o.Currency)

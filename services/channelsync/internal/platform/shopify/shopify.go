@@ -2,12 +2,14 @@
 package shopify
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,14 +39,18 @@ func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform
 	return a.session.OAuth(ctx, a.settings.GetBaseUrl()+"/admin/oauth/access_token", a.settings.GetClientId(), c)
 }
 
+type problem struct {
+	Message string `json:"message"`
+	// Path has names and positions.
+	Path       json.RawMessage `json:"path"`
+	Extensions struct {
+		Code string `json:"code"`
+	} `json:"extensions"`
+}
+
 type envelope struct {
-	Data   json.RawMessage `json:"data"`
-	Errors []struct {
-		Message    string `json:"message"`
-		Extensions struct {
-			Code string `json:"code"`
-		} `json:"extensions"`
-	} `json:"errors"`
+	Data       json.RawMessage `json:"data"`
+	Errors     []problem       `json:"errors"`
 	Extensions struct {
 		Cost struct {
 			Requested float64 `json:"requestedQueryCost"`
@@ -83,10 +89,12 @@ func (a *Adapter) call(ctx context.Context, operation string, variables, into an
 }
 
 func (e *envelope) err() error {
-	if len(e.Errors) == 0 {
+	// An app that may not read addresses still gets its orders, without their countries.
+	first := slices.IndexFunc(e.Errors, func(each problem) bool { return !bytes.Contains(each.Path, []byte(`"shippingAddress"`)) })
+	if first < 0 {
 		return nil
 	}
-	switch cause, cost := e.Errors[0], e.Extensions.Cost; {
+	switch cause, cost := e.Errors[first], e.Extensions.Cost; {
 	case cause.Extensions.Code == "THROTTLED" && cost.Bucket.Rate > 0:
 		return &platform.Throttled{Wait: time.Duration((cost.Requested - cost.Bucket.Available) / cost.Bucket.Rate * float64(time.Second))}
 	case cause.Extensions.Code == "THROTTLED":

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
@@ -25,6 +26,10 @@ func (a *Adapter) Verify(secret string, header http.Header, body []byte) error {
 		return platform.ErrSignature
 	}
 	return nil
+}
+
+type webhookAddress struct {
+	Country string `json:"country_code"`
 }
 
 // webhookOrder is an order in the shape of the REST API.
@@ -54,6 +59,7 @@ type webhookOrder struct {
 			Quantity int64       `json:"quantity"`
 		} `json:"line_items"`
 	} `json:"fulfillments"`
+	Recipient platform.Lenient[webhookAddress] `json:"shipping_address"`
 }
 
 // Notice leaves the amounts paid and refunded to the next poll, since a webhook does not total them,
@@ -69,6 +75,7 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 	s := order.Snapshot{ID: order.ID(o.ID), Created: o.Created, Updated: o.Updated, Cancelled: !o.Cancelled.IsZero(), Currency: o.Currency, Total: o.Total.In(o.Currency)}
 	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
 	s.PricesOnly = true
+	s.Country = country.Read(o.Recipient.Value.Country)
 	parcels := map[json.Number][]order.Parcel{}
 	for _, f := range o.Fulfilments {
 		if f.Status != "success" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 
+	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
@@ -15,6 +16,10 @@ type part struct {
 	ID    sku.Listing `json:"sku_id"`
 	SKU   sku.Listing `json:"seller_sku"`
 	Count int64       `json:"sku_count"`
+}
+
+type address struct {
+	Country string `json:"region_code"`
 }
 
 type tiktokOrder struct {
@@ -33,6 +38,7 @@ type tiktokOrder struct {
 		Postage    platform.Decimal `json:"shipping_fee"`
 		PostageTax platform.Decimal `json:"shipping_fee_tax"`
 	} `json:"payment"`
+	Recipient platform.Lenient[address] `json:"recipient_address"`
 	// Each line is one unit.
 	Lines []struct {
 		part
@@ -67,6 +73,7 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
 		ID: o.ID, Created: platform.Unix(o.Created), Updated: platform.Unix(o.Updated), ShipTime: platform.Unix(o.Collected), Location: o.Warehouse,
 		PaysLater: o.Cash, Cancelled: o.Status == "CANCELLED", Currency: o.Payment.Currency, Total: o.Payment.Total.In(o.Payment.Currency),
+		Country: country.Read(o.Recipient.Value.Country),
 	}
 	s.Paid = o.Status == "COMPLETED" || !o.Cash && (o.PayTime > 0 || o.Status != "UNPAID" && !s.Cancelled)
 	s.Extras = order.Extras{Postage: o.Payment.Postage.In(s.Currency), PostageTax: o.Payment.PostageTax.In(s.Currency)}
