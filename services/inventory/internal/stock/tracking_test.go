@@ -134,3 +134,14 @@ func TestInAnyHistoryShipmentsListOnlyUnitsThatLeftTheirWarehouse(t *testing.T) 
 		t.Error("no history had a shipment")
 	}
 }
+
+func TestATotalThatNamesAListingLabelsTheKitThatLeftPacked(t *testing.T) {
+	s := newKitShop("whole", "SET*1")
+	for _, command := range []Command{s.command("reserve set*1"), s.command("ship"), tracked(s.command("total set*1").(Ship), "UPS", "1")} {
+		s.Apply(Job{Command: command})
+	}
+	got := shipmentsOf(s.Reservations[s.order])
+	if got != "east UPS 1 [{SET 1}]" {
+		t.Errorf("got %q", got)
+	}
+}
