@@ -26,7 +26,8 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 	}
 
 	const sku, parcel, refunded = "ORDER-0-1", "DELIVERY-0-1", "COMPENSATION-0-1/1"
-	inventory := h.feeds["inventory"]
+	const bought, recalled = "PURCHASE-0-1", "RECALL-0-0"
+	inventory, own := h.feeds["inventory"], &h.ownFeed
 	for name, c := range map[string]struct {
 		check string
 		spoil func() (undo func())
@@ -52,6 +53,18 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 		"an update that one replica lost": {"lost", func() func() {
 			return edit(&h.stored, stockOf(hotWarehouse, hotSKU), figures(plenty, h.taken[hotSKU]-1, 0))
 		}},
+		"a receipt that is gone": {"lost", func() func() {
+			return edit(&h.stored, purchaseOf(bought), purchaseLine{state: "OPEN", ordered: 3, incoming: 3}.String())
+		}},
+		"a receipt that only one service has":  {"incoming", func() func() { return edit(&h.incoming, bought, h.incoming[bought]+1) }},
+		"lots that are gone":                   {"lost", func() func() { return edit(&h.stored, lotsOf(recalled), "") }},
+		"a recall that names the wrong order":  {"lost", func() func() { return edit(&h.stored, recipientsOf(recalled), "stray") }},
+		"an event that a warehouse misses":     {"warehouse's feed", func() func() { return swap(&own.live, own.live[1:]) }},
+		"an event that a warehouse gets twice": {"warehouse's feed", func() func() { return swap(&own.live, slices.Concat(own.live[:1], own.live)) }},
+		"another warehouse's event": {"warehouse's feed", func() func() {
+			return swap(&own.live, append(slices.Clone(own.live), mark{sequence: 1 << 40}))
+		}},
+		"another warehouse's row": {"warehouse's feed", func() func() { return swap(&own.live[3].checksum, ^own.live[3].checksum) }},
 		"a bystander that waited": {"held up", func() func() { return swap(&h.demands, []demand{{took: 2 * time.Second, limit: time.Second}}) }},
 		"a late recovery":         {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
 	} {

@@ -20,6 +20,8 @@ func (h *history) violations(recoverWithin time.Duration) (found []string) {
 		"oversold":         h.checkNothingOversold,
 		"refund":           h.checkRefunds,
 		"feed":             h.checkFeeds,
+		"warehouse's feed": h.checkOwnFeed,
+		"incoming":         h.checkIncoming,
 		"audit":            h.checkAudit,
 		"held up":          h.checkDemands,
 		"slow recovery":    func(c complain) { h.checkRecoveries(c, recoverWithin) },
@@ -68,7 +70,16 @@ func (h *history) checkNothingOversold(complain complain) {
 	}
 	for sku, short := range h.shortfall {
 		if short > h.missing[sku] {
-			complain("%s was %d short, and counts found %d missing", sku, short, h.missing[sku])
+			complain("%s was %d short, and %d were missing or never came", sku, short, h.missing[sku])
+		}
+	}
+}
+
+// checkIncoming sets the two services against each other. No transfer carries a SKU that is bought.
+func (h *history) checkIncoming(complain complain) {
+	for sku, onOrder := range h.purchases {
+		if h.incoming[sku] != onOrder {
+			complain("inventory expects %d of %s, and its purchase order's lines say %d", h.incoming[sku], sku, onOrder)
 		}
 	}
 }

@@ -19,12 +19,22 @@ const (
 func (d driver) compensate(sku string, missing int) {
 	warehouse := pick(d.random, warehouses)
 	d.receive(warehouse, sku, int64(missing+1))
-	var orders []string
+	orders := d.takePayments(sku, missing+1, func(order string) { d.reserveOne(paidChannel, order, sku) })
+	d.history.lose(sku, int64(missing))
+	must(d, d.Inventory.CountStock, &inv.CountStockRequest{RequestId: "count", WarehouseId: warehouse, Sku: sku, Counted: new(int64(1))})
+
+	kept := d.awaitRefunds(sku, orders)
+	d.expectRefunds(orders, kept)
+	d.history.expect(stockOf(warehouse, sku), figures(1, 1, 0))
+}
+
+// takePayments has some orders of one unit reserved, one after another, and tells reconciliation that they are paid.
+func (d driver) takePayments(sku string, count int, reserve func(order string)) (orders []string) {
 	var events []*rec.OrderEvent
-	for n := range missing + 1 {
+	for n := range count {
 		order := fmt.Sprint(sku, "/", n)
 		orders = append(orders, order)
-		d.reserveOne(paidChannel, order, sku)
+		reserve(order)
 		for _, kind := range []rec.EventType{rec.EventType_EVENT_TYPE_ORDER_CREATED, rec.EventType_EVENT_TYPE_ORDER_PAID} {
 			events = append(events, &rec.OrderEvent{
 				EventId: fmt.Sprint(order, kind), EventType: kind, ChannelId: paidChannel, OrderId: order, OccurTime: timestamppb.Now(),
@@ -33,16 +43,19 @@ func (d driver) compensate(sku string, missing int) {
 		}
 	}
 	must(d, d.Reconciliation.IngestEvents, &rec.IngestEventsRequest{SourceId: "orders", Events: events})
-	d.history.lose(sku, int64(missing))
-	must(d, d.Inventory.CountStock, &inv.CountStockRequest{RequestId: "count", WarehouseId: warehouse, Sku: sku, Counted: new(int64(1))})
+	return orders
+}
 
-	var kept []string
-	if err := until(d.ctx, "the shortfall of "+sku+" is refunded", func() (bool, error) {
+// awaitRefunds waits until at most one of the orders has had no refund, and returns that.
+func (d driver) awaitRefunds(sku string, orders []string) (kept []string) {
+	d.await("the shortfall of "+sku+" is refunded", func() bool {
 		kept = slices.DeleteFunc(slices.Clone(orders), func(order string) bool { return len(d.orders.refunds(order)) > 0 })
-		return len(kept) <= 1, nil
-	}); err != nil {
-		d.abort(err)
-	}
+		return len(kept) <= 1
+	})
+	return kept
+}
+
+func (d driver) expectRefunds(orders, kept []string) {
 	for _, order := range orders {
 		if slices.Contains(kept, order) {
 			d.history.expect(orderOf(order), "CONFIRMED 1")
@@ -52,5 +65,4 @@ func (d driver) compensate(sku string, missing int) {
 			d.history.owe(order, fullRefund)
 		}
 	}
-	d.history.expect(stockOf(warehouse, sku), figures(1, 1, 0))
 }

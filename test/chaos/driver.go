@@ -94,6 +94,13 @@ func must[Q, R any](d driver, call method[Q, R], request Q) R {
 	return response
 }
 
+// want checks an answer that no race leaves open.
+func (d driver) want(what, got, want string) {
+	if got != want {
+		d.history.surprise("%s is %q, and should be %q", what, got, want)
+	}
+}
+
 func short(value fmt.Stringer, prefix string) string {
 	return strings.TrimPrefix(value.String(), prefix)
 }
@@ -108,6 +115,14 @@ func until(ctx context.Context, what string, holds func() (bool, error)) error {
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// await is until for a caller, whose run ends if it waits in vain.
+func (d driver) await(what string, holds func() bool) {
+	err := until(d.ctx, what, func() (bool, error) { return holds(), nil })
+	if err != nil {
+		d.abort(err)
+	}
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -47,6 +47,7 @@ func (d driver) watchFeeds(watchers *sync.WaitGroup, settled <-chan struct{}) {
 		d.history.feeds[name] = record
 		watchers.Go(func() { record.live = read(settled) })
 	}
+	watchers.Go(func() { d.followOwnFeed(settled) })
 }
 
 var errCaughtUp = errors.New("caught up")

@@ -12,7 +12,6 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
-	tra "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 )
 
 // history is all that callers were told during a run, and what was there afterwards.
@@ -29,17 +28,20 @@ type history struct {
 	surprises []string
 	// expected is the state in which its answers left each thing, and stored that in which it was found.
 	expected, stored map[subject]string
-	// By SKU: the units brought in, found missing by counts, and in orders at the end; and the largest
-	// shortfall that the feed showed.
+	// By SKU: the units brought in or pre-ordered, found missing or never delivered, and in orders at the
+	// end; and the largest shortfall that the feed showed.
 	supplied, missing, sold, shortfall map[string]int64
 	// taken is the units that orders were given, of each SKU of which there is plenty.
 	taken map[string]int64
 	// By order: the refunds that are due, and those that the order system has paid.
 	owed, refunded map[string][]string
 	feeds          map[string]*feedRecord
-	audit          *inv.AuditResponse
-	recoveries     []recovery
-	demands        []demand
+	ownFeed        ownFeed
+	// purchases and incoming are what the transfer service and inventory, by SKU, say in the end is on its way.
+	purchases, incoming map[string]int64
+	audit               *inv.AuditResponse
+	recoveries          []recovery
+	demands             []demand
 	// bystanders is how long each order waited that had no part in a lock or a flood.
 	bystanders []time.Duration
 }
@@ -73,6 +75,7 @@ func newHistory() *history {
 		start: time.Now(), races: map[string][]porcupine.Operation{}, expected: map[subject]string{}, stored: map[subject]string{},
 		supplied: map[string]int64{}, missing: map[string]int64{}, sold: map[string]int64{}, shortfall: map[string]int64{},
 		taken: map[string]int64{}, owed: map[string][]string{}, refunded: map[string][]string{}, feeds: map[string]*feedRecord{},
+		ownFeed: ownFeed{due: map[int64]uint32{}}, purchases: map[string]int64{}, incoming: map[string]int64{},
 	}
 }
 
@@ -112,9 +115,10 @@ func (h *history) supply(sku string, units int64)      { h.locked(func() { h.sup
 func (h *history) lose(sku string, units int64)        { h.locked(func() { h.missing[sku] += units }) }
 func (h *history) owe(order string, refunds ...string) { h.locked(func() { h.owed[order] = refunds }) }
 
-// witness notes the shortfalls that an event of any feed shows.
+// witness notes the shortfalls that an event of any feed shows, and whether it is due in the warehouse's own.
 func (h *history) witness(event any) {
 	e, _ := event.(*inv.Event)
+	h.noteIfOwn(e)
 	for _, s := range e.GetStocks() {
 		if short := s.GetReserved() - s.GetPhysical(); short > 0 {
 			h.locked(func() { h.shortfall[s.GetSku()] = max(h.shortfall[s.GetSku()], short) })
@@ -140,8 +144,8 @@ func (h *history) summary() string {
 	for s := range h.stored {
 		things[s.kind]++
 	}
-	text := fmt.Sprintf("%d orders, %d tasks, %d transfers, %d refunds and %d events in %.0f s\n%d calls were repeated, and the longest waited %.1f s for its answer",
-		things["order"], things["task"], things["transfer"], refunds, events, h.now().Seconds(), h.repeats.Load(), h.longestWait.Seconds())
+	text := fmt.Sprintf("%d orders, %d tasks, %d transfers, %d purchase orders, %d recalls, %d refunds and %d events in %.0f s\n%d calls were repeated, and the longest waited %.1f s for its answer",
+		things["order"], things["task"], things["transfer"], things["purchase order"], things[recipients], refunds, events, h.now().Seconds(), h.repeats.Load(), h.longestWait.Seconds())
 	if len(times) > 0 {
 		text += fmt.Sprintf("\nservice was back in %.1f s at the median, and %.1f s at worst", times[len(times)/2].Seconds(), slices.Max(times).Seconds())
 	}
@@ -156,30 +160,13 @@ func (h *history) summary() string {
 // subject names a thing that has a state.
 type subject struct{ kind, id string }
 
+// recipients is the kind of subject whose state is the orders that were sent a SKU's suspect lot.
+const recipients = "the recall list of"
+
 func orderOf(id string) subject             { return subject{"order", id} }
 func taskOf(id string) subject              { return subject{"task", id} }
 func transferOf(id string) subject          { return subject{"transfer", id} }
+func purchaseOf(id string) subject          { return subject{"purchase order", id} }
+func lotsOf(sku string) subject             { return subject{"the lot list of", sku} }
+func recipientsOf(sku string) subject       { return subject{recipients, sku} }
 func stockOf(warehouse, sku string) subject { return subject{"stock", sku + " in " + warehouse} }
-
-// figures is empty for no stock at all, since a row of zeros and no row are the same.
-func figures(physical, reserved, incoming int64) string {
-	if physical == 0 && reserved == 0 && incoming == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d physical, %d reserved, %d incoming", physical, reserved, incoming)
-}
-
-func describeStock(s *inv.Stock) string {
-	return figures(s.GetPhysical(), s.GetReserved(), s.GetIncoming())
-}
-
-// describeOrder gives the state, and the units that the order has ever held.
-func describeOrder(r *inv.Reservation) string {
-	var units int64
-	for _, a := range r.GetAllocations() {
-		units += a.GetReserved() + a.GetShipped() + a.GetReleased()
-	}
-	return fmt.Sprint(short(r.GetState(), "RESERVATION_STATE_"), " ", units)
-}
-
-func describeTransfer(t *tra.Transfer) string { return short(t.GetState(), "TRANSFER_STATE_") }

@@ -41,7 +41,7 @@ func floodSKUs() (skus []string) {
 
 // openAnnex makes a channel that shares no warehouse or SKU with another.
 func (d driver) openAnnex(id string, skus ...string) {
-	must(d, d.Inventory.CreateWarehouse, &inv.CreateWarehouseRequest{Warehouse: &inv.Warehouse{Id: id, Kind: inv.WarehouseKind_WAREHOUSE_KIND_DOMESTIC, Country: "US"}})
+	d.openWarehouse(id, "US")
 	must(d, d.Inventory.SetChannel, &inv.SetChannelRequest{Channel: &inv.Channel{Id: id, WarehouseIds: []string{id}}})
 	for batch := range slices.Chunk(skus, maxBatch) {
 		d.stockPlenty(id, batch...)

@@ -21,18 +21,37 @@ const (
 	// workflowPause keeps Temporal's development server, which takes far more time over a step
 	// than inventory over an order, from having the processors to itself.
 	workflowPause = time.Second
+	// racePause keeps the races on purchases, lots, routes and kits a small part of the load, at any beat.
+	racePause = 2 * time.Second
+	// longPause is for stories that add a workflow to those, or leave a warehouse behind.
+	longPause = 5 * time.Second
+)
+
+// worldChannel sells from a warehouse in the US and one in Germany, and to listedCountry only from the latter.
+const (
+	worldChannel  = "world"
+	homeland      = "west"
+	hamburg       = "hamburg"
+	listedCountry = "FR"
 )
 
 var (
 	// Redis Cluster puts these on three different nodes. Each is also a site of dispatch.
 	warehouses = []string{"east", "west", "south"}
 	riders     = []string{"A", "B", "C"}
+
+	worldWarehouses = [...]string{inHomeland: homeland, inHamburg: hamburg}
 )
 
 func (d driver) openShop() {
 	for _, id := range append([]string{abroad}, warehouses...) {
-		must(d, d.Inventory.CreateWarehouse, &inv.CreateWarehouseRequest{Warehouse: &inv.Warehouse{Id: id, Kind: inv.WarehouseKind_WAREHOUSE_KIND_DOMESTIC, Country: "US"}})
+		d.openWarehouse(id, "US")
 	}
+	d.openWarehouse(hamburg, "DE")
+	must(d, d.Inventory.SetChannel, &inv.SetChannelRequest{Channel: &inv.Channel{
+		Id: worldChannel, WarehouseIds: worldWarehouses[:],
+		WarehousesByCountry: map[string]*inv.Channel_Route{listedCountry: {WarehouseIds: []string{hamburg}}},
+	}})
 	for _, id := range []string{channel, paidChannel} {
 		must(d, d.Inventory.SetChannel, &inv.SetChannelRequest{Channel: &inv.Channel{Id: id, WarehouseIds: warehouses}})
 	}
@@ -47,6 +66,10 @@ func (d driver) openShop() {
 	must(d, d.Reconciliation.SetPolicy, &rec.SetPolicyRequest{Policy: &rec.Policy{
 		Refund: rec.Mode_MODE_AUTOMATIC, GracePeriod: durationpb.New(0), MaxOrdersPerHour: new(int32(math.MaxInt16)),
 	}})
+}
+
+func (d driver) openWarehouse(id, country string) {
+	must(d, d.Inventory.CreateWarehouse, &inv.CreateWarehouseRequest{Warehouse: &inv.Warehouse{Id: id, Kind: inv.WarehouseKind_WAREHOUSE_KIND_DOMESTIC, Country: country}})
 }
 
 // story is a piece of work on things of its own, which it names after id. It returns when all of its
@@ -66,8 +89,10 @@ func (d driver) drive(load *sync.WaitGroup, s *settings, enough <-chan struct{})
 					tell(d, fmt.Sprintf("%s-%d-%d", name, teller, n))
 					select {
 					case <-enough:
-						return
 					case <-time.After(pause):
+					}
+					if closed(enough) { // the select may choose a pause that is over too
+						return
 					}
 				}
 			})
@@ -80,6 +105,12 @@ func (d driver) drive(load *sync.WaitGroup, s *settings, enough <-chan struct{})
 	start("PARCEL", 1+s.Sales/32, 0, func(d driver, id string) { d.deliver(id, rivals) })
 	start("CARGO", 1, workflowPause, func(d driver, id string) { d.transfer(id, math.MaxInt) })
 	start("SHORT", 1, workflowPause, func(d driver, id string) { d.compensate(id, 2) })
+	start("BOUGHT", 1, racePause, driver.purchase)
+	start("RECALL", 1, racePause, driver.recall)
+	start("ROUTED", 1, racePause, driver.route)
+	start("UNDELIVERED", 1, longPause, driver.breakOff)
+	start("VOYAGE", 1, longPause, driver.voyage)
+	start("SHELF-LIFE", 1, longPause, driver.tightenShelfLife)
 }
 
 // probes are the least of each kind of work that needs all that the kind depends on.
@@ -87,6 +118,7 @@ var probes = map[string]story{
 	"ORDER":        func(d driver, id string) { d.sell(id, 1, 1, true) },
 	"DELIVERY":     func(d driver, id string) { d.deliver(id, 0) },
 	"TRANSFER":     func(d driver, id string) { d.transfer(id, 1) },
+	"PURCHASE":     driver.buyAndReceive,
 	"COMPENSATION": func(d driver, id string) { d.compensate(id, 1) },
 }
 

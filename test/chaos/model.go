@@ -58,6 +58,8 @@ type claim struct {
 	units int8
 }
 
+func (c claim) String() string { return fmt.Sprint(phaseNames[c.phase], " ", c.units) }
+
 type phase int8
 
 const (
@@ -96,7 +98,7 @@ func (d deal) apply(state any) (any, string) {
 	case d.verb == ship && o.phase == confirmed:
 		s.physical, s.reserved, o.phase = s.physical-int64(o.units), s.reserved-int64(o.units), shipped
 	}
-	return s, fmt.Sprint(phaseNames[o.phase], " ", o.units)
+	return s, o.String()
 }
 
 // move is a call on a task.

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	dis "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -27,6 +28,7 @@ func (d driver) readBack() {
 		return &inv.ListStockRequest{PageSize: pageSize, PageToken: token}
 	}) {
 		h.stored[stockOf(s.GetWarehouseId(), s.GetSku())] = describeStock(s)
+		h.incoming[s.GetSku()] += s.GetIncoming()
 	}
 	for _, t := range list(d, d.Dispatch.ListTasks, (*dis.ListTasksResponse).GetTasks, func(token string) *dis.ListTasksRequest {
 		return &dis.ListTasksRequest{IncludeClosed: true, PageSize: pageSize, PageToken: token}
@@ -40,15 +42,59 @@ func (d driver) readBack() {
 	}) {
 		h.stored[transferOf(t.GetId())] = describeTransfer(t)
 	}
+	d.readBackPurchases()
+	d.readBackLots()
 	settled := make(chan struct{})
 	close(settled)
+	var reading sync.WaitGroup
 	for name, read := range d.feeds() {
-		h.feeds[name].reread = read(settled)
+		reading.Go(func() { h.feeds[name].reread = read(settled) })
 	}
+	reading.Wait()
 	for order := range h.owed {
 		h.refunded[order] = d.orders.refunds(order)
 	}
 	h.audit = fetch(d, d.Inventory.Audit, &inv.AuditRequest{})
+}
+
+func (d driver) readBackPurchases() {
+	for _, p := range list(d, d.Transfer.ListPurchaseOrders, (*tra.ListPurchaseOrdersResponse).GetPurchaseOrders, func(token string) *tra.ListPurchaseOrdersRequest {
+		return &tra.ListPurchaseOrdersRequest{PageToken: token}
+	}) {
+		d.history.stored[purchaseOf(p.GetId())] = describePurchase(p)
+		for _, l := range p.GetLines() {
+			d.history.purchases[l.GetSku()] += l.GetIncoming()
+		}
+	}
+}
+
+func (d driver) readBackLots() {
+	h, bySKU := d.history, map[string][]*inv.Lot{}
+	for _, l := range list(d, d.Inventory.ListLots, (*inv.ListLotsResponse).GetLots, func(token string) *inv.ListLotsRequest {
+		return &inv.ListLotsRequest{PageSize: pageSize, PageToken: token}
+	}) {
+		bySKU[l.GetSku()] = append(bySKU[l.GetSku()], l)
+	}
+	for sku, lots := range bySKU {
+		h.stored[lotsOf(sku)] = describeLots(lots)
+	}
+	for s := range h.expected {
+		if s.kind == recipients {
+			h.stored[s] = describeRecipients(d.traceSuspect(s.id))
+		}
+	}
+}
+
+// traceSuspect asks the ledger which orders were sent a SKU's suspect lot.
+func (d driver) traceSuspect(sku string) (orders []string) {
+	for _, entry := range list(d, d.Inventory.ListLedgerEntries, (*inv.ListLedgerEntriesResponse).GetEntries, func(token string) *inv.ListLedgerEntriesRequest {
+		return &inv.ListLedgerEntriesRequest{Sku: sku, Lot: suspectLot, PageToken: token}
+	}) {
+		if entry.GetTo().GetBucket() == inv.Bucket_BUCKET_SHIPPED {
+			orders = append(orders, entry.GetOrder().GetOrderId())
+		}
+	}
+	return orders
 }
 
 func list[Q any, R client.Page, T any](d driver, call method[Q, R], items func(R) []T, request func(token string) Q) []T {
