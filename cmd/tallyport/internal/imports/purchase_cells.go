@@ -31,12 +31,3 @@ func agreed(row *table.Row, field table.Field, earlier, own string) string {
 	}
 	return cmp.Or(earlier, own)
 }
-
-// zeroOrMore reads a quantity that may be 0.
-func zeroOrMore(row *table.Row, field table.Field) int64 {
-	units := row.Quantity(field)
-	if units < 0 {
-		row.Fail("%s, and must not be negative", row.Describe(field))
-	}
-	return units
-}

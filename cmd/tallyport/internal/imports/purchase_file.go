@@ -126,7 +126,7 @@ func (f *purchaseFile) readTerms(row *table.Row, o *filedOrder) {
 
 func (f *purchaseFile) itemOf(row *table.Row) *transferv1.PurchaseItem {
 	refuseBulk(row)
-	line := &transferv1.PurchaseItem{Sku: string(masterOf(row, fieldSKU)), Quantity: zeroOrMore(row, fieldQuantity)}
+	line := &transferv1.PurchaseItem{Sku: string(masterOf(row, fieldSKU)), Quantity: unitsOf(row, fieldQuantity)}
 	if row.Filled(fieldUnitCost) && !isPlaceholder(row.Text(fieldUnitCost)) {
 		line.UnitCost = f.costOf(row)
 	}

@@ -159,7 +159,7 @@ func receiptItemOf(row *table.Row, clock table.Clock) *transferv1.ReceiptItem {
 	refuseBulk(row)
 	line := &transferv1.ReceiptItem{Sku: string(masterOf(row, fieldSKU))}
 	if row.Filled(fieldDamagedUnits) && !isPlaceholder(row.Text(fieldDamagedUnits)) {
-		line.Damaged = zeroOrMore(row, fieldDamagedUnits)
+		line.Damaged = unitsOf(row, fieldDamagedUnits)
 	}
 	line.Quantity = allThatCame(row, line.GetDamaged())
 	if row.Says(fieldCondition) && line.GetDamaged() == 0 {
@@ -175,11 +175,11 @@ func allThatCame(row *table.Row, damaged int64) int64 {
 	var all int64
 	switch {
 	case row.Has(fieldQuantity):
-		all = zeroOrMore(row, fieldQuantity)
+		all = unitsOf(row, fieldQuantity)
 	case row.Has(fieldGoodUnits):
-		all = zeroOrMore(row, fieldGoodUnits) + damaged
+		all = unitsOf(row, fieldGoodUnits) + damaged
 	case damaged == 0:
-		all = zeroOrMore(row, fieldPutAway)
+		all = unitsOf(row, fieldPutAway)
 	default:
 		row.Fail("%s, so %[2]s could be with those or without: pass --columns 'quantity=%[2]s' or 'good=%[2]s'",
 			row.Describe(fieldDamagedUnits), row.Header(fieldPutAway))
@@ -188,11 +188,11 @@ func allThatCame(row *table.Row, damaged int64) int64 {
 		row.Fail("%s, which is more than all that came: if %[2]s counts only the good units, pass --columns 'good=%[2]s'",
 			row.Describe(fieldDamagedUnits), row.Header(fieldQuantity))
 	}
-	if row.Filled(fieldGoodUnits) && zeroOrMore(row, fieldGoodUnits) != all-damaged {
+	if row.Filled(fieldGoodUnits) && unitsOf(row, fieldGoodUnits) != all-damaged {
 		row.Fail("%s and %d are damaged, but %s: if the rest went back, pass --columns quantity=", row.Describe(fieldGoodUnits), damaged, row.Describe(fieldQuantity))
 	}
 	if row.Filled(fieldPutAway) {
-		putAway := zeroOrMore(row, fieldPutAway)
+		putAway := unitsOf(row, fieldPutAway)
 		if putAway != all && putAway != all-damaged {
 			row.Fail("%s, but %d came: to book only what was put away, pass --columns 'quantity=%s'", row.Describe(fieldPutAway), all, row.Header(fieldPutAway))
 		}
