@@ -66,6 +66,11 @@ type commands struct {
 	} `cmd:"" help:"Import returns."`
 	Transfer struct {
 		Create    imports.Transfer        `cmd:"" help:"Create a transfer from a packing list."`
+		Dispatch  imports.Dispatch        `cmd:"" help:"Report that the goods have left the origin's shelf."`
+		Depart    imports.Depart          `cmd:"" help:"Report the departure, with its documents and ETA."`
+		Clear     imports.Clear           `cmd:"" help:"Report the arrival, with customs' release."`
+		Receive   imports.Receiving       `cmd:"" help:"Book a warehouse's receiving report or scans, or close the receiving."`
+		PutAway   imports.PutAway         `cmd:"" help:"Make the goods that were received sellable."`
 		List      operator.ListTransfers  `cmd:"" help:"Print open transfers, and what each waits for."`
 		Show      operator.ShowTransfer   `cmd:"" help:"Print a transfer's lines, discrepancies and timeline."`
 		File      imports.Evidence        `cmd:"" name:"file-evidence" help:"File containers, documents or an ETA for a transfer's steps ahead."`

@@ -14,21 +14,11 @@ import (
 
 // Evidence files what a transfer's later steps will need.
 type Evidence struct {
-	ID                 string   `arg:"" help:"The transfer's id."`
-	Containers         []string `placeholder:"NUMBER=SEAL" help:"All its containers. A seal may be left out until it is known."`
-	ETA                string   `placeholder:"TIME" help:"When the goods should be through customs."`
-	ExportDeclaration  string   `placeholder:"TEXT" help:"Needed to depart across a border, or from a bonded warehouse."`
-	BillOfLading       string   `placeholder:"TEXT" help:"Needed to depart by sea."`
-	MasterBillOfLading string   `placeholder:"TEXT" help:"The carrier's own, if the other is a forwarder's house bill."`
-	AirWaybill         string   `placeholder:"TEXT" help:"Needed to depart by air."`
-	ConsignmentNote    string   `placeholder:"TEXT" help:"Needed to depart by road or rail."`
-	TrackingNumber     string   `placeholder:"TEXT" help:"Needed to depart by express."`
-	PortOfLoading      string   `placeholder:"LOCODE" help:"Where the main leg starts, such as CNYTN."`
-	PortOfDischarge    string   `placeholder:"LOCODE" help:"Where it ends, such as NLRTM."`
-	ReleaseDocument    string   `placeholder:"TEXT" help:"Shows that customs has released the goods."`
-	DutyReceipt        string   `placeholder:"TEXT" help:"Shows that duty is paid."`
-	DutyExemption      string   `placeholder:"TEXT" help:"Why no duty is owed."`
-	operator.Remote    `embed:""`
+	ID                string   `arg:"" help:"The transfer's id."`
+	Containers        []string `placeholder:"NUMBER=SEAL" help:"All its containers. A seal may be left out until it is known."`
+	DepartureEvidence `embed:""`
+	ReleaseEvidence   `embed:""`
+	operator.Remote   `embed:""`
 }
 
 func (e *Evidence) Run(ctx context.Context) error {
@@ -53,17 +43,13 @@ func (e *Evidence) Run(ctx context.Context) error {
 
 // request has a new id each time: filing the same again does no harm, and may undo a correction on purpose.
 func (e *Evidence) request() (*transferv1.FileEvidenceRequest, error) {
-	eta, err := parseMoment("--eta", e.ETA)
+	eta, err := parseETA(e.ETA)
 	request := &transferv1.FileEvidenceRequest{
-		RequestId: rand.Text(), TransferId: e.ID, Eta: stamp.Proto(eta),
+		RequestId: rand.Text(), TransferId: e.ID, Eta: stamp.Proto(eta), Containers: sealed(e.Containers),
 		ExportDeclaration: e.ExportDeclaration, BillOfLading: e.BillOfLading, MasterBillOfLading: e.MasterBillOfLading,
 		AirWaybill: e.AirWaybill, ConsignmentNote: e.ConsignmentNote, TrackingNumber: e.TrackingNumber,
 		PortOfLoading: e.PortOfLoading, PortOfDischarge: e.PortOfDischarge,
 		ReleaseDocument: e.ReleaseDocument, DutyReceipt: e.DutyReceipt, DutyExemption: e.DutyExemption,
-	}
-	for _, container := range e.Containers {
-		number, seal, _ := strings.Cut(container, "=")
-		request.Containers = append(request.Containers, &transferv1.Container{Number: number, Seal: seal})
 	}
 	return request, err
 }

@@ -44,7 +44,7 @@ func checkFiles(t *testing.T, cases []fileCase, read func(path string, o Options
 }
 
 func readPackingList(path string, o Options, r *report) (rows []string, err error) {
-	lines, err := (&Transfer{File: path, Options: o}).readLines(r)
+	lines, err := Packing{}.readLines(path, o, r)
 	for _, line := range lines {
 		text := fmt.Sprint(line.GetSku(), "=", line.GetQuantity())
 		if line.GetCartonId() != "" {

@@ -117,7 +117,7 @@ func FuzzAListingKeepsEachPartOfItsRows(f *testing.F) {
 
 func FuzzAPackingListGivesLinesThatTransferTakes(f *testing.F) {
 	fuzzFile(f, "packing-list.csv", []string{"sku,quantity,carton,value,currency\na,1,c1,1.5,jpy\nb,2,,0.25,usd\n"}, func(t *testing.T, path string, r *report) {
-		lines, _ := (&Transfer{File: path, Currency: "USD"}).readLines(r) // a refused file has none
+		lines, _ := Packing{Currency: "USD"}.readLines(path, Options{}, r) // a refused file has none
 		for _, line := range lines {
 			if err := apierr.Validate(line); err != nil || !inRange(line.GetQuantity(), 1) || (line.GetCartonId() == "") != (lines[0].GetCartonId() == "") {
 				t.Fatalf("it has the line %v: %v", line, err)

@@ -12,7 +12,7 @@ const (
 
 var packingLayouts = []table.Layout{{
 	Name: "Tallyport packing list",
-	Columns: columns{
+	Columns: withLots(columns{
 		fieldSKU:      {"sku", "master sku", masterSKUInChinese, "货号 | 商品货号 | 产品货号"},
 		fieldQuantity: {"quantity", "qty", "实发数量 | 实际发货数量", "数量 | 发货数量 | 发货量 | 出货数量 | 出库数量 | 调拨数量 | 商品数量 | 产品数量 | 申报数量 | 申报量", "装箱数量"},
 		fieldTotal:    {"total quantity | total qty | total units | total pcs | 总数量 | 总数 | 合计数量 | 发货总数 | 发货总量 | 商品总数"},
@@ -30,6 +30,6 @@ var packingLayouts = []table.Layout{{
 		fieldUnit:     unitHeaders,
 		fieldValue:    {"unit value", "declared value", "申报单价 | 报关单价", "单价"},
 		fieldCurrency: {"currency", "申报币种 | 报关币种", currencyInChinese},
-	},
+	}),
 	Required: required{{fieldSKU}, {fieldQuantity, fieldTotal, fieldPerCarton}},
 }}

@@ -23,13 +23,13 @@ import (
 
 // Transfer creates a transfer from a packing list.
 type Transfer struct {
-	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, cartons, units per carton, unit value and currency."`
+	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, cartons, units per carton, unit value, currency, lot and expiry."`
 	ID        string  `required:"" placeholder:"ID" help:"The new transfer's id."`
 	From      string  `required:"" placeholder:"ID" help:"The origin warehouse."`
 	To        string  `required:"" placeholder:"ID" help:"The destination warehouse."`
 	Mode      string  `enum:"ocean,air,road,rail,express" default:"ocean" help:"ocean, air, road, rail or express."`
 	Tolerance float64 `default:"2" placeholder:"PERCENT" help:"How far a line's count may be off without an exception (${default})."`
-	Currency  string  `placeholder:"CODE" help:"The currency of unit values that name none."`
+	Packing   `embed:""`
 
 	Underway   string            `group:"Goods that have left already" enum:",dispatched,on_ocean,port_arrived" default:"" placeholder:"STATE" help:"dispatched, on_ocean or port_arrived."`
 	Containers map[string]string `group:"Goods that have left already" mapsep:"," placeholder:"NUMBER=SEAL,..." help:"Their containers."`
@@ -63,7 +63,7 @@ func (t *Transfer) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Lines, err = t.readLines(r)
+	request.Lines, err = t.readLines(t.File, t.Options, r)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (t *Transfer) request() (*transferv1.CreateTransferRequest, error) {
 		}
 		return request, nil
 	}
-	eta, err := parseMoment("--eta", t.ETA)
+	eta, err := parseETA(t.ETA)
 	request.Underway = &transferv1.Underway{
 		State: enum.Map[string, transferv1.TransferState]().Proto(t.Underway), LooseCargo: t.LooseCargo,
 		Eta: stamp.Proto(eta), Documents: new(transferv1.Documents),

@@ -15,10 +15,16 @@ const maxPackingRows = 20_000
 // cartonRange is how a row for several cartons numbers them, as in 1-5.
 var cartonRange = regexp.MustCompile(`\d\s*[-~～–—至到]\D*\d`)
 
-func (t *Transfer) readLines(r *report) (lines []*transferv1.Line, err error) {
+// Packing is the flags that complete a packing list.
+type Packing struct {
+	Currency string `placeholder:"CODE" help:"The currency of unit values that name none."`
+	Dates    `embed:""`
+}
+
+func (p Packing) readLines(path string, o Options, r *report) (lines []*transferv1.Line, err error) {
 	var withoutCarton []table.Place
-	err = t.eachRow(t.File, packingLayouts, r, func(row *table.Row) error {
-		line := t.lineOf(row)
+	err = o.eachRow(path, packingLayouts, r, func(row *table.Row) error {
+		line := p.lineOf(row)
 		if !r.good(row) {
 			return nil
 		}
@@ -40,17 +46,19 @@ func (t *Transfer) readLines(r *report) (lines []*transferv1.Line, err error) {
 	case err != nil:
 		return nil, err
 	case r.badRows > 0:
-		return nil, fmt.Errorf("bad rows: %d; no transfer was created", r.badRows)
+		return nil, fmt.Errorf("bad rows: %d; nothing was changed", r.badRows)
 	case len(lines) == 0:
-		return nil, fmt.Errorf("%s has no lines", t.File)
+		return nil, fmt.Errorf("%s has no lines", path)
 	}
 	return lines, nil
 }
 
-func (t *Transfer) lineOf(row *table.Row) *transferv1.Line {
+func (p Packing) lineOf(row *table.Row) *transferv1.Line {
 	line := &transferv1.Line{Sku: string(row.Master(fieldSKU)), Quantity: packedUnits(row), CartonId: row.Code(fieldCarton)}
+	label := labelOf(row, p.calendar())
+	line.Lot, line.ExpiryDate = string(label.Lot), string(label.Expiry)
 	if row.Filled(fieldValue) {
-		line.DeclaredValue = moneyOf(row, fieldValue, t.Currency)
+		line.DeclaredValue = moneyOf(row, fieldValue, p.Currency)
 	}
 	if err := apierr.Validate(line); err != nil {
 		row.Fail("%v", err)

@@ -151,20 +151,28 @@ func (d *delivery) bookedIn(timeline []*transferv1.PurchaseEntry) (*transferv1.P
 	return nil, nil
 }
 
-// checkCounts refuses a date alone if a shelf was counted on that day, since the count may have seen the goods or not.
 func (d *delivery) checkCounts(ctx context.Context, to *client.Client, warehouse string) error {
 	if !d.dateOnly {
 		return nil
 	}
-	for _, line := range d.lines {
+	err := checkCountsOn(ctx, to, warehouse, d.at, d.lines)
+	if err != nil {
+		return about(d.order, err)
+	}
+	return nil
+}
+
+// checkCountsOn refuses a date alone if a shelf was counted on that day, since the count may have seen the goods or not.
+func checkCountsOn[L receivedLine](ctx context.Context, to *client.Client, warehouse string, day time.Time, lines []L) error {
+	for _, line := range lines {
 		found, err := to.Inventory.GetStock(ctx, &inventoryv1.GetStockRequest{WarehouseId: warehouse, Sku: line.GetSku()})
 		if err != nil && client.Reason(err) != commonv1.ErrorReason_ERROR_REASON_NOT_FOUND {
-			return about(d.order, err)
+			return err
 		}
 		counted := stamp.Time(found.GetStock().GetCountedAt())
-		if !counted.Before(d.at) && counted.Before(d.at.AddDate(0, 0, 1)) {
-			return fmt.Errorf("purchase order %s: the goods came on %s, and %s was counted at %s: say if that was before or after, by passing --received-at with a time or now",
-				d.order, d.dated, line.GetSku(), counted.In(d.at.Location()).Format(time.RFC3339))
+		if !counted.Before(day) && counted.Before(day.AddDate(0, 0, 1)) {
+			return fmt.Errorf("the goods came on %s, and %s was counted at %s: say if that was before or after, by passing --received-at with a time or now",
+				day.Format(time.DateOnly), line.GetSku(), counted.In(day.Location()).Format(time.RFC3339))
 		}
 	}
 	return nil

@@ -99,7 +99,7 @@ func (f *receiptFile) add(row *table.Row) error {
 
 // deliveryOf finds a row's delivery, and takes from the row what holds for all of that.
 func (f *receiptFile) deliveryOf(row *table.Row) *delivery {
-	dated := f.wallTime(row)
+	dated := wallTime(row, f.clock)
 	key := deliveryKey{order: purchaseOrderOf(row, f.ID), name: f.numberOf(row)}
 	if key.name == "" && dated != "" {
 		key.name = "dated " + dated
@@ -134,11 +134,11 @@ func (f *receiptFile) numberOf(row *table.Row) string {
 }
 
 // wallTime spells a row's time in one way, which does not depend on --timezone.
-func (f *receiptFile) wallTime(row *table.Row) string {
+func wallTime(row *table.Row, clock table.Clock) string {
 	if !row.Filled(fieldTime) {
 		return ""
 	}
-	anywhere := f.clock
+	anywhere := clock
 	anywhere.Zone = time.UTC
 	at := timeOf(row, anywhere)
 	if row.DateOnly(fieldTime) {
@@ -162,6 +162,7 @@ func receiptItemOf(row *table.Row, clock table.Clock) *transferv1.ReceiptItem {
 		line.Damaged = unitsOf(row, fieldDamagedUnits)
 	}
 	line.Quantity = allThatCame(row, line.GetDamaged())
+	refusePartPutAway(row, line.GetQuantity(), line.GetDamaged())
 	if row.Says(fieldCondition) && line.GetDamaged() == 0 {
 		line.Damaged = line.GetQuantity()
 	}
@@ -191,11 +192,15 @@ func allThatCame(row *table.Row, damaged int64) int64 {
 	if row.Filled(fieldGoodUnits) && unitsOf(row, fieldGoodUnits) != all-damaged {
 		row.Fail("%s and %d are damaged, but %s: if the rest went back, pass --columns quantity=", row.Describe(fieldGoodUnits), damaged, row.Describe(fieldQuantity))
 	}
+	return all
+}
+
+// refusePartPutAway is for a purchase, whose goods are on the shelf once they are received.
+func refusePartPutAway(row *table.Row, all, damaged int64) {
 	if row.Filled(fieldPutAway) {
 		putAway := unitsOf(row, fieldPutAway)
 		if putAway != all && putAway != all-damaged {
 			row.Fail("%s, but %d came: to book only what was put away, pass --columns 'quantity=%s'", row.Describe(fieldPutAway), all, row.Header(fieldPutAway))
 		}
 	}
-	return all
 }

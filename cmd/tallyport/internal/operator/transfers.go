@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -24,7 +25,8 @@ var (
 	pools  = enum.Map[string, transferv1.Pool]()
 )
 
-func stateOf(state transferv1.TransferState) string {
+// StateOf spells a transfer's state.
+func StateOf(state transferv1.TransferState) string {
 	return strings.ToUpper(states.Name(state))
 }
 
@@ -75,7 +77,7 @@ func (l *ListTransfers) Run(ctx context.Context) error {
 	}, (*transferv1.ListTransfersResponse).GetTransfers)
 	header := []any{"TRANSFER", "STATE", "FROM", "TO", "DUE", "NEXT"}
 	return printMessages(header, transfers, func(t *transferv1.Transfer) []any {
-		return []any{t.GetId(), stateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId(), due(t), t.GetNextStep()}
+		return []any{t.GetId(), StateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId(), due(t), t.GetNextStep()}
 	}, l.JSON)
 }
 
@@ -84,6 +86,18 @@ func due(t *transferv1.Transfer) string {
 		return when(t.GetDueTime()) + " STUCK"
 	}
 	return when(t.GetDueTime())
+}
+
+// ReadTransfer returns a transfer with the whole of its timeline.
+func ReadTransfer(ctx context.Context, c *client.Client, id string) (*transferv1.GetTransferResponse, error) {
+	story := new(transferv1.GetTransferResponse)
+	timeline, err := client.Collect(client.All(func(token string) (*transferv1.GetTransferResponse, error) {
+		page, err := c.Transfer.GetTransfer(ctx, &transferv1.GetTransferRequest{TransferId: id, PageSize: PageSize, PageToken: token})
+		story.Transfer, story.PendingStep = page.GetTransfer(), page.GetPendingStep()
+		return page, err
+	}, (*transferv1.GetTransferResponse).GetTimeline))
+	story.Timeline = timeline
+	return story, err
 }
 
 // ShowTransfer prints one transfer.
@@ -99,16 +113,9 @@ func (s *ShowTransfer) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	story := new(transferv1.GetTransferResponse)
-	for entry, err := range client.All(func(token string) (*transferv1.GetTransferResponse, error) {
-		page, err := c.Transfer.GetTransfer(ctx, &transferv1.GetTransferRequest{TransferId: s.ID, PageSize: PageSize, PageToken: token})
-		story.Transfer, story.PendingStep = page.GetTransfer(), page.GetPendingStep()
-		return page, err
-	}, (*transferv1.GetTransferResponse).GetTimeline) {
-		if err != nil {
-			return err
-		}
-		story.Timeline = append(story.Timeline, entry)
+	story, err := ReadTransfer(ctx, c, s.ID)
+	if err != nil {
+		return err
 	}
 	if s.JSON {
 		return printJSON(story)
@@ -145,7 +152,7 @@ func (s *ShowTransfer) Run(ctx context.Context) error {
 
 func describe(out columns, story *transferv1.GetTransferResponse) {
 	t := story.GetTransfer()
-	fmt.Fprintf(out, "Transfer %s is %s, from %s to %s.\n", t.GetId(), stateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId())
+	fmt.Fprintf(out, "Transfer %s is %s, from %s to %s.\n", t.GetId(), StateOf(t.GetState()), t.GetOriginWarehouseId(), t.GetDestinationWarehouseId())
 	if t.GetOpen() {
 		fmt.Fprintf(out, "Next: %s. Due: %s.\n", t.GetNextStep(), due(t))
 	}
@@ -157,11 +164,25 @@ func describe(out columns, story *transferv1.GetTransferResponse) {
 		out.row(l.GetSku(), worth(l.GetDeclaredValue()), l.GetPlanned(), l.GetLoaded(), l.GetReceived(),
 			l.GetUnderway(), l.GetReceiving(), l.GetQuarantined(), l.GetPutAway(), l.GetReturned(), l.GetWrittenOff(), l.GetRemoved())
 	}
+	describeLots(out, t)
 	for i, d := range t.GetDiscrepancies() {
 		if i == 0 {
 			out.row("\nSKU", "DISCREPANCY", "UNITS", "OPEN", "VALUE")
 		}
 		out.row(d.GetSku(), kinds.Name(d.GetKind()), d.GetQuantity(), d.GetOpen(), worth(d.GetTotalValue()))
+	}
+}
+
+func describeLots(out columns, t *transferv1.Transfer) {
+	titled := false
+	for _, l := range t.GetLines() {
+		for _, each := range l.GetLots() {
+			if !titled {
+				out.row("\nSKU", "LOT", "EXPIRY", "PACKED", "RECEIVED", "DAMAGED", "RECEIVING")
+				titled = true
+			}
+			out.row(l.GetSku(), each.GetLot(), cmp.Or(each.GetExpiryDate(), "-"), each.GetPacked(), each.GetReceived(), each.GetDamaged(), each.GetReceiving())
+		}
 	}
 }
 
