@@ -15,7 +15,7 @@ import (
 
 const (
 	// followTimeout is how long a sender waits for the steps of events that are stored already.
-	followTimeout = 10 * time.Second
+	followTimeout = 20 * time.Second
 	// maxMatches keeps an answer within what a client takes.
 	maxMatches = 20
 )

@@ -2,11 +2,13 @@ package api
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
 	"log/slog"
 	"net/http"
 	"slices"
+	"time"
 
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -17,6 +19,8 @@ import (
 const (
 	maxWebhookBytes  = 4 << 20
 	maxWebhookEvents = 5000
+	// webhookTimeout leaves time to answer before the listener's own ends the connection.
+	webhookTimeout = 10 * time.Second
 )
 
 // webhook takes the messages of DCSA subscriptions.
@@ -65,7 +69,8 @@ func (h webhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // take passes over an event that cannot be read, since sending it again would not help.
 func (h webhook) take(w http.ResponseWriter, r *http.Request, sender caller.ID, events []json.RawMessage) {
-	ctx := caller.With(r.Context(), sender)
+	ctx, cancel := context.WithTimeout(caller.With(r.Context(), sender), webhookTimeout)
+	defer cancel()
 	results, err := h.server.ingest(ctx, events, "", "")
 	if err != nil {
 		http.Error(w, apierr.Status(ctx, h.log, err).Message(), http.StatusServiceUnavailable)

@@ -91,7 +91,9 @@ func (e Event) is(some ...kind) bool { return slices.Contains(some, e.kind()) }
 
 func (e Event) actual() bool { return e.Classifier == "ACT" }
 
-func (e Event) expected() bool { return e.Classifier == "EST" || e.Classifier == "PLN" }
+func (e Event) expectsArrival() bool {
+	return e.is(arrival) && (e.Classifier == "EST" || e.Classifier == "PLN")
+}
 
 func (e Event) country() string { return countryOf(e.Place) }
 

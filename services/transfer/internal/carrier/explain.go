@@ -17,7 +17,7 @@ func (t *track) explain(r *Report) string {
 	switch {
 	case r.Empty:
 		return "the container is empty"
-	case r.is(irrelevant, stripping), r.is(gateOut) && !t.provesArrival(r), !r.actual() && !(r.expected() && r.is(arrival)):
+	case r.is(irrelevant, stripping), r.is(gateOut) && !t.provesArrival(r), !r.actual() && !r.expectsArrival():
 		return "no step follows from such an event"
 	case !t.TakesEvidence():
 		return "the transfer is " + t.State.Shown()
@@ -31,7 +31,7 @@ func (t *track) explain(r *Report) string {
 		return t.explainLeaving(r)
 	case !t.atPortOfDischarge(r):
 		return t.explainOtherPort(r)
-	case r.expected():
+	case r.expectsArrival():
 		return t.explainEstimate(r)
 	default:
 		return t.explainArrival()

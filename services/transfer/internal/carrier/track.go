@@ -118,7 +118,7 @@ func (t *track) portInDoubt() bool {
 		return false
 	}
 	return !slices.ContainsFunc(t.reports, func(r *Report) bool {
-		return t.atPortOfDischarge(r) && (r.expected() && r.is(arrival) || r.is(gateOut) && t.provesArrival(r))
+		return t.atPortOfDischarge(r) && (r.expectsArrival() || r.is(gateOut) && t.provesArrival(r))
 	})
 }
 
@@ -154,7 +154,7 @@ func (t *track) lastWordOfCustoms() *Report {
 }
 
 func (t *track) lastEstimate() *Report {
-	estimates := filter(t.moves, func(r *Report) bool { return r.expected() && r.is(arrival) && t.atPortOfDischarge(r) })
+	estimates := filter(t.moves, func(r *Report) bool { return r.expectsArrival() && t.atPortOfDischarge(r) })
 	if len(estimates) == 0 {
 		return nil
 	}
