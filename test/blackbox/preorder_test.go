@@ -65,6 +65,11 @@ func TestPreOrdersShipInTurnAsTheirGoodsComeIn(t *testing.T) {
 	d.want(d.pickUp("t", "A", 1), "AWAITING_GOODS")
 	ok(t, s.freeze("c"))
 	s.wantBalanced()
+	db := s.database()
+	db.exec("UPDATE waits SET units = units + 1")
+	damage := must(s.Audit(s.ctx, &inv.AuditRequest{}))(t).GetDifferences()
+	equal(t, "differences in a damaged queue", len(damage), 1)
+	db.exec("UPDATE waits SET units = units - 1")
 
 	s.receiveMugs(4)
 	equal(t, "waits", s.waits("a", "b", "c"), "0 2 3")

@@ -736,6 +736,7 @@ type AuditResponse_Difference struct {
 	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// The field of Stock that is wrong, such as "reserved"; or "quarantine", for what transfers hold there.
+	// "queued" is what the row's queue of pre-orders adds up to. Here "reserved" includes pre_ordered.
 	Figure  string      `protobuf:"bytes,3,opt,name=figure,proto3" json:"figure,omitempty"`
 	Source  AuditSource `protobuf:"varint,4,opt,name=source,proto3,enum=tallyport.inventory.v1.AuditSource" json:"source,omitempty"`
 	Stored  int64       `protobuf:"varint,5,opt,name=stored,proto3" json:"stored,omitempty"`

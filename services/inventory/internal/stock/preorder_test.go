@@ -47,7 +47,7 @@ func sinks(quantity int64) MoveStock   { return goods("east", InTransit, Lost, q
 // and waits for.
 func (b *Book) afterSweep(last Result) string {
 	row := b.Row(RowKey{"east", "A"})
-	text := fmt.Sprintf("%s: %d/%d pre %d short %d", verdictOf(last), row.Physical, row.Reserved-row.PreOrdered(), row.PreOrdered(), row.Shortfall)
+	parts := []string{fmt.Sprintf("%s: %d/%d pre %d short %d", verdictOf(last), row.Physical, row.Reserved-row.PreOrdered(), row.PreOrdered(), row.Shortfall)}
 	// The youngest collects first, which must gain it nothing.
 	keys := slices.SortedFunc(maps.Keys(b.Reservations), OrderKey.Compare)
 	for _, key := range slices.Backward(keys) {
@@ -56,11 +56,11 @@ func (b *Book) afterSweep(last Result) string {
 	for _, key := range keys {
 		for _, a := range b.Reservations[key].Allocations {
 			if a.Reserved > 0 {
-				text += fmt.Sprintf(", %s %d+%d@%s", key.ID, onShelf(&a), a.Waiting(), a.Warehouse)
+				parts = append(parts, fmt.Sprintf("%s %d+%d@%s", key.ID, onShelf(&a), a.Waiting(), a.Warehouse))
 			}
 		}
 	}
-	return strings.ReplaceAll(text, "@east", "")
+	return strings.ReplaceAll(strings.Join(parts, ", "), "@east", "")
 }
 
 func TestPreOrders(t *testing.T) {
