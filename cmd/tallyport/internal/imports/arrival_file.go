@@ -181,7 +181,7 @@ func (f *arrivalFile) lineOf(row *table.Row) arrivalRow {
 		line.Sku = string(masterOf(row, fieldSKU))
 	}
 	if hasFigure(row, fieldDamagedUnits) {
-		line.Damaged = zeroOrMore(row, fieldDamagedUnits)
+		line.Damaged = unitsOf(row, fieldDamagedUnits)
 	}
 	line.Quantity = f.unitsThatCame(row, line.GetDamaged())
 	if row.Says(fieldCondition) && line.GetDamaged() == 0 {
@@ -191,7 +191,7 @@ func (f *arrivalFile) lineOf(row *table.Row) arrivalRow {
 	case f.PutAway || f.byListing: // a platform reports no put-away
 		line.shelved = line.good()
 	case hasFigure(row, fieldPutAway):
-		putAway := zeroOrMore(row, fieldPutAway)
+		putAway := unitsOf(row, fieldPutAway)
 		line.shelved = min(putAway, line.good())
 		if putAway > line.GetQuantity() {
 			row.Fail("%s, which is more than the %d that came", row.Describe(fieldPutAway), line.GetQuantity())
@@ -205,7 +205,7 @@ func (f *arrivalFile) unitsThatCame(row *table.Row, damaged int64) int64 {
 	if !runningTotal {
 		return allThatCame(row, damaged)
 	}
-	all := zeroOrMore(row, fieldSoFar)
+	all := unitsOf(row, fieldSoFar)
 	switch {
 	case f.reckoning == onePart:
 		row.Fail("%s adds up all that has come, and so is no part: leave out --counts", row.Header(fieldSoFar))
