@@ -60,9 +60,12 @@ func TestStockFilesKeepTheirLots(t *testing.T) {
 	contains(t, first.stderr, "CREAM in east has 3 units that may not be sold", "line 6: skipped")
 	equal(t, "lots", s.listedLots(), "007=5/0 B=4/0 OLD=0/3")
 	s.importStock(strings.Replace(counts, "2091/3/1", "2092/3/1", 1), "--as-of", "now").failed(t, "line 2: ", "lots correct-expiry", "nothing was applied")
+	s.importStock(strings.Replace(counts, "007", "7", 1), "--as-of", "now").failed(t, `line 2: CREAM has no lot "7", but has "007"`)
 	s.run("lots", "block", "--sku", "CREAM", "--lot", "7").failed(t, "NOTHING was taken off sale")
 	contains(t, s.run("lots", "block", "--sku", "CREAM", "--lot", "b", "--reason", "mould").succeeded(t), "blocked: mould")
 	ok(t, s.reserve("1", lines{"CREAM": 6}))
+	s.importFile("shipments", "order,lot,tracking number\n1,7,T1\n").failed(t, `CREAM has no lot "7"`)
+	s.run("orders", "export", "--to-ship", "--warehouse", "nowhere").failed(t, "nowhere")
 
 	exported := filepath.Join(t.TempDir(), "stock.csv")
 	s.run("stock", "export", exported).succeeded(t)

@@ -170,7 +170,7 @@ func (r *returnsRun) receive(ctx context.Context, o *returnedOrder, next receipt
 		return refused, err
 	}
 	if r.DryRun {
-		o.remark(next.row.place, "is to have %d of %s back in %s, as %s", next.quantity, next.master, next.row.warehouse, next.row.condition)
+		o.remark(next.row.place, "is to have %s back in %s%s, as %s", next.content, next.row.warehouse, next.row.when, next.row.condition)
 		return booked, nil
 	}
 	// Of a split order, a warehouse takes back its own part first.

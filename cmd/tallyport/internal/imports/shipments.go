@@ -129,7 +129,7 @@ func (r *shipmentsRun) shipParcel(ctx context.Context, o *shippedOrder, p *parce
 	before := o.reservation
 	if r.DryRun {
 		o.reservation = first.rehearse(p, before)
-		o.remark(p.place, "is to have %d units deducted from %s", first.deducts, p.warehouse)
+		o.remark(p.place, "is to have %d units deducted from %s, for the parcel %q%s with %v", first.deducts, p.warehouse, p.tracking, p.when, first.contents)
 	} else {
 		err = r.send(ctx, o, p, first, earlier)
 	}

@@ -82,8 +82,7 @@ type stockRun struct {
 	counts  []count
 	// books has the warehouses that the file names, as they are before the import.
 	books map[rowKey]*inventoryv1.Stock
-	// shelves has the lots of the warehouses where they were needed.
-	shelves map[string]rowLots
+	lots  bookedLots
 	// blocks has a row of each lot that an export shows as blocked.
 	blocks map[lotKey]*stockRow
 }
@@ -94,7 +93,7 @@ func (s *Stock) Run(ctx context.Context) error {
 		return err
 	}
 	defer c.Close()
-	run := &stockRun{Stock: s, report: newReport(), locations: locations{warehouse: s.Warehouse, renamed: s.Locations}, shelves: map[string]rowLots{}}
+	run := &stockRun{Stock: s, report: newReport(), locations: locations{warehouse: s.Warehouse, renamed: s.Locations}, lots: bookedLots{}}
 	defer run.flush()
 	if err := run.plan(ctx, c); err != nil {
 		return err
@@ -141,7 +140,7 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) (err error) {
 	if err := r.eachRow(r.File, stockLayouts, r.report, r.read); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context, *client.Client) error{r.resolveListings, r.identify, r.markEchoes, r.settleWithheld} {
+	for _, step := range []func(context.Context, *client.Client) error{r.resolveListings, r.identify, r.markEchoes, r.checkLotNumbers, r.settleWithheld} {
 		if err := step(ctx, c); err != nil {
 			return err
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
@@ -86,7 +85,7 @@ func (r *stockRun) settleWithheld(ctx context.Context, c *client.Client) error {
 		if row.dropped || row.withheld == "" {
 			continue
 		}
-		lots, err := r.lotsOf(ctx, c, row.rowKey)
+		lots, err := r.lots.of(ctx, c, row.rowKey)
 		if err != nil {
 			return err
 		}
@@ -106,31 +105,23 @@ func endedEverywhere(day lot.Date) bool {
 	return day != "" && day < lot.DateOf(time.Now().UTC().Add(-12*time.Hour))
 }
 
-// lotsOf returns a row's lots as they are before the import. It reads each warehouse once.
-func (r *stockRun) lotsOf(ctx context.Context, c *client.Client, key rowKey) ([]*inventoryv1.Lot, error) {
-	if r.shelves[key.warehouse] == nil {
-		lots, err := lotsByRow(ctx, c, key.warehouse)
-		if err != nil {
-			return nil, err
+// checkLotNumbers drops a row whose lot a spreadsheet has respelled.
+func (r *stockRun) checkLotNumbers(ctx context.Context, c *client.Client) error {
+	for i := range r.rows {
+		row := &r.rows[i]
+		if row.dropped {
+			continue
 		}
-		r.shelves[key.warehouse] = lots
-	}
-	return r.shelves[key.warehouse][key], nil
-}
-
-type rowLots = map[rowKey][]*inventoryv1.Lot
-
-// lotsByRow reads the lots of a warehouse or, with none named, of all.
-func lotsByRow(ctx context.Context, c *client.Client, warehouse string) (rowLots, error) {
-	lots := rowLots{}
-	for l, err := range operator.Lots(ctx, c, &inventoryv1.ListLotsRequest{WarehouseId: warehouse}) {
+		why, err := r.lots.lostZeros(ctx, c, row.rowKey, row.label.Lot, nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		key := rowKey{l.GetWarehouseId(), sku.Master(l.GetSku())}
-		lots[key] = append(lots[key], l)
+		if why != "" {
+			r.drop(row, "%s", why)
+			r.spoiled = append(r.spoiled, row.rowKey)
+		}
 	}
-	return lots, nil
+	return nil
 }
 
 // stopped is the units of expired or blocked lots: the part of blocked that a count includes.
@@ -143,7 +134,7 @@ func stopped[F interface {
 
 // emptyLots counts as zero the stopped lots of a row that a file omits. A count that named none would leave them.
 func (r *stockRun) emptyLots(ctx context.Context, c *client.Client, key rowKey) (empty []countedLot, err error) {
-	lots, err := r.lotsOf(ctx, c, key)
+	lots, err := r.lots.of(ctx, c, key)
 	for _, l := range lots {
 		if stopped(l) > 0 && len(empty) < maxLots {
 			empty = append(empty, countedLot{Label: lot.Label{Lot: lot.ID(l.GetLot())}})

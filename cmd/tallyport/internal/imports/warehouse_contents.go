@@ -20,6 +20,13 @@ type content struct {
 	quantity int64
 }
 
+func (c content) String() string {
+	if c.Lot == "" {
+		return fmt.Sprintf("%d x %s", c.quantity, c.master)
+	}
+	return fmt.Sprintf("%d x %s (lot %s)", c.quantity, c.master, c.Lot)
+}
+
 func (c content) compare(other content) int {
 	return cmp.Or(cmp.Compare(c.master, other.master), cmp.Compare(c.Lot.Folded(), other.Lot.Folded()), cmp.Compare(c.quantity, other.quantity))
 }

@@ -52,6 +52,18 @@ type writtenMoment struct {
 	wholeDay bool
 }
 
+// String reads on after what happened.
+func (m writtenMoment) String() string {
+	switch {
+	case m.at.IsZero():
+		return ""
+	case m.wholeDay:
+		return " on " + m.at.Format(time.DateOnly)
+	default:
+		return " at " + m.at.Format(time.RFC3339)
+	}
+}
+
 // in gives a time that named no zone its warehouse's.
 func (m writtenMoment) in(zone *time.Location) writtenMoment {
 	if m.at.Location() == localZone {
