@@ -162,7 +162,7 @@ func unitsOut(r *inventoryv1.Reservation, of receipt, warehouse string) (units i
 
 func (r *returnsRun) receive(ctx context.Context, o *returnedOrder, next receipt) (result, error) {
 	out := unitsOut(o.reservation, next, "")
-	if next.quantity > out {
+	if next.quantity > out && len(packedKitsOf(o.reservation)) == 0 { // inventory takes a kit for its components
 		return refused, fmt.Errorf("%d of %s cannot come back, since %d are out: if its shipment is missing, import that first", next.quantity, next.master, out)
 	}
 	at, err := r.arrival(ctx, o.reservation, next)

@@ -47,6 +47,9 @@ func planParcel(p *parcel, r *inventoryv1.Reservation, earlier sku.Totals, exces
 	if err != nil {
 		return plan{}, err
 	}
+	if repacked, is := rec.inOtherForm(contents, packedKitsOf(r)); is {
+		return repacked, nil
+	}
 	if len(contents) == 0 || rec.listed != nil && len(rec.own) == 0 && rec.exceeded(totalsOf(contents)) {
 		return rec.furtherLabel(p), nil
 	}
@@ -131,9 +134,7 @@ func (rec record) furtherLabel(p *parcel) plan {
 
 // exceeded reports whether the other parcels leave the order too few for these units.
 func (rec record) exceeded(units sku.Totals) bool {
-	return rec.listed.GetItemsOmitted() || slices.ContainsFunc(units.Items(), func(item sku.Item) bool {
-		return rec.others[item.SKU]+item.Quantity > rec.ordered[item.SKU]
-	})
+	return rec.listed.GetItemsOmitted() || !fit(units, rec.others, rec.ordered)
 }
 
 // isBeyondUntracked reports whether the units that were reported with no tracking number are another parcel's.

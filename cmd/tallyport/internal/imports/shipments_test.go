@@ -94,6 +94,9 @@ func TestAParcelIsDeductedOnce(t *testing.T) {
 		return func(r *shipmentRow) { r.kind, r.code = table.Field(kind), code }
 	}
 	wholeOrder := as("", "")
+	packed := cups(0)
+	packed.Lines[0].Kits = []*inventoryv1.ReservationLine_Kit{{Sku: "BOX", Quantity: 1, Recipe: packed.GetLines()[0].GetRecipe()}}
+	packed.Allocations = []*inventoryv1.Allocation{{WarehouseId: "east", Sku: "BOX", Reserved: 1}, {WarehouseId: "east", Sku: "CUP", Reserved: 2}}
 
 	for name, c := range map[string]struct {
 		order  *inventoryv1.Reservation
@@ -124,6 +127,8 @@ func TestAParcelIsDeductedOnce(t *testing.T) {
 		"as many items as were ordered":             {cups(0), cupsIn("T1", 2, wholeOrder), "", "CUP=4 -4"},
 		"some of them":                              {cups(0), cupsIn("T1", 1, wholeOrder), "", "does not say which"},
 		"a listing":                                 {cups(0), cupsIn("T1", 1, as("listing", "PAIR")), "", "CUP=2 -2"},
+		"a listing that is partly packed":           {packed, cupsIn("T1", 2, as("listing", "pair")), "", "BOX=1 CUP=2 -3"},
+		"loose, although some were packed":          {packed, cupsIn("T1", 4), "", "CUP=4 -4"},
 		"more than was ordered":                     {cups(0), cupsIn("T1", 5), "", "CUP=5 -5"},
 		"the same goods under another number":       {cups(4, sent("T1", 4)), cupsIn("T2", 4), "", "--excess deduct"},
 		"which were sent again":                     {cups(4, sent("T1", 4)), cupsIn("T2", 4), deductExcess, "CUP=8 -4"},

@@ -69,7 +69,7 @@ func unitsInRow(g *goods, r *inventoryv1.Reservation, whole sku.Totals) (sku.Tot
 	switch {
 	case g.kind == fieldListing:
 		line := lineOf(r, g.code)
-		return unitsInListing(line, cmp.Or(g.quantity, line.GetQuantity()))
+		return unitsInListing(line, cmp.Or(g.quantity, line.GetQuantity()), whole)
 	case g.kind != "" && g.quantity == 0 && !hasSKU(r, g.master()):
 		return nil, fmt.Errorf("it has no %s", g.master())
 	case g.kind != "":
@@ -102,12 +102,24 @@ func unitsInCount(g *goods, r *inventoryv1.Reservation, whole sku.Totals) (sku.T
 	}
 }
 
-// unitsInListing expands a listing by the recipe that it was ordered with.
-func unitsInListing(line *inventoryv1.ReservationLine, quantity int64) (sku.Totals, error) {
+// unitsInListing expands a listing as inventory does: the order's packed kits go first.
+func unitsInListing(line *inventoryv1.ReservationLine, quantity int64, whole sku.Totals) (sku.Totals, error) {
 	units := sku.Totals{}
 	_, fits := units.Add(sale.Parts(line.GetRecipe()), quantity)
 	if !fits {
 		return nil, errors.New("its quantity is too large")
+	}
+	// inside counts the kits that a larger packed one has taken the place of.
+	inside := map[string]int64{}
+	for _, kit := range line.GetKits() {
+		packed := max(0, min(kit.GetQuantity()*quantity-inside[kit.GetSku()], whole[sku.Master(kit.GetSku())]))
+		units[sku.Master(kit.GetSku())] += packed
+		for _, part := range kit.GetRecipe() {
+			units[sku.Master(part.GetSku())] -= packed * part.GetQuantity()
+		}
+		for _, inner := range kit.GetInnerKits() {
+			inside[inner.GetSku()] += packed * inner.GetQuantity()
+		}
 	}
 	return units, nil
 }
