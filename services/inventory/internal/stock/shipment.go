@@ -101,6 +101,8 @@ func (l *shipmentList) note(parcel Shipment, rows []portion) {
 		case parcel.Number == "" || parcel.Number == entry.Number:
 			entry.Carrier = cmp.Or(entry.Carrier, parcel.Carrier)
 			return
+		case entry.Number == "" && entry.Time.Equal(parcel.Time):
+			unnumbered = entry
 		case entry.Number == "":
 			unnumbered = cmp.Or(unnumbered, entry)
 		}
