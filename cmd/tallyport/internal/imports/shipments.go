@@ -126,21 +126,21 @@ func (r *shipmentsRun) shipParcel(ctx context.Context, o *shippedOrder, p *parce
 	if first.known {
 		return repeated, nil
 	}
-	before := o.reservation
+	before, fresh := o.reservation, true
 	if r.DryRun {
 		o.reservation = first.rehearse(p, before)
 		o.remark(p.place, "is to have %d units deducted from %s, for the parcel %q%s with %v", first.deducts, p.warehouse, p.tracking, p.when, first.contents)
 	} else {
-		err = r.send(ctx, o, p, first, earlier)
+		fresh, err = r.send(ctx, o, p, first, earlier)
 	}
 	switch {
 	case err != nil:
 		return refused, err
+	case !fresh || proto.Equal(o.reservation, before):
+		return repeated, nil
 	case unitsShipped(o.reservation) > unitsShipped(before):
 		remarkIfIrregular(o, p, before)
 		return booked, nil
-	case proto.Equal(o.reservation, before):
-		return repeated, nil
 	case first.absorbed > 0:
 		o.remark(p.place, "had %d units reported with no tracking number, which are taken to be this parcel; the rest of it stays open", first.absorbed)
 	}

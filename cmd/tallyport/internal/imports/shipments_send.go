@@ -24,40 +24,40 @@ const (
 )
 
 // send tells inventory, and again if another parcel of the order came between reading it and telling.
-func (r *shipmentsRun) send(ctx context.Context, o *shippedOrder, p *parcel, next plan, earlier sku.Totals) error {
+// It reports whether any of that was news.
+func (r *shipmentsRun) send(ctx context.Context, o *shippedOrder, p *parcel, next plan, earlier sku.Totals) (fresh bool, err error) {
 	id := p.requestID(next.contents)
 	for range maxParcelAttempts {
 		for _, request := range r.requests(o.reservation, p, next, id) {
-			after, err := whenFree(func() (*inventoryv1.Reservation, error) { return r.ship(ctx, request) })
+			answer, err := whenFree(func() (*inventoryv1.ShipReservationResponse, error) { return r.ship(ctx, request) })
 			if err != nil {
-				return err
+				return fresh, err
 			}
-			o.reservation = after
+			o.reservation, fresh = answer.GetReservation(), fresh || !answer.GetReplayed()
 		}
 		rec := recordOf(p, o.reservation)
 		if rec.listed == nil || len(rec.own) > 0 {
-			return nil
+			return fresh, nil
 		}
-		var err error
 		next, err = planParcel(p, o.reservation, earlier, r.Excess)
 		if err != nil || next.known {
-			return err
+			return fresh, err
 		}
 		id = client.NewRequestID()
 	}
-	return errors.New("other parcels of it are being booked: run this again")
+	return fresh, errors.New("other parcels of it are being booked: run this again")
 }
 
-// ship returns the reservation as it is after the request.
-func (r *shipmentsRun) ship(ctx context.Context, request *inventoryv1.ShipReservationRequest) (*inventoryv1.Reservation, error) {
+// ship answers with the reservation as it is now, also for a request that was sent before.
+func (r *shipmentsRun) ship(ctx context.Context, request *inventoryv1.ShipReservationRequest) (*inventoryv1.ShipReservationResponse, error) {
 	answer, err := r.inventory.ShipReservation(ctx, request)
 	// If an earlier file had this very parcel, the order's other parcels may have changed its totals since.
 	sentBefore := answer.GetReplayed() || client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_REQUEST_ID_REUSED
 	if !sentBefore {
-		return answer.GetReservation(), err
+		return answer, err
 	}
 	got, err := r.inventory.GetReservation(ctx, &inventoryv1.GetReservationRequest{ChannelId: request.GetChannelId(), OrderId: request.GetOrderId()})
-	return got.GetReservation(), err
+	return &inventoryv1.ShipReservationResponse{Reservation: got.GetReservation(), Replayed: true}, err
 }
 
 // requests has one that deducts the parcel and gives it its number, or one for each.

@@ -211,15 +211,6 @@ func (f *warehouseFile) warehouseOf(row *table.Row) string {
 	return warehouse
 }
 
-// unitsOf reads a number of units, which may be 0.
-func unitsOf(row *table.Row, field table.Field) int64 {
-	quantity := row.Quantity(field)
-	if quantity < 0 {
-		row.Fail("%s, and cannot be below 0", row.Describe(field))
-	}
-	return quantity
-}
-
 // optionalCode reads a code that may be missing, as one line.
 func optionalCode(row *table.Row, field table.Field) string {
 	if !hasValue(row, field) {
