@@ -27,7 +27,7 @@ func (s script) receive(id string, p product, lot string, units int64, yearsLeft
 // preSell has a buyer wait for tea that is still on order.
 func (s script) preSell() {
 	s.buy("PO-202", springTea, 200, 20*day)
-	order := webOrder("WEB-3003", springTea, 2)
+	order := webOrder("WEB-5003", springTea, 2)
 	order.PreOrder = true
 	s.sell(order, truthfully)
 }
@@ -38,12 +38,12 @@ func (s script) recallMatcha() {
 	s.receive("PO-201", matcha, recalledLot, 120, 1)
 	s.receive("PO-201", matcha, "M-AUTUMN", 175, 2)
 	s.do(s.Transfer.ClosePurchaseOrder(s.ctx, &transferv1.ClosePurchaseOrderRequest{RequestId: "close", PurchaseOrderId: "PO-201", Reason: "the last 5 will not come"}))
-	for _, order := range []string{"WEB-3001", "WEB-3002"} {
+	for _, order := range []string{"WEB-5001", "WEB-5002"} {
 		s.sell(webOrder(order, matcha, 2), truthfully)
 		s.do(s.Inventory.ShipReservation(s.ctx, &inventoryv1.ShipReservationRequest{
 			RequestId: "ship", ChannelId: webShop, OrderId: order, Carrier: "Sample Post", TrackingNumber: "SAMPLE-" + order,
 		}))
 	}
 	s.do(s.Inventory.BlockLot(s.ctx, &inventoryv1.BlockLotRequest{RequestId: "recall", Sku: matcha.sku, Lot: recalledLot, Reason: "the tins do not seal"}))
-	s.do(s.Inventory.ReturnReservation(s.ctx, &inventoryv1.ReturnReservationRequest{RequestId: "return", ChannelId: webShop, OrderId: "WEB-3001", AwaitInspection: true}))
+	s.do(s.Inventory.ReturnReservation(s.ctx, &inventoryv1.ReturnReservationRequest{RequestId: "return", ChannelId: webShop, OrderId: "WEB-5001", AwaitInspection: true}))
 }
