@@ -135,8 +135,9 @@ func (p *parcel) ship(wanted portion, a *Allocation, from Bucket, quantity int64
 
 // deduct takes units off a shelf, and returns how many of them the books did not have.
 func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time) (unbooked int64) {
+	var early int64
 	if from == Reserved {
-		p.shipEarly(a, quantity)
+		early = p.shipEarly(a, quantity)
 	}
 	row, owner := p.Row(a.RowKey), Owner{Order: p.r.OrderKey}
 	if p.spansCount(row) {
@@ -155,6 +156,7 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 	if unbooked > 0 {
 		p.object(&InsufficientError{SKU: a.SKU, Requested: quantity, Available: quantity - unbooked, Hint: "if the parcel has left anyway, say already_shipped"})
 	}
+	p.noteShippedAhead(a.RowKey, min(early, unbooked))
 	a.Shipped += quantity
 	if from == Reserved {
 		a.Reserved -= quantity

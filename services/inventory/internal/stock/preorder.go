@@ -13,7 +13,7 @@ import (
 // A pre-order reserves like any order, and waits for the units that the shelf lacks. They count in
 // the row's Reserved, so nothing is available while any wait, and no new buyer can come first.
 
-// PreOrders are a row's figures for the orders that wait. Each is a part of Reserved.
+// PreOrders are a row's figures for pre-orders. All but ShippedAhead are parts of Reserved.
 type PreOrders struct {
 	// Waiting units are not on the shelf yet.
 	Waiting int64 `json:"waiting,omitzero"`
@@ -21,10 +21,12 @@ type PreOrders struct {
 	Arrived int64 `json:"arrived,omitzero"`
 	// FrozenWaiting is what frozen reservations wait for.
 	FrozenWaiting int64 `json:"frozen_waiting,omitzero"`
+	// ShippedAhead is the part of Incoming that has come and gone, with pre-orders, before its receipt was booked.
+	ShippedAhead int64 `json:"shipped_ahead,omitzero"`
 }
 
 // expected is the incoming that can be sold once it arrives.
-func (r Row) expected() int64 { return r.Incoming - r.IncomingBlocked }
+func (r Row) expected() int64 { return r.Incoming - r.IncomingBlocked - r.ShippedAhead }
 
 // PreOrdered is the part of Waiting that goods on their way cover.
 func (r Row) PreOrdered() int64 { return min(r.Waiting, r.expected()) }
@@ -117,17 +119,40 @@ func (s *step) freeWaiting(r *Reservation, allocations []*Allocation, quantity i
 	return spread(allocations, quantity, waiting, func(a *Allocation, share int64) { s.free(r, a, share) })
 }
 
-// shipEarly lets only a parcel that has left already take units that its order waits for.
-func (p *parcel) shipEarly(a *Allocation, quantity int64) {
+// shipEarly lets only a parcel that has left already take units that its order waits for. It returns how many it takes.
+func (p *parcel) shipEarly(a *Allocation, quantity int64) int64 {
 	early := quantity - onShelf(a)
 	if early <= 0 {
-		return
+		return 0
 	}
 	_, told := errors.AsType[*AwaitingGoodsError](p.objection)
 	if !told { // it comes before a short shelf, whose advice is to say already_shipped
 		p.objection = &AwaitingGoodsError{Order: p.r.OrderKey, SKU: a.SKU, Waiting: a.Waiting()}
 	}
 	p.stopWaiting(a, early)
+	return early
+}
+
+// noteShippedAhead changes how many units a row's next receipts will not put on its shelf.
+func (s *step) noteShippedAhead(key RowKey, units int64) {
+	if units != 0 {
+		row := s.edit(key)
+		row.ShippedAhead = max(0, row.ShippedAhead+units)
+	}
+}
+
+// boundShippedAhead keeps it to the goods that are still coming.
+func (r *Row) boundShippedAhead() { r.ShippedAhead = min(r.ShippedAhead, r.Incoming-r.IncomingBlocked) }
+
+// receive books incoming units that are put on a shelf, less those that have left it already.
+func (s *step) receive(e Entry) {
+	key := RowKey{e.To.Warehouse, e.SKU}
+	gone := min(e.Quantity, s.Row(key).ShippedAhead)
+	counted := s.arrive(e)
+	s.noteShippedAhead(key, -gone)
+	if counted == 0 {
+		s.correct(key, e.Lot, -gone, e.Owner, e.OccurredAt)
+	}
 }
 
 // PreOrderLevels are Levels as a pre-order sees them, with the expected goods on the shelf.

@@ -81,6 +81,7 @@ func TestPreOrders(t *testing.T) {
 	shelf := func(quantity int64) Count { return counted("east", quantity) }
 	figure := func(quantity int64) Count { return Count{Row: east, Counted: quantity, LeftToSell: true} }
 	longAgo := func(c *Reserve) { c.OrderTime = time.Unix(1, 0) }
+	gone := Ship{Order: named("a"), AlreadyShipped: true}
 	a3, b3 := preOrders("a", 3), preOrders("b", 3)
 
 	for name, c := range map[string]struct {
@@ -101,7 +102,10 @@ func TestPreOrders(t *testing.T) {
 		"the part that is in ships":           {story{coming(5), a3, arrives(2), ship("a", from("", 2))}, "OK: 0/0 pre 1 short 0, a 0+1"},
 		"it ships straight after a receipt":   {story{coming(6), a3, b3, arrives(4), ship("a")}, "OK: 1/1 pre 2 short 0, b 1+2"},
 		"a younger one cannot ship first":     {story{coming(6), a3, b3, arrives(4), ship("b")}, "AWAITING_GOODS: 4/4 pre 2 short 0, a 3+0, b 1+2"},
-		"a parcel that has left is recorded":  {story{coming(5), a3, Ship{Order: named("a"), AlreadyShipped: true}}, "OK: 0/0 pre 0 short 0"},
+		"a parcel that has left is recorded":  {story{coming(5), a3, gone}, "OK: 0/0 pre 0 short 0"},
+		"its late receipt adds only the rest": {story{coming(5), a3, gone, arrives(1), arrives(4)}, "OK: 2/0 pre 0 short 0"},
+		"which is all that others can have":   {story{coming(5), a3, gone, b3}, "INSUFFICIENT_STOCK: 0/0 pre 0 short 0"},
+		"other goods owe it nothing":          {story{coming(5), a3, gone, sinks(5), coming(4), arrives(4)}, "OK: 4/0 pre 0 short 0"},
 		"a new buyer gets only the rest":      {story{coming(5), a3, arrives(4), orders("o", 2)}, "INSUFFICIENT_STOCK: 4/3 pre 0 short 0, a 3+0"},
 		"a release serves it":                 {story{shelf(2), coming(5), orders("o", 2), a3, release("o")}, "OK: 2/2 pre 1 short 0, a 2+1"},
 		"a return serves it":                  {story{shelf(2), coming(5), orders("o", 2), ship("o"), a3, Return{Order: named("o")}}, "OK: 2/2 pre 1 short 0, a 2+1"},

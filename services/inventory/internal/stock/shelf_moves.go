@@ -34,10 +34,13 @@ func (s *step) arrive(e Entry) (counted int64) {
 func (s *step) forward(e Entry, shares []Share) {
 	for _, share := range shares {
 		e.Lot, e.LotAssumed, e.Quantity = share.Lot, share.Assumed, share.Quantity
-		if e.To.Bucket.onShelf() {
-			s.arrive(e)
-		} else {
+		switch {
+		case !e.To.Bucket.onShelf():
 			s.move(e)
+		case e.From.Bucket.held():
+			s.receive(e)
+		default:
+			s.arrive(e)
 		}
 	}
 }

@@ -165,6 +165,7 @@ func (s *step) commit(target Target) {
 // settle brings a changed row's shortfall, pre-orders and version up to date.
 func (s *step) settle(row *shelf, before Row) (events []Event) {
 	stopped := s.reviewLots(row)
+	row.boundShippedAhead()
 	if s.fact || stopped || row.lostGoods(before) {
 		events = s.consumeAllotments(row)
 		row.Shortfall = row.missing()

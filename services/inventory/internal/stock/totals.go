@@ -138,6 +138,9 @@ func (p *parcel) undoDeduction(wrong Assumption, a *Allocation) {
 	a.Lots = nil
 	a.addShipped(left...)
 
+	if p.r.PreOrder {
+		p.noteShippedAhead(a.RowKey, -wrong.Unbooked)
+	}
 	unbooked := wrong.Unbooked
 	for _, share := range slices.Concat(rest, shares) { // those that the books lacked had no assumed lot
 		entry := within(a.RowKey, Shipped, Free, share.Quantity, owner)

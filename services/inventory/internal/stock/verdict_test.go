@@ -113,7 +113,7 @@ func (j referee) covers(r *Reservation, wanted map[sku.Master]int64, together ..
 			key := RowKey{warehouse, master}
 			row := j.book.rows[key]
 			if r.PreOrder {
-				missing -= max(0, row.Physical+row.Incoming-row.Reserved)
+				missing -= max(0, row.Physical+row.Incoming-row.ShippedAhead-row.Reserved)
 			} else {
 				missing -= j.available(key)
 			}

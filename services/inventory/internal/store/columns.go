@@ -66,7 +66,7 @@ func asRow(row sqlc.Stock) stock.Row {
 		Incoming: row.Incoming, Damaged: row.Damaged, Frozen: row.Frozen, Version: row.Version, CountedAt: row.CountedAt,
 		Blocked: row.Blocked, SetAside: row.SetAside, IncomingBlocked: row.IncomingBlocked,
 		Figure:    stock.Figure{LeftToSell: row.LeftToSell, Oversold: row.Oversold},
-		PreOrders: stock.PreOrders{Waiting: row.Waiting, Arrived: row.Arrived, FrozenWaiting: row.FrozenWaiting},
+		PreOrders: stock.PreOrders{Waiting: row.Waiting, Arrived: row.Arrived, FrozenWaiting: row.FrozenWaiting, ShippedAhead: row.ShippedAhead},
 	}
 }
 

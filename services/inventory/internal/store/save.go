@@ -115,6 +115,7 @@ func (t *transaction) queueRows(batch *pgx.Batch, rows []stock.Row) {
 
 		Waiting:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Waiting }),
 		Arrived:       postgres.Column(rows, func(r *stock.Row) int64 { return r.Arrived }),
+		ShippedAhead:  postgres.Column(rows, func(r *stock.Row) int64 { return r.ShippedAhead }),
 		FrozenWaiting: postgres.Column(rows, func(r *stock.Row) int64 { return r.FrozenWaiting }),
 	})
 }

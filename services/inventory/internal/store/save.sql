@@ -14,14 +14,14 @@ UPDATE stock
 SET physical = new.physical, reserved = new.reserved, shortfall = new.shortfall, incoming = new.incoming,
     damaged = new.damaged, version = new.version, counted_at = nullif(new.counted_at, '0001-01-01Z'), frozen = new.frozen,
     left_to_sell = new.left_to_sell, oversold = new.oversold,
-    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting,
+    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting, shipped_ahead = new.shipped_ahead,
     blocked = new.blocked, set_aside = new.set_aside, incoming_blocked = new.incoming_blocked
 FROM unnest(@positions::tid[], @physical::bigint[], @reserved::bigint[], @shortfall::bigint[], @incoming::bigint[], @damaged::bigint[],
             @versions::bigint[], @counted_at::timestamptz[], @frozen::bigint[], @left_to_sell::boolean[], @oversold::bigint[],
-            @waiting::bigint[], @arrived::bigint[], @frozen_waiting::bigint[],
+            @waiting::bigint[], @arrived::bigint[], @frozen_waiting::bigint[], @shipped_ahead::bigint[],
             @blocked::bigint[], @set_aside::bigint[], @incoming_blocked::bigint[])
     AS new (position, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen, left_to_sell, oversold,
-            waiting, arrived, frozen_waiting, blocked, set_aside, incoming_blocked)
+            waiting, arrived, frozen_waiting, shipped_ahead, blocked, set_aside, incoming_blocked)
 WHERE stock.ctid = new.position;
 
 -- name: SaveAllotments :exec

@@ -4,6 +4,7 @@ ALTER TABLE stock
     ADD COLUMN waiting        bigint NOT NULL DEFAULT 0,
     ADD COLUMN arrived        bigint NOT NULL DEFAULT 0, -- for pre-orders that have yet to be told
     ADD COLUMN frozen_waiting bigint NOT NULL DEFAULT 0,
+    ADD COLUMN shipped_ahead  bigint NOT NULL DEFAULT 0, -- the part of incoming that has left before its receipt
     DROP CONSTRAINT never_oversold,
     ADD CONSTRAINT never_oversold CHECK (
         reserved <= physical + shortfall + least(waiting, incoming) AND least(waiting, arrived, frozen_waiting) >= 0

@@ -56,7 +56,7 @@ FULL JOIN queued USING (warehouse_id, sku),
 LATERAL (VALUES
     ('physical', 'ledger', stock.physical, booked.physical),
     ('reserved', 'ledger', stock.reserved, booked.reserved),
-    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical - least(stock.waiting, booked.incoming - stock.incoming_blocked))),
+    ('shortfall', 'ledger', stock.shortfall, greatest(0, booked.reserved - booked.physical - least(stock.waiting, booked.incoming - stock.incoming_blocked - stock.shipped_ahead))),
     ('incoming', 'ledger', stock.incoming, booked.incoming),
     ('damaged', 'ledger', stock.damaged, booked.damaged),
     ('blocked', 'ledger', stock.blocked + stock.set_aside, booked.blocked),

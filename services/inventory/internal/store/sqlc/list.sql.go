@@ -73,7 +73,7 @@ func (q *Queries) ListAllotments(ctx context.Context, db DBTX, arg ListAllotment
 }
 
 const listRows = `-- name: ListRows :many
-SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at, left_to_sell, oversold, waiting, arrived, frozen_waiting, blocked, set_aside, incoming_blocked FROM stock
+SELECT warehouse_id, sku, physical, reserved, shortfall, incoming, damaged, frozen, version, counted_at, left_to_sell, oversold, waiting, arrived, frozen_waiting, shipped_ahead, blocked, set_aside, incoming_blocked FROM stock
 WHERE (warehouse_id, sku) > ($1::text, $2::text)
   AND ($3::text = '' OR warehouse_id = $3)
   AND ($4::text = '' OR sku = $4)
@@ -126,6 +126,7 @@ func (q *Queries) ListRows(ctx context.Context, db DBTX, arg ListRowsParams) ([]
 			&i.Waiting,
 			&i.Arrived,
 			&i.FrozenWaiting,
+			&i.ShippedAhead,
 			&i.Blocked,
 			&i.SetAside,
 			&i.IncomingBlocked,

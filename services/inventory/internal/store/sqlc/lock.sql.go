@@ -83,7 +83,7 @@ func (q *Queries) LockOrders(ctx context.Context, db DBTX, arg LockOrdersParams)
 }
 
 const lockRows = `-- name: LockRows :many
-SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.waiting, stock.arrived, stock.frozen_waiting, stock.blocked, stock.set_aside, stock.incoming_blocked, stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
+SELECT stock.warehouse_id, stock.sku, stock.physical, stock.reserved, stock.shortfall, stock.incoming, stock.damaged, stock.frozen, stock.version, stock.counted_at, stock.left_to_sell, stock.oversold, stock.waiting, stock.arrived, stock.frozen_waiting, stock.shipped_ahead, stock.blocked, stock.set_aside, stock.incoming_blocked, stock.ctid::tid AS position, stock.xmin::text::bigint AS writer
 FROM unnest($1::text[], $2::text[]) AS wanted (warehouse_id, sku)
 JOIN stock ON stock.warehouse_id = wanted.warehouse_id AND stock.sku = wanted.sku
 FOR NO KEY UPDATE OF stock
@@ -126,6 +126,7 @@ func (q *Queries) LockRows(ctx context.Context, db DBTX, arg LockRowsParams) ([]
 			&i.Stock.Waiting,
 			&i.Stock.Arrived,
 			&i.Stock.FrozenWaiting,
+			&i.Stock.ShippedAhead,
 			&i.Stock.Blocked,
 			&i.Stock.SetAside,
 			&i.Stock.IncomingBlocked,

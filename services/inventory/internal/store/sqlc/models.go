@@ -102,6 +102,7 @@ type Stock struct {
 	Waiting         int64
 	Arrived         int64
 	FrozenWaiting   int64
+	ShippedAhead    int64
 	Blocked         int64
 	SetAside        int64
 	IncomingBlocked int64

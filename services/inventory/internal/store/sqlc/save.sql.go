@@ -51,14 +51,14 @@ UPDATE stock
 SET physical = new.physical, reserved = new.reserved, shortfall = new.shortfall, incoming = new.incoming,
     damaged = new.damaged, version = new.version, counted_at = nullif(new.counted_at, '0001-01-01Z'), frozen = new.frozen,
     left_to_sell = new.left_to_sell, oversold = new.oversold,
-    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting,
+    waiting = new.waiting, arrived = new.arrived, frozen_waiting = new.frozen_waiting, shipped_ahead = new.shipped_ahead,
     blocked = new.blocked, set_aside = new.set_aside, incoming_blocked = new.incoming_blocked
 FROM unnest($1::tid[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[],
             $7::bigint[], $8::timestamptz[], $9::bigint[], $10::boolean[], $11::bigint[],
-            $12::bigint[], $13::bigint[], $14::bigint[],
-            $15::bigint[], $16::bigint[], $17::bigint[])
+            $12::bigint[], $13::bigint[], $14::bigint[], $15::bigint[],
+            $16::bigint[], $17::bigint[], $18::bigint[])
     AS new (position, physical, reserved, shortfall, incoming, damaged, version, counted_at, frozen, left_to_sell, oversold,
-            waiting, arrived, frozen_waiting, blocked, set_aside, incoming_blocked)
+            waiting, arrived, frozen_waiting, shipped_ahead, blocked, set_aside, incoming_blocked)
 WHERE stock.ctid = new.position
 `
 
@@ -77,6 +77,7 @@ type SaveRowsParams struct {
 	Waiting         []int64
 	Arrived         []int64
 	FrozenWaiting   []int64
+	ShippedAhead    []int64
 	Blocked         []int64
 	SetAside        []int64
 	IncomingBlocked []int64
@@ -99,6 +100,7 @@ func (q *Queries) SaveRows(ctx context.Context, db DBTX, arg SaveRowsParams) err
 		arg.Waiting,
 		arg.Arrived,
 		arg.FrozenWaiting,
+		arg.ShippedAhead,
 		arg.Blocked,
 		arg.SetAside,
 		arg.IncomingBlocked,
