@@ -110,7 +110,7 @@ func (f *returnsFile) byCondition(row *table.Row, whole returnRow) (parts []*ret
 	add(good, goodUnits)
 	add(damaged, damagedUnits)
 	if row.Has(fieldQuantity) {
-		rest := zeroOrMore(row, fieldQuantity) - goodUnits - damagedUnits
+		rest := unitsOf(row, fieldQuantity) - goodUnits - damagedUnits
 		if rest < 0 {
 			row.Fail("%s, which is less than its good and damaged units", row.Describe(fieldQuantity))
 		}
@@ -123,7 +123,7 @@ func optionalUnits(row *table.Row, field table.Field) int64 {
 	if !hasValue(row, field) {
 		return 0
 	}
-	return zeroOrMore(row, field)
+	return unitsOf(row, field)
 }
 
 func (f *returnsFile) conditionOf(row *table.Row) Condition {

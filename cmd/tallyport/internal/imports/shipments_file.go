@@ -49,7 +49,7 @@ func (f *shipmentsFile) read(row *table.Row) error {
 		s.quantity = atLeastOne(row, fieldQuantity, row.Quantity(fieldQuantity))
 	}
 	if row.Filled(fieldShippedBefore) {
-		s.shippedBefore = zeroOrMore(row, fieldShippedBefore)
+		s.shippedBefore = unitsOf(row, fieldShippedBefore)
 	}
 	s.listedAt, _ = row.Time(fieldListedAt, table.Clock{}) // once a spreadsheet has dropped its zone, it says nothing
 	err = apierr.Validate(&inventoryv1.ShipReservationRequest{RequestId: "any", ChannelId: "any", OrderId: "any", Carrier: s.carrier, TrackingNumber: s.tracking})

@@ -13,3 +13,12 @@ func refuseBulk(row *table.Row) {
 		row.Fail("%s, and stock is kept in single units: give those, or pass --columns unit= if this is the unit that is stocked", row.Describe(fieldUnit))
 	}
 }
+
+// unitsOf reads a number of units, which may be 0.
+func unitsOf(row *table.Row, field table.Field) int64 {
+	units := row.Quantity(field)
+	if units < 0 {
+		row.Fail("%s, and must not be negative", row.Describe(field))
+	}
+	return units
+}
