@@ -225,8 +225,10 @@ func TestReconciliationKnowsWhatIsOnOrder(t *testing.T) {
 
 	b.ingest(b.event(created, "patient"), b.event(paid, "patient"))
 	ok(t, b.reserve("patient", lines{"MUG": 1}, confirmed, acceptShortfall))
-	b.awaitTickets("patient IN_PROGRESS")
-	equal(t, "plan", b.tickets("patient")[0].GetCompensation().GetPlan(), rec.Plan_PLAN_LATE_SHIPMENT)
+	waiting := b.awaitCompensation("patient", "FROZEN").GetCompensation()
+	equal(t, "plan", waiting.GetPlan(), rec.Plan_PLAN_LATE_SHIPMENT)
+	equal(t, "expected", waiting.GetExpectedTime(), tomorrow)
+	b.awaitActions("patient", "freeze")
 	must(b.voyage.takeDelivery(&tr.ReceiptItem{Sku: "MUG", Quantity: 1}))(t)
 	b.awaitActions("patient", "freeze, unfreeze")
 
