@@ -1,6 +1,7 @@
 package stock
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,9 +19,7 @@ func (t Tracking) String() string { return strings.TrimSpace(t.Carrier + " " + t
 
 // bookAndTrack books a parcel, and then brings the order's list of shipments up to date.
 func (c Ship) bookAndTrack(s *step, before *Reservation) error {
-	s.reason = c.Tracking.String() // so the ledger has every number, however many parcels there are
 	err := c.book(s, before)
-	s.reason = "" // the event reaches warehouses that must not see it
 	if err != nil || c.Tracking == (Tracking{}) && len(before.Shipments) == 0 {
 		return err
 	}
@@ -32,6 +31,7 @@ func (c Ship) bookAndTrack(s *step, before *Reservation) error {
 	list.followCorrections(after)
 	if c.Tracking != (Tracking{}) {
 		c.track(s, list, before, after)
+		s.labelDeductions(c.Tracking)
 	}
 	shipments := list.bounded()
 	if slices.EqualFunc(shipments, before.Shipments, Shipment.equal) {
@@ -43,6 +43,17 @@ func (c Ship) bookAndTrack(s *step, before *Reservation) error {
 	}
 	s.reservation.Shipments = shipments
 	return nil
+}
+
+// labelDeductions keeps the number in the ledger, however many parcels the order has. The step's other
+// entries and its event go without, since other warehouses can read them.
+func (s *step) labelDeductions(tracking Tracking) {
+	entries := s.changes.Entries[s.savedEntries:]
+	for i := range entries {
+		if entries[i].To.Bucket == Shipped {
+			entries[i].Reason = cmp.Or(entries[i].Reason, tracking.String())
+		}
+	}
 }
 
 // track lists the report's units under its tracking number.

@@ -145,3 +145,21 @@ func TestATotalThatNamesAListingLabelsTheKitThatLeftPacked(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOnlyTheLedgerOfTheWarehouseThatShippedHasTheNumber(t *testing.T) {
+	b := tenEach()
+	b.play(t, paid(2, ""), tracked(left(from("west", 2)), "UPS", "1"))
+
+	entries, events := b.TakeRecord()
+
+	var labelled []string
+	for _, e := range entries {
+		if e.Reason != "" {
+			labelled = append(labelled, fmt.Sprint(e.To.Warehouse, " ", e.To.Bucket, " ", e.Reason))
+		}
+	}
+	told := events[len(events)-1].Payload.(ReservationChanged).Reason
+	if fmt.Sprint(labelled) != "[west shipped UPS 1]" || told != "" {
+		t.Errorf("the ledger has %q, and the event %q", labelled, told)
+	}
+}
