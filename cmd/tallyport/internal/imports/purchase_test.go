@@ -39,7 +39,7 @@ func TestAPurchaseOrdersLinesAreRead(t *testing.T) {
 		{lines: "sku,qty,单价,币种 / MUG,5,-12,CNY", note: "amount"},
 		{lines: "sku,qty,含税单价,不含税单价,币种 / MUG,5,11.3,10,CNY", note: "--columns"},
 		{lines: "sku,采购数量,单位 / MUG,5,箱", note: "single units"},
-		{lines: "sku,qty / MUG,-5", note: "cannot be below 0"},
+		{lines: "sku,qty / MUG,-5", note: "must not be negative"},
 		{lines: "采购单号,sku,qty / PO-2,MUG,5", note: "and not PO-1"},
 	}, readPurchases(PurchaseTerms{}, "PO-1"))
 	checkFiles(t, []fileCase{
