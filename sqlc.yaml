@@ -89,6 +89,7 @@ sql:
           - {column: channels.warehouses_by_country, go_type: {import: *stock, type: Routes}}
           - {column: warehouses.created_with, go_type: {import: *stock, type: WarehouseSettings}}
           - {column: reservations.state, go_type: {import: *stock, type: State}}
+          - {column: lots.contents, go_type: {import: *stock, type: Contents, pointer: true}}
           - {column: lots.block, go_type: {import: *stock, type: Block, pointer: true}}
           - {column: transfers.holdings, go_type: {import: *stock, type: Holding, slice: true}}
           - {column: traffic.counts, go_type: github.com/tallyport/tallyport/services/inventory/internal/traffic.Counts}

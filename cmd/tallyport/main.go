@@ -36,11 +36,12 @@ type commands struct {
 		Watch operator.WatchWarehouse `cmd:"" help:"Follow a warehouse's events, one JSON object a line."`
 	} `cmd:"" help:"Set up and follow warehouses."`
 	Stock struct {
-		Import  imports.Stock         `cmd:"" help:"Apply a file of stock counts."`
-		Export  imports.ExportStock   `cmd:"" help:"Write stock to a file that imports back."`
-		List    operator.ListStock    `cmd:"" help:"Print stock rows."`
-		Adjust  operator.AdjustStock  `cmd:"" help:"Book units that were gained or lost."`
-		Regrade operator.RegradeStock `cmd:"" help:"Move units between sellable, blocked and damaged, or scrap them."`
+		Import   imports.Stock         `cmd:"" help:"Apply a file of stock counts."`
+		Export   imports.ExportStock   `cmd:"" help:"Write stock to a file that imports back."`
+		List     operator.ListStock    `cmd:"" help:"Print stock rows."`
+		Adjust   operator.AdjustStock  `cmd:"" help:"Book units that were gained or lost."`
+		Assemble operator.AssembleKit  `cmd:"" help:"Pack components into kits, or unpack kits."`
+		Regrade  operator.RegradeStock `cmd:"" help:"Move units between sellable, blocked and damaged, or scrap them."`
 	} `cmd:"" help:"Import, export, list and correct stock."`
 	Lots struct {
 		List          operator.ListLots         `cmd:"" help:"Print lots, with their expiry dates."`

@@ -45,6 +45,7 @@ var policy = map[string]map[string]Rule{
 		"PreviewCounts":          read(Warehouse).by(ByWarehouse, "requests.warehouse_id"),
 		"GetStock":               read(OrderPlatform, Warehouse).byWarehouse(),
 		"ListStock":              read(OrderPlatform, Warehouse).byWarehouse(),
+		"AssembleKit":            allow(Warehouse, Operator).byWarehouse(),
 		"RegradeStock":           allow(Warehouse, Operator).byWarehouse(),
 		"ListLots":               read(OrderPlatform, Warehouse).byWarehouse(),
 		"BlockLot":               allow(Operator), // it reaches every warehouse

@@ -106,6 +106,10 @@ func (x *trial) stockCalls() generators {
 		"RegradeStock": func() string {
 			return fmt.Sprintf(`"warehouseId": %q, "sku": "PEN", "quantity": 1, "from": "GRADE_SELLABLE", "to": "GRADE_BLOCKED"`, x.warehouse())
 		},
+		"AssembleKit": func() string {
+			x.arrange("CreateProduct", `"product": {"sku": "PEN-PAIR", "components": [{"sku": "PEN", "quantity": 2}]}`)
+			return fmt.Sprintf(`"warehouseId": %q, "sku": "PEN-PAIR", "quantity": %s`, x.warehouse(), x.oneOf("2", "2", "-1"))
+		},
 		"BlockLot": lot,
 		"UnblockLot": func() string {
 			named := lot()

@@ -13,6 +13,7 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
@@ -162,7 +163,7 @@ func unitsOut(r *inventoryv1.Reservation, of receipt, warehouse string) (units i
 
 func (r *returnsRun) receive(ctx context.Context, o *returnedOrder, next receipt) (result, error) {
 	out := unitsOut(o.reservation, next, "")
-	if next.quantity > out && len(packedKitsOf(o.reservation)) == 0 { // inventory takes a kit for its components
+	if next.quantity > out && len(sale.Kits(o.reservation)) == 0 { // inventory takes a kit for its components
 		return refused, fmt.Errorf("%d of %s cannot come back, since %d are out: if its shipment is missing, import that first", next.quantity, next.master, out)
 	}
 	at, err := r.arrival(ctx, o.reservation, next)

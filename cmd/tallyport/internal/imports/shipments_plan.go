@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -47,7 +48,7 @@ func planParcel(p *parcel, r *inventoryv1.Reservation, earlier sku.Totals, exces
 	if err != nil {
 		return plan{}, err
 	}
-	if repacked, is := rec.inOtherForm(contents, packedKitsOf(r)); is {
+	if repacked, is := rec.inOtherForm(contents, sale.Kits(r)); is {
 		return repacked, nil
 	}
 	if len(contents) == 0 || rec.listed != nil && len(rec.own) == 0 && rec.exceeded(totalsOf(contents)) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -109,17 +110,7 @@ func unitsInListing(line *inventoryv1.ReservationLine, quantity int64, whole sku
 	if !fits {
 		return nil, errors.New("its quantity is too large")
 	}
-	// inside counts the kits that a larger packed one has taken the place of.
-	inside := map[string]int64{}
-	for _, kit := range line.GetKits() {
-		packed := max(0, min(kit.GetQuantity()*quantity-inside[kit.GetSku()], whole[sku.Master(kit.GetSku())]))
-		units[sku.Master(kit.GetSku())] += packed
-		for _, part := range kit.GetRecipe() {
-			units[sku.Master(part.GetSku())] -= packed * part.GetQuantity()
-		}
-		for _, inner := range kit.GetInnerKits() {
-			inside[inner.GetSku()] += packed * inner.GetQuantity()
-		}
-	}
+	kits := kit.Read(line.GetKits())
+	kits.Pack(units, kits.Quota(quantity), func(k kit.Kit) int64 { return whole[k.SKU] })
 	return units, nil
 }

@@ -161,6 +161,8 @@ const (
 	Cause_CAUSE_GOODS_ARRIVED Cause = 25
 	// A parcel that was on record got its carrier or tracking number. No units moved.
 	Cause_CAUSE_TRACKED Cause = 26
+	// Kits were packed or unpacked. Their components leave the books as they enter, or the other way.
+	Cause_CAUSE_ASSEMBLED Cause = 27
 )
 
 // Enum value maps for Cause.
@@ -193,6 +195,7 @@ var (
 		24: "CAUSE_REGRADED",
 		25: "CAUSE_GOODS_ARRIVED",
 		26: "CAUSE_TRACKED",
+		27: "CAUSE_ASSEMBLED",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -222,6 +225,7 @@ var (
 		"CAUSE_REGRADED":            24,
 		"CAUSE_GOODS_ARRIVED":       25,
 		"CAUSE_TRACKED":             26,
+		"CAUSE_ASSEMBLED":           27,
 	}
 )
 
@@ -543,7 +547,7 @@ type ListLedgerEntriesRequest struct {
 	TransferId string `protobuf:"bytes,7,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	// The newest first, in place of the oldest.
 	NewestFirst bool `protobuf:"varint,8,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
-	// The entries of one lot. It needs sku.
+	// The entries of one lot, and of the kits that were packed from it, which have their own sku and lot. It needs sku.
 	Lot             string `protobuf:"bytes,9,opt,name=lot,proto3" json:"lot,omitempty"`
 	PurchaseOrderId string `protobuf:"bytes,10,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
 	unknownFields   protoimpl.UnknownFields
@@ -781,7 +785,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\vBUCKET_LOST\x10\v\x12\x13\n" +
 	"\x0fBUCKET_ON_ORDER\x10\f\x12\x12\n" +
 	"\x0eBUCKET_BLOCKED\x10\r\x12\x14\n" +
-	"\x10BUCKET_SET_ASIDE\x10\x0e*\xd1\x04\n" +
+	"\x10BUCKET_SET_ASIDE\x10\x0e*\xe6\x04\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCAUSE_ADJUSTED\x10\x01\x12\x11\n" +
@@ -810,7 +814,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x13CAUSE_LOT_CORRECTED\x10\x17\x12\x12\n" +
 	"\x0eCAUSE_REGRADED\x10\x18\x12\x17\n" +
 	"\x13CAUSE_GOODS_ARRIVED\x10\x19\x12\x11\n" +
-	"\rCAUSE_TRACKED\x10\x1aBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\rCAUSE_TRACKED\x10\x1a\x12\x13\n" +
+	"\x0fCAUSE_ASSEMBLED\x10\x1bBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_ledger_proto_rawDescOnce sync.Once

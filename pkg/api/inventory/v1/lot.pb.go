@@ -163,8 +163,10 @@ type Lot struct {
 	Damaged  int64    `protobuf:"varint,8,opt,name=damaged,proto3" json:"damaged,omitempty"`
 	Incoming int64    `protobuf:"varint,9,opt,name=incoming,proto3" json:"incoming,omitempty"`
 	State    LotState `protobuf:"varint,10,opt,name=state,proto3,enum=tallyport.inventory.v1.LotState" json:"state,omitempty"`
-	// Set while BlockLot stops it.
-	Block         *LotBlock `protobuf:"bytes,11,opt,name=block,proto3" json:"block,omitempty"`
+	// Set while BlockLot stops it, or a lot inside it.
+	Block *LotBlock `protobuf:"bytes,11,opt,name=block,proto3" json:"block,omitempty"`
+	// For a lot that AssembleKit made: what one kit holds.
+	Contents      []*Lot_Content `protobuf:"bytes,12,rep,name=contents,proto3" json:"contents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -276,12 +278,21 @@ func (x *Lot) GetBlock() *LotBlock {
 	return nil
 }
 
+func (x *Lot) GetContents() []*Lot_Content {
+	if x != nil {
+		return x.Contents
+	}
+	return nil
+}
+
 type LotBlock struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Reason string                 `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Who sent the request.
-	Caller        string                 `protobuf:"bytes,2,opt,name=caller,proto3" json:"caller,omitempty"`
-	BlockTime     *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=block_time,json=blockTime,proto3" json:"block_time,omitempty"`
+	Caller    string                 `protobuf:"bytes,2,opt,name=caller,proto3" json:"caller,omitempty"`
+	BlockTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=block_time,json=blockTime,proto3" json:"block_time,omitempty"`
+	// It is the block of a lot inside these kits, and ends with that one.
+	Inherited     bool `protobuf:"varint,4,opt,name=inherited,proto3" json:"inherited,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -335,6 +346,13 @@ func (x *LotBlock) GetBlockTime() *timestamppb.Timestamp {
 		return x.BlockTime
 	}
 	return nil
+}
+
+func (x *LotBlock) GetInherited() bool {
+	if x != nil {
+		return x.Inherited
+	}
+	return false
 }
 
 type ListLotsRequest struct {
@@ -560,7 +578,7 @@ func (x *BlockLotRequest) GetReason() string {
 
 type BlockLotResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where the lot has units, as the call left them. If it is empty, check the spelling.
+	// Where the lot has units, loose or in kits, as the call left them. If it is empty, check the spelling.
 	Lots []*Lot `protobuf:"bytes,1,rep,name=lots,proto3" json:"lots,omitempty"`
 	// The request had already taken effect; this is its first result.
 	Replayed      bool `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
@@ -684,7 +702,7 @@ func (x *UnblockLotRequest) GetReason() string {
 
 type UnblockLotResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where the lot has units, as the call left them.
+	// Where the lot has units, loose or in kits, as the call left them.
 	Lots []*Lot `protobuf:"bytes,1,rep,name=lots,proto3" json:"lots,omitempty"`
 	// The request had already taken effect; this is its first result.
 	Replayed      bool `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
@@ -816,7 +834,7 @@ func (x *CorrectLotExpiryRequest) GetReason() string {
 
 type CorrectLotExpiryResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where the lot has units, as the call left them.
+	// Where the lot has units, loose or in kits, as the call left them.
 	Lots []*Lot `protobuf:"bytes,1,rep,name=lots,proto3" json:"lots,omitempty"`
 	// The request had already taken effect; this is its first result.
 	Replayed      bool `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
@@ -1120,11 +1138,72 @@ func (x *RegradeStockResponse) GetReplayed() bool {
 	return false
 }
 
+type Lot_Content struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	// Empty for units that had no lot.
+	Lot           string `protobuf:"bytes,2,opt,name=lot,proto3" json:"lot,omitempty"`
+	Quantity      int64  `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Lot_Content) Reset() {
+	*x = Lot_Content{}
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lot_Content) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lot_Content) ProtoMessage() {}
+
+func (x *Lot_Content) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lot_Content.ProtoReflect.Descriptor instead.
+func (*Lot_Content) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{0, 0}
+}
+
+func (x *Lot_Content) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Lot_Content) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *Lot_Content) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
 var File_tallyport_inventory_v1_lot_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_lot_proto_rawDesc = "" +
 	"\n" +
-	" tallyport/inventory/v1/lot.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xe6\x02\n" +
+	" tallyport/inventory/v1/lot.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xf2\x03\n" +
 	"\x03Lot\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x10\n" +
@@ -1138,12 +1217,18 @@ const file_tallyport_inventory_v1_lot_proto_rawDesc = "" +
 	"\bincoming\x18\t \x01(\x03R\bincoming\x126\n" +
 	"\x05state\x18\n" +
 	" \x01(\x0e2 .tallyport.inventory.v1.LotStateR\x05state\x126\n" +
-	"\x05block\x18\v \x01(\v2 .tallyport.inventory.v1.LotBlockR\x05block\"u\n" +
+	"\x05block\x18\v \x01(\v2 .tallyport.inventory.v1.LotBlockR\x05block\x12?\n" +
+	"\bcontents\x18\f \x03(\v2#.tallyport.inventory.v1.Lot.ContentR\bcontents\x1aI\n" +
+	"\aContent\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x10\n" +
+	"\x03lot\x18\x02 \x01(\tR\x03lot\x12\x1a\n" +
+	"\bquantity\x18\x03 \x01(\x03R\bquantity\"\x93\x01\n" +
 	"\bLotBlock\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x16\n" +
 	"\x06caller\x18\x02 \x01(\tR\x06caller\x129\n" +
 	"\n" +
-	"block_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\tblockTime\"\xca\x01\n" +
+	"block_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\tblockTime\x12\x1c\n" +
+	"\tinherited\x18\x04 \x01(\bR\tinherited\"\xca\x01\n" +
 	"\x0fListLotsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1238,7 +1323,7 @@ func file_tallyport_inventory_v1_lot_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_lot_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tallyport_inventory_v1_lot_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_tallyport_inventory_v1_lot_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_tallyport_inventory_v1_lot_proto_goTypes = []any{
 	(LotState)(0),                    // 0: tallyport.inventory.v1.LotState
 	(Grade)(0),                       // 1: tallyport.inventory.v1.Grade
@@ -1255,27 +1340,29 @@ var file_tallyport_inventory_v1_lot_proto_goTypes = []any{
 	(*LotChanged)(nil),               // 12: tallyport.inventory.v1.LotChanged
 	(*RegradeStockRequest)(nil),      // 13: tallyport.inventory.v1.RegradeStockRequest
 	(*RegradeStockResponse)(nil),     // 14: tallyport.inventory.v1.RegradeStockResponse
-	(*timestamppb.Timestamp)(nil),    // 15: google.protobuf.Timestamp
-	(*Stock)(nil),                    // 16: tallyport.inventory.v1.Stock
+	(*Lot_Content)(nil),              // 15: tallyport.inventory.v1.Lot.Content
+	(*timestamppb.Timestamp)(nil),    // 16: google.protobuf.Timestamp
+	(*Stock)(nil),                    // 17: tallyport.inventory.v1.Stock
 }
 var file_tallyport_inventory_v1_lot_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Lot.state:type_name -> tallyport.inventory.v1.LotState
 	3,  // 1: tallyport.inventory.v1.Lot.block:type_name -> tallyport.inventory.v1.LotBlock
-	15, // 2: tallyport.inventory.v1.LotBlock.block_time:type_name -> google.protobuf.Timestamp
-	2,  // 3: tallyport.inventory.v1.ListLotsResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	2,  // 4: tallyport.inventory.v1.BlockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	2,  // 5: tallyport.inventory.v1.UnblockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	2,  // 6: tallyport.inventory.v1.CorrectLotExpiryResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	3,  // 7: tallyport.inventory.v1.LotChanged.block:type_name -> tallyport.inventory.v1.LotBlock
-	1,  // 8: tallyport.inventory.v1.RegradeStockRequest.from:type_name -> tallyport.inventory.v1.Grade
-	1,  // 9: tallyport.inventory.v1.RegradeStockRequest.to:type_name -> tallyport.inventory.v1.Grade
-	15, // 10: tallyport.inventory.v1.RegradeStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	16, // 11: tallyport.inventory.v1.RegradeStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	15, // 2: tallyport.inventory.v1.Lot.contents:type_name -> tallyport.inventory.v1.Lot.Content
+	16, // 3: tallyport.inventory.v1.LotBlock.block_time:type_name -> google.protobuf.Timestamp
+	2,  // 4: tallyport.inventory.v1.ListLotsResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	2,  // 5: tallyport.inventory.v1.BlockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	2,  // 6: tallyport.inventory.v1.UnblockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	2,  // 7: tallyport.inventory.v1.CorrectLotExpiryResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	3,  // 8: tallyport.inventory.v1.LotChanged.block:type_name -> tallyport.inventory.v1.LotBlock
+	1,  // 9: tallyport.inventory.v1.RegradeStockRequest.from:type_name -> tallyport.inventory.v1.Grade
+	1,  // 10: tallyport.inventory.v1.RegradeStockRequest.to:type_name -> tallyport.inventory.v1.Grade
+	16, // 11: tallyport.inventory.v1.RegradeStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	17, // 12: tallyport.inventory.v1.RegradeStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_lot_proto_init() }
@@ -1290,7 +1377,7 @@ func file_tallyport_inventory_v1_lot_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_lot_proto_rawDesc), len(file_tallyport_inventory_v1_lot_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

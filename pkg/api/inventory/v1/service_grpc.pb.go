@@ -33,6 +33,7 @@ const (
 	InventoryService_GetStock_FullMethodName               = "/tallyport.inventory.v1.InventoryService/GetStock"
 	InventoryService_ListStock_FullMethodName              = "/tallyport.inventory.v1.InventoryService/ListStock"
 	InventoryService_RegradeStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/RegradeStock"
+	InventoryService_AssembleKit_FullMethodName            = "/tallyport.inventory.v1.InventoryService/AssembleKit"
 	InventoryService_ListLots_FullMethodName               = "/tallyport.inventory.v1.InventoryService/ListLots"
 	InventoryService_BlockLot_FullMethodName               = "/tallyport.inventory.v1.InventoryService/BlockLot"
 	InventoryService_UnblockLot_FullMethodName             = "/tallyport.inventory.v1.InventoryService/UnblockLot"
@@ -108,6 +109,9 @@ type InventoryServiceClient interface {
 	// Moves units between sellable, blocked and damaged, or scraps them. Fails with INSUFFICIENT_STOCK,
 	// or with LOT_BLOCKED for units that cannot be sellable.
 	RegradeStock(ctx context.Context, in *RegradeStockRequest, opts ...grpc.CallOption) (*RegradeStockResponse, error)
+	// Turns available components into packed kits, or back: all or nothing. Fails with INSUFFICIENT_STOCK,
+	// or with NOT_FOUND if SKU mapping has no such product.
+	AssembleKit(ctx context.Context, in *AssembleKitRequest, opts ...grpc.CallOption) (*AssembleKitResponse, error)
 	// Lists the lots that warehouses have, or are being sent.
 	ListLots(ctx context.Context, in *ListLotsRequest, opts ...grpc.CallOption) (*ListLotsResponse, error)
 	// Moves a lot from physical to blocked in every warehouse at once, even if that leaves a shortfall.
@@ -331,6 +335,16 @@ func (c *inventoryServiceClient) RegradeStock(ctx context.Context, in *RegradeSt
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RegradeStockResponse)
 	err := c.cc.Invoke(ctx, InventoryService_RegradeStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) AssembleKit(ctx context.Context, in *AssembleKitRequest, opts ...grpc.CallOption) (*AssembleKitResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AssembleKitResponse)
+	err := c.cc.Invoke(ctx, InventoryService_AssembleKit_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -689,6 +703,9 @@ type InventoryServiceServer interface {
 	// Moves units between sellable, blocked and damaged, or scraps them. Fails with INSUFFICIENT_STOCK,
 	// or with LOT_BLOCKED for units that cannot be sellable.
 	RegradeStock(context.Context, *RegradeStockRequest) (*RegradeStockResponse, error)
+	// Turns available components into packed kits, or back: all or nothing. Fails with INSUFFICIENT_STOCK,
+	// or with NOT_FOUND if SKU mapping has no such product.
+	AssembleKit(context.Context, *AssembleKitRequest) (*AssembleKitResponse, error)
 	// Lists the lots that warehouses have, or are being sent.
 	ListLots(context.Context, *ListLotsRequest) (*ListLotsResponse, error)
 	// Moves a lot from physical to blocked in every warehouse at once, even if that leaves a shortfall.
@@ -819,6 +836,9 @@ func (UnimplementedInventoryServiceServer) ListStock(context.Context, *ListStock
 }
 func (UnimplementedInventoryServiceServer) RegradeStock(context.Context, *RegradeStockRequest) (*RegradeStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RegradeStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) AssembleKit(context.Context, *AssembleKitRequest) (*AssembleKitResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AssembleKit not implemented")
 }
 func (UnimplementedInventoryServiceServer) ListLots(context.Context, *ListLotsRequest) (*ListLotsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListLots not implemented")
@@ -1179,6 +1199,24 @@ func _InventoryService_RegradeStock_Handler(srv interface{}, ctx context.Context
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).RegradeStock(ctx, req.(*RegradeStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_AssembleKit_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AssembleKitRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).AssembleKit(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_AssembleKit_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).AssembleKit(ctx, req.(*AssembleKitRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1778,6 +1816,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RegradeStock",
 			Handler:    _InventoryService_RegradeStock_Handler,
+		},
+		{
+			MethodName: "AssembleKit",
+			Handler:    _InventoryService_AssembleKit_Handler,
 		},
 		{
 			MethodName: "ListLots",

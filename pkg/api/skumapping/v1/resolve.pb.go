@@ -412,14 +412,12 @@ func (x *ResolveKitRequest) GetSku() string {
 
 type ResolveKitResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What one kit is made of directly.
-	Components []*Item `protobuf:"bytes,1,rep,name=components,proto3" json:"components,omitempty"`
 	// One kit, flattened.
-	Recipe []*Item `protobuf:"bytes,2,rep,name=recipe,proto3" json:"recipe,omitempty"`
+	Recipe []*Item `protobuf:"bytes,1,rep,name=recipe,proto3" json:"recipe,omitempty"`
 	// The kits inside one, each before those inside it.
-	InnerKits []*Kit `protobuf:"bytes,3,rep,name=inner_kits,json=innerKits,proto3" json:"inner_kits,omitempty"`
+	InnerKits []*Kit `protobuf:"bytes,2,rep,name=inner_kits,json=innerKits,proto3" json:"inner_kits,omitempty"`
 	// When its components, or those of a kit inside it, last took the place of others. Unset if they never have.
-	ChangeTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=change_time,json=changeTime,proto3" json:"change_time,omitempty"`
+	ChangeTime    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=change_time,json=changeTime,proto3" json:"change_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -452,13 +450,6 @@ func (x *ResolveKitResponse) ProtoReflect() protoreflect.Message {
 // Deprecated: Use ResolveKitResponse.ProtoReflect.Descriptor instead.
 func (*ResolveKitResponse) Descriptor() ([]byte, []int) {
 	return file_tallyport_skumapping_v1_resolve_proto_rawDescGZIP(), []int{5}
-}
-
-func (x *ResolveKitResponse) GetComponents() []*Item {
-	if x != nil {
-		return x.Components
-	}
-	return nil
 }
 
 func (x *ResolveKitResponse) GetRecipe() []*Item {
@@ -655,15 +646,12 @@ const file_tallyport_skumapping_v1_resolve_proto_rawDesc = "" +
 	"\n" +
 	"inner_kits\x18\x04 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\tinnerKits\"%\n" +
 	"\x11ResolveKitRequest\x12\x10\n" +
-	"\x03sku\x18\x01 \x01(\tR\x03sku\"\x84\x02\n" +
-	"\x12ResolveKitResponse\x12=\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\"\xc5\x01\n" +
+	"\x12ResolveKitResponse\x125\n" +
+	"\x06recipe\x18\x01 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x06recipe\x12;\n" +
 	"\n" +
-	"components\x18\x01 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\n" +
-	"components\x125\n" +
-	"\x06recipe\x18\x02 \x03(\v2\x1d.tallyport.skumapping.v1.ItemR\x06recipe\x12;\n" +
-	"\n" +
-	"inner_kits\x18\x03 \x03(\v2\x1c.tallyport.skumapping.v1.KitR\tinnerKits\x12;\n" +
-	"\vchange_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"inner_kits\x18\x02 \x03(\v2\x1c.tallyport.skumapping.v1.KitR\tinnerKits\x12;\n" +
+	"\vchange_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"changeTime\"w\n" +
 	"\x04Pick\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
@@ -709,15 +697,14 @@ var file_tallyport_skumapping_v1_resolve_proto_depIdxs = []int32{
 	3,  // 8: tallyport.skumapping.v1.ResolvedLine.kits:type_name -> tallyport.skumapping.v1.Kit
 	9,  // 9: tallyport.skumapping.v1.Kit.recipe:type_name -> tallyport.skumapping.v1.Item
 	9,  // 10: tallyport.skumapping.v1.Kit.inner_kits:type_name -> tallyport.skumapping.v1.Item
-	9,  // 11: tallyport.skumapping.v1.ResolveKitResponse.components:type_name -> tallyport.skumapping.v1.Item
-	9,  // 12: tallyport.skumapping.v1.ResolveKitResponse.recipe:type_name -> tallyport.skumapping.v1.Item
-	3,  // 13: tallyport.skumapping.v1.ResolveKitResponse.inner_kits:type_name -> tallyport.skumapping.v1.Kit
-	8,  // 14: tallyport.skumapping.v1.ResolveKitResponse.change_time:type_name -> google.protobuf.Timestamp
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	9,  // 11: tallyport.skumapping.v1.ResolveKitResponse.recipe:type_name -> tallyport.skumapping.v1.Item
+	3,  // 12: tallyport.skumapping.v1.ResolveKitResponse.inner_kits:type_name -> tallyport.skumapping.v1.Kit
+	8,  // 13: tallyport.skumapping.v1.ResolveKitResponse.change_time:type_name -> google.protobuf.Timestamp
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_resolve_proto_init() }

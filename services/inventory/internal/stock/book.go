@@ -14,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/caller"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/lot"
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 // usualEntries is as many as a full batch makes.
@@ -58,7 +59,9 @@ type Outcome struct {
 	Row         Row          `json:"row,omitzero"`
 	Reservation *Reservation `json:"reservation,omitzero"`
 	Lots        []LotInRow   `json:"lots,omitzero"`
-	Allotment   Allotment    `json:"-"`
+	// Components are the other rows that packing or unpacking changed.
+	Components []Row     `json:"components,omitzero"`
+	Allotment  Allotment `json:"-"`
 	// Replayed means that the effect was there already.
 	Replayed bool `json:"-"`
 	// Served means that goods came in for pre-orders.
@@ -87,6 +90,9 @@ type Needs struct {
 	WithLots bool
 	// Lots are locked, and loaded even where they have no units. They are sorted and distinct.
 	Lots []LotKey
+	// AllLotsOf are SKUs whose lots are all read. KitLots asks for Book.KitLots, which may add to the needs.
+	AllLotsOf []sku.Master
+	KitLots   []Target
 }
 
 // Book is the working copy of the record.
@@ -106,6 +112,8 @@ type Book struct {
 	// LotsMovedSince is MovedSince for each lot.
 	LotsMovedSince map[CountKey]map[lot.ID]LotMovement
 	Lots           map[LotKey]Lot
+	// KitLots has, for planning, the kits' lots that a row has units of, or that are or hold a lot.
+	KitLots map[Target][]Lot
 
 	rows    map[RowKey]*shelf
 	changes Changes
@@ -164,6 +172,7 @@ func NewBook() *Book {
 		Turnovers:      map[RowKey]Turnover{},
 		LotsMovedSince: map[CountKey]map[lot.ID]LotMovement{},
 		Lots:           map[LotKey]Lot{},
+		KitLots:        map[Target][]Lot{},
 		rows:           map[RowKey]*shelf{},
 		edited:         map[OrderKey]bool{},
 		changedLots:    map[LotKey]bool{},

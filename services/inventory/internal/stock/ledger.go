@@ -66,6 +66,7 @@ const (
 	CauseLotBlocked         Cause = "lot_blocked"
 	CauseLotUnblocked       Cause = "lot_unblocked"
 	CauseLotCorrected       Cause = "lot_corrected"
+	CauseAssembled          Cause = "assembled"
 	CauseRegraded           Cause = "regraded"
 )
 

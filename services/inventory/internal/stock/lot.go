@@ -30,6 +30,8 @@ type Lot struct {
 	ID     lot.ID   `json:"lot"`
 	Expiry lot.Date `json:"expiry,omitzero"`
 	Block  Block    `json:"block,omitzero"`
+	// Contents is set for kits that Assemble has packed.
+	Contents *Contents `json:"contents,omitzero"`
 }
 
 // Key returns the lot's key.
@@ -40,6 +42,8 @@ type Block struct {
 	Reason string    `json:"reason,omitzero"`
 	Caller caller.ID `json:"caller,omitzero"`
 	Time   time.Time `json:"time"`
+	// Inherited means that it is the block of a lot inside these kits.
+	Inherited bool `json:"inherited,omitzero"`
 }
 
 // IsZero reports whether there is no block.

@@ -21,9 +21,14 @@ type NamedLot struct {
 func (l NamedLot) Target() Target { return Target{Lot: KeyOfLot(l.SKU, l.ID)} }
 
 func (l NamedLot) needs(b *Book, n *Needs) {
-	n.addLot(l.SKU, l.ID)
-	for id := range b.Warehouses {
-		n.Rows = append(n.Rows, RowKey{id, l.SKU})
+	n.addLotEverywhere(b, l.SKU, l.ID)
+	l.needsKits(b, n)
+}
+
+func (n *Needs) addLotEverywhere(b *Book, master sku.Master, id lot.ID) {
+	n.addLot(master, id)
+	for warehouse := range b.Warehouses {
+		n.Rows = append(n.Rows, RowKey{warehouse, master})
 	}
 }
 
@@ -42,7 +47,9 @@ func (c BlockLot) apply(s *step) error {
 	switch {
 	case !c.Blocked && !found:
 		return c.notFound()
-	case c.Blocked == !known.Block.IsZero():
+	case !c.Blocked && known.Block.Inherited:
+		return &LotStoppedError{Lot: known, State: LotBlocked}
+	case c.Blocked == !known.Block.IsZero() && !known.Block.Inherited:
 		return nil
 	case c.Blocked: // even a lot that is not on record: it may be on order
 		known.Block = Block{Reason: c.Reason, Caller: s.caller, Time: s.Now}
@@ -68,6 +75,9 @@ func (c CorrectExpiry) apply(s *step) error {
 	if !found {
 		return c.notFound()
 	}
+	if known.Expiry != c.Expiry && s.expiryInside(known) != "" {
+		return apierr.Invalid("lot", "%s expires with the first of the lots inside it: correct that one", known)
+	}
 	if known.Expiry != c.Expiry {
 		known.Expiry = c.Expiry
 		s.editLot(known)
@@ -79,24 +89,32 @@ func (l NamedLot) notFound() error {
 	return &apierr.NotFoundError{Kind: "lot", ID: string(l.SKU) + "/" + string(l.ID)}
 }
 
-func (s *step) editLot(l Lot) {
-	s.keepLot(l)
-	for _, figures := range s.stockOfLot(l) {
-		s.askForReview(figures.RowKey)
+// editLot also reaches the kits that the lot is in.
+func (s *step) editLot(edited Lot) {
+	for _, l := range slices.Insert(s.kitsHolding(edited.Key()), 0, edited) {
+		s.keepLot(s.followContents(l))
+		for _, figures := range s.stockOfLot(l) {
+			s.askForReview(figures.RowKey)
+		}
 	}
 }
 
 // LotInRow is all that is told of a lot in one warehouse.
 type LotInRow struct {
 	LotStock
-	Expiry lot.Date `json:"expiry,omitzero"`
-	Block  Block    `json:"block,omitzero"`
-	State  LotState `json:"state"`
+	Expiry lot.Date  `json:"expiry,omitzero"`
+	Block  Block     `json:"block,omitzero"`
+	State  LotState  `json:"state"`
+	Parts  []KitPart `json:"parts,omitzero"`
 }
 
 // InRow describes the lot in a row, whose warehouse asks for life.
 func (l Lot) InRow(figures LotStock, life ShelfLife) LotInRow {
-	return LotInRow{LotStock: figures, Expiry: l.Expiry, Block: l.Block, State: l.State(life)}
+	described := LotInRow{LotStock: figures, Expiry: l.Expiry, Block: l.Block, State: l.State(life)}
+	if l.Contents != nil {
+		described.Parts = l.Contents.Parts
+	}
+	return described
 }
 
 // stockOfLot returns where a lot has units, by warehouse. It is not nil.

@@ -42,10 +42,12 @@ type LotStoppedError struct {
 }
 
 func (e *LotStoppedError) Error() string {
-	switch e.State {
-	case LotBlocked:
+	switch {
+	case e.Lot.Block.Inherited:
+		return fmt.Sprintf("%s is blocked, since %s: take another lot, unpack the kits, or lift the block of the lot inside", e.Lot, e.Lot.Block.Reason)
+	case e.State == LotBlocked:
 		return fmt.Sprintf("%s is blocked (%s): take another lot, or lift the block with UnblockLot", e.Lot, cmp.Or(e.Lot.Block.Reason, "no reason was given"))
-	case LotNearExpiry:
+	case e.State == LotNearExpiry:
 		return fmt.Sprintf("%s expires on %s, sooner than %s accepts: take another lot", e.Lot, e.Lot.Expiry, e.Warehouse)
 	default:
 		return fmt.Sprintf("%s expired on %s: take another lot", e.Lot, e.Lot.Expiry)

@@ -36,6 +36,7 @@ type step struct {
 	holdings []Holding
 	// allotment is the one that the step's event is about, if any.
 	allotment AllotmentKey
+	assembly  *assembly
 	// editedLots are the records of lots that the step changes.
 	editedLots map[LotKey]Lot
 	record     *idempotency.Record
@@ -187,8 +188,13 @@ func (s *step) settle(row *shelf, before Row) (events []Event) {
 func (s *step) report(target Target) {
 	switch {
 	case s.outcome.Reservation != nil || s.outcome.Row.SKU != "" || s.outcome.Lots != nil:
+	case s.assembly != nil:
+		s.reportAssembly(target.Row)
 	case target.IsLot():
 		s.outcome.Lots = s.stockOfLot(s.lot(target.Lot.SKU, target.Lot.Folded))
+		for _, packed := range s.kitsHolding(target.Lot) {
+			s.outcome.Lots = append(s.outcome.Lots, s.stockOfLot(packed)...)
+		}
 	case target.IsOrder():
 		s.outcome.Reservation = s.Reservations[target.Order]
 	case target.IsRow():

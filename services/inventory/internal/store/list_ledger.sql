@@ -47,14 +47,21 @@ ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
 LIMIT @max_rows;
 
 -- name: FindLedgerRowsOfLot :many
--- Here and below, @lot is folded.
-SELECT id FROM ledger_rows
-WHERE ledger_rows.sku = @sku::text AND ledger_rows.lot = (SELECT lots.lot FROM lots WHERE lots.sku = @sku AND lots.folded = @lot::text)
-  AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
-  AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
-  AND (@channel_id::text = '' OR channel_id = @channel_id)
-  AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
-ORDER BY CASE WHEN @newest_first THEN id END DESC, id
+-- Here and below, @lot is folded, and stands for the kits' lots that hold it too.
+SELECT found.id::bigint AS id
+FROM lots, LATERAL (
+    SELECT l.id FROM ledger_rows l
+    WHERE l.sku = lots.sku AND l.lot = lots.lot
+      AND CASE WHEN @newest_first::boolean THEN l.id < @after::bigint ELSE l.id > @after END
+      AND (@warehouse_id::text = '' OR @warehouse_id IN (l.from_warehouse_id, l.to_warehouse_id))
+      AND (@channel_id::text = '' OR l.channel_id = @channel_id)
+      AND (@transfer_id::text = '' OR l.transfer_id = @transfer_id)
+    ORDER BY CASE WHEN @newest_first THEN l.id END DESC, l.id
+    LIMIT @max_rows::bigint
+) AS found
+WHERE lots.sku = @sku::text AND lots.folded = @lot::text
+   OR lots.contents IS NOT NULL AND lots.contents -> 'inside' @> jsonb_build_array(jsonb_build_object('sku', @sku, 'lot', @lot))
+ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
 LIMIT @max_rows;
 
 -- name: FindLedgerRowsOfOrder :many
@@ -83,8 +90,12 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
 FROM ledger
 WHERE row_id = ANY (@row_ids::bigint[])
   AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
-  AND (@sku::text = '' OR (sku = @sku) IS TRUE)
-  AND (@lot::text = '' OR (ledger.lot = (SELECT lots.lot FROM lots WHERE lots.sku = @sku AND lots.folded = @lot)) IS TRUE)
+  AND (@sku::text = '' OR @lot::text <> '' OR (sku = @sku) IS TRUE)
+  AND (@lot = '' OR ((ledger.sku, ledger.lot) IN (
+      SELECT lots.sku, lots.lot FROM lots
+      WHERE lots.sku = @sku AND lots.folded = @lot
+         OR lots.contents IS NOT NULL AND lots.contents -> 'inside' @> jsonb_build_array(jsonb_build_object('sku', @sku, 'lot', @lot))
+  )) IS TRUE)
   AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
   AND (@channel_id::text = '' OR channel_id = @channel_id)
   AND (@order_id::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))

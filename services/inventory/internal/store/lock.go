@@ -32,7 +32,10 @@ func (t *transaction) lock(ctx context.Context, jobs []stock.Job, patience time.
 		return err
 	}
 
-	needs := t.book.Plan(jobs)
+	needs, err := t.planWithKits(ctx, jobs)
+	if err != nil {
+		return err
+	}
 	batch = pgx.Batch{}
 	if len(needs.Rows) > 0 {
 		claim := func(row sqlc.ClaimRowsRow) { t.claimedRows[rowKey(row.WarehouseID, row.SKU)] = true }
@@ -41,7 +44,11 @@ func (t *transaction) lock(ctx context.Context, jobs []stock.Job, patience time.
 	queueLockLots(&batch, needs.Lots)
 	t.queueGetRows(&batch, needs.Rows)
 	t.queueBesideRows(&batch, needs)
-	return t.send(ctx, &batch)
+	err = t.send(ctx, &batch)
+	if err != nil {
+		return err
+	}
+	return t.checkKitsPlanned(jobs, needs)
 }
 
 // decideAsNew saves a round trip, and the claims on rows, by guessing that the orders are new, the

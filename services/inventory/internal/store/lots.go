@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -33,7 +34,7 @@ type LotPosition struct {
 func (l StockedLot) Position() LotPosition { return LotPosition{l.Figures.RowKey, l.Lot.ID.Folded()} }
 
 func asLot(row sqlc.Lot) stock.Lot {
-	l := stock.Lot{SKU: sku.Master(row.SKU), ID: lot.ID(row.Lot), Expiry: lot.Date(row.ExpiryDate)}
+	l := stock.Lot{SKU: sku.Master(row.SKU), ID: lot.ID(row.Lot), Expiry: lot.Date(row.ExpiryDate), Contents: row.Contents}
 	if row.Block != nil {
 		l.Block = *row.Block
 	}
@@ -82,6 +83,10 @@ func (t *transaction) queueLots(batch *pgx.Batch, needs stock.Needs) {
 			put(asStockedLot(sqlc.ListLotsRow(row)))
 		})
 	}
+	if len(needs.AllLotsOf) > 0 {
+		postgres.QueueRows(batch, queries.GetAllLotsOf, postgres.Texts(needs.AllLotsOf), func(row sqlc.Lot) { putLot(asLot(row)) })
+	}
+	t.queueKitLots(batch, needs.KitLots)
 	if len(needs.Counts) > 0 {
 		postgres.QueueRows(batch, queries.GetLotsMovedSince, sqlc.GetLotsMovedSinceParams(ofCounts(needs.Counts)), func(row sqlc.GetLotsMovedSinceRow) {
 			count := needs.Counts[row.Position-1]
@@ -97,14 +102,16 @@ func queueSaveLots(batch *pgx.Batch, lots []stock.Lot) error {
 	if len(lots) == 0 {
 		return nil
 	}
-	blocks := make([][]byte, len(lots))
+	blocks, contents := make([][]byte, len(lots)), make([][]byte, len(lots))
 	for i, l := range lots {
-		if l.Block.IsZero() {
-			continue
+		var blockErr, contentsErr error
+		if !l.Block.IsZero() {
+			blocks[i], blockErr = json.Marshal(l.Block)
 		}
-		var err error
-		blocks[i], err = json.Marshal(l.Block)
-		if err != nil {
+		if l.Contents != nil {
+			contents[i], contentsErr = json.Marshal(l.Contents)
+		}
+		if err := cmp.Or(blockErr, contentsErr); err != nil {
 			return err
 		}
 	}
@@ -114,6 +121,7 @@ func queueSaveLots(batch *pgx.Batch, lots []stock.Lot) error {
 		Lots:        postgres.Column(lots, func(l *stock.Lot) string { return string(l.ID) }),
 		ExpiryDates: postgres.Column(lots, func(l *stock.Lot) string { return string(l.Expiry) }),
 		Blocks:      blocks,
+		Contents:    contents,
 	})
 	return nil
 }
@@ -169,8 +177,12 @@ func (s *Store) LotsToReview(ctx context.Context, calendar Calendar) ([]stock.Co
 		accepted.EarliestDates = append(accepted.EarliestDates, string(earliest))
 	}
 	rows, err := queries.ListRowsToReview(ctx, postgres.Planned(s.db.Reports), accepted)
+	if err != nil {
+		return nil, err
+	}
+	kits, err := s.kitLotsToReview(ctx)
 	review := func(row sqlc.ListRowsToReviewRow) stock.Command {
 		return stock.ReviewLots{Row: rowKey(row.WarehouseID, row.SKU)}
 	}
-	return postgres.Convert(rows, review), err
+	return append(postgres.Convert(rows, review), kits...), err
 }

@@ -36,9 +36,10 @@ LATERAL (
 ) AS moved;
 
 -- name: SaveLots :exec
-INSERT INTO lots (sku, folded, lot, expiry_date, block)
-SELECT unnest(@skus::text[]), unnest(@folded::text[]), unnest(@lots::text[]), unnest(@expiry_dates::text[]), unnest(@blocks::jsonb[])
-ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block;
+INSERT INTO lots (sku, folded, lot, expiry_date, block, contents)
+SELECT unnest(@skus::text[]), unnest(@folded::text[]), unnest(@lots::text[]), unnest(@expiry_dates::text[]), unnest(@blocks::jsonb[]),
+       unnest(@contents::jsonb[])
+ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block, contents = excluded.contents;
 
 -- name: SaveLotStock :exec
 INSERT INTO lot_stock (warehouse_id, sku, folded, physical, blocked, set_aside, damaged, incoming, stop_time, counted_at)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -104,12 +105,27 @@ func (s *Store) decide(ctx context.Context, conn *pgxpool.Conn, jobs []stock.Job
 			return t, nil, err
 		}
 	}
-	t := s.begin(conn, len(jobs))
-	err := t.lock(ctx, jobs, s.patienceOf(approach))
+	t, err := s.lockAll(ctx, conn, jobs, approach)
 	if err != nil {
 		return t, nil, err
 	}
 	return t, t.apply(jobs), nil
+}
+
+// lockAll begins again if the jobs turn out to need more than they have locked.
+func (s *Store) lockAll(ctx context.Context, conn *pgxpool.Conn, jobs []stock.Job, approach Approach) (t *transaction, err error) {
+	for range maxPlans {
+		t = s.begin(conn, len(jobs))
+		err = t.lock(ctx, jobs, s.patienceOf(approach))
+		if !errors.Is(err, errNewKits) {
+			return t, err
+		}
+		_, err = conn.Exec(ctx, "ROLLBACK")
+		if err != nil {
+			return t, err
+		}
+	}
+	return t, ErrLocked
 }
 
 func isNotReserve(job stock.Job) bool {

@@ -4,6 +4,7 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/kit"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 )
 
 func lineKits(kits kit.List) (messages []*inventoryv1.ReservationLine_Kit) {
@@ -16,6 +17,13 @@ func lineKits(kits kit.List) (messages []*inventoryv1.ReservationLine_Kit) {
 func parts(items []sku.Item) (messages []*inventoryv1.ReservationLine_Part) {
 	for _, part := range items {
 		messages = append(messages, &inventoryv1.ReservationLine_Part{Sku: string(part.SKU), Quantity: part.Quantity})
+	}
+	return messages
+}
+
+func kitContents(parts []stock.KitPart) (messages []*inventoryv1.Lot_Content) {
+	for _, part := range parts {
+		messages = append(messages, &inventoryv1.Lot_Content{Sku: string(part.SKU), Lot: string(part.Lot), Quantity: part.Quantity})
 	}
 	return messages
 }

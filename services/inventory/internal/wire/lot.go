@@ -16,7 +16,7 @@ func Lot(l stock.LotInRow) *inventoryv1.Lot {
 	return &inventoryv1.Lot{
 		WarehouseId: string(l.Warehouse), Sku: string(l.SKU), Lot: string(l.Lot), ExpiryDate: string(l.Expiry),
 		Quantity: l.Physical, Blocked: l.Blocked + l.SetAside, SetAside: l.SetAside, Damaged: l.Damaged, Incoming: l.Incoming,
-		State: lotStates.Proto(l.State), Block: lotBlock(l.Block),
+		State: lotStates.Proto(l.State), Block: lotBlock(l.Block), Contents: kitContents(l.Parts),
 	}
 }
 
@@ -31,7 +31,7 @@ func lotBlock(b stock.Block) *inventoryv1.LotBlock {
 	if b.IsZero() {
 		return nil
 	}
-	return &inventoryv1.LotBlock{Reason: b.Reason, Caller: string(b.Caller), BlockTime: stamp.Proto(b.Time)}
+	return &inventoryv1.LotBlock{Reason: b.Reason, Caller: string(b.Caller), BlockTime: stamp.Proto(b.Time), Inherited: b.Inherited}
 }
 
 func lotChanged(change stock.LotChanged) *inventoryv1.LotChanged {

@@ -20,7 +20,6 @@ func (s *Server) ResolveKit(ctx context.Context, req *skumappingv1.ResolveKitReq
 		return nil, err
 	}
 	return &skumappingv1.ResolveKitResponse{
-		Components: wire.Items(resolved.Components, 1),
 		Recipe:     wire.Items(resolved.Recipe, 1),
 		InnerKits:  wire.Kits(resolved.Inner),
 		ChangeTime: stamp.Proto(resolved.Changed),

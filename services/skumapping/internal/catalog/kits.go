@@ -61,12 +61,3 @@ func (f *Flattener) kitsInside(ref Ref) sku.Totals {
 	f.kits[ref] = totals
 	return totals
 }
-
-// Parts returns what a kit is made of directly.
-func (p Product) Parts() []sku.Item {
-	totals := sku.Totals{}
-	for _, c := range p.Components {
-		totals[sku.Master(c.Code)] += c.Quantity
-	}
-	return totals.Items()
-}

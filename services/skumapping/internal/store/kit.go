@@ -24,8 +24,8 @@ const historyStep = 100
 
 // ResolvedKit is what a kit is made of.
 type ResolvedKit struct {
-	Components, Recipe []sku.Item
-	Inner              kit.List
+	Recipe []sku.Item
+	Inner  kit.List
 	// Changed is when other components last gave way to these, at any depth.
 	Changed time.Time
 }
@@ -50,7 +50,7 @@ func (s *Store) ResolveKit(ctx context.Context, master sku.Master) (resolved Res
 		if err != nil {
 			return err
 		}
-		resolved = ResolvedKit{Components: product.Parts(), Recipe: recipe.Items, Inner: flattener.InnerKits(product.Ref())}
+		resolved = ResolvedKit{Recipe: recipe.Items, Inner: flattener.InnerKits(product.Ref())}
 		resolved.Changed, err = lastChange(ctx, tx, graph)
 		return err
 	})

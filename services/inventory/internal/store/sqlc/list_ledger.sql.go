@@ -112,38 +112,45 @@ func (q *Queries) FindLedgerRowsInPiles(ctx context.Context, db DBTX, arg FindLe
 }
 
 const findLedgerRowsOfLot = `-- name: FindLedgerRowsOfLot :many
-SELECT id FROM ledger_rows
-WHERE ledger_rows.sku = $1::text AND ledger_rows.lot = (SELECT lots.lot FROM lots WHERE lots.sku = $1 AND lots.folded = $2::text)
-  AND CASE WHEN $3::boolean THEN id < $4::bigint ELSE id > $4 END
-  AND ($5::text = '' OR $5 IN (from_warehouse_id, to_warehouse_id))
-  AND ($6::text = '' OR channel_id = $6)
-  AND ($7::text = '' OR transfer_id = $7)
-ORDER BY CASE WHEN $3 THEN id END DESC, id
-LIMIT $8
+SELECT found.id::bigint AS id
+FROM lots, LATERAL (
+    SELECT l.id FROM ledger_rows l
+    WHERE l.sku = lots.sku AND l.lot = lots.lot
+      AND CASE WHEN $1::boolean THEN l.id < $2::bigint ELSE l.id > $2 END
+      AND ($3::text = '' OR $3 IN (l.from_warehouse_id, l.to_warehouse_id))
+      AND ($4::text = '' OR l.channel_id = $4)
+      AND ($5::text = '' OR l.transfer_id = $5)
+    ORDER BY CASE WHEN $1 THEN l.id END DESC, l.id
+    LIMIT $6::bigint
+) AS found
+WHERE lots.sku = $7::text AND lots.folded = $8::text
+   OR lots.contents IS NOT NULL AND lots.contents -> 'inside' @> jsonb_build_array(jsonb_build_object('sku', $7, 'lot', $8))
+ORDER BY CASE WHEN $1 THEN found.id END DESC, found.id
+LIMIT $6
 `
 
 type FindLedgerRowsOfLotParams struct {
-	SKU         string
-	Lot         string
 	NewestFirst bool
 	After       int64
 	WarehouseID string
 	ChannelID   string
 	TransferID  string
 	MaxRows     int64
+	SKU         string
+	Lot         string
 }
 
-// Here and below, @lot is folded.
+// Here and below, @lot is folded, and stands for the kits' lots that hold it too.
 func (q *Queries) FindLedgerRowsOfLot(ctx context.Context, db DBTX, arg FindLedgerRowsOfLotParams) ([]int64, error) {
 	rows, err := db.Query(ctx, findLedgerRowsOfLot,
-		arg.SKU,
-		arg.Lot,
 		arg.NewestFirst,
 		arg.After,
 		arg.WarehouseID,
 		arg.ChannelID,
 		arg.TransferID,
 		arg.MaxRows,
+		arg.SKU,
+		arg.Lot,
 	)
 	if err != nil {
 		return nil, err
@@ -270,8 +277,12 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
 FROM ledger
 WHERE row_id = ANY ($1::bigint[])
   AND CASE WHEN $2::boolean THEN id < $3::bigint ELSE id > $3 END
-  AND ($4::text = '' OR (sku = $4) IS TRUE)
-  AND ($5::text = '' OR (ledger.lot = (SELECT lots.lot FROM lots WHERE lots.sku = $4 AND lots.folded = $5)) IS TRUE)
+  AND ($4::text = '' OR $5::text <> '' OR (sku = $4) IS TRUE)
+  AND ($5 = '' OR ((ledger.sku, ledger.lot) IN (
+      SELECT lots.sku, lots.lot FROM lots
+      WHERE lots.sku = $4 AND lots.folded = $5
+         OR lots.contents IS NOT NULL AND lots.contents -> 'inside' @> jsonb_build_array(jsonb_build_object('sku', $4, 'lot', $5))
+  )) IS TRUE)
   AND ($6::text = '' OR $6 IN (from_warehouse_id, to_warehouse_id))
   AND ($7::text = '' OR channel_id = $7)
   AND ($8::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $7 AND k.order_id = $8))

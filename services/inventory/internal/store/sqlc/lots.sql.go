@@ -11,7 +11,7 @@ import (
 )
 
 const getLots = `-- name: GetLots :many
-SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block
+SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
 FROM unnest($1::text[], $2::text[]) AS wanted (sku, folded)
 JOIN lots ON lots.sku = wanted.sku AND lots.folded = wanted.folded
 WHERE lots.lot <> ''
@@ -37,6 +37,7 @@ func (q *Queries) GetLots(ctx context.Context, db DBTX, arg GetLotsParams) ([]Lo
 			&i.Lot,
 			&i.ExpiryDate,
 			&i.Block,
+			&i.Contents,
 		); err != nil {
 			return nil, err
 		}
@@ -102,7 +103,7 @@ func (q *Queries) GetLotsMovedSince(ctx context.Context, db DBTX, arg GetLotsMov
 }
 
 const getLotsOfRows = `-- name: GetLotsOfRows :many
-SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block
+SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
 WHERE has_units AND warehouse_id = ANY ($1::text[]) AND lot_stock.sku = ANY ($2::text[])
@@ -145,6 +146,7 @@ func (q *Queries) GetLotsOfRows(ctx context.Context, db DBTX, arg GetLotsOfRowsP
 			&i.Lot.Lot,
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
+			&i.Lot.Contents,
 		); err != nil {
 			return nil, err
 		}
@@ -157,7 +159,7 @@ func (q *Queries) GetLotsOfRows(ctx context.Context, db DBTX, arg GetLotsOfRowsP
 }
 
 const getStockOfLots = `-- name: GetStockOfLots :many
-SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block
+SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
 FROM unnest($1::text[], $2::text[]) AS wanted (sku, folded)
 JOIN lot_stock ON lot_stock.sku = wanted.sku AND lot_stock.folded = wanted.folded
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
@@ -199,6 +201,7 @@ func (q *Queries) GetStockOfLots(ctx context.Context, db DBTX, arg GetStockOfLot
 			&i.Lot.Lot,
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
+			&i.Lot.Contents,
 		); err != nil {
 			return nil, err
 		}
@@ -211,7 +214,7 @@ func (q *Queries) GetStockOfLots(ctx context.Context, db DBTX, arg GetStockOfLot
 }
 
 const listLots = `-- name: ListLots :many
-SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block
+SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
 WHERE has_units AND (warehouse_id, lot_stock.sku, lot_stock.folded) > ($1::text, $2::text, $3::text)
@@ -274,6 +277,7 @@ func (q *Queries) ListLots(ctx context.Context, db DBTX, arg ListLotsParams) ([]
 			&i.Lot.Lot,
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
+			&i.Lot.Contents,
 		); err != nil {
 			return nil, err
 		}
@@ -380,9 +384,10 @@ func (q *Queries) SaveLotStock(ctx context.Context, db DBTX, arg SaveLotStockPar
 }
 
 const saveLots = `-- name: SaveLots :exec
-INSERT INTO lots (sku, folded, lot, expiry_date, block)
-SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::jsonb[])
-ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block
+INSERT INTO lots (sku, folded, lot, expiry_date, block, contents)
+SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::jsonb[]),
+       unnest($6::jsonb[])
+ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block, contents = excluded.contents
 `
 
 type SaveLotsParams struct {
@@ -391,6 +396,7 @@ type SaveLotsParams struct {
 	Lots        []string
 	ExpiryDates []string
 	Blocks      [][]byte
+	Contents    [][]byte
 }
 
 func (q *Queries) SaveLots(ctx context.Context, db DBTX, arg SaveLotsParams) error {
@@ -400,6 +406,7 @@ func (q *Queries) SaveLots(ctx context.Context, db DBTX, arg SaveLotsParams) err
 		arg.Lots,
 		arg.ExpiryDates,
 		arg.Blocks,
+		arg.Contents,
 	)
 	return err
 }

@@ -39,6 +39,7 @@ type Lot struct {
 	Lot        string
 	ExpiryDate string
 	Block      *stock.Block
+	Contents   *stock.Contents
 }
 
 type LotStock struct {
