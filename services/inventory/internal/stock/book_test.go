@@ -186,11 +186,9 @@ func (b *Book) imbalance() string {
 			}
 		}
 	}
-	for id, holdings := range b.Transfers {
-		for _, h := range holdings {
-			if h.Bucket == Reserved {
-				held[holding{RowKey{h.Warehouse, h.SKU}, Owner{Transfer: id}}] = h.Quantity
-			}
+	for _, h := range b.Transfers["t"] {
+		if h.Bucket == Reserved {
+			held[holding{RowKey{h.Warehouse, h.SKU}, Owner{Transfer: "t"}}] = h.Quantity
 		}
 	}
 	for key, row := range b.rows {

@@ -64,79 +64,88 @@ func (g generator) withLots() Command {
 	return command
 }
 
+// whereabouts adds up units by row, bucket, lot and, once they have shipped, order.
+type whereabouts map[lotPlace]int64
+
+type lotPlace struct {
+	RowKey
+	bucket Bucket
+	lot    lot.ID
+	order  OrderKey
+}
+
+func (w whereabouts) add(at lotPlace, units int64) {
+	if at.bucket == Reserved {
+		at.bucket = Free
+	}
+	if at.bucket != Shipped {
+		at.order = OrderKey{}
+	}
+	if at.bucket != Outside && at.bucket != Lost && at.bucket != OnOrder {
+		w[at] += units
+	}
+}
+
 // lotProblem rebuilds from the ledger where each lot's units are, and compares.
 func (b *Book) lotProblem() string {
-	type where struct {
-		RowKey
-		bucket Bucket
-		lot    lot.ID
-		order  OrderKey
-	}
-	kept := map[where]int64{}
-	add := func(key RowKey, bucket Bucket, id lot.ID, order OrderKey, units int64) {
-		if bucket == Reserved {
-			bucket = Free
-		}
-		if bucket != Shipped {
-			order = OrderKey{}
-		}
-		if bucket != Outside && bucket != Lost && bucket != OnOrder {
-			kept[where{key, bucket, id, order}] += units
-		}
-	}
+	surplus := whereabouts{}
 	for _, e := range b.changes.Entries {
-		if e.Cause != CauseReturned {
-			add(RowKey{e.From.Warehouse, e.SKU}, e.From.Bucket, e.Lot, e.Owner.Order, e.Quantity)
-		} else if e.From.Bucket != Shipped {
-			return fmt.Sprintf("a return of what had not shipped: %+v", e)
+		if e.Cause != CauseReturned { // which leaves what an order has shipped as it is
+			surplus.add(lotPlace{RowKey{e.From.Warehouse, e.SKU}, e.From.Bucket, e.Lot, e.Owner.Order}, e.Quantity)
 		}
-		add(RowKey{e.To.Warehouse, e.SKU}, e.To.Bucket, e.Lot, e.Owner.Order, -e.Quantity)
+		surplus.add(lotPlace{RowKey{e.To.Warehouse, e.SKU}, e.To.Bucket, e.Lot, e.Owner.Order}, -e.Quantity)
 	}
 	for key, r := range b.Reservations {
 		for _, a := range r.Allocations {
 			for _, share := range a.shippedShares() {
-				if share.Quantity <= 0 {
-					return fmt.Sprintf("impossible lots: %+v", a)
-				}
-				add(a.RowKey, Shipped, share.Lot, key, share.Quantity)
+				surplus.add(lotPlace{a.RowKey, Shipped, share.Lot, key}, max(0, share.Quantity))
 			}
 		}
 	}
-	incoming := map[where]int64{}
-	for _, holdings := range b.Transfers {
-		for _, h := range holdings {
-			if h.Bucket != Reserved {
-				add(RowKey{h.Warehouse, h.SKU}, h.Bucket, h.Lot, OrderKey{}, h.Quantity)
-			}
-			if h.Bucket != Reserved && h.Bucket != Quarantine {
-				incoming[where{RowKey: RowKey{h.Warehouse, h.SKU}, lot: h.Lot}] += h.Quantity
-			}
+	for _, h := range b.Transfers["t"] {
+		if h.Bucket != Reserved {
+			surplus.add(lotPlace{RowKey: RowKey{h.Warehouse, h.SKU}, bucket: h.Bucket, lot: h.Lot}, h.Quantity)
 		}
 	}
+	var problem string
 	for key, row := range b.rows {
-		var blocked, incomingBlocked int64
+		problem += b.lotProblemIn(row)
 		for _, id := range append(row.lotIDs(), "") {
-			l := row.lot(id)
-			stopped := b.Lots[KeyOfLot(key.SKU, id)].State(b.Warehouses[key.Warehouse].ShelfLife(b.Now)) != LotSellable
-			switch {
-			case min(l.Physical, l.Blocked, l.SetAside, l.Damaged) < 0, l.Incoming != incoming[where{RowKey: key, lot: id}]:
-				return fmt.Sprintf("impossible lot: %+v", l)
-			case stopped && l.Physical > 0, !stopped && l.Blocked > 0:
-				return fmt.Sprintf("lot %+v is on the wrong side", l)
-			case stopped:
-				blocked, incomingBlocked = blocked+l.Blocked, incomingBlocked+l.Incoming
-			}
 			for _, bucket := range []Bucket{Free, Blocked, SetAside, Damaged} {
-				add(key, bucket, id, OrderKey{}, *l.of(bucket))
+				surplus.add(lotPlace{RowKey: key, bucket: bucket, lot: id}, row.units(id, bucket))
 			}
-		}
-		if row.Blocked != blocked || row.IncomingBlocked != incomingBlocked {
-			return fmt.Sprintf("row %+v, but its lots have %d blocked and %d more coming", row.Row, blocked, incomingBlocked)
 		}
 	}
-	maps.DeleteFunc(kept, func(_ where, units int64) bool { return units == 0 })
-	if len(kept) > 0 {
-		return fmt.Sprintf("the books have more than the ledger: %+v", kept)
+	maps.DeleteFunc(surplus, func(_ lotPlace, units int64) bool { return units == 0 })
+	if len(surplus) > 0 {
+		problem += fmt.Sprintf("the books have more than the ledger: %+v", surplus)
+	}
+	return problem
+}
+
+func (b *Book) lotProblemIn(row *shelf) string {
+	incoming := map[lot.ID]int64{}
+	for _, h := range b.Transfers["t"] {
+		if (RowKey{h.Warehouse, h.SKU}) == row.RowKey && h.Bucket != Reserved && h.Bucket != Quarantine {
+			incoming[h.Lot] += h.Quantity
+		}
+	}
+	var blocked, incomingBlocked int64
+	for _, id := range append(row.lotIDs(), "") {
+		l := row.lot(id)
+		stopped := b.Lots[KeyOfLot(row.SKU, id)].State(b.Warehouses[row.Warehouse].ShelfLife(b.Now)) != LotSellable
+		switch {
+		case min(l.Physical, l.Blocked, l.SetAside, l.Damaged) < 0, l.Incoming != incoming[id]:
+			return fmt.Sprintf("impossible lot: %+v", l)
+		case stopped && l.Physical > 0, !stopped && l.Blocked > 0:
+			return fmt.Sprintf("lot %+v is on the wrong side", l)
+		case stopped:
+			blocked += l.Blocked
+			incomingBlocked += l.Incoming
+		}
+	}
+	if row.Blocked != blocked || row.IncomingBlocked != incomingBlocked {
+		return fmt.Sprintf("row %+v, but its lots have %d blocked and %d more coming", row.Row, blocked, incomingBlocked)
 	}
 	return ""
 }

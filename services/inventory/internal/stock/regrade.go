@@ -41,10 +41,10 @@ func (c Regrade) needs(_ *Book, n *Needs) { n.addLot(c.Row.SKU, c.Lot) }
 
 func (c Regrade) apply(s *step) error {
 	s.cause, s.reason, s.fact = CauseRegraded, c.Reason, c.AcceptShortfall
-	switch {
-	case c.From == GradeScrapped:
+	switch c.From {
+	case GradeScrapped:
 		return apierr.Invalid("from", "cannot be scrapped, since those units have left the books: add them with AdjustStock")
-	case c.From == c.To:
+	case c.To:
 		return apierr.Invalid("to", "must differ from the grade that the units have")
 	}
 	at, atErr := s.past(c.OccurredAt, "occurred_at")
