@@ -34,6 +34,8 @@ func TestTheModelsTellARightAnswerFromAWrongOne(t *testing.T) {
 		return told{routing{verb: reserve, order: order, units: 3, country: "DE"}, "CONFIRMED 3 in hamburg"}
 	}
 	american := told{routing{verb: reserve, order: 2, units: 3, country: "US"}, "CONFIRMED 3 in west"}
+	packed := told{packing{verb: assemble, kits: 3}, figures(3, 0, 0)}
+	allPackedSold := told{packing{verb: reserve, kits: 3}, "CONFIRMED 3"}
 
 	for name, c := range map[string]struct {
 		before       []told
@@ -58,6 +60,11 @@ func TestTheModelsTellARightAnswerFromAWrongOne(t *testing.T) {
 		},
 		"a return on sale before its inspection": {
 			[]told{sold, sent, returned}, tracing{verb: look}, row{physical: 14, incoming: 6, blocked: 1, setAside: 1}.String(), figures(15, 0, 6),
+		},
+		"parts sold before packed kits":            {[]told{packed}, packing{verb: reserve, kits: 2}, "CONFIRMED 2", "CONFIRMED 4"},
+		"parts that are in a kit and on the shelf": {[]told{packed}, packing{verb: lookAtParts}, figures(18, 0, 0), figures(24, 0, 0)},
+		"a sold kit unpacked": {
+			[]told{packed, allPackedSold}, packing{verb: assemble, number: 1, kits: -1}, "INSUFFICIENT_STOCK", figures(2, 3, 0),
 		},
 		"an order sent abroad needlessly": {nil, german(0).call, "CONFIRMED 3 in hamburg", "CONFIRMED 3 in west"},
 		"an order outside its country's list": {

@@ -29,9 +29,7 @@ type sale struct {
 func (d driver) sell(sku string, buyers, ordersEach int, listed bool) {
 	s := sale{d, pick(d.random, warehouses), sku, listed}
 	if listed {
-		must(d, d.SKUMapping.SetListing, &mapping.SetListingRequest{Listing: &mapping.Listing{
-			ChannelId: channel, ListingSku: sku, Components: []*mapping.Component{{Part: &mapping.Component_Sku{Sku: sku}, Quantity: 1}},
-		}})
+		d.listAsItself(channel, sku)
 	}
 	s.restock("opening", int64(maxUnits+buyers*ordersEach/2))
 	var buying sync.WaitGroup
@@ -45,6 +43,13 @@ func (d driver) sell(sku string, buyers, ordersEach int, listed bool) {
 	}
 	buying.Wait()
 	d.history.expect(stockOf(s.warehouse, sku), s.look())
+}
+
+// listAsItself gives a SKU a listing of the same name.
+func (d driver) listAsItself(channel, sku string) {
+	must(d, d.SKUMapping.SetListing, &mapping.SetListingRequest{Listing: &mapping.Listing{
+		ChannelId: channel, ListingSku: sku, Components: []*mapping.Component{{Part: &mapping.Component_Sku{Sku: sku}, Quantity: 1}},
+	}})
 }
 
 // reserveAlone makes a plain call: the client joins none that has an option of its own.
