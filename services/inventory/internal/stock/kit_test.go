@@ -332,3 +332,23 @@ func TestTheGateIsAskedForThePackedKitsThatAnOrderWouldTake(t *testing.T) {
 		}
 	}
 }
+
+func TestPackedKitsKeepASplitOrderInItsBuyersCountry(t *testing.T) {
+	s := newKitShop("split", "SET*1 SET*1@west")
+	s.Warehouses["east"] = Warehouse{ID: "east", Country: "US"}
+	s.Warehouses["west"] = Warehouse{ID: "west", Country: "US"}
+	s.Warehouses["far"] = Warehouse{ID: "far", Country: "CN"}
+	s.Channels["split"] = Channel{ID: "split", Warehouses: []WarehouseID{"far", "east", "west"}, AllowSplit: true}
+	order := s.command("reserve set*2").(*Reserve)
+	order.ShipToCountry = "US"
+	for _, master := range kitSKUs {
+		s.PutRow(Row{RowKey: RowKey{"far", master}})
+	}
+	s.put("SET*9@far")
+
+	result := s.Apply(Job{Command: order})
+
+	if result.Err != nil || s.words(reserved) != "SET*1 SET*1@west" {
+		t.Errorf("got %+v", result)
+	}
+}
