@@ -82,6 +82,11 @@ func TestARecallReachesPackedKitsAndTheirOrders(t *testing.T) {
 	ok(t, s.assemble("HAMPER", -1))
 	ok(t, s.assemble("GIFT", -4))
 	equal(t, "lots", s.lotsOfCream(), "a@east 2/0, B@east 2/0, B@west 1/0")
+
+	ok(t, s.setKit("DUO", parts{"CREAM": 2}))
+	ok(t, s.adjust("DUO", 1, ofLot("bought", inDays(-2))))
+	ok(t, s.assemble("DUO", -1, func(r *inv.AssembleKitRequest) { r.Lot = "BOUGHT" }))
+	equal(t, "lots", s.lotsOfCream(), "a@east 2/0, B@east 2/0, bought@east 0/2, B@west 1/0")
 }
 
 func TestABlockReachesKitsThatArePackedWhileItWaits(t *testing.T) {

@@ -45,13 +45,21 @@ func (Assemble) method() string   { return "AssembleKit" }
 
 func (c Assemble) rowOf(master sku.Master) RowKey { return RowKey{c.Row.Warehouse, master} }
 
-func (c Assemble) needs(b *Book, n *Needs) {
-	n.addLot(c.Row.SKU, c.Lot)
+// components are the SKUs that the recipe or the caller has in the kit, at any depth.
+func (c Assemble) components() (masters []sku.Master) {
 	for _, item := range slices.Concat(c.Recipe.Loose, c.Found) {
-		n.Rows = append(n.Rows, c.rowOf(item.SKU))
+		masters = append(masters, item.SKU)
 	}
 	for _, inner := range c.Recipe.Inner {
-		n.Rows = append(n.Rows, c.rowOf(inner.SKU))
+		masters = append(masters, inner.SKU)
+	}
+	return masters
+}
+
+func (c Assemble) needs(b *Book, n *Needs) {
+	n.addLot(c.Row.SKU, c.Lot)
+	for _, master := range c.components() {
+		n.Rows = append(n.Rows, c.rowOf(master))
 	}
 	if c.Quantity < 0 {
 		c.needsToUnpack(b, n)

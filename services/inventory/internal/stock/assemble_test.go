@@ -95,6 +95,8 @@ func TestKitsArePackedAndUnpackedWithTheirLots(t *testing.T) {
 			"CUP=2, LID=1, SET:K=1"},
 		"a named component lot": {"LID*1", then(lots, packs("SET", 1, func(c *Assemble) { c.ComponentLots = map[sku.Master]lot.ID{"CUP": "late"} })), accepted,
 			"CUP:LATE=3, CUP:SOON=3, SET:LATE/=1" + late},
+		"bought kits pass on their lot": {"", story(receives("SET", "OLD", 1), packs("SET", -1, asLot("OLD"))), accepted, "CUP:OLD=0+2, LID:OLD=0+1"},
+		"unless it is recalled":         {"", story(receives("SET", "K", 1), blocks("SET", "K", true), packs("SET", -1, asLot("K"))), "LOT_BLOCKED", "SET:K=0+1"},
 
 		"blocked with a lot inside": {"", then(oneLot, blocks("LID", "l1", true)), accepted, "SET:K=0+2" + late},
 		"and unblocked":             {"", then(oneLot, blocks("LID", "L1", true), blocks("LID", "L1", false)), accepted, "SET:K=2" + late},

@@ -54,7 +54,7 @@ func (m *meanings) admit(kits kit.List) bool {
 	isKit := func(part sku.Item) bool { return m.kits[part.SKU].SKU != "" }
 	for _, k := range kits {
 		first, seen := m.kits[k.SKU]
-		differs := seen && !(slices.Equal(first.Recipe, k.Recipe) && slices.Equal(first.Inner, k.Inner))
+		differs := seen && (!slices.Equal(first.Recipe, k.Recipe) || !slices.Equal(first.Inner, k.Inner))
 		if differs || m.parts[k.SKU] || slices.ContainsFunc(k.Recipe, isKit) {
 			return false
 		}

@@ -1,7 +1,10 @@
 package stock
 
 import (
+	"slices"
+
 	"github.com/tallyport/tallyport/pkg/kit"
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -9,6 +12,12 @@ import (
 func (c Assemble) needsToUnpack(b *Book, n *Needs) {
 	n.KitLots = append(n.KitLots, c.Target())
 	for _, packed := range b.KitLots[c.Target()] {
+		if packed.Contents == nil {
+			for _, master := range c.components() {
+				n.addLot(master, packed.ID)
+			}
+			continue
+		}
 		for _, part := range packed.Contents.Parts {
 			n.Rows = append(n.Rows, c.rowOf(part.SKU))
 			n.addLot(part.SKU, part.Lot)
@@ -22,6 +31,7 @@ func (c Assemble) unpack(s *step) error {
 		return err
 	}
 	for _, share := range opened {
+		c.mustBePlanned(s, share.Lot)
 		parts, err := c.contentsOf(s, s.lot(c.Row.SKU, share.Lot))
 		if err != nil {
 			return err
@@ -35,6 +45,14 @@ func (c Assemble) unpack(s *step) error {
 		s.assembly.lots = append(s.assembly.lots, share.Lot)
 	}
 	return nil
+}
+
+// mustBePlanned panics, as Book.shelf does, if an earlier command of the batch has brought the lot.
+func (c Assemble) mustBePlanned(s *step, id lot.ID) {
+	planned, looked := s.KitLots[c.Target()]
+	if looked && id != "" && !slices.ContainsFunc(planned, func(l Lot) bool { return l.ID == id }) {
+		panic("the contents of a lot were not loaded: " + string(id))
+	}
 }
 
 // takeKits takes available kits. Those of a stopped lot are nobody's either, and may hold good components.
@@ -55,18 +73,27 @@ func (c Assemble) takeKits(s *step) ([]Share, error) {
 }
 
 // contentsOf is what one kit of a lot holds: by the record, by the caller's word, or else by the recipe.
+// With no record the components take the kit's lot and date, so that unpacking loses neither.
 func (c Assemble) contentsOf(s *step, packed Lot) (parts []KitPart, err error) {
-	if packed.Contents != nil {
-		return packed.Contents.Parts, nil
-	}
 	items := c.Found
-	if items == nil {
-		items, err = c.byRecipe(s), c.NoRecipe
+	switch {
+	case packed.Contents != nil:
+		return packed.Contents.Parts, nil
+	case !packed.Block.IsZero(): // nothing says which component is at fault
+		return nil, &LotStoppedError{Lot: packed, Warehouse: c.Row.Warehouse, State: LotBlocked}
+	case items == nil && c.NoRecipe != nil:
+		return nil, c.NoRecipe
+	case items == nil:
+		items = c.byRecipe(s)
 	}
 	for _, item := range items {
-		parts = append(parts, KitPart{SKU: item.SKU, Quantity: item.Quantity})
+		id, err := s.identify(item.SKU, lot.Label{Lot: packed.ID, Expiry: packed.Expiry})
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, KitPart{SKU: item.SKU, Lot: id, Quantity: item.Quantity})
 	}
-	return parts, err
+	return parts, nil
 }
 
 // byRecipe leaves an inner kit packed if the warehouse has ever had it so.
@@ -87,9 +114,6 @@ func (c Assemble) giveBack(s *step, part KitPart, kits Share) error {
 	units, err := timesOver([]sku.Item{{SKU: part.SKU, Quantity: part.Quantity}}, kits.Quantity)
 	if err != nil {
 		return err
-	}
-	if _, loaded := s.findLot(part.SKU, part.Lot); part.Lot != "" && !loaded {
-		panic("lot was not loaded: " + string(part.Lot)) // see Book.shelf
 	}
 	e := within(c.rowOf(part.SKU), Outside, Free, units[part.SKU], Owner{})
 	e.Lot, e.LotAssumed = part.Lot, kits.Assumed && part.Lot != ""

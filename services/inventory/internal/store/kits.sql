@@ -8,7 +8,7 @@ WHERE contents IS NOT NULL
 SELECT lots.*
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
-WHERE has_units AND warehouse_id = @warehouse_id::text AND lot_stock.sku = @sku::text AND contents IS NOT NULL;
+WHERE has_units AND warehouse_id = @warehouse_id::text AND lot_stock.sku = @sku::text;
 
 -- name: GetAllLotsOf :many
 SELECT lots.* FROM lots WHERE sku = ANY (@skus::text[]) AND lot <> '';

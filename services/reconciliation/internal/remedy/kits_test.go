@@ -21,9 +21,9 @@ func TestAShortKitIsCutAndRefundedAsOneOfItsLineInEitherForm(t *testing.T) {
 		orderedAs       order.Item
 		release, refund string
 	}{
-		"a packed one":         {[]Hold{held("SET", 1)}, order.Item{Listing: "set"}, "release_stock 1", "10.00 USD"},
-		"a loose one":          {[]Hold{held("LID", 1)}, order.Item{Listing: "set"}, "release_stock 3", "10.00 USD"},
-		"one of each":          {[]Hold{held("SET", 1), held("CUP", 1)}, order.Item{Listing: "set"}, "release_stock 4", "20.00 USD"},
+		"a packed one":        {[]Hold{held("SET", 1)}, order.Item{Listing: "set"}, "release_stock 1", "10.00 USD"},
+		"a loose one":         {[]Hold{held("LID", 1)}, order.Item{Listing: "set"}, "release_stock 3", "10.00 USD"},
+		"one of each":         {[]Hold{held("SET", 1), held("CUP", 1)}, order.Item{Listing: "set"}, "release_stock 4", "20.00 USD"},
 		"reported by its SKU": {[]Hold{held("SET", 2)}, order.Item{SKU: "SET"}, "release_stock 2", "20.00 USD"},
 	} {
 		d := newDesk(t)

@@ -84,7 +84,7 @@ const getKitLotsInRow = `-- name: GetKitLotsInRow :many
 SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
-WHERE has_units AND warehouse_id = $1::text AND lot_stock.sku = $2::text AND contents IS NOT NULL
+WHERE has_units AND warehouse_id = $1::text AND lot_stock.sku = $2::text
 `
 
 type GetKitLotsInRowParams struct {
