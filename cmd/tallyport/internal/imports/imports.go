@@ -52,7 +52,11 @@ func (o Options) eachRow(path string, layouts []table.Layout, r *report, use fun
 		if err != nil {
 			return err
 		}
-		if err := use(row); err != nil {
+		err = o.checkConditionIsRead(row, layouts)
+		if err == nil {
+			err = use(row)
+		}
+		if err != nil {
 			return fmt.Errorf("%s is in the layout %s: %w", path, t.Layout(), err)
 		}
 	}

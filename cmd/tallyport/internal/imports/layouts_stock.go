@@ -1,10 +1,6 @@
 package imports
 
-import (
-	"slices"
-
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
-)
+import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 
 // The fields that only stock files have.
 const (
@@ -98,5 +94,5 @@ var stockLayouts = []table.Layout{{
 		fieldCondition: {"condition", "库存类型", "品质", "良次品", "正残"},
 	}),
 	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity, fieldAvailable}},
-	Words:    words{fieldCondition: {No: goodWords, Yes: slices.Concat(damagedWords, withheldWords)}},
+	Words:    words{fieldCondition: {No: goodWords, Yes: unfitWords}},
 }}

@@ -106,4 +106,4 @@ var returnLayouts = []table.Layout{{
 }}
 
 // inspectionWords are the conditions of goods of which nobody has said yet whether they may be sold.
-var inspectionWords = []string{"", "awaiting inspection", "pending inspection", "to inspect", "inspect", "uninspected", "quarantine", "待检", "待检验", "待质检", "未质检", "待定"}
+var inspectionWords = []string{"awaiting inspection", "pending inspection", "to inspect", "inspect", "uninspected", "quarantine", "待检", "待检验", "待质检", "未质检", "待定"}

@@ -23,7 +23,7 @@ var conditionWords = []struct {
 	condition Condition
 	words     table.WordSet
 }{
-	{awaitingInspection, table.NewWordSet(slices.Concat(inspectionWords, withheldWords)...)},
+	{awaitingInspection, table.NewWordSet(slices.Concat([]string{""}, inspectionWords, withheldWords)...)},
 	{damaged, table.NewWordSet(slices.Concat(damagedWords, []string{"broken", "customer damaged", "carrier damaged", "损坏", "不合格"})...)},
 	{good, table.NewWordSet(slices.Concat(goodWords, []string{"resellable", "ok", "完好", "可再售"})...)},
 }

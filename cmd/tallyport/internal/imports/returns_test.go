@@ -14,6 +14,7 @@ func TestReturnsAreReadByTheirCondition(t *testing.T) {
 		{lines: "订单号,SKU,退货数量,良品数量,次品数量 / 1,CUP,4,3,2", note: "less than its good and damaged units"},
 		{lines: "order,sku,quantity,status / 1,CUP,1,in transit / 2,CUP,1,received", want: "CUP*1=good", note: `skipped: status is "in transit"`},
 		{lines: "order,sku,quantity,condition / 1,CUP,1,smelly", note: "write good, damaged or inspect"},
+		{lines: "订单号,SKU,退货数量,验货 / 1,CUP,1,破损", note: "pass --columns condition=验货"},
 		{lines: "order,sku,quantity / 1,CUP,-1", note: "must not be negative"},
 		{lines: "order,sku,quantity,ship time / 1,CUP,1,2026-06-01", note: "may be a list of shipments"},
 		{lines: "order,sku,returned / 1,CUP,0", note: "has no column"},

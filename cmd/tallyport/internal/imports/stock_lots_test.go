@@ -15,6 +15,10 @@ func TestAStockFileCountsEachRowsLotsTogether(t *testing.T) {
 		{lines: "sku,quantity,lot / CUP,2,A / CUP,3,a", note: "keep one, or have them added"},
 		{lines: "sku,quantity,bin,lot,expiry / CUP,2,1,A,2031-01-01 / CUP,3,2,a,2032-01-01", note: "expires on 2032-01-01 here, but on 2031-01-01 on line 2"},
 		{lines: "sku,quantity,lot,condition / CUP,2,A,good / CUP,3,A,damaged / CUP,4,-,expired", want: "CUP=2[A@=2]"},
+		{lines: "sku,数量,库位,库存状态 / CUP,2,1,良品 / CUP,3,2,次品", note: "pass --columns condition=库存状态"},
+		{lines: "sku,数量,库位,库存状态 / CUP,2,1,良品 / CUP,3,2,次品 / CUP,4,3,待检", columns: "condition=库存状态", want: "CUP=2[]"},
+		{lines: "sku,数量,备注 / CUP,2,破损", columns: "condition=", want: "CUP=2[]"},
+		{lines: "sku,数量,库存状态,备注 / CUP,2,充足,-", want: "CUP=2[]"},
 		{lines: "sku,可用库存,批号 / CUP,2,A", note: "its lots need a count of the shelf"},
 	}, func(path string, o Options, r *report) (rows []string, err error) {
 		run := &stockRun{Stock: &Stock{File: path, Warehouse: "east", Options: o}, report: r, warehouses: map[string]bool{"east": true}}
