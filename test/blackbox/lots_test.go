@@ -87,6 +87,29 @@ func TestARecallFindsEveryUnitOfALot(t *testing.T) {
 	s.database().exec("UPDATE lot_stock SET physical = physical - 1 WHERE warehouse_id = 'west'")
 }
 
+func TestACountDoesNotSellWhatWasSetAside(t *testing.T) {
+	s := newShop(t, stock{"MUG": 10})
+	ok(t, s.adjust("CREAM", 10, ofLot("A", "")))
+	for _, master := range []string{"MUG", "CREAM"} {
+		regrade := func(quantity int64, from, to inv.Grade) {
+			ok(t, errOf(s.RegradeStock(s.ctx, &inv.RegradeStockRequest{RequestId: rand.Text(), WarehouseId: "east", Sku: master, Quantity: quantity, From: from, To: to})))
+		}
+		regrade(4, inv.Grade_GRADE_SELLABLE, inv.Grade_GRADE_BLOCKED)
+		night := timestamppb.Now()
+		regrade(1, inv.Grade_GRADE_BLOCKED, inv.Grade_GRADE_SELLABLE)
+
+		ok(t, s.count(master, 10, func(r *inv.CountStockRequest) {
+			r.CountedAt = night
+			if master == "CREAM" {
+				r.Lots = []*inv.CountStockRequest_CountedLot{{Lot: "A", Counted: 10}}
+			}
+		}))
+
+		s.wantStock(master, "7/0/7")
+	}
+	s.wantBalanced()
+}
+
 func TestALotLeavesPhysicalByItself(t *testing.T) {
 	s := newShop(t, nil)
 	accept := func(days int32) {

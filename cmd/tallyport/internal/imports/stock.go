@@ -201,6 +201,7 @@ func (r *stockRun) conclude(outcomes []outcome) error {
 		}
 		if o.verdict == counted {
 			r.noteStopped(o)
+			r.noteSetAside(o)
 		}
 	}
 	if r.summary.Replayed > 0 {

@@ -154,6 +154,14 @@ func (r *stockRun) noteStopped(o outcome) {
 	}
 }
 
+// noteSetAside explains why a count may have raised physical by less than the file suggests.
+func (r *stockRun) noteSetAside(o outcome) {
+	setAside := r.books[o.rowKey].GetSetAside()
+	if setAside > 0 && o.quantity > o.physical+o.stopped {
+		r.note(r.place(o.line), "%s in %s has %d units set aside, which the count may include: only `tallyport stock regrade` puts them on sale", o.master, o.warehouse, setAside)
+	}
+}
+
 // exportedBlocks returns a row of each lot that an export shows as blocked.
 func (r *stockRun) exportedBlocks() map[lotKey]*stockRow {
 	blocks := map[lotKey]*stockRow{}

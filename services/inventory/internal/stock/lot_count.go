@@ -17,8 +17,9 @@ type CountedLot struct {
 }
 
 // LotMovement is the net movement of a lot's units after some time, without counts and corrections.
+// Of the units with no lot, only SetAside is kept.
 type LotMovement struct {
-	Sellable, Blocked int64
+	Sellable, Blocked, SetAside int64
 }
 
 // breakdown is how many units of each lot a shelf has, blocked or not. The empty id is for those with no lot.
@@ -108,6 +109,7 @@ func (c Count) foundLots(s *step, row *shelf, booked breakdown) (found breakdown
 		found[""] -= counted.Counted
 	}
 	s.coverDeficits(row, found)
+	found.leaveOut(c.setAsideThen(s, row), booked)
 	maps.Insert(booked, maps.All(found))
 	delete(booked, "")
 	return found, slices.Sorted(maps.Keys(booked)), nil
@@ -119,6 +121,7 @@ func (c Count) foundOneLot(s *step, row *shelf, found, moved breakdown) (breakdo
 		return nil, nil, err
 	}
 	onShelf := max(0, c.Counted+moved[id])
+	onShelf -= min(max(0, onShelf-found[id]), c.setAsideThen(s, row)[id])
 	gain := onShelf - found[id]
 	if gain > found[""] && moved[""] < 0 {
 		return nil, nil, apierr.Invalid("lot", "cannot be counted alone, since %d units of %s with no lot have left after the count: count the whole row, with lots", -moved[""], row.SKU)
@@ -153,7 +156,7 @@ func (s *step) coverDeficits(row *shelf, found breakdown) {
 func (c Count) movedByLot(s *step, row *shelf) breakdown {
 	moved := breakdown{"": c.onShelf(s, row) - c.Counted}
 	for id, movement := range c.lotMovements(s, row) {
-		moved[id] = movement.Sellable + movement.Blocked
+		moved[id] += movement.Sellable + movement.Blocked
 		moved[""] -= movement.Sellable
 	}
 	return moved
@@ -162,7 +165,7 @@ func (c Count) movedByLot(s *step, row *shelf) breakdown {
 // lotMovements adds this batch's movements to those on record.
 func (c Count) lotMovements(s *step, row *shelf) map[lot.ID]LotMovement {
 	movements := s.LotsMovedSince[CountKey{c.Row, c.At}]
-	if c.At.IsZero() || !row.dirty || row.lots == nil {
+	if c.At.IsZero() || !row.dirty {
 		return movements
 	}
 	movements = maps.Collect(maps.All(movements))
@@ -170,6 +173,10 @@ func (c Count) lotMovements(s *step, row *shelf) map[lot.ID]LotMovement {
 		movement := movements[id]
 		switch {
 		case place.Warehouse != row.Warehouse:
+			return
+		case place.Bucket == SetAside:
+			movement.SetAside += quantity
+		case id == "":
 			return
 		case place.Bucket.onShelf():
 			movement.Sellable += quantity
@@ -181,7 +188,7 @@ func (c Count) lotMovements(s *step, row *shelf) map[lot.ID]LotMovement {
 		movements[id] = movement
 	}
 	for _, e := range s.changes.Entries {
-		if e.SKU == row.SKU && e.Lot != "" && e.OccurredAt.After(c.At) && e.Cause.movesGoods() {
+		if e.SKU == row.SKU && e.OccurredAt.After(c.At) && e.Cause.movesGoods() {
 			add(e.Lot, e.From, -e.Quantity)
 			add(e.Lot, e.To, e.Quantity)
 		}
@@ -189,10 +196,10 @@ func (c Count) lotMovements(s *step, row *shelf) map[lot.ID]LotMovement {
 	return movements
 }
 
-// withoutBlocked is for a count that names no lot, and so may or may not have the blocked ones in it.
+// withoutBlocked is for a count that names no lot, and so may or may not have the blocked units in it.
 // It returns the physical nearest to the books that either reading allows.
 func (c Count) withoutBlocked(s *step, row *shelf, found int64) int64 {
-	ifCounted := found - row.Blocked
+	ifCounted := found - row.Blocked - c.setAsideThen(s, row).total()
 	for _, movement := range c.lotMovements(s, row) {
 		ifCounted += movement.Blocked
 	}

@@ -119,6 +119,9 @@ func TestLotsOfAnOrder(t *testing.T) {
 		"it left another warehouse":       {story(counted("west", 3), order, left(), leftInAll(from("west", 3))), "OK, LATE=5, SOON=5"},
 		"a return is of what it got":      {story(order, ships(lineOf("LATE", 3)), back(from("", 2))), "OK, LATE=4, SOON=5, got 3 LATE"},
 		"or of what it says":              {story(paid(7, ""), ships(), back(lineOf("LATE", 2)), back()), "OK, LATE=5, SOON=5, got 5 SOON?, got 2 LATE?"},
+		"but not of a mistyped lot":       {story(order, ships(), recalls("SOON"), back(lineOf("S00N", 1))), "INVALID_ARGUMENT, LATE=5, SOON=0/2, got 3 SOON?"},
+		"unless it awaits inspection":     {story(order, ships(), Return{Order: theOrder, Good: []PartialLine{lineOf("NEW", 1)}, AwaitInspection: true}), "OK, LATE=5, NEW=0/0/1, SOON=2, got 3 SOON?"},
+		"or some had no lot":              {story(gains("", 1), paid(11, ""), ships(), back(lineOf("NEW", 1))), "OK, NEW=1, got 5 SOON?, got 5 LATE?"},
 		"a recalled return is blocked":    {story(paid(5, ""), ships(), recalls("SOON"), back()), "OK, LATE=5, SOON=0/5, got 5 SOON?"},
 		"it may await inspection":         {story(order, ships(), inspect), "OK, LATE=5, SOON=2/0/3, got 3 SOON?"},
 		"which outlasts a recall":         {story(order, ships(), inspect, recalls("SOON"), clears("SOON")), "OK, LATE=5, SOON=2/0/3, got 3 SOON?"},
@@ -204,7 +207,17 @@ func TestCountingLots(t *testing.T) {
 		return adjust
 	}
 	order := paid(3, "east")
+	aside := func(id lot.ID) Regrade { return regrades(2, GradeSellable, GradeBlocked, id) }
+	passes := regrades(2, GradeBlocked, GradeSellable, "")
 	tellLotStories(t, map[string]lotStory{
+		"a total may have set-aside units":    {story(aside("LATE"), total(10)), "OK, LATE=3/0/2, SOON=5"},
+		"so may a lot":                        {story(aside("LATE"), only("LATE", 5)), "OK, LATE=3/0/2, SOON=5"},
+		"but not those of another":            {story(aside("LATE"), countsLots(12, "LATE", 4, "SOON", 8)), "OK, LATE=3/0/2, SOON=8"},
+		"unless they have none":               {story(gains("", 2), aside(""), countsLots(13, "LATE", 8, "SOON", 5)), "OK, LATE=6, SOON=5, =0/0/2"},
+		"they may be left out":                {story(aside("LATE"), countsLots(7, "LATE", 2, "SOON", 5)), "OK, LATE=2/0/2, SOON=5"},
+		"or have passed since":                {story(aside("LATE"), passes, at(countsLots(10, "LATE", 5, "SOON", 5), 3)), "OK, LATE=5, SOON=5"},
+		"also with no lot":                    {story(gains("", 2), aside(""), passes, at(total(12), 4)), "OK, LATE=5, SOON=5, =2"},
+		"later ones hide no gain":             {story(aside("LATE"), at(total(11), 2)), "OK, LATE=3/0/2, SOON=5, =1"},
 		"a lot that is not listed is gone":    {story(countsLots(9, "LATE", 4, "NEW", 3)), "OK, LATE=4, NEW=3, =2"},
 		"one lot leaves the others alone":     {story(only("SOON", 2)), "OK, LATE=5, SOON=2"},
 		"it gains units with no lot first":    {story(gains("", 4), only("NEW", 3)), "OK, LATE=5, NEW=3, SOON=5, =1"},

@@ -51,9 +51,10 @@ func (c Return) apply(s *step) error {
 	c.Damaged = asShipped.read(c.Damaged)
 	good, goodErr := s.portions(r, c.Good, "lines")
 	damaged, damagedErr := s.portions(r, c.Damaged, "damaged_lines")
+	unknownLotErr := c.checkLotsKnown(s, r) // before they are put on record
 	goodLots, goodLotsErr := s.lotsNamedIn(r, c.Good, "lines")
 	damagedLots, damagedLotsErr := s.lotsNamedIn(r, c.Damaged, "damaged_lines")
-	if err := cmp.Or(atErr, goodErr, damagedErr, goodLotsErr, damagedLotsErr); err != nil {
+	if err := cmp.Or(atErr, goodErr, damagedErr, unknownLotErr, goodLotsErr, damagedLotsErr); err != nil {
 		return err
 	}
 	if len(good)+len(damaged) == 0 {
@@ -76,6 +77,30 @@ func (c Return) apply(s *step) error {
 		err = c.receive(s, r, naming(damaged, named), intake{bucket: Damaged, lots: damagedLots, at: at})
 		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkLotsKnown keeps a mistyped lot from going on sale, where no expiry or recall would reach it.
+func (c Return) checkLotsKnown(s *step, r *Reservation) error {
+	if c.AwaitInspection || !slices.ContainsFunc(c.Good, PartialLine.NamesLot) {
+		return nil
+	}
+	ordered, index := r.Lines.byListing(), r.index()
+	for _, line := range c.Good {
+		part, ok := partOf(line, ordered)
+		if !ok || !line.NamesLot() {
+			continue
+		}
+		_, known := s.findLot(part.SKU, line.Lot)
+		var got []Share
+		for _, a := range index.matching(RowKey{SKU: part.SKU}) {
+			got = append(got, a.shippedShares()...)
+		}
+		if !known && len(got) > 0 && !slices.ContainsFunc(got, ofLot("")) {
+			return apierr.Invalid("lines", "name lot %s of %s, which is not on record, and order %s got lot %s: check the lot, or have the goods await inspection",
+				line.Lot, part.SKU, r.OrderKey, got[0].Lot)
 		}
 	}
 	return nil

@@ -93,7 +93,7 @@ func (t *transaction) queueLots(batch *pgx.Batch, needs stock.Needs) {
 			if t.book.LotsMovedSince[count] == nil {
 				t.book.LotsMovedSince[count] = map[lot.ID]stock.LotMovement{}
 			}
-			t.book.LotsMovedSince[count][lot.ID(row.Lot)] = stock.LotMovement{Sellable: row.Sellable, Blocked: row.Blocked}
+			t.book.LotsMovedSince[count][lot.ID(row.Lot)] = stock.LotMovement{Sellable: row.Sellable, Blocked: row.Blocked, SetAside: row.SetAside}
 		})
 	}
 }

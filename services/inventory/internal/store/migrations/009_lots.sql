@@ -45,7 +45,7 @@ ALTER TABLE ledger_rows
     ADD COLUMN lot         text COLLATE "C", -- as lots.lot spells it
     ADD COLUMN lot_assumed boolean NOT NULL DEFAULT false;
 CREATE INDEX ledger_by_lot ON ledger_rows (sku, lot, id) WHERE lot IS NOT NULL;
-CREATE INDEX ledger_lot_movements ON ledger_rows (sku, occurred_at) WHERE lot IS NOT NULL;
+CREATE INDEX ledger_lot_movements ON ledger_rows (sku, occurred_at) WHERE lot IS NOT NULL OR from_bucket = 'set_aside' OR to_bucket = 'set_aside';
 
 CREATE OR REPLACE VIEW ledger AS
 SELECT id + entry.position - 1 AS id, entry.quantity, occurred_at, record_time, reservation_id + entry.reservation_offset AS reservation_id,

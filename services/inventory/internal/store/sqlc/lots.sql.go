@@ -50,16 +50,20 @@ func (q *Queries) GetLots(ctx context.Context, db DBTX, arg GetLotsParams) ([]Lo
 }
 
 const getLotsMovedSince = `-- name: GetLotsMovedSince :many
-SELECT counts.position::bigint AS position, moved.lot::text AS lot, moved.sellable::bigint AS sellable, moved.blocked::bigint AS blocked
+SELECT counts.position::bigint AS position, moved.lot::text AS lot, moved.sellable::bigint AS sellable, moved.blocked::bigint AS blocked,
+       moved.set_aside::bigint AS set_aside
 FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS counts (warehouse_id, sku, counted_at, position),
 LATERAL (
-    SELECT l.lot,
+    SELECT coalesce(l.lot, '') AS lot,
            coalesce(sum(side.units) FILTER (WHERE side.bucket IN ('free', 'reserved')), 0) AS sellable,
-           coalesce(sum(side.units) FILTER (WHERE side.bucket = 'blocked'), 0) AS blocked
+           coalesce(sum(side.units) FILTER (WHERE side.bucket = 'blocked'), 0) AS blocked,
+           coalesce(sum(side.units) FILTER (WHERE side.bucket = 'set_aside'), 0) AS set_aside
     FROM ledger_rows l,
     LATERAL (VALUES (l.from_warehouse_id, l.from_bucket, -l.quantity), (l.to_warehouse_id, l.to_bucket, l.quantity)) AS side (warehouse_id, bucket, units)
-    WHERE l.lot IS NOT NULL AND l.sku = counts.sku AND l.occurred_at > counts.counted_at AND l.cause NOT IN ('counted', 'corrected')
-      AND side.warehouse_id = counts.warehouse_id AND side.bucket IN ('free', 'reserved', 'blocked')
+    WHERE (l.lot IS NOT NULL OR l.from_bucket = 'set_aside' OR l.to_bucket = 'set_aside')
+      AND l.sku = counts.sku AND l.occurred_at > counts.counted_at AND l.cause NOT IN ('counted', 'corrected')
+      AND side.warehouse_id = counts.warehouse_id AND (l.lot IS NOT NULL OR side.bucket = 'set_aside')
+      AND side.bucket IN ('free', 'reserved', 'blocked', 'set_aside')
     GROUP BY l.lot
 ) AS moved
 `
@@ -75,6 +79,7 @@ type GetLotsMovedSinceRow struct {
 	Lot      string
 	Sellable int64
 	Blocked  int64
+	SetAside int64
 }
 
 func (q *Queries) GetLotsMovedSince(ctx context.Context, db DBTX, arg GetLotsMovedSinceParams) ([]GetLotsMovedSinceRow, error) {
@@ -91,6 +96,7 @@ func (q *Queries) GetLotsMovedSince(ctx context.Context, db DBTX, arg GetLotsMov
 			&i.Lot,
 			&i.Sellable,
 			&i.Blocked,
+			&i.SetAside,
 		); err != nil {
 			return nil, err
 		}
