@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	chn "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/services/channelsync/simulator"
 )
@@ -45,6 +46,23 @@ func TestAnAmazonAppThatMayNotReadRecipientsStillGetsItsOrders(t *testing.T) {
 
 	m.awaitStock("MUG", "5/1/4")
 	equal(t, "its marketplace's country", m.reservation(order).GetShipToCountry(), "US")
+}
+
+func TestAMarketplaceShowsNoMoreThanItsBuyersCountryCanGet(t *testing.T) {
+	m := newHub(t, stock{"MUG": 3, "MUG@west": 50}).market(simulator.Amazon, "east")
+	m.on(&inv.Channel{
+		Id: m.channel, WarehouseIds: []string{"east", "west"},
+		WarehousesByCountry: map[string]*inv.Channel_Route{"US": {WarehouseIds: []string{"east"}}},
+	})
+	m.offer("mug", parts{"MUG": 1}, 50)
+
+	m.goLive(func(c *chn.Connection) {
+		for _, location := range c.GetLocations() {
+			location.WarehouseIds = nil
+		}
+	})
+
+	m.awaitShown(stock{"mug": 3})
 }
 
 func TestEveryOrderFileGivesTheCountry(t *testing.T) {

@@ -443,8 +443,9 @@ type CountStockRequest struct {
 	RequestId   string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	WarehouseId string `protobuf:"bytes,2,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string `protobuf:"bytes,3,opt,name=sku,proto3" json:"sku,omitempty"`
-	// Units found on the shelf, reserved ones included, and not those that are damaged or set aside. Units
-	// of a lot that is expired or blocked stay blocked. A count that names no lot may leave them out.
+	// Units found on the shelf, reserved ones included, and not those that are damaged. Units of a lot
+	// that is expired or blocked stay blocked. A count that names no lot may leave them out, and any count
+	// those that are set aside: what it finds beyond the books is first taken to be those.
 	Counted *int64 `protobuf:"varint,4,opt,name=counted,proto3,oneof" json:"counted,omitempty"`
 	// When the count was taken; now by default. Movements after it are added to the count.
 	CountedAt *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
@@ -1091,6 +1092,9 @@ type GetAvailabilityRequest struct {
 	PreOrder bool `protobuf:"varint,7,opt,name=pre_order,json=preOrder,proto3" json:"pre_order,omitempty"`
 	// Counts only the warehouses that the channel lists for this country, if it has such a list.
 	ShipToCountry string `protobuf:"bytes,8,opt,name=ship_to_country,json=shipToCountry,proto3" json:"ship_to_country,omitempty"`
+	// For a figure that buyers in several countries are shown: gives the lowest that any of the channel's
+	// lists allows. A list with none of warehouse_ids does not count.
+	EveryCountry  bool `protobuf:"varint,9,opt,name=every_country,json=everyCountry,proto3" json:"every_country,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1179,6 +1183,13 @@ func (x *GetAvailabilityRequest) GetShipToCountry() string {
 		return x.ShipToCountry
 	}
 	return ""
+}
+
+func (x *GetAvailabilityRequest) GetEveryCountry() bool {
+	if x != nil {
+		return x.EveryCountry
+	}
+	return false
 }
 
 type GetAvailabilityResponse struct {
@@ -1639,7 +1650,7 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\x06stocks\x18\x01 \x03(\v2\x1d.tallyport.inventory.v1.StockR\x06stocks\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x127\n" +
-	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\xde\x02\n" +
+	"\tread_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\"\x83\x03\n" +
 	"\x16GetAvailabilityRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12,\n" +
@@ -1651,7 +1662,8 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\rwarehouse_ids\x18\x05 \x03(\tB\b\xbaH\x05\x92\x01\x02\x10\x14R\fwarehouseIds\x129\n" +
 	"\x14min_mapping_sequence\x18\x06 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x12minMappingSequence\x12\x1b\n" +
 	"\tpre_order\x18\a \x01(\bR\bpreOrder\x12&\n" +
-	"\x0fship_to_country\x18\b \x01(\tR\rshipToCountry\"g\n" +
+	"\x0fship_to_country\x18\b \x01(\tR\rshipToCountry\x12#\n" +
+	"\revery_country\x18\t \x01(\bR\feveryCountry\"g\n" +
 	"\x17GetAvailabilityResponse\x12L\n" +
 	"\x0eavailabilities\x18\x01 \x03(\v2$.tallyport.inventory.v1.AvailabilityR\x0eavailabilities\"\xa9\x02\n" +
 	"\fAvailability\x12\x12\n" +

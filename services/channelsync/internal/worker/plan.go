@@ -108,6 +108,7 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 	}
 	for chunk := range slices.Chunk(listings, askChunk) {
 		request := &inventoryv1.GetAvailabilityRequest{ChannelId: string(c.Channel), Consistent: true, MinMappingSequence: *cursor}
+		request.EveryCountry = c.market != nil // it sells without asking, where an own shop's Reserve can be refused
 		for _, l := range chunk {
 			request.ListingSkus = append(request.ListingSkus, string(l.SKU))
 		}

@@ -46,9 +46,13 @@ func (s *Server) GetAvailability(ctx context.Context, req *inventoryv1.GetAvaila
 	if err != nil {
 		return nil, err
 	}
+	offer := levels.Offer
+	if req.GetEveryCountry() {
+		offer = levels.OfferEverywhere
+	}
 	response := new(inventoryv1.GetAvailabilityResponse)
 	for _, line := range lines {
-		response.Availabilities = append(response.Availabilities, availability(line, channel, levels))
+		response.Availabilities = append(response.Availabilities, availability(line, channel, offer))
 	}
 	return response, nil
 }
@@ -73,13 +77,16 @@ func askedFor(req *inventoryv1.GetAvailabilityRequest) (lines stock.Lines, err e
 		lines = append(lines, stock.Line{Item: stock.Item{SKU: fields.Master(master, "skus[%d]", i)}})
 	}
 	fields.OptionalCountry(req.GetShipToCountry(), "ship_to_country")
+	if req.GetEveryCountry() && req.GetShipToCountry() != "" {
+		fields.Fail("every_country", "cannot be given with ship_to_country")
+	}
 	if len(lines) == 0 {
 		fields.Fail("listing_skus", "must not be empty, unless skus is given")
 	}
 	return lines, fields.Err()
 }
 
-func availability(line stock.Line, channel stock.Channel, levels stock.Levels) *inventoryv1.Availability {
+func availability(line stock.Line, channel stock.Channel, offerOf func(stock.Channel, stock.Line) stock.Offer) *inventoryv1.Availability {
 	answer := &inventoryv1.Availability{Item: &inventoryv1.Availability_Sku{Sku: string(line.SKU)}, Unmapped: len(line.Parts()) == 0}
 	if line.Listing != "" {
 		answer.Item = &inventoryv1.Availability_ListingSku{ListingSku: string(line.Listing)}
@@ -87,7 +94,7 @@ func availability(line stock.Line, channel stock.Channel, levels stock.Levels) *
 	if answer.GetUnmapped() {
 		return answer
 	}
-	offer := levels.Offer(channel, line)
+	offer := offerOf(channel, line)
 	answer.Available = offer.Available
 	for i, warehouse := range channel.Warehouses {
 		answer.Warehouses = append(answer.Warehouses, &inventoryv1.Availability_InWarehouse{WarehouseId: string(warehouse), Available: offer.ByWarehouse[i]})

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tallyport/tallyport/pkg/sku"
 )
@@ -51,6 +52,21 @@ func (l Levels) Offer(channel Channel, line Line) Offer {
 		offer.Available = l.wholeUnits(channel.ID, line, channel.Warehouses...)
 	}
 	offer.Available = max(0, offer.Available-channel.SafetyBuffer)
+	return offer
+}
+
+// OfferEverywhere is Offer, lowered to what the buyers in each country that has a list could get.
+// A country that none of the channel's warehouses serves has no say: the caller has narrowed those.
+func (l Levels) OfferEverywhere(channel Channel, line Line) Offer {
+	offer := l.Offer(channel, line)
+	elsewhere := func(id WarehouseID) bool { return !slices.Contains(channel.Warehouses, id) }
+	for _, listed := range channel.WarehousesByCountry {
+		narrowed := channel
+		narrowed.Warehouses = slices.DeleteFunc(slices.Clone(listed), elsewhere)
+		if len(narrowed.Warehouses) > 0 {
+			offer.Available = min(offer.Available, l.Offer(narrowed, line).Available)
+		}
+	}
 	return offer
 }
 
