@@ -12,7 +12,7 @@ import (
 // Carriers says where carriers can send their events, and how those are known to be theirs.
 type Carriers struct {
 	CarrierWebhookListen string   `placeholder:"ADDR" help:"Address for carriers' DCSA events, at POST /carriers/NAME. It is off until it has a secret."`
-	CarrierWebhookSecret []string `placeholder:"BASE64" help:"The secret of your DCSA subscriptions, or several with commas between them."`
+	CarrierWebhookSecret []string `placeholder:"[NAME:]BASE64" help:"The secret of your DCSA subscription. Several have commas between them, and each its carrier's name."`
 }
 
 func (s *service) openWebhook(ctx context.Context, config Carriers) error {

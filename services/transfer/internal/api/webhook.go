@@ -45,8 +45,8 @@ func (h webhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the body must be whole, and at most 4 MiB", http.StatusRequestEntityTooLarge)
 		return
 	}
-	if !h.secrets.Signed(body, r.Header.Get("Notification-Signature")) {
-		http.Error(w, "Notification-Signature must be sha256= and the body's HMAC under the subscription's secret", http.StatusUnauthorized)
+	if !h.secrets.Signed(r.PathValue("name"), body, r.Header.Get("Notification-Signature")) {
+		http.Error(w, "Notification-Signature must be sha256= and the body's HMAC under the secret of the carrier in the path", http.StatusUnauthorized)
 		return
 	}
 	sender := caller.ID("carrier/" + r.PathValue("name"))

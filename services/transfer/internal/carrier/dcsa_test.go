@@ -79,7 +79,7 @@ func TestARepeatHasTheSameKey(t *testing.T) {
 // The signature is test case 1 of RFC 4231.
 func TestOnlyTheBodysHMACUnderASecretIsASignature(t *testing.T) {
 	const digest = "b0344c61d8db38535ca8afceaf0bf12b881dc200c9833da726e9376c2e32cff7"
-	secrets, err := ParseSecrets([]string{"AAAAAAAAAAAAAAAAAAAAAA==", "CwsLCwsLCwsLCwsLCwsLCwsLCws="})
+	secrets, err := ParseSecrets([]string{"msc:AAAAAAAAAAAAAAAAAAAAAA==", "one:CwsLCwsLCwsLCwsLCwsLCwsLCws="})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,12 +87,16 @@ func TestOnlyTheBodysHMACUnderASecretIsASignature(t *testing.T) {
 		"sha256=" + digest: true, " sha256=" + strings.ToUpper(digest) + " ": true,
 		"": false, digest: false, "sha256=": false, "sha256=" + digest[:32]: false, "plain=" + digest: false, "sha256=" + digest + "z": false,
 	} {
-		if secrets.Signed([]byte("Hi There"), header) != want {
+		if secrets.Signed("one", []byte("Hi There"), header) != want {
 			t.Errorf("%q should be %t", header, want)
 		}
 	}
-	if secrets.Signed([]byte("Hi There\n"), "sha256="+digest) || secrets[:1].Signed([]byte("Hi There"), "sha256="+digest) {
-		t.Error("another body or secret passes")
+	if secrets.Signed("one", []byte("Hi There\n"), "sha256="+digest) || secrets.Signed("msc", []byte("Hi There"), "sha256="+digest) {
+		t.Error("another body or carrier passes")
+	}
+	_, err = ParseSecrets([]string{"msc:AAAAAAAAAAAAAAAAAAAAAA==", "CwsLCwsLCwsLCwsLCwsLCwsLCws="})
+	if err == nil {
+		t.Error("one of several secrets may sign for any carrier")
 	}
 	for _, weak := range []string{"", "c2hvcnQ=", "not base64, though long enough"} {
 		_, err := ParseSecrets([]string{weak})
