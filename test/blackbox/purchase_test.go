@@ -237,3 +237,23 @@ func TestReconciliationKnowsWhatIsOnOrder(t *testing.T) {
 	equal(t, "mismatches", len(found), 1)
 	equal(t, "evidence", found[0].GetEvidence(), map[string]string{"MUG in BUCKET_ON_ORDER": "inventory has +3"})
 }
+
+func TestNoBuyerIsToldToWaitForARecalledLot(t *testing.T) {
+	b := newShop(t, stock{"CREAM": 1}).books().withTransfers()
+	b = b.start(reconciliation.Outside{OrderSystemAddress: b.orderSystemAddress})
+	b.policy(b.promptly())
+	inHours := func(n time.Duration) *timestamppb.Timestamp {
+		return timestamppb.New(time.Now().Add(n * time.Hour).Truncate(time.Second))
+	}
+	ok(t, b.adjust("CREAM@cn", 5, ofLot("A", inDays(100))))
+	v := b.voyage.sail(lines{"C1/CREAM": 5})
+	must(v.UpdateEta(v.ctx, &tr.UpdateEtaRequest{RequestId: "soon", TransferId: v.id, Eta: inHours(24)}))(t)
+	later := inHours(72)
+	ok(t, v.buy(lines{"CREAM": 4}, func(r *tr.CreatePurchaseOrderRequest) { r.Eta = later }))
+	ok(t, b.blockCream("A"))
+	b.ingest(b.event(created, "patient"), b.event(paid, "patient"))
+
+	ok(t, b.reserve("patient", lines{"CREAM": 2}, confirmed, acceptShortfall))
+
+	equal(t, "expected", b.awaitCompensation("patient", "FROZEN").GetCompensation().GetExpectedTime(), later)
+}

@@ -3,10 +3,12 @@ package watch
 import (
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
@@ -21,25 +23,26 @@ const (
 
 // inbound is what the transfer service last said of a row.
 type inbound struct {
-	arrivals []remedy.Arrival
-	incoming int64
-	asked    time.Time
+	arrivals          []remedy.Arrival
+	incoming, blocked int64
+	asked             time.Time
 }
 
-// expected is when goods on their way should have covered a row's shortfall, or zero.
+// expected is when goods on their way should have covered a row's shortfall, or zero. The first
+// to come serve the shelf, as long as the later ones are enough for the pre-orders.
 func (w *Watcher) expected(ctx context.Context, s *inventoryv1.Stock) time.Time {
 	row := rowOf(s)
 	if s.GetIncoming()-s.GetIncomingBlocked()-s.GetPreOrdered() < s.GetShortfall() {
 		return time.Time{}
 	}
 	known := w.inbound[row]
-	if known.incoming != s.GetIncoming() || time.Since(known.asked) > arrivalsAge {
+	if known.incoming != s.GetIncoming() || known.blocked != s.GetIncomingBlocked() || time.Since(known.asked) > arrivalsAge {
 		// Freezing must not wait for the transfer service, so without it the last answer stands.
-		arrivals, err := w.arrivals(ctx, row)
+		arrivals, err := w.arrivals(ctx, s)
 		if err == nil {
 			known.arrivals = arrivals
 		}
-		known.incoming, known.asked = s.GetIncoming(), time.Now()
+		known.incoming, known.blocked, known.asked = s.GetIncoming(), s.GetIncomingBlocked(), time.Now()
 		w.inbound[row] = known
 	}
 	return remedy.CoveredBy(known.arrivals, s.GetShortfall())
@@ -49,7 +52,12 @@ func (w *Watcher) forgetArrivals(short remedy.Shortfalls) {
 	maps.DeleteFunc(w.inbound, func(row finding.RowKey, _ inbound) bool { return short[remedy.Pool{RowKey: row}].Shortfall == 0 })
 }
 
-func (w *Watcher) arrivals(ctx context.Context, row finding.RowKey) (arrivals []remedy.Arrival, err error) {
+func (w *Watcher) arrivals(ctx context.Context, s *inventoryv1.Stock) (arrivals []remedy.Arrival, err error) {
+	row := rowOf(s)
+	stopped, err := w.stoppedLots(ctx, s)
+	if err != nil {
+		return nil, err
+	}
 	arrivals, err = w.purchaseArrivals(ctx, row)
 	if err != nil {
 		return nil, err
@@ -69,13 +77,48 @@ func (w *Watcher) arrivals(ctx context.Context, row finding.RowKey) (arrivals []
 		if err != nil {
 			return nil, err
 		}
+		blocked, err := w.unitsOfLots(ctx, t.GetId(), row, stopped)
+		if err != nil {
+			return nil, err
+		}
 		for _, line := range got.GetTransfer().GetLines() {
 			if line.GetSku() == string(row.SKU) {
-				arrivals = append(arrivals, remedy.Arrival{Time: due, Units: line.GetUnderway() + line.GetReceiving()})
+				arrivals = append(arrivals, remedy.Arrival{Time: due, Units: line.GetUnderway() + line.GetReceiving() - blocked})
 			}
 		}
 	}
 	return arrivals, nil
+}
+
+// stoppedLots are a row's incoming lots that will be blocked when they arrive.
+func (w *Watcher) stoppedLots(ctx context.Context, s *inventoryv1.Stock) (stopped []string, err error) {
+	if s.GetIncomingBlocked() == 0 {
+		return nil, nil
+	}
+	lots, err := client.Collect(client.All(func(token string) (*inventoryv1.ListLotsResponse, error) {
+		return w.Others.Inventory.ListLots(ctx, &inventoryv1.ListLotsRequest{WarehouseId: s.GetWarehouseId(), Sku: s.GetSku(), PageToken: token})
+	}, (*inventoryv1.ListLotsResponse).GetLots))
+	for _, l := range lots {
+		if l.GetIncoming() > 0 && l.GetState() != inventoryv1.LotState_LOT_STATE_SELLABLE {
+			stopped = append(stopped, l.GetLot())
+		}
+	}
+	return stopped, err
+}
+
+// unitsOfLots is how much of some lots a transfer is bringing to a row.
+func (w *Watcher) unitsOfLots(ctx context.Context, transferID string, row finding.RowKey, lots []string) (units int64, err error) {
+	if len(lots) == 0 {
+		return 0, nil
+	}
+	carried, err := w.Others.Inventory.GetTransferStock(ctx, &inventoryv1.GetTransferStockRequest{TransferId: transferID})
+	for _, h := range carried.GetHoldings() {
+		incoming := h.GetSku() == string(row.SKU) && h.GetPlace().GetBucket() != inventoryv1.Bucket_BUCKET_QUARANTINE
+		if incoming && slices.Contains(lots, h.GetLot()) {
+			units += h.GetQuantity()
+		}
+	}
+	return units, err
 }
 
 // dueOnShelf is a transfer's ETA or, once it has arrived, the deadline of its next step. It is zero
