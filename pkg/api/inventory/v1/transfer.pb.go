@@ -115,7 +115,8 @@ func (x *MoveStockRequest) GetPurchaseOrderId() string {
 
 // Units going from one place to another. A transfer or a purchase order holds units in the buckets on
 // order, reserved, export, in transit, port, receiving and quarantine, and one end of a move must be among
-// those. It takes them from free or outside, and leaves them in free, outside, damaged or lost.
+// those. It takes them from free or outside, and leaves them in free, outside, damaged or lost. A purchase order
+// may also move units that it received by mistake from free or damaged to outside, even if orders hold them.
 type Move struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	From          *Place                 `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`

@@ -603,7 +603,9 @@ type PurchaseEntry struct {
 	// What changed, and the reason given.
 	Note string `protobuf:"bytes,7,opt,name=note,proto3" json:"note,omitempty"`
 	// What a receipt brought, by SKU and lot. Events leave them out.
-	Lines         []*ReceiptLine `protobuf:"bytes,8,rep,name=lines,proto3" json:"lines,omitempty"`
+	Lines []*ReceiptLine `protobuf:"bytes,8,rep,name=lines,proto3" json:"lines,omitempty"`
+	// The request_id of the receipt that this one corrects. That one's lines no longer count.
+	Replaces      string `protobuf:"bytes,9,opt,name=replaces,proto3" json:"replaces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -692,6 +694,13 @@ func (x *PurchaseEntry) GetLines() []*ReceiptLine {
 		return x.Lines
 	}
 	return nil
+}
+
+func (x *PurchaseEntry) GetReplaces() string {
+	if x != nil {
+		return x.Replaces
+	}
+	return ""
 }
 
 type CreatePurchaseOrderRequest struct {
@@ -840,13 +849,17 @@ type ReceivePurchaseOrderRequest struct {
 	RequestId       string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	PurchaseOrderId string `protobuf:"bytes,2,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
 	// What this delivery brought, not the total so far. Lines for the same SKU and lot are added up.
+	// At least one, unless replaces is given.
 	Lines []*ReceiptItem `protobuf:"bytes,3,rep,name=lines,proto3" json:"lines,omitempty"`
 	// When the goods reached the shelf; now by default. Give it if a stock count may have seen them.
 	OccurredAt *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	// occurred_at is right, though it is more than a week before the order was created.
 	DateConfirmed bool `protobuf:"varint,5,opt,name=date_confirmed,json=dateConfirmed,proto3" json:"date_confirmed,omitempty"`
 	// Take the goods even if the order is closed or cancelled. It is then CLOSED.
-	AfterClosing  bool `protobuf:"varint,6,opt,name=after_closing,json=afterClosing,proto3" json:"after_closing,omitempty"`
+	AfterClosing bool `protobuf:"varint,6,opt,name=after_closing,json=afterClosing,proto3" json:"after_closing,omitempty"`
+	// Corrects a mistyped receipt: the request_id that it first had. lines are all that it really brought, or
+	// none. The difference is booked at that receipt's time, also on a closed order, and may leave a shortfall.
+	Replaces      string `protobuf:"bytes,7,opt,name=replaces,proto3" json:"replaces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -921,6 +934,13 @@ func (x *ReceivePurchaseOrderRequest) GetAfterClosing() bool {
 		return x.AfterClosing
 	}
 	return false
+}
+
+func (x *ReceivePurchaseOrderRequest) GetReplaces() string {
+	if x != nil {
+		return x.Replaces
+	}
+	return ""
 }
 
 type ReceivePurchaseOrderResponse struct {
@@ -1583,7 +1603,7 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\x03lot\x18\x04 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x05 \x01(\tR\n" +
 	"expiryDate\x127\n" +
-	"\tunit_cost\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\bunitCost\"\x88\x03\n" +
+	"\tunit_cost\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\bunitCost\"\xa4\x03\n" +
 	"\rPurchaseEntry\x127\n" +
 	"\x04step\x18\x01 \x01(\x0e2#.tallyport.transfer.v1.PurchaseStepR\x04step\x12\x1d\n" +
 	"\n" +
@@ -1595,7 +1615,8 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"recordTime\x12?\n" +
 	"\x05state\x18\x06 \x01(\x0e2).tallyport.transfer.v1.PurchaseOrderStateR\x05state\x12\x12\n" +
 	"\x04note\x18\a \x01(\tR\x04note\x128\n" +
-	"\x05lines\x18\b \x03(\v2\".tallyport.transfer.v1.ReceiptLineR\x05lines\"\xd4\x02\n" +
+	"\x05lines\x18\b \x03(\v2\".tallyport.transfer.v1.ReceiptLineR\x05lines\x12\x1a\n" +
+	"\breplaces\x18\t \x01(\tR\breplaces\"\xd4\x02\n" +
 	"\x1aCreatePurchaseOrderRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x125\n" +
@@ -1607,16 +1628,17 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\x05lines\x18\x06 \x03(\v2#.tallyport.transfer.v1.PurchaseItemB\v\xbaH\b\x92\x01\x05\b\x01\x10\xd0\x0fR\x05lines\"\x86\x01\n" +
 	"\x1bCreatePurchaseOrderResponse\x12K\n" +
 	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xce\x02\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xf6\x02\n" +
 	"\x1bReceivePurchaseOrderRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x125\n" +
-	"\x11purchase_order_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x0fpurchaseOrderId\x12E\n" +
-	"\x05lines\x18\x03 \x03(\v2\".tallyport.transfer.v1.ReceiptItemB\v\xbaH\b\x92\x01\x05\b\x01\x10\xd0\x0fR\x05lines\x12;\n" +
+	"\x11purchase_order_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x0fpurchaseOrderId\x12C\n" +
+	"\x05lines\x18\x03 \x03(\v2\".tallyport.transfer.v1.ReceiptItemB\t\xbaH\x06\x92\x01\x03\x10\xd0\x0fR\x05lines\x12;\n" +
 	"\voccurred_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12%\n" +
 	"\x0edate_confirmed\x18\x05 \x01(\bR\rdateConfirmed\x12#\n" +
-	"\rafter_closing\x18\x06 \x01(\bR\fafterClosing\"\x87\x01\n" +
+	"\rafter_closing\x18\x06 \x01(\bR\fafterClosing\x12(\n" +
+	"\breplaces\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\breplaces\"\x87\x01\n" +
 	"\x1cReceivePurchaseOrderResponse\x12K\n" +
 	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x8a\x03\n" +

@@ -4,6 +4,9 @@ import "github.com/tallyport/tallyport/pkg/apierr"
 
 // carry books one item of a move, lot by lot.
 func (s *step) carry(goods cargo, e Entry) error {
+	if e.Owner.Transfer.takesBack(e.From, e.To) {
+		return s.takeBack(e)
+	}
 	from, to := pile{e.From, e.SKU}, pile{e.To, e.SKU}
 	held := unitsOf(goods.held[from])
 	if e.From.Bucket.held() && held < e.Quantity {

@@ -28,3 +28,19 @@ func (id TransferID) cause() Cause {
 	}
 	return CauseTransferred
 }
+
+// takesBack reports whether a move undoes a purchase order's receipt.
+func (id TransferID) takesBack(from, to Place) bool {
+	_, purchase := id.Split()
+	return purchase != "" && (from.Bucket == Free || from.Bucket == Damaged) && to == Place{from.Warehouse, Outside}
+}
+
+// takeBack removes units that never came. That is a fact, so orders that hold them are left short.
+func (s *step) takeBack(e Entry) error {
+	s.fact = true
+	if e.From.Bucket == Free {
+		return s.lose(e, "if more than that never came, count the shelf first")
+	}
+	scrap := Regrade{Row: RowKey{e.From.Warehouse, e.SKU}, Quantity: e.Quantity, From: GradeDamaged, To: GradeScrapped, Lot: e.Lot}
+	return scrap.moveUnsellable(s, e)
+}

@@ -65,9 +65,10 @@ func (b Bucket) held() bool {
 	return b == OnOrder || b == Reserved || b == Export || b == InTransit || b == Port || b == Receiving || b == Quarantine
 }
 
-func (m Move) check(network Network) error {
+func (m Move) check(network Network, whose TransferID) error {
 	from, to := m.From.Bucket, m.To.Bucket
 	switch {
+	case whose.takesBack(m.From, m.To):
 	case m.From == m.To || !from.held() && !to.held() || !from.held() && from != Free && from != Outside || to == Shipped || to == Blocked:
 		return apierr.Invalid("moves", "a transfer cannot move units from %s to %s", from, to)
 	case to == Reserved && from != Free, from.onShelf() && to.onShelf() && m.From.Warehouse != m.To.Warehouse:
@@ -106,7 +107,7 @@ func (c MoveStock) apply(s *step) error {
 func (c MoveStock) identifyLots(s *step, goods cargo) ([][]lot.ID, error) {
 	lots := make([][]lot.ID, len(c.Moves))
 	for i, m := range c.Moves {
-		err := m.check(s.Network)
+		err := m.check(s.Network, c.Transfer)
 		if err != nil {
 			return nil, err
 		}

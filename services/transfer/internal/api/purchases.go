@@ -31,7 +31,7 @@ func (s *Server) ReceivePurchaseOrder(ctx context.Context, req *transferv1.Recei
 	fields := new(apierr.Fields)
 	order, replayed, err := s.doPurchase(ctx, req, fields, purchase.Command{
 		Step: purchase.Receive, Items: receivedItems(fields, req.GetLines()), OccurredAt: fields.Time(req.GetOccurredAt(), "occurred_at"),
-		DateConfirmed: req.GetDateConfirmed(), AfterClosing: req.GetAfterClosing(),
+		DateConfirmed: req.GetDateConfirmed(), AfterClosing: req.GetAfterClosing(), Replaces: purchase.RequestID(req.GetReplaces()),
 	})
 	return &transferv1.ReceivePurchaseOrderResponse{PurchaseOrder: order, Replayed: replayed}, err
 }

@@ -45,6 +45,8 @@ type Command struct {
 	// DateConfirmed vouches for an OccurredAt that is long before the order was created.
 	DateConfirmed bool `json:"date_confirmed,omitzero"`
 	AfterClosing  bool `json:"after_closing,omitzero"`
+	// Replaces is the receipt that Items correct.
+	Replaces RequestID `json:"replaces,omitzero"`
 	// Seen is the UpdateTime of the order that an amendment was made for.
 	Seen time.Time `json:"seen,omitzero"`
 }
@@ -56,6 +58,8 @@ type Request struct {
 	Hash    idempotency.Hash `json:"hash"`
 	Caller  caller.ID        `json:"caller"`
 	Command Command          `json:"command"`
+	// Replaced is what stood for the receipt that the command replaces. WithReplaced fills it in.
+	Replaced []Item `json:"-"`
 }
 
 // NewRequest hashes the command.
@@ -81,4 +85,6 @@ type Entry struct {
 	Note string `json:"note,omitzero"`
 	// Receipt is what came, each at the order's cost of the time.
 	Receipt []Item `json:"receipt,omitzero"`
+	// Replaces is the receipt that this one stands in for.
+	Replaces RequestID `json:"replaces,omitzero"`
 }

@@ -55,7 +55,7 @@ func (o Order) Decide(r Request, now time.Time) (Plan, error) {
 	case Amend:
 		err = p.amend(c)
 	case Receive:
-		p.receive(c.Items)
+		err = p.receive(c, r.Replaced)
 	case Close:
 		p.close()
 	default:
@@ -78,7 +78,7 @@ func (o Order) Decide(r Request, now time.Time) (Plan, error) {
 	next.CreateTime, next.UpdateTime = cmp.Or(o.CreateTime, now), now
 	entry := Entry{
 		Step: c.Step, RequestID: r.ID, Caller: r.Caller, OccurredAt: cmp.Or(c.OccurredAt, now), RecordTime: now,
-		State: next.State, Note: strings.Join(p.notes, "; "), Receipt: p.receipt,
+		State: next.State, Note: strings.Join(p.notes, "; "), Receipt: p.receipt, Replaces: c.Replaces,
 	}
 	return Plan{Request: r, Moves: p.moves, Next: next, Entry: entry}, nil
 }
@@ -90,7 +90,7 @@ func (o Order) admit(c Command, now time.Time) error {
 		return o.ID.NotFound()
 	case o.State != "" && c.Step == Create:
 		return &apierr.ExistsError{Kind: kind, ID: string(o.ID)}
-	case o.State.ended() && !c.AfterClosing:
+	case o.State.ended() && !c.AfterClosing && c.Replaces == "":
 		return &EndedError{Order: o.ID, State: o.State, Step: c.Step}
 	case !c.Seen.IsZero() && !c.Seen.Equal(o.UpdateTime):
 		return &apierr.StaleError{Field: "seen_update_time", Seen: c.Seen.UTC().Format(time.RFC3339Nano), Current: o.UpdateTime.UTC().Format(time.RFC3339Nano)}
@@ -118,6 +118,14 @@ func (o Order) Flag(now time.Time) (Order, Entry, bool) {
 
 // line is empty for a SKU that the order does not have.
 func (p *planner) line(master sku.Master) Line { return cmp.Or(p.lines[master], Line{SKU: master}) }
+
+// keep stores a line, unless nothing of it is ordered or has come.
+func (p *planner) keep(l Line) {
+	p.lines[l.SKU] = l
+	if l.Ordered == 0 && l.Received == 0 {
+		delete(p.lines, l.SKU)
+	}
+}
 
 func (p *planner) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))

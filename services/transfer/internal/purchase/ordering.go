@@ -99,10 +99,7 @@ func (p *planner) setLine(item Item) error {
 	more := after.undelivered() - before.undelivered()
 	p.move(outside, onOrder, Units{SKU: item.SKU, Quantity: more})
 	p.move(onOrder, outside, Units{SKU: item.SKU, Quantity: -more})
-	p.lines[item.SKU] = after
-	if after.Ordered == 0 && after.Received == 0 {
-		delete(p.lines, item.SKU)
-	}
+	p.keep(after)
 	return nil
 }
 

@@ -1,34 +1,71 @@
 package purchase
 
+import (
+	"slices"
+
+	"github.com/tallyport/tallyport/pkg/apierr"
+)
+
 // arrival is units that have come, and the bucket that they belong in.
 type arrival struct {
 	Units
 	to Bucket
 }
 
-// receive books a delivery. Whatever came is taken, ordered or not.
-func (p *planner) receive(items []Item) {
+// arrivalsOf has the good units first. They fill the order, since buyers may be waiting for those on order.
+func arrivalsOf(items []Item) []arrival {
 	var good, broken []arrival
-	var units, damagedUnits, over int64
 	for _, item := range items {
 		good = append(good, arrival{Units{item.SKU, item.Label, item.Quantity - item.Damaged}, free})
 		broken = append(broken, arrival{Units{item.SKU, item.Label, item.Damaged}, damaged})
+	}
+	return slices.Concat(good, broken)
+}
+
+// receive books a delivery, in place of any items that were booked for it before.
+func (p *planner) receive(c Command, replaced []Item) error {
+	if len(c.Items) == 0 && c.Replaces == "" {
+		return apierr.Invalid("lines", "are needed, unless replaces names a receipt to take back")
+	}
+	var units, damagedUnits int64
+	for _, item := range c.Items {
 		item.Cost = p.line(item.SKU).Cost
 		p.receipt = append(p.receipt, item)
 		units += item.Quantity
 		damagedUnits += item.Damaged
 	}
 
-	// Good units fill the order first, since buyers may be waiting for those on order.
+	overBefore := p.over()
+	came, booked := arrivalsOf(c.Items), arrivalsOf(replaced)
+	p.takeIn(without(came, booked))
+	p.takeBack(without(booked, came))
+
+	p.note("received %d", units)
+	if damagedUnits > 0 {
+		p.note("damaged %d", damagedUnits)
+	}
+	if over := p.over() - overBefore; over > 0 {
+		p.note("over %d", over)
+	}
+	switch {
+	case c.Replaces != "":
+		p.note("in place of the receipt %q", c.Replaces)
+	case p.order.State.ended():
+		p.note("after closing")
+	}
+	return nil
+}
+
+// takeIn books whatever came, ordered or not.
+func (p *planner) takeIn(arrivals []arrival) {
 	var unexpected []arrival
-	for _, a := range append(good, broken...) {
+	for _, a := range arrivals {
 		before := p.line(a.SKU)
-		after := p.count(a)
+		p.count(a)
 		expected := min(a.Quantity, p.order.Incoming(before))
 		p.move(onOrder, a.to, Units{a.SKU, a.Label, expected})
 		a.Quantity -= expected
 		unexpected = append(unexpected, a)
-		over += after.Over() - before.Over()
 	}
 
 	// Inventory moves only units that the order holds, so it takes hold of the others first.
@@ -38,26 +75,22 @@ func (p *planner) receive(items []Item) {
 	for _, a := range unexpected {
 		p.move(receiving, a.to, a.Units)
 	}
-
-	p.note("received %d", units)
-	if damagedUnits > 0 {
-		p.note("damaged %d", damagedUnits)
-	}
-	if over > 0 {
-		p.note("over %d", over)
-	}
-	if p.order.State.ended() {
-		p.note("after closing")
-	}
 }
 
-// count adds an arrival to its line, and returns that.
-func (p *planner) count(a arrival) Line {
+// count adds an arrival to its line.
+func (p *planner) count(a arrival) {
 	l := p.line(a.SKU)
 	l.Received += a.Quantity
 	if a.to == damaged {
 		l.Damaged += a.Quantity
 	}
-	p.lines[a.SKU] = l
-	return l
+	p.keep(l)
+}
+
+// over is how many units of all lines came beyond those ordered.
+func (p *planner) over() (units int64) {
+	for _, l := range p.lines {
+		units += l.Over()
+	}
+	return units
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -85,7 +86,7 @@ func (s *Store) BeginPurchase(ctx context.Context, r purchase.Request) (turn Pur
 			turn = PurchaseTurn{Attempt: v.pending}
 			return nil
 		}
-		plan, err := v.order.Decide(r, v.now)
+		plan, err := v.decide(ctx, r)
 		if err != nil {
 			return err
 		}
@@ -98,6 +99,22 @@ func (s *Store) BeginPurchase(ctx context.Context, r purchase.Request) (turn Pur
 		return err
 	})
 	return turn, err
+}
+
+// decide reads the timeline only for a correction.
+func (v *purchaseView) decide(ctx context.Context, r purchase.Request) (purchase.Plan, error) {
+	if r.Command.Replaces == "" || v.order.State == "" {
+		return v.order.Decide(r, v.now)
+	}
+	rows, err := queries.ListPurchaseTimeline(ctx, v.tx, sqlc.ListPurchaseTimelineParams{PurchaseOrderID: r.Order, MaxRows: math.MaxInt64})
+	if err != nil {
+		return purchase.Plan{}, err
+	}
+	r, err = r.WithReplaced(postgres.Convert(rows, func(row sqlc.ListPurchaseTimelineRow) purchase.Entry { return row.Entry }))
+	if err != nil {
+		return purchase.Plan{}, err
+	}
+	return v.order.Decide(r, v.now)
 }
 
 // replay answers a request whose id is taken. It is nil for a new one.

@@ -43,7 +43,7 @@ func (p Purchases) Order(o purchase.Order) *transferv1.PurchaseOrder {
 func (p Purchases) Entry(e purchase.Entry) *transferv1.PurchaseEntry {
 	message := &transferv1.PurchaseEntry{
 		Step: PurchaseSteps.Proto(e.Step), RequestId: string(e.RequestID), Caller: string(e.Caller), OccurredAt: stamp.Proto(e.OccurredAt),
-		RecordTime: stamp.Proto(e.RecordTime), State: PurchaseStates.Proto(e.State), Note: e.Note,
+		RecordTime: stamp.Proto(e.RecordTime), State: PurchaseStates.Proto(e.State), Note: e.Note, Replaces: string(e.Replaces),
 	}
 	for _, item := range e.Receipt {
 		message.Lines = append(message.Lines, &transferv1.ReceiptLine{
