@@ -50,11 +50,8 @@ func TestAWarehouseBooksEachPartAsItComes(t *testing.T) {
 func (v *voyage) command(t *testing.T, args ...string) result {
 	args = append([]string{"transfer"}, append(args, "--address", v.address)...)
 	switch args[1] {
-	case "receive":
-		args = append(args, "--inventory-address", v.shop.node.address)
-		fallthrough
-	case "create":
-		args = append(args, "--id", v.id, "--sku-mapping-address", v.shop.mapping.address)
+	case "create", "receive":
+		args = append(args, "--id", v.id, "--inventory-address", v.shop.node.address, "--sku-mapping-address", v.shop.mapping.address)
 	default:
 		args = append(args, v.id)
 	}
@@ -70,6 +67,9 @@ func TestACourierTakesLotsOutOfBondAndAThirdPartyReportsThemInFiles(t *testing.T
 	ok(t, v.shop.adjust("CREAM@bond", 100, ofLot("A", soon)))
 	ok(t, v.shop.adjust("CREAM@bond", 100, ofLot("B", later)))
 
+	ok(t, v.shop.adjust("SOAP@bond", 5, ofLot("0071", later)))
+	v.command(t, "create", file(t, "sku,quantity,lot\nSOAP,5,71\n"), "--from", "bond", "--to", "east").failed(t, `"0071"`, "zeros")
+
 	list := file(t, "箱号,商品编码,数量,生产批号,有效期至\n1,CREAM,30,A,"+soon+"\n1,CREAM,20,B,"+later+"\n2,CREAM,50,B,"+later+"\n")
 	v.command(t, "create", list, "--from", "bond", "--to", "east", "--mode", "express").succeeded(t)
 	v.command(t, "dispatch").succeeded(t)
@@ -81,6 +81,8 @@ func TestACourierTakesLotsOutOfBondAndAThirdPartyReportsThemInFiles(t *testing.T
 	contains(t, v.command(t, "receive", first).succeeded(t), "Under way: 50. Ready to put away: 50.")
 	contains(t, v.command(t, "receive", first).succeeded(t), "booked before", "Ready to put away: 50.")
 	v.command(t, "receive", file(t, "sku,received\nCREAM,60\n")).failed(t, "--counts so-far", "--counts part")
+	v.command(t, "receive", file(t, "sku,本次实收数量\nCREAM,50\nCREAM,10\n")).failed(t, "--counts so-far", "--counts part")
+	v.command(t, "receive", file(t, "收货单号,sku,received,lot\nRK-2,SOAP,5,71\n")).failed(t, `"0071"`, "zeros")
 	contains(t, v.command(t, "receive", file(t, "上架单号,商品编码,上架数量,批号\nSJ-1,CREAM,40,B\n")).succeeded(t), "Under way: 50. Ready to put away: 10.")
 	equal(t, "lots", v.shop.lotsOfCream(), "A@bond 70/0, B@bond 30/0, A@east 0/0, B@east 40/0")
 

@@ -23,7 +23,7 @@ type Receiving struct {
 	Channel          string    `placeholder:"ID" help:"The channel whose listings an FBA file names."`
 	ReceivedAt       string    `placeholder:"TIME" help:"When the goods reached the shelf, or now, in place of the file's time."`
 	DateConfirmed    bool      `help:"The time is right, though it is more than a week before the transfer arrived."`
-	InventoryAddress string    `placeholder:"ADDR" help:"Where inventory listens, if not at --address. A date with no time of day is checked against its counts."`
+	InventoryAddress string    `placeholder:"ADDR" help:"Where inventory listens, if not at --address. Lot numbers, and a date with no time of day, are checked against it."`
 	Times            `embed:""`
 	Options          `embed:""`
 }

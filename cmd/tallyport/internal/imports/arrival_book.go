@@ -88,6 +88,10 @@ func (b *booking) prepare(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		err = checkLotZeros(ctx, b.to, a.rows, packedLots(b.transfer))
+		if err != nil {
+			return err
+		}
 		if b.ReceivedAt != "" && !isNow(b.ReceivedAt) { // the server's clock says when now is
 			a.at = at
 		}
@@ -101,16 +105,28 @@ func (b *booking) prepare(ctx context.Context) error {
 	return nil
 }
 
+func packedLots(t *transferv1.Transfer) lotsBySKU {
+	lots := lotsBySKU{}
+	for _, line := range t.GetLines() {
+		for _, l := range line.GetLots() {
+			lots[line.GetSku()] = append(lots[line.GetSku()], l.GetLot())
+		}
+	}
+	return lots
+}
+
 func (b *booking) checkNew(a *arrival) error {
 	const ask = "pass --counts so-far if its figures are all that has come"
 	unseen := slices.ContainsFunc(b.taken, func(id string) bool { return strings.HasSuffix(id, asUnseen) })
 	// A put-away list's figures add to those of earlier ones, and not to the receipts'.
 	first := !b.transfer.GetReceivingOpen() && b.transfer.GetState() == transferv1.TransferState_TRANSFER_STATE_PORT_ARRIVED ||
 		b.onlyShelved && standingOf(b.transfer).PutAway == 0
+	// Whatever its header says, a file that does not tell its parts apart may have grown since it was booked.
+	unclear := b.reckoning == eitherWay || b.reckoning == onePart && a.name == "" && b.Counts != onePart
 	switch {
 	case a.name != "" && b.took(b.title(a)):
 		return fmt.Errorf("transfer %s has the receipt %q already, with other lines: %s, or import only the new rows under another number", b.ID, a.name, ask)
-	case b.reckoning == eitherWay && !first && (b.transfer.GetReceivingOpen() || b.onlyShelved):
+	case unclear && !first && (b.transfer.GetReceivingOpen() || b.onlyShelved):
 		return fmt.Errorf("transfer %s has received goods already, and %s does not say if it includes them: %s, or --counts part if they came on top", b.ID, b.File, ask)
 	case b.reckoning == onePart && b.Counts != onePart && !b.onlyShelved && unseen:
 		return fmt.Errorf("transfer %s has received goods by a put-away list, and %s may have the same: %s, or --counts part if they came on top", b.ID, b.File, ask)

@@ -51,9 +51,16 @@ func (f *arrivalFile) identify(ctx context.Context, to *client.Client, t *transf
 }
 
 func (f *arrivalFile) inMasterSKUs(rows []arrivalRow, codes meanings, sent map[string]bool) (converted []arrivalRow) {
+	sentSKUs := slices.Sorted(maps.Keys(sent))
 	for _, row := range rows {
 		items := codes[row.GetSku()]
+		var meant string
+		if len(items) == 1 && !sent[items[0].GetSku()] {
+			meant = withZeros(items[0].GetSku(), sentSKUs)
+		}
 		switch {
+		case meant != "":
+			f.report.bad(row.place, "%s was not sent, but %s was, whose zeros a spreadsheet may have dropped: write them again", row.GetSku(), meant)
 		case len(items) > 1 && row.GetLot() != "":
 			f.report.bad(row.place, "listing %q is a kit, whose parts cannot share one lot: leave the columns unread with --columns lot=,expiry=", row.GetSku())
 		case len(items) > 0:

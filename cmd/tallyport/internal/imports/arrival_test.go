@@ -91,3 +91,14 @@ func TestAPackingListKeepsItsLots(t *testing.T) {
 		return labels, err
 	})
 }
+
+func TestASKUThatLostItsZerosIsNoOtherGoods(t *testing.T) {
+	sent := map[string]bool{"0088": true, "7": true, "07": true}
+	for code, want := range map[string]int{"88": 1, "0088": 0, "7": 0, "89": 0} {
+		f := &arrivalFile{report: newReport()}
+		f.inMasterSKUs([]arrivalRow{{ReceiptItem: &transferv1.ReceiptItem{Sku: code}}}, meanings{code: itself(code)}, sent)
+		if f.report.badRows != want {
+			t.Errorf("%s: got %d bad rows, want %d", code, f.report.badRows, want)
+		}
+	}
+}

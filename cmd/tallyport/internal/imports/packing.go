@@ -70,12 +70,17 @@ func (t *Transfer) Run(ctx context.Context) error {
 	if err := apierr.Validate(request); err != nil {
 		return err
 	}
-	c, err := t.Connect()
+	c, err := t.ConnectSplit(client.Addresses{Inventory: t.InventoryAddress, SKUMapping: t.SKUMappingAddress})
 	if err != nil {
 		return err
 	}
 	defer c.Close()
-	if err := declareValues(ctx, c, request.GetLines()); err != nil {
+	err = checkLotZeros(ctx, c, request.GetLines(), nil)
+	if err != nil {
+		return err
+	}
+	err = declareValues(ctx, c, request.GetLines())
+	if err != nil {
 		return err
 	}
 	summary := summariseLines(request.GetLines())

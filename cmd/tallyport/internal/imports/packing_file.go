@@ -17,8 +17,9 @@ var cartonRange = regexp.MustCompile(`\d\s*[-~～–—至到]\D*\d`)
 
 // Packing is the flags that complete a packing list.
 type Packing struct {
-	Currency string `placeholder:"CODE" help:"The currency of unit values that name none."`
-	Dates    `embed:""`
+	Currency         string `placeholder:"CODE" help:"The currency of unit values that name none."`
+	InventoryAddress string `placeholder:"ADDR" help:"Where inventory listens, if not at --address. Lot numbers are checked against it."`
+	Dates            `embed:""`
 }
 
 func (p Packing) readLines(path string, o Options, r *report) (lines []*transferv1.Line, err error) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"google.golang.org/grpc/status"
+
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/client"
@@ -44,9 +46,10 @@ func sendEach[T any, S fmt.Stringer](o Options, r *report, items []T, send func(
 
 var errUndecided = errors.New("run this again, which repeats nothing")
 
-// about words a server's error with the order that it concerns.
+// about words an error with the order that it concerns.
 func about(id string, err error) error {
-	if client.Undecided(err) {
+	_, ofCall := status.FromError(err)
+	if ofCall && client.Undecided(err) {
 		return fmt.Errorf("purchase order %s: %s; %w", id, operator.Explain(err), errUndecided)
 	}
 	return fmt.Errorf("purchase order %s: %s", id, operator.Explain(err))

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -116,18 +117,22 @@ func TestDeliveriesAreToldApartByNumberOrTime(t *testing.T) {
 }
 
 func TestADeliveryIsFoundAmongEarlierReceipts(t *testing.T) {
-	timeline := []*transferv1.PurchaseEntry{{RequestId: "create"}, {RequestId: "R1", Lines: []*transferv1.ReceiptLine{{Sku: "MUG", Quantity: 10, Lot: "A"}}}}
+	receipts := []*transferv1.PurchaseEntry{{RequestId: "correction", Replaces: "R1", Lines: []*transferv1.ReceiptLine{{Sku: "MUG", Quantity: 10, Lot: "A"}}}}
 	same := []*transferv1.ReceiptItem{{Sku: "MUG", Quantity: 4, Lot: "a"}, {Sku: "MUG", Quantity: 6, Lot: "A"}}
 	other := []*transferv1.ReceiptItem{{Sku: "MUG", Quantity: 10, Lot: "A", Damaged: 1}}
+	lids := []*transferv1.ReceiptItem{{Sku: "LID", Quantity: 3}}
 	for _, c := range []struct {
-		name           string
-		lines          []*transferv1.ReceiptItem
-		found, refused bool
+		name                    string
+		lines                   []*transferv1.ReceiptItem
+		replace, found, refused bool
 	}{
-		{"R1", same, true, false}, {"", same, true, false}, {"R2", same, false, false}, {"", other, false, false}, {"R1", other, false, true},
+		{name: "R1", lines: same, found: true}, {lines: same, found: true}, {name: "R2", lines: same}, {lines: lids},
+		{name: "R1", lines: other, refused: true}, {lines: other, refused: true}, {lines: slices.Concat(same, lids), refused: true},
+		{name: "R1", lines: other, replace: true}, {name: "R1", replace: true}, {name: "R2", lines: other, replace: true, refused: true},
 	} {
-		entry, err := (&delivery{deliveryKey: deliveryKey{name: c.name}, lines: c.lines}).bookedIn(timeline)
-		if (entry != nil) != c.found || (err != nil) != c.refused {
+		d := &delivery{deliveryKey: deliveryKey{name: c.name}, lines: c.lines}
+		entry, err := d.bookedIn(receipts), d.placeAmong(receipts, c.replace)
+		if (entry != nil) != c.found || !c.found && (err != nil) != c.refused {
 			t.Errorf("%q with %v: got %v and %v", c.name, c.lines, entry, err)
 		}
 	}

@@ -3,6 +3,7 @@ package imports
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -29,7 +30,8 @@ type Receipt struct {
 	ReceivedAt       string `placeholder:"TIME" help:"When the goods reached the shelf, or now, in place of the file's time."`
 	DateConfirmed    bool   `help:"The time is right, though it is more than a week before the order was created."`
 	AfterClosing     bool   `help:"Take the goods even if the order is closed."`
-	InventoryAddress string `placeholder:"ADDR" help:"Where inventory listens, if not at --address. A date with no time of day is checked against its counts."`
+	Replace          bool   `help:"The file corrects receipts that are booked under the same number or date. A quantity of 0 means that none came."`
+	InventoryAddress string `placeholder:"ADDR" help:"Where inventory listens, if not at --address. Lot numbers, and a date with no time of day, are checked against it."`
 	Times            `embed:""`
 	Options          `embed:""`
 }
@@ -80,6 +82,9 @@ func (c *Receipt) Run(ctx context.Context) error {
 
 // request has an id that follows from the file, so that a second run is a repeat.
 func (c *Receipt) request(d *delivery) *transferv1.ReceivePurchaseOrderRequest {
+	if d.replaces { // it says how things should be, so it may be sent again after another
+		return &transferv1.ReceivePurchaseOrderRequest{RequestId: "correction " + rand.Text()[:8], PurchaseOrderId: d.order, Lines: d.lines, Replaces: d.name}
+	}
 	return &transferv1.ReceivePurchaseOrderRequest{
 		RequestId: cmp.Or(d.name, "lines "+digestOf(d.lines)[:16]), PurchaseOrderId: d.order, Lines: d.lines,
 		OccurredAt: stamp.Proto(d.at), DateConfirmed: c.DateConfirmed, AfterClosing: c.AfterClosing,
@@ -101,14 +106,19 @@ func (c *Receipt) book(ctx context.Context, to *client.Client, d *delivery, r *r
 	if err != nil {
 		return summary, err
 	}
-	earlier, err := d.bookedIn(story.GetTimeline())
-	if earlier != nil || err != nil {
-		summary.Receipt, summary.Replayed = earlier.GetRequestId(), true
-		return summary, err
+	receipts := operator.StandingReceipts(story.GetTimeline())
+	earlier := d.bookedIn(receipts)
+	if earlier != nil {
+		summary.Receipt, summary.Replayed = operator.ReceiptName(earlier), true
+		return summary, nil
 	}
-	err = checkWarehouse(order, d.warehouse)
+	err = cmp.Or(checkWarehouse(order, d.warehouse), d.placeAmong(receipts, c.Replace))
 	if err != nil {
 		return summary, err
+	}
+	err = checkLotZeros(ctx, to, d.lines, receivedLots(receipts))
+	if err != nil {
+		return summary, about(d.order, err)
 	}
 	err = d.checkCounts(ctx, to, order.GetWarehouseId())
 	if err != nil {
@@ -118,7 +128,7 @@ func (c *Receipt) book(ctx context.Context, to *client.Client, d *delivery, r *r
 		r.note(table.Place{Path: c.File}, "%s was not ordered on %s, and its units count as over", line.GetSku(), d.order)
 	}
 	request := c.request(d)
-	summary.Receipt = request.GetRequestId()
+	summary.Receipt = cmp.Or(d.name, request.GetRequestId())
 	if c.DryRun {
 		return summary, nil
 	}
@@ -135,24 +145,8 @@ func (c *Receipt) book(ctx context.Context, to *client.Client, d *delivery, r *r
 	return summary, nil
 }
 
-// bookedIn finds the delivery among an order's receipts, whatever flags that was sent with. One with
-// no number and no time is any receipt that has its lines.
-func (d *delivery) bookedIn(timeline []*transferv1.PurchaseEntry) (*transferv1.PurchaseEntry, error) {
-	digest := digestOf(d.lines)
-	for _, entry := range timeline {
-		sameLines, sameName := digestOf(entry.GetLines()) == digest, d.name != "" && entry.GetRequestId() == d.name
-		switch {
-		case sameLines && (sameName || d.name == ""):
-			return entry, nil
-		case sameName:
-			return nil, fmt.Errorf("purchase order %s has the receipt %q already, with other lines: import only the rows that are new, under another number with --receipt", d.order, d.name)
-		}
-	}
-	return nil, nil
-}
-
 func (d *delivery) checkCounts(ctx context.Context, to *client.Client, warehouse string) error {
-	if !d.dateOnly {
+	if !d.dateOnly || d.replaces {
 		return nil
 	}
 	err := checkCountsOn(ctx, to, warehouse, d.at, d.lines)

@@ -37,9 +37,17 @@ func (d *delivery) identify(ctx context.Context, to *client.Client, order *trans
 	if err != nil {
 		return about(d.order, err)
 	}
+	var ordered []string
+	for _, l := range order.GetLines() {
+		ordered = append(ordered, l.GetSku())
+	}
 	for i, match := range found.GetMatches() {
 		code, master := lines[i].GetSku(), match.GetItemCodeOf()
+		meant := withZeros(code, ordered)
 		switch {
+		case master == "" && meant != "" && !match.GetIsProduct():
+			return fmt.Errorf("purchase order %s has no %s, but has %s, whose zeros a spreadsheet may have dropped: write them again, or else add %[2]s to the order",
+				d.order, code, meant)
 		case master == "" || master == code:
 		case match.GetIsProduct():
 			return fmt.Errorf("purchase order %s: %s is a product, and also the item code of %s in %s: write %[3]s if that came, or else add %[2]s to the order",

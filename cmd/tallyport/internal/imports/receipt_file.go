@@ -19,6 +19,8 @@ type delivery struct {
 	at       time.Time
 	dateOnly bool
 	lines    []*transferv1.ReceiptItem
+	// replaces means that it corrects the receipt of its name.
+	replaces bool
 }
 
 // deliveryKey tells deliveries apart: by their number or, failing that, their time. Both may be missing.
@@ -82,15 +84,20 @@ func (f *receiptFile) add(row *table.Row) error {
 	}
 	line := receiptItemOf(row, f.clock)
 	if row.Err() == nil && line.GetQuantity() == 0 {
-		f.report.note(row.Place(), "left out, since nothing came")
-		return nil
+		if !f.Replace {
+			f.report.note(row.Place(), "left out, since nothing came")
+			return nil
+		}
+		line = nil // its delivery is corrected all the same
 	}
 	d := f.deliveryOf(row)
 	if !f.report.good(row) {
 		return nil
 	}
 	f.rows++
-	d.lines = append(d.lines, line)
+	if line != nil {
+		d.lines = append(d.lines, line)
+	}
 	if d.name == "" {
 		f.unnamed = append(f.unnamed, row.Place())
 	}

@@ -72,9 +72,7 @@ func (d *Dispatch) Run(ctx context.Context) (err error) {
 		RequestId: "dispatch", TransferId: d.ID, Containers: sealed(d.Containers), LooseCargo: d.LooseCargo, DateConfirmed: d.DateConfirmed,
 	}
 	if d.Loaded != "" {
-		r := newReport()
-		request.Lines, err = d.readLines(d.Loaded, Options{Columns: d.Columns, Reading: d.Reading}, r)
-		r.flush()
+		request.Lines, err = d.readLoaded(ctx)
 	}
 	if err != nil {
 		return err
@@ -83,6 +81,21 @@ func (d *Dispatch) Run(ctx context.Context) (err error) {
 		request.OccurredAt = at
 		return c.DispatchTransfer(ctx, request)
 	})
+}
+
+func (d *Dispatch) readLoaded(ctx context.Context) ([]*transferv1.Line, error) {
+	r := newReport()
+	defer r.flush()
+	lines, err := d.readLines(d.Loaded, Options{Columns: d.Columns, Reading: d.Reading}, r)
+	if err != nil {
+		return nil, err
+	}
+	c, err := d.ConnectSplit(client.Addresses{Inventory: d.InventoryAddress})
+	if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	return lines, checkLotZeros(ctx, c, lines, nil)
 }
 
 // sealed reads containers that are written as NUMBER=SEAL.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
@@ -125,15 +126,33 @@ func describePurchase(out columns, story *transferv1.GetPurchaseOrderResponse) {
 	}
 }
 
+// ReceiptName is the request id that a receipt had before any correction.
+func ReceiptName(e *transferv1.PurchaseEntry) string {
+	return cmp.Or(e.GetReplaces(), e.GetRequestId())
+}
+
+// StandingReceipts are a timeline's receipts, each as it was last corrected.
+func StandingReceipts(timeline []*transferv1.PurchaseEntry) (receipts []*transferv1.PurchaseEntry) {
+	for _, e := range timeline {
+		if e.GetReplaces() != "" {
+			receipts = slices.DeleteFunc(receipts, func(earlier *transferv1.PurchaseEntry) bool { return ReceiptName(earlier) == e.GetReplaces() })
+		}
+		if e.GetStep() == transferv1.PurchaseStep_PURCHASE_STEP_RECEIVE {
+			receipts = append(receipts, e)
+		}
+	}
+	return receipts
+}
+
 func describeReceipts(out columns, timeline []*transferv1.PurchaseEntry) {
 	titled := false
-	for _, e := range timeline {
+	for _, e := range StandingReceipts(timeline) {
 		for _, l := range e.GetLines() {
 			if !titled {
 				out.row("\nRECEIPT", "SKU", "LOT", "EXPIRY", "UNITS", "DAMAGED", "UNIT COST")
 				titled = true
 			}
-			out.row(e.GetRequestId(), l.GetSku(), cmp.Or(l.GetLot(), "-"), cmp.Or(l.GetExpiryDate(), "-"), l.GetQuantity(), l.GetDamaged(), worth(l.GetUnitCost()))
+			out.row(ReceiptName(e), l.GetSku(), cmp.Or(l.GetLot(), "-"), cmp.Or(l.GetExpiryDate(), "-"), l.GetQuantity(), l.GetDamaged(), worth(l.GetUnitCost()))
 		}
 	}
 }
