@@ -169,6 +169,9 @@ func TestAPausedReplicaLosesItsLocks(t *testing.T) {
 	ok(t, process.Signal(syscall.SIGSTOP))
 	defer process.Kill()
 	release()
+	eventually(t, "the paused replica has the row", func() bool { // or the next order might get there first
+		return db.count("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle in transaction' AND backend_xid IS NOT NULL") > 0
+	})
 
 	ctx, cancel := context.WithTimeout(s.ctx, patience)
 	defer cancel()
