@@ -979,7 +979,8 @@ type RegradeStockRequest struct {
 	Reason string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Takes sellable units even though they are reserved.
 	AcceptShortfall bool `protobuf:"varint,9,opt,name=accept_shortfall,json=acceptShortfall,proto3" json:"accept_shortfall,omitempty"`
-	// When it happened; now by default. If the last count has seen it, physical stays as it is.
+	// When it happened; now by default. If the last count has seen units break, be repaired or be scrapped,
+	// physical stays as it is. Units that are set aside, or pass inspection, always change it.
 	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -262,7 +262,15 @@ func TestRegrading(t *testing.T) {
 	breaks, aside := regrades(3, GradeSellable, GradeDamaged, ""), regrades(3, GradeSellable, GradeBlocked, "LATE")
 	breaksAnyway := breaks
 	breaksAnyway.AcceptShortfall = true
+	passes := regrades(3, GradeBlocked, GradeSellable, "")
+	earlier := func(c Regrade) Regrade {
+		c.OccurredAt = minute(3)
+		return c
+	}
 	tellLotStories(t, map[string]lotStory{
+		"a count has seen units break":      {story(countsLots(7, "LATE", 5, "SOON", 2), earlier(regrades(3, GradeSellable, GradeDamaged, "SOON"))), "OK, LATE=5, SOON=2/0/0/3"},
+		"but not being set aside":           {story(counted("east", 10), earlier(aside)), "OK, LATE=2/0/3, SOON=5"},
+		"nor pass inspection":               {story(aside, counted("east", 10), earlier(passes)), "OK, LATE=5, SOON=5"},
 		"damaged units keep their lot":      {story(breaks), "OK, LATE=5, SOON=2/0/0/3"},
 		"they can be scrapped":              {story(breaks, regrades(2, GradeDamaged, GradeScrapped, "")), "OK, LATE=5, SOON=2/0/0/1"},
 		"or repaired, for a short order":    {story(paid(9, ""), breaksAnyway, regrades(1, GradeDamaged, GradeSellable, "")), "OK, LATE=5, SOON=3/0/0/2, short 1"},

@@ -55,6 +55,9 @@ func (c Regrade) apply(s *step) error {
 	}
 	e := within(c.Row, bucketOf[c.From], bucketOf[c.To], c.Quantity, Owner{})
 	e.Lot, e.OccurredAt = id, at
+	if c.From == GradeSellable && c.To == GradeBlocked {
+		e.OccurredAt = time.Time{} // a count may have the units in it all the same, so none has seen them go
+	}
 	if c.From == GradeSellable {
 		return s.lose(e, "to take reserved units, say accept_shortfall")
 	}
@@ -81,7 +84,7 @@ func (c Regrade) moveUnsellable(s *step, e Entry) error {
 			seen.Lot, seen.Cause, seen.OccurredAt = d.lot, CauseCorrected, e.OccurredAt
 			s.move(seen)
 		}
-		if c.To == GradeSellable {
+		if c.To == GradeSellable && d.bucket != SetAside { // which a count never puts on sale
 			s.arrive(part)
 		} else {
 			s.move(part)
