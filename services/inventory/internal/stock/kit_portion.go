@@ -90,18 +90,23 @@ func (k *kitReader) cannotRead(line PartialLine) bool {
 // readIn reads the lines of one warehouse, or of none.
 func (k *kitReader) readIn(warehouse WarehouseID, lines []PartialLine) sku.Totals {
 	r := k.begin(warehouse, lines)
+	free := func(master sku.Master) int64 { return k.free(RowKey{warehouse, master}) }
 	if k.free != nil {
-		r.takeAtItsWord(k.shipped.in(""), func(master sku.Master) int64 { return k.free(RowKey{warehouse, master}) })
+		r.takeAtItsWord(k.shipped.in(""), free)
 	}
 	for _, units := range k.figures {
 		r.packNamed(units.in(warehouse))
 	}
 	r.packComponents()
 	if warehouse != "" { // a parcel can settle what was held elsewhere
+		before := r.snapshot()
 		for _, units := range k.figures {
 			r.packNamed(units.beside(warehouse))
 		}
 		r.packComponents()
+		if k.free != nil {
+			r.keepLoose(before, free)
+		}
 	}
 	r.passOver(k.shipped.in(warehouse))
 	k.take(warehouse, r.units)
@@ -148,6 +153,10 @@ func (k *kitReader) begin(warehouse WarehouseID, lines []PartialLine) *kitReadin
 	return r
 }
 
+func (r *kitReading) snapshot() kitReading {
+	return kitReading{units: maps.Clone(r.units), quota: maps.Clone(r.quota), has: maps.Clone(r.has)}
+}
+
 // pack with a negative n takes kits apart.
 func (r *kitReading) pack(k kit.Kit, n int64) {
 	k.Pack(r.units, n)
@@ -180,6 +189,18 @@ func (r *kitReading) packComponents() {
 	for _, k := range r.kits {
 		needed := k.ToCover(r.units, func(master sku.Master) int64 { return r.has[master] })
 		r.pack(k, max(0, min(needed, r.has[k.SKU]-r.units[k.SKU], k.Fit(r.units))))
+	}
+}
+
+// keepLoose takes apart the kits that were read as packed only because another warehouse held them so,
+// as far as this one had their components. Those that the lines name stay packed if it had them packed.
+func (r *kitReading) keepLoose(before kitReading, free func(sku.Master) int64) {
+	for _, k := range r.kits {
+		n := r.units[k.SKU] - before.units[k.SKU] - max(0, min(before.quota[k.SKU], free(k.SKU)))
+		for _, part := range k.Recipe {
+			n = min(n, (before.has[part.SKU]+free(part.SKU)-r.units[part.SKU])/part.Quantity)
+		}
+		r.pack(k, -max(0, n))
 	}
 }
 

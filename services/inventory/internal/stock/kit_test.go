@@ -153,7 +153,7 @@ func (s *kitShop) words(of measure) string {
 }
 
 func TestAnOrderTakesAndGivesUpItsKitsInTheFormThatItHasThem(t *testing.T) {
-	const mixed = "SET*2 CUP*10 LID*10"
+	const mixed, loosely = "SET*2 CUP*10 LID*10", "CUP*2@west LID*1@west"
 	for name, c := range map[string]struct {
 		channel                ChannelID
 		stock, steps           string
@@ -199,6 +199,17 @@ func TestAnOrderTakesAndGivesUpItsKitsInTheFormThatItHasThem(t *testing.T) {
 		"it left another warehouse":     {stock: "SET*1 SET*1@west", steps: "reserve set*1; ship! set*1@west", shipped: "SET*1@west"},
 		"it left after its release":     {stock: mixed, steps: "reserve set*3; release; ship!", shipped: "CUP*2 LID*1 SET*2"},
 		"it left after it expired":      {stock: mixed, steps: "hold set*2; expire; total! set*2", shipped: "SET*2"},
+		"it left another one, loose":    {stock: "SET*1 CUP*2@west LID*1@west", steps: "reserve set*1; ship! set*1@west", shipped: "CUP*2@west LID*1@west"},
+		"its parts left another one":    {stock: "SET*1 " + loosely + " SET*1@west", steps: "reserve set*1; ship! " + loosely, shipped: loosely},
+		"assumed packed, left loose":    {channel: "split", stock: "SET*1 " + loosely, steps: "reserve set*2; total! set*1; total set*1@west; total! set*1", holds: "SET*1", shipped: loosely},
+		"and then the other parcel":     {channel: "split", stock: "SET*1 " + loosely, steps: "reserve set*2; total! set*1; total! " + loosely + "; total! set*2; total SET*1@east", shipped: loosely + " SET*1"},
+		"left loose, row by row":        {channel: "split", stock: "SET*2 " + loosely, steps: "reserve set*3; total! set*2; total CUP*2@west; total LID*1@west", holds: "SET*1", shipped: loosely + " SET*1"},
+		"assumed loose, left packed":    {channel: "split", stock: "SET*1 " + loosely, steps: "reserve set*2; total! CUP*2 LID*1; total SET*1@east", holds: loosely, shipped: "SET*1"},
+		"the other form, same shelf":    {stock: mixed, steps: "reserve set*3; total! set*1; total CUP*2@east LID*1@east", holds: "SET*2", shipped: "CUP*2 LID*1"},
+		"all of it left in the other":   {stock: "SET*1 " + loosely, steps: "reserve set*1; total! set*1; total! set*1@west; total! set*1@west", shipped: loosely},
+		"the other form, once expired":  {channel: "split", stock: "SET*1 " + loosely, steps: "hold set*2; expire; total! set*1; total! set*1@west; confirm", holds: "SET*1", shipped: loosely},
+		"a loose line undoes no kit":    {stock: mixed, steps: "reserve set*1 CUP*1; total! set*1; total CUP*1@east", shipped: "CUP*1 SET*1"},
+		"a kit undoes no loose line":    {stock: mixed, steps: "reserve set*1 loose*1; total! loose*1; total SET*1@east", shipped: "CUP*2 LID*1 SET*1"},
 		"releases by listing":           {stock: mixed, steps: "reserve set*3; release set*2", holds: "CUP*2 LID*1"},
 		"returns what shipped":          {stock: mixed, steps: "reserve set*3; ship; return set*1; return set*2; return set*1", refuse: "CUP"},
 		"fewer keeps the packed":        {stock: mixed, steps: "reserve set*3; amend set*2", holds: "SET*2"},

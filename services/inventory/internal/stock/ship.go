@@ -110,7 +110,9 @@ func (c Ship) portions(p *parcel) ([]portion, error) {
 	}
 	portions, err := p.portions(p.r, c.Lines, "lines")
 	if c.Cumulative {
-		portions = p.beyondRecord(portions)
+		totals := portions
+		portions = p.beyondRecord(totals)
+		p.retractOtherForm(totals, portions)
 	}
 	return portions, err
 }
