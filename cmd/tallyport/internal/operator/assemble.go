@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // AssembleKit packs kits, or unpacks them.
@@ -17,6 +19,7 @@ type AssembleKit struct {
 	Lot          string            `placeholder:"LOT" help:"The kits' own lot. By default it is named after the lots in them."`
 	ComponentLot map[string]string `mapsep:"none" placeholder:"SKU=LOT" help:"The lot that a component was taken from; the first to expire by default. Repeat it for each."`
 	Component    map[string]int64  `mapsep:"none" placeholder:"SKU=N" help:"What one unpacked kit held, if the product's components have changed since. Repeat it for each."`
+	At           time.Time         `placeholder:"TIME" help:"When it happened, such as 2026-06-01T02:00:00+08:00; now by default."`
 	Change       `embed:""`
 }
 
@@ -42,6 +45,7 @@ func (a *AssembleKit) Run(ctx context.Context) error {
 func (a *AssembleKit) request() *inventoryv1.AssembleKitRequest {
 	request := &inventoryv1.AssembleKitRequest{
 		RequestId: a.requestID(), WarehouseId: a.Warehouse, Sku: a.SKU, Quantity: a.Quantity, Lot: a.Lot, Reason: a.Reason,
+		OccurredAt: stamp.Proto(a.At),
 	}
 	for _, master := range slices.Sorted(maps.Keys(a.ComponentLot)) {
 		request.ComponentLots = append(request.ComponentLots, &inventoryv1.AssembleKitRequest_ComponentLot{Sku: master, Lot: a.ComponentLot[master]})

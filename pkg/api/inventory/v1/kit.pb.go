@@ -11,6 +11,7 @@ import (
 	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -42,7 +43,9 @@ type AssembleKitRequest struct {
 	ComponentLots []*AssembleKitRequest_ComponentLot `protobuf:"bytes,7,rep,name=component_lots,json=componentLots,proto3" json:"component_lots,omitempty"`
 	// For unpacking: what was found in one kit. It is needed if the product's components have changed
 	// since such kits were stocked. Kits whose lot has contents on record go by those.
-	Components    []*AssembleKitRequest_Component `protobuf:"bytes,8,rep,name=components,proto3" json:"components,omitempty"`
+	Components []*AssembleKitRequest_Component `protobuf:"bytes,8,rep,name=components,proto3" json:"components,omitempty"`
+	// When the work was done; now by default. A row whose last count has seen it keeps its physical.
+	OccurredAt    *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=occurred_at,json=occurredAt,proto3" json:"occurred_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -129,6 +132,13 @@ func (x *AssembleKitRequest) GetComponentLots() []*AssembleKitRequest_ComponentL
 func (x *AssembleKitRequest) GetComponents() []*AssembleKitRequest_Component {
 	if x != nil {
 		return x.Components
+	}
+	return nil
+}
+
+func (x *AssembleKitRequest) GetOccurredAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.OccurredAt
 	}
 	return nil
 }
@@ -314,7 +324,7 @@ var File_tallyport_inventory_v1_kit_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_kit_proto_rawDesc = "" +
 	"\n" +
-	" tallyport/inventory/v1/kit.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a tallyport/inventory/v1/lot.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xb6\x04\n" +
+	" tallyport/inventory/v1/kit.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a tallyport/inventory/v1/lot.proto\x1a\"tallyport/inventory/v1/stock.proto\"\xf3\x04\n" +
 	"\x12AssembleKitRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12,\n" +
@@ -326,7 +336,9 @@ const file_tallyport_inventory_v1_kit_proto_rawDesc = "" +
 	"\x0ecomponent_lots\x18\a \x03(\v27.tallyport.inventory.v1.AssembleKitRequest.ComponentLotB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\rcomponentLots\x12_\n" +
 	"\n" +
 	"components\x18\b \x03(\v24.tallyport.inventory.v1.AssembleKitRequest.ComponentB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\n" +
-	"components\x1a2\n" +
+	"components\x12;\n" +
+	"\voccurred_at\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"occurredAt\x1a2\n" +
 	"\fComponentLot\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x10\n" +
 	"\x03lot\x18\x02 \x01(\tR\x03lot\x1aH\n" +
@@ -360,20 +372,22 @@ var file_tallyport_inventory_v1_kit_proto_goTypes = []any{
 	(*AssembleKitResponse)(nil),             // 1: tallyport.inventory.v1.AssembleKitResponse
 	(*AssembleKitRequest_ComponentLot)(nil), // 2: tallyport.inventory.v1.AssembleKitRequest.ComponentLot
 	(*AssembleKitRequest_Component)(nil),    // 3: tallyport.inventory.v1.AssembleKitRequest.Component
-	(*Stock)(nil),                           // 4: tallyport.inventory.v1.Stock
-	(*Lot)(nil),                             // 5: tallyport.inventory.v1.Lot
+	(*timestamppb.Timestamp)(nil),           // 4: google.protobuf.Timestamp
+	(*Stock)(nil),                           // 5: tallyport.inventory.v1.Stock
+	(*Lot)(nil),                             // 6: tallyport.inventory.v1.Lot
 }
 var file_tallyport_inventory_v1_kit_proto_depIdxs = []int32{
 	2, // 0: tallyport.inventory.v1.AssembleKitRequest.component_lots:type_name -> tallyport.inventory.v1.AssembleKitRequest.ComponentLot
 	3, // 1: tallyport.inventory.v1.AssembleKitRequest.components:type_name -> tallyport.inventory.v1.AssembleKitRequest.Component
-	4, // 2: tallyport.inventory.v1.AssembleKitResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	4, // 3: tallyport.inventory.v1.AssembleKitResponse.components:type_name -> tallyport.inventory.v1.Stock
-	5, // 4: tallyport.inventory.v1.AssembleKitResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	4, // 2: tallyport.inventory.v1.AssembleKitRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	5, // 3: tallyport.inventory.v1.AssembleKitResponse.stock:type_name -> tallyport.inventory.v1.Stock
+	5, // 4: tallyport.inventory.v1.AssembleKitResponse.components:type_name -> tallyport.inventory.v1.Stock
+	6, // 5: tallyport.inventory.v1.AssembleKitResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_kit_proto_init() }

@@ -21,6 +21,7 @@ func (s *Server) AssembleKit(ctx context.Context, req *inventoryv1.AssembleKitRe
 		Lot:           fields.Lot(req.GetLot(), "lot"),
 		ComponentLots: componentLots(fields, req),
 		Found:         componentsFound(fields, req),
+		OccurredAt:    fields.Time(req.GetOccurredAt(), "occurred_at"),
 	}
 	if err := fields.Err(); err != nil {
 		return nil, err

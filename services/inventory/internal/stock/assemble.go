@@ -2,6 +2,7 @@ package stock
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/kit"
@@ -19,7 +20,8 @@ type Assemble struct {
 	// ComponentLots are the lots to pack from, by SKU.
 	ComponentLots map[sku.Master]lot.ID `json:"component_lots,omitzero"`
 	// Found is the caller's word on what one unpacked kit held.
-	Found []sku.Item `json:"found,omitzero"`
+	Found      []sku.Item `json:"found,omitzero"`
+	OccurredAt time.Time  `json:"occurred_at,omitzero"`
 
 	// Recipe is no part of the request, so that a repeat replays whatever has happened to the mapping.
 	// If there is none to go by, NoRecipe says why.
@@ -75,6 +77,11 @@ func (c Assemble) needs(b *Book, n *Needs) {
 
 func (c Assemble) apply(s *step) error {
 	s.cause, s.reason, s.assembly = CauseAssembled, c.Reason, new(assembly)
+	at, err := s.past(c.OccurredAt, "occurred_at")
+	if err != nil {
+		return err
+	}
+	c.OccurredAt = at
 	if c.Quantity < 0 {
 		return c.unpack(s)
 	}
@@ -91,7 +98,7 @@ func (c Assemble) pack(s *step) error {
 		return err
 	}
 	inner := c.Recipe.Inner
-	inner.Pack(units, inner.Quota(c.Quantity), func(k kit.Kit) int64 { return s.Row(c.rowOf(k.SKU)).Available() })
+	inner.Pack(units, inner.Quota(c.Quantity), func(k kit.Kit) int64 { return c.innerKits(s, k) })
 	taken, err := c.takeComponents(s, units)
 	if err != nil {
 		return err
@@ -107,6 +114,16 @@ func (c Assemble) pack(s *step) error {
 		}
 	}
 	return nil
+}
+
+// innerKits is how many packed kits of a kind there were to take. A count since has hidden that, so
+// the warehouse's habit decides: where it has never had their components, they were all packed.
+func (c Assemble) innerKits(s *step, k kit.Kit) int64 {
+	row := s.Row(c.rowOf(k.SKU))
+	if row.countedSince(c.OccurredAt) && s.onlyComesPacked(k, []WarehouseID{row.Warehouse}) {
+		return sku.MaxQuantity
+	}
+	return row.Available()
 }
 
 func timesOver(parts []sku.Item, kits int64) (sku.Totals, error) {
@@ -126,17 +143,21 @@ func (c Assemble) takeComponents(s *step, units sku.Totals) (takenUnits, error) 
 	}
 	taken := takenUnits{}
 	for _, item := range units.Items() {
-		key := c.rowOf(item.SKU)
-		if available := s.Row(key).Available(); item.Quantity > available {
-			return nil, &InsufficientError{SKU: item.SKU, Requested: item.Quantity, Available: available, Hint: "nothing was packed"}
-		}
+		row := s.shelfWithLots(c.rowOf(item.SKU))
 		named, err := s.identify(item.SKU, lot.Label{Lot: c.ComponentLots[item.SKU]})
 		if err != nil {
 			return nil, err
 		}
-		e := within(key, Free, Outside, item.Quantity, Owner{})
-		e.Lot = named
-		left := s.leave(departure{Entry: e})
+		e := within(row.RowKey, Free, Outside, item.Quantity, Owner{})
+		e.Lot, e.OccurredAt = named, c.OccurredAt
+		available := row.Available() + row.lot(named).Blocked // leave objects, unless the lot was stopped later
+		if e.Quantity > available && !row.sawLeave(e) {
+			return nil, &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: available, Hint: "nothing was packed"}
+		}
+		if named == "" && e.Quantity > row.Physical && row.lots.withUnits() > 0 { // kits with no lot would escape a recall
+			return nil, apierr.Invalid("component_lots", "must name the lot of %s, since a later count has taken those units off the shelf", e.SKU)
+		}
+		left := s.leave(departure{Entry: e, counted: row.countedSince(e.OccurredAt)})
 		if left.objection != nil {
 			return nil, left.objection
 		}
@@ -144,6 +165,11 @@ func (c Assemble) takeComponents(s *step, units sku.Totals) (takenUnits, error) 
 		s.assembly.components = append(s.assembly.components, item.SKU)
 	}
 	return taken, nil
+}
+
+// sawLeave reports whether a count of the row, or of the entry's lot, was taken with its units gone.
+func (row *shelf) sawLeave(e Entry) bool {
+	return row.countedSince(e.OccurredAt) || row.lot(e.Lot).countedSince(e.OccurredAt)
 }
 
 // takenUnits are components that have left the shelf and are not yet in a kit, in the order of their lots.
@@ -171,7 +197,7 @@ func (c Assemble) shelve(s *step, parts []KitPart, kits int64) error {
 		return err
 	}
 	e := within(c.Row, Outside, Free, kits, Owner{})
-	e.Lot = id
+	e.Lot, e.OccurredAt = id, c.OccurredAt
 	s.arrive(e)
 	s.assembly.lots = append(s.assembly.lots, id)
 	return nil

@@ -11,7 +11,10 @@ import (
 // needsToUnpack asks for whatever the row's kits were packed from, which may be in no recipe any more.
 func (c Assemble) needsToUnpack(b *Book, n *Needs) {
 	n.KitLots = append(n.KitLots, c.Target())
-	for _, packed := range b.KitLots[c.Target()] {
+	if c.Lot != "" && !c.OccurredAt.IsZero() {
+		n.KitLots = append(n.KitLots, c.namedLot().Target())
+	}
+	for _, packed := range c.lotsToOpen(b) {
 		if packed.Contents == nil {
 			for _, master := range c.components() {
 				n.addLot(master, packed.ID)
@@ -23,6 +26,23 @@ func (c Assemble) needsToUnpack(b *Book, n *Needs) {
 			n.addLot(part.SKU, part.Lot)
 		}
 	}
+}
+
+func (c Assemble) namedLot() NamedLot { return NamedLot{c.Row.SKU, c.Lot} }
+
+// lotsToOpen are the row's lots, and the named one, of which a count since may have left no units.
+func (c Assemble) lotsToOpen(b *Book) []Lot {
+	inRow := b.KitLots[c.Target()]
+	if c.Lot == "" || c.OccurredAt.IsZero() {
+		return inRow
+	}
+	named := Lot{SKU: c.Row.SKU, ID: c.Lot}
+	for _, l := range b.KitLots[c.namedLot().Target()] {
+		if l.Key() == named.Key() {
+			named = l
+		}
+	}
+	return append(slices.Clip(inRow), named)
 }
 
 func (c Assemble) unpack(s *step) error {
@@ -49,8 +69,10 @@ func (c Assemble) unpack(s *step) error {
 
 // mustBePlanned panics, as Book.shelf does, if an earlier command of the batch has brought the lot.
 func (c Assemble) mustBePlanned(s *step, id lot.ID) {
-	planned, looked := s.KitLots[c.Target()]
-	if looked && id != "" && !slices.ContainsFunc(planned, func(l Lot) bool { return l.ID == id }) {
+	_, looked := s.KitLots[c.Target()]
+	opened := s.lot(c.Row.SKU, id)
+	isPlanned := func(l Lot) bool { return l.Key() == opened.Key() && (l.Contents == nil) == (opened.Contents == nil) }
+	if looked && id != "" && !slices.ContainsFunc(c.lotsToOpen(s.Book), isPlanned) {
 		panic("the contents of a lot were not loaded: " + string(id))
 	}
 }
@@ -59,16 +81,18 @@ func (c Assemble) mustBePlanned(s *step, id lot.ID) {
 func (c Assemble) takeKits(s *step) ([]Share, error) {
 	row := s.shelfWithLots(c.Row)
 	e := within(c.Row, Free, Outside, -c.Quantity, Owner{})
-	e.Lot = s.lot(c.Row.SKU, c.Lot).ID
+	e.Lot, e.OccurredAt = s.lot(c.Row.SKU, c.Lot).ID, c.OccurredAt
 	available := row.Available()
 	if e.Lot != "" {
 		figures := row.lot(e.Lot)
 		available = min(available, figures.Physical) + figures.Blocked
 	}
-	if e.Quantity > available {
+	_, known := s.findLot(c.Row.SKU, c.Lot)
+	seen := row.sawLeave(e) && (known || c.Lot == "")
+	if e.Quantity > available && !seen {
 		return nil, &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: available, Hint: "nothing was unpacked"}
 	}
-	left := s.leave(departure{Entry: e, loss: true})
+	left := s.leave(departure{Entry: e, counted: row.countedSince(e.OccurredAt), loss: true})
 	return left.shares, left.objection
 }
 
@@ -116,7 +140,7 @@ func (c Assemble) giveBack(s *step, part KitPart, kits Share) error {
 		return err
 	}
 	e := within(c.rowOf(part.SKU), Outside, Free, units[part.SKU], Owner{})
-	e.Lot, e.LotAssumed = part.Lot, kits.Assumed && part.Lot != ""
+	e.Lot, e.LotAssumed, e.OccurredAt = part.Lot, kits.Assumed && part.Lot != "", c.OccurredAt
 	s.arrive(e)
 	s.assembly.components = append(s.assembly.components, part.SKU)
 	return nil
