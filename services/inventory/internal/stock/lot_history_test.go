@@ -109,7 +109,7 @@ func (b *Book) lotProblem() string {
 	}
 	var problem string
 	for key, row := range b.rows {
-		problem += b.lotProblemIn(row)
+		problem = cmp.Or(problem, b.lotProblemIn(row))
 		for _, id := range append(row.lotIDs(), "") {
 			for _, bucket := range []Bucket{Free, Blocked, SetAside, Damaged} {
 				surplus.add(lotPlace{RowKey: key, bucket: bucket, lot: id}, row.units(id, bucket))
