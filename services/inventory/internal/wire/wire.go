@@ -41,8 +41,23 @@ func Channel(c stock.Channel) *inventoryv1.Channel {
 	return channel
 }
 
+// together makes n messages in one allocation. Each order's lines are converted twice, for its answer and its event.
+func together[M any](n int) []*M {
+	messages, pointers := make([]M, n), make([]*M, n)
+	for i := range messages {
+		pointers[i] = &messages[i]
+	}
+	return pointers
+}
+
 func Stock(r stock.Row) *inventoryv1.Stock {
-	return &inventoryv1.Stock{
+	message := new(inventoryv1.Stock)
+	fillStock(message, &r)
+	return message
+}
+
+func fillStock(message *inventoryv1.Stock, r *stock.Row) {
+	*message = inventoryv1.Stock{
 		WarehouseId: string(r.Warehouse),
 		Sku:         string(r.SKU),
 		Physical:    r.Physical,
@@ -71,8 +86,8 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		OrderId:       string(r.ID),
 		State:         States.Proto(r.State),
 		Frozen:        r.Frozen,
-		Lines:         make([]*inventoryv1.ReservationLine, len(r.Lines)),
-		Allocations:   make([]*inventoryv1.Allocation, len(r.Allocations)),
+		Lines:         lines(r.Lines),
+		Allocations:   together[inventoryv1.Allocation](len(r.Allocations)),
 		OrderTime:     stamp.Proto(r.OrderTime),
 		ExpireTime:    stamp.Proto(r.ExpireTime),
 		CreateTime:    stamp.Proto(r.CreateTime),
@@ -83,14 +98,12 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		Shipments:     shipments(r.Shipments),
 		PreOrder:      r.PreOrder,
 	}
-	for i, l := range r.Lines {
-		reservation.Lines[i] = line(l)
-	}
 	for i, kits := range r.PackedKits() {
 		reservation.Lines[i].Kits = lineKits(kits)
 	}
-	for i, a := range r.Allocations {
-		reservation.Allocations[i] = &inventoryv1.Allocation{
+	for i := range r.Allocations {
+		a := &r.Allocations[i]
+		*reservation.Allocations[i] = inventoryv1.Allocation{
 			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
 			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned, Lots: shippedLots(a.Lots), Waiting: a.Waiting(),
 		}
@@ -103,11 +116,20 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 	return reservation
 }
 
-func line(l stock.Line) *inventoryv1.ReservationLine {
-	if l.Listing == "" {
-		return &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_Sku{Sku: string(l.SKU)}, Quantity: l.Quantity}
+func lines(ordered stock.Lines) []*inventoryv1.ReservationLine {
+	messages, masters := together[inventoryv1.ReservationLine](len(ordered)), make([]inventoryv1.ReservationLine_Sku, len(ordered))
+	for i, message := range messages {
+		l := &ordered[i]
+		message.Quantity = l.Quantity
+		if l.Listing == "" {
+			masters[i].Sku = string(l.SKU)
+			message.Item = &masters[i]
+		} else {
+			message.Item = &inventoryv1.ReservationLine_ListingSku{ListingSku: string(l.Listing)}
+			message.Recipe = parts(l.Recipe)
+		}
 	}
-	return &inventoryv1.ReservationLine{Item: &inventoryv1.ReservationLine_ListingSku{ListingSku: string(l.Listing)}, Quantity: l.Quantity, Recipe: parts(l.Recipe)}
+	return messages
 }
 
 func Allotment(a stock.Allotment) *inventoryv1.Allotment {
@@ -147,9 +169,9 @@ func Place(p stock.Place) *inventoryv1.Place {
 }
 
 func Event(e stock.Event) *inventoryv1.Event {
-	event := &inventoryv1.Event{Caller: string(e.Caller), Stocks: make([]*inventoryv1.Stock, len(e.Rows))}
-	for i, row := range e.Rows {
-		event.Stocks[i] = Stock(row)
+	event := &inventoryv1.Event{Caller: string(e.Caller), Stocks: together[inventoryv1.Stock](len(e.Rows))}
+	for i := range e.Rows {
+		fillStock(event.Stocks[i], &e.Rows[i])
 	}
 	switch p := e.Payload.(type) {
 	case stock.RowChanged:
