@@ -23,6 +23,8 @@ func (m *Market) routeAmazon() {
 	m.amazonCall("GET "+item, amazonRead, m.amazonGet)
 	m.amazonCall("PATCH "+item, amazonWrite, m.amazonPatch)
 	m.amazonCall("GET /orders/2026-01-01/orders", amazonSearch, m.amazonOrders)
+	m.routeAmazonReports()
+	m.routeAmazonListings()
 }
 
 func amazonError(status int, code, message string) (int, object) {
@@ -38,7 +40,7 @@ func (m *Market) amazonCall(pattern, operation string, answer func(*http.Request
 			switch token := r.Header.Get("X-Amz-Access-Token"); {
 			case !m.admits(token):
 				return amazonError(http.StatusForbidden, "Unauthorized", "The token "+token+" is not valid.")
-			case r.Header.Get("X-Amz-Date") == "" || r.FormValue("marketplaceIds") != marketplaceID:
+			case r.Header.Get("X-Amz-Date") == "" || !strings.Contains(pattern, amazonReportsPath) && r.FormValue("marketplaceIds") != marketplaceID:
 				return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the date or the marketplace is missing"))
 			case m.throttled(operation, 1):
 				return amazonError(http.StatusTooManyRequests, "QuotaExceeded", "Slow down.")

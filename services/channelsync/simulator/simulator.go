@@ -53,6 +53,7 @@ type Market struct {
 	calls    int
 	writes   []Write
 	breaches []string
+	reports  amazonReports
 }
 
 type listing struct {
@@ -83,6 +84,7 @@ func Limited(kind Kind) *Market {
 	m := New(kind)
 	m.limits = map[string]*rate.Limiter{
 		amazonRead: rate.NewLimiter(5, 10), amazonWrite: rate.NewLimiter(5, 5), amazonSearch: rate.NewLimiter(0.0056, 20),
+		amazonCreateReport: rate.NewLimiter(0.0167, 15), amazonGetReport: rate.NewLimiter(2, 15), amazonGetDocument: rate.NewLimiter(0.0167, 15),
 		string(Shopify): rate.NewLimiter(shopifyRate, shopifyBucket), string(Shopee): rate.NewLimiter(10, 10), string(TikTok): rate.NewLimiter(10, 10),
 	}
 	return m

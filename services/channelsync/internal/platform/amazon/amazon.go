@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -23,11 +24,12 @@ type Adapter struct {
 	settings *channelsyncv1.Amazon
 	// Each operation has its own rate, which starts at Amazon's default and follows its replies.
 	reads, writes, searches *rate.Limiter
+	reports                 reportRates
 	recipientsRefused       atomic.Bool
 }
 
 func New(session *platform.Session, settings *channelsyncv1.Amazon) *Adapter {
-	return &Adapter{session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056, 20)}
+	return &Adapter{session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056, 20), reports: newReportRates()}
 }
 
 func (a *Adapter) Limits() platform.Limits {
@@ -41,37 +43,42 @@ func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform
 }
 
 func (a *Adapter) call(ctx context.Context, limiter *rate.Limiter, request platform.Request, into any) error {
+	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error { return a.send(ctx, limiter, c, request, into) })
+}
+
+func (a *Adapter) send(ctx context.Context, limiter *rate.Limiter, c platform.Credentials, request platform.Request, into any) error {
+	if err := limiter.Wait(ctx); err != nil {
+		return err
+	}
 	request.URL = a.settings.GetBaseUrl() + request.URL
-	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
-		if err := limiter.Wait(ctx); err != nil {
-			return err
-		}
-		request.Header = http.Header{"X-Amz-Access-Token": {c.AccessToken}, "X-Amz-Date": {time.Now().UTC().Format("20060102T150405Z")}}
-		reply, err := a.session.Do(ctx, request)
-		if limit, _ := strconv.ParseFloat(reply.Header.Get("X-Amzn-Ratelimit-Limit"), 64); limit >= 0.001 {
-			limiter.SetLimit(rate.Limit(limit))
-		}
-		if _, throttled := errors.AsType[*platform.Throttled](err); throttled { // Amazon's bucket is empty, so ours is too
-			limiter.AllowN(time.Now(), max(0, int(limiter.Tokens())))
-		}
-		switch {
-		case err != nil:
-			return err
-		case reply.Err() != nil:
-			return failure(reply)
-		default:
-			return reply.Decode(into)
-		}
-	})
+	request.Header = http.Header{"X-Amz-Access-Token": {c.AccessToken}, "X-Amz-Date": {time.Now().UTC().Format("20060102T150405Z")}}
+	reply, err := a.session.Do(ctx, request)
+	if limit, _ := strconv.ParseFloat(reply.Header.Get("X-Amzn-Ratelimit-Limit"), 64); limit >= 0.001 {
+		limiter.SetLimit(rate.Limit(limit))
+	}
+	if _, throttled := errors.AsType[*platform.Throttled](err); throttled { // Amazon's bucket is empty, so ours is too
+		limiter.AllowN(time.Now(), max(0, int(limiter.Tokens())))
+	}
+	switch {
+	case err != nil:
+		return err
+	case reply.Err() != nil:
+		return failure(reply)
+	default:
+		return reply.Decode(into)
+	}
 }
 
 type problem struct {
 	Code     string `json:"code"`
 	Message  string `json:"message"`
+	Details  string `json:"details"`
 	Severity string `json:"severity"`
 }
 
-func (p problem) String() string { return p.Code + ": " + p.Message }
+func (p problem) String() string {
+	return strings.TrimSpace(p.Code + ": " + p.Message + " " + p.Details)
+}
 
 func failure(reply platform.Reply) error {
 	var body struct {
