@@ -165,9 +165,10 @@ func (m *Market) amazonKeep(contentType string, body []byte) int64 {
 	return m.reports.lastDocument
 }
 
-// amazonPresigned is a document's address, on the host that r came to.
+// amazonPresigned is a document's address, on the host and under the prefix that r came to.
 func amazonPresigned(r *http.Request, id int64) string {
-	return fmt.Sprintf("http://%s/presigned/%d?%s", r.Host, id, documentSignature)
+	prefix, _, _ := strings.Cut(r.RequestURI, r.URL.EscapedPath())
+	return fmt.Sprintf("http://%s%s/presigned/%d?%s", r.Host, prefix, id, documentSignature)
 }
 
 // amazonDownload plays Amazon's storage, which is another party and must not see a token.
