@@ -1,16 +1,20 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/page"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 	"github.com/tallyport/tallyport/services/channelsync/internal/worker"
 )
 
@@ -31,28 +35,42 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 			return nil, apierr.Relay("inventory", err)
 		}
 	}
-	change := func(current store.Connection, stored platform.Credentials) (*channelsyncv1.Connection, platform.Credentials, error) {
-		if edit.Partial() && current.Settings == nil {
-			return nil, stored, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
+	change := func(current store.Connection, stored platform.Credentials) (connection.Settings, platform.Credentials, error) {
+		if edit.Partial() && current.Version == "" {
+			return current.Settings, stored, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
 		}
-		next, err := edit.Apply(current.Settings)
+		asked, err := edit.Apply(current.Message())
 		if err != nil {
-			return nil, stored, err
+			return current.Settings, stored, err
 		}
-		err = settle(next, current, got.GetChannel())
+		next, err := settle(asked, current, got.GetChannel())
 		if err != nil {
-			return nil, stored, err
+			return current.Settings, stored, err
 		}
-		credentials, err := secrets.apply(stored, current.Settings, next)
+		credentials, err := secrets.apply(stored, current.Settings.Platform, next.Platform)
 		return next, credentials, err
 	}
-	connection, err := s.Store.SetConnection(ctx, id, req.GetConnection().GetEtag(), change)
-	return &channelsyncv1.SetConnectionResponse{Connection: connection}, err
+	saved, err := s.Store.SetConnection(ctx, id, req.GetConnection().GetEtag(), change)
+	return &channelsyncv1.SetConnectionResponse{Connection: saved}, err
+}
+
+// settle gives what is asked for its defaults, and checks it against what is stored.
+func settle(asked *channelsyncv1.Connection, current store.Connection, channel *inventoryv1.Channel) (connection.Settings, error) {
+	var fields apierr.Fields
+	fields.Time(asked.GetCutOverTime(), "connection.cut_over_time")
+	if err := fields.Err(); err != nil {
+		return connection.Settings{}, err
+	}
+	standing := connection.Standing{HasFetched: current.HasFetched, Start: cmp.Or(current.ResumeTime, time.Now()), Warehouses: channel.GetWarehouseIds()}
+	if current.Version != "" {
+		standing.Stored = &current.Settings
+	}
+	return connection.Settle(wire.Settings(asked), standing)
 }
 
 func (s *Server) GetConnection(ctx context.Context, req *channelsyncv1.GetConnectionRequest) (*channelsyncv1.GetConnectionResponse, error) {
-	connection, err := s.Store.Connection(ctx, listing.ChannelID(req.GetChannelId()))
-	return &channelsyncv1.GetConnectionResponse{Connection: connection.Settings}, err
+	stored, err := s.Store.Connection(ctx, listing.ChannelID(req.GetChannelId()))
+	return &channelsyncv1.GetConnectionResponse{Connection: stored.Message()}, err
 }
 
 func (s *Server) ListConnections(ctx context.Context, req *channelsyncv1.ListConnectionsRequest) (*channelsyncv1.ListConnectionsResponse, error) {
@@ -65,17 +83,17 @@ func (s *Server) ListConnections(ctx context.Context, req *channelsyncv1.ListCon
 		return nil, err
 	}
 	connections, next, err := page.Cut(p, listed.Items,
-		func(c store.Connection) listing.ChannelID { return c.Channel }, func(c store.Connection) *channelsyncv1.Connection { return c.Settings })
+		func(c store.Connection) listing.ChannelID { return c.Channel }, store.Connection.Message)
 	return &channelsyncv1.ListConnectionsResponse{Connections: connections, NextPageToken: next, AsOfSequence: listed.AsOf}, err
 }
 
 func (s *Server) DeleteConnection(ctx context.Context, req *channelsyncv1.DeleteConnectionRequest) (*channelsyncv1.DeleteConnectionResponse, error) {
 	id := listing.ChannelID(req.GetChannelId())
-	connection, err := s.Store.Connection(ctx, id)
+	stored, err := s.Store.Connection(ctx, id)
 	if apierr.ReasonOf(err) == commonv1.ErrorReason_ERROR_REASON_NOT_FOUND {
 		return &channelsyncv1.DeleteConnectionResponse{}, nil
 	}
-	if connection.HasFetched { // first, so that a repeat still finds the connection
+	if stored.HasFetched { // first, so that a repeat still finds the connection
 		err = apierr.Relay("reconciliation", worker.SetRetired(ctx, s.Others.Reconciliation, id, true))
 	}
 	if err != nil {

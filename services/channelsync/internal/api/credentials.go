@@ -10,6 +10,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/webhook"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
@@ -39,10 +40,10 @@ func readConnectionEdit(req *channelsyncv1.SetConnectionRequest) (settings mask.
 	return settings, secrets, err
 }
 
-// apply returns the credentials of a connection whose settings go from was to next.
-func (e credentialsEdit) apply(stored platform.Credentials, was, next *channelsyncv1.Connection) (platform.Credentials, error) {
+// apply returns the credentials of a connection whose platform goes from was to next.
+func (e credentialsEdit) apply(stored platform.Credentials, was, next connection.Platform) (platform.Credentials, error) {
 	// Otherwise whoever may edit a connection could have its stored secrets sent anywhere.
-	moved := !slices.Equal(addresses(was), addresses(next))
+	moved := was == nil || !slices.Equal(was.Addresses(), next.Addresses())
 	switch {
 	case e.given == nil && moved:
 		return stored, apierr.Invalid("credentials", "are needed for a new connection, and with any change of its URLs")
@@ -82,23 +83,18 @@ func (e credentialsEdit) adopt(stored platform.Credentials, merged *channelsyncv
 	return next
 }
 
-// addresses are where a connection's secrets are sent.
-func addresses(c *channelsyncv1.Connection) []string {
-	return []string{
-		c.GetAmazon().GetBaseUrl(), c.GetAmazon().GetTokenUrl(), c.GetShopify().GetBaseUrl(), c.GetShopee().GetBaseUrl(),
-		c.GetTiktokShop().GetBaseUrl(), c.GetTiktokShop().GetTokenUrl(), c.GetOwnShop().GetUrl(),
-	}
-}
-
-func checkCredentials(credentials platform.Credentials, c *channelsyncv1.Connection) error {
-	switch {
-	case c.GetOwnShop() != nil:
+func checkCredentials(credentials platform.Credentials, account connection.Platform) error {
+	switch account.(type) {
+	case connection.OwnShop:
 		_, err := webhook.NewSigner(credentials.Secret)
 		if err != nil {
 			return apierr.Invalid("credentials.secret", "%v", err)
 		}
-	case c.GetShopify() == nil && credentials.RefreshToken == "":
-		return apierr.Invalid("credentials.refresh_token", "is needed")
+	case connection.Shopify: // its secret alone can get a token
+	default:
+		if credentials.RefreshToken == "" {
+			return apierr.Invalid("credentials.refresh_token", "is needed")
+		}
 	}
 	return nil
 }

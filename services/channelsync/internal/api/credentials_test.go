@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
@@ -49,7 +50,7 @@ func TestCredentialsChangeOnlyAsFarAsTheyAreGiven(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				stored, err = edit.apply(stored, shopeeAt("here"), request.GetConnection())
+				stored, err = edit.apply(stored, connection.Shopee{BaseURL: "here"}, connection.Shopee{BaseURL: cmp.Or(s.url, "here")})
 				got = stored.Secret + "/" + stored.RefreshToken + "/" + stored.AccessToken
 				if err != nil {
 					got = err.Error()[:min(len(c.want), len(err.Error()))]

@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/otel/metric"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 )
 
 const scrapeTimeout = 3 * time.Second
@@ -40,7 +41,7 @@ func (s *Server) Measure(meter metric.Meter) (err error) {
 		defer cancel()
 		connections, err := s.Store.AllConnections(ctx)
 		for _, c := range connections {
-			if c.Settings.GetMode() != channelsyncv1.Mode_MODE_LIVE {
+			if c.Settings.Mode != connection.Live {
 				continue
 			}
 			got, err := s.GetChannelStatus(ctx, &channelsyncv1.GetChannelStatusRequest{ChannelId: string(c.Channel)})

@@ -23,7 +23,7 @@ var healths = enum.Map[platform.Health, channelsyncv1.TokenHealth]()
 func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetChannelStatusRequest) (*channelsyncv1.GetChannelStatusResponse, error) {
 	status, err := s.Store.Status(ctx, listing.ChannelID(req.GetChannelId()))
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
-		ChannelId: req.GetChannelId(), Mode: status.Settings.GetMode(), Listings: status.Listings,
+		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Listings: status.Listings,
 		Backlog: status.Backlog, OldestUnsentAge: age(status.OldestUnsent), FailingListings: status.Failing,
 		OrderLag: age(status.OrdersIn), WaitingOrders: status.Waiting,
 		LastError: status.Error, LastErrorTime: stamp.Proto(status.ErrorTime),

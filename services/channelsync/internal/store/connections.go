@@ -17,31 +17,42 @@ import (
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
-// Connection is a channel's settings. They are nil if it has none yet.
+// Connection is a channel's settings, and how far it has come.
 type Connection struct {
 	Channel  listing.ChannelID
-	Settings *channelsyncv1.Connection
-	Version  string
+	Settings connection.Settings
+	// Version is empty if the channel has no connection yet.
+	Version string
 	// HasFetched means that its first orders are in.
 	HasFetched bool
 	// ResumeTime is where the channel's deleted connection stopped. Only an edit of a new one has it.
 	ResumeTime time.Time
 }
 
+// Message is nil if the channel has no connection yet.
+func (c Connection) Message() *channelsyncv1.Connection {
+	if c.Version == "" {
+		return nil
+	}
+	return wire.Connection(c.Settings, c.Version)
+}
+
 func toConnection(row sqlc.ListConnectionsRow) (Connection, error) {
 	settings, err := toSettings(row.Settings)
-	settings.Etag = row.Version
 	return Connection{Channel: row.ChannelID, Settings: settings, Version: row.Version, HasFetched: row.HasFetched}, err
 }
 
-func toSettings(encoded []byte) (*channelsyncv1.Connection, error) {
-	settings := new(channelsyncv1.Connection)
-	return settings, proto.Unmarshal(encoded, settings)
+func toSettings(encoded []byte) (connection.Settings, error) {
+	message := new(channelsyncv1.Connection)
+	err := proto.Unmarshal(encoded, message)
+	return wire.Settings(message), err
 }
 
 func notFound(channel listing.ChannelID) error {
@@ -83,7 +94,7 @@ func (s *Store) Connections(ctx context.Context, p page.Page[listing.ChannelID])
 
 // ConnectionEdit makes a connection's next settings and credentials. The stored credentials are
 // empty if there are none, or if no key opens them.
-type ConnectionEdit func(Connection, platform.Credentials) (*channelsyncv1.Connection, platform.Credentials, error)
+type ConnectionEdit func(Connection, platform.Credentials) (connection.Settings, platform.Credentials, error)
 
 // SetConnection stores what edit makes of a connection.
 func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, seen string, edit ConnectionEdit) (settings *channelsyncv1.Connection, err error) {
@@ -92,13 +103,12 @@ func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, se
 		if err != nil {
 			return err
 		}
-		var credentials platform.Credentials
-		settings, credentials, err = edit(current, stored)
+		next, credentials, err := edit(current, stored)
 		if err != nil {
 			return err
 		}
-		settings.Etag = current.Version
-		if credentials == stored && proto.Equal(settings, current.Settings) {
+		settings = wire.Connection(next, current.Version)
+		if credentials == stored && proto.Equal(settings, current.Message()) {
 			return nil
 		}
 		if err := etag.Check(seen, cmp.Or(current.Version, etag.Revision(0).Etag())); err != nil {
@@ -165,7 +175,7 @@ func (s *Store) AskForSync(ctx context.Context, channel listing.ChannelID) error
 
 // Status is how far behind a channel is.
 type Status struct {
-	Settings                                                   *channelsyncv1.Connection
+	Settings                                                   connection.Settings
 	OrdersIn, ErrorTime, TokenExpiry, DriftCheck, OldestUnsent time.Time
 	Error                                                      string
 	Health                                                     platform.Health

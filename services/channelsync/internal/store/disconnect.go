@@ -11,14 +11,14 @@ import (
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store/sqlc"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
 // resumeOverlap allows for orders that a platform shows late. Fetching one twice does no harm.
 const resumeOverlap = time.Hour
 
 // resumeTime is from when a deleted connection's shipments may not have been seen.
-func resumeTime(settings *channelsyncv1.Connection, ordersIn time.Time) time.Time {
-	cutOver := settings.GetCutOverTime().AsTime()
+func resumeTime(cutOver, ordersIn time.Time) time.Time {
 	seen := ordersIn.Add(-resumeOverlap)
 	if seen.Before(cutOver) {
 		return cutOver
@@ -38,13 +38,13 @@ func (s *Store) DeleteConnection(ctx context.Context, channel listing.ChannelID)
 			return err
 		}
 		if deleted.HasFetched {
-			err = queries.SaveResumeTime(ctx, tx, sqlc.SaveResumeTimeParams{Channel: channel, ResumeTime: resumeTime(settings, deleted.OrdersInTime)})
+			err = queries.SaveResumeTime(ctx, tx, sqlc.SaveResumeTimeParams{Channel: channel, ResumeTime: resumeTime(settings.CutOver, deleted.OrdersInTime)})
 			if err != nil {
 				return err
 			}
 		}
 		event := newEvent(ctx, channel)
-		event.Payload = &channelsyncv1.Event_ConnectionDeleted{ConnectionDeleted: settings}
+		event.Payload = &channelsyncv1.Event_ConnectionDeleted{ConnectionDeleted: wire.Connection(settings, "")}
 		return feed.Append(ctx, tx, event)
 	})
 }

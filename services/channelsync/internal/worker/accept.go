@@ -15,7 +15,7 @@ import (
 // accept stores snapshots. One that is malformed is shown as such, and holds up no other.
 func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platform.Poll) (err error) {
 	var snapshots []order.Snapshot
-	cut := order.CutOver{Time: c.Settings.GetCutOverTime().AsTime(), CaughtUp: state.CaughtUp}
+	cut := order.CutOver{Time: c.Settings.CutOver, CaughtUp: state.CaughtUp}
 	for _, s := range all {
 		switch {
 		case s.ID == "" || apierr.Validate(&channelsyncv1.ListOrdersRequest{ChannelId: "any", OrderId: string(s.ID)}) != nil:

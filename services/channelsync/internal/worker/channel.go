@@ -6,15 +6,10 @@ import (
 	"sync"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
-	"github.com/tallyport/tallyport/services/channelsync/internal/platform/amazon"
-	"github.com/tallyport/tallyport/services/channelsync/internal/platform/ownshop"
-	"github.com/tallyport/tallyport/services/channelsync/internal/platform/shopee"
-	"github.com/tallyport/tallyport/services/channelsync/internal/platform/shopify"
-	"github.com/tallyport/tallyport/services/channelsync/internal/platform/tiktok"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/adapter"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
@@ -37,28 +32,32 @@ type channel struct {
 	market platform.Marketplace
 }
 
-func (s *Supervisor) newChannel(connection store.Connection) *channel {
-	id := connection.Channel
-	c := &channel{Supervisor: s, Connection: connection, session: &platform.Session{
+func (s *Supervisor) newChannel(stored store.Connection) (*channel, error) {
+	id := stored.Channel
+	session := &platform.Session{
 		Client: platform.NewClient(),
 		Load:   func(ctx context.Context) (platform.Credentials, error) { return s.Store.Credentials(ctx, id) },
 		Save:   func(ctx context.Context, fresh platform.Credentials) error { return s.Store.SaveTokens(ctx, id, fresh) },
 		Report: func(ctx context.Context, health platform.Health) error { return s.Store.SaveHealth(ctx, id, health) },
-	}}
-	switch p := connection.Settings.GetPlatform().(type) {
-	case *channelsyncv1.Connection_Amazon:
-		c.shop = amazon.New(c.session, p.Amazon)
-	case *channelsyncv1.Connection_Shopify:
-		c.shop = shopify.New(c.session, p.Shopify)
-	case *channelsyncv1.Connection_Shopee:
-		c.shop = shopee.New(c.session, p.Shopee)
-	case *channelsyncv1.Connection_TiktokShop:
-		c.shop = tiktok.New(c.session, p.TiktokShop)
-	default:
-		c.shop = ownshop.Adapter{Session: c.session, Channel: id, Settings: connection.Settings.GetOwnShop()}
 	}
-	c.market, _ = c.shop.(platform.Marketplace)
-	return c
+	shop, err := adapter.For(stored.Settings, session)
+	if err != nil {
+		return nil, err
+	}
+	market, _ := shop.(platform.Marketplace)
+	return &channel{Supervisor: s, Connection: stored, session: session, shop: shop, market: market}, nil
+}
+
+// runChannel works a connection until ctx ends. One that cannot be worked says so in its status.
+func (s *Supervisor) runChannel(ctx context.Context, stored store.Connection) {
+	c, err := s.newChannel(stored)
+	if err == nil {
+		c.run(ctx)
+		return
+	}
+	server.Every(ctx, s.Log.With("channel", stored.Channel), "open the channel", maxBackoff, func(ctx context.Context) error {
+		return errors.Join(err, s.Store.SaveError(ctx, stored.Channel, err.Error()))
+	})
 }
 
 func (c *channel) run(ctx context.Context) {

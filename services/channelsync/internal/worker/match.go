@@ -80,10 +80,8 @@ func (m *matching) sale(ordered, shipped order.Units) sale.Order {
 	if left := m.Left(); left.Before(time.Now()) {
 		o.Left = left
 	}
-	for _, location := range m.Settings.GetLocations() {
-		if warehouses := location.GetWarehouseIds(); location.GetId() == string(m.Location) && len(warehouses) == 1 {
-			o.Warehouse = warehouses[0]
-		}
+	if warehouses := m.Settings.WarehousesBehind(m.Location); len(warehouses) == 1 {
+		o.Warehouse = warehouses[0]
 	}
 	return o
 }

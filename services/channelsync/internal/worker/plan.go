@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -99,13 +98,6 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 	if cursor == nil || err != nil {
 		return err
 	}
-	locations, display := c.Settings.GetLocations(), listing.Display{Cap: c.Settings.GetCap()}
-	if len(locations) == 0 {
-		locations = []*channelsyncv1.Location{{}}
-	}
-	if rule := c.Settings.GetLowStock(); rule.GetChannelId() != string(c.Channel) {
-		display.HideAt = rule.GetThreshold()
-	}
 	for chunk := range slices.Chunk(listings, askChunk) {
 		request := &inventoryv1.GetAvailabilityRequest{ChannelId: string(c.Channel), Consistent: true, MinMappingSequence: *cursor}
 		request.EveryCountry = c.market != nil // it sells without asking, where an own shop's Reserve can be refused
@@ -113,20 +105,20 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 			request.ListingSkus = append(request.ListingSkus, string(l.SKU))
 		}
 		wanted := make([][]listing.Figure, len(chunk))
-		for _, location := range locations {
-			request.WarehouseIds = location.GetWarehouseIds()
+		for _, location := range c.Settings.Places() {
+			request.WarehouseIds = location.Warehouses
 			answer, err := c.Others.Inventory.GetAvailability(ctx, request)
 			if err != nil {
 				return err
 			}
 			for i, a := range answer.GetAvailabilities() {
 				if !a.GetUnmapped() && !chunk[i].PlatformFulfilled {
-					wanted[i] = append(wanted[i], listing.Figure{Location: listing.LocationID(location.GetId()), Wanted: a.GetAvailable()})
+					wanted[i] = append(wanted[i], listing.Figure{Location: location.ID, Wanted: a.GetAvailable()})
 				}
 			}
 		}
 		for i, l := range chunk {
-			display.Apply(wanted[i])
+			c.Settings.Display().Apply(wanted[i])
 			l.Want(wanted[i], time.Now())
 		}
 	}

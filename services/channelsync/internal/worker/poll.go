@@ -44,7 +44,7 @@ func (p *poller) poll(ctx context.Context) (bool, error) {
 }
 
 func (p *poller) fetch(ctx context.Context, progress store.Progress) (bool, error) {
-	state, cutOver, limits := progress.Poll, p.Settings.GetCutOverTime().AsTime(), p.shop.Limits()
+	state, cutOver, limits := progress.Poll, p.Settings.CutOver, p.shop.Limits()
 	if state.OpenUntil.IsZero() {
 		var err error
 		if state.OpenUntil, err = p.oldestReserved(ctx, cutOver); err != nil {
@@ -83,7 +83,7 @@ func (p *poller) fetch(ctx context.Context, progress store.Progress) (bool, erro
 
 func (p *poller) due(progress store.Progress) bool {
 	since, state := time.Since(p.last), progress.Poll
-	switch cutOver := p.Settings.GetCutOverTime().AsTime(); {
+	switch cutOver := p.Settings.CutOver; {
 	// The first scan says which listings the platform fulfils.
 	case progress.Fetched.IsZero() && progress.Scanned.IsZero(), time.Now().Before(cutOver):
 		return false
@@ -92,14 +92,14 @@ func (p *poller) due(progress store.Progress) bool {
 	case since < max(minPollGap, p.shop.Limits().PollGap):
 		return false
 	default:
-		return p.failure != nil || since >= p.Settings.GetPollInterval().AsDuration() || !progress.Fetched.After(progress.Wanted)
+		return p.failure != nil || since >= p.Settings.PollInterval || !progress.Fetched.After(progress.Wanted)
 	}
 }
 
 // nextWindow goes first through the orders that were open at the cut-over, then through all changes since.
 func (p *poller) nextWindow(progress store.Progress) (w platform.Window, sweep bool) {
-	state, cutOver, exact := progress.Poll, p.Settings.GetCutOverTime().AsTime().Truncate(time.Second), p.shop.Limits().Exact
-	earliest := cutOver.Add(-p.Settings.GetLookBack().AsDuration() - sweepOverlap)
+	state, cutOver, exact := progress.Poll, p.Settings.CutOver.Truncate(time.Second), p.shop.Limits().Exact
+	earliest := cutOver.Add(-p.Settings.LookBack - sweepOverlap)
 	openUntil, reached := state.OpenUntil.Add(-sweepOverlap).Truncate(time.Second), cmp.Or(state.Reached, earliest)
 	w = platform.Window{From: reached.Add(-overlap), Until: time.Now().Add(-indexLag).Truncate(time.Second), OpenOnly: reached.Before(openUntil)}
 	if w.OpenOnly {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -29,7 +30,7 @@ func (c *channel) push(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	planned, planErr := c.plan(ctx) // what is due already can go out all the same
-	if (c.market != nil && progress.OrdersIn.IsZero()) || time.Now().Before(c.Settings.GetCutOverTime().AsTime()) {
+	if (c.market != nil && progress.OrdersIn.IsZero()) || time.Now().Before(c.Settings.CutOver) {
 		return planned, planErr
 	}
 	due, err := c.Store.Due(ctx, c.Channel, c.shop.Limits().Batch)
@@ -69,7 +70,7 @@ type visit struct {
 }
 
 func (v *visit) make(ctx context.Context) error {
-	dryRun := v.Settings.GetMode() != channelsyncv1.Mode_MODE_LIVE
+	dryRun := v.Settings.Mode != connection.Live
 	reads := v.market != nil && (dryRun || !v.listings[0].SkipsRead())
 	if reads {
 		everything := func(*listing.Figure, *platform.Entry) bool { return true }

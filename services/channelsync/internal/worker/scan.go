@@ -16,7 +16,7 @@ const maxOvertaken = 100
 // platform. It is the first load, the check for drift, and the cure for a missed event.
 func (c *channel) scan(ctx context.Context) (bool, error) {
 	progress, err := c.Store.Progress(ctx, c.Channel)
-	if err != nil || time.Since(progress.Scanned) < c.Settings.GetDriftInterval().AsDuration() {
+	if err != nil || time.Since(progress.Scanned) < c.Settings.DriftInterval {
 		return false, err
 	}
 	// Only changes after a feed's cursor mark a listing, so both must be there before any is planned.

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/server"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
@@ -57,9 +57,9 @@ func (s *Supervisor) supervise(ctx context.Context) error {
 	}
 	wanted := map[string]wantedJob{}
 	for _, c := range connections {
-		if c.Settings.GetMode() != channelsyncv1.Mode_MODE_PAUSED {
+		if c.Settings.Mode != connection.Paused {
 			wanted["feeds"] = wantedJob{run: s.followFeeds} // with no channel, nothing is read
-			wanted["channel/"+string(c.Channel)] = wantedJob{c.Version, func(ctx context.Context) { s.newChannel(c).run(ctx) }}
+			wanted["channel/"+string(c.Channel)] = wantedJob{c.Version, func(ctx context.Context) { s.runChannel(ctx, c) }}
 		}
 	}
 	for name, j := range s.jobs {

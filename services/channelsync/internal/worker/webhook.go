@@ -43,7 +43,10 @@ func (s *Supervisor) take(r *http.Request, body []byte) error {
 	if err != nil {
 		return err
 	}
-	c := s.newChannel(connection)
+	c, err := s.newChannel(connection)
+	if err != nil {
+		return err
+	}
 	notifier, notifies := c.shop.(platform.Notifier)
 	credentials, err := s.Store.Credentials(ctx, id)
 	if err != nil {

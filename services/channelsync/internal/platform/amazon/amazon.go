@@ -14,21 +14,21 @@ import (
 
 	"golang.org/x/time/rate"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
 // Adapter is one seller in one marketplace.
 type Adapter struct {
 	session  *platform.Session
-	settings *channelsyncv1.Amazon
+	settings connection.Amazon
 	// Each operation has its own rate, which starts at Amazon's default and follows its replies.
 	reads, writes, searches *rate.Limiter
 	reports                 reportRates
 	recipientsRefused       atomic.Bool
 }
 
-func New(session *platform.Session, settings *channelsyncv1.Amazon) *Adapter {
+func New(session *platform.Session, settings connection.Amazon) *Adapter {
 	return &Adapter{session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056, 20), reports: newReportRates()}
 }
 
@@ -39,7 +39,7 @@ func (a *Adapter) Limits() platform.Limits {
 }
 
 func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
-	return a.session.OAuth(ctx, a.settings.GetTokenUrl(), a.settings.GetClientId(), c)
+	return a.session.OAuth(ctx, a.settings.TokenURL, a.settings.ClientID, c)
 }
 
 func (a *Adapter) call(ctx context.Context, limiter *rate.Limiter, request platform.Request, into any) error {
@@ -50,7 +50,7 @@ func (a *Adapter) send(ctx context.Context, limiter *rate.Limiter, c platform.Cr
 	if err := limiter.Wait(ctx); err != nil {
 		return err
 	}
-	request.URL = a.settings.GetBaseUrl() + request.URL
+	request.URL = a.settings.BaseURL + request.URL
 	request.Header = http.Header{"X-Amz-Access-Token": {c.AccessToken}, "X-Amz-Date": {time.Now().UTC().Format("20060102T150405Z")}}
 	reply, err := a.session.Do(ctx, request)
 	if limit, _ := strconv.ParseFloat(reply.Header.Get("X-Amzn-Ratelimit-Limit"), 64); limit >= 0.001 {

@@ -82,7 +82,7 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.
 
 func (a *Adapter) search(ctx context.Context, window platform.Window, included string) (platform.Page, error) {
 	query := url.Values{
-		"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {included},
+		"marketplaceIds": {a.settings.MarketplaceID}, "includedData": {included},
 		"lastUpdatedAfter": {window.From.UTC().Format(time.RFC3339)}, "maxResultsPerPage": {"100"},
 	}
 	if window.OpenOnly {

@@ -11,8 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform/platformtest"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 	"github.com/tallyport/tallyport/services/channelsync/simulator"
 )
 
@@ -26,7 +28,7 @@ func simulated(t *testing.T, market *simulator.Market) *Adapter {
 		}
 	})
 	given := market.Connection("amazon", server.URL, "east")
-	return New(platformtest.Session(t, given.GetCredentials()), given.GetConnection().GetAmazon())
+	return New(platformtest.Session(t, given.GetCredentials()), wire.Settings(given.GetConnection()).Platform.(connection.Amazon))
 }
 
 var anyReport = reportRequest{Type: "GET_MERCHANT_LISTINGS_ALL_DATA", Marketplaces: []string{"ATVPDKIKX0DER"}}

@@ -14,7 +14,7 @@ const sellerFulfilled = "DEFAULT"
 
 func (a *Adapter) path(entry *platform.Entry) (string, error) {
 	escaped := strings.ReplaceAll(url.QueryEscape(string(entry.Listing)), "+", "%20") // PathEscape leaves + and &
-	return "/listings/2021-08-01/items/" + url.PathEscape(a.settings.GetSellerId()) + "/" + escaped, nil
+	return "/listings/2021-08-01/items/" + url.PathEscape(a.settings.SellerID) + "/" + escaped, nil
 }
 
 func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
@@ -25,7 +25,7 @@ func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
 				Quantity int64  `json:"quantity"`
 			} `json:"fulfillmentAvailability"`
 		}
-		query := url.Values{"marketplaceIds": {a.settings.GetMarketplaceId()}, "includedData": {"fulfillmentAvailability"}}
+		query := url.Values{"marketplaceIds": {a.settings.MarketplaceID}, "includedData": {"fulfillmentAvailability"}}
 		if err := a.call(ctx, a.reads, platform.Request{Method: http.MethodGet, URL: path, Query: query}, &item); err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
 			Status string    `json:"status"`
 			Issues []problem `json:"issues"`
 		}
-		request := platform.Request{Method: http.MethodPatch, URL: path, Query: url.Values{"marketplaceIds": {a.settings.GetMarketplaceId()}}, Body: body}
+		request := platform.Request{Method: http.MethodPatch, URL: path, Query: url.Values{"marketplaceIds": {a.settings.MarketplaceID}}, Body: body}
 		if err := a.call(ctx, a.writes, request, &submission); err != nil || submission.Status == "ACCEPTED" {
 			return err
 		}

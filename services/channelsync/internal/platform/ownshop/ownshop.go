@@ -10,9 +10,9 @@ import (
 	"net/http"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/webhook"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -21,7 +21,7 @@ import (
 type Adapter struct {
 	Session  *platform.Session
 	Channel  listing.ChannelID
-	Settings *channelsyncv1.OwnShop
+	Settings connection.OwnShop
 }
 
 func (Adapter) Limits() platform.Limits { return platform.Limits{Batch: 500} }
@@ -53,7 +53,7 @@ func (a Adapter) Write(ctx context.Context, entries []*platform.Entry) {
 		if err := cmp.Or(bodyErr, err); err != nil {
 			return err
 		}
-		request := platform.Request{Method: http.MethodPost, URL: a.Settings.GetUrl(), Header: http.Header{}, Body: body}
+		request := platform.Request{Method: http.MethodPost, URL: a.Settings.URL, Header: http.Header{}, Body: body}
 		if err := signer.Stamp(request.Header, "stock_"+rand.Text(), body); err != nil {
 			return err
 		}

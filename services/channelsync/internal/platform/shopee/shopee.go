@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
@@ -31,11 +31,11 @@ const (
 // Adapter is one shop.
 type Adapter struct {
 	session  *platform.Session
-	settings *channelsyncv1.Shopee
+	settings connection.Shopee
 	limiter  *rate.Limiter
 }
 
-func New(session *platform.Session, settings *channelsyncv1.Shopee) *Adapter {
+func New(session *platform.Session, settings connection.Shopee) *Adapter {
 	return &Adapter{session: session, settings: settings, limiter: rate.NewLimiter(callsPerSecond, callsPerSecond)}
 }
 
@@ -45,9 +45,9 @@ func (*Adapter) Limits() platform.Limits {
 
 // signed returns the query that every call has. A token call has no access token.
 func (a *Adapter) signed(key, path, accessToken string, now time.Time) url.Values {
-	query := url.Values{"partner_id": {fmt.Sprint(a.settings.GetPartnerId())}, "timestamp": {fmt.Sprint(now.Unix())}}
+	query := url.Values{"partner_id": {fmt.Sprint(a.settings.PartnerID)}, "timestamp": {fmt.Sprint(now.Unix())}}
 	if accessToken != "" {
-		query["access_token"], query["shop_id"] = []string{accessToken}, []string{fmt.Sprint(a.settings.GetShopId())}
+		query["access_token"], query["shop_id"] = []string{accessToken}, []string{fmt.Sprint(a.settings.ShopID)}
 	}
 	query.Set("sign", hex.EncodeToString(platform.HMAC(key, query.Get("partner_id"), path, query.Get("timestamp"), accessToken, query.Get("shop_id"))))
 	return query
@@ -89,11 +89,11 @@ func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform
 		Token   string `json:"refresh_token"`
 		Partner int64  `json:"partner_id"`
 		Shop    int64  `json:"shop_id"`
-	}{c.RefreshToken, a.settings.GetPartnerId(), a.settings.GetShopId()})
+	}{c.RefreshToken, a.settings.PartnerID, a.settings.ShopID})
 	if err != nil {
 		return platform.Tokens{}, err
 	}
-	reply, err := a.session.Do(ctx, platform.Request{Method: http.MethodPost, URL: a.settings.GetBaseUrl() + path, Query: a.signed(c.Secret, path, "", time.Now()), Body: body})
+	reply, err := a.session.Do(ctx, platform.Request{Method: http.MethodPost, URL: a.settings.BaseURL + path, Query: a.signed(c.Secret, path, "", time.Now()), Body: body})
 	var granted struct {
 		envelope
 		AccessToken  string `json:"access_token"`
@@ -115,7 +115,7 @@ func (a *Adapter) call(ctx context.Context, path string, query url.Values, body 
 		if err := a.limiter.Wait(ctx); err != nil {
 			return err
 		}
-		request := platform.Request{Method: http.MethodGet, URL: a.settings.GetBaseUrl() + path, Query: a.signed(c.Secret, path, c.AccessToken, time.Now()), Body: body}
+		request := platform.Request{Method: http.MethodGet, URL: a.settings.BaseURL + path, Query: a.signed(c.Secret, path, c.AccessToken, time.Now()), Body: body}
 		if maps.Copy(request.Query, query); body != nil {
 			request.Method = http.MethodPost
 		}

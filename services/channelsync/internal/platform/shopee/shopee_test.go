@@ -5,13 +5,13 @@ import (
 	"testing"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
 func TestSignaturesMatchTheVectors(t *testing.T) {
-	a := New(nil, &channelsyncv1.Shopee{PartnerId: 1000001, ShopId: 600000})
+	a := New(nil, connection.Shopee{PartnerID: 1000001, ShopID: 600000})
 	for want, call := range map[string]struct{ path, token string }{
 		"ddc04eb49d0449c08cf27607640ff0b06ae99c587b40a24544b1816a13f52ec6": {"/api/v2/product/update_stock", "test-access-token"},
 		"a89623a2c6f2761df813b9bab322cecbeaa205ccbd559f114ff59094c51f6ef5": {"/api/v2/auth/access_token/get", ""},

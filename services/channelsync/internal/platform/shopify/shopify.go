@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
@@ -26,17 +26,17 @@ var operations string
 // Adapter is one shop.
 type Adapter struct {
 	session  *platform.Session
-	settings *channelsyncv1.Shopify
+	settings connection.Shopify
 }
 
-func New(session *platform.Session, settings *channelsyncv1.Shopify) *Adapter {
+func New(session *platform.Session, settings connection.Shopify) *Adapter {
 	return &Adapter{session: session, settings: settings}
 }
 
 func (*Adapter) Limits() platform.Limits { return platform.Limits{Batch: maxEntries} }
 
 func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
-	return a.session.OAuth(ctx, a.settings.GetBaseUrl()+"/admin/oauth/access_token", a.settings.GetClientId(), c)
+	return a.session.OAuth(ctx, a.settings.BaseURL+"/admin/oauth/access_token", a.settings.ClientID, c)
 }
 
 type problem struct {
@@ -74,7 +74,7 @@ func (a *Adapter) call(ctx context.Context, operation string, variables, into an
 	}
 	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
 		reply, err := a.session.Do(ctx, platform.Request{
-			Method: http.MethodPost, URL: a.settings.GetBaseUrl() + "/admin/api/" + a.settings.GetApiVersion() + "/graphql.json",
+			Method: http.MethodPost, URL: a.settings.BaseURL + "/admin/api/" + a.settings.APIVersion + "/graphql.json",
 			Header: http.Header{"X-Shopify-Access-Token": {c.AccessToken}}, Body: body,
 		})
 		if reply.Status == http.StatusUnauthorized {

@@ -20,7 +20,7 @@ import (
 func (a *Adapter) Verify(secret string, header http.Header, body []byte) error {
 	signature, _ := base64.StdEncoding.DecodeString(header.Get("X-Shopify-Hmac-Sha256")) // a malformed one does not match
 	// An app signs for all of its shops with one secret.
-	shop, _ := url.Parse(a.settings.GetBaseUrl())
+	shop, _ := url.Parse(a.settings.BaseURL)
 	otherShop := strings.HasSuffix(shop.Host, ".myshopify.com") && !strings.EqualFold(shop.Host, header.Get("X-Shopify-Shop-Domain"))
 	if otherShop || !hmac.Equal(signature, platform.HMAC(secret, string(body))) {
 		return platform.ErrSignature

@@ -4,11 +4,11 @@ import (
 	"net/http"
 	"testing"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 )
 
 func TestAWebhookIsTakenOnlyWithItsSignatureAndFromItsShop(t *testing.T) {
-	a := New(nil, &channelsyncv1.Shopify{BaseUrl: "https://ours.myshopify.com"})
+	a := New(nil, connection.Shopify{BaseURL: "https://ours.myshopify.com"})
 	for _, c := range []struct {
 		shop, body string
 		taken      bool

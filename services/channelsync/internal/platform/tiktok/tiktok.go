@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -33,11 +33,11 @@ const (
 // Adapter is one shop.
 type Adapter struct {
 	session  *platform.Session
-	settings *channelsyncv1.TikTokShop
+	settings connection.TikTokShop
 	limiter  *rate.Limiter
 }
 
-func New(session *platform.Session, settings *channelsyncv1.TikTokShop) *Adapter {
+func New(session *platform.Session, settings connection.TikTokShop) *Adapter {
 	return &Adapter{session: session, settings: settings, limiter: rate.NewLimiter(callsPerSecond, callsPerSecond)}
 }
 
@@ -93,8 +93,8 @@ func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform
 		// Despite its name, this is a time.
 		Expiry int64 `json:"access_token_expire_in"`
 	}
-	err := a.send(ctx, platform.Request{Method: http.MethodGet, URL: a.settings.GetTokenUrl(), Query: url.Values{
-		"app_key": {a.settings.GetAppKey()}, "app_secret": {c.Secret}, "refresh_token": {c.RefreshToken}, "grant_type": {"refresh_token"},
+	err := a.send(ctx, platform.Request{Method: http.MethodGet, URL: a.settings.TokenURL, Query: url.Values{
+		"app_key": {a.settings.AppKey}, "app_secret": {c.Secret}, "refresh_token": {c.RefreshToken}, "grant_type": {"refresh_token"},
 	}}, &granted)
 	if refusal, refused := errors.AsType[platform.Refusal](err); refused {
 		err = fmt.Errorf("%w: %s", platform.ErrCredentials, string(refusal))
@@ -111,20 +111,20 @@ func (a *Adapter) post(ctx context.Context, path string, query url.Values, messa
 		if err := a.limiter.Wait(ctx); err != nil {
 			return err
 		}
-		all := url.Values{"app_key": {a.settings.GetAppKey()}, "timestamp": {fmt.Sprint(time.Now().Unix())}}
-		if maps.Copy(all, query); a.settings.GetShopCipher() != "" {
-			all.Set("shop_cipher", a.settings.GetShopCipher())
+		all := url.Values{"app_key": {a.settings.AppKey}, "timestamp": {fmt.Sprint(time.Now().Unix())}}
+		if maps.Copy(all, query); a.settings.ShopCipher != "" {
+			all.Set("shop_cipher", a.settings.ShopCipher)
 		}
 		all.Set("sign", sign(c.Secret, path, all, body))
 		return a.send(ctx, platform.Request{
-			Method: http.MethodPost, URL: a.settings.GetBaseUrl() + path, Query: all, Header: http.Header{"X-Tts-Access-Token": {c.AccessToken}}, Body: body,
+			Method: http.MethodPost, URL: a.settings.BaseURL + path, Query: all, Header: http.Header{"X-Tts-Access-Token": {c.AccessToken}}, Body: body,
 		}, into)
 	})
 }
 
 func (a *Adapter) Verify(secret string, header http.Header, body []byte) error {
 	signature, _ := hex.DecodeString(header.Get("Authorization")) // a malformed one does not match
-	if !hmac.Equal(signature, platform.HMAC(secret, a.settings.GetAppKey(), string(body))) {
+	if !hmac.Equal(signature, platform.HMAC(secret, a.settings.AppKey, string(body))) {
 		return platform.ErrSignature
 	}
 	return nil

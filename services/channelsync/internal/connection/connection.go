@@ -1,0 +1,75 @@
+// Package connection is how a channel is kept in step with its platform, and the rules for setting that.
+package connection
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
+)
+
+// Mode is a name of the proto's Mode.
+type Mode string
+
+const (
+	DryRun Mode = "dry_run"
+	Live   Mode = "live"
+	Paused Mode = "paused"
+)
+
+// Settings are all of a connection but its credentials.
+type Settings struct {
+	Channel listing.ChannelID
+	Mode    Mode
+	// Platform is nil if it was stored by a later release, and is of a kind that this one does not know.
+	Platform  Platform
+	Locations []Location
+	// Cap is the highest figure, unless it is 0.
+	Cap      int64
+	LowStock LowStockRule
+	// CutOver is from when inventory keeps the channel's shipments.
+	CutOver time.Time
+	// LookBack is how long before the cut-over an open order may have changed last.
+	LookBack time.Duration
+	// PollInterval is how often orders are fetched, and DriftInterval how often every figure is read back.
+	PollInterval, DriftInterval time.Duration
+}
+
+// Location is one of the platform's places for stock, and the warehouses that stand behind it.
+type Location struct {
+	ID         listing.LocationID
+	Warehouses []string
+}
+
+// LowStockRule leaves a listing's last units to one channel. The zero one does nothing.
+type LowStockRule struct {
+	Threshold int64
+	Keeper    listing.ChannelID
+}
+
+// Places are where a listing has a figure. A connection without locations has one place, which
+// names no warehouses and stands for all of the channel's.
+func (s Settings) Places() []Location {
+	if len(s.Locations) == 0 {
+		return []Location{{}}
+	}
+	return s.Locations
+}
+
+// WarehousesBehind returns none for a location that the connection does not list.
+func (s Settings) WarehousesBehind(id listing.LocationID) []string {
+	i := slices.IndexFunc(s.Locations, func(l Location) bool { return l.ID == id })
+	if i < 0 {
+		return nil
+	}
+	return s.Locations[i].Warehouses
+}
+
+// Display is what the settings make of the units that are available.
+func (s Settings) Display() listing.Display {
+	display := listing.Display{Cap: s.Cap}
+	if s.LowStock.Keeper != s.Channel {
+		display.HideAt = s.LowStock.Threshold
+	}
+	return display
+}
