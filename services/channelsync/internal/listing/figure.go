@@ -6,6 +6,9 @@ import "time"
 type Figure struct {
 	Location LocationID `json:"location,omitzero"`
 	Wanted   int64      `json:"wanted"`
+	// Floor is the lowest quantity that the platform would take at the last read, as during a
+	// Shopee promotion. It is never above what was shown then.
+	Floor int64 `json:"floor,omitzero"`
 	// Shown is the platform's figure as last read or written, if Known. Sent is the last one written.
 	Shown int64 `json:"shown,omitzero"`
 	Known bool  `json:"known,omitzero"`
@@ -19,10 +22,13 @@ type Figure struct {
 	Traded bool `json:"traded,omitzero"`
 }
 
+// Target is the nearest to Wanted that the platform takes.
+func (f Figure) Target() int64 { return max(f.Wanted, f.Floor) }
+
 // settled is false for a zero that was only read: a platform's reads can trail its writes, and
 // the figure last sent may still go live.
 func (f Figure) settled() bool {
-	return f.Known && f.Shown == f.Wanted && (f.Wanted > 0 || f.Sent == 0)
+	return f.Known && f.Shown == f.Target() && (f.Target() > 0 || f.Sent == 0)
 }
 
 func (f Figure) soldOut() bool { return f.Wanted == 0 && !f.settled() }
@@ -32,7 +38,7 @@ func (f *Figure) Observe(shown int64) {
 	if !f.Low.IsZero() {
 		f.Sold += max(0, f.Shown-shown)
 	}
-	f.Strayed = (f.Strayed || f.settled()) && shown != f.Wanted && !f.Traded
+	f.Strayed = (f.Strayed || f.settled()) && shown != f.Target() && !f.Traded
 	f.Shown, f.Known, f.Traded = shown, true, false
 }
 
@@ -45,7 +51,7 @@ func (f *Figure) Next(now, ordersIn time.Time) (quantity int64, write bool) {
 	switch {
 	case f.Wanted <= f.Shown:
 		f.Low, f.Sold = time.Time{}, 0
-		return f.Wanted, !f.settled()
+		return f.Target(), !f.settled()
 	case !f.Low.IsZero() && f.Low.After(ordersIn):
 		return 0, false
 	}

@@ -57,7 +57,9 @@ type Listing struct {
 	SKU               sku.Listing
 	IDs               IDs
 	PlatformFulfilled bool
-	Mark              Mark
+	// Deleted means that SKU mapping had it and no longer does, even if a rule would map its name.
+	Deleted bool
+	Mark    Mark
 	// Revision rises with each save, which shows when two replicas have both been at work.
 	Revision int64
 

@@ -15,10 +15,10 @@ ORDER BY listing_sku
 LIMIT @max_rows;
 
 -- name: GetListings :many
-SELECT listing_sku, ids, platform_fulfilled, marks, mark_time, urgent, resolve, recheck,
+SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
     revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
 FROM unnest(@names::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
-    SELECT listing_sku, ids, platform_fulfilled, marks, mark_time, urgent, resolve, recheck,
+    SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
         revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
     FROM listings WHERE channel_id = @channel AND listing_sku = code OFFSET 0
 ) AS l

@@ -144,7 +144,7 @@ func (s *Store) Scan(ctx context.Context, edits []Edit, sequence int64) error {
 	return s.asOf(ctx, sequence, func(batch *pgx.Batch) { queueEdits(batch, edits, true) })
 }
 
-// DropUnseen deletes the listings that a scan did not find, given the sequence of its first page.
+// DropUnseen takes the listings that a scan did not find for deleted, given the sequence of its first page.
 func (s *Store) DropUnseen(ctx context.Context, channel listing.ChannelID, sequence int64) error {
 	return queries.DeleteUnseen(ctx, s.db.Keyed, sqlc.DeleteUnseenParams{Channel: channel, Sequence: sequence})
 }

@@ -43,17 +43,26 @@ WHERE (channel_id, listing_sku) = (locked.channel, locked.code);
 INSERT INTO listings AS l (channel_id, listing_sku, ids, platform_fulfilled, mapping_sequence)
 SELECT channel_id, @listing, @ids, @platform_fulfilled, @sequence FROM connections WHERE connections.channel_id = @channel
 ON CONFLICT (channel_id, listing_sku) DO UPDATE
-SET ids = excluded.ids, platform_fulfilled = excluded.platform_fulfilled, mapping_sequence = excluded.mapping_sequence,
+SET ids = excluded.ids, platform_fulfilled = excluded.platform_fulfilled, mapping_sequence = excluded.mapping_sequence, deleted = false,
     figures = CASE WHEN l.ids = excluded.ids THEN l.figures END,
     revision = l.revision + (l.ids <> excluded.ids)::integer,
     marks = l.marks + 1, mark_time = coalesce(l.mark_time, now()), resolve = true, recheck = l.recheck OR @recheck::boolean
 WHERE l.mapping_sequence <= excluded.mapping_sequence;
 
 -- name: DeleteListing :exec
-DELETE FROM listings WHERE channel_id = @channel AND listing_sku = @listing AND mapping_sequence < @sequence;
+INSERT INTO listings AS l (channel_id, listing_sku, mapping_sequence, deleted)
+SELECT channel_id, @listing, @sequence, true FROM connections WHERE connections.channel_id = @channel
+ON CONFLICT (channel_id, listing_sku) DO UPDATE
+SET deleted = true, mapping_sequence = excluded.mapping_sequence, marks = l.marks + 1, mark_time = coalesce(l.mark_time, now()), urgent = true
+WHERE l.mapping_sequence < excluded.mapping_sequence;
 
 -- name: DeleteUnseen :exec
-DELETE FROM listings WHERE channel_id = @channel AND mapping_sequence < @sequence;
+-- Those that were deleted before are marked too, so that a scan has every listing read back.
+UPDATE listings SET deleted = true, marks = marks + 1, mark_time = coalesce(mark_time, now()), recheck = true
+WHERE listings.channel_id = @channel AND listings.listing_sku IN (
+    SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = @channel AND (l.deleted OR l.mapping_sequence < @sequence)
+    ORDER BY l.listing_sku FOR NO KEY UPDATE
+);
 
 -- name: WakeUnmappedOrders :exec
 UPDATE orders SET due_time = now() + @delay::interval

@@ -30,10 +30,10 @@ func (q *Queries) ForgetFigures(ctx context.Context, db DBTX, arg ForgetFiguresP
 }
 
 const getListings = `-- name: GetListings :many
-SELECT listing_sku, ids, platform_fulfilled, marks, mark_time, urgent, resolve, recheck,
+SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
     revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
 FROM unnest($1::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
-    SELECT listing_sku, ids, platform_fulfilled, marks, mark_time, urgent, resolve, recheck,
+    SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
         revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
     FROM listings WHERE channel_id = $2 AND listing_sku = code OFFSET 0
 ) AS l
@@ -49,6 +49,7 @@ type GetListingsRow struct {
 	ListingSKU        sku.Listing
 	IDs               listing.IDs
 	PlatformFulfilled bool
+	Deleted           bool
 	Marks             int64
 	MarkTime          time.Time
 	Urgent            bool
@@ -79,6 +80,7 @@ func (q *Queries) GetListings(ctx context.Context, db DBTX, arg GetListingsParam
 			&i.ListingSKU,
 			&i.IDs,
 			&i.PlatformFulfilled,
+			&i.Deleted,
 			&i.Marks,
 			&i.MarkTime,
 			&i.Urgent,

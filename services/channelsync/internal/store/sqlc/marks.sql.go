@@ -24,22 +24,30 @@ func (q *Queries) AllowBitmaps(ctx context.Context, db DBTX) error {
 }
 
 const deleteListing = `-- name: DeleteListing :exec
-DELETE FROM listings WHERE channel_id = $1 AND listing_sku = $2 AND mapping_sequence < $3
+INSERT INTO listings AS l (channel_id, listing_sku, mapping_sequence, deleted)
+SELECT channel_id, $1, $2, true FROM connections WHERE connections.channel_id = $3
+ON CONFLICT (channel_id, listing_sku) DO UPDATE
+SET deleted = true, mapping_sequence = excluded.mapping_sequence, marks = l.marks + 1, mark_time = coalesce(l.mark_time, now()), urgent = true
+WHERE l.mapping_sequence < excluded.mapping_sequence
 `
 
 type DeleteListingParams struct {
-	Channel  listing.ChannelID
 	Listing  sku.Listing
 	Sequence int64
+	Channel  listing.ChannelID
 }
 
 func (q *Queries) DeleteListing(ctx context.Context, db DBTX, arg DeleteListingParams) error {
-	_, err := db.Exec(ctx, deleteListing, arg.Channel, arg.Listing, arg.Sequence)
+	_, err := db.Exec(ctx, deleteListing, arg.Listing, arg.Sequence, arg.Channel)
 	return err
 }
 
 const deleteUnseen = `-- name: DeleteUnseen :exec
-DELETE FROM listings WHERE channel_id = $1 AND mapping_sequence < $2
+UPDATE listings SET deleted = true, marks = marks + 1, mark_time = coalesce(mark_time, now()), recheck = true
+WHERE listings.channel_id = $1 AND listings.listing_sku IN (
+    SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = $1 AND (l.deleted OR l.mapping_sequence < $2)
+    ORDER BY l.listing_sku FOR NO KEY UPDATE
+)
 `
 
 type DeleteUnseenParams struct {
@@ -47,6 +55,7 @@ type DeleteUnseenParams struct {
 	Sequence int64
 }
 
+// Those that were deleted before are marked too, so that a scan has every listing read back.
 func (q *Queries) DeleteUnseen(ctx context.Context, db DBTX, arg DeleteUnseenParams) error {
 	_, err := db.Exec(ctx, deleteUnseen, arg.Channel, arg.Sequence)
 	return err
@@ -200,7 +209,7 @@ const setListing = `-- name: SetListing :exec
 INSERT INTO listings AS l (channel_id, listing_sku, ids, platform_fulfilled, mapping_sequence)
 SELECT channel_id, $1, $2, $3, $4 FROM connections WHERE connections.channel_id = $5
 ON CONFLICT (channel_id, listing_sku) DO UPDATE
-SET ids = excluded.ids, platform_fulfilled = excluded.platform_fulfilled, mapping_sequence = excluded.mapping_sequence,
+SET ids = excluded.ids, platform_fulfilled = excluded.platform_fulfilled, mapping_sequence = excluded.mapping_sequence, deleted = false,
     figures = CASE WHEN l.ids = excluded.ids THEN l.figures END,
     revision = l.revision + (l.ids <> excluded.ids)::integer,
     marks = l.marks + 1, mark_time = coalesce(l.mark_time, now()), resolve = true, recheck = l.recheck OR $6::boolean
