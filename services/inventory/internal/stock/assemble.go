@@ -63,6 +63,7 @@ func (c Assemble) needs(b *Book, n *Needs) {
 	for _, master := range c.components() {
 		n.Rows = append(n.Rows, c.rowOf(master))
 	}
+	c.needsHistory(n)
 	if c.Quantity < 0 {
 		c.needsToUnpack(b, n)
 		return
@@ -116,16 +117,6 @@ func (c Assemble) pack(s *step) error {
 	return nil
 }
 
-// innerKits is how many packed kits of a kind there were to take. A count since has hidden that, so
-// the warehouse's habit decides: where it has never had their components, they were all packed.
-func (c Assemble) innerKits(s *step, k kit.Kit) int64 {
-	row := s.Row(c.rowOf(k.SKU))
-	if row.countedSince(c.OccurredAt) && s.onlyComesPacked(k, []WarehouseID{row.Warehouse}) {
-		return sku.MaxQuantity
-	}
-	return row.Available()
-}
-
 func timesOver(parts []sku.Item, kits int64) (sku.Totals, error) {
 	units := sku.Totals{}
 	master, fits := units.Add(parts, kits)
@@ -150,6 +141,11 @@ func (c Assemble) takeComponents(s *step, units sku.Totals) (takenUnits, error) 
 		}
 		e := within(row.RowKey, Free, Outside, item.Quantity, Owner{})
 		e.Lot, e.OccurredAt = named, c.OccurredAt
+		leaving := departure{Entry: e, counted: row.countedSince(e.OccurredAt)}
+		err = s.checkAssumedLot(row, leaving, "component_lots")
+		if err != nil {
+			return nil, err
+		}
 		available := row.Available() + row.lot(named).Blocked // leave objects, unless the lot was stopped later
 		if e.Quantity > available && !row.sawLeave(e) {
 			return nil, &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: available, Hint: "nothing was packed"}
@@ -157,7 +153,7 @@ func (c Assemble) takeComponents(s *step, units sku.Totals) (takenUnits, error) 
 		if named == "" && e.Quantity > row.Physical && row.lots.withUnits() > 0 { // kits with no lot would escape a recall
 			return nil, apierr.Invalid("component_lots", "must name the lot of %s, since a later count has taken those units off the shelf", e.SKU)
 		}
-		left := s.leave(departure{Entry: e, counted: row.countedSince(e.OccurredAt)})
+		left := s.leave(leaving)
 		if left.objection != nil {
 			return nil, left.objection
 		}

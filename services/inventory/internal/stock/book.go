@@ -86,6 +86,8 @@ type Needs struct {
 	Counts, Figures []CountKey
 	Turnovers       []RowKey
 	Waits           []WaitKey
+	// Losses and LotLosses ask what counts have taken off a row since a time.
+	Losses, LotLosses []CountKey
 	// WithLots asks for each lot that has units in a row. Orders are by SKU, and do without.
 	WithLots bool
 	// Lots are locked, and loaded even where they have no units. They are sorted and distinct.
@@ -112,6 +114,10 @@ type Book struct {
 	// LotsMovedSince is MovedSince for each lot.
 	LotsMovedSince map[CountKey]map[lot.ID]LotMovement
 	Lots           map[LotKey]Lot
+	// LostSince is what counts have taken off the shelf from a time on, less what late reports have
+	// explained. LotsLostSince is all that they have taken off each lot.
+	LostSince     map[CountKey]int64
+	LotsLostSince map[CountKey]map[lot.ID]int64
 	// KitLots has, for planning, the kits' lots that a row has units of, or that are or hold a lot.
 	KitLots map[Target][]Lot
 
@@ -172,6 +178,8 @@ func NewBook() *Book {
 		Turnovers:      map[RowKey]Turnover{},
 		LotsMovedSince: map[CountKey]map[lot.ID]LotMovement{},
 		Lots:           map[LotKey]Lot{},
+		LostSince:      map[CountKey]int64{},
+		LotsLostSince:  map[CountKey]map[lot.ID]int64{},
 		KitLots:        map[Target][]Lot{},
 		rows:           map[RowKey]*shelf{},
 		edited:         map[OrderKey]bool{},

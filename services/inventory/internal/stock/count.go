@@ -96,13 +96,18 @@ func (c Count) onShelf(s *step, row *shelf) int64 {
 	if c.At.IsZero() {
 		return c.Counted
 	}
-	physical := c.Counted + s.MovedSince[CountKey{c.Row, c.At}]
+	return c.Counted + s.movedSince(row, c.At)
+}
+
+// movedSince adds this batch's movements to those on record.
+func (s *step) movedSince(row *shelf, at time.Time) int64 {
+	units := s.MovedSince[CountKey{row.RowKey, at}]
 	for _, m := range row.movements {
-		if m.at.After(c.At) {
-			physical += m.delta
+		if m.at.After(at) {
+			units += m.delta
 		}
 	}
-	return physical
+	return units
 }
 
 func (c Count) record(s *step, found int64) {

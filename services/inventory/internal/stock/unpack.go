@@ -82,6 +82,11 @@ func (c Assemble) takeKits(s *step) ([]Share, error) {
 	row := s.shelfWithLots(c.Row)
 	e := within(c.Row, Free, Outside, -c.Quantity, Owner{})
 	e.Lot, e.OccurredAt = s.lot(c.Row.SKU, c.Lot).ID, c.OccurredAt
+	leaving := departure{Entry: e, counted: row.countedSince(e.OccurredAt), loss: true}
+	err := s.checkAssumedLot(row, leaving, "lot")
+	if err != nil {
+		return nil, err
+	}
 	available := row.Available()
 	if e.Lot != "" {
 		figures := row.lot(e.Lot)
@@ -92,7 +97,7 @@ func (c Assemble) takeKits(s *step) ([]Share, error) {
 	if e.Quantity > available && !seen {
 		return nil, &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: available, Hint: "nothing was unpacked"}
 	}
-	left := s.leave(departure{Entry: e, counted: row.countedSince(e.OccurredAt), loss: true})
+	left := s.leave(leaving)
 	return left.shares, left.objection
 }
 

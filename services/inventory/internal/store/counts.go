@@ -18,6 +18,7 @@ func (t *transaction) queueHistories(batch *pgx.Batch, needs stock.Needs) {
 	if len(needs.Figures) > 0 {
 		postgres.QueueResult(batch, queries.GetFreedSince, sqlc.GetFreedSinceParams(ofCounts(needs.Figures)), keepSums(needs.Figures, t.book.FreedSince))
 	}
+	t.queueLosses(batch, needs)
 	if len(needs.Turnovers) > 0 {
 		postgres.QueueRows(batch, queries.GetTurnovers, sqlc.GetTurnoversParams(ofRows(needs.Turnovers)), func(row sqlc.GetTurnoversRow) {
 			t.book.Turnovers[rowKey(row.WarehouseID, row.SKU)] = stock.Turnover{Arrived: row.Arrived, Left: row.Gone, Last: row.Last}

@@ -65,6 +65,22 @@ func (t *transaction) queueKitLots(batch *pgx.Batch, targets []stock.Target) {
 	}
 }
 
+// queueLosses reads what counts have taken off the books since kitting that is reported late.
+func (t *transaction) queueLosses(batch *pgx.Batch, needs stock.Needs) {
+	if len(needs.Losses) > 0 {
+		postgres.QueueResult(batch, queries.GetLostSince, sqlc.GetLostSinceParams(ofCounts(needs.Losses)), keepSums(needs.Losses, t.book.LostSince))
+	}
+	if len(needs.LotLosses) > 0 {
+		postgres.QueueRows(batch, queries.GetLotsLostSince, sqlc.GetLotsLostSinceParams(ofCounts(needs.LotLosses)), func(row sqlc.GetLotsLostSinceRow) {
+			since := needs.LotLosses[row.Position-1]
+			if t.book.LotsLostSince[since] == nil {
+				t.book.LotsLostSince[since] = map[lot.ID]int64{}
+			}
+			t.book.LotsLostSince[since][lot.ID(row.Lot)] = row.Units
+		})
+	}
+}
+
 // kitLotsToReview returns a command for each kit's lot that lacks a date from inside it.
 func (s *Store) kitLotsToReview(ctx context.Context) ([]stock.Command, error) {
 	rows, err := queries.ListKitLotsToReview(ctx, s.db.Reports)

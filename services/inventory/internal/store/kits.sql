@@ -34,3 +34,29 @@ SELECT (count(*) FILTER (WHERE record_time <= @at::timestamptz) > 0 AND coalesce
 END), 0) > 0)::boolean AS had
 FROM ledger_rows
 WHERE sku = @sku::text;
+
+-- name: GetLostSince :many
+-- A correction that follows a count explains a part of it. This reads the SKU's whole ledger.
+SELECT (
+    SELECT coalesce(sum(CASE from_bucket WHEN 'free' THEN quantity ELSE -quantity END), 0)::bigint
+    FROM (
+        SELECT cause, occurred_at, from_bucket, quantity,
+               bool_or(cause = 'counted' AND occurred_at >= work.done_at) OVER (ORDER BY id) AS follows_count
+        FROM ledger_rows
+        WHERE sku = work.sku AND from_warehouse_id = work.warehouse_id AND cause IN ('counted', 'corrected') AND 'free' IN (from_bucket, to_bucket)
+    ) AS entries
+    WHERE follows_count AND (cause = 'corrected' OR occurred_at >= work.done_at)
+)::bigint AS units
+FROM unnest(@warehouse_ids::text[], @skus::text[], @times::timestamptz[]) WITH ORDINALITY AS work (warehouse_id, sku, done_at, position)
+ORDER BY position;
+
+-- name: GetLotsLostSince :many
+SELECT work.position::bigint AS position, lost.lot::text AS lot, lost.units::bigint AS units
+FROM unnest(@warehouse_ids::text[], @skus::text[], @times::timestamptz[]) WITH ORDINALITY AS work (warehouse_id, sku, done_at, position),
+LATERAL (
+    SELECT l.lot, sum(CASE l.to_bucket WHEN 'outside' THEN l.quantity ELSE -l.quantity END) AS units
+    FROM ledger_rows l
+    WHERE l.lot IS NOT NULL AND l.sku = work.sku AND l.occurred_at >= work.done_at
+      AND l.cause = 'counted' AND l.from_warehouse_id = work.warehouse_id
+    GROUP BY l.lot
+) AS lost;

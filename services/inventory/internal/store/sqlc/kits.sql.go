@@ -119,6 +119,92 @@ func (q *Queries) GetKitLotsInRow(ctx context.Context, db DBTX, arg GetKitLotsIn
 	return items, nil
 }
 
+const getLostSince = `-- name: GetLostSince :many
+SELECT (
+    SELECT coalesce(sum(CASE from_bucket WHEN 'free' THEN quantity ELSE -quantity END), 0)::bigint
+    FROM (
+        SELECT cause, occurred_at, from_bucket, quantity,
+               bool_or(cause = 'counted' AND occurred_at >= work.done_at) OVER (ORDER BY id) AS follows_count
+        FROM ledger_rows
+        WHERE sku = work.sku AND from_warehouse_id = work.warehouse_id AND cause IN ('counted', 'corrected') AND 'free' IN (from_bucket, to_bucket)
+    ) AS entries
+    WHERE follows_count AND (cause = 'corrected' OR occurred_at >= work.done_at)
+)::bigint AS units
+FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS work (warehouse_id, sku, done_at, position)
+ORDER BY position
+`
+
+type GetLostSinceParams struct {
+	WarehouseIDs []string
+	SKUs         []string
+	Times        []time.Time
+}
+
+// A correction that follows a count explains a part of it. This reads the SKU's whole ledger.
+func (q *Queries) GetLostSince(ctx context.Context, db DBTX, arg GetLostSinceParams) ([]int64, error) {
+	rows, err := db.Query(ctx, getLostSince, arg.WarehouseIDs, arg.SKUs, arg.Times)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var units int64
+		if err := rows.Scan(&units); err != nil {
+			return nil, err
+		}
+		items = append(items, units)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const getLotsLostSince = `-- name: GetLotsLostSince :many
+SELECT work.position::bigint AS position, lost.lot::text AS lot, lost.units::bigint AS units
+FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS work (warehouse_id, sku, done_at, position),
+LATERAL (
+    SELECT l.lot, sum(CASE l.to_bucket WHEN 'outside' THEN l.quantity ELSE -l.quantity END) AS units
+    FROM ledger_rows l
+    WHERE l.lot IS NOT NULL AND l.sku = work.sku AND l.occurred_at >= work.done_at
+      AND l.cause = 'counted' AND l.from_warehouse_id = work.warehouse_id
+    GROUP BY l.lot
+) AS lost
+`
+
+type GetLotsLostSinceParams struct {
+	WarehouseIDs []string
+	SKUs         []string
+	Times        []time.Time
+}
+
+type GetLotsLostSinceRow struct {
+	Position int64
+	Lot      string
+	Units    int64
+}
+
+func (q *Queries) GetLotsLostSince(ctx context.Context, db DBTX, arg GetLotsLostSinceParams) ([]GetLotsLostSinceRow, error) {
+	rows, err := db.Query(ctx, getLotsLostSince, arg.WarehouseIDs, arg.SKUs, arg.Times)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []GetLotsLostSinceRow
+	for rows.Next() {
+		var i GetLotsLostSinceRow
+		if err := rows.Scan(&i.Position, &i.Lot, &i.Units); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const hadUnitsAt = `-- name: HadUnitsAt :one
 SELECT (count(*) FILTER (WHERE record_time <= $1::timestamptz) > 0 AND coalesce(sum(quantity * CASE
     WHEN record_time > $1 THEN (cause = 'returned')::int
