@@ -8,7 +8,6 @@ import (
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
-	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/remedy"
@@ -54,7 +53,7 @@ func (w *Watcher) forgetArrivals(short remedy.Shortfalls) {
 
 func (w *Watcher) arrivals(ctx context.Context, s *inventoryv1.Stock) (arrivals []remedy.Arrival, err error) {
 	row := rowOf(s)
-	stopped, err := w.stoppedLots(ctx, s)
+	lots, err := w.incomingLots(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +76,7 @@ func (w *Watcher) arrivals(ctx context.Context, s *inventoryv1.Stock) (arrivals 
 		if err != nil {
 			return nil, err
 		}
-		blocked, err := w.unitsOfLots(ctx, t.GetId(), row, stopped)
+		blocked, err := w.unitsOfLots(ctx, t.GetId(), row, lots.stoppedBy(due))
 		if err != nil {
 			return nil, err
 		}
@@ -88,22 +87,6 @@ func (w *Watcher) arrivals(ctx context.Context, s *inventoryv1.Stock) (arrivals 
 		}
 	}
 	return arrivals, nil
-}
-
-// stoppedLots are a row's incoming lots that will be blocked when they arrive.
-func (w *Watcher) stoppedLots(ctx context.Context, s *inventoryv1.Stock) (stopped []string, err error) {
-	if s.GetIncomingBlocked() == 0 {
-		return nil, nil
-	}
-	lots, err := client.Collect(client.All(func(token string) (*inventoryv1.ListLotsResponse, error) {
-		return w.Others.Inventory.ListLots(ctx, &inventoryv1.ListLotsRequest{WarehouseId: s.GetWarehouseId(), Sku: s.GetSku(), PageToken: token})
-	}, (*inventoryv1.ListLotsResponse).GetLots))
-	for _, l := range lots {
-		if l.GetIncoming() > 0 && l.GetState() != inventoryv1.LotState_LOT_STATE_SELLABLE {
-			stopped = append(stopped, l.GetLot())
-		}
-	}
-	return stopped, err
 }
 
 // unitsOfLots is how much of some lots a transfer is bringing to a row.
