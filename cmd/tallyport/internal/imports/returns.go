@@ -162,6 +162,9 @@ func unitsOut(r *inventoryv1.Reservation, of receipt, warehouse string) (units i
 }
 
 func (r *returnsRun) receive(ctx context.Context, o *returnedOrder, next receipt) (result, error) {
+	if !hasInAnyForm(o.reservation, next.master) {
+		return refused, fmt.Errorf("it has no %s: if that is a kit whose parts shipped loose, name its listing in a column listing, or give each part a row", next.master)
+	}
 	out := unitsOut(o.reservation, next, "")
 	if next.quantity > out && len(sale.Kits(o.reservation)) == 0 { // inventory takes a kit for its components
 		return refused, fmt.Errorf("%d of %s cannot come back, since %d are out: if its shipment is missing, import that first", next.quantity, next.master, out)

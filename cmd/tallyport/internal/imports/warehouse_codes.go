@@ -10,11 +10,20 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/kit"
+	"github.com/tallyport/tallyport/pkg/sale"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 func hasSKU(r *inventoryv1.Reservation, master sku.Master) bool {
 	return slices.ContainsFunc(r.GetAllocations(), func(a *inventoryv1.Allocation) bool { return a.GetSku() == string(master) })
+}
+
+// hasInAnyForm also looks inside the order's packed kits.
+func hasInAnyForm(r *inventoryv1.Reservation, master sku.Master) bool {
+	isIt := func(item sku.Item) bool { return item.SKU == master }
+	holdsIt := func(k kit.Kit) bool { return slices.ContainsFunc(k.Recipe, isIt) || slices.ContainsFunc(k.Inner, isIt) }
+	return hasSKU(r, master) || slices.ContainsFunc(sale.Kits(r), holdsIt)
 }
 
 // lineOf returns the order's line for a listing, whose letter case a warehouse may have changed.

@@ -62,6 +62,9 @@ func (r Remotes) Connect() (*client.Client, error) {
 	return r.ConnectSplit(client.Addresses{SKUMapping: r.SKUMappingAddress})
 }
 
+// fieldsAsFlags rewords the services' advice, which names the fields of a request.
+var fieldsAsFlags = strings.NewReplacer("accept_shortfall", "--accept-shortfall", "component_lots", "--component-lot")
+
 // Explain words an error for a person, without gRPC's wrapping.
 func Explain(err error) string {
 	failure, remote := errors.AsType[interface {
@@ -78,6 +81,6 @@ func Explain(err error) string {
 	case strings.HasPrefix(failure.GRPCStatus().Message(), "unknown service"):
 		return failure.GRPCStatus().Message() + ": it runs at another address; see --help"
 	default:
-		return failure.GRPCStatus().Message()
+		return fieldsAsFlags.Replace(failure.GRPCStatus().Message())
 	}
 }
