@@ -23,15 +23,21 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// A seller's account in one Amazon marketplace, through the Selling Partner API.
+// A seller's account in one of Amazon's regions, through the Selling Partner API. Amazon keeps one
+// quantity for a SKU in all of a region's marketplaces, so one connection brings in the orders of them
+// all, and a second for the same seller and region is refused.
 // Credentials: secret (the client secret) and refresh_token.
 type Amazon struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	SellerId string                 `protobuf:"bytes,1,opt,name=seller_id,json=sellerId,proto3" json:"seller_id,omitempty"`
-	// Such as ATVPDKIKX0DER for the United States.
+	// The seller's main marketplace, such as ATVPDKIKX0DER for the United States. By default it is the
+	// first of marketplace_ids.
 	MarketplaceId string `protobuf:"bytes,2,opt,name=marketplace_id,json=marketplaceId,proto3" json:"marketplace_id,omitempty"`
-	ClientId      string `protobuf:"bytes,3,opt,name=client_id,json=clientId,proto3" json:"client_id,omitempty"`
-	// The region's host; https://sellingpartnerapi-na.amazon.com by default.
+	// The marketplaces of that region in which the seller has listings. With none, a listing that the
+	// main one lacks is looked for in all of the region's, which takes more calls.
+	MarketplaceIds []string `protobuf:"bytes,6,rep,name=marketplace_ids,json=marketplaceIds,proto3" json:"marketplace_ids,omitempty"`
+	ClientId       string   `protobuf:"bytes,3,opt,name=client_id,json=clientId,proto3" json:"client_id,omitempty"`
+	// By default the host of the marketplaces' region, such as https://sellingpartnerapi-eu.amazon.com.
 	BaseUrl string `protobuf:"bytes,4,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
 	// https://api.amazon.com/auth/o2/token by default.
 	TokenUrl      string `protobuf:"bytes,5,opt,name=token_url,json=tokenUrl,proto3" json:"token_url,omitempty"`
@@ -81,6 +87,13 @@ func (x *Amazon) GetMarketplaceId() string {
 		return x.MarketplaceId
 	}
 	return ""
+}
+
+func (x *Amazon) GetMarketplaceIds() []string {
+	if x != nil {
+		return x.MarketplaceIds
+	}
+	return nil
 }
 
 func (x *Amazon) GetClientId() string {
@@ -417,10 +430,11 @@ var File_tallyport_channelsync_v1_platform_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_platform_proto_rawDesc = "" +
 	"\n" +
-	"'tallyport/channelsync/v1/platform.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc2\x01\n" +
+	"'tallyport/channelsync/v1/platform.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x93\x02\n" +
 	"\x06Amazon\x12&\n" +
-	"\tseller_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bsellerId\x120\n" +
-	"\x0emarketplace_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\rmarketplaceId\x12&\n" +
+	"\tseller_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bsellerId\x123\n" +
+	"\x0emarketplace_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\rmarketplaceId\x12L\n" +
+	"\x0fmarketplace_ids\x18\x06 \x03(\tB#\xbaH \x92\x01\x1d\x10\x19\x18\x01\"\x17r\x152\x13^[A-Za-z0-9]{1,40}$R\x0emarketplaceIds\x12&\n" +
 	"\tclient_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bclientId\x12\x19\n" +
 	"\bbase_url\x18\x04 \x01(\tR\abaseUrl\x12\x1b\n" +
 	"\ttoken_url\x18\x05 \x01(\tR\btokenUrl\"\x96\x01\n" +

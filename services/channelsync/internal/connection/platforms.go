@@ -20,26 +20,6 @@ type Platform interface {
 	settled(fields *apierr.Fields, locations []Location) Platform
 }
 
-// Amazon is a seller's account, through the Selling Partner API.
-type Amazon struct {
-	SellerID, MarketplaceID string
-	ClientID                string
-	BaseURL, TokenURL       string
-}
-
-func (Amazon) Kind() Kind { return "amazon" }
-
-func (a Amazon) Addresses() []string { return []string{a.BaseURL, a.TokenURL} }
-
-func (a Amazon) settled(fields *apierr.Fields, locations []Location) Platform {
-	a.BaseURL = baseAddress(fields, "amazon.base_url", cmp.Or(a.BaseURL, "https://sellingpartnerapi-na.amazon.com"))
-	a.TokenURL = address(fields, "amazon.token_url", cmp.Or(a.TokenURL, "https://api.amazon.com/auth/o2/token"))
-	if len(locations) > 0 {
-		fields.Fail("connection.locations", "must be empty: Amazon takes one figure for a listing")
-	}
-	return a
-}
-
 // Shopify is a shop, through the Admin GraphQL API.
 type Shopify struct {
 	ClientID            string

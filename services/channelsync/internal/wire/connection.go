@@ -58,7 +58,8 @@ func setPlatform(m *channelsyncv1.Connection, platform connection.Platform) {
 	switch p := platform.(type) {
 	case connection.Amazon:
 		m.Platform = &channelsyncv1.Connection_Amazon{Amazon: &channelsyncv1.Amazon{
-			SellerId: p.SellerID, MarketplaceId: p.MarketplaceID, ClientId: p.ClientID, BaseUrl: p.BaseURL, TokenUrl: p.TokenURL,
+			SellerId: p.SellerID, MarketplaceId: p.MarketplaceID, MarketplaceIds: p.MarketplaceIDs,
+			ClientId: p.ClientID, BaseUrl: p.BaseURL, TokenUrl: p.TokenURL,
 		}}
 	case connection.Shopify:
 		m.Platform = &channelsyncv1.Connection_Shopify{Shopify: &channelsyncv1.Shopify{
@@ -81,7 +82,10 @@ func readPlatform(m *channelsyncv1.Connection) connection.Platform {
 	switch m.GetPlatform().(type) {
 	case *channelsyncv1.Connection_Amazon:
 		p := m.GetAmazon()
-		return connection.Amazon{SellerID: p.GetSellerId(), MarketplaceID: p.GetMarketplaceId(), ClientID: p.GetClientId(), BaseURL: p.GetBaseUrl(), TokenURL: p.GetTokenUrl()}
+		return connection.Amazon{
+			SellerID: p.GetSellerId(), MarketplaceID: p.GetMarketplaceId(), MarketplaceIDs: p.GetMarketplaceIds(),
+			ClientID: p.GetClientId(), BaseURL: p.GetBaseUrl(), TokenURL: p.GetTokenUrl(),
+		}
 	case *channelsyncv1.Connection_Shopify:
 		p := m.GetShopify()
 		return connection.Shopify{ClientID: p.GetClientId(), BaseURL: p.GetBaseUrl(), APIVersion: p.GetApiVersion()}
