@@ -162,7 +162,7 @@ sql:
           - {column: connections.token_health, go_type: {import: &platform github.com/tallyport/tallyport/services/channelsync/internal/platform, type: Health}}
           - {column: connections.poll, go_type: {import: *platform, type: Poll}}
           - {column: listings.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
-          - {column: listings.ids, go_type: {import: *channel-listing, type: IDs}}
+          - {column: listings.ids, go_type: {import: *channel-listing, type: Items}}
           - {column: listings.figures, go_type: {import: *channel-listing, type: Figure, slice: true}}
           - {column: listings.priority, go_type: {import: *channel-listing, type: Priority}}
           - {column: orders.order_id, go_type: {import: &channel-order github.com/tallyport/tallyport/services/channelsync/internal/order, type: ID}}

@@ -411,7 +411,7 @@ func (*SyncChannelResponse) Descriptor() ([]byte, []int) {
 type ListingFigures struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	ListingSku string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
-	// One for each location.
+	// One for each location and item.
 	Figures []*Figure `protobuf:"bytes,2,rep,name=figures,proto3" json:"figures,omitempty"`
 	// Since when it has differed from what the platform was told.
 	UnsentTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=unsent_time,json=unsentTime,proto3" json:"unsent_time,omitempty"`
@@ -503,7 +503,10 @@ type Figure struct {
 	// What is sent, or would be in a dry run.
 	Wanted int64 `protobuf:"varint,2,opt,name=wanted,proto3" json:"wanted,omitempty"`
 	// As last read or written.
-	Shown         *int64 `protobuf:"varint,3,opt,name=shown,proto3,oneof" json:"shown,omitempty"`
+	Shown *int64 `protobuf:"varint,3,opt,name=shown,proto3,oneof" json:"shown,omitempty"`
+	// Only for a listing that is on several of the platform's items: which one, as ITEM-MODEL or as
+	// Shopify's inventory item id.
+	ItemId        string `protobuf:"bytes,4,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -557,6 +560,13 @@ func (x *Figure) GetShown() int64 {
 		return *x.Shown
 	}
 	return 0
+}
+
+func (x *Figure) GetItemId() string {
+	if x != nil {
+		return x.ItemId
+	}
+	return ""
 }
 
 type ListFiguresRequest struct {
@@ -758,12 +768,13 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x10waits_for_orders\x18\x04 \x01(\bR\x0ewaitsForOrders\x12\x14\n" +
 	"\x05error\x18\x05 \x01(\tR\x05error\x129\n" +
 	"\n" +
-	"drift_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tdriftTime\"f\n" +
+	"drift_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tdriftTime\"\x7f\n" +
 	"\x06Figure\x12\x1f\n" +
 	"\vlocation_id\x18\x01 \x01(\tR\n" +
 	"locationId\x12\x16\n" +
 	"\x06wanted\x18\x02 \x01(\x03R\x06wanted\x12\x19\n" +
-	"\x05shown\x18\x03 \x01(\x03H\x00R\x05shown\x88\x01\x01B\b\n" +
+	"\x05shown\x18\x03 \x01(\x03H\x00R\x05shown\x88\x01\x01\x12\x17\n" +
+	"\aitem_id\x18\x04 \x01(\tR\x06itemIdB\b\n" +
 	"\x06_shown\"\x8b\x02\n" +
 	"\x12ListFiguresRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +

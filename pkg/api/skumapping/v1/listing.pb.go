@@ -722,8 +722,10 @@ type PlatformIds struct {
 	ModelId string `protobuf:"bytes,3,opt,name=model_id,json=modelId,proto3" json:"model_id,omitempty"`
 	// Shopify.
 	InventoryItemId string `protobuf:"bytes,4,opt,name=inventory_item_id,json=inventoryItemId,proto3" json:"inventory_item_id,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The platform's other items that have the same SKU. Each shows the listing's figure.
+	MoreItems     []*PlatformItem `protobuf:"bytes,5,rep,name=more_items,json=moreItems,proto3" json:"more_items,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PlatformIds) Reset() {
@@ -784,6 +786,74 @@ func (x *PlatformIds) GetInventoryItemId() string {
 	return ""
 }
 
+func (x *PlatformIds) GetMoreItems() []*PlatformItem {
+	if x != nil {
+		return x.MoreItems
+	}
+	return nil
+}
+
+// One more of a platform's items, with ids as in PlatformIds. It needs item_id or inventory_item_id.
+type PlatformItem struct {
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	ItemId          string                 `protobuf:"bytes,1,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
+	ModelId         string                 `protobuf:"bytes,2,opt,name=model_id,json=modelId,proto3" json:"model_id,omitempty"`
+	InventoryItemId string                 `protobuf:"bytes,3,opt,name=inventory_item_id,json=inventoryItemId,proto3" json:"inventory_item_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *PlatformItem) Reset() {
+	*x = PlatformItem{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlatformItem) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlatformItem) ProtoMessage() {}
+
+func (x *PlatformItem) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlatformItem.ProtoReflect.Descriptor instead.
+func (*PlatformItem) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *PlatformItem) GetItemId() string {
+	if x != nil {
+		return x.ItemId
+	}
+	return ""
+}
+
+func (x *PlatformItem) GetModelId() string {
+	if x != nil {
+		return x.ModelId
+	}
+	return ""
+}
+
+func (x *PlatformItem) GetInventoryItemId() string {
+	if x != nil {
+		return x.InventoryItemId
+	}
+	return ""
+}
+
 type DeleteListingRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId     string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -795,7 +865,7 @@ type DeleteListingRequest struct {
 
 func (x *DeleteListingRequest) Reset() {
 	*x = DeleteListingRequest{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[11]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -807,7 +877,7 @@ func (x *DeleteListingRequest) String() string {
 func (*DeleteListingRequest) ProtoMessage() {}
 
 func (x *DeleteListingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[11]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -820,7 +890,7 @@ func (x *DeleteListingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteListingRequest.ProtoReflect.Descriptor instead.
 func (*DeleteListingRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *DeleteListingRequest) GetChannelId() string {
@@ -852,7 +922,7 @@ type DeleteListingResponse struct {
 
 func (x *DeleteListingResponse) Reset() {
 	*x = DeleteListingResponse{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[12]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -864,7 +934,7 @@ func (x *DeleteListingResponse) String() string {
 func (*DeleteListingResponse) ProtoMessage() {}
 
 func (x *DeleteListingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[12]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -877,7 +947,7 @@ func (x *DeleteListingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteListingResponse.ProtoReflect.Descriptor instead.
 func (*DeleteListingResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{13}
 }
 
 type ListAffectedListingsRequest struct {
@@ -893,7 +963,7 @@ type ListAffectedListingsRequest struct {
 
 func (x *ListAffectedListingsRequest) Reset() {
 	*x = ListAffectedListingsRequest{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[13]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -905,7 +975,7 @@ func (x *ListAffectedListingsRequest) String() string {
 func (*ListAffectedListingsRequest) ProtoMessage() {}
 
 func (x *ListAffectedListingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[13]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -918,7 +988,7 @@ func (x *ListAffectedListingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAffectedListingsRequest.ProtoReflect.Descriptor instead.
 func (*ListAffectedListingsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListAffectedListingsRequest) GetPageSize() int32 {
@@ -956,7 +1026,7 @@ type ListAffectedListingsResponse struct {
 
 func (x *ListAffectedListingsResponse) Reset() {
 	*x = ListAffectedListingsResponse{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[14]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -968,7 +1038,7 @@ func (x *ListAffectedListingsResponse) String() string {
 func (*ListAffectedListingsResponse) ProtoMessage() {}
 
 func (x *ListAffectedListingsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[14]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -981,7 +1051,7 @@ func (x *ListAffectedListingsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAffectedListingsResponse.ProtoReflect.Descriptor instead.
 func (*ListAffectedListingsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListAffectedListingsResponse) GetListings() []*Listing {
@@ -1019,7 +1089,7 @@ type ListUnknownSkusRequest struct {
 
 func (x *ListUnknownSkusRequest) Reset() {
 	*x = ListUnknownSkusRequest{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1031,7 +1101,7 @@ func (x *ListUnknownSkusRequest) String() string {
 func (*ListUnknownSkusRequest) ProtoMessage() {}
 
 func (x *ListUnknownSkusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[15]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1044,7 +1114,7 @@ func (x *ListUnknownSkusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUnknownSkusRequest.ProtoReflect.Descriptor instead.
 func (*ListUnknownSkusRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListUnknownSkusRequest) GetPageSize() int32 {
@@ -1082,7 +1152,7 @@ type ListUnknownSkusResponse struct {
 
 func (x *ListUnknownSkusResponse) Reset() {
 	*x = ListUnknownSkusResponse{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1094,7 +1164,7 @@ func (x *ListUnknownSkusResponse) String() string {
 func (*ListUnknownSkusResponse) ProtoMessage() {}
 
 func (x *ListUnknownSkusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[16]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1107,7 +1177,7 @@ func (x *ListUnknownSkusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUnknownSkusResponse.ProtoReflect.Descriptor instead.
 func (*ListUnknownSkusResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListUnknownSkusResponse) GetUses() []*ListUnknownSkusResponse_Use {
@@ -1149,7 +1219,7 @@ type ImportListingsRequest struct {
 
 func (x *ImportListingsRequest) Reset() {
 	*x = ImportListingsRequest{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1161,7 +1231,7 @@ func (x *ImportListingsRequest) String() string {
 func (*ImportListingsRequest) ProtoMessage() {}
 
 func (x *ImportListingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[17]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1174,7 +1244,7 @@ func (x *ImportListingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsRequest.ProtoReflect.Descriptor instead.
 func (*ImportListingsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ImportListingsRequest) GetListings() []*Listing {
@@ -1215,7 +1285,7 @@ type ImportListingsResponse struct {
 
 func (x *ImportListingsResponse) Reset() {
 	*x = ImportListingsResponse{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1227,7 +1297,7 @@ func (x *ImportListingsResponse) String() string {
 func (*ImportListingsResponse) ProtoMessage() {}
 
 func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[18]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1240,7 +1310,7 @@ func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsResponse.ProtoReflect.Descriptor instead.
 func (*ImportListingsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{18}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ImportListingsResponse) GetResults() []*ImportListingsResponse_Result {
@@ -1268,7 +1338,7 @@ type ImportedListing struct {
 
 func (x *ImportedListing) Reset() {
 	*x = ImportedListing{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1280,7 +1350,7 @@ func (x *ImportedListing) String() string {
 func (*ImportedListing) ProtoMessage() {}
 
 func (x *ImportedListing) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1293,7 +1363,7 @@ func (x *ImportedListing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportedListing.ProtoReflect.Descriptor instead.
 func (*ImportedListing) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ImportedListing) GetCreated() bool {
@@ -1356,7 +1426,7 @@ type ListUnknownSkusResponse_Use struct {
 
 func (x *ListUnknownSkusResponse_Use) Reset() {
 	*x = ListUnknownSkusResponse_Use{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1368,7 +1438,7 @@ func (x *ListUnknownSkusResponse_Use) String() string {
 func (*ListUnknownSkusResponse_Use) ProtoMessage() {}
 
 func (x *ListUnknownSkusResponse_Use) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1381,7 +1451,7 @@ func (x *ListUnknownSkusResponse_Use) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUnknownSkusResponse_Use.ProtoReflect.Descriptor instead.
 func (*ListUnknownSkusResponse_Use) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{16, 0}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{17, 0}
 }
 
 func (x *ListUnknownSkusResponse_Use) GetSku() string {
@@ -1452,7 +1522,7 @@ type ImportListingsResponse_Result struct {
 
 func (x *ImportListingsResponse_Result) Reset() {
 	*x = ImportListingsResponse_Result{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1464,7 +1534,7 @@ func (x *ImportListingsResponse_Result) String() string {
 func (*ImportListingsResponse_Result) ProtoMessage() {}
 
 func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1477,7 +1547,7 @@ func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsResponse_Result.ProtoReflect.Descriptor instead.
 func (*ImportListingsResponse_Result) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{18, 0}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19, 0}
 }
 
 func (x *ImportListingsResponse_Result) GetResult() isImportListingsResponse_Result_Result {
@@ -1590,12 +1660,18 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\aendTime\x12L\n" +
 	"\n" +
 	"components\x18\x04 \x03(\v2\".tallyport.skumapping.v1.ComponentB\b\xbaH\x05\x92\x01\x02\x10dR\n" +
-	"components\"\xb9\x01\n" +
+	"components\"\x89\x02\n" +
 	"\vPlatformIds\x12 \n" +
 	"\x04asin\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x04asin\x12%\n" +
 	"\aitem_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x06itemId\x12'\n" +
 	"\bmodel_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\amodelId\x128\n" +
-	"\x11inventory_item_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0finventoryItemId\"\x83\x01\n" +
+	"\x11inventory_item_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0finventoryItemId\x12N\n" +
+	"\n" +
+	"more_items\x18\x05 \x03(\v2%.tallyport.skumapping.v1.PlatformItemB\b\xbaH\x05\x92\x01\x02\x101R\tmoreItems\"\x98\x01\n" +
+	"\fPlatformItem\x12%\n" +
+	"\aitem_id\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x06itemId\x12'\n" +
+	"\bmodel_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\amodelId\x128\n" +
+	"\x11inventory_item_id\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0finventoryItemId\"\x83\x01\n" +
 	"\x14DeleteListingRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12\x1f\n" +
@@ -1662,7 +1738,7 @@ func file_tallyport_skumapping_v1_listing_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_listing_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
 	(*Listing)(nil),                       // 0: tallyport.skumapping.v1.Listing
 	(*ListingKey)(nil),                    // 1: tallyport.skumapping.v1.ListingKey
@@ -1675,53 +1751,55 @@ var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
 	(*ListListingsResponse)(nil),          // 8: tallyport.skumapping.v1.ListListingsResponse
 	(*Promotion)(nil),                     // 9: tallyport.skumapping.v1.Promotion
 	(*PlatformIds)(nil),                   // 10: tallyport.skumapping.v1.PlatformIds
-	(*DeleteListingRequest)(nil),          // 11: tallyport.skumapping.v1.DeleteListingRequest
-	(*DeleteListingResponse)(nil),         // 12: tallyport.skumapping.v1.DeleteListingResponse
-	(*ListAffectedListingsRequest)(nil),   // 13: tallyport.skumapping.v1.ListAffectedListingsRequest
-	(*ListAffectedListingsResponse)(nil),  // 14: tallyport.skumapping.v1.ListAffectedListingsResponse
-	(*ListUnknownSkusRequest)(nil),        // 15: tallyport.skumapping.v1.ListUnknownSkusRequest
-	(*ListUnknownSkusResponse)(nil),       // 16: tallyport.skumapping.v1.ListUnknownSkusResponse
-	(*ImportListingsRequest)(nil),         // 17: tallyport.skumapping.v1.ImportListingsRequest
-	(*ImportListingsResponse)(nil),        // 18: tallyport.skumapping.v1.ImportListingsResponse
-	(*ImportedListing)(nil),               // 19: tallyport.skumapping.v1.ImportedListing
-	(*ListUnknownSkusResponse_Use)(nil),   // 20: tallyport.skumapping.v1.ListUnknownSkusResponse.Use
-	(*ImportListingsResponse_Result)(nil), // 21: tallyport.skumapping.v1.ImportListingsResponse.Result
-	(*Item)(nil),                          // 22: tallyport.skumapping.v1.Item
-	(*fieldmaskpb.FieldMask)(nil),         // 23: google.protobuf.FieldMask
-	(*UnknownSku)(nil),                    // 24: tallyport.skumapping.v1.UnknownSku
-	(*timestamppb.Timestamp)(nil),         // 25: google.protobuf.Timestamp
-	(*status.Status)(nil),                 // 26: google.rpc.Status
+	(*PlatformItem)(nil),                  // 11: tallyport.skumapping.v1.PlatformItem
+	(*DeleteListingRequest)(nil),          // 12: tallyport.skumapping.v1.DeleteListingRequest
+	(*DeleteListingResponse)(nil),         // 13: tallyport.skumapping.v1.DeleteListingResponse
+	(*ListAffectedListingsRequest)(nil),   // 14: tallyport.skumapping.v1.ListAffectedListingsRequest
+	(*ListAffectedListingsResponse)(nil),  // 15: tallyport.skumapping.v1.ListAffectedListingsResponse
+	(*ListUnknownSkusRequest)(nil),        // 16: tallyport.skumapping.v1.ListUnknownSkusRequest
+	(*ListUnknownSkusResponse)(nil),       // 17: tallyport.skumapping.v1.ListUnknownSkusResponse
+	(*ImportListingsRequest)(nil),         // 18: tallyport.skumapping.v1.ImportListingsRequest
+	(*ImportListingsResponse)(nil),        // 19: tallyport.skumapping.v1.ImportListingsResponse
+	(*ImportedListing)(nil),               // 20: tallyport.skumapping.v1.ImportedListing
+	(*ListUnknownSkusResponse_Use)(nil),   // 21: tallyport.skumapping.v1.ListUnknownSkusResponse.Use
+	(*ImportListingsResponse_Result)(nil), // 22: tallyport.skumapping.v1.ImportListingsResponse.Result
+	(*Item)(nil),                          // 23: tallyport.skumapping.v1.Item
+	(*fieldmaskpb.FieldMask)(nil),         // 24: google.protobuf.FieldMask
+	(*UnknownSku)(nil),                    // 25: tallyport.skumapping.v1.UnknownSku
+	(*timestamppb.Timestamp)(nil),         // 26: google.protobuf.Timestamp
+	(*status.Status)(nil),                 // 27: google.rpc.Status
 }
 var file_tallyport_skumapping_v1_listing_proto_depIdxs = []int32{
 	2,  // 0: tallyport.skumapping.v1.Listing.components:type_name -> tallyport.skumapping.v1.Component
 	9,  // 1: tallyport.skumapping.v1.Listing.promotions:type_name -> tallyport.skumapping.v1.Promotion
 	10, // 2: tallyport.skumapping.v1.Listing.platform_ids:type_name -> tallyport.skumapping.v1.PlatformIds
-	22, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
+	23, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
 	1,  // 4: tallyport.skumapping.v1.Component.listing:type_name -> tallyport.skumapping.v1.ListingKey
 	0,  // 5: tallyport.skumapping.v1.SetListingRequest.listing:type_name -> tallyport.skumapping.v1.Listing
-	23, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
+	24, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
 	0,  // 7: tallyport.skumapping.v1.SetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
-	24, // 8: tallyport.skumapping.v1.SetListingResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	25, // 8: tallyport.skumapping.v1.SetListingResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
 	0,  // 9: tallyport.skumapping.v1.GetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
 	0,  // 10: tallyport.skumapping.v1.ListListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	25, // 11: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
-	25, // 12: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
+	26, // 11: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
+	26, // 12: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
 	2,  // 13: tallyport.skumapping.v1.Promotion.components:type_name -> tallyport.skumapping.v1.Component
-	0,  // 14: tallyport.skumapping.v1.ListAffectedListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	20, // 15: tallyport.skumapping.v1.ListUnknownSkusResponse.uses:type_name -> tallyport.skumapping.v1.ListUnknownSkusResponse.Use
-	0,  // 16: tallyport.skumapping.v1.ImportListingsRequest.listings:type_name -> tallyport.skumapping.v1.Listing
-	23, // 17: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
-	21, // 18: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
-	22, // 19: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
-	24, // 20: tallyport.skumapping.v1.ImportedListing.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
-	1,  // 21: tallyport.skumapping.v1.ListUnknownSkusResponse.Use.listing:type_name -> tallyport.skumapping.v1.ListingKey
-	19, // 22: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
-	26, // 23: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	11, // 14: tallyport.skumapping.v1.PlatformIds.more_items:type_name -> tallyport.skumapping.v1.PlatformItem
+	0,  // 15: tallyport.skumapping.v1.ListAffectedListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
+	21, // 16: tallyport.skumapping.v1.ListUnknownSkusResponse.uses:type_name -> tallyport.skumapping.v1.ListUnknownSkusResponse.Use
+	0,  // 17: tallyport.skumapping.v1.ImportListingsRequest.listings:type_name -> tallyport.skumapping.v1.Listing
+	24, // 18: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
+	22, // 19: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
+	23, // 20: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
+	25, // 21: tallyport.skumapping.v1.ImportedListing.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	1,  // 22: tallyport.skumapping.v1.ListUnknownSkusResponse.Use.listing:type_name -> tallyport.skumapping.v1.ListingKey
+	20, // 23: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
+	27, // 24: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
+	25, // [25:25] is the sub-list for method output_type
+	25, // [25:25] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_listing_proto_init() }
@@ -1734,11 +1812,11 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 		(*Component_Sku)(nil),
 		(*Component_Listing)(nil),
 	}
-	file_tallyport_skumapping_v1_listing_proto_msgTypes[20].OneofWrappers = []any{
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[21].OneofWrappers = []any{
 		(*ListUnknownSkusResponse_Use_Listing)(nil),
 		(*ListUnknownSkusResponse_Use_KitSku)(nil),
 	}
-	file_tallyport_skumapping_v1_listing_proto_msgTypes[21].OneofWrappers = []any{
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[22].OneofWrappers = []any{
 		(*ImportListingsResponse_Result_Response)(nil),
 		(*ImportListingsResponse_Result_Error)(nil),
 	}
@@ -1748,7 +1826,7 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_listing_proto_rawDesc), len(file_tallyport_skumapping_v1_listing_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -5,7 +5,9 @@ import "time"
 // Figure is a listing's quantity at one location. Its JSON form is stored.
 type Figure struct {
 	Location LocationID `json:"location,omitzero"`
-	Wanted   int64      `json:"wanted"`
+	// Item is empty unless the figure is that of one of the listing's MoreIDs.
+	Item   IDs   `json:"item,omitzero"`
+	Wanted int64 `json:"wanted"`
 	// Floor is the lowest quantity that the platform would take at the last read, as during a
 	// Shopee promotion. It is never above what was shown then.
 	Floor int64 `json:"floor,omitzero"`

@@ -54,8 +54,10 @@ type Mark struct {
 
 // Listing is one listing's part in the sync. It has no figures if it is not ours to set.
 type Listing struct {
-	SKU               sku.Listing
-	IDs               IDs
+	SKU sku.Listing
+	IDs IDs
+	// MoreIDs are the platform's other items with the same SKU.
+	MoreIDs           []IDs
 	PlatformFulfilled bool
 	// Deleted means that SKU mapping had it and no longer does, even if a rule would map its name.
 	Deleted bool
@@ -78,7 +80,7 @@ func (l *Listing) Want(wanted []Figure, now time.Time) {
 	previous := l.Figures
 	l.Figures = nil
 	for _, w := range wanted {
-		i := slices.IndexFunc(previous, func(f Figure) bool { return f.Location == w.Location })
+		i := slices.IndexFunc(previous, func(f Figure) bool { return f.Key() == w.Key() })
 		if i < 0 {
 			l.Figures = append(l.Figures, w)
 			l.schedule(w, Bulk, now)

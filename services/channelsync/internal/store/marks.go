@@ -39,7 +39,7 @@ type Key struct {
 // Edit is a listing as SKU mapping had it at one of its events.
 type Edit struct {
 	Key
-	IDs                        listing.IDs
+	IDs                        listing.Items
 	PlatformFulfilled, Deleted bool
 	Sequence                   int64
 }

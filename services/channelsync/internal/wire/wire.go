@@ -32,7 +32,7 @@ func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {
 		ListingSku: string(l.SKU), UnsentTime: stamp.Proto(l.Unsent), WaitsForOrders: !l.Raise.IsZero(), Error: l.Error, DriftTime: stamp.Proto(l.Drifted),
 	}
 	for _, f := range l.Figures {
-		figure := &channelsyncv1.Figure{LocationId: string(f.Location), Wanted: f.Wanted}
+		figure := &channelsyncv1.Figure{LocationId: string(f.Location), ItemId: itemID(l, f), Wanted: f.Wanted}
 		if f.Known {
 			figure.Shown = &f.Shown
 		}

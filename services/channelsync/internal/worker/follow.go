@@ -12,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
 func (s *Supervisor) followInventory(ctx context.Context) error {
@@ -86,10 +87,9 @@ func applying[E feed.Event](ctx context.Context, db *store.Store, source store.S
 }
 
 func edit(l *skumappingv1.Listing, sequence int64) store.Edit {
-	ids := l.GetPlatformIds()
 	return store.Edit{
 		Key:               store.Key{Channel: listing.ChannelID(l.GetChannelId()), SKU: sku.Listing(l.GetListingSku())},
-		IDs:               listing.IDs{Item: ids.GetItemId(), Model: ids.GetModelId(), InventoryItem: ids.GetInventoryItemId()},
+		IDs:               wire.Items(l.GetPlatformIds()),
 		PlatformFulfilled: l.GetPlatformFulfilled(), Sequence: sequence,
 	}
 }

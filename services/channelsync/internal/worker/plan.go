@@ -119,6 +119,7 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 		}
 		for i, l := range chunk {
 			c.Settings.Display().Apply(wanted[i])
+			wanted[i] = l.OnEachItem(wanted[i])
 			l.Want(wanted[i], time.Now())
 		}
 	}

@@ -104,7 +104,7 @@ func (v *visit) exchange(
 	var settle []func()
 	for _, l := range v.listings {
 		for i := range l.Figures {
-			f, entry := &l.Figures[i], &platform.Entry{Listing: l.SKU, IDs: l.IDs, Location: l.Figures[i].Location}
+			f, entry := &l.Figures[i], &platform.Entry{Listing: l.SKU, IDs: l.IDsOf(l.Figures[i]), Location: l.Figures[i].Location}
 			if v.failed[l] != nil || l.PlatformFulfilled || !fill(f, entry) {
 				continue
 			}

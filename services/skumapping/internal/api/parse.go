@@ -59,12 +59,12 @@ func parseListingRef(message namesListing, field string) (catalog.Ref, error) {
 }
 
 func parseListing(message *skumappingv1.Listing) (catalog.Listing, error) {
-	fields, ids := new(apierr.Fields), message.GetPlatformIds()
+	fields := new(apierr.Fields)
 	listing := catalog.Listing{
 		Channel:           catalog.ChannelID(message.GetChannelId()),
 		SKU:               fields.Listing(message.GetListingSku(), "listing.listing_sku"),
 		Title:             strings.TrimSpace(message.GetTitle()),
-		PlatformIDs:       catalog.PlatformIDs{ASIN: ids.GetAsin(), ItemID: ids.GetItemId(), ModelID: ids.GetModelId(), InventoryItemID: ids.GetInventoryItemId()},
+		PlatformIDs:       parsePlatformIDs(fields, message.GetPlatformIds()),
 		PlatformFulfilled: message.GetPlatformFulfilled(),
 		GTIN:              fields.GTIN(message.GetGtin(), "listing.gtin"),
 	}
@@ -73,6 +73,25 @@ func parseListing(message *skumappingv1.Listing) (catalog.Listing, error) {
 		listing.Promotions = parsePromotions(fields, message.GetPromotions(), listing.Channel)
 	}
 	return listing, fields.Err()
+}
+
+func parsePlatformIDs(fields *apierr.Fields, message *skumappingv1.PlatformIds) catalog.PlatformIDs {
+	ids := catalog.PlatformIDs{
+		ASIN:         message.GetAsin(),
+		PlatformItem: catalog.PlatformItem{ItemID: message.GetItemId(), ModelID: message.GetModelId(), InventoryItemID: message.GetInventoryItemId()},
+	}
+	for i, more := range message.GetMoreItems() {
+		item := catalog.PlatformItem{ItemID: more.GetItemId(), ModelID: more.GetModelId(), InventoryItemID: more.GetInventoryItemId()}
+		field := fmt.Sprintf("listing.platform_ids.more_items[%d]", i)
+		switch {
+		case item.ItemID == "" && item.InventoryItemID == "":
+			fields.Fail(field, "needs an item_id or an inventory_item_id")
+		case item == ids.PlatformItem || slices.Contains(ids.More, item):
+			fields.Fail(field, "comes twice")
+		}
+		ids.More = append(ids.More, item)
+	}
+	return ids
 }
 
 func parsePromotions(fields *apierr.Fields, messages []*skumappingv1.Promotion, channel catalog.ChannelID) (promotions []catalog.Promotion) {

@@ -28,7 +28,19 @@ func (l Listing) Ref() Ref { return ListingRef(l.Channel, l.SKU) }
 
 // PlatformIDs are a listing's ids on its platform.
 type PlatformIDs struct {
-	ASIN            string `json:"asin,omitzero"`
+	ASIN string `json:"asin,omitzero"`
+	PlatformItem
+	// More are the platform's other items with the same SKU.
+	More []PlatformItem `json:"more_items,omitempty"`
+}
+
+// IsZero reports whether there is no id at all.
+func (p PlatformIDs) IsZero() bool {
+	return p.ASIN == "" && p.PlatformItem == PlatformItem{} && len(p.More) == 0
+}
+
+// PlatformItem is the ids of one thing that a platform sells.
+type PlatformItem struct {
 	ItemID          string `json:"item_id,omitzero"`
 	ModelID         string `json:"model_id,omitzero"`
 	InventoryItemID string `json:"inventory_item_id,omitzero"`

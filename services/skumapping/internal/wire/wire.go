@@ -38,8 +38,12 @@ func Listing(l catalog.Listing) *skumappingv1.Listing {
 			Name: p.Name, StartTime: stamp.Proto(p.From), EndTime: stamp.Proto(p.Until), Components: components(p.Components),
 		})
 	}
-	if ids := l.PlatformIDs; ids != (catalog.PlatformIDs{}) {
+	if ids := l.PlatformIDs; !ids.IsZero() {
 		listing.PlatformIds = &skumappingv1.PlatformIds{Asin: ids.ASIN, ItemId: ids.ItemID, ModelId: ids.ModelID, InventoryItemId: ids.InventoryItemID}
+		for _, item := range ids.More {
+			more := &skumappingv1.PlatformItem{ItemId: item.ItemID, ModelId: item.ModelID, InventoryItemId: item.InventoryItemID}
+			listing.PlatformIds.MoreItems = append(listing.PlatformIds.MoreItems, more)
+		}
 	}
 	return listing
 }

@@ -47,7 +47,7 @@ type GetListingsParams struct {
 
 type GetListingsRow struct {
 	ListingSKU        sku.Listing
-	IDs               listing.IDs
+	IDs               listing.Items
 	PlatformFulfilled bool
 	Deleted           bool
 	Marks             int64

@@ -218,7 +218,7 @@ WHERE l.mapping_sequence <= excluded.mapping_sequence
 
 type SetListingParams struct {
 	Listing           sku.Listing
-	IDs               listing.IDs
+	IDs               listing.Items
 	PlatformFulfilled bool
 	Sequence          int64
 	Channel           listing.ChannelID
