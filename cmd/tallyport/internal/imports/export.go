@@ -3,6 +3,7 @@ package imports
 import (
 	"context"
 	"iter"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -43,7 +44,8 @@ func channelListings(ctx context.Context, c *client.Client, channel string) iter
 	}, (*skumappingv1.ListListingsResponse).GetListings)
 }
 
-// listingRows has a row for each component, and the listing's own details on the first.
+// listingRows has a row for each component, and the listing's own details on the first. That
+// row is repeated for each further item that the listing is on.
 func listingRows(l *skumappingv1.Listing) (rows [][]table.Cell) {
 	for _, p := range append([]*skumappingv1.Promotion{{Components: l.GetComponents()}}, l.GetPromotions()...) {
 		for i, c := range p.GetComponents() {
@@ -67,7 +69,11 @@ func listingRows(l *skumappingv1.Listing) (rows [][]table.Cell) {
 		}
 	}
 	ids := l.GetPlatformIds()
-	rows[0] = append(rows[0], texts(byRule, l.GetTitle(), l.GetGtin(), yesNo(l.GetPlatformFulfilled()), ids.GetAsin(), ids.GetItemId(), ids.GetModelId(), ids.GetInventoryItemId())...)
+	details := slices.Concat(rows[0], texts(byRule, l.GetTitle(), l.GetGtin(), yesNo(l.GetPlatformFulfilled()), ids.GetAsin()))
+	rows[0] = slices.Concat(details, texts(ids.GetItemId(), ids.GetModelId(), ids.GetInventoryItemId()))
+	for _, more := range ids.GetMoreItems() {
+		rows = append(rows, slices.Concat(details, texts(more.GetItemId(), more.GetModelId(), more.GetInventoryItemId())))
+	}
 	return rows
 }
 

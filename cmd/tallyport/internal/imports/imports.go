@@ -77,14 +77,6 @@ func (o Options) summarise(r *report, summary fmt.Stringer) error {
 	return err
 }
 
-// listingOf reads a row's listing SKU. A product with no variations may have only a parent SKU.
-func listingOf(row *table.Row) sku.Listing {
-	if !row.Filled(fieldListing) && !row.Filled(fieldVariation) && row.Filled(fieldParent) {
-		return row.Listing(fieldParent)
-	}
-	return row.Listing(fieldListing)
-}
-
 // peek asks what some listings mean now, and leaves no trace in the queue.
 func peek(ctx context.Context, c *client.Client, channel string, listings []sku.Listing, use func(sku.Listing, *skumappingv1.ResolvedLine)) error {
 	for chunk := range slices.Chunk(listings, resolveSize) {

@@ -84,6 +84,7 @@ var (
 	shopifyOption = []string{"Option1 Value"}
 
 	shopeeItem      = []string{"et_title_product_id"}
+	shopeeModel     = []string{"et_title_variation_id"}
 	shopeeSKU       = []string{"et_title_variation_sku"}
 	shopeeParent    = []string{"et_title_parent_sku"}
 	shopeeVariation = []string{"et_title_variation_name"}

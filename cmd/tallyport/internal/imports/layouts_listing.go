@@ -20,16 +20,16 @@ var listingLayouts = []table.Layout{{
 	Content:  fields{fieldListing, fieldVariation},
 	Group:    fieldHandle, Shared: fields{fieldTitle},
 }, {
-	Name: "Shopee sales info",
+	Name: shopeeSalesInfo,
 	Columns: columns{
-		fieldItem: shopeeItem, fieldModel: {"et_title_variation_id"}, fieldListing: shopeeSKU, fieldParent: shopeeParent, fieldVariation: shopeeVariation,
+		fieldItem: shopeeItem, fieldModel: shopeeModel, fieldListing: shopeeSKU, fieldParent: shopeeParent, fieldVariation: shopeeVariation,
 		fieldTitle: {"et_title_product_name"}, fieldBarcode: {"ps_gtin_code"},
 	},
 	Required:   required{{fieldItem}, {fieldListing, fieldParent}},
 	DataStarts: fields{fieldItem},
 	Group:      fieldItem, Shared: fields{fieldTitle},
 }, {
-	Name: "TikTok Shop products",
+	Name: tikTokProducts,
 	Columns: columns{
 		fieldListing: {"seller_sku"}, fieldTitle: {"product_name"}, fieldItem: {"product_id"}, fieldModel: {"sku_id"}, fieldBarcode: {"gtin_code"},
 		fieldPrice: {"price"},

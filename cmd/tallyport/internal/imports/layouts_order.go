@@ -69,9 +69,9 @@ var orderLayouts = []table.Layout{{
 	},
 	Required: required{{fieldOrder}, {fieldStatus}, {fieldListing}, {fieldQuantity}},
 }, {
-	Name: "TikTok Shop orders",
+	Name: tikTokOrders,
 	Columns: columns{
-		fieldOrder: {"Order ID"}, fieldStatus: {"Order Status"}, fieldListing: {"Seller SKU"}, fieldQuantity: {"Quantity"},
+		fieldOrder: {"Order ID"}, fieldStatus: {"Order Status"}, fieldListing: {"Seller SKU"}, fieldModel: {"SKU ID"}, fieldQuantity: {"Quantity"},
 		fieldTime: {"Created Time"}, fieldShipTime: {"Shipped Time"}, fieldPlatform: {"Fulfillment Type"},
 		fieldPreOrder: {"Normal or Pre-order"}, fieldCountry: {"Country"},
 	},

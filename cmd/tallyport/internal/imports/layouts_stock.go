@@ -59,15 +59,18 @@ var stockLayouts = []table.Layout{{
 	Required: required{{fieldHandle}, {fieldListing}, {fieldOnHand, fieldQuantity}},
 	Content:  fields{fieldListing, fieldVariation},
 }, {
-	Name: "Shopee sales info",
+	Name: shopeeSalesInfo,
 	Columns: columns{
-		fieldItem: shopeeItem, fieldListing: shopeeSKU, fieldParent: shopeeParent, fieldVariation: shopeeVariation, fieldQuantity: {"et_title_variation_stock*"},
+		fieldItem: shopeeItem, fieldModel: shopeeModel, fieldListing: shopeeSKU, fieldParent: shopeeParent, fieldVariation: shopeeVariation,
+		fieldQuantity: {"et_title_variation_stock*"},
 	},
 	Required:   required{{fieldItem}, {fieldListing, fieldParent}, {fieldQuantity}},
 	DataStarts: fields{fieldItem},
 }, {
-	Name:       "TikTok Shop products",
-	Columns:    columns{fieldListing: {"seller_sku"}, fieldTitle: {"product_name"}, fieldPrice: {"price"}, fieldQuantity: {"warehouse_quantity*", "quantity"}},
+	Name: tikTokProducts,
+	Columns: columns{
+		fieldListing: {"seller_sku"}, fieldModel: {"sku_id"}, fieldTitle: {"product_name"}, fieldPrice: {"price"}, fieldQuantity: {"warehouse_quantity*", "quantity"},
+	},
 	Required:   required{{fieldListing}, {fieldTitle}, {fieldQuantity}},
 	DataStarts: fields{fieldPrice, fieldQuantity},
 	Example:    tikTokExample,

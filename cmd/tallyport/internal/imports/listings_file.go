@@ -25,13 +25,14 @@ type listing struct {
 	title string
 	gtin  sku.GTIN
 	parts []part
+	items []platformItem
 	// bad is set once any of its rows is. The rest would be half a kit, or one of two meanings.
 	bad bool
 }
 
 // details must be the same on every row of a listing that gives them.
 type details struct {
-	asin, item, model, inventoryItem string
+	asin string
 	// platform is yes, no or empty.
 	platform string
 }
@@ -80,6 +81,7 @@ func maskOf(row *table.Row) (paths []string) {
 		"components": {fieldSKU, fieldComponent}, "promotions": {fieldStart, fieldEnd}, "title": {fieldTitle}, "gtin": {fieldGTIN, fieldBarcode},
 		"platform_fulfilled": {fieldPlatform}, "platform_ids.asin": {fieldASIN}, "platform_ids.item_id": {fieldItem},
 		"platform_ids.model_id": {fieldModel}, "platform_ids.inventory_item_id": {fieldInventoryItem},
+		"platform_ids.more_items": {fieldItem, fieldModel, fieldInventoryItem},
 	} {
 		if slices.ContainsFunc(columns, row.Has) {
 			paths = append(paths, path)
@@ -109,6 +111,7 @@ func (r *listingsRun) read(row *table.Row) error {
 		}
 	}
 	l.addDetails(row)
+	l.addItem(row)
 	if row.Has(fieldSKU) || row.Has(fieldComponent) {
 		l.addPart(row, r.partOf(row))
 	}
@@ -125,9 +128,6 @@ func (l *listing) addDetails(row *table.Row) {
 		}
 	}
 	agree(fieldASIN, &l.asin, row.Code(fieldASIN))
-	agree(fieldItem, &l.item, row.Code(fieldItem))
-	agree(fieldModel, &l.model, row.Code(fieldModel))
-	agree(fieldInventoryItem, &l.inventoryItem, row.Code(fieldInventoryItem))
 	if row.Filled(fieldPlatform) {
 		agree(fieldPlatform, &l.platform, yesNo(row.Says(fieldPlatform)))
 	}
@@ -213,7 +213,7 @@ func (l *listing) addPart(row *table.Row, p part) {
 func (l *listing) message(channel string) *skumappingv1.Listing {
 	message := &skumappingv1.Listing{
 		ChannelId: channel, ListingSku: string(l.code), Title: l.title, Gtin: string(l.gtin), PlatformFulfilled: l.platform == yesNo(true),
-		PlatformIds: &skumappingv1.PlatformIds{Asin: l.asin, ItemId: l.item, ModelId: l.model, InventoryItemId: l.inventoryItem},
+		PlatformIds: l.platformIDs(),
 	}
 	slices.SortFunc(l.parts, func(a, b part) int {
 		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.until, b.until), cmp.Compare(a.number, b.number))

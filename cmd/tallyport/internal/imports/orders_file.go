@@ -197,7 +197,7 @@ func quantities(row *table.Row, p progress) (ordered, gone int64) {
 }
 
 func namesGoods(row *table.Row) bool {
-	return row.Filled(fieldSKU) || row.Filled(fieldListing) || row.Filled(fieldParent) || row.Filled(fieldPlatformSKU)
+	return row.Filled(fieldSKU) || row.Filled(fieldListing) || row.Filled(fieldParent) || row.Filled(fieldPlatformSKU) || row.Filled(fieldModel)
 }
 
 func itemOf(row *table.Row) sale.Item {

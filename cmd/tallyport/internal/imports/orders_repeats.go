@@ -23,7 +23,7 @@ type sighting struct {
 // refuseSecondReport fails a row that may be a later report of a line above, as in exports that were
 // pasted together. Adding the two up would reserve the line twice, or keep it after its cancellation.
 func (r *ordersRun) refuseSecondReport(row *table.Row, o *order, line orderRow) {
-	item := cmp.Or(row.Text(fieldListing), row.Text(fieldSKU), row.Text(fieldPlatformSKU), row.Text(fieldParent))
+	item := cmp.Or(row.Text(fieldListing), row.Text(fieldSKU), row.Text(fieldPlatformSKU), row.Text(fieldParent), row.Text(fieldModel))
 	if item == "" || row.Err() != nil {
 		return
 	}

@@ -82,14 +82,13 @@ func parsePlatformIDs(fields *apierr.Fields, message *skumappingv1.PlatformIds) 
 	}
 	for i, more := range message.GetMoreItems() {
 		item := catalog.PlatformItem{ItemID: more.GetItemId(), ModelID: more.GetModelId(), InventoryItemID: more.GetInventoryItemId()}
-		field := fmt.Sprintf("listing.platform_ids.more_items[%d]", i)
-		switch {
-		case item.ItemID == "" && item.InventoryItemID == "":
-			fields.Fail(field, "needs an item_id or an inventory_item_id")
-		case item == ids.PlatformItem || slices.Contains(ids.More, item):
-			fields.Fail(field, "comes twice")
+		if item.ItemID == "" && item.InventoryItemID == "" {
+			fields.Fail(fmt.Sprintf("listing.platform_ids.more_items[%d]", i), "needs an item_id or an inventory_item_id")
 		}
-		ids.More = append(ids.More, item)
+		// An edit of the first item's ids alone may name one of the others.
+		if item != ids.PlatformItem && !slices.Contains(ids.More, item) {
+			ids.More = append(ids.More, item)
+		}
 	}
 	return ids
 }
