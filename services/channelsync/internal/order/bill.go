@@ -64,7 +64,7 @@ func (s Snapshot) bill() []Billed {
 // itemisedBill has what the platform states, and the rest of its total as unexplained.
 func (s Snapshot) itemisedBill() []Billed {
 	var lines []Billed
-	var shippedBefore int64
+	var shippedBefore, fromElsewhere int64
 	for i, line := range s.Lines {
 		before := line.Charged.Share(line.Before, line.Quantity)
 		charged, id := line.Charged.plus(before, -1), fmt.Sprint("goods/", i)
@@ -72,7 +72,13 @@ func (s Snapshot) itemisedBill() []Billed {
 		if line.Quantity == line.Before {
 			charged = Charges{}
 		}
-		lines = append(lines, Billed{Line: id, Kind: Goods, Listing: line.Listing, Quantity: line.Quantity - line.Before, Amount: charged.Goods, NotOurs: line.PlatformFulfilled})
+		units, notOurs := s.billedUnits(line)
+		if units < line.Quantity-line.Before {
+			ours := charged.Share(units, line.Quantity-line.Before)
+			fromElsewhere += max(0, charged.Total()-ours.Total())
+			charged = ours
+		}
+		lines = append(lines, Billed{Line: id, Kind: Goods, Listing: line.Listing, Quantity: units, Amount: charged.Goods, NotOurs: notOurs})
 		if len(s.Lines) > maxItemised {
 			charged = Charges{}
 		}
@@ -88,6 +94,7 @@ func (s Snapshot) itemisedBill() []Billed {
 		// With no kind, reconciliation takes it that the buyer may or may not get them.
 		{Line: "goods without a SKU", Amount: s.Extras.Unnamed},
 		{Line: "shipped before the cut-over", Kind: UnstockedGoods, Amount: shippedBefore, NotOurs: true},
+		{Line: "from unlisted locations", Kind: UnstockedGoods, Amount: fromElsewhere, NotOurs: true},
 	}, lines...)
 
 	explained := totalOf(lines)
@@ -96,6 +103,17 @@ func (s Snapshot) itemisedBill() []Billed {
 		{Line: "unexplained charge", Kind: UnexplainedCharge, Amount: max(0, rest)},
 		{Line: "unexplained discount", Kind: UnexplainedDiscount, Amount: max(0, -rest)},
 	}, lines...)
+}
+
+// billedUnits is a line's quantity on the bill. A line is ours or not as a whole, so one that is partly
+// at unlisted locations has only our part.
+func (s Snapshot) billedUnits(line Line) (units int64, notOurs bool) {
+	units = line.Quantity - line.Before
+	elsewhere, _ := s.elsewhere(line)
+	if line.PlatformFulfilled || elsewhere == units {
+		return units, true
+	}
+	return units - elsewhere, false
 }
 
 func totalOf(lines []Billed) (total int64) {
@@ -121,7 +139,8 @@ func (s Snapshot) spreadBill() []Billed {
 		amount := money.Share(line.Amount, min(total, goods), goods)
 		before := money.Share(amount, line.Before, line.Quantity)
 		bill[0].Amount, bill[1].Amount = bill[0].Amount-amount, bill[1].Amount+before
-		bill = append(bill, Billed{Listing: line.Listing, Quantity: line.Quantity - line.Before, Amount: amount - before, NotOurs: line.PlatformFulfilled})
+		units, notOurs := s.billedUnits(line)
+		bill = append(bill, Billed{Listing: line.Listing, Quantity: units, Amount: amount - before, NotOurs: notOurs})
 	}
 	return bill
 }

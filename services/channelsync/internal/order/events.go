@@ -25,6 +25,7 @@ type Event struct {
 	Billed
 	LineCount  int      `json:"line_count,omitzero"`
 	RefundedBy Refunder `json:"refunded_by,omitzero"`
+	BalanceDue bool     `json:"balance_due,omitzero"`
 }
 
 // Refunder is a name of reconciliation's Refunder.
@@ -37,9 +38,10 @@ func (s Snapshot) refunder() Refunder {
 	return "seller"
 }
 
-// reportable is false for an order that was over before the cut-over, or that has no goods.
+// reportable is false for an order that was over before the cut-over, that has no goods, or
+// that has never been read whole.
 func (s Snapshot) reportable() bool {
-	return slices.ContainsFunc(s.Lines, func(line Line) bool { return line.Quantity > line.Before })
+	return !s.Provisional && slices.ContainsFunc(s.Lines, func(line Line) bool { return line.Quantity > line.Before })
 }
 
 // amendmentID sorts by revision where it can, since that decides between two of the same second.
@@ -79,6 +81,9 @@ func Events(before, after Snapshot, revision int64) (events []Event) {
 		}
 	}
 	moved(Paid, before.Received, after.Received)
+	for i := range events {
+		events[i].BalanceDue = after.BalanceDue
+	}
 	moved(Refunded, before.Refunded, after.Refunded)
 	if after.Cancelled && !before.Cancelled {
 		events = append(events, Event{ID: string(Cancelled), Type: Cancelled, Time: after.Updated, RefundedBy: after.refunder()})

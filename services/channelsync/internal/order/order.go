@@ -22,17 +22,27 @@ type Snapshot struct {
 	Created time.Time `json:"created"`
 	Updated time.Time `json:"updated"`
 	// ShipTime is when the last parcel left, if the platform says.
-	ShipTime time.Time          `json:"ship_time,omitzero"`
+	ShipTime time.Time `json:"ship_time,omitzero"`
+	// Location is where the units are that their lines do not locate.
 	Location listing.LocationID `json:"location,omitzero"`
 	Lines    []Line             `json:"lines"`
 	// Country is the ISO 3166-1 code of where it goes, if the platform says.
 	Country string `json:"country,omitzero"`
+	// Unlisted are those of its locations that the connection does not list. Listed, only for Take, are those that it does.
+	Unlisted []listing.LocationID `json:"unlisted,omitzero"`
+	Listed   []listing.LocationID `json:"-"`
+	// Services are the SKUs on it that take no stock, by the platform's word.
+	Services []sku.Listing `json:"services,omitzero"`
+	// MayChangeHands means that the platform can take over a line that has not shipped, or give it back.
+	MayChangeHands bool `json:"-"`
 
 	Paid bool `json:"paid,omitzero"`
 	// PaysLater is cash on delivery, or a payment that is authorised and not yet taken.
 	PaysLater bool `json:"pays_later,omitzero"`
-	Cancelled bool `json:"cancelled,omitzero"`
-	PreOrder  bool `json:"pre_order,omitzero"`
+	// BalanceDue means that the platform knows of a part that is still to be paid.
+	BalanceDue bool `json:"balance_due,omitzero"`
+	Cancelled  bool `json:"cancelled,omitzero"`
+	PreOrder   bool `json:"pre_order,omitzero"`
 
 	// Amounts are in the currency's minor unit, and 0 where the platform does not state them.
 	Currency string `json:"currency,omitzero"`
@@ -51,6 +61,11 @@ type Snapshot struct {
 
 	// Unreadable says why the rest cannot be trusted.
 	Unreadable error `json:"-"`
+	// Doubt says why the platform's latest description could be used only in part. Hidden means that
+	// the platform no longer shows the order at all, and Provisional that it has never been read whole.
+	Doubt       string `json:"doubt,omitzero"`
+	Hidden      bool   `json:"hidden,omitzero"`
+	Provisional bool   `json:"provisional,omitzero"`
 }
 
 // Collects is for a platform that takes the buyer's money itself. Paid and Total must be set.
@@ -72,6 +87,12 @@ type Line struct {
 	Amount            int64   `json:"amount,omitzero"`
 	Charged           Charges `json:"charged,omitzero"`
 	PlatformFulfilled bool    `json:"platform_fulfilled,omitzero"`
+	// Assigned is which locations have its units, shipped or not, and Sent where its parcels left from.
+	// Each goes only as far as the platform says. An adapter gives Parcels in place of Sent.
+	Assigned []Portion `json:"assigned,omitzero"`
+	Sent     []Portion `json:"sent,omitzero"`
+	// MayBeService means that it needs no shipping, and that the platform has not said if it is stocked.
+	MayBeService bool `json:"-"`
 
 	// Parcels and Reserved are only for First: when its units left, if the platform says, and how
 	// many someone has reserved already.
@@ -86,6 +107,7 @@ type Line struct {
 type Parcel struct {
 	Time     time.Time
 	Quantity int64
+	Location listing.LocationID
 }
 
 // left counts the units of the line's parcels that left before a time.
@@ -113,6 +135,8 @@ func (s *Snapshot) Add(line Line) {
 		known.addCharges(line)
 		known.Quantity, known.Shipped, known.Amount = known.Quantity+line.Quantity, known.Shipped+line.Shipped, known.Amount+line.Amount
 		known.Parcels = append(known.Parcels, line.Parcels...)
+		known.Assigned = append(known.Assigned, line.Assigned...)
+		known.MayBeService = known.MayBeService && line.MayBeService
 	} else {
 		s.Lines = append(s.Lines, line)
 	}
@@ -143,7 +167,8 @@ func First(s Snapshot, cut CutOver) Snapshot {
 	s.Lines, s.Updated, s.Itemised = slices.Clone(s.Lines), cmp.Or(s.Updated, s.Created), true
 	for i := range s.Lines {
 		line := &s.Lines[i]
-		switch line.Quantity = max(line.Quantity, line.Shipped); {
+		line.Quantity, line.Sent = max(line.Quantity, line.Shipped), line.sent()
+		switch {
 		case !s.Created.Before(cut.Time.Truncate(time.Second)):
 		case line.Parcels != nil:
 			line.Before = line.left(cut.Time)
@@ -172,12 +197,18 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 		if newer {
 			line.Quantity, line.Amount = theirs.Quantity, theirs.Amount
 		}
+		if newer && other.MayChangeHands && line.Shipped == 0 && theirs.Quantity > 0 {
+			line.PlatformFulfilled = theirs.PlatformFulfilled
+		}
+		line.mergeLocations(*theirs, !other.Updated.Before(s.Updated))
 		line.Shipped = max(line.Shipped, theirs.Shipped)
 		line.Quantity = max(line.Quantity, line.Shipped)
 	}
 	if newer {
 		s.Currency, s.Total, s.Location = cmp.Or(other.Currency, s.Currency), other.Total, cmp.Or(other.Location, s.Location)
+		s.BalanceDue = other.BalanceDue
 	}
+	s.noteServices(other.Services)
 	if newer || s.Country == "" {
 		s.Country = cmp.Or(other.Country, s.Country)
 	}
@@ -221,11 +252,12 @@ type Units map[sku.Listing]int64
 func (s Snapshot) Ours() (ordered, shipped Units) {
 	ordered, shipped = Units{}, Units{}
 	for _, line := range s.Lines {
-		if !line.PlatformFulfilled && line.Quantity > line.Before {
-			ordered[line.Listing] = line.Quantity - line.Before
+		elsewhere, leftElsewhere := s.elsewhere(line)
+		if !line.PlatformFulfilled && line.Quantity > line.Before+elsewhere {
+			ordered[line.Listing] = line.Quantity - line.Before - elsewhere
 		}
-		if !line.PlatformFulfilled && line.Shipped > line.Before {
-			shipped[line.Listing] = line.Shipped - line.Before
+		if !line.PlatformFulfilled && line.Shipped > line.Before+leftElsewhere {
+			shipped[line.Listing] = line.Shipped - line.Before - leftElsewhere
 		}
 	}
 	return ordered, shipped
@@ -264,4 +296,6 @@ type Order struct {
 	Waiting  string
 	Unmapped []sku.Listing
 	Attempts int
+	// Placed stands for the warehouses that its reservation was last brought to.
+	Placed string
 }
