@@ -99,12 +99,12 @@ func TestANewChannelOnlyShowsWhatItWouldSend(t *testing.T) {
 
 	m.dryRun()
 	becomes(t, "unsent figures", func() string { return m.plans(&chn.ListFiguresRequest{UnsentOnly: true}) },
-		"FBA 0>7 Amazon fulfils it (AMAZON_NA): set platform_fulfilled on the listing, MUG 20>7")
+		"MUG 20>7")
 	cli := func(args ...string) string {
 		return strings.Join(strings.Fields(tallyport(t, append(args, "--address", m.syncNode.address)...).succeeded(t)), " ")
 	}
 	contains(t, cli("channel", "figures", "amazon", "--unsent"), "MUG - 20 7")
-	contains(t, cli("channel", "status"), "BACKLOG", "amazon dry run 3 2 ", " good ")
+	contains(t, cli("channel", "status"), "BACKLOG", "amazon dry run 2 1 ", " good ")
 	equal(t, "writes", m.Writes(), nil)
 
 	m.setMode(chn.Mode_MODE_LIVE)

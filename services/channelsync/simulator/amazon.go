@@ -55,10 +55,8 @@ func (m *Market) amazonCall(pattern, operation string, answer func(*http.Request
 func (m *Market) amazonGet(r *http.Request) (int, object) {
 	l := m.bySKU(r.PathValue("sku"))
 	item := object{"sku": l.sku}
-	if r.FormValue("includedData") == "fulfillmentAvailability" && l.theirs {
-		item["fulfillmentAvailability"] = []object{{"fulfillmentChannelCode": "AMAZON_NA"}}
-	} else if r.FormValue("includedData") == "fulfillmentAvailability" {
-		item["fulfillmentAvailability"] = []object{{"fulfillmentChannelCode": "DEFAULT", "quantity": l.shown[Location]}}
+	if r.FormValue("includedData") == "fulfillmentAvailability" {
+		item["fulfillmentAvailability"] = l.amazonOffers()
 	}
 	return http.StatusOK, item
 }
@@ -67,19 +65,16 @@ func (m *Market) amazonPatch(r *http.Request) (int, object) {
 	var body struct {
 		ProductType string `json:"productType"`
 		Patches     []struct {
-			Op    string `json:"op"`
-			Path  string `json:"path"`
-			Value []struct {
-				Channel  string `json:"fulfillment_channel_code"`
-				Quantity *int64 `json:"quantity"`
-			} `json:"value"`
+			Op    string               `json:"op"`
+			Path  string               `json:"path"`
+			Value []amazonAvailability `json:"value"`
 		} `json:"patches"`
 	}
-	if json.NewDecoder(r.Body).Decode(&body) != nil || body.ProductType == "" || len(body.Patches) != 1 || len(body.Patches[0].Value) != 1 {
+	if json.NewDecoder(r.Body).Decode(&body) != nil || body.ProductType == "" || len(body.Patches) != 1 || len(body.Patches[0].Value) == 0 {
 		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch is malformed"))
 	}
-	l, patch, value := m.bySKU(r.PathValue("sku")), body.Patches[0], body.Patches[0].Value[0]
-	if patch.Op != "merge" || patch.Path != "/attributes/fulfillment_availability" || value.Channel != "DEFAULT" || value.Quantity == nil {
+	l, patch := m.bySKU(r.PathValue("sku")), body.Patches[0]
+	if patch.Op != "merge" || patch.Path != "/attributes/fulfillment_availability" || !l.takes(patch.Value) {
 		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch would change more than the quantity"))
 	}
 	submission := object{"sku": l.sku, "submissionId": fmt.Sprint(m.calls), "status": "ACCEPTED"}
@@ -89,7 +84,7 @@ func (m *Market) amazonPatch(r *http.Request) (int, object) {
 			{"code": "2", "message": Refusal, "severity": "ERROR", "categories": []string{}},
 		}
 	} else {
-		m.write(l, Location, *value.Quantity)
+		m.amazonSet(l, patch.Value)
 	}
 	return http.StatusOK, submission
 }

@@ -62,6 +62,8 @@ type listing struct {
 	shown       map[string]int64
 	// theirs means that the platform fulfils it.
 	refused, theirs bool
+	// supplySources are the seller's locations that Amazon has for it, beside DEFAULT.
+	supplySources []string
 }
 
 // Write is a figure that the market has taken.

@@ -145,6 +145,8 @@ func (v *visit) conclude(wasRead, dryRun bool) (trouble error) {
 		switch {
 		case err == nil:
 			l.Done(now, wasRead, dryRun)
+		case errors.Is(err, platform.ErrTheirs):
+			l.FoundTheirs(now)
 		case throttled:
 			trouble = err
 		case errors.Is(err, platform.ErrAgain):

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,8 @@ type Adapter struct {
 	reads, writes, searches *rate.Limiter
 	reports                 reportRates
 	recipientsRefused       atomic.Bool
+	// supplySources has, by listing, the offers last read of those that have any.
+	supplySources sync.Map
 }
 
 func New(session *platform.Session, settings connection.Amazon) *Adapter {

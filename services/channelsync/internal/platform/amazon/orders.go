@@ -86,8 +86,9 @@ func (a *Adapter) search(ctx context.Context, window platform.Window, included s
 		"lastUpdatedAfter": {window.From.UTC().Format(time.RFC3339)}, "maxResultsPerPage": {"100"},
 	}
 	if window.OpenOnly {
-		query["fulfillmentStatuses"], query["fulfilledBy"] = []string{"PENDING_AVAILABILITY,PENDING,UNSHIPPED,PARTIALLY_SHIPPED"}, []string{"MERCHANT"}
+		query.Set("fulfillmentStatuses", "PENDING_AVAILABILITY,PENDING,UNSHIPPED,PARTIALLY_SHIPPED")
 	}
+	query.Set("fulfilledBy", "MERCHANT") // FBA orders would use up the quota, and take none of our stock
 	if window.Token != "" {
 		query.Set("paginationToken", window.Token)
 	}
