@@ -84,7 +84,7 @@ func Events(before, after Snapshot, revision int64) (events []Event) {
 	for i := range events {
 		events[i].BalanceDue = after.BalanceDue
 	}
-	moved(Refunded, before.Refunded, after.Refunded)
+	moved(Refunded, before.refunded(), after.refunded())
 	if after.Cancelled && !before.Cancelled {
 		events = append(events, Event{ID: string(Cancelled), Type: Cancelled, Time: after.Updated, RefundedBy: after.refunder()})
 	}

@@ -59,6 +59,13 @@ type Snapshot struct {
 	// Nets means that the platform states only the total, and refunds any fall in it by itself.
 	Nets bool `json:"-"`
 
+	// Reduced is the part of Refunded by which the total fell with no units cancelled.
+	Reduced int64 `json:"reduced,omitzero"`
+
+	Returns []Return `json:"returns,omitzero"`
+	// AwaitsReturn means that goods may be on their way back, and the platform has to be asked about them.
+	AwaitsReturn bool `json:"-"`
+
 	// Unreadable says why the rest cannot be trusted.
 	Unreadable error `json:"-"`
 	// Doubt says why the platform's latest description could be used only in part. Hidden means that
@@ -178,6 +185,7 @@ func First(s Snapshot, cut CutOver) Snapshot {
 		// Units that are reserved have to ship. Inventory knows whether a count has seen them go.
 		line.Before = min(line.Before, max(0, line.Quantity-line.Reserved))
 	}
+	s.refundCancellation()
 	return s
 }
 
@@ -185,7 +193,8 @@ func First(s Snapshot, cut CutOver) Snapshot {
 // from either, since two can carry the same time: payment, shipment and cancellation.
 func (s Snapshot) Merge(other Snapshot) Snapshot {
 	// Some platforms empty the lines of a cancelled order.
-	newer := !other.Updated.Before(s.Updated) && !other.Cancelled && !s.Cancelled
+	newer := !other.Updated.Before(s.Updated) && !other.Cancelled && !s.Cancelled && !s.isNetOf(other)
+	before := s
 	s.Lines = slices.Clone(s.Lines)
 	for _, line := range other.Lines {
 		if s.line(line.Listing) == nil && (newer || line.Shipped > 0) {
@@ -221,9 +230,9 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 	s.PlatformRefunds = s.PlatformRefunds || other.PlatformRefunds
 	s.Received, s.Refunded = max(s.Received, other.Received), max(s.Refunded, other.Refunded)
 	if newer && other.Nets && other.Total > 0 {
-		s.Received = max(s.Received, other.Total+s.Refunded)
-		s.Refunded = s.Received - other.Total
+		s.net(before, other)
 	}
+	s.refundCancellation()
 	return s
 }
 
@@ -276,7 +285,7 @@ func (s Snapshot) State() State {
 		return "cancelled"
 	case shipped > 0 && shipped < ordered:
 		return "partly_shipped"
-	case shipped > 0:
+	case shipped > 0, !s.IsKnown() && len(s.Returns) > 0:
 		return "shipped"
 	case s.Confirmed():
 		return "confirmed"

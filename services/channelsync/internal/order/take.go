@@ -27,7 +27,8 @@ func (s Snapshot) Take(other Snapshot, cut CutOver) Snapshot {
 	if stands {
 		merged.Doubt, merged.Hidden = s.Doubt, s.Hidden
 	}
-	return merged.Relist(other.Listed, s)
+	merged.Returns = s.Returns
+	return merged.WithReturns(other.Returns, cut).Relist(other.Listed, s)
 }
 
 // dateNewLines gives the lines from a position on what they had shipped before the cut-over. Such

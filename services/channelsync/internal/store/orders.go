@@ -62,10 +62,8 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 		for _, o := range postgres.Convert(rows, toOrder) {
 			merged := o.Snapshot
 			for _, snapshot := range snapshots {
-				if snapshot.ID == o.ID && merged.Created.IsZero() {
-					merged = order.First(snapshot, cut)
-				} else if snapshot.ID == o.ID {
-					merged = merged.Merge(snapshot)
+				if snapshot.ID == o.ID {
+					merged = merged.Take(snapshot, cut)
 				}
 			}
 			before, beforeErr := json.Marshal(o.Snapshot)
@@ -74,9 +72,11 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 				return err
 			}
 			if !slices.Equal(before, after) || strings.HasPrefix(o.Waiting, unreadable) {
+				events := order.Events(o.Snapshot, merged, o.Revision+1)
+				merged.DateRefunds(events, time.Now())
 				postgres.Queue(&batch, queries.SaveOrder, sqlc.SaveOrderParams{
 					Channel: channel, OrderID: o.ID, Snapshot: merged, Revision: o.Revision + 1,
-					Unreported: append(o.Unreported, order.Events(o.Snapshot, merged, o.Revision+1)...),
+					Unreported: append(o.Unreported, events...),
 				})
 			}
 		}
