@@ -44,9 +44,13 @@ func (o Order) take(ctx context.Context, inventory inventoryv1.InventoryServiceC
 			ChannelId: o.Channel, OrderId: o.ID, Lines: o.Ordered.orderLines(), AcceptShortfall: o.Sold,
 			SourceVersion: max(o.Version, r.GetSourceVersion()+1), OnlyIfNew: o.Version == 0,
 		})
+	case Relocate, Rebook:
+		return inventory.RelocateReservation(ctx, &inventoryv1.RelocateReservationRequest{
+			RequestId: client.NewRequestID(), ChannelId: o.Channel, OrderId: o.ID, Placements: o.placements(r),
+		})
 	case Ship:
 		return inventory.ShipReservation(ctx, &inventoryv1.ShipReservationRequest{
-			RequestId: client.NewRequestID(), ChannelId: o.Channel, OrderId: o.ID, Lines: o.shipmentTotals(r).partialLines(o.LeftFrom),
+			RequestId: client.NewRequestID(), ChannelId: o.Channel, OrderId: o.ID, Lines: o.known(o.Shipped, r).partialLines(o.LeftFrom),
 			Cumulative: true, AlreadyShipped: true, OccurredAt: stamp.Proto(o.Left), OccurredAfter: stamp.Proto(o.LeftAfter),
 		})
 	default:
@@ -75,6 +79,7 @@ func (o Order) ReserveRequest() *inventoryv1.ReserveRequest {
 		ShipToCountry: o.ShipToCountry,
 	}
 	request.PreOrder = o.PreOrder
+	o.placeFirst(request)
 	if !o.Expires {
 		request.Expiry = &inventoryv1.ReserveRequest_NoExpiry{NoExpiry: true}
 	}

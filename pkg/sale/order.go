@@ -59,6 +59,8 @@ type Order struct {
 	Left, LeftAfter time.Time
 	// Warehouse is where to reserve it, and LeftFrom where it shipped from, if the source says.
 	Warehouse, LeftFrom string
+	// Places are in place of those, for a source that locates each line. The order must be Sold.
+	Places []Place
 	// ShipToCountry is the buyer's country as an ISO 3166-1 code, or empty.
 	ShipToCountry string
 	// Recipes are those of shipped listings that a reservation which has ended lacks.

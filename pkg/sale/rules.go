@@ -14,8 +14,11 @@ const (
 	Reserve Step = "reserve"
 	Confirm Step = "confirm"
 	Amend   Step = "amend"
-	Ship    Step = "ship"
-	Release Step = "release"
+	// Relocate moves what is held to its places, and Rebook what has shipped.
+	Relocate Step = "relocate"
+	Ship     Step = "ship"
+	Rebook   Step = "rebook"
+	Release  Step = "release"
 )
 
 const (
@@ -27,7 +30,7 @@ const (
 )
 
 // life has the steps in the order in which they are taken.
-var life = []Step{Reserve, Confirm, Amend, Ship, Release}
+var life = []Step{Reserve, Confirm, Amend, Relocate, Ship, Rebook, Release}
 
 // Needs reports whether the reservation, which is nil if there is none, needs a step.
 func (o Order) Needs(step Step, r *inventoryv1.Reservation) bool {
@@ -41,6 +44,10 @@ func (o Order) Needs(step Step, r *inventoryv1.Reservation) bool {
 		return (state == held || state == confirmed || state == shipped) && o.HasOtherLines(r) && !o.isOlderThan(r)
 	case Ship:
 		return r != nil && !o.shipmentsAreIn(r)
+	case Relocate:
+		return !o.holdsAreInPlace(r)
+	case Rebook:
+		return r != nil && !o.parcelsAreInPlace(r)
 	case Release:
 		// With no reservation this leaves a released one, so that an older report cannot reserve the order.
 		return o.Cancelled && state != released && state != shipped
@@ -101,7 +108,7 @@ func (o Order) isOlderThan(r *inventoryv1.Reservation) bool {
 
 // shipmentsAreIn reports whether the reservation has shipped all that the order has.
 func (o Order) shipmentsAreIn(r *inventoryv1.Reservation) bool {
-	totals, known := o.shipmentTotals(r).expand(r)
+	totals, known := o.known(o.Shipped, r).expand(r)
 	gone, open := sku.Totals{}, sku.Totals{}
 	for _, a := range r.GetAllocations() {
 		if o.LeftFrom == "" || o.LeftFrom == a.GetWarehouseId() {
@@ -124,11 +131,11 @@ func (o Order) shipmentsAreIn(r *inventoryv1.Reservation) bool {
 	return known
 }
 
-// shipmentTotals names by master SKU the listings that the reservation lacks, since one that has
-// ended takes them all the same.
-func (o Order) shipmentTotals(r *inventoryv1.Reservation) Units {
+// known names by master SKU the listings that the reservation lacks, since one that has ended takes
+// their shipments all the same.
+func (o Order) known(units Units, r *inventoryv1.Reservation) Units {
 	lines, totals := Lines(r), Units{}
-	for item, quantity := range o.Shipped {
+	for item, quantity := range units {
 		recipe := o.Recipes[item.Listing]
 		if lines[item] > 0 || recipe == nil {
 			totals[item] += quantity

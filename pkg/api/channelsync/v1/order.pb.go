@@ -344,8 +344,10 @@ type Order_Line struct {
 	// The part of shipped that left before the cut-over, and deducts nothing.
 	ShippedBeforeCutOver int64 `protobuf:"varint,4,opt,name=shipped_before_cut_over,json=shippedBeforeCutOver,proto3" json:"shipped_before_cut_over,omitempty"`
 	PlatformFulfilled    bool  `protobuf:"varint,5,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
-	unknownFields        protoimpl.UnknownFields
-	sizeCache            protoimpl.SizeCache
+	// Where its units are, as far as the platform says, but for those shipped before the cut-over.
+	Parts         []*Order_Part `protobuf:"bytes,6,rep,name=parts,proto3" json:"parts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Order_Line) Reset() {
@@ -413,11 +415,88 @@ func (x *Order_Line) GetPlatformFulfilled() bool {
 	return false
 }
 
+func (x *Order_Line) GetParts() []*Order_Part {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+// What one of the platform's locations has of a line.
+type Order_Part struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	LocationId string                 `protobuf:"bytes,1,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
+	Quantity   int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	Shipped    int64                  `protobuf:"varint,3,opt,name=shipped,proto3" json:"shipped,omitempty"`
+	// The connection does not list the location, so these units are neither reserved nor deducted.
+	Unlisted      bool `protobuf:"varint,4,opt,name=unlisted,proto3" json:"unlisted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Order_Part) Reset() {
+	*x = Order_Part{}
+	mi := &file_tallyport_channelsync_v1_order_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Order_Part) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Order_Part) ProtoMessage() {}
+
+func (x *Order_Part) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_order_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Order_Part.ProtoReflect.Descriptor instead.
+func (*Order_Part) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_order_proto_rawDescGZIP(), []int{0, 1}
+}
+
+func (x *Order_Part) GetLocationId() string {
+	if x != nil {
+		return x.LocationId
+	}
+	return ""
+}
+
+func (x *Order_Part) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *Order_Part) GetShipped() int64 {
+	if x != nil {
+		return x.Shipped
+	}
+	return 0
+}
+
+func (x *Order_Part) GetUnlisted() bool {
+	if x != nil {
+		return x.Unlisted
+	}
+	return false
+}
+
 var File_tallyport_channelsync_v1_order_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/channelsync/v1/order.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf3\x04\n" +
+	"$tallyport/channelsync/v1/order.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xaa\x06\n" +
 	"\x05Order\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -431,14 +510,21 @@ const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"\vwaiting_for\x18\a \x01(\tR\n" +
 	"waitingFor\x122\n" +
 	"\x15unmapped_listing_skus\x18\b \x03(\tR\x13unmappedListingSkus\x12%\n" +
-	"\x0eomitted_fields\x18\t \x03(\tR\romittedFields\x1a\xc3\x01\n" +
+	"\x0eomitted_fields\x18\t \x03(\tR\romittedFields\x1a\xff\x01\n" +
 	"\x04Line\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x18\n" +
 	"\ashipped\x18\x03 \x01(\x03R\ashipped\x125\n" +
 	"\x17shipped_before_cut_over\x18\x04 \x01(\x03R\x14shippedBeforeCutOver\x12-\n" +
-	"\x12platform_fulfilled\x18\x05 \x01(\bR\x11platformFulfilled\"\xce\x01\n" +
+	"\x12platform_fulfilled\x18\x05 \x01(\bR\x11platformFulfilled\x12:\n" +
+	"\x05parts\x18\x06 \x03(\v2$.tallyport.channelsync.v1.Order.PartR\x05parts\x1ay\n" +
+	"\x04Part\x12\x1f\n" +
+	"\vlocation_id\x18\x01 \x01(\tR\n" +
+	"locationId\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x18\n" +
+	"\ashipped\x18\x03 \x01(\x03R\ashipped\x12\x1a\n" +
+	"\bunlisted\x18\x04 \x01(\bR\bunlisted\"\xce\x01\n" +
 	"\x11ListOrdersRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -473,26 +559,28 @@ func file_tallyport_channelsync_v1_order_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_channelsync_v1_order_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_channelsync_v1_order_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_tallyport_channelsync_v1_order_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_tallyport_channelsync_v1_order_proto_goTypes = []any{
 	(OrderState)(0),               // 0: tallyport.channelsync.v1.OrderState
 	(*Order)(nil),                 // 1: tallyport.channelsync.v1.Order
 	(*ListOrdersRequest)(nil),     // 2: tallyport.channelsync.v1.ListOrdersRequest
 	(*ListOrdersResponse)(nil),    // 3: tallyport.channelsync.v1.ListOrdersResponse
 	(*Order_Line)(nil),            // 4: tallyport.channelsync.v1.Order.Line
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*Order_Part)(nil),            // 5: tallyport.channelsync.v1.Order.Part
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_order_proto_depIdxs = []int32{
 	0, // 0: tallyport.channelsync.v1.Order.state:type_name -> tallyport.channelsync.v1.OrderState
 	4, // 1: tallyport.channelsync.v1.Order.lines:type_name -> tallyport.channelsync.v1.Order.Line
-	5, // 2: tallyport.channelsync.v1.Order.order_time:type_name -> google.protobuf.Timestamp
-	5, // 3: tallyport.channelsync.v1.Order.update_time:type_name -> google.protobuf.Timestamp
+	6, // 2: tallyport.channelsync.v1.Order.order_time:type_name -> google.protobuf.Timestamp
+	6, // 3: tallyport.channelsync.v1.Order.update_time:type_name -> google.protobuf.Timestamp
 	1, // 4: tallyport.channelsync.v1.ListOrdersResponse.orders:type_name -> tallyport.channelsync.v1.Order
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	5, // 5: tallyport.channelsync.v1.Order.Line.parts:type_name -> tallyport.channelsync.v1.Order.Part
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_order_proto_init() }
@@ -506,7 +594,7 @@ func file_tallyport_channelsync_v1_order_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_order_proto_rawDesc), len(file_tallyport_channelsync_v1_order_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -917,6 +917,70 @@ func (*PartialLine_Sku) isPartialLine_Item() {}
 
 func (*PartialLine_ListingSku) isPartialLine_Item() {}
 
+// A part of an order that its marketplace has at one of its locations.
+type Placement struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those that stand behind the location. Among several, the channel's rules choose.
+	WarehouseIds []string `protobuf:"bytes,1,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
+	// The order's units there, shipped ones included.
+	Lines []*OrderLine `protobuf:"bytes,2,rep,name=lines,proto3" json:"lines,omitempty"`
+	// The totals that have shipped from there. Reserve does not read them.
+	ShippedLines  []*OrderLine `protobuf:"bytes,3,rep,name=shipped_lines,json=shippedLines,proto3" json:"shipped_lines,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Placement) Reset() {
+	*x = Placement{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Placement) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Placement) ProtoMessage() {}
+
+func (x *Placement) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Placement.ProtoReflect.Descriptor instead.
+func (*Placement) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Placement) GetWarehouseIds() []string {
+	if x != nil {
+		return x.WarehouseIds
+	}
+	return nil
+}
+
+func (x *Placement) GetLines() []*OrderLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *Placement) GetShippedLines() []*OrderLine {
+	if x != nil {
+		return x.ShippedLines
+	}
+	return nil
+}
+
 type ReserveRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -953,13 +1017,16 @@ type ReserveRequest struct {
 	// The buyer's country, as an ISO 3166-1 code such as "US". The order goes only to the warehouses that its
 	// channel lists for that country; with no such list, those in the country come first. A repeat does not read it.
 	ShipToCountry string `protobuf:"bytes,15,opt,name=ship_to_country,json=shipToCountry,proto3" json:"ship_to_country,omitempty"`
+	// In place of warehouse_id, for a sale that its marketplace has divided among locations. Units in no
+	// placement go where the channel would put them. It needs accept_shortfall, and a repeat does not read it.
+	Placements    []*Placement `protobuf:"bytes,16,rep,name=placements,proto3" json:"placements,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReserveRequest) Reset() {
 	*x = ReserveRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -971,7 +1038,7 @@ func (x *ReserveRequest) String() string {
 func (*ReserveRequest) ProtoMessage() {}
 
 func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -984,7 +1051,7 @@ func (x *ReserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveRequest.ProtoReflect.Descriptor instead.
 func (*ReserveRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ReserveRequest) GetChannelId() string {
@@ -1105,6 +1172,13 @@ func (x *ReserveRequest) GetShipToCountry() string {
 	return ""
 }
 
+func (x *ReserveRequest) GetPlacements() []*Placement {
+	if x != nil {
+		return x.Placements
+	}
+	return nil
+}
+
 type isReserveRequest_Expiry interface {
 	isReserveRequest_Expiry()
 }
@@ -1140,7 +1214,7 @@ type ReserveResponse struct {
 
 func (x *ReserveResponse) Reset() {
 	*x = ReserveResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1152,7 +1226,7 @@ func (x *ReserveResponse) String() string {
 func (*ReserveResponse) ProtoMessage() {}
 
 func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1165,7 +1239,7 @@ func (x *ReserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveResponse.ProtoReflect.Descriptor instead.
 func (*ReserveResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ReserveResponse) GetReservation() *Reservation {
@@ -1198,7 +1272,7 @@ type BatchReserveRequest struct {
 
 func (x *BatchReserveRequest) Reset() {
 	*x = BatchReserveRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1210,7 +1284,7 @@ func (x *BatchReserveRequest) String() string {
 func (*BatchReserveRequest) ProtoMessage() {}
 
 func (x *BatchReserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1223,7 +1297,7 @@ func (x *BatchReserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveRequest.ProtoReflect.Descriptor instead.
 func (*BatchReserveRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *BatchReserveRequest) GetRequests() []*ReserveRequest {
@@ -1257,7 +1331,7 @@ type BatchReserveResponse struct {
 
 func (x *BatchReserveResponse) Reset() {
 	*x = BatchReserveResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1269,7 +1343,7 @@ func (x *BatchReserveResponse) String() string {
 func (*BatchReserveResponse) ProtoMessage() {}
 
 func (x *BatchReserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1282,7 +1356,7 @@ func (x *BatchReserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveResponse.ProtoReflect.Descriptor instead.
 func (*BatchReserveResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *BatchReserveResponse) GetResults() []*BatchReserveResponse_Result {
@@ -1302,7 +1376,7 @@ type GetReservationRequest struct {
 
 func (x *GetReservationRequest) Reset() {
 	*x = GetReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1314,7 +1388,7 @@ func (x *GetReservationRequest) String() string {
 func (*GetReservationRequest) ProtoMessage() {}
 
 func (x *GetReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1327,7 +1401,7 @@ func (x *GetReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReservationRequest.ProtoReflect.Descriptor instead.
 func (*GetReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetReservationRequest) GetChannelId() string {
@@ -1353,7 +1427,7 @@ type GetReservationResponse struct {
 
 func (x *GetReservationResponse) Reset() {
 	*x = GetReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1365,7 +1439,7 @@ func (x *GetReservationResponse) String() string {
 func (*GetReservationResponse) ProtoMessage() {}
 
 func (x *GetReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1378,7 +1452,7 @@ func (x *GetReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetReservationResponse.ProtoReflect.Descriptor instead.
 func (*GetReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetReservationResponse) GetReservation() *Reservation {
@@ -1398,7 +1472,7 @@ type BatchGetReservationsRequest struct {
 
 func (x *BatchGetReservationsRequest) Reset() {
 	*x = BatchGetReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1410,7 +1484,7 @@ func (x *BatchGetReservationsRequest) String() string {
 func (*BatchGetReservationsRequest) ProtoMessage() {}
 
 func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[14]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1423,7 +1497,7 @@ func (x *BatchGetReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchGetReservationsRequest.ProtoReflect.Descriptor instead.
 func (*BatchGetReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *BatchGetReservationsRequest) GetChannelId() string {
@@ -1452,7 +1526,7 @@ type BatchGetReservationsResponse struct {
 
 func (x *BatchGetReservationsResponse) Reset() {
 	*x = BatchGetReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1464,7 +1538,7 @@ func (x *BatchGetReservationsResponse) String() string {
 func (*BatchGetReservationsResponse) ProtoMessage() {}
 
 func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[15]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1477,7 +1551,7 @@ func (x *BatchGetReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchGetReservationsResponse.ProtoReflect.Descriptor instead.
 func (*BatchGetReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *BatchGetReservationsResponse) GetReservations() []*Reservation {
@@ -1515,7 +1589,7 @@ type ListReservationsRequest struct {
 
 func (x *ListReservationsRequest) Reset() {
 	*x = ListReservationsRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1527,7 +1601,7 @@ func (x *ListReservationsRequest) String() string {
 func (*ListReservationsRequest) ProtoMessage() {}
 
 func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[16]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1540,7 +1614,7 @@ func (x *ListReservationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsRequest.ProtoReflect.Descriptor instead.
 func (*ListReservationsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListReservationsRequest) GetPageSize() int32 {
@@ -1606,7 +1680,7 @@ type ListReservationsResponse struct {
 
 func (x *ListReservationsResponse) Reset() {
 	*x = ListReservationsResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1618,7 +1692,7 @@ func (x *ListReservationsResponse) String() string {
 func (*ListReservationsResponse) ProtoMessage() {}
 
 func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[17]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1631,7 +1705,7 @@ func (x *ListReservationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReservationsResponse.ProtoReflect.Descriptor instead.
 func (*ListReservationsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListReservationsResponse) GetReservations() []*Reservation {
@@ -1667,7 +1741,7 @@ type ConfirmReservationRequest struct {
 
 func (x *ConfirmReservationRequest) Reset() {
 	*x = ConfirmReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1679,7 +1753,7 @@ func (x *ConfirmReservationRequest) String() string {
 func (*ConfirmReservationRequest) ProtoMessage() {}
 
 func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[18]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1692,7 +1766,7 @@ func (x *ConfirmReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationRequest.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{18}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ConfirmReservationRequest) GetChannelId() string {
@@ -1727,7 +1801,7 @@ type ConfirmReservationResponse struct {
 
 func (x *ConfirmReservationResponse) Reset() {
 	*x = ConfirmReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1739,7 +1813,7 @@ func (x *ConfirmReservationResponse) String() string {
 func (*ConfirmReservationResponse) ProtoMessage() {}
 
 func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[19]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1752,7 +1826,7 @@ func (x *ConfirmReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfirmReservationResponse.ProtoReflect.Descriptor instead.
 func (*ConfirmReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{19}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ConfirmReservationResponse) GetReservation() *Reservation {
@@ -1788,7 +1862,7 @@ type AmendReservationRequest struct {
 
 func (x *AmendReservationRequest) Reset() {
 	*x = AmendReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1800,7 +1874,7 @@ func (x *AmendReservationRequest) String() string {
 func (*AmendReservationRequest) ProtoMessage() {}
 
 func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[20]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1813,7 +1887,7 @@ func (x *AmendReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationRequest.ProtoReflect.Descriptor instead.
 func (*AmendReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{20}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AmendReservationRequest) GetChannelId() string {
@@ -1869,7 +1943,7 @@ type AmendReservationResponse struct {
 
 func (x *AmendReservationResponse) Reset() {
 	*x = AmendReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1881,7 +1955,7 @@ func (x *AmendReservationResponse) String() string {
 func (*AmendReservationResponse) ProtoMessage() {}
 
 func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[21]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1894,7 +1968,7 @@ func (x *AmendReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AmendReservationResponse.ProtoReflect.Descriptor instead.
 func (*AmendReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{21}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AmendReservationResponse) GetReservation() *Reservation {
@@ -1933,7 +2007,7 @@ type ReleaseReservationRequest struct {
 
 func (x *ReleaseReservationRequest) Reset() {
 	*x = ReleaseReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1945,7 +2019,7 @@ func (x *ReleaseReservationRequest) String() string {
 func (*ReleaseReservationRequest) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[22]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1958,7 +2032,7 @@ func (x *ReleaseReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ReleaseReservationRequest) GetRequestId() string {
@@ -2021,7 +2095,7 @@ type ReleaseReservationResponse struct {
 
 func (x *ReleaseReservationResponse) Reset() {
 	*x = ReleaseReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2033,7 +2107,7 @@ func (x *ReleaseReservationResponse) String() string {
 func (*ReleaseReservationResponse) ProtoMessage() {}
 
 func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[23]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2046,7 +2120,7 @@ func (x *ReleaseReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReleaseReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ReleaseReservationResponse) GetReservation() *Reservation {
@@ -2095,7 +2169,7 @@ type ShipReservationRequest struct {
 
 func (x *ShipReservationRequest) Reset() {
 	*x = ShipReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2107,7 +2181,7 @@ func (x *ShipReservationRequest) String() string {
 func (*ShipReservationRequest) ProtoMessage() {}
 
 func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[24]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2120,7 +2194,7 @@ func (x *ShipReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationRequest.ProtoReflect.Descriptor instead.
 func (*ShipReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{24}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ShipReservationRequest) GetRequestId() string {
@@ -2211,7 +2285,7 @@ type ShipReservationResponse struct {
 
 func (x *ShipReservationResponse) Reset() {
 	*x = ShipReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2223,7 +2297,7 @@ func (x *ShipReservationResponse) String() string {
 func (*ShipReservationResponse) ProtoMessage() {}
 
 func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[25]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2236,7 +2310,7 @@ func (x *ShipReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShipReservationResponse.ProtoReflect.Descriptor instead.
 func (*ShipReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{25}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ShipReservationResponse) GetReservation() *Reservation {
@@ -2276,7 +2350,7 @@ type ReturnReservationRequest struct {
 
 func (x *ReturnReservationRequest) Reset() {
 	*x = ReturnReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2288,7 +2362,7 @@ func (x *ReturnReservationRequest) String() string {
 func (*ReturnReservationRequest) ProtoMessage() {}
 
 func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[26]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2301,7 +2375,7 @@ func (x *ReturnReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationRequest.ProtoReflect.Descriptor instead.
 func (*ReturnReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{26}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ReturnReservationRequest) GetRequestId() string {
@@ -2378,7 +2452,7 @@ type ReturnReservationResponse struct {
 
 func (x *ReturnReservationResponse) Reset() {
 	*x = ReturnReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2390,7 +2464,7 @@ func (x *ReturnReservationResponse) String() string {
 func (*ReturnReservationResponse) ProtoMessage() {}
 
 func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[27]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2403,7 +2477,7 @@ func (x *ReturnReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReturnReservationResponse.ProtoReflect.Descriptor instead.
 func (*ReturnReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{27}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ReturnReservationResponse) GetReservation() *Reservation {
@@ -2441,7 +2515,7 @@ type FreezeReservationRequest struct {
 
 func (x *FreezeReservationRequest) Reset() {
 	*x = FreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2453,7 +2527,7 @@ func (x *FreezeReservationRequest) String() string {
 func (*FreezeReservationRequest) ProtoMessage() {}
 
 func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[28]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2466,7 +2540,7 @@ func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*FreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{28}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *FreezeReservationRequest) GetRequestId() string {
@@ -2522,7 +2596,7 @@ type FreezeReservationResponse struct {
 
 func (x *FreezeReservationResponse) Reset() {
 	*x = FreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2534,7 +2608,7 @@ func (x *FreezeReservationResponse) String() string {
 func (*FreezeReservationResponse) ProtoMessage() {}
 
 func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2547,7 +2621,7 @@ func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*FreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *FreezeReservationResponse) GetReservation() *Reservation {
@@ -2581,7 +2655,7 @@ type UnfreezeReservationRequest struct {
 
 func (x *UnfreezeReservationRequest) Reset() {
 	*x = UnfreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2593,7 +2667,7 @@ func (x *UnfreezeReservationRequest) String() string {
 func (*UnfreezeReservationRequest) ProtoMessage() {}
 
 func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2606,7 +2680,7 @@ func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *UnfreezeReservationRequest) GetRequestId() string {
@@ -2657,7 +2731,7 @@ type UnfreezeReservationResponse struct {
 
 func (x *UnfreezeReservationResponse) Reset() {
 	*x = UnfreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2669,7 +2743,7 @@ func (x *UnfreezeReservationResponse) String() string {
 func (*UnfreezeReservationResponse) ProtoMessage() {}
 
 func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2682,7 +2756,7 @@ func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *UnfreezeReservationResponse) GetReservation() *Reservation {
@@ -2714,14 +2788,18 @@ type RelocateReservationRequest struct {
 	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	// Moves all that is open to this warehouse, whether or not the order is short, pinned or frozen. It may be
 	// in any country and, unless the caller is limited to channels, one that the channel does not sell from.
-	WarehouseId   string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	WarehouseId string `protobuf:"bytes,4,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// In place of warehouse_id: where the order's marketplace has it. This is a fact, and may make a shortfall.
+	// Open units move to a placement that lacks some of its lines. So do shipped units whose warehouse nobody
+	// had named, in any state of the order; a warehouse's own total can still correct them. Nothing else changes.
+	Placements    []*Placement `protobuf:"bytes,5,rep,name=placements,proto3" json:"placements,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RelocateReservationRequest) Reset() {
 	*x = RelocateReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2733,7 +2811,7 @@ func (x *RelocateReservationRequest) String() string {
 func (*RelocateReservationRequest) ProtoMessage() {}
 
 func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2746,7 +2824,7 @@ func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationRequest.ProtoReflect.Descriptor instead.
 func (*RelocateReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *RelocateReservationRequest) GetRequestId() string {
@@ -2777,6 +2855,13 @@ func (x *RelocateReservationRequest) GetWarehouseId() string {
 	return ""
 }
 
+func (x *RelocateReservationRequest) GetPlacements() []*Placement {
+	if x != nil {
+		return x.Placements
+	}
+	return nil
+}
+
 type RelocateReservationResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Reservation   *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
@@ -2787,7 +2872,7 @@ type RelocateReservationResponse struct {
 
 func (x *RelocateReservationResponse) Reset() {
 	*x = RelocateReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2799,7 +2884,7 @@ func (x *RelocateReservationResponse) String() string {
 func (*RelocateReservationResponse) ProtoMessage() {}
 
 func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2812,7 +2897,7 @@ func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationResponse.ProtoReflect.Descriptor instead.
 func (*RelocateReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{33}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *RelocateReservationResponse) GetReservation() *Reservation {
@@ -2839,7 +2924,7 @@ type Shipment_Item struct {
 
 func (x *Shipment_Item) Reset() {
 	*x = Shipment_Item{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2851,7 +2936,7 @@ func (x *Shipment_Item) String() string {
 func (*Shipment_Item) ProtoMessage() {}
 
 func (x *Shipment_Item) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2891,7 +2976,7 @@ type ReservationLine_Part struct {
 
 func (x *ReservationLine_Part) Reset() {
 	*x = ReservationLine_Part{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2903,7 +2988,7 @@ func (x *ReservationLine_Part) String() string {
 func (*ReservationLine_Part) ProtoMessage() {}
 
 func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2949,7 +3034,7 @@ type ReservationLine_Kit struct {
 
 func (x *ReservationLine_Kit) Reset() {
 	*x = ReservationLine_Kit{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2961,7 +3046,7 @@ func (x *ReservationLine_Kit) String() string {
 func (*ReservationLine_Kit) ProtoMessage() {}
 
 func (x *ReservationLine_Kit) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3017,7 +3102,7 @@ type Allocation_ShippedLot struct {
 
 func (x *Allocation_ShippedLot) Reset() {
 	*x = Allocation_ShippedLot{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3029,7 +3114,7 @@ func (x *Allocation_ShippedLot) String() string {
 func (*Allocation_ShippedLot) ProtoMessage() {}
 
 func (x *Allocation_ShippedLot) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3080,7 +3165,7 @@ type ReserveRequest_Shipment struct {
 
 func (x *ReserveRequest_Shipment) Reset() {
 	*x = ReserveRequest_Shipment{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3092,7 +3177,7 @@ func (x *ReserveRequest_Shipment) String() string {
 func (*ReserveRequest_Shipment) ProtoMessage() {}
 
 func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3105,7 +3190,7 @@ func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReserveRequest_Shipment.ProtoReflect.Descriptor instead.
 func (*ReserveRequest_Shipment) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{8, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{9, 0}
 }
 
 func (x *ReserveRequest_Shipment) GetLines() []*PartialLine {
@@ -3157,7 +3242,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3169,7 +3254,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3182,7 +3267,7 @@ func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchReserveResponse_Result.ProtoReflect.Descriptor instead.
 func (*BatchReserveResponse_Result) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{11, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{12, 0}
 }
 
 func (x *BatchReserveResponse_Result) GetResult() isBatchReserveResponse_Result_Result {
@@ -3255,7 +3340,7 @@ type ReleaseReservationRequest_Unreserved struct {
 
 func (x *ReleaseReservationRequest_Unreserved) Reset() {
 	*x = ReleaseReservationRequest_Unreserved{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3267,7 +3352,7 @@ func (x *ReleaseReservationRequest_Unreserved) String() string {
 func (*ReleaseReservationRequest_Unreserved) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3280,7 +3365,7 @@ func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Messa
 
 // Deprecated: Use ReleaseReservationRequest_Unreserved.ProtoReflect.Descriptor instead.
 func (*ReleaseReservationRequest_Unreserved) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{22, 0}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{23, 0}
 }
 
 func (x *ReleaseReservationRequest_Unreserved) GetLines() []*OrderLine {
@@ -3402,7 +3487,11 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x03lot\x18\x05 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x06 \x01(\tR\n" +
 	"expiryDateB\x06\n" +
-	"\x04item\"\xae\b\n" +
+	"\x04item\"\xdd\x01\n" +
+	"\tPlacement\x129\n" +
+	"\rwarehouse_ids\x18\x01 \x03(\tB\x14\xbaH\x11\x92\x01\x0e\b\x01\x10\x14\x18\x01\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\x12B\n" +
+	"\x05lines\x18\x02 \x03(\v2!.tallyport.inventory.v1.OrderLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12Q\n" +
+	"\rshipped_lines\x18\x03 \x03(\v2!.tallyport.inventory.v1.OrderLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\fshippedLines\"\xfb\b\n" +
 	"\x0eReserveRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
@@ -3422,7 +3511,10 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\ashipped\x18\f \x01(\v2/.tallyport.inventory.v1.ReserveRequest.ShipmentR\ashipped\x127\n" +
 	"\tplaced_by\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bplacedBy\x12\x1b\n" +
 	"\tpre_order\x18\x0e \x01(\bR\bpreOrder\x12&\n" +
-	"\x0fship_to_country\x18\x0f \x01(\tR\rshipToCountry\x1a\xaf\x02\n" +
+	"\x0fship_to_country\x18\x0f \x01(\tR\rshipToCountry\x12K\n" +
+	"\n" +
+	"placements\x18\x10 \x03(\v2!.tallyport.inventory.v1.PlacementB\b\xbaH\x05\x92\x01\x02\x10\x14R\n" +
+	"placements\x1a\xaf\x02\n" +
 	"\bShipment\x12D\n" +
 	"\x05lines\x18\x01 \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x05lines\x12;\n" +
 	"\voccurred_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -3576,14 +3668,17 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x1bUnfreezeReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\x12!\n" +
-	"\fstill_frozen\x18\x03 \x01(\bR\vstillFrozen\"\xc7\x01\n" +
+	"\fstill_frozen\x18\x03 \x01(\bR\vstillFrozen\"\x94\x02\n" +
 	"\x1aRelocateReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
 	"\n" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12/\n" +
-	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\"\x80\x01\n" +
+	"\fwarehouse_id\x18\x04 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12K\n" +
+	"\n" +
+	"placements\x18\x05 \x03(\v2!.tallyport.inventory.v1.PlacementB\b\xbaH\x05\x92\x01\x02\x10\x14R\n" +
+	"placements\"\x80\x01\n" +
 	"\x1bRelocateReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed*\xd0\x01\n" +
@@ -3608,7 +3703,7 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 41)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),                        // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                          // 1: tallyport.inventory.v1.Reservation
@@ -3619,104 +3714,109 @@ var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(*Allocation)(nil),                           // 6: tallyport.inventory.v1.Allocation
 	(*OrderLine)(nil),                            // 7: tallyport.inventory.v1.OrderLine
 	(*PartialLine)(nil),                          // 8: tallyport.inventory.v1.PartialLine
-	(*ReserveRequest)(nil),                       // 9: tallyport.inventory.v1.ReserveRequest
-	(*ReserveResponse)(nil),                      // 10: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveRequest)(nil),                  // 11: tallyport.inventory.v1.BatchReserveRequest
-	(*BatchReserveResponse)(nil),                 // 12: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationRequest)(nil),                // 13: tallyport.inventory.v1.GetReservationRequest
-	(*GetReservationResponse)(nil),               // 14: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsRequest)(nil),          // 15: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*BatchGetReservationsResponse)(nil),         // 16: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsRequest)(nil),              // 17: tallyport.inventory.v1.ListReservationsRequest
-	(*ListReservationsResponse)(nil),             // 18: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationRequest)(nil),            // 19: tallyport.inventory.v1.ConfirmReservationRequest
-	(*ConfirmReservationResponse)(nil),           // 20: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationRequest)(nil),              // 21: tallyport.inventory.v1.AmendReservationRequest
-	(*AmendReservationResponse)(nil),             // 22: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationRequest)(nil),            // 23: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ReleaseReservationResponse)(nil),           // 24: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationRequest)(nil),               // 25: tallyport.inventory.v1.ShipReservationRequest
-	(*ShipReservationResponse)(nil),              // 26: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationRequest)(nil),             // 27: tallyport.inventory.v1.ReturnReservationRequest
-	(*ReturnReservationResponse)(nil),            // 28: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationRequest)(nil),             // 29: tallyport.inventory.v1.FreezeReservationRequest
-	(*FreezeReservationResponse)(nil),            // 30: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationRequest)(nil),           // 31: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*UnfreezeReservationResponse)(nil),          // 32: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationRequest)(nil),           // 33: tallyport.inventory.v1.RelocateReservationRequest
-	(*RelocateReservationResponse)(nil),          // 34: tallyport.inventory.v1.RelocateReservationResponse
-	(*Shipment_Item)(nil),                        // 35: tallyport.inventory.v1.Shipment.Item
-	(*ReservationLine_Part)(nil),                 // 36: tallyport.inventory.v1.ReservationLine.Part
-	(*ReservationLine_Kit)(nil),                  // 37: tallyport.inventory.v1.ReservationLine.Kit
-	(*Allocation_ShippedLot)(nil),                // 38: tallyport.inventory.v1.Allocation.ShippedLot
-	(*ReserveRequest_Shipment)(nil),              // 39: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),          // 40: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*ReleaseReservationRequest_Unreserved)(nil), // 41: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	(*timestamppb.Timestamp)(nil),                // 42: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),                  // 43: google.protobuf.Duration
-	(*status.Status)(nil),                        // 44: google.rpc.Status
+	(*Placement)(nil),                            // 9: tallyport.inventory.v1.Placement
+	(*ReserveRequest)(nil),                       // 10: tallyport.inventory.v1.ReserveRequest
+	(*ReserveResponse)(nil),                      // 11: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveRequest)(nil),                  // 12: tallyport.inventory.v1.BatchReserveRequest
+	(*BatchReserveResponse)(nil),                 // 13: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationRequest)(nil),                // 14: tallyport.inventory.v1.GetReservationRequest
+	(*GetReservationResponse)(nil),               // 15: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsRequest)(nil),          // 16: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*BatchGetReservationsResponse)(nil),         // 17: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsRequest)(nil),              // 18: tallyport.inventory.v1.ListReservationsRequest
+	(*ListReservationsResponse)(nil),             // 19: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationRequest)(nil),            // 20: tallyport.inventory.v1.ConfirmReservationRequest
+	(*ConfirmReservationResponse)(nil),           // 21: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationRequest)(nil),              // 22: tallyport.inventory.v1.AmendReservationRequest
+	(*AmendReservationResponse)(nil),             // 23: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationRequest)(nil),            // 24: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ReleaseReservationResponse)(nil),           // 25: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationRequest)(nil),               // 26: tallyport.inventory.v1.ShipReservationRequest
+	(*ShipReservationResponse)(nil),              // 27: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationRequest)(nil),             // 28: tallyport.inventory.v1.ReturnReservationRequest
+	(*ReturnReservationResponse)(nil),            // 29: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationRequest)(nil),             // 30: tallyport.inventory.v1.FreezeReservationRequest
+	(*FreezeReservationResponse)(nil),            // 31: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationRequest)(nil),           // 32: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*UnfreezeReservationResponse)(nil),          // 33: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationRequest)(nil),           // 34: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil),          // 35: tallyport.inventory.v1.RelocateReservationResponse
+	(*Shipment_Item)(nil),                        // 36: tallyport.inventory.v1.Shipment.Item
+	(*ReservationLine_Part)(nil),                 // 37: tallyport.inventory.v1.ReservationLine.Part
+	(*ReservationLine_Kit)(nil),                  // 38: tallyport.inventory.v1.ReservationLine.Kit
+	(*Allocation_ShippedLot)(nil),                // 39: tallyport.inventory.v1.Allocation.ShippedLot
+	(*ReserveRequest_Shipment)(nil),              // 40: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),          // 41: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*ReleaseReservationRequest_Unreserved)(nil), // 42: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	(*timestamppb.Timestamp)(nil),                // 43: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),                  // 44: google.protobuf.Duration
+	(*status.Status)(nil),                        // 45: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	5,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	6,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	42, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	42, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	42, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	42, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	43, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	43, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	43, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	43, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
 	3,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
 	2,  // 8: tallyport.inventory.v1.Reservation.shipments:type_name -> tallyport.inventory.v1.Shipment
-	42, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
-	35, // 10: tallyport.inventory.v1.Shipment.items:type_name -> tallyport.inventory.v1.Shipment.Item
-	42, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
-	36, // 12: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	37, // 13: tallyport.inventory.v1.ReservationLine.kits:type_name -> tallyport.inventory.v1.ReservationLine.Kit
-	38, // 14: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
-	7,  // 15: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	42, // 16: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	43, // 17: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	42, // 18: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	39, // 19: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	42, // 20: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
-	1,  // 21: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	9,  // 22: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	40, // 23: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
-	1,  // 24: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 25: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	0,  // 26: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 27: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 28: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 29: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 30: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 31: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	41, // 32: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	1,  // 33: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 34: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	42, // 35: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	42, // 36: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 37: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 38: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	8,  // 39: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	42, // 40: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 41: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 42: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 43: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 44: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	36, // 45: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	36, // 46: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	8,  // 47: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	42, // 48: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	42, // 49: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	10, // 50: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	44, // 51: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	7,  // 52: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
-	42, // 53: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
-	42, // 54: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
-	55, // [55:55] is the sub-list for method output_type
-	55, // [55:55] is the sub-list for method input_type
-	55, // [55:55] is the sub-list for extension type_name
-	55, // [55:55] is the sub-list for extension extendee
-	0,  // [0:55] is the sub-list for field type_name
+	43, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
+	36, // 10: tallyport.inventory.v1.Shipment.items:type_name -> tallyport.inventory.v1.Shipment.Item
+	43, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	37, // 12: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	38, // 13: tallyport.inventory.v1.ReservationLine.kits:type_name -> tallyport.inventory.v1.ReservationLine.Kit
+	39, // 14: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
+	7,  // 15: tallyport.inventory.v1.Placement.lines:type_name -> tallyport.inventory.v1.OrderLine
+	7,  // 16: tallyport.inventory.v1.Placement.shipped_lines:type_name -> tallyport.inventory.v1.OrderLine
+	7,  // 17: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	43, // 18: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	44, // 19: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	43, // 20: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	40, // 21: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	43, // 22: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
+	9,  // 23: tallyport.inventory.v1.ReserveRequest.placements:type_name -> tallyport.inventory.v1.Placement
+	1,  // 24: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	10, // 25: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
+	41, // 26: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	1,  // 27: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 28: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	0,  // 29: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
+	1,  // 30: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 31: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 32: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 33: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 34: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	42, // 35: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	1,  // 36: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 37: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	43, // 38: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	43, // 39: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 40: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 41: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	8,  // 42: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	43, // 43: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	1,  // 44: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 45: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 46: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	9,  // 47: tallyport.inventory.v1.RelocateReservationRequest.placements:type_name -> tallyport.inventory.v1.Placement
+	1,  // 48: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	37, // 49: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	37, // 50: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	8,  // 51: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	43, // 52: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	43, // 53: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	11, // 54: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	45, // 55: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	7,  // 56: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	43, // 57: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	43, // 58: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	59, // [59:59] is the sub-list for method output_type
+	59, // [59:59] is the sub-list for method input_type
+	59, // [59:59] is the sub-list for extension type_name
+	59, // [59:59] is the sub-list for extension extendee
+	0,  // [0:59] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -3736,12 +3836,12 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 		(*PartialLine_Sku)(nil),
 		(*PartialLine_ListingSku)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[8].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[9].OneofWrappers = []any{
 		(*ReserveRequest_Ttl)(nil),
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[39].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[40].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 		(*BatchReserveResponse_Result_SendAlone)(nil),
@@ -3752,7 +3852,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   41,
+			NumMessages:   42,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

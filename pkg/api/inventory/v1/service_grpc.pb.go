@@ -159,7 +159,9 @@ type InventoryServiceClient interface {
 	UnfreezeReservation(ctx context.Context, in *UnfreezeReservationRequest, opts ...grpc.CallOption) (*UnfreezeReservationResponse, error)
 	// Moves all of an order's open units to warehouse_id, or fails with INSUFFICIENT_STOCK or RESERVATION_ENDED.
 	//
-	// Without warehouse_id it places them anew, where the channel has them, to take the order out of a
+	// With placements it follows the order's marketplace, line by line, whatever the stock.
+	//
+	// With neither it places them anew, where the channel has them, to take the order out of a
 	// shortfall. Units then stay in their country unless the channel has allow_cross_border_relocation,
 	// and an order that is in no shortfall fails with NOT_SHORT.
 	RelocateReservation(ctx context.Context, in *RelocateReservationRequest, opts ...grpc.CallOption) (*RelocateReservationResponse, error)
@@ -753,7 +755,9 @@ type InventoryServiceServer interface {
 	UnfreezeReservation(context.Context, *UnfreezeReservationRequest) (*UnfreezeReservationResponse, error)
 	// Moves all of an order's open units to warehouse_id, or fails with INSUFFICIENT_STOCK or RESERVATION_ENDED.
 	//
-	// Without warehouse_id it places them anew, where the channel has them, to take the order out of a
+	// With placements it follows the order's marketplace, line by line, whatever the stock.
+	//
+	// With neither it places them anew, where the channel has them, to take the order out of a
 	// shortfall. Units then stay in their country unless the channel has allow_cross_border_relocation,
 	// and an order that is in no shortfall fails with NOT_SHORT.
 	RelocateReservation(context.Context, *RelocateReservationRequest) (*RelocateReservationResponse, error)

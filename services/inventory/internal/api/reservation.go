@@ -178,8 +178,10 @@ func (s *Server) UnfreezeReservation(ctx context.Context, req *inventoryv1.Unfre
 }
 
 func (s *Server) RelocateReservation(ctx context.Context, req *inventoryv1.RelocateReservationRequest) (*inventoryv1.RelocateReservationResponse, error) {
-	relocate := stock.Relocate{Order: orderKey(req), To: stock.WarehouseID(req.GetWarehouseId())}
-	outcome, err := s.submitOnce(ctx, new(apierr.Fields), req.GetRequestId(), 1, relocate)
+	fields := new(apierr.Fields)
+	placed, lines := placements(fields, req)
+	relocate := stock.Relocate{Order: orderKey(req), To: stock.WarehouseID(req.GetWarehouseId()), Placements: placed}
+	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), max(1, lines), relocate)
 	if err != nil {
 		return nil, err
 	}

@@ -95,6 +95,7 @@ func (s *Server) parseReserve(ctx context.Context, req *inventoryv1.ReserveReque
 		AcceptShortfall: req.GetAcceptShortfall(),
 		PreOrder:        req.GetPreOrder(),
 		Pinned:          stock.WarehouseID(req.GetWarehouseId()),
+		Placements:      firstPlacements(fields, req),
 		ShipToCountry:   fields.OptionalCountry(req.GetShipToCountry(), "ship_to_country"),
 		SourceVersion:   req.GetSourceVersion(),
 		Shipped:         firstShipment(fields, req),

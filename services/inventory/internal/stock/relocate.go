@@ -8,11 +8,12 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
-// Relocate moves an order to a warehouse or, with none named, out of a shortfall to where its
-// channel has the units.
+// Relocate moves an order to a warehouse, to its placements or, with neither, out of a shortfall to
+// where its channel has the units.
 type Relocate struct {
-	Order OrderKey    `json:"order"`
-	To    WarehouseID `json:"to,omitzero"`
+	Order      OrderKey    `json:"order"`
+	To         WarehouseID `json:"to,omitzero"`
+	Placements []Placement `json:"placements,omitzero"`
 }
 
 func (c Relocate) Target() Target { return Target{Order: c.Order} }
@@ -24,6 +25,11 @@ func (c Relocate) needs(b *Book, n *Needs) {
 		return
 	}
 	n.addAllocated(r)
+	if len(c.Placements) > 0 {
+		n.addPlacements(b, r, c.Placements)
+		n.addLotsOf(r, nil)
+		return
+	}
 	wanted := *r
 	wanted.Pinned = cmp.Or(c.To, r.Pinned)
 	n.addCandidates(b, &wanted, r.items(reserved))
@@ -36,6 +42,9 @@ func (c Relocate) apply(s *step) error {
 	}
 	if c.To != "" {
 		return c.move(s, r)
+	}
+	if len(c.Placements) > 0 {
+		return c.follow(s, r)
 	}
 	if !s.holdsAny(r, Row.short) {
 		return &NotShortError{Order: c.Order}

@@ -27,6 +27,7 @@ type Reserve struct {
 	AcceptShortfall bool
 	PreOrder        bool
 	Pinned          WarehouseID
+	Placements      []Placement
 	ShipToCountry   string
 	SourceVersion   int64
 	// Shipped is what had left before the order was reported, if anything had.
@@ -38,6 +39,9 @@ func (c *Reserve) Target() Target { return Target{Order: c.Order} }
 func (c *Reserve) needs(b *Book, n *Needs) {
 	if b.Reservations[c.Order] == nil {
 		n.addCandidates(b, &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}, c.Demand)
+		if len(c.Placements) > 0 {
+			n.addPlacements(b, &Reservation{OrderKey: c.Order, ShipToCountry: c.ShipToCountry, Lines: c.Lines}, c.Placements)
+		}
 		if c.Shipped != nil {
 			r := &Reservation{OrderKey: c.Order, Pinned: c.Pinned, ShipToCountry: c.ShipToCountry, Lines: c.Lines}
 			c.Shipped.needsSources(b, r, n)
@@ -72,7 +76,7 @@ func (c *Reserve) apply(s *step) error {
 		r.State, r.ExpireTime = StateHeld, deadline
 	}
 	s.reservation, s.cause, s.fact = r, CauseReserved, c.AcceptShortfall
-	err := s.place(r, c.Demand)
+	err := s.placeAsTold(r, c.Demand, c.Placements)
 	if err != nil {
 		return err
 	}

@@ -113,20 +113,22 @@ func (p *parcel) claimAssumed(key RowKey, quantity int64) (moved int64) {
 }
 
 // rebook moves shipped units to the warehouse that they really left. The order holds as many as
-// before: what it no longer holds there, it holds again where they had been deducted.
-func (p *parcel) rebook(wrong Assumption, from, to *Allocation) {
+// before: what it no longer holds there, it holds again where they had been deducted. It returns
+// how many of them the books did not have.
+func (p *parcel) rebook(wrong Assumption, from, to *Allocation) (unbooked int64) {
 	p.fact = true // a shortfall that the wrong deduction hid comes back
 	p.undoDeduction(wrong, from)
 
 	held, at := min(wrong.Quantity, to.Reserved), cmp.Or(p.at, wrong.At)
-	p.deduct(to, Reserved, held, at)
-	p.deduct(to, Free, wrong.Quantity-held, at)
+	unbooked = p.deduct(to, Reserved, held, at)
+	unbooked += p.deduct(to, Free, wrong.Quantity-held, at)
 	p.move(within(from.RowKey, Free, Reserved, held, Owner{Order: p.r.OrderKey}))
 	from.Reserved += held
 
 	cameBack := max(0, from.Returned-from.Shipped)
 	from.Returned -= cameBack
 	to.Returned += cameBack
+	return unbooked
 }
 
 // undoDeduction is dated like the deduction, so that the two cancel for a count of any time.
