@@ -268,7 +268,10 @@ type OrderEvent struct {
 	// item. Without it, it is for the whole order.
 	ForLine string `protobuf:"bytes,18,opt,name=for_line,json=forLine,proto3" json:"for_line,omitempty"`
 	// On a cancellation of the whole order: who pays the buyer back. By default the seller does.
-	RefundedBy    Refunder `protobuf:"varint,19,opt,name=refunded_by,json=refundedBy,proto3,enum=tallyport.reconciliation.v1.Refunder" json:"refunded_by,omitempty"`
+	RefundedBy Refunder `protobuf:"varint,19,opt,name=refunded_by,json=refundedBy,proto3,enum=tallyport.reconciliation.v1.Refunder" json:"refunded_by,omitempty"`
+	// On a line or a payment: the source knows that a part is still to be paid, as after a deposit. Payments
+	// below the order's total are then no AMOUNT_MISMATCH, until a later line or payment comes without it.
+	BalanceDue    bool `protobuf:"varint,20,opt,name=balance_due,json=balanceDue,proto3" json:"balance_due,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -445,6 +448,13 @@ func (x *OrderEvent) GetRefundedBy() Refunder {
 		return x.RefundedBy
 	}
 	return Refunder_REFUNDER_UNSPECIFIED
+}
+
+func (x *OrderEvent) GetBalanceDue() bool {
+	if x != nil {
+		return x.BalanceDue
+	}
+	return false
 }
 
 type isOrderEvent_Item interface {
@@ -1593,7 +1603,7 @@ var File_tallyport_reconciliation_v1_intake_proto protoreflect.FileDescriptor
 
 const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"\n" +
-	"(tallyport/reconciliation/v1/intake.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xd8\a\n" +
+	"(tallyport/reconciliation/v1/intake.proto\x12\x1btallyport.reconciliation.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf9\a\n" +
 	"\n" +
 	"OrderEvent\x12$\n" +
 	"\bevent_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aeventId\x12R\n" +
@@ -1624,7 +1634,9 @@ const file_tallyport_reconciliation_v1_intake_proto_rawDesc = "" +
 	"\tline_kind\x18\x11 \x01(\x0e2%.tallyport.reconciliation.v1.LineKindB\b\xbaH\x05\x82\x01\x02\x10\x01R\blineKind\x12'\n" +
 	"\bfor_line\x18\x12 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\aforLine\x12P\n" +
 	"\vrefunded_by\x18\x13 \x01(\x0e2%.tallyport.reconciliation.v1.RefunderB\b\xbaH\x05\x82\x01\x02\x10\x01R\n" +
-	"refundedByB\x06\n" +
+	"refundedBy\x12\x1f\n" +
+	"\vbalance_due\x18\x14 \x01(\bR\n" +
+	"balanceDueB\x06\n" +
 	"\x04itemB\t\n" +
 	"\a_amount\"\xc8\x01\n" +
 	"\x13IngestEventsRequest\x12&\n" +

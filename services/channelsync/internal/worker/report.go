@@ -99,7 +99,7 @@ func (r *reporter) message(id order.ID, e order.Event) *reconciliationv1.OrderEv
 	m := &reconciliationv1.OrderEvent{
 		EventId: e.ID, EventType: eventTypes.Proto(e.Type), ChannelId: string(r.Channel), OrderId: string(id), OccurTime: stamp.Proto(e.Time),
 		LineId: e.Line, LineCount: int32(e.LineCount), Quantity: e.Quantity, Currency: e.Currency, CashOnDelivery: e.PaysLater, PlatformFulfilled: e.NotOurs,
-		LineKind: lineKinds.Proto(e.Kind), ForLine: e.For, RefundedBy: refunders.Proto(e.RefundedBy),
+		LineKind: lineKinds.Proto(e.Kind), ForLine: e.For, RefundedBy: refunders.Proto(e.RefundedBy), BalanceDue: e.BalanceDue,
 	}
 	if e.Listing != "" {
 		m.Item = &reconciliationv1.OrderEvent_ListingSku{ListingSku: string(e.Listing)}

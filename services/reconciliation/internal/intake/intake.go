@@ -150,6 +150,9 @@ func parse(source store.Source, m *reconciliationv1.OrderEvent) (order.Event, er
 		e.LineCount, e.CashOnDelivery, e.PlatformFulfilled = int(m.GetLineCount()), m.GetCashOnDelivery(), m.GetPlatformFulfilled()
 		e.Kind, e.For = lineKinds.Name(m.GetLineKind()), m.GetForLine()
 	}
+	if isLine || e.Type == order.Paid {
+		e.BalanceDue = m.GetBalanceDue()
+	}
 	if e.Type == order.Cancelled {
 		e.RefundedBy = refunders.Name(m.GetRefundedBy())
 	}

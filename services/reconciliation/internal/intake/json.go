@@ -34,6 +34,7 @@ type jsonEvent struct {
 	RefundedBy        string `json:"refundedBy"`
 	OccurTime         int64  `json:"occurTime"`
 	CashOnDelivery    bool   `json:"cashOnDelivery"`
+	BalanceDue        bool   `json:"balanceDue"`
 	PlatformFulfilled bool   `json:"platformFulfilled"`
 	// Watermark may come with an event, or alone.
 	Watermark int64 `json:"watermark"`
@@ -68,7 +69,7 @@ func (p *Parcel) addJSON(text []byte) {
 		ChannelId: j.ChannelID, OrderId: j.BizID, LineId: j.LineID, LineCount: j.LineCount, Quantity: j.Quantity, Amount: j.PayAmount, Currency: j.Currency,
 		PaymentReference: j.PaymentReference, RefundReference: j.RefundReference, OccurTime: timestamppb.New(time.UnixMilli(j.OccurTime)),
 		CashOnDelivery: j.CashOnDelivery, PlatformFulfilled: j.PlatformFulfilled, Item: &reconciliationv1.OrderEvent_Sku{Sku: j.SKUID},
-		LineKind: lineKinds.Proto(order.LineKind(enumName(j.LineKind, "LINE_KIND_"))), ForLine: j.ForLine,
+		LineKind: lineKinds.Proto(order.LineKind(enumName(j.LineKind, "LINE_KIND_"))), ForLine: j.ForLine, BalanceDue: j.BalanceDue,
 		RefundedBy: refunders.Proto(order.Refunder(enumName(j.RefundedBy, "REFUNDER_"))),
 	}
 	switch {

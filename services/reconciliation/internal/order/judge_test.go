@@ -20,6 +20,7 @@ func tell(story string) (events []Event, reservation *Reservation) {
 		var verb, word string
 		e := Event{Source: "s", ID: fmt.Sprint(i), Time: start.Add(time.Duration(i) * time.Second), Money: money.Money{Currency: "USD"}}
 		_, _ = fmt.Sscan(sentence, &verb)
+		e.BalanceDue = strings.HasSuffix(sentence, " part")
 		switch e.Type = Type("order_" + verb); verb {
 		case "created", "amended":
 			e.SKU = "MUG"
@@ -99,6 +100,11 @@ func TestEveryRuleInAnyOrderOfArrival(t *testing.T) {
 		"created 1 50 of2; created 1 50 of2; dropped 1 0; dropped 1 1; reserved 2 held":                    {"", "cancelled_but_reserved"},
 		"created 1 100; paid 100; dropped 1; reserved 1 confirmed":                                         {"", "cancelled_but_reserved refund_missing"},
 		"created 1 100; paid 100; cancelled; reserved 1 released":                                          {"", "refund_missing"},
+
+		"created 1 100; paid 30 part; reserved 1 confirmed":                 {},
+		"created 1 100; paid 100; amended 2 200 part; reserved 2 confirmed": {},
+		"created 1 100; paid 30 part; paid 60 b; reserved 1 confirmed":      {"amount_mismatch", "amount_mismatch"},
+		"created 1 100; paid 130 part; reserved 1 confirmed":                {"amount_mismatch", "amount_mismatch"},
 
 		"created 1 100; paid 100; reserved 2 confirmed":                               {"quantity_mismatch", "quantity_mismatch"},
 		"created 1 100; paid 99; reserved 1 confirmed":                                {"amount_mismatch", "amount_mismatch"},

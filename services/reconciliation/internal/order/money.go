@@ -3,6 +3,7 @@ package order
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/services/reconciliation/internal/finding"
@@ -60,6 +61,7 @@ func (j *judge) payment(total money.Money, isAccounted bool) {
 	case ended && j.kept() > 0 && j.wasReducedByOthers() && !j.paidAsBilled():
 		j.raise(finding.AmountMismatch, "%s was paid, which the order has never come to", j.in(paid))
 	case paid > total.Amount && j.kept() <= total.Amount+j.rounded, paid < total.Amount && ended:
+	case paid < total.Amount && j.awaitsBalance():
 	// What has been taken off such an order, and not refunded, is a missing refund.
 	case ended && isAccounted && j.paidAsBilled():
 	// After each edit, the top-up or the refund takes a while.
@@ -69,6 +71,20 @@ func (j *judge) payment(total money.Money, isAccounted bool) {
 	default:
 		j.raise(finding.AmountMismatch, "%s was paid, and the order comes to %s", j.in(paid), total)
 	}
+}
+
+// awaitsBalance reports whether the latest word on the order's lines and payments is that more will be paid.
+func (s *story) awaitsBalance() bool {
+	var due, settled time.Time
+	for _, e := range s.events {
+		switch {
+		case e.BalanceDue:
+			due = e.Time
+		case e.Type == Created || e.Type == Amended || e.Type == Paid:
+			settled = e.Time
+		}
+	}
+	return !due.IsZero() && !due.Before(settled)
 }
 
 // awaitPayment is a finding only where the seller has committed goods. A hold just runs out.

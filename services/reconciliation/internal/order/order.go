@@ -75,6 +75,7 @@ type Event struct {
 	Refund   string      `json:"refund,omitzero"`
 
 	CashOnDelivery    bool     `json:"cash_on_delivery,omitzero"`
+	BalanceDue        bool     `json:"balance_due,omitzero"`
 	PlatformFulfilled bool     `json:"platform_fulfilled,omitzero"`
 	RefundedBy        Refunder `json:"refunded_by,omitzero"`
 	// Recipe and Price are what the item was made of and cost at the event's time, where known.
