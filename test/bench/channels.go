@@ -26,9 +26,9 @@ const (
 type markets []*simulator.Market
 
 // openMarkets lists each SKU on each of them, showing all of its stock. With a Tallyport, they are
-// its live channels, on default settings but for the rule.
+// its live channels, on default settings but for what configure changes.
 func openMarkets(
-	ctx context.Context, c *contender, prefix string, open func(simulator.Kind) *simulator.Market, stock map[string]int64, rule *channelsyncv1.LowStockRule,
+	ctx context.Context, c *contender, prefix string, open func(simulator.Kind) *simulator.Market, stock map[string]int64, configure func(*channelsyncv1.Connection),
 ) (all markets, stop func(), err error) {
 	var servers []*httptest.Server
 	var connecting errgroup.Group
@@ -43,7 +43,8 @@ func openMarkets(
 		if all = append(all, m); c != nil {
 			servers = append(servers, httptest.NewServer(m))
 			request := m.Connection(id, servers[len(servers)-1].URL, warehouse)
-			request.Connection.LowStock, request.Connection.CutOverTime = rule, timestamppb.New(time.Now().Add(-time.Hour))
+			request.Connection.CutOverTime = timestamppb.New(time.Now().Add(-time.Hour))
+			configure(request.GetConnection())
 			connecting.Go(func() error { return c.connect(ctx, request, listings) })
 		}
 	}
@@ -110,7 +111,7 @@ func (b *bench) push(ctx context.Context) error {
 		return err
 	}
 	defer c.stop()
-	all, stop, err := openMarkets(ctx, c, "", simulator.New, stock, nil)
+	all, stop, err := openMarkets(ctx, c, "", simulator.New, stock, func(*channelsyncv1.Connection) {})
 	defer stop()
 	if err == nil {
 		err = b.runOfChanges(ctx, c, all)

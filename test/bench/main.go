@@ -27,7 +27,7 @@ type commands struct {
 
 type bench struct {
 	Full        bool          `help:"Run longer and more often, and add the large-scale benchmarks."`
-	Only        string        `help:"Run only the benchmarks whose name matches this pattern."`
+	Only        string        `help:"Run only the benchmarks whose name matches this pattern, also those that only --full has."`
 	Against     []string      `default:"empty,lua,row_lock,update" help:"The baselines to run."`
 	Duration    time.Duration `default:"2s" help:"How long each run is measured."`
 	Rounds      int           `default:"3" help:"Runs of each handler; the median counts."`
@@ -73,7 +73,7 @@ func (b *bench) benchmarks() []benchmark {
 	for _, t := range troubles() {
 		all = append(all, b.memory(t))
 	}
-	if b.Full {
+	if b.Full || b.Only != "" {
 		all = append(all, benchmark{"batch", b.batch}, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
 			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
 			benchmark{"push", b.push}, benchmark{"oversell", b.oversell})

@@ -17,13 +17,28 @@ import (
 const (
 	scarceSKUs, scarceUnits = 50, 20
 	lowStock                = 5
+	defaultArm              = "tallyport"
 	saleLength, plainPeriod = 12 * time.Minute, 5 * time.Minute
 )
 
 // buyer wants one unit of a SKU from one marketplace, and goes nowhere else.
 type buyer struct {
-	at          time.Duration
-	sku, market int
+	at  time.Duration
+	sku int
+	// taste picks the marketplace, from an arm's demand.
+	taste int
+}
+
+// demand has, for each taste, an index of simulator.Kinds. Amazon is the first.
+type demand []int
+
+const tastes = 20
+
+func demandOf(twentieths ...int) (d demand) {
+	for market, n := range twentieths {
+		d = append(d, slices.Repeat([]int{market}, n)...)
+	}
+	return d
 }
 
 // buyers come at random, for each SKU at a rate that would sell it out in 2 to 10 minutes.
@@ -32,7 +47,9 @@ func buyers() (all []buyer) {
 	for sku := range scarceSKUs {
 		gap := float64(2*time.Minute+time.Duration(sku)*8*time.Minute/scarceSKUs) / scarceUnits
 		for at := time.Duration(random.ExpFloat64() * gap); at < saleLength; at += time.Duration(random.ExpFloat64() * gap) {
-			all = append(all, buyer{at, sku, random.IntN(len(simulator.Kinds))})
+			// Even demand goes by the quarter alone.
+			quarter := random.IntN(4)
+			all = append(all, buyer{at, sku, quarter*tastes/4 + len(all)%(tastes/4)})
 		}
 	}
 	return slices.SortedFunc(slices.Values(all), func(a, b buyer) int { return cmp.Compare(a.at, b.at) })
@@ -41,9 +58,26 @@ func buyers() (all []buyer) {
 // arm is one way of keeping four marketplaces in step, with stock of its own.
 type arm struct {
 	name, title string
-	plain, rule bool
+	demand      demand
+	// plain is the five-minute sync. Otherwise it is Tallyport, on default settings but for these two.
+	plain, rule, showsAll bool
 	markets
 	left map[string]int64
+}
+
+func arms() []*arm {
+	even, mostlyAmazon, noAmazon := demandOf(5, 5, 5, 5), demandOf(12, 6, 2, 0), demandOf(0, 2, 6, 12)
+	return []*arm{
+		{name: "plain", title: "Five-minute sync", demand: even, plain: true},
+		{name: "plain_rule", title: "  with the rule", demand: even, plain: true, rule: true},
+		{name: "plain_uneven", title: "  mostly Amazon", demand: mostlyAmazon, plain: true},
+		{name: "plain_no_amazon", title: "  none on Amazon", demand: noAmazon, plain: true},
+		{name: "show_all", title: "Showing all units", demand: even, showsAll: true},
+		{name: "tallyport_rule", title: "  with the rule", demand: even, showsAll: true, rule: true},
+		{name: defaultArm, title: "Tallyport", demand: even},
+		{name: "tallyport_uneven", title: "  mostly Amazon", demand: mostlyAmazon},
+		{name: "tallyport_no_amazon", title: "  none on Amazon", demand: noAmazon},
+	}
 }
 
 func (s *arm) sku(n int) string { return s.name + skuName(n) }
@@ -62,10 +96,7 @@ func (s *arm) syncPlainly() {
 // oversell has the same buyers come to each arm, in real time.
 func (b *bench) oversell(ctx context.Context) (err error) {
 	fmt.Printf("\nFour simulated marketplaces sell %d SKUs of %d units for %s, under their rate limits\n", scarceSKUs, scarceUnits, saleLength)
-	arms := []*arm{
-		{name: "plain", title: "Five-minute sync", plain: true}, {name: "plain_rule", title: "  with the rule", plain: true, rule: true},
-		{name: "tallyport", title: "Tallyport"}, {name: "tallyport_rule", title: "  with the rule", rule: true},
-	}
+	arms := arms()
 	stock := map[string]int64{}
 	for _, s := range arms {
 		s.left = map[string]int64{}
@@ -105,19 +136,24 @@ func (b *bench) oversell(ctx context.Context) (err error) {
 		}
 		b.report.figure(s.name+"_oversold", s.title+", oversold", float64(oversold))
 		b.report.figure(s.name+"_unsold", s.title+", unsold", float64(unsold))
+		if s.name == defaultArm {
+			b.report.Channels = &channelFigures{Oversold: oversold, Unsold: unsold}
+		}
 		err = errors.Join(err, s.breaches())
 	}
 	return err
 }
 
 func (s *arm) open(ctx context.Context, c *contender) (stop func(), err error) {
-	var rule *channelsyncv1.LowStockRule
 	if s.plain {
 		c = nil
-	} else if s.rule {
-		rule = &channelsyncv1.LowStockRule{Threshold: lowStock, ChannelId: s.name + string(simulator.Amazon)}
 	}
-	s.markets, stop, err = openMarkets(ctx, c, s.name, simulator.Limited, s.left, rule)
+	s.markets, stop, err = openMarkets(ctx, c, s.name, simulator.Limited, s.left, func(settings *channelsyncv1.Connection) {
+		settings.ShowAllUnits = s.showsAll
+		if s.rule {
+			settings.LowStock = &channelsyncv1.LowStockRule{Threshold: lowStock, ChannelId: s.name + string(simulator.Amazon)}
+		}
+	})
 	return stop, err
 }
 
@@ -125,7 +161,7 @@ func (s *arm) serve(b buyer, syncIsDue bool) {
 	if s.plain && syncIsDue {
 		s.syncPlainly()
 	}
-	if s.markets[b.market].Sell(simulator.Order{Lines: []simulator.Line{{SKU: s.sku(b.sku), Quantity: 1}}, Paid: true}) != "" {
+	if s.markets[s.demand[b.taste]].Sell(simulator.Order{Lines: []simulator.Line{{SKU: s.sku(b.sku), Quantity: 1}}, Paid: true}) != "" {
 		s.left[s.sku(b.sku)]--
 	}
 }

@@ -44,6 +44,12 @@ var targets = []struct {
 	{"refunded_worst_ms", false, 5000},
 	{"burst_vs_quiet", true, 0.8},
 	{"sell_out_p99_ms", false, 500},
+	{"tallyport_oversold", false, 20},
+	{"tallyport_unsold", false, 20},
+	{"tallyport_uneven_oversold", false, 20},
+	{"tallyport_uneven_unsold", false, 20},
+	{"tallyport_no_amazon_oversold", false, 20},
+	{"tallyport_no_amazon_unsold", false, 20},
 	{"listing_cost_vs_sku", false, 1.1},
 	{"import_100k_seconds", false, 30},
 	{"import_100k_command_mb", false, 300},
@@ -58,6 +64,13 @@ type report struct {
 	// Rates has the calls a second of every run.
 	Rates   map[string][]float64 `json:"rates"`
 	Figures map[string]float64   `json:"figures"`
+	// Channels is how the marketplaces' sale ended on default settings.
+	Channels *channelFigures `json:"channels,omitzero"`
+}
+
+type channelFigures struct {
+	Oversold int64 `json:"oversold"`
+	Unsold   int64 `json:"unsold"`
 }
 
 func newReport(ctx context.Context, b *bench) (*report, error) {

@@ -115,7 +115,10 @@ type Connection struct {
 	DriftInterval *durationpb.Duration `protobuf:"bytes,14,opt,name=drift_interval,json=driftInterval,proto3" json:"drift_interval,omitempty"`
 	// Changes with every edit, also of the credentials. Send it back to refuse the edit if someone else
 	// got there first.
-	Etag          string `protobuf:"bytes,15,opt,name=etag,proto3" json:"etag,omitempty"`
+	Etag string `protobuf:"bytes,15,opt,name=etag,proto3" json:"etag,omitempty"`
+	// By default, the last units of a SKU that sells quickly are shared among the marketplaces. With
+	// this, the channel shows all of them nonetheless, and may sell what another has sold.
+	ShowAllUnits  bool `protobuf:"varint,16,opt,name=show_all_units,json=showAllUnits,proto3" json:"show_all_units,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -270,6 +273,13 @@ func (x *Connection) GetEtag() string {
 		return x.Etag
 	}
 	return ""
+}
+
+func (x *Connection) GetShowAllUnits() bool {
+	if x != nil {
+		return x.ShowAllUnits
+	}
+	return false
 }
 
 type isConnection_Platform interface {
@@ -815,7 +825,7 @@ var File_tallyport_channelsync_v1_connection_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc5\a\n" +
+	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xeb\a\n" +
 	"\n" +
 	"Connection\x12*\n" +
 	"\n" +
@@ -836,7 +846,8 @@ const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\tlook_back\x18\f \x01(\v2\x19.google.protobuf.DurationB\x0f\xbaH\f\xaa\x01\t\"\x05\b\x80\x8a\x8a\x0f*\x00R\blookBack\x12O\n" +
 	"\rpoll_interval\x18\r \x01(\v2\x19.google.protobuf.DurationB\x0f\xbaH\f\xaa\x01\t\"\x03\b\x88\x0e2\x02\b\x01R\fpollInterval\x12S\n" +
 	"\x0edrift_interval\x18\x0e \x01(\v2\x19.google.protobuf.DurationB\x11\xbaH\x0e\xaa\x01\v\"\x05\b\x80\x8a\x8a\x0f2\x02\b\x01R\rdriftInterval\x12 \n" +
-	"\x04etag\x18\x0f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etagB\n" +
+	"\x04etag\x18\x0f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12$\n" +
+	"\x0eshow_all_units\x18\x10 \x01(\bR\fshowAllUnitsB\n" +
 	"\n" +
 	"\bplatform\"V\n" +
 	"\bLocation\x12\x19\n" +

@@ -506,7 +506,9 @@ type Figure struct {
 	Shown *int64 `protobuf:"varint,3,opt,name=shown,proto3,oneof" json:"shown,omitempty"`
 	// Only for a listing that is on several of the platform's items: which one, as ITEM-MODEL or as
 	// Shopify's inventory item id.
-	ItemId        string `protobuf:"bytes,4,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
+	ItemId string `protobuf:"bytes,4,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
+	// Set while wanted is a share of the last units: how many the channel would show if it were alone.
+	SharedUnits   *int64 `protobuf:"varint,5,opt,name=shared_units,json=sharedUnits,proto3,oneof" json:"shared_units,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -567,6 +569,13 @@ func (x *Figure) GetItemId() string {
 		return x.ItemId
 	}
 	return ""
+}
+
+func (x *Figure) GetSharedUnits() int64 {
+	if x != nil && x.SharedUnits != nil {
+		return *x.SharedUnits
+	}
+	return 0
 }
 
 type ListFiguresRequest struct {
@@ -768,14 +777,16 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x10waits_for_orders\x18\x04 \x01(\bR\x0ewaitsForOrders\x12\x14\n" +
 	"\x05error\x18\x05 \x01(\tR\x05error\x129\n" +
 	"\n" +
-	"drift_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tdriftTime\"\x7f\n" +
+	"drift_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tdriftTime\"\xb8\x01\n" +
 	"\x06Figure\x12\x1f\n" +
 	"\vlocation_id\x18\x01 \x01(\tR\n" +
 	"locationId\x12\x16\n" +
 	"\x06wanted\x18\x02 \x01(\x03R\x06wanted\x12\x19\n" +
 	"\x05shown\x18\x03 \x01(\x03H\x00R\x05shown\x88\x01\x01\x12\x17\n" +
-	"\aitem_id\x18\x04 \x01(\tR\x06itemIdB\b\n" +
-	"\x06_shown\"\x8b\x02\n" +
+	"\aitem_id\x18\x04 \x01(\tR\x06itemId\x12&\n" +
+	"\fshared_units\x18\x05 \x01(\x03H\x01R\vsharedUnits\x88\x01\x01B\b\n" +
+	"\x06_shownB\x0f\n" +
+	"\r_shared_units\"\x8b\x02\n" +
 	"\x12ListFiguresRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +

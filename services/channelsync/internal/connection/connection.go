@@ -27,6 +27,8 @@ type Settings struct {
 	// Cap is the highest figure, unless it is 0.
 	Cap      int64
 	LowStock LowStockRule
+	// ShowsAllUnits keeps the channel out of the sharing of last units.
+	ShowsAllUnits bool
 	// CutOver is from when inventory keeps the channel's shipments.
 	CutOver time.Time
 	// LookBack is how long before the cut-over an open order may have changed last.
@@ -63,6 +65,13 @@ func (s Settings) WarehousesBehind(id listing.LocationID) []string {
 		return nil
 	}
 	return s.Locations[i].Warehouses
+}
+
+// SharesLastUnits reports whether the channel shows only a part of a SKU that is about to sell out.
+// An own shop need not, since its Reserve is refused when nothing is left.
+func (s Settings) SharesLastUnits() bool {
+	_, isOwnShop := s.Platform.(OwnShop)
+	return s.Mode == Live && !isOwnShop && !s.ShowsAllUnits
 }
 
 // Display is what the settings make of the units that are available.

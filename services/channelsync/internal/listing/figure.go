@@ -22,6 +22,10 @@ type Figure struct {
 	Strayed bool `json:"strayed,omitzero"`
 	// Traded means that an order explains whatever the next read finds.
 	Traded bool `json:"traded,omitzero"`
+	// Available is what the stock allows. Wanted is less while the figure has a Share of the last units.
+	Available int64  `json:"available,omitzero"`
+	Share     *Share `json:"share,omitzero"`
+	Falls     Falls  `json:"falls,omitzero"`
 }
 
 // Target is the nearest to Wanted that the platform takes.
@@ -36,7 +40,8 @@ func (f Figure) settled() bool {
 func (f Figure) soldOut() bool { return f.Wanted == 0 && !f.settled() }
 
 // Observe notes what the platform shows.
-func (f *Figure) Observe(shown int64) {
+func (f *Figure) Observe(shown int64, now time.Time) {
+	f.noteFall(shown, now)
 	if !f.Low.IsZero() {
 		f.Sold += max(0, f.Shown-shown)
 	}
@@ -50,10 +55,14 @@ func (f *Figure) Observe(shown int64) {
 // A write is absolute, so one above what the platform shows would put its latest sales back on
 // sale. It waits for the orders up to when the gap was found, and leaves out what has sold since.
 func (f *Figure) Next(now, ordersIn time.Time) (quantity int64, write bool) {
-	switch {
+	f.Falls.Recent = f.Falls.After(ordersIn)
+	switch safe := f.safeRaise(ordersIn); {
 	case f.Wanted <= f.Shown:
 		f.Low, f.Sold = time.Time{}, 0
 		return f.Target(), !f.settled()
+	case safe > f.Shown:
+		f.Low, f.Sold = now, 0
+		return safe, true
 	case !f.Low.IsZero() && f.Low.After(ordersIn):
 		return 0, false
 	}
@@ -63,12 +72,18 @@ func (f *Figure) Next(now, ordersIn time.Time) (quantity int64, write bool) {
 }
 
 // Blind is Next without a read: for a zero, and for a shop whose orders reserve as they are made.
-func (f *Figure) Blind(ownShop bool) (quantity int64, write bool) {
+func (f *Figure) Blind(ownShop bool, now time.Time) (quantity int64, write bool) {
+	if !ownShop && f.soldOut() {
+		f.Falls.Missed = now
+	}
 	return f.Wanted, f.soldOut() || (ownShop && !f.settled())
 }
 
 // Wrote notes that the platform has taken a quantity.
 func (f *Figure) Wrote(quantity int64) {
+	if f.Known && quantity > f.Shown {
+		f.Falls.RaisedFrom = new(f.Shown)
+	}
 	f.Shown, f.Sent, f.Known, f.Strayed = quantity, quantity, true, false
 	if f.settled() {
 		f.Low, f.Sold = time.Time{}, 0

@@ -16,7 +16,7 @@ func TestARaiseNeverOffersWhatIsSoldAndTheFigureSettles(t *testing.T) {
 		now := time.Unix(1, 0)
 		importOrders := func() { available, unimported, ordersIn = available-unimported, 0, now }
 		visit := func() {
-			f.Observe(shown)
+			f.Observe(shown, now)
 			f.Wanted = max(0, available)
 			if quantity, write := f.Next(now, ordersIn); write {
 				if quantity > shown && quantity > available-unimported {

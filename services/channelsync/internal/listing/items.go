@@ -19,8 +19,8 @@ func (l *Listing) AllIDs() []IDs { return append([]IDs{l.IDs}, l.MoreIDs...) }
 
 // FigureKey tells the figures of one listing apart.
 type FigureKey struct {
-	Location LocationID
-	Item     IDs
+	Location LocationID `json:"location,omitzero"`
+	Item     IDs        `json:"item,omitzero"`
 }
 
 func (f Figure) Key() FigureKey { return FigureKey{f.Location, f.Item} }

@@ -32,6 +32,9 @@ type IDs struct {
 	InventoryItem string `json:"inventory_item,omitzero"`
 }
 
+// Parts is a number of each master SKU. Its JSON form is stored.
+type Parts map[sku.Master]int64
+
 // Priority orders the listings that are due, lowest first. Its values are stored.
 type Priority int16
 
@@ -65,6 +68,10 @@ type Listing struct {
 	// Revision rises with each save, which shows when two replicas have both been at work.
 	Revision int64
 
+	// Parts is how many of each master SKU it has, and Shares what it may show of their last units.
+	Parts  Parts
+	Shares []Share
+
 	Figures  []Figure
 	Priority Priority
 	// Due is when to visit the platform next. Raise is set instead while it waits for orders.
@@ -81,14 +88,18 @@ func (l *Listing) Want(wanted []Figure, now time.Time) {
 	l.Figures = nil
 	for _, w := range wanted {
 		i := slices.IndexFunc(previous, func(f Figure) bool { return f.Key() == w.Key() })
+		w.Available = w.Wanted
 		if i < 0 {
+			w.Share = l.ShareFor(w)
+			w.Wanted = w.withinShare()
 			l.Figures = append(l.Figures, w)
 			l.schedule(w, Bulk, now)
 			continue
 		}
 		f := previous[i]
-		if f.Wanted != w.Wanted {
-			f.Wanted, f.Strayed = w.Wanted, false
+		f.Available = w.Available
+		if f.Wanted != f.withinShare() {
+			f.Wanted, f.Strayed = f.withinShare(), false
 			l.schedule(f, Changed, now)
 		}
 		l.Figures = append(l.Figures, f)
@@ -122,9 +133,10 @@ func (l *Listing) schedule(f Figure, priority Priority, now time.Time) {
 }
 
 // SkipsRead reports whether the visit is only to write a zero. A listing is read at least once
-// first, which is where the platform says that it fulfils it itself.
+// first, which is where the platform says that it fulfils it itself. So is one that gives up its
+// share of the last units, to see how many of them it has sold.
 func (l *Listing) SkipsRead() bool {
-	return l.Priority == SoldOut && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known })
+	return l.Priority == SoldOut && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known || f.heldBack() })
 }
 
 // ReadBack has a write checked later.
@@ -166,6 +178,7 @@ func (l *Listing) Unanswered(now time.Time, cause string, readable bool) {
 	}
 	for i := range l.Figures {
 		f := &l.Figures[i]
+		f.Falls.Missed = now
 		f.Sent, f.Known = max(f.Sent, f.Wanted), f.Known && readable
 	}
 }

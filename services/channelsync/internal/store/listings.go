@@ -20,7 +20,8 @@ import (
 func toListing(row sqlc.GetListingsRow) *listing.Listing {
 	return &listing.Listing{
 		SKU: row.ListingSKU, IDs: row.IDs.IDs, MoreIDs: row.IDs.More, PlatformFulfilled: row.PlatformFulfilled, Deleted: row.Deleted,
-		Mark:     listing.Mark{Count: row.Marks, Time: row.MarkTime, Urgent: row.Urgent, Resolve: row.Resolve, Recheck: row.Recheck},
+		Mark:  listing.Mark{Count: row.Marks, Time: row.MarkTime, Urgent: row.Urgent, Resolve: row.Resolve, Recheck: row.Recheck},
+		Parts: row.Parts, Shares: row.Shares,
 		Revision: row.Revision, Figures: row.Figures, Priority: row.Priority,
 		Due: row.DueTime, Raise: row.RaiseTime, Unsent: row.UnsentTime, Visited: row.VisitTime, Drifted: row.DriftTime,
 		Failures: int(row.Failures), Error: row.Error,
@@ -65,6 +66,7 @@ func (s *Store) Wake(ctx context.Context, channel listing.ChannelID, ordersIn ti
 // Recipe is what a listing is made of, until when, and what could change that.
 type Recipe struct {
 	Listing         sku.Listing
+	Parts           listing.Parts
 	SKUs, DependsOn []string
 	Until           time.Time
 }
@@ -74,7 +76,7 @@ func (s *Store) SaveRecipes(ctx context.Context, channel listing.ChannelID, reci
 	slices.SortFunc(recipes, func(a, b Recipe) int { return cmp.Compare(a.Listing, b.Listing) })
 	return s.asOf(ctx, sequence, func(batch *pgx.Batch) {
 		for _, r := range recipes {
-			postgres.Queue(batch, queries.SaveRecipe, sqlc.SaveRecipeParams{Channel: channel, Listing: r.Listing, SKUs: r.SKUs, DependsOn: r.DependsOn, Until: r.Until})
+			postgres.Queue(batch, queries.SaveRecipe, sqlc.SaveRecipeParams{Channel: channel, Listing: r.Listing, Parts: r.Parts, SKUs: r.SKUs, DependsOn: r.DependsOn, Until: r.Until})
 		}
 	})
 }

@@ -16,17 +16,17 @@ LIMIT @max_rows;
 
 -- name: GetListings :many
 SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-    revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+    parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
 FROM unnest(@names::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
     SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-        revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+        parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
     FROM listings WHERE channel_id = @channel AND listing_sku = code OFFSET 0
 ) AS l
 ORDER BY position;
 
 -- name: SaveRecipe :exec
 UPDATE listings
-SET skus = coalesce(@skus::text[], '{}'), depends_on = coalesce(@depends_on::text[], '{}'),
+SET parts = @parts, skus = coalesce(@skus::text[], '{}'), depends_on = coalesce(@depends_on::text[], '{}'),
     wake_time = least(wake_time, nullif(@until::timestamptz, '0001-01-01Z'))
 WHERE channel_id = @channel AND listing_sku = @listing;
 

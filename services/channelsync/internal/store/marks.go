@@ -114,7 +114,7 @@ func queueMark(batch *pgx.Batch, keys []Key, mark listing.Mark) {
 }
 
 func queueEdits(batch *pgx.Batch, edits []Edit, recheck bool) {
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.Channel, b.Channel), cmp.Compare(a.SKU, b.SKU)) })
+	slices.SortStableFunc(edits, func(a, b Edit) int { return compareKeys(a.Key, b.Key) })
 	for _, e := range edits {
 		if e.Deleted {
 			postgres.Queue(batch, queries.DeleteListing, sqlc.DeleteListingParams{Channel: e.Channel, Listing: e.SKU, Sequence: e.Sequence})

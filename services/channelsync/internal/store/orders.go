@@ -103,6 +103,8 @@ type Attempt struct {
 	MappingSequence *int64
 	// Traded are listings whose figure the platform may have moved. Ours need not have, as under a cap.
 	Traded []sku.Listing
+	// Sold is what a recent order has reserved.
+	Sold order.Units
 }
 
 // Finish stores an attempt. An order that has changed since it was claimed stays due.
@@ -113,6 +115,7 @@ func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.O
 			Channel: channel, OrderID: o.ID, Revision: o.Revision, Waiting: a.Waiting, Unmapped: a.Unmapped,
 			MappingSequence: a.MappingSequence, Backoff: listing.RefusalBackoff(o.Attempts, maxOrderWait),
 		})
+		queueSales(&batch, channel, o, a.Sold)
 		queueMark(&batch, postgres.Column(a.Traded, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
 		if a.Waiting != "" && a.Waiting != o.Waiting {
 			waiting, event := o, newEvent(ctx, channel)

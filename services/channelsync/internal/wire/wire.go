@@ -33,6 +33,9 @@ func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {
 	}
 	for _, f := range l.Figures {
 		figure := &channelsyncv1.Figure{LocationId: string(f.Location), ItemId: itemID(l, f), Wanted: f.Wanted}
+		if f.Share != nil {
+			figure.SharedUnits = &f.Available
+		}
 		if f.Known {
 			figure.Shown = &f.Shown
 		}

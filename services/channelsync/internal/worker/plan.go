@@ -30,6 +30,9 @@ func (c *channel) plan(ctx context.Context) (bool, error) {
 	}
 	// While SKU mapping is down, a listing goes by the recipe that inventory has, and stays marked.
 	resolveErr := c.resolve(ctx, slices.DeleteFunc(slices.Clone(marked), func(l *listing.Listing) bool { return !l.Mark.Resolve }))
+	for _, l := range marked {
+		l.AdoptShares()
+	}
 	if err := c.want(ctx, marked); err != nil {
 		return false, err
 	}
@@ -60,9 +63,10 @@ func (c *channel) resolve(ctx context.Context, listings []*listing.Listing) erro
 		}
 		var recipes []store.Recipe
 		for i, line := range answer.GetLines() {
-			recipe := store.Recipe{Listing: chunk[i].SKU, DependsOn: line.GetDependsOn(), Until: stamp.Time(line.GetValidUntil())}
+			recipe := store.Recipe{Listing: chunk[i].SKU, Parts: listing.Parts{}, DependsOn: line.GetDependsOn(), Until: stamp.Time(line.GetValidUntil())}
 			for _, item := range line.GetItems() {
 				recipe.SKUs = append(recipe.SKUs, item.GetSku())
+				recipe.Parts[sku.Master(item.GetSku())] += item.GetQuantity()
 			}
 			for _, kit := range line.GetKits() {
 				recipe.SKUs = append(recipe.SKUs, kit.GetSku())

@@ -74,7 +74,7 @@ func (v *visit) make(ctx context.Context) error {
 	reads := v.market != nil && (dryRun || !v.listings[0].SkipsRead())
 	if reads {
 		everything := func(*listing.Figure, *platform.Entry) bool { return true }
-		v.exchange(ctx, v.market.Read, everything, func(_ *listing.Listing, f *listing.Figure, quantity int64) { f.Observe(quantity) })
+		v.exchange(ctx, v.market.Read, everything, func(_ *listing.Listing, f *listing.Figure, quantity int64) { f.Observe(quantity, time.Now()) })
 		// After the read, so that a sale which the platform's figure shows is not counted as stock.
 		if err := v.want(ctx, v.listings); err != nil {
 			return err
@@ -86,7 +86,7 @@ func (v *visit) make(ctx context.Context) error {
 				entry.Quantity, write = f.Next(time.Now(), v.ordersIn)
 				entry.From = new(f.Shown)
 			} else if !reads {
-				entry.Quantity, write = f.Blind(v.market == nil)
+				entry.Quantity, write = f.Blind(v.market == nil, time.Now())
 			}
 			return write
 		}, v.wrote)

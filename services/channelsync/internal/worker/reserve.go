@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc/status"
 
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/share"
 )
 
 const (
@@ -51,6 +53,8 @@ func (c *channel) attempt(ctx context.Context, o order.Order) error {
 		m.outcome.Waiting = c.session.Describe(errors.New(status.Convert(err).Message()))
 	case len(m.outcome.Unmapped) > 0:
 		m.outcome.Waiting = fmt.Sprintf("a mapping of the listing %q", m.outcome.Unmapped[0])
+	case !o.Cancelled && time.Since(o.Created) < share.Memory:
+		m.outcome.Sold, _ = o.Ours()
 	}
 	return c.Store.Finish(ctx, c.Channel, o, m.outcome)
 }

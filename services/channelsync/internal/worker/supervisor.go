@@ -59,6 +59,7 @@ func (s *Supervisor) supervise(ctx context.Context) error {
 	for _, c := range connections {
 		if c.Settings.Mode != connection.Paused {
 			wanted["feeds"] = wantedJob{run: s.followFeeds} // with no channel, nothing is read
+			wanted["shares"] = wantedJob{run: s.shareLastUnits}
 			wanted["channel/"+string(c.Channel)] = wantedJob{c.Version, func(ctx context.Context) { s.runChannel(ctx, c) }}
 		}
 	}

@@ -31,10 +31,10 @@ func (q *Queries) ForgetFigures(ctx context.Context, db DBTX, arg ForgetFiguresP
 
 const getListings = `-- name: GetListings :many
 SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-    revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+    parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
 FROM unnest($1::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
     SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-        revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+        parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
     FROM listings WHERE channel_id = $2 AND listing_sku = code OFFSET 0
 ) AS l
 ORDER BY position
@@ -55,6 +55,8 @@ type GetListingsRow struct {
 	Urgent            bool
 	Resolve           bool
 	Recheck           bool
+	Parts             listing.Parts
+	Shares            []listing.Share
 	Revision          int64
 	Figures           []listing.Figure
 	Priority          listing.Priority
@@ -86,6 +88,8 @@ func (q *Queries) GetListings(ctx context.Context, db DBTX, arg GetListingsParam
 			&i.Urgent,
 			&i.Resolve,
 			&i.Recheck,
+			&i.Parts,
+			&i.Shares,
 			&i.Revision,
 			&i.Figures,
 			&i.Priority,
@@ -291,12 +295,13 @@ func (q *Queries) SaveListing(ctx context.Context, db DBTX, arg SaveListingParam
 
 const saveRecipe = `-- name: SaveRecipe :exec
 UPDATE listings
-SET skus = coalesce($1::text[], '{}'), depends_on = coalesce($2::text[], '{}'),
-    wake_time = least(wake_time, nullif($3::timestamptz, '0001-01-01Z'))
-WHERE channel_id = $4 AND listing_sku = $5
+SET parts = $1, skus = coalesce($2::text[], '{}'), depends_on = coalesce($3::text[], '{}'),
+    wake_time = least(wake_time, nullif($4::timestamptz, '0001-01-01Z'))
+WHERE channel_id = $5 AND listing_sku = $6
 `
 
 type SaveRecipeParams struct {
+	Parts     listing.Parts
 	SKUs      []string
 	DependsOn []string
 	Until     time.Time
@@ -306,6 +311,7 @@ type SaveRecipeParams struct {
 
 func (q *Queries) SaveRecipe(ctx context.Context, db DBTX, arg SaveRecipeParams) error {
 	_, err := db.Exec(ctx, saveRecipe,
+		arg.Parts,
 		arg.SKUs,
 		arg.DependsOn,
 		arg.Until,
