@@ -162,3 +162,11 @@ groups:
         annotations:
           summary: "The credentials of {{ $labels.channel }} do not work"
           runbook: docs/operations.md#a-channel-is-behind
+      # A refresh token gets less notice, since Shopee's never has more than 30 days left.
+      - alert: TallyportChannelAccessRunsOut
+        expr: min by (channel, kind) (tallyport_channel_access_left_seconds{kind!="refresh_token"} < 30 * 86400 or tallyport_channel_access_left_seconds < 14 * 86400)
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "The {{ $labels.kind }} of {{ $labels.channel }} runs out in {{ $value | humanizeDuration }}"
+          runbook: docs/operations.md#access-to-a-platform-runs-out

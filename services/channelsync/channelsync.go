@@ -56,7 +56,7 @@ func Open(ctx context.Context, config Config, env server.Env) (server.Service, e
 		return nil, err
 	}
 	s := &service{api: &api.Server{Store: db, Others: others}, supervisor: &worker.Supervisor{Store: db, Others: others, Log: env.Log}}
-	if err = errors.Join(db.Measure(env.Meter), s.api.Measure(env.Meter)); err == nil && config.Listen != "" {
+	if err = errors.Join(db.Measure(env.Meter), s.api.Measure(env.Meter), s.api.MeasureExpiries(env.Meter)); err == nil && config.Listen != "" {
 		s.webhook, err = env.ListenHTTP(ctx, "channel webhooks", config.Listen, s.supervisor.Webhook())
 	}
 	if err != nil {
@@ -76,6 +76,7 @@ func (s *service) Run(ctx context.Context) {
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
 	jobs.Go(func() { s.supervisor.Run(ctx) })
+	jobs.Go(func() { s.supervisor.WarnOfExpiries(ctx) })
 	jobs.Go(func() { server.Every(ctx, s.supervisor.Log, "prune channel sync", pruneInterval, s.api.Store.Prune) })
 	if s.webhook != nil {
 		jobs.Go(func() { s.webhook.Run(ctx) })

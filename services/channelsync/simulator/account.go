@@ -13,8 +13,8 @@ const (
 	SecretPrefix = "hush-"
 	Secret       = SecretPrefix + "app-secret"
 
-	firstRefreshToken = SecretPrefix + "refresh-0"
-	tokenLife         = time.Hour
+	tokenLife          = time.Hour
+	shopifyRefreshLife = 90 * 24 * time.Hour
 
 	clientID, sellerID, marketplaceID, shopCipher = "app", "SELLER", "ATVPDKIKX0DER", "ROW_test"
 	partnerID, shopID                             = 1000001, 600000
@@ -93,5 +93,13 @@ func (m *Market) oauth(r *http.Request) (int, object) {
 	} else if !m.grant(token) {
 		return http.StatusBadRequest, object{"error": "invalid_grant " + token}
 	}
-	return http.StatusOK, object{"access_token": m.tokens.access, "refresh_token": m.tokens.refresh, "token_type": "bearer", "expires_in": tokenLife.Seconds()}
+	return http.StatusOK, m.oauthTokens()
+}
+
+func (m *Market) oauthTokens() object {
+	granted := object{"access_token": m.tokens.access, "refresh_token": m.tokens.refresh, "token_type": "bearer", "expires_in": tokenLife.Seconds()}
+	if m.Kind == Shopify {
+		granted["refresh_token_expires_in"] = shopifyRefreshLife.Seconds()
+	}
+	return granted
 }

@@ -5,6 +5,7 @@ package simulator
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"net/http"
 	"slices"
@@ -75,7 +76,7 @@ type Write struct {
 
 // New returns a market without rate limits.
 func New(kind Kind) *Market {
-	m := &Market{Kind: kind, mux: http.NewServeMux(), tokens: tokens{refresh: firstRefreshToken}}
+	m := &Market{Kind: kind, mux: http.NewServeMux(), tokens: tokens{refresh: SecretPrefix + "refresh-" + rand.Text()}}
 	map[Kind]func(){Amazon: m.routeAmazon, Shopify: m.routeShopify, Shopee: m.routeShopee, TikTok: m.routeTikTok}[kind]()
 	return m
 }

@@ -2,7 +2,6 @@ package sample
 
 import (
 	"context"
-	"crypto/rand"
 	"net/http/httptest"
 	"time"
 
@@ -47,8 +46,6 @@ func (s script) openMarkets() markets {
 		}
 		request := m.Connection(id, m.server.URL, channel.GetWarehouseIds()[0])
 		request.Connection.PollInterval = durationpb.New(pollInterval)
-		// With the last run's credentials, channel sync would keep tokens that this market never gave.
-		request.Credentials.AccessToken = simulator.SecretPrefix + rand.Text()
 		s.do(s.ChannelSync.SetConnection(s.ctx, request))
 		s.do(nil, setMode(s.ctx, s.Client, id, channelsyncv1.Mode_MODE_LIVE))
 		s.do(s.ChannelSync.SyncChannel(s.ctx, &channelsyncv1.SyncChannelRequest{ChannelId: id}))

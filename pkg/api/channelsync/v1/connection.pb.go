@@ -104,8 +104,8 @@ type Connection struct {
 	Cap      int64         `protobuf:"varint,9,opt,name=cap,proto3" json:"cap,omitempty"`
 	LowStock *LowStockRule `protobuf:"bytes,10,opt,name=low_stock,json=lowStock,proto3" json:"low_stock,omitempty"`
 	// From when inventory keeps this channel's shipments: earlier ones deduct nothing. By default it is
-	// the moment of the first SetConnection, or where the channel's deleted connection stopped. It is
-	// fixed once orders have been fetched.
+	// where the channel's deleted connection stopped, or else the oldest count of the stock that the channel
+	// sells, at most 60 days back; with no count, now. It is fixed once orders have been fetched.
 	CutOverTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=cut_over_time,json=cutOverTime,proto3" json:"cut_over_time,omitempty"`
 	// How long before the cut-over to look for orders that are still open; 30 days by default.
 	LookBack *durationpb.Duration `protobuf:"bytes,12,opt,name=look_back,json=lookBack,proto3" json:"look_back,omitempty"`
@@ -118,9 +118,12 @@ type Connection struct {
 	Etag string `protobuf:"bytes,15,opt,name=etag,proto3" json:"etag,omitempty"`
 	// By default, the last units of a SKU that sells quickly are shared among the marketplaces. With
 	// this, the channel shows all of them nonetheless, and may sell what another has sold.
-	ShowAllUnits  bool `protobuf:"varint,16,opt,name=show_all_units,json=showAllUnits,proto3" json:"show_all_units,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	ShowAllUnits bool `protobuf:"varint,16,opt,name=show_all_units,json=showAllUnits,proto3" json:"show_all_units,omitempty"`
+	// Output only: the cut-over was taken from inventory's counts. A SKU that was never counted, and whose stock
+	// began with a later adjustment, then has that as its own cut-over.
+	CutOverFromCounts bool `protobuf:"varint,20,opt,name=cut_over_from_counts,json=cutOverFromCounts,proto3" json:"cut_over_from_counts,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Connection) Reset() {
@@ -278,6 +281,13 @@ func (x *Connection) GetEtag() string {
 func (x *Connection) GetShowAllUnits() bool {
 	if x != nil {
 		return x.ShowAllUnits
+	}
+	return false
+}
+
+func (x *Connection) GetCutOverFromCounts() bool {
+	if x != nil {
+		return x.CutOverFromCounts
 	}
 	return false
 }
@@ -825,7 +835,7 @@ var File_tallyport_channelsync_v1_connection_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xeb\a\n" +
+	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9c\b\n" +
 	"\n" +
 	"Connection\x12*\n" +
 	"\n" +
@@ -847,7 +857,8 @@ const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\rpoll_interval\x18\r \x01(\v2\x19.google.protobuf.DurationB\x0f\xbaH\f\xaa\x01\t\"\x03\b\x88\x0e2\x02\b\x01R\fpollInterval\x12S\n" +
 	"\x0edrift_interval\x18\x0e \x01(\v2\x19.google.protobuf.DurationB\x11\xbaH\x0e\xaa\x01\v\"\x05\b\x80\x8a\x8a\x0f2\x02\b\x01R\rdriftInterval\x12 \n" +
 	"\x04etag\x18\x0f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12$\n" +
-	"\x0eshow_all_units\x18\x10 \x01(\bR\fshowAllUnitsB\n" +
+	"\x0eshow_all_units\x18\x10 \x01(\bR\fshowAllUnits\x12/\n" +
+	"\x14cut_over_from_counts\x18\x14 \x01(\bR\x11cutOverFromCountsB\n" +
 	"\n" +
 	"\bplatform\"V\n" +
 	"\bLocation\x12\x19\n" +

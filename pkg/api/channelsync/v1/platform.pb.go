@@ -11,6 +11,7 @@ import (
 	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -250,12 +251,14 @@ func (x *Shopee) GetBaseUrl() string {
 type TikTokShop struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	AppKey string                 `protobuf:"bytes,1,opt,name=app_key,json=appKey,proto3" json:"app_key,omitempty"`
-	// Cross-border shops need it.
+	// Every call needs it. If it is left out, it is looked up, and shop_id with it.
 	ShopCipher string `protobuf:"bytes,2,opt,name=shop_cipher,json=shopCipher,proto3" json:"shop_cipher,omitempty"`
 	// https://open-api.tiktokglobalshop.com by default.
 	BaseUrl string `protobuf:"bytes,3,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
 	// https://auth.tiktok-shops.com/api/v2/token/refresh by default.
-	TokenUrl      string `protobuf:"bytes,4,opt,name=token_url,json=tokenUrl,proto3" json:"token_url,omitempty"`
+	TokenUrl string `protobuf:"bytes,4,opt,name=token_url,json=tokenUrl,proto3" json:"token_url,omitempty"`
+	// Says which shop to look up, if the seller has authorised several.
+	ShopId        string `protobuf:"bytes,5,opt,name=shop_id,json=shopId,proto3" json:"shop_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -318,6 +321,13 @@ func (x *TikTokShop) GetTokenUrl() string {
 	return ""
 }
 
+func (x *TikTokShop) GetShopId() string {
+	if x != nil {
+		return x.ShopId
+	}
+	return ""
+}
+
 // A seller's own shop, which is sent its figures as Standard Webhooks and calls Reserve itself.
 // Credentials: secret, in base64, perhaps after whsec_.
 type OwnShop struct {
@@ -370,9 +380,14 @@ type Credentials struct {
 	Secret       string                 `protobuf:"bytes,1,opt,name=secret,proto3" json:"secret,omitempty"`
 	RefreshToken string                 `protobuf:"bytes,2,opt,name=refresh_token,json=refreshToken,proto3" json:"refresh_token,omitempty"`
 	// Used until the platform refuses it.
-	AccessToken   string `protobuf:"bytes,3,opt,name=access_token,json=accessToken,proto3" json:"access_token,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	AccessToken string `protobuf:"bytes,3,opt,name=access_token,json=accessToken,proto3" json:"access_token,omitempty"`
+	// When the secret runs out, as the platform's console shows it. It is forgotten when the secret changes.
+	// Without it, Amazon's is taken to last 180 days from when it is given.
+	SecretExpireTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=secret_expire_time,json=secretExpireTime,proto3" json:"secret_expire_time,omitempty"`
+	// When the seller's consent runs out, if the platform does not say so itself. It is forgotten when the tokens change.
+	AuthorisationExpireTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=authorisation_expire_time,json=authorisationExpireTime,proto3" json:"authorisation_expire_time,omitempty"`
+	unknownFields           protoimpl.UnknownFields
+	sizeCache               protoimpl.SizeCache
 }
 
 func (x *Credentials) Reset() {
@@ -426,11 +441,25 @@ func (x *Credentials) GetAccessToken() string {
 	return ""
 }
 
+func (x *Credentials) GetSecretExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SecretExpireTime
+	}
+	return nil
+}
+
+func (x *Credentials) GetAuthorisationExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.AuthorisationExpireTime
+	}
+	return nil
+}
+
 var File_tallyport_channelsync_v1_platform_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_platform_proto_rawDesc = "" +
 	"\n" +
-	"'tallyport/channelsync/v1/platform.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x93\x02\n" +
+	"'tallyport/channelsync/v1/platform.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x93\x02\n" +
 	"\x06Amazon\x12&\n" +
 	"\tseller_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bsellerId\x123\n" +
 	"\x0emarketplace_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\rmarketplaceId\x12L\n" +
@@ -447,20 +476,23 @@ const file_tallyport_channelsync_v1_platform_proto_rawDesc = "" +
 	"\n" +
 	"partner_id\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02 \x00R\tpartnerId\x12 \n" +
 	"\ashop_id\x18\x02 \x01(\x03B\a\xbaH\x04\"\x02 \x00R\x06shopId\x12\x19\n" +
-	"\bbase_url\x18\x03 \x01(\tR\abaseUrl\"\x97\x01\n" +
+	"\bbase_url\x18\x03 \x01(\tR\abaseUrl\"\xbe\x01\n" +
 	"\n" +
 	"TikTokShop\x12\"\n" +
 	"\aapp_key\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x06appKey\x12-\n" +
 	"\vshop_cipher\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\n" +
 	"shopCipher\x12\x19\n" +
 	"\bbase_url\x18\x03 \x01(\tR\abaseUrl\x12\x1b\n" +
-	"\ttoken_url\x18\x04 \x01(\tR\btokenUrl\"#\n" +
+	"\ttoken_url\x18\x04 \x01(\tR\btokenUrl\x12%\n" +
+	"\ashop_id\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x06shopId\"#\n" +
 	"\aOwnShop\x12\x18\n" +
-	"\x03url\x18\x01 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\x03url\"\xb4\x01\n" +
+	"\x03url\x18\x01 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\x03url\"\xd6\x02\n" +
 	"\vCredentials\x12/\n" +
 	"\x06secret\x18\x01 \x01(\tB\x17\xbaH\x11r\x0f\x10\b\x18\x80 2\b^[!-~]*$\x80\x01\x01R\x06secret\x12:\n" +
 	"\rrefresh_token\x18\x02 \x01(\tB\x15\xbaH\x0fr\r\x18\x80 2\b^[!-~]*$\x80\x01\x01R\frefreshToken\x128\n" +
-	"\faccess_token\x18\x03 \x01(\tB\x15\xbaH\x0fr\r\x18\x80 2\b^[!-~]*$\x80\x01\x01R\vaccessTokenBEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
+	"\faccess_token\x18\x03 \x01(\tB\x15\xbaH\x0fr\r\x18\x80 2\b^[!-~]*$\x80\x01\x01R\vaccessToken\x12H\n" +
+	"\x12secret_expire_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x10secretExpireTime\x12V\n" +
+	"\x19authorisation_expire_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x17authorisationExpireTimeBEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
 
 var (
 	file_tallyport_channelsync_v1_platform_proto_rawDescOnce sync.Once
@@ -476,19 +508,22 @@ func file_tallyport_channelsync_v1_platform_proto_rawDescGZIP() []byte {
 
 var file_tallyport_channelsync_v1_platform_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_tallyport_channelsync_v1_platform_proto_goTypes = []any{
-	(*Amazon)(nil),      // 0: tallyport.channelsync.v1.Amazon
-	(*Shopify)(nil),     // 1: tallyport.channelsync.v1.Shopify
-	(*Shopee)(nil),      // 2: tallyport.channelsync.v1.Shopee
-	(*TikTokShop)(nil),  // 3: tallyport.channelsync.v1.TikTokShop
-	(*OwnShop)(nil),     // 4: tallyport.channelsync.v1.OwnShop
-	(*Credentials)(nil), // 5: tallyport.channelsync.v1.Credentials
+	(*Amazon)(nil),                // 0: tallyport.channelsync.v1.Amazon
+	(*Shopify)(nil),               // 1: tallyport.channelsync.v1.Shopify
+	(*Shopee)(nil),                // 2: tallyport.channelsync.v1.Shopee
+	(*TikTokShop)(nil),            // 3: tallyport.channelsync.v1.TikTokShop
+	(*OwnShop)(nil),               // 4: tallyport.channelsync.v1.OwnShop
+	(*Credentials)(nil),           // 5: tallyport.channelsync.v1.Credentials
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_platform_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	6, // 0: tallyport.channelsync.v1.Credentials.secret_expire_time:type_name -> google.protobuf.Timestamp
+	6, // 1: tallyport.channelsync.v1.Credentials.authorisation_expire_time:type_name -> google.protobuf.Timestamp
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_platform_proto_init() }

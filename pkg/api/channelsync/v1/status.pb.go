@@ -25,6 +25,61 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type ExpiryKind int32
+
+const (
+	ExpiryKind_EXPIRY_KIND_UNSPECIFIED ExpiryKind = 0
+	// The app's secret.
+	ExpiryKind_EXPIRY_KIND_SECRET ExpiryKind = 1
+	// The seller's consent.
+	ExpiryKind_EXPIRY_KIND_AUTHORISATION ExpiryKind = 2
+	// It is renewed by use, so it runs out only while the connection is paused or failing.
+	ExpiryKind_EXPIRY_KIND_REFRESH_TOKEN ExpiryKind = 3
+)
+
+// Enum value maps for ExpiryKind.
+var (
+	ExpiryKind_name = map[int32]string{
+		0: "EXPIRY_KIND_UNSPECIFIED",
+		1: "EXPIRY_KIND_SECRET",
+		2: "EXPIRY_KIND_AUTHORISATION",
+		3: "EXPIRY_KIND_REFRESH_TOKEN",
+	}
+	ExpiryKind_value = map[string]int32{
+		"EXPIRY_KIND_UNSPECIFIED":   0,
+		"EXPIRY_KIND_SECRET":        1,
+		"EXPIRY_KIND_AUTHORISATION": 2,
+		"EXPIRY_KIND_REFRESH_TOKEN": 3,
+	}
+)
+
+func (x ExpiryKind) Enum() *ExpiryKind {
+	p := new(ExpiryKind)
+	*p = x
+	return p
+}
+
+func (x ExpiryKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ExpiryKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_channelsync_v1_status_proto_enumTypes[0].Descriptor()
+}
+
+func (ExpiryKind) Type() protoreflect.EnumType {
+	return &file_tallyport_channelsync_v1_status_proto_enumTypes[0]
+}
+
+func (x ExpiryKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ExpiryKind.Descriptor instead.
+func (ExpiryKind) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{0}
+}
+
 type TokenHealth int32
 
 const (
@@ -67,11 +122,11 @@ func (x TokenHealth) String() string {
 }
 
 func (TokenHealth) Descriptor() protoreflect.EnumDescriptor {
-	return file_tallyport_channelsync_v1_status_proto_enumTypes[0].Descriptor()
+	return file_tallyport_channelsync_v1_status_proto_enumTypes[1].Descriptor()
 }
 
 func (TokenHealth) Type() protoreflect.EnumType {
-	return &file_tallyport_channelsync_v1_status_proto_enumTypes[0]
+	return &file_tallyport_channelsync_v1_status_proto_enumTypes[1]
 }
 
 func (x TokenHealth) Number() protoreflect.EnumNumber {
@@ -80,7 +135,7 @@ func (x TokenHealth) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use TokenHealth.Descriptor instead.
 func (TokenHealth) EnumDescriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{0}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1}
 }
 
 type ChannelStatus struct {
@@ -107,8 +162,12 @@ type ChannelStatus struct {
 	// When the last check for drift began, and how many listings have been corrected since.
 	DriftCheckTime  *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=drift_check_time,json=driftCheckTime,proto3" json:"drift_check_time,omitempty"`
 	DriftedListings int64                  `protobuf:"varint,14,opt,name=drifted_listings,json=driftedListings,proto3" json:"drifted_listings,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// What the connection's access rests on and will run out, the soonest first.
+	Expiries []*Expiry `protobuf:"bytes,30,rep,name=expiries,proto3" json:"expiries,omitempty"`
+	// What the app is known to lack.
+	MissingScopes []*MissingScope `protobuf:"bytes,31,rep,name=missing_scopes,json=missingScopes,proto3" json:"missing_scopes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ChannelStatus) Reset() {
@@ -239,6 +298,163 @@ func (x *ChannelStatus) GetDriftedListings() int64 {
 	return 0
 }
 
+func (x *ChannelStatus) GetExpiries() []*Expiry {
+	if x != nil {
+		return x.Expiries
+	}
+	return nil
+}
+
+func (x *ChannelStatus) GetMissingScopes() []*MissingScope {
+	if x != nil {
+		return x.MissingScopes
+	}
+	return nil
+}
+
+type Expiry struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Kind       ExpiryKind             `protobuf:"varint,1,opt,name=kind,proto3,enum=tallyport.channelsync.v1.ExpiryKind" json:"kind,omitempty"`
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// Nobody has stated the time. This is the latest that it can be.
+	Estimated bool `protobuf:"varint,3,opt,name=estimated,proto3" json:"estimated,omitempty"`
+	// It is time to act: 30 days are left or fewer, or 14 for a refresh token.
+	Soon bool `protobuf:"varint,4,opt,name=soon,proto3" json:"soon,omitempty"`
+	// What to do, in a sentence.
+	Advice        string `protobuf:"bytes,5,opt,name=advice,proto3" json:"advice,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Expiry) Reset() {
+	*x = Expiry{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Expiry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Expiry) ProtoMessage() {}
+
+func (x *Expiry) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Expiry.ProtoReflect.Descriptor instead.
+func (*Expiry) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Expiry) GetKind() ExpiryKind {
+	if x != nil {
+		return x.Kind
+	}
+	return ExpiryKind_EXPIRY_KIND_UNSPECIFIED
+}
+
+func (x *Expiry) GetExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpireTime
+	}
+	return nil
+}
+
+func (x *Expiry) GetEstimated() bool {
+	if x != nil {
+		return x.Estimated
+	}
+	return false
+}
+
+func (x *Expiry) GetSoon() bool {
+	if x != nil {
+		return x.Soon
+	}
+	return false
+}
+
+func (x *Expiry) GetAdvice() string {
+	if x != nil {
+		return x.Advice
+	}
+	return ""
+}
+
+// A scope, role or permission that the platform has not given to the app.
+type MissingScope struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As the platform has it.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What it is needed for.
+	Purpose string `protobuf:"bytes,2,opt,name=purpose,proto3" json:"purpose,omitempty"`
+	// Figures or orders do not work without it.
+	Required      bool `protobuf:"varint,3,opt,name=required,proto3" json:"required,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MissingScope) Reset() {
+	*x = MissingScope{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MissingScope) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MissingScope) ProtoMessage() {}
+
+func (x *MissingScope) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MissingScope.ProtoReflect.Descriptor instead.
+func (*MissingScope) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *MissingScope) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *MissingScope) GetPurpose() string {
+	if x != nil {
+		return x.Purpose
+	}
+	return ""
+}
+
+func (x *MissingScope) GetRequired() bool {
+	if x != nil {
+		return x.Required
+	}
+	return false
+}
+
 type GetChannelStatusRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId     string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -248,7 +464,7 @@ type GetChannelStatusRequest struct {
 
 func (x *GetChannelStatusRequest) Reset() {
 	*x = GetChannelStatusRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -260,7 +476,7 @@ func (x *GetChannelStatusRequest) String() string {
 func (*GetChannelStatusRequest) ProtoMessage() {}
 
 func (x *GetChannelStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -273,7 +489,7 @@ func (x *GetChannelStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetChannelStatusRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *GetChannelStatusRequest) GetChannelId() string {
@@ -292,7 +508,7 @@ type GetChannelStatusResponse struct {
 
 func (x *GetChannelStatusResponse) Reset() {
 	*x = GetChannelStatusResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -304,7 +520,7 @@ func (x *GetChannelStatusResponse) String() string {
 func (*GetChannelStatusResponse) ProtoMessage() {}
 
 func (x *GetChannelStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -317,7 +533,7 @@ func (x *GetChannelStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetChannelStatusResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GetChannelStatusResponse) GetStatus() *ChannelStatus {
@@ -336,7 +552,7 @@ type SyncChannelRequest struct {
 
 func (x *SyncChannelRequest) Reset() {
 	*x = SyncChannelRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -348,7 +564,7 @@ func (x *SyncChannelRequest) String() string {
 func (*SyncChannelRequest) ProtoMessage() {}
 
 func (x *SyncChannelRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -361,7 +577,7 @@ func (x *SyncChannelRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncChannelRequest.ProtoReflect.Descriptor instead.
 func (*SyncChannelRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SyncChannelRequest) GetChannelId() string {
@@ -379,7 +595,7 @@ type SyncChannelResponse struct {
 
 func (x *SyncChannelResponse) Reset() {
 	*x = SyncChannelResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -391,7 +607,7 @@ func (x *SyncChannelResponse) String() string {
 func (*SyncChannelResponse) ProtoMessage() {}
 
 func (x *SyncChannelResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -404,7 +620,7 @@ func (x *SyncChannelResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncChannelResponse.ProtoReflect.Descriptor instead.
 func (*SyncChannelResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{6}
 }
 
 // What a listing should show on its platform, and what it does.
@@ -427,7 +643,7 @@ type ListingFigures struct {
 
 func (x *ListingFigures) Reset() {
 	*x = ListingFigures{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -439,7 +655,7 @@ func (x *ListingFigures) String() string {
 func (*ListingFigures) ProtoMessage() {}
 
 func (x *ListingFigures) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -452,7 +668,7 @@ func (x *ListingFigures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListingFigures.ProtoReflect.Descriptor instead.
 func (*ListingFigures) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListingFigures) GetListingSku() string {
@@ -515,7 +731,7 @@ type Figure struct {
 
 func (x *Figure) Reset() {
 	*x = Figure{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -527,7 +743,7 @@ func (x *Figure) String() string {
 func (*Figure) ProtoMessage() {}
 
 func (x *Figure) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -540,7 +756,7 @@ func (x *Figure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Figure.ProtoReflect.Descriptor instead.
 func (*Figure) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Figure) GetLocationId() string {
@@ -596,7 +812,7 @@ type ListFiguresRequest struct {
 
 func (x *ListFiguresRequest) Reset() {
 	*x = ListFiguresRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -608,7 +824,7 @@ func (x *ListFiguresRequest) String() string {
 func (*ListFiguresRequest) ProtoMessage() {}
 
 func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -621,7 +837,7 @@ func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresRequest.ProtoReflect.Descriptor instead.
 func (*ListFiguresRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListFiguresRequest) GetPageSize() int32 {
@@ -687,7 +903,7 @@ type ListFiguresResponse struct {
 
 func (x *ListFiguresResponse) Reset() {
 	*x = ListFiguresResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -699,7 +915,7 @@ func (x *ListFiguresResponse) String() string {
 func (*ListFiguresResponse) ProtoMessage() {}
 
 func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -712,7 +928,7 @@ func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresResponse.ProtoReflect.Descriptor instead.
 func (*ListFiguresResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListFiguresResponse) GetListings() []*ListingFigures {
@@ -740,7 +956,7 @@ var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xcf\x05\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdc\x06\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x122\n" +
@@ -758,7 +974,20 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\ftoken_health\x18\v \x01(\x0e2%.tallyport.channelsync.v1.TokenHealthR\vtokenHealth\x12F\n" +
 	"\x11token_expire_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x0ftokenExpireTime\x12D\n" +
 	"\x10drift_check_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\x0edriftCheckTime\x12)\n" +
-	"\x10drifted_listings\x18\x0e \x01(\x03R\x0fdriftedListings\"C\n" +
+	"\x10drifted_listings\x18\x0e \x01(\x03R\x0fdriftedListings\x12<\n" +
+	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
+	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\"\xc9\x01\n" +
+	"\x06Expiry\x128\n" +
+	"\x04kind\x18\x01 \x01(\x0e2$.tallyport.channelsync.v1.ExpiryKindR\x04kind\x12;\n" +
+	"\vexpire_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"expireTime\x12\x1c\n" +
+	"\testimated\x18\x03 \x01(\bR\testimated\x12\x12\n" +
+	"\x04soon\x18\x04 \x01(\bR\x04soon\x12\x16\n" +
+	"\x06advice\x18\x05 \x01(\tR\x06advice\"X\n" +
+	"\fMissingScope\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\apurpose\x18\x02 \x01(\tR\apurpose\x12\x1a\n" +
+	"\brequired\x18\x03 \x01(\bR\brequired\"C\n" +
 	"\x17GetChannelStatusRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"[\n" +
@@ -802,7 +1031,13 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x13ListFiguresResponse\x12D\n" +
 	"\blistings\x18\x01 \x03(\v2(.tallyport.channelsync.v1.ListingFiguresR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence*\x98\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence*\x7f\n" +
+	"\n" +
+	"ExpiryKind\x12\x1b\n" +
+	"\x17EXPIRY_KIND_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12EXPIRY_KIND_SECRET\x10\x01\x12\x1d\n" +
+	"\x19EXPIRY_KIND_AUTHORISATION\x10\x02\x12\x1d\n" +
+	"\x19EXPIRY_KIND_REFRESH_TOKEN\x10\x03*\x98\x01\n" +
 	"\vTokenHealth\x12\x1c\n" +
 	"\x18TOKEN_HEALTH_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14TOKEN_HEALTH_UNTRIED\x10\x01\x12\x15\n" +
@@ -822,41 +1057,48 @@ func file_tallyport_channelsync_v1_status_proto_rawDescGZIP() []byte {
 	return file_tallyport_channelsync_v1_status_proto_rawDescData
 }
 
-var file_tallyport_channelsync_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_tallyport_channelsync_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_tallyport_channelsync_v1_status_proto_goTypes = []any{
-	(TokenHealth)(0),                 // 0: tallyport.channelsync.v1.TokenHealth
-	(*ChannelStatus)(nil),            // 1: tallyport.channelsync.v1.ChannelStatus
-	(*GetChannelStatusRequest)(nil),  // 2: tallyport.channelsync.v1.GetChannelStatusRequest
-	(*GetChannelStatusResponse)(nil), // 3: tallyport.channelsync.v1.GetChannelStatusResponse
-	(*SyncChannelRequest)(nil),       // 4: tallyport.channelsync.v1.SyncChannelRequest
-	(*SyncChannelResponse)(nil),      // 5: tallyport.channelsync.v1.SyncChannelResponse
-	(*ListingFigures)(nil),           // 6: tallyport.channelsync.v1.ListingFigures
-	(*Figure)(nil),                   // 7: tallyport.channelsync.v1.Figure
-	(*ListFiguresRequest)(nil),       // 8: tallyport.channelsync.v1.ListFiguresRequest
-	(*ListFiguresResponse)(nil),      // 9: tallyport.channelsync.v1.ListFiguresResponse
-	(Mode)(0),                        // 10: tallyport.channelsync.v1.Mode
-	(*durationpb.Duration)(nil),      // 11: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil),    // 12: google.protobuf.Timestamp
+	(ExpiryKind)(0),                  // 0: tallyport.channelsync.v1.ExpiryKind
+	(TokenHealth)(0),                 // 1: tallyport.channelsync.v1.TokenHealth
+	(*ChannelStatus)(nil),            // 2: tallyport.channelsync.v1.ChannelStatus
+	(*Expiry)(nil),                   // 3: tallyport.channelsync.v1.Expiry
+	(*MissingScope)(nil),             // 4: tallyport.channelsync.v1.MissingScope
+	(*GetChannelStatusRequest)(nil),  // 5: tallyport.channelsync.v1.GetChannelStatusRequest
+	(*GetChannelStatusResponse)(nil), // 6: tallyport.channelsync.v1.GetChannelStatusResponse
+	(*SyncChannelRequest)(nil),       // 7: tallyport.channelsync.v1.SyncChannelRequest
+	(*SyncChannelResponse)(nil),      // 8: tallyport.channelsync.v1.SyncChannelResponse
+	(*ListingFigures)(nil),           // 9: tallyport.channelsync.v1.ListingFigures
+	(*Figure)(nil),                   // 10: tallyport.channelsync.v1.Figure
+	(*ListFiguresRequest)(nil),       // 11: tallyport.channelsync.v1.ListFiguresRequest
+	(*ListFiguresResponse)(nil),      // 12: tallyport.channelsync.v1.ListFiguresResponse
+	(Mode)(0),                        // 13: tallyport.channelsync.v1.Mode
+	(*durationpb.Duration)(nil),      // 14: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil),    // 15: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_status_proto_depIdxs = []int32{
-	10, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
-	11, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
-	11, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
-	12, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
-	0,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
-	12, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
-	12, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
-	1,  // 7: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
-	7,  // 8: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
-	12, // 9: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
-	12, // 10: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
-	6,  // 11: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	13, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
+	14, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
+	14, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
+	15, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
+	1,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
+	15, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
+	15, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
+	3,  // 7: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
+	4,  // 8: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
+	0,  // 9: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
+	15, // 10: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
+	2,  // 11: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
+	10, // 12: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
+	15, // 13: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
+	15, // 14: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
+	9,  // 15: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_status_proto_init() }
@@ -865,14 +1107,14 @@ func file_tallyport_channelsync_v1_status_proto_init() {
 		return
 	}
 	file_tallyport_channelsync_v1_connection_proto_init()
-	file_tallyport_channelsync_v1_status_proto_msgTypes[6].OneofWrappers = []any{}
+	file_tallyport_channelsync_v1_status_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_status_proto_rawDesc), len(file_tallyport_channelsync_v1_status_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   9,
+			NumEnums:      2,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -24,9 +23,9 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 		return nil, err
 	}
 	id := listing.ChannelID(req.GetConnection().GetChannelId())
-	got, err := s.Others.Inventory.GetChannel(ctx, &inventoryv1.GetChannelRequest{ChannelId: string(id)})
+	standing, err := s.standing(ctx, id)
 	if err != nil {
-		return nil, apierr.Relay("inventory", err)
+		return nil, err
 	}
 	// With a mistyped channel here, no channel would show the last units.
 	if keeper := req.GetConnection().GetLowStock().GetChannelId(); keeper != "" {
@@ -43,25 +42,40 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 		if err != nil {
 			return current.Settings, stored, err
 		}
-		next, err := settle(asked, current, got.GetChannel())
+		next, err := settle(asked, current, standing)
 		if err != nil {
 			return current.Settings, stored, err
 		}
-		credentials, err := secrets.apply(stored, current.Settings.Platform, next.Platform)
+		credentials, err := secrets.apply(stored, current.Settings.Platform, next.Platform, time.Now())
 		return next, credentials, err
 	}
 	saved, err := s.Store.SetConnection(ctx, id, req.GetConnection().GetEtag(), change)
 	return &channelsyncv1.SetConnectionResponse{Connection: saved}, err
 }
 
+// standing is inventory's part of what a channel's settings are checked against.
+func (s *Server) standing(ctx context.Context, id listing.ChannelID) (connection.Standing, error) {
+	got, err := s.Others.Inventory.GetChannel(ctx, &inventoryv1.GetChannelRequest{ChannelId: string(id)})
+	if err != nil {
+		return connection.Standing{}, apierr.Relay("inventory", err)
+	}
+	standing := connection.Standing{Warehouses: got.GetChannel().GetWarehouseIds(), Now: time.Now()}
+	_, err = s.Store.Connection(ctx, id)
+	if apierr.ReasonOf(err) != commonv1.ErrorReason_ERROR_REASON_NOT_FOUND { // it has its cut-over
+		return standing, err
+	}
+	standing.OldestCount, err = worker.OldestCount(ctx, s.Others.Inventory, standing.Warehouses)
+	return standing, apierr.Relay("inventory", err)
+}
+
 // settle gives what is asked for its defaults, and checks it against what is stored.
-func settle(asked *channelsyncv1.Connection, current store.Connection, channel *inventoryv1.Channel) (connection.Settings, error) {
+func settle(asked *channelsyncv1.Connection, current store.Connection, standing connection.Standing) (connection.Settings, error) {
 	var fields apierr.Fields
 	fields.Time(asked.GetCutOverTime(), "connection.cut_over_time")
 	if err := fields.Err(); err != nil {
 		return connection.Settings{}, err
 	}
-	standing := connection.Standing{HasFetched: current.HasFetched, Start: cmp.Or(current.ResumeTime, time.Now()), Warehouses: channel.GetWarehouseIds()}
+	standing.HasFetched, standing.Resume = current.HasFetched, current.ResumeTime
 	if current.Version != "" {
 		standing.Stored = &current.Settings
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"testing"
+	"time"
 
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
@@ -50,7 +51,7 @@ func TestCredentialsChangeOnlyAsFarAsTheyAreGiven(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				stored, err = edit.apply(stored, connection.Shopee{BaseURL: "here"}, connection.Shopee{BaseURL: cmp.Or(s.url, "here")})
+				stored, err = edit.apply(stored, connection.Shopee{BaseURL: "here"}, connection.Shopee{BaseURL: cmp.Or(s.url, "here")}, time.Now())
 				got = stored.Secret + "/" + stored.RefreshToken + "/" + stored.AccessToken
 				if err != nil {
 					got = err.Error()[:min(len(c.want), len(err.Error()))]

@@ -12,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/channelsync/internal/authorisation"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
@@ -22,6 +23,10 @@ var healths = enum.Map[platform.Health, channelsyncv1.TokenHealth]()
 
 func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetChannelStatusRequest) (*channelsyncv1.GetChannelStatusResponse, error) {
 	status, err := s.Store.Status(ctx, listing.ChannelID(req.GetChannelId()))
+	if err != nil {
+		return nil, err
+	}
+	credentials, err := s.Store.KnownCredentials(ctx, listing.ChannelID(req.GetChannelId()))
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
 		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Listings: status.Listings,
 		Backlog: status.Backlog, OldestUnsentAge: age(status.OldestUnsent), FailingListings: status.Failing,
@@ -29,6 +34,7 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 		LastError: status.Error, LastErrorTime: stamp.Proto(status.ErrorTime),
 		TokenHealth: healths.Proto(status.Health), TokenExpireTime: stamp.Proto(status.TokenExpiry),
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,
+		Expiries: expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
 	}}, err
 }
 

@@ -31,6 +31,8 @@ type Settings struct {
 	ShowsAllUnits bool
 	// CutOver is from when inventory keeps the channel's shipments.
 	CutOver time.Time
+	// CutOverFromCounts means that nobody chose it, and that it is the time of the oldest count.
+	CutOverFromCounts bool
 	// LookBack is how long before the cut-over an open order may have changed last.
 	LookBack time.Duration
 	// PollInterval is how often orders are fetched, and DriftInterval how often every figure is read back.

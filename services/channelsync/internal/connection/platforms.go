@@ -59,8 +59,8 @@ func (s Shopee) settled(fields *apierr.Fields, _ []Location) Platform {
 
 // TikTokShop is a shop on TikTok.
 type TikTokShop struct {
-	AppKey, ShopCipher string
-	BaseURL, TokenURL  string
+	AppKey, ShopID, ShopCipher string
+	BaseURL, TokenURL          string
 }
 
 func (TikTokShop) Kind() Kind { return "tiktok_shop" }

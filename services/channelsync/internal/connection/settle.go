@@ -21,8 +21,8 @@ type Standing struct {
 	Stored *Settings
 	// HasFetched means that the connection's first orders are in.
 	HasFetched bool
-	// Start is a new connection's default cut-over.
-	Start time.Time
+	// Resume is where the channel's deleted connection stopped, and OldestCount when its stock was counted, if ever.
+	Resume, OldestCount, Now time.Time
 	// Warehouses are those that the channel sells from.
 	Warehouses []string
 }
@@ -31,10 +31,7 @@ type Standing struct {
 func Settle(s Settings, standing Standing) (Settings, error) {
 	var fields apierr.Fields
 	stored := standing.Stored
-	if stored != nil {
-		s.CutOver = cmp.Or(s.CutOver, stored.CutOver)
-	}
-	s.CutOver = cmp.Or(s.CutOver, standing.Start.Truncate(time.Second))
+	s = withCutOver(s, standing)
 	s.Mode = cmp.Or(s.Mode, DryRun)
 	s.LookBack = cmp.Or(s.LookBack, defaultLookBack)
 	s.PollInterval = cmp.Or(s.PollInterval, defaultPollInterval)

@@ -10,7 +10,7 @@ import (
 var start = time.Date(2026, 12, 1, 10, 0, 0, 0, time.UTC)
 
 func TestANewConnectionGetsItsDefaults(t *testing.T) {
-	got, err := Settle(Settings{Channel: "shop", Platform: Shopee{PartnerID: 1, ShopID: 2}}, Standing{Start: start.Add(time.Millisecond)})
+	got, err := Settle(Settings{Channel: "shop", Platform: Shopee{PartnerID: 1, ShopID: 2}}, Standing{Now: start.Add(time.Millisecond)})
 	want := Settings{
 		Channel: "shop", Mode: DryRun, Platform: Shopee{PartnerID: 1, ShopID: 2, BaseURL: "https://partner.shopeemobile.com"},
 		CutOver: start, LookBack: 30 * 24 * time.Hour, PollInterval: 15 * time.Second, DriftInterval: 6 * time.Hour,

@@ -105,6 +105,8 @@ type Line struct {
 	// many someone has reserved already.
 	Parcels  []Parcel `json:"-"`
 	Reserved int64    `json:"-"`
+	// Opened is only for First too: when its goods were put on the books, if no count says so.
+	Opened time.Time `json:"-"`
 
 	// isMixed means that Add has been given its units at different prices.
 	isMixed bool
@@ -182,6 +184,7 @@ func First(s Snapshot, cut CutOver) Snapshot {
 		case before:
 			line.Before = line.Shipped
 		}
+		line.Before = max(line.Before, s.leftBeforeOpening(*line))
 		// Units that are reserved have to ship. Inventory knows whether a count has seen them go.
 		line.Before = min(line.Before, max(0, line.Quantity-line.Reserved))
 	}

@@ -25,10 +25,12 @@ const (
 	maxErrorBytes  = 500
 )
 
-// Tokens are what a refresh brings. An empty RefreshToken leaves the old one.
+// Tokens are what a refresh brings. Whatever is empty, but for the access token's expiry, stays as it was.
 type Tokens struct {
 	AccessToken, RefreshToken string
-	Expiry                    time.Time
+	// Expiry is the access token's, and GrantExpiry that of the seller's consent.
+	Expiry, RefreshExpiry, GrantExpiry time.Time
+	Scopes                             Granted
 }
 
 // Health is a name of TokenHealth. The store has "untried" until a session reports one.
@@ -144,9 +146,9 @@ func (s *Session) refresh(ctx context.Context, refresh Refresh) error {
 	s.holdOff, s.failure = time.Now().Add(refreshPause), nil
 	switch {
 	case err == nil:
-		fresh := s.current
-		fresh.AccessToken, fresh.RefreshToken, fresh.Expiry = tokens.AccessToken, cmp.Or(tokens.RefreshToken, fresh.RefreshToken), tokens.Expiry
-		s.adopt(fresh)
+		held := s.current
+		held.GrantExpiry, held.Scopes = time.Time{}, "" // the store may know better, unless this refresh has said
+		s.adopt(held.Refreshed(tokens))
 		s.unsaved = true
 		return nil
 	case errors.Is(err, ErrCredentials):
@@ -186,28 +188,6 @@ func (s *Session) Describe(err error) string {
 		}
 		return r
 	}, text[:min(len(text), maxErrorBytes)])
-}
-
-// OAuth asks for tokens as Amazon and Shopify do.
-func (s *Session) OAuth(ctx context.Context, tokenURL, clientID string, c Credentials) (Tokens, error) {
-	fields := url.Values{"client_id": {clientID}, "client_secret": {c.Secret}, "grant_type": {"client_credentials"}}
-	if c.RefreshToken != "" {
-		fields["grant_type"], fields["refresh_token"] = []string{"refresh_token"}, []string{c.RefreshToken}
-	}
-	reply, err := s.Do(ctx, form(tokenURL, fields))
-	if err != nil {
-		return Tokens{}, err
-	}
-	var granted struct {
-		AccessToken  string `json:"access_token"`
-		RefreshToken string `json:"refresh_token"`
-		ExpiresIn    int64  `json:"expires_in"`
-		Error        string `json:"error"`
-	}
-	if err = reply.Decode(&granted); reply.Status/100 == 4 {
-		return Tokens{}, fmt.Errorf("%w: %d %s", ErrCredentials, reply.Status, granted.Error)
-	}
-	return Tokens{AccessToken: granted.AccessToken, RefreshToken: granted.RefreshToken, Expiry: In(granted.ExpiresIn)}, cmp.Or(reply.Err(), err)
 }
 
 // In is the time some seconds from now, and the zero time for 0.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
@@ -8,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -81,7 +83,7 @@ func (s *Store) lockCredentials(ctx context.Context, tx pgx.Tx, channel listing.
 func (s *Store) SaveTokens(ctx context.Context, channel listing.ChannelID, fresh platform.Credentials) error {
 	return s.editCredentials(ctx, channel, func(stored *platform.Credentials) {
 		if stored.Origin == fresh.Origin {
-			stored.AccessToken, stored.RefreshToken, stored.Expiry = fresh.AccessToken, fresh.RefreshToken, fresh.Expiry
+			*stored = stored.Refreshed(fresh.Tokens())
 		}
 	})
 }
@@ -105,14 +107,16 @@ func (s *Store) editCredentials(ctx context.Context, channel listing.ChannelID, 
 	return err
 }
 
-// reseal leaves alone what no key opens, so that one channel does not stop the others.
+// reseal brings credentials under the first key. It leaves alone what no key opens, so that one channel does
+// not stop the others. Those that were stored with no date get today's, which is the latest that it can be.
 func (s *Store) reseal(ctx context.Context) error {
-	if len(s.keys) == 1 {
-		return nil
+	date := func(c *platform.Credentials) {
+		c.SecretTime = cmp.Or(c.SecretTime, time.Now())
+		c.GrantTime = cmp.Or(c.GrantTime, time.Now())
 	}
 	connections, err := s.AllConnections(ctx)
 	for _, c := range connections {
-		if err := s.editCredentials(ctx, c.Channel, func(*platform.Credentials) {}); err != nil {
+		if err := s.editCredentials(ctx, c.Channel, date); err != nil {
 			return fmt.Errorf("change the key of channel %s: %w", c.Channel, err)
 		}
 	}

@@ -26,6 +26,7 @@ func Connection(s connection.Settings, etag string) *channelsyncv1.Connection {
 		DriftInterval: durationpb.New(s.DriftInterval),
 		Etag:          etag,
 	}
+	m.CutOverFromCounts = s.CutOverFromCounts
 	if s.LowStock != (connection.LowStockRule{}) {
 		m.LowStock = &channelsyncv1.LowStockRule{Threshold: s.LowStock.Threshold, ChannelId: string(s.LowStock.Keeper)}
 	}
@@ -50,6 +51,7 @@ func Settings(m *channelsyncv1.Connection) connection.Settings {
 		PollInterval:  m.GetPollInterval().AsDuration(),
 		DriftInterval: m.GetDriftInterval().AsDuration(),
 	}
+	s.CutOverFromCounts = m.GetCutOverFromCounts()
 	for _, location := range m.GetLocations() {
 		s.Locations = append(s.Locations, connection.Location{ID: listing.LocationID(location.GetId()), Warehouses: location.GetWarehouseIds()})
 	}
@@ -73,7 +75,7 @@ func setPlatform(m *channelsyncv1.Connection, platform connection.Platform) {
 		}}
 	case connection.TikTokShop:
 		m.Platform = &channelsyncv1.Connection_TiktokShop{TiktokShop: &channelsyncv1.TikTokShop{
-			AppKey: p.AppKey, ShopCipher: p.ShopCipher, BaseUrl: p.BaseURL, TokenUrl: p.TokenURL,
+			AppKey: p.AppKey, ShopId: p.ShopID, ShopCipher: p.ShopCipher, BaseUrl: p.BaseURL, TokenUrl: p.TokenURL,
 		}}
 	case connection.OwnShop:
 		m.Platform = &channelsyncv1.Connection_OwnShop{OwnShop: &channelsyncv1.OwnShop{Url: p.URL}}
@@ -96,7 +98,7 @@ func readPlatform(m *channelsyncv1.Connection) connection.Platform {
 		return connection.Shopee{PartnerID: p.GetPartnerId(), ShopID: p.GetShopId(), BaseURL: p.GetBaseUrl()}
 	case *channelsyncv1.Connection_TiktokShop:
 		p := m.GetTiktokShop()
-		return connection.TikTokShop{AppKey: p.GetAppKey(), ShopCipher: p.GetShopCipher(), BaseURL: p.GetBaseUrl(), TokenURL: p.GetTokenUrl()}
+		return connection.TikTokShop{AppKey: p.GetAppKey(), ShopID: p.GetShopId(), ShopCipher: p.GetShopCipher(), BaseURL: p.GetBaseUrl(), TokenURL: p.GetTokenUrl()}
 	case *channelsyncv1.Connection_OwnShop:
 		return connection.OwnShop{URL: m.GetOwnShop().GetUrl()}
 	default:

@@ -32,6 +32,9 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platfo
 	if err := c.noteFulfillers(ctx, snapshots); err != nil {
 		return err
 	}
+	if err := c.noteOpenings(ctx, snapshots, cut); err != nil {
+		return err
+	}
 	return c.Store.Accept(ctx, c.Channel, snapshots, cut)
 }
 

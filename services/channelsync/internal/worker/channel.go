@@ -30,6 +30,8 @@ type channel struct {
 	shop    platform.Shop
 	// market is nil for an own shop.
 	market platform.Marketplace
+	// openings belong to the loop that fetches orders.
+	openings openings
 }
 
 func (s *Supervisor) newChannel(stored store.Connection) (*channel, error) {
