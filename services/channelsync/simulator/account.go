@@ -75,6 +75,9 @@ func (m *Market) grant(refreshToken string) bool {
 		return false
 	}
 	t.grants++
+	if m.Kind == Amazon && t.access != "" { // an earlier one stays good there
+		return true
+	}
 	if t.access = fmt.Sprint(SecretPrefix, "access-", t.grants); m.Kind != Amazon {
 		t.refresh = fmt.Sprint(SecretPrefix, "refresh-", t.grants)
 	}

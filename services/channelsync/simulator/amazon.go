@@ -40,11 +40,11 @@ func (m *Market) amazonCall(pattern, operation string, answer func(*http.Request
 			switch token := r.Header.Get("X-Amz-Access-Token"); {
 			case !m.admits(token):
 				return amazonError(http.StatusForbidden, "Unauthorized", "The token "+token+" is not valid.")
-			case r.Header.Get("X-Amz-Date") == "" || !strings.Contains(pattern, amazonReportsPath) && r.FormValue("marketplaceIds") != marketplaceID:
+			case r.Header.Get("X-Amz-Date") == "" || !namesItsMarketplaces(r):
 				return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the date or the marketplace is missing"))
 			case m.throttled(operation, 1):
 				return amazonError(http.StatusTooManyRequests, "QuotaExceeded", "Slow down.")
-			case r.PathValue("sku") != "" && m.bySKU(r.PathValue("sku")) == nil:
+			case r.PathValue("sku") != "" && !m.bySKU(r.PathValue("sku")).isIn(r.FormValue("marketplaceIds")):
 				return amazonError(http.StatusNotFound, "NOT_FOUND", "No such SKU.")
 			}
 			return answer(r)
@@ -101,7 +101,7 @@ func (m *Market) amazonOrders(r *http.Request) (int, object) {
 	}
 	orders, next := page(m.changed(after, before, func(o *Order) bool {
 		statuses := r.FormValue("fulfillmentStatuses")
-		return (statuses == "" || slices.Contains(strings.Split(statuses, ","), o.amazonStatus())) && (r.FormValue("fulfilledBy") != "MERCHANT" || !o.PlatformFulfilled)
+		return o.isSearchedBy(r) && (statuses == "" || slices.Contains(strings.Split(statuses, ","), o.amazonStatus())) && (r.FormValue("fulfilledBy") != "MERCHANT" || !o.PlatformFulfilled)
 	}), r.FormValue("paginationToken"), int(size))
 	found := object{"lastUpdatedBefore": iso(before), "orders": each(orders, func(o *Order) object { return amazonOrder(o, included) })}
 	if next != "" {
@@ -119,9 +119,9 @@ func (o *Order) amazonStatus() string {
 
 func amazonOrder(o *Order, included []string) object {
 	order := object{
-		"orderId": o.ID, "createdTime": iso(o.Created), "lastUpdatedTime": iso(o.Updated), "salesChannel": object{"channelName": "AMAZON", "marketplaceId": marketplaceID},
+		"orderId": o.ID, "createdTime": iso(o.Created), "lastUpdatedTime": iso(o.Updated), "salesChannel": object{"channelName": "AMAZON", "marketplaceId": o.marketplace()},
 		"orderItems": each(o.Lines, func(l Line) object {
-			item := object{"orderItemId": l.SKU, "quantityOrdered": l.Quantity, "product": object{"sellerSku": l.SKU, "price": object{"unitPrice": amazonMoney(Price)}}}
+			item := object{"orderItemId": l.SKU, "quantityOrdered": l.Quantity, "product": object{"sellerSku": l.SKU, "price": object{"unitPrice": o.amazonMoney(Price)}}}
 			if slices.Contains(included, "FULFILLMENT") {
 				item["fulfillment"] = object{"quantityFulfilled": l.Shipped, "quantityUnfulfilled": l.current() - l.Shipped}
 			}
@@ -151,12 +151,10 @@ func amazonOrder(o *Order, included []string) object {
 		})
 	}
 	if slices.Contains(included, "PROCEEDS") && o.stage() != unpaid {
-		order["proceeds"] = object{"grandTotal": amazonMoney(o.total())}
+		order["proceeds"] = object{"grandTotal": o.amazonMoney(o.amazonGrandTotal())}
 	}
 	return order
 }
-
-func amazonMoney(cents int64) object { return object{"amount": decimal(cents), "currencyCode": "USD"} }
 
 // amazonProceeds puts the order's postage on its first item, since Amazon has none apart from them.
 func amazonProceeds(o *Order, l Line) object {
@@ -164,8 +162,8 @@ func amazonProceeds(o *Order, l Line) object {
 	if l.SKU == o.Lines[0].SKU {
 		postage = o.Postage
 	}
-	part := func(kind string, cents int64) object { return object{"type": kind, "subtotal": amazonMoney(cents)} }
-	return object{"proceedsTotal": amazonMoney(l.total() + postage), "breakdowns": []object{
+	part := func(kind string, cents int64) object { return object{"type": kind, "subtotal": o.amazonMoney(cents)} }
+	return object{"proceedsTotal": o.amazonMoney(l.total() - l.withheld() + postage), "breakdowns": []object{
 		part("ITEM", l.current()*Price), part("DISCOUNT", l.current()*l.Discount), part("TAX", l.current()*l.Tax), part("SHIPPING", postage),
 	}}
 }

@@ -24,6 +24,9 @@ type Order struct {
 	Postage, GiftCard int64
 
 	Paid, Cash, Cancelled, PlatformFulfilled bool
+	// Marketplace is where on Amazon it was placed, if not in the main one. Hidden keeps it out of searches there.
+	Marketplace string
+	Hidden      bool
 	// PreOrder is known only to Amazon.
 	PreOrder                   bool
 	Created, Updated, ShipTime time.Time

@@ -65,6 +65,8 @@ type listing struct {
 	refused, theirs bool
 	// supplySources are the seller's locations that Amazon has for it, beside DEFAULT.
 	supplySources []string
+	// onlyIn is the one marketplace of Amazon that has it, unless all do.
+	onlyIn string
 }
 
 // Write is a figure that the market has taken.

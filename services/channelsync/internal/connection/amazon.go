@@ -15,6 +15,8 @@ type Amazon struct {
 	MarketplaceIDs    []string
 	ClientID          string
 	BaseURL, TokenURL string
+	// Part is nil unless other connections share the account. It is not stored.
+	Part *Part
 }
 
 func (Amazon) Kind() Kind { return "amazon" }
@@ -37,6 +39,22 @@ func (a Amazon) Region() Region {
 
 // Covered returns the named marketplaces, and then the rest of their region.
 func (a Amazon) Covered() []string { return distinct(a.Named(), a.Region().MarketplaceIDs()) }
+
+// OrdersFrom returns the marketplaces whose orders are this connection's to bring in.
+func (a Amazon) OrdersFrom() []string {
+	if a.Part != nil {
+		return a.Part.Marketplaces
+	}
+	return a.Covered()
+}
+
+// Sharers is how many connections draw on the account's quota for orders.
+func (a Amazon) Sharers() int {
+	if a.Part == nil {
+		return 1
+	}
+	return 1 + len(a.Part.Siblings)
+}
 
 func distinct(lists ...[]string) (ids []string) {
 	for _, id := range slices.Concat(lists...) {

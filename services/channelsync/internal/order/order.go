@@ -163,13 +163,16 @@ type CutOver struct {
 	Time time.Time
 	// CaughtUp is when the first import finished, if it has.
 	CaughtUp time.Time
+	// Lateness is how long the platform may hide an order.
+	Lateness time.Duration
 }
 
 // First is what to keep of an order that is seen for the first time.
 func First(s Snapshot, cut CutOver) Snapshot {
 	// The first import finds every order that was open at the cut-over, so one that turns up only
-	// later had shipped by then.
-	before := s.Updated.Before(cut.Time) || (!cut.CaughtUp.IsZero() && s.Updated.After(cut.CaughtUp))
+	// later had shipped by then, unless it was so young that the platform may have hidden it.
+	passedOver := s.Updated.After(cut.CaughtUp) && s.Created.Before(cut.CaughtUp.Add(-cut.Lateness))
+	before := s.Updated.Before(cut.Time) || passedOver
 	if !s.ShipTime.IsZero() {
 		before = s.ShipTime.Before(cut.Time)
 	}

@@ -46,6 +46,12 @@ type Limits struct {
 	CallPerItem bool
 	// PollGap is the least time between two fetches of orders.
 	PollGap time.Duration
+	// QuotaSpent is the share of the quota for orders that has yet to refill, if the platform has one.
+	QuotaSpent float64
+	// Lateness is how long the platform may hide an order, if that is more than a few minutes.
+	Lateness time.Duration
+	// Covers names the marketplaces whose orders are fetched, if there can be several.
+	Covers string
 	// Exact means that the platform itself says how far a page of orders is complete.
 	Exact bool
 	// NamesFulfiller means that an order says whether the platform ships it.

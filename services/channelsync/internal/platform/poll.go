@@ -14,4 +14,14 @@ type Poll struct {
 	OpenUntil time.Time `json:"open_until,omitzero"`
 	// CaughtUp is when the first import finished.
 	CaughtUp time.Time `json:"caught_up,omitzero"`
+	// Covers is the Limits.Covers that the open orders have been imported for.
+	Covers    string    `json:"covers,omitzero"`
+	LongSweep LongSweep `json:"long_sweep,omitzero"`
+}
+
+// LongSweep is where the search for orders that showed hours late stands.
+type LongSweep struct {
+	Window Window `json:"window,omitzero"`
+	// Through is when the last whole one began.
+	Through time.Time `json:"through,omitzero"`
 }

@@ -114,6 +114,9 @@ func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, se
 		if err := etag.Check(seen, cmp.Or(current.Version, etag.Revision(0).Etag())); err != nil {
 			return err
 		}
+		if err := checkAlone(ctx, tx, next); err != nil {
+			return err
+		}
 		var sealed []byte
 		if credentials != stored {
 			sealed, err = s.keys.seal(channel, credentials)

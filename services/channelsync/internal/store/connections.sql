@@ -28,8 +28,8 @@ RETURNING version::text AS version;
 DELETE FROM connections WHERE channel_id = @channel RETURNING settings, orders_in_time, fetched_time IS NOT NULL AS has_fetched;
 
 -- name: SaveResumeTime :exec
-INSERT INTO former_connections (channel_id, resume_time) VALUES (@channel, @resume_time)
-ON CONFLICT (channel_id) DO UPDATE SET resume_time = excluded.resume_time;
+INSERT INTO former_connections (channel_id, resume_time, account) VALUES (@channel, @resume_time, @account::text)
+ON CONFLICT (channel_id) DO UPDATE SET resume_time = excluded.resume_time, account = excluded.account;
 
 -- name: GetResumeTime :one
 SELECT resume_time FROM former_connections WHERE channel_id = @channel;

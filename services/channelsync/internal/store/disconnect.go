@@ -38,7 +38,7 @@ func (s *Store) DeleteConnection(ctx context.Context, channel listing.ChannelID)
 			return err
 		}
 		if deleted.HasFetched {
-			err = queries.SaveResumeTime(ctx, tx, sqlc.SaveResumeTimeParams{Channel: channel, ResumeTime: resumeTime(settings.CutOver, deleted.OrdersInTime)})
+			err = queries.SaveResumeTime(ctx, tx, sqlc.SaveResumeTimeParams{Channel: channel, Account: settings.Account(), ResumeTime: resumeTime(settings.CutOver, deleted.OrdersInTime)})
 			if err != nil {
 				return err
 			}

@@ -5,20 +5,19 @@ import (
 	"fmt"
 	"slices"
 
-	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
 // accept stores snapshots. One that is malformed is shown as such, and holds up no other.
 func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platform.Poll) (err error) {
 	var snapshots []order.Snapshot
-	cut := order.CutOver{Time: c.Settings.CutOver, CaughtUp: state.CaughtUp}
+	cut := order.CutOver{Time: c.Settings.CutOver, CaughtUp: state.CaughtUp, Lateness: c.shop.Limits().Lateness}
 	for _, s := range all {
 		switch {
-		case s.ID == "" || apierr.Validate(&channelsyncv1.ListOrdersRequest{ChannelId: "any", OrderId: string(s.ID)}) != nil:
+		case !wire.IsUsable(s.ID):
 			c.noteError(ctx, "fetch orders", fmt.Errorf("an order was left out, since its id %q is not usable", s.ID))
 		case s.Fault() != nil:
 			err = c.Store.Unreadable(ctx, c.Channel, s.ID, c.session.Describe(s.Fault()))

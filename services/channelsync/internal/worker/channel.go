@@ -68,6 +68,9 @@ func (c *channel) run(ctx context.Context) {
 	defer loops.Wait()
 	loops.Go(func() { c.loop(ctx, "read listings", scanPause, c.scan) })
 	loops.Go(func() { c.loop(ctx, "push figures", pushPause, c.push) })
+	if c.Settings.Account() != "" {
+		loops.Go(func() { c.loop(ctx, "follow other channels' orders", orphanPause, c.followOrphans) })
+	}
 	if c.market != nil {
 		loops.Go(func() { c.loop(ctx, "fetch orders", orderPause, (&poller{channel: c}).poll) })
 		loops.Go(func() { c.loop(ctx, "reserve orders", orderPause, c.reserveDue) })

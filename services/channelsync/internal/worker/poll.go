@@ -9,110 +9,78 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/poll"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
-)
-
-const (
-	// indexLag is how long an order is given to show in its platform's search.
-	indexLag = time.Second
-	// Each window overlaps the last. Now and then one goes over everything since the last such
-	// sweep again, for orders that showed late or slipped between two pages.
-	overlap, sweepOverlap, sweepInterval = 10 * time.Second, 2 * time.Minute, 5 * time.Minute
-	// maxWindow is within Shopee's 15 days.
-	maxWindow  = 14 * 24 * time.Hour
-	minPollGap = time.Second
 )
 
 type poller struct {
 	*channel
 	last time.Time
 	// failure stands until the next fetch, so that waiting for it does not pass for a recovery.
-	failure error
+	failure       error
+	sweepAfter    time.Time
+	sweepFailures int
+}
+
+func (p *poller) rules() poll.Rules {
+	return poll.Rules{CutOver: p.Settings.CutOver, LookBack: p.Settings.LookBack, Interval: p.Settings.PollInterval, Limits: p.shop.Limits()}
 }
 
 // poll fetches one page of orders, if any is due.
 func (p *poller) poll(ctx context.Context) (bool, error) {
 	progress, err := p.Store.Progress(ctx, p.Channel)
-	if err != nil || !p.due(progress) {
+	// The first scan says which listings the platform fulfils.
+	if err != nil || progress.Fetched.IsZero() && progress.Scanned.IsZero() {
 		return false, cmp.Or(err, p.failure)
 	}
-	more, err := p.fetch(ctx, progress)
-	if _, throttled := errors.AsType[*platform.Throttled](err); !throttled {
+	demand := poll.Demand{Last: p.last, Awaited: p.failure != nil || !progress.Fetched.After(progress.Wanted)}
+	if !p.rules().Due(progress.Poll, demand, time.Now()) {
+		if p.failure != nil {
+			return false, p.failure
+		}
+		return p.sweep(ctx, progress), nil
+	}
+	err = p.fetch(ctx, progress)
+	_, throttled := errors.AsType[*platform.Throttled](err)
+	if !throttled {
 		p.failure = err
 	}
-	return more, err
+	return err == nil, err
 }
 
-func (p *poller) fetch(ctx context.Context, progress store.Progress) (bool, error) {
-	state, cutOver, limits := progress.Poll, p.Settings.CutOver, p.shop.Limits()
+func (p *poller) fetch(ctx context.Context, progress store.Progress) (err error) {
+	rules, state := p.rules(), progress.Poll
 	if state.OpenUntil.IsZero() {
-		var err error
-		if state.OpenUntil, err = p.oldestReserved(ctx, cutOver); err != nil {
-			return false, err
+		state.OpenUntil, err = p.oldestReserved(ctx, p.Settings.CutOver)
+		if err != nil {
+			return err
 		}
 	}
-	if progress.Poll = state; state.Window.Token == "" {
-		state.Window, state.Sweep = p.nextWindow(progress)
+	state = rules.Cover(state)
+	if state.Window.Token == "" {
 		p.last = time.Now()
+		state = rules.Begin(state, progress.SweepAsked, p.last)
 	}
 	page, err := p.market.Orders(ctx, state.Window)
-	if _, refused := errors.AsType[platform.Refusal](err); refused && state.Window.Token != "" { // it may have expired
+	if tokenRefused(state.Window, err) {
 		state.Window.Token = ""
-		return false, errors.Join(err, p.Store.SavePoll(ctx, p.Channel, state, time.Time{}))
-	}
-	if err == nil {
-		err = p.accept(ctx, page.Orders, state)
+		return errors.Join(err, p.Store.SavePoll(ctx, p.Channel, state, time.Time{}))
 	}
 	if err != nil {
-		return false, err
+		return err
 	}
-	if limits.Exact && state.Window.Token == "" && !state.Window.OpenOnly { // later pages may claim more than they hold
-		state.Window.Until = page.Through
+	err = p.distribute(ctx, page.Orders, state)
+	if err != nil {
+		return err
 	}
-	var fetched time.Time
-	if state.Window.Token = page.Next; page.Next == "" {
-		if state.Reached = state.Window.Until; state.Sweep {
-			state.Swept = state.Reached
-		}
-		if !state.Window.OpenOnly && !state.Reached.Before(cutOver) && (!state.CaughtUp.IsZero() || state.Window.Until.Sub(state.Window.From) < maxWindow) {
-			fetched, state.CaughtUp = state.Reached, cmp.Or(state.CaughtUp, time.Now())
-		}
-	}
-	return true, p.Store.SavePoll(ctx, p.Channel, state, fetched)
+	state, fetched := rules.Advance(state, page, time.Now())
+	return p.Store.SavePoll(ctx, p.Channel, state, fetched)
 }
 
-func (p *poller) due(progress store.Progress) bool {
-	since, state := time.Since(p.last), progress.Poll
-	switch cutOver := p.Settings.CutOver; {
-	// The first scan says which listings the platform fulfils.
-	case progress.Fetched.IsZero() && progress.Scanned.IsZero(), time.Now().Before(cutOver):
-		return false
-	case state.Window.Token != "", state.Window.OpenOnly, state.Window.Until.Sub(state.Window.From) == maxWindow:
-		return true
-	case since < max(minPollGap, p.shop.Limits().PollGap):
-		return false
-	default:
-		return p.failure != nil || since >= p.Settings.PollInterval || !progress.Fetched.After(progress.Wanted)
-	}
-}
-
-// nextWindow goes first through the orders that were open at the cut-over, then through all changes since.
-func (p *poller) nextWindow(progress store.Progress) (w platform.Window, sweep bool) {
-	state, cutOver, exact := progress.Poll, p.Settings.CutOver.Truncate(time.Second), p.shop.Limits().Exact
-	earliest := cutOver.Add(-p.Settings.LookBack - sweepOverlap)
-	openUntil, reached := state.OpenUntil.Add(-sweepOverlap).Truncate(time.Second), cmp.Or(state.Reached, earliest)
-	w = platform.Window{From: reached.Add(-overlap), Until: time.Now().Add(-indexLag).Truncate(time.Second), OpenOnly: reached.Before(openUntil)}
-	if w.OpenOnly {
-		w.Until = openUntil
-	} else if swept := cmp.Or(state.Swept, cutOver); !exact && !reached.Before(swept) && reached.Sub(swept) < maxWindow/2 && (reached.Sub(swept) > sweepInterval || progress.SweepAsked.After(swept)) {
-		w.From, sweep = swept.Add(-sweepOverlap), true
-	} else {
-		sweep = reached.Sub(swept) >= maxWindow/2 // too far behind to go over again
-	}
-	if !exact && w.Until.Sub(w.From) > maxWindow {
-		w.Until = w.From.Add(maxWindow)
-	}
-	return w, sweep
+// tokenRefused reports whether a window must start again, since its page token may have expired.
+func tokenRefused(window platform.Window, err error) bool {
+	_, refused := errors.AsType[platform.Refusal](err)
+	return refused && window.Token != ""
 }
 
 // oldestReserved is the time of the oldest order that the channel has an open reservation for, or

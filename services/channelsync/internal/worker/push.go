@@ -24,6 +24,9 @@ const (
 func (c *channel) push(ctx context.Context) (bool, error) {
 	progress, err := c.Store.Progress(ctx, c.Channel)
 	if err == nil {
+		progress.OrdersIn, err = c.accountOrdersIn(ctx, progress.OrdersIn)
+	}
+	if err == nil {
 		err = c.Store.Wake(ctx, c.Channel, progress.OrdersIn)
 	}
 	if err != nil {
@@ -79,6 +82,9 @@ func (v *visit) make(ctx context.Context) error {
 		if err := v.want(ctx, v.listings); err != nil {
 			return err
 		}
+	}
+	if err := v.leaveToElders(ctx); err != nil {
+		return err
 	}
 	if !dryRun {
 		v.exchange(ctx, v.shop.Write, func(f *listing.Figure, entry *platform.Entry) (write bool) {

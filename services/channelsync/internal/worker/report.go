@@ -13,9 +13,14 @@ import (
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-const maxEventsAtOnce = 2000
+const (
+	maxEventsAtOnce = 2000
+	// lateGrace lets reconciliation hear of a late order's reservation first. It would not wait for it.
+	lateGrace = 2 * time.Second
+)
 
 var (
 	eventTypes = enum.Map[order.EventType, reconciliationv1.EventType]()
@@ -39,6 +44,10 @@ func (r *reporter) report(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	return r.reportUpTo(ctx, progress.OrdersIn)
+}
+
+func (r *reporter) reportUpTo(ctx context.Context, ordersIn time.Time) (bool, error) {
 	unreported, err := r.Store.Unreported(ctx, r.Channel, claimSize)
 	if err != nil {
 		return false, err
@@ -51,17 +60,25 @@ func (r *reporter) report(ctx context.Context) (bool, error) {
 		}
 	}
 	watermark := r.declared
-	if len(unreported) < claimSize && !slices.ContainsFunc(unreported, func(o order.Order) bool { return o.Attempts == 0 && o.Updated.Before(progress.OrdersIn) }) {
-		watermark = progress.OrdersIn
+	if len(unreported) < claimSize && !slices.ContainsFunc(unreported, func(o order.Order) bool { return o.Attempts == 0 && o.Updated.Before(ordersIn) }) {
+		watermark = ordersIn
 	}
 	if len(events) == 0 && !watermark.After(r.declared) {
 		return false, nil
+	}
+	if slices.ContainsFunc(tried, r.isLate) {
+		(&platform.Throttled{Wait: lateGrace}).Sleep(ctx)
 	}
 	if err := r.send(ctx, events, watermark); err != nil {
 		return false, err
 	}
 	r.declared = watermark
 	return len(tried) == claimSize, r.Store.Reported(ctx, r.Channel, tried)
+}
+
+// isLate reports whether an order is new, and from a time that reconciliation has been told is complete.
+func (r *reporter) isLate(o order.Order) bool {
+	return slices.ContainsFunc(o.Unreported, func(e order.Event) bool { return e.Type == order.Created && e.Time.Before(r.declared) })
 }
 
 func (r *reporter) send(ctx context.Context, events []*reconciliationv1.OrderEvent, watermark time.Time) error {

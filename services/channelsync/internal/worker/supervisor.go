@@ -60,7 +60,8 @@ func (s *Supervisor) supervise(ctx context.Context) error {
 		if c.Settings.Mode != connection.Paused {
 			wanted["feeds"] = wantedJob{run: s.followFeeds} // with no channel, nothing is read
 			wanted["shares"] = wantedJob{run: s.shareLastUnits}
-			wanted["channel/"+string(c.Channel)] = wantedJob{c.Version, func(ctx context.Context) { s.runChannel(ctx, c) }}
+			shared, version := amongSiblings(c, connections)
+			wanted["channel/"+string(c.Channel)] = wantedJob{version, func(ctx context.Context) { s.runChannel(ctx, shared) }}
 		}
 	}
 	for name, j := range s.jobs {

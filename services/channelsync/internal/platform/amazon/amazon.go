@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,26 +20,38 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-// Adapter is one seller in one marketplace.
+// Adapter is one seller in one region.
 type Adapter struct {
 	session  *platform.Session
 	settings connection.Amazon
 	// Each operation has its own rate, which starts at Amazon's default and follows its replies.
 	reads, writes, searches *rate.Limiter
 	reports                 reportRates
+	elsewhere               *whereabouts
+	marketplacesRefused     atomic.Bool
 	recipientsRefused       atomic.Bool
 	// supplySources has, by listing, the offers last read of those that have any.
 	supplySources sync.Map
 }
 
 func New(session *platform.Session, settings connection.Amazon) *Adapter {
-	return &Adapter{session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056, 20), reports: newReportRates()}
+	sharers := settings.Sharers()
+	return &Adapter{
+		session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056/rate.Limit(sharers), max(20/sharers, 2)),
+		elsewhere: newWhereabouts(), reports: newReportRates(),
+	}
 }
 
 func (a *Adapter) Limits() platform.Limits {
-	// Polls take only what the rate refills, which leaves the burst for paging.
-	gap := time.Duration(float64(time.Second) / float64(a.searches.Limit()))
-	return platform.Limits{Batch: a.writes.Burst(), PollGap: gap, Exact: true, NamesFulfiller: true}
+	return platform.Limits{
+		Batch:          a.writes.Burst(),
+		PollGap:        time.Duration(float64(time.Second) / float64(a.searches.Limit())),
+		QuotaSpent:     1 - a.searches.Tokens()/float64(a.searches.Burst()),
+		Lateness:       lateness,
+		Covers:         strings.Join(slices.Sorted(slices.Values(a.settings.OrdersFrom())), ","),
+		Exact:          true,
+		NamesFulfiller: true,
+	}
 }
 
 func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
@@ -57,6 +70,9 @@ func (a *Adapter) send(ctx context.Context, limiter *rate.Limiter, c platform.Cr
 	request.Header = http.Header{"X-Amz-Access-Token": {c.AccessToken}, "X-Amz-Date": {time.Now().UTC().Format("20060102T150405Z")}}
 	reply, err := a.session.Do(ctx, request)
 	if limit, _ := strconv.ParseFloat(reply.Header.Get("X-Amzn-Ratelimit-Limit"), 64); limit >= 0.001 {
+		if limiter == a.searches {
+			limit /= float64(a.settings.Sharers())
+		}
 		limiter.SetLimit(rate.Limit(limit))
 	}
 	if _, throttled := errors.AsType[*platform.Throttled](err); throttled { // Amazon's bucket is empty, so ours is too
@@ -93,6 +109,8 @@ func failure(reply platform.Reply) error {
 	switch cause := body.Errors[0]; {
 	case cause.Code == "Unauthorized" || reply.Status == http.StatusForbidden:
 		return fmt.Errorf("%w: %s", platform.ErrToken, cause)
+	case reply.Status == http.StatusNotFound:
+		return notFound{platform.Refusal(cause.String())}
 	case reply.Status/100 == 4:
 		return platform.Refusal(cause.String())
 	default:

@@ -20,6 +20,11 @@ type (
 
 // country is the marketplace's own for an order that has no address, as one that is pending may not.
 func (o amazonOrder) country() string {
-	marketplace, _ := connection.MarketplaceByID(o.Market.Value.Marketplace)
-	return cmp.Or(country.Read(o.Recipient.Value.Address.Country), marketplace.Country)
+	return cmp.Or(country.Read(o.Recipient.Value.Address.Country), o.marketplace().Country)
+}
+
+// marketplace is empty if it is unknown.
+func (o amazonOrder) marketplace() connection.Marketplace {
+	m, _ := connection.MarketplaceByID(o.Market.Value.Marketplace)
+	return m
 }

@@ -4,18 +4,22 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
 	"time"
 
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-// searchLag is how far behind the present a search ends.
-const searchLag = 2 * time.Minute
+const (
+	// searchLag is how far behind the present a search ends.
+	searchLag = 2 * time.Minute
+	// lateness is how long an order may stay out of searches. Sellers report 2 or 3 hours, and once over 12.
+	lateness = 24 * time.Hour
+)
 
 type amazonOrder struct {
 	ID          order.ID  `json:"orderId"`
@@ -26,9 +30,7 @@ type amazonOrder struct {
 		Status string `json:"fulfillmentStatus"`
 		By     string `json:"fulfilledBy"`
 	} `json:"fulfillment"`
-	Proceeds struct {
-		Total price `json:"grandTotal"`
-	} `json:"proceeds"`
+	Proceeds  orderProceeds                  `json:"proceeds"`
 	Recipient platform.Lenient[recipient]    `json:"recipient"`
 	Market    platform.Lenient[salesChannel] `json:"salesChannel"`
 	Packages  []struct {
@@ -66,6 +68,9 @@ type amazonOrder struct {
 // orders are fetched without.
 func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.Page, error) {
 	const needed = "FULFILLMENT,CANCELLATION,PROCEEDS,PACKAGES"
+	if len(a.settings.OrdersFrom()) == 0 {
+		return platform.Page{Through: window.Until}, nil
+	}
 	if a.recipientsRefused.Load() {
 		return a.search(ctx, window, needed)
 	}
@@ -82,7 +87,7 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.
 
 func (a *Adapter) search(ctx context.Context, window platform.Window, included string) (platform.Page, error) {
 	query := url.Values{
-		"marketplaceIds": {a.settings.MarketplaceID}, "includedData": {included},
+		"includedData":     {included},
 		"lastUpdatedAfter": {window.From.UTC().Format(time.RFC3339)}, "maxResultsPerPage": {"100"},
 	}
 	if window.OpenOnly {
@@ -100,10 +105,11 @@ func (a *Adapter) search(ctx context.Context, window platform.Window, included s
 		} `json:"pagination"`
 	}
 	// The end is left to Amazon, which refuses one that is too recent.
-	err := a.call(ctx, a.searches, platform.Request{Method: http.MethodGet, URL: "/orders/2026-01-01/orders", Query: query}, &found)
+	err := a.searchRegion(ctx, query, &found)
 	if err == nil && found.Orders == nil { // taking it for an empty page would move the cursor for good
 		err = errors.New("the platform's answer has no list of orders")
 	}
+	found.Orders = slices.DeleteFunc(found.Orders, a.isSiblings)
 	return platform.Page{
 		Orders: platform.Snapshots(found.Orders, amazonOrder.snapshot), Next: found.Pagination.Next, Through: cmp.Or(found.Before, window.Until.Add(-searchLag)),
 	}, err
@@ -123,12 +129,13 @@ func (o amazonOrder) parcels(item string) (parcels []order.Parcel) {
 func (o amazonOrder) snapshot() order.Snapshot {
 	status, total := o.Fulfillment.Status, o.Proceeds.Total
 	s := order.Snapshot{
-		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency, Total: total.Amount.In(total.Currency),
+		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency,
 		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
 		Country: o.country(),
 	}
 	s.PreOrder = status == "PENDING_AVAILABILITY" || slices.Contains(o.Programs, "PREORDER")
-	s.Collects()
+	rule := taxRuleOf(o.marketplace().Country)
+	var billed int64
 	for _, item := range o.Items {
 		line := order.Line{
 			Listing: cmp.Or(item.Product.SKU, item.Product.ASIN), Quantity: item.Quantity, Shipped: item.Fulfillment.Shipped,
@@ -140,9 +147,14 @@ func (o amazonOrder) snapshot() order.Snapshot {
 			line.Shipped = cmp.Or(line.Shipped, line.Quantity)
 		}
 		unit := item.Product.Price.Unit
-		line.Amount, s.Currency = unit.Amount.In(unit.Currency)*line.Quantity, cmp.Or(s.Currency, unit.Currency)
-		line.Charged = item.Proceeds.charges(line.Amount)
+		line.Amount, s.Currency = unit.Amount.In(unit.Currency)*line.Quantity, cmp.Or(s.Currency, unit.Currency, item.Proceeds.Total.Currency)
+		b := item.Proceeds.billFor(line.Quantity, item.Quantity, unit.Amount.In(unit.Currency), rule)
+		billed += b.total()
+		line.Charged = b.Charges
+		line.Charged.Goods = cmp.Or(line.Amount, b.Goods)
 		s.Add(line)
 	}
+	s.Total = min(max(0, o.paid(billed, rule)), money.MaxAmount)
+	s.Collects()
 	return s
 }

@@ -23,8 +23,7 @@ func (a *Adapter) readOne(ctx context.Context, path string, entry *platform.Entr
 	var item struct {
 		Offers offers `json:"fulfillmentAvailability"`
 	}
-	query := url.Values{"marketplaceIds": {a.settings.MarketplaceID}, "includedData": {"fulfillmentAvailability"}}
-	err := a.call(ctx, a.reads, platform.Request{Method: http.MethodGet, URL: path, Query: query}, &item)
+	err := a.getItem(ctx, path, entry.Listing, &item)
 	if err != nil {
 		return err
 	}
@@ -61,7 +60,7 @@ func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
 			Status string    `json:"status"`
 			Issues []problem `json:"issues"`
 		}
-		request := platform.Request{Method: http.MethodPatch, URL: path, Query: url.Values{"marketplaceIds": {a.settings.MarketplaceID}}, Body: body}
+		request := platform.Request{Method: http.MethodPatch, URL: path, Query: url.Values{"marketplaceIds": {a.marketplaceOf(one[0].Listing)}}, Body: body}
 		if err := a.call(ctx, a.writes, request, &submission); err != nil || submission.Status == "ACCEPTED" {
 			return err
 		}

@@ -389,16 +389,17 @@ func (q *Queries) SavePoll(ctx context.Context, db DBTX, arg SavePollParams) err
 }
 
 const saveResumeTime = `-- name: SaveResumeTime :exec
-INSERT INTO former_connections (channel_id, resume_time) VALUES ($1, $2)
-ON CONFLICT (channel_id) DO UPDATE SET resume_time = excluded.resume_time
+INSERT INTO former_connections (channel_id, resume_time, account) VALUES ($1, $2, $3::text)
+ON CONFLICT (channel_id) DO UPDATE SET resume_time = excluded.resume_time, account = excluded.account
 `
 
 type SaveResumeTimeParams struct {
 	Channel    listing.ChannelID
 	ResumeTime time.Time
+	Account    string
 }
 
 func (q *Queries) SaveResumeTime(ctx context.Context, db DBTX, arg SaveResumeTimeParams) error {
-	_, err := db.Exec(ctx, saveResumeTime, arg.Channel, arg.ResumeTime)
+	_, err := db.Exec(ctx, saveResumeTime, arg.Channel, arg.ResumeTime, arg.Account)
 	return err
 }
