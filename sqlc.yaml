@@ -79,7 +79,7 @@ sql:
         out: services/inventory/internal/store/sqlc
         rename:
           {ids: IDs, skus: SKUs, request_ids: RequestIDs, order_ids: OrderIDs, channel_ids: ChannelIDs, warehouse_ids: WarehouseIDs,
-           row_ids: RowIDs, reservation_ids: ReservationIDs, allotment_ids: AllotmentIDs,
+           row_ids: RowIDs, reservation_ids: ReservationIDs, allotment_ids: AllotmentIDs, platform_order_ids: PlatformOrderIDs,
            transfer_ids: TransferIDs, from_warehouse_ids: FromWarehouseIDs, to_warehouse_ids: ToWarehouseIDs, pid: PID}
         overrides:
           - {column: reservations.lines, go_type: {import: &stock github.com/tallyport/tallyport/services/inventory/internal/stock, type: Lines}}

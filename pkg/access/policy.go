@@ -43,6 +43,8 @@ var policy = map[string]map[string]Rule{
 		"CountStock":             allow(Warehouse, Operator).byWarehouse(),
 		"BatchCountStock":        allow(Warehouse, Operator).by(ByWarehouse, "requests.warehouse_id"),
 		"PreviewCounts":          read(Warehouse).by(ByWarehouse, "requests.warehouse_id"),
+		"CountPlatformStock":     allow(Operator, Service),
+		"RecordPlatformSales":    allow(Operator, Service),
 		"GetStock":               read(OrderPlatform, Warehouse).byWarehouse(),
 		"ListStock":              read(OrderPlatform, Warehouse).byWarehouse(),
 		"AssembleKit":            allow(Warehouse, Operator).byWarehouse(),

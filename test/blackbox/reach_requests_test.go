@@ -28,6 +28,7 @@ func (x *trial) open() {
 	for id, country := range map[string]string{"east": "US", "west": "CA", "far": "MX"} {
 		x.arrange("CreateWarehouse", `"warehouse": {"id": %q, "kind": "WAREHOUSE_KIND_DOMESTIC", "country": %q}`, id, country)
 	}
+	x.arrange("CreateWarehouse", `"warehouse": {"id": "fba", "kind": "WAREHOUSE_KIND_PLATFORM", "country": "US"}`)
 	// An order for one of each is split, since only one warehouse of a channel has each.
 	for name := range strings.FieldsSeq("MUG@east MUG@west MUG@far PEN@east PEN@west PEN@far LID@east CUP@west CUP@far") {
 		warehouse, sku := place(name)
@@ -100,6 +101,10 @@ func (x *trial) stockCalls() generators {
 		"RefreshGate":     fixed(`"stocks": [{"warehouseId": "far", "sku": "MUG"}]`),
 		"MoveStock": fixed(`"transferId": "t", "moves": [{"from": {"warehouseId": "far", "bucket": "BUCKET_FREE"},
 			"to": {"warehouseId": "far", "bucket": "BUCKET_RESERVED"}, "items": [{"sku": "MUG", "quantity": 1}]}]`),
+		"CountPlatformStock": fixed(`"warehouseId": "fba", "channelId": "rival", "countedAt": "2026-01-01T00:00:00Z",
+			"counts": [{"sku": "PEN", "fulfillable": 5, "reserved": 1}]`),
+		"RecordPlatformSales": fixed(`"sales": [{"requestId": "s", "channelId": "rival", "orderId": "theirs", "warehouseId": "fba",
+			"occurredAt": "2026-01-02T00:00:00Z", "items": [{"sku": "PEN", "quantity": 1}]}]`),
 		"AdjustStock": func() string {
 			return fmt.Sprintf(`"warehouseId": %q, "sku": "PEN", %s`, x.warehouse(), x.oneOf(`"delta": -1`, `"delta": 1, "lot": "L1"`))
 		},

@@ -262,7 +262,7 @@ func (*Event_LotChanged) isEvent_Payload() {}
 
 func (*Event_WarehouseSet) isEvent_Payload() {}
 
-// An adjustment, a count, a regrade, AssembleKit or a lot's expiry changed the rows in Event.stocks.
+// An adjustment, a count, a regrade, AssembleKit, a platform's own sale or a lot's expiry changed the rows in Event.stocks.
 type StockChanged struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Cause         Cause                  `protobuf:"varint,1,opt,name=cause,proto3,enum=tallyport.inventory.v1.Cause" json:"cause,omitempty"`

@@ -509,6 +509,7 @@ type isLedgerEntry_Owner interface {
 }
 
 type LedgerEntry_Order struct {
+	// An order that a platform shipped from its own warehouse has no reservation.
 	Order *ReservationKey `protobuf:"bytes,7,opt,name=order,proto3,oneof"`
 }
 

@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xea'\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xe7)\n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12i\n" +
 	"\fSetWarehouse\x12+.tallyport.inventory.v1.SetWarehouseRequest\x1a,.tallyport.inventory.v1.SetWarehouseResponse\x12n\n" +
@@ -41,7 +41,9 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\x0fBatchCountStock\x12..tallyport.inventory.v1.BatchCountStockRequest\x1a/.tallyport.inventory.v1.BatchCountStockResponse\x12q\n" +
 	"\rPreviewCounts\x12,.tallyport.inventory.v1.PreviewCountsRequest\x1a-.tallyport.inventory.v1.PreviewCountsResponse\"\x03\x90\x02\x01\x12b\n" +
 	"\bGetStock\x12'.tallyport.inventory.v1.GetStockRequest\x1a(.tallyport.inventory.v1.GetStockResponse\"\x03\x90\x02\x01\x12e\n" +
-	"\tListStock\x12(.tallyport.inventory.v1.ListStockRequest\x1a).tallyport.inventory.v1.ListStockResponse\"\x03\x90\x02\x01\x12i\n" +
+	"\tListStock\x12(.tallyport.inventory.v1.ListStockRequest\x1a).tallyport.inventory.v1.ListStockResponse\"\x03\x90\x02\x01\x12{\n" +
+	"\x12CountPlatformStock\x121.tallyport.inventory.v1.CountPlatformStockRequest\x1a2.tallyport.inventory.v1.CountPlatformStockResponse\x12~\n" +
+	"\x13RecordPlatformSales\x122.tallyport.inventory.v1.RecordPlatformSalesRequest\x1a3.tallyport.inventory.v1.RecordPlatformSalesResponse\x12i\n" +
 	"\fRegradeStock\x12+.tallyport.inventory.v1.RegradeStockRequest\x1a,.tallyport.inventory.v1.RegradeStockResponse\x12f\n" +
 	"\vAssembleKit\x12*.tallyport.inventory.v1.AssembleKitRequest\x1a+.tallyport.inventory.v1.AssembleKitResponse\x12b\n" +
 	"\bListLots\x12'.tallyport.inventory.v1.ListLotsRequest\x1a(.tallyport.inventory.v1.ListLotsResponse\"\x03\x90\x02\x01\x12]\n" +
@@ -90,83 +92,87 @@ var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*PreviewCountsRequest)(nil),           // 10: tallyport.inventory.v1.PreviewCountsRequest
 	(*GetStockRequest)(nil),                // 11: tallyport.inventory.v1.GetStockRequest
 	(*ListStockRequest)(nil),               // 12: tallyport.inventory.v1.ListStockRequest
-	(*RegradeStockRequest)(nil),            // 13: tallyport.inventory.v1.RegradeStockRequest
-	(*AssembleKitRequest)(nil),             // 14: tallyport.inventory.v1.AssembleKitRequest
-	(*ListLotsRequest)(nil),                // 15: tallyport.inventory.v1.ListLotsRequest
-	(*BlockLotRequest)(nil),                // 16: tallyport.inventory.v1.BlockLotRequest
-	(*UnblockLotRequest)(nil),              // 17: tallyport.inventory.v1.UnblockLotRequest
-	(*CorrectLotExpiryRequest)(nil),        // 18: tallyport.inventory.v1.CorrectLotExpiryRequest
-	(*GetAvailabilityRequest)(nil),         // 19: tallyport.inventory.v1.GetAvailabilityRequest
-	(*ReserveRequest)(nil),                 // 20: tallyport.inventory.v1.ReserveRequest
-	(*BatchReserveRequest)(nil),            // 21: tallyport.inventory.v1.BatchReserveRequest
-	(*GetReservationRequest)(nil),          // 22: tallyport.inventory.v1.GetReservationRequest
-	(*BatchGetReservationsRequest)(nil),    // 23: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*ListReservationsRequest)(nil),        // 24: tallyport.inventory.v1.ListReservationsRequest
-	(*ConfirmReservationRequest)(nil),      // 25: tallyport.inventory.v1.ConfirmReservationRequest
-	(*AmendReservationRequest)(nil),        // 26: tallyport.inventory.v1.AmendReservationRequest
-	(*ReleaseReservationRequest)(nil),      // 27: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ShipReservationRequest)(nil),         // 28: tallyport.inventory.v1.ShipReservationRequest
-	(*ReturnReservationRequest)(nil),       // 29: tallyport.inventory.v1.ReturnReservationRequest
-	(*FreezeReservationRequest)(nil),       // 30: tallyport.inventory.v1.FreezeReservationRequest
-	(*UnfreezeReservationRequest)(nil),     // 31: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*RelocateReservationRequest)(nil),     // 32: tallyport.inventory.v1.RelocateReservationRequest
-	(*CreateAllotmentRequest)(nil),         // 33: tallyport.inventory.v1.CreateAllotmentRequest
-	(*EndAllotmentRequest)(nil),            // 34: tallyport.inventory.v1.EndAllotmentRequest
-	(*ListAllotmentsRequest)(nil),          // 35: tallyport.inventory.v1.ListAllotmentsRequest
-	(*MoveStockRequest)(nil),               // 36: tallyport.inventory.v1.MoveStockRequest
-	(*GetTransferStockRequest)(nil),        // 37: tallyport.inventory.v1.GetTransferStockRequest
-	(*ListTransfersWithStockRequest)(nil),  // 38: tallyport.inventory.v1.ListTransfersWithStockRequest
-	(*VoidRequestRequest)(nil),             // 39: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),       // 40: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),             // 41: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                   // 42: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),             // 43: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),         // 44: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),        // 45: tallyport.inventory.v1.CreateWarehouseResponse
-	(*SetWarehouseResponse)(nil),           // 46: tallyport.inventory.v1.SetWarehouseResponse
-	(*GetWarehouseResponse)(nil),           // 47: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),         // 48: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),             // 49: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),             // 50: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),           // 51: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),            // 52: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),             // 53: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),        // 54: tallyport.inventory.v1.BatchCountStockResponse
-	(*PreviewCountsResponse)(nil),          // 55: tallyport.inventory.v1.PreviewCountsResponse
-	(*GetStockResponse)(nil),               // 56: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),              // 57: tallyport.inventory.v1.ListStockResponse
-	(*RegradeStockResponse)(nil),           // 58: tallyport.inventory.v1.RegradeStockResponse
-	(*AssembleKitResponse)(nil),            // 59: tallyport.inventory.v1.AssembleKitResponse
-	(*ListLotsResponse)(nil),               // 60: tallyport.inventory.v1.ListLotsResponse
-	(*BlockLotResponse)(nil),               // 61: tallyport.inventory.v1.BlockLotResponse
-	(*UnblockLotResponse)(nil),             // 62: tallyport.inventory.v1.UnblockLotResponse
-	(*CorrectLotExpiryResponse)(nil),       // 63: tallyport.inventory.v1.CorrectLotExpiryResponse
-	(*GetAvailabilityResponse)(nil),        // 64: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),                // 65: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),           // 66: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),         // 67: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsResponse)(nil),   // 68: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsResponse)(nil),       // 69: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),     // 70: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),       // 71: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),     // 72: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),        // 73: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),      // 74: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationResponse)(nil),      // 75: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil),    // 76: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationResponse)(nil),    // 77: tallyport.inventory.v1.RelocateReservationResponse
-	(*CreateAllotmentResponse)(nil),        // 78: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),           // 79: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),         // 80: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),              // 81: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),       // 82: tallyport.inventory.v1.GetTransferStockResponse
-	(*ListTransfersWithStockResponse)(nil), // 83: tallyport.inventory.v1.ListTransfersWithStockResponse
-	(*VoidRequestResponse)(nil),            // 84: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),      // 85: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),            // 86: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),                  // 87: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),            // 88: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),        // 89: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*CountPlatformStockRequest)(nil),      // 13: tallyport.inventory.v1.CountPlatformStockRequest
+	(*RecordPlatformSalesRequest)(nil),     // 14: tallyport.inventory.v1.RecordPlatformSalesRequest
+	(*RegradeStockRequest)(nil),            // 15: tallyport.inventory.v1.RegradeStockRequest
+	(*AssembleKitRequest)(nil),             // 16: tallyport.inventory.v1.AssembleKitRequest
+	(*ListLotsRequest)(nil),                // 17: tallyport.inventory.v1.ListLotsRequest
+	(*BlockLotRequest)(nil),                // 18: tallyport.inventory.v1.BlockLotRequest
+	(*UnblockLotRequest)(nil),              // 19: tallyport.inventory.v1.UnblockLotRequest
+	(*CorrectLotExpiryRequest)(nil),        // 20: tallyport.inventory.v1.CorrectLotExpiryRequest
+	(*GetAvailabilityRequest)(nil),         // 21: tallyport.inventory.v1.GetAvailabilityRequest
+	(*ReserveRequest)(nil),                 // 22: tallyport.inventory.v1.ReserveRequest
+	(*BatchReserveRequest)(nil),            // 23: tallyport.inventory.v1.BatchReserveRequest
+	(*GetReservationRequest)(nil),          // 24: tallyport.inventory.v1.GetReservationRequest
+	(*BatchGetReservationsRequest)(nil),    // 25: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*ListReservationsRequest)(nil),        // 26: tallyport.inventory.v1.ListReservationsRequest
+	(*ConfirmReservationRequest)(nil),      // 27: tallyport.inventory.v1.ConfirmReservationRequest
+	(*AmendReservationRequest)(nil),        // 28: tallyport.inventory.v1.AmendReservationRequest
+	(*ReleaseReservationRequest)(nil),      // 29: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ShipReservationRequest)(nil),         // 30: tallyport.inventory.v1.ShipReservationRequest
+	(*ReturnReservationRequest)(nil),       // 31: tallyport.inventory.v1.ReturnReservationRequest
+	(*FreezeReservationRequest)(nil),       // 32: tallyport.inventory.v1.FreezeReservationRequest
+	(*UnfreezeReservationRequest)(nil),     // 33: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*RelocateReservationRequest)(nil),     // 34: tallyport.inventory.v1.RelocateReservationRequest
+	(*CreateAllotmentRequest)(nil),         // 35: tallyport.inventory.v1.CreateAllotmentRequest
+	(*EndAllotmentRequest)(nil),            // 36: tallyport.inventory.v1.EndAllotmentRequest
+	(*ListAllotmentsRequest)(nil),          // 37: tallyport.inventory.v1.ListAllotmentsRequest
+	(*MoveStockRequest)(nil),               // 38: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),        // 39: tallyport.inventory.v1.GetTransferStockRequest
+	(*ListTransfersWithStockRequest)(nil),  // 40: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*VoidRequestRequest)(nil),             // 41: tallyport.inventory.v1.VoidRequestRequest
+	(*ListLedgerEntriesRequest)(nil),       // 42: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 43: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 44: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 45: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 46: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 47: tallyport.inventory.v1.CreateWarehouseResponse
+	(*SetWarehouseResponse)(nil),           // 48: tallyport.inventory.v1.SetWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 49: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 50: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 51: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 52: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 53: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 54: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 55: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 56: tallyport.inventory.v1.BatchCountStockResponse
+	(*PreviewCountsResponse)(nil),          // 57: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockResponse)(nil),               // 58: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 59: tallyport.inventory.v1.ListStockResponse
+	(*CountPlatformStockResponse)(nil),     // 60: tallyport.inventory.v1.CountPlatformStockResponse
+	(*RecordPlatformSalesResponse)(nil),    // 61: tallyport.inventory.v1.RecordPlatformSalesResponse
+	(*RegradeStockResponse)(nil),           // 62: tallyport.inventory.v1.RegradeStockResponse
+	(*AssembleKitResponse)(nil),            // 63: tallyport.inventory.v1.AssembleKitResponse
+	(*ListLotsResponse)(nil),               // 64: tallyport.inventory.v1.ListLotsResponse
+	(*BlockLotResponse)(nil),               // 65: tallyport.inventory.v1.BlockLotResponse
+	(*UnblockLotResponse)(nil),             // 66: tallyport.inventory.v1.UnblockLotResponse
+	(*CorrectLotExpiryResponse)(nil),       // 67: tallyport.inventory.v1.CorrectLotExpiryResponse
+	(*GetAvailabilityResponse)(nil),        // 68: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 69: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 70: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 71: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsResponse)(nil),   // 72: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsResponse)(nil),       // 73: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 74: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 75: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 76: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 77: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 78: tallyport.inventory.v1.ReturnReservationResponse
+	(*FreezeReservationResponse)(nil),      // 79: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 80: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 81: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 82: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 83: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 84: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 85: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 86: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 87: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 88: tallyport.inventory.v1.VoidRequestResponse
+	(*ListLedgerEntriesResponse)(nil),      // 89: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 90: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 91: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 92: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 93: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -182,85 +188,89 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	10, // 10: tallyport.inventory.v1.InventoryService.PreviewCounts:input_type -> tallyport.inventory.v1.PreviewCountsRequest
 	11, // 11: tallyport.inventory.v1.InventoryService.GetStock:input_type -> tallyport.inventory.v1.GetStockRequest
 	12, // 12: tallyport.inventory.v1.InventoryService.ListStock:input_type -> tallyport.inventory.v1.ListStockRequest
-	13, // 13: tallyport.inventory.v1.InventoryService.RegradeStock:input_type -> tallyport.inventory.v1.RegradeStockRequest
-	14, // 14: tallyport.inventory.v1.InventoryService.AssembleKit:input_type -> tallyport.inventory.v1.AssembleKitRequest
-	15, // 15: tallyport.inventory.v1.InventoryService.ListLots:input_type -> tallyport.inventory.v1.ListLotsRequest
-	16, // 16: tallyport.inventory.v1.InventoryService.BlockLot:input_type -> tallyport.inventory.v1.BlockLotRequest
-	17, // 17: tallyport.inventory.v1.InventoryService.UnblockLot:input_type -> tallyport.inventory.v1.UnblockLotRequest
-	18, // 18: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:input_type -> tallyport.inventory.v1.CorrectLotExpiryRequest
-	19, // 19: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
-	20, // 20: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
-	21, // 21: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
-	22, // 22: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
-	23, // 23: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
-	24, // 24: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
-	25, // 25: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
-	26, // 26: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
-	27, // 27: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
-	28, // 28: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
-	29, // 29: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
-	30, // 30: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
-	31, // 31: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
-	33, // 33: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
-	34, // 34: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
-	35, // 35: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	36, // 36: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
-	37, // 37: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
-	38, // 38: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
-	39, // 39: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	40, // 40: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	41, // 41: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	42, // 42: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	43, // 43: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	44, // 44: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	45, // 45: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	46, // 46: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
-	47, // 47: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	48, // 48: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	68, // 68: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
-	69, // 69: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	70, // 70: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	71, // 71: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	72, // 72: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	73, // 73: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	74, // 74: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	75, // 75: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	76, // 76: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	77, // 77: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
-	78, // 78: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	79, // 79: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	80, // 80: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	81, // 81: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	82, // 82: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	83, // 83: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
-	84, // 84: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	85, // 85: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	86, // 86: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	87, // 87: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	88, // 88: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	89, // 89: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	45, // [45:90] is the sub-list for method output_type
-	0,  // [0:45] is the sub-list for method input_type
+	13, // 13: tallyport.inventory.v1.InventoryService.CountPlatformStock:input_type -> tallyport.inventory.v1.CountPlatformStockRequest
+	14, // 14: tallyport.inventory.v1.InventoryService.RecordPlatformSales:input_type -> tallyport.inventory.v1.RecordPlatformSalesRequest
+	15, // 15: tallyport.inventory.v1.InventoryService.RegradeStock:input_type -> tallyport.inventory.v1.RegradeStockRequest
+	16, // 16: tallyport.inventory.v1.InventoryService.AssembleKit:input_type -> tallyport.inventory.v1.AssembleKitRequest
+	17, // 17: tallyport.inventory.v1.InventoryService.ListLots:input_type -> tallyport.inventory.v1.ListLotsRequest
+	18, // 18: tallyport.inventory.v1.InventoryService.BlockLot:input_type -> tallyport.inventory.v1.BlockLotRequest
+	19, // 19: tallyport.inventory.v1.InventoryService.UnblockLot:input_type -> tallyport.inventory.v1.UnblockLotRequest
+	20, // 20: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:input_type -> tallyport.inventory.v1.CorrectLotExpiryRequest
+	21, // 21: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
+	22, // 22: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
+	23, // 23: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
+	24, // 24: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
+	25, // 25: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
+	26, // 26: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
+	27, // 27: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
+	28, // 28: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
+	29, // 29: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
+	30, // 30: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
+	31, // 31: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
+	32, // 32: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
+	35, // 35: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
+	36, // 36: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
+	37, // 37: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
+	38, // 38: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	39, // 39: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	40, // 40: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
+	41, // 41: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	42, // 42: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	43, // 43: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	44, // 44: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	45, // 45: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	46, // 46: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	47, // 47: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	48, // 48: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
+	49, // 49: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	72, // 72: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
+	73, // 73: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	74, // 74: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	75, // 75: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	76, // 76: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	77, // 77: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	78, // 78: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	79, // 79: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	80, // 80: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	81, // 81: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	82, // 82: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	83, // 83: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	84, // 84: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	85, // 85: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	86, // 86: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	87, // 87: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	88, // 88: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	89, // 89: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	90, // 90: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	91, // 91: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	92, // 92: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	93, // 93: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	47, // [47:94] is the sub-list for method output_type
+	0,  // [0:47] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -278,6 +288,7 @@ func file_tallyport_inventory_v1_service_proto_init() {
 	file_tallyport_inventory_v1_lot_proto_init()
 	file_tallyport_inventory_v1_network_proto_init()
 	file_tallyport_inventory_v1_operations_proto_init()
+	file_tallyport_inventory_v1_platform_proto_init()
 	file_tallyport_inventory_v1_reservation_proto_init()
 	file_tallyport_inventory_v1_stock_proto_init()
 	file_tallyport_inventory_v1_transfer_proto_init()

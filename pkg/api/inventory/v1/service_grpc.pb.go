@@ -32,6 +32,8 @@ const (
 	InventoryService_PreviewCounts_FullMethodName          = "/tallyport.inventory.v1.InventoryService/PreviewCounts"
 	InventoryService_GetStock_FullMethodName               = "/tallyport.inventory.v1.InventoryService/GetStock"
 	InventoryService_ListStock_FullMethodName              = "/tallyport.inventory.v1.InventoryService/ListStock"
+	InventoryService_CountPlatformStock_FullMethodName     = "/tallyport.inventory.v1.InventoryService/CountPlatformStock"
+	InventoryService_RecordPlatformSales_FullMethodName    = "/tallyport.inventory.v1.InventoryService/RecordPlatformSales"
 	InventoryService_RegradeStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/RegradeStock"
 	InventoryService_AssembleKit_FullMethodName            = "/tallyport.inventory.v1.InventoryService/AssembleKit"
 	InventoryService_ListLots_FullMethodName               = "/tallyport.inventory.v1.InventoryService/ListLots"
@@ -106,6 +108,11 @@ type InventoryServiceClient interface {
 	GetStock(ctx context.Context, in *GetStockRequest, opts ...grpc.CallOption) (*GetStockResponse, error)
 	// Lists every row that was ever stocked, counted or reserved.
 	ListStock(ctx context.Context, in *ListStockRequest, opts ...grpc.CallOption) (*ListStockResponse, error)
+	// Sets rows of a platform's warehouse to what the platform holds. A repeat changes nothing.
+	CountPlatformStock(ctx context.Context, in *CountPlatformStockRequest, opts ...grpc.CallOption) (*CountPlatformStockResponse, error)
+	// Books what a platform has shipped from its own warehouse, as ledger entries of the channel's orders
+	// with CAUSE_SHIPPED. It makes no reservation, and is never refused for want of stock.
+	RecordPlatformSales(ctx context.Context, in *RecordPlatformSalesRequest, opts ...grpc.CallOption) (*RecordPlatformSalesResponse, error)
 	// Moves units between sellable, blocked and damaged, or scraps them. Fails with INSUFFICIENT_STOCK,
 	// or with LOT_BLOCKED for units that cannot be sellable.
 	RegradeStock(ctx context.Context, in *RegradeStockRequest, opts ...grpc.CallOption) (*RegradeStockResponse, error)
@@ -327,6 +334,26 @@ func (c *inventoryServiceClient) ListStock(ctx context.Context, in *ListStockReq
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListStockResponse)
 	err := c.cc.Invoke(ctx, InventoryService_ListStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) CountPlatformStock(ctx context.Context, in *CountPlatformStockRequest, opts ...grpc.CallOption) (*CountPlatformStockResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CountPlatformStockResponse)
+	err := c.cc.Invoke(ctx, InventoryService_CountPlatformStock_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) RecordPlatformSales(ctx context.Context, in *RecordPlatformSalesRequest, opts ...grpc.CallOption) (*RecordPlatformSalesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RecordPlatformSalesResponse)
+	err := c.cc.Invoke(ctx, InventoryService_RecordPlatformSales_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -702,6 +729,11 @@ type InventoryServiceServer interface {
 	GetStock(context.Context, *GetStockRequest) (*GetStockResponse, error)
 	// Lists every row that was ever stocked, counted or reserved.
 	ListStock(context.Context, *ListStockRequest) (*ListStockResponse, error)
+	// Sets rows of a platform's warehouse to what the platform holds. A repeat changes nothing.
+	CountPlatformStock(context.Context, *CountPlatformStockRequest) (*CountPlatformStockResponse, error)
+	// Books what a platform has shipped from its own warehouse, as ledger entries of the channel's orders
+	// with CAUSE_SHIPPED. It makes no reservation, and is never refused for want of stock.
+	RecordPlatformSales(context.Context, *RecordPlatformSalesRequest) (*RecordPlatformSalesResponse, error)
 	// Moves units between sellable, blocked and damaged, or scraps them. Fails with INSUFFICIENT_STOCK,
 	// or with LOT_BLOCKED for units that cannot be sellable.
 	RegradeStock(context.Context, *RegradeStockRequest) (*RegradeStockResponse, error)
@@ -837,6 +869,12 @@ func (UnimplementedInventoryServiceServer) GetStock(context.Context, *GetStockRe
 }
 func (UnimplementedInventoryServiceServer) ListStock(context.Context, *ListStockRequest) (*ListStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) CountPlatformStock(context.Context, *CountPlatformStockRequest) (*CountPlatformStockResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CountPlatformStock not implemented")
+}
+func (UnimplementedInventoryServiceServer) RecordPlatformSales(context.Context, *RecordPlatformSalesRequest) (*RecordPlatformSalesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RecordPlatformSales not implemented")
 }
 func (UnimplementedInventoryServiceServer) RegradeStock(context.Context, *RegradeStockRequest) (*RegradeStockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RegradeStock not implemented")
@@ -1185,6 +1223,42 @@ func _InventoryService_ListStock_Handler(srv interface{}, ctx context.Context, d
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).ListStock(ctx, req.(*ListStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_CountPlatformStock_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CountPlatformStockRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).CountPlatformStock(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_CountPlatformStock_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).CountPlatformStock(ctx, req.(*CountPlatformStockRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_RecordPlatformSales_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RecordPlatformSalesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).RecordPlatformSales(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_RecordPlatformSales_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).RecordPlatformSales(ctx, req.(*RecordPlatformSalesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1816,6 +1890,14 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListStock",
 			Handler:    _InventoryService_ListStock_Handler,
+		},
+		{
+			MethodName: "CountPlatformStock",
+			Handler:    _InventoryService_CountPlatformStock_Handler,
+		},
+		{
+			MethodName: "RecordPlatformSales",
+			Handler:    _InventoryService_RecordPlatformSales_Handler,
 		},
 		{
 			MethodName: "RegradeStock",

@@ -65,8 +65,11 @@ type Stock struct {
 	Waiting int64 `protobuf:"varint,16,opt,name=waiting,proto3" json:"waiting,omitempty"`
 	// The part of waiting that frozen reservations wait for. It is not part of frozen.
 	FrozenWaiting int64 `protobuf:"varint,17,opt,name=frozen_waiting,json=frozenWaiting,proto3" json:"frozen_waiting,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The part of incoming that has arrived although its receipt is not booked: a platform has counted it,
+	// or it has left with pre-orders. The receipt will not add it to physical.
+	IncomingArrived int64 `protobuf:"varint,18,opt,name=incoming_arrived,json=incomingArrived,proto3" json:"incoming_arrived,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Stock) Reset() {
@@ -214,6 +217,13 @@ func (x *Stock) GetWaiting() int64 {
 func (x *Stock) GetFrozenWaiting() int64 {
 	if x != nil {
 		return x.FrozenWaiting
+	}
+	return 0
+}
+
+func (x *Stock) GetIncomingArrived() int64 {
+	if x != nil {
+		return x.IncomingArrived
 	}
 	return 0
 }
@@ -1545,7 +1555,7 @@ var File_tallyport_inventory_v1_stock_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\n" +
-	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x97\x04\n" +
+	"\"tallyport/inventory/v1/stock.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc2\x04\n" +
 	"\x05Stock\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -1566,7 +1576,8 @@ const file_tallyport_inventory_v1_stock_proto_rawDesc = "" +
 	"\vpre_ordered\x18\x0f \x01(\x03R\n" +
 	"preOrdered\x12\x18\n" +
 	"\awaiting\x18\x10 \x01(\x03R\awaiting\x12%\n" +
-	"\x0efrozen_waiting\x18\x11 \x01(\x03R\rfrozenWaiting\"J\n" +
+	"\x0efrozen_waiting\x18\x11 \x01(\x03R\rfrozenWaiting\x12)\n" +
+	"\x10incoming_arrived\x18\x12 \x01(\x03R\x0fincomingArrived\"J\n" +
 	"\bStockKey\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\"\xf0\x02\n" +

@@ -84,6 +84,8 @@ type Owner struct {
 	Order     OrderKey
 	Allotment AllotmentID
 	Transfer  TransferID
+	// PlatformOrder takes the place of Order.ID in a new entry for an order that has no reservation.
+	PlatformOrder OrderID
 }
 
 // Entry is one movement of units.

@@ -21,7 +21,8 @@ type PreOrders struct {
 	Arrived int64 `json:"arrived,omitzero"`
 	// FrozenWaiting is what frozen reservations wait for.
 	FrozenWaiting int64 `json:"frozen_waiting,omitzero"`
-	// ShippedAhead is the part of Incoming that has come and gone, with pre-orders, before its receipt was booked.
+	// ShippedAhead is the part of Incoming that has come before its receipt was booked: it left with
+	// pre-orders, or a platform has counted it.
 	ShippedAhead int64 `json:"shipped_ahead,omitzero"`
 }
 

@@ -102,6 +102,7 @@ func addHeading(p *sqlc.AppendLedgerParams, e *stock.Entry, firstRow int64) {
 	p.ToBuckets = append(p.ToBuckets, string(e.To.Bucket))
 	p.Causes = append(p.Causes, string(e.Cause))
 	p.ChannelIDs = append(p.ChannelIDs, string(e.Owner.Order.Channel))
+	p.PlatformOrderIDs = append(p.PlatformOrderIDs, string(e.Owner.PlatformOrder))
 	p.AllotmentIDs = append(p.AllotmentIDs, string(e.Owner.Allotment))
 	p.TransferIDs = append(p.TransferIDs, string(e.Owner.Transfer))
 	p.Callers = append(p.Callers, string(e.Caller))

@@ -75,14 +75,16 @@ LATERAL (
     WHERE shared.shared_offsets IS NOT NULL AND shared.record_time = r.create_time AND r.id - shared.reservation_id = ANY (shared.shared_offsets)
     OFFSET 0
 ) AS found
-WHERE k.channel_id = @channel_id AND k.order_id = @order_id;
+WHERE k.channel_id = @channel_id AND k.order_id = @order_id
+UNION ALL
+SELECT sold.id FROM ledger_rows sold WHERE sold.channel_id = @channel_id AND sold.platform_order_id = @order_id;
 
 -- name: GetEntries :many
 -- IS TRUE hides the SKU from the planner. PostgreSQL 15 would otherwise read its whole history from the index.
 SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        from_warehouse_id::text AS from_warehouse_id, from_bucket::text AS from_bucket,
        to_warehouse_id::text AS to_warehouse_id, to_bucket::text AS to_bucket, cause::text AS cause, channel_id::text AS channel_id,
-       coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), '')::text AS order_id,
+       coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), platform_order_id, '')::text AS order_id,
        coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
        caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
        occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time,
@@ -98,7 +100,8 @@ WHERE row_id = ANY (@row_ids::bigint[])
   )) IS TRUE)
   AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
   AND (@channel_id::text = '' OR channel_id = @channel_id)
-  AND (@order_id::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))
+  AND (@order_id::text = '' OR platform_order_id = @order_id
+       OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))
   AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
 ORDER BY CASE WHEN @newest_first THEN id END DESC, id
 LIMIT @max_rows::bigint;

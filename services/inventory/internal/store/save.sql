@@ -28,4 +28,4 @@ WHERE stock.ctid = new.position;
 INSERT INTO allotments (warehouse_id, sku, id, channel_id, active, quantity, remaining, sold, expire_time)
 SELECT unnest(@warehouse_ids::text[]), unnest(@skus::text[]), unnest(@ids::text[]), unnest(@channel_ids::text[]), unnest(@active::boolean[]),
        unnest(@quantities::bigint[]), unnest(@remaining::bigint[]), unnest(@sold::bigint[]), unnest(@expire_times::timestamptz[])
-ON CONFLICT (warehouse_id, sku, id) DO UPDATE SET active = excluded.active, remaining = excluded.remaining, sold = excluded.sold;
+ON CONFLICT (warehouse_id, sku, id) DO UPDATE SET active = excluded.active, quantity = excluded.quantity, remaining = excluded.remaining, sold = excluded.sold;

@@ -77,6 +77,7 @@ func fillStock(message *inventoryv1.Stock, r *stock.Row) {
 		Blocked:         r.Blocked + r.SetAside,
 		SetAside:        r.SetAside,
 		IncomingBlocked: r.IncomingBlocked,
+		IncomingArrived: r.ShippedAhead,
 	}
 }
 

@@ -182,6 +182,8 @@ LATERAL (
     OFFSET 0
 ) AS found
 WHERE k.channel_id = $1 AND k.order_id = $2
+UNION ALL
+SELECT sold.id FROM ledger_rows sold WHERE sold.channel_id = $1 AND sold.platform_order_id = $2
 `
 
 type FindLedgerRowsOfOrderParams struct {
@@ -269,7 +271,7 @@ const getEntries = `-- name: GetEntries :many
 SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        from_warehouse_id::text AS from_warehouse_id, from_bucket::text AS from_bucket,
        to_warehouse_id::text AS to_warehouse_id, to_bucket::text AS to_bucket, cause::text AS cause, channel_id::text AS channel_id,
-       coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), '')::text AS order_id,
+       coalesce((SELECT r.order_id FROM reservations r WHERE r.id = ledger.reservation_id), platform_order_id, '')::text AS order_id,
        coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
        caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
        occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time,
@@ -285,7 +287,8 @@ WHERE row_id = ANY ($1::bigint[])
   )) IS TRUE)
   AND ($6::text = '' OR $6 IN (from_warehouse_id, to_warehouse_id))
   AND ($7::text = '' OR channel_id = $7)
-  AND ($8::text = '' OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $7 AND k.order_id = $8))
+  AND ($8::text = '' OR platform_order_id = $8
+       OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $7 AND k.order_id = $8))
   AND ($9::text = '' OR transfer_id = $9)
 ORDER BY CASE WHEN $2 THEN id END DESC, id
 LIMIT $10::bigint

@@ -16,7 +16,7 @@ const saveAllotments = `-- name: SaveAllotments :exec
 INSERT INTO allotments (warehouse_id, sku, id, channel_id, active, quantity, remaining, sold, expire_time)
 SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::boolean[]),
        unnest($6::bigint[]), unnest($7::bigint[]), unnest($8::bigint[]), unnest($9::timestamptz[])
-ON CONFLICT (warehouse_id, sku, id) DO UPDATE SET active = excluded.active, remaining = excluded.remaining, sold = excluded.sold
+ON CONFLICT (warehouse_id, sku, id) DO UPDATE SET active = excluded.active, quantity = excluded.quantity, remaining = excluded.remaining, sold = excluded.sold
 `
 
 type SaveAllotmentsParams struct {
