@@ -43,7 +43,7 @@ var (
 	availableHeaders = []string{"available", "available quantity", "可用库存", "可用库存量", "可用数量", "可用数", "可用量", "可售库存", "可售数量"}
 )
 
-var stockLayouts = []table.Layout{{
+var stockLayouts = []table.Layout{manageFBAInventory, fbaInventoryPlanning, {
 	Name:     "Amazon All Listings",
 	Columns:  columns{fieldListing: amazonSKU, fieldQuantity: {"quantity", "在库数", "数量"}, fieldPlatform: amazonFulfilment},
 	Required: required{{fieldListing}, {fieldQuantity}, {fieldPlatform}},

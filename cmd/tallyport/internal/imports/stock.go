@@ -85,6 +85,8 @@ type stockRun struct {
 	lots  bookedLots
 	// blocks has a row of each lot that an export shows as blocked.
 	blocks map[lotKey]*stockRow
+	// fba is set in place of rows if the file is Amazon's report of what it holds.
+	fba *fbaFile
 }
 
 func (s *Stock) Run(ctx context.Context) error {
@@ -95,7 +97,15 @@ func (s *Stock) Run(ctx context.Context) error {
 	defer c.Close()
 	run := &stockRun{Stock: s, report: newReport(), locations: locations{warehouse: s.Warehouse, renamed: s.Locations}, lots: bookedLots{}}
 	defer run.flush()
-	if err := run.plan(ctx, c); err != nil {
+	err = run.readFile(ctx, c)
+	if err != nil {
+		return err
+	}
+	if run.fba != nil {
+		return run.followFBA(ctx, c)
+	}
+	err = run.plan(ctx, c)
+	if err != nil {
 		return err
 	}
 	outcomes, err := run.preview(ctx, c)
@@ -123,8 +133,7 @@ func (s *Stock) Run(ctx context.Context) error {
 	return run.conclude(outcomes)
 }
 
-// plan turns the file into counts.
-func (r *stockRun) plan(ctx context.Context, c *client.Client) (err error) {
+func (r *stockRun) readFile(ctx context.Context, c *client.Client) (err error) {
 	r.clock, err = r.Times.clock()
 	if err != nil {
 		return err
@@ -137,9 +146,11 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := r.eachRow(r.File, stockLayouts, r.report, r.read); err != nil {
-		return err
-	}
+	return r.eachRow(r.File, stockLayouts, r.report, r.read)
+}
+
+// plan turns the file's rows into counts.
+func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
 	for _, step := range []func(context.Context, *client.Client) error{r.resolveListings, r.identify, r.markEchoes, r.checkLotNumbers, r.settleWithheld} {
 		if err := step(ctx, c); err != nil {
 			return err

@@ -15,7 +15,6 @@ import (
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/sku"
-	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 func (k rowKey) compare(other rowKey) int {
@@ -46,11 +45,11 @@ func (r *stockRun) date(ctx context.Context, c *client.Client) error {
 		return nil
 	}
 	if isNow(r.AsOf) {
-		page, err := c.Inventory.ListStock(ctx, &inventoryv1.ListStockRequest{WarehouseId: r.counts[0].warehouse, PageSize: 1})
+		now, err := inventoryTime(ctx, c, r.counts[0].warehouse)
 		if err != nil {
 			return err
 		}
-		r.asOf = stamp.Time(page.GetReadTime())
+		r.asOf = now
 	}
 	for i := range r.counts {
 		r.counts[i].at = r.asOf

@@ -38,6 +38,9 @@ type spot struct {
 type exportedBlock struct{ reason string }
 
 func (r *stockRun) read(row *table.Row) error {
+	if row.Layout() == fbaStock {
+		return r.readFBA(row)
+	}
 	fromPlatform := row.Has(fieldListing) || row.Has(fieldParent)
 	if err := r.checkFlags(row, fromPlatform); err != nil {
 		return err
