@@ -64,6 +64,8 @@ func TestARuleListsEveryFieldThatNamesAScope(t *testing.T) {
 	exempt := []string{"Reserve warehouse_id", "RelocateReservation warehouse_id", "CreateTask warehouse_id", "CreateTask rider_id"}
 	// Their handlers check a warehouse that is named, and take none for all that the scope has.
 	exempt = append(exempt, "ListReservations warehouse_id", "WatchEvents warehouse_id")
+	// It needs a whole warehouse and a whole channel, so no limited token may call it.
+	exempt = append(exempt, "CountPlatformStock channel_id", "CountPlatformStock warehouse_id")
 	for service, rules := range policy {
 		for method, rule := range rules {
 			for _, by := range dimensions {
