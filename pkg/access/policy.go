@@ -64,6 +64,7 @@ var policy = map[string]map[string]Rule{
 		"ReleaseReservation":     onOrder,
 		"ShipReservation":        allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byHandler(ByWarehouse),
 		"ReturnReservation":      allow(OrderPlatform, Warehouse, Operator, Service).byChannel().byWarehouse().byHandler(ByWarehouse),
+		"UndoShipment":           allow(Operator, Service).byChannel(),
 		"FreezeReservation":      onOrder,
 		"UnfreezeReservation":    allow(Operator, Service).byChannel(),
 		"RelocateReservation":    allow(Operator, Service).byChannel(),

@@ -197,6 +197,9 @@ func (x *trial) orderCalls() generators {
 		"ReturnReservation": func() string {
 			return fmt.Sprintf(`%s, %s, "warehouseId": %q`, x.order("shipped"), x.oneOf(`"lines": []`, x.someLines()), x.oneOf("", x.warehouse()))
 		},
+		"UndoShipment": func() string {
+			return fmt.Sprintf(`%s, %s`, x.order("shipped"), x.someLines())
+		},
 		"RelocateReservation": func() string {
 			channel, order := x.channel(), x.fresh()
 			x.shortOrder(channel, order, "west", "far")

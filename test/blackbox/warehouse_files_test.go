@@ -190,4 +190,9 @@ func TestAFileWithNoTimesCannotGuessWhatACountHasSeen(t *testing.T) {
 	s.importFile("returns", back, "--channel", "shop", "--received-at", "now").succeeded(t)
 	s.importFile("returns", back, "--channel", "shop").succeeded(t)
 	s.wantStock("CUP", "9/1/8")
+
+	// The unit that this count finds is the one that awaits inspection.
+	ok(t, s.count("CUP", 10))
+	s.importFile("returns", "order,sku,quantity,condition,return id\n1,CUP,1,inspect,R2\n", "--channel", "shop").succeeded(t)
+	s.wantStock("CUP", "9/1/8")
 }

@@ -119,7 +119,7 @@ func (r *returnsRun) takeBack(ctx context.Context, o *returnedOrder) error {
 // bookedBefore returns the request ids of the order's returns.
 func (r *returnsRun) bookedBefore(ctx context.Context, o *returnedOrder) (map[string]bool, error) {
 	ids := map[string]bool{}
-	if !slices.ContainsFunc(o.reservation.GetAllocations(), func(a *inventoryv1.Allocation) bool { return a.GetReturned() > 0 }) {
+	if !slices.ContainsFunc(o.reservation.GetAllocations(), func(a *inventoryv1.Allocation) bool { return a.GetReturned()+a.GetReturnedUnrecorded() > 0 }) {
 		return ids, nil
 	}
 	read := map[string]bool{}
@@ -151,11 +151,11 @@ func changedReturn(next receipt) error {
 		"if this is a further return, give it a return id of its own", next.master)
 }
 
-// unitsOut is how many of a receipt's SKU have yet to come back, of those that left a warehouse or, with none named, any.
+// unitsOut is how many of a receipt's SKU no warehouse has reported back, of those that left one or, with none named, any.
 func unitsOut(r *inventoryv1.Reservation, of receipt, warehouse string) (units int64) {
 	for _, a := range r.GetAllocations() {
 		if a.GetSku() == string(of.master) && (warehouse == "" || warehouse == a.GetWarehouseId()) {
-			units += a.GetShipped() - a.GetReturned()
+			units += a.GetShipped() - a.GetReturned() + a.GetReturnedUnconfirmed()
 		}
 	}
 	return units
@@ -199,17 +199,22 @@ func (r *returnsRun) receive(ctx context.Context, o *returnedOrder, next receipt
 	return booked, nil
 }
 
-// arrival says when the goods came in; zero is now. It fails if the last count may or may not have had them.
+// arrival says when the goods came in; zero is now. If the last count may or may not have had them,
+// good units are refused. Those that await inspection are dated so that its gain, if it had any, is taken for them.
 func (r *returnsRun) arrival(ctx context.Context, reservation *inventoryv1.Reservation, next receipt) (time.Time, error) {
 	s := next.row.when.span(reservation.GetCreateTime().AsTime()).narrowed(r.receivedAt)
-	if s.after.IsZero() || next.row.condition != good { // a count has no damaged units, and none that are set aside
+	if s.after.IsZero() || next.row.condition == damaged { // a count has no damaged units
 		return s.by, nil
 	}
 	got, err := whenFree(func() (*inventoryv1.GetStockResponse, error) {
 		return r.client.Inventory.GetStock(ctx, &inventoryv1.GetStockRequest{WarehouseId: next.row.warehouse, Sku: string(next.master)})
 	})
 	counted := stamp.Time(got.GetStock().GetCountedAt())
-	if counted.After(s.after) && (s.by.IsZero() || counted.Before(s.by)) {
+	isUnclear := counted.After(s.after) && (s.by.IsZero() || counted.Before(s.by))
+	if isUnclear && next.row.condition == awaitingInspection {
+		return counted, nil
+	}
+	if isUnclear {
 		return s.by, errors.New(string(next.master) + " was counted at " + counted.Format(time.RFC3339) + ", and it is not known whether the goods were back by then: " +
 			"give the file a column received at with the time of day, or pass --received-at")
 	}

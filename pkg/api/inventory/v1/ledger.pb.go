@@ -163,6 +163,8 @@ const (
 	Cause_CAUSE_TRACKED Cause = 26
 	// Kits were packed or unpacked. Their components leave the books as they enter, or the other way.
 	Cause_CAUSE_ASSEMBLED Cause = 27
+	// Units that were reported as shipped had never left.
+	Cause_CAUSE_SHIPMENT_UNDONE Cause = 28
 )
 
 // Enum value maps for Cause.
@@ -196,6 +198,7 @@ var (
 		25: "CAUSE_GOODS_ARRIVED",
 		26: "CAUSE_TRACKED",
 		27: "CAUSE_ASSEMBLED",
+		28: "CAUSE_SHIPMENT_UNDONE",
 	}
 	Cause_value = map[string]int32{
 		"CAUSE_UNSPECIFIED":         0,
@@ -226,6 +229,7 @@ var (
 		"CAUSE_GOODS_ARRIVED":       25,
 		"CAUSE_TRACKED":             26,
 		"CAUSE_ASSEMBLED":           27,
+		"CAUSE_SHIPMENT_UNDONE":     28,
 	}
 )
 
@@ -786,7 +790,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\vBUCKET_LOST\x10\v\x12\x13\n" +
 	"\x0fBUCKET_ON_ORDER\x10\f\x12\x12\n" +
 	"\x0eBUCKET_BLOCKED\x10\r\x12\x14\n" +
-	"\x10BUCKET_SET_ASIDE\x10\x0e*\xe6\x04\n" +
+	"\x10BUCKET_SET_ASIDE\x10\x0e*\x81\x05\n" +
 	"\x05Cause\x12\x15\n" +
 	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCAUSE_ADJUSTED\x10\x01\x12\x11\n" +
@@ -816,7 +820,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x0eCAUSE_REGRADED\x10\x18\x12\x17\n" +
 	"\x13CAUSE_GOODS_ARRIVED\x10\x19\x12\x11\n" +
 	"\rCAUSE_TRACKED\x10\x1a\x12\x13\n" +
-	"\x0fCAUSE_ASSEMBLED\x10\x1bBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
+	"\x0fCAUSE_ASSEMBLED\x10\x1b\x12\x19\n" +
+	"\x15CAUSE_SHIPMENT_UNDONE\x10\x1cBAZ?github.com/tallyport/tallyport/pkg/api/inventory/v1;inventoryv1b\x06proto3"
 
 var (
 	file_tallyport_inventory_v1_ledger_proto_rawDescOnce sync.Once

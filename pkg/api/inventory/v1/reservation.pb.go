@@ -608,9 +608,14 @@ type Allocation struct {
 	Lots []*Allocation_ShippedLot `protobuf:"bytes,7,rep,name=lots,proto3" json:"lots,omitempty"`
 	// The part of reserved that a pre-order still waits for, and cannot ship. An event with
 	// CAUSE_GOODS_ARRIVED tells when some has come in.
-	Waiting       int64 `protobuf:"varint,8,opt,name=waiting,proto3" json:"waiting,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Waiting int64 `protobuf:"varint,8,opt,name=waiting,proto3" json:"waiting,omitempty"`
+	// Units that came back beside returned, though their shipment is not on record.
+	ReturnedUnrecorded int64 `protobuf:"varint,9,opt,name=returned_unrecorded,json=returnedUnrecorded,proto3" json:"returned_unrecorded,omitempty"`
+	// The part of both that only a cumulative return has told of. A return that is not cumulative
+	// is taken to be of these units first.
+	ReturnedUnconfirmed int64 `protobuf:"varint,10,opt,name=returned_unconfirmed,json=returnedUnconfirmed,proto3" json:"returned_unconfirmed,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
 }
 
 func (x *Allocation) Reset() {
@@ -695,6 +700,20 @@ func (x *Allocation) GetLots() []*Allocation_ShippedLot {
 func (x *Allocation) GetWaiting() int64 {
 	if x != nil {
 		return x.Waiting
+	}
+	return 0
+}
+
+func (x *Allocation) GetReturnedUnrecorded() int64 {
+	if x != nil {
+		return x.ReturnedUnrecorded
+	}
+	return 0
+}
+
+func (x *Allocation) GetReturnedUnconfirmed() int64 {
+	if x != nil {
+		return x.ReturnedUnconfirmed
 	}
 	return 0
 }
@@ -2344,8 +2363,18 @@ type ReturnReservationRequest struct {
 	Reason string `protobuf:"bytes,8,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Sets aside the units that are not damaged. They count as blocked until RegradeStock says what they are.
 	AwaitInspection bool `protobuf:"varint,9,opt,name=await_inspection,json=awaitInspection,proto3" json:"await_inspection,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The lines are totals that have come back so far, as a marketplace states them. Only what they add
+	// is taken in, and units that an earlier total had set aside go on sale once lines has them. What a
+	// return that is not cumulative says of a unit stands, whether it comes before or after.
+	// Totals name no lot, warehouse or damaged units.
+	Cumulative bool `protobuf:"varint,10,opt,name=cumulative,proto3" json:"cumulative,omitempty"`
+	// Only with cumulative: the totals, beside lines, that await inspection.
+	UninspectedLines []*PartialLine `protobuf:"bytes,11,rep,name=uninspected_lines,json=uninspectedLines,proto3" json:"uninspected_lines,omitempty"`
+	// Only with cumulative: units beyond those that the order has shipped are taken in too, since they left
+	// before inventory knew of it. An order that has no reservation gets a released one.
+	AcceptUnrecorded bool `protobuf:"varint,12,opt,name=accept_unrecorded,json=acceptUnrecorded,proto3" json:"accept_unrecorded,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ReturnReservationRequest) Reset() {
@@ -2441,6 +2470,27 @@ func (x *ReturnReservationRequest) GetAwaitInspection() bool {
 	return false
 }
 
+func (x *ReturnReservationRequest) GetCumulative() bool {
+	if x != nil {
+		return x.Cumulative
+	}
+	return false
+}
+
+func (x *ReturnReservationRequest) GetUninspectedLines() []*PartialLine {
+	if x != nil {
+		return x.UninspectedLines
+	}
+	return nil
+}
+
+func (x *ReturnReservationRequest) GetAcceptUnrecorded() bool {
+	if x != nil {
+		return x.AcceptUnrecorded
+	}
+	return false
+}
+
 type ReturnReservationResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
@@ -2494,6 +2544,147 @@ func (x *ReturnReservationResponse) GetReplayed() bool {
 	return false
 }
 
+type UndoShipmentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Scoped to the reservation.
+	RequestId string `protobuf:"bytes,1,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	ChannelId string `protobuf:"bytes,2,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
+	OrderId   string `protobuf:"bytes,3,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	// At most these units are undone. They are of the lots that the order got, so they name none.
+	Lines []*PartialLine `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	// When they were said to have left. If a count has been taken since, physical stays as it is.
+	ShippedAt *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=shipped_at,json=shippedAt,proto3" json:"shipped_at,omitempty"`
+	// Free text, kept in the ledger.
+	Reason        string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UndoShipmentRequest) Reset() {
+	*x = UndoShipmentRequest{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UndoShipmentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UndoShipmentRequest) ProtoMessage() {}
+
+func (x *UndoShipmentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UndoShipmentRequest.ProtoReflect.Descriptor instead.
+func (*UndoShipmentRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *UndoShipmentRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *UndoShipmentRequest) GetChannelId() string {
+	if x != nil {
+		return x.ChannelId
+	}
+	return ""
+}
+
+func (x *UndoShipmentRequest) GetOrderId() string {
+	if x != nil {
+		return x.OrderId
+	}
+	return ""
+}
+
+func (x *UndoShipmentRequest) GetLines() []*PartialLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *UndoShipmentRequest) GetShippedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ShippedAt
+	}
+	return nil
+}
+
+func (x *UndoShipmentRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+type UndoShipmentResponse struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Reservation *Reservation           `protobuf:"bytes,1,opt,name=reservation,proto3" json:"reservation,omitempty"`
+	// The request had already taken effect; this is its first result.
+	Replayed      bool `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UndoShipmentResponse) Reset() {
+	*x = UndoShipmentResponse{}
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UndoShipmentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UndoShipmentResponse) ProtoMessage() {}
+
+func (x *UndoShipmentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UndoShipmentResponse.ProtoReflect.Descriptor instead.
+func (*UndoShipmentResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *UndoShipmentResponse) GetReservation() *Reservation {
+	if x != nil {
+		return x.Reservation
+	}
+	return nil
+}
+
+func (x *UndoShipmentResponse) GetReplayed() bool {
+	if x != nil {
+		return x.Replayed
+	}
+	return false
+}
+
 type FreezeReservationRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the reservation.
@@ -2515,7 +2706,7 @@ type FreezeReservationRequest struct {
 
 func (x *FreezeReservationRequest) Reset() {
 	*x = FreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2527,7 +2718,7 @@ func (x *FreezeReservationRequest) String() string {
 func (*FreezeReservationRequest) ProtoMessage() {}
 
 func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[29]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2540,7 +2731,7 @@ func (x *FreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*FreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{29}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *FreezeReservationRequest) GetRequestId() string {
@@ -2596,7 +2787,7 @@ type FreezeReservationResponse struct {
 
 func (x *FreezeReservationResponse) Reset() {
 	*x = FreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2608,7 +2799,7 @@ func (x *FreezeReservationResponse) String() string {
 func (*FreezeReservationResponse) ProtoMessage() {}
 
 func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[30]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2621,7 +2812,7 @@ func (x *FreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*FreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{30}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *FreezeReservationResponse) GetReservation() *Reservation {
@@ -2655,7 +2846,7 @@ type UnfreezeReservationRequest struct {
 
 func (x *UnfreezeReservationRequest) Reset() {
 	*x = UnfreezeReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2667,7 +2858,7 @@ func (x *UnfreezeReservationRequest) String() string {
 func (*UnfreezeReservationRequest) ProtoMessage() {}
 
 func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[31]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2680,7 +2871,7 @@ func (x *UnfreezeReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationRequest.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{31}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *UnfreezeReservationRequest) GetRequestId() string {
@@ -2731,7 +2922,7 @@ type UnfreezeReservationResponse struct {
 
 func (x *UnfreezeReservationResponse) Reset() {
 	*x = UnfreezeReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2743,7 +2934,7 @@ func (x *UnfreezeReservationResponse) String() string {
 func (*UnfreezeReservationResponse) ProtoMessage() {}
 
 func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[32]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2756,7 +2947,7 @@ func (x *UnfreezeReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnfreezeReservationResponse.ProtoReflect.Descriptor instead.
 func (*UnfreezeReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{32}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *UnfreezeReservationResponse) GetReservation() *Reservation {
@@ -2799,7 +2990,7 @@ type RelocateReservationRequest struct {
 
 func (x *RelocateReservationRequest) Reset() {
 	*x = RelocateReservationRequest{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2811,7 +3002,7 @@ func (x *RelocateReservationRequest) String() string {
 func (*RelocateReservationRequest) ProtoMessage() {}
 
 func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[33]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2824,7 +3015,7 @@ func (x *RelocateReservationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationRequest.ProtoReflect.Descriptor instead.
 func (*RelocateReservationRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{33}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *RelocateReservationRequest) GetRequestId() string {
@@ -2872,7 +3063,7 @@ type RelocateReservationResponse struct {
 
 func (x *RelocateReservationResponse) Reset() {
 	*x = RelocateReservationResponse{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2884,7 +3075,7 @@ func (x *RelocateReservationResponse) String() string {
 func (*RelocateReservationResponse) ProtoMessage() {}
 
 func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[34]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2897,7 +3088,7 @@ func (x *RelocateReservationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelocateReservationResponse.ProtoReflect.Descriptor instead.
 func (*RelocateReservationResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{34}
+	return file_tallyport_inventory_v1_reservation_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *RelocateReservationResponse) GetReservation() *Reservation {
@@ -2924,7 +3115,7 @@ type Shipment_Item struct {
 
 func (x *Shipment_Item) Reset() {
 	*x = Shipment_Item{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2936,7 +3127,7 @@ func (x *Shipment_Item) String() string {
 func (*Shipment_Item) ProtoMessage() {}
 
 func (x *Shipment_Item) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[35]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2976,7 +3167,7 @@ type ReservationLine_Part struct {
 
 func (x *ReservationLine_Part) Reset() {
 	*x = ReservationLine_Part{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2988,7 +3179,7 @@ func (x *ReservationLine_Part) String() string {
 func (*ReservationLine_Part) ProtoMessage() {}
 
 func (x *ReservationLine_Part) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[36]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3034,7 +3225,7 @@ type ReservationLine_Kit struct {
 
 func (x *ReservationLine_Kit) Reset() {
 	*x = ReservationLine_Kit{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3046,7 +3237,7 @@ func (x *ReservationLine_Kit) String() string {
 func (*ReservationLine_Kit) ProtoMessage() {}
 
 func (x *ReservationLine_Kit) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[37]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3102,7 +3293,7 @@ type Allocation_ShippedLot struct {
 
 func (x *Allocation_ShippedLot) Reset() {
 	*x = Allocation_ShippedLot{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3114,7 +3305,7 @@ func (x *Allocation_ShippedLot) String() string {
 func (*Allocation_ShippedLot) ProtoMessage() {}
 
 func (x *Allocation_ShippedLot) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[38]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3165,7 +3356,7 @@ type ReserveRequest_Shipment struct {
 
 func (x *ReserveRequest_Shipment) Reset() {
 	*x = ReserveRequest_Shipment{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3177,7 +3368,7 @@ func (x *ReserveRequest_Shipment) String() string {
 func (*ReserveRequest_Shipment) ProtoMessage() {}
 
 func (x *ReserveRequest_Shipment) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[39]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3242,7 +3433,7 @@ type BatchReserveResponse_Result struct {
 
 func (x *BatchReserveResponse_Result) Reset() {
 	*x = BatchReserveResponse_Result{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3254,7 +3445,7 @@ func (x *BatchReserveResponse_Result) String() string {
 func (*BatchReserveResponse_Result) ProtoMessage() {}
 
 func (x *BatchReserveResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[40]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3340,7 +3531,7 @@ type ReleaseReservationRequest_Unreserved struct {
 
 func (x *ReleaseReservationRequest_Unreserved) Reset() {
 	*x = ReleaseReservationRequest_Unreserved{}
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[41]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3352,7 +3543,7 @@ func (x *ReleaseReservationRequest_Unreserved) String() string {
 func (*ReleaseReservationRequest_Unreserved) ProtoMessage() {}
 
 func (x *ReleaseReservationRequest_Unreserved) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[41]
+	mi := &file_tallyport_inventory_v1_reservation_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3454,7 +3645,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x06recipe\x18\x03 \x03(\v2,.tallyport.inventory.v1.ReservationLine.PartR\x06recipe\x12K\n" +
 	"\n" +
 	"inner_kits\x18\x04 \x03(\v2,.tallyport.inventory.v1.ReservationLine.PartR\tinnerKitsB\x06\n" +
-	"\x04item\"\xe2\x02\n" +
+	"\x04item\"\xc6\x03\n" +
 	"\n" +
 	"Allocation\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
@@ -3464,7 +3655,10 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\breleased\x18\x05 \x01(\x03R\breleased\x12\x1a\n" +
 	"\breturned\x18\x06 \x01(\x03R\breturned\x12A\n" +
 	"\x04lots\x18\a \x03(\v2-.tallyport.inventory.v1.Allocation.ShippedLotR\x04lots\x12\x18\n" +
-	"\awaiting\x18\b \x01(\x03R\awaiting\x1aT\n" +
+	"\awaiting\x18\b \x01(\x03R\awaiting\x12/\n" +
+	"\x13returned_unrecorded\x18\t \x01(\x03R\x12returnedUnrecorded\x121\n" +
+	"\x14returned_unconfirmed\x18\n" +
+	" \x01(\x03R\x13returnedUnconfirmed\x1aT\n" +
 	"\n" +
 	"ShippedLot\x12\x10\n" +
 	"\x03lot\x18\x01 \x01(\tR\x03lot\x12\x1a\n" +
@@ -3628,7 +3822,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x0ftracking_number\x18\v \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0etrackingNumber\"|\n" +
 	"\x17ShipReservationResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xee\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x98\x05\n" +
 	"\x18ReturnReservationRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
@@ -3641,8 +3835,27 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\voccurred_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"occurredAt\x12$\n" +
 	"\x06reason\x18\b \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12)\n" +
-	"\x10await_inspection\x18\t \x01(\bR\x0fawaitInspection\"~\n" +
+	"\x10await_inspection\x18\t \x01(\bR\x0fawaitInspection\x12\x1e\n" +
+	"\n" +
+	"cumulative\x18\n" +
+	" \x01(\bR\n" +
+	"cumulative\x12[\n" +
+	"\x11uninspected_lines\x18\v \x03(\v2#.tallyport.inventory.v1.PartialLineB\t\xbaH\x06\x92\x01\x03\x10\x88'R\x10uninspectedLines\x12+\n" +
+	"\x11accept_unrecorded\x18\f \x01(\bR\x10acceptUnrecorded\"~\n" +
 	"\x19ReturnReservationResponse\x12E\n" +
+	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xb8\x02\n" +
+	"\x13UndoShipmentRequest\x12(\n" +
+	"\n" +
+	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12(\n" +
+	"\n" +
+	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
+	"\border_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12F\n" +
+	"\x05lines\x18\x04 \x03(\v2#.tallyport.inventory.v1.PartialLineB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05lines\x129\n" +
+	"\n" +
+	"shipped_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tshippedAt\x12$\n" +
+	"\x06reason\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"y\n" +
+	"\x14UndoShipmentResponse\x12E\n" +
 	"\vreservation\x18\x01 \x01(\v2#.tallyport.inventory.v1.ReservationR\vreservation\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x82\x02\n" +
 	"\x18FreezeReservationRequest\x12(\n" +
@@ -3703,7 +3916,7 @@ func file_tallyport_inventory_v1_reservation_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_reservation_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 42)
+var file_tallyport_inventory_v1_reservation_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(ReservationState)(0),                        // 0: tallyport.inventory.v1.ReservationState
 	(*Reservation)(nil),                          // 1: tallyport.inventory.v1.Reservation
@@ -3735,51 +3948,53 @@ var file_tallyport_inventory_v1_reservation_proto_goTypes = []any{
 	(*ShipReservationResponse)(nil),              // 27: tallyport.inventory.v1.ShipReservationResponse
 	(*ReturnReservationRequest)(nil),             // 28: tallyport.inventory.v1.ReturnReservationRequest
 	(*ReturnReservationResponse)(nil),            // 29: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationRequest)(nil),             // 30: tallyport.inventory.v1.FreezeReservationRequest
-	(*FreezeReservationResponse)(nil),            // 31: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationRequest)(nil),           // 32: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*UnfreezeReservationResponse)(nil),          // 33: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationRequest)(nil),           // 34: tallyport.inventory.v1.RelocateReservationRequest
-	(*RelocateReservationResponse)(nil),          // 35: tallyport.inventory.v1.RelocateReservationResponse
-	(*Shipment_Item)(nil),                        // 36: tallyport.inventory.v1.Shipment.Item
-	(*ReservationLine_Part)(nil),                 // 37: tallyport.inventory.v1.ReservationLine.Part
-	(*ReservationLine_Kit)(nil),                  // 38: tallyport.inventory.v1.ReservationLine.Kit
-	(*Allocation_ShippedLot)(nil),                // 39: tallyport.inventory.v1.Allocation.ShippedLot
-	(*ReserveRequest_Shipment)(nil),              // 40: tallyport.inventory.v1.ReserveRequest.Shipment
-	(*BatchReserveResponse_Result)(nil),          // 41: tallyport.inventory.v1.BatchReserveResponse.Result
-	(*ReleaseReservationRequest_Unreserved)(nil), // 42: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	(*timestamppb.Timestamp)(nil),                // 43: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),                  // 44: google.protobuf.Duration
-	(*status.Status)(nil),                        // 45: google.rpc.Status
+	(*UndoShipmentRequest)(nil),                  // 30: tallyport.inventory.v1.UndoShipmentRequest
+	(*UndoShipmentResponse)(nil),                 // 31: tallyport.inventory.v1.UndoShipmentResponse
+	(*FreezeReservationRequest)(nil),             // 32: tallyport.inventory.v1.FreezeReservationRequest
+	(*FreezeReservationResponse)(nil),            // 33: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationRequest)(nil),           // 34: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*UnfreezeReservationResponse)(nil),          // 35: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationRequest)(nil),           // 36: tallyport.inventory.v1.RelocateReservationRequest
+	(*RelocateReservationResponse)(nil),          // 37: tallyport.inventory.v1.RelocateReservationResponse
+	(*Shipment_Item)(nil),                        // 38: tallyport.inventory.v1.Shipment.Item
+	(*ReservationLine_Part)(nil),                 // 39: tallyport.inventory.v1.ReservationLine.Part
+	(*ReservationLine_Kit)(nil),                  // 40: tallyport.inventory.v1.ReservationLine.Kit
+	(*Allocation_ShippedLot)(nil),                // 41: tallyport.inventory.v1.Allocation.ShippedLot
+	(*ReserveRequest_Shipment)(nil),              // 42: tallyport.inventory.v1.ReserveRequest.Shipment
+	(*BatchReserveResponse_Result)(nil),          // 43: tallyport.inventory.v1.BatchReserveResponse.Result
+	(*ReleaseReservationRequest_Unreserved)(nil), // 44: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	(*timestamppb.Timestamp)(nil),                // 45: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),                  // 46: google.protobuf.Duration
+	(*status.Status)(nil),                        // 47: google.rpc.Status
 }
 var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Reservation.state:type_name -> tallyport.inventory.v1.ReservationState
 	5,  // 1: tallyport.inventory.v1.Reservation.lines:type_name -> tallyport.inventory.v1.ReservationLine
 	6,  // 2: tallyport.inventory.v1.Reservation.allocations:type_name -> tallyport.inventory.v1.Allocation
-	43, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
-	43, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
-	43, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
-	43, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
+	45, // 3: tallyport.inventory.v1.Reservation.order_time:type_name -> google.protobuf.Timestamp
+	45, // 4: tallyport.inventory.v1.Reservation.expire_time:type_name -> google.protobuf.Timestamp
+	45, // 5: tallyport.inventory.v1.Reservation.create_time:type_name -> google.protobuf.Timestamp
+	45, // 6: tallyport.inventory.v1.Reservation.update_time:type_name -> google.protobuf.Timestamp
 	3,  // 7: tallyport.inventory.v1.Reservation.freezes:type_name -> tallyport.inventory.v1.Freeze
 	2,  // 8: tallyport.inventory.v1.Reservation.shipments:type_name -> tallyport.inventory.v1.Shipment
-	43, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
-	36, // 10: tallyport.inventory.v1.Shipment.items:type_name -> tallyport.inventory.v1.Shipment.Item
-	43, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
-	37, // 12: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	38, // 13: tallyport.inventory.v1.ReservationLine.kits:type_name -> tallyport.inventory.v1.ReservationLine.Kit
-	39, // 14: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
+	45, // 9: tallyport.inventory.v1.Shipment.ship_time:type_name -> google.protobuf.Timestamp
+	38, // 10: tallyport.inventory.v1.Shipment.items:type_name -> tallyport.inventory.v1.Shipment.Item
+	45, // 11: tallyport.inventory.v1.Freeze.freeze_time:type_name -> google.protobuf.Timestamp
+	39, // 12: tallyport.inventory.v1.ReservationLine.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	40, // 13: tallyport.inventory.v1.ReservationLine.kits:type_name -> tallyport.inventory.v1.ReservationLine.Kit
+	41, // 14: tallyport.inventory.v1.Allocation.lots:type_name -> tallyport.inventory.v1.Allocation.ShippedLot
 	7,  // 15: tallyport.inventory.v1.Placement.lines:type_name -> tallyport.inventory.v1.OrderLine
 	7,  // 16: tallyport.inventory.v1.Placement.shipped_lines:type_name -> tallyport.inventory.v1.OrderLine
 	7,  // 17: tallyport.inventory.v1.ReserveRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	43, // 18: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
-	44, // 19: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
-	43, // 20: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
-	40, // 21: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
-	43, // 22: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
+	45, // 18: tallyport.inventory.v1.ReserveRequest.order_time:type_name -> google.protobuf.Timestamp
+	46, // 19: tallyport.inventory.v1.ReserveRequest.ttl:type_name -> google.protobuf.Duration
+	45, // 20: tallyport.inventory.v1.ReserveRequest.expire_time:type_name -> google.protobuf.Timestamp
+	42, // 21: tallyport.inventory.v1.ReserveRequest.shipped:type_name -> tallyport.inventory.v1.ReserveRequest.Shipment
+	45, // 22: tallyport.inventory.v1.ReserveRequest.placed_by:type_name -> google.protobuf.Timestamp
 	9,  // 23: tallyport.inventory.v1.ReserveRequest.placements:type_name -> tallyport.inventory.v1.Placement
 	1,  // 24: tallyport.inventory.v1.ReserveResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	10, // 25: tallyport.inventory.v1.BatchReserveRequest.requests:type_name -> tallyport.inventory.v1.ReserveRequest
-	41, // 26: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
+	43, // 26: tallyport.inventory.v1.BatchReserveResponse.results:type_name -> tallyport.inventory.v1.BatchReserveResponse.Result
 	1,  // 27: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	1,  // 28: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
 	0,  // 29: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
@@ -3788,35 +4003,39 @@ var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	7,  // 32: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
 	1,  // 33: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	8,  // 34: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	42, // 35: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	44, // 35: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
 	1,  // 36: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	8,  // 37: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	43, // 38: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	43, // 39: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	45, // 38: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	45, // 39: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
 	1,  // 40: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	8,  // 41: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
 	8,  // 42: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	43, // 43: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	1,  // 44: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 45: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 46: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	9,  // 47: tallyport.inventory.v1.RelocateReservationRequest.placements:type_name -> tallyport.inventory.v1.Placement
-	1,  // 48: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	37, // 49: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	37, // 50: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	8,  // 51: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	43, // 52: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	43, // 53: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	11, // 54: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	45, // 55: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	7,  // 56: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
-	43, // 57: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
-	43, // 58: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
-	59, // [59:59] is the sub-list for method output_type
-	59, // [59:59] is the sub-list for method input_type
-	59, // [59:59] is the sub-list for extension type_name
-	59, // [59:59] is the sub-list for extension extendee
-	0,  // [0:59] is the sub-list for field type_name
+	45, // 43: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	8,  // 44: tallyport.inventory.v1.ReturnReservationRequest.uninspected_lines:type_name -> tallyport.inventory.v1.PartialLine
+	1,  // 45: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 46: tallyport.inventory.v1.UndoShipmentRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	45, // 47: tallyport.inventory.v1.UndoShipmentRequest.shipped_at:type_name -> google.protobuf.Timestamp
+	1,  // 48: tallyport.inventory.v1.UndoShipmentResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 49: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 50: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	9,  // 51: tallyport.inventory.v1.RelocateReservationRequest.placements:type_name -> tallyport.inventory.v1.Placement
+	1,  // 52: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	39, // 53: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	39, // 54: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	8,  // 55: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	45, // 56: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	45, // 57: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	11, // 58: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	47, // 59: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	7,  // 60: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	45, // 61: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	45, // 62: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	63, // [63:63] is the sub-list for method output_type
+	63, // [63:63] is the sub-list for method input_type
+	63, // [63:63] is the sub-list for extension type_name
+	63, // [63:63] is the sub-list for extension extendee
+	0,  // [0:63] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }
@@ -3841,7 +4060,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 		(*ReserveRequest_ExpireTime)(nil),
 		(*ReserveRequest_NoExpiry)(nil),
 	}
-	file_tallyport_inventory_v1_reservation_proto_msgTypes[40].OneofWrappers = []any{
+	file_tallyport_inventory_v1_reservation_proto_msgTypes[42].OneofWrappers = []any{
 		(*BatchReserveResponse_Result_Response)(nil),
 		(*BatchReserveResponse_Result_Error)(nil),
 		(*BatchReserveResponse_Result_SendAlone)(nil),
@@ -3852,7 +4071,7 @@ func file_tallyport_inventory_v1_reservation_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_reservation_proto_rawDesc), len(file_tallyport_inventory_v1_reservation_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   42,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

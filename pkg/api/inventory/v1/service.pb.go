@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xe7)\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xd2*\n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12i\n" +
 	"\fSetWarehouse\x12+.tallyport.inventory.v1.SetWarehouseRequest\x1a,.tallyport.inventory.v1.SetWarehouseResponse\x12n\n" +
@@ -61,7 +61,8 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\x10AmendReservation\x12/.tallyport.inventory.v1.AmendReservationRequest\x1a0.tallyport.inventory.v1.AmendReservationResponse\x12{\n" +
 	"\x12ReleaseReservation\x121.tallyport.inventory.v1.ReleaseReservationRequest\x1a2.tallyport.inventory.v1.ReleaseReservationResponse\x12r\n" +
 	"\x0fShipReservation\x12..tallyport.inventory.v1.ShipReservationRequest\x1a/.tallyport.inventory.v1.ShipReservationResponse\x12x\n" +
-	"\x11ReturnReservation\x120.tallyport.inventory.v1.ReturnReservationRequest\x1a1.tallyport.inventory.v1.ReturnReservationResponse\x12x\n" +
+	"\x11ReturnReservation\x120.tallyport.inventory.v1.ReturnReservationRequest\x1a1.tallyport.inventory.v1.ReturnReservationResponse\x12i\n" +
+	"\fUndoShipment\x12+.tallyport.inventory.v1.UndoShipmentRequest\x1a,.tallyport.inventory.v1.UndoShipmentResponse\x12x\n" +
 	"\x11FreezeReservation\x120.tallyport.inventory.v1.FreezeReservationRequest\x1a1.tallyport.inventory.v1.FreezeReservationResponse\x12~\n" +
 	"\x13UnfreezeReservation\x122.tallyport.inventory.v1.UnfreezeReservationRequest\x1a3.tallyport.inventory.v1.UnfreezeReservationResponse\x12~\n" +
 	"\x13RelocateReservation\x122.tallyport.inventory.v1.RelocateReservationRequest\x1a3.tallyport.inventory.v1.RelocateReservationResponse\x12r\n" +
@@ -111,68 +112,70 @@ var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*ReleaseReservationRequest)(nil),      // 29: tallyport.inventory.v1.ReleaseReservationRequest
 	(*ShipReservationRequest)(nil),         // 30: tallyport.inventory.v1.ShipReservationRequest
 	(*ReturnReservationRequest)(nil),       // 31: tallyport.inventory.v1.ReturnReservationRequest
-	(*FreezeReservationRequest)(nil),       // 32: tallyport.inventory.v1.FreezeReservationRequest
-	(*UnfreezeReservationRequest)(nil),     // 33: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*RelocateReservationRequest)(nil),     // 34: tallyport.inventory.v1.RelocateReservationRequest
-	(*CreateAllotmentRequest)(nil),         // 35: tallyport.inventory.v1.CreateAllotmentRequest
-	(*EndAllotmentRequest)(nil),            // 36: tallyport.inventory.v1.EndAllotmentRequest
-	(*ListAllotmentsRequest)(nil),          // 37: tallyport.inventory.v1.ListAllotmentsRequest
-	(*MoveStockRequest)(nil),               // 38: tallyport.inventory.v1.MoveStockRequest
-	(*GetTransferStockRequest)(nil),        // 39: tallyport.inventory.v1.GetTransferStockRequest
-	(*ListTransfersWithStockRequest)(nil),  // 40: tallyport.inventory.v1.ListTransfersWithStockRequest
-	(*VoidRequestRequest)(nil),             // 41: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),       // 42: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),             // 43: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                   // 44: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),             // 45: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),         // 46: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),        // 47: tallyport.inventory.v1.CreateWarehouseResponse
-	(*SetWarehouseResponse)(nil),           // 48: tallyport.inventory.v1.SetWarehouseResponse
-	(*GetWarehouseResponse)(nil),           // 49: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),         // 50: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),             // 51: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),             // 52: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),           // 53: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),            // 54: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),             // 55: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),        // 56: tallyport.inventory.v1.BatchCountStockResponse
-	(*PreviewCountsResponse)(nil),          // 57: tallyport.inventory.v1.PreviewCountsResponse
-	(*GetStockResponse)(nil),               // 58: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),              // 59: tallyport.inventory.v1.ListStockResponse
-	(*CountPlatformStockResponse)(nil),     // 60: tallyport.inventory.v1.CountPlatformStockResponse
-	(*RecordPlatformSalesResponse)(nil),    // 61: tallyport.inventory.v1.RecordPlatformSalesResponse
-	(*RegradeStockResponse)(nil),           // 62: tallyport.inventory.v1.RegradeStockResponse
-	(*AssembleKitResponse)(nil),            // 63: tallyport.inventory.v1.AssembleKitResponse
-	(*ListLotsResponse)(nil),               // 64: tallyport.inventory.v1.ListLotsResponse
-	(*BlockLotResponse)(nil),               // 65: tallyport.inventory.v1.BlockLotResponse
-	(*UnblockLotResponse)(nil),             // 66: tallyport.inventory.v1.UnblockLotResponse
-	(*CorrectLotExpiryResponse)(nil),       // 67: tallyport.inventory.v1.CorrectLotExpiryResponse
-	(*GetAvailabilityResponse)(nil),        // 68: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),                // 69: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),           // 70: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),         // 71: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsResponse)(nil),   // 72: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsResponse)(nil),       // 73: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),     // 74: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),       // 75: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),     // 76: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),        // 77: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),      // 78: tallyport.inventory.v1.ReturnReservationResponse
-	(*FreezeReservationResponse)(nil),      // 79: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil),    // 80: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationResponse)(nil),    // 81: tallyport.inventory.v1.RelocateReservationResponse
-	(*CreateAllotmentResponse)(nil),        // 82: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),           // 83: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),         // 84: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),              // 85: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),       // 86: tallyport.inventory.v1.GetTransferStockResponse
-	(*ListTransfersWithStockResponse)(nil), // 87: tallyport.inventory.v1.ListTransfersWithStockResponse
-	(*VoidRequestResponse)(nil),            // 88: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),      // 89: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),            // 90: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),                  // 91: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),            // 92: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),        // 93: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*UndoShipmentRequest)(nil),            // 32: tallyport.inventory.v1.UndoShipmentRequest
+	(*FreezeReservationRequest)(nil),       // 33: tallyport.inventory.v1.FreezeReservationRequest
+	(*UnfreezeReservationRequest)(nil),     // 34: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*RelocateReservationRequest)(nil),     // 35: tallyport.inventory.v1.RelocateReservationRequest
+	(*CreateAllotmentRequest)(nil),         // 36: tallyport.inventory.v1.CreateAllotmentRequest
+	(*EndAllotmentRequest)(nil),            // 37: tallyport.inventory.v1.EndAllotmentRequest
+	(*ListAllotmentsRequest)(nil),          // 38: tallyport.inventory.v1.ListAllotmentsRequest
+	(*MoveStockRequest)(nil),               // 39: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),        // 40: tallyport.inventory.v1.GetTransferStockRequest
+	(*ListTransfersWithStockRequest)(nil),  // 41: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*VoidRequestRequest)(nil),             // 42: tallyport.inventory.v1.VoidRequestRequest
+	(*ListLedgerEntriesRequest)(nil),       // 43: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 44: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 45: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 46: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 47: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 48: tallyport.inventory.v1.CreateWarehouseResponse
+	(*SetWarehouseResponse)(nil),           // 49: tallyport.inventory.v1.SetWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 50: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 51: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 52: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 53: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 54: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 55: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 56: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 57: tallyport.inventory.v1.BatchCountStockResponse
+	(*PreviewCountsResponse)(nil),          // 58: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockResponse)(nil),               // 59: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 60: tallyport.inventory.v1.ListStockResponse
+	(*CountPlatformStockResponse)(nil),     // 61: tallyport.inventory.v1.CountPlatformStockResponse
+	(*RecordPlatformSalesResponse)(nil),    // 62: tallyport.inventory.v1.RecordPlatformSalesResponse
+	(*RegradeStockResponse)(nil),           // 63: tallyport.inventory.v1.RegradeStockResponse
+	(*AssembleKitResponse)(nil),            // 64: tallyport.inventory.v1.AssembleKitResponse
+	(*ListLotsResponse)(nil),               // 65: tallyport.inventory.v1.ListLotsResponse
+	(*BlockLotResponse)(nil),               // 66: tallyport.inventory.v1.BlockLotResponse
+	(*UnblockLotResponse)(nil),             // 67: tallyport.inventory.v1.UnblockLotResponse
+	(*CorrectLotExpiryResponse)(nil),       // 68: tallyport.inventory.v1.CorrectLotExpiryResponse
+	(*GetAvailabilityResponse)(nil),        // 69: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 70: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 71: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 72: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsResponse)(nil),   // 73: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsResponse)(nil),       // 74: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 75: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 76: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 77: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 78: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 79: tallyport.inventory.v1.ReturnReservationResponse
+	(*UndoShipmentResponse)(nil),           // 80: tallyport.inventory.v1.UndoShipmentResponse
+	(*FreezeReservationResponse)(nil),      // 81: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 82: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 83: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 84: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 85: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 86: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 87: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 88: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 89: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 90: tallyport.inventory.v1.VoidRequestResponse
+	(*ListLedgerEntriesResponse)(nil),      // 91: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 92: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 93: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 94: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 95: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -207,70 +210,72 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	29, // 29: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
 	30, // 30: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
 	31, // 31: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
-	33, // 33: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
-	34, // 34: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
-	35, // 35: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
-	36, // 36: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
-	37, // 37: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	38, // 38: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
-	39, // 39: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
-	40, // 40: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
-	41, // 41: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	42, // 42: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	43, // 43: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	44, // 44: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	45, // 45: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	46, // 46: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	47, // 47: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	48, // 48: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
-	68, // 68: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	69, // 69: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	70, // 70: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	71, // 71: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	72, // 72: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
-	73, // 73: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	74, // 74: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	75, // 75: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	76, // 76: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	77, // 77: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	78, // 78: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	79, // 79: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	80, // 80: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	81, // 81: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
-	82, // 82: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	83, // 83: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	84, // 84: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	85, // 85: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	86, // 86: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	87, // 87: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
-	88, // 88: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	89, // 89: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	90, // 90: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	91, // 91: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	92, // 92: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	93, // 93: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	47, // [47:94] is the sub-list for method output_type
-	0,  // [0:47] is the sub-list for method input_type
+	32, // 32: tallyport.inventory.v1.InventoryService.UndoShipment:input_type -> tallyport.inventory.v1.UndoShipmentRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
+	35, // 35: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
+	36, // 36: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
+	37, // 37: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
+	38, // 38: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
+	39, // 39: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	40, // 40: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	41, // 41: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
+	42, // 42: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	43, // 43: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	44, // 44: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	45, // 45: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	46, // 46: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	47, // 47: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	48, // 48: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	49, // 49: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	72, // 72: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	73, // 73: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
+	74, // 74: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	75, // 75: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	76, // 76: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	77, // 77: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	78, // 78: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	79, // 79: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	80, // 80: tallyport.inventory.v1.InventoryService.UndoShipment:output_type -> tallyport.inventory.v1.UndoShipmentResponse
+	81, // 81: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	82, // 82: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	83, // 83: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	84, // 84: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	85, // 85: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	86, // 86: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	87, // 87: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	88, // 88: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	89, // 89: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	90, // 90: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	91, // 91: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	92, // 92: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	93, // 93: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	94, // 94: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	95, // 95: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	48, // [48:96] is the sub-list for method output_type
+	0,  // [0:48] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -51,6 +51,7 @@ const (
 	InventoryService_ReleaseReservation_FullMethodName     = "/tallyport.inventory.v1.InventoryService/ReleaseReservation"
 	InventoryService_ShipReservation_FullMethodName        = "/tallyport.inventory.v1.InventoryService/ShipReservation"
 	InventoryService_ReturnReservation_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ReturnReservation"
+	InventoryService_UndoShipment_FullMethodName           = "/tallyport.inventory.v1.InventoryService/UndoShipment"
 	InventoryService_FreezeReservation_FullMethodName      = "/tallyport.inventory.v1.InventoryService/FreezeReservation"
 	InventoryService_UnfreezeReservation_FullMethodName    = "/tallyport.inventory.v1.InventoryService/UnfreezeReservation"
 	InventoryService_RelocateReservation_FullMethodName    = "/tallyport.inventory.v1.InventoryService/RelocateReservation"
@@ -160,6 +161,10 @@ type InventoryServiceClient interface {
 	ShipReservation(ctx context.Context, in *ShipReservationRequest, opts ...grpc.CallOption) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(ctx context.Context, in *ReturnReservationRequest, opts ...grpc.CallOption) (*ReturnReservationResponse, error)
+	// Puts units that were reported as shipped, and never left, back on the shelf. The order holds them
+	// again unless it has ended. Units stay shipped if they have come back, or if a report has named
+	// their warehouse, carrier or tracking number.
+	UndoShipment(ctx context.Context, in *UndoShipmentRequest, opts ...grpc.CallOption) (*UndoShipmentResponse, error)
 	// Adds a freeze to an open reservation. It cannot ship until every freeze is lifted.
 	FreezeReservation(ctx context.Context, in *FreezeReservationRequest, opts ...grpc.CallOption) (*FreezeReservationResponse, error)
 	// Lifts one owner's freeze. A hold that it kept past its deadline then expires.
@@ -530,6 +535,16 @@ func (c *inventoryServiceClient) ReturnReservation(ctx context.Context, in *Retu
 	return out, nil
 }
 
+func (c *inventoryServiceClient) UndoShipment(ctx context.Context, in *UndoShipmentRequest, opts ...grpc.CallOption) (*UndoShipmentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UndoShipmentResponse)
+	err := c.cc.Invoke(ctx, InventoryService_UndoShipment_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *inventoryServiceClient) FreezeReservation(ctx context.Context, in *FreezeReservationRequest, opts ...grpc.CallOption) (*FreezeReservationResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(FreezeReservationResponse)
@@ -781,6 +796,10 @@ type InventoryServiceServer interface {
 	ShipReservation(context.Context, *ShipReservationRequest) (*ShipReservationResponse, error)
 	// Takes shipped units back, good or damaged. More than is out fails with QUANTITY_EXCEEDED.
 	ReturnReservation(context.Context, *ReturnReservationRequest) (*ReturnReservationResponse, error)
+	// Puts units that were reported as shipped, and never left, back on the shelf. The order holds them
+	// again unless it has ended. Units stay shipped if they have come back, or if a report has named
+	// their warehouse, carrier or tracking number.
+	UndoShipment(context.Context, *UndoShipmentRequest) (*UndoShipmentResponse, error)
 	// Adds a freeze to an open reservation. It cannot ship until every freeze is lifted.
 	FreezeReservation(context.Context, *FreezeReservationRequest) (*FreezeReservationResponse, error)
 	// Lifts one owner's freeze. A hold that it kept past its deadline then expires.
@@ -926,6 +945,9 @@ func (UnimplementedInventoryServiceServer) ShipReservation(context.Context, *Shi
 }
 func (UnimplementedInventoryServiceServer) ReturnReservation(context.Context, *ReturnReservationRequest) (*ReturnReservationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReturnReservation not implemented")
+}
+func (UnimplementedInventoryServiceServer) UndoShipment(context.Context, *UndoShipmentRequest) (*UndoShipmentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UndoShipment not implemented")
 }
 func (UnimplementedInventoryServiceServer) FreezeReservation(context.Context, *FreezeReservationRequest) (*FreezeReservationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method FreezeReservation not implemented")
@@ -1569,6 +1591,24 @@ func _InventoryService_ReturnReservation_Handler(srv interface{}, ctx context.Co
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InventoryService_UndoShipment_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UndoShipmentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).UndoShipment(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_UndoShipment_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).UndoShipment(ctx, req.(*UndoShipmentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _InventoryService_FreezeReservation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(FreezeReservationRequest)
 	if err := dec(in); err != nil {
@@ -1966,6 +2006,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ReturnReservation",
 			Handler:    _InventoryService_ReturnReservation_Handler,
+		},
+		{
+			MethodName: "UndoShipment",
+			Handler:    _InventoryService_UndoShipment_Handler,
 		},
 		{
 			MethodName: "FreezeReservation",

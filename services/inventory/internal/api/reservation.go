@@ -139,16 +139,12 @@ func (s *Server) ShipReservation(ctx context.Context, req *inventoryv1.ShipReser
 
 func (s *Server) ReturnReservation(ctx context.Context, req *inventoryv1.ReturnReservationRequest) (*inventoryv1.ReturnReservationResponse, error) {
 	fields := new(apierr.Fields)
-	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), len(req.GetLines())+len(req.GetDamagedLines()), stock.Return{
-		Order:      orderKey(req),
-		Good:       partialLines(fields, req.GetLines(), "lines"),
-		Damaged:    partialLines(fields, req.GetDamagedLines(), "damaged_lines"),
-		To:         stock.WarehouseID(req.GetWarehouseId()),
-		OccurredAt: fields.Time(req.GetOccurredAt(), "occurred_at"),
-		Reason:     req.GetReason(),
-
-		AwaitInspection: req.GetAwaitInspection(),
-	})
+	command, err := returnCommand(fields, req)
+	if err != nil {
+		return nil, err
+	}
+	size := len(req.GetLines()) + len(req.GetDamagedLines()) + len(req.GetUninspectedLines())
+	outcome, err := s.submitOnce(ctx, fields, req.GetRequestId(), size, command)
 	if err != nil {
 		return nil, err
 	}

@@ -84,8 +84,10 @@ type Needs struct {
 	Requests   []idempotency.Key
 	// Counts are of the shelf, and Figures of what was left to sell.
 	Counts, Figures []CountKey
-	Turnovers       []RowKey
-	Waits           []WaitKey
+	// Gains are the times since which counts may have had goods that are reported only now.
+	Gains     []CountKey
+	Turnovers []RowKey
+	Waits     []WaitKey
 	// Losses and LotLosses ask what counts have taken off a row since a time.
 	Losses, LotLosses []CountKey
 	// WithLots asks for each lot that has units in a row. Orders are by SKU, and do without.
@@ -110,7 +112,9 @@ type Book struct {
 	MovedSince map[CountKey]int64
 	// FreedSince is the same for the units that are left to sell, after a figure's time.
 	FreedSince map[CountKey]int64
-	Turnovers  map[RowKey]Turnover
+	// GainedSince is what counts have added to a shelf since a time.
+	GainedSince map[CountKey]Gains
+	Turnovers   map[RowKey]Turnover
 	// LotsMovedSince is MovedSince for each lot.
 	LotsMovedSince map[CountKey]map[lot.ID]LotMovement
 	Lots           map[LotKey]Lot
@@ -175,6 +179,7 @@ func NewBook() *Book {
 		Requests:       map[idempotency.Key]idempotency.Record{},
 		MovedSince:     map[CountKey]int64{},
 		FreedSince:     map[CountKey]int64{},
+		GainedSince:    map[CountKey]Gains{},
 		Turnovers:      map[RowKey]Turnover{},
 		LotsMovedSince: map[CountKey]map[lot.ID]LotMovement{},
 		Lots:           map[LotKey]Lot{},

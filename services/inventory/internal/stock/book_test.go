@@ -54,12 +54,20 @@ func (g generator) time() time.Time {
 	return pick(g, time.Time{}, g.book.Now.Add(-time.Duration(g.IntN(60))*time.Minute))
 }
 
+func (g generator) totals() []PartialLine {
+	return pick(g, nil, []PartialLine{{Item: Item{SKU: pick(g, skus...)}, Quantity: 1 + g.Int64N(3)}})
+}
+
+func (g generator) arrival() Arrival {
+	return Arrival{To: pick[WarehouseID](g, "", "west"), OccurredAt: g.time()}
+}
+
 // command returns a random command, and whether it is a fact.
 func (g generator) command() (Command, bool) {
 	fact, lines := g.sometimes(), g.lines()
 	demand, _ := lines.Demand()
 	sale := AllotmentKey{g.row(), AllotmentID(fmt.Sprint(g.turn / 60))}
-	switch g.IntN(14) {
+	switch g.IntN(16) {
 	case 0, 1:
 		return &Reserve{Order: g.order(), Lines: lines, Demand: demand, Expiry: Expiry{TTL: time.Minute}, Confirmed: g.sometimes(), AcceptShortfall: fact, PreOrder: g.IntN(3) == 0}, fact
 	case 2:
@@ -74,7 +82,9 @@ func (g generator) command() (Command, bool) {
 		ship := Ship{Order: g.order(), Lines: g.partial(), Cumulative: g.IntN(2) == 0, AlreadyShipped: g.IntN(2) == 0, OccurredAt: g.time()}
 		return ship, ship.AlreadyShipped || ship.Cumulative // a total can put an earlier parcel right
 	case 7:
-		return Return{Order: g.order(), Good: g.partial(), Damaged: pick(g, nil, g.partial()), To: pick[WarehouseID](g, "", "west"), OccurredAt: g.time()}, false
+		back := Return{Order: g.order(), Good: g.partial(), Damaged: pick(g, nil, g.partial()), Arrival: g.arrival()}
+		r := g.book.Reservations[back.Order]
+		return back, r != nil && r.total(unconfirmed) > 0 // it can put a total right
 	case 8:
 		return Freeze{Order: g.order(), Frozen: g.sometimes(), Owner: pick(g, "", ShortfallOwner)}, false
 	case 9:
@@ -87,6 +97,10 @@ func (g generator) command() (Command, bool) {
 		row, way := g.row(), pick(g, [2]Bucket{Outside, InTransit}, [2]Bucket{Outside, InTransit}, [2]Bucket{InTransit, Free}, [2]Bucket{InTransit, Lost})
 		move := Move{From: Place{row.Warehouse, way[0]}, To: Place{row.Warehouse, way[1]}, Items: []MoveItem{{Item: sku.Item{SKU: row.SKU, Quantity: 1 + g.Int64N(8)}}}}
 		return MoveStock{Transfer: "t", Moves: []Move{move}}, way[1] == Lost
+	case 13:
+		return ReturnTotals{Order: g.order(), Good: g.totals(), Uninspected: g.totals(), Arrival: g.arrival(), AcceptUnrecorded: g.sometimes()}, true
+	case 14:
+		return UndoShipment{Order: g.order(), Lines: g.partial(), ShippedAt: g.time()}, true
 	default:
 		return EndAllotment{Key: sale}, false
 	}
@@ -219,7 +233,7 @@ func TestStoredFormsDoNotChange(t *testing.T) {
 		`{"row":{` + rowJSON + `},"counted":0,"at":` + atJSON + `,"expected_version":0}`:                            Count{Row: row, At: at, ExpectedVersion: new(int64(0))},
 		`{"order":{` + orderJSON + `},"lines":` + partJSON + `,"reason":"r"}`:                                       Release{Order: order, Lines: part, Reason: "r"},
 		`{"order":{` + orderJSON + `},"cumulative":true,"already_shipped":true,"occurred_at":` + atJSON + `}`:       Ship{Order: order, Cumulative: true, AlreadyShipped: true, OccurredAt: at},
-		`{"order":{` + orderJSON + `},"good":` + partJSON + `,"damaged":` + partJSON + `,"to":"w"}`:                 Return{Order: order, Good: part, Damaged: part, To: "w"},
+		`{"order":{` + orderJSON + `},"good":` + partJSON + `,"damaged":` + partJSON + `,"to":"w"}`:                 Return{Order: order, Good: part, Damaged: part, Arrival: Arrival{To: "w"}},
 		`{"order":{` + orderJSON + `},"frozen":true}`:                                                               Freeze{Order: order, Frozen: true},
 		`[{"listing":"l","quantity":1,"recipe":[{"sku":"S","quantity":2}]},{"sku":"S","quantity":3}]`:               lines,
 		`{` + rowJSON + `,"reserved":1,"shipped":2,"released":3,"returned":4,"lapsed":5,"drawn":6,"allotment":"a"}`: Allocation{RowKey: row, Reserved: 1, Shipped: 2, Released: 3, Returned: 4, Lapsed: 5, Drawn: 6, Allotment: "a"},

@@ -105,6 +105,12 @@ func (s *kitShop) command(step string) Command {
 		return Release{Order: s.order, Lines: kitParts(text)}
 	case "return":
 		return Return{Order: s.order, Good: kitParts(text)}
+	case "restocked":
+		return ReturnTotals{Order: s.order, Good: kitParts(text), AcceptUnrecorded: fact}
+	case "received":
+		return ReturnTotals{Order: s.order, Uninspected: kitParts(text), AcceptUnrecorded: fact}
+	case "undo":
+		return UndoShipment{Order: s.order, Lines: kitParts(text)}
 	case "expire":
 		s.Now = s.Now.Add(time.Hour)
 		return Expire{Order: s.order}

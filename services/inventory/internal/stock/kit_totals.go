@@ -102,7 +102,7 @@ func (c *formCorrection) retract(master sku.Master, quantity int64) {
 	spread(c.index.matching(RowKey{SKU: master}), quantity, c.retractable, func(a *Allocation, share int64) {
 		c.fact = true // a shortfall that the wrong deduction hid comes back
 		for _, wrong := range a.retract(share) {
-			c.undoDeduction(wrong, a)
+			c.undoDeduction(wrong, a, CauseRelocated)
 			c.latest = wrong.At
 		}
 		c.takeBack(a, share)

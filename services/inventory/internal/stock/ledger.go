@@ -67,6 +67,7 @@ const (
 	CauseLotUnblocked       Cause = "lot_unblocked"
 	CauseLotCorrected       Cause = "lot_corrected"
 	CauseAssembled          Cause = "assembled"
+	CauseShipmentUndone     Cause = "shipment_undone"
 	CauseRegraded           Cause = "regraded"
 )
 

@@ -44,6 +44,9 @@ func (g generator) withLots() Command {
 		c.Confirmed = true
 	case Ship:
 		g.labelled(c.Lines)
+	case Freeze: // which has nothing to do with lots
+		total := PartialLine{Item: Item{SKU: row.SKU}, Quantity: 1 + g.Int64N(3), Warehouse: pick(g, "", row.Warehouse)}
+		return Ship{Order: c.Order, Lines: []PartialLine{total}, Cumulative: true, AlreadyShipped: true}
 	case Return:
 		g.labelled(c.Good)
 		c.AwaitInspection = g.sometimes()
@@ -189,7 +192,7 @@ func TestAnyHistoryKeepsEveryLotSomewhere(t *testing.T) {
 			seen[e.Cause] = seen[e.Cause] || e.Lot != ""
 		}
 	}
-	for _, cause := range []Cause{CauseShipped, CauseReturned, CauseRelocated, CauseCorrected, CauseLotCorrected, CauseLotUnblocked, CauseLotExpired, CauseRegraded} {
+	for _, cause := range []Cause{CauseShipped, CauseReturned, CauseRelocated, CauseCorrected, CauseLotCorrected, CauseLotUnblocked, CauseLotExpired, CauseRegraded, CauseShipmentUndone} {
 		if !seen[cause] {
 			t.Errorf("no history had a lot that was %s", cause)
 		}

@@ -84,10 +84,14 @@ type Allocation struct {
 	// Lots are the part of Shipped that had a lot, and ReturnedLots that of Returned.
 	Lots         []Share `json:"lots,omitzero"`
 	ReturnedLots []Share `json:"returned_lots,omitzero"`
+	// Unrecorded came back beside Returned, though their shipment is not on record.
+	Unrecorded int64 `json:"unrecorded,omitzero"`
+	// Unconfirmed is the part of Returned and Unrecorded that no warehouse has reported, oldest first.
+	Unconfirmed []UnconfirmedReturn `json:"unconfirmed,omitzero"`
 }
 
 // HasUnits reports whether the allocation is a part of its order. One that was moved away is not.
-func (a Allocation) HasUnits() bool { return a.Reserved+a.Shipped+a.Released > 0 }
+func (a Allocation) HasUnits() bool { return a.Reserved+a.Shipped+a.Released+a.Unrecorded > 0 }
 
 // sameFigures reports whether a caller could tell no difference, but for the lots.
 func (a Allocation) sameFigures(other Allocation) bool {
@@ -97,7 +101,8 @@ func (a Allocation) sameFigures(other Allocation) bool {
 func (a Allocation) sameLots(other Allocation) bool { return slices.Equal(a.Lots, other.Lots) }
 
 func (a Allocation) equal(other Allocation) bool {
-	return a.sameFigures(other) && a.sameLots(other) && a.Lapsed == other.Lapsed && slices.Equal(a.Assumed, other.Assumed)
+	sameReturns := a.Unrecorded == other.Unrecorded && slices.Equal(a.Unconfirmed, other.Unconfirmed)
+	return a.sameFigures(other) && a.sameLots(other) && sameReturns && a.Lapsed == other.Lapsed && slices.Equal(a.Assumed, other.Assumed)
 }
 
 // existing returns an order's reservation, for reading.

@@ -8,15 +8,12 @@ import (
 	"github.com/tallyport/tallyport/pkg/apierr"
 )
 
-// Return takes shipped units back.
+// Return takes shipped units back, as the warehouse that has received them reports it.
 type Return struct {
 	Order   OrderKey      `json:"order"`
 	Good    []PartialLine `json:"good,omitzero"`
 	Damaged []PartialLine `json:"damaged,omitzero"`
-	// To is where the goods arrived, if not where they left.
-	To         WarehouseID `json:"to,omitzero"`
-	OccurredAt time.Time   `json:"occurred_at,omitzero"`
-	Reason     string      `json:"reason,omitzero"`
+	Arrival
 	// AwaitInspection sets the good units aside.
 	AwaitInspection bool `json:"await_inspection,omitzero"`
 }
@@ -27,44 +24,91 @@ func (Return) method() string   { return "ReturnReservation" }
 func (c Return) needs(b *Book, n *Needs) {
 	if r := b.Reservations[c.Order]; r != nil {
 		n.addLotsOf(r, slices.Concat(c.Good, c.Damaged))
-		for _, a := range r.Allocations {
-			n.Rows = append(n.Rows, c.destination(a))
+		c.Arrival.needs(r, n)
+	}
+}
+
+// Arrival is where and when returned goods came in.
+type Arrival struct {
+	// To is where the goods arrived, if not where they left.
+	To         WarehouseID `json:"to,omitzero"`
+	OccurredAt time.Time   `json:"occurred_at,omitzero"`
+	Reason     string      `json:"reason,omitzero"`
+}
+
+func (c Arrival) destination(a Allocation) RowKey { return RowKey{cmp.Or(c.To, a.Warehouse), a.SKU} }
+
+func (c Arrival) needs(r *Reservation, n *Needs) {
+	for _, a := range r.Allocations {
+		c.needsRow(c.destination(a), n)
+		for _, u := range a.Unconfirmed {
+			row := RowKey{u.To.Warehouse, a.SKU}
+			c.needsRow(row, n)
+			n.Gains = append(n.Gains, CountKey{row, u.At})
 		}
 	}
 }
 
-func (c Return) destination(a Allocation) RowKey { return RowKey{cmp.Or(c.To, a.Warehouse), a.SKU} }
+func (c Arrival) needsRow(row RowKey, n *Needs) {
+	n.Rows = append(n.Rows, row)
+	if !c.OccurredAt.IsZero() {
+		n.Gains = append(n.Gains, CountKey{row, c.OccurredAt})
+	}
+}
+
+// checked returns the arrival with a time that has passed, or with none.
+func (c Arrival) checked(s *step) (_ Arrival, err error) {
+	if c.To != "" {
+		_, err = s.Warehouse(c.To)
+	}
+	if err == nil {
+		c.OccurredAt, err = s.past(c.OccurredAt, "occurred_at")
+	}
+	return c, err
+}
+
+// unreported is what a warehouse can still report as having come back.
+func unreported(a *Allocation) int64 { return unconfirmed(a) + unreturned(a) }
+
+// asReturned reads lines in the form of the kits that a total has brought back, and beyond those as they left.
+func (r *Reservation) asReturned(good, damaged []PartialLine) (_, _ []PartialLine) {
+	if r.total(unconfirmed) > 0 {
+		asTotalled := r.kitReader(unconfirmed)
+		good = asTotalled.read(good)
+		damaged = asTotalled.read(damaged)
+	}
+	asShipped := r.kitReader(unconfirmed, unreturned)
+	good = asShipped.read(good)
+	return good, asShipped.read(damaged)
+}
 
 func (c Return) apply(s *step) error {
 	r, err := s.existing(c.Order)
 	if err != nil {
 		return err
 	}
-	if c.To != "" {
-		if _, err := s.Warehouse(c.To); err != nil {
-			return err
-		}
+	c.Arrival, err = c.checked(s)
+	if err != nil {
+		return err
 	}
-	at, atErr := s.past(c.OccurredAt, "occurred_at")
-	asShipped := r.kitReader(unreturned)
-	c.Good = asShipped.read(c.Good)
-	c.Damaged = asShipped.read(c.Damaged)
+	c.Good, c.Damaged = r.asReturned(c.Good, c.Damaged)
 	good, goodErr := s.portions(r, c.Good, "lines")
 	damaged, damagedErr := s.portions(r, c.Damaged, "damaged_lines")
 	unknownLotErr := c.checkLotsKnown(s, r) // before they are put on record
 	goodLots, goodLotsErr := s.lotsNamedIn(r, c.Good, "lines")
 	damagedLots, damagedLotsErr := s.lotsNamedIn(r, c.Damaged, "damaged_lines")
-	if err := cmp.Or(atErr, goodErr, damagedErr, unknownLotErr, goodLotsErr, damagedLotsErr); err != nil {
+	if err := cmp.Or(goodErr, damagedErr, unknownLotErr, goodLotsErr, damagedLotsErr); err != nil {
 		return err
 	}
 	if len(good)+len(damaged) == 0 {
-		if good = r.everything(unreturned); len(good) == 0 {
-			return nil
-		}
+		good = r.everything(unreported)
+	}
+	if len(good)+len(damaged) == 0 {
+		return nil
 	}
 	s.reason = c.Reason
 	r = s.change(r, CauseReturned)
-	goodTo := intake{bucket: Free, lots: goodLots, at: at}
+	goodTo := intake{bucket: Free, lots: goodLots, at: c.OccurredAt}
 	if c.AwaitInspection {
 		goodTo.bucket = SetAside
 	}
@@ -74,7 +118,7 @@ func (c Return) apply(s *step) error {
 		if err != nil {
 			return err
 		}
-		err = c.receive(s, r, naming(damaged, named), intake{bucket: Damaged, lots: damagedLots, at: at})
+		err = c.receive(s, r, naming(damaged, named), intake{bucket: Damaged, lots: damagedLots, at: c.OccurredAt})
 		if err != nil {
 			return err
 		}
@@ -121,10 +165,19 @@ func naming(portions []portion, named bool) []portion {
 func (c Return) receive(s *step, r *Reservation, portions []portion, into intake) error {
 	index, owner := r.index(), Owner{Order: r.OrderKey}
 	for _, p := range portions {
-		rest := spread(index.matching(p.RowKey), p.quantity, unreturned, func(a *Allocation, share int64) {
-			to := Place{c.destination(*a).Warehouse, into.bucket}
+		allocations := index.matching(p.RowKey)
+		rest := spread(allocations, p.quantity, unconfirmed, func(a *Allocation, share int64) {
 			for _, part := range into.lots.take(a.RowKey, share) {
-				s.forward(Entry{SKU: a.SKU, From: Place{a.Warehouse, Shipped}, To: to, Owner: owner, OccurredAt: into.at}, a.takeBack(part))
+				c.confirm(s, a, part, into)
+			}
+		})
+		rest = spread(allocations, rest, unreturned, func(a *Allocation, share int64) {
+			e := Entry{SKU: a.SKU, From: Place{a.Warehouse, Shipped}, To: Place{c.destination(*a).Warehouse, into.bucket}, Owner: owner, OccurredAt: into.at}
+			for _, part := range into.lots.take(a.RowKey, share) {
+				for _, back := range a.takeBack(part) {
+					e.Lot, e.LotAssumed, e.Quantity = back.Lot, back.Assumed, back.Quantity
+					s.takeIn(e)
+				}
 			}
 			a.Returned += share
 		})

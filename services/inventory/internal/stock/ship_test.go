@@ -148,7 +148,7 @@ func TestTwoReportersOfOneParcelDeductItOnceFromWhereItLeft(t *testing.T) {
 		{"the lines of one report add up", []Command{paid(5, ""), west, leftInAll(from("", 2), from("west", 2))}, "confirmed 8/1 8/0 10/0"},
 		{"the first shelf was empty", []Command{paid(2, ""), counted("east", 0), anywhere(2), west}, "shipped 0/0 8/0 10/0"},
 		{"both were counted between", []Command{paid(2, ""), anywhere(2), counted("east", 10), counted("west", 8), west}, "shipped 10/0 8/0 10/0"},
-		{"it had come back", []Command{paid(2, ""), anywhere(2), Return{Order: theOrder, To: "west"}, west, Return{Order: theOrder}}, "shipped 10/0 10/0 10/0"},
+		{"it had come back", []Command{paid(2, ""), anywhere(2), Return{Order: theOrder, Arrival: Arrival{To: "west"}}, west, Return{Order: theOrder}}, "shipped 10/0 10/0 10/0"},
 	})
 }
 

@@ -25,6 +25,7 @@ func TestTheWorstEventOfAnAcceptedOrderFitsADefaultClient(t *testing.T) {
 		key := stock.RowKey{Warehouse: stock.WarehouseID(id), SKU: sku.Master(id)}
 		line := stock.Line{Item: stock.Item{Listing: sku.Listing(id)}, Quantity: sku.MaxQuantity, Recipe: []sku.Item{{SKU: key.SKU, Quantity: sku.MaxQuantity}}}
 		allocation := stock.Allocation{RowKey: key, Reserved: units, Shipped: units, Released: units, Returned: units}
+		allocation.Unconfirmed = []stock.UnconfirmedReturn{{Quantity: units}}
 		row := stock.Row{RowKey: key, Physical: 2 * units, Reserved: units, Shortfall: units, Incoming: units, Damaged: units, Frozen: units, Version: math.MaxInt64, CountedAt: late}
 		r := &stock.Reservation{Lines: stock.Lines{line}, Allocations: []stock.Allocation{allocation}, Freezes: slices.Repeat([]stock.OwnedFreeze{freeze}, stock.MaxFreezes)}
 		shipment := stock.Shipment{Warehouse: stock.WarehouseID(longID), Tracking: stock.Tracking{Carrier: longID, Number: longID}, Time: late}

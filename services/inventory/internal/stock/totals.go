@@ -117,7 +117,7 @@ func (p *parcel) claimAssumed(key RowKey, quantity int64) (moved int64) {
 // how many of them the books did not have.
 func (p *parcel) rebook(wrong Assumption, from, to *Allocation) (unbooked int64) {
 	p.fact = true // a shortfall that the wrong deduction hid comes back
-	p.undoDeduction(wrong, from)
+	p.undoDeduction(wrong, from, CauseRelocated)
 
 	held, at := min(wrong.Quantity, to.Reserved), cmp.Or(p.at, wrong.At)
 	unbooked = p.deduct(to, Reserved, held, at)
@@ -125,14 +125,14 @@ func (p *parcel) rebook(wrong Assumption, from, to *Allocation) (unbooked int64)
 	p.move(within(from.RowKey, Free, Reserved, held, Owner{Order: p.r.OrderKey}))
 	from.Reserved += held
 
-	cameBack := max(0, from.Returned-from.Shipped)
-	from.Returned -= cameBack
-	to.Returned += cameBack
+	returned := max(0, from.Returned-from.Shipped)
+	from.Returned -= returned
+	to.Returned += returned
 	return unbooked
 }
 
 // undoDeduction is dated like the deduction, so that the two cancel for a count of any time.
-func (p *parcel) undoDeduction(wrong Assumption, a *Allocation) {
+func (p *parcel) undoDeduction(wrong Assumption, a *Allocation, cause Cause) {
 	owner := Owner{Order: p.r.OrderKey}
 	shares, left := takeInTurn(a.shippedShares(), wrong.Quantity-wrong.Unbooked, isAssumed)
 	rest, left := takeInTurn(left, wrong.Quantity-unitsOf(shares), ofLot(""), anyShare)
@@ -146,7 +146,7 @@ func (p *parcel) undoDeduction(wrong Assumption, a *Allocation) {
 	unbooked := wrong.Unbooked
 	for _, share := range slices.Concat(rest, shares) { // those that the books lacked had no assumed lot
 		entry := within(a.RowKey, Shipped, Free, share.Quantity, owner)
-		entry.Lot, entry.LotAssumed, entry.Cause, entry.OccurredAt = share.Lot, share.Assumed, CauseRelocated, wrong.At
+		entry.Lot, entry.LotAssumed, entry.Cause, entry.OccurredAt = share.Lot, share.Assumed, cause, wrong.At
 		notMissing := min(unbooked, share.Quantity-p.arrive(entry))
 		p.correct(a.RowKey, share.Lot, -notMissing, owner, wrong.At)
 		unbooked -= notMissing

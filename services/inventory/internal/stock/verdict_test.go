@@ -51,6 +51,8 @@ func (j referee) expect(command Command) verdict {
 		return firstOf(objection{!known, "NOT_FOUND"})
 	case Release:
 		return j.release(c)
+	case ReturnTotals:
+		return takeBackInAll(j.book.Reservations[c.Order], c)
 	case MoveStock:
 		from, item := c.Moves[0].From, c.Moves[0].Items[0]
 		tooFew := from.Bucket == InTransit && item.Quantity > j.book.rows[RowKey{from.Warehouse, item.SKU}].Incoming
@@ -225,14 +227,25 @@ func (j referee) release(c Release) verdict {
 }
 
 func takeBack(r *Reservation, c Return) verdict {
-	out := func(a *Allocation) int64 { return a.Shipped - a.Returned }
+	out := func(a *Allocation) int64 { return a.Shipped - a.Returned + a.UnconfirmedUnits() }
 	return firstOf(objection{exceeds(r, slices.Concat(c.Good, c.Damaged), out), "QUANTITY_EXCEEDED"})
+}
+
+func takeBackInAll(r *Reservation, c ReturnTotals) verdict {
+	left := func(a *Allocation) int64 { return a.Shipped + a.Unrecorded }
+	switch {
+	case c.AcceptUnrecorded:
+		return accepted
+	case r == nil:
+		return "NOT_FOUND"
+	}
+	return firstOf(objection{exceeds(r, slices.Concat(c.Good, c.Uninspected), left), "QUANTITY_EXCEEDED"})
 }
 
 // ship knows shipments of one line, or of all that is open.
 func (j referee) ship(r *Reservation, c Ship) verdict {
 	if c.AlreadyShipped {
-		nothingKnown := len(c.Lines) == 0 && len(r.Allocations) == 0
+		nothingKnown := len(c.Lines) == 0 && len(r.Lines) == 0 && units(r, "", "", shipped) == 0
 		return firstOf(objection{nothingKnown, "INVALID_ARGUMENT"})
 	}
 	line := PartialLine{Quantity: units(r, "", "", reserved)}
@@ -300,10 +313,17 @@ func (j referee) agrees(c Count) bool {
 	counts := func(p Place) bool {
 		return p.Warehouse == c.Row.Warehouse && (p.Bucket == Free || p.Bucket == Reserved && !c.LeftToSell)
 	}
-	found := c.Counted
+	// A count may have the units that were set aside then, or not.
+	found, aside := c.Counted, row.SetAside
 	for _, e := range j.book.changes.Entries {
 		if e.SKU != c.Row.SKU || c.At.IsZero() || !e.OccurredAt.After(c.At) || e.Cause == CauseCounted || e.Cause == CauseCorrected {
 			continue
+		}
+		if e.To == (Place{c.Row.Warehouse, SetAside}) {
+			aside -= e.Quantity
+		}
+		if e.From == (Place{c.Row.Warehouse, SetAside}) {
+			aside += e.Quantity
 		}
 		if counts(e.To) {
 			found += e.Quantity
@@ -312,8 +332,9 @@ func (j referee) agrees(c Count) bool {
 			found -= e.Quantity
 		}
 	}
+	aside = max(0, aside)
 	if !c.LeftToSell {
-		return max(0, found) == row.Physical
+		return max(0, found-aside) <= row.Physical && row.Physical <= max(0, found)
 	}
 	if row.Waiting > 0 {
 		return max(0, found+row.Reserved) >= row.Physical
@@ -324,7 +345,7 @@ func (j referee) agrees(c Count) bool {
 		allotted += a.Remaining
 	}
 	surplus := max(0, found+row.Reserved) - row.Physical
-	return surplus >= 0 && (surplus <= allotted || c.Counted == 0)
+	return surplus >= 0 && (surplus <= allotted+aside || c.Counted == 0)
 }
 
 func (j referee) allot(c Allot) verdict {

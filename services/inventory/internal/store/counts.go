@@ -5,6 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/tallyport/tallyport/pkg/lot"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/services/inventory/internal/stock"
 	"github.com/tallyport/tallyport/services/inventory/internal/store/sqlc"
@@ -19,6 +20,15 @@ func (t *transaction) queueHistories(batch *pgx.Batch, needs stock.Needs) {
 		postgres.QueueResult(batch, queries.GetFreedSince, sqlc.GetFreedSinceParams(ofCounts(needs.Figures)), keepSums(needs.Figures, t.book.FreedSince))
 	}
 	t.queueLosses(batch, needs)
+	if len(needs.Gains) > 0 {
+		postgres.QueueRows(batch, queries.GetGainedSince, sqlc.GetGainedSinceParams(ofCounts(needs.Gains)), func(row sqlc.GetGainedSinceRow) {
+			key := needs.Gains[row.Position-1]
+			if t.book.GainedSince[key] == nil {
+				t.book.GainedSince[key] = stock.Gains{}
+			}
+			t.book.GainedSince[key][lot.ID(row.Lot)] = row.Units
+		})
+	}
 	if len(needs.Turnovers) > 0 {
 		postgres.QueueRows(batch, queries.GetTurnovers, sqlc.GetTurnoversParams(ofRows(needs.Turnovers)), func(row sqlc.GetTurnoversRow) {
 			t.book.Turnovers[rowKey(row.WarehouseID, row.SKU)] = stock.Turnover{Arrived: row.Arrived, Left: row.Gone, Last: row.Last}

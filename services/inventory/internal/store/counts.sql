@@ -43,3 +43,21 @@ LATERAL (
       AND cause NOT IN ('counted', 'corrected')
       AND stock.warehouse_id = CASE WHEN to_bucket IN ('free', 'reserved') THEN to_warehouse_id ELSE from_warehouse_id END
 ) AS turnover;
+
+-- name: GetGainedSince :many
+-- A correction for an earlier movement counts too, if it was made after one of those counts.
+SELECT times.position::bigint AS position, gained.lot::text AS lot, gained.units::bigint AS units
+FROM unnest(@warehouse_ids::text[], @skus::text[], @times::timestamptz[]) WITH ORDINALITY AS times (warehouse_id, sku, since, position)
+JOIN stock ON stock.warehouse_id = times.warehouse_id AND stock.sku = times.sku,
+LATERAL (
+    SELECT coalesce(lot, '') AS lot, sum(CASE WHEN from_bucket = 'outside' THEN quantity ELSE -quantity END) AS units
+    FROM (
+        SELECT lot, from_bucket, quantity, cause, occurred_at, record_time,
+               min(occurred_at) FILTER (WHERE cause = 'counted' AND occurred_at >= times.since) OVER () AS first_count
+        FROM ledger_rows
+        WHERE ledger_rows.sku = times.sku AND record_time >= times.since AND cause IN ('counted', 'corrected')
+          AND to_warehouse_id = times.warehouse_id
+    ) AS entries
+    WHERE occurred_at >= times.since OR (cause = 'corrected' AND record_time >= least(first_count, stock.counted_at))
+    GROUP BY entries.lot
+) AS gained;

@@ -44,5 +44,5 @@ func keepIn[T ofWarehouse](warehouses []string, items []T) []T {
 }
 
 func hasUnits(a *inventoryv1.Allocation) bool {
-	return a.GetReserved()+a.GetShipped()+a.GetReleased() > 0
+	return a.GetReserved()+a.GetShipped()+a.GetReleased()+a.GetReturnedUnrecorded() > 0
 }

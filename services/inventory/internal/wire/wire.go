@@ -107,6 +107,7 @@ func Reservation(r *stock.Reservation) *inventoryv1.Reservation {
 		*reservation.Allocations[i] = inventoryv1.Allocation{
 			WarehouseId: string(a.Warehouse), Sku: string(a.SKU),
 			Reserved: a.Reserved, Shipped: a.Shipped, Released: a.Released, Returned: a.Returned, Lots: shippedLots(a.Lots), Waiting: a.Waiting(),
+			ReturnedUnrecorded: a.Unrecorded, ReturnedUnconfirmed: a.UnconfirmedUnits(),
 		}
 	}
 	for _, f := range r.Freezes {

@@ -54,6 +54,57 @@ func (q *Queries) GetFreedSince(ctx context.Context, db DBTX, arg GetFreedSinceP
 	return items, nil
 }
 
+const getGainedSince = `-- name: GetGainedSince :many
+SELECT times.position::bigint AS position, gained.lot::text AS lot, gained.units::bigint AS units
+FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS times (warehouse_id, sku, since, position)
+JOIN stock ON stock.warehouse_id = times.warehouse_id AND stock.sku = times.sku,
+LATERAL (
+    SELECT coalesce(lot, '') AS lot, sum(CASE WHEN from_bucket = 'outside' THEN quantity ELSE -quantity END) AS units
+    FROM (
+        SELECT lot, from_bucket, quantity, cause, occurred_at, record_time,
+               min(occurred_at) FILTER (WHERE cause = 'counted' AND occurred_at >= times.since) OVER () AS first_count
+        FROM ledger_rows
+        WHERE ledger_rows.sku = times.sku AND record_time >= times.since AND cause IN ('counted', 'corrected')
+          AND to_warehouse_id = times.warehouse_id
+    ) AS entries
+    WHERE occurred_at >= times.since OR (cause = 'corrected' AND record_time >= least(first_count, stock.counted_at))
+    GROUP BY entries.lot
+) AS gained
+`
+
+type GetGainedSinceParams struct {
+	WarehouseIDs []string
+	SKUs         []string
+	Times        []time.Time
+}
+
+type GetGainedSinceRow struct {
+	Position int64
+	Lot      string
+	Units    int64
+}
+
+// A correction for an earlier movement counts too, if it was made after one of those counts.
+func (q *Queries) GetGainedSince(ctx context.Context, db DBTX, arg GetGainedSinceParams) ([]GetGainedSinceRow, error) {
+	rows, err := db.Query(ctx, getGainedSince, arg.WarehouseIDs, arg.SKUs, arg.Times)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []GetGainedSinceRow
+	for rows.Next() {
+		var i GetGainedSinceRow
+		if err := rows.Scan(&i.Position, &i.Lot, &i.Units); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const getMovedSince = `-- name: GetMovedSince :many
 SELECT (
     SELECT coalesce(sum(CASE
