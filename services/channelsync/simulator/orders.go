@@ -32,27 +32,22 @@ type Order struct {
 	Created, Updated, ShipTime time.Time
 	// Parcels gains one whenever units have shipped that are in none.
 	Parcels []Parcel
+
+	// Counter is the location of Shopify's point of sale that made it, and Deposit what has been paid of one that is not Paid.
+	Counter string
+	Deposit int64
+	// IsBooking makes it goods that Shopee has sent ahead. MatchedTo is the booking that an order gets its goods from.
+	IsBooking bool
+	MatchedTo string
+	// Garbled are fields that fail; see Garble.
+	Garbled []string
 }
 
 // Parcel is units by SKU that left together.
 type Parcel struct {
-	Time  time.Time
-	Units map[string]int64
-}
-
-func (o *Order) pack(now time.Time) {
-	parcel := Parcel{now, map[string]int64{}}
-	for _, line := range o.Lines {
-		for _, earlier := range o.Parcels {
-			line.Shipped -= earlier.Units[line.SKU]
-		}
-		if line.Shipped > 0 {
-			parcel.Units[line.SKU] = line.Shipped
-		}
-	}
-	if len(parcel.Units) > 0 {
-		o.Parcels, o.ShipTime = append(o.Parcels, parcel), now
-	}
+	Time     time.Time
+	Units    map[string]int64
+	Location string
 }
 
 // packed writes each line of a parcel, given its place in the order.
@@ -71,6 +66,9 @@ type Line struct {
 	Quantity, Removed, Shipped, Refunded int64
 	// Discount and Tax are on each unit.
 	Discount, Tax int64
+	// Location is where its open units are to ship from, if not from the usual one. Only Shopify knows NoShipping.
+	Location   string
+	NoShipping bool
 }
 
 func (l Line) current() int64 { return l.Quantity - l.Removed }
@@ -131,7 +129,7 @@ func (m *Market) Sell(o Order) string {
 	defer m.lock()()
 	if slices.ContainsFunc(o.Lines, func(line Line) bool {
 		l := m.bySKU(line.SKU)
-		return l != nil && l.shown[Location] < line.Quantity
+		return l != nil && !l.untracked && !l.sellsWhenOut && o.MatchedTo == "" && l.shown[line.at()] < line.Quantity
 	}) {
 		return ""
 	}
@@ -174,8 +172,8 @@ func (m *Market) restock(o *Order, sign int64) {
 		if o.Cancelled {
 			taken = line.Shipped
 		}
-		if l := m.bySKU(line.SKU); l != nil && !o.PlatformFulfilled {
-			l.shown[Location] += sign * taken
+		if l := m.bySKU(line.SKU); l != nil && !o.PlatformFulfilled && o.MatchedTo == "" {
+			l.shown[line.at()] += sign * taken
 		}
 	}
 }
@@ -191,4 +189,4 @@ func (m *Market) changed(from, to time.Time, wanted func(*Order) bool) []*Order 
 	return found
 }
 
-func anyOrder(*Order) bool { return true }
+func anyOrder(o *Order) bool { return !o.IsBooking }

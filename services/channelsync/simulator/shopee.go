@@ -31,6 +31,8 @@ func (m *Market) routeShopee() {
 	m.shopeeCall("POST /api/v2/product/update_stock", m.shopeeUpdate)
 	m.shopeeCall("GET /api/v2/order/get_order_list", m.shopeeOrders)
 	m.shopeeCall("GET /api/v2/order/get_order_detail", m.shopeeDetails)
+	m.shopeeCall("GET /api/v2/order/get_booking_list", m.shopeeBookings)
+	m.shopeeCall("GET /api/v2/order/get_booking_detail", m.shopeeBookingDetails)
 }
 
 func shopeeError(code, message string) object { return object{"error": code, "message": message} }
@@ -117,17 +119,26 @@ func (m *Market) shopeeDetails(r *http.Request) object {
 	if len(ids) > 50 {
 		return shopeeError("error_param", m.breach("get_order_detail takes 50 orders"))
 	}
+	if slices.ContainsFunc(ids, func(id string) bool { return len(m.order(id).Garbled) > 0 }) {
+		return shopeeError("error_data", "parse data failed")
+	}
 	return shopeeReply(object{"order_list": each(ids, func(id string) object {
 		o := m.order(id)
 		order := object{
 			"order_sn": o.ID, "order_status": shopeeStatus[o.stage()], "currency": "USD", "cod": o.Cash, "region": o.Country,
-			"create_time": unix(o.Created), "update_time": unix(o.Updated), "message_to_seller": "From " + Buyer,
+			"create_time": unix(o.Created), "update_time": unix(o.Updated), "message_to_seller": "From " + Buyer, "advance_package": o.MatchedTo != "",
+		}
+		if o.MatchedTo != "" {
+			order["booking_sn"] = o.MatchedTo
 		}
 		optional := object{
 			"total_amount":     json.Number(decimal(o.total())),
 			"fulfillment_flag": map[bool]string{false: "fulfilled_by_cb_seller", true: "fulfilled_by_shopee"}[o.PlatformFulfilled],
 			"item_list": each(o.Lines, func(l Line) object {
-				return object{"item_sku": "parent", "model_sku": l.SKU, "model_quantity_purchased": l.Quantity, "cancelled_qty": l.Removed, "model_discounted_price": json.Number(decimal(Price))}
+				return object{
+					"item_sku": "parent", "model_sku": l.SKU, "model_quantity_purchased": l.Quantity, "cancelled_qty": l.Removed, "model_discounted_price": json.Number(decimal(Price)),
+					"product_location_id": []string{l.at()},
+				}
 			}),
 		}
 		if o.Paid {

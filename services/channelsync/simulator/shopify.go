@@ -1,8 +1,10 @@
 package simulator
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -44,16 +46,24 @@ func (m *Market) routeShopify() {
 			return http.StatusUnauthorized, object{"errors": "Invalid access token"}
 		}
 		var request shopifyRequest
-		err, v := json.NewDecoder(r.Body).Decode(&request), &request.Variables
+		body, _ := io.ReadAll(r.Body) // a part of one is malformed
+		asked, err := readOperation(body)
+		err, v := cmp.Or(err, json.Unmarshal(body, &request)), &request.Variables
 		answer := map[string]func(shopifyRequest) (data object, cost int){
-			"Levels": m.shopifyLevels, "SetLevels": m.shopifySet, "Orders": m.shopifyOrders, "MoreLines": m.shopifyMoreLines, "Parcel": m.shopifyParcel,
+			"Levels": m.shopifyLevels, "SetLevels": m.shopifySet, "BareLevels": m.shopifyLevels,
+			"Orders": m.shopifyOrders, "OrderIDs": m.shopifyOrders, "Parcel": m.shopifyParcel, "MoreAssigned": m.shopifyAssignment,
+			"Order": m.shopifyOneOrder, "BareOrder": m.shopifyOneOrder, "MoreLines": m.shopifyOneOrder, "Parcels": m.shopifyOneOrder,
+			"Assignments": m.shopifyOneOrder, "Tracking": m.shopifyOneOrder, "GrantedScopes": m.shopifyScopes,
 		}[request.Operation]
 		badKey := request.Operation == "SetLevels" && (v.Key == "" || keys[v.Key] || !strings.Contains(request.Query, "@idempotent(key: $key)"))
 		if err != nil || answer == nil || badKey || len(v.IDs)+len(v.Input.Quantities) > 250 {
 			return http.StatusOK, object{"errors": []object{{"message": m.breach("%s is malformed, too long, or has no new key", request.Operation)}}}
 		}
 		// A call needs room for the most that it could return, and pays for what it did.
-		requested := map[string]int{"Levels": 3 * len(v.IDs), "SetLevels": 10, "Orders": 700, "MoreLines": 450, "Parcel": 200}[request.Operation]
+		requested := asked.cost()
+		if requested > maxQueryCost {
+			return http.StatusOK, object{"errors": []object{{"message": m.breach("%s costs %d points", request.Operation, requested), "extensions": object{"code": "MAX_COST_EXCEEDED"}}}}
+		}
 		available := float64(shopifyBucket)
 		if m.limits != nil {
 			available = m.limits[string(Shopify)].Tokens()
@@ -68,7 +78,7 @@ func (m *Market) routeShopify() {
 		if m.limits != nil {
 			m.limits[string(Shopify)].ReserveN(time.Now(), min(cost, requested))
 		}
-		return http.StatusOK, object{"data": data}
+		return http.StatusOK, asked.answer(data)
 	})
 }
 
@@ -76,7 +86,11 @@ func (m *Market) shopifyLevels(r shopifyRequest) (data object, cost int) {
 	location := strings.TrimPrefix(r.Variables.Location, locationPrefix)
 	return object{"nodes": each(r.Variables.IDs, func(id string) object {
 		if l := m.byModel(strings.TrimPrefix(id, itemPrefix)); l != nil {
-			return object{"inventoryLevel": object{"quantities": []object{{"quantity": l.shown[location]}}}}
+			policy := map[bool]string{false: "DENY", true: "CONTINUE"}[l.sellsWhenOut]
+			return object{
+				"inventoryLevel": object{"quantities": []object{{"quantity": l.shown[location]}}},
+				"tracked":        !l.untracked, "variants": m.ifGranted(ProductsScope, paged{{"inventoryPolicy": policy}}),
+			}
 		}
 		return nil
 	})}, 3 * len(r.Variables.IDs)
@@ -109,67 +123,6 @@ func (m *Market) shopifySet(r shopifyRequest) (data object, cost int) {
 	return object{"inventorySetQuantities": object{"userErrors": problems}}, 10
 }
 
-func (m *Market) shopifyOrders(r shopifyRequest) (data object, cost int) {
-	terms := strings.Split(r.Variables.Search+"''''", "'")
-	from, fromErr := time.Parse(time.RFC3339, terms[1])
-	to, err := time.Parse(time.RFC3339, terms[3])
-	if fromErr != nil || err != nil {
-		m.breach("the search %q has no window", r.Variables.Search)
-	}
-	orders, next := page(m.changed(from, to, func(o *Order) bool { return terms[4] != " status:open" || o.stage() < shipped }), r.Variables.After, 10)
-	return object{"orders": object{"pageInfo": pageInfo(next), "nodes": each(orders, func(o *Order) object {
-		order := object{
-			"legacyResourceId": o.ID, "createdAt": iso(o.Created), "updatedAt": iso(o.Updated), "cancelledAt": o.cancelTime(), "currencyCode": "USD",
-			"displayFinancialStatus": strings.ToUpper(o.financialStatus()), "paymentGatewayNames": o.gateways(), "currentTotalPriceSet": moneyBag(o.total()),
-			"totalReceivedSet": moneyBag(0), "totalRefundedSet": moneyBag(0), "fulfillments": []object{}, "lineItems": shopifyLines(o, "", 5),
-			"taxesIncluded": false, "currentShippingPriceSet": moneyBag(o.Postage), "shippingLine": object{"taxLines": []object{}},
-			"shippingAddress": nil,
-		}
-		if o.Country != "" {
-			order["shippingAddress"] = object{"countryCodeV2": o.Country}
-		}
-		if o.Paid {
-			order["totalReceivedSet"] = moneyBag(o.total())
-		}
-		for i, p := range o.Parcels {
-			order["fulfillments"] = append(order["fulfillments"].([]object), object{"id": fmt.Sprint(o.ID, "/", i), "createdAt": iso(p.Time), "status": "SUCCESS"})
-		}
-		return order
-	})}}, 2 + 15*len(orders)
-}
-
-func (m *Market) shopifyMoreLines(r shopifyRequest) (data object, cost int) {
-	o := m.order(strings.TrimPrefix(r.Variables.ID, "gid://shopify/Order/"))
-	return object{"order": object{"lineItems": shopifyLines(o, r.Variables.After, 50)}}, 6 * len(o.Lines)
-}
-
-func (m *Market) shopifyParcel(r shopifyRequest) (data object, cost int) {
-	id, position, _ := strings.Cut(r.Variables.ID, "/")
-	o := m.order(id)
-	lines, next := page(o.packed(o.Parcels[number(position)], func(line int, units int64) object {
-		return object{"quantity": units, "lineItem": object{"id": o.Lines[line].SKU}}
-	}), r.Variables.After, 100)
-	return object{"fulfillment": object{"fulfillmentLineItems": object{"pageInfo": pageInfo(next), "nodes": lines}}}, 2 * len(lines)
-}
-
-func shopifyLines(o *Order, after string, size int) object {
-	items := each(o.Lines, func(l Line) object {
-		return object{
-			"id": l.SKU, "sku": l.SKU, "quantity": l.Quantity, "currentQuantity": l.current() - l.Refunded, "unfulfilledQuantity": l.current() - l.Shipped,
-			"requiresShipping": true, "originalUnitPriceSet": moneyBag(Price),
-			"discountAllocations": []object{{"allocatedAmountSet": moneyBag(l.Quantity * l.Discount)}}, "taxLines": []object{{"priceSet": moneyBag(l.Quantity * l.Tax)}},
-		}
-	})
-	if o.GiftCard > 0 {
-		items = append(items, object{
-			"id": "gift card", "sku": nil, "quantity": 1, "currentQuantity": 1, "unfulfilledQuantity": 0,
-			"requiresShipping": false, "originalUnitPriceSet": moneyBag(o.GiftCard), "discountAllocations": []object{}, "taxLines": []object{},
-		})
-	}
-	items, next := page(items, after, size)
-	return object{"pageInfo": pageInfo(next), "nodes": items}
-}
-
 func pageInfo(next string) object { return object{"hasNextPage": next != "", "endCursor": next} }
 
 func moneyBag(cents int64) object { return object{"shopMoney": object{"amount": decimal(cents)}} }
@@ -182,6 +135,9 @@ func (o *Order) cancelTime() *string {
 }
 
 func (o *Order) financialStatus() string {
+	if o.Deposit > 0 && !o.Paid {
+		return "partially_paid"
+	}
 	return map[bool]string{false: "pending", true: "paid"}[o.Paid]
 }
 

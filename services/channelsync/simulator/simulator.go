@@ -54,6 +54,7 @@ type Market struct {
 	calls    int
 	writes   []Write
 	breaches []string
+	withheld []string
 	reports  amazonReports
 }
 
@@ -63,6 +64,8 @@ type listing struct {
 	shown       map[string]int64
 	// theirs means that the platform fulfils it.
 	refused, theirs bool
+	// Either has Shopify sell it whatever its figure.
+	untracked, sellsWhenOut bool
 	// supplySources are the seller's locations that Amazon has for it, beside DEFAULT.
 	supplySources []string
 	// onlyIn is the one marketplace of Amazon that has it, unless all do.

@@ -25,19 +25,24 @@ func (m *Market) Webhook(id string) Webhook {
 	for i, l := range o.Lines {
 		lines = append(lines, object{
 			"id": i, "sku": l.SKU, "quantity": l.Quantity, "current_quantity": l.current() - l.Refunded, "fulfillable_quantity": l.current() - l.Shipped,
-			"price": decimal(Price), "requires_shipping": true,
+			"price": decimal(Price), "requires_shipping": !l.NoShipping,
 		})
 	}
 	if o.GiftCard > 0 {
-		lines = append(lines, object{"id": len(lines), "sku": nil, "quantity": 1, "current_quantity": 1, "price": decimal(o.GiftCard), "requires_shipping": false})
+		lines = append(lines, object{"id": len(lines), "sku": "GIFT-CARD", "gift_card": true, "quantity": 1, "current_quantity": 1, "price": decimal(o.GiftCard), "requires_shipping": false})
 	}
 	sent := each(o.Parcels, func(p Parcel) object {
-		return object{"created_at": iso(p.Time), "status": "success", "line_items": o.packed(p, func(line int, units int64) object { return object{"id": line, "quantity": units} })}
+		packed := o.packed(p, func(line int, units int64) object { return object{"id": line, "quantity": units} })
+		return object{"created_at": iso(p.Time), "status": "success", "location_id": json.Number(p.from()), "line_items": packed}
 	})
+	var counter *json.Number
+	if o.Counter != "" {
+		counter = new(json.Number(o.Counter))
+	}
 	body := encode(object{
 		"id": json.Number(o.ID), "created_at": iso(o.Created), "updated_at": iso(o.Updated), "cancelled_at": o.cancelTime(), "currency": "USD",
 		"financial_status": o.financialStatus(), "payment_gateway_names": o.gateways(), "current_total_price": decimal(o.total()),
-		"line_items": lines, "fulfillments": sent, "shipping_address": object{"name": Buyer, "country_code": o.Country},
+		"line_items": lines, "fulfillments": sent, "location_id": counter, "shipping_address": object{"name": Buyer, "country_code": o.Country},
 	})
 	return Webhook{http.Header{"X-Shopify-Topic": {"orders/updated"}, "X-Shopify-Hmac-Sha256": {base64.StdEncoding.EncodeToString(mac(string(body)))}}, body}
 }

@@ -3,6 +3,7 @@ package connection
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
@@ -62,7 +63,7 @@ func (s Settings) Places() []Location {
 
 // WarehousesBehind returns none for a location that the connection does not list.
 func (s Settings) WarehousesBehind(id listing.LocationID) []string {
-	i := slices.IndexFunc(s.Locations, func(l Location) bool { return l.ID == id })
+	i := slices.IndexFunc(s.Locations, func(l Location) bool { return l.idOnOrders() == Location{ID: id}.idOnOrders() })
 	if i < 0 {
 		return nil
 	}
@@ -74,6 +75,19 @@ func (s Settings) WarehousesBehind(id listing.LocationID) []string {
 func (s Settings) SharesLastUnits() bool {
 	_, isOwnShop := s.Platform.(OwnShop)
 	return s.Mode == Live && !isOwnShop && !s.ShowsAllUnits
+}
+
+// LocationIDs are in the form in which orders name them.
+func (s Settings) LocationIDs() (ids []listing.LocationID) {
+	for _, l := range s.Locations {
+		ids = append(ids, l.idOnOrders())
+	}
+	return ids
+}
+
+// idOnOrders is the number alone, for a Shopify location that was given by its whole id.
+func (l Location) idOnOrders() listing.LocationID {
+	return listing.LocationID(strings.TrimPrefix(string(l.ID), "gid://shopify/Location/"))
 }
 
 // Display is what the settings make of the units that are available.

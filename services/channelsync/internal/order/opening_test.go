@@ -15,7 +15,7 @@ func TestAnOpeningBalanceHasSeenTheShipmentsBeforeIt(t *testing.T) {
 		"opened before it left":  {Line{Opened: day(3)}, 0},
 		"opened in that second":  {Line{Opened: day(4).Add(time.Millisecond)}, 0},
 		"opened after it left":   {Line{Opened: day(5)}, 3},
-		"opened between parcels": {Line{Opened: day(3), Parcels: []Parcel{{day(2), 1}, {day(4), 2}}}, 1},
+		"opened between parcels": {Line{Opened: day(3), Parcels: []Parcel{{Time: day(2), Quantity: 1}, {Time: day(4), Quantity: 2}}}, 1},
 		"reserved already":       {Line{Opened: day(5), Reserved: 3}, 0},
 	} {
 		c.line.Listing, c.line.Quantity, c.line.Shipped = "MUG", 3, 3

@@ -263,6 +263,16 @@ func (s Snapshot) Listings() (names []sku.Listing) {
 // Units is a number of each listing.
 type Units map[sku.Listing]int64
 
+// Covers reports whether there are at least as many of each listing as in other.
+func (u Units) Covers(other Units) bool {
+	for name, quantity := range other {
+		if u[name] < quantity {
+			return false
+		}
+	}
+	return true
+}
+
 // Ours is what the order takes from our stock, and how much of that has shipped.
 func (s Snapshot) Ours() (ordered, shipped Units) {
 	ordered, shipped = Units{}, Units{}

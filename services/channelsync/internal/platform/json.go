@@ -32,7 +32,20 @@ type Lenient[T any] struct {
 
 func (l *Lenient[T]) UnmarshalJSON(text []byte) error {
 	l.Err = json.Unmarshal(text, &l.Value)
+	if l.Err != nil {
+		l.readEachField(text)
+	}
 	return nil
+}
+
+// readEachField gets the fields after the malformed one, such as the id that an order is to wait under.
+func (l *Lenient[T]) readEachField(text []byte) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(text, &fields) // what is no object has none
+	for name, value := range fields {
+		alone, _ := json.Marshal(map[string]json.RawMessage{name: value}) // it has just been read
+		_ = json.Unmarshal(alone, &l.Value)                               // Err has the first failure
+	}
 }
 
 // Snapshots converts a page's orders.
@@ -40,7 +53,9 @@ func Snapshots[T any](orders []Lenient[T], convert func(T) order.Snapshot) []ord
 	snapshots := make([]order.Snapshot, len(orders))
 	for i, o := range orders {
 		snapshots[i] = convert(o.Value)
-		snapshots[i].Unreadable = o.Err
+		if o.Err != nil { // its status may be what is missing
+			snapshots[i].Unreadable, snapshots[i].Paid = o.Err, false
+		}
 	}
 	return snapshots
 }

@@ -85,6 +85,8 @@ type Page struct {
 	Next string
 	// Through is where the window really ended, if Limits.Exact.
 	Through time.Time
+	// Warning is the failure of a call that the orders have done without.
+	Warning error
 }
 
 // Refusal is the platform's no to one listing or page of orders, which asking again at once would not cure.

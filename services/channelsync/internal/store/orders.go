@@ -23,7 +23,9 @@ import (
 
 const (
 	maxOrderWait = 10 * time.Minute
-	unreadable   = "a description that can be read: "
+	// WaitsToBeRead begins the Waiting of an order that is to be fetched again. It is stored.
+	WaitsToBeRead = "a description that can be read: "
+	maxUnreadable = 10_000
 )
 
 // orderRow is what each statement that reads orders returns.
@@ -35,13 +37,14 @@ type orderRow = struct {
 	Waiting    string
 	Unmapped   []sku.Listing
 	Attempts   int32
+	Placed     string
 }
 
 func toOrder[R ~orderRow](stored R) order.Order {
 	row := orderRow(stored)
 	o := order.Order{
 		Snapshot: row.Snapshot, Revision: row.Revision, Unreported: row.Unreported,
-		Waiting: row.Waiting, Unmapped: row.Unmapped, Attempts: int(row.Attempts),
+		Waiting: row.Waiting, Unmapped: row.Unmapped, Attempts: int(row.Attempts), Placed: row.Placed,
 	}
 	o.ID = row.OrderID // a new order has no snapshot yet
 	return o
@@ -49,29 +52,42 @@ func toOrder[R ~orderRow](stored R) order.Order {
 
 // Accept merges snapshots into their orders, and makes due those that they change.
 func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots []order.Snapshot, cut order.CutOver) error {
-	if len(snapshots) == 0 {
+	ids := postgres.Column(snapshots, func(s *order.Snapshot) string { return string(s.ID) })
+	return s.revise(ctx, channel, ids, func(o order.Order) order.Snapshot {
+		merged := o.Snapshot
+		for _, snapshot := range snapshots {
+			if snapshot.ID == o.ID {
+				merged = merged.Take(snapshot, cut)
+			}
+		}
+		return merged
+	})
+}
+
+// Relist brings an order in line with the locations that its connection lists now.
+func (s *Store) Relist(ctx context.Context, channel listing.ChannelID, id order.ID, listed []listing.LocationID) error {
+	return s.revise(ctx, channel, []string{string(id)}, func(o order.Order) order.Snapshot { return o.Relist(listed, o.Snapshot) })
+}
+
+// revise replaces the snapshots of some orders, and makes due those that change.
+func (s *Store) revise(ctx context.Context, channel listing.ChannelID, ids []string, revised func(order.Order) order.Snapshot) error {
+	if len(ids) == 0 {
 		return nil
 	}
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		ids := postgres.Column(snapshots, func(s *order.Snapshot) string { return string(s.ID) })
 		rows, err := queries.LockOrders(ctx, tx, sqlc.LockOrdersParams{Channel: string(channel), IDs: ids})
 		if err != nil {
 			return err
 		}
 		var batch pgx.Batch
 		for _, o := range postgres.Convert(rows, toOrder) {
-			merged := o.Snapshot
-			for _, snapshot := range snapshots {
-				if snapshot.ID == o.ID {
-					merged = merged.Take(snapshot, cut)
-				}
-			}
+			merged := revised(o)
 			before, beforeErr := json.Marshal(o.Snapshot)
 			after, err := json.Marshal(merged)
 			if err := cmp.Or(beforeErr, err); err != nil {
 				return err
 			}
-			if !slices.Equal(before, after) || strings.HasPrefix(o.Waiting, unreadable) {
+			if !slices.Equal(before, after) || strings.HasPrefix(o.Waiting, WaitsToBeRead) && merged.Doubt == "" {
 				events := order.Events(o.Snapshot, merged, o.Revision+1)
 				merged.DateRefunds(events, time.Now())
 				postgres.Queue(&batch, queries.SaveOrder, sqlc.SaveOrderParams{
@@ -84,9 +100,14 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 	})
 }
 
-// Unreadable shows an order as waiting until its platform describes it properly.
-func (s *Store) Unreadable(ctx context.Context, channel listing.ChannelID, id order.ID, cause string) error {
-	return queries.SaveUnreadable(ctx, s.db.Keyed, sqlc.SaveUnreadableParams{Channel: channel, OrderID: id, Waiting: unreadable + cause})
+// UnreadableOrders are those that wait until their platform describes them properly.
+func (s *Store) UnreadableOrders(ctx context.Context, channel listing.ChannelID) ([]order.ID, error) {
+	return queries.ListUnreadable(ctx, s.db.Keyed, sqlc.ListUnreadableParams{Channel: channel, Prefix: WaitsToBeRead, MaxRows: maxUnreadable})
+}
+
+// RetryWaiting makes due the orders that wait for a later attempt.
+func (s *Store) RetryWaiting(ctx context.Context, channel listing.ChannelID) error {
+	return queries.RetryWaiting(ctx, s.db.Keyed, channel)
 }
 
 // Claim returns orders that are due, each under a new revision.
@@ -105,6 +126,8 @@ type Attempt struct {
 	Traded []sku.Listing
 	// Sold is what a recent order has reserved.
 	Sold order.Units
+	// Placed becomes the order's.
+	Placed string
 }
 
 // Finish stores an attempt. An order that has changed since it was claimed stays due.
@@ -112,7 +135,7 @@ func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.O
 	return s.write(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var batch pgx.Batch
 		postgres.Queue(&batch, queries.FinishOrder, sqlc.FinishOrderParams{
-			Channel: channel, OrderID: o.ID, Revision: o.Revision, Waiting: a.Waiting, Unmapped: a.Unmapped,
+			Channel: channel, OrderID: o.ID, Revision: o.Revision, Waiting: a.Waiting, Unmapped: a.Unmapped, Placed: a.Placed,
 			MappingSequence: a.MappingSequence, Backoff: listing.RefusalBackoff(o.Attempts, maxOrderWait),
 		})
 		queueSales(&batch, channel, o, a.Sold)

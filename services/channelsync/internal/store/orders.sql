@@ -2,15 +2,20 @@
 -- The insert gives a new order a row to lock.
 INSERT INTO orders (channel_id, order_id) SELECT DISTINCT @channel::text, unnest(@ids::text[]) ORDER BY 2
 ON CONFLICT (channel_id, order_id) DO UPDATE SET revision = orders.revision
-RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts;
+RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed;
 
 -- name: SaveOrder :exec
 UPDATE orders SET snapshot = @snapshot, revision = @revision, unreported = @unreported, due_time = now(), attempts = 0, update_time = now()
 WHERE channel_id = @channel AND order_id = @order_id;
 
--- name: SaveUnreadable :exec
-INSERT INTO orders (channel_id, order_id, waiting) VALUES (@channel, @order_id, @waiting)
-ON CONFLICT (channel_id, order_id) DO UPDATE SET waiting = @waiting;
+-- name: ListUnreadable :many
+SELECT order_id FROM orders WHERE channel_id = @channel AND waiting <> '' AND starts_with(waiting, @prefix::text) ORDER BY order_id LIMIT @max_rows;
+
+-- name: RetryWaiting :exec
+UPDATE orders SET due_time = now()
+WHERE orders.channel_id = @channel AND orders.order_id IN (
+    SELECT o.order_id FROM orders AS o WHERE o.channel_id = @channel AND o.due_time > now() FOR NO KEY UPDATE SKIP LOCKED
+);
 
 -- name: ClaimOrders :many
 UPDATE orders SET revision = revision + 1
@@ -20,12 +25,12 @@ WHERE orders.channel_id = @channel AND orders.order_id IN (
     JOIN orders AS locked ON locked.channel_id = @channel AND locked.order_id = due.order_id
     ORDER BY 1 FOR NO KEY UPDATE OF locked
 )
-RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts;
+RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed;
 
 -- name: FinishOrder :exec
 -- An order that waits for a mapping which was edited during the attempt is tried again soon.
 UPDATE orders
-SET waiting = @waiting, unmapped = @unmapped, attempts = attempts + 1,
+SET waiting = @waiting, unmapped = @unmapped, placed = @placed, attempts = attempts + 1,
     due_time = CASE
         WHEN @waiting = '' THEN NULL
         WHEN (SELECT sequence FROM cursors WHERE feed = 'sku_mapping' FOR SHARE) > @mapping_sequence
@@ -36,7 +41,7 @@ WHERE channel_id = @channel AND order_id = @order_id AND revision = @revision;
 
 -- name: ListUnreported :many
 -- Those that have not been tried yet are listed too, since they hold the watermark back.
-SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts FROM orders
+SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed FROM orders
 WHERE channel_id = @channel AND unreported IS NOT NULL
 ORDER BY order_id
 LIMIT @max_rows;
@@ -45,7 +50,7 @@ LIMIT @max_rows;
 UPDATE orders SET unreported = NULL WHERE channel_id = @channel AND order_id = @order_id AND revision = @revision;
 
 -- name: ListOrders :many
-SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts FROM orders
+SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed FROM orders
 WHERE channel_id = @channel AND order_id > @after AND (@order_id::text = '' OR order_id = @order_id) AND (NOT @waiting_only::boolean OR waiting <> '')
 ORDER BY order_id
 LIMIT @max_rows;

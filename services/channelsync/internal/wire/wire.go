@@ -19,12 +19,22 @@ func Order(channel listing.ChannelID, o order.Order) *channelsyncv1.Order {
 	for _, line := range o.Lines {
 		m.Lines = append(m.Lines, &channelsyncv1.Order_Line{
 			ListingSku: string(line.Listing), Quantity: line.Quantity, Shipped: line.Shipped, ShippedBeforeCutOver: line.Before, PlatformFulfilled: line.PlatformFulfilled,
+			Parts: parts(o.Parts(line)),
 		})
 	}
 	for _, name := range o.Unmapped {
 		m.UnmappedListingSkus = append(m.UnmappedListingSkus, string(name))
 	}
 	return m
+}
+
+func parts(all []order.Part) (located []*channelsyncv1.Order_Part) {
+	for _, part := range all {
+		if part.Location != "" {
+			located = append(located, &channelsyncv1.Order_Part{LocationId: string(part.Location), Quantity: part.Quantity, Shipped: part.Shipped, Unlisted: part.Unlisted})
+		}
+	}
+	return located
 }
 
 func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {

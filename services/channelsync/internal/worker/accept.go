@@ -19,10 +19,9 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platfo
 		switch {
 		case !wire.IsUsable(s.ID):
 			c.noteError(ctx, "fetch orders", fmt.Errorf("an order was left out, since its id %q is not usable", s.ID))
-		case s.Fault() != nil:
-			err = c.Store.Unreadable(ctx, c.Channel, s.ID, c.session.Describe(s.Fault()))
 		default:
-			snapshots, err = append(snapshots, s), c.noteReserved(ctx, s, cut)
+			s, err = c.prepare(ctx, s, cut)
+			snapshots = append(snapshots, s)
 		}
 		if err != nil {
 			return err
@@ -35,6 +34,20 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platfo
 		return err
 	}
 	return c.Store.Accept(ctx, c.Channel, snapshots, cut)
+}
+
+// prepare keeps what can be trusted of a snapshot, and adds what its platform cannot know.
+func (c *channel) prepare(ctx context.Context, s order.Snapshot, cut order.CutOver) (order.Snapshot, error) {
+	fault := s.Fault()
+	if fault != nil {
+		s = s.Salvage(c.session.Describe(fault), cut)
+	}
+	s.Listed = c.Settings.LocationIDs()
+	err := c.tellGoods(ctx, &s)
+	if err != nil {
+		return s, err
+	}
+	return s, c.noteReserved(ctx, s, cut)
 }
 
 // noteReserved looks for a reservation of an order that may have shipped before the cut-over.

@@ -26,6 +26,8 @@ type matching struct {
 	outcome store.Attempt
 	// recipes are those of the order's listings that the reservation lacks.
 	recipes map[sku.Listing][]sku.Item
+	// isGivenUp means that the platform hides the order, and that it holds no stock any more.
+	isGivenUp bool
 }
 
 // reservation is nil if the order has none.
@@ -44,8 +46,14 @@ func (c *channel) reservation(ctx context.Context, id order.ID) (r *inventoryv1.
 func (m *matching) match(ctx context.Context) error {
 	ordered, shipped := m.Ours()
 	r, held, err := m.reservation(ctx, m.ID)
-	if err != nil || r == nil && len(ordered) == 0 {
+	if err != nil {
 		return err
+	}
+	m.isGivenUp = m.Hidden && !slices.ContainsFunc(r.GetAllocations(), func(a *inventoryv1.Allocation) bool { return a.GetReserved() > 0 })
+	m.noteUnlisted()
+	// The part that has been read must not replace a reservation that someone made for the whole.
+	if r == nil && len(ordered) == 0 || m.Provisional && !ordered.Covers(held) {
+		return nil
 	}
 	var dropped order.Units
 	if m.Cancelled {
@@ -58,6 +66,7 @@ func (m *matching) match(ctx context.Context) error {
 	if len(shipped) == 0 {
 		o.Dropped, o.CancelTime = listingUnits(dropped), m.Updated
 	}
+	placed := m.place(&o, ordered, r)
 	switch {
 	case r == nil && len(m.outcome.Unmapped) > 0: // what has shipped must be reserved first, once it is mapped
 		o.Cancelled = o.Cancelled && len(shipped) > 0
@@ -67,6 +76,9 @@ func (m *matching) match(ctx context.Context) error {
 		m.noteWaiting(r, ordered, shipped, held)
 	}
 	_, err = o.Follow(ctx, m.Others.Inventory, r)
+	if err == nil {
+		m.outcome.Placed = placed
+	}
 	return err
 }
 
@@ -79,9 +91,6 @@ func (m *matching) sale(ordered, shipped order.Units) sale.Order {
 	}
 	if left := m.Left(); left.Before(time.Now()) {
 		o.Left = left
-	}
-	if warehouses := m.Settings.WarehousesBehind(m.Location); len(warehouses) == 1 {
-		o.Warehouse = warehouses[0]
 	}
 	return o
 }
@@ -105,6 +114,8 @@ func (m *matching) noteWaiting(r *inventoryv1.Reservation, ordered, shipped, hel
 	for _, name := range slices.Sorted(maps.Keys(ordered)) {
 		if held[name] == 0 && shipped[name] < ordered[name] {
 			m.outcome.Waiting = fmt.Sprintf("the shipment of %q, which was added after the reservation had been released", name)
+		} else if m.Placed == placedAway && shipped[name] < ordered[name] {
+			m.outcome.Waiting = fmt.Sprintf("the shipment of %q, whose reservation was released while it was at an unlisted location", name)
 		}
 	}
 }

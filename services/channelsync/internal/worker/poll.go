@@ -7,7 +7,6 @@ import (
 	"time"
 
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
-	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 	"github.com/tallyport/tallyport/services/channelsync/internal/poll"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
@@ -66,6 +65,9 @@ func (p *poller) fetch(ctx context.Context, progress store.Progress) (err error)
 		state.Window.Token = ""
 		return errors.Join(err, p.Store.SavePoll(ctx, p.Channel, state, time.Time{}))
 	}
+	if page.Warning != nil {
+		p.noteError(ctx, "fetch orders", page.Warning)
+	}
 	if err != nil {
 		return err
 	}
@@ -86,16 +88,10 @@ func tokenRefused(window platform.Window, err error) bool {
 // oldestReserved is the time of the oldest order that the channel has an open reservation for, or
 // else the limit. Such an order, from a file or an earlier connection, must be found even if it is over.
 func (p *poller) oldestReserved(ctx context.Context, limit time.Time) (time.Time, error) {
-	for _, state := range []inventoryv1.ReservationState{inventoryv1.ReservationState_RESERVATION_STATE_HELD, inventoryv1.ReservationState_RESERVATION_STATE_CONFIRMED} {
-		for r, err := range client.All(func(token string) (*inventoryv1.ListReservationsResponse, error) {
-			return p.Others.Inventory.ListReservations(ctx, &inventoryv1.ListReservationsRequest{ChannelId: string(p.Channel), State: state, PageSize: 1000, PageToken: token})
-		}, (*inventoryv1.ListReservationsResponse).GetReservations) {
-			if err != nil {
-				return limit, err
-			} else if at := r.GetOrderTime().AsTime(); at.Before(limit) {
-				limit = at
-			}
+	err := p.eachOpenReservation(ctx, func(r *inventoryv1.Reservation) {
+		if r.GetOrderTime().AsTime().Before(limit) {
+			limit = r.GetOrderTime().AsTime()
 		}
-	}
-	return limit, nil
+	})
+	return limit, err
 }

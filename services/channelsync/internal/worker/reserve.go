@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,6 +13,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/share"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
 const (
@@ -42,7 +44,11 @@ func (c *channel) reserveDue(ctx context.Context) (bool, error) {
 
 // attempt fails only if another service did not answer. A refusal makes the order wait.
 func (c *channel) attempt(ctx context.Context, o order.Order) error {
-	m := &matching{channel: c, Order: o}
+	listed := c.Settings.LocationIDs()
+	if !slices.Equal(o.Unlisted, o.Relist(listed, o.Snapshot).Unlisted) {
+		return c.Store.Relist(ctx, c.Channel, o.ID, listed) // which leaves it due
+	}
+	m := &matching{channel: c, Order: o, outcome: store.Attempt{Placed: o.Placed}}
 	if o.Attempts == 0 {
 		m.outcome.Traded = o.Listings()
 	}
@@ -53,8 +59,12 @@ func (c *channel) attempt(ctx context.Context, o order.Order) error {
 		m.outcome.Waiting = c.session.Describe(errors.New(status.Convert(err).Message()))
 	case len(m.outcome.Unmapped) > 0:
 		m.outcome.Waiting = fmt.Sprintf("a mapping of the listing %q", m.outcome.Unmapped[0])
+	case m.outcome.Waiting != "": // it may have a SKU that cannot be stored
 	case !o.Cancelled && time.Since(o.Created) < share.Memory:
 		m.outcome.Sold, _ = o.Ours()
+	}
+	if o.Doubt != "" && !m.isGivenUp {
+		m.outcome.Waiting = store.WaitsToBeRead + o.Doubt
 	}
 	return c.Store.Finish(ctx, c.Channel, o, m.outcome)
 }

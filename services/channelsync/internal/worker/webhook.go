@@ -66,5 +66,9 @@ func (s *Supervisor) take(r *http.Request, body []byte) error {
 	if len(snapshots) == 0 || progress.Fetched.IsZero() { // the first import will come to it
 		return s.Store.AskForPoll(ctx, id)
 	}
-	return c.accept(ctx, snapshots, progress.Poll)
+	err = c.accept(ctx, snapshots, progress.Poll)
+	if err != nil {
+		return err
+	}
+	return s.Store.AskForPoll(ctx, id) // only a poll says where its units are to ship from
 }

@@ -173,7 +173,8 @@ func (j *judge) stock(complete bool) {
 			j.withGaps(j.raise(finding.OrderWithoutReservation, "no stock was reserved for it"), j.created, ordered, nil)
 		}
 	case r != nil && (r.State == Released || r.State == Expired):
-		if r.State == Released && !r.TooLate && j.kept() > 0 && j.settled(Orders, last) {
+		handedOver := len(ordered) == 0 && slices.ContainsFunc(j.lines, func(line Event) bool { return line.goods() && line.PlatformFulfilled })
+		if r.State == Released && !r.TooLate && !handedOver && j.kept() > 0 && j.settled(Orders, last) {
 			j.withGaps(j.raise(finding.OrderWithoutReservation, "it is paid, and its stock was released"), j.created, ordered, nil)
 		}
 	case complete && !maps.Equal(ordered, taken):

@@ -101,6 +101,7 @@ func TestEveryRuleInAnyOrderOfArrival(t *testing.T) {
 		"created 1 100; paid 100; dropped 1; reserved 1 confirmed":                                         {"", "cancelled_but_reserved refund_missing"},
 		"created 1 100; paid 100; cancelled; reserved 1 released":                                          {"", "refund_missing"},
 
+		"created 1 100; paid 100; amended 1 100 fba; reserved 1 released":   {},
 		"created 1 100; paid 30 part; reserved 1 confirmed":                 {},
 		"created 1 100; paid 100; amended 2 200 part; reserved 2 confirmed": {},
 		"created 1 100; paid 30 part; paid 60 b; reserved 1 confirmed":      {"amount_mismatch", "amount_mismatch"},

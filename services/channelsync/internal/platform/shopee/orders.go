@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -28,6 +27,9 @@ type shopeeOrder struct {
 	PickedUp  int64            `json:"pickup_done_time"`
 	Fulfiller string           `json:"fulfillment_flag"`
 	Total     platform.Decimal `json:"total_amount"`
+	// An order with either of these gets goods that were sent ahead, under a booking.
+	Advance platform.Lenient[bool]   `json:"advance_package"`
+	Booking platform.Lenient[string] `json:"booking_sn"`
 	// Region is the market, in which Shopee also delivers. So no address need be asked for.
 	Region platform.Lenient[string] `json:"region"`
 	Items  []struct {
@@ -38,6 +40,7 @@ type shopeeOrder struct {
 		Quantity  int64            `json:"model_quantity_purchased"`
 		Cancelled int64            `json:"cancelled_qty"`
 		Price     platform.Decimal `json:"model_discounted_price"`
+		Location  itemLocation     `json:"product_location_id"`
 	} `json:"item_list"`
 }
 
@@ -65,14 +68,7 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (page plat
 	if len(ids) == 0 {
 		return page, nil
 	}
-	var detailed struct {
-		Orders []platform.Lenient[shopeeOrder] `json:"order_list"`
-	}
-	err = a.call(ctx, "/api/v2/order/get_order_detail", url.Values{
-		"order_sn_list": {strings.Join(ids, ",")}, "request_order_status_pending": {"true"},
-		"response_optional_fields": {"item_list,pay_time,fulfillment_flag,pickup_done_time,total_amount"},
-	}, nil, &detailed)
-	page.Orders = platform.Snapshots(detailed.Orders, shopeeOrder.snapshot)
+	page.Orders, err = a.details(ctx, ids)
 	return page, err
 }
 
@@ -87,11 +83,14 @@ func (o shopeeOrder) snapshot() order.Snapshot {
 		Currency: o.Currency, Total: o.Total.In(o.Currency), Country: country.Read(o.Region.Value),
 	}
 	s.Collects()
+	s.MayChangeHands = true
+	isTheirs := o.Fulfiller == "fulfilled_by_shopee" || o.Advance.Value || o.Booking.Value != ""
 	for _, item := range o.Items {
 		line := order.Line{
 			Listing:  cmp.Or(item.ModelSKU, item.ItemSKU, sku.Listing(fmt.Sprint(item.Item, "-", item.Model))),
-			Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: o.Fulfiller == "fulfilled_by_shopee",
+			Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: isTheirs,
 		}
+		line.Assigned = item.Location.has(line.Quantity)
 		// An order's details give its total, and not the postage and vouchers that the buyer had.
 		line.Amount = item.Price.In(o.Currency) * line.Quantity
 		line.Charged.Goods = line.Amount

@@ -37,15 +37,3 @@ func (item lineItem) charges(currency string, units int64) order.Charges {
 	charged.Goods = item.Price.Shop.Amount.In(currency) * units
 	return charged
 }
-
-// addTo adds the item to an order: as a line if it takes stock, and otherwise only its money.
-func (item lineItem) addTo(s *order.Snapshot, shipped int64, parcels []order.Parcel) {
-	switch {
-	case item.isGoods():
-		s.Add(item.line(s.Currency, shipped, parcels))
-	case item.Ships:
-		s.AddUnnamed(item.charges(s.Currency, item.Current))
-	default:
-		s.AddUnstocked(item.charges(s.Currency, item.Current))
-	}
-}

@@ -13,7 +13,7 @@ func TestAnOrderIsBilledAsItWasCharged(t *testing.T) {
 		"shippingLine":{"taxLines":[{"priceSet":{"shopMoney":{"amount":"0.5"}}}]},"lineItems":{"nodes":[
 		{"sku":"mug","quantity":3,"currentQuantity":2,"unfulfilledQuantity":2,"requiresShipping":true,"originalUnitPriceSet":{"shopMoney":{"amount":"10"}},
 			"discountAllocations":[{"allocatedAmountSet":{"shopMoney":{"amount":"3"}}}],"taxLines":[{"priceSet":{"shopMoney":{"amount":"2.7"}}}]},
-		{"sku":"card","quantity":1,"currentQuantity":1,"originalUnitPriceSet":{"shopMoney":{"amount":"200"}}},
+		{"sku":"card","isGiftCard":true,"quantity":1,"currentQuantity":1,"originalUnitPriceSet":{"shopMoney":{"amount":"200"}}},
 		{"quantity":1,"currentQuantity":1,"requiresShipping":true,"originalUnitPriceSet":{"shopMoney":{"amount":"7"}}}]}}`
 	const goods = "goods that need no shipping 20000, goods without a SKU 700, goods/0 2000, goods/0/discount 200"
 

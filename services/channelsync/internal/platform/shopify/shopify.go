@@ -27,6 +27,9 @@ var operations string
 type Adapter struct {
 	session  *platform.Session
 	settings connection.Shopify
+
+	assignments, tracking, policies optional
+	recent                          recentAssignments
 }
 
 func New(session *platform.Session, settings connection.Shopify) *Adapter {
@@ -50,7 +53,7 @@ type problem struct {
 
 type envelope struct {
 	Data       json.RawMessage `json:"data"`
-	Errors     []problem       `json:"errors"`
+	Errors     problems        `json:"errors"`
 	Extensions struct {
 		Cost struct {
 			Requested float64 `json:"requestedQueryCost"`
@@ -64,6 +67,13 @@ type envelope struct {
 
 // call runs one of the operations in operations.graphql.
 func (a *Adapter) call(ctx context.Context, operation string, variables, into any) error {
+	return a.post(ctx, operation, variables, func(answer *envelope) error {
+		return cmp.Or(answer.err(), json.Unmarshal(answer.Data, into))
+	})
+}
+
+// post sends an operation, and has read say what its answer comes to.
+func (a *Adapter) post(ctx context.Context, operation string, variables any, read func(*envelope) error) error {
 	body, err := json.Marshal(struct {
 		Query     string `json:"query"`
 		Operation string `json:"operationName"`
@@ -84,7 +94,7 @@ func (a *Adapter) call(ctx context.Context, operation string, variables, into an
 		if err := cmp.Or(err, reply.Err(), reply.Decode(&answer)); err != nil {
 			return err
 		}
-		return cmp.Or(answer.err(), json.Unmarshal(answer.Data, into))
+		return read(&answer)
 	})
 }
 

@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
+	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -34,14 +36,15 @@ type webhookAddress struct {
 
 // webhookOrder is an order in the shape of the REST API.
 type webhookOrder struct {
-	ID        json.Number      `json:"id"`
-	Created   time.Time        `json:"created_at"`
-	Updated   time.Time        `json:"updated_at"`
-	Cancelled time.Time        `json:"cancelled_at"`
-	Currency  string           `json:"currency"`
-	Financial string           `json:"financial_status"`
-	Gateways  []string         `json:"payment_gateway_names"`
-	Total     platform.Decimal `json:"current_total_price"`
+	ID        json.Number                   `json:"id"`
+	Created   time.Time                     `json:"created_at"`
+	Updated   time.Time                     `json:"updated_at"`
+	Cancelled time.Time                     `json:"cancelled_at"`
+	Currency  string                        `json:"currency"`
+	Financial string                        `json:"financial_status"`
+	Gateways  []string                      `json:"payment_gateway_names"`
+	Total     platform.Decimal              `json:"current_total_price"`
+	Counter   platform.Lenient[json.Number] `json:"location_id"`
 	Lines     []struct {
 		ID       json.Number      `json:"id"`
 		SKU      sku.Listing      `json:"sku"`
@@ -50,11 +53,13 @@ type webhookOrder struct {
 		Open     int64            `json:"fulfillable_quantity"`
 		Price    platform.Decimal `json:"price"`
 		Ships    *bool            `json:"requires_shipping"`
+		GiftCard bool             `json:"gift_card"`
 	} `json:"line_items"`
 	Fulfilments []struct {
-		Time   time.Time `json:"created_at"`
-		Status string    `json:"status"`
-		Lines  []struct {
+		Time     time.Time                     `json:"created_at"`
+		Status   string                        `json:"status"`
+		Location platform.Lenient[json.Number] `json:"location_id"`
+		Lines    []struct {
 			ID       json.Number `json:"id"`
 			Quantity int64       `json:"quantity"`
 		} `json:"line_items"`
@@ -62,10 +67,14 @@ type webhookOrder struct {
 	Recipient platform.Lenient[webhookAddress] `json:"shipping_address"`
 }
 
+// orderTopics are those whose body is an order that may have changed. Others under orders/ have an edit,
+// a risk assessment or only an id.
+var orderTopics = []string{"orders/create", "orders/updated", "orders/paid", "orders/cancelled", "orders/fulfilled", "orders/partially_fulfilled"}
+
 // Notice leaves the amounts paid and refunded to the next poll, since a webhook does not total them,
-// and with them the discounts, postage and tax.
+// and with them the discounts, postage and tax, and the locations that open units are assigned to.
 func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error) {
-	if topic := header.Get("X-Shopify-Topic"); !strings.HasPrefix(topic, "orders/") || topic == "orders/edited" || topic == "orders/delete" {
+	if !slices.Contains(orderTopics, header.Get("X-Shopify-Topic")) {
 		return nil, nil
 	}
 	var o webhookOrder
@@ -73,7 +82,8 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 		return nil, err
 	}
 	s := order.Snapshot{ID: order.ID(o.ID), Created: o.Created, Updated: o.Updated, Cancelled: !o.Cancelled.IsZero(), Currency: o.Currency, Total: o.Total.In(o.Currency)}
-	s.Paid, s.PaysLater = payment(o.Financial, o.Gateways)
+	notePayment(&s, o.Financial, o.Gateways)
+	s.Location = listing.LocationID(o.Counter.Value)
 	s.PricesOnly = true
 	s.Country = country.Read(o.Recipient.Value.Country)
 	parcels := map[json.Number][]order.Parcel{}
@@ -83,12 +93,12 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 		}
 		s.ShipTime = stamp.Latest(s.ShipTime, f.Time)
 		for _, line := range f.Lines {
-			parcels[line.ID] = append(parcels[line.ID], order.Parcel{Time: f.Time, Quantity: line.Quantity})
+			parcels[line.ID] = append(parcels[line.ID], order.Parcel{Time: f.Time, Quantity: line.Quantity, Location: listing.LocationID(f.Location.Value)})
 		}
 	}
 	for _, line := range o.Lines {
 		item := lineItem{SKU: line.SKU, Current: *cmp.Or(line.Current, &line.Quantity), Open: line.Open, Ships: line.Ships == nil || *line.Ships}
-		item.Price.Shop.Amount = line.Price
+		item.GiftCard, item.Price.Shop.Amount = line.GiftCard, line.Price
 		item.addTo(&s, 0, parcels[line.ID])
 	}
 	return []order.Snapshot{s}, nil

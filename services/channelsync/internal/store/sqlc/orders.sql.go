@@ -22,7 +22,7 @@ WHERE orders.channel_id = $1 AND orders.order_id IN (
     JOIN orders AS locked ON locked.channel_id = $1 AND locked.order_id = due.order_id
     ORDER BY 1 FOR NO KEY UPDATE OF locked
 )
-RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts
+RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed
 `
 
 type ClaimOrdersParams struct {
@@ -38,6 +38,7 @@ type ClaimOrdersRow struct {
 	Waiting    string
 	Unmapped   []sku.Listing
 	Attempts   int32
+	Placed     string
 }
 
 func (q *Queries) ClaimOrders(ctx context.Context, db DBTX, arg ClaimOrdersParams) ([]ClaimOrdersRow, error) {
@@ -57,6 +58,7 @@ func (q *Queries) ClaimOrders(ctx context.Context, db DBTX, arg ClaimOrdersParam
 			&i.Waiting,
 			&i.Unmapped,
 			&i.Attempts,
+			&i.Placed,
 		); err != nil {
 			return nil, err
 		}
@@ -70,19 +72,20 @@ func (q *Queries) ClaimOrders(ctx context.Context, db DBTX, arg ClaimOrdersParam
 
 const finishOrder = `-- name: FinishOrder :exec
 UPDATE orders
-SET waiting = $1, unmapped = $2, attempts = attempts + 1,
+SET waiting = $1, unmapped = $2, placed = $3, attempts = attempts + 1,
     due_time = CASE
         WHEN $1 = '' THEN NULL
-        WHEN (SELECT sequence FROM cursors WHERE feed = 'sku_mapping' FOR SHARE) > $3
+        WHEN (SELECT sequence FROM cursors WHERE feed = 'sku_mapping' FOR SHARE) > $4
             THEN now() + interval '500 ms'
-        ELSE now() + $4::interval
+        ELSE now() + $5::interval
     END
-WHERE channel_id = $5 AND order_id = $6 AND revision = $7
+WHERE channel_id = $6 AND order_id = $7 AND revision = $8
 `
 
 type FinishOrderParams struct {
 	Waiting         string
 	Unmapped        []sku.Listing
+	Placed          string
 	MappingSequence *int64
 	Backoff         time.Duration
 	Channel         listing.ChannelID
@@ -95,6 +98,7 @@ func (q *Queries) FinishOrder(ctx context.Context, db DBTX, arg FinishOrderParam
 	_, err := db.Exec(ctx, finishOrder,
 		arg.Waiting,
 		arg.Unmapped,
+		arg.Placed,
 		arg.MappingSequence,
 		arg.Backoff,
 		arg.Channel,
@@ -105,7 +109,7 @@ func (q *Queries) FinishOrder(ctx context.Context, db DBTX, arg FinishOrderParam
 }
 
 const listOrders = `-- name: ListOrders :many
-SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts FROM orders
+SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed FROM orders
 WHERE channel_id = $1 AND order_id > $2 AND ($3::text = '' OR order_id = $3) AND (NOT $4::boolean OR waiting <> '')
 ORDER BY order_id
 LIMIT $5
@@ -127,6 +131,7 @@ type ListOrdersRow struct {
 	Waiting    string
 	Unmapped   []sku.Listing
 	Attempts   int32
+	Placed     string
 }
 
 func (q *Queries) ListOrders(ctx context.Context, db DBTX, arg ListOrdersParams) ([]ListOrdersRow, error) {
@@ -152,6 +157,7 @@ func (q *Queries) ListOrders(ctx context.Context, db DBTX, arg ListOrdersParams)
 			&i.Waiting,
 			&i.Unmapped,
 			&i.Attempts,
+			&i.Placed,
 		); err != nil {
 			return nil, err
 		}
@@ -163,8 +169,38 @@ func (q *Queries) ListOrders(ctx context.Context, db DBTX, arg ListOrdersParams)
 	return items, nil
 }
 
+const listUnreadable = `-- name: ListUnreadable :many
+SELECT order_id FROM orders WHERE channel_id = $1 AND waiting <> '' AND starts_with(waiting, $2::text) ORDER BY order_id LIMIT $3
+`
+
+type ListUnreadableParams struct {
+	Channel listing.ChannelID
+	Prefix  string
+	MaxRows int64
+}
+
+func (q *Queries) ListUnreadable(ctx context.Context, db DBTX, arg ListUnreadableParams) ([]order.ID, error) {
+	rows, err := db.Query(ctx, listUnreadable, arg.Channel, arg.Prefix, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []order.ID
+	for rows.Next() {
+		var order_id order.ID
+		if err := rows.Scan(&order_id); err != nil {
+			return nil, err
+		}
+		items = append(items, order_id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listUnreported = `-- name: ListUnreported :many
-SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts FROM orders
+SELECT order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed FROM orders
 WHERE channel_id = $1 AND unreported IS NOT NULL
 ORDER BY order_id
 LIMIT $2
@@ -183,6 +219,7 @@ type ListUnreportedRow struct {
 	Waiting    string
 	Unmapped   []sku.Listing
 	Attempts   int32
+	Placed     string
 }
 
 // Those that have not been tried yet are listed too, since they hold the watermark back.
@@ -203,6 +240,7 @@ func (q *Queries) ListUnreported(ctx context.Context, db DBTX, arg ListUnreporte
 			&i.Waiting,
 			&i.Unmapped,
 			&i.Attempts,
+			&i.Placed,
 		); err != nil {
 			return nil, err
 		}
@@ -217,7 +255,7 @@ func (q *Queries) ListUnreported(ctx context.Context, db DBTX, arg ListUnreporte
 const lockOrders = `-- name: LockOrders :many
 INSERT INTO orders (channel_id, order_id) SELECT DISTINCT $1::text, unnest($2::text[]) ORDER BY 2
 ON CONFLICT (channel_id, order_id) DO UPDATE SET revision = orders.revision
-RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts
+RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed
 `
 
 type LockOrdersParams struct {
@@ -233,6 +271,7 @@ type LockOrdersRow struct {
 	Waiting    string
 	Unmapped   []sku.Listing
 	Attempts   int32
+	Placed     string
 }
 
 // The insert gives a new order a row to lock.
@@ -253,6 +292,7 @@ func (q *Queries) LockOrders(ctx context.Context, db DBTX, arg LockOrdersParams)
 			&i.Waiting,
 			&i.Unmapped,
 			&i.Attempts,
+			&i.Placed,
 		); err != nil {
 			return nil, err
 		}
@@ -262,6 +302,18 @@ func (q *Queries) LockOrders(ctx context.Context, db DBTX, arg LockOrdersParams)
 		return nil, err
 	}
 	return items, nil
+}
+
+const retryWaiting = `-- name: RetryWaiting :exec
+UPDATE orders SET due_time = now()
+WHERE orders.channel_id = $1 AND orders.order_id IN (
+    SELECT o.order_id FROM orders AS o WHERE o.channel_id = $1 AND o.due_time > now() FOR NO KEY UPDATE SKIP LOCKED
+)
+`
+
+func (q *Queries) RetryWaiting(ctx context.Context, db DBTX, channel listing.ChannelID) error {
+	_, err := db.Exec(ctx, retryWaiting, channel)
+	return err
 }
 
 const saveOrder = `-- name: SaveOrder :exec
@@ -300,21 +352,5 @@ type SaveReportedParams struct {
 
 func (q *Queries) SaveReported(ctx context.Context, db DBTX, arg SaveReportedParams) error {
 	_, err := db.Exec(ctx, saveReported, arg.Channel, arg.OrderID, arg.Revision)
-	return err
-}
-
-const saveUnreadable = `-- name: SaveUnreadable :exec
-INSERT INTO orders (channel_id, order_id, waiting) VALUES ($1, $2, $3)
-ON CONFLICT (channel_id, order_id) DO UPDATE SET waiting = $3
-`
-
-type SaveUnreadableParams struct {
-	Channel listing.ChannelID
-	OrderID order.ID
-	Waiting string
-}
-
-func (q *Queries) SaveUnreadable(ctx context.Context, db DBTX, arg SaveUnreadableParams) error {
-	_, err := db.Exec(ctx, saveUnreadable, arg.Channel, arg.OrderID, arg.Waiting)
 	return err
 }
