@@ -167,6 +167,8 @@ sql:
           - {column: listings.parts, go_type: {import: *channel-listing, type: Parts}}
           - {column: listings.shares, go_type: {import: *channel-listing, type: Share, slice: true}}
           - {column: recent_sales.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
+          - {column: listings.slots, go_type: {import: *channel-listing, type: Slot, slice: true}}
+          - {column: listings.change, go_type: {import: *channel-listing, type: Change}}
           - {column: listings.priority, go_type: {import: *channel-listing, type: Priority}}
           - {column: orders.order_id, go_type: {import: &channel-order github.com/tallyport/tallyport/services/channelsync/internal/order, type: ID}}
           - {column: orders.snapshot, go_type: {import: *channel-order, type: Snapshot}}

@@ -154,6 +154,13 @@ groups:
         annotations:
           summary: "{{ $value }} orders of {{ $labels.channel }} are sold and not fully reserved"
           runbook: docs/operations.md#a-channel-is-behind
+      - alert: TallyportChannelExposed
+        expr: max by (channel) (tallyport_channel_exposed_units) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A promotion on {{ $labels.channel }} keeps {{ $value }} units on sale that are not in stock"
+          runbook: docs/operations.md#a-channel-is-behind
       # 3 and 4 are TOKEN_HEALTH_REFRESH_FAILING and TOKEN_HEALTH_REFUSED.
       - alert: TallyportChannelCredentials
         expr: max by (channel) (tallyport_channel_token_health) >= 3

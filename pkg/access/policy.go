@@ -196,6 +196,7 @@ var policy = map[string]map[string]Rule{
 		"DeleteConnection": adminOnly.byChannel().across(ByWarehouse),
 		"GetChannelStatus": read().byChannel().across(ByWarehouse),
 		"SyncChannel":      allow(Operator).byChannel().across(ByWarehouse),
+		"PreviewChannel":   read().byChannel().across(ByWarehouse),
 		"ListFigures":      read().byChannel().across(ByWarehouse),
 		"ListOrders":       read().byChannel().across(ByWarehouse),
 		"WatchEvents":      read(),

@@ -1,9 +1,11 @@
 package simulator
 
 import (
+	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -68,7 +70,7 @@ func (m *Market) shopeeModels(r *http.Request) object {
 		for location, shown := range l.shown {
 			stock = append(stock, object{"location_id": location, "stock": shown})
 		}
-		return object{"model_id": l.model, "model_sku": l.sku, "stock_info_v2": object{"seller_stock": stock}}
+		return object{"model_id": l.model, "model_sku": l.sku, "stock_info_v2": object{"seller_stock": stock, "summary_info": l.shopeeSummary()}}
 	})})
 }
 
@@ -91,6 +93,14 @@ func (m *Market) shopeeUpdate(r *http.Request) object {
 		l := m.byModel(fmt.Sprint(model.ID))
 		if l == nil || l.item != body.Item || l.refused {
 			failed = append(failed, object{"model_id": model.ID, "failed_reason": Refusal})
+			continue
+		}
+		after := maps.Clone(l.shown)
+		for _, s := range model.Stock {
+			after[cmp.Or(s.Location, Location)] = s.Stock
+		}
+		if total(after) < l.reserved {
+			failed = append(failed, object{"model_id": model.ID, "failed_reason": "Total stock must be more than reserved stock."})
 			continue
 		}
 		for _, s := range model.Stock {

@@ -70,6 +70,8 @@ type listing struct {
 	supplySources []string
 	// onlyIn is the one marketplace of Amazon that has it, unless all do.
 	onlyIn string
+	// reserved is what a Shopee promotion holds.
+	reserved int64
 }
 
 // Write is a figure that the market has taken.

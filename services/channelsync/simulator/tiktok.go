@@ -97,6 +97,14 @@ func (m *Market) tiktokUpdate(r *http.Request, body tiktokBody) object {
 			failures = append(failures, object{"code": 12052700, "message": Refusal, "detail": object{"sku_id": sku.ID}})
 			continue
 		}
+		var named []string
+		for _, level := range sku.Levels {
+			named = append(named, level.Warehouse)
+		}
+		if l.leavesOutWarehouse(named) {
+			failures = append(failures, object{"code": 12052516, "message": m.breach("%s needs all of its warehouses", l.sku), "detail": object{"sku_id": sku.ID}})
+			continue
+		}
 		for _, level := range sku.Levels {
 			m.write(l, level.Warehouse, level.Quantity)
 		}

@@ -122,8 +122,13 @@ type Connection struct {
 	// Output only: the cut-over was taken from inventory's counts. A SKU that was never counted, and whose stock
 	// began with a later adjustment, then has that as its own cut-over.
 	CutOverFromCounts bool `protobuf:"varint,20,opt,name=cut_over_from_counts,json=cutOverFromCounts,proto3" json:"cut_over_from_counts,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// A figure that Tallyport stops managing is set to 0: that of a listing which is deleted or loses its
+	// mapping, under a listing's former ids, or at a location that is taken off. This leaves it as it is.
+	KeepUnmanaged bool `protobuf:"varint,18,opt,name=keep_unmanaged,json=keepUnmanaged,proto3" json:"keep_unmanaged,omitempty"`
+	// Every listing is to show 0, while orders still come in: for a holiday, or before DeleteConnection.
+	Closed        bool `protobuf:"varint,17,opt,name=closed,proto3" json:"closed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Connection) Reset() {
@@ -288,6 +293,20 @@ func (x *Connection) GetShowAllUnits() bool {
 func (x *Connection) GetCutOverFromCounts() bool {
 	if x != nil {
 		return x.CutOverFromCounts
+	}
+	return false
+}
+
+func (x *Connection) GetKeepUnmanaged() bool {
+	if x != nil {
+		return x.KeepUnmanaged
+	}
+	return false
+}
+
+func (x *Connection) GetClosed() bool {
+	if x != nil {
+		return x.Closed
 	}
 	return false
 }
@@ -835,7 +854,7 @@ var File_tallyport_channelsync_v1_connection_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9c\b\n" +
+	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdb\b\n" +
 	"\n" +
 	"Connection\x12*\n" +
 	"\n" +
@@ -858,7 +877,9 @@ const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\x0edrift_interval\x18\x0e \x01(\v2\x19.google.protobuf.DurationB\x11\xbaH\x0e\xaa\x01\v\"\x05\b\x80\x8a\x8a\x0f2\x02\b\x01R\rdriftInterval\x12 \n" +
 	"\x04etag\x18\x0f \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\x12$\n" +
 	"\x0eshow_all_units\x18\x10 \x01(\bR\fshowAllUnits\x12/\n" +
-	"\x14cut_over_from_counts\x18\x14 \x01(\bR\x11cutOverFromCountsB\n" +
+	"\x14cut_over_from_counts\x18\x14 \x01(\bR\x11cutOverFromCounts\x12%\n" +
+	"\x0ekeep_unmanaged\x18\x12 \x01(\bR\rkeepUnmanaged\x12\x16\n" +
+	"\x06closed\x18\x11 \x01(\bR\x06closedB\n" +
 	"\n" +
 	"\bplatform\"V\n" +
 	"\bLocation\x12\x19\n" +

@@ -39,6 +39,7 @@ type Event struct {
 	//	*Event_DriftCorrected
 	//	*Event_ListingRefused
 	//	*Event_OrderWaiting
+	//	*Event_ListingExposed
 	Payload       isEvent_Payload `protobuf_oneof:"payload"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -154,6 +155,15 @@ func (x *Event) GetOrderWaiting() *Order {
 	return nil
 }
 
+func (x *Event) GetListingExposed() *ListingExposed {
+	if x != nil {
+		if x, ok := x.Payload.(*Event_ListingExposed); ok {
+			return x.ListingExposed
+		}
+	}
+	return nil
+}
+
 type isEvent_Payload interface {
 	isEvent_Payload()
 }
@@ -179,6 +189,10 @@ type Event_OrderWaiting struct {
 	OrderWaiting *Order `protobuf:"bytes,9,opt,name=order_waiting,json=orderWaiting,proto3,oneof"`
 }
 
+type Event_ListingExposed struct {
+	ListingExposed *ListingExposed `protobuf:"bytes,10,opt,name=listing_exposed,json=listingExposed,proto3,oneof"`
+}
+
 func (*Event_ConnectionSet) isEvent_Payload() {}
 
 func (*Event_ConnectionDeleted) isEvent_Payload() {}
@@ -188,6 +202,8 @@ func (*Event_DriftCorrected) isEvent_Payload() {}
 func (*Event_ListingRefused) isEvent_Payload() {}
 
 func (*Event_OrderWaiting) isEvent_Payload() {}
+
+func (*Event_ListingExposed) isEvent_Payload() {}
 
 // The platform showed a figure that neither Tallyport nor an order had caused.
 type DriftCorrected struct {
@@ -311,6 +327,61 @@ func (x *ListingRefused) GetError() string {
 	return ""
 }
 
+// Sent when the platform begins to keep a listing above its wanted figure, as in a Shopee promotion,
+// and again with no units when that is over.
+type ListingExposed struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	ListingSku string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
+	// How many are on sale beyond what is wanted.
+	Units         int64 `protobuf:"varint,2,opt,name=units,proto3" json:"units,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListingExposed) Reset() {
+	*x = ListingExposed{}
+	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListingExposed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListingExposed) ProtoMessage() {}
+
+func (x *ListingExposed) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListingExposed.ProtoReflect.Descriptor instead.
+func (*ListingExposed) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_event_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListingExposed) GetListingSku() string {
+	if x != nil {
+		return x.ListingSku
+	}
+	return ""
+}
+
+func (x *ListingExposed) GetUnits() int64 {
+	if x != nil {
+		return x.Units
+	}
+	return 0
+}
+
 type WatchEventsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The last sequence already handled; 0 starts at the oldest event kept.
@@ -321,7 +392,7 @@ type WatchEventsRequest struct {
 
 func (x *WatchEventsRequest) Reset() {
 	*x = WatchEventsRequest{}
-	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -333,7 +404,7 @@ func (x *WatchEventsRequest) String() string {
 func (*WatchEventsRequest) ProtoMessage() {}
 
 func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -346,7 +417,7 @@ func (x *WatchEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsRequest.ProtoReflect.Descriptor instead.
 func (*WatchEventsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_event_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_channelsync_v1_event_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WatchEventsRequest) GetAfterSequence() int64 {
@@ -369,7 +440,7 @@ type WatchEventsResponse struct {
 
 func (x *WatchEventsResponse) Reset() {
 	*x = WatchEventsResponse{}
-	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -381,7 +452,7 @@ func (x *WatchEventsResponse) String() string {
 func (*WatchEventsResponse) ProtoMessage() {}
 
 func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_event_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -394,7 +465,7 @@ func (x *WatchEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchEventsResponse.ProtoReflect.Descriptor instead.
 func (*WatchEventsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_event_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_channelsync_v1_event_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *WatchEventsResponse) GetMessage() isWatchEventsResponse_Message {
@@ -442,7 +513,7 @@ var File_tallyport_channelsync_v1_event_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/channelsync/v1/event.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a$tallyport/channelsync/v1/order.proto\x1a\x1etallyport/common/v1/feed.proto\"\xad\x04\n" +
+	"$tallyport/channelsync/v1/event.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a$tallyport/channelsync/v1/order.proto\x1a\x1etallyport/common/v1/feed.proto\"\x82\x05\n" +
 	"\x05Event\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
@@ -453,7 +524,9 @@ const file_tallyport_channelsync_v1_event_proto_rawDesc = "" +
 	"\x12connection_deleted\x18\x06 \x01(\v2$.tallyport.channelsync.v1.ConnectionH\x00R\x11connectionDeleted\x12S\n" +
 	"\x0fdrift_corrected\x18\a \x01(\v2(.tallyport.channelsync.v1.DriftCorrectedH\x00R\x0edriftCorrected\x12S\n" +
 	"\x0flisting_refused\x18\b \x01(\v2(.tallyport.channelsync.v1.ListingRefusedH\x00R\x0elistingRefused\x12F\n" +
-	"\rorder_waiting\x18\t \x01(\v2\x1f.tallyport.channelsync.v1.OrderH\x00R\forderWaitingB\t\n" +
+	"\rorder_waiting\x18\t \x01(\v2\x1f.tallyport.channelsync.v1.OrderH\x00R\forderWaiting\x12S\n" +
+	"\x0flisting_exposed\x18\n" +
+	" \x01(\v2(.tallyport.channelsync.v1.ListingExposedH\x00R\x0elistingExposedB\t\n" +
 	"\apayload\"\x84\x01\n" +
 	"\x0eDriftCorrected\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
@@ -465,7 +538,11 @@ const file_tallyport_channelsync_v1_event_proto_rawDesc = "" +
 	"\x0eListingRefused\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12\x14\n" +
-	"\x05error\x18\x02 \x01(\tR\x05error\"D\n" +
+	"\x05error\x18\x02 \x01(\tR\x05error\"G\n" +
+	"\x0eListingExposed\x12\x1f\n" +
+	"\vlisting_sku\x18\x01 \x01(\tR\n" +
+	"listingSku\x12\x14\n" +
+	"\x05units\x18\x02 \x01(\x03R\x05units\"D\n" +
 	"\x12WatchEventsRequest\x12.\n" +
 	"\x0eafter_sequence\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterSequence\"\x99\x01\n" +
 	"\x13WatchEventsResponse\x127\n" +
@@ -485,32 +562,34 @@ func file_tallyport_channelsync_v1_event_proto_rawDescGZIP() []byte {
 	return file_tallyport_channelsync_v1_event_proto_rawDescData
 }
 
-var file_tallyport_channelsync_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_tallyport_channelsync_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_tallyport_channelsync_v1_event_proto_goTypes = []any{
 	(*Event)(nil),                 // 0: tallyport.channelsync.v1.Event
 	(*DriftCorrected)(nil),        // 1: tallyport.channelsync.v1.DriftCorrected
 	(*ListingRefused)(nil),        // 2: tallyport.channelsync.v1.ListingRefused
-	(*WatchEventsRequest)(nil),    // 3: tallyport.channelsync.v1.WatchEventsRequest
-	(*WatchEventsResponse)(nil),   // 4: tallyport.channelsync.v1.WatchEventsResponse
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*Connection)(nil),            // 6: tallyport.channelsync.v1.Connection
-	(*Order)(nil),                 // 7: tallyport.channelsync.v1.Order
-	(*v1.Heartbeat)(nil),          // 8: tallyport.common.v1.Heartbeat
+	(*ListingExposed)(nil),        // 3: tallyport.channelsync.v1.ListingExposed
+	(*WatchEventsRequest)(nil),    // 4: tallyport.channelsync.v1.WatchEventsRequest
+	(*WatchEventsResponse)(nil),   // 5: tallyport.channelsync.v1.WatchEventsResponse
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*Connection)(nil),            // 7: tallyport.channelsync.v1.Connection
+	(*Order)(nil),                 // 8: tallyport.channelsync.v1.Order
+	(*v1.Heartbeat)(nil),          // 9: tallyport.common.v1.Heartbeat
 }
 var file_tallyport_channelsync_v1_event_proto_depIdxs = []int32{
-	5, // 0: tallyport.channelsync.v1.Event.time:type_name -> google.protobuf.Timestamp
-	6, // 1: tallyport.channelsync.v1.Event.connection_set:type_name -> tallyport.channelsync.v1.Connection
-	6, // 2: tallyport.channelsync.v1.Event.connection_deleted:type_name -> tallyport.channelsync.v1.Connection
+	6, // 0: tallyport.channelsync.v1.Event.time:type_name -> google.protobuf.Timestamp
+	7, // 1: tallyport.channelsync.v1.Event.connection_set:type_name -> tallyport.channelsync.v1.Connection
+	7, // 2: tallyport.channelsync.v1.Event.connection_deleted:type_name -> tallyport.channelsync.v1.Connection
 	1, // 3: tallyport.channelsync.v1.Event.drift_corrected:type_name -> tallyport.channelsync.v1.DriftCorrected
 	2, // 4: tallyport.channelsync.v1.Event.listing_refused:type_name -> tallyport.channelsync.v1.ListingRefused
-	7, // 5: tallyport.channelsync.v1.Event.order_waiting:type_name -> tallyport.channelsync.v1.Order
-	0, // 6: tallyport.channelsync.v1.WatchEventsResponse.event:type_name -> tallyport.channelsync.v1.Event
-	8, // 7: tallyport.channelsync.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	8, // 5: tallyport.channelsync.v1.Event.order_waiting:type_name -> tallyport.channelsync.v1.Order
+	3, // 6: tallyport.channelsync.v1.Event.listing_exposed:type_name -> tallyport.channelsync.v1.ListingExposed
+	0, // 7: tallyport.channelsync.v1.WatchEventsResponse.event:type_name -> tallyport.channelsync.v1.Event
+	9, // 8: tallyport.channelsync.v1.WatchEventsResponse.heartbeat:type_name -> tallyport.common.v1.Heartbeat
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_event_proto_init() }
@@ -526,8 +605,9 @@ func file_tallyport_channelsync_v1_event_proto_init() {
 		(*Event_DriftCorrected)(nil),
 		(*Event_ListingRefused)(nil),
 		(*Event_OrderWaiting)(nil),
+		(*Event_ListingExposed)(nil),
 	}
-	file_tallyport_channelsync_v1_event_proto_msgTypes[4].OneofWrappers = []any{
+	file_tallyport_channelsync_v1_event_proto_msgTypes[5].OneofWrappers = []any{
 		(*WatchEventsResponse_Event)(nil),
 		(*WatchEventsResponse_Heartbeat)(nil),
 	}
@@ -537,7 +617,7 @@ func file_tallyport_channelsync_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_event_proto_rawDesc), len(file_tallyport_channelsync_v1_event_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,7 +24,7 @@ var File_tallyport_channelsync_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"&tallyport/channelsync/v1/service.proto\x12\x18tallyport.channelsync.v1\x1a)tallyport/channelsync/v1/connection.proto\x1a$tallyport/channelsync/v1/event.proto\x1a$tallyport/channelsync/v1/order.proto\x1a%tallyport/channelsync/v1/status.proto2\xae\b\n" +
+	"&tallyport/channelsync/v1/service.proto\x12\x18tallyport.channelsync.v1\x1a)tallyport/channelsync/v1/connection.proto\x1a$tallyport/channelsync/v1/event.proto\x1a$tallyport/channelsync/v1/order.proto\x1a&tallyport/channelsync/v1/preview.proto\x1a%tallyport/channelsync/v1/status.proto2\xa8\t\n" +
 	"\x12ChannelSyncService\x12p\n" +
 	"\rSetConnection\x12..tallyport.channelsync.v1.SetConnectionRequest\x1a/.tallyport.channelsync.v1.SetConnectionResponse\x12u\n" +
 	"\rGetConnection\x12..tallyport.channelsync.v1.GetConnectionRequest\x1a/.tallyport.channelsync.v1.GetConnectionResponse\"\x03\x90\x02\x01\x12{\n" +
@@ -32,7 +32,8 @@ const file_tallyport_channelsync_v1_service_proto_rawDesc = "" +
 	"\x10DeleteConnection\x121.tallyport.channelsync.v1.DeleteConnectionRequest\x1a2.tallyport.channelsync.v1.DeleteConnectionResponse\x12~\n" +
 	"\x10GetChannelStatus\x121.tallyport.channelsync.v1.GetChannelStatusRequest\x1a2.tallyport.channelsync.v1.GetChannelStatusResponse\"\x03\x90\x02\x01\x12j\n" +
 	"\vSyncChannel\x12,.tallyport.channelsync.v1.SyncChannelRequest\x1a-.tallyport.channelsync.v1.SyncChannelResponse\x12o\n" +
-	"\vListFigures\x12,.tallyport.channelsync.v1.ListFiguresRequest\x1a-.tallyport.channelsync.v1.ListFiguresResponse\"\x03\x90\x02\x01\x12l\n" +
+	"\vListFigures\x12,.tallyport.channelsync.v1.ListFiguresRequest\x1a-.tallyport.channelsync.v1.ListFiguresResponse\"\x03\x90\x02\x01\x12x\n" +
+	"\x0ePreviewChannel\x12/.tallyport.channelsync.v1.PreviewChannelRequest\x1a0.tallyport.channelsync.v1.PreviewChannelResponse\"\x03\x90\x02\x01\x12l\n" +
 	"\n" +
 	"ListOrders\x12+.tallyport.channelsync.v1.ListOrdersRequest\x1a,.tallyport.channelsync.v1.ListOrdersResponse\"\x03\x90\x02\x01\x12l\n" +
 	"\vWatchEvents\x12,.tallyport.channelsync.v1.WatchEventsRequest\x1a-.tallyport.channelsync.v1.WatchEventsResponse0\x01BEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
@@ -45,17 +46,19 @@ var file_tallyport_channelsync_v1_service_proto_goTypes = []any{
 	(*GetChannelStatusRequest)(nil),  // 4: tallyport.channelsync.v1.GetChannelStatusRequest
 	(*SyncChannelRequest)(nil),       // 5: tallyport.channelsync.v1.SyncChannelRequest
 	(*ListFiguresRequest)(nil),       // 6: tallyport.channelsync.v1.ListFiguresRequest
-	(*ListOrdersRequest)(nil),        // 7: tallyport.channelsync.v1.ListOrdersRequest
-	(*WatchEventsRequest)(nil),       // 8: tallyport.channelsync.v1.WatchEventsRequest
-	(*SetConnectionResponse)(nil),    // 9: tallyport.channelsync.v1.SetConnectionResponse
-	(*GetConnectionResponse)(nil),    // 10: tallyport.channelsync.v1.GetConnectionResponse
-	(*ListConnectionsResponse)(nil),  // 11: tallyport.channelsync.v1.ListConnectionsResponse
-	(*DeleteConnectionResponse)(nil), // 12: tallyport.channelsync.v1.DeleteConnectionResponse
-	(*GetChannelStatusResponse)(nil), // 13: tallyport.channelsync.v1.GetChannelStatusResponse
-	(*SyncChannelResponse)(nil),      // 14: tallyport.channelsync.v1.SyncChannelResponse
-	(*ListFiguresResponse)(nil),      // 15: tallyport.channelsync.v1.ListFiguresResponse
-	(*ListOrdersResponse)(nil),       // 16: tallyport.channelsync.v1.ListOrdersResponse
-	(*WatchEventsResponse)(nil),      // 17: tallyport.channelsync.v1.WatchEventsResponse
+	(*PreviewChannelRequest)(nil),    // 7: tallyport.channelsync.v1.PreviewChannelRequest
+	(*ListOrdersRequest)(nil),        // 8: tallyport.channelsync.v1.ListOrdersRequest
+	(*WatchEventsRequest)(nil),       // 9: tallyport.channelsync.v1.WatchEventsRequest
+	(*SetConnectionResponse)(nil),    // 10: tallyport.channelsync.v1.SetConnectionResponse
+	(*GetConnectionResponse)(nil),    // 11: tallyport.channelsync.v1.GetConnectionResponse
+	(*ListConnectionsResponse)(nil),  // 12: tallyport.channelsync.v1.ListConnectionsResponse
+	(*DeleteConnectionResponse)(nil), // 13: tallyport.channelsync.v1.DeleteConnectionResponse
+	(*GetChannelStatusResponse)(nil), // 14: tallyport.channelsync.v1.GetChannelStatusResponse
+	(*SyncChannelResponse)(nil),      // 15: tallyport.channelsync.v1.SyncChannelResponse
+	(*ListFiguresResponse)(nil),      // 16: tallyport.channelsync.v1.ListFiguresResponse
+	(*PreviewChannelResponse)(nil),   // 17: tallyport.channelsync.v1.PreviewChannelResponse
+	(*ListOrdersResponse)(nil),       // 18: tallyport.channelsync.v1.ListOrdersResponse
+	(*WatchEventsResponse)(nil),      // 19: tallyport.channelsync.v1.WatchEventsResponse
 }
 var file_tallyport_channelsync_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.channelsync.v1.ChannelSyncService.SetConnection:input_type -> tallyport.channelsync.v1.SetConnectionRequest
@@ -65,19 +68,21 @@ var file_tallyport_channelsync_v1_service_proto_depIdxs = []int32{
 	4,  // 4: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:input_type -> tallyport.channelsync.v1.GetChannelStatusRequest
 	5,  // 5: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:input_type -> tallyport.channelsync.v1.SyncChannelRequest
 	6,  // 6: tallyport.channelsync.v1.ChannelSyncService.ListFigures:input_type -> tallyport.channelsync.v1.ListFiguresRequest
-	7,  // 7: tallyport.channelsync.v1.ChannelSyncService.ListOrders:input_type -> tallyport.channelsync.v1.ListOrdersRequest
-	8,  // 8: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:input_type -> tallyport.channelsync.v1.WatchEventsRequest
-	9,  // 9: tallyport.channelsync.v1.ChannelSyncService.SetConnection:output_type -> tallyport.channelsync.v1.SetConnectionResponse
-	10, // 10: tallyport.channelsync.v1.ChannelSyncService.GetConnection:output_type -> tallyport.channelsync.v1.GetConnectionResponse
-	11, // 11: tallyport.channelsync.v1.ChannelSyncService.ListConnections:output_type -> tallyport.channelsync.v1.ListConnectionsResponse
-	12, // 12: tallyport.channelsync.v1.ChannelSyncService.DeleteConnection:output_type -> tallyport.channelsync.v1.DeleteConnectionResponse
-	13, // 13: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:output_type -> tallyport.channelsync.v1.GetChannelStatusResponse
-	14, // 14: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:output_type -> tallyport.channelsync.v1.SyncChannelResponse
-	15, // 15: tallyport.channelsync.v1.ChannelSyncService.ListFigures:output_type -> tallyport.channelsync.v1.ListFiguresResponse
-	16, // 16: tallyport.channelsync.v1.ChannelSyncService.ListOrders:output_type -> tallyport.channelsync.v1.ListOrdersResponse
-	17, // 17: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:output_type -> tallyport.channelsync.v1.WatchEventsResponse
-	9,  // [9:18] is the sub-list for method output_type
-	0,  // [0:9] is the sub-list for method input_type
+	7,  // 7: tallyport.channelsync.v1.ChannelSyncService.PreviewChannel:input_type -> tallyport.channelsync.v1.PreviewChannelRequest
+	8,  // 8: tallyport.channelsync.v1.ChannelSyncService.ListOrders:input_type -> tallyport.channelsync.v1.ListOrdersRequest
+	9,  // 9: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:input_type -> tallyport.channelsync.v1.WatchEventsRequest
+	10, // 10: tallyport.channelsync.v1.ChannelSyncService.SetConnection:output_type -> tallyport.channelsync.v1.SetConnectionResponse
+	11, // 11: tallyport.channelsync.v1.ChannelSyncService.GetConnection:output_type -> tallyport.channelsync.v1.GetConnectionResponse
+	12, // 12: tallyport.channelsync.v1.ChannelSyncService.ListConnections:output_type -> tallyport.channelsync.v1.ListConnectionsResponse
+	13, // 13: tallyport.channelsync.v1.ChannelSyncService.DeleteConnection:output_type -> tallyport.channelsync.v1.DeleteConnectionResponse
+	14, // 14: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:output_type -> tallyport.channelsync.v1.GetChannelStatusResponse
+	15, // 15: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:output_type -> tallyport.channelsync.v1.SyncChannelResponse
+	16, // 16: tallyport.channelsync.v1.ChannelSyncService.ListFigures:output_type -> tallyport.channelsync.v1.ListFiguresResponse
+	17, // 17: tallyport.channelsync.v1.ChannelSyncService.PreviewChannel:output_type -> tallyport.channelsync.v1.PreviewChannelResponse
+	18, // 18: tallyport.channelsync.v1.ChannelSyncService.ListOrders:output_type -> tallyport.channelsync.v1.ListOrdersResponse
+	19, // 19: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:output_type -> tallyport.channelsync.v1.WatchEventsResponse
+	10, // [10:20] is the sub-list for method output_type
+	0,  // [0:10] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -91,6 +96,7 @@ func file_tallyport_channelsync_v1_service_proto_init() {
 	file_tallyport_channelsync_v1_connection_proto_init()
 	file_tallyport_channelsync_v1_event_proto_init()
 	file_tallyport_channelsync_v1_order_proto_init()
+	file_tallyport_channelsync_v1_preview_proto_init()
 	file_tallyport_channelsync_v1_status_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

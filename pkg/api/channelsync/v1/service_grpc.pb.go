@@ -26,6 +26,7 @@ const (
 	ChannelSyncService_GetChannelStatus_FullMethodName = "/tallyport.channelsync.v1.ChannelSyncService/GetChannelStatus"
 	ChannelSyncService_SyncChannel_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/SyncChannel"
 	ChannelSyncService_ListFigures_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/ListFigures"
+	ChannelSyncService_PreviewChannel_FullMethodName   = "/tallyport.channelsync.v1.ChannelSyncService/PreviewChannel"
 	ChannelSyncService_ListOrders_FullMethodName       = "/tallyport.channelsync.v1.ChannelSyncService/ListOrders"
 	ChannelSyncService_WatchEvents_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/WatchEvents"
 )
@@ -47,7 +48,8 @@ type ChannelSyncServiceClient interface {
 	// Lists connections.
 	ListConnections(ctx context.Context, in *ListConnectionsRequest, opts ...grpc.CallOption) (*ListConnectionsResponse, error)
 	// Forgets a connection and its credentials. Its orders, their reservations and the figures on the
-	// platform stay as they are. An unknown one succeeds.
+	// platform stay as they are: to take its listings off sale, set `closed` first, and wait until it has
+	// no backlog. An unknown one succeeds.
 	DeleteConnection(ctx context.Context, in *DeleteConnectionRequest, opts ...grpc.CallOption) (*DeleteConnectionResponse, error)
 	// Says how far behind a channel is, and why.
 	GetChannelStatus(ctx context.Context, in *GetChannelStatusRequest, opts ...grpc.CallOption) (*GetChannelStatusResponse, error)
@@ -55,6 +57,9 @@ type ChannelSyncServiceClient interface {
 	SyncChannel(ctx context.Context, in *SyncChannelRequest, opts ...grpc.CallOption) (*SyncChannelResponse, error)
 	// Lists what each listing should show, which in a dry run is what would be sent.
 	ListFigures(ctx context.Context, in *ListFiguresRequest, opts ...grpc.CallOption) (*ListFiguresResponse, error)
+	// Says what going live will change: how many listings are raised, lowered, zeroed, unmapped and not
+	// writable, and which. For a live channel it says what is still to be sent.
+	PreviewChannel(ctx context.Context, in *PreviewChannelRequest, opts ...grpc.CallOption) (*PreviewChannelResponse, error)
 	// Lists the orders that were brought in.
 	ListOrders(ctx context.Context, in *ListOrdersRequest, opts ...grpc.CallOption) (*ListOrdersResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
@@ -140,6 +145,16 @@ func (c *channelSyncServiceClient) ListFigures(ctx context.Context, in *ListFigu
 	return out, nil
 }
 
+func (c *channelSyncServiceClient) PreviewChannel(ctx context.Context, in *PreviewChannelRequest, opts ...grpc.CallOption) (*PreviewChannelResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PreviewChannelResponse)
+	err := c.cc.Invoke(ctx, ChannelSyncService_PreviewChannel_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *channelSyncServiceClient) ListOrders(ctx context.Context, in *ListOrdersRequest, opts ...grpc.CallOption) (*ListOrdersResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListOrdersResponse)
@@ -186,7 +201,8 @@ type ChannelSyncServiceServer interface {
 	// Lists connections.
 	ListConnections(context.Context, *ListConnectionsRequest) (*ListConnectionsResponse, error)
 	// Forgets a connection and its credentials. Its orders, their reservations and the figures on the
-	// platform stay as they are. An unknown one succeeds.
+	// platform stay as they are: to take its listings off sale, set `closed` first, and wait until it has
+	// no backlog. An unknown one succeeds.
 	DeleteConnection(context.Context, *DeleteConnectionRequest) (*DeleteConnectionResponse, error)
 	// Says how far behind a channel is, and why.
 	GetChannelStatus(context.Context, *GetChannelStatusRequest) (*GetChannelStatusResponse, error)
@@ -194,6 +210,9 @@ type ChannelSyncServiceServer interface {
 	SyncChannel(context.Context, *SyncChannelRequest) (*SyncChannelResponse, error)
 	// Lists what each listing should show, which in a dry run is what would be sent.
 	ListFigures(context.Context, *ListFiguresRequest) (*ListFiguresResponse, error)
+	// Says what going live will change: how many listings are raised, lowered, zeroed, unmapped and not
+	// writable, and which. For a live channel it says what is still to be sent.
+	PreviewChannel(context.Context, *PreviewChannelRequest) (*PreviewChannelResponse, error)
 	// Lists the orders that were brought in.
 	ListOrders(context.Context, *ListOrdersRequest) (*ListOrdersResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
@@ -229,6 +248,9 @@ func (UnimplementedChannelSyncServiceServer) SyncChannel(context.Context, *SyncC
 }
 func (UnimplementedChannelSyncServiceServer) ListFigures(context.Context, *ListFiguresRequest) (*ListFiguresResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListFigures not implemented")
+}
+func (UnimplementedChannelSyncServiceServer) PreviewChannel(context.Context, *PreviewChannelRequest) (*PreviewChannelResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PreviewChannel not implemented")
 }
 func (UnimplementedChannelSyncServiceServer) ListOrders(context.Context, *ListOrdersRequest) (*ListOrdersResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListOrders not implemented")
@@ -383,6 +405,24 @@ func _ChannelSyncService_ListFigures_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ChannelSyncService_PreviewChannel_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PreviewChannelRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChannelSyncServiceServer).PreviewChannel(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChannelSyncService_PreviewChannel_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChannelSyncServiceServer).PreviewChannel(ctx, req.(*PreviewChannelRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ChannelSyncService_ListOrders_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListOrdersRequest)
 	if err := dec(in); err != nil {
@@ -446,6 +486,10 @@ var ChannelSyncService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListFigures",
 			Handler:    _ChannelSyncService_ListFigures_Handler,
+		},
+		{
+			MethodName: "PreviewChannel",
+			Handler:    _ChannelSyncService_PreviewChannel_Handler,
 		},
 		{
 			MethodName: "ListOrders",

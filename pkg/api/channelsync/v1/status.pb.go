@@ -138,6 +138,137 @@ func (TokenHealth) EnumDescriptor() ([]byte, []int) {
 	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1}
 }
 
+// What being live does to a listing, by its total over all locations.
+type Change int32
+
+const (
+	Change_CHANGE_UNSPECIFIED Change = 0
+	Change_CHANGE_RAISED      Change = 1
+	// Also if units only move between locations.
+	Change_CHANGE_LOWERED Change = 2
+	Change_CHANGE_ZEROED  Change = 3
+	// It has no mapping, or was deleted and is still on sale. It is left as the platform has it.
+	Change_CHANGE_UNMAPPED Change = 4
+	// The platform fulfils it, or has refused it. The listing's error says why.
+	Change_CHANGE_NOT_WRITABLE Change = 5
+	Change_CHANGE_UNCHANGED    Change = 6
+	// The platform has not yet said what it shows.
+	Change_CHANGE_UNREAD Change = 7
+	// An own shop cannot be asked what it shows, and is sent the figure.
+	Change_CHANGE_OVERWRITTEN Change = 8
+)
+
+// Enum value maps for Change.
+var (
+	Change_name = map[int32]string{
+		0: "CHANGE_UNSPECIFIED",
+		1: "CHANGE_RAISED",
+		2: "CHANGE_LOWERED",
+		3: "CHANGE_ZEROED",
+		4: "CHANGE_UNMAPPED",
+		5: "CHANGE_NOT_WRITABLE",
+		6: "CHANGE_UNCHANGED",
+		7: "CHANGE_UNREAD",
+		8: "CHANGE_OVERWRITTEN",
+	}
+	Change_value = map[string]int32{
+		"CHANGE_UNSPECIFIED":  0,
+		"CHANGE_RAISED":       1,
+		"CHANGE_LOWERED":      2,
+		"CHANGE_ZEROED":       3,
+		"CHANGE_UNMAPPED":     4,
+		"CHANGE_NOT_WRITABLE": 5,
+		"CHANGE_UNCHANGED":    6,
+		"CHANGE_UNREAD":       7,
+		"CHANGE_OVERWRITTEN":  8,
+	}
+)
+
+func (x Change) Enum() *Change {
+	p := new(Change)
+	*p = x
+	return p
+}
+
+func (x Change) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Change) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_channelsync_v1_status_proto_enumTypes[2].Descriptor()
+}
+
+func (Change) Type() protoreflect.EnumType {
+	return &file_tallyport_channelsync_v1_status_proto_enumTypes[2]
+}
+
+func (x Change) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Change.Descriptor instead.
+func (Change) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{2}
+}
+
+type UnmanagedCause int32
+
+const (
+	UnmanagedCause_UNMANAGED_CAUSE_UNSPECIFIED UnmanagedCause = 0
+	UnmanagedCause_UNMANAGED_CAUSE_UNMAPPED    UnmanagedCause = 1
+	// SKU mapping no longer has the listing.
+	UnmanagedCause_UNMANAGED_CAUSE_DELETED UnmanagedCause = 2
+	// The listing has other platform ids now.
+	UnmanagedCause_UNMANAGED_CAUSE_FORMER_IDS UnmanagedCause = 3
+	// The connection no longer lists the location.
+	UnmanagedCause_UNMANAGED_CAUSE_FORMER_LOCATION UnmanagedCause = 4
+)
+
+// Enum value maps for UnmanagedCause.
+var (
+	UnmanagedCause_name = map[int32]string{
+		0: "UNMANAGED_CAUSE_UNSPECIFIED",
+		1: "UNMANAGED_CAUSE_UNMAPPED",
+		2: "UNMANAGED_CAUSE_DELETED",
+		3: "UNMANAGED_CAUSE_FORMER_IDS",
+		4: "UNMANAGED_CAUSE_FORMER_LOCATION",
+	}
+	UnmanagedCause_value = map[string]int32{
+		"UNMANAGED_CAUSE_UNSPECIFIED":     0,
+		"UNMANAGED_CAUSE_UNMAPPED":        1,
+		"UNMANAGED_CAUSE_DELETED":         2,
+		"UNMANAGED_CAUSE_FORMER_IDS":      3,
+		"UNMANAGED_CAUSE_FORMER_LOCATION": 4,
+	}
+)
+
+func (x UnmanagedCause) Enum() *UnmanagedCause {
+	p := new(UnmanagedCause)
+	*p = x
+	return p
+}
+
+func (x UnmanagedCause) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (UnmanagedCause) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_channelsync_v1_status_proto_enumTypes[3].Descriptor()
+}
+
+func (UnmanagedCause) Type() protoreflect.EnumType {
+	return &file_tallyport_channelsync_v1_status_proto_enumTypes[3]
+}
+
+func (x UnmanagedCause) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use UnmanagedCause.Descriptor instead.
+func (UnmanagedCause) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{3}
+}
+
 type ChannelStatus struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -162,6 +293,11 @@ type ChannelStatus struct {
 	// When the last check for drift began, and how many listings have been corrected since.
 	DriftCheckTime  *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=drift_check_time,json=driftCheckTime,proto3" json:"drift_check_time,omitempty"`
 	DriftedListings int64                  `protobuf:"varint,14,opt,name=drifted_listings,json=driftedListings,proto3" json:"drifted_listings,omitempty"`
+	// The listings that may be selling from a figure that Tallyport does not manage, such as unmapped ones.
+	UnmanagedListings int64 `protobuf:"varint,15,opt,name=unmanaged_listings,json=unmanagedListings,proto3" json:"unmanaged_listings,omitempty"`
+	// Those that the platform keeps above their wanted figure, as in a Shopee promotion, and by how many units.
+	ExposedListings int64 `protobuf:"varint,16,opt,name=exposed_listings,json=exposedListings,proto3" json:"exposed_listings,omitempty"`
+	ExposedUnits    int64 `protobuf:"varint,17,opt,name=exposed_units,json=exposedUnits,proto3" json:"exposed_units,omitempty"`
 	// What the connection's access rests on and will run out, the soonest first.
 	Expiries []*Expiry `protobuf:"bytes,30,rep,name=expiries,proto3" json:"expiries,omitempty"`
 	// What the app is known to lack.
@@ -294,6 +430,27 @@ func (x *ChannelStatus) GetDriftCheckTime() *timestamppb.Timestamp {
 func (x *ChannelStatus) GetDriftedListings() int64 {
 	if x != nil {
 		return x.DriftedListings
+	}
+	return 0
+}
+
+func (x *ChannelStatus) GetUnmanagedListings() int64 {
+	if x != nil {
+		return x.UnmanagedListings
+	}
+	return 0
+}
+
+func (x *ChannelStatus) GetExposedListings() int64 {
+	if x != nil {
+		return x.ExposedListings
+	}
+	return 0
+}
+
+func (x *ChannelStatus) GetExposedUnits() int64 {
+	if x != nil {
+		return x.ExposedUnits
 	}
 	return 0
 }
@@ -627,7 +784,7 @@ func (*SyncChannelResponse) Descriptor() ([]byte, []int) {
 type ListingFigures struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	ListingSku string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
-	// One for each location and item.
+	// One for each location and item, if the listing is managed.
 	Figures []*Figure `protobuf:"bytes,2,rep,name=figures,proto3" json:"figures,omitempty"`
 	// Since when it has differed from what the platform was told.
 	UnsentTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=unsent_time,json=unsentTime,proto3" json:"unsent_time,omitempty"`
@@ -636,9 +793,16 @@ type ListingFigures struct {
 	// Why the last attempt failed.
 	Error string `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
 	// When drift was last corrected.
-	DriftTime     *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=drift_time,json=driftTime,proto3" json:"drift_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	DriftTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=drift_time,json=driftTime,proto3" json:"drift_time,omitempty"`
+	Change    Change                 `protobuf:"varint,7,opt,name=change,proto3,enum=tallyport.channelsync.v1.Change" json:"change,omitempty"`
+	// Its figures on the platform that Tallyport does not manage.
+	UnmanagedFigures []*UnmanagedFigure `protobuf:"bytes,8,rep,name=unmanaged_figures,json=unmanagedFigures,proto3" json:"unmanaged_figures,omitempty"`
+	// How many units the figures' floors keep on sale beyond what is wanted.
+	ExposedUnits int64 `protobuf:"varint,9,opt,name=exposed_units,json=exposedUnits,proto3" json:"exposed_units,omitempty"`
+	// SKU mapping says that the platform ships it, so it is neither read nor written.
+	PlatformFulfilled bool `protobuf:"varint,10,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ListingFigures) Reset() {
@@ -713,6 +877,34 @@ func (x *ListingFigures) GetDriftTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *ListingFigures) GetChange() Change {
+	if x != nil {
+		return x.Change
+	}
+	return Change_CHANGE_UNSPECIFIED
+}
+
+func (x *ListingFigures) GetUnmanagedFigures() []*UnmanagedFigure {
+	if x != nil {
+		return x.UnmanagedFigures
+	}
+	return nil
+}
+
+func (x *ListingFigures) GetExposedUnits() int64 {
+	if x != nil {
+		return x.ExposedUnits
+	}
+	return 0
+}
+
+func (x *ListingFigures) GetPlatformFulfilled() bool {
+	if x != nil {
+		return x.PlatformFulfilled
+	}
+	return false
+}
+
 type Figure struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	LocationId string                 `protobuf:"bytes,1,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
@@ -724,7 +916,9 @@ type Figure struct {
 	// Shopify's inventory item id.
 	ItemId string `protobuf:"bytes,4,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
 	// Set while wanted is a share of the last units: how many the channel would show if it were alone.
-	SharedUnits   *int64 `protobuf:"varint,5,opt,name=shared_units,json=sharedUnits,proto3,oneof" json:"shared_units,omitempty"`
+	SharedUnits *int64 `protobuf:"varint,5,opt,name=shared_units,json=sharedUnits,proto3,oneof" json:"shared_units,omitempty"`
+	// The lowest quantity that the platform takes, as in a Shopee promotion. It is sent if wanted is lower.
+	Floor         int64 `protobuf:"varint,6,opt,name=floor,proto3" json:"floor,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -794,6 +988,136 @@ func (x *Figure) GetSharedUnits() int64 {
 	return 0
 }
 
+func (x *Figure) GetFloor() int64 {
+	if x != nil {
+		return x.Floor
+	}
+	return 0
+}
+
+// A quantity on the platform that no stock stands behind.
+type UnmanagedFigure struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	LocationId string                 `protobuf:"bytes,1,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
+	Cause      UnmanagedCause         `protobuf:"varint,2,opt,name=cause,proto3,enum=tallyport.channelsync.v1.UnmanagedCause" json:"cause,omitempty"`
+	SinceTime  *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=since_time,json=sinceTime,proto3" json:"since_time,omitempty"`
+	// As last read or written.
+	Shown *int64 `protobuf:"varint,4,opt,name=shown,proto3,oneof" json:"shown,omitempty"`
+	// It is set to 0, or would be in a dry run. That lasts until the platform has been read back at 0.
+	// From then on, and without this, it is only read.
+	Zeroing bool `protobuf:"varint,5,opt,name=zeroing,proto3" json:"zeroing,omitempty"`
+	// The lowest quantity that the platform takes.
+	Floor int64 `protobuf:"varint,6,opt,name=floor,proto3" json:"floor,omitempty"`
+	// Why the last attempt failed.
+	Error string `protobuf:"bytes,7,opt,name=error,proto3" json:"error,omitempty"`
+	// The former ids, if those are the cause.
+	ItemId          string `protobuf:"bytes,8,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
+	ModelId         string `protobuf:"bytes,9,opt,name=model_id,json=modelId,proto3" json:"model_id,omitempty"`
+	InventoryItemId string `protobuf:"bytes,10,opt,name=inventory_item_id,json=inventoryItemId,proto3" json:"inventory_item_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *UnmanagedFigure) Reset() {
+	*x = UnmanagedFigure{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UnmanagedFigure) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UnmanagedFigure) ProtoMessage() {}
+
+func (x *UnmanagedFigure) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UnmanagedFigure.ProtoReflect.Descriptor instead.
+func (*UnmanagedFigure) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *UnmanagedFigure) GetLocationId() string {
+	if x != nil {
+		return x.LocationId
+	}
+	return ""
+}
+
+func (x *UnmanagedFigure) GetCause() UnmanagedCause {
+	if x != nil {
+		return x.Cause
+	}
+	return UnmanagedCause_UNMANAGED_CAUSE_UNSPECIFIED
+}
+
+func (x *UnmanagedFigure) GetSinceTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SinceTime
+	}
+	return nil
+}
+
+func (x *UnmanagedFigure) GetShown() int64 {
+	if x != nil && x.Shown != nil {
+		return *x.Shown
+	}
+	return 0
+}
+
+func (x *UnmanagedFigure) GetZeroing() bool {
+	if x != nil {
+		return x.Zeroing
+	}
+	return false
+}
+
+func (x *UnmanagedFigure) GetFloor() int64 {
+	if x != nil {
+		return x.Floor
+	}
+	return 0
+}
+
+func (x *UnmanagedFigure) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *UnmanagedFigure) GetItemId() string {
+	if x != nil {
+		return x.ItemId
+	}
+	return ""
+}
+
+func (x *UnmanagedFigure) GetModelId() string {
+	if x != nil {
+		return x.ModelId
+	}
+	return ""
+}
+
+func (x *UnmanagedFigure) GetInventoryItemId() string {
+	if x != nil {
+		return x.InventoryItemId
+	}
+	return ""
+}
+
 type ListFiguresRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 100 when 0, and at most 1000. A page of large items may be shorter.
@@ -805,14 +1129,18 @@ type ListFiguresRequest struct {
 	UnsentOnly  bool   `protobuf:"varint,5,opt,name=unsent_only,json=unsentOnly,proto3" json:"unsent_only,omitempty"`
 	FailingOnly bool   `protobuf:"varint,6,opt,name=failing_only,json=failingOnly,proto3" json:"failing_only,omitempty"`
 	// Only those corrected since the last check for drift began.
-	DriftedOnly   bool `protobuf:"varint,7,opt,name=drifted_only,json=driftedOnly,proto3" json:"drifted_only,omitempty"`
+	DriftedOnly bool `protobuf:"varint,7,opt,name=drifted_only,json=driftedOnly,proto3" json:"drifted_only,omitempty"`
+	// Only those that may be selling from a figure that Tallyport does not manage.
+	UnmanagedOnly bool `protobuf:"varint,8,opt,name=unmanaged_only,json=unmanagedOnly,proto3" json:"unmanaged_only,omitempty"`
+	// Only those with exposed_units.
+	ExposedOnly   bool `protobuf:"varint,9,opt,name=exposed_only,json=exposedOnly,proto3" json:"exposed_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListFiguresRequest) Reset() {
 	*x = ListFiguresRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -824,7 +1152,7 @@ func (x *ListFiguresRequest) String() string {
 func (*ListFiguresRequest) ProtoMessage() {}
 
 func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -837,7 +1165,7 @@ func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresRequest.ProtoReflect.Descriptor instead.
 func (*ListFiguresRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListFiguresRequest) GetPageSize() int32 {
@@ -889,6 +1217,20 @@ func (x *ListFiguresRequest) GetDriftedOnly() bool {
 	return false
 }
 
+func (x *ListFiguresRequest) GetUnmanagedOnly() bool {
+	if x != nil {
+		return x.UnmanagedOnly
+	}
+	return false
+}
+
+func (x *ListFiguresRequest) GetExposedOnly() bool {
+	if x != nil {
+		return x.ExposedOnly
+	}
+	return false
+}
+
 type ListFiguresResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// By listing SKU.
@@ -903,7 +1245,7 @@ type ListFiguresResponse struct {
 
 func (x *ListFiguresResponse) Reset() {
 	*x = ListFiguresResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1257,7 @@ func (x *ListFiguresResponse) String() string {
 func (*ListFiguresResponse) ProtoMessage() {}
 
 func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1270,7 @@ func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresResponse.ProtoReflect.Descriptor instead.
 func (*ListFiguresResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListFiguresResponse) GetListings() []*ListingFigures {
@@ -956,7 +1298,7 @@ var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdc\x06\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdb\a\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x122\n" +
@@ -974,7 +1316,10 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\ftoken_health\x18\v \x01(\x0e2%.tallyport.channelsync.v1.TokenHealthR\vtokenHealth\x12F\n" +
 	"\x11token_expire_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\x0ftokenExpireTime\x12D\n" +
 	"\x10drift_check_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\x0edriftCheckTime\x12)\n" +
-	"\x10drifted_listings\x18\x0e \x01(\x03R\x0fdriftedListings\x12<\n" +
+	"\x10drifted_listings\x18\x0e \x01(\x03R\x0fdriftedListings\x12-\n" +
+	"\x12unmanaged_listings\x18\x0f \x01(\x03R\x11unmanagedListings\x12)\n" +
+	"\x10exposed_listings\x18\x10 \x01(\x03R\x0fexposedListings\x12#\n" +
+	"\rexposed_units\x18\x11 \x01(\x03R\fexposedUnits\x12<\n" +
 	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
 	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\"\xc9\x01\n" +
 	"\x06Expiry\x128\n" +
@@ -996,7 +1341,7 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x12SyncChannelRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"\x15\n" +
-	"\x13SyncChannelResponse\"\xa5\x02\n" +
+	"\x13SyncChannelResponse\"\x8b\x04\n" +
 	"\x0eListingFigures\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12:\n" +
@@ -1006,16 +1351,37 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x10waits_for_orders\x18\x04 \x01(\bR\x0ewaitsForOrders\x12\x14\n" +
 	"\x05error\x18\x05 \x01(\tR\x05error\x129\n" +
 	"\n" +
-	"drift_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tdriftTime\"\xb8\x01\n" +
+	"drift_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tdriftTime\x128\n" +
+	"\x06change\x18\a \x01(\x0e2 .tallyport.channelsync.v1.ChangeR\x06change\x12V\n" +
+	"\x11unmanaged_figures\x18\b \x03(\v2).tallyport.channelsync.v1.UnmanagedFigureR\x10unmanagedFigures\x12#\n" +
+	"\rexposed_units\x18\t \x01(\x03R\fexposedUnits\x12-\n" +
+	"\x12platform_fulfilled\x18\n" +
+	" \x01(\bR\x11platformFulfilled\"\xce\x01\n" +
 	"\x06Figure\x12\x1f\n" +
 	"\vlocation_id\x18\x01 \x01(\tR\n" +
 	"locationId\x12\x16\n" +
 	"\x06wanted\x18\x02 \x01(\x03R\x06wanted\x12\x19\n" +
 	"\x05shown\x18\x03 \x01(\x03H\x00R\x05shown\x88\x01\x01\x12\x17\n" +
 	"\aitem_id\x18\x04 \x01(\tR\x06itemId\x12&\n" +
-	"\fshared_units\x18\x05 \x01(\x03H\x01R\vsharedUnits\x88\x01\x01B\b\n" +
+	"\fshared_units\x18\x05 \x01(\x03H\x01R\vsharedUnits\x88\x01\x01\x12\x14\n" +
+	"\x05floor\x18\x06 \x01(\x03R\x05floorB\b\n" +
 	"\x06_shownB\x0f\n" +
-	"\r_shared_units\"\x8b\x02\n" +
+	"\r_shared_units\"\xf8\x02\n" +
+	"\x0fUnmanagedFigure\x12\x1f\n" +
+	"\vlocation_id\x18\x01 \x01(\tR\n" +
+	"locationId\x12>\n" +
+	"\x05cause\x18\x02 \x01(\x0e2(.tallyport.channelsync.v1.UnmanagedCauseR\x05cause\x129\n" +
+	"\n" +
+	"since_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\tsinceTime\x12\x19\n" +
+	"\x05shown\x18\x04 \x01(\x03H\x00R\x05shown\x88\x01\x01\x12\x18\n" +
+	"\azeroing\x18\x05 \x01(\bR\azeroing\x12\x14\n" +
+	"\x05floor\x18\x06 \x01(\x03R\x05floor\x12\x14\n" +
+	"\x05error\x18\a \x01(\tR\x05error\x12\x17\n" +
+	"\aitem_id\x18\b \x01(\tR\x06itemId\x12\x19\n" +
+	"\bmodel_id\x18\t \x01(\tR\amodelId\x12*\n" +
+	"\x11inventory_item_id\x18\n" +
+	" \x01(\tR\x0finventoryItemIdB\b\n" +
+	"\x06_shown\"\xd5\x02\n" +
 	"\x12ListFiguresRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1027,7 +1393,9 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\vunsent_only\x18\x05 \x01(\bR\n" +
 	"unsentOnly\x12!\n" +
 	"\ffailing_only\x18\x06 \x01(\bR\vfailingOnly\x12!\n" +
-	"\fdrifted_only\x18\a \x01(\bR\vdriftedOnly\"\xa9\x01\n" +
+	"\fdrifted_only\x18\a \x01(\bR\vdriftedOnly\x12%\n" +
+	"\x0eunmanaged_only\x18\b \x01(\bR\runmanagedOnly\x12!\n" +
+	"\fexposed_only\x18\t \x01(\bR\vexposedOnly\"\xa9\x01\n" +
 	"\x13ListFiguresResponse\x12D\n" +
 	"\blistings\x18\x01 \x03(\v2(.tallyport.channelsync.v1.ListingFiguresR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -1043,7 +1411,23 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x14TOKEN_HEALTH_UNTRIED\x10\x01\x12\x15\n" +
 	"\x11TOKEN_HEALTH_GOOD\x10\x02\x12 \n" +
 	"\x1cTOKEN_HEALTH_REFRESH_FAILING\x10\x03\x12\x18\n" +
-	"\x14TOKEN_HEALTH_REFUSED\x10\x04BEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
+	"\x14TOKEN_HEALTH_REFUSED\x10\x04*\xc9\x01\n" +
+	"\x06Change\x12\x16\n" +
+	"\x12CHANGE_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rCHANGE_RAISED\x10\x01\x12\x12\n" +
+	"\x0eCHANGE_LOWERED\x10\x02\x12\x11\n" +
+	"\rCHANGE_ZEROED\x10\x03\x12\x13\n" +
+	"\x0fCHANGE_UNMAPPED\x10\x04\x12\x17\n" +
+	"\x13CHANGE_NOT_WRITABLE\x10\x05\x12\x14\n" +
+	"\x10CHANGE_UNCHANGED\x10\x06\x12\x11\n" +
+	"\rCHANGE_UNREAD\x10\a\x12\x16\n" +
+	"\x12CHANGE_OVERWRITTEN\x10\b*\xb1\x01\n" +
+	"\x0eUnmanagedCause\x12\x1f\n" +
+	"\x1bUNMANAGED_CAUSE_UNSPECIFIED\x10\x00\x12\x1c\n" +
+	"\x18UNMANAGED_CAUSE_UNMAPPED\x10\x01\x12\x1b\n" +
+	"\x17UNMANAGED_CAUSE_DELETED\x10\x02\x12\x1e\n" +
+	"\x1aUNMANAGED_CAUSE_FORMER_IDS\x10\x03\x12#\n" +
+	"\x1fUNMANAGED_CAUSE_FORMER_LOCATION\x10\x04BEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
 
 var (
 	file_tallyport_channelsync_v1_status_proto_rawDescOnce sync.Once
@@ -1057,48 +1441,55 @@ func file_tallyport_channelsync_v1_status_proto_rawDescGZIP() []byte {
 	return file_tallyport_channelsync_v1_status_proto_rawDescData
 }
 
-var file_tallyport_channelsync_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_tallyport_channelsync_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
+var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_tallyport_channelsync_v1_status_proto_goTypes = []any{
 	(ExpiryKind)(0),                  // 0: tallyport.channelsync.v1.ExpiryKind
 	(TokenHealth)(0),                 // 1: tallyport.channelsync.v1.TokenHealth
-	(*ChannelStatus)(nil),            // 2: tallyport.channelsync.v1.ChannelStatus
-	(*Expiry)(nil),                   // 3: tallyport.channelsync.v1.Expiry
-	(*MissingScope)(nil),             // 4: tallyport.channelsync.v1.MissingScope
-	(*GetChannelStatusRequest)(nil),  // 5: tallyport.channelsync.v1.GetChannelStatusRequest
-	(*GetChannelStatusResponse)(nil), // 6: tallyport.channelsync.v1.GetChannelStatusResponse
-	(*SyncChannelRequest)(nil),       // 7: tallyport.channelsync.v1.SyncChannelRequest
-	(*SyncChannelResponse)(nil),      // 8: tallyport.channelsync.v1.SyncChannelResponse
-	(*ListingFigures)(nil),           // 9: tallyport.channelsync.v1.ListingFigures
-	(*Figure)(nil),                   // 10: tallyport.channelsync.v1.Figure
-	(*ListFiguresRequest)(nil),       // 11: tallyport.channelsync.v1.ListFiguresRequest
-	(*ListFiguresResponse)(nil),      // 12: tallyport.channelsync.v1.ListFiguresResponse
-	(Mode)(0),                        // 13: tallyport.channelsync.v1.Mode
-	(*durationpb.Duration)(nil),      // 14: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil),    // 15: google.protobuf.Timestamp
+	(Change)(0),                      // 2: tallyport.channelsync.v1.Change
+	(UnmanagedCause)(0),              // 3: tallyport.channelsync.v1.UnmanagedCause
+	(*ChannelStatus)(nil),            // 4: tallyport.channelsync.v1.ChannelStatus
+	(*Expiry)(nil),                   // 5: tallyport.channelsync.v1.Expiry
+	(*MissingScope)(nil),             // 6: tallyport.channelsync.v1.MissingScope
+	(*GetChannelStatusRequest)(nil),  // 7: tallyport.channelsync.v1.GetChannelStatusRequest
+	(*GetChannelStatusResponse)(nil), // 8: tallyport.channelsync.v1.GetChannelStatusResponse
+	(*SyncChannelRequest)(nil),       // 9: tallyport.channelsync.v1.SyncChannelRequest
+	(*SyncChannelResponse)(nil),      // 10: tallyport.channelsync.v1.SyncChannelResponse
+	(*ListingFigures)(nil),           // 11: tallyport.channelsync.v1.ListingFigures
+	(*Figure)(nil),                   // 12: tallyport.channelsync.v1.Figure
+	(*UnmanagedFigure)(nil),          // 13: tallyport.channelsync.v1.UnmanagedFigure
+	(*ListFiguresRequest)(nil),       // 14: tallyport.channelsync.v1.ListFiguresRequest
+	(*ListFiguresResponse)(nil),      // 15: tallyport.channelsync.v1.ListFiguresResponse
+	(Mode)(0),                        // 16: tallyport.channelsync.v1.Mode
+	(*durationpb.Duration)(nil),      // 17: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil),    // 18: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_status_proto_depIdxs = []int32{
-	13, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
-	14, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
-	14, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
-	15, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
+	16, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
+	17, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
+	17, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
+	18, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
 	1,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
-	15, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
-	15, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
-	3,  // 7: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
-	4,  // 8: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
+	18, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
+	18, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
+	5,  // 7: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
+	6,  // 8: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
 	0,  // 9: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
-	15, // 10: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
-	2,  // 11: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
-	10, // 12: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
-	15, // 13: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
-	15, // 14: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
-	9,  // 15: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	18, // 10: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
+	4,  // 11: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
+	12, // 12: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
+	18, // 13: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
+	18, // 14: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
+	2,  // 15: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
+	13, // 16: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
+	3,  // 17: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
+	18, // 18: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
+	11, // 19: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_status_proto_init() }
@@ -1108,13 +1499,14 @@ func file_tallyport_channelsync_v1_status_proto_init() {
 	}
 	file_tallyport_channelsync_v1_connection_proto_init()
 	file_tallyport_channelsync_v1_status_proto_msgTypes[8].OneofWrappers = []any{}
+	file_tallyport_channelsync_v1_status_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_status_proto_rawDesc), len(file_tallyport_channelsync_v1_status_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   11,
+			NumEnums:      4,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -34,7 +34,8 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 		LastError: status.Error, LastErrorTime: stamp.Proto(status.ErrorTime),
 		TokenHealth: healths.Proto(status.Health), TokenExpireTime: stamp.Proto(status.TokenExpiry),
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,
-		Expiries: expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
+		Expiries:          expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
+		UnmanagedListings: status.Unmanaged, ExposedListings: status.Exposed, ExposedUnits: status.ExposedUnits,
 	}}, err
 }
 
@@ -59,7 +60,10 @@ func (s *Server) ListFigures(ctx context.Context, req *channelsyncv1.ListFigures
 		return nil, err
 	}
 	var fields apierr.Fields
-	filter := store.FigureFilter{Channel: listing.ChannelID(req.GetChannelId()), Unsent: req.GetUnsentOnly(), Failing: req.GetFailingOnly(), Drifted: req.GetDriftedOnly()}
+	filter := store.FigureFilter{
+		Channel: listing.ChannelID(req.GetChannelId()), Unsent: req.GetUnsentOnly(), Failing: req.GetFailingOnly(), Drifted: req.GetDriftedOnly(),
+		Unmanaged: req.GetUnmanagedOnly(), Exposed: req.GetExposedOnly(),
+	}
 	if req.GetListingSku() != "" {
 		filter.Listing = fields.Listing(req.GetListingSku(), "listing_sku")
 	}

@@ -38,6 +38,8 @@ type Settings struct {
 	LookBack time.Duration
 	// PollInterval is how often orders are fetched, and DriftInterval how often every figure is read back.
 	PollInterval, DriftInterval time.Duration
+	// KeepUnmanaged leaves a figure that is no longer managed as it is, and Closed makes every figure 0.
+	KeepUnmanaged, Closed bool
 }
 
 // Location is one of the platform's places for stock, and the warehouses that stand behind it.
@@ -92,7 +94,7 @@ func (l Location) idOnOrders() listing.LocationID {
 
 // Display is what the settings make of the units that are available.
 func (s Settings) Display() listing.Display {
-	display := listing.Display{Cap: s.Cap}
+	display := listing.Display{Closed: s.Closed, Cap: s.Cap}
 	if s.LowStock.Keeper != s.Channel {
 		display.HideAt = s.LowStock.Threshold
 	}

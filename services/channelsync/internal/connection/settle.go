@@ -44,7 +44,7 @@ func Settle(s Settings, standing Standing) (Settings, error) {
 
 	switch {
 	case stored == nil && s.Mode == Live:
-		fields.Fail("connection.mode", "cannot be live at first: start with a dry run, and look at ListFigures")
+		fields.Fail("connection.mode", "cannot be live at first: start with a dry run, and look at PreviewChannel")
 	case stored == nil:
 	case stored.Platform == nil || s.Platform.Kind() != stored.Platform.Kind():
 		fields.Fail("connection.platform", "cannot change its kind: delete the connection first")

@@ -43,6 +43,8 @@ type Part struct {
 	// Siblings are the others that are at work, and share the quota.
 	Siblings []listing.ChannelID
 	Paused   []listing.ChannelID
+	// Live are the siblings that write figures.
+	Live []listing.ChannelID
 	// Elders are the live ones that come before it. A listing that one of them has is that one's to write.
 	Elders []listing.ChannelID
 }
@@ -58,6 +60,9 @@ func (s Settings) PartAmong(siblings []Settings) Part {
 			part.Paused = append(part.Paused, other.Channel)
 		} else {
 			part.Siblings = append(part.Siblings, other.Channel)
+		}
+		if other.Mode == Live {
+			part.Live = append(part.Live, other.Channel)
 		}
 		if other.Channel < s.Channel && other.Mode == Live {
 			part.Elders = append(part.Elders, other.Channel)

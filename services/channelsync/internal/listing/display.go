@@ -6,6 +6,8 @@ type Display struct {
 	Cap int64
 	// HideAt is the most units that are left to another channel.
 	HideAt int64
+	// Closed shows nothing.
+	Closed bool
 }
 
 // Apply changes the figures of one listing in place.
@@ -15,7 +17,7 @@ func (d Display) Apply(figures []Figure) {
 		total += f.Wanted
 	}
 	for i := range figures {
-		if total <= d.HideAt {
+		if d.Closed || total <= d.HideAt {
 			figures[i].Wanted = 0
 		} else if d.Cap > 0 {
 			figures[i].Wanted = min(figures[i].Wanted, d.Cap)

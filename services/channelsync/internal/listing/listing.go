@@ -44,6 +44,8 @@ const (
 	// The rest is bulk work, such as a first push, which a real change overtakes.
 	BulkZero
 	Bulk
+	// Watch is a read of what is not managed.
+	Watch
 )
 
 // Mark says that a listing's figures may be out of date.
@@ -80,6 +82,14 @@ type Listing struct {
 	Unsent, Visited, Verify, Drifted time.Time
 	Failures                         int
 	Error                            string
+	// Unwritable means that the Error is a refusal.
+	Unwritable bool
+
+	// Slots are its quantities on the platform, managed or not, and Addresses are where its ids lead.
+	Slots     []Slot
+	Addresses []string
+	// Exposed is since when it has had an Exposure.
+	Exposed time.Time
 }
 
 // Want replaces the wanted figures, and has the platform visited if they have changed.
@@ -106,6 +116,7 @@ func (l *Listing) Want(wanted []Figure, now time.Time) {
 	}
 	if len(l.Figures) == 0 {
 		l.Due, l.Raise, l.Unsent, l.Priority, l.Failures, l.Error = time.Time{}, time.Time{}, time.Time{}, 0, 0, ""
+		l.Unwritable = false
 	}
 }
 
@@ -134,9 +145,9 @@ func (l *Listing) schedule(f Figure, priority Priority, now time.Time) {
 
 // SkipsRead reports whether the visit is only to write a zero. A listing is read at least once
 // first, which is where the platform says that it fulfils it itself. So is one that gives up its
-// share of the last units, to see how many of them it has sold.
+// share of the last units, to see how many of them it has sold, and one with a floor.
 func (l *Listing) SkipsRead() bool {
-	return l.Priority == SoldOut && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known || f.heldBack() })
+	return l.Priority == SoldOut && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known || f.heldBack() || f.Floor > 0 })
 }
 
 // ReadBack has a write checked later.
@@ -145,6 +156,7 @@ func (l *Listing) ReadBack(now time.Time) { l.Verify = now.Add(verifyAfter) }
 // Done ends a visit that did not fail.
 func (l *Listing) Done(now time.Time, wasRead, dryRun bool) {
 	l.Visited, l.Due, l.Raise, l.Failures, l.Error = now, time.Time{}, time.Time{}, 0, ""
+	l.Unwritable = false
 	open := slices.DeleteFunc(slices.Clone(l.Figures), Figure.settled)
 	if len(open) == 0 {
 		l.Unsent, l.Priority = time.Time{}, 0
@@ -168,11 +180,27 @@ func (l *Listing) Again(now time.Time) { l.Visited, l.Due = now, now.Add(restTim
 // Refused ends a visit that the platform refused for this listing.
 func (l *Listing) Refused(now time.Time, cause string) {
 	l.fail(now, cause, RefusalBackoff(l.Failures, maxRefusalWait))
+	l.Unwritable = true
 }
+
+// PartlyRefused ends a visit in which some locations could not be read. A raise at another still
+// waits only for orders.
+func (l *Listing) PartlyRefused(now time.Time, cause string) {
+	l.Refused(now, cause)
+	for _, f := range l.Figures {
+		if f.Known && !f.Low.IsZero() {
+			l.Raise = earlier(l.Raise, f.Low)
+		}
+	}
+}
+
+// ReadFirst ends a visit whose zero was refused unread. The read may find a floor.
+func (l *Listing) ReadFirst() { l.Priority = Changed }
 
 // Unanswered ends a visit whose write may have landed, or may yet.
 func (l *Listing) Unanswered(now time.Time, cause string, readable bool) {
 	l.fail(now, cause, Backoff(l.Failures, maxFailureWait))
+	l.Unwritable = false
 	if readable {
 		l.ReadBack(now)
 	}

@@ -36,8 +36,11 @@ func (l *Listing) AdoptShares() {
 	}
 }
 
-// IsIdle reports whether no visit is planned, or about to be.
-func (l *Listing) IsIdle() bool { return l.Due.IsZero() && l.Mark.Time.IsZero() }
+// IsIdle reports whether no visit is planned, or about to be, but for a read that can wait.
+func (l *Listing) IsIdle() bool {
+	onlyLater := l.Priority >= BulkZero && l.Unsent.IsZero() && l.Error == ""
+	return (l.Due.IsZero() || onlyLater) && l.Mark.Time.IsZero()
+}
 
 // withinShare is what the figure is to show of the units that are available.
 func (f Figure) withinShare() int64 {

@@ -66,7 +66,11 @@ type Entry struct {
 	Quantity int64
 	// From is the figure that was just read, for a platform that can compare and set.
 	From *int64
-	Err  error
+	// Floor, from a Read, is the least that the entries with the same IDs in that Read must come to together.
+	Floor int64
+	// Owner, if set, is the whole listing, for a platform whose Write must name its other locations too.
+	Owner *listing.Listing
+	Err   error
 }
 
 // Window selects orders by the time of their last change. Its JSON form is stored.

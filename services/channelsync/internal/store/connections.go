@@ -183,6 +183,7 @@ type Status struct {
 	Error                                                      string
 	Health                                                     platform.Health
 	Listings, Backlog, Failing, Drifted, Waiting               int64
+	Unmanaged, Exposed, ExposedUnits                           int64
 }
 
 func (s *Store) Status(ctx context.Context, channel listing.ChannelID) (Status, error) {
@@ -195,5 +196,6 @@ func (s *Store) Status(ctx context.Context, channel listing.ChannelID) (Status, 
 		Settings: settings, OrdersIn: row.OrdersInTime, DriftCheck: row.DriftCheckTime, OldestUnsent: row.OldestUnsent,
 		Error: row.LastError, ErrorTime: row.LastErrorTime, Health: row.TokenHealth, TokenExpiry: row.TokenExpireTime,
 		Listings: row.Listed, Backlog: row.Backlog, Failing: row.Failing, Drifted: row.Drifted, Waiting: row.Waiting,
+		Unmanaged: row.Unmanaged, Exposed: row.Exposed, ExposedUnits: row.ExposedUnits,
 	}, err
 }

@@ -77,13 +77,16 @@ UPDATE connections SET scan_time = @now WHERE channel_id = @channel AND version:
 
 -- name: GetStatus :one
 SELECT settings, orders_in_time, last_error, last_error_time, token_health, token_expire_time, drift_check_time,
-    listed, backlog, oldest_unsent, failing, drifted,
+    listed, backlog, oldest_unsent, failing, drifted, unmanaged, exposed, exposed_units,
     (SELECT count(*) FROM orders WHERE orders.channel_id = @channel AND waiting <> '') AS waiting
 FROM connections, LATERAL (
     SELECT count(figures) AS listed,
         count(*) FILTER (WHERE unsent_time IS NOT NULL OR (urgent AND mark_time IS NOT NULL)) AS backlog,
         min(least(unsent_time, CASE WHEN urgent THEN mark_time END)) AS oldest_unsent,
         count(*) FILTER (WHERE error <> '') AS failing,
+        count(*) FILTER (WHERE sells_unmanaged) AS unmanaged,
+        count(*) FILTER (WHERE exposure > 0) AS exposed,
+        coalesce(sum(exposure), 0)::bigint AS exposed_units,
         count(*) FILTER (WHERE drift_time >= drift_check_time) AS drifted
     FROM listings WHERE listings.channel_id = @channel
 ) AS counted

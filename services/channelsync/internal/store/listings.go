@@ -24,7 +24,8 @@ func toListing(row sqlc.GetListingsRow) *listing.Listing {
 		Parts: row.Parts, Shares: row.Shares,
 		Revision: row.Revision, Figures: row.Figures, Priority: row.Priority,
 		Due: row.DueTime, Raise: row.RaiseTime, Unsent: row.UnsentTime, Visited: row.VisitTime, Drifted: row.DriftTime,
-		Failures: int(row.Failures), Error: row.Error,
+		Failures: int(row.Failures), Error: row.Error, Unwritable: row.Unwritable,
+		Slots: row.Slots, Addresses: row.Addresses, Exposed: row.ExposedTime,
 	}
 }
 
@@ -105,7 +106,8 @@ func (s *Store) save(ctx context.Context, channel listing.ChannelID, listings []
 			postgres.QueueResult(&batch, queries.SaveListing, sqlc.SaveListingParams{
 				Channel: channel, Listing: l.SKU, Marks: marks(l), Revision: l.Revision, Figures: l.Figures, Priority: l.Priority,
 				Due: l.Due, Raise: l.Raise, Unsent: l.Unsent, Visited: l.Visited, Drifted: l.Drifted, Verify: l.Verify,
-				Failures: int32(l.Failures), Error: l.Error,
+				Failures: int32(l.Failures), Error: l.Error, Unwritable: l.Unwritable,
+				Slots: l.Slots, Addresses: l.Addresses, Exposed: l.Exposed, Change: l.Change(), SellsUnmanaged: l.SellsUnmanaged(), Exposure: l.Exposure(),
 			}, func(saved int64) {
 				if saved == 0 {
 					contested = append(contested, string(l.SKU))
@@ -128,15 +130,41 @@ type FigureFilter struct {
 	Channel                  listing.ChannelID
 	Listing                  sku.Listing
 	Unsent, Failing, Drifted bool
+	Unmanaged, Exposed       bool
 }
 
 func (s *Store) Figures(ctx context.Context, p page.Page[sku.Listing], f FigureFilter) (feed.Listed[*listing.Listing], error) {
 	names, err := feed.ReadList(ctx, s.db.Reports, queries.ListFigures, sqlc.ListFiguresParams{
-		Channel: f.Channel, Listing: string(f.Listing), Unsent: f.Unsent, Failing: f.Failing, Drifted: f.Drifted, After: p.After, MaxRows: int64(p.Limit()),
+		Channel: f.Channel, Listing: string(f.Listing), Unsent: f.Unsent, Failing: f.Failing, Drifted: f.Drifted,
+		Unmanaged: f.Unmanaged, Exposed: f.Exposed, After: p.After, MaxRows: int64(p.Limit()),
 	})
 	if err != nil {
 		return feed.Listed[*listing.Listing]{}, err
 	}
 	listings, err := s.Listings(ctx, f.Channel, names.Items)
 	return feed.Listed[*listing.Listing]{Items: listings, AsOf: names.AsOf}, err
+}
+
+// Owner is a listing whose quantities are managed, or are the platform's own.
+type Owner struct {
+	Listing           sku.Listing
+	Addresses         []string
+	PlatformFulfilled bool
+}
+
+// Owners returns those that have any of the addresses.
+func (s *Store) Owners(ctx context.Context, channel listing.ChannelID, addresses []string) ([]Owner, error) {
+	if len(addresses) == 0 {
+		return nil, nil
+	}
+	var rows []sqlc.ListOwnersRow
+	err := postgres.Snapshot(ctx, s.db.Keyed, func(tx pgx.Tx) error {
+		err := queries.AllowBitmaps(ctx, tx)
+		if err != nil {
+			return err
+		}
+		rows, err = queries.ListOwners(ctx, postgres.Planned(tx), sqlc.ListOwnersParams{Channel: channel, Addresses: addresses})
+		return err
+	})
+	return postgres.Convert(rows, func(row sqlc.ListOwnersRow) Owner { return Owner(row) }), err
 }

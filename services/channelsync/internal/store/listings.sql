@@ -6,20 +6,24 @@ SELECT listing_sku FROM listings WHERE channel_id = @channel AND due_time <= @no
 
 -- name: ListFigures :many
 SELECT listing_sku FROM listings
-WHERE listings.channel_id = @channel AND listing_sku > @after AND figures IS NOT NULL
+WHERE listings.channel_id = @channel AND listing_sku > @after AND (figures IS NOT NULL OR slots IS NOT NULL)
     AND (@listing::text = '' OR listing_sku = @listing)
     AND (NOT @unsent::boolean OR unsent_time IS NOT NULL)
     AND (NOT @failing::boolean OR error <> '')
+    AND (NOT @unmanaged::boolean OR sells_unmanaged)
+    AND (NOT @exposed::boolean OR exposure > 0)
     AND (NOT @drifted::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = @channel))
 ORDER BY listing_sku
 LIMIT @max_rows;
 
 -- name: GetListings :many
 SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-    parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+    parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
+    slots, addresses, unwritable, exposed_time
 FROM unnest(@names::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
     SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-        parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+        parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
+        slots, addresses, unwritable, exposed_time
     FROM listings WHERE channel_id = @channel AND listing_sku = code OFFSET 0
 ) AS l
 ORDER BY position;
@@ -36,6 +40,8 @@ UPDATE listings
 SET mark_time = CASE WHEN marks <> @marks THEN mark_time END,
     urgent = urgent AND marks <> @marks, resolve = resolve AND marks <> @marks, recheck = recheck AND marks <> @marks,
     revision = revision + 1, figures = @figures, priority = @priority, failures = @failures, error = @error,
+    slots = @slots, addresses = @addresses, unwritable = @unwritable, change = @change, sells_unmanaged = @sells_unmanaged, exposure = @exposure,
+    exposed_time = nullif(@exposed::timestamptz, '0001-01-01Z'),
     due_time = nullif(@due::timestamptz, '0001-01-01Z'),
     raise_time = nullif(@raise::timestamptz, '0001-01-01Z'),
     unsent_time = nullif(@unsent::timestamptz, '0001-01-01Z'),
@@ -57,8 +63,12 @@ WHERE listings.channel_id = @channel AND listings.listing_sku IN (
 );
 
 -- name: ReleaseRaises :exec
-UPDATE listings SET raise_time = NULL, due_time = coalesce(listings.due_time, @now)
+UPDATE listings SET raise_time = NULL, due_time = least(listings.due_time, @now)
 WHERE listings.channel_id = @channel AND listings.listing_sku IN (
     SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = @channel AND l.raise_time <= @orders_in
     ORDER BY l.raise_time LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED
 );
+
+-- name: ListOwners :many
+SELECT listing_sku AS listing, addresses, platform_fulfilled FROM listings
+WHERE channel_id = @channel AND addresses && @addresses AND NOT deleted AND (figures IS NOT NULL OR platform_fulfilled);

@@ -57,10 +57,10 @@ SET deleted = true, mapping_sequence = excluded.mapping_sequence, marks = l.mark
 WHERE l.mapping_sequence < excluded.mapping_sequence;
 
 -- name: DeleteUnseen :exec
--- Those that were deleted before are marked too, so that a scan has every listing read back.
+-- Those that were deleted before are marked too while the platform has them, so that a scan has every listing read back.
 UPDATE listings SET deleted = true, marks = marks + 1, mark_time = coalesce(mark_time, now()), recheck = true
 WHERE listings.channel_id = @channel AND listings.listing_sku IN (
-    SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = @channel AND (l.deleted OR l.mapping_sequence < @sequence)
+    SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = @channel AND CASE WHEN l.deleted THEN l.slots IS NOT NULL ELSE l.mapping_sequence < @sequence END
     ORDER BY l.listing_sku FOR NO KEY UPDATE
 );
 

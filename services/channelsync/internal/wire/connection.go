@@ -24,6 +24,8 @@ func Connection(s connection.Settings, etag string) *channelsyncv1.Connection {
 		LookBack:      durationpb.New(s.LookBack),
 		PollInterval:  durationpb.New(s.PollInterval),
 		DriftInterval: durationpb.New(s.DriftInterval),
+		KeepUnmanaged: s.KeepUnmanaged,
+		Closed:        s.Closed,
 		Etag:          etag,
 	}
 	m.CutOverFromCounts = s.CutOverFromCounts
@@ -50,6 +52,8 @@ func Settings(m *channelsyncv1.Connection) connection.Settings {
 		LookBack:      m.GetLookBack().AsDuration(),
 		PollInterval:  m.GetPollInterval().AsDuration(),
 		DriftInterval: m.GetDriftInterval().AsDuration(),
+		KeepUnmanaged: m.GetKeepUnmanaged(),
+		Closed:        m.GetClosed(),
 	}
 	s.CutOverFromCounts = m.GetCutOverFromCounts()
 	for _, location := range m.GetLocations() {

@@ -40,9 +40,15 @@ func parts(all []order.Part) (located []*channelsyncv1.Order_Part) {
 func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {
 	m := &channelsyncv1.ListingFigures{
 		ListingSku: string(l.SKU), UnsentTime: stamp.Proto(l.Unsent), WaitsForOrders: !l.Raise.IsZero(), Error: l.Error, DriftTime: stamp.Proto(l.Drifted),
+		Change: Changes.Proto(l.Change()), ExposedUnits: l.Exposure(), PlatformFulfilled: l.PlatformFulfilled,
+	}
+	for _, s := range l.Slots {
+		if s.Unmanaged() {
+			m.UnmanagedFigures = append(m.UnmanagedFigures, unmanagedFigure(s))
+		}
 	}
 	for _, f := range l.Figures {
-		figure := &channelsyncv1.Figure{LocationId: string(f.Location), ItemId: itemID(l, f), Wanted: f.Wanted}
+		figure := &channelsyncv1.Figure{LocationId: string(f.Location), ItemId: itemID(l, f), Wanted: f.Wanted, Floor: f.Floor}
 		if f.Share != nil {
 			figure.SharedUnits = &f.Available
 		}

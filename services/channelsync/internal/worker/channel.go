@@ -32,6 +32,8 @@ type channel struct {
 	market platform.Marketplace
 	// openings belong to the loop that fetches orders.
 	openings openings
+	// outage belongs to the loop that pushes.
+	outage outage
 }
 
 func (s *Supervisor) newChannel(stored store.Connection) (*channel, error) {
@@ -47,7 +49,7 @@ func (s *Supervisor) newChannel(stored store.Connection) (*channel, error) {
 		return nil, err
 	}
 	market, _ := shop.(platform.Marketplace)
-	return &channel{Supervisor: s, Connection: stored, session: session, shop: shop, market: market}, nil
+	return &channel{Supervisor: s, Connection: stored, session: session, shop: shop, market: market, outage: outage{}}, nil
 }
 
 // runChannel works a connection until ctx ends. One that cannot be worked says so in its status.
@@ -79,15 +81,17 @@ func (c *channel) run(ctx context.Context) {
 	}
 }
 
-// loop repeats a step, at once while it says that there is more, and backs off while it fails.
-func (c *channel) loop(ctx context.Context, name string, pause time.Duration, step func(context.Context) (more bool, err error)) {
+// loop repeats a step, at once while it finds work, and backs off while it fails. A failure stands
+// in the log until the step has done some work: to have nothing due, or to wait, is no recovery.
+func (c *channel) loop(ctx context.Context, name string, pause time.Duration, step func(context.Context) (worked bool, err error)) {
 	failures := 0
+	var standing error
 	server.Every(ctx, c.Log.With("channel", c.Channel), name, pause, func(ctx context.Context) error {
 		if failures > 0 {
 			(&platform.Throttled{Wait: listing.Backoff(failures-1, maxBackoff)}).Sleep(ctx)
 		}
 		for ctx.Err() == nil {
-			more, err := step(ctx)
+			worked, err := step(ctx)
 			throttled, isThrottled := errors.AsType[*platform.Throttled](err)
 			switch {
 			case isThrottled:
@@ -96,18 +100,21 @@ func (c *channel) loop(ctx context.Context, name string, pause time.Duration, st
 				}
 				throttled.Sleep(ctx)
 			case errors.Is(err, store.ErrOvertaken):
-				return nil
-			case err != nil:
+				return standing
+			case err != nil && !errors.Is(err, errUnproven):
 				failures++
-				return errors.New(c.noteError(ctx, name, err))
-			case !more:
+				standing = errors.New(c.noteError(ctx, name, err))
+				return standing
+			case !worked:
 				failures = 0
-				return nil
+				return standing
+			case err != nil:
+				failures = 0
 			default:
-				failures = 0
+				failures, standing = 0, nil
 			}
 		}
-		return nil
+		return standing
 	})
 }
 

@@ -45,6 +45,9 @@ func (c *channel) plan(ctx context.Context) (bool, error) {
 		if l.Mark.Recheck {
 			l.Recheck(time.Now())
 		}
+		if l.Mark.Recheck && c.market != nil {
+			l.RecheckSlots(time.Now())
+		}
 		if l.Mark.Resolve && resolveErr != nil {
 			l.Mark.Count = 0
 		}
@@ -102,6 +105,7 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 	if cursor == nil || err != nil {
 		return err
 	}
+	scope := c.Settings.Scope()
 	for chunk := range slices.Chunk(listings, askChunk) {
 		request := &inventoryv1.GetAvailabilityRequest{ChannelId: string(c.Channel), Consistent: true, MinMappingSequence: *cursor}
 		request.EveryCountry = c.market != nil // it sells without asking, where an own shop's Reserve can be refused
@@ -125,6 +129,7 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 			c.Settings.Display().Apply(wanted[i])
 			wanted[i] = l.OnEachItem(wanted[i])
 			l.Want(wanted[i], time.Now())
+			l.Track(scope, time.Now())
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
@@ -38,10 +39,20 @@ func (c *channel) push(ctx context.Context) (bool, error) {
 	}
 	due, err := c.Store.Due(ctx, c.Channel, c.shop.Limits().Batch)
 	if len(due) == 0 || err != nil {
-		return planned, cmp.Or(err, planErr)
+		return planned, cmp.Or(err, planErr, c.proof(nil))
 	}
 	v := &visit{channel: c, listings: c.together(due), failed: map[*listing.Listing]error{}, ordersIn: progress.OrdersIn}
-	return true, v.make(ctx)
+	err = v.make(ctx)
+	c.outage.note(v)
+	return true, cmp.Or(err, c.proof(planErr))
+}
+
+// proof is nil if a round of pushing that has not failed shows that pushing works.
+func (c *channel) proof(planErr error) error {
+	if planErr != nil || len(c.outage) > 0 {
+		return errUnproven
+	}
+	return nil
 }
 
 // together returns the first listing, and the others that can share its visit.
@@ -70,17 +81,24 @@ type visit struct {
 	ordersIn time.Time
 	failed   map[*listing.Listing]error
 	events   []*channelsyncv1.Event
+	// unreadable has the refusal of one of a listing's locations, which holds up no other.
+	unreadable map[*listing.Listing]error
+	// written means that the platform has taken a write, and unanswered are the listings that it failed.
+	written    bool
+	unanswered []sku.Listing
 }
 
 func (v *visit) make(ctx context.Context) error {
 	dryRun := v.Settings.Mode != connection.Live
 	reads := v.market != nil && (dryRun || !v.listings[0].SkipsRead())
 	if reads {
-		everything := func(*listing.Figure, *platform.Entry) bool { return true }
-		v.exchange(ctx, v.market.Read, everything, func(_ *listing.Listing, f *listing.Figure, quantity int64) { f.Observe(quantity, time.Now()) })
+		floors := v.read(ctx)
 		// After the read, so that a sale which the platform's figure shows is not counted as stock.
 		if err := v.want(ctx, v.listings); err != nil {
 			return err
+		}
+		for _, floor := range floors {
+			floor.listing.SetFloor(floor.item, floor.total)
 		}
 	}
 	if err := v.leaveToElders(ctx); err != nil {
@@ -97,28 +115,60 @@ func (v *visit) make(ctx context.Context) error {
 			return write
 		}, v.wrote)
 	}
+	slotTrouble := v.visitUnmanaged(ctx, dryRun)
 	trouble := v.conclude(reads, dryRun)
-	return cmp.Or(v.Store.SaveVisits(ctx, v.Channel, v.listings, v.events), trouble)
+	for _, l := range v.listings {
+		v.followUp(l, dryRun)
+	}
+	return cmp.Or(v.Store.SaveVisits(ctx, v.Channel, v.listings, v.events), trouble, slotTrouble)
 }
 
-// exchange makes a call for the figures that fill accepts, and gives done those that succeed.
+// floor is the least that the platform takes for the locations of one of a listing's items together.
+type floor struct {
+	listing *listing.Listing
+	item    listing.IDs
+	total   int64
+}
+
+// read has each figure observe what the platform shows, and returns the listings' floors.
+func (v *visit) read(ctx context.Context) (floors []floor) {
+	v.unreadable = map[*listing.Listing]error{}
+	everything := func(*listing.Figure, *platform.Entry) bool { return true }
+	v.exchange(ctx, v.market.Read, everything, func(l *listing.Listing, f *listing.Figure, entry *platform.Entry) {
+		switch {
+		case entry.Err == nil:
+			f.Observe(entry.Quantity, time.Now())
+			floors = append(floors, floor{l, entry.IDs, entry.Floor})
+		case isRefusal(entry.Err):
+			f.Shown, f.Known, f.Floor = 0, false, 0
+			v.unreadable[l] = cmp.Or(v.unreadable[l], entry.Err)
+		default:
+			v.failed[l] = cmp.Or(v.failed[l], entry.Err)
+		}
+	})
+	return floors
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[platform.Refusal](err)
+	return refused
+}
+
+// exchange makes a call for the figures that fill accepts, and gives done each one's answer.
 func (v *visit) exchange(
 	ctx context.Context, call func(context.Context, []*platform.Entry),
-	fill func(*listing.Figure, *platform.Entry) bool, done func(*listing.Listing, *listing.Figure, int64),
+	fill func(*listing.Figure, *platform.Entry) bool, done func(*listing.Listing, *listing.Figure, *platform.Entry),
 ) {
 	var entries []*platform.Entry
 	var settle []func()
 	for _, l := range v.listings {
 		for i := range l.Figures {
-			f, entry := &l.Figures[i], &platform.Entry{Listing: l.SKU, IDs: l.IDsOf(l.Figures[i]), Location: l.Figures[i].Location}
+			f, entry := &l.Figures[i], &platform.Entry{Listing: l.SKU, IDs: l.IDsOf(l.Figures[i]), Location: l.Figures[i].Location, Owner: l}
 			if v.failed[l] != nil || l.PlatformFulfilled || !fill(f, entry) {
 				continue
 			}
-			entries, settle = append(entries, entry), append(settle, func() {
-				if v.failed[l] = cmp.Or(v.failed[l], entry.Err); entry.Err == nil {
-					done(l, f, entry.Quantity)
-				}
-			})
+			entries = append(entries, entry)
+			settle = append(settle, func() { done(l, f, entry) })
 		}
 	}
 	if len(entries) > 0 {
@@ -129,14 +179,20 @@ func (v *visit) exchange(
 	}
 }
 
-func (v *visit) wrote(l *listing.Listing, f *listing.Figure, quantity int64) {
+func (v *visit) wrote(l *listing.Listing, f *listing.Figure, entry *platform.Entry) {
+	if entry.Err != nil {
+		v.failed[l] = cmp.Or(v.failed[l], entry.Err)
+		return
+	}
+	v.written = true
 	if f.Strayed {
 		l.Drifted = time.Now()
 		v.events = append(v.events, &channelsyncv1.Event{Payload: &channelsyncv1.Event_DriftCorrected{DriftCorrected: &channelsyncv1.DriftCorrected{
 			ListingSku: string(l.SKU), LocationId: string(f.Location), Expected: f.Wanted, Found: f.Shown,
 		}}})
 	}
-	if f.Wrote(quantity); v.market != nil {
+	f.Wrote(entry.Quantity)
+	if v.market != nil {
 		l.ReadBack(time.Now())
 	}
 }
@@ -147,8 +203,11 @@ func (v *visit) conclude(wasRead, dryRun bool) (trouble error) {
 	for _, l := range v.listings {
 		err := v.failed[l]
 		_, throttled := errors.AsType[*platform.Throttled](err)
-		_, refused := errors.AsType[platform.Refusal](err)
 		switch {
+		case err == nil && v.unreadable[l] != nil:
+			cause := v.session.Describe(v.unreadable[l])
+			v.noteRefusal(l, cause)
+			l.PartlyRefused(now, cause)
 		case err == nil:
 			l.Done(now, wasRead, dryRun)
 		case errors.Is(err, platform.ErrTheirs):
@@ -157,13 +216,11 @@ func (v *visit) conclude(wasRead, dryRun bool) (trouble error) {
 			trouble = err
 		case errors.Is(err, platform.ErrAgain):
 			l.Again(now)
-		case refused:
+		case isRefusal(err) && !wasRead && v.market != nil:
+			l.ReadFirst()
+		case isRefusal(err):
 			cause := v.session.Describe(err)
-			if cause != l.Error {
-				v.events = append(v.events, &channelsyncv1.Event{Payload: &channelsyncv1.Event_ListingRefused{
-					ListingRefused: &channelsyncv1.ListingRefused{ListingSku: string(l.SKU), Error: cause},
-				}})
-			}
+			v.noteRefusal(l, cause)
 			l.Refused(now, cause)
 		default:
 			// A listing that keeps failing is left to its own back-off, so that it slows no other.
@@ -171,7 +228,31 @@ func (v *visit) conclude(wasRead, dryRun bool) (trouble error) {
 				trouble = cmp.Or(trouble, err)
 			}
 			l.Unanswered(now, v.session.Describe(err), v.market != nil)
+			v.unanswered = append(v.unanswered, l.SKU)
 		}
 	}
 	return trouble
+}
+
+// noteRefusal comes before the listing is given its error.
+func (v *visit) noteRefusal(l *listing.Listing, cause string) {
+	if cause != l.Error {
+		v.events = append(v.events, &channelsyncv1.Event{Payload: &channelsyncv1.Event_ListingRefused{
+			ListingRefused: &channelsyncv1.ListingRefused{ListingSku: string(l.SKU), Error: cause},
+		}})
+	}
+}
+
+// followUp adds to a listing's schedule what its slots and its floors need.
+func (v *visit) followUp(l *listing.Listing, dryRun bool) {
+	l.FollowSlots()
+	if dryRun {
+		return
+	}
+	turned := l.FollowFloor(time.Now())
+	if turned {
+		v.events = append(v.events, &channelsyncv1.Event{Payload: &channelsyncv1.Event_ListingExposed{
+			ListingExposed: &channelsyncv1.ListingExposed{ListingSku: string(l.SKU), Units: l.Exposure()},
+		}})
+	}
 }

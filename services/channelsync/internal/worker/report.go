@@ -73,7 +73,7 @@ func (r *reporter) reportUpTo(ctx context.Context, ordersIn time.Time) (bool, er
 		return false, err
 	}
 	r.declared = watermark
-	return len(tried) == claimSize, r.Store.Reported(ctx, r.Channel, tried)
+	return true, r.Store.Reported(ctx, r.Channel, tried)
 }
 
 // isLate reports whether an order is new, and from a time that reconciliation has been told is complete.

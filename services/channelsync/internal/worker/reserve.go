@@ -39,7 +39,7 @@ func (c *channel) reserveDue(ctx context.Context) (bool, error) {
 	if progress.Fetched.After(progress.OrdersIn) {
 		err = c.Store.SaveOrdersIn(ctx, c.Channel, progress.Fetched)
 	}
-	return false, err
+	return len(orders) > 0, err
 }
 
 // attempt fails only if another service did not answer. A refusal makes the order wait.

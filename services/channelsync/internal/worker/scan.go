@@ -48,7 +48,7 @@ func (c *channel) scan(ctx context.Context) (bool, error) {
 			first = page.GetAsOfSequence()
 		}
 		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
-			return false, errors.Join(c.Store.DropUnseen(ctx, c.Channel, first), c.Store.EndScan(ctx, c.Connection))
+			return true, errors.Join(c.Store.DropUnseen(ctx, c.Channel, first), c.Store.EndScan(ctx, c.Connection))
 		}
 	}
 }

@@ -24,10 +24,30 @@ type (
 		Stock []sellerStock `json:"seller_stock"`
 	}
 	stocked struct {
-		Model int64      `json:"model_id"`
-		Info  modelStock `json:"stock_info_v2"`
+		Model int64 `json:"model_id"`
+		Info  struct {
+			Stock   []sellerStock `json:"seller_stock"`
+			Summary struct {
+				Reserved int64 `json:"total_reserved_stock"`
+			} `json:"summary_info"`
+		} `json:"stock_info_v2"`
 	}
 )
+
+// floor is what a promotion's reserved stock asks of the entries, once the model's other
+// locations have been counted: Shopee refuses a total below it.
+func (s stocked) floor(entries []*platform.Entry) int64 {
+	floor := s.Info.Summary.Reserved
+	for _, stock := range s.Info.Stock {
+		asked := slices.ContainsFunc(entries, func(e *platform.Entry) bool {
+			return model(e) == s.Model && (e.Location == "" || e.Location == stock.Location)
+		})
+		if !asked {
+			floor -= stock.Stock
+		}
+	}
+	return max(0, floor)
+}
 
 // model is 0 for an item without variations, and negative if the id is malformed.
 func model(entry *platform.Entry) int64 {
@@ -66,6 +86,7 @@ func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
 				entry.Err = platform.Refusal(fmt.Sprintf("Shopee has no model %d of item %d", model(entry), item))
 				continue
 			}
+			entry.Floor = all[i].floor(entries)
 			for _, stock := range all[i].Info.Stock {
 				if entry.Location == "" || entry.Location == stock.Location {
 					entry.Quantity += stock.Stock

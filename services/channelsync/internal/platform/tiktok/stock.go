@@ -2,6 +2,8 @@ package tiktok
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -44,28 +46,14 @@ func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
 		return true, err
 	}
 	platform.Calls(entries, math.MaxInt, together, func(_ bool, entries []*platform.Entry) error {
-		var ids []string
-		for _, entry := range entries {
-			ids = append(ids, entry.IDs.Model)
-		}
-		var found struct {
-			Products []struct {
-				SKUs []skuStock `json:"skus"`
-			} `json:"inventory"`
-		}
-		slices.Sort(ids)
-		if err := a.post(ctx, "/product/202309/inventory/search", nil, map[string][]string{"sku_ids": slices.Compact(ids)}, &found); err != nil {
+		stock, err := a.search(ctx, entries)
+		if err != nil {
 			return err
-		}
-		stock := map[string]skuStock{}
-		for _, product := range found.Products {
-			for _, s := range product.SKUs {
-				stock[s.ID] = s
-			}
 		}
 		for _, entry := range entries {
 			s, known := stock[entry.IDs.Model]
-			if entry.Quantity = s.at(entry.Location); !known {
+			entry.Quantity = s.at(entry.Location)
+			if !known {
 				entry.Err = platform.Refusal("TikTok Shop has no SKU " + entry.IDs.Model)
 			}
 		}
@@ -73,43 +61,95 @@ func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
 	})
 }
 
-func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
-	type level struct {
-		Warehouse listing.LocationID `json:"warehouse_id,omitzero"`
-		Quantity  int64              `json:"quantity"`
+// search returns the stock of the entries' SKUs, by id.
+func (a *Adapter) search(ctx context.Context, entries []*platform.Entry) (map[string]skuStock, error) {
+	var ids []string
+	for _, entry := range entries {
+		if _, err := product(entry); err == nil {
+			ids = append(ids, entry.IDs.Model)
+		}
 	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	var found struct {
+		Products []struct {
+			SKUs []skuStock `json:"skus"`
+		} `json:"inventory"`
+	}
+	slices.Sort(ids)
+	err := a.post(ctx, "/product/202309/inventory/search", nil, map[string][]string{"sku_ids": slices.Compact(ids)}, &found)
+	stock := map[string]skuStock{}
+	for _, product := range found.Products {
+		for _, s := range product.SKUs {
+			stock[s.ID] = s
+		}
+	}
+	return stock, err
+}
+
+// Write must name every warehouse of a SKU (12052516). It reads them just before, since an older
+// figure would put what they have sold since back on sale.
+func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
+	stock, err := a.search(ctx, entries)
+	if err != nil {
+		platform.Fail(entries, err)
+		return
+	}
+	platform.Calls(entries, math.MaxInt, product, func(product string, entries []*platform.Entry) error {
+		a.update(ctx, product, entries, stock)
+		// A location that is not among a SKU's warehouses may be what was refused, and must hold up no other.
+		var strange, others []*platform.Entry
+		for _, entry := range entries {
+			_, refused := errors.AsType[platform.Refusal](entry.Err)
+			switch {
+			case !refused:
+			case stock[entry.IDs.Model].lacks(entry.Location) && entry.Quantity > 0:
+				strange = append(strange, entry)
+			default:
+				others = append(others, entry)
+			}
+		}
+		if len(strange) > 0 && len(others) > 0 {
+			a.update(ctx, product, others, stock)
+		}
+		return nil
+	})
+}
+
+// update sets each entry's Err anew.
+func (a *Adapter) update(ctx context.Context, product string, entries []*platform.Entry, stock map[string]skuStock) {
 	type update struct {
 		ID     string  `json:"id"`
 		Levels []level `json:"inventory"`
 	}
-	platform.Calls(entries, math.MaxInt, product, func(product string, entries []*platform.Entry) error {
-		var updates []update
+	bySKU := map[string][]*platform.Entry{}
+	for _, entry := range entries {
+		entry.Err = nil
+		bySKU[entry.IDs.Model] = append(bySKU[entry.IDs.Model], entry)
+	}
+	var updates []update
+	for _, id := range slices.Sorted(maps.Keys(bySKU)) {
+		updates = append(updates, update{ID: id, Levels: stock[id].levels(bySKU[id])})
+	}
+	var result struct {
+		Errors []struct {
+			problem
+			Detail struct {
+				SKU string `json:"sku_id"`
+			} `json:"detail"`
+		} `json:"errors"`
+	}
+	err := a.post(ctx, "/product/202309/products/"+product+"/inventory/update", nil, map[string][]update{"skus": updates}, &result)
+	for _, failure := range result.Errors {
 		for _, entry := range entries {
-			i := slices.IndexFunc(updates, func(u update) bool { return u.ID == entry.IDs.Model })
-			if i < 0 {
-				i, updates = len(updates), append(updates, update{ID: entry.IDs.Model})
-			}
-			updates[i].Levels = append(updates[i].Levels, level{entry.Location, entry.Quantity})
-		}
-		var result struct {
-			Errors []struct {
-				problem
-				Detail struct {
-					SKU string `json:"sku_id"`
-				} `json:"detail"`
-			} `json:"errors"`
-		}
-		err := a.post(ctx, "/product/202309/products/"+product+"/inventory/update", nil, map[string][]update{"skus": updates}, &result)
-		for _, failure := range result.Errors {
-			for _, entry := range entries {
-				if failure.Detail.SKU == "" || failure.Detail.SKU == entry.IDs.Model {
-					entry.Err = platform.Refusal(failure.String())
-				}
+			if failure.Detail.SKU == "" || failure.Detail.SKU == entry.IDs.Model {
+				entry.Err = platform.Refusal(failure.String())
 			}
 		}
-		if err != nil && slices.ContainsFunc(entries, func(e *platform.Entry) bool { return e.Err != nil }) {
-			return platform.ErrAgain // the fault was another SKU's
-		}
-		return err
-	})
+	}
+	if err != nil && slices.ContainsFunc(entries, func(e *platform.Entry) bool { return e.Err != nil }) {
+		err = platform.ErrAgain // the fault was another SKU's
+	}
+	platform.Fail(entries, err)
 }

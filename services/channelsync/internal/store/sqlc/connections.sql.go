@@ -166,13 +166,16 @@ func (q *Queries) GetResumeTime(ctx context.Context, db DBTX, channel listing.Ch
 
 const getStatus = `-- name: GetStatus :one
 SELECT settings, orders_in_time, last_error, last_error_time, token_health, token_expire_time, drift_check_time,
-    listed, backlog, oldest_unsent, failing, drifted,
+    listed, backlog, oldest_unsent, failing, drifted, unmanaged, exposed, exposed_units,
     (SELECT count(*) FROM orders WHERE orders.channel_id = $1 AND waiting <> '') AS waiting
 FROM connections, LATERAL (
     SELECT count(figures) AS listed,
         count(*) FILTER (WHERE unsent_time IS NOT NULL OR (urgent AND mark_time IS NOT NULL)) AS backlog,
         min(least(unsent_time, CASE WHEN urgent THEN mark_time END)) AS oldest_unsent,
         count(*) FILTER (WHERE error <> '') AS failing,
+        count(*) FILTER (WHERE sells_unmanaged) AS unmanaged,
+        count(*) FILTER (WHERE exposure > 0) AS exposed,
+        coalesce(sum(exposure), 0)::bigint AS exposed_units,
         count(*) FILTER (WHERE drift_time >= drift_check_time) AS drifted
     FROM listings WHERE listings.channel_id = $1
 ) AS counted
@@ -192,6 +195,9 @@ type GetStatusRow struct {
 	OldestUnsent    time.Time
 	Failing         int64
 	Drifted         int64
+	Unmanaged       int64
+	Exposed         int64
+	ExposedUnits    int64
 	Waiting         int64
 }
 
@@ -211,6 +217,9 @@ func (q *Queries) GetStatus(ctx context.Context, db DBTX, channel listing.Channe
 		&i.OldestUnsent,
 		&i.Failing,
 		&i.Drifted,
+		&i.Unmanaged,
+		&i.Exposed,
+		&i.ExposedUnits,
 		&i.Waiting,
 	)
 	return i, err

@@ -31,10 +31,12 @@ func (q *Queries) ForgetFigures(ctx context.Context, db DBTX, arg ForgetFiguresP
 
 const getListings = `-- name: GetListings :many
 SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-    parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+    parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
+    slots, addresses, unwritable, exposed_time
 FROM unnest($1::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
     SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
-        parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error
+        parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
+        slots, addresses, unwritable, exposed_time
     FROM listings WHERE channel_id = $2 AND listing_sku = code OFFSET 0
 ) AS l
 ORDER BY position
@@ -67,6 +69,10 @@ type GetListingsRow struct {
 	DriftTime         time.Time
 	Failures          int32
 	Error             string
+	Slots             []listing.Slot
+	Addresses         []string
+	Unwritable        bool
+	ExposedTime       time.Time
 }
 
 func (q *Queries) GetListings(ctx context.Context, db DBTX, arg GetListingsParams) ([]GetListingsRow, error) {
@@ -100,6 +106,10 @@ func (q *Queries) GetListings(ctx context.Context, db DBTX, arg GetListingsParam
 			&i.DriftTime,
 			&i.Failures,
 			&i.Error,
+			&i.Slots,
+			&i.Addresses,
+			&i.Unwritable,
+			&i.ExposedTime,
 		); err != nil {
 			return nil, err
 		}
@@ -143,23 +153,27 @@ func (q *Queries) ListDue(ctx context.Context, db DBTX, arg ListDueParams) ([]sk
 
 const listFigures = `-- name: ListFigures :many
 SELECT listing_sku FROM listings
-WHERE listings.channel_id = $1 AND listing_sku > $2 AND figures IS NOT NULL
+WHERE listings.channel_id = $1 AND listing_sku > $2 AND (figures IS NOT NULL OR slots IS NOT NULL)
     AND ($3::text = '' OR listing_sku = $3)
     AND (NOT $4::boolean OR unsent_time IS NOT NULL)
     AND (NOT $5::boolean OR error <> '')
-    AND (NOT $6::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = $1))
+    AND (NOT $6::boolean OR sells_unmanaged)
+    AND (NOT $7::boolean OR exposure > 0)
+    AND (NOT $8::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = $1))
 ORDER BY listing_sku
-LIMIT $7
+LIMIT $9
 `
 
 type ListFiguresParams struct {
-	Channel listing.ChannelID
-	After   sku.Listing
-	Listing string
-	Unsent  bool
-	Failing bool
-	Drifted bool
-	MaxRows int64
+	Channel   listing.ChannelID
+	After     sku.Listing
+	Listing   string
+	Unsent    bool
+	Failing   bool
+	Unmanaged bool
+	Exposed   bool
+	Drifted   bool
+	MaxRows   int64
 }
 
 func (q *Queries) ListFigures(ctx context.Context, db DBTX, arg ListFiguresParams) ([]sku.Listing, error) {
@@ -169,6 +183,8 @@ func (q *Queries) ListFigures(ctx context.Context, db DBTX, arg ListFiguresParam
 		arg.Listing,
 		arg.Unsent,
 		arg.Failing,
+		arg.Unmanaged,
+		arg.Exposed,
 		arg.Drifted,
 		arg.MaxRows,
 	)
@@ -219,8 +235,44 @@ func (q *Queries) ListMarked(ctx context.Context, db DBTX, arg ListMarkedParams)
 	return items, nil
 }
 
+const listOwners = `-- name: ListOwners :many
+SELECT listing_sku AS listing, addresses, platform_fulfilled FROM listings
+WHERE channel_id = $1 AND addresses && $2 AND NOT deleted AND (figures IS NOT NULL OR platform_fulfilled)
+`
+
+type ListOwnersParams struct {
+	Channel   listing.ChannelID
+	Addresses []string
+}
+
+type ListOwnersRow struct {
+	Listing           sku.Listing
+	Addresses         []string
+	PlatformFulfilled bool
+}
+
+func (q *Queries) ListOwners(ctx context.Context, db DBTX, arg ListOwnersParams) ([]ListOwnersRow, error) {
+	rows, err := db.Query(ctx, listOwners, arg.Channel, arg.Addresses)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListOwnersRow
+	for rows.Next() {
+		var i ListOwnersRow
+		if err := rows.Scan(&i.Listing, &i.Addresses, &i.PlatformFulfilled); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const releaseRaises = `-- name: ReleaseRaises :exec
-UPDATE listings SET raise_time = NULL, due_time = coalesce(listings.due_time, $1)
+UPDATE listings SET raise_time = NULL, due_time = least(listings.due_time, $1)
 WHERE listings.channel_id = $2 AND listings.listing_sku IN (
     SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = $2 AND l.raise_time <= $3
     ORDER BY l.raise_time LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED
@@ -243,30 +295,39 @@ UPDATE listings
 SET mark_time = CASE WHEN marks <> $1 THEN mark_time END,
     urgent = urgent AND marks <> $1, resolve = resolve AND marks <> $1, recheck = recheck AND marks <> $1,
     revision = revision + 1, figures = $2, priority = $3, failures = $4, error = $5,
-    due_time = nullif($6::timestamptz, '0001-01-01Z'),
-    raise_time = nullif($7::timestamptz, '0001-01-01Z'),
-    unsent_time = nullif($8::timestamptz, '0001-01-01Z'),
-    visit_time = nullif($9::timestamptz, '0001-01-01Z'),
-    drift_time = nullif($10::timestamptz, '0001-01-01Z'),
-    wake_time = least(wake_time, nullif($11::timestamptz, '0001-01-01Z'))
-WHERE channel_id = $12 AND listing_sku = $13 AND revision = $14
+    slots = $6, addresses = $7, unwritable = $8, change = $9, sells_unmanaged = $10, exposure = $11,
+    exposed_time = nullif($12::timestamptz, '0001-01-01Z'),
+    due_time = nullif($13::timestamptz, '0001-01-01Z'),
+    raise_time = nullif($14::timestamptz, '0001-01-01Z'),
+    unsent_time = nullif($15::timestamptz, '0001-01-01Z'),
+    visit_time = nullif($16::timestamptz, '0001-01-01Z'),
+    drift_time = nullif($17::timestamptz, '0001-01-01Z'),
+    wake_time = least(wake_time, nullif($18::timestamptz, '0001-01-01Z'))
+WHERE channel_id = $19 AND listing_sku = $20 AND revision = $21
 `
 
 type SaveListingParams struct {
-	Marks    int64
-	Figures  []listing.Figure
-	Priority listing.Priority
-	Failures int32
-	Error    string
-	Due      time.Time
-	Raise    time.Time
-	Unsent   time.Time
-	Visited  time.Time
-	Drifted  time.Time
-	Verify   time.Time
-	Channel  listing.ChannelID
-	Listing  sku.Listing
-	Revision int64
+	Marks          int64
+	Figures        []listing.Figure
+	Priority       listing.Priority
+	Failures       int32
+	Error          string
+	Slots          []listing.Slot
+	Addresses      []string
+	Unwritable     bool
+	Change         listing.Change
+	SellsUnmanaged bool
+	Exposure       int64
+	Exposed        time.Time
+	Due            time.Time
+	Raise          time.Time
+	Unsent         time.Time
+	Visited        time.Time
+	Drifted        time.Time
+	Verify         time.Time
+	Channel        listing.ChannelID
+	Listing        sku.Listing
+	Revision       int64
 }
 
 // marks is the count of marks that the save takes care of, or 0. Changes no row if another has saved since.
@@ -277,6 +338,13 @@ func (q *Queries) SaveListing(ctx context.Context, db DBTX, arg SaveListingParam
 		arg.Priority,
 		arg.Failures,
 		arg.Error,
+		arg.Slots,
+		arg.Addresses,
+		arg.Unwritable,
+		arg.Change,
+		arg.SellsUnmanaged,
+		arg.Exposure,
+		arg.Exposed,
 		arg.Due,
 		arg.Raise,
 		arg.Unsent,

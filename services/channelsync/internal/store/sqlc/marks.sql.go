@@ -45,7 +45,7 @@ func (q *Queries) DeleteListing(ctx context.Context, db DBTX, arg DeleteListingP
 const deleteUnseen = `-- name: DeleteUnseen :exec
 UPDATE listings SET deleted = true, marks = marks + 1, mark_time = coalesce(mark_time, now()), recheck = true
 WHERE listings.channel_id = $1 AND listings.listing_sku IN (
-    SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = $1 AND (l.deleted OR l.mapping_sequence < $2)
+    SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = $1 AND CASE WHEN l.deleted THEN l.slots IS NOT NULL ELSE l.mapping_sequence < $2 END
     ORDER BY l.listing_sku FOR NO KEY UPDATE
 )
 `
@@ -55,7 +55,7 @@ type DeleteUnseenParams struct {
 	Sequence int64
 }
 
-// Those that were deleted before are marked too, so that a scan has every listing read back.
+// Those that were deleted before are marked too while the platform has them, so that a scan has every listing read back.
 func (q *Queries) DeleteUnseen(ctx context.Context, db DBTX, arg DeleteUnseenParams) error {
 	_, err := db.Exec(ctx, deleteUnseen, arg.Channel, arg.Sequence)
 	return err
