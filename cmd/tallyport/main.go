@@ -90,8 +90,15 @@ type commands struct {
 		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
 	} `cmd:"" help:"Import finance statements."`
 	Channel struct {
-		Status  operator.ChannelStatus  `cmd:"" help:"Print how far behind each channel is, and why."`
-		Figures operator.ChannelFigures `cmd:"" help:"Print what a channel's listings should show, and what they do."`
+		Status     operator.ChannelStatus     `cmd:"" help:"Print how far behind each channel is, and why."`
+		Figures    operator.ChannelFigures    `cmd:"" help:"Print what a channel's listings should show, and what they do."`
+		Preview    operator.ChannelPreview    `cmd:"" help:"Print what going live will change."`
+		Live       operator.ChannelLive       `cmd:"" help:"Start writing a channel's figures, also after a pause or a close."`
+		DryRun     operator.ChannelDryRun     `cmd:"" help:"Bring a channel's orders in and read its figures, but write none."`
+		Pause      operator.ChannelPause      `cmd:"" help:"Stop every call to a channel's platform."`
+		Close      operator.ChannelClose      `cmd:"" help:"Set a channel's listings to 0 and keep them there, while its orders still come in."`
+		Disconnect operator.ChannelDisconnect `cmd:"" help:"Close a channel, wait for its last orders, and delete its connection."`
+		Unmanaged  operator.ChannelUnmanaged  `cmd:"" help:"Choose whether a figure that Tallyport stops managing goes to zero, as by default, or is kept."`
 	} `cmd:"" help:"Follow the sync with sales platforms."`
 	Model struct {
 		Evaluate operator.Evaluate `cmd:"" help:"Print the isolation forest's area under the ROC curve on labelled data."`

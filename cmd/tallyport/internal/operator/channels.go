@@ -2,7 +2,6 @@ package operator
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +44,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 		}
 	}
 	out := newColumns(os.Stdout)
-	out.row("CHANNEL", "MODE", "LISTINGS", "BACKLOG", "OLDEST", "FAILING", "DRIFTED", "ORDER LAG", "WAITING", "TOKEN", "LAST ERROR")
+	out.row("CHANNEL", "MODE", "LISTINGS", "BACKLOG", "OLDEST", "FAILING", "DRIFTED", "ORDER LAG", "WAITING", "TOKEN", "UNMANAGED", "EXPOSED", "LAST ERROR")
 	for _, id := range s.Channels {
 		got, err := c.ChannelSync.GetChannelStatus(ctx, &channelsyncv1.GetChannelStatusRequest{ChannelId: id})
 		if err != nil {
@@ -56,7 +55,8 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 			lastError = fmt.Sprintf("%s ago, %s", time.Since(status.GetLastErrorTime().AsTime()).Round(time.Second), status.GetLastError())
 		}
 		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
-			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())), lastError)
+			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())),
+			status.GetUnmanagedListings(), status.GetExposedListings(), lastError)
 	}
 	return out.Flush()
 }
@@ -72,11 +72,13 @@ func seconds(d *durationpb.Duration) string {
 
 // ChannelFigures prints one line for each listing and location.
 type ChannelFigures struct {
-	Remote  `embed:""`
-	Channel string `arg:"" help:"The channel's id."`
-	Unsent  bool   `help:"Only those that the platform has not been told. In a dry run, what would be sent."`
-	Failing bool   `help:"Only those whose last attempt failed."`
-	Drifted bool   `help:"Only those corrected since the last check for drift began."`
+	Remote    `embed:""`
+	Channel   string `arg:"" help:"The channel's id."`
+	Unsent    bool   `help:"Only those that the platform has not been told. In a dry run, what would be sent."`
+	Failing   bool   `help:"Only those whose last attempt failed."`
+	Drifted   bool   `help:"Only those corrected since the last check for drift began."`
+	Unmanaged bool   `help:"Only those that may be selling from a figure that Tallyport does not manage."`
+	Exposed   bool   `help:"Only those that a promotion keeps above their wanted figure."`
 }
 
 func (f *ChannelFigures) Run(ctx context.Context) error {
@@ -86,27 +88,17 @@ func (f *ChannelFigures) Run(ctx context.Context) error {
 	}
 	defer c.Close()
 	buffered := bufio.NewWriter(os.Stdout)
-	out := newColumns(buffered)
-	out.row("LISTING", "LOCATION", "SHOWN", "WANTED", "NOTE")
+	out := newFigureTable(buffered)
 	for l, err := range client.All(func(token string) (*channelsyncv1.ListFiguresResponse, error) {
 		return c.ChannelSync.ListFigures(ctx, &channelsyncv1.ListFiguresRequest{
-			ChannelId: f.Channel, UnsentOnly: f.Unsent, FailingOnly: f.Failing, DriftedOnly: f.Drifted, PageSize: PageSize, PageToken: token,
+			ChannelId: f.Channel, UnsentOnly: f.Unsent, FailingOnly: f.Failing, DriftedOnly: f.Drifted,
+			UnmanagedOnly: f.Unmanaged, ExposedOnly: f.Exposed, PageSize: PageSize, PageToken: token,
 		})
 	}, (*channelsyncv1.ListFiguresResponse).GetListings) {
 		if err != nil {
 			return err
 		}
-		note := l.GetError()
-		if l.GetWaitsForOrders() {
-			note = "waits for the channel's orders"
-		}
-		for _, figure := range l.GetFigures() {
-			shown := "?"
-			if figure.Shown != nil {
-				shown = fmt.Sprint(figure.GetShown())
-			}
-			out.row(l.GetListingSku(), cmp.Or(figure.GetLocationId(), "-"), shown, figure.GetWanted(), note)
-		}
+		out.listing(l)
 	}
 	return errors.Join(out.Flush(), buffered.Flush())
 }
