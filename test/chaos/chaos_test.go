@@ -28,6 +28,10 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 	const sku, parcel, refunded = "ORDER-0-1", "DELIVERY-0-1", "COMPENSATION-0-1/1"
 	const bought, recalled = "PURCHASE-0-1", "RECALL-0-0"
 	inventory, own := h.feeds["inventory"], &h.ownFeed
+	const traded = "TRADE-0-0"
+	markets, stray := &h.markets, marketOrder{"amazon", "stray"}
+	sold := slices.Collect(maps.Keys(markets.placed))[0]
+	held := markets.placed[sold]
 	for name, c := range map[string]struct {
 		check string
 		spoil func() (undo func())
@@ -64,9 +68,16 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 		"another warehouse's event": {"warehouse's feed", func() func() {
 			return swap(&own.live, append(slices.Clone(own.live), mark{sequence: 1 << 40}))
 		}},
-		"another warehouse's row": {"warehouse's feed", func() func() { return swap(&own.live[3].checksum, ^own.live[3].checksum) }},
-		"a bystander that waited": {"held up", func() func() { return swap(&h.demands, []demand{{took: 2 * time.Second, limit: time.Second}}) }},
-		"a late recovery":         {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
+		"another warehouse's row":            {"warehouse's feed", func() func() { return swap(&own.live[3].checksum, ^own.live[3].checksum) }},
+		"a marketplace's order that is lost": {"marketplace order", func() func() { return edit(&markets.placed, stray, holding{"HELD", 1, 0}) }},
+		"one that is reserved twice": {"marketplace order", func() func() {
+			return edit(&markets.reserved, sold, holding{held.state, 2*held.reserved + 1, held.shipped})
+		}},
+		"one that is reserved under another id": {"marketplace order", func() func() { return edit(&markets.reserved, stray, held) }},
+		"a marketplace that shows too many":     {"marketplace figure", func() func() { return swap(&markets.shown[traded][0], markets.left[traded]+1) }},
+		"a call against the contract":           {"breach", func() func() { return edit(&markets.breaches, "shopee", []string{spentToken}) }},
+		"a bystander that waited":               {"held up", func() func() { return swap(&h.demands, []demand{{took: 2 * time.Second, limit: time.Second}}) }},
+		"a late recovery":                       {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
 	} {
 		undo := c.spoil()
 		if found := h.violations(s.Recovery); len(found) != 1 || !strings.HasPrefix(found[0], c.check+":") {

@@ -14,17 +14,20 @@ type complain func(format string, args ...any)
 // violations runs every check. Each violation starts with the name of its check.
 func (h *history) violations(recoverWithin time.Duration) (found []string) {
 	for name, check := range map[string]func(complain){
-		"not linearizable": h.checkLinearizable,
-		"wrong answer":     h.checkAnswers,
-		"lost":             h.checkNothingLost,
-		"oversold":         h.checkNothingOversold,
-		"refund":           h.checkRefunds,
-		"feed":             h.checkFeeds,
-		"warehouse's feed": h.checkOwnFeed,
-		"incoming":         h.checkIncoming,
-		"audit":            h.checkAudit,
-		"held up":          h.checkDemands,
-		"slow recovery":    func(c complain) { h.checkRecoveries(c, recoverWithin) },
+		"not linearizable":   h.checkLinearizable,
+		"wrong answer":       h.checkAnswers,
+		"lost":               h.checkNothingLost,
+		"oversold":           h.checkNothingOversold,
+		"refund":             h.checkRefunds,
+		"feed":               h.checkFeeds,
+		"warehouse's feed":   h.checkOwnFeed,
+		"incoming":           h.checkIncoming,
+		"audit":              h.checkAudit,
+		"marketplace order":  h.markets.checkOrders,
+		"marketplace figure": h.markets.checkFigures,
+		"breach":             h.markets.checkContracts,
+		"held up":            h.checkDemands,
+		"slow recovery":      func(c complain) { h.checkRecoveries(c, recoverWithin) },
 	} {
 		check(func(format string, args ...any) { found = append(found, name+": "+fmt.Sprintf(format, args...)) })
 	}

@@ -32,6 +32,7 @@ type driver struct {
 	abort    context.CancelCauseFunc
 	history  *history
 	orders   *orderSystem
+	markets  []*market
 	random   *rand.Rand
 	// beat, if set, holds each call back until the next multiple of it.
 	beat time.Duration

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
+	cs "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	dis "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -35,6 +36,7 @@ func (d driver) feeds() map[string]reader {
 		"sku-mapping":    follow[*mapping.Event](d, d.SKUMapping.WatchEvents, func(n int64) *mapping.WatchEventsRequest { return &mapping.WatchEventsRequest{AfterSequence: n} }),
 		"inventory":      follow[*inv.Event](d, d.Inventory.WatchEvents, func(n int64) *inv.WatchEventsRequest { return &inv.WatchEventsRequest{AfterSequence: n} }),
 		"dispatch":       follow[*dis.Event](d, d.Dispatch.WatchEvents, func(n int64) *dis.WatchEventsRequest { return &dis.WatchEventsRequest{AfterSequence: n} }),
+		channelSync:      follow[*cs.Event](d, d.ChannelSync.WatchEvents, func(n int64) *cs.WatchEventsRequest { return &cs.WatchEventsRequest{AfterSequence: n} }),
 		"transfer":       follow[*tra.Event](d, d.Transfer.WatchEvents, func(n int64) *tra.WatchEventsRequest { return &tra.WatchEventsRequest{AfterSequence: n} }),
 		"reconciliation": follow[*rec.Event](d, d.Reconciliation.WatchEvents, func(n int64) *rec.WatchEventsRequest { return &rec.WatchEventsRequest{AfterSequence: n} }),
 	}

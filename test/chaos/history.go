@@ -37,6 +37,7 @@ type history struct {
 	owed, refunded map[string][]string
 	feeds          map[string]*feedRecord
 	ownFeed        ownFeed
+	markets        marketRecord
 	// purchases and incoming are what the transfer service and inventory, by SKU, say in the end is on its way.
 	purchases, incoming map[string]int64
 	audit               *inv.AuditResponse
@@ -76,6 +77,7 @@ func newHistory() *history {
 		supplied: map[string]int64{}, missing: map[string]int64{}, sold: map[string]int64{}, shortfall: map[string]int64{},
 		taken: map[string]int64{}, owed: map[string][]string{}, refunded: map[string][]string{}, feeds: map[string]*feedRecord{},
 		ownFeed: ownFeed{due: map[int64]uint32{}}, purchases: map[string]int64{}, incoming: map[string]int64{},
+		markets: newMarketRecord(),
 	}
 }
 
@@ -146,6 +148,8 @@ func (h *history) summary() string {
 	}
 	text := fmt.Sprintf("%d orders, %d tasks, %d transfers, %d purchase orders, %d recalls, %d refunds and %d events in %.0f s\n%d calls were repeated, and the longest waited %.1f s for its answer",
 		things["order"], things["task"], things["transfer"], things["purchase order"], things[recipients], refunds, events, h.now().Seconds(), h.repeats.Load(), h.longestWait.Seconds())
+	text += fmt.Sprintf("\nthe marketplaces had %d orders of %d SKUs, were right %.1f s after the last, and had to be authorised again %d times",
+		len(h.markets.placed), len(h.markets.left), h.markets.settling.Seconds(), h.markets.reauthorised)
 	if len(times) > 0 {
 		text += fmt.Sprintf("\nservice was back in %.1f s at the median, and %.1f s at worst", times[len(times)/2].Seconds(), slices.Max(times).Seconds())
 	}

@@ -83,8 +83,9 @@ func (s *settings) record(ctx context.Context, out io.Writer) (_ *history, err e
 		fmt.Fprintf(out, "%s is left out: %v\n", diskFault, w.noDisk)
 	}
 	h := newHistory()
-	d := driver{Client: w.spread, replicas: w.pinned, ctx: ctx, abort: abort, history: h, orders: w.orders}
+	d := driver{Client: w.spread, replicas: w.pinned, ctx: ctx, abort: abort, history: h, orders: w.orders, markets: w.markets}
 	d.openShop()
+	d.openMarkets()
 	if faults.holds(floodFault) {
 		d.openAnnex(flooder, floodSKUs()...)
 	}
@@ -107,6 +108,7 @@ func (s *settings) record(ctx context.Context, out io.Writer) (_ *history, err e
 	}
 	close(enough)
 	load.Wait()
+	d.settleMarkets()
 	close(settled)
 	watchers.Wait()
 	d.readBack()

@@ -19,7 +19,9 @@ func (d driver) readBack() {
 	for _, r := range list(d, d.Inventory.ListReservations, (*inv.ListReservationsResponse).GetReservations, func(token string) *inv.ListReservationsRequest {
 		return &inv.ListReservationsRequest{PageSize: pageSize, PageToken: token}
 	}) {
-		h.stored[orderOf(r.GetOrderId())] = describeOrder(r)
+		if !d.isMarket(r.GetChannelId()) { // whose orders have a check of their own
+			h.stored[orderOf(r.GetOrderId())] = describeOrder(r)
+		}
 		for _, a := range r.GetAllocations() {
 			h.sold[a.GetSku()] += a.GetReserved() + a.GetShipped()
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
+	"github.com/tallyport/tallyport/services/channelsync/simulator"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
 
@@ -22,9 +24,10 @@ const (
 	replicasEach  = 2
 	postgresNodes = 3
 	redisNodes    = 3
+	keyBytes      = 32
 )
 
-var services = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation"}
+var services = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", channelSync}
 
 // world is everything that runs. Nothing reaches PostgreSQL, Temporal, a service or the order system
 // but through a link.
@@ -40,6 +43,7 @@ type world struct {
 	redis     devstack.RedisCluster
 	temporal  *devstack.Temporal
 	orders    *orderSystem
+	markets   []*market
 	replicas  map[string][]*replica
 	env       []string
 
@@ -92,6 +96,13 @@ func (w *world) start(ctx context.Context) (err error) {
 	}
 	if w.temporalLink, err = w.link(ctx, "Temporal", w.temporal.Address()); err != nil {
 		return err
+	}
+	for _, kind := range simulator.Kinds {
+		m, err := startMarket(ctx, kind)
+		if err != nil {
+			return err
+		}
+		w.markets = append(w.markets, m)
 	}
 	return w.startServices(ctx)
 }
@@ -188,6 +199,7 @@ func (w *world) startServices(ctx context.Context) error {
 	w.env = []string{
 		"TALLYPORT_REDIS_URL=" + w.redis.URL(), "TALLYPORT_REDIS_CLUSTER=true",
 		"TALLYPORT_TEMPORAL_ADDRESS=" + w.temporalLink.address, "TALLYPORT_ORDER_SYSTEM_ADDRESS=" + w.ordersLink.address,
+		"TALLYPORT_CHANNEL_SYNC_KEYS=" + base64.StdEncoding.EncodeToString(make([]byte, keyBytes)),
 	}
 	var hosts []string
 	for _, db := range w.databases {
@@ -238,6 +250,7 @@ func (w *world) connect(from, to int) (*client.Client, error) {
 	at := func(service string) string { return fronts(w.replicas[service][from:to]) }
 	return client.NewSplit(client.Addresses{
 		Default: at("inventory"), SKUMapping: at("sku-mapping"), Dispatch: at("dispatch"), Transfer: at("transfer"), Reconciliation: at("reconciliation"),
+		ChannelSync: at(channelSync),
 	})
 }
 
@@ -280,6 +293,9 @@ func (w *world) stop() (err error) {
 	}
 	if w.orders != nil {
 		w.orders.server.Stop()
+	}
+	for _, m := range w.markets {
+		err = errors.Join(err, m.server.Close())
 	}
 	for _, port := range w.ports {
 		port.Release()

@@ -22,8 +22,10 @@ const (
 
 type tokens struct {
 	access, refresh string
-	grants          int
-	revoked         bool
+	// previous is the refresh token that was last used.
+	previous string
+	grants   int
+	revoked  bool
 }
 
 // Connection connects a channel to the market, which is served at url, and its one location to a warehouse.
@@ -65,10 +67,12 @@ func (m *Market) Grants() int {
 	return m.tokens.grants
 }
 
-// grant gives new tokens for the current refresh token. Only Amazon's lasts beyond its use.
+// grant gives new tokens for the current refresh token. Amazon's lasts beyond its use, and Shopify's
+// until its replacement has been used.
 func (m *Market) grant(refreshToken string) bool {
 	t := &m.tokens
-	if refreshToken != t.refresh {
+	repeated := m.Kind == Shopify && refreshToken == t.previous && t.previous != "" && !t.revoked
+	if refreshToken != t.refresh && !repeated {
 		if !t.revoked {
 			m.breach("a refresh token was used again")
 		}
@@ -78,6 +82,7 @@ func (m *Market) grant(refreshToken string) bool {
 	if m.Kind == Amazon && t.access != "" { // an earlier one stays good there
 		return true
 	}
+	t.previous = refreshToken
 	if t.access = fmt.Sprint(SecretPrefix, "access-", t.grants); m.Kind != Amazon {
 		t.refresh = fmt.Sprint(SecretPrefix, "refresh-", t.grants)
 	}
