@@ -114,7 +114,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	command := kong.Parse(new(commands),
+	command := kong.Parse(grammar(os.Args[1:]),
 		kong.Name("tallyport"),
 		kong.Description("One pool of stock, kept right across marketplaces and warehouses."),
 		kong.DefaultEnvars("TALLYPORT"),
