@@ -147,7 +147,8 @@ func (l *Listing) schedule(f Figure, priority Priority, now time.Time) {
 // first, which is where the platform says that it fulfils it itself. So is one that gives up its
 // share of the last units, to see how many of them it has sold, and one with a floor.
 func (l *Listing) SkipsRead() bool {
-	return l.Priority == SoldOut && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known || f.heldBack() || f.Floor > 0 })
+	hasZero := l.Priority == SoldOut && slices.ContainsFunc(l.Figures, Figure.soldOut)
+	return hasZero && !slices.ContainsFunc(l.Figures, func(f Figure) bool { return !f.Known || f.heldBack() || f.Floor > 0 })
 }
 
 // ReadBack has a write checked later.

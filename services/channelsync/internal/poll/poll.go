@@ -34,12 +34,16 @@ type Rules struct {
 	Limits             platform.Limits
 }
 
+// retryQuota is how much of a quota may go on repeating polls that failed. Without it, one lost
+// answer would put Amazon's orders back by three minutes.
+const retryQuota = 0.25
+
 // Demand is what is known beside the stored state when a poll is considered.
 type Demand struct {
 	// Last is when this replica last began a window.
 	Last time.Time
-	// Awaited means that someone waits for orders, or that the last attempt failed.
-	Awaited bool
+	// Awaited means that someone waits for orders, and Failed that the last attempt failed.
+	Awaited, Failed bool
 }
 
 // Due reports whether to fetch a page now.
@@ -51,10 +55,12 @@ func (r Rules) Due(state platform.Poll, demand Demand, now time.Time) bool {
 		return false
 	case window.Token != "", catchingUp:
 		return true
+	case demand.Failed && r.Limits.QuotaSpent < retryQuota:
+		return waited >= minGap
 	case waited < r.gap():
 		return false
 	default:
-		return demand.Awaited || waited >= r.Interval
+		return demand.Awaited || demand.Failed || waited >= r.Interval
 	}
 }
 

@@ -103,3 +103,14 @@ func TestWhenAPollIsDue(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailedPollIsRepeatedSoonWhileThereIsQuota(t *testing.T) {
+	for spent, due := range map[float64]bool{0.05: true, retryQuota: false} {
+		rules := amazon
+		rules.Limits.QuotaSpent = spent
+		got := rules.Due(platform.Poll{}, Demand{Last: cutOver, Failed: true}, at(time.Second))
+		if got != due {
+			t.Errorf("with %v of the quota spent, due is %t", spent, got)
+		}
+	}
+}

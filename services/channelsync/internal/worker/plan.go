@@ -37,6 +37,7 @@ func (c *channel) plan(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	for _, l := range marked {
+		l.DoubtWithdrawn(time.Now(), c.market != nil)
 		if l.Mark.Recheck && c.market == nil { // it cannot be read, so it is sent again
 			for i := range l.Figures {
 				l.Figures[i].Known = false

@@ -32,7 +32,7 @@ func (p *poller) poll(ctx context.Context) (bool, error) {
 	if err != nil || progress.Fetched.IsZero() && progress.Scanned.IsZero() {
 		return false, cmp.Or(err, p.failure)
 	}
-	demand := poll.Demand{Last: p.last, Awaited: p.failure != nil || !progress.Fetched.After(progress.Wanted)}
+	demand := poll.Demand{Last: p.last, Awaited: !progress.Fetched.After(progress.Wanted), Failed: p.failure != nil}
 	if !p.rules().Due(progress.Poll, demand, time.Now()) {
 		if p.failure != nil {
 			return false, p.failure
