@@ -15,8 +15,9 @@ import (
 // check for that must say so.
 func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 	// The machine may be starved, so how soon service is back is left to the full run.
+	// This seed deals one fault of each kind.
 	s := settings{Seed: 1, Faults: 5, Within: time.Hour, Sales: 2, Beat: 50 * time.Millisecond, Recovery: patience, Dir: t.TempDir(),
-		Only: regexp.MustCompile("kill-service|kill-redis|failover-unconfirmed|lose-commit-replies")}
+		Only: regexp.MustCompile("kill-service|kill-redis|failover-unconfirmed|lose-commit-replies|kill-after-zero")}
 	h, err := s.record(t.Context(), t.Output())
 	if err != nil {
 		t.Fatal(err)
