@@ -131,7 +131,7 @@ func TestEachPlatformsOrderExportIsFollowed(t *testing.T) {
 		}},
 		"Shopify": {order: "5500000000001", state: "CONFIRMED", file: func(t testing.TB) string {
 			return file(t, "Name,Financial Status,Fulfillment Status,Created at,Lineitem quantity,Lineitem sku,Lineitem requires shipping,Lineitem fulfillment status,Cancelled at,Id\n"+
-				"#1001,paid,unfulfilled,2026-06-01 18:00:00 +0800,2,A,true,pending,,5500000000001\n#1001,,,,1,B,true,pending,,\n#1001,,,,1,,false,pending,,\n"+
+				"#1001,paid,unfulfilled,2026-06-01 18:00:00 +0800,2,A,true,pending,,5500000000001\n#1001,,,,1,B,false,pending,,\n#1001,,,,1,,false,pending,,\n"+
 				"#1002,paid,unfulfilled,,1,A,true,pending,2026-06-01 10:00:00 +0000,5500000000002\n#1002,,,,1,B,true,pending,,\n"+
 				"#1003,partially_refunded,fulfilled,,1,A,true,fulfilled,,5500000000003\n#1003,,,,1,B,true,pending,,\n")
 		}},

@@ -8,6 +8,7 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/sale"
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 // Orders brings reservations to the state that their orders have in some files.
@@ -67,6 +68,7 @@ type ordersRun struct {
 	// warehouses has every warehouse there is, and sellsFrom those of the channel.
 	warehouses map[string]bool
 	sellsFrom  []string
+	isMapped   func(sku.Listing) (bool, error)
 
 	orders []*order
 	byID   map[string]*order
@@ -107,6 +109,7 @@ func (o *Orders) Run(ctx context.Context) error {
 		return err
 	}
 	run.sellsFrom = got.GetChannel().GetWarehouseIds()
+	run.isMapped = mappedIn(ctx, c, o.Channel)
 	run.warehouses, err = allWarehouses(ctx, c)
 	if err != nil {
 		return err

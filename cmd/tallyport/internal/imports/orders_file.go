@@ -69,7 +69,11 @@ func (r *ordersRun) read(row *table.Row) error {
 	if err := r.checkUnread(row); err != nil {
 		return err
 	}
-	line, skip := r.readLine(row)
+	isService, err := r.isService(row)
+	if err != nil {
+		return err
+	}
+	line, skip := r.readLine(row, isService)
 	if skip != "" && row.Err() == nil {
 		r.summary.SkippedRows++
 		r.note(row.Place(), "skipped: %s", skip)
@@ -135,14 +139,15 @@ func (r *ordersRun) readDropped(row table.Row, o *order) {
 }
 
 // readLine returns a row's line, or why it has none.
-func (r *ordersRun) readLine(row *table.Row) (line orderRow, skip string) {
+func (r *ordersRun) readLine(row *table.Row, isService bool) (line orderRow, skip string) {
 	if row.Err() != nil { // its cells may be in the wrong columns
 		return line, ""
 	}
-	for _, notOurs := range (fields{fieldPlatform, fieldShipping}) {
-		if row.Says(notOurs) {
-			return line, row.Describe(notOurs)
-		}
+	if row.Says(fieldPlatform) {
+		return line, row.Describe(fieldPlatform)
+	}
+	if isService {
+		return line, row.Describe(fieldShipping) + ", and it is no mapped listing"
 	}
 	line.progress = signs{
 		order: r.statuses.read(row, fieldStatus), line: r.statuses.read(row, fieldLineStatus), payment: r.payments.read(row, fieldPayment),

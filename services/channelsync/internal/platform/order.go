@@ -10,8 +10,7 @@ import (
 
 // Refetcher is a marketplace that can be asked for one order.
 type Refetcher interface {
-	// Order returns a snapshot that is Unreadable, and no error, if the trouble is with that order alone.
-	// The snapshot has no id if no order of the platform can have the one given.
+	// Order returns a snapshot with no id if no order of the platform can have the one given.
 	Order(ctx context.Context, id order.ID) (order.Snapshot, error)
 }
 
@@ -41,12 +40,4 @@ type Booking struct {
 func StopsAll(err error) bool {
 	_, throttled := errors.AsType[*Throttled](err)
 	return throttled || errors.Is(err, ErrToken) || errors.Is(err, ErrCredentials) || errors.Is(err, context.Canceled)
-}
-
-// Alone is what Order returns when the call for an order has failed.
-func Alone(id order.ID, err error) (order.Snapshot, error) {
-	if StopsAll(err) {
-		return order.Snapshot{}, err
-	}
-	return order.Snapshot{ID: id, Unreadable: err}, nil
 }

@@ -57,9 +57,13 @@ func (c *channel) fetchEach(ctx context.Context, from platform.Refetcher, ids []
 	}
 	for _, id := range ids {
 		s, err := from.Order(ctx, id)
-		if err == nil && s.ID != "" {
-			err = c.accept(ctx, []order.Snapshot{s}, progress.Poll)
+		if platform.StopsAll(err) {
+			return err
 		}
+		if err != nil || s.ID == "" { // it goes on waiting, and holds up no other
+			continue
+		}
+		err = c.accept(ctx, []order.Snapshot{s}, progress.Poll)
 		if err != nil {
 			return err
 		}
