@@ -117,6 +117,21 @@ func TestAnOrderComesOffTheWarehouseBehindItsLocation(t *testing.T) {
 	b.awaitFindings("ORDER_WITHOUT_RESERVATION sentinel")
 }
 
+// wantUnlimited takes a listing that sells when out of stock, and one after it that is not tracked.
+func (h *hub) wantUnlimited(sellsWhenOut, untracked string) {
+	h.t.Helper()
+	h.awaitStatus("two are unlimited", func(s *chn.ChannelStatus) bool { return s.GetUnlimitedListings().GetCount() == 2 })
+	status := h.status()
+	preview := must(h.syncer.PreviewChannel(h.ctx, &chn.PreviewChannelRequest{ChannelId: h.channel}))(h.t).GetSummary()
+	exposed := must(h.syncer.ListFigures(h.ctx, &chn.ListFiguresRequest{ChannelId: h.channel, ExposedOnly: true}))(h.t).GetListings()
+	equal(h.t, "exposed, failing, not writable", []int64{status.GetExposedListings(), status.GetFailingListings(), preview.GetNotWritable()}, []int64{2, 1, 1})
+	for i, want := range [][]string{{sellsWhenOut, "out of stock"}, {untracked, "not tracked"}} {
+		contains(h.t, status.GetUnlimitedListings().GetFirst()[i].String(), want...)
+		contains(h.t, preview.GetUnlimitedListings().GetFirst()[i].String(), want...)
+		contains(h.t, exposed[i].GetListingSku()+exposed[i].GetUnlimitedCause(), want...)
+	}
+}
+
 func TestAShopifyOrderThatCannotBeReadWaitsAloneAndHoldsItsStock(t *testing.T) {
 	h, _, url := newShop(t, nil).hubProcess()
 	m := h.market(simulator.Shopify, "east")
@@ -127,8 +142,11 @@ func TestAShopifyOrderThatCannotBeReadWaitsAloneAndHoldsItsStock(t *testing.T) {
 	m.Garble(garbled, "taxLines")
 	m.buy(lines{"MUG": 1}, isPaid)
 	m.buy(lines{"COLLECTED": 1, "ENGRAVING": 1}, isPaid, func(o *simulator.Order) { o.Lines[0].NoShipping, o.Lines[1].NoShipping = true, true })
+	m.Untrack("OLD", true)
+	m.SellWhenOut("EARLY", true)
 	m.dryRun(westIsAt("2"))
 	m.awaitOrders()
+	m.wantUnlimited("EARLY", "OLD")
 	m.awaitStock("MUG", "20/5/15")
 	m.awaitStock("COLLECTED", "20/1/19")
 	contains(t, m.waitingFor(garbled), "taxLines")

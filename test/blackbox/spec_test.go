@@ -79,5 +79,5 @@ func TestShopifysCallsFollowItsSchema(t *testing.T) {
 	check := must(spec.GraphQL(files[0]))(t)
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { nothing } }"}`, `{}`, "nothing")
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { name } }"}`, `{"data":{"shop":{"name":1}}}`, "no String")
-	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel")
+	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel", "Assignments")
 }

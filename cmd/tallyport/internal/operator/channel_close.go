@@ -54,6 +54,8 @@ func (o OneChannel) close(ctx context.Context, c *client.Client) error {
 		return err
 	case last.GetBacklog() > 0:
 		return fmt.Errorf("%d of the listings of %s could not be set to 0, and are tried again: see `tallyport channel figures --failing`", last.GetBacklog(), o.Channel)
+	case last.GetUnlimitedListings() != nil:
+		return fmt.Errorf("%s sells %d of its listings whatever their figure: see `tallyport channel figures --exposed`", o.Channel, last.GetUnlimitedListings().GetCount())
 	case last.GetExposedListings() > 0:
 		return fmt.Errorf("a promotion keeps %d of the listings of %s on sale until it ends: see `tallyport channel figures --exposed`", last.GetExposedListings(), o.Channel)
 	}

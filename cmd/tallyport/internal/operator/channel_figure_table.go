@@ -46,7 +46,7 @@ func shownCell(shown *int64) string {
 }
 
 func figureNote(l *channelsyncv1.ListingFigures, f *channelsyncv1.Figure) string {
-	var item, share, waits string
+	var item, share, waits, unlimited string
 	if f.GetItemId() != "" {
 		item = "item " + f.GetItemId()
 	}
@@ -56,7 +56,10 @@ func figureNote(l *channelsyncv1.ListingFigures, f *channelsyncv1.Figure) string
 	if l.GetWaitsForOrders() {
 		waits = "waits for the channel's orders"
 	}
-	return joinNotes("; ", item, share, floorNote(f.GetFloor(), f.GetWanted()), waits, l.GetError())
+	if l.GetUnlimitedCause() != l.GetError() {
+		unlimited = l.GetUnlimitedCause()
+	}
+	return joinNotes("; ", item, share, floorNote(f.GetFloor(), f.GetWanted()), unlimited, waits, l.GetError())
 }
 
 func unmanagedNote(f *channelsyncv1.UnmanagedFigure) string {

@@ -80,6 +80,9 @@ func (p *ChannelPreview) Run(ctx context.Context) error {
 			err = p.printKind(ctx, c, out, kind)
 		}
 	}
+	if err == nil && p.Only == "" {
+		err = printUnlimited(out, p.Channel, summary.GetUnlimitedListings())
+	}
 	return errors.Join(err, out.Flush())
 }
 

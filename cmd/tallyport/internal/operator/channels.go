@@ -2,6 +2,7 @@ package operator
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 	}
 	out := newColumns(os.Stdout)
 	out.row("CHANNEL", "MODE", "LISTINGS", "BACKLOG", "OLDEST", "FAILING", "DRIFTED", "ORDER LAG", "WAITING", "TOKEN", "UNMANAGED", "EXPOSED", "LAST ERROR")
+	var notes bytes.Buffer
 	for _, id := range s.Channels {
 		got, err := c.ChannelSync.GetChannelStatus(ctx, &channelsyncv1.GetChannelStatusRequest{ChannelId: id})
 		if err != nil {
@@ -57,8 +59,14 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
 			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())),
 			status.GetUnmanagedListings(), status.GetExposedListings(), lastError)
+		err = printUnlimited(&notes, id, status.GetUnlimitedListings())
+		if err != nil {
+			return err
+		}
 	}
-	return out.Flush()
+	err = out.Flush()
+	fmt.Print(&notes)
+	return err
 }
 
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
@@ -78,7 +86,7 @@ type ChannelFigures struct {
 	Failing   bool   `help:"Only those whose last attempt failed."`
 	Drifted   bool   `help:"Only those corrected since the last check for drift began."`
 	Unmanaged bool   `help:"Only those that may be selling from a figure that Tallyport does not manage."`
-	Exposed   bool   `help:"Only those that a promotion keeps above their wanted figure."`
+	Exposed   bool   `help:"Only those that a promotion keeps above their wanted figure, or that sell whatever their figure."`
 }
 
 func (f *ChannelFigures) Run(ctx context.Context) error {

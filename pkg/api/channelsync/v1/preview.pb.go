@@ -30,7 +30,7 @@ type PreviewChannelRequest struct {
 	// The previous page's next_page_token, sent with the same filters.
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	ChannelId string `protobuf:"bytes,3,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
-	// Only the listings with this change. By default, all but the unchanged.
+	// Only the listings with this change. By default, all but the unchanged, and those of them that are unlimited.
 	Change        Change `protobuf:"varint,4,opt,name=change,proto3,enum=tallyport.channelsync.v1.Change" json:"change,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -173,17 +173,19 @@ type PreviewSummary struct {
 	// The channel's open orders are in, and each of its listings has been read.
 	Complete bool `protobuf:"varint,2,opt,name=complete,proto3" json:"complete,omitempty"`
 	// What it lacks until then.
-	WaitingFor    string `protobuf:"bytes,3,opt,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
-	Raised        int64  `protobuf:"varint,4,opt,name=raised,proto3" json:"raised,omitempty"`
-	Lowered       int64  `protobuf:"varint,5,opt,name=lowered,proto3" json:"lowered,omitempty"`
-	Zeroed        int64  `protobuf:"varint,6,opt,name=zeroed,proto3" json:"zeroed,omitempty"`
-	Unmapped      int64  `protobuf:"varint,7,opt,name=unmapped,proto3" json:"unmapped,omitempty"`
-	NotWritable   int64  `protobuf:"varint,8,opt,name=not_writable,json=notWritable,proto3" json:"not_writable,omitempty"`
-	Unchanged     int64  `protobuf:"varint,9,opt,name=unchanged,proto3" json:"unchanged,omitempty"`
-	Unread        int64  `protobuf:"varint,10,opt,name=unread,proto3" json:"unread,omitempty"`
-	Overwritten   int64  `protobuf:"varint,11,opt,name=overwritten,proto3" json:"overwritten,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	WaitingFor  string `protobuf:"bytes,3,opt,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
+	Raised      int64  `protobuf:"varint,4,opt,name=raised,proto3" json:"raised,omitempty"`
+	Lowered     int64  `protobuf:"varint,5,opt,name=lowered,proto3" json:"lowered,omitempty"`
+	Zeroed      int64  `protobuf:"varint,6,opt,name=zeroed,proto3" json:"zeroed,omitempty"`
+	Unmapped    int64  `protobuf:"varint,7,opt,name=unmapped,proto3" json:"unmapped,omitempty"`
+	NotWritable int64  `protobuf:"varint,8,opt,name=not_writable,json=notWritable,proto3" json:"not_writable,omitempty"`
+	Unchanged   int64  `protobuf:"varint,9,opt,name=unchanged,proto3" json:"unchanged,omitempty"`
+	Unread      int64  `protobuf:"varint,10,opt,name=unread,proto3" json:"unread,omitempty"`
+	Overwritten int64  `protobuf:"varint,11,opt,name=overwritten,proto3" json:"overwritten,omitempty"`
+	// Those that going live will not stop at 0. They are counted under their change too.
+	UnlimitedListings *UnlimitedListings `protobuf:"bytes,12,opt,name=unlimited_listings,json=unlimitedListings,proto3" json:"unlimited_listings,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *PreviewSummary) Reset() {
@@ -293,6 +295,13 @@ func (x *PreviewSummary) GetOverwritten() int64 {
 	return 0
 }
 
+func (x *PreviewSummary) GetUnlimitedListings() *UnlimitedListings {
+	if x != nil {
+		return x.UnlimitedListings
+	}
+	return nil
+}
+
 var File_tallyport_channelsync_v1_preview_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_preview_proto_rawDesc = "" +
@@ -309,7 +318,7 @@ const file_tallyport_channelsync_v1_preview_proto_rawDesc = "" +
 	"\blistings\x18\x01 \x03(\v2(.tallyport.channelsync.v1.ListingFiguresR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\x12B\n" +
-	"\asummary\x18\x04 \x01(\v2(.tallyport.channelsync.v1.PreviewSummaryR\asummary\"\xe2\x02\n" +
+	"\asummary\x18\x04 \x01(\v2(.tallyport.channelsync.v1.PreviewSummaryR\asummary\"\xbe\x03\n" +
 	"\x0ePreviewSummary\x122\n" +
 	"\x04mode\x18\x01 \x01(\x0e2\x1e.tallyport.channelsync.v1.ModeR\x04mode\x12\x1a\n" +
 	"\bcomplete\x18\x02 \x01(\bR\bcomplete\x12\x1f\n" +
@@ -323,7 +332,8 @@ const file_tallyport_channelsync_v1_preview_proto_rawDesc = "" +
 	"\tunchanged\x18\t \x01(\x03R\tunchanged\x12\x16\n" +
 	"\x06unread\x18\n" +
 	" \x01(\x03R\x06unread\x12 \n" +
-	"\voverwritten\x18\v \x01(\x03R\voverwrittenBEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
+	"\voverwritten\x18\v \x01(\x03R\voverwritten\x12Z\n" +
+	"\x12unlimited_listings\x18\f \x01(\v2+.tallyport.channelsync.v1.UnlimitedListingsR\x11unlimitedListingsBEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
 
 var (
 	file_tallyport_channelsync_v1_preview_proto_rawDescOnce sync.Once
@@ -345,17 +355,19 @@ var file_tallyport_channelsync_v1_preview_proto_goTypes = []any{
 	(Change)(0),                    // 3: tallyport.channelsync.v1.Change
 	(*ListingFigures)(nil),         // 4: tallyport.channelsync.v1.ListingFigures
 	(Mode)(0),                      // 5: tallyport.channelsync.v1.Mode
+	(*UnlimitedListings)(nil),      // 6: tallyport.channelsync.v1.UnlimitedListings
 }
 var file_tallyport_channelsync_v1_preview_proto_depIdxs = []int32{
 	3, // 0: tallyport.channelsync.v1.PreviewChannelRequest.change:type_name -> tallyport.channelsync.v1.Change
 	4, // 1: tallyport.channelsync.v1.PreviewChannelResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
 	2, // 2: tallyport.channelsync.v1.PreviewChannelResponse.summary:type_name -> tallyport.channelsync.v1.PreviewSummary
 	5, // 3: tallyport.channelsync.v1.PreviewSummary.mode:type_name -> tallyport.channelsync.v1.Mode
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	6, // 4: tallyport.channelsync.v1.PreviewSummary.unlimited_listings:type_name -> tallyport.channelsync.v1.UnlimitedListings
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_preview_proto_init() }

@@ -296,8 +296,11 @@ type ChannelStatus struct {
 	// The listings that may be selling from a figure that Tallyport does not manage, such as unmapped ones.
 	UnmanagedListings int64 `protobuf:"varint,15,opt,name=unmanaged_listings,json=unmanagedListings,proto3" json:"unmanaged_listings,omitempty"`
 	// Those that the platform keeps above their wanted figure, as in a Shopee promotion, and by how many units.
+	// The unlimited listings count too, though with no units.
 	ExposedListings int64 `protobuf:"varint,16,opt,name=exposed_listings,json=exposedListings,proto3" json:"exposed_listings,omitempty"`
 	ExposedUnits    int64 `protobuf:"varint,17,opt,name=exposed_units,json=exposedUnits,proto3" json:"exposed_units,omitempty"`
+	// Unset if it has none.
+	UnlimitedListings *UnlimitedListings `protobuf:"bytes,27,opt,name=unlimited_listings,json=unlimitedListings,proto3" json:"unlimited_listings,omitempty"`
 	// What the connection's access rests on and will run out, the soonest first.
 	Expiries []*Expiry `protobuf:"bytes,30,rep,name=expiries,proto3" json:"expiries,omitempty"`
 	// What the app is known to lack.
@@ -455,6 +458,13 @@ func (x *ChannelStatus) GetExposedUnits() int64 {
 	return 0
 }
 
+func (x *ChannelStatus) GetUnlimitedListings() *UnlimitedListings {
+	if x != nil {
+		return x.UnlimitedListings
+	}
+	return nil
+}
+
 func (x *ChannelStatus) GetExpiries() []*Expiry {
 	if x != nil {
 		return x.Expiries
@@ -465,6 +475,61 @@ func (x *ChannelStatus) GetExpiries() []*Expiry {
 func (x *ChannelStatus) GetMissingScopes() []*MissingScope {
 	if x != nil {
 		return x.MissingScopes
+	}
+	return nil
+}
+
+// Listings that the platform sells whatever their figure: on Shopify, variants that are not tracked, or are
+// set to sell when out of stock.
+type UnlimitedListings struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Count int64                  `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	// The first ten by SKU. ListFigures with exposed_only has them all.
+	First         []*UnlimitedListings_Listing `protobuf:"bytes,2,rep,name=first,proto3" json:"first,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UnlimitedListings) Reset() {
+	*x = UnlimitedListings{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UnlimitedListings) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UnlimitedListings) ProtoMessage() {}
+
+func (x *UnlimitedListings) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UnlimitedListings.ProtoReflect.Descriptor instead.
+func (*UnlimitedListings) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *UnlimitedListings) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *UnlimitedListings) GetFirst() []*UnlimitedListings_Listing {
+	if x != nil {
+		return x.First
 	}
 	return nil
 }
@@ -485,7 +550,7 @@ type Expiry struct {
 
 func (x *Expiry) Reset() {
 	*x = Expiry{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -497,7 +562,7 @@ func (x *Expiry) String() string {
 func (*Expiry) ProtoMessage() {}
 
 func (x *Expiry) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[1]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -510,7 +575,7 @@ func (x *Expiry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Expiry.ProtoReflect.Descriptor instead.
 func (*Expiry) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Expiry) GetKind() ExpiryKind {
@@ -563,7 +628,7 @@ type MissingScope struct {
 
 func (x *MissingScope) Reset() {
 	*x = MissingScope{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -575,7 +640,7 @@ func (x *MissingScope) String() string {
 func (*MissingScope) ProtoMessage() {}
 
 func (x *MissingScope) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[2]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -588,7 +653,7 @@ func (x *MissingScope) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MissingScope.ProtoReflect.Descriptor instead.
 func (*MissingScope) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *MissingScope) GetName() string {
@@ -621,7 +686,7 @@ type GetChannelStatusRequest struct {
 
 func (x *GetChannelStatusRequest) Reset() {
 	*x = GetChannelStatusRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -633,7 +698,7 @@ func (x *GetChannelStatusRequest) String() string {
 func (*GetChannelStatusRequest) ProtoMessage() {}
 
 func (x *GetChannelStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -646,7 +711,7 @@ func (x *GetChannelStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetChannelStatusRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GetChannelStatusRequest) GetChannelId() string {
@@ -665,7 +730,7 @@ type GetChannelStatusResponse struct {
 
 func (x *GetChannelStatusResponse) Reset() {
 	*x = GetChannelStatusResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -677,7 +742,7 @@ func (x *GetChannelStatusResponse) String() string {
 func (*GetChannelStatusResponse) ProtoMessage() {}
 
 func (x *GetChannelStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -690,7 +755,7 @@ func (x *GetChannelStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetChannelStatusResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetChannelStatusResponse) GetStatus() *ChannelStatus {
@@ -709,7 +774,7 @@ type SyncChannelRequest struct {
 
 func (x *SyncChannelRequest) Reset() {
 	*x = SyncChannelRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -721,7 +786,7 @@ func (x *SyncChannelRequest) String() string {
 func (*SyncChannelRequest) ProtoMessage() {}
 
 func (x *SyncChannelRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -734,7 +799,7 @@ func (x *SyncChannelRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncChannelRequest.ProtoReflect.Descriptor instead.
 func (*SyncChannelRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SyncChannelRequest) GetChannelId() string {
@@ -752,7 +817,7 @@ type SyncChannelResponse struct {
 
 func (x *SyncChannelResponse) Reset() {
 	*x = SyncChannelResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -764,7 +829,7 @@ func (x *SyncChannelResponse) String() string {
 func (*SyncChannelResponse) ProtoMessage() {}
 
 func (x *SyncChannelResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -777,7 +842,7 @@ func (x *SyncChannelResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncChannelResponse.ProtoReflect.Descriptor instead.
 func (*SyncChannelResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{7}
 }
 
 // What a listing should show on its platform, and what it does.
@@ -801,13 +866,15 @@ type ListingFigures struct {
 	ExposedUnits int64 `protobuf:"varint,9,opt,name=exposed_units,json=exposedUnits,proto3" json:"exposed_units,omitempty"`
 	// SKU mapping says that the platform ships it, so it is neither read nor written.
 	PlatformFulfilled bool `protobuf:"varint,10,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// Why the platform sells it whatever its figure, if it does, and what to do about it.
+	UnlimitedCause string `protobuf:"bytes,11,opt,name=unlimited_cause,json=unlimitedCause,proto3" json:"unlimited_cause,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ListingFigures) Reset() {
 	*x = ListingFigures{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -819,7 +886,7 @@ func (x *ListingFigures) String() string {
 func (*ListingFigures) ProtoMessage() {}
 
 func (x *ListingFigures) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -832,7 +899,7 @@ func (x *ListingFigures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListingFigures.ProtoReflect.Descriptor instead.
 func (*ListingFigures) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListingFigures) GetListingSku() string {
@@ -905,6 +972,13 @@ func (x *ListingFigures) GetPlatformFulfilled() bool {
 	return false
 }
 
+func (x *ListingFigures) GetUnlimitedCause() string {
+	if x != nil {
+		return x.UnlimitedCause
+	}
+	return ""
+}
+
 type Figure struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	LocationId string                 `protobuf:"bytes,1,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
@@ -925,7 +999,7 @@ type Figure struct {
 
 func (x *Figure) Reset() {
 	*x = Figure{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -937,7 +1011,7 @@ func (x *Figure) String() string {
 func (*Figure) ProtoMessage() {}
 
 func (x *Figure) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -950,7 +1024,7 @@ func (x *Figure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Figure.ProtoReflect.Descriptor instead.
 func (*Figure) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Figure) GetLocationId() string {
@@ -1020,7 +1094,7 @@ type UnmanagedFigure struct {
 
 func (x *UnmanagedFigure) Reset() {
 	*x = UnmanagedFigure{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1032,7 +1106,7 @@ func (x *UnmanagedFigure) String() string {
 func (*UnmanagedFigure) ProtoMessage() {}
 
 func (x *UnmanagedFigure) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1045,7 +1119,7 @@ func (x *UnmanagedFigure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnmanagedFigure.ProtoReflect.Descriptor instead.
 func (*UnmanagedFigure) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *UnmanagedFigure) GetLocationId() string {
@@ -1132,7 +1206,7 @@ type ListFiguresRequest struct {
 	DriftedOnly bool `protobuf:"varint,7,opt,name=drifted_only,json=driftedOnly,proto3" json:"drifted_only,omitempty"`
 	// Only those that may be selling from a figure that Tallyport does not manage.
 	UnmanagedOnly bool `protobuf:"varint,8,opt,name=unmanaged_only,json=unmanagedOnly,proto3" json:"unmanaged_only,omitempty"`
-	// Only those with exposed_units.
+	// Only those with exposed_units or an unlimited_cause.
 	ExposedOnly   bool `protobuf:"varint,9,opt,name=exposed_only,json=exposedOnly,proto3" json:"exposed_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1140,7 +1214,7 @@ type ListFiguresRequest struct {
 
 func (x *ListFiguresRequest) Reset() {
 	*x = ListFiguresRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1152,7 +1226,7 @@ func (x *ListFiguresRequest) String() string {
 func (*ListFiguresRequest) ProtoMessage() {}
 
 func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1165,7 +1239,7 @@ func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresRequest.ProtoReflect.Descriptor instead.
 func (*ListFiguresRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListFiguresRequest) GetPageSize() int32 {
@@ -1245,7 +1319,7 @@ type ListFiguresResponse struct {
 
 func (x *ListFiguresResponse) Reset() {
 	*x = ListFiguresResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1257,7 +1331,7 @@ func (x *ListFiguresResponse) String() string {
 func (*ListFiguresResponse) ProtoMessage() {}
 
 func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1270,7 +1344,7 @@ func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresResponse.ProtoReflect.Descriptor instead.
 func (*ListFiguresResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListFiguresResponse) GetListings() []*ListingFigures {
@@ -1294,11 +1368,63 @@ func (x *ListFiguresResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+type UnlimitedListings_Listing struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ListingSku    string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
+	Cause         string                 `protobuf:"bytes,2,opt,name=cause,proto3" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UnlimitedListings_Listing) Reset() {
+	*x = UnlimitedListings_Listing{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UnlimitedListings_Listing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UnlimitedListings_Listing) ProtoMessage() {}
+
+func (x *UnlimitedListings_Listing) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UnlimitedListings_Listing.ProtoReflect.Descriptor instead.
+func (*UnlimitedListings_Listing) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{1, 0}
+}
+
+func (x *UnlimitedListings_Listing) GetListingSku() string {
+	if x != nil {
+		return x.ListingSku
+	}
+	return ""
+}
+
+func (x *UnlimitedListings_Listing) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
 var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdb\a\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xb7\b\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x122\n" +
@@ -1319,9 +1445,17 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x10drifted_listings\x18\x0e \x01(\x03R\x0fdriftedListings\x12-\n" +
 	"\x12unmanaged_listings\x18\x0f \x01(\x03R\x11unmanagedListings\x12)\n" +
 	"\x10exposed_listings\x18\x10 \x01(\x03R\x0fexposedListings\x12#\n" +
-	"\rexposed_units\x18\x11 \x01(\x03R\fexposedUnits\x12<\n" +
+	"\rexposed_units\x18\x11 \x01(\x03R\fexposedUnits\x12Z\n" +
+	"\x12unlimited_listings\x18\x1b \x01(\v2+.tallyport.channelsync.v1.UnlimitedListingsR\x11unlimitedListings\x12<\n" +
 	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
-	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\"\xc9\x01\n" +
+	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\"\xb6\x01\n" +
+	"\x11UnlimitedListings\x12\x14\n" +
+	"\x05count\x18\x01 \x01(\x03R\x05count\x12I\n" +
+	"\x05first\x18\x02 \x03(\v23.tallyport.channelsync.v1.UnlimitedListings.ListingR\x05first\x1a@\n" +
+	"\aListing\x12\x1f\n" +
+	"\vlisting_sku\x18\x01 \x01(\tR\n" +
+	"listingSku\x12\x14\n" +
+	"\x05cause\x18\x02 \x01(\tR\x05cause\"\xc9\x01\n" +
 	"\x06Expiry\x128\n" +
 	"\x04kind\x18\x01 \x01(\x0e2$.tallyport.channelsync.v1.ExpiryKindR\x04kind\x12;\n" +
 	"\vexpire_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -1341,7 +1475,7 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x12SyncChannelRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"\x15\n" +
-	"\x13SyncChannelResponse\"\x8b\x04\n" +
+	"\x13SyncChannelResponse\"\xb4\x04\n" +
 	"\x0eListingFigures\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12:\n" +
@@ -1356,7 +1490,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x11unmanaged_figures\x18\b \x03(\v2).tallyport.channelsync.v1.UnmanagedFigureR\x10unmanagedFigures\x12#\n" +
 	"\rexposed_units\x18\t \x01(\x03R\fexposedUnits\x12-\n" +
 	"\x12platform_fulfilled\x18\n" +
-	" \x01(\bR\x11platformFulfilled\"\xce\x01\n" +
+	" \x01(\bR\x11platformFulfilled\x12'\n" +
+	"\x0funlimited_cause\x18\v \x01(\tR\x0eunlimitedCause\"\xce\x01\n" +
 	"\x06Figure\x12\x1f\n" +
 	"\vlocation_id\x18\x01 \x01(\tR\n" +
 	"locationId\x12\x16\n" +
@@ -1442,54 +1577,58 @@ func file_tallyport_channelsync_v1_status_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_channelsync_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_tallyport_channelsync_v1_status_proto_goTypes = []any{
-	(ExpiryKind)(0),                  // 0: tallyport.channelsync.v1.ExpiryKind
-	(TokenHealth)(0),                 // 1: tallyport.channelsync.v1.TokenHealth
-	(Change)(0),                      // 2: tallyport.channelsync.v1.Change
-	(UnmanagedCause)(0),              // 3: tallyport.channelsync.v1.UnmanagedCause
-	(*ChannelStatus)(nil),            // 4: tallyport.channelsync.v1.ChannelStatus
-	(*Expiry)(nil),                   // 5: tallyport.channelsync.v1.Expiry
-	(*MissingScope)(nil),             // 6: tallyport.channelsync.v1.MissingScope
-	(*GetChannelStatusRequest)(nil),  // 7: tallyport.channelsync.v1.GetChannelStatusRequest
-	(*GetChannelStatusResponse)(nil), // 8: tallyport.channelsync.v1.GetChannelStatusResponse
-	(*SyncChannelRequest)(nil),       // 9: tallyport.channelsync.v1.SyncChannelRequest
-	(*SyncChannelResponse)(nil),      // 10: tallyport.channelsync.v1.SyncChannelResponse
-	(*ListingFigures)(nil),           // 11: tallyport.channelsync.v1.ListingFigures
-	(*Figure)(nil),                   // 12: tallyport.channelsync.v1.Figure
-	(*UnmanagedFigure)(nil),          // 13: tallyport.channelsync.v1.UnmanagedFigure
-	(*ListFiguresRequest)(nil),       // 14: tallyport.channelsync.v1.ListFiguresRequest
-	(*ListFiguresResponse)(nil),      // 15: tallyport.channelsync.v1.ListFiguresResponse
-	(Mode)(0),                        // 16: tallyport.channelsync.v1.Mode
-	(*durationpb.Duration)(nil),      // 17: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil),    // 18: google.protobuf.Timestamp
+	(ExpiryKind)(0),                   // 0: tallyport.channelsync.v1.ExpiryKind
+	(TokenHealth)(0),                  // 1: tallyport.channelsync.v1.TokenHealth
+	(Change)(0),                       // 2: tallyport.channelsync.v1.Change
+	(UnmanagedCause)(0),               // 3: tallyport.channelsync.v1.UnmanagedCause
+	(*ChannelStatus)(nil),             // 4: tallyport.channelsync.v1.ChannelStatus
+	(*UnlimitedListings)(nil),         // 5: tallyport.channelsync.v1.UnlimitedListings
+	(*Expiry)(nil),                    // 6: tallyport.channelsync.v1.Expiry
+	(*MissingScope)(nil),              // 7: tallyport.channelsync.v1.MissingScope
+	(*GetChannelStatusRequest)(nil),   // 8: tallyport.channelsync.v1.GetChannelStatusRequest
+	(*GetChannelStatusResponse)(nil),  // 9: tallyport.channelsync.v1.GetChannelStatusResponse
+	(*SyncChannelRequest)(nil),        // 10: tallyport.channelsync.v1.SyncChannelRequest
+	(*SyncChannelResponse)(nil),       // 11: tallyport.channelsync.v1.SyncChannelResponse
+	(*ListingFigures)(nil),            // 12: tallyport.channelsync.v1.ListingFigures
+	(*Figure)(nil),                    // 13: tallyport.channelsync.v1.Figure
+	(*UnmanagedFigure)(nil),           // 14: tallyport.channelsync.v1.UnmanagedFigure
+	(*ListFiguresRequest)(nil),        // 15: tallyport.channelsync.v1.ListFiguresRequest
+	(*ListFiguresResponse)(nil),       // 16: tallyport.channelsync.v1.ListFiguresResponse
+	(*UnlimitedListings_Listing)(nil), // 17: tallyport.channelsync.v1.UnlimitedListings.Listing
+	(Mode)(0),                         // 18: tallyport.channelsync.v1.Mode
+	(*durationpb.Duration)(nil),       // 19: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil),     // 20: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_status_proto_depIdxs = []int32{
-	16, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
-	17, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
-	17, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
-	18, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
+	18, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
+	19, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
+	19, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
+	20, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
 	1,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
-	18, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
-	18, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
-	5,  // 7: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
-	6,  // 8: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
-	0,  // 9: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
-	18, // 10: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
-	4,  // 11: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
-	12, // 12: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
-	18, // 13: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
-	18, // 14: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
-	2,  // 15: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
-	13, // 16: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
-	3,  // 17: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
-	18, // 18: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
-	11, // 19: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	20, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
+	20, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
+	5,  // 7: tallyport.channelsync.v1.ChannelStatus.unlimited_listings:type_name -> tallyport.channelsync.v1.UnlimitedListings
+	6,  // 8: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
+	7,  // 9: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
+	17, // 10: tallyport.channelsync.v1.UnlimitedListings.first:type_name -> tallyport.channelsync.v1.UnlimitedListings.Listing
+	0,  // 11: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
+	20, // 12: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
+	4,  // 13: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
+	13, // 14: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
+	20, // 15: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
+	20, // 16: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
+	2,  // 17: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
+	14, // 18: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
+	3,  // 19: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
+	20, // 20: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
+	12, // 21: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_status_proto_init() }
@@ -1498,15 +1637,15 @@ func file_tallyport_channelsync_v1_status_proto_init() {
 		return
 	}
 	file_tallyport_channelsync_v1_connection_proto_init()
-	file_tallyport_channelsync_v1_status_proto_msgTypes[8].OneofWrappers = []any{}
 	file_tallyport_channelsync_v1_status_proto_msgTypes[9].OneofWrappers = []any{}
+	file_tallyport_channelsync_v1_status_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_status_proto_rawDesc), len(file_tallyport_channelsync_v1_status_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   12,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,6 +24,7 @@ var gauges = []struct {
 	{"oldest_unsent", "s", "Age of the oldest such change.", func(s status) float64 { return s.GetOldestUnsentAge().AsDuration().Seconds() }},
 	{"unmanaged_listings", "", "Listings that may be selling from a figure that is not managed.", func(s status) float64 { return float64(s.GetUnmanagedListings()) }},
 	{"exposed_units", "", "Units that the platform keeps on sale beyond the wanted figures.", func(s status) float64 { return float64(s.GetExposedUnits()) }},
+	{"unlimited_listings", "", "Listings that the platform sells whatever their figure.", func(s status) float64 { return float64(s.GetUnlimitedListings().GetCount()) }},
 	{"order_lag", "s", "How far behind the import of orders is.", func(s status) float64 { return s.GetOrderLag().AsDuration().Seconds() }},
 	{"waiting_orders", "", "Orders whose reservation does not match yet.", func(s status) float64 { return float64(s.GetWaitingOrders()) }},
 	{"token_health", "", "The number of the channel's TokenHealth.", func(s status) float64 { return float64(s.GetTokenHealth()) }},

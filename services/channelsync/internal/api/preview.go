@@ -47,6 +47,10 @@ func (s *Server) summarise(ctx context.Context, c store.Connection) (*channelsyn
 	if err != nil {
 		return nil, err
 	}
+	unlimited, err := s.unlimited(ctx, c.Channel)
+	if err != nil {
+		return nil, err
+	}
 	waitingFor := c.Settings.PreviewWaitsFor(connection.Readiness{
 		Scanned: !progress.Scanned.IsZero(), OrdersIn: !progress.OrdersIn.IsZero(), Pending: pending,
 	})
@@ -55,5 +59,6 @@ func (s *Server) summarise(ctx context.Context, c store.Connection) (*channelsyn
 		Raised: counts[listing.Raised], Lowered: counts[listing.Lowered], Zeroed: counts[listing.Zeroed],
 		Unmapped: counts[listing.Unmapped], NotWritable: counts[listing.NotWritable],
 		Unchanged: counts[listing.Unchanged], Unread: counts[listing.Unread], Overwritten: counts[listing.Overwritten],
+		UnlimitedListings: unlimited,
 	}, nil
 }

@@ -26,6 +26,10 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 	if err != nil {
 		return nil, err
 	}
+	unlimited, err := s.unlimited(ctx, listing.ChannelID(req.GetChannelId()))
+	if err != nil {
+		return nil, err
+	}
 	credentials, err := s.Store.KnownCredentials(ctx, listing.ChannelID(req.GetChannelId()))
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
 		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Listings: status.Listings,
@@ -35,7 +39,7 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 		TokenHealth: healths.Proto(status.Health), TokenExpireTime: stamp.Proto(status.TokenExpiry),
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,
 		Expiries:          expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
-		UnmanagedListings: status.Unmanaged, ExposedListings: status.Exposed, ExposedUnits: status.ExposedUnits,
+		UnmanagedListings: status.Unmanaged, ExposedListings: status.Exposed, ExposedUnits: status.ExposedUnits, UnlimitedListings: unlimited,
 	}}, err
 }
 

@@ -11,6 +11,8 @@ type Figure struct {
 	// Floor is the lowest quantity that the platform would take at the last read, as during a
 	// Shopee promotion. It is never above what was shown then.
 	Floor int64 `json:"floor,omitzero"`
+	// Unlimited is as of the last read.
+	Unlimited Unlimited `json:"unlimited,omitzero"`
 	// Shown is the platform's figure as last read or written, if Known. Sent is the last one written.
 	Shown int64 `json:"shown,omitzero"`
 	Known bool  `json:"known,omitzero"`

@@ -68,6 +68,8 @@ type Entry struct {
 	From *int64
 	// Floor, from a Read, is the least that the entries with the same IDs in that Read must come to together.
 	Floor int64
+	// Unlimited, from a Read, says why the platform sells it whatever its figure.
+	Unlimited listing.Unlimited
 	// Owner, if set, is the whole listing, for a platform whose Write must name its other locations too.
 	Owner *listing.Listing
 	Err   error

@@ -108,6 +108,7 @@ func (s *Store) save(ctx context.Context, channel listing.ChannelID, listings []
 				Due: l.Due, Raise: l.Raise, Unsent: l.Unsent, Visited: l.Visited, Drifted: l.Drifted, Verify: l.Verify,
 				Failures: int32(l.Failures), Error: l.Error, Unwritable: l.Unwritable,
 				Slots: l.Slots, Addresses: l.Addresses, Exposed: l.Exposed, Change: l.Change(), SellsUnmanaged: l.SellsUnmanaged(), Exposure: l.Exposure(),
+				Unlimited: string(l.Unlimited()),
 			}, func(saved int64) {
 				if saved == 0 {
 					contested = append(contested, string(l.SKU))

@@ -11,7 +11,7 @@ WHERE listings.channel_id = @channel AND listing_sku > @after AND (figures IS NO
     AND (NOT @unsent::boolean OR unsent_time IS NOT NULL)
     AND (NOT @failing::boolean OR error <> '')
     AND (NOT @unmanaged::boolean OR sells_unmanaged)
-    AND (NOT @exposed::boolean OR exposure > 0)
+    AND (NOT @exposed::boolean OR exposure > 0 OR unlimited <> '')
     AND (NOT @drifted::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = @channel))
 ORDER BY listing_sku
 LIMIT @max_rows;
@@ -41,7 +41,7 @@ SET mark_time = CASE WHEN marks <> @marks THEN mark_time END,
     urgent = urgent AND marks <> @marks, resolve = resolve AND marks <> @marks, recheck = recheck AND marks <> @marks,
     revision = revision + 1, figures = @figures, priority = @priority, failures = @failures, error = @error,
     slots = @slots, addresses = @addresses, unwritable = @unwritable, change = @change, sells_unmanaged = @sells_unmanaged, exposure = @exposure,
-    exposed_time = nullif(@exposed::timestamptz, '0001-01-01Z'),
+    unlimited = @unlimited, exposed_time = nullif(@exposed::timestamptz, '0001-01-01Z'),
     due_time = nullif(@due::timestamptz, '0001-01-01Z'),
     raise_time = nullif(@raise::timestamptz, '0001-01-01Z'),
     unsent_time = nullif(@unsent::timestamptz, '0001-01-01Z'),

@@ -10,6 +10,6 @@ GROUP BY change;
 -- name: ListChanges :many
 SELECT listing_sku FROM listings
 WHERE channel_id = @channel AND listing_sku > @after
-    AND (change = @change::text OR (@change = '' AND change NOT IN ('', 'unchanged')))
+    AND (change = @change::text OR (@change = '' AND (change NOT IN ('', 'unchanged') OR unlimited <> '')))
 ORDER BY listing_sku
 LIMIT @max_rows;

@@ -138,9 +138,11 @@ func (v *visit) read(ctx context.Context) (floors []floor) {
 		switch {
 		case entry.Err == nil:
 			f.Observe(entry.Quantity, time.Now())
+			f.Unlimited = entry.Unlimited
 			floors = append(floors, floor{l, entry.IDs, entry.Floor})
 		case isRefusal(entry.Err):
 			f.Shown, f.Known, f.Floor = 0, false, 0
+			f.Unlimited = entry.Unlimited
 			v.unreadable[l] = cmp.Or(v.unreadable[l], entry.Err)
 		default:
 			v.failed[l] = cmp.Or(v.failed[l], entry.Err)

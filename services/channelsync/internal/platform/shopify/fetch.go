@@ -66,7 +66,7 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.
 		}
 		page.Orders = append(page.Orders, s)
 	}
-	page.Warning = cmp.Or(a.assignments.news(), a.tracking.news())
+	page.Warning = cmp.Or(a.assignments.news(), a.tracking.news(), a.policies.news())
 	if i := slices.IndexFunc(troubles, problem.deniesLocation); i >= 0 {
 		page.Warning = &platform.Denied{Scope: "the scope read_locations", Cause: troubles[i].Message}
 	}

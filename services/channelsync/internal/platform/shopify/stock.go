@@ -28,38 +28,6 @@ func location(entry *platform.Entry) (string, error) {
 	return id, nil
 }
 
-func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
-	platform.Calls(entries, maxEntries, location, func(location string, entries []*platform.Entry) error {
-		variables := struct {
-			IDs      []string `json:"ids"`
-			Location string   `json:"location"`
-		}{Location: location}
-		for _, entry := range entries {
-			variables.IDs = append(variables.IDs, item(entry))
-		}
-		var found struct {
-			Nodes []struct {
-				Level struct {
-					Quantities []struct {
-						Quantity int64 `json:"quantity"`
-					} `json:"quantities"`
-				} `json:"inventoryLevel"`
-			} `json:"nodes"`
-		}
-		if err := a.call(ctx, "Levels", variables, &found); err != nil || len(found.Nodes) != len(entries) {
-			return cmp.Or(err, errors.New("the platform answered for other items than it was asked"))
-		}
-		for i, node := range found.Nodes {
-			if len(node.Level.Quantities) == 0 {
-				entries[i].Err = platform.Refusal("Shopify does not stock " + item(entries[i]) + " at " + location)
-			} else {
-				entries[i].Quantity = node.Level.Quantities[0].Quantity
-			}
-		}
-		return nil
-	})
-}
-
 func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
 	platform.Calls(entries, maxEntries, location, func(location string, entries []*platform.Entry) error { return a.set(ctx, location, entries) })
 }

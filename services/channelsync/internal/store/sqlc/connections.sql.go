@@ -174,7 +174,7 @@ FROM connections, LATERAL (
         min(least(unsent_time, CASE WHEN urgent THEN mark_time END)) AS oldest_unsent,
         count(*) FILTER (WHERE error <> '') AS failing,
         count(*) FILTER (WHERE sells_unmanaged) AS unmanaged,
-        count(*) FILTER (WHERE exposure > 0) AS exposed,
+        count(*) FILTER (WHERE exposure > 0 OR unlimited <> '') AS exposed,
         coalesce(sum(exposure), 0)::bigint AS exposed_units,
         count(*) FILTER (WHERE drift_time >= drift_check_time) AS drifted
     FROM listings WHERE listings.channel_id = $1

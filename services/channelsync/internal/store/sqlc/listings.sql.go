@@ -158,7 +158,7 @@ WHERE listings.channel_id = $1 AND listing_sku > $2 AND (figures IS NOT NULL OR 
     AND (NOT $4::boolean OR unsent_time IS NOT NULL)
     AND (NOT $5::boolean OR error <> '')
     AND (NOT $6::boolean OR sells_unmanaged)
-    AND (NOT $7::boolean OR exposure > 0)
+    AND (NOT $7::boolean OR exposure > 0 OR unlimited <> '')
     AND (NOT $8::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = $1))
 ORDER BY listing_sku
 LIMIT $9
@@ -296,14 +296,14 @@ SET mark_time = CASE WHEN marks <> $1 THEN mark_time END,
     urgent = urgent AND marks <> $1, resolve = resolve AND marks <> $1, recheck = recheck AND marks <> $1,
     revision = revision + 1, figures = $2, priority = $3, failures = $4, error = $5,
     slots = $6, addresses = $7, unwritable = $8, change = $9, sells_unmanaged = $10, exposure = $11,
-    exposed_time = nullif($12::timestamptz, '0001-01-01Z'),
-    due_time = nullif($13::timestamptz, '0001-01-01Z'),
-    raise_time = nullif($14::timestamptz, '0001-01-01Z'),
-    unsent_time = nullif($15::timestamptz, '0001-01-01Z'),
-    visit_time = nullif($16::timestamptz, '0001-01-01Z'),
-    drift_time = nullif($17::timestamptz, '0001-01-01Z'),
-    wake_time = least(wake_time, nullif($18::timestamptz, '0001-01-01Z'))
-WHERE channel_id = $19 AND listing_sku = $20 AND revision = $21
+    unlimited = $12, exposed_time = nullif($13::timestamptz, '0001-01-01Z'),
+    due_time = nullif($14::timestamptz, '0001-01-01Z'),
+    raise_time = nullif($15::timestamptz, '0001-01-01Z'),
+    unsent_time = nullif($16::timestamptz, '0001-01-01Z'),
+    visit_time = nullif($17::timestamptz, '0001-01-01Z'),
+    drift_time = nullif($18::timestamptz, '0001-01-01Z'),
+    wake_time = least(wake_time, nullif($19::timestamptz, '0001-01-01Z'))
+WHERE channel_id = $20 AND listing_sku = $21 AND revision = $22
 `
 
 type SaveListingParams struct {
@@ -318,6 +318,7 @@ type SaveListingParams struct {
 	Change         listing.Change
 	SellsUnmanaged bool
 	Exposure       int64
+	Unlimited      string
 	Exposed        time.Time
 	Due            time.Time
 	Raise          time.Time
@@ -344,6 +345,7 @@ func (q *Queries) SaveListing(ctx context.Context, db DBTX, arg SaveListingParam
 		arg.Change,
 		arg.SellsUnmanaged,
 		arg.Exposure,
+		arg.Unlimited,
 		arg.Exposed,
 		arg.Due,
 		arg.Raise,

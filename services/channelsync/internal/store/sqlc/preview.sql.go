@@ -51,7 +51,7 @@ func (q *Queries) CountChanges(ctx context.Context, db DBTX, channel listing.Cha
 const listChanges = `-- name: ListChanges :many
 SELECT listing_sku FROM listings
 WHERE channel_id = $1 AND listing_sku > $2
-    AND (change = $3::text OR ($3 = '' AND change NOT IN ('', 'unchanged')))
+    AND (change = $3::text OR ($3 = '' AND (change NOT IN ('', 'unchanged') OR unlimited <> '')))
 ORDER BY listing_sku
 LIMIT $4
 `
