@@ -75,13 +75,13 @@ func (p *Pipeline) writeAhead(ctx context.Context) {
 	var pause draftPause
 	for ctx.Err() == nil {
 		if len(next.tickets) == 0 {
-			p.toWriter.Await(ctx)
+			p.small.usual.Await(ctx)
 			next = nextBatch{}
 			if time.Now().After(pause.until) && !p.locks.any() {
 				next.draft = p.store.NewDraft(nil)
 			}
 		}
-		next.take(p.toWriter, batch.MaxWeight)
+		next.take(p.small.usual, batch.MaxWeight)
 		current := next
 		next = nextBatch{}
 		if current.draft == nil || len(current.tickets) == 0 {
@@ -117,7 +117,7 @@ func (p *Pipeline) draftMeanwhile(next *nextBatch, current nextBatch) (stop func
 			case <-committed:
 				return
 			case <-ticker.C:
-				next.take(p.toWriter, earlyWeight)
+				next.take(p.small.usual, earlyWeight)
 			}
 		}
 	})

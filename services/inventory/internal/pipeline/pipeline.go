@@ -48,27 +48,37 @@ type Pipeline struct {
 	toGate  *batch.Queue[gate.Order, admission]
 	toCheck *batch.Queue[stock.Job, verdict]
 	toScale *batch.Queue[stock.OrderKey, size]
-	// Large calls have a writer of their own, so that a small one never waits for their transactions.
-	toWriter, toBulkWriter *batch.Queue[stock.Job, stock.Result]
-	toPatientWriter        *batch.Queue[stock.Job, stock.Result]
-	// alone has a place for each call that may be committing outside the writers.
-	alone      chan struct{}
-	toPublish  chan committed
-	batchSizes metric.Int64Histogram
+	// Large calls have writers of their own, so that a small one never waits for their transactions.
+	small, bulk writers
+	toPublish   chan committed
+	batchSizes  metric.Int64Histogram
+}
+
+// writers are the ways in which calls of one size get committed.
+type writers struct {
+	usual, patient *batch.Queue[stock.Job, stock.Result]
+	// alone has a place for each call that may be committing outside those.
+	alone chan struct{}
+}
+
+func newWriters(name string, maxAlone int) writers {
+	return writers{
+		usual:   batch.NewQueue[stock.Job, stock.Result](name),
+		patient: batch.NewQueue[stock.Job, stock.Result]("patient " + name),
+		alone:   make(chan struct{}, maxAlone),
+	}
 }
 
 // New returns a pipeline that answers once Run is called.
 func New(env server.Env, db *store.Store, g *gate.Gate) (*Pipeline, error) {
 	p := &Pipeline{
 		log: env.Log, store: db, gate: g,
-		toGate:          batch.NewQueue[gate.Order, admission]("gate"),
-		toCheck:         batch.NewQueue[stock.Job, verdict]("check"),
-		toScale:         batch.NewQueue[stock.OrderKey, size]("scale"),
-		toWriter:        batch.NewQueue[stock.Job, stock.Result]("writer"),
-		toBulkWriter:    batch.NewQueue[stock.Job, stock.Result]("bulk writer"),
-		toPatientWriter: batch.NewQueue[stock.Job, stock.Result]("patient writer"),
-		alone:           make(chan struct{}, maxAlone),
-		toPublish:       make(chan committed, 1),
+		toGate:    batch.NewQueue[gate.Order, admission]("gate"),
+		toCheck:   batch.NewQueue[stock.Job, verdict]("check"),
+		toScale:   batch.NewQueue[stock.OrderKey, size]("scale"),
+		small:     newWriters("writer", maxSmallAlone),
+		bulk:      newWriters("bulk writer", maxBulkAlone),
+		toPublish: make(chan committed, 1),
 	}
 	return p, p.instrument(env.Meter)
 }
@@ -83,7 +93,7 @@ func (p *Pipeline) instrument(meter metric.Meter) error {
 		metric.WithInt64Callback(func(_ context.Context, observer metric.Int64Observer) error {
 			for stage, calls := range map[string]int{
 				"gate": p.toGate.Len(), "check": p.toCheck.Len(), "scale": p.toScale.Len(),
-				"writer": p.toWriter.Len(), "bulk_writer": p.toBulkWriter.Len(), "patient_writer": p.toPatientWriter.Len(),
+				"writer": p.small.usual.Len(), "bulk_writer": p.bulk.usual.Len(), "patient_writer": p.small.patient.Len() + p.bulk.patient.Len(),
 				"lock": int(p.locks.waiting.Load()),
 			} {
 				observer.Observe(int64(calls), metric.WithAttributes(attribute.String("stage", stage)))
@@ -106,8 +116,9 @@ func (p *Pipeline) Run(ctx context.Context) {
 	stages.Go(func() { p.toCheck.Serve(ctx, p.check) })
 	stages.Go(func() { p.toScale.Serve(ctx, p.weigh) })
 	stages.Go(func() { p.writeAhead(ctx) })
-	stages.Go(func() { p.toBulkWriter.Serve(ctx, p.write) })
-	stages.Go(func() { p.toPatientWriter.Serve(ctx, p.writePatiently) })
+	stages.Go(func() { p.bulk.usual.Serve(ctx, p.write) })
+	stages.Go(func() { p.small.patient.Serve(ctx, p.writePatiently) })
+	stages.Go(func() { p.bulk.patient.Serve(ctx, p.writePatiently) })
 	stages.Go(func() { p.publish(ctx) })
 	stages.Go(func() { server.Every(ctx, p.log, "expire holds and allotments", sweepInterval, p.sweep) })
 	stages.Go(func() { server.Every(ctx, p.log, "serve pre-orders", sweepInterval, p.sweepArrivals) })

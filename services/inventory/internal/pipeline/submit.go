@@ -16,19 +16,19 @@ const (
 	jobWeight = 3
 	// bulkWeight is the most that a call may weigh without going to the bulk writer.
 	bulkWeight = batch.MaxWeight / 2
-	// maxAlone is how many calls may be committing outside the writers.
-	maxAlone = 2
+	// These are how many calls may be committing outside the writers. Each takes a connection.
+	maxSmallAlone, maxBulkAlone = 2, 1
 )
 
 // submit has a writer decide one call's jobs in order. At a job that needs a held lock the call
 // waits, here and not in the writer. After lockWait such jobs are refused, and the rest go on.
 func (p *Pipeline) submit(ctx context.Context, lines int, jobs []stock.Job, lockWait time.Duration) []stock.Result {
-	weight, queue := max(lines, jobWeight*len(jobs)), p.toWriter
+	weight, to := max(lines, jobWeight*len(jobs)), p.small
 	if weight > bulkWeight {
-		queue = p.toBulkWriter
+		to = p.bulk
 	}
 	lane := p.laneOf(jobs[0])
-	results := queue.SubmitIn(ctx, lane, weight, jobs...)
+	results := to.usual.SubmitIn(ctx, lane, weight, jobs...)
 	if !slices.ContainsFunc(results, isHeldUp) {
 		return results
 	}
@@ -47,11 +47,11 @@ func (p *Pipeline) submit(ctx context.Context, lines int, jobs []stock.Job, lock
 		var repeated []stock.Result
 		switch {
 		case timedOut(first):
-			repeated = p.commitAlone(waiting, pick(jobs, again))
+			repeated = p.commitAlone(waiting, to, pick(jobs, again))
 		case waited && waitedBefore:
-			repeated = p.toPatientWriter.SubmitIn(ctx, lane, weight, pick(jobs, again)...)
+			repeated = to.patient.SubmitIn(ctx, lane, weight, pick(jobs, again)...)
 		default:
-			repeated = queue.SubmitIn(ctx, lane, weight, pick(jobs, again)...)
+			repeated = to.usual.SubmitIn(ctx, lane, weight, pick(jobs, again)...)
 		}
 		waitedBefore = waitedBefore || waited
 		for i, result := range repeated {
@@ -81,10 +81,10 @@ func (p *Pipeline) readyToRepeat(ctx context.Context, results []stock.Result) (p
 
 // commitAlone is for a call whose batch waited for a lock that could not be found. Only by itself
 // can it learn whether it is the one that needs it.
-func (p *Pipeline) commitAlone(ctx context.Context, jobs []stock.Job) []stock.Result {
+func (p *Pipeline) commitAlone(ctx context.Context, to writers, jobs []stock.Job) []stock.Result {
 	select {
-	case p.alone <- struct{}{}:
-		defer func() { <-p.alone }()
+	case to.alone <- struct{}{}:
+		defer func() { <-to.alone }()
 	case <-ctx.Done():
 		return batch.FailAll[stock.Result](len(jobs), errTimedOut)
 	}

@@ -40,7 +40,7 @@ func (p *Pipeline) commitBeside(ctx context.Context, commands []stock.Command) [
 	p.gate.Refresh(ctx, done.levels, done.asOf)
 	for i, result := range done.results {
 		if timedOut(result) {
-			done.results[i] = p.commitAlone(ctx, calls[i])[0]
+			done.results[i] = p.commitAlone(ctx, p.small, calls[i])[0]
 		}
 	}
 	return done.results
