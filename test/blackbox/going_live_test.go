@@ -110,6 +110,33 @@ func TestAChannelIsPreviewedGoesLiveAndLeavesNothingOnSaleUnmanaged(t *testing.T
 	m.awaitShown(stock{"LOW": 0, "RELISTED": 0, "RENAMED": 0, "KEPT": 7, "STRANGER": 9, "TRIED": 7, "THEIRS": 70})
 }
 
+func TestAListingThatLeavesSKUMappingInAnyWayGoesOffSale(t *testing.T) {
+	h := newHub(t, nil)
+	h.products("MUG")
+	h.onEveryMarket(func(t *testing.T, m *market) {
+		m.stockUp("MUG", 5)
+		m.setRules(prefix("X-"))
+		m.importListing("X-MUG", m.List("X-MUG", 9))
+		m.offer("DELETED", parts{"MUG": 1}, 5)
+		m.offer("MISSED", parts{"MUG": 1}, 5)
+		m.goLive()
+		m.awaitShown(stock{"X-MUG": 5})
+
+		m.setRules()
+		m.unlist("DELETED")
+		m.awaitShown(stock{"X-MUG": 0, "DELETED": 0})
+
+		// No event tells of this, as if the feed had been pruned meanwhile.
+		equal(t, "listings removed", openDatabase(t, m.deployment.DatabaseURL, "sku_mapping").count(fmt.Sprintf(
+			"WITH gone AS (DELETE FROM listings WHERE channel_id = '%s' AND listing_sku = 'MISSED' RETURNING 1) SELECT count(*) FROM gone", m.channel)), 1)
+		must(m.syncer.SyncChannel(m.ctx, &chn.SyncChannelRequest{ChannelId: m.channel}))(t)
+		m.awaitShown(stock{"MISSED": 0, "MUG": 5})
+		m.awaitStatus("nothing is left to do", func(s *chn.ChannelStatus) bool {
+			return s.GetListings() == 1 && s.GetBacklog()+s.GetUnmanagedListings() == 0
+		})
+	})
+}
+
 func TestAPromotionsFloorIsWrittenReportedAndLeftWhenItEnds(t *testing.T) {
 	h, process, _ := newShop(t, nil).hubProcess()
 	m := h.market(simulator.Shopee, "east")

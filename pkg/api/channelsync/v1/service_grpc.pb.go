@@ -55,7 +55,8 @@ type ChannelSyncServiceClient interface {
 	GetChannelStatus(ctx context.Context, in *GetChannelStatusRequest, opts ...grpc.CallOption) (*GetChannelStatusResponse, error)
 	// Has orders fetched and every figure read back now, and returns without waiting for either.
 	SyncChannel(ctx context.Context, in *SyncChannelRequest, opts ...grpc.CallOption) (*SyncChannelResponse, error)
-	// Lists what each listing should show, which in a dry run is what would be sent.
+	// Lists what each listing should show, which in a dry run is what would be sent. A listing that is not
+	// managed is among them while it is being zeroed, or if the platform has said what it shows.
 	ListFigures(ctx context.Context, in *ListFiguresRequest, opts ...grpc.CallOption) (*ListFiguresResponse, error)
 	// Says what going live will change: how many listings are raised, lowered, zeroed, unmapped and not
 	// writable, and which. For a live channel it says what is still to be sent.
@@ -208,7 +209,8 @@ type ChannelSyncServiceServer interface {
 	GetChannelStatus(context.Context, *GetChannelStatusRequest) (*GetChannelStatusResponse, error)
 	// Has orders fetched and every figure read back now, and returns without waiting for either.
 	SyncChannel(context.Context, *SyncChannelRequest) (*SyncChannelResponse, error)
-	// Lists what each listing should show, which in a dry run is what would be sent.
+	// Lists what each listing should show, which in a dry run is what would be sent. A listing that is not
+	// managed is among them while it is being zeroed, or if the platform has said what it shows.
 	ListFigures(context.Context, *ListFiguresRequest) (*ListFiguresResponse, error)
 	// Says what going live will change: how many listings are raised, lowered, zeroed, unmapped and not
 	// writable, and which. For a live channel it says what is still to be sent.

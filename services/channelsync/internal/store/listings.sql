@@ -6,7 +6,8 @@ SELECT listing_sku FROM listings WHERE channel_id = @channel AND due_time <= @no
 
 -- name: ListFigures :many
 SELECT listing_sku FROM listings
-WHERE listings.channel_id = @channel AND listing_sku > @after AND (figures IS NOT NULL OR slots IS NOT NULL)
+WHERE listings.channel_id = @channel AND listing_sku > @after
+    AND (figures IS NOT NULL OR unsent_time IS NOT NULL OR @unmanaged::boolean OR slots::jsonb @> '[{"known": true}]')
     AND (@listing::text = '' OR listing_sku = @listing)
     AND (NOT @unsent::boolean OR unsent_time IS NOT NULL)
     AND (NOT @failing::boolean OR error <> '')

@@ -18,6 +18,8 @@ const (
 	scanPause, reportPause = 250 * time.Millisecond, 250 * time.Millisecond
 	// maxBackoff is the longest that a channel which is down is left alone.
 	maxBackoff = 15 * time.Second
+	// newOutageAfter is how long after the last failure another is logged, though no work has ended the first.
+	newOutageAfter = 5 * time.Minute
 	// longThrottle is the shortest pause that shows as an error in the channel's status.
 	longThrottle = 10 * time.Second
 )
@@ -86,7 +88,9 @@ func (c *channel) run(ctx context.Context) {
 func (c *channel) loop(ctx context.Context, name string, pause time.Duration, step func(context.Context) (worked bool, err error)) {
 	failures := 0
 	var standing error
-	server.Every(ctx, c.Log.With("channel", c.Channel), name, pause, func(ctx context.Context) error {
+	var lastFailure time.Time
+	log := c.Log.With("channel", c.Channel)
+	server.Every(ctx, log, name, pause, func(ctx context.Context) error {
 		if failures > 0 {
 			(&platform.Throttled{Wait: listing.Backoff(failures-1, maxBackoff)}).Sleep(ctx)
 		}
@@ -103,7 +107,11 @@ func (c *channel) loop(ctx context.Context, name string, pause time.Duration, st
 				return standing
 			case err != nil && !errors.Is(err, errUnproven):
 				failures++
-				standing = errors.New(c.noteError(ctx, name, err))
+				cause := errors.New(c.noteError(ctx, name, err))
+				if standing != nil && time.Since(lastFailure) > newOutageAfter {
+					log.WarnContext(ctx, "background job is failing", "job", name, "error", cause)
+				}
+				standing, lastFailure = cause, time.Now()
 				return standing
 			case !worked:
 				failures = 0

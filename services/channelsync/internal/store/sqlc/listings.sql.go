@@ -153,11 +153,12 @@ func (q *Queries) ListDue(ctx context.Context, db DBTX, arg ListDueParams) ([]sk
 
 const listFigures = `-- name: ListFigures :many
 SELECT listing_sku FROM listings
-WHERE listings.channel_id = $1 AND listing_sku > $2 AND (figures IS NOT NULL OR slots IS NOT NULL)
-    AND ($3::text = '' OR listing_sku = $3)
-    AND (NOT $4::boolean OR unsent_time IS NOT NULL)
-    AND (NOT $5::boolean OR error <> '')
-    AND (NOT $6::boolean OR sells_unmanaged)
+WHERE listings.channel_id = $1 AND listing_sku > $2
+    AND (figures IS NOT NULL OR unsent_time IS NOT NULL OR $3::boolean OR slots::jsonb @> '[{"known": true}]')
+    AND ($4::text = '' OR listing_sku = $4)
+    AND (NOT $5::boolean OR unsent_time IS NOT NULL)
+    AND (NOT $6::boolean OR error <> '')
+    AND (NOT $3::boolean OR sells_unmanaged)
     AND (NOT $7::boolean OR exposure > 0 OR unlimited <> '')
     AND (NOT $8::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = $1))
 ORDER BY listing_sku
@@ -167,10 +168,10 @@ LIMIT $9
 type ListFiguresParams struct {
 	Channel   listing.ChannelID
 	After     sku.Listing
+	Unmanaged bool
 	Listing   string
 	Unsent    bool
 	Failing   bool
-	Unmanaged bool
 	Exposed   bool
 	Drifted   bool
 	MaxRows   int64
@@ -180,10 +181,10 @@ func (q *Queries) ListFigures(ctx context.Context, db DBTX, arg ListFiguresParam
 	rows, err := db.Query(ctx, listFigures,
 		arg.Channel,
 		arg.After,
+		arg.Unmanaged,
 		arg.Listing,
 		arg.Unsent,
 		arg.Failing,
-		arg.Unmanaged,
 		arg.Exposed,
 		arg.Drifted,
 		arg.MaxRows,
