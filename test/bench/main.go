@@ -76,7 +76,7 @@ func (b *bench) benchmarks() []benchmark {
 	if b.Full || b.Only != "" {
 		all = append(all, benchmark{"batch", b.batch}, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
 			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
-			benchmark{"push", b.push}, benchmark{"oversell", b.oversell})
+			benchmark{"push", b.push}, benchmark{"first_push", b.firstPush}, benchmark{"oversell", b.oversell})
 	}
 	return all
 }

@@ -23,6 +23,7 @@ func (m *Market) routeAmazon() {
 	m.amazonCall("GET "+item, amazonRead, m.amazonGet)
 	m.amazonCall("PATCH "+item, amazonWrite, m.amazonPatch)
 	m.amazonCall("GET /orders/2026-01-01/orders", amazonSearch, m.amazonOrders)
+	m.routeAmazonBulk()
 	m.routeAmazonReports()
 	m.routeAmazonListings()
 }
@@ -61,21 +62,28 @@ func (m *Market) amazonGet(r *http.Request) (int, object) {
 	return http.StatusOK, item
 }
 
+type amazonPatchBody struct {
+	ProductType string `json:"productType"`
+	Patches     []struct {
+		Op    string               `json:"op"`
+		Path  string               `json:"path"`
+		Value []amazonAvailability `json:"value"`
+	} `json:"patches"`
+}
+
+func (b amazonPatchBody) setsOnlyQuantityOf(l *listing) bool {
+	if b.ProductType == "" || len(b.Patches) != 1 {
+		return false
+	}
+	patch := b.Patches[0]
+	return patch.Op == "merge" && patch.Path == "/attributes/fulfillment_availability" && len(patch.Value) > 0 && l.takes(patch.Value)
+}
+
 func (m *Market) amazonPatch(r *http.Request) (int, object) {
-	var body struct {
-		ProductType string `json:"productType"`
-		Patches     []struct {
-			Op    string               `json:"op"`
-			Path  string               `json:"path"`
-			Value []amazonAvailability `json:"value"`
-		} `json:"patches"`
-	}
-	if json.NewDecoder(r.Body).Decode(&body) != nil || body.ProductType == "" || len(body.Patches) != 1 || len(body.Patches[0].Value) == 0 {
-		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch is malformed"))
-	}
-	l, patch := m.bySKU(r.PathValue("sku")), body.Patches[0]
-	if patch.Op != "merge" || patch.Path != "/attributes/fulfillment_availability" || !l.takes(patch.Value) {
-		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch would change more than the quantity"))
+	var body amazonPatchBody
+	l := m.bySKU(r.PathValue("sku"))
+	if json.NewDecoder(r.Body).Decode(&body) != nil || !body.setsOnlyQuantityOf(l) {
+		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the patch is malformed, or would change more than the quantity"))
 	}
 	submission := object{"sku": l.sku, "submissionId": fmt.Sprint(m.calls), "status": "ACCEPTED"}
 	if l.refused {
@@ -84,7 +92,7 @@ func (m *Market) amazonPatch(r *http.Request) (int, object) {
 			{"code": "2", "message": Refusal, "severity": "ERROR", "categories": []string{}},
 		}
 	} else {
-		m.amazonSet(l, patch.Value)
+		m.amazonSet(l, body.Patches[0].Value)
 	}
 	return http.StatusOK, submission
 }

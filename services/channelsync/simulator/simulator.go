@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -47,6 +48,8 @@ type Market struct {
 	// limits is nil for a market that takes calls at any rate.
 	limits   map[string]*rate.Limiter
 	listings []*listing
+	// places has where each SKU was first put in listings, which spares a large catalogue the search.
+	places   map[string]int
 	orders   []*Order
 	sold     int
 	tokens   tokens
@@ -56,6 +59,7 @@ type Market struct {
 	breaches []string
 	withheld []string
 	reports  amazonReports
+	feeds    amazonFeeds
 }
 
 type listing struct {
@@ -83,7 +87,7 @@ type Write struct {
 
 // New returns a market without rate limits.
 func New(kind Kind) *Market {
-	m := &Market{Kind: kind, mux: http.NewServeMux(), tokens: tokens{refresh: SecretPrefix + "refresh-" + rand.Text()}}
+	m := &Market{Kind: kind, mux: http.NewServeMux(), places: map[string]int{}, tokens: tokens{refresh: SecretPrefix + "refresh-" + rand.Text()}}
 	map[Kind]func(){Amazon: m.routeAmazon, Shopify: m.routeShopify, Shopee: m.routeShopee, TikTok: m.routeTikTok}[kind]()
 	return m
 }
@@ -97,6 +101,7 @@ func Limited(kind Kind) *Market {
 		amazonCreateReport: rate.NewLimiter(0.0167, 15), amazonGetReport: rate.NewLimiter(2, 15), amazonGetDocument: rate.NewLimiter(0.0167, 15),
 		string(Shopify): rate.NewLimiter(shopifyRate, shopifyBucket), string(Shopee): rate.NewLimiter(10, 10), string(TikTok): rate.NewLimiter(10, 10),
 	}
+	maps.Copy(m.limits, amazonBulkLimits())
 	return m
 }
 
@@ -119,6 +124,9 @@ func (m *Market) List(sku string, shown int64) *skumappingv1.PlatformIds {
 	defer m.lock()()
 	n := int64(len(m.listings))
 	l := &listing{sku: sku, item: 1000 + n/60, model: 1<<53 + n, shown: map[string]int64{Location: shown}} // a float would round these
+	if _, listed := m.places[sku]; !listed {
+		m.places[sku] = len(m.listings)
+	}
 	m.listings = append(m.listings, l)
 	return &skumappingv1.PlatformIds{ItemId: fmt.Sprint(l.item), ModelId: fmt.Sprint(l.model), InventoryItemId: fmt.Sprint(l.model)}
 }
@@ -131,6 +139,9 @@ func (m *Market) find(is func(*listing) bool) *listing {
 }
 
 func (m *Market) bySKU(sku string) *listing {
+	if i := m.places[sku]; i < len(m.listings) && m.listings[i].sku == sku {
+		return m.listings[i]
+	}
 	return m.find(func(l *listing) bool { return l.sku == sku })
 }
 

@@ -36,6 +36,8 @@ type channel struct {
 	openings openings
 	// outage belongs to the loop that pushes.
 	outage outage
+	// bulk is nil unless the platform has ways for many figures at once.
+	bulk *bulk
 }
 
 func (s *Supervisor) newChannel(stored store.Connection) (*channel, error) {
@@ -51,7 +53,7 @@ func (s *Supervisor) newChannel(stored store.Connection) (*channel, error) {
 		return nil, err
 	}
 	market, _ := shop.(platform.Marketplace)
-	return &channel{Supervisor: s, Connection: stored, session: session, shop: shop, market: market, outage: outage{}}, nil
+	return &channel{Supervisor: s, Connection: stored, session: session, shop: shop, market: market, outage: outage{}, bulk: newBulk(shop)}, nil
 }
 
 // runChannel works a connection until ctx ends. One that cannot be worked says so in its status.
@@ -72,6 +74,9 @@ func (c *channel) run(ctx context.Context) {
 	defer loops.Wait()
 	loops.Go(func() { c.loop(ctx, "read listings", scanPause, c.scan) })
 	loops.Go(func() { c.loop(ctx, "push figures", pushPause, c.push) })
+	if c.bulk != nil {
+		loops.Go(func() { c.loop(ctx, "feed figures", feedPause, (&feeder{channel: c, looks: map[int64]*looks{}}).feed) })
+	}
 	if c.Settings.Account() != "" {
 		loops.Go(func() { c.loop(ctx, "follow other channels' orders", orphanPause, c.followOrphans) })
 	}

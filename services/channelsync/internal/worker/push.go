@@ -86,11 +86,15 @@ type visit struct {
 	// written means that the platform has taken a write, and unanswered are the listings that it failed.
 	written    bool
 	unanswered []sku.Listing
+	feeding
 }
 
 func (v *visit) make(ctx context.Context) error {
+	if err := v.prepare(ctx); err != nil {
+		return err
+	}
 	dryRun := v.Settings.Mode != connection.Live
-	reads := v.market != nil && (dryRun || !v.listings[0].SkipsRead())
+	reads := v.market != nil && (dryRun || v.readInBulk != nil || !v.listings[0].SkipsRead())
 	if reads {
 		floors := v.read(ctx)
 		// After the read, so that a sale which the platform's figure shows is not counted as stock.
@@ -102,6 +106,9 @@ func (v *visit) make(ctx context.Context) error {
 		}
 	}
 	if err := v.leaveToElders(ctx); err != nil {
+		return err
+	}
+	if err := v.leaveToFeeds(ctx); err != nil {
 		return err
 	}
 	if !dryRun {
@@ -134,7 +141,7 @@ type floor struct {
 func (v *visit) read(ctx context.Context) (floors []floor) {
 	v.unreadable = map[*listing.Listing]error{}
 	everything := func(*listing.Figure, *platform.Entry) bool { return true }
-	v.exchange(ctx, v.market.Read, everything, func(l *listing.Listing, f *listing.Figure, entry *platform.Entry) {
+	v.exchange(ctx, v.readFigures, everything, func(l *listing.Listing, f *listing.Figure, entry *platform.Entry) {
 		switch {
 		case entry.Err == nil:
 			f.Observe(entry.Quantity, time.Now())
@@ -187,15 +194,20 @@ func (v *visit) wrote(l *listing.Listing, f *listing.Figure, entry *platform.Ent
 		return
 	}
 	v.written = true
+	v.noteDrift(l, f)
+	f.Wrote(entry.Quantity)
+	if v.market != nil {
+		l.ReadBack(time.Now())
+	}
+}
+
+// noteDrift comes before a figure is corrected.
+func (v *visit) noteDrift(l *listing.Listing, f *listing.Figure) {
 	if f.Strayed {
 		l.Drifted = time.Now()
 		v.events = append(v.events, &channelsyncv1.Event{Payload: &channelsyncv1.Event_DriftCorrected{DriftCorrected: &channelsyncv1.DriftCorrected{
 			ListingSku: string(l.SKU), LocationId: string(f.Location), Expected: f.Wanted, Found: f.Shown,
 		}}})
-	}
-	f.Wrote(entry.Quantity)
-	if v.market != nil {
-		l.ReadBack(time.Now())
 	}
 }
 

@@ -33,6 +33,11 @@ func newWhereabouts() *whereabouts {
 	return &whereabouts{probes: rate.NewLimiter(0.5, 200), listedIn: map[sku.Listing]string{}}
 }
 
+func (w *whereabouts) mayProbe(calls int) bool { return w.probes.Tokens() >= float64(calls) }
+
+// probed counts calls that found nothing.
+func (w *whereabouts) probed(calls int) { w.probes.ReserveN(time.Now(), calls) }
+
 // notFound is Amazon's 404.
 type notFound struct{ platform.Refusal }
 
@@ -86,7 +91,7 @@ func (a *Adapter) getItem(ctx context.Context, path string, name sku.Listing, in
 		return firstErr
 	}
 	others := a.marketplacesBut(first)
-	if a.elsewhere.probes.Tokens() < float64(len(others)) {
+	if !a.elsewhere.mayProbe(len(others)) {
 		return platform.Refusal("it is not in the marketplace " + first + ", and is yet to be looked for in the others")
 	}
 	for _, marketplace := range others {
@@ -98,7 +103,7 @@ func (a *Adapter) getItem(ctx context.Context, path string, name sku.Listing, in
 			return err
 		}
 	}
-	a.elsewhere.probes.ReserveN(time.Now(), len(others))
+	a.elsewhere.probed(len(others))
 	return firstErr
 }
 

@@ -38,21 +38,29 @@ func (a *Adapter) checkOurs(ctx context.Context, path string, entry *platform.En
 	return a.readOne(ctx, path, &platform.Entry{Listing: entry.Listing})
 }
 
+// stockPatch sets a listing's quantity and nothing else, in a call or in a feed.
+type stockPatch struct {
+	ProductType string  `json:"productType"`
+	Patches     []patch `json:"patches"`
+}
+
+type patch struct {
+	Op    string         `json:"op"`
+	Path  string         `json:"path"`
+	Value []availability `json:"value"`
+}
+
+func (a *Adapter) patchFor(entry *platform.Entry) stockPatch {
+	return stockPatch{"PRODUCT", []patch{{"merge", "/attributes/fulfillment_availability", a.availabilityFor(entry)}}}
+}
+
 func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
-	type patch struct {
-		Op    string         `json:"op"`
-		Path  string         `json:"path"`
-		Value []availability `json:"value"`
-	}
 	platform.Calls(entries, 1, a.path, func(path string, one []*platform.Entry) error {
 		err := a.checkOurs(ctx, path, one[0])
 		if err != nil {
 			return err
 		}
-		body, err := json.Marshal(struct {
-			ProductType string  `json:"productType"`
-			Patches     []patch `json:"patches"`
-		}{"PRODUCT", []patch{{"merge", "/attributes/fulfillment_availability", a.availabilityFor(one[0])}}})
+		body, err := json.Marshal(a.patchFor(one[0]))
 		if err != nil {
 			return err
 		}
