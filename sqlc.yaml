@@ -174,6 +174,8 @@ sql:
           - {column: orders.snapshot, go_type: {import: *channel-order, type: Snapshot}}
           - {column: orders.unreported, go_type: {import: *channel-order, type: Event, slice: true}}
           - {column: orders.unmapped, go_type: {import: github.com/tallyport/tallyport/pkg/sku, type: Listing, slice: true}}
+          - {column: platform_stock.stock, go_type: {import: &fulfilled github.com/tallyport/tallyport/services/channelsync/internal/fulfilled, type: Stock}}
+          - {column: platform_stock.sales, go_type: {import: *fulfilled, type: Sales}}
           - {column: cursors.sequence, go_type: {type: int64, pointer: true}}
 
   # Reconciliation

@@ -26,6 +26,7 @@ func (m *Market) routeAmazon() {
 	m.routeAmazonBulk()
 	m.routeAmazonReports()
 	m.routeAmazonListings()
+	m.routeAmazonFBA()
 }
 
 func amazonError(status int, code, message string) (int, object) {

@@ -51,6 +51,7 @@ type Market struct {
 	// places has where each SKU was first put in listings, which spares a large catalogue the search.
 	places   map[string]int
 	orders   []*Order
+	held     []Held
 	sold     int
 	tokens   tokens
 	throttle int
@@ -99,6 +100,7 @@ func Limited(kind Kind) *Market {
 	m.limits = map[string]*rate.Limiter{
 		amazonRead: rate.NewLimiter(5, 10), amazonWrite: rate.NewLimiter(5, 5), amazonSearch: rate.NewLimiter(0.0056, 20),
 		amazonCreateReport: rate.NewLimiter(0.0167, 15), amazonGetReport: rate.NewLimiter(2, 15), amazonGetDocument: rate.NewLimiter(0.0167, 15),
+		amazonSummaries: rate.NewLimiter(2, 2), amazonGetOrder: rate.NewLimiter(0.5, 30),
 		string(Shopify): rate.NewLimiter(shopifyRate, shopifyBucket), string(Shopee): rate.NewLimiter(10, 10), string(TikTok): rate.NewLimiter(10, 10),
 	}
 	maps.Copy(m.limits, amazonBulkLimits())

@@ -59,6 +59,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
 			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())),
 			status.GetUnmanagedListings(), status.GetExposedListings(), lastError)
+		printFBA(&notes, status)
 		err = printUnlimited(&notes, id, status.GetUnlimitedListings())
 		if err != nil {
 			return err

@@ -41,9 +41,12 @@ type Amazon struct {
 	// By default the host of the marketplaces' region, such as https://sellingpartnerapi-eu.amazon.com.
 	BaseUrl string `protobuf:"bytes,4,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
 	// https://api.amazon.com/auth/o2/token by default.
-	TokenUrl      string `protobuf:"bytes,5,opt,name=token_url,json=tokenUrl,proto3" json:"token_url,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	TokenUrl string `protobuf:"bytes,5,opt,name=token_url,json=tokenUrl,proto3" json:"token_url,omitempty"`
+	// Where inventory keeps the seller's FBA stock. With none, a platform warehouse is followed if it is
+	// the only one in a marketplace's country, or in the European Union, and no other seller's connection fits it.
+	PlatformWarehouses []*PlatformWarehouse `protobuf:"bytes,10,rep,name=platform_warehouses,json=platformWarehouses,proto3" json:"platform_warehouses,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *Amazon) Reset() {
@@ -118,6 +121,67 @@ func (x *Amazon) GetTokenUrl() string {
 	return ""
 }
 
+func (x *Amazon) GetPlatformWarehouses() []*PlatformWarehouse {
+	if x != nil {
+		return x.PlatformWarehouses
+	}
+	return nil
+}
+
+// One of inventory's warehouses, of WAREHOUSE_KIND_PLATFORM, that follows what Amazon holds.
+type PlatformWarehouse struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// The marketplaces that sell from it. By default that of its country, or all in the European Union.
+	MarketplaceIds []string `protobuf:"bytes,2,rep,name=marketplace_ids,json=marketplaceIds,proto3" json:"marketplace_ids,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *PlatformWarehouse) Reset() {
+	*x = PlatformWarehouse{}
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlatformWarehouse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlatformWarehouse) ProtoMessage() {}
+
+func (x *PlatformWarehouse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlatformWarehouse.ProtoReflect.Descriptor instead.
+func (*PlatformWarehouse) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *PlatformWarehouse) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *PlatformWarehouse) GetMarketplaceIds() []string {
+	if x != nil {
+		return x.MarketplaceIds
+	}
+	return nil
+}
+
 // A Shopify shop, through the Admin GraphQL API. It needs locations, and its listings need
 // inventory_item_id. Credentials: secret (the client secret), with a refresh_token, with an
 // access_token that does not expire, or alone for the client credentials grant.
@@ -134,7 +198,7 @@ type Shopify struct {
 
 func (x *Shopify) Reset() {
 	*x = Shopify{}
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[1]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -146,7 +210,7 @@ func (x *Shopify) String() string {
 func (*Shopify) ProtoMessage() {}
 
 func (x *Shopify) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[1]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -159,7 +223,7 @@ func (x *Shopify) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shopify.ProtoReflect.Descriptor instead.
 func (*Shopify) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Shopify) GetBaseUrl() string {
@@ -197,7 +261,7 @@ type Shopee struct {
 
 func (x *Shopee) Reset() {
 	*x = Shopee{}
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[2]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -209,7 +273,7 @@ func (x *Shopee) String() string {
 func (*Shopee) ProtoMessage() {}
 
 func (x *Shopee) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[2]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -222,7 +286,7 @@ func (x *Shopee) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shopee.ProtoReflect.Descriptor instead.
 func (*Shopee) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Shopee) GetPartnerId() int64 {
@@ -265,7 +329,7 @@ type TikTokShop struct {
 
 func (x *TikTokShop) Reset() {
 	*x = TikTokShop{}
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -277,7 +341,7 @@ func (x *TikTokShop) String() string {
 func (*TikTokShop) ProtoMessage() {}
 
 func (x *TikTokShop) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[3]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -290,7 +354,7 @@ func (x *TikTokShop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TikTokShop.ProtoReflect.Descriptor instead.
 func (*TikTokShop) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *TikTokShop) GetAppKey() string {
@@ -339,7 +403,7 @@ type OwnShop struct {
 
 func (x *OwnShop) Reset() {
 	*x = OwnShop{}
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -351,7 +415,7 @@ func (x *OwnShop) String() string {
 func (*OwnShop) ProtoMessage() {}
 
 func (x *OwnShop) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -364,7 +428,7 @@ func (x *OwnShop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OwnShop.ProtoReflect.Descriptor instead.
 func (*OwnShop) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *OwnShop) GetUrl() string {
@@ -392,7 +456,7 @@ type Credentials struct {
 
 func (x *Credentials) Reset() {
 	*x = Credentials{}
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -404,7 +468,7 @@ func (x *Credentials) String() string {
 func (*Credentials) ProtoMessage() {}
 
 func (x *Credentials) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_platform_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -417,7 +481,7 @@ func (x *Credentials) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Credentials.ProtoReflect.Descriptor instead.
 func (*Credentials) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_channelsync_v1_platform_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Credentials) GetSecret() string {
@@ -459,14 +523,19 @@ var File_tallyport_channelsync_v1_platform_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_platform_proto_rawDesc = "" +
 	"\n" +
-	"'tallyport/channelsync/v1/platform.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x93\x02\n" +
+	"'tallyport/channelsync/v1/platform.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xfb\x02\n" +
 	"\x06Amazon\x12&\n" +
 	"\tseller_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bsellerId\x123\n" +
 	"\x0emarketplace_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\rmarketplaceId\x12L\n" +
 	"\x0fmarketplace_ids\x18\x06 \x03(\tB#\xbaH \x92\x01\x1d\x10\x19\x18\x01\"\x17r\x152\x13^[A-Za-z0-9]{1,40}$R\x0emarketplaceIds\x12&\n" +
 	"\tclient_id\x18\x03 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bclientId\x12\x19\n" +
 	"\bbase_url\x18\x04 \x01(\tR\abaseUrl\x12\x1b\n" +
-	"\ttoken_url\x18\x05 \x01(\tR\btokenUrl\"\x96\x01\n" +
+	"\ttoken_url\x18\x05 \x01(\tR\btokenUrl\x12f\n" +
+	"\x13platform_warehouses\x18\n" +
+	" \x03(\v2+.tallyport.channelsync.v1.PlatformWarehouseB\b\xbaH\x05\x92\x01\x02\x10\x19R\x12platformWarehouses\"\x8f\x01\n" +
+	"\x11PlatformWarehouse\x12,\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12L\n" +
+	"\x0fmarketplace_ids\x18\x02 \x03(\tB#\xbaH \x92\x01\x1d\x10\x19\x18\x01\"\x17r\x152\x13^[A-Za-z0-9]{1,40}$R\x0emarketplaceIds\"\x96\x01\n" +
 	"\aShopify\x12!\n" +
 	"\bbase_url\x18\x01 \x01(\tB\x06\xbaH\x03\xc8\x01\x01R\abaseUrl\x12&\n" +
 	"\tclient_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\bclientId\x12@\n" +
@@ -506,24 +575,26 @@ func file_tallyport_channelsync_v1_platform_proto_rawDescGZIP() []byte {
 	return file_tallyport_channelsync_v1_platform_proto_rawDescData
 }
 
-var file_tallyport_channelsync_v1_platform_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_tallyport_channelsync_v1_platform_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_tallyport_channelsync_v1_platform_proto_goTypes = []any{
 	(*Amazon)(nil),                // 0: tallyport.channelsync.v1.Amazon
-	(*Shopify)(nil),               // 1: tallyport.channelsync.v1.Shopify
-	(*Shopee)(nil),                // 2: tallyport.channelsync.v1.Shopee
-	(*TikTokShop)(nil),            // 3: tallyport.channelsync.v1.TikTokShop
-	(*OwnShop)(nil),               // 4: tallyport.channelsync.v1.OwnShop
-	(*Credentials)(nil),           // 5: tallyport.channelsync.v1.Credentials
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*PlatformWarehouse)(nil),     // 1: tallyport.channelsync.v1.PlatformWarehouse
+	(*Shopify)(nil),               // 2: tallyport.channelsync.v1.Shopify
+	(*Shopee)(nil),                // 3: tallyport.channelsync.v1.Shopee
+	(*TikTokShop)(nil),            // 4: tallyport.channelsync.v1.TikTokShop
+	(*OwnShop)(nil),               // 5: tallyport.channelsync.v1.OwnShop
+	(*Credentials)(nil),           // 6: tallyport.channelsync.v1.Credentials
+	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_platform_proto_depIdxs = []int32{
-	6, // 0: tallyport.channelsync.v1.Credentials.secret_expire_time:type_name -> google.protobuf.Timestamp
-	6, // 1: tallyport.channelsync.v1.Credentials.authorisation_expire_time:type_name -> google.protobuf.Timestamp
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	1, // 0: tallyport.channelsync.v1.Amazon.platform_warehouses:type_name -> tallyport.channelsync.v1.PlatformWarehouse
+	7, // 1: tallyport.channelsync.v1.Credentials.secret_expire_time:type_name -> google.protobuf.Timestamp
+	7, // 2: tallyport.channelsync.v1.Credentials.authorisation_expire_time:type_name -> google.protobuf.Timestamp
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_platform_proto_init() }
@@ -537,7 +608,7 @@ func file_tallyport_channelsync_v1_platform_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_platform_proto_rawDesc), len(file_tallyport_channelsync_v1_platform_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

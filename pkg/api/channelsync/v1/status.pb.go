@@ -301,6 +301,8 @@ type ChannelStatus struct {
 	ExposedUnits    int64 `protobuf:"varint,17,opt,name=exposed_units,json=exposedUnits,proto3" json:"exposed_units,omitempty"`
 	// Unset if it has none.
 	UnlimitedListings *UnlimitedListings `protobuf:"bytes,27,opt,name=unlimited_listings,json=unlimitedListings,proto3" json:"unlimited_listings,omitempty"`
+	// Unset unless the channel is Amazon's, and has a platform warehouse or listings that Amazon fulfils.
+	Fba *FbaStatus `protobuf:"bytes,50,opt,name=fba,proto3" json:"fba,omitempty"`
 	// What the connection's access rests on and will run out, the soonest first.
 	Expiries []*Expiry `protobuf:"bytes,30,rep,name=expiries,proto3" json:"expiries,omitempty"`
 	// What the app is known to lack.
@@ -461,6 +463,13 @@ func (x *ChannelStatus) GetExposedUnits() int64 {
 func (x *ChannelStatus) GetUnlimitedListings() *UnlimitedListings {
 	if x != nil {
 		return x.UnlimitedListings
+	}
+	return nil
+}
+
+func (x *ChannelStatus) GetFba() *FbaStatus {
+	if x != nil {
+		return x.Fba
 	}
 	return nil
 }
@@ -677,6 +686,95 @@ func (x *MissingScope) GetRequired() bool {
 	return false
 }
 
+// How far the stock that Amazon holds, and the sales that it ships, are followed.
+type FbaStatus struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Warehouses []*FbaStatus_Warehouse `protobuf:"bytes,1,rep,name=warehouses,proto3" json:"warehouses,omitempty"`
+	// Why stock is not followed, and what to do: there is no platform warehouse, or doubt about which.
+	Problem string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
+	// Where the last report of sales ended. Amazon makes none for a time without sales.
+	SalesTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=sales_time,json=salesTime,proto3" json:"sales_time,omitempty"`
+	// Why the last report could not be read, or not all of it.
+	SalesError string `protobuf:"bytes,4,opt,name=sales_error,json=salesError,proto3" json:"sales_error,omitempty"`
+	// The sales that are not in the ledger yet, and what one of them waits for.
+	WaitingSales  int64  `protobuf:"varint,5,opt,name=waiting_sales,json=waitingSales,proto3" json:"waiting_sales,omitempty"`
+	WaitingFor    string `protobuf:"bytes,6,opt,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FbaStatus) Reset() {
+	*x = FbaStatus{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FbaStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FbaStatus) ProtoMessage() {}
+
+func (x *FbaStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FbaStatus.ProtoReflect.Descriptor instead.
+func (*FbaStatus) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *FbaStatus) GetWarehouses() []*FbaStatus_Warehouse {
+	if x != nil {
+		return x.Warehouses
+	}
+	return nil
+}
+
+func (x *FbaStatus) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+func (x *FbaStatus) GetSalesTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.SalesTime
+	}
+	return nil
+}
+
+func (x *FbaStatus) GetSalesError() string {
+	if x != nil {
+		return x.SalesError
+	}
+	return ""
+}
+
+func (x *FbaStatus) GetWaitingSales() int64 {
+	if x != nil {
+		return x.WaitingSales
+	}
+	return 0
+}
+
+func (x *FbaStatus) GetWaitingFor() string {
+	if x != nil {
+		return x.WaitingFor
+	}
+	return ""
+}
+
 type GetChannelStatusRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	ChannelId     string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
@@ -686,7 +784,7 @@ type GetChannelStatusRequest struct {
 
 func (x *GetChannelStatusRequest) Reset() {
 	*x = GetChannelStatusRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -698,7 +796,7 @@ func (x *GetChannelStatusRequest) String() string {
 func (*GetChannelStatusRequest) ProtoMessage() {}
 
 func (x *GetChannelStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[4]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -711,7 +809,7 @@ func (x *GetChannelStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetChannelStatusRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetChannelStatusRequest) GetChannelId() string {
@@ -730,7 +828,7 @@ type GetChannelStatusResponse struct {
 
 func (x *GetChannelStatusResponse) Reset() {
 	*x = GetChannelStatusResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -742,7 +840,7 @@ func (x *GetChannelStatusResponse) String() string {
 func (*GetChannelStatusResponse) ProtoMessage() {}
 
 func (x *GetChannelStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[5]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -755,7 +853,7 @@ func (x *GetChannelStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetChannelStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetChannelStatusResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetChannelStatusResponse) GetStatus() *ChannelStatus {
@@ -774,7 +872,7 @@ type SyncChannelRequest struct {
 
 func (x *SyncChannelRequest) Reset() {
 	*x = SyncChannelRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -786,7 +884,7 @@ func (x *SyncChannelRequest) String() string {
 func (*SyncChannelRequest) ProtoMessage() {}
 
 func (x *SyncChannelRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[6]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -799,7 +897,7 @@ func (x *SyncChannelRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncChannelRequest.ProtoReflect.Descriptor instead.
 func (*SyncChannelRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SyncChannelRequest) GetChannelId() string {
@@ -817,7 +915,7 @@ type SyncChannelResponse struct {
 
 func (x *SyncChannelResponse) Reset() {
 	*x = SyncChannelResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -829,7 +927,7 @@ func (x *SyncChannelResponse) String() string {
 func (*SyncChannelResponse) ProtoMessage() {}
 
 func (x *SyncChannelResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[7]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -842,7 +940,7 @@ func (x *SyncChannelResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncChannelResponse.ProtoReflect.Descriptor instead.
 func (*SyncChannelResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{8}
 }
 
 // What a listing should show on its platform, and what it does.
@@ -874,7 +972,7 @@ type ListingFigures struct {
 
 func (x *ListingFigures) Reset() {
 	*x = ListingFigures{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -886,7 +984,7 @@ func (x *ListingFigures) String() string {
 func (*ListingFigures) ProtoMessage() {}
 
 func (x *ListingFigures) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[8]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -899,7 +997,7 @@ func (x *ListingFigures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListingFigures.ProtoReflect.Descriptor instead.
 func (*ListingFigures) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListingFigures) GetListingSku() string {
@@ -999,7 +1097,7 @@ type Figure struct {
 
 func (x *Figure) Reset() {
 	*x = Figure{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1011,7 +1109,7 @@ func (x *Figure) String() string {
 func (*Figure) ProtoMessage() {}
 
 func (x *Figure) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[9]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1024,7 +1122,7 @@ func (x *Figure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Figure.ProtoReflect.Descriptor instead.
 func (*Figure) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Figure) GetLocationId() string {
@@ -1094,7 +1192,7 @@ type UnmanagedFigure struct {
 
 func (x *UnmanagedFigure) Reset() {
 	*x = UnmanagedFigure{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1106,7 +1204,7 @@ func (x *UnmanagedFigure) String() string {
 func (*UnmanagedFigure) ProtoMessage() {}
 
 func (x *UnmanagedFigure) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[10]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1119,7 +1217,7 @@ func (x *UnmanagedFigure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnmanagedFigure.ProtoReflect.Descriptor instead.
 func (*UnmanagedFigure) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *UnmanagedFigure) GetLocationId() string {
@@ -1214,7 +1312,7 @@ type ListFiguresRequest struct {
 
 func (x *ListFiguresRequest) Reset() {
 	*x = ListFiguresRequest{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1226,7 +1324,7 @@ func (x *ListFiguresRequest) String() string {
 func (*ListFiguresRequest) ProtoMessage() {}
 
 func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[11]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1239,7 +1337,7 @@ func (x *ListFiguresRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresRequest.ProtoReflect.Descriptor instead.
 func (*ListFiguresRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListFiguresRequest) GetPageSize() int32 {
@@ -1319,7 +1417,7 @@ type ListFiguresResponse struct {
 
 func (x *ListFiguresResponse) Reset() {
 	*x = ListFiguresResponse{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[12]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1331,7 +1429,7 @@ func (x *ListFiguresResponse) String() string {
 func (*ListFiguresResponse) ProtoMessage() {}
 
 func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[12]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1344,7 +1442,7 @@ func (x *ListFiguresResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListFiguresResponse.ProtoReflect.Descriptor instead.
 func (*ListFiguresResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListFiguresResponse) GetListings() []*ListingFigures {
@@ -1378,7 +1476,7 @@ type UnlimitedListings_Listing struct {
 
 func (x *UnlimitedListings_Listing) Reset() {
 	*x = UnlimitedListings_Listing{}
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[13]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1390,7 +1488,7 @@ func (x *UnlimitedListings_Listing) String() string {
 func (*UnlimitedListings_Listing) ProtoMessage() {}
 
 func (x *UnlimitedListings_Listing) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[13]
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1420,11 +1518,99 @@ func (x *UnlimitedListings_Listing) GetCause() string {
 	return ""
 }
 
+type FbaStatus_Warehouse struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// The marketplaces whose sales leave from it.
+	MarketplaceIds []string `protobuf:"bytes,2,rep,name=marketplace_ids,json=marketplaceIds,proto3" json:"marketplace_ids,omitempty"`
+	// When Amazon had the figures that were last booked. Unset if another of the seller's channels counts it.
+	CountTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=count_time,json=countTime,proto3" json:"count_time,omitempty"`
+	// Why the last count failed, if it did.
+	Error string `protobuf:"bytes,4,opt,name=error,proto3" json:"error,omitempty"`
+	// How many listings have units that wait for a mapping, and the first 20 of them.
+	UnmappedListings    int64    `protobuf:"varint,5,opt,name=unmapped_listings,json=unmappedListings,proto3" json:"unmapped_listings,omitempty"`
+	UnmappedListingSkus []string `protobuf:"bytes,6,rep,name=unmapped_listing_skus,json=unmappedListingSkus,proto3" json:"unmapped_listing_skus,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
+}
+
+func (x *FbaStatus_Warehouse) Reset() {
+	*x = FbaStatus_Warehouse{}
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FbaStatus_Warehouse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FbaStatus_Warehouse) ProtoMessage() {}
+
+func (x *FbaStatus_Warehouse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_status_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FbaStatus_Warehouse.ProtoReflect.Descriptor instead.
+func (*FbaStatus_Warehouse) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_status_proto_rawDescGZIP(), []int{4, 0}
+}
+
+func (x *FbaStatus_Warehouse) GetWarehouseId() string {
+	if x != nil {
+		return x.WarehouseId
+	}
+	return ""
+}
+
+func (x *FbaStatus_Warehouse) GetMarketplaceIds() []string {
+	if x != nil {
+		return x.MarketplaceIds
+	}
+	return nil
+}
+
+func (x *FbaStatus_Warehouse) GetCountTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CountTime
+	}
+	return nil
+}
+
+func (x *FbaStatus_Warehouse) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *FbaStatus_Warehouse) GetUnmappedListings() int64 {
+	if x != nil {
+		return x.UnmappedListings
+	}
+	return 0
+}
+
+func (x *FbaStatus_Warehouse) GetUnmappedListingSkus() []string {
+	if x != nil {
+		return x.UnmappedListingSkus
+	}
+	return nil
+}
+
 var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xb7\b\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xee\b\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x122\n" +
@@ -1446,7 +1632,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x12unmanaged_listings\x18\x0f \x01(\x03R\x11unmanagedListings\x12)\n" +
 	"\x10exposed_listings\x18\x10 \x01(\x03R\x0fexposedListings\x12#\n" +
 	"\rexposed_units\x18\x11 \x01(\x03R\fexposedUnits\x12Z\n" +
-	"\x12unlimited_listings\x18\x1b \x01(\v2+.tallyport.channelsync.v1.UnlimitedListingsR\x11unlimitedListings\x12<\n" +
+	"\x12unlimited_listings\x18\x1b \x01(\v2+.tallyport.channelsync.v1.UnlimitedListingsR\x11unlimitedListings\x125\n" +
+	"\x03fba\x182 \x01(\v2#.tallyport.channelsync.v1.FbaStatusR\x03fba\x12<\n" +
 	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
 	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\"\xb6\x01\n" +
 	"\x11UnlimitedListings\x12\x14\n" +
@@ -1466,7 +1653,27 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\fMissingScope\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\apurpose\x18\x02 \x01(\tR\apurpose\x12\x1a\n" +
-	"\brequired\x18\x03 \x01(\bR\brequired\"C\n" +
+	"\brequired\x18\x03 \x01(\bR\brequired\"\xa2\x04\n" +
+	"\tFbaStatus\x12M\n" +
+	"\n" +
+	"warehouses\x18\x01 \x03(\v2-.tallyport.channelsync.v1.FbaStatus.WarehouseR\n" +
+	"warehouses\x12\x18\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\x129\n" +
+	"\n" +
+	"sales_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\tsalesTime\x12\x1f\n" +
+	"\vsales_error\x18\x04 \x01(\tR\n" +
+	"salesError\x12#\n" +
+	"\rwaiting_sales\x18\x05 \x01(\x03R\fwaitingSales\x12\x1f\n" +
+	"\vwaiting_for\x18\x06 \x01(\tR\n" +
+	"waitingFor\x1a\x89\x02\n" +
+	"\tWarehouse\x12!\n" +
+	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12'\n" +
+	"\x0fmarketplace_ids\x18\x02 \x03(\tR\x0emarketplaceIds\x129\n" +
+	"\n" +
+	"count_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\tcountTime\x12\x14\n" +
+	"\x05error\x18\x04 \x01(\tR\x05error\x12+\n" +
+	"\x11unmapped_listings\x18\x05 \x01(\x03R\x10unmappedListings\x122\n" +
+	"\x15unmapped_listing_skus\x18\x06 \x03(\tR\x13unmappedListingSkus\"C\n" +
 	"\x17GetChannelStatusRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"[\n" +
@@ -1577,7 +1784,7 @@ func file_tallyport_channelsync_v1_status_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_channelsync_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_tallyport_channelsync_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_tallyport_channelsync_v1_status_proto_goTypes = []any{
 	(ExpiryKind)(0),                   // 0: tallyport.channelsync.v1.ExpiryKind
 	(TokenHealth)(0),                  // 1: tallyport.channelsync.v1.TokenHealth
@@ -1587,48 +1794,54 @@ var file_tallyport_channelsync_v1_status_proto_goTypes = []any{
 	(*UnlimitedListings)(nil),         // 5: tallyport.channelsync.v1.UnlimitedListings
 	(*Expiry)(nil),                    // 6: tallyport.channelsync.v1.Expiry
 	(*MissingScope)(nil),              // 7: tallyport.channelsync.v1.MissingScope
-	(*GetChannelStatusRequest)(nil),   // 8: tallyport.channelsync.v1.GetChannelStatusRequest
-	(*GetChannelStatusResponse)(nil),  // 9: tallyport.channelsync.v1.GetChannelStatusResponse
-	(*SyncChannelRequest)(nil),        // 10: tallyport.channelsync.v1.SyncChannelRequest
-	(*SyncChannelResponse)(nil),       // 11: tallyport.channelsync.v1.SyncChannelResponse
-	(*ListingFigures)(nil),            // 12: tallyport.channelsync.v1.ListingFigures
-	(*Figure)(nil),                    // 13: tallyport.channelsync.v1.Figure
-	(*UnmanagedFigure)(nil),           // 14: tallyport.channelsync.v1.UnmanagedFigure
-	(*ListFiguresRequest)(nil),        // 15: tallyport.channelsync.v1.ListFiguresRequest
-	(*ListFiguresResponse)(nil),       // 16: tallyport.channelsync.v1.ListFiguresResponse
-	(*UnlimitedListings_Listing)(nil), // 17: tallyport.channelsync.v1.UnlimitedListings.Listing
-	(Mode)(0),                         // 18: tallyport.channelsync.v1.Mode
-	(*durationpb.Duration)(nil),       // 19: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil),     // 20: google.protobuf.Timestamp
+	(*FbaStatus)(nil),                 // 8: tallyport.channelsync.v1.FbaStatus
+	(*GetChannelStatusRequest)(nil),   // 9: tallyport.channelsync.v1.GetChannelStatusRequest
+	(*GetChannelStatusResponse)(nil),  // 10: tallyport.channelsync.v1.GetChannelStatusResponse
+	(*SyncChannelRequest)(nil),        // 11: tallyport.channelsync.v1.SyncChannelRequest
+	(*SyncChannelResponse)(nil),       // 12: tallyport.channelsync.v1.SyncChannelResponse
+	(*ListingFigures)(nil),            // 13: tallyport.channelsync.v1.ListingFigures
+	(*Figure)(nil),                    // 14: tallyport.channelsync.v1.Figure
+	(*UnmanagedFigure)(nil),           // 15: tallyport.channelsync.v1.UnmanagedFigure
+	(*ListFiguresRequest)(nil),        // 16: tallyport.channelsync.v1.ListFiguresRequest
+	(*ListFiguresResponse)(nil),       // 17: tallyport.channelsync.v1.ListFiguresResponse
+	(*UnlimitedListings_Listing)(nil), // 18: tallyport.channelsync.v1.UnlimitedListings.Listing
+	(*FbaStatus_Warehouse)(nil),       // 19: tallyport.channelsync.v1.FbaStatus.Warehouse
+	(Mode)(0),                         // 20: tallyport.channelsync.v1.Mode
+	(*durationpb.Duration)(nil),       // 21: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil),     // 22: google.protobuf.Timestamp
 }
 var file_tallyport_channelsync_v1_status_proto_depIdxs = []int32{
-	18, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
-	19, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
-	19, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
-	20, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
+	20, // 0: tallyport.channelsync.v1.ChannelStatus.mode:type_name -> tallyport.channelsync.v1.Mode
+	21, // 1: tallyport.channelsync.v1.ChannelStatus.oldest_unsent_age:type_name -> google.protobuf.Duration
+	21, // 2: tallyport.channelsync.v1.ChannelStatus.order_lag:type_name -> google.protobuf.Duration
+	22, // 3: tallyport.channelsync.v1.ChannelStatus.last_error_time:type_name -> google.protobuf.Timestamp
 	1,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
-	20, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
-	20, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
+	22, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
+	22, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
 	5,  // 7: tallyport.channelsync.v1.ChannelStatus.unlimited_listings:type_name -> tallyport.channelsync.v1.UnlimitedListings
-	6,  // 8: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
-	7,  // 9: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
-	17, // 10: tallyport.channelsync.v1.UnlimitedListings.first:type_name -> tallyport.channelsync.v1.UnlimitedListings.Listing
-	0,  // 11: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
-	20, // 12: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
-	4,  // 13: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
-	13, // 14: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
-	20, // 15: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
-	20, // 16: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
-	2,  // 17: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
-	14, // 18: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
-	3,  // 19: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
-	20, // 20: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
-	12, // 21: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	8,  // 8: tallyport.channelsync.v1.ChannelStatus.fba:type_name -> tallyport.channelsync.v1.FbaStatus
+	6,  // 9: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
+	7,  // 10: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
+	18, // 11: tallyport.channelsync.v1.UnlimitedListings.first:type_name -> tallyport.channelsync.v1.UnlimitedListings.Listing
+	0,  // 12: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
+	22, // 13: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
+	19, // 14: tallyport.channelsync.v1.FbaStatus.warehouses:type_name -> tallyport.channelsync.v1.FbaStatus.Warehouse
+	22, // 15: tallyport.channelsync.v1.FbaStatus.sales_time:type_name -> google.protobuf.Timestamp
+	4,  // 16: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
+	14, // 17: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
+	22, // 18: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
+	22, // 19: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
+	2,  // 20: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
+	15, // 21: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
+	3,  // 22: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
+	22, // 23: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
+	13, // 24: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
+	22, // 25: tallyport.channelsync.v1.FbaStatus.Warehouse.count_time:type_name -> google.protobuf.Timestamp
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_status_proto_init() }
@@ -1637,15 +1850,15 @@ func file_tallyport_channelsync_v1_status_proto_init() {
 		return
 	}
 	file_tallyport_channelsync_v1_connection_proto_init()
-	file_tallyport_channelsync_v1_status_proto_msgTypes[9].OneofWrappers = []any{}
 	file_tallyport_channelsync_v1_status_proto_msgTypes[10].OneofWrappers = []any{}
+	file_tallyport_channelsync_v1_status_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_status_proto_rawDesc), len(file_tallyport_channelsync_v1_status_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

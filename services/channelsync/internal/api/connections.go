@@ -34,6 +34,10 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 			return nil, apierr.Relay("inventory", err)
 		}
 	}
+	countries, err := s.platformWarehouses(ctx, req.GetConnection())
+	if err != nil {
+		return nil, err
+	}
 	change := func(current store.Connection, stored platform.Credentials) (connection.Settings, platform.Credentials, error) {
 		if edit.Partial() && current.Version == "" {
 			return current.Settings, stored, &apierr.NotFoundError{Kind: "connection", ID: string(id)}
@@ -43,6 +47,9 @@ func (s *Server) SetConnection(ctx context.Context, req *channelsyncv1.SetConnec
 			return current.Settings, stored, err
 		}
 		next, err := settle(asked, current, standing)
+		if err == nil && countries != nil {
+			err = connection.CheckPlatformWarehouses(next, countries)
+		}
 		if err != nil {
 			return current.Settings, stored, err
 		}

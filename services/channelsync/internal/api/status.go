@@ -30,6 +30,10 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 	if err != nil {
 		return nil, err
 	}
+	fba, err := s.fbaStatus(ctx, status.Settings)
+	if err != nil {
+		return nil, err
+	}
 	credentials, err := s.Store.KnownCredentials(ctx, listing.ChannelID(req.GetChannelId()))
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
 		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Listings: status.Listings,
@@ -37,6 +41,7 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 		OrderLag: age(status.OrdersIn), WaitingOrders: status.Waiting,
 		LastError: status.Error, LastErrorTime: stamp.Proto(status.ErrorTime),
 		TokenHealth: healths.Proto(status.Health), TokenExpireTime: stamp.Proto(status.TokenExpiry),
+		Fba:            fba,
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,
 		Expiries:          expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
 		UnmanagedListings: status.Unmanaged, ExposedListings: status.Exposed, ExposedUnits: status.ExposedUnits, UnlimitedListings: unlimited,

@@ -15,6 +15,8 @@ type Amazon struct {
 	MarketplaceIDs    []string
 	ClientID          string
 	BaseURL, TokenURL string
+	// PlatformWarehouses hold its FBA stock. With none, they are found by their countries.
+	PlatformWarehouses []PlatformWarehouse
 	// Part is nil unless other connections share the account. It is not stored.
 	Part *Part
 }

@@ -82,7 +82,7 @@ type Listing struct {
 	Unsent, Visited, Verify, Drifted time.Time
 	Failures                         int
 	Error                            string
-	// Unwritable means that the Error is a refusal.
+	// Unwritable means that the Error is a refusal or, with no figures, that the platform was found to fulfil it.
 	Unwritable bool
 
 	// Slots are its quantities on the platform, managed or not, and Addresses are where its ids lead.

@@ -57,7 +57,7 @@ func (s Slot) Unmanaged() bool { return s.Care == Zeroing || s.Care == Left }
 // IsDue reports whether the slot should be visited.
 func (s Slot) IsDue(now time.Time) bool { return !s.Due.IsZero() && !s.Due.After(now) }
 
-// unreadable is how a listing looks that is gone from the platform, or that the platform fulfils.
+// unreadable is how a listing looks that is gone from the platform.
 func (s Slot) unreadable() bool { return s.Refused && !s.Known }
 
 // NeedsWrite is true of a zero that was only read, too: the figure last sent may still go live.

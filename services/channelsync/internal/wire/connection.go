@@ -68,6 +68,7 @@ func setPlatform(m *channelsyncv1.Connection, platform connection.Platform) {
 		m.Platform = &channelsyncv1.Connection_Amazon{Amazon: &channelsyncv1.Amazon{
 			SellerId: p.SellerID, MarketplaceId: p.MarketplaceID, MarketplaceIds: p.MarketplaceIDs,
 			ClientId: p.ClientID, BaseUrl: p.BaseURL, TokenUrl: p.TokenURL,
+			PlatformWarehouses: platformWarehouses(p.PlatformWarehouses),
 		}}
 	case connection.Shopify:
 		m.Platform = &channelsyncv1.Connection_Shopify{Shopify: &channelsyncv1.Shopify{
@@ -93,6 +94,7 @@ func readPlatform(m *channelsyncv1.Connection) connection.Platform {
 		return connection.Amazon{
 			SellerID: p.GetSellerId(), MarketplaceID: p.GetMarketplaceId(), MarketplaceIDs: p.GetMarketplaceIds(),
 			ClientID: p.GetClientId(), BaseURL: p.GetBaseUrl(), TokenURL: p.GetTokenUrl(),
+			PlatformWarehouses: readPlatformWarehouses(p.GetPlatformWarehouses()),
 		}
 	case *channelsyncv1.Connection_Shopify:
 		p := m.GetShopify()

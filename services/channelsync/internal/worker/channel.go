@@ -80,6 +80,7 @@ func (c *channel) run(ctx context.Context) {
 	if c.Settings.Account() != "" {
 		loops.Go(func() { c.loop(ctx, "follow other channels' orders", orphanPause, c.followOrphans) })
 	}
+	loops.Go(func() { c.followFBA(ctx) })
 	if c.market != nil {
 		loops.Go(func() { c.loop(ctx, "fetch orders", orderPause, (&poller{channel: c}).poll) })
 		loops.Go(func() { c.loop(ctx, "reserve orders", orderPause, c.reserveDue) })

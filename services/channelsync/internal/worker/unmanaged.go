@@ -146,6 +146,8 @@ func (v *visit) slotFailed(call slotCall, refused func(time.Time, string)) error
 		return err
 	case errors.Is(err, platform.ErrAgain):
 		call.slot.Again(now)
+	case errors.Is(err, platform.ErrTheirs):
+		call.slot.FoundTheirs()
 	case isRefusal(err):
 		refused(now, v.session.Describe(err))
 	default:

@@ -27,6 +27,7 @@ type Adapter struct {
 	// Each operation has its own rate, which starts at Amazon's default and follows its replies.
 	reads, writes, searches *rate.Limiter
 	reports                 reportRates
+	fba                     fbaRates
 	bulk                    bulkRates
 	elsewhere               *whereabouts
 	marketplacesRefused     atomic.Bool
@@ -39,7 +40,7 @@ func New(session *platform.Session, settings connection.Amazon) *Adapter {
 	sharers := settings.Sharers()
 	return &Adapter{
 		session: session, settings: settings, reads: rate.NewLimiter(5, 10), writes: rate.NewLimiter(5, 5), searches: rate.NewLimiter(0.0056/rate.Limit(sharers), max(20/sharers, 2)),
-		elsewhere: newWhereabouts(), bulk: newBulkRates(), reports: newReportRates(),
+		elsewhere: newWhereabouts(), bulk: newBulkRates(), reports: newReportRates(), fba: newFBARates(),
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	// orderData are the optional parts of an order that are always needed.
+	orderData = "FULFILLMENT,CANCELLATION,PROCEEDS,PACKAGES"
 	// searchLag is how far behind the present a search ends.
 	searchLag = 2 * time.Minute
 	// lateness is how long an order may stay out of searches. Sellers report 2 or 3 hours, and once over 12.
@@ -67,20 +69,19 @@ type amazonOrder struct {
 // Orders asks for recipients, for the sake of their countries. If Amazon refuses an app that, the
 // orders are fetched without.
 func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.Page, error) {
-	const needed = "FULFILLMENT,CANCELLATION,PROCEEDS,PACKAGES"
 	if len(a.settings.OrdersFrom()) == 0 {
 		return platform.Page{Through: window.Until}, nil
 	}
 	if a.recipientsRefused.Load() {
-		return a.search(ctx, window, needed)
+		return a.search(ctx, window, orderData)
 	}
-	page, err := a.search(ctx, window, needed+",RECIPIENT")
+	page, err := a.search(ctx, window, orderData+",RECIPIENT")
 	_, refused := errors.AsType[platform.Refusal](err)
 	denied := refused || errors.Is(err, platform.ErrToken)
 	if !denied || window.Token != "" {
 		return page, err
 	}
-	page, err = a.search(ctx, window, needed)
+	page, err = a.search(ctx, window, orderData)
 	a.recipientsRefused.Store(err == nil)
 	return page, err
 }
@@ -131,7 +132,7 @@ func (o amazonOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
 		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency,
 		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
-		Country: o.country(),
+		Country: o.country(), MayChangeHands: true,
 	}
 	s.PreOrder = status == "PENDING_AVAILABILITY" || slices.Contains(o.Programs, "PREORDER")
 	rule := taxRuleOf(o.marketplace().Country)
