@@ -35,6 +35,9 @@ func amongSiblings(c store.Connection, all []store.Connection) (shared store.Con
 
 // as is the same connection, at work on another channel's orders.
 func (c *channel) as(id listing.ChannelID) *channel {
+	if id == c.Channel {
+		return c
+	}
 	other := store.Connection{Channel: id, Settings: c.Settings}
 	return &channel{Supervisor: c.Supervisor, Connection: other, session: c.session, shop: c.shop, market: c.market}
 }
