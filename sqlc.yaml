@@ -169,6 +169,9 @@ sql:
           - {column: recent_sales.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
           - {column: listings.slots, go_type: {import: *channel-listing, type: Slot, slice: true}}
           - {column: listings.change, go_type: {import: *channel-listing, type: Change}}
+          - {column: catalogues.progress, go_type: {import: &channel-catalogue github.com/tallyport/tallyport/services/channelsync/internal/catalogue, type: Progress}}
+          - {column: offers.offer, go_type: {import: *channel-catalogue, type: Offer}}
+          - {column: reviews.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
           - {column: listings.priority, go_type: {import: *channel-listing, type: Priority}}
           - {column: orders.order_id, go_type: {import: &channel-order github.com/tallyport/tallyport/services/channelsync/internal/order, type: ID}}
           - {column: orders.snapshot, go_type: {import: *channel-order, type: Snapshot}}

@@ -91,7 +91,7 @@ var policy = map[string]map[string]Rule{
 		"GetListing":           read(OrderPlatform).byChannel(),
 		"ListListings":         read(OrderPlatform).byChannel(),
 		"DeleteListing":        allow(Operator).byChannel(),
-		"ImportListings":       allow(Operator).by(ByChannel, "listings.channel_id"),
+		"ImportListings":       allow(Operator, Service).by(ByChannel, "listings.channel_id"),
 		"ListAffectedListings": read(),
 		"ListUnknownSkus":      read().byChannel(),
 		"SetRules":             allow(Operator).by(ByChannel, "rule_set.channel_id"),

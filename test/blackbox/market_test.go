@@ -176,7 +176,8 @@ func (m *market) goLive(options ...func(*chn.Connection)) {
 	m.dryRun(options...)
 	m.setMode(chn.Mode_MODE_LIVE)
 	m.awaitStatus("it is in step", func(s *chn.ChannelStatus) bool {
-		return s.GetOrderLag() != nil && s.GetListings() > 0 && s.GetBacklog() == 0
+		fetched := s.GetListingsFetchTime() != nil || s.GetListingsFetchError() != ""
+		return fetched && s.GetOrderLag() != nil && s.GetListings() > 0 && s.GetBacklog() == 0
 	})
 }
 

@@ -71,7 +71,7 @@ func TestAmazonsCallsFollowItsSpecification(t *testing.T) {
 	const search = "/orders/2026-01-01/orders?includedData="
 	wantRejected(t, check, http.MethodGet, search+"PROCEEDS,NOTHING", "", `{"orders":[]}`, "includedData")
 	wantRejected(t, check, http.MethodGet, search+"PROCEEDS", "", `{"orders":[],"next":""}`, "next")
-	followsSpecification(t, h, simulator.Amazon, check, "getListingsItem 200", "patchListingsItem 200", "searchOrders 200")
+	followsSpecification(t, h, simulator.Amazon, check, "getListingsItem 200", "patchListingsItem 200", "searchOrders 200", "searchListingsItems 200")
 }
 
 func TestShopifysCallsFollowItsSchema(t *testing.T) {
@@ -79,5 +79,5 @@ func TestShopifysCallsFollowItsSchema(t *testing.T) {
 	check := must(spec.GraphQL(files[0]))(t)
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { nothing } }"}`, `{}`, "nothing")
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { name } }"}`, `{"data":{"shop":{"name":1}}}`, "no String")
-	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel", "Assignments")
+	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel", "Assignments", "Variants")
 }

@@ -87,6 +87,9 @@ func (m *Market) routeAmazonBulk() {
 
 // amazonSearchItems splits the SKUs at every comma, and has ten on a page unless it is asked for more.
 func (m *Market) amazonSearchItems(r *http.Request) (int, object) {
+	if r.FormValue("identifiers") == "" {
+		return m.amazonBrowse(r)
+	}
 	names := strings.Split(r.FormValue("identifiers"), ",")
 	if len(names) > 20 || r.FormValue("identifiersType") != "SKU" || r.FormValue("includedData") != "fulfillmentAvailability" {
 		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the search for listings is malformed"))

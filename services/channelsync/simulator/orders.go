@@ -69,6 +69,8 @@ type Line struct {
 	// Location is where its open units are to ship from, if not from the usual one. Only Shopify knows NoShipping.
 	Location   string
 	NoShipping bool
+
+	sold sold
 }
 
 func (l Line) current() int64 { return l.Quantity - l.Removed }
@@ -134,6 +136,7 @@ func (m *Market) Sell(o Order) string {
 		return ""
 	}
 	o.ID, o.Lines = cmp.Or(o.ID, fmt.Sprint(820982911946154000+m.sold)), slices.Clone(o.Lines)
+	m.noteSold(o.Lines)
 	o.Created = cmp.Or(o.Created, time.Now()).Truncate(time.Second)
 	o.Updated = cmp.Or(o.Updated, o.Created).Truncate(time.Second)
 	o.pack(cmp.Or(o.ShipTime, o.Updated))

@@ -29,6 +29,7 @@ func (m *Market) routeShopee() {
 		}
 		return http.StatusOK, object{"error": "", "access_token": m.tokens.access, "refresh_token": m.tokens.refresh, "expire_in": tokenLife.Seconds()}
 	})
+	m.routeShopeeProducts()
 	m.shopeeCall("GET /api/v2/product/get_model_list", m.shopeeModels)
 	m.shopeeCall("POST /api/v2/product/update_stock", m.shopeeUpdate)
 	m.shopeeCall("GET /api/v2/order/get_order_list", m.shopeeOrders)
@@ -66,12 +67,16 @@ func (m *Market) shopeeModels(r *http.Request) object {
 		return shopeeError("error_item_not_found", "No such item.")
 	}
 	return shopeeReply(object{"model": each(models, func(l *listing) object {
-		var stock []object
-		for location, shown := range l.shown {
-			stock = append(stock, object{"location_id": location, "stock": shown})
-		}
-		return object{"model_id": l.model, "model_sku": l.sku, "stock_info_v2": object{"seller_stock": stock, "summary_info": l.shopeeSummary()}}
+		return object{"model_id": l.model, "model_sku": l.shownSKU(), "gtin_code": l.barcode, "is_fulfillment_by_shopee": l.theirs, "stock_info_v2": l.shopeeStock()}
 	})})
+}
+
+func (l *listing) shopeeStock() object {
+	var stock []object
+	for location, shown := range l.shown {
+		stock = append(stock, object{"location_id": location, "stock": shown})
+	}
+	return object{"seller_stock": stock, "summary_info": l.shopeeSummary()}
 }
 
 func (m *Market) shopeeUpdate(r *http.Request) object {
@@ -90,8 +95,8 @@ func (m *Market) shopeeUpdate(r *http.Request) object {
 	}
 	var done, failed []object
 	for _, model := range body.Models {
-		l := m.byModel(fmt.Sprint(model.ID))
-		if l == nil || l.item != body.Item || l.refused {
+		l := m.find(func(l *listing) bool { return l.item == body.Item && l.model == model.ID })
+		if l == nil || l.refused {
 			failed = append(failed, object{"model_id": model.ID, "failed_reason": Refusal})
 			continue
 		}
@@ -145,8 +150,10 @@ func (m *Market) shopeeDetails(r *http.Request) object {
 			"total_amount":     json.Number(decimal(o.total())),
 			"fulfillment_flag": map[bool]string{false: "fulfilled_by_cb_seller", true: "fulfilled_by_shopee"}[o.PlatformFulfilled],
 			"item_list": each(o.Lines, func(l Line) object {
+				itemSKU, modelSKU := l.shopeeSKUs()
 				return object{
-					"item_sku": "parent", "model_sku": l.SKU, "model_quantity_purchased": l.Quantity, "cancelled_qty": l.Removed, "model_discounted_price": json.Number(decimal(Price)),
+					"item_id": l.sold.item, "model_id": l.sold.model, "item_sku": itemSKU, "model_sku": modelSKU,
+					"model_quantity_purchased": l.Quantity, "cancelled_qty": l.Removed, "model_discounted_price": json.Number(decimal(Price)),
 					"product_location_id": []string{l.at()},
 				}
 			}),

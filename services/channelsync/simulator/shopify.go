@@ -54,6 +54,7 @@ func (m *Market) routeShopify() {
 			"Orders": m.shopifyOrders, "OrderIDs": m.shopifyOrders, "Parcel": m.shopifyParcel, "MoreAssigned": m.shopifyAssignment,
 			"Order": m.shopifyOneOrder, "BareOrder": m.shopifyOneOrder, "MoreLines": m.shopifyOneOrder, "Parcels": m.shopifyOneOrder,
 			"Assignments": m.shopifyOneOrder, "Tracking": m.shopifyOneOrder, "GrantedScopes": m.shopifyScopes,
+			"Variants": m.shopifyVariants, "InventoryItems": m.shopifyInventoryItems,
 		}[request.Operation]
 		badKey := request.Operation == "SetLevels" && (v.Key == "" || keys[v.Key] || !strings.Contains(request.Query, "@idempotent(key: $key)"))
 		if err != nil || answer == nil || badKey || len(v.IDs)+len(v.Input.Quantities) > 250 {
@@ -64,22 +65,30 @@ func (m *Market) routeShopify() {
 		if requested > maxQueryCost {
 			return http.StatusOK, object{"errors": []object{{"message": m.breach("%s costs %d points", request.Operation, requested), "extensions": object{"code": "MAX_COST_EXCEEDED"}}}}
 		}
-		available := float64(shopifyBucket)
-		if m.limits != nil {
-			available = m.limits[string(Shopify)].Tokens()
-		}
-		if m.throttled(string(Shopify), 0) || available < float64(requested) {
-			return http.StatusOK, object{"errors": []object{{"message": "Throttled", "extensions": object{"code": "THROTTLED"}}}, "extensions": object{"cost": object{
-				"requestedQueryCost": requested, "throttleStatus": object{"maximumAvailable": shopifyBucket, "currentlyAvailable": available, "restoreRate": shopifyRate},
-			}}}
+		if m.throttled(string(Shopify), 0) || m.shopifyAvailable() < float64(requested) {
+			return http.StatusOK, object{"errors": []object{{"message": "Throttled", "extensions": object{"code": "THROTTLED"}}}, "extensions": m.shopifyCost(requested)}
 		}
 		keys[v.Key] = true
 		data, cost := answer(request)
 		if m.limits != nil {
 			m.limits[string(Shopify)].ReserveN(time.Now(), min(cost, requested))
 		}
-		return http.StatusOK, asked.answer(data)
+		answered := asked.answer(data)
+		answered["extensions"] = m.shopifyCost(requested)
+		return http.StatusOK, answered
 	})
+}
+
+func (m *Market) shopifyAvailable() float64 {
+	if m.limits == nil {
+		return shopifyBucket
+	}
+	return m.limits[string(Shopify)].Tokens()
+}
+
+func (m *Market) shopifyCost(requested int) object {
+	bucket := object{"maximumAvailable": shopifyBucket, "currentlyAvailable": m.shopifyAvailable(), "restoreRate": shopifyRate}
+	return object{"cost": object{"requestedQueryCost": requested, "throttleStatus": bucket}}
 }
 
 func (m *Market) shopifyLevels(r shopifyRequest) (data object, cost int) {

@@ -114,10 +114,10 @@ func shopifyLocation(id string) object {
 func (m *Market) shopifyLines(o *Order) paged {
 	items := each(o.Lines, func(l Line) object {
 		return o.garble(object{
-			"id": l.SKU, "sku": l.SKU, "quantity": l.Quantity, "currentQuantity": l.current() - l.Refunded, "unfulfilledQuantity": l.current() - l.Shipped,
+			"id": l.SKU, "sku": orNull(l.shownSKU()), "quantity": l.Quantity, "currentQuantity": l.current() - l.Refunded, "unfulfilledQuantity": l.current() - l.Shipped,
 			"requiresShipping": !l.NoShipping, "isGiftCard": false, "originalUnitPriceSet": moneyBag(Price),
 			"discountAllocations": []object{{"allocatedAmountSet": moneyBag(l.Quantity * l.Discount)}}, "taxLines": []object{{"priceSet": moneyBag(l.Quantity * l.Tax)}},
-			"variant": m.ifGranted(ProductsScope, object{"inventoryItem": object{"tracked": m.tracks(l.SKU)}}),
+			"variant": m.ifGranted(ProductsScope, m.shopifyVariantOf(l)),
 		})
 	})
 	if o.GiftCard > 0 {

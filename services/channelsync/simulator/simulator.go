@@ -61,9 +61,12 @@ type Market struct {
 	withheld []string
 	reports  amazonReports
 	feeds    amazonFeeds
+
+	catalogue catalogue
 }
 
 type listing struct {
+	description
 	sku         string
 	item, model int64
 	shown       map[string]int64
@@ -124,12 +127,7 @@ func (m *Market) lock() (unlock func()) {
 // List adds a listing that shows a figure, and returns its ids. Sixty in a row share an item.
 func (m *Market) List(sku string, shown int64) *skumappingv1.PlatformIds {
 	defer m.lock()()
-	n := int64(len(m.listings))
-	l := &listing{sku: sku, item: 1000 + n/60, model: 1<<53 + n, shown: map[string]int64{Location: shown}} // a float would round these
-	if _, listed := m.places[sku]; !listed {
-		m.places[sku] = len(m.listings)
-	}
-	m.listings = append(m.listings, l)
+	l := m.newListing(sku, shown)
 	return &skumappingv1.PlatformIds{ItemId: fmt.Sprint(l.item), ModelId: fmt.Sprint(l.model), InventoryItemId: fmt.Sprint(l.model)}
 }
 

@@ -41,6 +41,7 @@ func (m *Market) routeTikTok() {
 	})
 	m.tiktokCall("POST /product/202309/inventory/search", m.tiktokSearch)
 	m.tiktokCall("POST /product/202309/products/{product}/inventory/update", m.tiktokUpdate)
+	m.tiktokCall("POST /product/202309/products/search", m.tiktokProducts)
 	m.tiktokCall("POST /order/202309/orders/search", m.tiktokOrders)
 }
 
@@ -70,7 +71,11 @@ func (m *Market) tiktokCall(pattern string, answer func(*http.Request, tiktokBod
 		case m.throttled(string(TikTok), 1):
 			return http.StatusOK, tiktokError(36009002, "Slow down.")
 		}
-		return http.StatusOK, answer(r, body)
+		answered := answer(r, body)
+		if answered["code"] == tiktokNoScope {
+			return http.StatusUnauthorized, answered
+		}
+		return http.StatusOK, answered
 	})
 }
 
@@ -85,7 +90,7 @@ func (m *Market) tiktokSearch(_ *http.Request, body tiktokBody) object {
 		for location, shown := range l.shown {
 			total, warehouses = total+shown, append(warehouses, object{"warehouse_id": location, "available_quantity": shown})
 		}
-		return object{"skus": []object{{"id": fmt.Sprint(l.model), "seller_sku": l.sku, "total_available_quantity": total, "warehouse_inventory": warehouses}}}
+		return object{"skus": []object{{"id": fmt.Sprint(l.model), "seller_sku": l.shownSKU(), "total_available_quantity": total, "warehouse_inventory": warehouses}}}
 	})})
 }
 
@@ -132,7 +137,8 @@ func tiktokOrder(o *Order) object {
 				status = cancelled
 			}
 			units = append(units, object{
-				"seller_sku": l.SKU, "display_status": tiktokStatus[status], "sale_price": decimal(Price - l.Discount), "currency": "USD",
+				"sku_id": fmt.Sprint(l.sold.model), "seller_sku": l.shownSKU(),
+				"display_status": tiktokStatus[status], "sale_price": decimal(Price - l.Discount), "currency": "USD",
 				"item_tax": []object{{"tax_type": "SALES_TAX", "tax_amount": decimal(l.Tax)}},
 			})
 		}

@@ -24,8 +24,8 @@ func (m *Market) Webhook(id string) Webhook {
 	var lines []object
 	for i, l := range o.Lines {
 		lines = append(lines, object{
-			"id": i, "sku": l.SKU, "quantity": l.Quantity, "current_quantity": l.current() - l.Refunded, "fulfillable_quantity": l.current() - l.Shipped,
-			"price": decimal(Price), "requires_shipping": !l.NoShipping,
+			"id": i, "sku": orNull(l.shownSKU()), "quantity": l.Quantity, "current_quantity": l.current() - l.Refunded, "fulfillable_quantity": l.current() - l.Shipped,
+			"variant_id": l.variantID(), "price": decimal(Price), "requires_shipping": !l.NoShipping,
 		})
 	}
 	if o.GiftCard > 0 {

@@ -53,7 +53,7 @@ type ChannelSyncServiceClient interface {
 	DeleteConnection(ctx context.Context, in *DeleteConnectionRequest, opts ...grpc.CallOption) (*DeleteConnectionResponse, error)
 	// Says how far behind a channel is, and why.
 	GetChannelStatus(ctx context.Context, in *GetChannelStatusRequest, opts ...grpc.CallOption) (*GetChannelStatusResponse, error)
-	// Has orders fetched and every figure read back now, and returns without waiting for either.
+	// Has orders and all listings fetched, and every figure read back, now. It returns without waiting.
 	SyncChannel(ctx context.Context, in *SyncChannelRequest, opts ...grpc.CallOption) (*SyncChannelResponse, error)
 	// Lists what each listing should show, which in a dry run is what would be sent. A listing that is not
 	// managed is among them while it is being zeroed, or if the platform has said what it shows.
@@ -207,7 +207,7 @@ type ChannelSyncServiceServer interface {
 	DeleteConnection(context.Context, *DeleteConnectionRequest) (*DeleteConnectionResponse, error)
 	// Says how far behind a channel is, and why.
 	GetChannelStatus(context.Context, *GetChannelStatusRequest) (*GetChannelStatusResponse, error)
-	// Has orders fetched and every figure read back now, and returns without waiting for either.
+	// Has orders and all listings fetched, and every figure read back, now. It returns without waiting.
 	SyncChannel(context.Context, *SyncChannelRequest) (*SyncChannelResponse, error)
 	// Lists what each listing should show, which in a dry run is what would be sent. A listing that is not
 	// managed is among them while it is being zeroed, or if the platform has said what it shows.

@@ -299,6 +299,13 @@ type ChannelStatus struct {
 	// The unlimited listings count too, though with no units.
 	ExposedListings int64 `protobuf:"varint,16,opt,name=exposed_listings,json=exposedListings,proto3" json:"exposed_listings,omitempty"`
 	ExposedUnits    int64 `protobuf:"varint,17,opt,name=exposed_units,json=exposedUnits,proto3" json:"exposed_units,omitempty"`
+	// As of when SKU mapping has the platform's listings. Unset until all of them have been fetched
+	// once, and for an own shop.
+	ListingsFetchTime *timestamppb.Timestamp `protobuf:"bytes,20,opt,name=listings_fetch_time,json=listingsFetchTime,proto3" json:"listings_fetch_time,omitempty"`
+	// Why listings are not being fetched, or not all of them. It is empty again once they are.
+	ListingsFetchError string `protobuf:"bytes,21,opt,name=listings_fetch_error,json=listingsFetchError,proto3" json:"listings_fetch_error,omitempty"`
+	// The listings that the platform has deleted, or given another SKU. They stay in SKU mapping.
+	GoneListings int64 `protobuf:"varint,22,opt,name=gone_listings,json=goneListings,proto3" json:"gone_listings,omitempty"`
 	// Unset if it has none.
 	UnlimitedListings *UnlimitedListings `protobuf:"bytes,27,opt,name=unlimited_listings,json=unlimitedListings,proto3" json:"unlimited_listings,omitempty"`
 	// Unset unless the channel is Amazon's, and has a platform warehouse or listings that Amazon fulfils.
@@ -456,6 +463,27 @@ func (x *ChannelStatus) GetExposedListings() int64 {
 func (x *ChannelStatus) GetExposedUnits() int64 {
 	if x != nil {
 		return x.ExposedUnits
+	}
+	return 0
+}
+
+func (x *ChannelStatus) GetListingsFetchTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ListingsFetchTime
+	}
+	return nil
+}
+
+func (x *ChannelStatus) GetListingsFetchError() string {
+	if x != nil {
+		return x.ListingsFetchError
+	}
+	return ""
+}
+
+func (x *ChannelStatus) GetGoneListings() int64 {
+	if x != nil {
+		return x.GoneListings
 	}
 	return 0
 }
@@ -1305,7 +1333,9 @@ type ListFiguresRequest struct {
 	// Only those that may be selling from a figure that Tallyport does not manage.
 	UnmanagedOnly bool `protobuf:"varint,8,opt,name=unmanaged_only,json=unmanagedOnly,proto3" json:"unmanaged_only,omitempty"`
 	// Only those with exposed_units or an unlimited_cause.
-	ExposedOnly   bool `protobuf:"varint,9,opt,name=exposed_only,json=exposedOnly,proto3" json:"exposed_only,omitempty"`
+	ExposedOnly bool `protobuf:"varint,9,opt,name=exposed_only,json=exposedOnly,proto3" json:"exposed_only,omitempty"`
+	// Only those that have gone from the platform. They have no figures.
+	GoneOnly      bool `protobuf:"varint,10,opt,name=gone_only,json=goneOnly,proto3" json:"gone_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1399,6 +1429,13 @@ func (x *ListFiguresRequest) GetUnmanagedOnly() bool {
 func (x *ListFiguresRequest) GetExposedOnly() bool {
 	if x != nil {
 		return x.ExposedOnly
+	}
+	return false
+}
+
+func (x *ListFiguresRequest) GetGoneOnly() bool {
+	if x != nil {
+		return x.GoneOnly
 	}
 	return false
 }
@@ -1610,7 +1647,8 @@ var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xee\b\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x91\n" +
+	"\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x122\n" +
@@ -1631,7 +1669,10 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x10drifted_listings\x18\x0e \x01(\x03R\x0fdriftedListings\x12-\n" +
 	"\x12unmanaged_listings\x18\x0f \x01(\x03R\x11unmanagedListings\x12)\n" +
 	"\x10exposed_listings\x18\x10 \x01(\x03R\x0fexposedListings\x12#\n" +
-	"\rexposed_units\x18\x11 \x01(\x03R\fexposedUnits\x12Z\n" +
+	"\rexposed_units\x18\x11 \x01(\x03R\fexposedUnits\x12J\n" +
+	"\x13listings_fetch_time\x18\x14 \x01(\v2\x1a.google.protobuf.TimestampR\x11listingsFetchTime\x120\n" +
+	"\x14listings_fetch_error\x18\x15 \x01(\tR\x12listingsFetchError\x12#\n" +
+	"\rgone_listings\x18\x16 \x01(\x03R\fgoneListings\x12Z\n" +
 	"\x12unlimited_listings\x18\x1b \x01(\v2+.tallyport.channelsync.v1.UnlimitedListingsR\x11unlimitedListings\x125\n" +
 	"\x03fba\x182 \x01(\v2#.tallyport.channelsync.v1.FbaStatusR\x03fba\x12<\n" +
 	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
@@ -1723,7 +1764,7 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\bmodel_id\x18\t \x01(\tR\amodelId\x12*\n" +
 	"\x11inventory_item_id\x18\n" +
 	" \x01(\tR\x0finventoryItemIdB\b\n" +
-	"\x06_shown\"\xd5\x02\n" +
+	"\x06_shown\"\xf2\x02\n" +
 	"\x12ListFiguresRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1737,7 +1778,9 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\ffailing_only\x18\x06 \x01(\bR\vfailingOnly\x12!\n" +
 	"\fdrifted_only\x18\a \x01(\bR\vdriftedOnly\x12%\n" +
 	"\x0eunmanaged_only\x18\b \x01(\bR\runmanagedOnly\x12!\n" +
-	"\fexposed_only\x18\t \x01(\bR\vexposedOnly\"\xa9\x01\n" +
+	"\fexposed_only\x18\t \x01(\bR\vexposedOnly\x12\x1b\n" +
+	"\tgone_only\x18\n" +
+	" \x01(\bR\bgoneOnly\"\xa9\x01\n" +
 	"\x13ListFiguresResponse\x12D\n" +
 	"\blistings\x18\x01 \x03(\v2(.tallyport.channelsync.v1.ListingFiguresR\blistings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -1818,30 +1861,31 @@ var file_tallyport_channelsync_v1_status_proto_depIdxs = []int32{
 	1,  // 4: tallyport.channelsync.v1.ChannelStatus.token_health:type_name -> tallyport.channelsync.v1.TokenHealth
 	22, // 5: tallyport.channelsync.v1.ChannelStatus.token_expire_time:type_name -> google.protobuf.Timestamp
 	22, // 6: tallyport.channelsync.v1.ChannelStatus.drift_check_time:type_name -> google.protobuf.Timestamp
-	5,  // 7: tallyport.channelsync.v1.ChannelStatus.unlimited_listings:type_name -> tallyport.channelsync.v1.UnlimitedListings
-	8,  // 8: tallyport.channelsync.v1.ChannelStatus.fba:type_name -> tallyport.channelsync.v1.FbaStatus
-	6,  // 9: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
-	7,  // 10: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
-	18, // 11: tallyport.channelsync.v1.UnlimitedListings.first:type_name -> tallyport.channelsync.v1.UnlimitedListings.Listing
-	0,  // 12: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
-	22, // 13: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
-	19, // 14: tallyport.channelsync.v1.FbaStatus.warehouses:type_name -> tallyport.channelsync.v1.FbaStatus.Warehouse
-	22, // 15: tallyport.channelsync.v1.FbaStatus.sales_time:type_name -> google.protobuf.Timestamp
-	4,  // 16: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
-	14, // 17: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
-	22, // 18: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
-	22, // 19: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
-	2,  // 20: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
-	15, // 21: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
-	3,  // 22: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
-	22, // 23: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
-	13, // 24: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
-	22, // 25: tallyport.channelsync.v1.FbaStatus.Warehouse.count_time:type_name -> google.protobuf.Timestamp
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	22, // 7: tallyport.channelsync.v1.ChannelStatus.listings_fetch_time:type_name -> google.protobuf.Timestamp
+	5,  // 8: tallyport.channelsync.v1.ChannelStatus.unlimited_listings:type_name -> tallyport.channelsync.v1.UnlimitedListings
+	8,  // 9: tallyport.channelsync.v1.ChannelStatus.fba:type_name -> tallyport.channelsync.v1.FbaStatus
+	6,  // 10: tallyport.channelsync.v1.ChannelStatus.expiries:type_name -> tallyport.channelsync.v1.Expiry
+	7,  // 11: tallyport.channelsync.v1.ChannelStatus.missing_scopes:type_name -> tallyport.channelsync.v1.MissingScope
+	18, // 12: tallyport.channelsync.v1.UnlimitedListings.first:type_name -> tallyport.channelsync.v1.UnlimitedListings.Listing
+	0,  // 13: tallyport.channelsync.v1.Expiry.kind:type_name -> tallyport.channelsync.v1.ExpiryKind
+	22, // 14: tallyport.channelsync.v1.Expiry.expire_time:type_name -> google.protobuf.Timestamp
+	19, // 15: tallyport.channelsync.v1.FbaStatus.warehouses:type_name -> tallyport.channelsync.v1.FbaStatus.Warehouse
+	22, // 16: tallyport.channelsync.v1.FbaStatus.sales_time:type_name -> google.protobuf.Timestamp
+	4,  // 17: tallyport.channelsync.v1.GetChannelStatusResponse.status:type_name -> tallyport.channelsync.v1.ChannelStatus
+	14, // 18: tallyport.channelsync.v1.ListingFigures.figures:type_name -> tallyport.channelsync.v1.Figure
+	22, // 19: tallyport.channelsync.v1.ListingFigures.unsent_time:type_name -> google.protobuf.Timestamp
+	22, // 20: tallyport.channelsync.v1.ListingFigures.drift_time:type_name -> google.protobuf.Timestamp
+	2,  // 21: tallyport.channelsync.v1.ListingFigures.change:type_name -> tallyport.channelsync.v1.Change
+	15, // 22: tallyport.channelsync.v1.ListingFigures.unmanaged_figures:type_name -> tallyport.channelsync.v1.UnmanagedFigure
+	3,  // 23: tallyport.channelsync.v1.UnmanagedFigure.cause:type_name -> tallyport.channelsync.v1.UnmanagedCause
+	22, // 24: tallyport.channelsync.v1.UnmanagedFigure.since_time:type_name -> google.protobuf.Timestamp
+	13, // 25: tallyport.channelsync.v1.ListFiguresResponse.listings:type_name -> tallyport.channelsync.v1.ListingFigures
+	22, // 26: tallyport.channelsync.v1.FbaStatus.Warehouse.count_time:type_name -> google.protobuf.Timestamp
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_status_proto_init() }

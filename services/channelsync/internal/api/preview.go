@@ -51,8 +51,13 @@ func (s *Server) summarise(ctx context.Context, c store.Connection) (*channelsyn
 	if err != nil {
 		return nil, err
 	}
+	fetch, err := s.Store.CatalogueStatus(ctx, c.Channel)
+	if err != nil {
+		return nil, err
+	}
 	waitingFor := c.Settings.PreviewWaitsFor(connection.Readiness{
 		Scanned: !progress.Scanned.IsZero(), OrdersIn: !progress.OrdersIn.IsZero(), Pending: pending,
+		Fetching: fetch.Fetched.IsZero() && !fetch.Failing,
 	})
 	return &channelsyncv1.PreviewSummary{
 		Mode: wire.Modes.Proto(c.Settings.Mode), Complete: waitingFor == "", WaitingFor: waitingFor,

@@ -34,6 +34,10 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 	if err != nil {
 		return nil, err
 	}
+	fetch, err := s.Store.CatalogueStatus(ctx, listing.ChannelID(req.GetChannelId()))
+	if err != nil {
+		return nil, err
+	}
 	credentials, err := s.Store.KnownCredentials(ctx, listing.ChannelID(req.GetChannelId()))
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
 		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Listings: status.Listings,
@@ -45,6 +49,7 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,
 		Expiries:          expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
 		UnmanagedListings: status.Unmanaged, ExposedListings: status.Exposed, ExposedUnits: status.ExposedUnits, UnlimitedListings: unlimited,
+		ListingsFetchTime: stamp.Proto(fetch.Fetched), ListingsFetchError: fetch.Problem, GoneListings: fetch.Gone,
 	}}, err
 }
 
@@ -71,7 +76,7 @@ func (s *Server) ListFigures(ctx context.Context, req *channelsyncv1.ListFigures
 	var fields apierr.Fields
 	filter := store.FigureFilter{
 		Channel: listing.ChannelID(req.GetChannelId()), Unsent: req.GetUnsentOnly(), Failing: req.GetFailingOnly(), Drifted: req.GetDriftedOnly(),
-		Unmanaged: req.GetUnmanagedOnly(), Exposed: req.GetExposedOnly(),
+		Unmanaged: req.GetUnmanagedOnly(), Exposed: req.GetExposedOnly(), Gone: req.GetGoneOnly(),
 	}
 	if req.GetListingSku() != "" {
 		filter.Listing = fields.Listing(req.GetListingSku(), "listing_sku")

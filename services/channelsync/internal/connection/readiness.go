@@ -7,6 +7,8 @@ type Readiness struct {
 	// Scanned means that SKU mapping has been read since the settings last changed.
 	Scanned  bool
 	OrdersIn bool
+	// Fetching means that the platform's listings are on their way for the first time. A fetch that fails is not waited for.
+	Fetching bool
 	// Pending is the number of listings that are still to be worked out or read.
 	Pending int64
 }
@@ -20,6 +22,8 @@ func (s Settings) PreviewWaitsFor(r Readiness) string {
 		return "the listings in SKU mapping"
 	case !r.OrdersIn && s.Scope().Readable:
 		return "the channel's open orders"
+	case r.Fetching && s.Scope().Readable:
+		return "the platform's listings"
 	case r.Pending > 0:
 		return fmt.Sprintf("the figures of %d of its listings", r.Pending)
 	default:

@@ -17,6 +17,8 @@ type Figure struct {
 	Shown int64 `json:"shown,omitzero"`
 	Known bool  `json:"known,omitzero"`
 	Sent  int64 `json:"sent,omitzero"`
+	// Lost means that the platform has shown it, and has since refused to.
+	Lost bool `json:"lost,omitzero"`
 	// Low is when the platform was found to show too few, and Sold is what it has sold since.
 	Low  time.Time `json:"low,omitzero"`
 	Sold int64     `json:"sold,omitzero"`
@@ -48,7 +50,7 @@ func (f *Figure) Observe(shown int64, now time.Time) {
 		f.Sold += max(0, f.Shown-shown)
 	}
 	f.Strayed = (f.Strayed || f.settled()) && shown != f.Target() && !f.Traded
-	f.Shown, f.Known, f.Traded = shown, true, false
+	f.Shown, f.Known, f.Traded, f.Lost = shown, true, false, false
 }
 
 // Next returns the quantity to write, if any, just after Observe. Wanted must have been worked

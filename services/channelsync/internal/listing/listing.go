@@ -66,7 +66,9 @@ type Listing struct {
 	PlatformFulfilled bool
 	// Deleted means that SKU mapping had it and no longer does, even if a rule would map its name.
 	Deleted bool
-	Mark    Mark
+	// Gone means that the platform had it and no longer does.
+	Gone bool
+	Mark Mark
 	// Revision rises with each save, which shows when two replicas have both been at work.
 	Revision int64
 

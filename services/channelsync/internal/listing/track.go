@@ -40,7 +40,7 @@ func (l *Listing) Track(scope Scope, now time.Time) {
 		switch {
 		case len(l.Figures) > 0:
 			l.Slots = append(l.Slots, s.managed(scope))
-		case !l.Deleted:
+		case !l.Deleted && !l.Gone:
 			l.Slots = append(l.Slots, s.released(NoMapping, scope, now))
 		case i >= 0:
 			l.Slots = append(l.Slots, s.released(Deletion, scope, now))

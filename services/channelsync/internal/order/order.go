@@ -66,6 +66,10 @@ type Snapshot struct {
 	// AwaitsReturn means that goods may be on their way back, and the platform has to be asked about them.
 	AwaitsReturn bool `json:"-"`
 
+	// Names are those that its lines with no SKU have been given. The nameless ones are only for Take.
+	Names    map[LineID]sku.Listing `json:"names,omitzero"`
+	nameless map[LineID]Line
+
 	// Unreadable says why the rest cannot be trusted.
 	Unreadable error `json:"-"`
 	// Doubt says why the platform's latest description could be used only in part. Hidden means that
@@ -107,6 +111,9 @@ type Line struct {
 	Reserved int64    `json:"-"`
 	// Opened is only for First too: when its goods were put on the books, if no count says so.
 	Opened time.Time `json:"-"`
+
+	// Formerly is the name that the line has in an order stored by an earlier release, if that differs.
+	Formerly sku.Listing `json:"-"`
 
 	// isMixed means that Add has been given its units at different prices.
 	isMixed bool

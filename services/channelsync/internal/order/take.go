@@ -9,6 +9,7 @@ import (
 
 // Take returns what is known of an order once another snapshot has come. s is empty for a new order.
 func (s Snapshot) Take(other Snapshot, cut CutOver) Snapshot {
+	other = s.inOurNames(other)
 	var merged Snapshot
 	switch {
 	case other.Doubt != "":
@@ -27,7 +28,7 @@ func (s Snapshot) Take(other Snapshot, cut CutOver) Snapshot {
 	if stands {
 		merged.Doubt, merged.Hidden = s.Doubt, s.Hidden
 	}
-	merged.Returns = s.Returns
+	merged.Returns, merged.Names = s.Returns, s.namesWith(other)
 	return merged.WithReturns(other.Returns, cut).Relist(other.Listed, s)
 }
 
@@ -46,7 +47,7 @@ func (s *Snapshot) dateNewLines(from int, other Snapshot, cut CutOver) {
 // Salvage returns what can be trusted of a snapshot with a fault: that at least these units were
 // sold. It has no money, and no shipments, whose time or place may be what is missing.
 func (s Snapshot) Salvage(doubt string, cut CutOver) Snapshot {
-	part := Snapshot{ID: s.ID, Doubt: doubt, Hidden: s.Hidden}
+	part := Snapshot{ID: s.ID, Doubt: doubt, Hidden: s.Hidden, Names: s.Names}
 	if (Snapshot{Created: s.Created, Updated: s.Updated}).Fault() != nil {
 		return part
 	}
@@ -58,7 +59,7 @@ func (s Snapshot) Salvage(doubt string, cut CutOver) Snapshot {
 	for _, line := range s.Lines {
 		kept := Line{
 			Listing: line.Listing, Quantity: line.Quantity, Assigned: line.Assigned,
-			PlatformFulfilled: line.PlatformFulfilled, MayBeService: line.MayBeService,
+			PlatformFulfilled: line.PlatformFulfilled, MayBeService: line.MayBeService, Formerly: line.Formerly,
 		}
 		if s.Created.Before(cut.Time) { // what has shipped may not be ours to deduct
 			kept.Quantity -= line.Shipped

@@ -19,7 +19,7 @@ import (
 
 func toListing(row sqlc.GetListingsRow) *listing.Listing {
 	return &listing.Listing{
-		SKU: row.ListingSKU, IDs: row.IDs.IDs, MoreIDs: row.IDs.More, PlatformFulfilled: row.PlatformFulfilled, Deleted: row.Deleted,
+		SKU: row.ListingSKU, IDs: row.IDs.IDs, MoreIDs: row.IDs.More, PlatformFulfilled: row.PlatformFulfilled, Deleted: row.Deleted, Gone: row.Gone,
 		Mark:  listing.Mark{Count: row.Marks, Time: row.MarkTime, Urgent: row.Urgent, Resolve: row.Resolve, Recheck: row.Recheck},
 		Parts: row.Parts, Shares: row.Shares,
 		Revision: row.Revision, Figures: row.Figures, Priority: row.Priority,
@@ -115,6 +115,7 @@ func (s *Store) save(ctx context.Context, channel listing.ChannelID, listings []
 				}
 			})
 		}
+		queueRefusedReviews(&batch, channel, events)
 		err := tx.SendBatch(ctx, &batch).Close()
 		if err == nil && len(contested) > 0 {
 			err = queries.ForgetFigures(ctx, tx, sqlc.ForgetFiguresParams{Channel: channel, Names: contested})
@@ -131,13 +132,13 @@ type FigureFilter struct {
 	Channel                  listing.ChannelID
 	Listing                  sku.Listing
 	Unsent, Failing, Drifted bool
-	Unmanaged, Exposed       bool
+	Unmanaged, Exposed, Gone bool
 }
 
 func (s *Store) Figures(ctx context.Context, p page.Page[sku.Listing], f FigureFilter) (feed.Listed[*listing.Listing], error) {
 	names, err := feed.ReadList(ctx, s.db.Reports, queries.ListFigures, sqlc.ListFiguresParams{
 		Channel: f.Channel, Listing: string(f.Listing), Unsent: f.Unsent, Failing: f.Failing, Drifted: f.Drifted,
-		Unmanaged: f.Unmanaged, Exposed: f.Exposed, After: p.After, MaxRows: int64(p.Limit()),
+		Unmanaged: f.Unmanaged, Exposed: f.Exposed, Gone: f.Gone, After: p.After, MaxRows: int64(p.Limit()),
 	})
 	if err != nil {
 		return feed.Listed[*listing.Listing]{}, err

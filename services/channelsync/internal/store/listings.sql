@@ -7,7 +7,8 @@ SELECT listing_sku FROM listings WHERE channel_id = @channel AND due_time <= @no
 -- name: ListFigures :many
 SELECT listing_sku FROM listings
 WHERE listings.channel_id = @channel AND listing_sku > @after
-    AND (figures IS NOT NULL OR unsent_time IS NOT NULL OR @unmanaged::boolean OR slots::jsonb @> '[{"known": true}]')
+    AND (figures IS NOT NULL OR unsent_time IS NOT NULL OR @unmanaged::boolean OR @gone::boolean OR slots::jsonb @> '[{"known": true}]')
+    AND (NOT @gone OR (gone AND NOT deleted))
     AND (@listing::text = '' OR listing_sku = @listing)
     AND (NOT @unsent::boolean OR unsent_time IS NOT NULL)
     AND (NOT @failing::boolean OR error <> '')
@@ -18,11 +19,11 @@ ORDER BY listing_sku
 LIMIT @max_rows;
 
 -- name: GetListings :many
-SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
+SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
     parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
     slots, addresses, unwritable, exposed_time
 FROM unnest(@names::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
-    SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
+    SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
         parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
         slots, addresses, unwritable, exposed_time
     FROM listings WHERE channel_id = @channel AND listing_sku = code OFFSET 0

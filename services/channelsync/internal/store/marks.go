@@ -86,6 +86,7 @@ func (s *Store) Follow(ctx context.Context, source Source, sequence int64, chang
 		}
 		queueMark(&batch, affected, listing.Mark{Urgent: true, Resolve: source == SKUMapping})
 		queueEdits(&batch, changes.Edits, false)
+		queueReviews(&batch, postgres.Column(changes.Edits, func(e *Edit) Key { return e.Key }))
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 }

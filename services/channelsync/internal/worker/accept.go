@@ -33,6 +33,9 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platfo
 	if err := c.noteOpenings(ctx, snapshots, cut); err != nil {
 		return err
 	}
+	if err := c.askForListings(ctx, snapshots); err != nil {
+		return err
+	}
 	return c.Store.Accept(ctx, c.Channel, snapshots, cut)
 }
 

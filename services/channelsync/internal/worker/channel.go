@@ -82,6 +82,7 @@ func (c *channel) run(ctx context.Context) {
 	}
 	loops.Go(func() { c.followFBA(ctx) })
 	if c.market != nil {
+		loops.Go(func() { c.fetchListings(ctx) })
 		loops.Go(func() { c.loop(ctx, "fetch orders", orderPause, (&poller{channel: c}).poll) })
 		loops.Go(func() { c.loop(ctx, "reserve orders", orderPause, c.reserveDue) })
 		loops.Go(func() { c.loop(ctx, "report orders", reportPause, (&reporter{channel: c}).report) })

@@ -121,7 +121,7 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 				return err
 			}
 			for i, a := range answer.GetAvailabilities() {
-				if !a.GetUnmapped() && !chunk[i].PlatformFulfilled && !chunk[i].Deleted {
+				if !a.GetUnmapped() && !chunk[i].PlatformFulfilled && !chunk[i].Deleted && !chunk[i].Gone {
 					wanted[i] = append(wanted[i], listing.Figure{Location: location.ID, Wanted: a.GetAvailable()})
 				}
 			}

@@ -63,10 +63,15 @@ func (c *channel) together(due []*listing.Listing) []*listing.Listing {
 	if suspect(first) {
 		return due[:1]
 	}
+	room := c.shop.Limits().Batch // a listing takes a place for each of its items
 	return slices.DeleteFunc(due, func(l *listing.Listing) bool {
 		if suspect(l) || (c.market != nil && l.SkipsRead() != first.SkipsRead()) || (len(items) == maxItems && !items[l.IDs.Item]) {
 			return true
 		}
+		if l != first && len(l.AllIDs()) > room {
+			return true
+		}
+		room -= len(l.AllIDs())
 		if c.shop.Limits().CallPerItem {
 			items[l.IDs.Item] = true
 		}
@@ -148,6 +153,7 @@ func (v *visit) read(ctx context.Context) (floors []floor) {
 			f.Unlimited = entry.Unlimited
 			floors = append(floors, floor{l, entry.IDs, entry.Floor})
 		case isRefusal(entry.Err):
+			f.Lost = f.Lost || f.Known
 			f.Shown, f.Known, f.Floor = 0, false, 0
 			f.Unlimited = entry.Unlimited
 			v.unreadable[l] = cmp.Or(v.unreadable[l], entry.Err)

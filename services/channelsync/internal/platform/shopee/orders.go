@@ -1,14 +1,12 @@
 package shopee
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/country"
-	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
@@ -33,10 +31,7 @@ type shopeeOrder struct {
 	// Region is the market, in which Shopee also delivers. So no address need be asked for.
 	Region platform.Lenient[string] `json:"region"`
 	Items  []struct {
-		Item      int64            `json:"item_id"`
-		Model     int64            `json:"model_id"`
-		ItemSKU   sku.Listing      `json:"item_sku"`
-		ModelSKU  sku.Listing      `json:"model_sku"`
+		goods
 		Quantity  int64            `json:"model_quantity_purchased"`
 		Cancelled int64            `json:"cancelled_qty"`
 		Price     platform.Decimal `json:"model_discounted_price"`
@@ -86,10 +81,8 @@ func (o shopeeOrder) snapshot() order.Snapshot {
 	s.MayChangeHands = true
 	isTheirs := o.Fulfiller == "fulfilled_by_shopee" || o.Advance.Value || o.Booking.Value != ""
 	for _, item := range o.Items {
-		line := order.Line{
-			Listing:  cmp.Or(item.ModelSKU, item.ItemSKU, sku.Listing(fmt.Sprint(item.Item, "-", item.Model))),
-			Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: isTheirs,
-		}
+		line := order.Line{Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: isTheirs}
+		line.Listing, line.Formerly = item.names()
 		line.Assigned = item.Location.has(line.Quantity)
 		// An order's details give its total, and not the postage and vouchers that the buyer had.
 		line.Amount = item.Price.In(o.Currency) * line.Quantity

@@ -32,11 +32,15 @@ const (
 type Adapter struct {
 	session  *platform.Session
 	settings connection.Shopee
-	limiter  *rate.Limiter
+	// browsing is the part of limiter's rate that fetching listings may use.
+	limiter, browsing *rate.Limiter
 }
 
 func New(session *platform.Session, settings connection.Shopee) *Adapter {
-	return &Adapter{session: session, settings: settings, limiter: rate.NewLimiter(callsPerSecond, callsPerSecond)}
+	return &Adapter{
+		session: session, settings: settings,
+		limiter: rate.NewLimiter(callsPerSecond, callsPerSecond), browsing: rate.NewLimiter(callsPerSecond/2, callsPerSecond/2),
+	}
 }
 
 func (*Adapter) Limits() platform.Limits {

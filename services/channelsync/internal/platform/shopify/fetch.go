@@ -125,6 +125,9 @@ func (a *Adapter) complete(ctx context.Context, o shopifyOrder, flaw error) (ord
 		o = a.bare(ctx, o)
 	}
 	a.readTracking(ctx, &o)
+	if flaw != nil {
+		o.forgetVariants()
+	}
 	a.readAssignments(ctx, &o)
 	s := o.snapshot()
 	s.Unreadable = flaw

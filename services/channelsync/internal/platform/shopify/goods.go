@@ -2,10 +2,12 @@ package shopify
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/variation"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 )
 
@@ -20,6 +22,12 @@ func (item lineItem) mayBeGoods() bool {
 // goods that are collected, or whose seller never ticked the box.
 func (item lineItem) isDoubtful() bool { return item.mayBeGoods() && !item.Ships }
 
+// lacksSKU is for a line that ships and has none. It is a variant's, or a custom item that has no stock.
+func (item lineItem) lacksSKU() bool { return item.Ships && !item.GiftCard && !item.mayBeGoods() }
+
+// number is the line's id as both a query and a webhook have it.
+func (item lineItem) number() order.LineID { return order.LineID(path.Base(item.ID)) }
+
 // addTo adds the item to an order: as a line if it takes stock, and otherwise only its money.
 func (item lineItem) addTo(s *order.Snapshot, shipped int64, parcels []order.Parcel) {
 	switch {
@@ -29,52 +37,69 @@ func (item lineItem) addTo(s *order.Snapshot, shipped int64, parcels []order.Par
 		line := item.line(s.Currency, shipped, parcels)
 		line.MayBeService = item.isDoubtful() && item.tracked == nil
 		s.Add(line)
-	case item.Ships && !item.GiftCard:
+	case item.lacksSKU() && item.variant != "":
+		item.SKU = variation.Shopify(item.variant)
+		s.AddNamed(item.number(), item.line(s.Currency, shipped, parcels))
+	case item.lacksSKU():
+		s.AddNameless(item.number(), item.line(s.Currency, shipped, parcels))
 		s.AddUnnamed(item.charges(s.Currency, item.Current))
 	default:
 		s.AddUnstocked(item.charges(s.Currency, item.Current))
 	}
 }
 
-// readTracking asks which of an order's lines Shopify counts stock for, if that is in doubt.
+// readTracking asks which of an order's lines Shopify counts stock for, and which variants they
+// are, if either is in doubt.
 func (a *Adapter) readTracking(ctx context.Context, o *shopifyOrder) {
-	if !slices.ContainsFunc(o.Lines.Nodes, lineItem.isDoubtful) || a.tracking.isPaused() {
+	inDoubt := slices.ContainsFunc(o.Lines.Nodes, func(item lineItem) bool { return item.isDoubtful() || item.lacksSKU() })
+	if !inDoubt || a.tracking.isPaused() {
 		return
 	}
-	tracked, err := a.askTracking(ctx, o.globalID())
-	a.tracking.ended(err, "tell goods that need no shipping from services", productScope)
+	variants, err := a.askTracking(ctx, o.globalID())
+	a.tracking.ended(err, "look up the variants of lines that have no SKU or need no shipping", productScope)
 	for i, item := range o.Lines.Nodes {
-		o.Lines.Nodes[i].tracked = tracked[item.ID]
+		o.Lines.Nodes[i].tracked = variants[item.ID].Item.Tracked
+		o.Lines.Nodes[i].variant = strings.TrimPrefix(variants[item.ID].ID, "gid://shopify/ProductVariant/")
 	}
 }
 
+// forgetVariants is for an order with a flaw, in which a line's SKU may only have failed to resolve.
+func (o *shopifyOrder) forgetVariants() {
+	for i := range o.Lines.Nodes {
+		o.Lines.Nodes[i].variant = ""
+	}
+}
+
+type lineVariant struct {
+	ID   string `json:"id"`
+	Item struct {
+		Tracked *bool `json:"tracked"`
+	} `json:"inventoryItem"`
+}
+
 // askTracking leaves out a line whose variant has been deleted.
-func (a *Adapter) askTracking(ctx context.Context, id string) (map[string]*bool, error) {
-	tracked := map[string]*bool{}
+func (a *Adapter) askTracking(ctx context.Context, id string) (map[string]lineVariant, error) {
+	variants := map[string]lineVariant{}
 	for page, read := (pageInfo{More: true}), 0; page.More && read <= maxLines; read += 50 {
 		var found struct {
 			Order struct {
 				Lines struct {
 					Page  pageInfo `json:"pageInfo"`
 					Nodes []struct {
-						ID      string `json:"id"`
-						Variant struct {
-							Item struct {
-								Tracked *bool `json:"tracked"`
-							} `json:"inventoryItem"`
-						} `json:"variant"`
+						ID      string      `json:"id"`
+						Variant lineVariant `json:"variant"`
 					} `json:"nodes"`
 				} `json:"lineItems"`
 			} `json:"order"`
 		}
 		err := a.more(ctx, "Tracking", id, page.Cursor, &found)
 		if err != nil {
-			return tracked, err
+			return variants, err
 		}
 		page = found.Order.Lines.Page
 		for _, line := range found.Order.Lines.Nodes {
-			tracked[line.ID] = line.Variant.Item.Tracked
+			variants[line.ID] = line.Variant
 		}
 	}
-	return tracked, nil
+	return variants, nil
 }

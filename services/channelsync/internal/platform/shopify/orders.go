@@ -32,7 +32,9 @@ type (
 		Discounts allocations `json:"discountAllocations"`
 		Taxes     taxLines    `json:"taxLines"`
 		// tracked is whether Shopify counts its stock, if that has been asked. assigned is where its open units are.
-		tracked  *bool
+		tracked *bool
+		// variant is the number of its variant, if that has been asked and it has one.
+		variant  string
 		assigned []order.Portion
 	}
 	lines struct {

@@ -58,6 +58,7 @@ type envelope struct {
 		Cost struct {
 			Requested float64 `json:"requestedQueryCost"`
 			Bucket    struct {
+				Size      float64 `json:"maximumAvailable"`
 				Available float64 `json:"currentlyAvailable"`
 				Rate      float64 `json:"restoreRate"`
 			} `json:"throttleStatus"`
@@ -74,11 +75,15 @@ func (a *Adapter) call(ctx context.Context, operation string, variables, into an
 
 // post sends an operation, and has read say what its answer comes to.
 func (a *Adapter) post(ctx context.Context, operation string, variables any, read func(*envelope) error) error {
+	return a.postFrom(ctx, operations, operation, variables, read)
+}
+
+func (a *Adapter) postFrom(ctx context.Context, document, operation string, variables any, read func(*envelope) error) error {
 	body, err := json.Marshal(struct {
 		Query     string `json:"query"`
 		Operation string `json:"operationName"`
 		Variables any    `json:"variables"`
-	}{operations, operation, variables})
+	}{document, operation, variables})
 	if err != nil {
 		return err
 	}

@@ -46,14 +46,15 @@ type webhookOrder struct {
 	Total     platform.Decimal              `json:"current_total_price"`
 	Counter   platform.Lenient[json.Number] `json:"location_id"`
 	Lines     []struct {
-		ID       json.Number      `json:"id"`
-		SKU      sku.Listing      `json:"sku"`
-		Quantity int64            `json:"quantity"`
-		Current  *int64           `json:"current_quantity"`
-		Open     int64            `json:"fulfillable_quantity"`
-		Price    platform.Decimal `json:"price"`
-		Ships    *bool            `json:"requires_shipping"`
-		GiftCard bool             `json:"gift_card"`
+		ID       json.Number                   `json:"id"`
+		SKU      sku.Listing                   `json:"sku"`
+		Variant  platform.Lenient[json.Number] `json:"variant_id"`
+		Quantity int64                         `json:"quantity"`
+		Current  *int64                        `json:"current_quantity"`
+		Open     int64                         `json:"fulfillable_quantity"`
+		Price    platform.Decimal              `json:"price"`
+		Ships    *bool                         `json:"requires_shipping"`
+		GiftCard bool                          `json:"gift_card"`
 	} `json:"line_items"`
 	Fulfilments []struct {
 		Time     time.Time                     `json:"created_at"`
@@ -99,6 +100,7 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 	for _, line := range o.Lines {
 		item := lineItem{SKU: line.SKU, Current: *cmp.Or(line.Current, &line.Quantity), Open: line.Open, Ships: line.Ships == nil || *line.Ships}
 		item.GiftCard, item.Price.Shop.Amount = line.GiftCard, line.Price
+		item.ID, item.variant = string(line.ID), string(line.Variant.Value)
 		item.addTo(&s, 0, parcels[line.ID])
 	}
 	return []order.Snapshot{s}, nil

@@ -4,18 +4,24 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"strings"
 
 	"github.com/tallyport/tallyport/pkg/country"
 	"github.com/tallyport/tallyport/pkg/sku"
+	"github.com/tallyport/tallyport/pkg/variation"
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
 type part struct {
-	ID    sku.Listing `json:"sku_id"`
+	ID    string      `json:"sku_id"`
 	SKU   sku.Listing `json:"seller_sku"`
 	Count int64       `json:"sku_count"`
+}
+
+func (p part) listing() sku.Listing {
+	return cmp.Or(sku.Listing(strings.TrimSpace(string(p.SKU))), variation.TikTok(p.ID))
 }
 
 type address struct {
@@ -92,7 +98,7 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 			unit.Parts = []part{unit.part}
 		}
 		for i, p := range unit.Parts {
-			line := order.Line{Listing: cmp.Or(p.SKU, p.ID), Quantity: max(1, p.Count), PlatformFulfilled: o.Fulfiller == "FULFILLMENT_BY_TIKTOK"}
+			line := order.Line{Listing: p.listing(), Quantity: max(1, p.Count), PlatformFulfilled: o.Fulfiller == "FULFILLMENT_BY_TIKTOK"}
 			if i == 0 {
 				line.Amount = unit.Price.In(s.Currency)
 			}

@@ -28,6 +28,7 @@ const (
 	maxSKUs        = 100
 
 	codeExpired, codeSignature, codeRefreshToken, codeThrottled = 105002, 106001, 36004004, 36009002
+	codeScope                                                   = 105005
 )
 
 // Adapter is one shop.
@@ -75,6 +76,8 @@ func (a *Adapter) send(ctx context.Context, request platform.Request, into any) 
 		return cmp.Or(reply.Err(), err)
 	case answer.Code == codeThrottled:
 		return &platform.Throttled{Wait: platform.DefaultPause}
+	case answer.Code == codeScope:
+		return &platform.Denied{Cause: answer.String()}
 	case answer.Code == codeExpired || reply.Status == http.StatusUnauthorized && answer.Code != codeSignature:
 		return fmt.Errorf("%w: %s", platform.ErrToken, answer)
 	case answer.Code == codeSignature || answer.Code == codeRefreshToken:

@@ -30,11 +30,11 @@ func (q *Queries) ForgetFigures(ctx context.Context, db DBTX, arg ForgetFiguresP
 }
 
 const getListings = `-- name: GetListings :many
-SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
+SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
     parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
     slots, addresses, unwritable, exposed_time
 FROM unnest($1::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
-    SELECT listing_sku, ids, platform_fulfilled, deleted, marks, mark_time, urgent, resolve, recheck,
+    SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
         parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
         slots, addresses, unwritable, exposed_time
     FROM listings WHERE channel_id = $2 AND listing_sku = code OFFSET 0
@@ -52,6 +52,7 @@ type GetListingsRow struct {
 	IDs               listing.Items
 	PlatformFulfilled bool
 	Deleted           bool
+	Gone              bool
 	Marks             int64
 	MarkTime          time.Time
 	Urgent            bool
@@ -89,6 +90,7 @@ func (q *Queries) GetListings(ctx context.Context, db DBTX, arg GetListingsParam
 			&i.IDs,
 			&i.PlatformFulfilled,
 			&i.Deleted,
+			&i.Gone,
 			&i.Marks,
 			&i.MarkTime,
 			&i.Urgent,
@@ -154,21 +156,23 @@ func (q *Queries) ListDue(ctx context.Context, db DBTX, arg ListDueParams) ([]sk
 const listFigures = `-- name: ListFigures :many
 SELECT listing_sku FROM listings
 WHERE listings.channel_id = $1 AND listing_sku > $2
-    AND (figures IS NOT NULL OR unsent_time IS NOT NULL OR $3::boolean OR slots::jsonb @> '[{"known": true}]')
-    AND ($4::text = '' OR listing_sku = $4)
-    AND (NOT $5::boolean OR unsent_time IS NOT NULL)
-    AND (NOT $6::boolean OR error <> '')
+    AND (figures IS NOT NULL OR unsent_time IS NOT NULL OR $3::boolean OR $4::boolean OR slots::jsonb @> '[{"known": true}]')
+    AND (NOT $4 OR (gone AND NOT deleted))
+    AND ($5::text = '' OR listing_sku = $5)
+    AND (NOT $6::boolean OR unsent_time IS NOT NULL)
+    AND (NOT $7::boolean OR error <> '')
     AND (NOT $3::boolean OR sells_unmanaged)
-    AND (NOT $7::boolean OR exposure > 0 OR unlimited <> '')
-    AND (NOT $8::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = $1))
+    AND (NOT $8::boolean OR exposure > 0 OR unlimited <> '')
+    AND (NOT $9::boolean OR drift_time >= (SELECT drift_check_time FROM connections WHERE connections.channel_id = $1))
 ORDER BY listing_sku
-LIMIT $9
+LIMIT $10
 `
 
 type ListFiguresParams struct {
 	Channel   listing.ChannelID
 	After     sku.Listing
 	Unmanaged bool
+	Gone      bool
 	Listing   string
 	Unsent    bool
 	Failing   bool
@@ -182,6 +186,7 @@ func (q *Queries) ListFigures(ctx context.Context, db DBTX, arg ListFiguresParam
 		arg.Channel,
 		arg.After,
 		arg.Unmanaged,
+		arg.Gone,
 		arg.Listing,
 		arg.Unsent,
 		arg.Failing,
