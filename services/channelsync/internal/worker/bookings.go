@@ -66,7 +66,7 @@ func (p *bookingPoller) poll(ctx context.Context) (bool, error) {
 	if !more {
 		p.due = time.Now().Add(pollsPerBookingFetch * p.Settings.PollInterval)
 	}
-	return more, nil
+	return true, nil
 }
 
 // take leaves out a booking whose goods were deducted for its order, as by an order file.

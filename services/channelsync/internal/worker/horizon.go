@@ -39,7 +39,7 @@ func (w *horizonWatch) check(ctx context.Context) (bool, error) {
 	if err == nil {
 		w.checked, w.next = now, next
 	}
-	return false, err
+	return true, err
 }
 
 // inquire asks for each order unless the app is known to see them all. One that is hidden then waits.

@@ -43,7 +43,7 @@ func (r *refetcher) refetch(ctx context.Context) (bool, error) {
 		retries[id] = next
 	}
 	r.retries = retries
-	return false, r.fetchEach(ctx, r.from, due)
+	return len(due) > 0, r.fetchEach(ctx, r.from, due)
 }
 
 // fetchEach brings in some orders by their ids.
