@@ -68,5 +68,5 @@ func TestTwoConnectionsFromBeforeShareTheirRegionAndOneFinishesTheOthersOrders(t
 	us.awaitStock("MUG", "7/1/6")
 	us.awaitShown(stock{"MUG": 6})
 	equal(t, "a second reservation", us.hasReservation(theirs), false)
-	equal(t, "a write of the other's cap, or of what had sold", slices.ContainsFunc(us.written("MUG"), func(n int64) bool { return n != 6 }), false)
+	equal(t, "a write of the other's cap, or of what had sold", len(slices.DeleteFunc(us.written("MUG"), func(n int64) bool { return n == 6 })), 0)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/order"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/share"
 	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
@@ -93,13 +94,13 @@ func (c *channel) finishOrders(ctx context.Context) error {
 	return err
 }
 
-// accountOrdersIn is up to when the orders are in that can have moved the channel's figures.
-func (c *channel) accountOrdersIn(ctx context.Context, own time.Time) (time.Time, error) {
-	siblings := c.Settings.Part().Siblings
+// accountOrdersIn is up to when the orders are in that can have moved a channel's figures.
+func (s *Supervisor) accountOrdersIn(ctx context.Context, settings connection.Settings, own time.Time) (time.Time, error) {
+	siblings := settings.Part().Siblings
 	if len(siblings) == 0 {
 		return own, nil
 	}
-	return c.Store.LeastOrdersIn(ctx, append([]listing.ChannelID{c.Channel}, siblings...))
+	return s.Store.LeastOrdersIn(ctx, append([]listing.ChannelID{settings.Channel}, siblings...))
 }
 
 // leaveToElders gives a SKU that two of an account's channels have one writer. Two that differed
@@ -112,4 +113,29 @@ func (v *visit) leaveToElders(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// foldSiblings leaves out the contenders that an elder writes, and gives it their sales. The two
+// show the same units, and must not have a share each.
+func (s *sharing) foldSiblings(contenders []store.Key, sales map[store.Key][]share.Sale) (writers []store.Key) {
+	for _, key := range contenders {
+		writer := s.writerOf(key)
+		if writer == key {
+			writers = append(writers, key)
+			continue
+		}
+		sales[writer] = append(sales[writer], sales[key]...)
+		slices.SortFunc(sales[writer], func(a, b share.Sale) int { return a.Time.Compare(b.Time) })
+	}
+	return writers
+}
+
+func (s *sharing) writerOf(key store.Key) store.Key {
+	for _, elder := range s.markets[key.Channel].settings.Part().Elders {
+		theirs := store.Key{Channel: elder, SKU: key.SKU}
+		if l := s.listings[theirs]; l != nil && len(l.Figures) > 0 {
+			return theirs
+		}
+	}
+	return key
 }

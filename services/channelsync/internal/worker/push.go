@@ -25,7 +25,7 @@ const (
 func (c *channel) push(ctx context.Context) (bool, error) {
 	progress, err := c.Store.Progress(ctx, c.Channel)
 	if err == nil {
-		progress.OrdersIn, err = c.accountOrdersIn(ctx, progress.OrdersIn)
+		progress.OrdersIn, err = c.accountOrdersIn(ctx, c.Settings, progress.OrdersIn)
 	}
 	if err == nil {
 		err = c.Store.Wake(ctx, c.Channel, progress.OrdersIn)

@@ -60,7 +60,7 @@ func (s *sharing) round(ctx context.Context) error {
 	if err := s.load(ctx, contenders); err != nil {
 		return err
 	}
-	s.findContests(contenders, sales)
+	s.findContests(s.foldSiblings(contenders, sales), sales)
 	if err := s.addStock(ctx); err != nil {
 		return err
 	}

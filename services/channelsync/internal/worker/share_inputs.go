@@ -41,6 +41,11 @@ func (s *sharing) load(ctx context.Context, contenders []store.Key) error {
 		if err != nil {
 			return err
 		}
+		c, _ = amongSiblings(c, connections)
+		progress.OrdersIn, err = s.accountOrdersIn(ctx, c.Settings, progress.OrdersIn)
+		if err != nil {
+			return err
+		}
 		s.markets[c.Channel] = sharingMarket{c.Settings, share.Channel{ID: c.Channel, PollInterval: c.Settings.PollInterval, OrdersIn: progress.OrdersIn}}
 		listings, err := s.Store.Listings(ctx, c.Channel, names[c.Channel])
 		if err != nil {

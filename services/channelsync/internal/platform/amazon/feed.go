@@ -146,14 +146,14 @@ func (a *Adapter) LookAtFeed(ctx context.Context, id platform.FeedID) (platform.
 		return report, err
 	}
 	if err != nil {
-		return platform.FeedReport{Status: platform.FeedFailed, Cause: "its report cannot be read: " + err.Error()}, nil
+		report.Status, report.Cause = platform.FeedFailed, "its report cannot be read: "+err.Error()
 	}
 	return withIssues(report, issues), nil
 }
 
 type feedIssue struct {
 	problem
-	// Message is 0 for an issue of the whole feed.
+	// MessageID is 0 for an issue of the whole feed.
 	MessageID int `json:"messageId"`
 }
 

@@ -16,7 +16,7 @@ import (
 func TestListingsAreReadInBulkAndFedWhereTheyAreListed(t *testing.T) {
 	market := simulator.New(simulator.Amazon)
 	var entries []*platform.Entry
-	for _, name := range strings.Fields("A LOCKED B C D E F G H I J K L M N O P Q R S T MAPLE FBA RED,LARGE") {
+	for name := range strings.FieldsSeq("A LOCKED B C D E F G H I J K L M N O P Q R S T MAPLE FBA RED,LARGE") {
 		market.List(name, 9)
 		entries = append(entries, &platform.Entry{Listing: sku.Listing(name)})
 	}
