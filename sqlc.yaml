@@ -179,6 +179,9 @@ sql:
           - {column: orders.unmapped, go_type: {import: github.com/tallyport/tallyport/pkg/sku, type: Listing, slice: true}}
           - {column: platform_stock.stock, go_type: {import: &fulfilled github.com/tallyport/tallyport/services/channelsync/internal/fulfilled, type: Stock}}
           - {column: platform_stock.sales, go_type: {import: *fulfilled, type: Sales}}
+          - {column: return_polls.poll, go_type: {import: *platform, type: ReturnPoll}}
+          - {column: awaited_returns.order_id, go_type: {import: *channel-order, type: ID}}
+          - {column: awaited_returns.return_id, go_type: {import: *channel-order, type: ReturnID}}
           - {column: cursors.sequence, go_type: {type: int64, pointer: true}}
 
   # Reconciliation

@@ -41,6 +41,10 @@ func followsSpecification(t *testing.T, h *hub, kind simulator.Kind, check spec.
 	}
 	m.Change(m.buy(large, isPaid), func(o *simulator.Order) { o.Lines[0].Shipped, o.Lines[1].Removed = 1, 1 })
 	m.Change(m.buy(lines{"C": 1}), isCancelled)
+	returned := m.buy(lines{"E": 5}, isPaid, (*simulator.Order).Ship)
+	for _, id := range strings.Fields("1 2 3 4 5") {
+		m.SetReturn(returned, simulator.Return{ID: id, SKU: "E", Quantity: 1, Stage: simulator.Restocked, Refunded: true})
+	}
 	m.goLive(cutOver(time.Hour)) // so that the shipment above deducts
 	m.ExpireToken()
 	m.Refuse("LOCKED", true)
@@ -79,5 +83,6 @@ func TestShopifysCallsFollowItsSchema(t *testing.T) {
 	check := must(spec.GraphQL(files[0]))(t)
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { nothing } }"}`, `{}`, "nothing")
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { name } }"}`, `{"data":{"shop":{"name":1}}}`, "no String")
-	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel", "Assignments", "Variants")
+	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel", "Assignments", "Variants",
+		"Refunds", "RefundIDs", "MoreRefunded", "Returns")
 }

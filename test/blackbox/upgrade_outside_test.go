@@ -80,6 +80,7 @@ func beginMarketplace(old *installation) func(*installation) {
 	m.goLive(cutOver(time.Hour), func(c *chn.Connection) { c.Cap, c.LookBack = 50, durationpb.New(time.Hour) })
 	open := m.buy(lines{"KETTLE": 2}, isPaid)
 	edited := m.buy(lines{"SPOUT": 3}, isPaid, func(o *simulator.Order) { o.Postage, o.Lines[0].Tax = 500, 100 })
+	dropped := m.buy(lines{"KETTLE": 1}, isPaid, isCancelled)
 	waiting := m.buy(lines{"filter": 1}, isPaid, func(o *simulator.Order) {
 		o.Created, o.Updated = time.Now().Add(-time.Minute), time.Now() // so that its finding is due at once
 	})
@@ -114,6 +115,7 @@ func beginMarketplace(old *installation) func(*installation) {
 		// Its lines were first reported with no kinds, and must still add up.
 		m.Change(edited, func(o *simulator.Order) { o.Lines[0].Removed = 1 })
 		becomes(now.t, "payment", func() string { return now.books(m.channel).payment(edited) }, "PARTLY_REFUNDED 3698 5297/1599/0")
+		becomes(now.t, "payment", func() string { return now.books(m.channel).payment(dropped) }, "REFUNDED 1499 1499/1499/0")
 		becomes(now.t, "findings", now.books(m.channel).findingsOn, "")
 		m.setMode(chn.Mode_MODE_PAUSED)
 		equal(now.t, "breaches of the contract", m.Breaches(), nil)

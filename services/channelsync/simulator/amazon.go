@@ -25,6 +25,7 @@ func (m *Market) routeAmazon() {
 	m.amazonCall("GET /orders/2026-01-01/orders", amazonSearch, m.amazonOrders)
 	m.routeAmazonBulk()
 	m.routeAmazonReports()
+	m.amazonReportType("GET_FLAT_FILE_RETURNS_DATA_BY_RETURN_DATE", m.amazonReturns)
 	m.routeAmazonListings()
 	m.routeAmazonFBA()
 }
@@ -154,7 +155,7 @@ func amazonOrder(o *Order, included []string) object {
 	}
 	if slices.Contains(included, "PACKAGES") {
 		order["packages"] = each(o.Parcels, func(p Parcel) object {
-			return object{"packageReferenceId": iso(p.Time), "shipTime": iso(p.Time), "packageItems": o.packed(p, func(line int, units int64) object {
+			return object{"packageReferenceId": iso(p.Time), "shipTime": iso(p.Time), "packageStatus": o.amazonPackageStatus(), "packageItems": o.packed(p, func(line int, units int64) object {
 				return object{"orderItemId": o.Lines[line].SKU, "quantity": units}
 			})}
 		})

@@ -39,6 +39,10 @@ type Order struct {
 	// IsBooking makes it goods that Shopee has sent ahead. MatchedTo is the booking that an order gets its goods from.
 	IsBooking bool
 	MatchedTo string
+	Returns   []Return
+	// CancelledParcels never left. CameBack is when the carrier brought back a parcel that it could not deliver.
+	CancelledParcels []Parcel
+	CameBack         time.Time
 	// Garbled are fields that fail; see Garble.
 	Garbled []string
 }

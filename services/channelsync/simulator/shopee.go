@@ -32,6 +32,7 @@ func (m *Market) routeShopee() {
 	m.routeShopeeProducts()
 	m.shopeeCall("GET /api/v2/product/get_model_list", m.shopeeModels)
 	m.shopeeCall("POST /api/v2/product/update_stock", m.shopeeUpdate)
+	m.routeShopeeReturns()
 	m.shopeeCall("GET /api/v2/order/get_order_list", m.shopeeOrders)
 	m.shopeeCall("GET /api/v2/order/get_order_detail", m.shopeeDetails)
 	m.shopeeCall("GET /api/v2/order/get_booking_list", m.shopeeBookings)
@@ -161,7 +162,7 @@ func (m *Market) shopeeDetails(r *http.Request) object {
 		if o.Paid {
 			optional["pay_time"] = unix(o.Created)
 		}
-		if o.stage() == shipped {
+		if ordered, sent := o.units(); sent > 0 && sent == ordered {
 			optional["pickup_done_time"] = unix(o.ShipTime)
 		}
 		for field := range strings.SplitSeq(r.FormValue("response_optional_fields"), ",") {

@@ -53,6 +53,7 @@ func (m *Market) routeShopify() {
 			"Levels": m.shopifyLevels, "SetLevels": m.shopifySet, "BareLevels": m.shopifyLevels,
 			"Orders": m.shopifyOrders, "OrderIDs": m.shopifyOrders, "Parcel": m.shopifyParcel, "MoreAssigned": m.shopifyAssignment,
 			"Order": m.shopifyOneOrder, "BareOrder": m.shopifyOneOrder, "MoreLines": m.shopifyOneOrder, "Parcels": m.shopifyOneOrder,
+			"Refunds": m.shopifyOneOrder, "RefundIDs": m.shopifyOneOrder, "Returns": m.shopifyOneOrder, "MoreRefunded": m.shopifyOneRefund,
 			"Assignments": m.shopifyOneOrder, "Tracking": m.shopifyOneOrder, "GrantedScopes": m.shopifyScopes,
 			"Variants": m.shopifyVariants, "InventoryItems": m.shopifyInventoryItems,
 		}[request.Operation]

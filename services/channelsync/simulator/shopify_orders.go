@@ -101,6 +101,7 @@ func (m *Market) shopifyOrder(o *Order) object {
 		parcels = append(parcels, o.garble(object{"id": fmt.Sprint(o.ID, "/", i), "createdAt": iso(p.Time), "status": "SUCCESS", "location": shopifyLocation(p.from())}))
 	}
 	order["fulfillments"] = parcels
+	m.addShopifyReturns(o, order)
 	return o.garble(order)
 }
 
@@ -161,7 +162,7 @@ func (m *Market) shopifyAssignment(r shopifyRequest) (data object, cost int) {
 func (m *Market) shopifyParcel(r shopifyRequest) (data object, cost int) {
 	id, position, _ := strings.Cut(r.Variables.ID, "/")
 	o := m.order(id)
-	lines := o.packed(o.Parcels[number(position)], func(line int, units int64) object {
+	lines := o.packed(o.parcel(number(position)), func(line int, units int64) object {
 		return object{"quantity": units, "lineItem": object{"id": o.Lines[line].SKU}}
 	})
 	return object{"fulfillment": o.garble(object{"fulfillmentLineItems": paged(lines)})}, 2 * len(lines)

@@ -43,6 +43,7 @@ func (m *Market) routeTikTok() {
 	m.tiktokCall("POST /product/202309/products/{product}/inventory/update", m.tiktokUpdate)
 	m.tiktokCall("POST /product/202309/products/search", m.tiktokProducts)
 	m.tiktokCall("POST /order/202309/orders/search", m.tiktokOrders)
+	m.tiktokCall("POST /return_refund/202309/returns/search", m.tiktokReturns)
 }
 
 func tiktokError(code int, message string) object { return object{"code": code, "message": message} }

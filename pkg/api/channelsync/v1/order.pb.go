@@ -8,7 +8,7 @@ package channelsyncv1
 
 import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
-	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
+	v1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
@@ -98,6 +98,8 @@ type Order struct {
 	UnmappedListingSkus []string `protobuf:"bytes,8,rep,name=unmapped_listing_skus,json=unmappedListingSkus,proto3" json:"unmapped_listing_skus,omitempty"`
 	// Its lists that were left empty, because the message would have been too large for the client.
 	OmittedFields []string `protobuf:"bytes,9,rep,name=omitted_fields,json=omittedFields,proto3" json:"omitted_fields,omitempty"`
+	// One that cannot be booked makes the order wait. An order that has returns and no lines is known only by them.
+	Returns       []*Order_Return `protobuf:"bytes,10,rep,name=returns,proto3" json:"returns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -191,6 +193,13 @@ func (x *Order) GetUnmappedListingSkus() []string {
 func (x *Order) GetOmittedFields() []string {
 	if x != nil {
 		return x.OmittedFields
+	}
+	return nil
+}
+
+func (x *Order) GetReturns() []*Order_Return {
+	if x != nil {
+		return x.Returns
 	}
 	return nil
 }
@@ -492,11 +501,163 @@ func (x *Order_Part) GetUnlisted() bool {
 	return false
 }
 
+// What has come of one return: goods, money, or both. A mere request is not listed.
+type Order_Return struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The platform's id of the return, of the refund that restocked the goods, or of a parcel that came back.
+	ReturnId string                `protobuf:"bytes,1,opt,name=return_id,json=returnId,proto3" json:"return_id,omitempty"`
+	Lines    []*Order_ReturnedLine `protobuf:"bytes,2,rep,name=lines,proto3" json:"lines,omitempty"`
+	// What Amazon, Shopee or TikTok Shop has paid back for it.
+	Refund        *v1.Money `protobuf:"bytes,3,opt,name=refund,proto3" json:"refund,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Order_Return) Reset() {
+	*x = Order_Return{}
+	mi := &file_tallyport_channelsync_v1_order_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Order_Return) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Order_Return) ProtoMessage() {}
+
+func (x *Order_Return) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_order_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Order_Return.ProtoReflect.Descriptor instead.
+func (*Order_Return) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_order_proto_rawDescGZIP(), []int{0, 2}
+}
+
+func (x *Order_Return) GetReturnId() string {
+	if x != nil {
+		return x.ReturnId
+	}
+	return ""
+}
+
+func (x *Order_Return) GetLines() []*Order_ReturnedLine {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *Order_Return) GetRefund() *v1.Money {
+	if x != nil {
+		return x.Refund
+	}
+	return nil
+}
+
+// Units that have reached the seller.
+type Order_ReturnedLine struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	ListingSku string                 `protobuf:"bytes,1,opt,name=listing_sku,json=listingSku,proto3" json:"listing_sku,omitempty"`
+	Quantity   int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// The platform says that they are on sale again. Otherwise they await inspection.
+	Restocked bool `protobuf:"varint,3,opt,name=restocked,proto3" json:"restocked,omitempty"`
+	// Where they arrived, if the platform says. At a location that the connection does not list, they add no stock.
+	LocationId  string                 `protobuf:"bytes,4,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
+	ReceiveTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=receive_time,json=receiveTime,proto3" json:"receive_time,omitempty"`
+	// They were back before the cut-over, or before the connection's returns were first followed.
+	BeforeCutOver bool `protobuf:"varint,6,opt,name=before_cut_over,json=beforeCutOver,proto3" json:"before_cut_over,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Order_ReturnedLine) Reset() {
+	*x = Order_ReturnedLine{}
+	mi := &file_tallyport_channelsync_v1_order_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Order_ReturnedLine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Order_ReturnedLine) ProtoMessage() {}
+
+func (x *Order_ReturnedLine) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_channelsync_v1_order_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Order_ReturnedLine.ProtoReflect.Descriptor instead.
+func (*Order_ReturnedLine) Descriptor() ([]byte, []int) {
+	return file_tallyport_channelsync_v1_order_proto_rawDescGZIP(), []int{0, 3}
+}
+
+func (x *Order_ReturnedLine) GetListingSku() string {
+	if x != nil {
+		return x.ListingSku
+	}
+	return ""
+}
+
+func (x *Order_ReturnedLine) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *Order_ReturnedLine) GetRestocked() bool {
+	if x != nil {
+		return x.Restocked
+	}
+	return false
+}
+
+func (x *Order_ReturnedLine) GetLocationId() string {
+	if x != nil {
+		return x.LocationId
+	}
+	return ""
+}
+
+func (x *Order_ReturnedLine) GetReceiveTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ReceiveTime
+	}
+	return nil
+}
+
+func (x *Order_ReturnedLine) GetBeforeCutOver() bool {
+	if x != nil {
+		return x.BeforeCutOver
+	}
+	return false
+}
+
 var File_tallyport_channelsync_v1_order_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/channelsync/v1/order.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xaa\x06\n" +
+	"$tallyport/channelsync/v1/order.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x80\n" +
+	"\n" +
 	"\x05Order\x12\x1d\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tR\tchannelId\x12\x19\n" +
@@ -510,7 +671,9 @@ const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"\vwaiting_for\x18\a \x01(\tR\n" +
 	"waitingFor\x122\n" +
 	"\x15unmapped_listing_skus\x18\b \x03(\tR\x13unmappedListingSkus\x12%\n" +
-	"\x0eomitted_fields\x18\t \x03(\tR\romittedFields\x1a\xff\x01\n" +
+	"\x0eomitted_fields\x18\t \x03(\tR\romittedFields\x12@\n" +
+	"\areturns\x18\n" +
+	" \x03(\v2&.tallyport.channelsync.v1.Order.ReturnR\areturns\x1a\xff\x01\n" +
 	"\x04Line\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12\x1a\n" +
@@ -524,7 +687,20 @@ const file_tallyport_channelsync_v1_order_proto_rawDesc = "" +
 	"locationId\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x18\n" +
 	"\ashipped\x18\x03 \x01(\x03R\ashipped\x12\x1a\n" +
-	"\bunlisted\x18\x04 \x01(\bR\bunlisted\"\xce\x01\n" +
+	"\bunlisted\x18\x04 \x01(\bR\bunlisted\x1a\x9d\x01\n" +
+	"\x06Return\x12\x1b\n" +
+	"\treturn_id\x18\x01 \x01(\tR\breturnId\x12B\n" +
+	"\x05lines\x18\x02 \x03(\v2,.tallyport.channelsync.v1.Order.ReturnedLineR\x05lines\x122\n" +
+	"\x06refund\x18\x03 \x01(\v2\x1a.tallyport.common.v1.MoneyR\x06refund\x1a\xf1\x01\n" +
+	"\fReturnedLine\x12\x1f\n" +
+	"\vlisting_sku\x18\x01 \x01(\tR\n" +
+	"listingSku\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x1c\n" +
+	"\trestocked\x18\x03 \x01(\bR\trestocked\x12\x1f\n" +
+	"\vlocation_id\x18\x04 \x01(\tR\n" +
+	"locationId\x12=\n" +
+	"\freceive_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\vreceiveTime\x12&\n" +
+	"\x0fbefore_cut_over\x18\x06 \x01(\bR\rbeforeCutOver\"\xce\x01\n" +
 	"\x11ListOrdersRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -559,7 +735,7 @@ func file_tallyport_channelsync_v1_order_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_channelsync_v1_order_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_tallyport_channelsync_v1_order_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_tallyport_channelsync_v1_order_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_tallyport_channelsync_v1_order_proto_goTypes = []any{
 	(OrderState)(0),               // 0: tallyport.channelsync.v1.OrderState
 	(*Order)(nil),                 // 1: tallyport.channelsync.v1.Order
@@ -567,20 +743,27 @@ var file_tallyport_channelsync_v1_order_proto_goTypes = []any{
 	(*ListOrdersResponse)(nil),    // 3: tallyport.channelsync.v1.ListOrdersResponse
 	(*Order_Line)(nil),            // 4: tallyport.channelsync.v1.Order.Line
 	(*Order_Part)(nil),            // 5: tallyport.channelsync.v1.Order.Part
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*Order_Return)(nil),          // 6: tallyport.channelsync.v1.Order.Return
+	(*Order_ReturnedLine)(nil),    // 7: tallyport.channelsync.v1.Order.ReturnedLine
+	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
+	(*v1.Money)(nil),              // 9: tallyport.common.v1.Money
 }
 var file_tallyport_channelsync_v1_order_proto_depIdxs = []int32{
-	0, // 0: tallyport.channelsync.v1.Order.state:type_name -> tallyport.channelsync.v1.OrderState
-	4, // 1: tallyport.channelsync.v1.Order.lines:type_name -> tallyport.channelsync.v1.Order.Line
-	6, // 2: tallyport.channelsync.v1.Order.order_time:type_name -> google.protobuf.Timestamp
-	6, // 3: tallyport.channelsync.v1.Order.update_time:type_name -> google.protobuf.Timestamp
-	1, // 4: tallyport.channelsync.v1.ListOrdersResponse.orders:type_name -> tallyport.channelsync.v1.Order
-	5, // 5: tallyport.channelsync.v1.Order.Line.parts:type_name -> tallyport.channelsync.v1.Order.Part
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	0,  // 0: tallyport.channelsync.v1.Order.state:type_name -> tallyport.channelsync.v1.OrderState
+	4,  // 1: tallyport.channelsync.v1.Order.lines:type_name -> tallyport.channelsync.v1.Order.Line
+	8,  // 2: tallyport.channelsync.v1.Order.order_time:type_name -> google.protobuf.Timestamp
+	8,  // 3: tallyport.channelsync.v1.Order.update_time:type_name -> google.protobuf.Timestamp
+	6,  // 4: tallyport.channelsync.v1.Order.returns:type_name -> tallyport.channelsync.v1.Order.Return
+	1,  // 5: tallyport.channelsync.v1.ListOrdersResponse.orders:type_name -> tallyport.channelsync.v1.Order
+	5,  // 6: tallyport.channelsync.v1.Order.Line.parts:type_name -> tallyport.channelsync.v1.Order.Part
+	7,  // 7: tallyport.channelsync.v1.Order.Return.lines:type_name -> tallyport.channelsync.v1.Order.ReturnedLine
+	9,  // 8: tallyport.channelsync.v1.Order.Return.refund:type_name -> tallyport.common.v1.Money
+	8,  // 9: tallyport.channelsync.v1.Order.ReturnedLine.receive_time:type_name -> google.protobuf.Timestamp
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_channelsync_v1_order_proto_init() }
@@ -594,7 +777,7 @@ func file_tallyport_channelsync_v1_order_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_channelsync_v1_order_proto_rawDesc), len(file_tallyport_channelsync_v1_order_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   5,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -22,6 +22,8 @@ type Figure struct {
 	// Low is when the platform was found to show too few, and Sold is what it has sold since.
 	Low  time.Time `json:"low,omitzero"`
 	Sold int64     `json:"sold,omitzero"`
+	// Risen is when the platform was found to have raised it, until the orders up to then are in.
+	Risen time.Time `json:"risen,omitzero"`
 	// Strayed means that the platform left a figure on which both sides had agreed.
 	Strayed bool `json:"strayed,omitzero"`
 	// Traded means that an order explains whatever the next read finds.
@@ -41,7 +43,7 @@ func (f Figure) settled() bool {
 	return f.Known && f.Shown == f.Target() && (f.Target() > 0 || f.Sent == 0)
 }
 
-func (f Figure) soldOut() bool { return f.Wanted == 0 && !f.settled() }
+func (f Figure) soldOut() bool { return f.Wanted == 0 && !f.settled() && f.Risen.IsZero() }
 
 // Observe notes what the platform shows.
 func (f *Figure) Observe(shown int64, now time.Time) {
@@ -60,6 +62,10 @@ func (f *Figure) Observe(shown int64, now time.Time) {
 // sale. It waits for the orders up to when the gap was found, and leaves out what has sold since.
 func (f *Figure) Next(now, ordersIn time.Time) (quantity int64, write bool) {
 	f.Falls.Recent = f.Falls.After(ordersIn)
+	if f.awaitsRestock(now, ordersIn) {
+		return 0, false
+	}
+	f.Risen = time.Time{}
 	switch safe := f.safeRaise(ordersIn); {
 	case f.Wanted <= f.Shown:
 		f.Low, f.Sold = time.Time{}, 0

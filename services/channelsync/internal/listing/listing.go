@@ -110,6 +110,9 @@ func (l *Listing) Want(wanted []Figure, now time.Time) {
 		}
 		f := previous[i]
 		f.Available = w.Available
+		if f.withinShare() < f.Wanted { // a fall waits for nothing
+			f.Risen = time.Time{}
+		}
 		if f.Wanted != f.withinShare() {
 			f.Wanted, f.Strayed = f.withinShare(), false
 			l.schedule(f, Changed, now)
@@ -169,6 +172,8 @@ func (l *Listing) Done(now time.Time, wasRead, dryRun bool) {
 	for _, f := range open {
 		switch {
 		case dryRun:
+		case wasRead && !f.Risen.IsZero():
+			l.Raise, l.Due = earlier(l.Raise, f.Risen), earlier(l.Due, now.Add(restTime))
 		case wasRead && !f.Low.IsZero():
 			l.Raise = earlier(l.Raise, f.Low)
 		default:

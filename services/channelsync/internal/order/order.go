@@ -62,7 +62,10 @@ type Snapshot struct {
 	// Reduced is the part of Refunded by which the total fell with no units cancelled.
 	Reduced int64 `json:"reduced,omitzero"`
 
-	Returns []Return `json:"returns,omitzero"`
+	Returns  []Return  `json:"returns,omitzero"`
+	Undoings []Undoing `json:"undoings,omitzero"`
+	// Bundles are listings that the lines have as their parts, and that a return names whole.
+	Bundles map[sku.Listing]Units `json:"bundles,omitzero"`
 	// AwaitsReturn means that goods may be on their way back, and the platform has to be asked about them.
 	AwaitsReturn bool `json:"-"`
 
@@ -94,6 +97,9 @@ type Line struct {
 	Shipped  int64       `json:"shipped,omitzero"`
 	// Before is the part of Shipped that left before the cut-over.
 	Before int64 `json:"before,omitzero"`
+	// Undone is the units of its shipments that were cancelled, and UndoneLeft when the last of those was said to have left.
+	Undone     int64     `json:"undone,omitzero"`
+	UndoneLeft time.Time `json:"-"`
 	// Amount is the price of its units, for an order that is not Itemised.
 	Amount            int64   `json:"amount,omitzero"`
 	Charged           Charges `json:"charged,omitzero"`
@@ -151,6 +157,7 @@ func (s *Snapshot) Add(line Line) {
 		known.addCharges(line)
 		known.Quantity, known.Shipped, known.Amount = known.Quantity+line.Quantity, known.Shipped+line.Shipped, known.Amount+line.Amount
 		known.Parcels = append(known.Parcels, line.Parcels...)
+		known.Undone, known.UndoneLeft = known.Undone+line.Undone, stamp.Latest(known.UndoneLeft, line.UndoneLeft)
 		known.Assigned = append(known.Assigned, line.Assigned...)
 		known.MayBeService = known.MayBeService && line.MayBeService
 	} else {
@@ -170,6 +177,8 @@ type CutOver struct {
 	Time time.Time
 	// CaughtUp is when the first import finished, if it has.
 	CaughtUp time.Time
+	// ReturnsFrom is when the seller stopped booking returns by hand, if that was later.
+	ReturnsFrom time.Time
 	// Lateness is how long the platform may hide an order.
 	Lateness time.Duration
 }
@@ -222,8 +231,7 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 		if newer && other.MayChangeHands && line.Shipped == 0 && theirs.Quantity > 0 {
 			line.PlatformFulfilled = theirs.PlatformFulfilled
 		}
-		line.mergeLocations(*theirs, !other.Updated.Before(s.Updated))
-		line.Shipped = max(line.Shipped, theirs.Shipped)
+		s.mergeShipments(line, *theirs, !other.Updated.Before(s.Updated))
 		line.Quantity = max(line.Quantity, line.Shipped)
 	}
 	if newer {
@@ -231,6 +239,9 @@ func (s Snapshot) Merge(other Snapshot) Snapshot {
 		s.BalanceDue = other.BalanceDue
 	}
 	s.noteServices(other.Services)
+	if len(other.Bundles) > len(s.Bundles) {
+		s.Bundles = other.Bundles
+	}
 	if newer || s.Country == "" {
 		s.Country = cmp.Or(other.Country, s.Country)
 	}

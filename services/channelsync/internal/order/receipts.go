@@ -21,6 +21,13 @@ type Receipt struct {
 	Unrecorded bool
 }
 
+// Listings are those that it has units of.
+func (r Receipt) Listings() []sku.Listing {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(r.Restocked)), maps.Keys(r.Uninspected))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // outbound is how many units of a listing can come back.
 type outbound struct {
 	// shipped have left, and open may have left since the order was last seen.
@@ -92,11 +99,30 @@ func (s Snapshot) Receipts(held Units, listed []listing.LocationID) (receipts []
 // arrivals are the goods that have come back to our warehouses, oldest first.
 func (s Snapshot) arrivals(listed []listing.LocationID) (all []Returned) {
 	for _, r := range s.Returns {
-		all = append(all, r.Goods...)
+		for _, goods := range r.Goods {
+			all = append(all, s.asOrdered(goods)...)
+		}
 	}
-	all = slices.DeleteFunc(all, func(goods Returned) bool { return s.wentElsewhere(goods, listed) })
+	all = slices.DeleteFunc(all, func(goods Returned) bool { return goods.ByHand || s.wentElsewhere(goods, listed) })
 	slices.SortStableFunc(all, func(a, b Returned) int { return a.Time.Compare(b.Time) })
 	return all
+}
+
+// asOrdered names goods as the order's lines do.
+func (s Snapshot) asOrdered(goods Returned) (parts []Returned) {
+	if goods.Formerly != "" && s.line(goods.Listing) == nil && s.line(goods.Formerly) != nil {
+		goods.Listing = goods.Formerly
+	}
+	bundle := s.Bundles[goods.Listing]
+	if bundle == nil {
+		return []Returned{goods}
+	}
+	for _, name := range slices.Sorted(maps.Keys(bundle)) {
+		part := goods
+		part.Listing, part.Quantity = name, min(goods.Quantity*min(bundle[name], sku.MaxQuantity), sku.MaxQuantity)
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 // wentElsewhere takes goods with no location to have gone back to where they came from.

@@ -78,6 +78,16 @@ func TestEachReturnedUnitIsReceivedOnce(t *testing.T) {
 	}
 }
 
+func TestWhatCameBackBeforeReturnsWereFollowedIsLeftAlone(t *testing.T) {
+	s := sold(2, 3, shipped(3)).WithReturns([]Return{restocked("a", 5, 2), arrived("b", 15, 1)}, CutOver{ReturnsFrom: at(10)})
+
+	receipts, _ := s.Receipts(Units{"MUG": 3}, nil)
+
+	if len(receipts) != 1 || receipts[0].Uninspected["MUG"] != 1 || len(receipts[0].Restocked) > 0 {
+		t.Errorf("%+v", receipts)
+	}
+}
+
 func TestAReturnThatOvertakesItsOrderIsKept(t *testing.T) {
 	s := Snapshot{}.WithReturns([]Return{arrived("a", 5, 1)}, CutOver{}).Take(sold(2, 3, shipped(3)), CutOver{})
 

@@ -25,12 +25,16 @@ type Return struct {
 	Currency string `json:"currency,omitzero"`
 	// Covers names other returns that are of the same goods.
 	Covers []ReturnID `json:"covers,omitzero"`
+	// MayRepeat means that the platform did not show the returns that could cover this one.
+	MayRepeat bool `json:"may_repeat,omitzero"`
 }
 
 // Returned is units of one listing that came back together. Its JSON form is stored.
 type Returned struct {
 	Listing  sku.Listing `json:"listing"`
 	Quantity int64       `json:"quantity"`
+	// Formerly is as in Line.
+	Formerly sku.Listing `json:"formerly,omitzero"`
 	// Restocked means that the platform says that they are fit to sell again.
 	Restocked bool               `json:"restocked,omitzero"`
 	Location  listing.LocationID `json:"location,omitzero"`
@@ -39,6 +43,8 @@ type Returned struct {
 	By   time.Time `json:"by,omitzero"`
 	// Before means that they arrived before the cut-over.
 	Before bool `json:"before,omitzero"`
+	// ByHand means that they arrived while returns were not followed, so the seller has booked them.
+	ByHand bool `json:"by_hand,omitzero"`
 }
 
 // Add adds goods that have arrived. What cannot be stored is made harmless, since it would fail a whole page.
@@ -49,9 +55,18 @@ func (r *Return) Add(goods Returned) {
 	if err != nil {
 		goods.Time, goods.By = time.Time{}, time.Time{}
 	}
-	if goods.Quantity > 0 {
+	i := slices.IndexFunc(r.Goods, goods.isLike)
+	switch {
+	case goods.Quantity <= 0:
+	case i < 0:
 		r.Goods = append(r.Goods, goods)
+	default:
+		r.Goods[i].Quantity += goods.Quantity
 	}
+}
+
+func (g Returned) isLike(other Returned) bool {
+	return g.Listing == other.Listing && g.Restocked == other.Restocked && g.Location == other.Location && g.Time.Equal(other.Time)
 }
 
 // IsEmpty reports whether nothing has come of the return yet.
@@ -86,6 +101,7 @@ func (r Return) merge(other Return) Return {
 	if len(other.Covers) > len(r.Covers) {
 		r.Covers = other.Covers
 	}
+	r.MayRepeat = r.MayRepeat && other.MayRepeat
 	return r
 }
 
@@ -93,13 +109,14 @@ func (r Return) merge(other Return) Return {
 func (s Snapshot) WithReturns(returns []Return, cut CutOver) Snapshot {
 	s.Returns = slices.Clone(s.Returns)
 	for _, r := range returns {
-		if r.IsEmpty() {
+		isCertain := func(known Return) bool { return !known.MayRepeat }
+		if r.IsEmpty() || r.MayRepeat && slices.ContainsFunc(s.Returns, isCertain) {
 			continue
 		}
 		i := slices.IndexFunc(s.Returns, func(known Return) bool { return known.ID == r.ID })
 		if i < 0 {
 			i = len(s.Returns)
-			s.Returns = append(s.Returns, Return{ID: r.ID})
+			s.Returns = append(s.Returns, Return{ID: r.ID, MayRepeat: r.MayRepeat})
 		}
 		s.Returns[i] = s.Returns[i].merge(r.against(cut))
 	}
@@ -119,6 +136,7 @@ func (r Return) against(cut CutOver) Return {
 		goods := &r.Goods[i]
 		latest := cmp.Or(goods.By, goods.Time)
 		goods.Before = !latest.IsZero() && latest.Before(cut.Time.Truncate(time.Second))
+		goods.ByHand = !latest.IsZero() && latest.Before(cut.ReturnsFrom)
 		if !goods.Before && !goods.Time.IsZero() {
 			goods.Time = stamp.Latest(goods.Time, cut.Time.Add(time.Millisecond))
 		}

@@ -56,6 +56,8 @@ type Limits struct {
 	Exact bool
 	// NamesFulfiller means that an order says whether the platform ships it.
 	NamesFulfiller bool
+	// Restocks means that it raises a figure by itself for a return, and tells of that in the order.
+	Restocks bool
 }
 
 // Entry is one figure on its way from or to the platform.

@@ -14,6 +14,8 @@ type Poll struct {
 	OpenUntil time.Time `json:"open_until,omitzero"`
 	// CaughtUp is when the first import finished.
 	CaughtUp time.Time `json:"caught_up,omitzero"`
+	// ReturnsFrom is set for a connection that is older than the following of returns.
+	ReturnsFrom time.Time `json:"returns_from,omitzero"`
 	// Covers is the Limits.Covers that the open orders have been imported for.
 	Covers    string    `json:"covers,omitzero"`
 	LongSweep LongSweep `json:"long_sweep,omitzero"`

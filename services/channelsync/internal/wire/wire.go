@@ -14,7 +14,7 @@ var states = enum.Map[order.State, channelsyncv1.OrderState]()
 func Order(channel listing.ChannelID, o order.Order) *channelsyncv1.Order {
 	m := &channelsyncv1.Order{
 		ChannelId: string(channel), OrderId: string(o.ID), State: states.Proto(o.State()),
-		OrderTime: stamp.Proto(o.Created), UpdateTime: stamp.Proto(o.Updated), WaitingFor: o.Waiting,
+		OrderTime: stamp.Proto(o.Created), UpdateTime: stamp.Proto(o.Updated), WaitingFor: o.Waiting, Returns: returns(o.Returns),
 	}
 	for _, line := range o.Lines {
 		m.Lines = append(m.Lines, &channelsyncv1.Order_Line{

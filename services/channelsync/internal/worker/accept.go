@@ -14,7 +14,7 @@ import (
 // accept stores snapshots. One that is malformed is shown as such, and holds up no other.
 func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platform.Poll) (err error) {
 	var snapshots []order.Snapshot
-	cut := order.CutOver{Time: c.Settings.CutOver, CaughtUp: state.CaughtUp, Lateness: c.shop.Limits().Lateness}
+	cut := order.CutOver{Time: c.Settings.CutOver, CaughtUp: state.CaughtUp, ReturnsFrom: state.ReturnsFrom, Lateness: c.shop.Limits().Lateness}
 	for _, s := range all {
 		switch {
 		case !wire.IsUsable(s.ID):
@@ -36,7 +36,11 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platfo
 	if err := c.askForListings(ctx, snapshots); err != nil {
 		return err
 	}
-	return c.Store.Accept(ctx, c.Channel, snapshots, cut)
+	err = c.Store.Accept(ctx, c.Channel, snapshots, cut)
+	if err != nil {
+		return err
+	}
+	return c.awaitReturns(ctx, snapshots)
 }
 
 // prepare keeps what can be trusted of a snapshot, and adds what its platform cannot know.

@@ -45,31 +45,38 @@ func (c *channel) as(id listing.ChannelID) *channel {
 
 // distribute stores a page of the account's orders, each under the channel that holds it.
 func (c *channel) distribute(ctx context.Context, snapshots []order.Snapshot, state platform.Poll) error {
+	held, err := c.byHolder(ctx, snapshots)
+	for holder, theirs := range held {
+		err = errors.Join(err, c.as(holder).accept(ctx, theirs, state))
+	}
+	return err
+}
+
+// byHolder divides orders among the account's channels. Those that none has become this one's.
+func (c *channel) byHolder(ctx context.Context, snapshots []order.Snapshot) (map[listing.ChannelID][]order.Snapshot, error) {
+	all := map[listing.ChannelID][]order.Snapshot{c.Channel: snapshots}
 	account, part := c.Settings.Account(), c.Settings.Part()
 	if account == "" || len(snapshots) == 0 {
-		return c.accept(ctx, snapshots, state)
+		return all, nil
 	}
 	former, _, err := c.Store.FormerChannels(ctx, account)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	channels := slices.Concat([]listing.ChannelID{c.Channel}, part.Siblings, part.Paused, former)
 	if len(channels) == 1 {
-		return c.accept(ctx, snapshots, state)
+		return all, nil
 	}
 	holders, err := c.Store.Hold(ctx, account, channels, snapshots)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	held := map[listing.ChannelID][]order.Snapshot{}
 	for _, s := range snapshots {
 		holder := cmp.Or(holders[s.ID], c.Channel)
 		held[holder] = append(held[holder], s)
 	}
-	for holder, theirs := range held {
-		err = errors.Join(err, c.as(holder).accept(ctx, theirs, state))
-	}
-	return err
+	return held, nil
 }
 
 // followOrphans reserves and reports the orders of the account's channels that nobody works.

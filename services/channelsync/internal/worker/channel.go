@@ -87,6 +87,7 @@ func (c *channel) run(ctx context.Context) {
 		loops.Go(func() { c.loop(ctx, "reserve orders", orderPause, c.reserveDue) })
 		loops.Go(func() { c.loop(ctx, "report orders", reportPause, (&reporter{channel: c}).report) })
 		c.followStragglers(ctx, &loops)
+		c.followReturns(ctx, &loops)
 	}
 }
 

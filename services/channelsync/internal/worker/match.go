@@ -165,9 +165,5 @@ func (m *matching) mappedAsTheirs(ctx context.Context, line *skumappingv1.Resolv
 	if line.GetUnmapped() || m.shop.Limits().NamesFulfiller {
 		return false, nil
 	}
-	got, err := m.Others.SKUMapping.GetListing(ctx, &skumappingv1.GetListingRequest{ChannelId: string(m.Channel), ListingSku: line.GetListingSku()})
-	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_NOT_FOUND { // a rule maps it
-		return false, nil
-	}
-	return got.GetListing().GetPlatformFulfilled(), err
+	return m.isListedAsTheirs(ctx, line.GetListingSku())
 }

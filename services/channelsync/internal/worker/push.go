@@ -149,6 +149,9 @@ func (v *visit) read(ctx context.Context) (floors []floor) {
 	v.exchange(ctx, v.readFigures, everything, func(l *listing.Listing, f *listing.Figure, entry *platform.Entry) {
 		switch {
 		case entry.Err == nil:
+			if v.shop.Limits().Restocks {
+				f.NoteRise(entry.Quantity, time.Now())
+			}
 			f.Observe(entry.Quantity, time.Now())
 			f.Unlimited = entry.Unlimited
 			floors = append(floors, floor{l, entry.IDs, entry.Floor})

@@ -52,7 +52,7 @@ func (c *channel) attempt(ctx context.Context, o order.Order) error {
 	if o.Attempts == 0 {
 		m.outcome.Traded = o.Listings()
 	}
-	switch err := m.match(ctx); {
+	switch err := m.carryOut(ctx); {
 	case client.Undecided(err):
 		return err
 	case err != nil:

@@ -36,9 +36,11 @@ type amazonOrder struct {
 	Recipient platform.Lenient[recipient]    `json:"recipient"`
 	Market    platform.Lenient[salesChannel] `json:"salesChannel"`
 	Packages  []struct {
+		ID       string    `json:"packageReferenceId"`
 		ShipTime time.Time `json:"shipTime"`
 		State    struct {
 			Status string `json:"status"`
+			Detail string `json:"detailedStatus"`
 		} `json:"packageStatus"`
 		Items []struct {
 			ID       string `json:"orderItemId"`
@@ -132,7 +134,7 @@ func (o amazonOrder) snapshot() order.Snapshot {
 	s := order.Snapshot{
 		ID: o.ID, Created: o.Created, Updated: o.Updated, Currency: total.Currency,
 		Paid: status == "UNSHIPPED" || status == "PARTIALLY_SHIPPED" || status == "SHIPPED", Cancelled: status == "CANCELLED" || status == "UNFULFILLABLE",
-		Country: o.country(), MayChangeHands: true,
+		Country: o.country(), MayChangeHands: true, Returns: o.undelivered(),
 	}
 	s.PreOrder = status == "PENDING_AVAILABILITY" || slices.Contains(o.Programs, "PREORDER")
 	rule := taxRuleOf(o.marketplace().Country)

@@ -79,6 +79,7 @@ func (o shopeeOrder) snapshot() order.Snapshot {
 	}
 	s.Collects()
 	s.MayChangeHands = true
+	s.AwaitsReturn = s.Cancelled && shipped // its delivery has failed
 	isTheirs := o.Fulfiller == "fulfilled_by_shopee" || o.Advance.Value || o.Booking.Value != ""
 	for _, item := range o.Items {
 		line := order.Line{Quantity: item.Quantity - item.Cancelled, PlatformFulfilled: isTheirs}

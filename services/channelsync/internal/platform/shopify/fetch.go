@@ -66,7 +66,7 @@ func (a *Adapter) Orders(ctx context.Context, window platform.Window) (platform.
 		}
 		page.Orders = append(page.Orders, s)
 	}
-	page.Warning = cmp.Or(a.assignments.news(), a.tracking.news(), a.policies.news())
+	page.Warning = cmp.Or(a.assignments.news(), a.tracking.news(), a.policies.news(), a.refunds.news(), a.returns.news())
 	if i := slices.IndexFunc(troubles, problem.deniesLocation); i >= 0 {
 		page.Warning = &platform.Denied{Scope: "the scope read_locations", Cause: troubles[i].Message}
 	}
@@ -131,6 +131,9 @@ func (a *Adapter) complete(ctx context.Context, o shopifyOrder, flaw error) (ord
 	a.readAssignments(ctx, &o)
 	s := o.snapshot()
 	s.Unreadable = flaw
+	if flaw == nil {
+		s.Returns, s.AwaitsReturn = a.readReturns(ctx, o)
+	}
 	return s, nil
 }
 

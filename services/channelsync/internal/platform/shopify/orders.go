@@ -36,6 +36,8 @@ type (
 		// variant is the number of its variant, if that has been asked and it has one.
 		variant  string
 		assigned []order.Portion
+		// undone are its parcels that were cancelled.
+		undone []order.Parcel
 	}
 	lines struct {
 		Page  pageInfo   `json:"pageInfo"`
@@ -64,8 +66,10 @@ type (
 		Lines       lines                     `json:"lineItems"`
 		Recipient   platform.Lenient[address] `json:"shippingAddress"`
 		// Counter is where an order from a point of sale was made.
-		Counter locationRef `json:"retailLocation"`
-		// parcels is by line id.
+		Counter      locationRef `json:"retailLocation"`
+		ReturnStatus string      `json:"returnStatus"`
+		// parcels and undone, those that were cancelled, are by line id.
+		undone   map[string][]order.Parcel
 		parcels  map[string][]order.Parcel
 		assigned assigned
 		// isBare means that it was read without its money and parcels.
@@ -86,10 +90,15 @@ func (item lineItem) line(currency string, shipped int64, parcels []order.Parcel
 	}
 	shipped = max(shipped, packed)
 	quantity := max(item.Current, shipped+min(item.Open, item.Current))
-	return order.Line{
+	line := order.Line{
 		Listing: item.SKU, Quantity: quantity, Shipped: shipped, Parcels: parcels, Assigned: withParcels(item.assigned, parcels),
 		Amount: item.Price.Shop.Amount.In(currency) * item.Current, Charged: item.charges(currency, quantity),
 	}
+	for _, parcel := range item.undone {
+		line.Undone += parcel.Quantity
+		line.UndoneLeft = stamp.Latest(line.UndoneLeft, parcel.Time)
+	}
+	return line
 }
 
 func (o shopifyOrder) snapshot() order.Snapshot {
@@ -114,7 +123,7 @@ func (o shopifyOrder) snapshot() order.Snapshot {
 		if o.TaxIncluded {
 			item.Taxes = nil
 		}
-		item.assigned = o.assigned[item.ID]
+		item.assigned, item.undone = o.assigned[item.ID], o.undone[item.ID]
 		item.addTo(&s, shipped, o.parcels[item.ID])
 	}
 	return s

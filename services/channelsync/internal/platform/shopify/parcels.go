@@ -41,8 +41,15 @@ func (a *Adapter) completeParcels(ctx context.Context, o *shopifyOrder) error {
 
 // unpack asks what each parcel held, unless the lines tell: with one parcel, and nothing refunded.
 func (a *Adapter) unpack(ctx context.Context, o *shopifyOrder) error {
+	cancelled := slices.DeleteFunc(slices.Clone(o.Fulfilments), func(f fulfilment) bool { return f.Status != "CANCELLED" })
 	o.Fulfilments = slices.DeleteFunc(o.Fulfilments, func(f fulfilment) bool { return f.Status != "SUCCESS" })
-	o.parcels = map[string][]order.Parcel{}
+	o.parcels, o.undone = map[string][]order.Parcel{}, map[string][]order.Parcel{}
+	for _, f := range cancelled {
+		err := a.unpackOne(ctx, f, o.undone)
+		if err != nil {
+			return err
+		}
+	}
 	if len(o.Fulfilments) == 1 && !slices.ContainsFunc(o.Lines.Nodes, func(l lineItem) bool { return l.Current < l.Quantity }) {
 		for _, item := range o.Lines.Nodes {
 			o.parcels[item.ID] = []order.Parcel{o.Fulfilments[0].parcel(max(0, item.Current-item.Open))}

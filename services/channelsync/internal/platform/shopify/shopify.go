@@ -29,6 +29,7 @@ type Adapter struct {
 	settings connection.Shopify
 
 	assignments, tracking, policies optional
+	refunds, returns                optional
 	recent                          recentAssignments
 }
 
@@ -36,7 +37,7 @@ func New(session *platform.Session, settings connection.Shopify) *Adapter {
 	return &Adapter{session: session, settings: settings}
 }
 
-func (*Adapter) Limits() platform.Limits { return platform.Limits{Batch: maxEntries} }
+func (*Adapter) Limits() platform.Limits { return platform.Limits{Restocks: true, Batch: maxEntries} }
 
 func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
 	return a.session.OAuth(ctx, a.settings.BaseURL+"/admin/oauth/access_token", a.settings.ClientID, c)

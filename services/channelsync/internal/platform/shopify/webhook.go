@@ -87,8 +87,13 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 	s.Location = listing.LocationID(o.Counter.Value)
 	s.PricesOnly = true
 	s.Country = country.Read(o.Recipient.Value.Country)
-	parcels := map[json.Number][]order.Parcel{}
+	parcels, undone := map[json.Number][]order.Parcel{}, map[json.Number][]order.Parcel{}
 	for _, f := range o.Fulfilments {
+		for _, line := range f.Lines {
+			if f.Status == "cancelled" {
+				undone[line.ID] = append(undone[line.ID], order.Parcel{Time: f.Time, Quantity: line.Quantity})
+			}
+		}
 		if f.Status != "success" {
 			continue
 		}
@@ -101,6 +106,7 @@ func (*Adapter) Notice(header http.Header, body []byte) ([]order.Snapshot, error
 		item := lineItem{SKU: line.SKU, Current: *cmp.Or(line.Current, &line.Quantity), Open: line.Open, Ships: line.Ships == nil || *line.Ships}
 		item.GiftCard, item.Price.Shop.Amount = line.GiftCard, line.Price
 		item.ID, item.variant = string(line.ID), string(line.Variant.Value)
+		item.undone = undone[line.ID]
 		item.addTo(&s, 0, parcels[line.ID])
 	}
 	return []order.Snapshot{s}, nil

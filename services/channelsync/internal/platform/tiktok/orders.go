@@ -49,6 +49,7 @@ type tiktokOrder struct {
 	Lines []struct {
 		part
 		Status   string           `json:"display_status"`
+		Tracking string           `json:"tracking_number"`
 		Price    platform.Decimal `json:"sale_price"`
 		Currency string           `json:"currency"`
 		Parts    []part           `json:"combined_listing_skus"`
@@ -94,6 +95,7 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 		for _, tax := range unit.Taxes {
 			charged.Tax += tax.Amount.In(s.Currency)
 		}
+		noteBundle(&s, unit.part, unit.Parts)
 		if len(unit.Parts) == 0 {
 			unit.Parts = []part{unit.part}
 		}
@@ -105,7 +107,8 @@ func (o tiktokOrder) snapshot() order.Snapshot {
 			if len(unit.Parts) == 1 { // the parts of a bundle have no prices of their own
 				line.Charged = charged
 			}
-			if hasLeft(cmp.Or(unit.Status, o.Status)) {
+			// An order whose delivery has failed is cancelled, with all of its units.
+			if hasLeft(cmp.Or(unit.Status, o.Status)) || s.Cancelled && o.Collected > 0 && unit.Tracking != "" {
 				line.Shipped = line.Quantity
 			}
 			s.Add(line)
