@@ -12,7 +12,8 @@ import (
 // isService reports whether a row takes no stock. One that needs no shipping may still be goods, as
 // when they are collected, and is taken for that if its listing is mapped.
 func (r *ordersRun) isService(row *table.Row) (bool, error) {
-	if row.Err() != nil || !row.Says(fieldShipping) {
+	needsNoShipping := row.Err() == nil && row.Says(fieldShipping)
+	if !needsNoShipping {
 		return false, nil
 	}
 	name, invalid := sku.ParseListing(row.Text(fieldListing))

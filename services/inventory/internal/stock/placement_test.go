@@ -1,13 +1,13 @@
 package stock
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // placedIn is some of A in the warehouses named, of which some have shipped.
@@ -105,10 +105,8 @@ func TestPlacementsOnlyMoveUnitsInAnyHistory(t *testing.T) {
 			err := b.Apply(Job{Command: move}).Err
 
 			after := b.Reservations[before.OrderKey]
-			problem := b.imbalance()
-			for _, of := range []measure{reserved, shipped, released} {
-				problem += cmp.Diff(before.items(of), after.items(of), cmpopts.EquateEmpty())
-			}
+			totals := func(r *Reservation) string { return fmt.Sprint(r.items(reserved), r.items(shipped), r.items(released)) }
+			problem := b.imbalance() + cmp.Diff(totals(before), totals(after))
 			if err != nil || problem != "" || after.State != before.State {
 				t.Fatalf("seed %d, turn %d, %+v: %v %s", seed, g.turn, move, err, problem)
 			}
