@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/connect"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/demo"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/imports"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
@@ -90,6 +91,8 @@ type commands struct {
 		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
 	} `cmd:"" help:"Import finance statements."`
 	Channel struct {
+		Connect    connect.Command            `cmd:"" help:"Take a channel from its app's key and secret to a dry run, or authorise it again."`
+		SetSecret  connect.SetSecret          `cmd:"" help:"Give channels their app's new secret."`
 		Status     operator.ChannelStatus     `cmd:"" help:"Print how far behind each channel is, and why."`
 		Figures    operator.ChannelFigures    `cmd:"" help:"Print what a channel's listings should show, and what they do."`
 		Preview    operator.ChannelPreview    `cmd:"" help:"Print what going live will change."`
@@ -99,7 +102,7 @@ type commands struct {
 		Close      operator.ChannelClose      `cmd:"" help:"Set a channel's listings to 0 and keep them there, while its orders still come in."`
 		Disconnect operator.ChannelDisconnect `cmd:"" help:"Close a channel, wait for its last orders, and delete its connection."`
 		Unmanaged  operator.ChannelUnmanaged  `cmd:"" help:"Choose whether a figure that Tallyport stops managing goes to zero, as by default, or is kept."`
-	} `cmd:"" help:"Follow the sync with sales platforms."`
+	} `cmd:"" help:"Connect sales platforms, and follow the sync with them."`
 	Model struct {
 		Evaluate operator.Evaluate `cmd:"" help:"Print the isolation forest's area under the ROC curve on labelled data."`
 	} `cmd:"" help:"Evaluate the anomaly model."`

@@ -200,5 +200,10 @@ var policy = map[string]map[string]Rule{
 		"ListFigures":      read().byChannel().across(ByWarehouse),
 		"ListOrders":       read().byChannel().across(ByWarehouse),
 		"WatchEvents":      read(),
+
+		// An authorisation may renew the tokens of other channels than its own, so no scope can narrow it.
+		"StartAuthorisation":    adminOnly,
+		"CompleteAuthorisation": adminOnly,
+		"ConnectChannel":        adminOnly,
 	},
 }

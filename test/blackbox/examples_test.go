@@ -62,8 +62,8 @@ func openManual(t *testing.T, checkout string) *manual {
 		"PATH="+strings.Join(path, string(os.PathListSeparator)), "CHECKOUT="+checkout, "BINARY="+must(buildBinary())(t),
 		"TALLYPORT_ADDRESS="+dev.Address, "TALLYPORT_LISTEN="+anyPort,
 		// What the pages ask their reader for: a shop, and an empty database to restore into.
-		"SHOP_URL="+shop.URL, "LOCATION_ID="+simulator.Location, "CLIENT_SECRET="+simulator.Secret,
-		"CLIENT_ID="+shopify.Connection("", shop.URL, "").GetConnection().GetShopify().GetClientId(),
+		"SHOP="+shop.URL, "CLIENT_SECRET="+simulator.Secret,
+		"CLIENT_ID="+shopify.AppKey(),
 		"URL="+must(rig.NewDeployment(t.Context(), sharedStack))(t).DatabaseURL)
 	return m
 }

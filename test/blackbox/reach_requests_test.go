@@ -434,5 +434,9 @@ func (x *trial) connectionCalls() generators {
 		"SetConnection":    func() string { return connection(x.channel()) },
 		"SyncChannel":      connected,
 		"DeleteConnection": connected,
+		// No token with a scope may make these.
+		"StartAuthorisation":    func() string { return `"channelId": "shop", "credentials": {"secret": "not-a-secret"}` },
+		"CompleteAuthorisation": func() string { return `"channelId": "shop", "callbackUrl": "/?state=s&code=c"` },
+		"ConnectChannel":        func() string { return `"channelId": "shop", "authorisationId": "s"` },
 	}
 }

@@ -96,8 +96,10 @@ func (m *Market) admits(accessToken string) bool {
 // oauth is Amazon's and Shopify's token call. Its refusal echoes the token, as a careless server's might.
 func (m *Market) oauth(r *http.Request) (int, object) {
 	token := r.PostFormValue("refresh_token")
-	if r.PostFormValue("client_id") != clientID || r.PostFormValue("client_secret") != Secret || r.PostFormValue("grant_type") != "refresh_token" {
+	if r.PostFormValue("client_id") != clientID || r.PostFormValue("client_secret") != Secret {
 		return http.StatusUnauthorized, object{"error": m.breach("invalid_client")}
+	} else if r.PostFormValue("grant_type") != "refresh_token" {
+		return m.firstTokens(r)
 	} else if !m.grant(token) {
 		return http.StatusBadRequest, object{"error": "invalid_grant " + token}
 	}

@@ -45,6 +45,8 @@ func (m *Market) amazonCall(pattern, operation string, answer func(*http.Request
 				return amazonError(http.StatusForbidden, "Unauthorized", "The token "+token+" is not valid.")
 			case r.Header.Get("X-Amz-Date") == "" || !namesItsMarketplaces(r):
 				return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the date or the marketplace is missing"))
+			case m.lacksScopeFor(r):
+				return amazonDenied()
 			case m.throttled(operation, 1):
 				return amazonError(http.StatusTooManyRequests, "QuotaExceeded", "Slow down.")
 			case r.PathValue("sku") != "" && !m.bySKU(r.PathValue("sku")).isIn(r.FormValue("marketplaceIds")):

@@ -51,10 +51,14 @@ func shopeeSigned(r *http.Request, shop string) bool {
 func (m *Market) shopeeCall(pattern string, answer func(*http.Request) object) {
 	m.route(pattern, func(r *http.Request) (int, object) {
 		switch token := r.FormValue("access_token"); {
-		case number(r.FormValue("partner_id")) != partnerID || number(r.FormValue("shop_id")) != shopID || !shopeeSigned(r, token+fmt.Sprint(shopID)):
+		case number(r.FormValue("partner_id")) != partnerID || !m.isShopeeShop(number(r.FormValue("shop_id"))) || !shopeeSigned(r, token+r.FormValue("shop_id")):
 			return http.StatusForbidden, shopeeError("error_sign", m.breach("the signature is wrong"))
 		case !m.admits(token):
 			return http.StatusForbidden, shopeeError("invalid_acceess_token", "Invalid access_token "+token)
+		case m.lacksScopeFor(r):
+			return http.StatusForbidden, shopeeError("error_api_permission", "This app type has no permission to this API.")
+		case number(r.FormValue("shop_id")) == SecondShop && !strings.HasPrefix(r.URL.Path, "/api/v2/shop/"):
+			return http.StatusOK, shopeeReply(object{})
 		case m.throttled(string(Shopee), 1):
 			return http.StatusOK, shopeeError("error_rate_limit", "Slow down.")
 		}

@@ -55,7 +55,7 @@ func (m *Market) routeShopify() {
 			"Order": m.shopifyOneOrder, "BareOrder": m.shopifyOneOrder, "MoreLines": m.shopifyOneOrder, "Parcels": m.shopifyOneOrder,
 			"Refunds": m.shopifyOneOrder, "RefundIDs": m.shopifyOneOrder, "Returns": m.shopifyOneOrder, "MoreRefunded": m.shopifyOneRefund,
 			"Assignments": m.shopifyOneOrder, "Tracking": m.shopifyOneOrder, "GrantedScopes": m.shopifyScopes,
-			"Variants": m.shopifyVariants, "InventoryItems": m.shopifyInventoryItems,
+			"Variants": m.shopifyVariants, "InventoryItems": m.shopifyInventoryItems, "ShopLocations": m.shopifyLocations, "BareLocations": m.shopifyLocations,
 		}[request.Operation]
 		badKey := request.Operation == "SetLevels" && (v.Key == "" || keys[v.Key] || !strings.Contains(request.Query, "@idempotent(key: $key)"))
 		if err != nil || answer == nil || badKey || len(v.IDs)+len(v.Input.Quantities) > 250 {

@@ -34,7 +34,7 @@ func (m *Market) ifGranted(scope string, value any) any {
 }
 
 func (m *Market) shopifyScopes(shopifyRequest) (data object, cost int) {
-	granted := slices.DeleteFunc([]string{"read_orders", "write_inventory", AllOrdersScope, AssignmentsScope, ProductsScope}, func(scope string) bool {
+	granted := slices.DeleteFunc([]string{"read_orders", "write_inventory", "read_locations", "read_returns", "read_third_party_fulfillment_orders", AllOrdersScope, AssignmentsScope, ProductsScope}, func(scope string) bool {
 		return slices.Contains(m.withheld, scope)
 	})
 	return object{"currentAppInstallation": object{"accessScopes": each(granted, func(scope string) object { return object{"handle": scope} })}}, 2

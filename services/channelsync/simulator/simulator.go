@@ -54,6 +54,8 @@ type Market struct {
 	held     []Held
 	sold     int
 	tokens   tokens
+	consent  consent
+	shops    shops
 	throttle int
 	calls    int
 	writes   []Write
@@ -93,6 +95,7 @@ type Write struct {
 func New(kind Kind) *Market {
 	m := &Market{Kind: kind, mux: http.NewServeMux(), places: map[string]int{}, tokens: tokens{refresh: SecretPrefix + "refresh-" + rand.Text()}}
 	map[Kind]func(){Amazon: m.routeAmazon, Shopify: m.routeShopify, Shopee: m.routeShopee, TikTok: m.routeTikTok}[kind]()
+	m.routeLookUps()
 	return m
 }
 

@@ -37,7 +37,7 @@ func (m *Market) routeTikTok() {
 		} else if !m.grant(r.FormValue("refresh_token")) {
 			return http.StatusOK, tiktokError(36004004, "invalid refresh token in "+r.URL.RawQuery)
 		}
-		return http.StatusOK, tiktokReply(object{"access_token": m.tokens.access, "refresh_token": m.tokens.refresh, "access_token_expire_in": time.Now().Add(tokenLife).Unix()})
+		return http.StatusOK, m.tiktokTokens()
 	})
 	m.tiktokCall("POST /product/202309/inventory/search", m.tiktokSearch)
 	m.tiktokCall("POST /product/202309/products/{product}/inventory/update", m.tiktokUpdate)
@@ -65,10 +65,12 @@ func (m *Market) tiktokCall(pattern string, answer func(*http.Request, tiktokBod
 		switch token := r.Header.Get("X-Tts-Access-Token"); {
 		case err != nil: // the client has left
 			return http.StatusBadRequest, nil
-		case !signed || query.Get("app_key") != clientID || query.Get("shop_cipher") != shopCipher || json.Unmarshal(text, &body) != nil:
+		case !signed || query.Get("app_key") != clientID || !m.hasCipher(r) || r.Method == http.MethodPost && json.Unmarshal(text, &body) != nil:
 			return http.StatusUnauthorized, tiktokError(106001, m.breach("the signature or the body is wrong"))
 		case !m.admits(token):
 			return http.StatusUnauthorized, tiktokError(105002, "Expired credentials "+token)
+		case m.lacksScopeFor(r):
+			return http.StatusUnauthorized, tiktokError(105005, "Access denied. The app is not authorised to access this API.")
 		case m.throttled(string(TikTok), 1):
 			return http.StatusOK, tiktokError(36009002, "Slow down.")
 		}

@@ -60,6 +60,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())),
 			status.GetUnmanagedListings(), status.GetExposedListings(), lastError)
 		printFBA(&notes, status)
+		printAccess(&notes, status)
 		err = printUnlimited(&notes, id, status.GetUnlimitedListings())
 		if err != nil {
 			return err

@@ -24,9 +24,12 @@ var File_tallyport_channelsync_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"&tallyport/channelsync/v1/service.proto\x12\x18tallyport.channelsync.v1\x1a)tallyport/channelsync/v1/connection.proto\x1a$tallyport/channelsync/v1/event.proto\x1a$tallyport/channelsync/v1/order.proto\x1a&tallyport/channelsync/v1/preview.proto\x1a%tallyport/channelsync/v1/status.proto2\xa8\t\n" +
+	"&tallyport/channelsync/v1/service.proto\x12\x18tallyport.channelsync.v1\x1a,tallyport/channelsync/v1/authorisation.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a$tallyport/channelsync/v1/event.proto\x1a$tallyport/channelsync/v1/order.proto\x1a&tallyport/channelsync/v1/preview.proto\x1a%tallyport/channelsync/v1/status.proto2\xa9\f\n" +
 	"\x12ChannelSyncService\x12p\n" +
-	"\rSetConnection\x12..tallyport.channelsync.v1.SetConnectionRequest\x1a/.tallyport.channelsync.v1.SetConnectionResponse\x12u\n" +
+	"\rSetConnection\x12..tallyport.channelsync.v1.SetConnectionRequest\x1a/.tallyport.channelsync.v1.SetConnectionResponse\x12\x7f\n" +
+	"\x12StartAuthorisation\x123.tallyport.channelsync.v1.StartAuthorisationRequest\x1a4.tallyport.channelsync.v1.StartAuthorisationResponse\x12\x88\x01\n" +
+	"\x15CompleteAuthorisation\x126.tallyport.channelsync.v1.CompleteAuthorisationRequest\x1a7.tallyport.channelsync.v1.CompleteAuthorisationResponse\x12s\n" +
+	"\x0eConnectChannel\x12/.tallyport.channelsync.v1.ConnectChannelRequest\x1a0.tallyport.channelsync.v1.ConnectChannelResponse\x12u\n" +
 	"\rGetConnection\x12..tallyport.channelsync.v1.GetConnectionRequest\x1a/.tallyport.channelsync.v1.GetConnectionResponse\"\x03\x90\x02\x01\x12{\n" +
 	"\x0fListConnections\x120.tallyport.channelsync.v1.ListConnectionsRequest\x1a1.tallyport.channelsync.v1.ListConnectionsResponse\"\x03\x90\x02\x01\x12y\n" +
 	"\x10DeleteConnection\x121.tallyport.channelsync.v1.DeleteConnectionRequest\x1a2.tallyport.channelsync.v1.DeleteConnectionResponse\x12~\n" +
@@ -39,50 +42,62 @@ const file_tallyport_channelsync_v1_service_proto_rawDesc = "" +
 	"\vWatchEvents\x12,.tallyport.channelsync.v1.WatchEventsRequest\x1a-.tallyport.channelsync.v1.WatchEventsResponse0\x01BEZCgithub.com/tallyport/tallyport/pkg/api/channelsync/v1;channelsyncv1b\x06proto3"
 
 var file_tallyport_channelsync_v1_service_proto_goTypes = []any{
-	(*SetConnectionRequest)(nil),     // 0: tallyport.channelsync.v1.SetConnectionRequest
-	(*GetConnectionRequest)(nil),     // 1: tallyport.channelsync.v1.GetConnectionRequest
-	(*ListConnectionsRequest)(nil),   // 2: tallyport.channelsync.v1.ListConnectionsRequest
-	(*DeleteConnectionRequest)(nil),  // 3: tallyport.channelsync.v1.DeleteConnectionRequest
-	(*GetChannelStatusRequest)(nil),  // 4: tallyport.channelsync.v1.GetChannelStatusRequest
-	(*SyncChannelRequest)(nil),       // 5: tallyport.channelsync.v1.SyncChannelRequest
-	(*ListFiguresRequest)(nil),       // 6: tallyport.channelsync.v1.ListFiguresRequest
-	(*PreviewChannelRequest)(nil),    // 7: tallyport.channelsync.v1.PreviewChannelRequest
-	(*ListOrdersRequest)(nil),        // 8: tallyport.channelsync.v1.ListOrdersRequest
-	(*WatchEventsRequest)(nil),       // 9: tallyport.channelsync.v1.WatchEventsRequest
-	(*SetConnectionResponse)(nil),    // 10: tallyport.channelsync.v1.SetConnectionResponse
-	(*GetConnectionResponse)(nil),    // 11: tallyport.channelsync.v1.GetConnectionResponse
-	(*ListConnectionsResponse)(nil),  // 12: tallyport.channelsync.v1.ListConnectionsResponse
-	(*DeleteConnectionResponse)(nil), // 13: tallyport.channelsync.v1.DeleteConnectionResponse
-	(*GetChannelStatusResponse)(nil), // 14: tallyport.channelsync.v1.GetChannelStatusResponse
-	(*SyncChannelResponse)(nil),      // 15: tallyport.channelsync.v1.SyncChannelResponse
-	(*ListFiguresResponse)(nil),      // 16: tallyport.channelsync.v1.ListFiguresResponse
-	(*PreviewChannelResponse)(nil),   // 17: tallyport.channelsync.v1.PreviewChannelResponse
-	(*ListOrdersResponse)(nil),       // 18: tallyport.channelsync.v1.ListOrdersResponse
-	(*WatchEventsResponse)(nil),      // 19: tallyport.channelsync.v1.WatchEventsResponse
+	(*SetConnectionRequest)(nil),          // 0: tallyport.channelsync.v1.SetConnectionRequest
+	(*StartAuthorisationRequest)(nil),     // 1: tallyport.channelsync.v1.StartAuthorisationRequest
+	(*CompleteAuthorisationRequest)(nil),  // 2: tallyport.channelsync.v1.CompleteAuthorisationRequest
+	(*ConnectChannelRequest)(nil),         // 3: tallyport.channelsync.v1.ConnectChannelRequest
+	(*GetConnectionRequest)(nil),          // 4: tallyport.channelsync.v1.GetConnectionRequest
+	(*ListConnectionsRequest)(nil),        // 5: tallyport.channelsync.v1.ListConnectionsRequest
+	(*DeleteConnectionRequest)(nil),       // 6: tallyport.channelsync.v1.DeleteConnectionRequest
+	(*GetChannelStatusRequest)(nil),       // 7: tallyport.channelsync.v1.GetChannelStatusRequest
+	(*SyncChannelRequest)(nil),            // 8: tallyport.channelsync.v1.SyncChannelRequest
+	(*ListFiguresRequest)(nil),            // 9: tallyport.channelsync.v1.ListFiguresRequest
+	(*PreviewChannelRequest)(nil),         // 10: tallyport.channelsync.v1.PreviewChannelRequest
+	(*ListOrdersRequest)(nil),             // 11: tallyport.channelsync.v1.ListOrdersRequest
+	(*WatchEventsRequest)(nil),            // 12: tallyport.channelsync.v1.WatchEventsRequest
+	(*SetConnectionResponse)(nil),         // 13: tallyport.channelsync.v1.SetConnectionResponse
+	(*StartAuthorisationResponse)(nil),    // 14: tallyport.channelsync.v1.StartAuthorisationResponse
+	(*CompleteAuthorisationResponse)(nil), // 15: tallyport.channelsync.v1.CompleteAuthorisationResponse
+	(*ConnectChannelResponse)(nil),        // 16: tallyport.channelsync.v1.ConnectChannelResponse
+	(*GetConnectionResponse)(nil),         // 17: tallyport.channelsync.v1.GetConnectionResponse
+	(*ListConnectionsResponse)(nil),       // 18: tallyport.channelsync.v1.ListConnectionsResponse
+	(*DeleteConnectionResponse)(nil),      // 19: tallyport.channelsync.v1.DeleteConnectionResponse
+	(*GetChannelStatusResponse)(nil),      // 20: tallyport.channelsync.v1.GetChannelStatusResponse
+	(*SyncChannelResponse)(nil),           // 21: tallyport.channelsync.v1.SyncChannelResponse
+	(*ListFiguresResponse)(nil),           // 22: tallyport.channelsync.v1.ListFiguresResponse
+	(*PreviewChannelResponse)(nil),        // 23: tallyport.channelsync.v1.PreviewChannelResponse
+	(*ListOrdersResponse)(nil),            // 24: tallyport.channelsync.v1.ListOrdersResponse
+	(*WatchEventsResponse)(nil),           // 25: tallyport.channelsync.v1.WatchEventsResponse
 }
 var file_tallyport_channelsync_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.channelsync.v1.ChannelSyncService.SetConnection:input_type -> tallyport.channelsync.v1.SetConnectionRequest
-	1,  // 1: tallyport.channelsync.v1.ChannelSyncService.GetConnection:input_type -> tallyport.channelsync.v1.GetConnectionRequest
-	2,  // 2: tallyport.channelsync.v1.ChannelSyncService.ListConnections:input_type -> tallyport.channelsync.v1.ListConnectionsRequest
-	3,  // 3: tallyport.channelsync.v1.ChannelSyncService.DeleteConnection:input_type -> tallyport.channelsync.v1.DeleteConnectionRequest
-	4,  // 4: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:input_type -> tallyport.channelsync.v1.GetChannelStatusRequest
-	5,  // 5: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:input_type -> tallyport.channelsync.v1.SyncChannelRequest
-	6,  // 6: tallyport.channelsync.v1.ChannelSyncService.ListFigures:input_type -> tallyport.channelsync.v1.ListFiguresRequest
-	7,  // 7: tallyport.channelsync.v1.ChannelSyncService.PreviewChannel:input_type -> tallyport.channelsync.v1.PreviewChannelRequest
-	8,  // 8: tallyport.channelsync.v1.ChannelSyncService.ListOrders:input_type -> tallyport.channelsync.v1.ListOrdersRequest
-	9,  // 9: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:input_type -> tallyport.channelsync.v1.WatchEventsRequest
-	10, // 10: tallyport.channelsync.v1.ChannelSyncService.SetConnection:output_type -> tallyport.channelsync.v1.SetConnectionResponse
-	11, // 11: tallyport.channelsync.v1.ChannelSyncService.GetConnection:output_type -> tallyport.channelsync.v1.GetConnectionResponse
-	12, // 12: tallyport.channelsync.v1.ChannelSyncService.ListConnections:output_type -> tallyport.channelsync.v1.ListConnectionsResponse
-	13, // 13: tallyport.channelsync.v1.ChannelSyncService.DeleteConnection:output_type -> tallyport.channelsync.v1.DeleteConnectionResponse
-	14, // 14: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:output_type -> tallyport.channelsync.v1.GetChannelStatusResponse
-	15, // 15: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:output_type -> tallyport.channelsync.v1.SyncChannelResponse
-	16, // 16: tallyport.channelsync.v1.ChannelSyncService.ListFigures:output_type -> tallyport.channelsync.v1.ListFiguresResponse
-	17, // 17: tallyport.channelsync.v1.ChannelSyncService.PreviewChannel:output_type -> tallyport.channelsync.v1.PreviewChannelResponse
-	18, // 18: tallyport.channelsync.v1.ChannelSyncService.ListOrders:output_type -> tallyport.channelsync.v1.ListOrdersResponse
-	19, // 19: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:output_type -> tallyport.channelsync.v1.WatchEventsResponse
-	10, // [10:20] is the sub-list for method output_type
-	0,  // [0:10] is the sub-list for method input_type
+	1,  // 1: tallyport.channelsync.v1.ChannelSyncService.StartAuthorisation:input_type -> tallyport.channelsync.v1.StartAuthorisationRequest
+	2,  // 2: tallyport.channelsync.v1.ChannelSyncService.CompleteAuthorisation:input_type -> tallyport.channelsync.v1.CompleteAuthorisationRequest
+	3,  // 3: tallyport.channelsync.v1.ChannelSyncService.ConnectChannel:input_type -> tallyport.channelsync.v1.ConnectChannelRequest
+	4,  // 4: tallyport.channelsync.v1.ChannelSyncService.GetConnection:input_type -> tallyport.channelsync.v1.GetConnectionRequest
+	5,  // 5: tallyport.channelsync.v1.ChannelSyncService.ListConnections:input_type -> tallyport.channelsync.v1.ListConnectionsRequest
+	6,  // 6: tallyport.channelsync.v1.ChannelSyncService.DeleteConnection:input_type -> tallyport.channelsync.v1.DeleteConnectionRequest
+	7,  // 7: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:input_type -> tallyport.channelsync.v1.GetChannelStatusRequest
+	8,  // 8: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:input_type -> tallyport.channelsync.v1.SyncChannelRequest
+	9,  // 9: tallyport.channelsync.v1.ChannelSyncService.ListFigures:input_type -> tallyport.channelsync.v1.ListFiguresRequest
+	10, // 10: tallyport.channelsync.v1.ChannelSyncService.PreviewChannel:input_type -> tallyport.channelsync.v1.PreviewChannelRequest
+	11, // 11: tallyport.channelsync.v1.ChannelSyncService.ListOrders:input_type -> tallyport.channelsync.v1.ListOrdersRequest
+	12, // 12: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:input_type -> tallyport.channelsync.v1.WatchEventsRequest
+	13, // 13: tallyport.channelsync.v1.ChannelSyncService.SetConnection:output_type -> tallyport.channelsync.v1.SetConnectionResponse
+	14, // 14: tallyport.channelsync.v1.ChannelSyncService.StartAuthorisation:output_type -> tallyport.channelsync.v1.StartAuthorisationResponse
+	15, // 15: tallyport.channelsync.v1.ChannelSyncService.CompleteAuthorisation:output_type -> tallyport.channelsync.v1.CompleteAuthorisationResponse
+	16, // 16: tallyport.channelsync.v1.ChannelSyncService.ConnectChannel:output_type -> tallyport.channelsync.v1.ConnectChannelResponse
+	17, // 17: tallyport.channelsync.v1.ChannelSyncService.GetConnection:output_type -> tallyport.channelsync.v1.GetConnectionResponse
+	18, // 18: tallyport.channelsync.v1.ChannelSyncService.ListConnections:output_type -> tallyport.channelsync.v1.ListConnectionsResponse
+	19, // 19: tallyport.channelsync.v1.ChannelSyncService.DeleteConnection:output_type -> tallyport.channelsync.v1.DeleteConnectionResponse
+	20, // 20: tallyport.channelsync.v1.ChannelSyncService.GetChannelStatus:output_type -> tallyport.channelsync.v1.GetChannelStatusResponse
+	21, // 21: tallyport.channelsync.v1.ChannelSyncService.SyncChannel:output_type -> tallyport.channelsync.v1.SyncChannelResponse
+	22, // 22: tallyport.channelsync.v1.ChannelSyncService.ListFigures:output_type -> tallyport.channelsync.v1.ListFiguresResponse
+	23, // 23: tallyport.channelsync.v1.ChannelSyncService.PreviewChannel:output_type -> tallyport.channelsync.v1.PreviewChannelResponse
+	24, // 24: tallyport.channelsync.v1.ChannelSyncService.ListOrders:output_type -> tallyport.channelsync.v1.ListOrdersResponse
+	25, // 25: tallyport.channelsync.v1.ChannelSyncService.WatchEvents:output_type -> tallyport.channelsync.v1.WatchEventsResponse
+	13, // [13:26] is the sub-list for method output_type
+	0,  // [0:13] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -93,6 +108,7 @@ func file_tallyport_channelsync_v1_service_proto_init() {
 	if File_tallyport_channelsync_v1_service_proto != nil {
 		return
 	}
+	file_tallyport_channelsync_v1_authorisation_proto_init()
 	file_tallyport_channelsync_v1_connection_proto_init()
 	file_tallyport_channelsync_v1_event_proto_init()
 	file_tallyport_channelsync_v1_order_proto_init()

@@ -19,16 +19,19 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	ChannelSyncService_SetConnection_FullMethodName    = "/tallyport.channelsync.v1.ChannelSyncService/SetConnection"
-	ChannelSyncService_GetConnection_FullMethodName    = "/tallyport.channelsync.v1.ChannelSyncService/GetConnection"
-	ChannelSyncService_ListConnections_FullMethodName  = "/tallyport.channelsync.v1.ChannelSyncService/ListConnections"
-	ChannelSyncService_DeleteConnection_FullMethodName = "/tallyport.channelsync.v1.ChannelSyncService/DeleteConnection"
-	ChannelSyncService_GetChannelStatus_FullMethodName = "/tallyport.channelsync.v1.ChannelSyncService/GetChannelStatus"
-	ChannelSyncService_SyncChannel_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/SyncChannel"
-	ChannelSyncService_ListFigures_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/ListFigures"
-	ChannelSyncService_PreviewChannel_FullMethodName   = "/tallyport.channelsync.v1.ChannelSyncService/PreviewChannel"
-	ChannelSyncService_ListOrders_FullMethodName       = "/tallyport.channelsync.v1.ChannelSyncService/ListOrders"
-	ChannelSyncService_WatchEvents_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/WatchEvents"
+	ChannelSyncService_SetConnection_FullMethodName         = "/tallyport.channelsync.v1.ChannelSyncService/SetConnection"
+	ChannelSyncService_StartAuthorisation_FullMethodName    = "/tallyport.channelsync.v1.ChannelSyncService/StartAuthorisation"
+	ChannelSyncService_CompleteAuthorisation_FullMethodName = "/tallyport.channelsync.v1.ChannelSyncService/CompleteAuthorisation"
+	ChannelSyncService_ConnectChannel_FullMethodName        = "/tallyport.channelsync.v1.ChannelSyncService/ConnectChannel"
+	ChannelSyncService_GetConnection_FullMethodName         = "/tallyport.channelsync.v1.ChannelSyncService/GetConnection"
+	ChannelSyncService_ListConnections_FullMethodName       = "/tallyport.channelsync.v1.ChannelSyncService/ListConnections"
+	ChannelSyncService_DeleteConnection_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/DeleteConnection"
+	ChannelSyncService_GetChannelStatus_FullMethodName      = "/tallyport.channelsync.v1.ChannelSyncService/GetChannelStatus"
+	ChannelSyncService_SyncChannel_FullMethodName           = "/tallyport.channelsync.v1.ChannelSyncService/SyncChannel"
+	ChannelSyncService_ListFigures_FullMethodName           = "/tallyport.channelsync.v1.ChannelSyncService/ListFigures"
+	ChannelSyncService_PreviewChannel_FullMethodName        = "/tallyport.channelsync.v1.ChannelSyncService/PreviewChannel"
+	ChannelSyncService_ListOrders_FullMethodName            = "/tallyport.channelsync.v1.ChannelSyncService/ListOrders"
+	ChannelSyncService_WatchEvents_FullMethodName           = "/tallyport.channelsync.v1.ChannelSyncService/WatchEvents"
 )
 
 // ChannelSyncServiceClient is the client API for ChannelSyncService service.
@@ -43,6 +46,18 @@ const (
 type ChannelSyncServiceClient interface {
 	// Creates or changes a connection. The channel must exist in inventory.
 	SetConnection(ctx context.Context, in *SetConnectionRequest, opts ...grpc.CallOption) (*SetConnectionResponse, error)
+	// Begins to connect a channel, or to authorise it again. It returns a consent link or, where the app needs none,
+	// the shops. Each call begins an authorisation of its own, which lapses if it is not used.
+	StartAuthorisation(ctx context.Context, in *StartAuthorisationRequest, opts ...grpc.CallOption) (*StartAuthorisationResponse, error)
+	// Checks the address that the consent link led to, exchanges its code for tokens, and looks up the shops. The
+	// code is exchanged once: a repeat gets the same shops, until ConnectChannel has used them. An address whose
+	// state is unknown, expired, used or another channel's is INVALID_ARGUMENT.
+	CompleteAuthorisation(ctx context.Context, in *CompleteAuthorisationRequest, opts ...grpc.CallOption) (*CompleteAuthorisationResponse, error)
+	// Makes a dry run of one of an authorisation's shops. The channel must exist in inventory. A channel that is
+	// connected to that shop keeps its mode, settings and progress, and one that has another shop is refused. Where a
+	// choice is needed it fails with INVALID_ARGUMENT on shop_id or locations, and may be called again. A repeat
+	// changes nothing.
+	ConnectChannel(ctx context.Context, in *ConnectChannelRequest, opts ...grpc.CallOption) (*ConnectChannelResponse, error)
 	// Reads one connection, without its credentials.
 	GetConnection(ctx context.Context, in *GetConnectionRequest, opts ...grpc.CallOption) (*GetConnectionResponse, error)
 	// Lists connections.
@@ -80,6 +95,36 @@ func (c *channelSyncServiceClient) SetConnection(ctx context.Context, in *SetCon
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SetConnectionResponse)
 	err := c.cc.Invoke(ctx, ChannelSyncService_SetConnection_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *channelSyncServiceClient) StartAuthorisation(ctx context.Context, in *StartAuthorisationRequest, opts ...grpc.CallOption) (*StartAuthorisationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(StartAuthorisationResponse)
+	err := c.cc.Invoke(ctx, ChannelSyncService_StartAuthorisation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *channelSyncServiceClient) CompleteAuthorisation(ctx context.Context, in *CompleteAuthorisationRequest, opts ...grpc.CallOption) (*CompleteAuthorisationResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CompleteAuthorisationResponse)
+	err := c.cc.Invoke(ctx, ChannelSyncService_CompleteAuthorisation_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *channelSyncServiceClient) ConnectChannel(ctx context.Context, in *ConnectChannelRequest, opts ...grpc.CallOption) (*ConnectChannelResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ConnectChannelResponse)
+	err := c.cc.Invoke(ctx, ChannelSyncService_ConnectChannel_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -197,6 +242,18 @@ type ChannelSyncService_WatchEventsClient = grpc.ServerStreamingClient[WatchEven
 type ChannelSyncServiceServer interface {
 	// Creates or changes a connection. The channel must exist in inventory.
 	SetConnection(context.Context, *SetConnectionRequest) (*SetConnectionResponse, error)
+	// Begins to connect a channel, or to authorise it again. It returns a consent link or, where the app needs none,
+	// the shops. Each call begins an authorisation of its own, which lapses if it is not used.
+	StartAuthorisation(context.Context, *StartAuthorisationRequest) (*StartAuthorisationResponse, error)
+	// Checks the address that the consent link led to, exchanges its code for tokens, and looks up the shops. The
+	// code is exchanged once: a repeat gets the same shops, until ConnectChannel has used them. An address whose
+	// state is unknown, expired, used or another channel's is INVALID_ARGUMENT.
+	CompleteAuthorisation(context.Context, *CompleteAuthorisationRequest) (*CompleteAuthorisationResponse, error)
+	// Makes a dry run of one of an authorisation's shops. The channel must exist in inventory. A channel that is
+	// connected to that shop keeps its mode, settings and progress, and one that has another shop is refused. Where a
+	// choice is needed it fails with INVALID_ARGUMENT on shop_id or locations, and may be called again. A repeat
+	// changes nothing.
+	ConnectChannel(context.Context, *ConnectChannelRequest) (*ConnectChannelResponse, error)
 	// Reads one connection, without its credentials.
 	GetConnection(context.Context, *GetConnectionRequest) (*GetConnectionResponse, error)
 	// Lists connections.
@@ -232,6 +289,15 @@ type UnimplementedChannelSyncServiceServer struct{}
 
 func (UnimplementedChannelSyncServiceServer) SetConnection(context.Context, *SetConnectionRequest) (*SetConnectionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetConnection not implemented")
+}
+func (UnimplementedChannelSyncServiceServer) StartAuthorisation(context.Context, *StartAuthorisationRequest) (*StartAuthorisationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method StartAuthorisation not implemented")
+}
+func (UnimplementedChannelSyncServiceServer) CompleteAuthorisation(context.Context, *CompleteAuthorisationRequest) (*CompleteAuthorisationResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CompleteAuthorisation not implemented")
+}
+func (UnimplementedChannelSyncServiceServer) ConnectChannel(context.Context, *ConnectChannelRequest) (*ConnectChannelResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ConnectChannel not implemented")
 }
 func (UnimplementedChannelSyncServiceServer) GetConnection(context.Context, *GetConnectionRequest) (*GetConnectionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetConnection not implemented")
@@ -295,6 +361,60 @@ func _ChannelSyncService_SetConnection_Handler(srv interface{}, ctx context.Cont
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ChannelSyncServiceServer).SetConnection(ctx, req.(*SetConnectionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ChannelSyncService_StartAuthorisation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StartAuthorisationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChannelSyncServiceServer).StartAuthorisation(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChannelSyncService_StartAuthorisation_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChannelSyncServiceServer).StartAuthorisation(ctx, req.(*StartAuthorisationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ChannelSyncService_CompleteAuthorisation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CompleteAuthorisationRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChannelSyncServiceServer).CompleteAuthorisation(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChannelSyncService_CompleteAuthorisation_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChannelSyncServiceServer).CompleteAuthorisation(ctx, req.(*CompleteAuthorisationRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ChannelSyncService_ConnectChannel_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ConnectChannelRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ChannelSyncServiceServer).ConnectChannel(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ChannelSyncService_ConnectChannel_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ChannelSyncServiceServer).ConnectChannel(ctx, req.(*ConnectChannelRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -464,6 +584,18 @@ var ChannelSyncService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SetConnection",
 			Handler:    _ChannelSyncService_SetConnection_Handler,
+		},
+		{
+			MethodName: "StartAuthorisation",
+			Handler:    _ChannelSyncService_StartAuthorisation_Handler,
+		},
+		{
+			MethodName: "CompleteAuthorisation",
+			Handler:    _ChannelSyncService_CompleteAuthorisation_Handler,
+		},
+		{
+			MethodName: "ConnectChannel",
+			Handler:    _ChannelSyncService_ConnectChannel_Handler,
 		},
 		{
 			MethodName: "GetConnection",

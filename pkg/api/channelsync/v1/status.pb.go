@@ -314,8 +314,10 @@ type ChannelStatus struct {
 	Expiries []*Expiry `protobuf:"bytes,30,rep,name=expiries,proto3" json:"expiries,omitempty"`
 	// What the app is known to lack.
 	MissingScopes []*MissingScope `protobuf:"bytes,31,rep,name=missing_scopes,json=missingScopes,proto3" json:"missing_scopes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Why the platform has not said what the app's scopes are, or when its authorisation ends.
+	AccessCheckError string `protobuf:"bytes,32,opt,name=access_check_error,json=accessCheckError,proto3" json:"access_check_error,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ChannelStatus) Reset() {
@@ -516,6 +518,13 @@ func (x *ChannelStatus) GetMissingScopes() []*MissingScope {
 	return nil
 }
 
+func (x *ChannelStatus) GetAccessCheckError() string {
+	if x != nil {
+		return x.AccessCheckError
+	}
+	return ""
+}
+
 // Listings that the platform sells whatever their figure: on Shopify, variants that are not tracked, or are
 // set to sell when out of stock.
 type UnlimitedListings struct {
@@ -657,7 +666,7 @@ type MissingScope struct {
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// What it is needed for.
 	Purpose string `protobuf:"bytes,2,opt,name=purpose,proto3" json:"purpose,omitempty"`
-	// Figures or orders do not work without it.
+	// ConnectChannel refuses a shop without it.
 	Required      bool `protobuf:"varint,3,opt,name=required,proto3" json:"required,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1647,7 +1656,7 @@ var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x91\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xbf\n" +
 	"\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
@@ -1676,7 +1685,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x12unlimited_listings\x18\x1b \x01(\v2+.tallyport.channelsync.v1.UnlimitedListingsR\x11unlimitedListings\x125\n" +
 	"\x03fba\x182 \x01(\v2#.tallyport.channelsync.v1.FbaStatusR\x03fba\x12<\n" +
 	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
-	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\"\xb6\x01\n" +
+	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\x12,\n" +
+	"\x12access_check_error\x18  \x01(\tR\x10accessCheckError\"\xb6\x01\n" +
 	"\x11UnlimitedListings\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x03R\x05count\x12I\n" +
 	"\x05first\x18\x02 \x03(\v23.tallyport.channelsync.v1.UnlimitedListings.ListingR\x05first\x1a@\n" +

@@ -82,11 +82,16 @@ func settle(asked *channelsyncv1.Connection, current store.Connection, standing 
 	if err := fields.Err(); err != nil {
 		return connection.Settings{}, err
 	}
+	return connection.Settle(wire.Settings(asked), standingOf(current, standing))
+}
+
+// standingOf adds what is stored to inventory's part.
+func standingOf(current store.Connection, standing connection.Standing) connection.Standing {
 	standing.HasFetched, standing.Resume = current.HasFetched, current.ResumeTime
 	if current.Version != "" {
 		standing.Stored = &current.Settings
 	}
-	return connection.Settle(wire.Settings(asked), standing)
+	return standing
 }
 
 func (s *Server) GetConnection(ctx context.Context, req *channelsyncv1.GetConnectionRequest) (*channelsyncv1.GetConnectionResponse, error) {

@@ -11,6 +11,10 @@ import (
 	"github.com/tallyport/tallyport/pkg/enum"
 	"github.com/tallyport/tallyport/pkg/stamp"
 	"github.com/tallyport/tallyport/services/channelsync/internal/authorisation"
+	"github.com/tallyport/tallyport/services/channelsync/internal/connection"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/platform/adapter"
+	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
 var expiryKinds = enum.Map[authorisation.ExpiryKind, channelsyncv1.ExpiryKind]()
@@ -22,6 +26,13 @@ func expiryMessages(expiries []authorisation.Expiry) (messages []*channelsyncv1.
 		})
 	}
 	return messages
+}
+
+func missingScopes(account connection.Platform, credentials platform.Credentials) []*channelsyncv1.MissingScope {
+	if account == nil {
+		return nil
+	}
+	return wire.MissingScopes(credentials.Scopes, adapter.Scopes(account.Kind()))
 }
 
 // MeasureExpiries exports what runs out, in every mode: a paused connection is the likeliest to lose its token.

@@ -47,6 +47,8 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 		TokenHealth: healths.Proto(status.Health), TokenExpireTime: stamp.Proto(status.TokenExpiry),
 		Fba:            fba,
 		DriftCheckTime: stamp.Proto(status.DriftCheck), DriftedListings: status.Drifted,
+		AccessCheckError:  credentials.InspectError,
+		MissingScopes:     missingScopes(status.Settings.Platform, credentials),
 		Expiries:          expiryMessages(authorisation.Expiries(status.Settings.Platform, credentials)),
 		UnmanagedListings: status.Unmanaged, ExposedListings: status.Exposed, ExposedUnits: status.ExposedUnits, UnlimitedListings: unlimited,
 		ListingsFetchTime: stamp.Proto(fetch.Fetched), ListingsFetchError: fetch.Problem, GoneListings: fetch.Gone,

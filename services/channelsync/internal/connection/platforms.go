@@ -53,7 +53,7 @@ func (Shopee) Kind() Kind { return "shopee" }
 func (s Shopee) Addresses() []string { return []string{s.BaseURL} }
 
 func (s Shopee) settled(fields *apierr.Fields, _ []Location) Platform {
-	s.BaseURL = baseAddress(fields, "shopee.base_url", cmp.Or(s.BaseURL, "https://partner.shopeemobile.com"))
+	s.BaseURL = baseAddress(fields, "shopee.base_url", cmp.Or(s.BaseURL, ShopeeURL))
 	return s
 }
 

@@ -24,12 +24,16 @@ func (s Settings) IsSibling(other Settings) bool {
 	return other.Channel != s.Channel && s.Account() != "" && other.Account() == s.Account()
 }
 
-// CheckAlone refuses settings that would give a connection a sibling. all is what is stored, its own included.
+// CheckAlone refuses settings that would connect a second channel to a shop. all is what is stored, its own included.
 func CheckAlone(next Settings, all []Settings) error {
-	sibling := slices.IndexFunc(all, next.IsSibling)
-	hadThem := slices.ContainsFunc(all, func(s Settings) bool { return s.Channel == next.Channel && s.Account() == next.Account() })
+	sibling := slices.IndexFunc(all, func(s Settings) bool { return s.Channel != next.Channel && IsSameShop(s.Platform, next.Platform) })
+	hadThem := slices.ContainsFunc(all, func(s Settings) bool { return s.Channel == next.Channel && IsSameShop(s.Platform, next.Platform) })
 	if sibling < 0 || hadThem {
 		return nil
+	}
+	if next.Account() == "" {
+		return apierr.Invalid("connection."+string(next.Platform.Kind()),
+			"the channel %q is connected to this shop already, and with two channels each of its orders would be reserved twice", all[sibling].Channel)
 	}
 	return apierr.Invalid("connection.amazon",
 		"the channel %q is connected to this seller and region already. Amazon keeps one quantity for a SKU in all of a region's marketplaces, "+

@@ -20,12 +20,12 @@ func TestASellersRegionTakesNoSecondConnection(t *testing.T) {
 		stored  []Settings
 		refused bool
 	}{
-		"a new one":             {fr, []Settings{de}, true},
-		"one that moves there":  {fr, []Settings{de, onAmazon("fr", "T", france, Live)}, true},
-		"one that was there":    {fr, []Settings{de, fr}, false},
-		"another seller's":      {onAmazon("fr", "T", france, Live), []Settings{de}, false},
-		"another region's":      {onAmazon("jp", "S", japan, Live), []Settings{de}, false},
-		"two that are no one's": {Settings{Channel: "a", Platform: Shopee{}}, []Settings{{Channel: "b", Platform: Shopee{}}}, false},
+		"a new one":            {fr, []Settings{de}, true},
+		"one that moves there": {fr, []Settings{de, onAmazon("fr", "T", france, Live)}, true},
+		"one that was there":   {fr, []Settings{de, fr}, false},
+		"another seller's":     {onAmazon("fr", "T", france, Live), []Settings{de}, false},
+		"another region's":     {onAmazon("jp", "S", japan, Live), []Settings{de}, false},
+		"two shops elsewhere":  {Settings{Channel: "a", Platform: Shopee{ShopID: 1}}, []Settings{{Channel: "b", Platform: Shopee{}}}, false},
 	} {
 		err := CheckAlone(c.next, c.stored)
 		if (err != nil) != c.refused || c.refused && !strings.Contains(err.Error(), `"de" is connected to this seller and region`) {

@@ -26,8 +26,10 @@ type Credentials struct {
 	GrantTime   time.Time `json:"grant_time,omitzero"`
 	GrantExpiry time.Time `json:"grant_expiry,omitzero"`
 	Scopes      Granted   `json:"scopes,omitzero"`
-	// InspectTime is when the platform was last asked about GrantExpiry and Scopes.
+	// InspectTime is when the platform last told of GrantExpiry and Scopes.
 	InspectTime time.Time `json:"inspect_time,omitzero"`
+	// InspectError is why it has not answered since.
+	InspectError string `json:"inspect_error,omitzero"`
 
 	// Origin is a digest of those that the operator gave, from which these tokens descend.
 	Origin string `json:"origin"`

@@ -2,6 +2,7 @@ package platform
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,7 @@ type Scope struct {
 	Name string
 	// Purpose reads on after "for".
 	Purpose string
-	// Required means that figures or orders do not work without it.
+	// Required means that no shop is connected without it.
 	Required bool
 	// Within are wider scopes that include it.
 	Within []string
@@ -49,4 +50,21 @@ type Access struct {
 // Inspector is a platform that has to be asked, since its tokens do not say.
 type Inspector interface {
 	Inspect(ctx context.Context) (Access, error)
+}
+
+// Probe finds an app's scopes on a platform that does not list them, by a call that needs each. A scope
+// is missing only if its call is denied. One that fails otherwise proves nothing, unless the token is refused.
+func Probe(scopes []Scope, call func(Scope) error) (Granted, error) {
+	var names []string
+	for _, scope := range scopes {
+		err := call(scope)
+		if errors.Is(err, ErrToken) || errors.Is(err, ErrCredentials) {
+			return "", err
+		}
+		_, denied := errors.AsType[*Denied](err)
+		if !denied {
+			names = append(names, scope.Name)
+		}
+	}
+	return Grant(names), nil
 }

@@ -61,6 +61,9 @@ type Session struct {
 	failure error
 	health  Health
 
+	// isTrial means that the token is never refreshed.
+	isTrial bool
+
 	knowing sync.Mutex
 	known   []string
 }
@@ -75,8 +78,10 @@ func (s *Session) Call(ctx context.Context, refresh Refresh, call func(Credentia
 	if err != nil {
 		return err
 	}
-	if err = call(credentials); errors.Is(err, ErrToken) {
-		if credentials, err = s.credentials(ctx, refresh, credentials.AccessToken); err != nil {
+	err = call(credentials)
+	if errors.Is(err, ErrToken) && !s.isTrial {
+		credentials, err = s.credentials(ctx, refresh, credentials.AccessToken)
+		if err != nil {
 			return err
 		}
 		err = call(credentials)
@@ -166,9 +171,14 @@ func (s *Session) adopt(c Credentials) {
 	if !c.Expiry.IsZero() {
 		s.refreshAt = c.Expiry.Add(-min(refreshAhead, time.Until(c.Expiry)/4))
 	}
+	s.Hide(c.Secret, c.RefreshToken, c.AccessToken)
+}
+
+// Hide keeps secrets out of what Describe returns.
+func (s *Session) Hide(secrets ...string) {
 	s.knowing.Lock()
 	defer s.knowing.Unlock()
-	s.known = slices.DeleteFunc(append(s.known, c.Secret, c.RefreshToken, c.AccessToken), func(secret string) bool { return secret == "" })
+	s.known = slices.DeleteFunc(append(s.known, secrets...), func(secret string) bool { return secret == "" })
 	s.known = s.known[max(0, len(s.known)-maxKnownTokens):]
 }
 

@@ -17,12 +17,9 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/wire"
 )
 
-// checkAlone holds the account's lock from then on, so that of two new connections one sees the other.
+// checkAlone holds a lock on the kind of platform from then on, so that of two new connections one sees the other.
 func checkAlone(ctx context.Context, tx pgx.Tx, next connection.Settings) error {
-	if next.Account() == "" {
-		return nil
-	}
-	err := queries.LockAccount(ctx, tx, next.Account())
+	err := queries.LockAccount(ctx, tx, string(next.Platform.Kind()))
 	if err != nil {
 		return err
 	}

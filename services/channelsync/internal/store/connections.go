@@ -119,7 +119,7 @@ func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, se
 		}
 		var sealed []byte
 		if credentials != stored {
-			sealed, err = s.keys.seal(channel, credentials)
+			sealed, err = seal(s.keys, string(channel), credentials)
 			if err != nil {
 				return err
 			}

@@ -48,19 +48,21 @@ func ParseKeys(texts []string) (keys Keys, err error) {
 	return keys, nil
 }
 
-// seal binds the credentials to their channel, so that they cannot be moved to another.
-func (k Keys) seal(channel listing.ChannelID, c platform.Credentials) ([]byte, error) {
-	plain, err := json.Marshal(c)
-	return k[0].Seal(nil, nil, plain, []byte(channel)), err
+// seal binds a value to a name, such as credentials to their channel, so that it cannot be moved to another.
+func seal[T any](keys Keys, name string, value T) ([]byte, error) {
+	plain, err := json.Marshal(value)
+	return keys[0].Seal(nil, nil, plain, []byte(name)), err
 }
 
-func (k Keys) open(channel listing.ChannelID, sealed []byte) (c platform.Credentials, err error) {
-	for _, key := range k {
-		if plain, err := key.Open(nil, nil, sealed, []byte(channel)); err == nil {
-			return c, json.Unmarshal(plain, &c)
+func open[T any](keys Keys, name string, sealed []byte) (value T, err error) {
+	for _, key := range keys {
+		plain, err := key.Open(nil, nil, sealed, []byte(name))
+		if err == nil {
+			err = json.Unmarshal(plain, &value)
+			return value, err
 		}
 	}
-	return c, errWrongKey
+	return value, errWrongKey
 }
 
 func (s *Store) Credentials(ctx context.Context, channel listing.ChannelID) (platform.Credentials, error) {
@@ -68,7 +70,7 @@ func (s *Store) Credentials(ctx context.Context, channel listing.ChannelID) (pla
 	if err != nil {
 		return platform.Credentials{}, postgres.IfNoRows(err, notFound(channel))
 	}
-	return s.keys.open(channel, sealed)
+	return open[platform.Credentials](s.keys, string(channel), sealed)
 }
 
 func (s *Store) lockCredentials(ctx context.Context, tx pgx.Tx, channel listing.ChannelID) (platform.Credentials, error) {
@@ -76,7 +78,7 @@ func (s *Store) lockCredentials(ctx context.Context, tx pgx.Tx, channel listing.
 	if err != nil {
 		return platform.Credentials{}, postgres.IfNoRows(err, notFound(channel))
 	}
-	return s.keys.open(channel, sealed)
+	return open[platform.Credentials](s.keys, string(channel), sealed)
 }
 
 // SaveTokens stores refreshed tokens, unless the operator has meanwhile replaced or deleted them.
@@ -88,6 +90,22 @@ func (s *Store) SaveTokens(ctx context.Context, channel listing.ChannelID, fresh
 	})
 }
 
+// SaveAccess stores what a platform has said of the tokens of one origin.
+func (s *Store) SaveAccess(ctx context.Context, channel listing.ChannelID, origin string, access platform.Access) error {
+	return s.editCredentials(ctx, channel, func(stored *platform.Credentials) {
+		if stored.Origin == origin {
+			stored.Scopes = cmp.Or(access.Scopes, stored.Scopes)
+			stored.GrantExpiry = cmp.Or(access.Expiry, stored.GrantExpiry)
+			stored.InspectTime, stored.InspectError = time.Now(), ""
+		}
+	})
+}
+
+// SaveAccessError keeps, for the channel's status, why a platform has not said.
+func (s *Store) SaveAccessError(ctx context.Context, channel listing.ChannelID, cause string) error {
+	return s.editCredentials(ctx, channel, func(stored *platform.Credentials) { stored.InspectError = cause })
+}
+
 func (s *Store) editCredentials(ctx context.Context, channel listing.ChannelID, edit func(*platform.Credentials)) error {
 	err := postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		c, err := s.lockCredentials(ctx, tx, channel)
@@ -95,7 +113,7 @@ func (s *Store) editCredentials(ctx context.Context, channel listing.ChannelID, 
 			return err
 		}
 		edit(&c)
-		sealed, err := s.keys.seal(channel, c)
+		sealed, err := seal(s.keys, string(channel), c)
 		if err != nil {
 			return err
 		}

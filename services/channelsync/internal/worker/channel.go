@@ -70,8 +70,10 @@ func (s *Supervisor) runChannel(ctx context.Context, stored store.Connection) {
 
 func (c *channel) run(ctx context.Context) {
 	defer c.session.Client.CloseIdleConnections()
+	_ = c.findShop(ctx) // before the first call that needs it; watchAccess reports a failure, and tries again
 	var loops sync.WaitGroup
 	defer loops.Wait()
+	loops.Go(func() { c.watchAccess(ctx) })
 	loops.Go(func() { c.loop(ctx, "read listings", scanPause, c.scan) })
 	loops.Go(func() { c.loop(ctx, "push figures", pushPause, c.push) })
 	if c.bulk != nil {

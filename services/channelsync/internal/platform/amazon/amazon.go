@@ -61,7 +61,9 @@ func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform
 }
 
 func (a *Adapter) call(ctx context.Context, limiter *rate.Limiter, request platform.Request, into any) error {
-	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error { return a.send(ctx, limiter, c, request, into) })
+	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
+		return withRole(request.URL, a.send(ctx, limiter, c, request, into))
+	})
 }
 
 func (a *Adapter) send(ctx context.Context, limiter *rate.Limiter, c platform.Credentials, request platform.Request, into any) error {

@@ -16,7 +16,6 @@ import (
 )
 
 const (
-	fulfilmentRole = "Amazon Fulfillment" //nolint:misspell // as Seller Central has it
 	// maxSummaryPages ends an answer that goes round in circles. Amazon sends 50 listings a page.
 	maxSummaryPages = 20_000
 	// A page's token lasts 30 s, so a throttled page is asked for again at once or not at all.

@@ -21,7 +21,6 @@ const (
 	feedContentType = "application/json; charset=UTF-8"
 	// maxFeedBytes leaves room for the header within Amazon's 10 MiB.
 	maxFeedBytes = 10_000_000
-	listingsRole = "Product Listing"
 )
 
 // bulkRates are Amazon's published ones.

@@ -78,7 +78,9 @@ func (e envelope) err() error {
 		fallthrough
 	case "invalid_acceess_token", "invalid_access_token":
 		return fmt.Errorf("%w: %s", platform.ErrToken, cause)
-	case "refresh_token_expired", "shop_access_expired", "shop_no_linked", "error_shop_refresh_token", "error_sign", "source_ip_undeclared":
+	case "error_api_permission":
+		return &platform.Denied{Cause: cause}
+	case "refresh_token_expired", "shop_access_expired", "shop_no_linked", "error_shop_refresh_token", "error_sign", "source_ip_undeclared", "error_partner_key_expired":
 		return fmt.Errorf("%w: %s", platform.ErrCredentials, cause)
 	case "error_server", "error_inner", "error_network", "error_system_busy":
 		return errors.New(cause)
@@ -97,24 +99,42 @@ func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform
 	if err != nil {
 		return platform.Tokens{}, err
 	}
-	reply, err := a.session.Do(ctx, platform.Request{Method: http.MethodPost, URL: a.settings.BaseURL + path, Query: a.signed(c.Secret, path, "", time.Now()), Body: body})
-	var granted struct {
-		envelope
-		AccessToken  string `json:"access_token"`
-		RefreshToken string `json:"refresh_token"`
-		ExpireIn     int64  `json:"expire_in"`
-	}
-	if err = cmp.Or(err, reply.Decode(&granted)); err == nil {
+	granted, err := a.requestTokens(ctx, c.Secret, path, body)
+	return granted.tokens(), err
+}
+
+type tokenReply struct {
+	envelope
+	AccessToken  string `json:"access_token"`
+	RefreshToken string `json:"refresh_token"`
+	ExpireIn     int64  `json:"expire_in"`
+	// Shops are those that a main account has just authorised.
+	Shops []int64 `json:"shop_id_list"`
+}
+
+func (r tokenReply) tokens() platform.Tokens {
+	return platform.Tokens{AccessToken: r.AccessToken, RefreshToken: r.RefreshToken, Expiry: platform.In(r.ExpireIn)}
+}
+
+func (a *Adapter) requestTokens(ctx context.Context, key, path string, body []byte) (granted tokenReply, err error) {
+	reply, err := a.session.Do(ctx, platform.Request{Method: http.MethodPost, URL: a.settings.BaseURL + path, Query: a.signed(key, path, "", time.Now()), Body: body})
+	err = cmp.Or(err, reply.Decode(&granted))
+	if err == nil {
 		err = granted.err()
 	}
-	if _, refused := errors.AsType[platform.Refusal](err); refused || errors.Is(err, platform.ErrToken) {
+	if platform.IsRefusal(err) || errors.Is(err, platform.ErrToken) {
 		err = fmt.Errorf("%w: %s: %s", platform.ErrCredentials, granted.Error, granted.Message)
 	}
-	return platform.Tokens{AccessToken: granted.AccessToken, RefreshToken: granted.RefreshToken, Expiry: platform.In(granted.ExpireIn)}, err
+	return granted, err
 }
 
 // call posts body if there is one. It fills in the response even beside an error, as Shopee does.
 func (a *Adapter) call(ctx context.Context, path string, query url.Values, body []byte, into any) error {
+	return a.send(ctx, path, query, body, func(_ []byte, answer envelope) error { return json.Unmarshal(answer.Response, into) })
+}
+
+// send has read take what it wants from a reply, whatever its error.
+func (a *Adapter) send(ctx context.Context, path string, query url.Values, body []byte, read func(whole []byte, answer envelope) error) error {
 	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
 		if err := a.limiter.Wait(ctx); err != nil {
 			return err
@@ -128,6 +148,6 @@ func (a *Adapter) call(ctx context.Context, path string, query url.Values, body 
 		if err := cmp.Or(err, reply.Decode(&answer)); err != nil {
 			return err
 		}
-		return cmp.Or(answer.err(), reply.Err(), json.Unmarshal(answer.Response, into))
+		return cmp.Or(withScope(path, answer.err()), reply.Err(), read(reply.Body, answer))
 	})
 }

@@ -185,17 +185,8 @@ func (a *Adapter) completeLines(ctx context.Context, o *shopifyOrder) (flaw erro
 func (*Adapter) Horizon() time.Duration { return horizon }
 
 func (a *Adapter) CheckHorizon(ctx context.Context) error {
-	type scope struct {
-		Handle string `json:"handle"`
-	}
-	var found struct {
-		App struct {
-			Scopes []scope `json:"accessScopes"`
-		} `json:"currentAppInstallation"`
-	}
-	troubles, err := a.query(ctx, "GrantedScopes", struct{}{}, &found)
-	err = cmp.Or(err, troubles.flaw())
-	if err != nil || slices.Contains(found.App.Scopes, scope{allOrdersScope}) {
+	access, err := a.Inspect(ctx)
+	if err != nil || !lacks(access.Scopes, allOrdersScope) {
 		return err
 	}
 	return &platform.Denied{Scope: "the scope " + allOrdersScope, Cause: "Shopify hides the orders that are older than 60 days"}

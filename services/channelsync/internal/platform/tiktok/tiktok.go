@@ -90,19 +90,32 @@ func (a *Adapter) send(ctx context.Context, request platform.Request, into any) 
 }
 
 func (a *Adapter) refresh(ctx context.Context, c platform.Credentials) (platform.Tokens, error) {
+	return a.requestTokens(ctx, a.settings.TokenURL, c.Secret, url.Values{"refresh_token": {c.RefreshToken}, "grant_type": {"refresh_token"}})
+}
+
+func (a *Adapter) requestTokens(ctx context.Context, address, secret string, query url.Values) (platform.Tokens, error) {
 	var granted struct {
 		AccessToken  string `json:"access_token"`
 		RefreshToken string `json:"refresh_token"`
-		// Despite its name, this is a time.
-		Expiry int64 `json:"access_token_expire_in"`
+		// Despite their names, these are times. The refresh token lasts as long as the seller's consent.
+		Expiry        int64    `json:"access_token_expire_in"`
+		RefreshExpiry int64    `json:"refresh_token_expire_in"`
+		Scopes        []string `json:"granted_scopes"`
 	}
-	err := a.send(ctx, platform.Request{Method: http.MethodGet, URL: a.settings.TokenURL, Query: url.Values{
-		"app_key": {a.settings.AppKey}, "app_secret": {c.Secret}, "refresh_token": {c.RefreshToken}, "grant_type": {"refresh_token"},
-	}}, &granted)
+	query.Set("app_key", a.settings.AppKey)
+	query.Set("app_secret", secret)
+	err := a.send(ctx, platform.Request{Method: http.MethodGet, URL: address, Query: query}, &granted)
 	if refusal, refused := errors.AsType[platform.Refusal](err); refused {
 		err = fmt.Errorf("%w: %s", platform.ErrCredentials, string(refusal))
 	}
-	return platform.Tokens{AccessToken: granted.AccessToken, RefreshToken: granted.RefreshToken, Expiry: platform.Unix(granted.Expiry)}, err
+	tokens := platform.Tokens{
+		AccessToken: granted.AccessToken, RefreshToken: granted.RefreshToken,
+		Expiry: platform.Unix(granted.Expiry), GrantExpiry: platform.Unix(granted.RefreshExpiry),
+	}
+	if granted.Scopes != nil {
+		tokens.Scopes = platform.Grant(granted.Scopes)
+	}
+	return tokens, err
 }
 
 func (a *Adapter) post(ctx context.Context, path string, query url.Values, message, into any) error {
@@ -110,18 +123,25 @@ func (a *Adapter) post(ctx context.Context, path string, query url.Values, messa
 	if err != nil {
 		return err
 	}
+	return a.call(ctx, platform.Request{Method: http.MethodPost, URL: path, Query: query, Body: body}, into)
+}
+
+// call signs a request, whose URL is only a path.
+func (a *Adapter) call(ctx context.Context, request platform.Request, into any) error {
 	return a.session.Call(ctx, a.refresh, func(c platform.Credentials) error {
 		if err := a.limiter.Wait(ctx); err != nil {
 			return err
 		}
-		all := url.Values{"app_key": {a.settings.AppKey}, "timestamp": {fmt.Sprint(time.Now().Unix())}}
-		if maps.Copy(all, query); a.settings.ShopCipher != "" {
-			all.Set("shop_cipher", a.settings.ShopCipher)
+		signed := request
+		signed.URL = a.settings.BaseURL + request.URL
+		signed.Header = http.Header{"X-Tts-Access-Token": {c.AccessToken}}
+		signed.Query = url.Values{"app_key": {a.settings.AppKey}, "timestamp": {fmt.Sprint(time.Now().Unix())}}
+		maps.Copy(signed.Query, request.Query)
+		if a.settings.ShopCipher != "" {
+			signed.Query.Set("shop_cipher", a.settings.ShopCipher)
 		}
-		all.Set("sign", sign(c.Secret, path, all, body))
-		return a.send(ctx, platform.Request{
-			Method: http.MethodPost, URL: a.settings.BaseURL + path, Query: all, Header: http.Header{"X-Tts-Access-Token": {c.AccessToken}}, Body: body,
-		}, into)
+		signed.Query.Set("sign", sign(c.Secret, request.URL, signed.Query, request.Body))
+		return a.send(ctx, signed, into)
 	})
 }
 
