@@ -19,7 +19,7 @@ const resolveSize = 100
 // packs for an order, and not what Amazon has on its shelf.
 var beforePromotions = time.Unix(1, 0)
 
-// Recipes says what some listings are in the warehouse.
+// Recipes says what some listings are in the warehouse. A kit is packed if that has ever had or been sent it so.
 func (w Warehouse) Recipes(ctx context.Context, listings []sku.Listing) (Recipes, error) {
 	stocked := map[sku.Master]bool{}
 	lines, err := w.resolve(ctx, listings, true)
@@ -38,6 +38,12 @@ func (w Warehouse) Recipes(ctx context.Context, listings []sku.Listing) (Recipes
 		}
 	}
 	return recipesOf(lines, func(master sku.Master) bool { return stocked[master] }), nil
+}
+
+// RecipesPacking is Recipes for a caller that knows which kits are packed.
+func (w Warehouse) RecipesPacking(ctx context.Context, listings []sku.Listing, packed func(sku.Master) bool) (Recipes, error) {
+	lines, err := w.resolve(ctx, listings, true)
+	return recipesOf(lines, packed), err
 }
 
 // Queue puts listings that are not mapped in SKU mapping's queue.
@@ -69,7 +75,7 @@ func (w Warehouse) resolve(ctx context.Context, listings []sku.Listing, peek boo
 	return lines, nil
 }
 
-// recipesOf takes a kit as packed if the warehouse has ever stocked or been sent it so, and else as its components.
+// recipesOf takes a kit as packed if it is stocked so, and else as its components.
 func recipesOf(lines map[sku.Listing]*skumappingv1.ResolvedLine, stocked func(sku.Master) bool) Recipes {
 	recipes := Recipes{}
 	for name, line := range lines {

@@ -11,6 +11,7 @@ import (
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/fba"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
@@ -87,7 +88,8 @@ func (f *arrivalFile) inMasterSKUs(rows []arrivalRow, codes meanings, sent map[s
 	return converted
 }
 
-// readAsListings goes by the channel's mapping. With no channel, a listing must be named as a SKU that was sent.
+// readAsListings goes by the channel's mapping, and takes a kit in the form that was sent. With no channel,
+// a listing must be named as a SKU that was sent.
 func (codes meanings) readAsListings(ctx context.Context, to *client.Client, channel string, sent map[string]bool) error {
 	var listings []sku.Listing
 	for code := range codes {
@@ -100,7 +102,13 @@ func (codes meanings) readAsListings(ctx context.Context, to *client.Client, cha
 	if channel == "" {
 		return nil
 	}
-	return peek(ctx, to, channel, listings, func(l sku.Listing, line *skumappingv1.ResolvedLine) { codes[string(l)] = line.GetItems() })
+	recipes, err := fba.Warehouse{Services: to, Channel: channel}.RecipesPacking(ctx, listings, func(kit sku.Master) bool { return sent[string(kit)] })
+	for listing, recipe := range recipes {
+		for _, item := range recipe {
+			codes[string(listing)] = append(codes[string(listing)], &skumappingv1.Item{Sku: string(item.SKU), Quantity: item.Quantity})
+		}
+	}
+	return err
 }
 
 // readAsItemCodes takes a SKU that was sent as it is, and asks whether any other is the warehouse's own code.

@@ -27,7 +27,7 @@ var arrivalLayouts = []table.Layout{{
 	Name: fbaLayout,
 	Columns: withLots(columns{
 		fieldListing: {"merchant sku | msku | seller sku | 卖家 SKU"}, fieldInbound: inboundHeaders,
-		fieldSent:  {"shipped | quantity shipped | units shipped | units expected | 已发货 | 预计商品数量", "申报量 | 申报数量", "发货量 | 发货数量"},
+		fieldSent:  {"shipped | quantity shipped | units shipped | units expected | expected qty | 已发货 | 预计商品数量", "申报量 | 申报数量", "发货量 | 发货数量"},
 		fieldSoFar: {"received | quantity received | units received | units located | 已收到 | 已收货 | 已接收 | 已找到的商品数量 | 签收量 | 签收数量"},
 	}),
 	Required: required{{fieldListing}, {fieldSent}, {fieldSoFar}},
