@@ -50,12 +50,12 @@ func TestWhichPlatformWarehousesAreFollowed(t *testing.T) {
 		followed, doubts := c.all[0].Follows(c.countries, c.all)
 		var got []string
 		for _, f := range followed {
-			text := fmt.Sprintf("%s by %s in", f.ID, f.Counter)
+			words := []string{f.ID, "by", string(f.Counter), "in"}
 			for _, id := range f.Reads {
 				m, _ := MarketplaceByID(id)
-				text += " " + m.Country
+				words = append(words, m.Country)
 			}
-			got = append(got, text)
+			got = append(got, strings.Join(words, " "))
 		}
 		for _, doubt := range doubts {
 			cause, _, _ := strings.Cut(doubt, ":")
