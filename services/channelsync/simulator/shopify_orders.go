@@ -41,7 +41,8 @@ func (m *Market) shopifyScopes(shopifyRequest) (data object, cost int) {
 }
 
 // Garble has some fields of an order fail, wherever in it they are, without the order counting as
-// changed. With none, it is whole again. Shopee refuses the details of an order that has any.
+// changed. With none, it is whole again. Shopee refuses the details of an order that has any, and
+// TikTok Shop sends them malformed.
 func (m *Market) Garble(id string, fields ...string) {
 	defer m.lock()()
 	m.order(id).Garbled = fields

@@ -43,6 +43,7 @@ func (m *Market) routeTikTok() {
 	m.tiktokCall("POST /product/202309/products/{product}/inventory/update", m.tiktokUpdate)
 	m.tiktokCall("POST /product/202309/products/search", m.tiktokProducts)
 	m.tiktokCall("POST /order/202309/orders/search", m.tiktokOrders)
+	m.tiktokCall("GET /order/202309/orders", m.tiktokOrderDetails)
 	m.tiktokCall("POST /return_refund/202309/returns/search", m.tiktokReturns)
 }
 
@@ -129,6 +130,12 @@ func (m *Market) tiktokOrders(r *http.Request, body tiktokBody) object {
 	return tiktokReply(object{"next_page_token": next, "orders": each(orders, tiktokOrder)})
 }
 
+func (m *Market) tiktokOrderDetails(r *http.Request, _ tiktokBody) object {
+	ids := strings.Split(r.FormValue("ids"), ",")
+	orders := slices.DeleteFunc(slices.Clone(m.orders), func(o *Order) bool { return !slices.Contains(ids, o.ID) })
+	return tiktokReply(object{"orders": each(orders, tiktokOrder)})
+}
+
 func tiktokOrder(o *Order) object {
 	var units []object
 	for _, l := range o.Lines {
@@ -154,6 +161,9 @@ func tiktokOrder(o *Order) object {
 	}
 	if o.Paid {
 		order["paid_time"] = unix(o.Created)
+	}
+	for _, field := range o.Garbled {
+		order[field] = []string{"garbled"}
 	}
 	return order
 }
