@@ -70,9 +70,9 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 			return swap(&own.live, append(slices.Clone(own.live), mark{sequence: 1 << 40}))
 		}},
 		"another warehouse's row":            {"warehouse's feed", func() func() { return swap(&own.live[3].checksum, ^own.live[3].checksum) }},
-		"a marketplace's order that is lost": {"marketplace order", func() func() { return edit(&markets.placed, stray, holding{"HELD", 1, 0}) }},
+		"a marketplace's order that is lost": {"marketplace order", func() func() { return edit(&markets.placed, stray, holding{state: "HELD", reserved: 1}) }},
 		"one that is reserved twice": {"marketplace order", func() func() {
-			return edit(&markets.reserved, sold, holding{held.state, 2*held.reserved + 1, held.shipped})
+			return edit(&markets.reserved, sold, holding{held.state, 2*held.reserved + 1, held.shipped, held.returned})
 		}},
 		"one that is reserved under another id": {"marketplace order", func() func() { return edit(&markets.reserved, stray, held) }},
 		"a marketplace that shows too many":     {"marketplace figure", func() func() { return swap(&markets.shown[traded][0], markets.left[traded]+1) }},

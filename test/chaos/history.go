@@ -148,8 +148,8 @@ func (h *history) summary() string {
 	}
 	text := fmt.Sprintf("%d orders, %d tasks, %d transfers, %d purchase orders, %d recalls, %d refunds and %d events in %.0f s\n%d calls were repeated, and the longest waited %.1f s for its answer",
 		things["order"], things["task"], things["transfer"], things["purchase order"], things[recipients], refunds, events, h.now().Seconds(), h.repeats.Load(), h.longestWait.Seconds())
-	text += fmt.Sprintf("\nthe marketplaces had %d orders of %d SKUs, were right %.1f s after the last, and had to be authorised again %d times",
-		len(h.markets.placed), len(h.markets.left), h.markets.settling.Seconds(), h.markets.reauthorised)
+	text += fmt.Sprintf("\nthe marketplaces had %d orders and %d returns of %d SKUs, were right %.1f s after the last, and had to be authorised again %d times",
+		len(h.markets.placed), h.markets.returns(), len(h.markets.left), h.markets.settling.Seconds(), h.markets.reauthorised)
 	if len(times) > 0 {
 		text += fmt.Sprintf("\nservice was back in %.1f s at the median, and %.1f s at worst", times[len(times)/2].Seconds(), slices.Max(times).Seconds())
 	}

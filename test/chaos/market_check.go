@@ -31,8 +31,8 @@ type marketRecord struct {
 type marketOrder struct{ channel, id string }
 
 type holding struct {
-	state             string
-	reserved, shipped int64
+	state                       string
+	reserved, shipped, returned int64
 }
 
 type breachAt struct {
@@ -85,8 +85,18 @@ func holdingOf(r *inv.Reservation) holding {
 	for _, a := range r.GetAllocations() {
 		held.reserved += a.GetReserved()
 		held.shipped += a.GetShipped()
+		held.returned += a.GetReturned()
 	}
 	return held
+}
+
+func (r *marketRecord) returns() (orders int) {
+	for _, held := range r.placed {
+		if held.returned > 0 {
+			orders++
+		}
+	}
+	return orders
 }
 
 func (d driver) isMarket(channel string) bool {

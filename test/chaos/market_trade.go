@@ -14,7 +14,7 @@ const (
 	// A trade cannot bring ampleStock near to selling out.
 	ampleStock  = 1000
 	scarceStock = 16
-	tradeSteps  = 12
+	tradeSteps  = 16
 )
 
 // marketOrders numbers the orders of all marketplaces, whose own ids would overlap.
@@ -39,6 +39,8 @@ type marketSale struct {
 	id     string
 	units  int64
 	stage  saleStage
+	// returned says that its goods are back, and restocked that they are on sale again.
+	returned, restocked bool
 }
 
 // saleStage is named for the state that the order's reservation must have.
@@ -60,7 +62,7 @@ func (d driver) trade(sku string) {
 		switch roll := t.random.IntN(8); {
 		case roll == 0:
 			t.buyDirectly(step, min(t.untouched, 1+t.random.Int64N(maxUnits)))
-		case roll < 5 || len(t.sales) == 0:
+		case roll < 4 || len(t.sales) == 0:
 			t.buyOn(pick(t.random, t.markets))
 		default:
 			t.advance(pick(t.random, t.sales), mayCancel)
@@ -103,10 +105,12 @@ func (t *trade) buyOn(m *market) {
 	t.sales = append(t.sales, sale)
 }
 
-// advance takes an open order one step on.
+// advance takes an order one step on.
 func (t *trade) advance(sale *marketSale, mayCancel bool) {
 	switch {
-	case sale.stage == saleShipped || sale.stage == saleCancelled:
+	case sale.stage == saleCancelled:
+	case sale.stage == saleShipped:
+		t.sendBack(sale)
 	case mayCancel && t.random.IntN(2) == 0:
 		sale.stage = saleCancelled
 		sale.market.Change(sale.id, func(o *simulator.Order) { o.Cancelled = true })
@@ -117,6 +121,17 @@ func (t *trade) advance(sale *marketSale, mayCancel bool) {
 		sale.stage = saleShipped
 		sale.market.Change(sale.id, (*simulator.Order).Ship)
 	}
+}
+
+// sendBack leaves out Amazon, whose returns come in a report that is fetched only every two minutes here.
+func (t *trade) sendBack(sale *marketSale) {
+	if sale.returned || sale.market.Kind == simulator.Amazon {
+		return
+	}
+	stage := pick(t.random, []simulator.ReturnStage{simulator.Received, simulator.Restocked})
+	sale.returned = true
+	sale.restocked = stage == simulator.Restocked && sale.market.Kind == simulator.Shopify // no other can say so
+	sale.market.SetReturn(sale.id, simulator.Return{ID: sale.id, SKU: t.sku, Quantity: sale.units, Stage: stage, Refunded: true})
 }
 
 func (t *trade) directOrder(step int) string { return fmt.Sprint(t.sku, "/", step) }
@@ -137,13 +152,13 @@ func (t *trade) buyDirectly(step int, units int64) {
 // sellOut has a direct order take the rest. Half of the time it is released again, perhaps while
 // the zeros are on their way.
 func (t *trade) sellOut() {
-	t.rest(2 * tradeSteps) // often long enough for the figures to settle
+	t.rest(tradeSteps) // often long enough for the figures to settle
 	units := t.untouched
 	t.buyDirectly(tradeSteps, units)
 	if units == 0 || t.random.IntN(2) == 0 {
 		return
 	}
-	t.rest(tradeSteps / 3)
+	t.rest(tradeSteps / 4)
 	t.releaseDirect(tradeSteps, units)
 }
 
@@ -158,22 +173,35 @@ func (t *trade) rest(maxBeats int) { sleep(t.ctx, time.Duration(t.random.IntN(ma
 
 // closeBooks says what inventory and the marketplaces must have in the end.
 func (t *trade) closeBooks() {
-	h, physical, reserved := t.history, t.stock, t.direct
+	h, pool := t.history, row{physical: t.stock, reserved: t.direct}
 	for _, sale := range t.sales {
-		var held, shipped int64
-		switch sale.stage {
-		case saleUnpaid, salePaid:
-			held = sale.units
-		case saleShipped:
-			shipped = sale.units
-		case saleCancelled:
+		held := sale.holding()
+		pool.physical -= held.shipped
+		pool.reserved += held.reserved
+		if sale.restocked {
+			pool.physical += held.returned
+		} else {
+			pool.setAside += held.returned
+			pool.blocked += held.returned
 		}
-		physical -= shipped
-		reserved += held
-		h.locked(func() {
-			h.markets.placed[marketOrder{sale.market.channel, sale.id}] = holding{string(sale.stage), held, shipped}
-		})
+		h.locked(func() { h.markets.placed[marketOrder{sale.market.channel, sale.id}] = held })
 	}
-	h.expect(stockOf(poolWarehouse, t.sku), figures(physical, reserved, 0))
-	h.locked(func() { h.markets.left[t.sku] = physical - reserved })
+	h.expect(stockOf(poolWarehouse, t.sku), pool.String())
+	h.locked(func() { h.markets.left[t.sku] = pool.physical - pool.reserved })
+}
+
+// holding is what the order's reservation must have.
+func (s *marketSale) holding() holding {
+	held := holding{state: string(s.stage)}
+	switch s.stage {
+	case saleUnpaid, salePaid:
+		held.reserved = s.units
+	case saleShipped:
+		held.shipped = s.units
+	case saleCancelled:
+	}
+	if s.returned {
+		held.returned = s.units
+	}
+	return held
 }
