@@ -48,6 +48,7 @@ func TestAChannelIsPreviewedGoesLiveAndLeavesNothingOnSaleUnmanaged(t *testing.T
 	b := newBooks(t, stock{"MUG": 7, "MUG@west": 4})
 	m := b.hubWith(b.address, rig.Key).market(simulator.TikTok, "east")
 	m.on(&inv.Channel{Id: m.channel, WarehouseIds: []string{"east", "west"}})
+	m.DenyProducts(true) // or a fetch would put right the ids that this story sets by hand
 	for _, listing := range []string{"DELETED", "CLEARED", "MOVED", "RENAMED", "KEPT", "TRIED"} {
 		m.offer(listing, parts{"MUG": 1}, 7)
 	}
