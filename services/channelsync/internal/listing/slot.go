@@ -123,5 +123,8 @@ func (s *Slot) ReadRefused(now time.Time, cause string) {
 	}
 }
 
+// Leave gives up the zero, if one was to be written.
+func (s *Slot) Leave() { s.Care, s.Due = Left, time.Time{} }
+
 // Again has the slot read again soon.
 func (s *Slot) Again(now time.Time) { s.Due = now.Add(restTime / 4) }

@@ -24,7 +24,7 @@ const (
 )
 
 // ErrOvertaken means that SKU mapping has changed since it gave an answer, and that the change has
-// already been applied here. Ask again.
+// already been applied here, or that a connection has changed since it was read. Ask again.
 var ErrOvertaken = errors.New("SKU mapping has changed meanwhile")
 
 // unmappedDelay lets a run of edits share one attempt at the orders that wait for a mapping.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tallyport/tallyport/services/channelsync/internal/listing"
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
+	"github.com/tallyport/tallyport/services/channelsync/internal/store"
 )
 
 // slotCall is a slot that is not managed, on its way through a visit.
@@ -25,7 +26,7 @@ func (v *visit) visitUnmanaged(ctx context.Context, dryRun bool) error {
 	if len(v.dueSlots()) == 0 {
 		return nil
 	}
-	trouble := errors.Join(v.yieldTaken(ctx), v.yieldToSiblings(ctx))
+	trouble := errors.Join(v.checkSettings(ctx), v.yieldTaken(ctx), v.yieldToSiblings(ctx))
 	if trouble != nil {
 		return trouble
 	}
@@ -37,6 +38,16 @@ func (v *visit) visitUnmanaged(ctx context.Context, dryRun bool) error {
 		return trouble
 	}
 	return cmp.Or(v.zeroSlots(ctx, due), trouble)
+}
+
+// checkSettings fails if the connection has changed, and its new worker is about to take over. A
+// seller who sets keep_unmanaged may delete a listing in the next moment.
+func (v *visit) checkSettings(ctx context.Context) error {
+	stored, err := v.Store.Connection(ctx, v.Channel)
+	if err == nil && stored.Version != v.Version {
+		return store.ErrOvertaken
+	}
+	return err
 }
 
 func (v *visit) dueSlots() (due []slotCall) {
@@ -106,6 +117,9 @@ func (v *visit) readSlots(ctx context.Context, calls []slotCall) (read []slotCal
 func (v *visit) zeroSlots(ctx context.Context, calls []slotCall) (trouble error) {
 	var writes []slotCall
 	for _, call := range calls {
+		if v.Settings.KeepUnmanaged { // it may have been planned under the settings before
+			call.slot.Leave()
+		}
 		if call.slot.NeedsWrite() {
 			call.entry.Quantity = call.slot.Floor
 			writes = append(writes, call)
