@@ -30,6 +30,8 @@ func followsSpecification(t *testing.T, h *hub, kind simulator.Kind, check spec.
 			t.Errorf("%s: %v", operation, err)
 		}
 	}))
+	// An authorisation makes the look-ups, and is then left to lapse.
+	must(m.complete(m.channel, m.consentFor(m.channel)))(t)
 	large := lines{}
 	for sku := range strings.FieldsSeq("A B C D E F") {
 		m.stockUp(sku, 200)
@@ -71,11 +73,12 @@ func wantRejected(t *testing.T, check spec.Check, method, url, body, reply, caus
 
 func TestAmazonsCallsFollowItsSpecification(t *testing.T) {
 	files, h := specifications(t, "amazon/*_20??-??-??.json"), newHub(t, nil)
-	check := must(spec.Swagger(files))(t)
+	check := must(spec.Swagger(append(files, specifications(t, "amazon/sellers.json")...)))(t)
 	const search = "/orders/2026-01-01/orders?includedData="
 	wantRejected(t, check, http.MethodGet, search+"PROCEEDS,NOTHING", "", `{"orders":[]}`, "includedData")
 	wantRejected(t, check, http.MethodGet, search+"PROCEEDS", "", `{"orders":[],"next":""}`, "next")
-	followsSpecification(t, h, simulator.Amazon, check, "getListingsItem 200", "patchListingsItem 200", "searchOrders 200", "searchListingsItems 200")
+	followsSpecification(t, h, simulator.Amazon, check, "getListingsItem 200", "patchListingsItem 200", "searchOrders 200", "searchListingsItems 200",
+		"getMarketplaceParticipations 200", "getReports 200")
 }
 
 func TestShopifysCallsFollowItsSchema(t *testing.T) {
@@ -84,5 +87,5 @@ func TestShopifysCallsFollowItsSchema(t *testing.T) {
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { nothing } }"}`, `{}`, "nothing")
 	wantRejected(t, check, http.MethodPost, "/graphql.json", `{"query":"{ shop { name } }"}`, `{"data":{"shop":{"name":1}}}`, "no String")
 	followsSpecification(t, h, simulator.Shopify, check, "Levels", "SetLevels", "Orders", "MoreLines", "Parcel", "Assignments", "Variants",
-		"Refunds", "RefundIDs", "MoreRefunded", "Returns")
+		"Refunds", "RefundIDs", "MoreRefunded", "Returns", "GrantedScopes", "ShopLocations")
 }

@@ -46,7 +46,7 @@ func (m *Market) allLocations() []place {
 //nolint:misspell // the platforms' names
 var scopePaths = map[Kind][]struct{ path, scope string }{
 	Amazon: {{"/listings/", "Product Listing"}, {"/orders/", "Inventory and Order Tracking"}, {"/fba/", fulfilmentRole}},
-	Shopee: {{"/api/v2/product/", "Product"}, {"/api/v2/order/", "Order"}, {"/api/v2/returns/", "Returns"}},
+	Shopee: {{"/api/v2/product/", "Product"}, {"/api/v2/order/", "Order"}, {"/api/v2/returns/", "Returns"}, {"/api/v2/logistics/", "Logistics"}},
 	TikTok: {
 		{"/authorization/", "seller.authorization.info"}, {"/logistics/", "seller.logistics"}, {"/order/", "seller.order.info"},
 		{"/product/202309/products/search", "seller.product.basic"}, {"/product/202309/products/", "seller.product.write"},
@@ -84,6 +84,7 @@ func (m *Market) routeLookUps() {
 		m.route("POST /api/v2/auth/token/get", m.shopeeFirstTokens)
 		m.shopeeCall("GET /api/v2/shop/get_shop_info", m.shopeeShopInfo)
 		m.shopeeCall("GET /api/v2/shop/get_warehouse_detail", m.shopeeWarehouses)
+		m.shopeeCall("GET /api/v2/logistics/get_channel_list", func(*http.Request) object { return shopeeReply(object{"logistics_channel_list": []object{}}) })
 	case TikTok:
 		m.route("GET /api/v2/token/get", m.tiktokFirstTokens)
 		m.tiktokCall("GET "+tiktokShopsPath, m.tiktokShops)

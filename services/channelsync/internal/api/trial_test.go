@@ -127,6 +127,7 @@ func TestEachWayOfGettingAccessFindsTheShopOrNamesItsFault(t *testing.T) {
 		{simulator.Shopee, "a main account", func(s *seller) { s.OpenSecondShop(); s.AddLocation("SGZ", "Two") }, `[1 "Main" SGZ "Two"]; 600001 "Teh" [MY] [].`},
 		{simulator.Shopee, "a wrong code", altered("code-", "code-0"), "invalid_code: The code [secret]"},
 		{simulator.Shopee, "an app of the wrong type", without("Order"), "app: lacks Order (for orders)"},
+		{simulator.Shopee, "no returns", without("Returns"), "lacks Returns."},
 		{simulator.TikTok, "two shops", (*seller).OpenSecondShop, `600000 "Tea" [US] [1 "Main"]; 600001 "Teh" [MY] [1 "Main"].`},
 		{simulator.TikTok, "no scope for stock", without("seller.product.write"), "app: lacks seller.product.write"},
 		{simulator.TikTok, "no scope for shops", without("seller.authorization.info"), "the app lacks the scope seller.authorization.info"},

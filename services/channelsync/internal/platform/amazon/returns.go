@@ -18,8 +18,6 @@ import (
 // returnsReport has only the returns of orders that the seller shipped.
 const returnsReport = "GET_FLAT_FILE_RETURNS_DATA_BY_RETURN_DATE"
 
-const returnsRole = "Inventory and Order Tracking"
-
 const day = 24 * time.Hour
 
 // ReturnLimits overlap widely, since the report goes by when a return was asked for, and its delivery is filled in later.
@@ -34,12 +32,12 @@ func (a *Adapter) Returns(ctx context.Context, window platform.Window) (platform
 	}
 	if window.Token == "" {
 		id, err := a.requestReturns(ctx, window)
-		return platform.ReturnPage{Next: string(id)}, needsRole(returnsRole, err)
+		return platform.ReturnPage{Next: string(id)}, needsRole(ordersRole, err)
 	}
 	rows := newReturnRows()
 	outcome, err := a.readReport(ctx, reportID(window.Token), rows.read)
 	if err != nil || outcome == reportPending {
-		return platform.ReturnPage{Next: window.Token}, needsRole(returnsRole, err)
+		return platform.ReturnPage{Next: window.Token}, needsRole(ordersRole, err)
 	}
 	return rows.page(), nil
 }

@@ -14,13 +14,14 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-const productAPI, orderAPI, returnsAPI = "Product", "Order", "Returns"
+const productAPI, orderAPI, returnsAPI, logisticsAPI = "Product", "Order", "Returns", "Logistics"
 
 // Scopes are the parts of the API that an app's type must open. "ERP System" and "Seller In House System" open them all.
 var Scopes = []platform.Scope{
 	{Name: productAPI, Purpose: "reading listings and writing their stock", Required: true},
 	{Name: orderAPI, Purpose: "orders", Required: true},
 	{Name: returnsAPI, Purpose: "returns and their refunds"},
+	{Name: logisticsAPI, Purpose: "undelivered parcels that come back"},
 }
 
 // withScope names the part of the API that a denied call is in.
@@ -78,6 +79,7 @@ func (a *Adapter) probeScopes(ctx context.Context) (platform.Granted, error) {
 		orderAPI: {"/api/v2/order/get_order_list", url.Values{
 			"time_range_field": {"update_time"}, "time_from": {fmt.Sprint(now - 60)}, "time_to": {fmt.Sprint(now)}, "page_size": {"1"},
 		}},
+		logisticsAPI: {"/api/v2/logistics/get_channel_list", nil},
 		returnsAPI: {"/api/v2/returns/get_return_list", url.Values{
 			"update_time_from": {fmt.Sprint(now - 60)}, "update_time_to": {fmt.Sprint(now)}, "page_no": {"0"}, "page_size": {"1"},
 		}},
