@@ -148,7 +148,7 @@ func TestTheCommandConnectsAShopFromItsAppsKeyAndSecret(t *testing.T) {
 		fmt.Fprintln(input, address)
 	}
 	h.connectCommand(paste, "sg", "--platform", "shopee", "--app-key", shopee.AppKey(), "--base-url", shopee.url(), "--redirect-url", simulator.Redirect,
-		"--warehouse", "east,west").failed(t, "--shop: must say which", `600000 "Tea", 600001 "Teh"`)
+		"--warehouse", "east,west").failed(t, "--shop: must say which", `600000 "Tea", 600001 "Kopi"`)
 	contains(t, h.connectCommand(nil, "sg", "--callback", address, "--shop", "tea", "--location", "Main=east", "--location", "SGZ=west").succeeded(t),
 		`sg is connected to 600000 "Tea"`, `"Jurong" shows the stock of west`, "The authorisation of sg expires on", "dry run")
 

@@ -98,9 +98,11 @@ func (m *Market) oauth(r *http.Request) (int, object) {
 	token := r.PostFormValue("refresh_token")
 	if r.PostFormValue("client_id") != clientID || r.PostFormValue("client_secret") != Secret {
 		return http.StatusUnauthorized, object{"error": m.breach("invalid_client")}
-	} else if r.PostFormValue("grant_type") != "refresh_token" {
+	}
+	if r.PostFormValue("grant_type") != "refresh_token" {
 		return m.firstTokens(r)
-	} else if !m.grant(token) {
+	}
+	if !m.grant(token) {
 		return http.StatusBadRequest, object{"error": "invalid_grant " + token}
 	}
 	return http.StatusOK, m.oauthTokens()

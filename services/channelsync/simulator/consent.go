@@ -85,7 +85,6 @@ func (m *Market) Consent(link string) string {
 	return redirect + "?" + answer.Encode()
 }
 
-//nolint:misspell // the platforms' paths
 func (m *Market) isConsentLink(page *url.URL) bool {
 	const signedPath = "/api/v2/shop/auth_partner"
 	asked, at := page.Query(), func(path string) bool { return strings.HasSuffix(page.Path, path) }

@@ -14,7 +14,7 @@ const (
 	FirstLocation = "Main"
 
 	secondCipher    = "ROW_second"
-	tiktokShopsPath = "/authorization/202309/shops" //nolint:misspell // TikTok Shop's path
+	tiktokShopsPath = "/authorization/202309/shops"
 )
 
 // shops is what the look-ups find beyond one shop with one location.
@@ -42,8 +42,6 @@ func (m *Market) allLocations() []place {
 }
 
 // scopePaths has the start of each path that a scope opens. A longer one comes before one that it starts with.
-//
-//nolint:misspell // the platforms' names
 var scopePaths = map[Kind][]struct{ path, scope string }{
 	Amazon: {{"/listings/", "Product Listing"}, {"/orders/", "Inventory and Order Tracking"}, {"/fba/", fulfilmentRole}},
 	Shopee: {{"/api/v2/product/", "Product"}, {"/api/v2/order/", "Order"}, {"/api/v2/returns/", "Returns"}, {"/api/v2/logistics/", "Logistics"}},
@@ -54,7 +52,7 @@ var scopePaths = map[Kind][]struct{ path, scope string }{
 	},
 }
 
-const fulfilmentRole = "Amazon Fulfillment" //nolint:misspell // Amazon's name
+const fulfilmentRole = "Amazon Fulfillment"
 
 func (m *Market) lacksScopeFor(r *http.Request) bool {
 	for _, each := range scopePaths[m.Kind] {
@@ -127,7 +125,7 @@ func (m *Market) isShopeeShop(id int64) bool {
 func (m *Market) shopeeShopInfo(r *http.Request) object {
 	info := object{"error": "", "shop_name": "Tea", "region": "SG", "status": "NORMAL", "expire_time": m.consentEnd().Unix()}
 	if number(r.FormValue("shop_id")) == SecondShop {
-		info["shop_name"], info["region"] = "Teh", "MY"
+		info["shop_name"], info["region"] = "Kopi", "MY"
 	}
 	return info
 }
@@ -151,7 +149,7 @@ func (m *Market) hasCipher(r *http.Request) bool {
 func (m *Market) tiktokShops(*http.Request, tiktokBody) object {
 	all := []object{{"id": fmt.Sprint(shopID), "name": "Tea", "region": "US", "cipher": shopCipher}}
 	if m.shops.hasSecond {
-		all = append(all, object{"id": fmt.Sprint(SecondShop), "name": "Teh", "region": "MY", "cipher": secondCipher})
+		all = append(all, object{"id": fmt.Sprint(SecondShop), "name": "Kopi", "region": "MY", "cipher": secondCipher})
 	}
 	return tiktokReply(object{"shops": all})
 }

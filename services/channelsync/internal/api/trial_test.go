@@ -83,16 +83,15 @@ func (s *seller) found(t *testing.T) string {
 		if err != nil {
 			return err.Error()
 		}
-		text := fmt.Sprint(shop, shop.Countries, shop.Locations)
+		facts := []string{fmt.Sprint(shop, shop.Countries, shop.Locations)}
 		for _, scope := range shop.Scopes.Missing(scopes) {
-			text += " lacks " + scope.Name
+			facts = append(facts, "lacks "+scope.Name)
 		}
-		shops = append(shops, text)
+		shops = append(shops, strings.Join(facts, " "))
 	}
 	return strings.Join(shops, "; ") + "."
 }
 
-//nolint:misspell // the platforms' names
 func TestEachWayOfGettingAccessFindsTheShopOrNamesItsFault(t *testing.T) {
 	without := func(scope string) func(*seller) { return func(s *seller) { s.Withhold(scope, true) } }
 	altered := func(from, to string) func(*seller) {
@@ -116,19 +115,19 @@ func TestEachWayOfGettingAccessFindsTheShopOrNamesItsFault(t *testing.T) {
 		{simulator.Shopify, "another organisation's app", func(s *seller) { s.UseForeignApp() }, `tea.myshopify.com "Tea" [] [1 "Main"].`},
 		{simulator.Shopify, "its own app", func(s *seller) { s.App.RedirectURL = "" }, `tea.myshopify.com "Tea" [] [1 "Main"].`},
 		{simulator.Shopify, "a foreign app and no redirect", func(s *seller) { s.UseForeignApp(); s.App.RedirectURL = "" }, "shop_not_permitted (with no redirect URL"},
-		{simulator.Shopify, "an altered address", altered("shop=tea", "shop=teh"), "its hmac is wrong"},
-		{simulator.Shopify, "another shop's address", func(s *seller) { s.App.Shop = "https://admin.shopify.com/store/teh" }, "and not for teh.myshopify.com"},
+		{simulator.Shopify, "an altered address", altered("shop=tea", "shop=kopi"), "its hmac is wrong"},
+		{simulator.Shopify, "another shop's address", func(s *seller) { s.App.Shop = "https://admin.shopify.com/store/kopi" }, "and not for kopi.myshopify.com"},
 		{simulator.Shopify, "a custom domain", func(s *seller) { s.App.Shop, s.App.BaseURL = "https://tea.example", "" }, "app.shop: must be"},
 		{simulator.Shopify, "no scope for locations", without("read_locations"), `[1 "1"] lacks read_locations.`},
 		{simulator.Shopify, "no scope for stock", without("write_inventory"), "app: lacks write_inventory"},
 		{simulator.Shopify, "no old orders", without("read_all_orders"), "lacks read_all_orders."},
 		{simulator.Shopee, "the signed link", asItIs, `600000 "Tea" [SG] [].`},
 		{simulator.Shopee, "the consent page", func(s *seller) { s.App.ConsentURL = s.App.BaseURL + "/auth" }, `600000 "Tea" [SG] [].`},
-		{simulator.Shopee, "a main account", func(s *seller) { s.OpenSecondShop(); s.AddLocation("SGZ", "Two") }, `[1 "Main" SGZ "Two"]; 600001 "Teh" [MY] [].`},
+		{simulator.Shopee, "a main account", func(s *seller) { s.OpenSecondShop(); s.AddLocation("SGZ", "Two") }, `[1 "Main" SGZ "Two"]; 600001 "Kopi" [MY] [].`},
 		{simulator.Shopee, "a wrong code", altered("code-", "code-0"), "invalid_code: The code [secret]"},
 		{simulator.Shopee, "an app of the wrong type", without("Order"), "app: lacks Order (for orders)"},
 		{simulator.Shopee, "no returns", without("Returns"), "lacks Returns."},
-		{simulator.TikTok, "two shops", (*seller).OpenSecondShop, `600000 "Tea" [US] [1 "Main"]; 600001 "Teh" [MY] [1 "Main"].`},
+		{simulator.TikTok, "two shops", (*seller).OpenSecondShop, `600000 "Tea" [US] [1 "Main"]; 600001 "Kopi" [MY] [1 "Main"].`},
 		{simulator.TikTok, "no scope for stock", without("seller.product.write"), "app: lacks seller.product.write"},
 		{simulator.TikTok, "no scope for shops", without("seller.authorization.info"), "the app lacks the scope seller.authorization.info"},
 		{simulator.TikTok, "no scope for returns", without("seller.return_refund.basic"), "lacks seller.return_refund.basic."},

@@ -33,7 +33,7 @@ func (tiktokAccounts) Account(shop Shop) connection.Platform {
 }
 
 func TestAShopIsChosenOnlyWithoutADoubt(t *testing.T) {
-	tea, teh := Shop{ID: "1", Name: "Tea", Cipher: "c1"}, Shop{ID: "2", Name: "Teh", Cipher: "c2"}
+	tea, kopi := Shop{ID: "1", Name: "Tea", Cipher: "c1"}, Shop{ID: "2", Name: "Kopi", Cipher: "c2"}
 	for name, c := range map[string]struct {
 		shops   []Shop
 		wanted  string
@@ -42,12 +42,12 @@ func TestAShopIsChosenOnlyWithoutADoubt(t *testing.T) {
 	}{
 		"the only one":              {shops: []Shop{tea}, want: `1 "Tea"`},
 		"none":                      {want: "no shop"},
-		"one of several":            {shops: []Shop{tea, teh}, want: `must say which of these the channel is: 1 "Tea", 2 "Teh"`},
-		"by its name":               {shops: []Shop{tea, teh}, wanted: "teh", want: `2 "Teh"`},
+		"one of several":            {shops: []Shop{tea, kopi}, want: `must say which of these the channel is: 1 "Tea", 2 "Kopi"`},
+		"by its name":               {shops: []Shop{tea, kopi}, wanted: "kopi", want: `2 "Kopi"`},
 		"one that is not there":     {shops: []Shop{tea}, wanted: "2", want: "is not among"},
-		"the channel's own":         {shops: []Shop{tea, teh}, account: connection.TikTokShop{ShopCipher: "c2"}, want: `2 "Teh"`},
+		"the channel's own":         {shops: []Shop{tea, kopi}, account: connection.TikTokShop{ShopCipher: "c2"}, want: `2 "Kopi"`},
 		"another than its own":      {shops: []Shop{tea}, account: connection.TikTokShop{ShopID: "2"}, want: "connected to another shop"},
-		"another, asked for":        {shops: []Shop{tea, teh}, wanted: "1", account: connection.TikTokShop{ShopID: "2"}, want: "connected to another shop"},
+		"another, asked for":        {shops: []Shop{tea, kopi}, wanted: "1", account: connection.TikTokShop{ShopID: "2"}, want: "connected to another shop"},
 		"for a channel without one": {shops: []Shop{tea}, account: connection.TikTokShop{}, want: `1 "Tea"`},
 	} {
 		shop, err := Pending{Shops: c.shops}.ChooseShop(c.wanted, c.account, tiktokAccounts{})

@@ -8,7 +8,7 @@ func TestAShopHasOneChannel(t *testing.T) {
 		refused       bool
 	}{
 		"Shopify, by another app":   {Shopify{ClientID: "a", BaseURL: "https://tea.myshopify.com"}, Shopify{ClientID: "b", BaseURL: "https://Tea.myshopify.com"}, true},
-		"two Shopify shops":         {Shopify{BaseURL: "https://tea.myshopify.com"}, Shopify{BaseURL: "https://teh.myshopify.com"}, false},
+		"two Shopify shops":         {Shopify{BaseURL: "https://tea.myshopify.com"}, Shopify{BaseURL: "https://kopi.myshopify.com"}, false},
 		"Shopee, from another host": {Shopee{ShopID: 1, BaseURL: ShopeeURL}, Shopee{ShopID: 1, BaseURL: ShopeeChinaURL}, true},
 		"Shopee's sandbox":          {Shopee{ShopID: 1, BaseURL: ShopeeURL}, Shopee{ShopID: 1, BaseURL: "https://sandbox.example"}, false},
 		"two Shopee shops":          {Shopee{ShopID: 1}, Shopee{ShopID: 2}, false},

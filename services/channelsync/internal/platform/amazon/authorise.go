@@ -58,7 +58,7 @@ func (a authoriser) Link(state string, given platform.Credentials) (string, erro
 	if a.app.Draft {
 		fields["version"] = "beta"
 	}
-	return authorisation.LinkTo(cmp.Or(a.app.ConsentURL, "https://"+a.home.SellerCentral+"/apps/authorize/consent"), fields), nil //nolint:misspell // Amazon's path
+	return authorisation.LinkTo(cmp.Or(a.app.ConsentURL, "https://"+a.home.SellerCentral+"/apps/authorize/consent"), fields), nil
 }
 
 func (authoriser) Code(_ string, callback url.Values) (string, error) {

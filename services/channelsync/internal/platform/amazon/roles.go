@@ -17,7 +17,7 @@ import (
 const (
 	listingsRole   = "Product Listing"
 	ordersRole     = "Inventory and Order Tracking"
-	fulfilmentRole = "Amazon Fulfillment" //nolint:misspell // Amazon's name
+	fulfilmentRole = "Amazon Fulfillment"
 )
 
 // Scopes are an app's roles, as Seller Central has them.

@@ -61,7 +61,7 @@ func (a authoriser) Link(state string, given platform.Credentials) (string, erro
 			wanted = append(wanted, scope.Name)
 		}
 	}
-	return authorisation.LinkTo(cmp.Or(a.app.ConsentURL, a.settings.BaseURL+"/admin/oauth/authorize"), map[string]string{ //nolint:misspell // Shopify's path
+	return authorisation.LinkTo(cmp.Or(a.app.ConsentURL, a.settings.BaseURL+"/admin/oauth/authorize"), map[string]string{
 		"client_id": a.app.Key, "scope": strings.Join(wanted, ","), "redirect_uri": a.app.RedirectURL, "state": state,
 	}), nil
 }
@@ -110,7 +110,7 @@ func (a authoriser) Shops(ctx context.Context, ids []string) ([]authorisation.Sh
 		return nil, err
 	}
 	shop := authorisation.Shop{ID: ids[0], Scopes: access.Scopes}
-	if shop.Check(Scopes) != nil { // the look-up would be denied
+	if lacks(shop.Scopes, inventoryScope) { // the look-up would be denied, and the shop is refused for that
 		return []authorisation.Shop{shop}, nil
 	}
 	var found struct {

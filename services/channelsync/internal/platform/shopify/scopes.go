@@ -8,11 +8,11 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-const locationScope = "read_locations"
+const inventoryScope, locationScope = "write_inventory", "read_locations"
 
 // Scopes are all that the operations need.
 var Scopes = []platform.Scope{
-	{Name: "write_inventory", Purpose: "reading and writing quantities", Required: true},
+	{Name: inventoryScope, Purpose: "reading and writing quantities", Required: true},
 	{Name: "read_orders", Purpose: "orders and their refunds", Required: true, Within: []string{"write_orders"}},
 	{Name: locationScope, Purpose: "the names of locations, and where an order was sold or shipped", Within: []string{"write_locations"}},
 	{Name: productScope, Purpose: "fetching listings, and noticing those that sell when out of stock", Within: []string{"write_products"}},

@@ -12,7 +12,6 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-//nolint:misspell // TikTok Shop's paths
 const (
 	consentPage   = "https://services.tiktokshop.com/open/authorize"
 	usConsentPage = "https://services.us.tiktokshop.com/open/authorize"
@@ -34,7 +33,7 @@ func (a authoriser) Link(state string, given platform.Credentials) (string, erro
 		return "", apierr.Invalid("credentials", "must have no token: TikTok Shop gives them after the consent")
 	}
 	if a.app.ID == "" {
-		return "", apierr.Invalid("app.id", "is needed: the service id, which Partner Center shows under the app's name") //nolint:misspell // its name
+		return "", apierr.Invalid("app.id", "is needed: the service id, which Partner Center shows under the app's name")
 	}
 	page := consentPage
 	if a.app.Country == "US" {

@@ -13,7 +13,7 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
-const shopsScope, warehousesScope = "seller.authorization.info", "seller.logistics" //nolint:misspell // TikTok Shop's name
+const shopsScope, warehousesScope = "seller.authorization.info", "seller.logistics"
 
 // Scopes are all that the calls need.
 var Scopes = []platform.Scope{
@@ -35,7 +35,7 @@ func (a *Adapter) authorisedShops(ctx context.Context) (shops []authorisation.Sh
 			Cipher string `json:"cipher"`
 		} `json:"shops"`
 	}
-	err = a.lookUp(ctx, "/authorization/202309/shops", shopsScope, &found) //nolint:misspell // TikTok Shop's path
+	err = a.lookUp(ctx, "/authorization/202309/shops", shopsScope, &found)
 	for _, shop := range found.Shops {
 		shops = append(shops, authorisation.Shop{ID: shop.ID, Name: shop.Name, Countries: strings.Fields(shop.Region), Cipher: shop.Cipher})
 	}
