@@ -77,7 +77,12 @@ func beginMarketplace(old *installation) func(*installation) {
 	m := old.market(platform)
 	m.stockUp("KETTLE", 10)
 	m.stockUp("SPOUT", 3)
-	m.goLive(cutOver(time.Hour), func(c *chn.Connection) { c.Cap, c.LookBack = 50, durationpb.New(time.Hour) })
+	// Not goLive, which waits for a fetch of listings that the release does not make.
+	m.dryRun(cutOver(time.Hour), func(c *chn.Connection) { c.Cap, c.LookBack = 50, durationpb.New(time.Hour) })
+	m.setMode(chn.Mode_MODE_LIVE)
+	m.awaitStatus("it is in step", func(s *chn.ChannelStatus) bool {
+		return s.GetOrderLag() != nil && s.GetListings() > 0 && s.GetBacklog() == 0
+	})
 	open := m.buy(lines{"KETTLE": 2}, isPaid)
 	edited := m.buy(lines{"SPOUT": 3}, isPaid, func(o *simulator.Order) { o.Postage, o.Lines[0].Tax = 500, 100 })
 	dropped := m.buy(lines{"KETTLE": 1}, isPaid, isCancelled)

@@ -12,6 +12,8 @@ import (
 	"github.com/tallyport/tallyport/services/channelsync/internal/platform"
 )
 
+const returnsScope = "seller.return_refund.basic"
+
 const (
 	statusApproved = "RETURN_OR_REFUND_REQUEST_SUCCESS"
 	statusRefunded = "RETURN_OR_REFUND_REQUEST_COMPLETE"
@@ -84,7 +86,7 @@ func (a *Adapter) Returns(ctx context.Context, window platform.Window) (platform
 		}
 		page.Add(r.Value.Order, r.Value.whole())
 	}
-	return page, err
+	return page, needsScope(returnsScope, err)
 }
 
 // noteBundle keeps what a combined listing was made of, since its return names only the whole.

@@ -22,7 +22,7 @@ var Scopes = []platform.Scope{
 	{Name: productsScope, Purpose: "reading listings and their stock", Required: true},
 	{Name: "seller.product.write", Purpose: "writing stock", Required: true},
 	{Name: "seller.order.info", Purpose: "orders", Required: true},
-	{Name: "seller.return_refund.basic", Purpose: "returns and their refunds"},
+	{Name: returnsScope, Purpose: "returns and their refunds"},
 }
 
 // authorisedShops is the one call that takes no cipher.
@@ -86,7 +86,11 @@ func (a *Adapter) account(shop authorisation.Shop) connection.TikTokShop {
 }
 
 func (a *Adapter) lookUp(ctx context.Context, path, scope string, into any) error {
-	err := a.call(ctx, platform.Request{Method: http.MethodGet, URL: path}, into)
+	return needsScope(scope, a.call(ctx, platform.Request{Method: http.MethodGet, URL: path}, into))
+}
+
+// needsScope names the scope that a denied call wants.
+func needsScope(scope string, err error) error {
 	denied, isDenied := errors.AsType[*platform.Denied](err)
 	if isDenied {
 		return &platform.Denied{Scope: "the scope " + scope, Cause: denied.Cause}
