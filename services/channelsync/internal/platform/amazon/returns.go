@@ -110,7 +110,7 @@ func (all *returnRows) read(r row) error {
 		goods.Time, goods.By, deliveredErr = reportedTime(delivered)
 		if cmp.Or(quantityErr, deliveredErr) != nil {
 			all.flaw = cmp.Or(all.flaw, fmt.Errorf("a return of order %.50q was left out: %.20q units were delivered on %.40q", id, quantity, delivered))
-			return nil
+			return nil //nolint:nilerr // one row must not hold up the others
 		}
 		whole.Add(goods)
 	}

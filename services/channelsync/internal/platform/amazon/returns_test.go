@@ -59,10 +59,11 @@ func TestReturnsComeByReportAndAnUndeliveredParcelWithItsOrder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := platformtest.DescribeReturns(page.Returns[order.ID(id)]...)
+	told := []string{platformtest.DescribeReturns(page.Returns[order.ID(id)]...)}
 	for _, s := range orders.Orders {
-		got += "; " + platformtest.DescribeReturns(s.Returns...)
+		told = append(told, platformtest.DescribeReturns(s.Returns...))
 	}
+	got := strings.Join(told, "; ")
 	if got != "2 MUG, 2998 USD; ; 3 MUG" || page.Next != "" {
 		t.Error(got, page.Next)
 	}
