@@ -26,6 +26,9 @@ func (t figureTable) listing(l *channelsyncv1.ListingFigures) {
 	if l.GetPlatformFulfilled() {
 		t.row(l.GetListingSku(), "-", "?", "-", "the platform fulfils it")
 	}
+	if l.GetGone() {
+		t.row(l.GetListingSku(), "-", "-", "-", "gone from the platform")
+	}
 	for _, f := range l.GetFigures() {
 		t.row(l.GetListingSku(), cmp.Or(f.GetLocationId(), "-"), shownCell(f.Shown), f.GetWanted(), figureNote(l, f))
 	}

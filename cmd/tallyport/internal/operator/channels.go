@@ -45,7 +45,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 		}
 	}
 	out := newColumns(os.Stdout)
-	out.row("CHANNEL", "MODE", "LISTINGS", "BACKLOG", "OLDEST", "FAILING", "DRIFTED", "ORDER LAG", "WAITING", "TOKEN", "UNMANAGED", "EXPOSED", "LAST ERROR")
+	out.row("CHANNEL", "MODE", "LISTINGS", "BACKLOG", "OLDEST", "FAILING", "DRIFTED", "ORDER LAG", "WAITING", "TOKEN", "UNMANAGED", "EXPOSED", "FETCHED", "LAST ERROR")
 	var notes bytes.Buffer
 	for _, id := range s.Channels {
 		got, err := c.ChannelSync.GetChannelStatus(ctx, &channelsyncv1.GetChannelStatusRequest{ChannelId: id})
@@ -58,7 +58,8 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 		}
 		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
 			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())),
-			status.GetUnmanagedListings(), status.GetExposedListings(), lastError)
+			status.GetUnmanagedListings(), status.GetExposedListings(), fetchedCell(status), lastError)
+		printFetch(&notes, status)
 		printFBA(&notes, status)
 		printAccess(&notes, status)
 		err = printUnlimited(&notes, id, status.GetUnlimitedListings())
@@ -89,6 +90,7 @@ type ChannelFigures struct {
 	Drifted   bool   `help:"Only those corrected since the last check for drift began."`
 	Unmanaged bool   `help:"Only those that may be selling from a figure that Tallyport does not manage."`
 	Exposed   bool   `help:"Only those that a promotion keeps above their wanted figure, or that sell whatever their figure."`
+	Gone      bool   `help:"Only those that the platform has deleted, or given another SKU."`
 }
 
 func (f *ChannelFigures) Run(ctx context.Context) error {
@@ -102,7 +104,7 @@ func (f *ChannelFigures) Run(ctx context.Context) error {
 	for l, err := range client.All(func(token string) (*channelsyncv1.ListFiguresResponse, error) {
 		return c.ChannelSync.ListFigures(ctx, &channelsyncv1.ListFiguresRequest{
 			ChannelId: f.Channel, UnsentOnly: f.Unsent, FailingOnly: f.Failing, DriftedOnly: f.Drifted,
-			UnmanagedOnly: f.Unmanaged, ExposedOnly: f.Exposed, PageSize: PageSize, PageToken: token,
+			UnmanagedOnly: f.Unmanaged, ExposedOnly: f.Exposed, GoneOnly: f.Gone, PageSize: PageSize, PageToken: token,
 		})
 	}, (*channelsyncv1.ListFiguresResponse).GetListings) {
 		if err != nil {

@@ -1003,8 +1003,10 @@ type ListingFigures struct {
 	PlatformFulfilled bool `protobuf:"varint,10,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
 	// Why the platform sells it whatever its figure, if it does, and what to do about it.
 	UnlimitedCause string `protobuf:"bytes,11,opt,name=unlimited_cause,json=unlimitedCause,proto3" json:"unlimited_cause,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The platform has deleted it, or given its item another SKU.
+	Gone          bool `protobuf:"varint,12,opt,name=gone,proto3" json:"gone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListingFigures) Reset() {
@@ -1112,6 +1114,13 @@ func (x *ListingFigures) GetUnlimitedCause() string {
 		return x.UnlimitedCause
 	}
 	return ""
+}
+
+func (x *ListingFigures) GetGone() bool {
+	if x != nil {
+		return x.Gone
+	}
+	return false
 }
 
 type Figure struct {
@@ -1733,7 +1742,7 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x12SyncChannelRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\"\x15\n" +
-	"\x13SyncChannelResponse\"\xb4\x04\n" +
+	"\x13SyncChannelResponse\"\xc8\x04\n" +
 	"\x0eListingFigures\x12\x1f\n" +
 	"\vlisting_sku\x18\x01 \x01(\tR\n" +
 	"listingSku\x12:\n" +
@@ -1749,7 +1758,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\rexposed_units\x18\t \x01(\x03R\fexposedUnits\x12-\n" +
 	"\x12platform_fulfilled\x18\n" +
 	" \x01(\bR\x11platformFulfilled\x12'\n" +
-	"\x0funlimited_cause\x18\v \x01(\tR\x0eunlimitedCause\"\xce\x01\n" +
+	"\x0funlimited_cause\x18\v \x01(\tR\x0eunlimitedCause\x12\x12\n" +
+	"\x04gone\x18\f \x01(\bR\x04gone\"\xce\x01\n" +
 	"\x06Figure\x12\x1f\n" +
 	"\vlocation_id\x18\x01 \x01(\tR\n" +
 	"locationId\x12\x16\n" +

@@ -39,7 +39,7 @@ func parts(all []order.Part) (located []*channelsyncv1.Order_Part) {
 
 func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {
 	m := &channelsyncv1.ListingFigures{
-		ListingSku: string(l.SKU), UnsentTime: stamp.Proto(l.Unsent), WaitsForOrders: !l.Raise.IsZero(), Error: l.Error, DriftTime: stamp.Proto(l.Drifted),
+		ListingSku: string(l.SKU), Gone: l.Gone, UnsentTime: stamp.Proto(l.Unsent), WaitsForOrders: !l.Raise.IsZero(), Error: l.Error, DriftTime: stamp.Proto(l.Drifted),
 		Change: Changes.Proto(l.Change()), ExposedUnits: l.Exposure(), PlatformFulfilled: l.PlatformFulfilled, UnlimitedCause: l.Unlimited().Cause(),
 	}
 	for _, s := range l.Slots {
