@@ -53,11 +53,11 @@ func decide(r Review, offers string) string {
 	v := r.Decide()
 	var said []string
 	if v.Items != nil {
-		ids := v.Items.InventoryItem
+		ids := []string{v.Items.InventoryItem}
 		for _, more := range v.Items.More {
-			ids += "+" + more.InventoryItem
+			ids = append(ids, more.InventoryItem)
 		}
-		said = append(said, "ids="+ids)
+		said = append(said, "ids="+strings.Join(ids, "+"))
 	}
 	if v.Fulfilled != nil {
 		said = append(said, fmt.Sprint("fulfilled=", *v.Fulfilled))

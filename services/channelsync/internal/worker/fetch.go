@@ -113,8 +113,8 @@ func (f *fetcher) fetchPage(ctx context.Context, progress catalogue.Progress, ki
 	progress.Begin(kind, time.Now())
 	pass := progress.Pass(kind)
 	page, err := f.lister.Offers(ctx, platform.OfferQuery{From: progress.From(kind), Until: pass.Began, Cursor: pass.Cursor})
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() != nil { // no fault of the platform's
+		return ctx.Err()
 	}
 	if err != nil {
 		f.noteFailure(pass, kind, err)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -47,7 +48,7 @@ func (a *Adapter) download(ctx context.Context, d document, read func(io.Reader)
 func unpacked(body io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(body)
 	start, err := buffered.Peek(len(gzipMagic))
-	if err != nil && err != io.EOF { //nolint:errorlint // io.EOF is never wrapped
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	if bytes.Equal(start, gzipMagic) {
