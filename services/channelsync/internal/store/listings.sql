@@ -58,18 +58,19 @@ SET figures = NULL, revision = revision + 1, marks = marks + 1, mark_time = coal
 WHERE channel_id = @channel AND listing_sku = ANY(@names::text[]);
 
 -- name: WakeListings :exec
+-- With IN, a plan that was made for an empty table runs the inner query once for each of the channel's listings.
 UPDATE listings SET wake_time = NULL, marks = marks + 1, mark_time = coalesce(mark_time, now()), resolve = true, recheck = true
-WHERE listings.channel_id = @channel AND listings.listing_sku IN (
+WHERE listings.channel_id = @channel AND listings.listing_sku = ANY(ARRAY(
     SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = @channel AND l.wake_time <= @now
     ORDER BY l.wake_time LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED
-);
+));
 
 -- name: ReleaseRaises :exec
 UPDATE listings SET raise_time = NULL, due_time = least(listings.due_time, @now)
-WHERE listings.channel_id = @channel AND listings.listing_sku IN (
+WHERE listings.channel_id = @channel AND listings.listing_sku = ANY(ARRAY(
     SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = @channel AND l.raise_time <= @orders_in
     ORDER BY l.raise_time LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED
-);
+));
 
 -- name: ListOwners :many
 SELECT listing_sku AS listing, addresses, platform_fulfilled FROM listings

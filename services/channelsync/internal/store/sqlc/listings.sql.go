@@ -279,10 +279,10 @@ func (q *Queries) ListOwners(ctx context.Context, db DBTX, arg ListOwnersParams)
 
 const releaseRaises = `-- name: ReleaseRaises :exec
 UPDATE listings SET raise_time = NULL, due_time = least(listings.due_time, $1)
-WHERE listings.channel_id = $2 AND listings.listing_sku IN (
+WHERE listings.channel_id = $2 AND listings.listing_sku = ANY(ARRAY(
     SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = $2 AND l.raise_time <= $3
     ORDER BY l.raise_time LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED
-)
+))
 `
 
 type ReleaseRaisesParams struct {
@@ -399,10 +399,10 @@ func (q *Queries) SaveRecipe(ctx context.Context, db DBTX, arg SaveRecipeParams)
 
 const wakeListings = `-- name: WakeListings :exec
 UPDATE listings SET wake_time = NULL, marks = marks + 1, mark_time = coalesce(mark_time, now()), resolve = true, recheck = true
-WHERE listings.channel_id = $1 AND listings.listing_sku IN (
+WHERE listings.channel_id = $1 AND listings.listing_sku = ANY(ARRAY(
     SELECT l.listing_sku FROM listings AS l WHERE l.channel_id = $1 AND l.wake_time <= $2
     ORDER BY l.wake_time LIMIT 1000 FOR NO KEY UPDATE SKIP LOCKED
-)
+))
 `
 
 type WakeListingsParams struct {
@@ -410,6 +410,7 @@ type WakeListingsParams struct {
 	Now     time.Time
 }
 
+// With IN, a plan that was made for an empty table runs the inner query once for each of the channel's listings.
 func (q *Queries) WakeListings(ctx context.Context, db DBTX, arg WakeListingsParams) error {
 	_, err := db.Exec(ctx, wakeListings, arg.Channel, arg.Now)
 	return err
