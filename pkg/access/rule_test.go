@@ -66,6 +66,8 @@ func TestARuleListsEveryFieldThatNamesAScope(t *testing.T) {
 	exempt = append(exempt, "ListReservations warehouse_id", "WatchEvents warehouse_id")
 	// It needs a whole warehouse and a whole channel, so no limited token may call it.
 	exempt = append(exempt, "CountPlatformStock channel_id", "CountPlatformStock warehouse_id")
+	// They may renew the tokens of other channels, so no limited token may call them either.
+	exempt = append(exempt, "StartAuthorisation channel_id", "CompleteAuthorisation channel_id", "ConnectChannel channel_id")
 	for service, rules := range policy {
 		for method, rule := range rules {
 			for _, by := range dimensions {
