@@ -53,7 +53,7 @@ func toOrder[R ~orderRow](stored R) order.Order {
 // Accept merges snapshots into their orders, and makes due those that they change.
 func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots []order.Snapshot, cut order.CutOver) error {
 	ids := postgres.Column(snapshots, func(s *order.Snapshot) string { return string(s.ID) })
-	return s.revise(ctx, channel, ids, func(o order.Order) order.Snapshot {
+	return s.revise(ctx, channel, ids, goodsAndMoney, func(o order.Order) order.Snapshot {
 		merged := o.Snapshot
 		for _, snapshot := range snapshots {
 			if snapshot.ID == o.ID {
@@ -66,11 +66,20 @@ func (s *Store) Accept(ctx context.Context, channel listing.ChannelID, snapshots
 
 // Relist brings an order in line with the locations that its connection lists now.
 func (s *Store) Relist(ctx context.Context, channel listing.ChannelID, id order.ID, listed []listing.LocationID) error {
-	return s.revise(ctx, channel, []string{string(id)}, func(o order.Order) order.Snapshot { return o.Relist(listed, o.Snapshot) })
+	return s.revise(ctx, channel, []string{string(id)}, goodsAndMoney, func(o order.Order) order.Snapshot { return o.Relist(listed, o.Snapshot) })
 }
 
-// revise replaces the snapshots of some orders, and makes due those that change.
-func (s *Store) revise(ctx context.Context, channel listing.ChannelID, ids []string, revised func(order.Order) order.Snapshot) error {
+// reach is what a revision of orders may change.
+type reach int
+
+const (
+	goodsAndMoney reach = iota
+	// moneyOnly is reported, and leaves the orders' reservations alone.
+	moneyOnly
+)
+
+// revise replaces the snapshots of some orders. Those whose goods may have changed become due.
+func (s *Store) revise(ctx context.Context, channel listing.ChannelID, ids []string, changes reach, revised func(order.Order) order.Snapshot) error {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -92,7 +101,7 @@ func (s *Store) revise(ctx context.Context, channel listing.ChannelID, ids []str
 				merged.DateRefunds(events, time.Now())
 				postgres.Queue(&batch, queries.SaveOrder, sqlc.SaveOrderParams{
 					Channel: channel, OrderID: o.ID, Snapshot: merged, Revision: o.Revision + 1,
-					Unreported: append(o.Unreported, events...),
+					Unreported: append(o.Unreported, events...), MakeDue: changes == goodsAndMoney,
 				})
 			}
 		}

@@ -5,7 +5,10 @@ ON CONFLICT (channel_id, order_id) DO UPDATE SET revision = orders.revision
 RETURNING order_id, snapshot, revision, unreported, waiting, unmapped, attempts, placed;
 
 -- name: SaveOrder :exec
-UPDATE orders SET snapshot = @snapshot, revision = @revision, unreported = @unreported, due_time = now(), attempts = 0, update_time = now()
+UPDATE orders
+SET snapshot = @snapshot, revision = @revision, unreported = @unreported, update_time = now(),
+    due_time = CASE WHEN @make_due::boolean THEN now() ELSE due_time END,
+    attempts = CASE WHEN @make_due::boolean THEN 0 ELSE attempts END
 WHERE channel_id = @channel AND order_id = @order_id;
 
 -- name: ListUnreadable :many

@@ -27,7 +27,7 @@ func (s *Store) AcceptReturns(ctx context.Context, channel listing.ChannelID, to
 			returns[string(each.ID)] = each.Returns
 		}
 		ids := slices.Collect(maps.Keys(returns))
-		err := s.revise(ctx, channel, ids, func(o order.Order) order.Snapshot { return o.WithReturns(returns[string(o.ID)], cut) })
+		err := s.revise(ctx, channel, ids, goodsAndMoney, func(o order.Order) order.Snapshot { return o.WithReturns(returns[string(o.ID)], cut) })
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (s *Store) SettleRefunds(ctx context.Context, channel listing.ChannelID) er
 				ids = append(ids, string(row.OrderID))
 			}
 		}
-		err = s.revise(ctx, channel, ids, order.Order.RefundedByPlatform)
+		err = s.revise(ctx, channel, ids, moneyOnly, order.Order.RefundedByPlatform)
 		if err != nil {
 			return err
 		}

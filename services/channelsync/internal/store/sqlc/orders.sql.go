@@ -317,14 +317,18 @@ func (q *Queries) RetryWaiting(ctx context.Context, db DBTX, channel listing.Cha
 }
 
 const saveOrder = `-- name: SaveOrder :exec
-UPDATE orders SET snapshot = $1, revision = $2, unreported = $3, due_time = now(), attempts = 0, update_time = now()
-WHERE channel_id = $4 AND order_id = $5
+UPDATE orders
+SET snapshot = $1, revision = $2, unreported = $3, update_time = now(),
+    due_time = CASE WHEN $4::boolean THEN now() ELSE due_time END,
+    attempts = CASE WHEN $4::boolean THEN 0 ELSE attempts END
+WHERE channel_id = $5 AND order_id = $6
 `
 
 type SaveOrderParams struct {
 	Snapshot   order.Snapshot
 	Revision   int64
 	Unreported []order.Event
+	MakeDue    bool
 	Channel    listing.ChannelID
 	OrderID    order.ID
 }
@@ -334,6 +338,7 @@ func (q *Queries) SaveOrder(ctx context.Context, db DBTX, arg SaveOrderParams) e
 		arg.Snapshot,
 		arg.Revision,
 		arg.Unreported,
+		arg.MakeDue,
 		arg.Channel,
 		arg.OrderID,
 	)
