@@ -54,7 +54,7 @@ func (h *hub) expiries() string {
 
 func TestASellersConsentBecomesADryRunOnce(t *testing.T) {
 	h := newHub(t, nil)
-	replica := h.shop.hub(rig.Key)
+	replica := h.hub(rig.Key)
 	expiries := map[simulator.Kind]string{
 		simulator.Amazon: "SECRET 180, AUTHORISATION 365", simulator.Shopify: "REFRESH_TOKEN 90",
 		simulator.Shopee: "REFRESH_TOKEN 30, AUTHORISATION 90", simulator.TikTok: "AUTHORISATION 90",

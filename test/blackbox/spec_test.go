@@ -44,7 +44,7 @@ func followsSpecification(t *testing.T, h *hub, kind simulator.Kind, check spec.
 	m.Change(m.buy(large, isPaid), func(o *simulator.Order) { o.Lines[0].Shipped, o.Lines[1].Removed = 1, 1 })
 	m.Change(m.buy(lines{"C": 1}), isCancelled)
 	returned := m.buy(lines{"E": 5}, isPaid, (*simulator.Order).Ship)
-	for _, id := range strings.Fields("1 2 3 4 5") {
+	for id := range strings.FieldsSeq("1 2 3 4 5") {
 		m.SetReturn(returned, simulator.Return{ID: id, SKU: "E", Quantity: 1, Stage: simulator.Restocked, Refunded: true})
 	}
 	m.goLive(cutOver(time.Hour)) // so that the shipment above deducts

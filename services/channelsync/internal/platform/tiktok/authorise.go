@@ -33,7 +33,7 @@ func (a authoriser) Link(state string, given platform.Credentials) (string, erro
 		return "", apierr.Invalid("credentials", "must have no token: TikTok Shop gives them after the consent")
 	}
 	if a.app.ID == "" {
-		return "", apierr.Invalid("app.id", "is needed: the service id, which Partner Center shows under the app's name")
+		return "", apierr.Invalid("app.id", "is needed: the service id, which TikTok's console for partners shows under the app's name")
 	}
 	page := consentPage
 	if a.app.Country == "US" {
