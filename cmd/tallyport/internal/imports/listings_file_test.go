@@ -43,6 +43,7 @@ func TestAVariationWithNoSKUIsNamedByItsIDs(t *testing.T) {
 	checkFiles(t, []fileCase{
 		{lines: shopeeHeader + "11,21,Red,MUG, / 11,22,Blue,MUG, / 12,0,,PAN, / 13,0,,,", want: "11-21=11/21 11-22=11/22 PAN=12/0 13-0=13/0"},
 		{lines: "et_title_product_id,et_title_variation_id,et_title_parent_sku / 11,21,MUG / 12,0,PAN", want: "11-21=11/21 PAN=12/0"},
+		{lines: shopeeHeader + "11,21,,MUG, / 11,22,,MUG,", note: "has neither a name nor a SKU"},
 		{lines: "product_id,product_name,sku_id,seller_sku / 11,Mug,21,", want: "21=11/21"},
 		{lines: "Handle,Option1 Value,Variant SKU / mug,Red,", note: `the file has no id for the variation "Red"`},
 	}, readListingIDs)

@@ -32,6 +32,10 @@ func (l *listing) addItem(row *table.Row) {
 			l.items[i] = both
 			return
 		}
+		if known.item == given.item && row.Layout() == shopeeSalesInfo && !row.Filled(fieldListing) {
+			row.Fail("the item %s has several variations, and this one has neither a name nor a SKU: its parent's SKU %q stands for other goods too", given.item, l.code)
+			return
+		}
 	}
 	if len(l.items) == maxItems {
 		row.Fail("listing %q is on more than %d items: give different goods different SKUs", l.code, maxItems)
