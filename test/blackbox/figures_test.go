@@ -309,4 +309,6 @@ func TestAnOwnShopIsSentSignedFigures(t *testing.T) {
 	becomes(t, "message", last, `{"channelId":"shop","figures":[{"listingSku":"mug","quantity":4}]}`)
 	ok(t, h.adjust("MUG", 3))
 	becomes(t, "message", last, `{"channelId":"shop","figures":[{"listingSku":"mug","quantity":6}]}`)
+	must(h.mapping.SKUMapping.DeleteListing(h.ctx, &mapping.DeleteListingRequest{ChannelId: "shop", ListingSku: "mug"}))(t)
+	becomes(t, "message", last, `{"channelId":"shop","figures":[{"listingSku":"mug","quantity":0}]}`)
 }

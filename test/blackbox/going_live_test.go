@@ -96,7 +96,13 @@ func TestAChannelIsPreviewedGoesLiveAndLeavesNothingOnSaleUnmanaged(t *testing.T
 	m.change(&chn.Connection{Locations: []*chn.Location{east}})
 	becomes(t, "warehouses", warehouses, "7 0 5")
 
-	m.change(&chn.Connection{KeepUnmanaged: true})
+	contains(t, m.channelCommand("pause"), "is paused")
+	equal(t, "mode", m.status().GetMode(), chn.Mode_MODE_PAUSED)
+	contains(t, m.channelCommand("dry-run"), "is in a dry run")
+	equal(t, "mode", m.status().GetMode(), chn.Mode_MODE_DRY_RUN)
+	m.setMode(chn.Mode_MODE_LIVE)
+
+	tallyport(t, "channel", "unmanaged", m.channel, "keep", "--address", m.syncNode.address).succeeded(t)
 	m.unlist("KEPT")
 	becomes(t, "listings that sell unmanaged", func() string {
 		var names []string
