@@ -31,6 +31,11 @@ func (m *market) edits() (etags []string) {
 	return etags
 }
 
+func (m *market) description(listing string) string {
+	l := m.listing(listing)
+	return l.GetTitle() + " " + l.GetGtin()
+}
+
 func (m *market) awaitGone(want string) {
 	m.t.Helper()
 	becomes(m.t, "listings that have gone", func() string {
@@ -51,15 +56,28 @@ func TestListingsComeFromThePlatform(t *testing.T) {
 			m.put(sku, units)
 		}
 		for _, name := range []string{"mug", "pair", "stray", "doomed"} {
-			m.Add(simulator.Offer{SKU: name, Title: "A " + name, Shown: 99})
+			m.Add(simulator.Offer{SKU: name, Title: "A " + name, Barcode: "4006381333931", Shown: 99})
 		}
 		m.list("pair", parts{"PAN": 2}) // by hand, with no ids
-		m.list("doomed", parts{"PAN": 1})
+		m.list("doomed", parts{"PAN": 1}, func(l *mapping.Listing) { l.Title, l.Gtin = "平底锅", "6901234567892" })
 
 		m.goLive(func(c *chn.Connection) { c.PollInterval = durationpb.New(time.Minute) })
 		m.awaitShown(stock{"mug": 40, "pair": 15, "doomed": 30, "stray": 99})
 		equal(t, "queue", m.queue(), "stray:0")
 		equal(t, "title", m.listing("pair").GetTitle(), "A pair")
+		equal(t, "what the seller had set", m.description("doomed"), "平底锅 6901234567892")
+
+		// A fetch replaces what it wrote itself, and nothing that the seller has typed since.
+		must(m.catalog().SetListing(m.ctx, &mapping.SetListingRequest{Listing: &mapping.Listing{ChannelId: m.channel, ListingSku: "mug", Title: "马克杯"}}))(t)
+		m.Describe("mug", "New mug", "5901234123457")
+		m.Describe("pair", "New pair", "5901234123457")
+		m.fetchAll()
+		barcode := "5901234123457"
+		if m.Kind == simulator.TikTok { // which tells none
+			barcode = ""
+		}
+		equal(t, "what the seller has retitled", m.description("mug"), "马克杯 "+barcode)
+		equal(t, "what the fetch had filled", m.description("pair"), "New pair "+barcode)
 
 		// A listing that the seller deletes stays deleted, and one that the platform deletes stops failing.
 		must(m.catalog().DeleteListing(m.ctx, &mapping.DeleteListingRequest{ChannelId: m.channel, ListingSku: "stray"}))(t)

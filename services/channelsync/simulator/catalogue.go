@@ -68,6 +68,13 @@ func (m *Market) Rename(sku, sellerSKU string) {
 	l.sellerSKU, l.updated = &sellerSKU, time.Now()
 }
 
+// Describe changes a listing's title and barcode.
+func (m *Market) Describe(sku, title, barcode string) {
+	defer m.lock()()
+	l := m.bySKU(sku)
+	l.title, l.barcode, l.updated = title, barcode, time.Now()
+}
+
 // Delete takes a listing off the platform.
 func (m *Market) Delete(sku string) {
 	defer m.lock()()

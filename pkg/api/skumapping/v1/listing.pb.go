@@ -1212,7 +1212,10 @@ type ImportListingsRequest struct {
 	// the product record of any master SKU that a listing names. A token with a scope may not.
 	CreateProducts bool `protobuf:"varint,3,opt,name=create_products,json=createProducts,proto3" json:"create_products,omitempty"`
 	// Gives the results and changes nothing.
-	ValidateOnly  bool `protobuf:"varint,4,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	ValidateOnly bool `protobuf:"varint,4,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	// For a program that must keep what people have typed: one for each listing, in order, or none.
+	// With them, a listing's title and its GTIN are each set only if empty or as given here.
+	Replaceable   []*Description `protobuf:"bytes,5,rep,name=replaceable,proto3" json:"replaceable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1275,6 +1278,66 @@ func (x *ImportListingsRequest) GetValidateOnly() bool {
 	return false
 }
 
+func (x *ImportListingsRequest) GetReplaceable() []*Description {
+	if x != nil {
+		return x.Replaceable
+	}
+	return nil
+}
+
+// What a listing is called, and its barcode.
+type Description struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Title         string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Gtin          string                 `protobuf:"bytes,2,opt,name=gtin,proto3" json:"gtin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Description) Reset() {
+	*x = Description{}
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Description) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Description) ProtoMessage() {}
+
+func (x *Description) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Description.ProtoReflect.Descriptor instead.
+func (*Description) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Description) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Description) GetGtin() string {
+	if x != nil {
+		return x.Gtin
+	}
+	return ""
+}
+
 type ImportListingsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One for each listing, in order.
@@ -1285,7 +1348,7 @@ type ImportListingsResponse struct {
 
 func (x *ImportListingsResponse) Reset() {
 	*x = ImportListingsResponse{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1297,7 +1360,7 @@ func (x *ImportListingsResponse) String() string {
 func (*ImportListingsResponse) ProtoMessage() {}
 
 func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[19]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1310,7 +1373,7 @@ func (x *ImportListingsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsResponse.ProtoReflect.Descriptor instead.
 func (*ImportListingsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ImportListingsResponse) GetResults() []*ImportListingsResponse_Result {
@@ -1338,7 +1401,7 @@ type ImportedListing struct {
 
 func (x *ImportedListing) Reset() {
 	*x = ImportedListing{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1350,7 +1413,7 @@ func (x *ImportedListing) String() string {
 func (*ImportedListing) ProtoMessage() {}
 
 func (x *ImportedListing) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[20]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1363,7 +1426,7 @@ func (x *ImportedListing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportedListing.ProtoReflect.Descriptor instead.
 func (*ImportedListing) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{20}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ImportedListing) GetCreated() bool {
@@ -1426,7 +1489,7 @@ type ListUnknownSkusResponse_Use struct {
 
 func (x *ListUnknownSkusResponse_Use) Reset() {
 	*x = ListUnknownSkusResponse_Use{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1438,7 +1501,7 @@ func (x *ListUnknownSkusResponse_Use) String() string {
 func (*ListUnknownSkusResponse_Use) ProtoMessage() {}
 
 func (x *ListUnknownSkusResponse_Use) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[21]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1522,7 +1585,7 @@ type ImportListingsResponse_Result struct {
 
 func (x *ImportListingsResponse_Result) Reset() {
 	*x = ImportListingsResponse_Result{}
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[22]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1534,7 +1597,7 @@ func (x *ImportListingsResponse_Result) String() string {
 func (*ImportListingsResponse_Result) ProtoMessage() {}
 
 func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[22]
+	mi := &file_tallyport_skumapping_v1_listing_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1547,7 +1610,7 @@ func (x *ImportListingsResponse_Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportListingsResponse_Result.ProtoReflect.Descriptor instead.
 func (*ImportListingsResponse_Result) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{19, 0}
+	return file_tallyport_skumapping_v1_listing_proto_rawDescGZIP(), []int{20, 0}
 }
 
 func (x *ImportListingsResponse_Result) GetResult() isImportListingsResponse_Result_Result {
@@ -1704,14 +1767,18 @@ const file_tallyport_skumapping_v1_listing_proto_rawDesc = "" +
 	"\akit_sku\x18\x03 \x01(\tH\x00R\x06kitSku\x12\x1d\n" +
 	"\n" +
 	"user_count\x18\x04 \x01(\x03R\tuserCountB\x06\n" +
-	"\x04user\"\xf2\x01\n" +
+	"\x04user\"\xba\x02\n" +
 	"\x15ImportListingsRequest\x12N\n" +
 	"\blistings\x18\x01 \x03(\v2 .tallyport.skumapping.v1.ListingB\x10\xbaH\r\x92\x01\n" +
 	"\b\x01\x10\x88'\"\x03\xd8\x01\x03R\blistings\x12;\n" +
 	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
 	"updateMask\x12'\n" +
 	"\x0fcreate_products\x18\x03 \x01(\bR\x0ecreateProducts\x12#\n" +
-	"\rvalidate_only\x18\x04 \x01(\bR\fvalidateOnly\"\xf3\x01\n" +
+	"\rvalidate_only\x18\x04 \x01(\bR\fvalidateOnly\x12F\n" +
+	"\vreplaceable\x18\x05 \x03(\v2$.tallyport.skumapping.v1.DescriptionR\vreplaceable\"7\n" +
+	"\vDescription\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12\x12\n" +
+	"\x04gtin\x18\x02 \x01(\tR\x04gtin\"\xf3\x01\n" +
 	"\x16ImportListingsResponse\x12P\n" +
 	"\aresults\x18\x01 \x03(\v26.tallyport.skumapping.v1.ImportListingsResponse.ResultR\aresults\x1a\x86\x01\n" +
 	"\x06Result\x12F\n" +
@@ -1738,7 +1805,7 @@ func file_tallyport_skumapping_v1_listing_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_listing_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_tallyport_skumapping_v1_listing_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
 	(*Listing)(nil),                       // 0: tallyport.skumapping.v1.Listing
 	(*ListingKey)(nil),                    // 1: tallyport.skumapping.v1.ListingKey
@@ -1759,47 +1826,49 @@ var file_tallyport_skumapping_v1_listing_proto_goTypes = []any{
 	(*ListUnknownSkusRequest)(nil),        // 16: tallyport.skumapping.v1.ListUnknownSkusRequest
 	(*ListUnknownSkusResponse)(nil),       // 17: tallyport.skumapping.v1.ListUnknownSkusResponse
 	(*ImportListingsRequest)(nil),         // 18: tallyport.skumapping.v1.ImportListingsRequest
-	(*ImportListingsResponse)(nil),        // 19: tallyport.skumapping.v1.ImportListingsResponse
-	(*ImportedListing)(nil),               // 20: tallyport.skumapping.v1.ImportedListing
-	(*ListUnknownSkusResponse_Use)(nil),   // 21: tallyport.skumapping.v1.ListUnknownSkusResponse.Use
-	(*ImportListingsResponse_Result)(nil), // 22: tallyport.skumapping.v1.ImportListingsResponse.Result
-	(*Item)(nil),                          // 23: tallyport.skumapping.v1.Item
-	(*fieldmaskpb.FieldMask)(nil),         // 24: google.protobuf.FieldMask
-	(*UnknownSku)(nil),                    // 25: tallyport.skumapping.v1.UnknownSku
-	(*timestamppb.Timestamp)(nil),         // 26: google.protobuf.Timestamp
-	(*status.Status)(nil),                 // 27: google.rpc.Status
+	(*Description)(nil),                   // 19: tallyport.skumapping.v1.Description
+	(*ImportListingsResponse)(nil),        // 20: tallyport.skumapping.v1.ImportListingsResponse
+	(*ImportedListing)(nil),               // 21: tallyport.skumapping.v1.ImportedListing
+	(*ListUnknownSkusResponse_Use)(nil),   // 22: tallyport.skumapping.v1.ListUnknownSkusResponse.Use
+	(*ImportListingsResponse_Result)(nil), // 23: tallyport.skumapping.v1.ImportListingsResponse.Result
+	(*Item)(nil),                          // 24: tallyport.skumapping.v1.Item
+	(*fieldmaskpb.FieldMask)(nil),         // 25: google.protobuf.FieldMask
+	(*UnknownSku)(nil),                    // 26: tallyport.skumapping.v1.UnknownSku
+	(*timestamppb.Timestamp)(nil),         // 27: google.protobuf.Timestamp
+	(*status.Status)(nil),                 // 28: google.rpc.Status
 }
 var file_tallyport_skumapping_v1_listing_proto_depIdxs = []int32{
 	2,  // 0: tallyport.skumapping.v1.Listing.components:type_name -> tallyport.skumapping.v1.Component
 	9,  // 1: tallyport.skumapping.v1.Listing.promotions:type_name -> tallyport.skumapping.v1.Promotion
 	10, // 2: tallyport.skumapping.v1.Listing.platform_ids:type_name -> tallyport.skumapping.v1.PlatformIds
-	23, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
+	24, // 3: tallyport.skumapping.v1.Listing.by_rule:type_name -> tallyport.skumapping.v1.Item
 	1,  // 4: tallyport.skumapping.v1.Component.listing:type_name -> tallyport.skumapping.v1.ListingKey
 	0,  // 5: tallyport.skumapping.v1.SetListingRequest.listing:type_name -> tallyport.skumapping.v1.Listing
-	24, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
+	25, // 6: tallyport.skumapping.v1.SetListingRequest.update_mask:type_name -> google.protobuf.FieldMask
 	0,  // 7: tallyport.skumapping.v1.SetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
-	25, // 8: tallyport.skumapping.v1.SetListingResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	26, // 8: tallyport.skumapping.v1.SetListingResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
 	0,  // 9: tallyport.skumapping.v1.GetListingResponse.listing:type_name -> tallyport.skumapping.v1.Listing
 	0,  // 10: tallyport.skumapping.v1.ListListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	26, // 11: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
-	26, // 12: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
+	27, // 11: tallyport.skumapping.v1.Promotion.start_time:type_name -> google.protobuf.Timestamp
+	27, // 12: tallyport.skumapping.v1.Promotion.end_time:type_name -> google.protobuf.Timestamp
 	2,  // 13: tallyport.skumapping.v1.Promotion.components:type_name -> tallyport.skumapping.v1.Component
 	11, // 14: tallyport.skumapping.v1.PlatformIds.more_items:type_name -> tallyport.skumapping.v1.PlatformItem
 	0,  // 15: tallyport.skumapping.v1.ListAffectedListingsResponse.listings:type_name -> tallyport.skumapping.v1.Listing
-	21, // 16: tallyport.skumapping.v1.ListUnknownSkusResponse.uses:type_name -> tallyport.skumapping.v1.ListUnknownSkusResponse.Use
+	22, // 16: tallyport.skumapping.v1.ListUnknownSkusResponse.uses:type_name -> tallyport.skumapping.v1.ListUnknownSkusResponse.Use
 	0,  // 17: tallyport.skumapping.v1.ImportListingsRequest.listings:type_name -> tallyport.skumapping.v1.Listing
-	24, // 18: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
-	22, // 19: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
-	23, // 20: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
-	25, // 21: tallyport.skumapping.v1.ImportedListing.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
-	1,  // 22: tallyport.skumapping.v1.ListUnknownSkusResponse.Use.listing:type_name -> tallyport.skumapping.v1.ListingKey
-	20, // 23: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
-	27, // 24: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	25, // 18: tallyport.skumapping.v1.ImportListingsRequest.update_mask:type_name -> google.protobuf.FieldMask
+	19, // 19: tallyport.skumapping.v1.ImportListingsRequest.replaceable:type_name -> tallyport.skumapping.v1.Description
+	23, // 20: tallyport.skumapping.v1.ImportListingsResponse.results:type_name -> tallyport.skumapping.v1.ImportListingsResponse.Result
+	24, // 21: tallyport.skumapping.v1.ImportedListing.items:type_name -> tallyport.skumapping.v1.Item
+	26, // 22: tallyport.skumapping.v1.ImportedListing.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	1,  // 23: tallyport.skumapping.v1.ListUnknownSkusResponse.Use.listing:type_name -> tallyport.skumapping.v1.ListingKey
+	21, // 24: tallyport.skumapping.v1.ImportListingsResponse.Result.response:type_name -> tallyport.skumapping.v1.ImportedListing
+	28, // 25: tallyport.skumapping.v1.ImportListingsResponse.Result.error:type_name -> google.rpc.Status
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_listing_proto_init() }
@@ -1812,11 +1881,11 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 		(*Component_Sku)(nil),
 		(*Component_Listing)(nil),
 	}
-	file_tallyport_skumapping_v1_listing_proto_msgTypes[21].OneofWrappers = []any{
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[22].OneofWrappers = []any{
 		(*ListUnknownSkusResponse_Use_Listing)(nil),
 		(*ListUnknownSkusResponse_Use_KitSku)(nil),
 	}
-	file_tallyport_skumapping_v1_listing_proto_msgTypes[22].OneofWrappers = []any{
+	file_tallyport_skumapping_v1_listing_proto_msgTypes[23].OneofWrappers = []any{
 		(*ImportListingsResponse_Result_Response)(nil),
 		(*ImportListingsResponse_Result_Error)(nil),
 	}
@@ -1826,7 +1895,7 @@ func file_tallyport_skumapping_v1_listing_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_listing_proto_rawDesc), len(file_tallyport_skumapping_v1_listing_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   23,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

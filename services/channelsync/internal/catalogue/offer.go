@@ -29,6 +29,9 @@ type Offer struct {
 	ASIN        string `json:"asin,omitzero"`
 	Title       string `json:"title,omitzero"`
 	Barcode     string `json:"barcode,omitzero"`
+	// The store sets these two, to what each was before it last changed.
+	FormerTitle   string `json:"former_title,omitzero"`
+	FormerBarcode string `json:"former_barcode,omitzero"`
 }
 
 // Named gives the offer the platform's SKU, or the fallback if that is blank.
@@ -88,11 +91,21 @@ type Seen struct {
 }
 
 // Details are what a listing's offers say of it.
-type Details struct{ ASIN, Title, Barcode string }
+type Details struct {
+	ASIN, Title, Barcode string
+	// These may be replaced. Any other title or barcode that the listing has is the seller's.
+	FormerTitle, FormerBarcode string
+}
 
 func detailsOf(offers []Seen) (d Details) {
 	for _, o := range offers {
-		d = Details{cmp.Or(d.ASIN, o.ASIN), cmp.Or(d.Title, o.Title), cmp.Or(d.Barcode, o.Barcode)}
+		d.ASIN = cmp.Or(d.ASIN, o.ASIN)
+		if d.Title == "" {
+			d.Title, d.FormerTitle = o.Title, o.FormerTitle
+		}
+		if d.Barcode == "" {
+			d.Barcode, d.FormerBarcode = o.Barcode, o.FormerBarcode
+		}
 	}
 	return d
 }

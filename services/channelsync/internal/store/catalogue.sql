@@ -30,7 +30,11 @@ SELECT (SELECT fetch_time FROM catalogues WHERE catalogues.channel_id = @channel
 -- name: SaveOffers :exec
 -- A listing that loses an offer is reviewed before the one that gains it.
 WITH fetched AS (
-    SELECT new.key, new.code, new.item, coalesce(old.offer, '{}') || new.offer AS offer, old.listing_sku AS former,
+    SELECT new.key, new.code, new.item, old.listing_sku AS former,
+        coalesce(old.offer, '{}') || new.offer || jsonb_strip_nulls(jsonb_build_object(
+            'former_title', CASE WHEN old.offer -> 'title' <> new.offer -> 'title' THEN old.offer -> 'title' END,
+            'former_barcode', CASE WHEN old.offer -> 'barcode' <> new.offer -> 'barcode' THEN old.offer -> 'barcode' END
+        )) AS offer,
         old.offer IS NULL OR old.missing OR NOT old.offer @> new.offer AS changed
     FROM unnest(@keys::text[], @names::text[], @items::text[], @offers::jsonb[]) AS new (key, code, item, offer)
     LEFT JOIN LATERAL (SELECT offer, missing, listing_sku FROM offers WHERE offers.channel_id = @channel AND offers.key = new.key OFFSET 0) AS old ON true

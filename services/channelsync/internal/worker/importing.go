@@ -40,13 +40,21 @@ func (m *importing) add(name sku.Listing, verdict catalogue.Verdict, isNew bool)
 	}
 	m.unfollowed[string(name)] = isNew
 	message, paths := wire.FetchedListing(m.Channel, name, verdict)
+	request := m.requestFor(paths)
+	request.Listings = append(request.Listings, message)
+	request.Replaceable = append(request.Replaceable, &skumappingv1.Description{Title: verdict.Details.FormerTitle, Gtin: verdict.Details.FormerBarcode})
+}
+
+// requestFor returns the request that sets these fields, and adds it if there is none.
+func (m *importing) requestFor(paths []string) *skumappingv1.ImportListingsRequest {
 	for _, request := range m.requests {
 		if slices.Equal(request.GetUpdateMask().GetPaths(), paths) {
-			request.Listings = append(request.Listings, message)
-			return
+			return request
 		}
 	}
-	m.requests = append(m.requests, &skumappingv1.ImportListingsRequest{Listings: []*skumappingv1.Listing{message}, UpdateMask: &fieldmaskpb.FieldMask{Paths: paths}})
+	request := &skumappingv1.ImportListingsRequest{UpdateMask: &fieldmaskpb.FieldMask{Paths: paths}}
+	m.requests = append(m.requests, request)
+	return request
 }
 
 func (m *importing) send(ctx context.Context) error {

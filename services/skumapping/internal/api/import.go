@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tallyport/tallyport/pkg/access"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
@@ -17,6 +18,10 @@ func (s *Server) ImportListings(ctx context.Context, req *skumappingv1.ImportLis
 	if limited && req.GetCreateProducts() {
 		return nil, &access.ScopeError{By: access.ByChannel, Allowed: channels, Problem: "create_products cannot be kept within it: products belong to every channel"}
 	}
+	replaceable := req.GetReplaceable()
+	if len(replaceable) > 0 && len(replaceable) != len(req.GetListings()) {
+		return nil, apierr.Invalid("replaceable", "must have one for each of the %d listings, and has %d", len(req.GetListings()), len(replaceable))
+	}
 	results := make([]store.Edited, len(req.GetListings()))
 	var edits []store.ListingEdit
 	var positions []int
@@ -26,7 +31,13 @@ func (s *Server) ImportListings(ctx context.Context, req *skumappingv1.ImportLis
 			results[i].Err = err
 			continue
 		}
-		next := func(current catalog.Listing, _ bool) (catalog.Listing, error) { return applyListingEdit(edit, current) }
+		next := func(current catalog.Listing, _ bool) (catalog.Listing, error) {
+			made, err := applyListingEdit(edit, current)
+			if err != nil || len(replaceable) == 0 {
+				return made, err
+			}
+			return keepDescription(made, current, replaceable[i]), nil
+		}
 		edits = append(edits, store.ListingEdit{Ref: ref, Etag: listing.GetEtag(), Make: next})
 		positions = append(positions, i)
 	}
@@ -52,6 +63,18 @@ func (s *Server) ImportListings(ctx context.Context, req *skumappingv1.ImportLis
 		response.Results = append(response.Results, each)
 	}
 	return response, nil
+}
+
+// keepDescription gives an edited listing back the title and the GTIN that the edit may not replace.
+func keepDescription(edited, current catalog.Listing, replaceable *skumappingv1.Description) catalog.Listing {
+	if current.Title != "" && current.Title != strings.TrimSpace(replaceable.GetTitle()) {
+		edited.Title = current.Title
+	}
+	gtin, _ := sku.ParseGTIN(replaceable.GetGtin()) // a bad one is no listing's
+	if current.GTIN != "" && current.GTIN != gtin {
+		edited.GTIN = current.GTIN
+	}
+	return edited
 }
 
 func imported(result store.Edited, nearest nearestProducts) *skumappingv1.ImportedListing {
