@@ -60,6 +60,16 @@ func (v Verdict) And(other Verdict) Verdict {
 
 // Decide returns a verdict for each of one SKU's offers.
 func Decide(offers []Offer, now time.Time) []Verdict {
+	verdicts := make([]Verdict, len(offers))
+	for _, group := range rivals(offers) {
+		for n, verdict := range decideAmong(pick(offers, group), now) {
+			verdicts[group[n]] = verdicts[group[n]].And(verdict)
+		}
+	}
+	return verdicts
+}
+
+func decideAmong(offers []Offer, now time.Time) []Verdict {
 	offers = believe(offers)
 	risk := assess(offers, now)
 	var watched, shared []int

@@ -42,6 +42,7 @@ func stuckAt(units int64) func(*Offer) {
 func TestTheLastUnitsAreDivided(t *testing.T) {
 	type offers = []func(int64) Offer
 	inWest := func(o *Offer) { o.Warehouses = []string{"west"} }
+	inBoth := func(o *Offer) { o.Warehouses = []string{"east", "west"} }
 	pairs := func(o *Offer) { o.Uses, o.Most, o.Holds = 2, o.Stock/2, o.Stock/2 }
 	for name, c := range map[string]struct {
 		stock  int64
@@ -64,7 +65,9 @@ func TestTheLastUnitsAreDivided(t *testing.T) {
 		"less what a figure has sold":   {6, offers{selling("a", 2, slow, fell(2)), selling("b", 4, slow)}, "2 2"},
 		"but not what someone edited":   {900, offers{selling("a", 2, slow, fell(900)), selling("b", 4, quick)}, "all all"},
 		"in whole kits":                 {7, offers{selling("a", 4, slow, pairs), selling("b", 4, slow)}, "2 3"},
-		"not across warehouses":         {4, offers{selling("a", 4, slow), selling("b", 4, slow, inWest)}, "4 4"},
+		"not across warehouses":         {4, offers{selling("a", 4, slow), selling("b", 4, slow, inWest)}, "all all"},
+		"nor by another's sales":        {3, offers{selling("a", 1, slow, fell(2)), selling("b", 0, slow), selling("c", 9, slow, inWest)}, "watched watched all"},
+		"but through one that has both": {3, offers{selling("a", 4, slow), selling("b", 4, slow, inWest), selling("c", 4, slow, inBoth)}, "2 2 1"},
 		"up to a cap":                   {8, offers{selling("a", 9, slow, func(o *Offer) { o.Most = 2 }), selling("b", 1, slow)}, "2 6"},
 		"above a promotion's floor":     {6, offers{selling("a", 9, slow), selling("b", 1, quick, func(o *Offer) { o.Least = 4 })}, "2 4"},
 		"a fair share stays":            {8, offers{selling("a", 4, slow, holding(5)), selling("b", 4, slow, holding(3))}, "5 3"},
