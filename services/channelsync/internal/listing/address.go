@@ -22,7 +22,7 @@ func (a Addressing) Address(ids IDs) string {
 	case a == ByInventoryItem:
 		return bareID(ids.InventoryItem)
 	case a == ByModel && ids.Item != "":
-		return ids.Item + "/" + cmp.Or(ids.Model, "0")
+		return bareNumber(ids.Item) + "/" + bareNumber(ids.Model)
 	default:
 		return ""
 	}
@@ -45,3 +45,6 @@ func bareID(id string) string {
 	}
 	return id
 }
+
+// bareNumber drops the leading zeros that a platform ignores. No id at all is 0.
+func bareNumber(id string) string { return cmp.Or(strings.TrimLeft(id, "0"), "0") }
