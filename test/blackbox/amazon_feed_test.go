@@ -55,7 +55,7 @@ func byAmazonsModels(t *testing.T, want ...string) func(http.Handler) http.Handl
 
 func TestAFirstPushGoesByFeedAndLeavesNoStaleFigure(t *testing.T) {
 	models := byAmazonsModels(t, "searchListingsItems 200", "createFeedDocument 201", "upload", "createFeed 202", "getFeed 200", "cancelFeed 200", "getFeedDocument 200")
-	m := newHub(t, stock{"ZEBRA": 4}).market(simulator.Amazon, "east", models)
+	m := newHub(t, stock{"ZEBRA": 8}).market(simulator.Amazon, "east", models)
 	right := m.overstate()
 	for _, name := range []string{"FBA", "MOVES", "LOCKED"} {
 		m.offer(name, parts{"MUG": 1}, 90)
@@ -73,13 +73,13 @@ func TestAFirstPushGoesByFeedAndLeavesNoStaleFigure(t *testing.T) {
 	m.awaitFeeds("CANCELLED IN_QUEUE")
 	equal(t, "writes", m.Writes(), nil)
 
-	m.put("ZEBRA", -4)
+	m.put("ZEBRA", -8)
 	m.awaitShown(stock{"ZEBRA": 0})
 	m.syncNode.stop()
 	m.TreatFeeds(simulator.FeedsDone)
 	restarted := m.shop.hub(rig.Key)
 	m.awaitShown(right)
-	becomes(t, "writes to what sold out", func() string { return fmt.Sprint(m.written("ZEBRA")) }, "[0 4 0]")
+	becomes(t, "writes to what sold out", func() string { return fmt.Sprint(m.written("ZEBRA")) }, "[0 8 0]")
 	eventually(t, "the report's error is on its listing", func() bool {
 		return strings.Contains(restarted.plans(&chn.ListFiguresRequest{FailingOnly: true}), "LOCKED 90>50 3: "+simulator.Refusal)
 	})

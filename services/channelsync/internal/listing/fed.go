@@ -55,8 +55,22 @@ func (l *Listing) NeedsWrite(now, ordersIn time.Time) bool {
 	return false
 }
 
-// CanBeFed is false for a listing whose last units are shared, since its figure cannot wait.
-func (l *Listing) CanBeFed() bool { return len(l.Figures) == 1 && l.Figures[0].Share == nil }
+// fewUnits is up to where one buried sale may well mean one unit oversold.
+const fewUnits = 5
+
+// CanBeFed is false for a listing whose last units are shared, since its figure cannot wait. Nor may a
+// feed bury a sale that matters: one made just before it lands shows in no read, only in its order.
+func (l *Listing) CanBeFed(ordersIn time.Time) bool {
+	if len(l.Figures) != 1 || l.Figures[0].Share != nil {
+		return false
+	}
+	f := l.Figures[0]
+	if f.Shown == 0 || f.Wanted == 0 { // it sells nothing before the feed, or nothing after it
+		return true
+	}
+	isSelling := len(f.Falls.After(ordersIn)) > 0
+	return f.Wanted > fewUnits && !isSelling
+}
 
 // Stage ends a visit by leaving its write to a feed.
 func (l *Listing) Stage(now, ordersIn time.Time) *Fed {

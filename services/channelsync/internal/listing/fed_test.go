@@ -76,3 +76,25 @@ func TestAFeedPutsNoDeletedListingBackOnSale(t *testing.T) {
 		t.Errorf("the slot is left as %+v", l.Slots[0])
 	}
 }
+
+func TestAListingWhoseSaleAFeedMustNotBuryIsWrittenSingly(t *testing.T) {
+	ordersIn := time.Date(2026, 12, 1, 10, 0, 0, 0, time.UTC)
+	fellAt := func(at time.Time) Falls { return Falls{Recent: []Fall{{Until: at, Units: 1}}} }
+	for name, c := range map[string]struct {
+		figure Figure
+		fed    bool
+	}{
+		"plenty":               {Figure{Shown: 90, Wanted: 6}, true},
+		"few units":            {Figure{Shown: 90, Wanted: 5}, false},
+		"few, and not on sale": {Figure{Shown: 0, Wanted: 5}, true},
+		"none":                 {Figure{Shown: 90, Wanted: 0}, true},
+		"selling now":          {Figure{Shown: 90, Wanted: 50, Falls: fellAt(ordersIn.Add(time.Second))}, false},
+		"sold earlier":         {Figure{Shown: 90, Wanted: 50, Falls: fellAt(ordersIn)}, true},
+		"shared":               {Figure{Shown: 90, Wanted: 50, Share: &Share{Ceiling: 50}}, false},
+	} {
+		l := &Listing{Figures: []Figure{c.figure}}
+		if l.CanBeFed(ordersIn) != c.fed {
+			t.Errorf("%s: can be fed is not %t", name, c.fed)
+		}
+	}
+}

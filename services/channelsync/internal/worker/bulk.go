@@ -52,6 +52,7 @@ func (v *visit) widen(ctx context.Context) error {
 	}
 	if b.singly > 0 {
 		b.singly -= len(v.listings)
+		b.feeds.keepGathering(time.Now())
 		return nil
 	}
 	fewest := minBulk
@@ -167,7 +168,7 @@ func (v *visit) leaveToFeeds(ctx context.Context) error {
 	for _, l := range writes {
 		fed := v.fed[l.SKU]
 		switch {
-		case worthAFeed && l.CanBeFed() && (fed == nil || fed.State == listing.Void):
+		case worthAFeed && l.CanBeFed(v.ordersIn) && (fed == nil || fed.State == listing.Void):
 			v.noteDrift(l, &l.Figures[0])
 			staged = append(staged, l.Stage(now, v.ordersIn))
 			over = append(over, l)

@@ -63,6 +63,11 @@ func (w *feedWork) noteStaged(now time.Time) {
 	})
 }
 
+// keepGathering holds a feed back while part of its backlog is written singly. A platform takes few feeds.
+func (w *feedWork) keepGathering(now time.Time) {
+	w.locked(func() { w.lastStaged = now })
+}
+
 func (w *feedWork) close(wait time.Duration) {
 	w.locked(func() { w.closedUntil = stamp.Latest(w.closedUntil, time.Now().Add(wait)) })
 }
