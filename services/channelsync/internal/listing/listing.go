@@ -55,6 +55,8 @@ type Mark struct {
 	Time  time.Time
 	// Resolve is set if its recipe may have changed, and Recheck if the platform's figure may have.
 	Urgent, Resolve, Recheck bool
+	// Traded is set if an order explains whatever the next read finds.
+	Traded bool
 }
 
 // Listing is one listing's part in the sync. It has no figures if it is not ours to set.
@@ -132,7 +134,7 @@ func (l *Listing) Recheck(now time.Time) {
 		priority = Changed
 	}
 	for i, f := range l.Figures {
-		l.Figures[i].Traded = f.Traded || l.Mark.Urgent
+		l.Figures[i].Traded = f.Traded || l.Mark.Traded
 		l.schedule(f, priority, now)
 	}
 }

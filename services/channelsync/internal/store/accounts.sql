@@ -15,5 +15,7 @@ SELECT order_id, channel_id FROM orders WHERE channel_id = ANY(@channels::text[]
 SELECT min(coalesce(orders_in_time, '0001-01-01Z'))::timestamptz AS orders_in FROM connections WHERE channel_id = ANY(@channels::text[]);
 
 -- name: ListKeptListings :many
+-- Its slots outlast the moment for which a listing's figures are forgotten.
 SELECT DISTINCT listing_sku FROM listings
-WHERE channel_id = ANY(@channels::text[]) AND listing_sku = ANY(@names::text[]) AND figures IS NOT NULL;
+WHERE channel_id = ANY(@channels::text[]) AND listing_sku = ANY(@names::text[])
+    AND (figures IS NOT NULL OR slots::jsonb @> '[{"care": "managed"}]');

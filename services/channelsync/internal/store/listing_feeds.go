@@ -153,11 +153,11 @@ func (s *Store) FedStandings(ctx context.Context, feed ListingFeed) (listing.Fed
 	}), err
 }
 
-// Recheck has listings read from their platform again.
+// Recheck has listings read from their platform again. What an urgent read finds is put down to the feed, and is no drift.
 func (s *Store) Recheck(ctx context.Context, channel listing.ChannelID, names []sku.Listing, urgent bool) error {
 	for chunk := range slices.Chunk(names, recheckChunk) {
 		var batch pgx.Batch
-		queueMark(&batch, postgres.Column(chunk, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: urgent, Recheck: true})
+		queueMark(&batch, postgres.Column(chunk, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: urgent, Recheck: true, Traded: urgent})
 		err := s.db.Keyed.SendBatch(ctx, &batch).Close()
 		if err != nil {
 			return err

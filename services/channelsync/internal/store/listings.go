@@ -20,7 +20,7 @@ import (
 func toListing(row sqlc.GetListingsRow) *listing.Listing {
 	return &listing.Listing{
 		SKU: row.ListingSKU, IDs: row.IDs.IDs, MoreIDs: row.IDs.More, PlatformFulfilled: row.PlatformFulfilled, Deleted: row.Deleted, Gone: row.Gone,
-		Mark:  listing.Mark{Count: row.Marks, Time: row.MarkTime, Urgent: row.Urgent, Resolve: row.Resolve, Recheck: row.Recheck},
+		Mark:  listing.Mark{Count: row.Marks, Time: row.MarkTime, Urgent: row.Urgent, Resolve: row.Resolve, Recheck: row.Recheck, Traded: row.Traded},
 		Parts: row.Parts, Shares: row.Shares,
 		Revision: row.Revision, Figures: row.Figures, Priority: row.Priority,
 		Due: row.DueTime, Raise: row.RaiseTime, Unsent: row.UnsentTime, Visited: row.VisitTime, Drifted: row.DriftTime,

@@ -19,11 +19,11 @@ ORDER BY listing_sku
 LIMIT @max_rows;
 
 -- name: GetListings :many
-SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
+SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck, traded,
     parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
     slots, addresses, unwritable, exposed_time
 FROM unnest(@names::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
-    SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
+    SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck, traded,
         parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
         slots, addresses, unwritable, exposed_time
     FROM listings WHERE channel_id = @channel AND listing_sku = code OFFSET 0
@@ -41,6 +41,7 @@ WHERE channel_id = @channel AND listing_sku = @listing;
 UPDATE listings
 SET mark_time = CASE WHEN marks <> @marks THEN mark_time END,
     urgent = urgent AND marks <> @marks, resolve = resolve AND marks <> @marks, recheck = recheck AND marks <> @marks,
+    traded = traded AND marks <> @marks,
     revision = revision + 1, figures = @figures, priority = @priority, failures = @failures, error = @error,
     slots = @slots, addresses = @addresses, unwritable = @unwritable, change = @change, sells_unmanaged = @sells_unmanaged, exposure = @exposure,
     unlimited = @unlimited, exposed_time = nullif(@exposed::timestamptz, '0001-01-01Z'),
@@ -74,4 +75,5 @@ WHERE listings.channel_id = @channel AND listings.listing_sku = ANY(ARRAY(
 
 -- name: ListOwners :many
 SELECT listing_sku AS listing, addresses, platform_fulfilled FROM listings
-WHERE channel_id = @channel AND addresses && @addresses AND NOT deleted AND (figures IS NOT NULL OR platform_fulfilled);
+WHERE channel_id = @channel AND addresses && @addresses AND NOT deleted
+    AND (figures IS NOT NULL OR platform_fulfilled OR slots::jsonb @> '[{"care": "managed"}]');

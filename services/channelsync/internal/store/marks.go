@@ -110,7 +110,7 @@ func queueMark(batch *pgx.Batch, keys []Key, mark listing.Mark) {
 	postgres.Queue(batch, queries.Mark, sqlc.MarkParams{
 		Channels: postgres.Column(keys, func(k *Key) string { return string(k.Channel) }),
 		Names:    postgres.Column(keys, func(k *Key) string { return string(k.SKU) }),
-		Urgent:   mark.Urgent, Resolve: mark.Resolve, Recheck: mark.Recheck,
+		Urgent:   mark.Urgent, Resolve: mark.Resolve, Recheck: mark.Recheck, Traded: mark.Traded,
 	})
 }
 

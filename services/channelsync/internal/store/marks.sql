@@ -29,7 +29,8 @@ SELECT channel_id, listing_sku FROM listings WHERE depends_on && @dependencies;
 -- name: Mark :exec
 UPDATE listings
 SET marks = marks + 1, mark_time = coalesce(mark_time, now()),
-    urgent = urgent OR @urgent::boolean, resolve = resolve OR @resolve::boolean, recheck = recheck OR @recheck::boolean
+    urgent = urgent OR @urgent::boolean, resolve = resolve OR @resolve::boolean, recheck = recheck OR @recheck::boolean,
+    traded = traded OR @traded::boolean
 FROM (
     SELECT l.channel, l.code
     FROM (SELECT DISTINCT channel, code FROM unnest(@channels::text[], @names::text[]) AS wanted (channel, code) ORDER BY 1, 2) AS wanted, LATERAL (

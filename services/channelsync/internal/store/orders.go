@@ -148,7 +148,7 @@ func (s *Store) Finish(ctx context.Context, channel listing.ChannelID, o order.O
 			MappingSequence: a.MappingSequence, Backoff: listing.RefusalBackoff(o.Attempts, maxOrderWait),
 		})
 		queueSales(&batch, channel, o, a.Sold)
-		queueMark(&batch, postgres.Column(a.Traded, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true})
+		queueMark(&batch, postgres.Column(a.Traded, func(name *sku.Listing) Key { return Key{channel, *name} }), listing.Mark{Urgent: true, Recheck: true, Traded: true})
 		if a.Waiting != "" && a.Waiting != o.Waiting {
 			waiting, event := o, newEvent(ctx, channel)
 			waiting.Waiting, waiting.Unmapped = a.Waiting, a.Unmapped

@@ -94,7 +94,8 @@ func (q *Queries) ListHolders(ctx context.Context, db DBTX, arg ListHoldersParam
 
 const listKeptListings = `-- name: ListKeptListings :many
 SELECT DISTINCT listing_sku FROM listings
-WHERE channel_id = ANY($1::text[]) AND listing_sku = ANY($2::text[]) AND figures IS NOT NULL
+WHERE channel_id = ANY($1::text[]) AND listing_sku = ANY($2::text[])
+    AND (figures IS NOT NULL OR slots::jsonb @> '[{"care": "managed"}]')
 `
 
 type ListKeptListingsParams struct {
@@ -102,6 +103,7 @@ type ListKeptListingsParams struct {
 	Names    []string
 }
 
+// Its slots outlast the moment for which a listing's figures are forgotten.
 func (q *Queries) ListKeptListings(ctx context.Context, db DBTX, arg ListKeptListingsParams) ([]sku.Listing, error) {
 	rows, err := db.Query(ctx, listKeptListings, arg.Channels, arg.Names)
 	if err != nil {

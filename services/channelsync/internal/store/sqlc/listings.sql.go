@@ -30,11 +30,11 @@ func (q *Queries) ForgetFigures(ctx context.Context, db DBTX, arg ForgetFiguresP
 }
 
 const getListings = `-- name: GetListings :many
-SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
+SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck, traded,
     parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
     slots, addresses, unwritable, exposed_time
 FROM unnest($1::text[]) WITH ORDINALITY AS wanted (code, position), LATERAL (
-    SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck,
+    SELECT listing_sku, ids, platform_fulfilled, deleted, gone, marks, mark_time, urgent, resolve, recheck, traded,
         parts, shares, revision, figures, priority, due_time, raise_time, unsent_time, visit_time, drift_time, failures, error,
         slots, addresses, unwritable, exposed_time
     FROM listings WHERE channel_id = $2 AND listing_sku = code OFFSET 0
@@ -58,6 +58,7 @@ type GetListingsRow struct {
 	Urgent            bool
 	Resolve           bool
 	Recheck           bool
+	Traded            bool
 	Parts             listing.Parts
 	Shares            []listing.Share
 	Revision          int64
@@ -96,6 +97,7 @@ func (q *Queries) GetListings(ctx context.Context, db DBTX, arg GetListingsParam
 			&i.Urgent,
 			&i.Resolve,
 			&i.Recheck,
+			&i.Traded,
 			&i.Parts,
 			&i.Shares,
 			&i.Revision,
@@ -243,7 +245,8 @@ func (q *Queries) ListMarked(ctx context.Context, db DBTX, arg ListMarkedParams)
 
 const listOwners = `-- name: ListOwners :many
 SELECT listing_sku AS listing, addresses, platform_fulfilled FROM listings
-WHERE channel_id = $1 AND addresses && $2 AND NOT deleted AND (figures IS NOT NULL OR platform_fulfilled)
+WHERE channel_id = $1 AND addresses && $2 AND NOT deleted
+    AND (figures IS NOT NULL OR platform_fulfilled OR slots::jsonb @> '[{"care": "managed"}]')
 `
 
 type ListOwnersParams struct {
@@ -300,6 +303,7 @@ const saveListing = `-- name: SaveListing :execrows
 UPDATE listings
 SET mark_time = CASE WHEN marks <> $1 THEN mark_time END,
     urgent = urgent AND marks <> $1, resolve = resolve AND marks <> $1, recheck = recheck AND marks <> $1,
+    traded = traded AND marks <> $1,
     revision = revision + 1, figures = $2, priority = $3, failures = $4, error = $5,
     slots = $6, addresses = $7, unwritable = $8, change = $9, sells_unmanaged = $10, exposure = $11,
     unlimited = $12, exposed_time = nullif($13::timestamptz, '0001-01-01Z'),

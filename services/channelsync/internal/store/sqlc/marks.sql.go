@@ -144,10 +144,11 @@ func (q *Queries) LockCursor(ctx context.Context, db DBTX, feed string) (*int64,
 const mark = `-- name: Mark :exec
 UPDATE listings
 SET marks = marks + 1, mark_time = coalesce(mark_time, now()),
-    urgent = urgent OR $1::boolean, resolve = resolve OR $2::boolean, recheck = recheck OR $3::boolean
+    urgent = urgent OR $1::boolean, resolve = resolve OR $2::boolean, recheck = recheck OR $3::boolean,
+    traded = traded OR $4::boolean
 FROM (
     SELECT l.channel, l.code
-    FROM (SELECT DISTINCT channel, code FROM unnest($4::text[], $5::text[]) AS wanted (channel, code) ORDER BY 1, 2) AS wanted, LATERAL (
+    FROM (SELECT DISTINCT channel, code FROM unnest($5::text[], $6::text[]) AS wanted (channel, code) ORDER BY 1, 2) AS wanted, LATERAL (
         SELECT channel_id AS channel, listing_sku AS code FROM listings WHERE (channel_id, listing_sku) = (wanted.channel, wanted.code) FOR NO KEY UPDATE
     ) AS l
 ) AS locked
@@ -158,6 +159,7 @@ type MarkParams struct {
 	Urgent   bool
 	Resolve  bool
 	Recheck  bool
+	Traded   bool
 	Channels []string
 	Names    []string
 }
@@ -167,6 +169,7 @@ func (q *Queries) Mark(ctx context.Context, db DBTX, arg MarkParams) error {
 		arg.Urgent,
 		arg.Resolve,
 		arg.Recheck,
+		arg.Traded,
 		arg.Channels,
 		arg.Names,
 	)
