@@ -50,10 +50,15 @@ func TestTwoConnectionsFromBeforeShareTheirRegionAndOneFinishesTheOthersOrders(t
 	// An earlier release took it.
 	second.GetConnection().GetAmazon().SellerId = "SELLEX"
 	must(us.syncer.SetConnection(us.ctx, second))(t)
-	openDatabase(t, us.deployment.DatabaseURL, "channel_sync").
-		exec(`UPDATE connections SET settings = decode(replace(encode(settings, 'escape'), 'SELLEX', 'SELLER'), 'escape')`)
+	db := openDatabase(t, us.deployment.DatabaseURL, "channel_sync")
+	db.exec(`UPDATE connections SET settings = decode(replace(encode(settings, 'escape'), 'SELLEX', 'SELLER'), 'escape')`)
 	ca.setMode(chn.Mode_MODE_LIVE)
 	ca.awaitOrders()
+	// Both read their figures once those orders are in. A sale between a read and its write would be overwritten.
+	eventually(t, "both have read the listing", func() bool {
+		return db.count("SELECT count(*) FROM connections WHERE scan_time IS NULL") == 0 &&
+			db.count("SELECT count(*) FROM listings WHERE mark_time IS NULL AND due_time IS NULL") == 2
+	})
 
 	theirs, ours := us.buy(lines{"MUG": 2}, isPaid, inCanada), us.buy(lines{"MUG": 1}, isPaid)
 	us.awaitStock("MUG", "9/3/6")
