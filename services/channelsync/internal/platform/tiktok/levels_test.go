@@ -2,6 +2,7 @@ package tiktok
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -32,6 +33,27 @@ func TestAWriteNamesEveryWarehouseAndRaisesNoOther(t *testing.T) {
 	} {
 		if got := fmt.Sprint(stock.levels([]*platform.Entry{&c.entry})); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAWriteThatWouldUndoASaleSinceItsReadIsLeftOut(t *testing.T) {
+	stock := map[string]skuStock{"1": {Available: 4}}
+	for name, c := range map[string]struct {
+		from     *int64
+		quantity int64
+		want     error
+	}{
+		"nothing has sold":      {new(int64(4)), 9, nil},
+		"a raise after a sale":  {new(int64(6)), 9, platform.ErrAgain},
+		"a fall that is passed": {new(int64(6)), 5, platform.ErrAgain},
+		"a fall below the sale": {new(int64(6)), 3, nil},
+		"an unread zero":        {nil, 0, nil},
+	} {
+		entry := &platform.Entry{IDs: listing.IDs{Model: "1"}, From: c.from, Quantity: c.quantity}
+		fresh := leaveOutStale([]*platform.Entry{entry}, stock)
+		if !errors.Is(entry.Err, c.want) || (len(fresh) == 1) != (c.want == nil) {
+			t.Errorf("%s: %d are written, and the error is %v", name, len(fresh), entry.Err)
 		}
 	}
 }

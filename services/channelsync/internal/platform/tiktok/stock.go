@@ -96,7 +96,7 @@ func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
 		platform.Fail(entries, err)
 		return
 	}
-	platform.Calls(entries, math.MaxInt, product, func(product string, entries []*platform.Entry) error {
+	platform.Calls(leaveOutStale(entries, stock), math.MaxInt, product, func(product string, entries []*platform.Entry) error {
 		a.update(ctx, product, entries, stock)
 		// A location that is not among a SKU's warehouses may be what was refused, and must hold up no other.
 		var strange, others []*platform.Entry
@@ -115,6 +115,20 @@ func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
 		}
 		return nil
 	})
+}
+
+// leaveOutStale has an entry read again if it has sold since its read, and its write would undo that.
+func leaveOutStale(entries []*platform.Entry, stock map[string]skuStock) (fresh []*platform.Entry) {
+	for _, entry := range entries {
+		s, known := stock[entry.IDs.Model]
+		shown := s.at(entry.Location)
+		if known && entry.From != nil && shown < *entry.From && shown < entry.Quantity {
+			entry.Err = platform.ErrAgain
+			continue
+		}
+		fresh = append(fresh, entry)
+	}
+	return fresh
 }
 
 // update sets each entry's Err anew.
