@@ -2,6 +2,7 @@ package blackbox
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -260,7 +261,9 @@ func (m *market) awaitStock(sku, want string) {
 }
 
 func (h *hub) syncEvents() (events []*chn.Event) {
-	stream := must(h.syncer.WatchEvents(h.t.Context(), &chn.WatchEventsRequest{}))(h.t)
+	ctx, cancel := context.WithCancel(h.t.Context())
+	defer cancel() // a test that polls would use up the server's streams
+	stream := must(h.syncer.WatchEvents(ctx, &chn.WatchEventsRequest{}))(h.t)
 	for {
 		event := must(stream.Recv())(h.t).GetEvent()
 		if event == nil {
