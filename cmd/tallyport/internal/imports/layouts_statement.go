@@ -16,6 +16,7 @@ const (
 	fieldAmountType  table.Field = "amount_type"
 	fieldPriceType   table.Field = "price_type"
 	fieldDiscount    table.Field = "promotion_amount"
+	fieldFulfilment  table.Field = "fulfilment"
 )
 
 var statementLayouts = []table.Layout{{
@@ -35,6 +36,7 @@ var statementLayouts = []table.Layout{{
 		fieldPriceType:   {"price-type"},
 		fieldAmount:      {"amount", "price-amount"},
 		fieldDiscount:    {"promotion-amount"},
+		fieldFulfilment:  {"fulfillment-id"},
 	},
 	Required: required{{fieldSettlement}, {fieldType}, {fieldAmountType, fieldPriceType}, {fieldAmount}},
 	Summed:   fieldAmount,
@@ -42,8 +44,9 @@ var statementLayouts = []table.Layout{{
 }, {
 	Name: "Tallyport statement",
 	Columns: columns{
-		fieldChannel: {"channel", "channel id"},
-		fieldShop:    shopHeaders,
+		fieldChannel:    {"channel", "channel id"},
+		fieldShop:       shopHeaders,
+		fieldFulfilment: {"fulfilment", "fulfillment", "fulfillment id", "配送方式 | 配送渠道"},
 		fieldOrder: {
 			"order", "order id", "平台订单号 | 平台单号 | 线上订单号 | 原始单号 | 原始订单号 | 销售订单号", "订单号 | 订单编号 | 订单ID | 商户订单号 | 关联订单号",
 		},
@@ -87,6 +90,8 @@ var (
 	)
 	// amazonRefunds are the types under which Amazon gives money back to a buyer.
 	amazonRefunds = table.NewWordSet("Refund", "A-to-z Guarantee Refund", "Chargeback Refund")
+	// shippedByAmazon are the names of FBA in a column that says who shipped an order.
+	shippedByAmazon = table.NewWordSet("AFN", "FBA", "Amazon", "亚马逊配送")
 	// amazonPrices are the amounts that make up what a buyer pays. The rest are between Amazon and the seller.
 	amazonPrices = table.NewWordSet("ItemPrice", "Promotion")
 	// amazonWithheld is the tax that Amazon passes on itself, should the older flat file have it among the prices.

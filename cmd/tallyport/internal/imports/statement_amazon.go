@@ -109,11 +109,13 @@ func (f *statementFile) addToRefund(row *table.Row) {
 	if row.Err() != nil {
 		return
 	}
+	byAmazon := shippedByAmazon.Has(row.Text(fieldFulfilment))
 	if refund := s.refunds[key]; refund != nil {
+		refund.PlatformFulfilled = refund.GetPlatformFulfilled() || byAmazon
 		refund.Amount.Amount += part.GetAmount()
 		return
 	}
-	line := &reconciliationv1.StatementLine{ChannelId: f.Channel, OrderId: key.order, Amount: part}
+	line := &reconciliationv1.StatementLine{ChannelId: f.Channel, OrderId: key.order, Amount: part, PlatformFulfilled: byAmazon}
 	s.refunds[key] = &settledRefund{StatementLine: line, place: row.Place()}
 	f.lines = append(f.lines, line)
 }

@@ -89,6 +89,7 @@ func (f *statementFile) lineOf(row *table.Row) (line *reconciliationv1.Statement
 	line = &reconciliationv1.StatementLine{
 		ChannelId: cmp.Or(row.Code(fieldChannel), f.Channel), OrderId: row.OrderID(fieldOrder),
 		Coupon: row.Says(fieldType), Amount: moneyOf(row, fieldAmount, f.Currency),
+		PlatformFulfilled: shippedByAmazon.Has(row.Text(fieldFulfilment)),
 	}
 	if row.Says(fieldIncoming) {
 		row.Fail("%s, so it paid no buyer: %s", row.Describe(fieldIncoming), reversal)

@@ -670,10 +670,12 @@ type StatementLine struct {
 	ChannelId string                 `protobuf:"bytes,1,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	OrderId   string                 `protobuf:"bytes,2,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
 	// Otherwise it is a refund.
-	Coupon        bool      `protobuf:"varint,3,opt,name=coupon,proto3" json:"coupon,omitempty"`
-	Amount        *v1.Money `protobuf:"bytes,4,opt,name=amount,proto3" json:"amount,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Coupon bool      `protobuf:"varint,3,opt,name=coupon,proto3" json:"coupon,omitempty"`
+	Amount *v1.Money `protobuf:"bytes,4,opt,name=amount,proto3" json:"amount,omitempty"`
+	// The platform shipped the order, as with FBA, and refunds it without telling. So the line needs nothing on record.
+	PlatformFulfilled bool `protobuf:"varint,5,opt,name=platform_fulfilled,json=platformFulfilled,proto3" json:"platform_fulfilled,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *StatementLine) Reset() {
@@ -732,6 +734,13 @@ func (x *StatementLine) GetAmount() *v1.Money {
 		return x.Amount
 	}
 	return nil
+}
+
+func (x *StatementLine) GetPlatformFulfilled() bool {
+	if x != nil {
+		return x.PlatformFulfilled
+	}
+	return false
 }
 
 // The finance system's list of a period's refunds and coupons.
@@ -1126,13 +1135,14 @@ const file_tallyport_reconciliation_v1_finding_proto_rawDesc = "" +
 	"\x16DismissFindingResponse\x12>\n" +
 	"\afinding\x18\x01 \x01(\v2$.tallyport.reconciliation.v1.FindingR\afinding\"\x12\n" +
 	"\x10RunChecksRequest\"\x13\n" +
-	"\x11RunChecksResponse\"\xb3\x01\n" +
+	"\x11RunChecksResponse\"\xe2\x01\n" +
 	"\rStatementLine\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12$\n" +
 	"\border_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\aorderId\x12\x16\n" +
 	"\x06coupon\x18\x03 \x01(\bR\x06coupon\x12:\n" +
-	"\x06amount\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\x06amount\"\xf6\x02\n" +
+	"\x06amount\x18\x04 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\x06amount\x12-\n" +
+	"\x12platform_fulfilled\x18\x05 \x01(\bR\x11platformFulfilled\"\xf6\x02\n" +
 	"\tStatement\x12,\n" +
 	"\fstatement_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vstatementId\x12A\n" +
 	"\n" +

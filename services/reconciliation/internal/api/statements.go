@@ -79,7 +79,7 @@ func parseStatement(message *reconciliationv1.Statement) (statement.Statement, e
 	slices.Sort(scope.Channels)
 	parsed := statement.Statement{Scope: scope}
 	for i, m := range message.GetLines() {
-		line := statement.Line{OrderKey: orderKey(m), Coupon: m.GetCoupon(), Money: money.Of(m.GetAmount())}
+		line := statement.Line{OrderKey: orderKey(m), Coupon: m.GetCoupon(), Money: money.Of(m.GetAmount()), PlatformFulfilled: m.GetPlatformFulfilled()}
 		switch {
 		case line.Amount > money.MaxAmount:
 			fields.Fail(fmt.Sprintf("lines[%d].amount", i), "must be at most %d", int64(money.MaxAmount))
@@ -102,7 +102,7 @@ func statementMessage(s statement.Statement) *reconciliationv1.Statement {
 	}
 	for _, line := range s.Lines {
 		message.Lines = append(message.Lines, &reconciliationv1.StatementLine{
-			ChannelId: string(line.Channel), OrderId: string(line.Order), Coupon: line.Coupon, Amount: line.Proto(),
+			ChannelId: string(line.Channel), OrderId: string(line.Order), Coupon: line.Coupon, Amount: line.Proto(), PlatformFulfilled: line.PlatformFulfilled,
 		})
 	}
 	return message

@@ -19,6 +19,7 @@ type Stated struct {
 	Statement string
 	Coupon    bool
 	money.Money
+	PlatformFulfilled bool
 }
 
 // Match returns an order's differences, and those that it does not have, so that they can be ended.
@@ -41,6 +42,8 @@ type account struct {
 	name       string
 	statements []string
 	stated     totals
+	// byPlatform means that the order need not be on record at all.
+	byPlatform bool
 	// due must be on the statements. Each of possible may be, or be on one that is not in yet.
 	due, possible, unpaid []money.Money
 }
@@ -54,6 +57,7 @@ func (c Coverage) account(channel finding.ChannelID, coupon bool, stated []State
 		if s.Coupon == coupon {
 			a.stated[s.Currency] += s.Amount
 			a.statements = append(a.statements, s.Statement)
+			a.byPlatform = a.byPlatform || s.PlatformFulfilled
 		}
 	}
 	slices.Sort(a.statements)
@@ -74,7 +78,8 @@ func (c Coverage) account(channel finding.ChannelID, coupon bool, stated []State
 
 // difference is empty if the two sides agree.
 func (a account) difference() string {
-	if a.explainedBy(a.possible) {
+	nothingOnRecord := len(a.due)+len(a.possible)+len(a.unpaid) == 0
+	if a.byPlatform && nothingOnRecord || a.explainedBy(a.possible) {
 		return ""
 	}
 	recorded := totalsOf(slices.Concat(a.due, a.possible))

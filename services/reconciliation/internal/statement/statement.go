@@ -33,6 +33,8 @@ type Line struct {
 	finding.OrderKey
 	Coupon bool
 	money.Money
+	// PlatformFulfilled means that the platform shipped the order, and refunds it without telling.
+	PlatformFulfilled bool
 }
 
 // Covers reports whether a refund, or a coupon, of a channel belongs on the statement.

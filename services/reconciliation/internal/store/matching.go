@@ -75,7 +75,7 @@ func (c *change) loadSides(ctx context.Context, keys []finding.OrderKey) (map[fi
 	postgres.QueueRows(&batch, queries.SumStated, columns, func(row sqlc.SumStatedRow) {
 		its := sides[keyOf(row.ChannelID, row.OrderID)]
 		sum := money.Money{Amount: row.Amount, Currency: row.Currency}
-		its.stated = append(its.stated, statement.Stated{Statement: row.StatementID, Coupon: row.Coupon, Money: sum})
+		its.stated = append(its.stated, statement.Stated{Statement: row.StatementID, Coupon: row.Coupon, Money: sum, PlatformFulfilled: row.PlatformFulfilled})
 	})
 	queueOrders(&batch, columns, func(o *order.Order) { sides[o.Key].Order = o })
 	postgres.QueueRows(&batch, queries.GetCoupons, columns, func(row sqlc.GetCouponsRow) {

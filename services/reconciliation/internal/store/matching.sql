@@ -8,7 +8,8 @@ WITH taken AS (
 SELECT DISTINCT channel_id, order_id FROM taken;
 
 -- name: SumStated :many
-SELECT lines.channel_id, lines.order_id, statement_id, coupon, sum(amount)::bigint AS amount, currency
+SELECT lines.channel_id, lines.order_id, statement_id, coupon, sum(amount)::bigint AS amount, currency,
+       bool_or(platform_fulfilled)::boolean AS platform_fulfilled
 FROM unnest(@channel_ids::text[], @order_ids::text[]) AS wanted (channel_id, order_id) JOIN statement_lines AS lines USING (channel_id, order_id)
 GROUP BY lines.channel_id, lines.order_id, statement_id, coupon, currency;
 

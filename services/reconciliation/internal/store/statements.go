@@ -38,7 +38,10 @@ func toScope(row sqlc.ListStatementsRow) statement.Scope {
 }
 
 func toLine(row sqlc.GetStatementLinesRow) statement.Line {
-	return statement.Line{OrderKey: keyOf(row.ChannelID, row.OrderID), Coupon: row.Coupon, Money: money.Money{Amount: row.Amount, Currency: row.Currency}}
+	return statement.Line{
+		OrderKey: keyOf(row.ChannelID, row.OrderID), Coupon: row.Coupon, Money: money.Money{Amount: row.Amount, Currency: row.Currency},
+		PlatformFulfilled: row.PlatformFulfilled,
+	}
 }
 
 // lockStatements returns what they all cover.
@@ -92,12 +95,13 @@ func replaceStatement(ctx context.Context, tx pgx.Tx, s statement.Statement) err
 		ID: s.ID, StartTime: s.Start, EndTime: s.End, ChannelIDs: postgres.Texts(s.Channels), RefundsOnly: s.RefundsOnly, Revision: s.Revision,
 	})
 	postgres.Queue(&batch, queries.InsertStatementLines, sqlc.InsertStatementLinesParams{
-		StatementID: s.ID,
-		ChannelIDs:  postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Channel) }),
-		OrderIDs:    postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Order) }),
-		Coupons:     postgres.Column(s.Lines, func(l *statement.Line) bool { return l.Coupon }),
-		Amounts:     postgres.Column(s.Lines, func(l *statement.Line) int64 { return l.Amount }),
-		Currencies:  postgres.Column(s.Lines, func(l *statement.Line) string { return l.Currency }),
+		StatementID:       s.ID,
+		ChannelIDs:        postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Channel) }),
+		OrderIDs:          postgres.Column(s.Lines, func(l *statement.Line) string { return string(l.Order) }),
+		Coupons:           postgres.Column(s.Lines, func(l *statement.Line) bool { return l.Coupon }),
+		Amounts:           postgres.Column(s.Lines, func(l *statement.Line) int64 { return l.Amount }),
+		Currencies:        postgres.Column(s.Lines, func(l *statement.Line) string { return l.Currency }),
+		PlatformFulfilled: postgres.Column(s.Lines, func(l *statement.Line) bool { return l.PlatformFulfilled }),
 	})
 	postgres.Queue(&batch, queries.UnmatchStatement, unmatch)
 	return tx.SendBatch(ctx, &batch).Close()

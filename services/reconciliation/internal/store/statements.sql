@@ -9,7 +9,7 @@ SELECT id, lower(period) AS start_time, upper(period) AS end_time, channel_ids, 
 SELECT id, lower(period) AS start_time, upper(period) AS end_time, channel_ids, refunds_only, revision FROM statements WHERE id = @id;
 
 -- name: GetStatementLines :many
-SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE statement_id = @statement_id ORDER BY 1, 2, 3, 4, 5;
+SELECT channel_id, order_id, coupon, amount, currency, platform_fulfilled FROM statement_lines WHERE statement_id = @statement_id ORDER BY 1, 2, 3, 4, 5, 6;
 
 -- name: DeleteStatement :exec
 DELETE FROM statements WHERE id = @id;
@@ -19,10 +19,10 @@ INSERT INTO statements (id, period, channel_ids, refunds_only, revision)
 VALUES (@id, tstzrange(@start_time::timestamptz, @end_time::timestamptz), @channel_ids, @refunds_only, @revision);
 
 -- name: InsertStatementLines :exec
-INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency)
-SELECT @statement_id, channel_id, order_id, coupon, amount, currency
-FROM unnest(@channel_ids::text[], @order_ids::text[], @coupons::boolean[], @amounts::bigint[], @currencies::text[])
-    AS lines (channel_id, order_id, coupon, amount, currency);
+INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency, platform_fulfilled)
+SELECT @statement_id, channel_id, order_id, coupon, amount, currency, platform_fulfilled
+FROM unnest(@channel_ids::text[], @order_ids::text[], @coupons::boolean[], @amounts::bigint[], @currencies::text[], @platform_fulfilled::boolean[])
+    AS lines (channel_id, order_id, coupon, amount, currency, platform_fulfilled);
 
 -- name: UnmatchStatement :exec
 -- The orders that a statement names, and those that it could have named.

@@ -80,7 +80,8 @@ func (q *Queries) GetLastUnmatched(ctx context.Context, db DBTX) (int64, error) 
 }
 
 const sumStated = `-- name: SumStated :many
-SELECT lines.channel_id, lines.order_id, statement_id, coupon, sum(amount)::bigint AS amount, currency
+SELECT lines.channel_id, lines.order_id, statement_id, coupon, sum(amount)::bigint AS amount, currency,
+       bool_or(platform_fulfilled)::boolean AS platform_fulfilled
 FROM unnest($1::text[], $2::text[]) AS wanted (channel_id, order_id) JOIN statement_lines AS lines USING (channel_id, order_id)
 GROUP BY lines.channel_id, lines.order_id, statement_id, coupon, currency
 `
@@ -91,12 +92,13 @@ type SumStatedParams struct {
 }
 
 type SumStatedRow struct {
-	ChannelID   finding.ChannelID
-	OrderID     finding.OrderID
-	StatementID string
-	Coupon      bool
-	Amount      int64
-	Currency    string
+	ChannelID         finding.ChannelID
+	OrderID           finding.OrderID
+	StatementID       string
+	Coupon            bool
+	Amount            int64
+	Currency          string
+	PlatformFulfilled bool
 }
 
 func (q *Queries) SumStated(ctx context.Context, db DBTX, arg SumStatedParams) ([]SumStatedRow, error) {
@@ -115,6 +117,7 @@ func (q *Queries) SumStated(ctx context.Context, db DBTX, arg SumStatedParams) (
 			&i.Coupon,
 			&i.Amount,
 			&i.Currency,
+			&i.PlatformFulfilled,
 		); err != nil {
 			return nil, err
 		}

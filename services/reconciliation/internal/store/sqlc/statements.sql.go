@@ -50,15 +50,16 @@ func (q *Queries) GetStatement(ctx context.Context, db DBTX, id string) (GetStat
 }
 
 const getStatementLines = `-- name: GetStatementLines :many
-SELECT channel_id, order_id, coupon, amount, currency FROM statement_lines WHERE statement_id = $1 ORDER BY 1, 2, 3, 4, 5
+SELECT channel_id, order_id, coupon, amount, currency, platform_fulfilled FROM statement_lines WHERE statement_id = $1 ORDER BY 1, 2, 3, 4, 5, 6
 `
 
 type GetStatementLinesRow struct {
-	ChannelID finding.ChannelID
-	OrderID   finding.OrderID
-	Coupon    bool
-	Amount    int64
-	Currency  string
+	ChannelID         finding.ChannelID
+	OrderID           finding.OrderID
+	Coupon            bool
+	Amount            int64
+	Currency          string
+	PlatformFulfilled bool
 }
 
 func (q *Queries) GetStatementLines(ctx context.Context, db DBTX, statementID string) ([]GetStatementLinesRow, error) {
@@ -76,6 +77,7 @@ func (q *Queries) GetStatementLines(ctx context.Context, db DBTX, statementID st
 			&i.Coupon,
 			&i.Amount,
 			&i.Currency,
+			&i.PlatformFulfilled,
 		); err != nil {
 			return nil, err
 		}
@@ -114,19 +116,20 @@ func (q *Queries) InsertStatement(ctx context.Context, db DBTX, arg InsertStatem
 }
 
 const insertStatementLines = `-- name: InsertStatementLines :exec
-INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency)
-SELECT $1, channel_id, order_id, coupon, amount, currency
-FROM unnest($2::text[], $3::text[], $4::boolean[], $5::bigint[], $6::text[])
-    AS lines (channel_id, order_id, coupon, amount, currency)
+INSERT INTO statement_lines (statement_id, channel_id, order_id, coupon, amount, currency, platform_fulfilled)
+SELECT $1, channel_id, order_id, coupon, amount, currency, platform_fulfilled
+FROM unnest($2::text[], $3::text[], $4::boolean[], $5::bigint[], $6::text[], $7::boolean[])
+    AS lines (channel_id, order_id, coupon, amount, currency, platform_fulfilled)
 `
 
 type InsertStatementLinesParams struct {
-	StatementID string
-	ChannelIDs  []string
-	OrderIDs    []string
-	Coupons     []bool
-	Amounts     []int64
-	Currencies  []string
+	StatementID       string
+	ChannelIDs        []string
+	OrderIDs          []string
+	Coupons           []bool
+	Amounts           []int64
+	Currencies        []string
+	PlatformFulfilled []bool
 }
 
 func (q *Queries) InsertStatementLines(ctx context.Context, db DBTX, arg InsertStatementLinesParams) error {
@@ -137,6 +140,7 @@ func (q *Queries) InsertStatementLines(ctx context.Context, db DBTX, arg InsertS
 		arg.Coupons,
 		arg.Amounts,
 		arg.Currencies,
+		arg.PlatformFulfilled,
 	)
 	return err
 }
