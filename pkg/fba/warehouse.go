@@ -66,11 +66,28 @@ func (w Warehouse) hasStocked(ctx context.Context, master sku.Master) (bool, err
 	return got.GetStock().GetVersion() > 0, err
 }
 
+// countReason marks the ledger's entries for a count of Amazon's.
+func (w Warehouse) countReason() string { return "FBA stock of " + w.Channel }
+
+// MayBeAnothers reports whether the warehouse has a history, in the latest part of which Amazon has
+// neither counted nor sold for the channel. It may then hold another platform's stock.
+func (w Warehouse) MayBeAnothers(ctx context.Context) (bool, error) {
+	latest, err := w.Services.Inventory.ListLedgerEntries(ctx, &inventoryv1.ListLedgerEntriesRequest{WarehouseId: w.ID, NewestFirst: true, PageSize: batchSize})
+	if err != nil {
+		return false, err
+	}
+	isAmazons := func(e *inventoryv1.LedgerEntry) bool {
+		sold := e.GetCause() == inventoryv1.Cause_CAUSE_SHIPPED && e.GetOrder().GetChannelId() == w.Channel
+		return sold || e.GetReason() == w.countReason()
+	}
+	return len(latest.GetEntries()) > 0 && !slices.ContainsFunc(latest.GetEntries(), isAmazons), nil
+}
+
 // Count books counts as of a time, and returns the SKUs that have a later one. Those that change
 // nothing are sent too: their time is what keeps a sale that is reported later from being deducted again.
 func (w Warehouse) Count(ctx context.Context, counts []Count, at time.Time) (stale []sku.Master, err error) {
 	for chunk := range slices.Chunk(counts, batchSize) {
-		request := &inventoryv1.CountPlatformStockRequest{WarehouseId: w.ID, ChannelId: w.Channel, CountedAt: timestamppb.New(at)}
+		request := &inventoryv1.CountPlatformStockRequest{WarehouseId: w.ID, ChannelId: w.Channel, CountedAt: timestamppb.New(at), Reason: w.countReason()}
 		for _, c := range chunk {
 			request.Counts = append(request.Counts, &inventoryv1.PlatformCount{
 				Sku: string(c.SKU), Fulfillable: c.Fulfillable, Reserved: c.Reserved, Unfulfillable: c.Unfulfillable, Researching: c.Researching, Inbound: c.Inbound,

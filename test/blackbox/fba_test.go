@@ -100,6 +100,11 @@ stray	X00STRAY	Stray	Yes	6	0	0	0	0	0
 ours		Ours	No						
 `
 
+const fbaSettlementFile = `settlement-id	settlement-start-date	settlement-end-date	currency	transaction-type	order-id	fulfillment-id	amount-type	amount
+77	2026-06-01 08:00:00 UTC	2026-06-15 08:00:00 UTC	USD
+77				Refund	100	AFN	ItemPrice	-20.00
+`
+
 // checkedAgainst has the calls that some of Amazon's models know checked, if those are at hand.
 func checkedAgainst(t *testing.T, patterns ...string) (wrap []func(http.Handler) http.Handler, seen *sync.Map) {
 	var files []string
@@ -125,6 +130,8 @@ func TestFBAStockAndSalesReachThePlatformWarehouse(t *testing.T) {
 	wrap, checked := checkedAgainst(t, "amazon/fbaInventory.json", "amazon/*_20??-??-??.json")
 	m := b.hubWith(b.address, rig.Key).market(simulator.Amazon, "east", wrap...)
 	m.openPlatformWarehouse("fba", "US")
+	m.openPlatformWarehouse("tiktok", "CA")
+	must(m.AdjustStock(m.ctx, &inv.AdjustStockRequest{RequestId: "sent", WarehouseId: "tiktok", Sku: "MUG", Delta: 7}))(t)
 	m.list("mug", parts{"MUG": 1})
 	m.list("mug-twin", parts{"MUG": 1})
 	m.list("set", parts{"MUG": 2, "LID": 1})
@@ -154,9 +161,10 @@ func TestFBAStockAndSalesReachThePlatformWarehouse(t *testing.T) {
 	equal(t, "the order's sales", m.soldFrom("fba", "101"), setSold)
 	equal(t, "what the channel is offered", m.offered("MUG", true), 3)
 	contains(t, tallyport(t, "channel", "status", "--address", m.syncNode.address).succeeded(t),
-		"waits for a mapping: 1 (stray)", `a mapping of the listing "stray"`)
+		"waits for a mapping: 1 (stray)", `a mapping of the listing "stray"`, "tiktok has had stock that may be another platform's")
+	equal(t, "another platform's stock", m.heldIn("tiktok"), "MUG 7/0/7 0 0")
 
-	m.openPlatformWarehouse("by-file", "JP")
+	m.openPlatformWarehouse("by-file", "MX")
 	file := filepath.Join(t.TempDir(), "fba.txt")
 	ok(t, os.WriteFile(file, []byte(fbaInventoryFile), 0o600))
 	tallyport(t, "stock", "import", file, "--channel", m.channel, "--warehouse", "by-file",
@@ -172,6 +180,11 @@ func TestFBAStockAndSalesReachThePlatformWarehouse(t *testing.T) {
 	m.awaitStatus("the report is read again", func(s *chn.ChannelStatus) bool { return !s.GetFba().GetSalesTime().AsTime().Before(reported) })
 	becomes(t, "stock at Amazon", func() string { return m.heldIn("fba") }, "LID 0/0/0 0 0, MUG 11/1/10 2 1, PEN 6/0/6 0 0")
 	equal(t, "sales after a second report", strings.Count(m.soldFrom("fba", ""), ",")+1, 3)
+	m.awaitStatus("the warehouse that a file has counted is followed", func(s *chn.ChannelStatus) bool { return len(s.GetFba().GetWarehouses()) == 2 })
+
+	ok(t, os.WriteFile(file, []byte(fbaSettlementFile), 0o600))
+	contains(t, tallyport(t, "statement", "import", file, "--channel", m.channel, "--address", b.address).succeeded(t),
+		"Refunds and coupons: 1.", "Differences over all statements: 0.")
 	equal(t, "findings", b.findings(rec.FindingState_FINDING_STATE_OPEN), "")
 	m.wantBalanced()
 	if checked != nil {

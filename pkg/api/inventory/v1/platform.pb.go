@@ -126,7 +126,9 @@ type CountPlatformStockRequest struct {
 	// When the platform had these figures. Movements after it are added to them.
 	CountedAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
 	// Each SKU at most once.
-	Counts        []*PlatformCount `protobuf:"bytes,4,rep,name=counts,proto3" json:"counts,omitempty"`
+	Counts []*PlatformCount `protobuf:"bytes,4,rep,name=counts,proto3" json:"counts,omitempty"`
+	// Free text, kept in the ledger.
+	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -187,6 +189,13 @@ func (x *CountPlatformStockRequest) GetCounts() []*PlatformCount {
 		return x.Counts
 	}
 	return nil
+}
+
+func (x *CountPlatformStockRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
 }
 
 type CountPlatformStockResponse struct {
@@ -535,14 +544,15 @@ const file_tallyport_inventory_v1_platform_proto_rawDesc = "" +
 	"\vresearching\x18\x05 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\vresearching\x12'\n" +
 	"\ainbound\x18\x06 \x01(\x03B\r\xbaH\n" +
-	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\ainbound\"\x82\x02\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\ainbound\"\xa8\x02\n" +
 	"\x19CountPlatformStockRequest\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12(\n" +
 	"\n" +
 	"channel_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x12A\n" +
 	"\n" +
 	"counted_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\tcountedAt\x12J\n" +
-	"\x06counts\x18\x04 \x03(\v2%.tallyport.inventory.v1.PlatformCountB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x06counts\";\n" +
+	"\x06counts\x18\x04 \x03(\v2%.tallyport.inventory.v1.PlatformCountB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x06counts\x12$\n" +
+	"\x06reason\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\";\n" +
 	"\x1aCountPlatformStockResponse\x12\x1d\n" +
 	"\n" +
 	"stale_skus\x18\x01 \x03(\tR\tstaleSkus\"\x8e\x03\n" +

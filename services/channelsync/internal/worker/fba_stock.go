@@ -97,8 +97,31 @@ func (c *fbaCounter) follows(ctx context.Context) (followed []connection.Followe
 	for _, other := range connections {
 		all = append(all, other.Settings)
 	}
-	followed, doubts = c.Settings.Follows(countries, all)
+	fitting, doubts := c.Settings.Follows(countries, all)
+	for _, f := range fitting {
+		doubtful, err := c.mayBeAnothers(ctx, f)
+		if err != nil {
+			return nil, nil, err
+		}
+		if doubtful {
+			doubts = append(doubts, f.ID+" has had stock that may be another platform's, and is left alone: if it is for FBA, name it in platform_warehouses")
+			continue
+		}
+		followed = append(followed, f)
+	}
 	return followed, doubts, nil
+}
+
+// mayBeAnothers reports whether a warehouse has only its country to say that it is Amazon's, and stock to lose.
+func (c *fbaCounter) mayBeAnothers(ctx context.Context, f connection.Followed) (bool, error) {
+	if f.Named {
+		return false, nil
+	}
+	stored, err := c.Store.Fulfilled(ctx, f.Counter)
+	if err != nil || !stored.Stock.Warehouse(f.ID).Counted.IsZero() {
+		return false, err
+	}
+	return fba.Warehouse{Services: c.Others, ID: f.ID, Channel: string(f.Counter)}.MayBeAnothers(ctx)
 }
 
 // keep counts a warehouse if it is due, and returns its new state. A failure holds up no other.
@@ -138,7 +161,7 @@ func (c *fbaCounter) count(ctx context.Context, f connection.Followed, before fu
 		}
 		holdings = append(holdings, some...)
 	}
-	// It may be another platform's warehouse, which must not be emptied.
+	// It may yet turn out to be another platform's warehouse.
 	after.Unused = len(holdings) == 0 && !f.Named && before.Counted.IsZero()
 	if after.Unused {
 		return after, nil

@@ -42,7 +42,7 @@ func parsePlatformCounts(req *inventoryv1.CountPlatformStockRequest) (commands [
 		commands = append(commands, stock.PlatformCount{
 			Row: stock.RowKey{Warehouse: stock.WarehouseID(req.GetWarehouseId()), SKU: master}, Channel: stock.ChannelID(req.GetChannelId()), At: at,
 			Fulfillable: count.GetFulfillable(), Reserved: count.GetReserved(), Unfulfillable: count.GetUnfulfillable(),
-			Researching: count.GetResearching(), Inbound: count.GetInbound(),
+			Researching: count.GetResearching(), Inbound: count.GetInbound(), Reason: req.GetReason(),
 		})
 	}
 	return commands, fields.Err()

@@ -20,6 +20,7 @@ type PlatformCount struct {
 	Row     RowKey
 	Channel ChannelID
 	At      time.Time
+	Reason  string
 
 	Fulfillable, Reserved, Unfulfillable, Researching int64
 	// Inbound is what the platform has yet to receive.
@@ -35,7 +36,7 @@ func (c PlatformCount) needs(_ *Book, n *Needs) {
 }
 
 func (c PlatformCount) apply(s *step) error {
-	s.cause, s.fact = CauseCounted, true
+	s.cause, s.reason, s.fact = CauseCounted, c.Reason, true
 	_, channelErr := s.Channel(c.Channel)
 	at, atErr := s.past(c.At, "counted_at")
 	err := cmp.Or(channelErr, s.checkRunByPlatform(c.Row.Warehouse), atErr)
