@@ -126,9 +126,12 @@ type Connection struct {
 	// mapping, under a listing's former ids, or at a location that is taken off. This leaves it as it is.
 	KeepUnmanaged bool `protobuf:"varint,18,opt,name=keep_unmanaged,json=keepUnmanaged,proto3" json:"keep_unmanaged,omitempty"`
 	// Every listing is to show 0, while orders still come in: for a holiday, or before DeleteConnection.
-	Closed        bool `protobuf:"varint,17,opt,name=closed,proto3" json:"closed,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Closed bool `protobuf:"varint,17,opt,name=closed,proto3" json:"closed,omitempty"`
+	// Output only, for Shopee and TikTok Shop: an order from a location that is not listed takes no stock. It is
+	// set when the locations are. A list from a release that used it only for figures lacks it until it is changed.
+	LocationsLimitOrders bool `protobuf:"varint,21,opt,name=locations_limit_orders,json=locationsLimitOrders,proto3" json:"locations_limit_orders,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
 }
 
 func (x *Connection) Reset() {
@@ -307,6 +310,13 @@ func (x *Connection) GetKeepUnmanaged() bool {
 func (x *Connection) GetClosed() bool {
 	if x != nil {
 		return x.Closed
+	}
+	return false
+}
+
+func (x *Connection) GetLocationsLimitOrders() bool {
+	if x != nil {
+		return x.LocationsLimitOrders
 	}
 	return false
 }
@@ -854,7 +864,7 @@ var File_tallyport_channelsync_v1_connection_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\n" +
-	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xdb\b\n" +
+	")tallyport/channelsync/v1/connection.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a google/protobuf/field_mask.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a'tallyport/channelsync/v1/platform.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x91\t\n" +
 	"\n" +
 	"Connection\x12*\n" +
 	"\n" +
@@ -879,7 +889,8 @@ const file_tallyport_channelsync_v1_connection_proto_rawDesc = "" +
 	"\x0eshow_all_units\x18\x10 \x01(\bR\fshowAllUnits\x12/\n" +
 	"\x14cut_over_from_counts\x18\x14 \x01(\bR\x11cutOverFromCounts\x12%\n" +
 	"\x0ekeep_unmanaged\x18\x12 \x01(\bR\rkeepUnmanaged\x12\x16\n" +
-	"\x06closed\x18\x11 \x01(\bR\x06closedB\n" +
+	"\x06closed\x18\x11 \x01(\bR\x06closed\x124\n" +
+	"\x16locations_limit_orders\x18\x15 \x01(\bR\x14locationsLimitOrdersB\n" +
 	"\n" +
 	"\bplatform\"V\n" +
 	"\bLocation\x12\x19\n" +

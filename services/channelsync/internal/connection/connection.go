@@ -25,6 +25,8 @@ type Settings struct {
 	// Platform is nil if it was stored by a later release, and is of a kind that this one does not know.
 	Platform  Platform
 	Locations []Location
+	// LocationsLimitOrders means that a marketplace's locations were chosen in the knowledge that orders from others take no stock.
+	LocationsLimitOrders bool
 	// Cap is the highest figure, unless it is 0.
 	Cap      int64
 	LowStock LowStockRule
@@ -79,12 +81,24 @@ func (s Settings) SharesLastUnits() bool {
 	return s.Mode == Live && !isOwnShop && !s.ShowsAllUnits
 }
 
-// LocationIDs are in the form in which orders name them.
+// LocationIDs are those whose orders take stock, in the form in which orders name them. With none, all do.
 func (s Settings) LocationIDs() (ids []listing.LocationID) {
+	if s.hasOptionalLocations() && !s.LocationsLimitOrders {
+		return nil
+	}
 	for _, l := range s.Locations {
 		ids = append(ids, l.idOnOrders())
 	}
 	return ids
+}
+
+func (s Settings) hasOptionalLocations() bool {
+	switch s.Platform.(type) {
+	case Shopee, TikTokShop:
+		return len(s.Locations) > 0
+	default:
+		return false
+	}
 }
 
 // idOnOrders is the number alone, for a Shopify location that was given by its whole id.

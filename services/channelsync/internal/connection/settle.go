@@ -41,6 +41,7 @@ func Settle(s Settings, standing Standing) (Settings, error) {
 	}
 	s.Platform = s.Platform.settled(&fields, s.Locations)
 	checkLocations(&fields, s.Locations, standing.Warehouses)
+	s.LocationsLimitOrders = s.hasOptionalLocations() && (stored == nil || stored.LocationsLimitOrders || !sameIDs(s.Locations, stored.Locations))
 
 	switch {
 	case stored == nil && s.Mode == Live:
@@ -52,6 +53,10 @@ func Settle(s Settings, standing Standing) (Settings, error) {
 		fields.Fail("connection.cut_over_time", "is fixed, since orders have been fetched")
 	}
 	return s, fields.Err()
+}
+
+func sameIDs(a, b []Location) bool {
+	return slices.EqualFunc(a, b, func(x, y Location) bool { return x.ID == y.ID })
 }
 
 func checkLocations(fields *apierr.Fields, locations []Location, soldFrom []string) {

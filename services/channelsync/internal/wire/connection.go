@@ -29,6 +29,7 @@ func Connection(s connection.Settings, etag string) *channelsyncv1.Connection {
 		Etag:          etag,
 	}
 	m.CutOverFromCounts = s.CutOverFromCounts
+	m.LocationsLimitOrders = s.LocationsLimitOrders
 	if s.LowStock != (connection.LowStockRule{}) {
 		m.LowStock = &channelsyncv1.LowStockRule{Threshold: s.LowStock.Threshold, ChannelId: string(s.LowStock.Keeper)}
 	}
@@ -56,6 +57,7 @@ func Settings(m *channelsyncv1.Connection) connection.Settings {
 		Closed:        m.GetClosed(),
 	}
 	s.CutOverFromCounts = m.GetCutOverFromCounts()
+	s.LocationsLimitOrders = m.GetLocationsLimitOrders()
 	for _, location := range m.GetLocations() {
 		s.Locations = append(s.Locations, connection.Location{ID: listing.LocationID(location.GetId()), Warehouses: location.GetWarehouseIds()})
 	}
