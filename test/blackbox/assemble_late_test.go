@@ -31,4 +31,12 @@ func TestLateKittingTakesWhatTheShelfHadThen(t *testing.T) {
 	s.wantStock("CUP", "2/0/2")
 	ok(t, s.assemble("BOX", 1, late))
 	s.wantStock("CUP", "0/0/0")
+
+	ok(t, s.adjust("CREAM", 3, ofLot("C", inDays(50))))
+	lost := timestamppb.New(time.Now())
+	must(s.CountStock(s.ctx, &inv.CountStockRequest{RequestId: "emptied", WarehouseId: "east", Sku: "CREAM", Lot: "C", Counted: new(int64)}))(t)
+	for range 2 {
+		ok(t, s.adjust("CREAM", -2, func(r *inv.AdjustStockRequest) { r.OccurredAt = lost }))
+	}
+	equal(t, "lots after two late losses", s.lotsOfCream(), "B@east 4/0")
 }

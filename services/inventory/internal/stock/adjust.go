@@ -17,9 +17,15 @@ type Adjust struct {
 	lot.Label
 }
 
-func (c Adjust) Target() Target          { return Target{Row: c.Row} }
-func (Adjust) method() string            { return "AdjustStock" }
-func (c Adjust) needs(_ *Book, n *Needs) { n.addLot(c.Row.SKU, c.Lot) }
+func (c Adjust) Target() Target { return Target{Row: c.Row} }
+func (Adjust) method() string   { return "AdjustStock" }
+
+func (c Adjust) needs(_ *Book, n *Needs) {
+	n.addLot(c.Row.SKU, c.Lot)
+	if c.Delta < 0 {
+		n.addDepartures(c.OccurredAt, c.Row)
+	}
+}
 
 func (c Adjust) apply(s *step) error {
 	s.cause, s.reason, s.fact = CauseAdjusted, c.Reason, c.AcceptShortfall
@@ -48,8 +54,11 @@ func (s *step) lose(e Entry, hint string) error {
 		limit = row.Physical
 	}
 	limit += row.lot(e.Lot).Blocked
+	if e.Lot == "" {
+		limit += s.seenToGo(row, e)
+	}
 	if e.Quantity > limit && !counted && !row.lot(e.Lot).countedSince(e.OccurredAt) {
 		return &InsufficientError{SKU: e.SKU, Requested: e.Quantity, Available: limit, Hint: hint}
 	}
-	return s.leave(departure{Entry: e, counted: counted, loss: true}).objection
+	return s.leave(departure{Entry: e, counted: counted, loss: true, asThen: true}).objection
 }

@@ -51,10 +51,14 @@ func (c Assemble) innerKits(s *step, k kit.Kit) int64 {
 
 // countedOff is what counts have taken off a shelf since a time, less what late reports have explained.
 func (s *step) countedOff(since CountKey) int64 {
-	units := s.LostSince[since]
+	return s.stillCountedOff(s.LostSince[since], since, func(Entry) bool { return true })
+}
+
+// stillCountedOff adds some of this batch's counts and corrections to the units on record.
+func (s *step) stillCountedOff(units int64, since CountKey, matters func(Entry) bool) int64 {
 	counted := units != 0
 	for _, e := range s.changes.Entries {
-		if e.SKU != since.SKU {
+		if e.SKU != since.SKU || !matters(e) {
 			continue
 		}
 		isCount := e.isCountSince(since)

@@ -90,6 +90,8 @@ type Needs struct {
 	Waits     []WaitKey
 	// Losses and LotLosses ask what counts have taken off a row since a time.
 	Losses, LotLosses []CountKey
+	// Departures are dated, and ask for the lots that have been counted since, with Book.MissedSince.
+	Departures []CountKey
 	// WithLots asks for each lot that has units in a row. Orders are by SKU, and do without.
 	WithLots bool
 	// Lots are locked, and loaded even where they have no units. They are sorted and distinct.
@@ -122,6 +124,8 @@ type Book struct {
 	// explained. LotsLostSince is all that they have taken off each lot.
 	LostSince     map[CountKey]int64
 	LotsLostSince map[CountKey]map[lot.ID]int64
+	// MissedSince is LostSince for one lot.
+	MissedSince map[LotSince]int64
 	// KitLots has, for planning, the kits' lots that a row has units of, or that are or hold a lot.
 	KitLots map[Target][]Lot
 
@@ -185,6 +189,7 @@ func NewBook() *Book {
 		Lots:           map[LotKey]Lot{},
 		LostSince:      map[CountKey]int64{},
 		LotsLostSince:  map[CountKey]map[lot.ID]int64{},
+		MissedSince:    map[LotSince]int64{},
 		KitLots:        map[Target][]Lot{},
 		rows:           map[RowKey]*shelf{},
 		edited:         map[OrderKey]bool{},

@@ -148,7 +148,7 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 	for _, part := range p.lots.take(a.RowKey, quantity) {
 		entry := within(a.RowKey, from, Shipped, part.quantity, owner)
 		entry.Lot, entry.OccurredAt = part.lot, at
-		left := p.leave(departure{Entry: entry, counted: counted, hasLeft: p.hasLeft})
+		left := p.leave(departure{Entry: entry, counted: counted, hasLeft: p.hasLeft, asThen: true})
 		p.object(left.objection)
 		a.addShipped(left.shares...)
 		unbooked += left.unbooked

@@ -35,9 +35,13 @@ type Regrade struct {
 	OccurredAt      time.Time `json:"occurred_at,omitzero"`
 }
 
-func (c Regrade) Target() Target          { return Target{Row: c.Row} }
-func (Regrade) method() string            { return "RegradeStock" }
-func (c Regrade) needs(_ *Book, n *Needs) { n.addLot(c.Row.SKU, c.Lot) }
+func (c Regrade) Target() Target { return Target{Row: c.Row} }
+func (Regrade) method() string   { return "RegradeStock" }
+
+func (c Regrade) needs(_ *Book, n *Needs) {
+	n.addLot(c.Row.SKU, c.Lot)
+	n.addDepartures(c.OccurredAt, c.Row)
+}
 
 func (c Regrade) apply(s *step) error {
 	s.cause, s.reason, s.fact = CauseRegraded, c.Reason, c.AcceptShortfall

@@ -54,6 +54,8 @@ type departure struct {
 	hasLeft bool
 	// loss takes the units that have no lot first, and those of a named lot even if it is stopped.
 	loss bool
+	// asThen lets it take what counts of single lots have missed since. It needs Needs.Departures.
+	asThen bool
 }
 
 // departed is what a departure took.
@@ -69,6 +71,9 @@ func (s *step) leave(d departure) (result departed) {
 	row := s.shelfWithLots(RowKey{d.From.Warehouse, d.SKU})
 	var draws []drawn
 	switch {
+	case d.Lot == "" && d.asThen && !d.counted:
+		then := s.beforeLotCounts(row, d.OccurredAt)
+		draws, result.unbooked = then.drawFrom(s.likelySources(then, d), d.Quantity)
 	case d.Lot == "":
 		draws, result.unbooked = row.drawFrom(s.likelySources(row, d), d.Quantity)
 	case d.counted || row.lot(d.Lot).countedSince(d.OccurredAt):

@@ -29,6 +29,7 @@ func (Ship) method() string   { return "ShipReservation" }
 
 func (c Ship) needs(b *Book, n *Needs) {
 	r := b.Reservations[c.Order]
+	earlier := len(n.Rows)
 	n.addAllocated(r)
 	if r == nil {
 		return
@@ -37,6 +38,7 @@ func (c Ship) needs(b *Book, n *Needs) {
 	if c.AlreadyShipped {
 		c.needsSources(b, r, n)
 	}
+	n.addDepartures(c.OccurredAt, n.Rows[earlier:]...)
 }
 
 // needsSources asks for the rows that the parcel may have left although the order did not hold them.

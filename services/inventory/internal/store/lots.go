@@ -86,6 +86,13 @@ func (t *transaction) queueLots(batch *pgx.Batch, needs stock.Needs) {
 	if len(needs.AllLotsOf) > 0 {
 		postgres.QueueRows(batch, queries.GetAllLotsOf, postgres.Texts(needs.AllLotsOf), func(row sqlc.Lot) { putLot(asLot(row)) })
 	}
+	if len(needs.Departures) > 0 {
+		postgres.QueueRows(batch, queries.GetLotsMissedSince, sqlc.GetLotsMissedSinceParams(ofCounts(needs.Departures)), func(row sqlc.GetLotsMissedSinceRow) {
+			stocked := asStockedLot(sqlc.ListLotsRow{LotStock: row.LotStock, Lot: row.Lot})
+			put(stocked)
+			t.book.MissedSince[stock.LotSince{CountKey: needs.Departures[row.Position-1], Lot: stocked.Lot.ID}] = row.Units
+		})
+	}
 	t.queueKitLots(batch, needs.KitLots)
 	if len(needs.Counts) > 0 {
 		postgres.QueueRows(batch, queries.GetLotsMovedSince, sqlc.GetLotsMovedSinceParams(ofCounts(needs.Counts)), func(row sqlc.GetLotsMovedSinceRow) {

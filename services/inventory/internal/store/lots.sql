@@ -74,3 +74,20 @@ WHERE has_units AND (warehouse_id, lot_stock.sku, lot_stock.folded) > (@after_wa
   AND (@expires_by::text = '' OR expiry_date <> '' AND expiry_date <= @expires_by)
 ORDER BY warehouse_id, lot_stock.sku, lot_stock.folded
 LIMIT @max_rows;
+
+-- name: GetLotsMissedSince :many
+-- What counts of a lot have taken off it, less what the corrections after them explain. The lot may have no units left.
+SELECT late.position::bigint AS position, sqlc.embed(lot_stock), sqlc.embed(lots), (
+    SELECT coalesce(sum(CASE from_bucket WHEN 'free' THEN quantity ELSE -quantity END), 0)::bigint
+    FROM (
+        SELECT cause, occurred_at, from_bucket, quantity,
+               bool_or(cause = 'counted' AND occurred_at >= late.left_at) OVER (ORDER BY id) AS follows_count
+        FROM ledger_rows l
+        WHERE l.sku = late.sku AND l.lot = lots.lot AND l.from_warehouse_id = late.warehouse_id
+          AND l.cause IN ('counted', 'corrected') AND 'free' IN (l.from_bucket, l.to_bucket)
+    ) AS entries
+    WHERE follows_count AND (cause = 'corrected' OR occurred_at >= late.left_at)
+)::bigint AS units
+FROM unnest(@warehouse_ids::text[], @skus::text[], @times::timestamptz[]) WITH ORDINALITY AS late (warehouse_id, sku, left_at, position)
+JOIN lot_stock ON lot_stock.sku = late.sku AND lot_stock.warehouse_id = late.warehouse_id AND lot_stock.counted_at >= late.left_at
+JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded;

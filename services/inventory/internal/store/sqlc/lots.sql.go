@@ -49,6 +49,77 @@ func (q *Queries) GetLots(ctx context.Context, db DBTX, arg GetLotsParams) ([]Lo
 	return items, nil
 }
 
+const getLotsMissedSince = `-- name: GetLotsMissedSince :many
+SELECT late.position::bigint AS position, lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, (
+    SELECT coalesce(sum(CASE from_bucket WHEN 'free' THEN quantity ELSE -quantity END), 0)::bigint
+    FROM (
+        SELECT cause, occurred_at, from_bucket, quantity,
+               bool_or(cause = 'counted' AND occurred_at >= late.left_at) OVER (ORDER BY id) AS follows_count
+        FROM ledger_rows l
+        WHERE l.sku = late.sku AND l.lot = lots.lot AND l.from_warehouse_id = late.warehouse_id
+          AND l.cause IN ('counted', 'corrected') AND 'free' IN (l.from_bucket, l.to_bucket)
+    ) AS entries
+    WHERE follows_count AND (cause = 'corrected' OR occurred_at >= late.left_at)
+)::bigint AS units
+FROM unnest($1::text[], $2::text[], $3::timestamptz[]) WITH ORDINALITY AS late (warehouse_id, sku, left_at, position)
+JOIN lot_stock ON lot_stock.sku = late.sku AND lot_stock.warehouse_id = late.warehouse_id AND lot_stock.counted_at >= late.left_at
+JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
+`
+
+type GetLotsMissedSinceParams struct {
+	WarehouseIDs []string
+	SKUs         []string
+	Times        []time.Time
+}
+
+type GetLotsMissedSinceRow struct {
+	Position int64
+	LotStock LotStock
+	Lot      Lot
+	Units    int64
+}
+
+// What counts of a lot have taken off it, less what the corrections after them explain. The lot may have no units left.
+func (q *Queries) GetLotsMissedSince(ctx context.Context, db DBTX, arg GetLotsMissedSinceParams) ([]GetLotsMissedSinceRow, error) {
+	rows, err := db.Query(ctx, getLotsMissedSince, arg.WarehouseIDs, arg.SKUs, arg.Times)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []GetLotsMissedSinceRow
+	for rows.Next() {
+		var i GetLotsMissedSinceRow
+		if err := rows.Scan(
+			&i.Position,
+			&i.LotStock.WarehouseID,
+			&i.LotStock.SKU,
+			&i.LotStock.Folded,
+			&i.LotStock.Physical,
+			&i.LotStock.Blocked,
+			&i.LotStock.SetAside,
+			&i.LotStock.Damaged,
+			&i.LotStock.Incoming,
+			&i.LotStock.HasUnits,
+			&i.LotStock.StopTime,
+			&i.LotStock.CountedAt,
+			&i.Lot.SKU,
+			&i.Lot.Folded,
+			&i.Lot.Lot,
+			&i.Lot.ExpiryDate,
+			&i.Lot.Block,
+			&i.Lot.Contents,
+			&i.Units,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const getLotsMovedSince = `-- name: GetLotsMovedSince :many
 SELECT counts.position::bigint AS position, moved.lot::text AS lot, moved.sellable::bigint AS sellable, moved.blocked::bigint AS blocked,
        moved.set_aside::bigint AS set_aside
