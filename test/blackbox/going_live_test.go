@@ -98,11 +98,13 @@ func TestAChannelIsPreviewedGoesLiveAndLeavesNothingOnSaleUnmanaged(t *testing.T
 
 	contains(t, m.channelCommand("pause"), "is paused")
 	equal(t, "mode", m.status().GetMode(), chn.Mode_MODE_PAUSED)
+	m.change(&chn.Connection{Closed: true})
 	contains(t, m.channelCommand("dry-run"), "is in a dry run")
-	equal(t, "mode", m.status().GetMode(), chn.Mode_MODE_DRY_RUN)
+	tried := must(m.syncer.GetConnection(m.ctx, &chn.GetConnectionRequest{ChannelId: m.channel}))(t).GetConnection()
+	equal(t, "mode, and whether it is closed", fmt.Sprint(tried.GetMode(), tried.GetClosed()), "MODE_DRY_RUN false")
 	m.setMode(chn.Mode_MODE_LIVE)
 
-	tallyport(t, "channel", "unmanaged", m.channel, "keep", "--address", m.syncNode.address).succeeded(t)
+	contains(t, tallyport(t, "channel", "unmanaged", m.channel, "keep", "--address", m.syncNode.address).succeeded(t), "leaves a figure on sale")
 	m.unlist("KEPT")
 	becomes(t, "listings that sell unmanaged", func() string {
 		var names []string

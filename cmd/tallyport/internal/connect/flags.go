@@ -16,6 +16,7 @@ var flags = map[string]string{
 	"app.redirect_url": "--redirect-url", "app.base_url": "--base-url", "app.token_url": "--token-url", "app.consent_url": "--consent-url",
 	"shop_id": "--shop", "locations": "--location", "cut_over_time": "--cut-over", "connection.cut_over_time": "--cut-over",
 	"app": "the app", "channel_id": "the channel", "callback_url": "the browser's address", "authorisation_id": "the authorisation",
+	"connection.amazon": "the shop", "connection.shopify": "the shop", "connection.shopee": "the shop", "connection.tiktok_shop": "the shop",
 	"credentials.secret": "the app's secret", "credentials.refresh_token": "the refresh token", "credentials.access_token": "the access token",
 }
 

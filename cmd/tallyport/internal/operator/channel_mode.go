@@ -34,8 +34,9 @@ func (o OneChannel) set(ctx context.Context, c *client.Client, to *channelsyncv1
 	return err
 }
 
-func (o OneChannel) setMode(ctx context.Context, mode channelsyncv1.Mode, outcome string) error {
-	err := o.with(func(c *client.Client) error { return o.set(ctx, c, &channelsyncv1.Connection{Mode: mode}, "mode") })
+// change sets the named fields, and says what has come of it.
+func (o OneChannel) change(ctx context.Context, outcome string, to *channelsyncv1.Connection, fields ...string) error {
+	err := o.with(func(c *client.Client) error { return o.set(ctx, c, to, fields...) })
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,9 @@ type ChannelDryRun struct {
 }
 
 func (d *ChannelDryRun) Run(ctx context.Context) error {
-	return d.setMode(ctx, channelsyncv1.Mode_MODE_DRY_RUN, "is in a dry run. Its orders come in, and the platform sells from the figures that it has.")
+	const outcome = "is in a dry run. Its orders come in, and the platform sells from the figures that it has."
+	// Going live ends a closure, so the preview must not show one.
+	return d.change(ctx, outcome, &channelsyncv1.Connection{Mode: channelsyncv1.Mode_MODE_DRY_RUN}, "mode", "closed")
 }
 
 // ChannelPause stops every call to a platform.
@@ -87,7 +90,8 @@ type ChannelPause struct {
 }
 
 func (p *ChannelPause) Run(ctx context.Context) error {
-	return p.setMode(ctx, channelsyncv1.Mode_MODE_PAUSED, "is paused. No orders come in, and the platform sells from the figures that it has.")
+	const outcome = "is paused. No orders come in, and the platform sells from the figures that it has."
+	return p.change(ctx, outcome, &channelsyncv1.Connection{Mode: channelsyncv1.Mode_MODE_PAUSED}, "mode")
 }
 
 // ChannelUnmanaged says what becomes of a figure that is no longer managed.
@@ -97,7 +101,10 @@ type ChannelUnmanaged struct {
 }
 
 func (u *ChannelUnmanaged) Run(ctx context.Context) error {
-	return u.with(func(c *client.Client) error {
-		return u.set(ctx, c, &channelsyncv1.Connection{KeepUnmanaged: u.Choice == "keep"}, "keep_unmanaged")
-	})
+	keep := u.Choice == "keep"
+	outcome := "sets a figure to 0 when Tallyport stops managing it."
+	if keep {
+		outcome = "leaves a figure on sale when Tallyport stops managing it."
+	}
+	return u.change(ctx, outcome, &channelsyncv1.Connection{KeepUnmanaged: keep}, "keep_unmanaged")
 }
