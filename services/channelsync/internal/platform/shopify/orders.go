@@ -136,5 +136,7 @@ func notePayment(s *order.Snapshot, status string, gateways []string) {
 	})
 	s.Paid = slices.Contains([]string{"PAID", "PARTIALLY_PAID", "PARTIALLY_REFUNDED", "REFUNDED"}, status)
 	s.PaysLater = cash || status == "AUTHORIZED"
-	s.BalanceDue = status == "PARTIALLY_PAID"
+	// After a refund, the status speaks only of that.
+	hasRefund := status == "PARTIALLY_REFUNDED" || status == "REFUNDED"
+	s.BalanceDue = status == "PARTIALLY_PAID" || hasRefund && s.Received < s.Total
 }
