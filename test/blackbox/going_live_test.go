@@ -99,6 +99,7 @@ func TestAChannelIsPreviewedGoesLiveAndLeavesNothingOnSaleUnmanaged(t *testing.T
 	contains(t, m.channelCommand("pause"), "is paused")
 	equal(t, "mode", m.status().GetMode(), chn.Mode_MODE_PAUSED)
 	m.change(&chn.Connection{Closed: true})
+	equal(t, "the status says closed", m.status().GetClosed(), true)
 	contains(t, m.channelCommand("dry-run"), "is in a dry run")
 	tried := must(m.syncer.GetConnection(m.ctx, &chn.GetConnectionRequest{ChannelId: m.channel}))(t).GetConnection()
 	equal(t, "mode, and whether it is closed", fmt.Sprint(tried.GetMode(), tried.GetClosed()), "MODE_DRY_RUN false")

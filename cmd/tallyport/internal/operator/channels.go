@@ -56,7 +56,7 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 		if status.GetLastError() != "" {
 			lastError = fmt.Sprintf("%s ago, %s", time.Since(status.GetLastErrorTime().AsTime()).Round(time.Second), status.GetLastError())
 		}
-		out.row(id, spaced(modes.Name(status.GetMode())), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
+		out.row(id, modeCell(status), status.GetListings(), status.GetBacklog(), seconds(status.GetOldestUnsentAge()), status.GetFailingListings(),
 			status.GetDriftedListings(), seconds(status.GetOrderLag()), status.GetWaitingOrders(), spaced(healths.Name(status.GetTokenHealth())),
 			status.GetUnmanagedListings(), status.GetExposedListings(), fetchedCell(status), lastError)
 		printFetch(&notes, status)
@@ -70,6 +70,13 @@ func (s *ChannelStatus) Run(ctx context.Context) error {
 	err = out.Flush()
 	fmt.Print(&notes)
 	return err
+}
+
+func modeCell(status *channelsyncv1.ChannelStatus) string {
+	if status.GetClosed() && status.GetMode() == channelsyncv1.Mode_MODE_LIVE {
+		return "closed"
+	}
+	return spaced(modes.Name(status.GetMode()))
 }
 
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }

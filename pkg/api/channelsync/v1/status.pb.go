@@ -316,8 +316,10 @@ type ChannelStatus struct {
 	MissingScopes []*MissingScope `protobuf:"bytes,31,rep,name=missing_scopes,json=missingScopes,proto3" json:"missing_scopes,omitempty"`
 	// Why the platform has not said what the app's scopes are, or when its authorisation ends.
 	AccessCheckError string `protobuf:"bytes,32,opt,name=access_check_error,json=accessCheckError,proto3" json:"access_check_error,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The connection is closed, so while it is live its figures are kept at 0.
+	Closed        bool `protobuf:"varint,33,opt,name=closed,proto3" json:"closed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ChannelStatus) Reset() {
@@ -523,6 +525,13 @@ func (x *ChannelStatus) GetAccessCheckError() string {
 		return x.AccessCheckError
 	}
 	return ""
+}
+
+func (x *ChannelStatus) GetClosed() bool {
+	if x != nil {
+		return x.Closed
+	}
+	return false
 }
 
 // Listings that the platform sells whatever their figure: on Shopify, variants that are not tracked, or are
@@ -1665,7 +1674,7 @@ var File_tallyport_channelsync_v1_status_proto protoreflect.FileDescriptor
 
 const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xbf\n" +
+	"%tallyport/channelsync/v1/status.proto\x12\x18tallyport.channelsync.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a)tallyport/channelsync/v1/connection.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xd7\n" +
 	"\n" +
 	"\rChannelStatus\x12\x1d\n" +
 	"\n" +
@@ -1695,7 +1704,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x03fba\x182 \x01(\v2#.tallyport.channelsync.v1.FbaStatusR\x03fba\x12<\n" +
 	"\bexpiries\x18\x1e \x03(\v2 .tallyport.channelsync.v1.ExpiryR\bexpiries\x12M\n" +
 	"\x0emissing_scopes\x18\x1f \x03(\v2&.tallyport.channelsync.v1.MissingScopeR\rmissingScopes\x12,\n" +
-	"\x12access_check_error\x18  \x01(\tR\x10accessCheckError\"\xb6\x01\n" +
+	"\x12access_check_error\x18  \x01(\tR\x10accessCheckError\x12\x16\n" +
+	"\x06closed\x18! \x01(\bR\x06closed\"\xb6\x01\n" +
 	"\x11UnlimitedListings\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x03R\x05count\x12I\n" +
 	"\x05first\x18\x02 \x03(\v23.tallyport.channelsync.v1.UnlimitedListings.ListingR\x05first\x1a@\n" +

@@ -40,7 +40,7 @@ func (s *Server) GetChannelStatus(ctx context.Context, req *channelsyncv1.GetCha
 	}
 	credentials, err := s.Store.KnownCredentials(ctx, listing.ChannelID(req.GetChannelId()))
 	return &channelsyncv1.GetChannelStatusResponse{Status: &channelsyncv1.ChannelStatus{
-		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Listings: status.Listings,
+		ChannelId: req.GetChannelId(), Mode: wire.Modes.Proto(status.Settings.Mode), Closed: status.Settings.Closed, Listings: status.Listings,
 		Backlog: status.Backlog, OldestUnsentAge: age(status.OldestUnsent), FailingListings: status.Failing,
 		OrderLag: age(status.OrdersIn), WaitingOrders: status.Waiting,
 		LastError: status.Error, LastErrorTime: stamp.Proto(status.ErrorTime),
