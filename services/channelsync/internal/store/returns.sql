@@ -6,9 +6,10 @@ INSERT INTO return_polls (channel_id, poll) VALUES (@channel, @poll)
 ON CONFLICT (channel_id) DO UPDATE SET poll = excluded.poll;
 
 -- name: AwaitReturns :exec
+-- One that is due already keeps its place in the queue. Its time still changes, so that an answer that is on its way does not end the wait.
 INSERT INTO awaited_returns (channel_id, order_id, return_id)
 SELECT DISTINCT @channel::text, order_id, return_id FROM unnest(@order_ids::text[], @return_ids::text[]) AS new (order_id, return_id) ORDER BY 2, 3
-ON CONFLICT (channel_id, order_id, return_id) DO UPDATE SET due_time = now();
+ON CONFLICT (channel_id, order_id, return_id) DO UPDATE SET due_time = least(awaited_returns.due_time + interval '1 microsecond', now());
 
 -- name: HurryAwaitedReturns :exec
 UPDATE awaited_returns SET due_time = now()

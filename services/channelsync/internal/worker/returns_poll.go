@@ -18,8 +18,8 @@ import (
 
 const (
 	returnsPause = time.Second
-	// maxReturnsWait is the longest that a failing call for returns is left alone.
-	maxReturnsWait = 15 * time.Minute
+	// The longest that a call for returns is left alone after it was refused, and after an outage.
+	maxRefusedWait, maxOutageWait = 15 * time.Minute, time.Minute
 )
 
 // followReturns starts the loops for the returns that do not come with their orders.
@@ -40,17 +40,24 @@ type turns struct {
 
 func (t *turns) isDue(asked time.Time) bool { return time.Now().After(t.next) || asked.After(t.last) }
 
-// fail shows the cause in the channel's status, and backs off for far longer than a job that stock depends on.
+// fail shows the cause in the channel's status, and backs off for longer than a job that stock depends on.
 func (t *turns) fail(ctx context.Context, c *channel, doing string, err error) {
 	throttled, isThrottled := errors.AsType[*platform.Throttled](err)
-	switch {
-	case isThrottled:
+	if isThrottled {
 		t.next = time.Now().Add(throttled.Wait)
-	case ctx.Err() == nil:
-		t.next = time.Now().Add(listing.RefusalBackoff(t.failures, maxReturnsWait))
-		t.failures++
-		c.Log.WarnContext(ctx, doing+" failed", "channel", c.Channel, "error", c.noteError(ctx, doing, err))
+		return
 	}
+	if ctx.Err() != nil {
+		return
+	}
+	wait := listing.Backoff(t.failures, maxOutageWait)
+	if platform.IsRefusal(err) {
+		wait = listing.RefusalBackoff(t.failures, maxRefusedWait)
+	}
+	t.next = time.Now().Add(wait)
+	t.failures++
+	cause := c.noteError(ctx, doing, err)
+	c.Log.WarnContext(ctx, doing+" failed", "channel", c.Channel, "error", cause)
 }
 
 type returnPoller struct {

@@ -17,7 +17,7 @@ import (
 const awaitReturns = `-- name: AwaitReturns :exec
 INSERT INTO awaited_returns (channel_id, order_id, return_id)
 SELECT DISTINCT $1::text, order_id, return_id FROM unnest($2::text[], $3::text[]) AS new (order_id, return_id) ORDER BY 2, 3
-ON CONFLICT (channel_id, order_id, return_id) DO UPDATE SET due_time = now()
+ON CONFLICT (channel_id, order_id, return_id) DO UPDATE SET due_time = least(awaited_returns.due_time + interval '1 microsecond', now())
 `
 
 type AwaitReturnsParams struct {
@@ -26,6 +26,7 @@ type AwaitReturnsParams struct {
 	ReturnIds []string
 }
 
+// One that is due already keeps its place in the queue. Its time still changes, so that an answer that is on its way does not end the wait.
 func (q *Queries) AwaitReturns(ctx context.Context, db DBTX, arg AwaitReturnsParams) error {
 	_, err := db.Exec(ctx, awaitReturns, arg.Channel, arg.OrderIDs, arg.ReturnIds)
 	return err
