@@ -49,7 +49,7 @@ type figureKey struct {
 }
 
 func (s *sharing) round(ctx context.Context) error {
-	sales, err := s.Store.RecentSales(ctx)
+	sales, err := s.contestedSales(ctx)
 	if err != nil {
 		return err
 	}
@@ -57,11 +57,13 @@ func (s *sharing) round(ctx context.Context) error {
 	if err != nil || len(contenders) == 0 {
 		return err
 	}
-	if err := s.load(ctx, contenders); err != nil {
+	err = s.load(ctx, contenders)
+	if err != nil {
 		return err
 	}
 	s.findContests(s.foldSiblings(contenders, sales), sales)
-	if err := s.addStock(ctx); err != nil {
+	err = s.addStock(ctx)
+	if err != nil {
 		return err
 	}
 	verdicts := map[figureKey]share.Verdict{}

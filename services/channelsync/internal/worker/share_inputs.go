@@ -22,6 +22,19 @@ func (m sharingMarket) takesPart() bool {
 	return m.settings.SharesLastUnits() && !m.orders.OrdersIn.IsZero()
 }
 
+// contestedSales are the recent sales, or none unless two channels share. Without sales, a round only ends the shares that stand.
+func (s *sharing) contestedSales(ctx context.Context) (map[store.Key][]share.Sale, error) {
+	connections, err := s.Store.AllConnections(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sharers := slices.DeleteFunc(connections, func(c store.Connection) bool { return !c.Settings.SharesLastUnits() })
+	if len(sharers) < 2 {
+		return nil, nil
+	}
+	return s.Store.RecentSales(ctx)
+}
+
 // load reads how far each channel's orders are in, and then its listings.
 func (s *sharing) load(ctx context.Context, contenders []store.Key) error {
 	names := map[listing.ChannelID][]sku.Listing{}
