@@ -20,12 +20,14 @@ func product(entry *platform.Entry) (string, error) {
 }
 
 type skuStock struct {
-	ID         string `json:"id"`
-	Available  int64  `json:"total_available_quantity"`
-	Warehouses []struct {
-		ID        listing.LocationID `json:"warehouse_id"`
-		Available int64              `json:"available_quantity"`
-	} `json:"warehouse_inventory"`
+	ID         string           `json:"id"`
+	Available  int64            `json:"total_available_quantity"`
+	Warehouses []warehouseStock `json:"warehouse_inventory"`
+}
+
+type warehouseStock struct {
+	ID        listing.LocationID `json:"warehouse_id"`
+	Available int64              `json:"available_quantity"`
 }
 
 func (s skuStock) at(location listing.LocationID) int64 {
@@ -85,13 +87,22 @@ func (a *Adapter) search(ctx context.Context, entries []*platform.Entry) (map[st
 			stock[s.ID] = s
 		}
 	}
+	a.warehouses.remember(stock)
 	return stock, err
 }
 
-// Write must name every warehouse of a SKU (12052516). It reads them just before, since an older
-// figure would put what they have sold since back on sale.
+// stockToKeep is read just before a write, since an older figure would put what has sold since back on sale.
+func (a *Adapter) stockToKeep(ctx context.Context, entries []*platform.Entry) (map[string]skuStock, error) {
+	stock, isSoldOut := a.warehouses.soldOut(entries)
+	if isSoldOut {
+		return stock, nil
+	}
+	return a.search(ctx, entries)
+}
+
+// Write must name every warehouse of a SKU (12052516).
 func (a *Adapter) Write(ctx context.Context, entries []*platform.Entry) {
-	stock, err := a.search(ctx, entries)
+	stock, err := a.stockToKeep(ctx, entries)
 	if err != nil {
 		platform.Fail(entries, err)
 		return

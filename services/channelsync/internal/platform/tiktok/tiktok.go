@@ -33,9 +33,10 @@ const (
 
 // Adapter is one shop.
 type Adapter struct {
-	session  *platform.Session
-	settings connection.TikTokShop
-	limiter  *rate.Limiter
+	session    *platform.Session
+	settings   connection.TikTokShop
+	limiter    *rate.Limiter
+	warehouses knownWarehouses
 }
 
 func New(session *platform.Session, settings connection.TikTokShop) *Adapter {
