@@ -21,6 +21,7 @@ import (
 	dispatchv1 "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	reconciliationv1 "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	reportingv1 "github.com/tallyport/tallyport/pkg/api/reporting/v1"
 	skumappingv1 "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/fit"
@@ -34,13 +35,14 @@ type Client struct {
 	Transfer       transferv1.TransferServiceClient
 	Reconciliation reconciliationv1.ReconciliationServiceClient
 	ChannelSync    channelsyncv1.ChannelSyncServiceClient
+	Reporting      reportingv1.ReportingServiceClient
 
 	conns map[string]*grpc.ClientConn
 }
 
 // Addresses say where each service listens. One that is left empty is at Default.
 type Addresses struct {
-	Default, Inventory, SKUMapping, Dispatch, Transfer, Reconciliation, ChannelSync string
+	Default, Inventory, SKUMapping, Dispatch, Transfer, Reconciliation, ChannelSync, Reporting string
 }
 
 // New returns a client for the services at one address. It connects on first use, without TLS
@@ -65,6 +67,7 @@ func NewSplit(at Addresses, options ...grpc.DialOption) (*Client, error) {
 	c.Transfer = transferv1.NewTransferServiceClient(conn(at.Transfer))
 	c.Reconciliation = reconciliationv1.NewReconciliationServiceClient(conn(at.Reconciliation))
 	c.ChannelSync = channelsyncv1.NewChannelSyncServiceClient(conn(at.ChannelSync))
+	c.Reporting = reportingv1.NewReportingServiceClient(conn(at.Reporting))
 	if failure != nil {
 		return nil, errors.Join(failure, c.Close())
 	}

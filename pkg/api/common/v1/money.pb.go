@@ -76,6 +76,70 @@ func (x *Money) GetCurrency() string {
 	return ""
 }
 
+// What a unit costs.
+type Price struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For priced_per units.
+	UnitCost *Money `protobuf:"bytes,1,opt,name=unit_cost,json=unitCost,proto3" json:"unit_cost,omitempty"`
+	// 1 when 0. A price below the minor unit needs more: 0.035 CNY each is 35 fen for 10.
+	PricedPer int64 `protobuf:"varint,2,opt,name=priced_per,json=pricedPer,proto3" json:"priced_per,omitempty"`
+	// A decimal: what one of unit_cost's currency is worth in the reporting currency, such as "0.14" for CNY in USD.
+	ExchangeRate  string `protobuf:"bytes,3,opt,name=exchange_rate,json=exchangeRate,proto3" json:"exchange_rate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Price) Reset() {
+	*x = Price{}
+	mi := &file_tallyport_common_v1_money_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Price) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Price) ProtoMessage() {}
+
+func (x *Price) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_common_v1_money_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Price.ProtoReflect.Descriptor instead.
+func (*Price) Descriptor() ([]byte, []int) {
+	return file_tallyport_common_v1_money_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Price) GetUnitCost() *Money {
+	if x != nil {
+		return x.UnitCost
+	}
+	return nil
+}
+
+func (x *Price) GetPricedPer() int64 {
+	if x != nil {
+		return x.PricedPer
+	}
+	return 0
+}
+
+func (x *Price) GetExchangeRate() string {
+	if x != nil {
+		return x.ExchangeRate
+	}
+	return ""
+}
+
 var File_tallyport_common_v1_money_proto protoreflect.FileDescriptor
 
 const file_tallyport_common_v1_money_proto_rawDesc = "" +
@@ -84,7 +148,12 @@ const file_tallyport_common_v1_money_proto_rawDesc = "" +
 	"\x05Money\x12\x1f\n" +
 	"\x06amount\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\x06amount\x12-\n" +
 	"\bcurrency\x18\x02 \x01(\tB\x11\xbaH\x0er\f2\n" +
-	"^[A-Z]{3}$R\bcurrencyB;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1b\x06proto3"
+	"^[A-Z]{3}$R\bcurrency\"\x99\x01\n" +
+	"\x05Price\x12?\n" +
+	"\tunit_cost\x18\x01 \x01(\v2\x1a.tallyport.common.v1.MoneyB\x06\xbaH\x03\xc8\x01\x01R\bunitCost\x12*\n" +
+	"\n" +
+	"priced_per\x18\x02 \x01(\x03B\v\xbaH\b\"\x06\x18\xc0\x84=(\x00R\tpricedPer\x12#\n" +
+	"\rexchange_rate\x18\x03 \x01(\tR\fexchangeRateB;Z9github.com/tallyport/tallyport/pkg/api/common/v1;commonv1b\x06proto3"
 
 var (
 	file_tallyport_common_v1_money_proto_rawDescOnce sync.Once
@@ -98,16 +167,18 @@ func file_tallyport_common_v1_money_proto_rawDescGZIP() []byte {
 	return file_tallyport_common_v1_money_proto_rawDescData
 }
 
-var file_tallyport_common_v1_money_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_tallyport_common_v1_money_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_tallyport_common_v1_money_proto_goTypes = []any{
 	(*Money)(nil), // 0: tallyport.common.v1.Money
+	(*Price)(nil), // 1: tallyport.common.v1.Price
 }
 var file_tallyport_common_v1_money_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0, // 0: tallyport.common.v1.Price.unit_cost:type_name -> tallyport.common.v1.Money
+	1, // [1:1] is the sub-list for method output_type
+	1, // [1:1] is the sub-list for method input_type
+	1, // [1:1] is the sub-list for extension type_name
+	1, // [1:1] is the sub-list for extension extendee
+	0, // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_common_v1_money_proto_init() }
@@ -121,7 +192,7 @@ func file_tallyport_common_v1_money_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_common_v1_money_proto_rawDesc), len(file_tallyport_common_v1_money_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

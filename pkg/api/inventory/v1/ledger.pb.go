@@ -339,9 +339,14 @@ type LedgerEntry struct {
 	// Empty for units that have no lot, and for holds, which are by SKU.
 	Lot string `protobuf:"bytes,16,opt,name=lot,proto3" json:"lot,omitempty"`
 	// Nobody named the lot, so inventory chose it.
-	LotAssumed    bool `protobuf:"varint,17,opt,name=lot_assumed,json=lotAssumed,proto3" json:"lot_assumed,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	LotAssumed bool `protobuf:"varint,17,opt,name=lot_assumed,json=lotAssumed,proto3" json:"lot_assumed,omitempty"`
+	// With CAUSE_ASSEMBLED: the kit that was packed or unpacked. With the warehouse and request_id, it tells one call's entries from another's.
+	KitSku string `protobuf:"bytes,18,opt,name=kit_sku,json=kitSku,proto3" json:"kit_sku,omitempty"`
+	// The units are incoming ones that reached the shelf before their receipt was booked; see Stock.incoming_arrived.
+	// One such entry adds them, and one beside the receipt takes them off again.
+	AheadOfReceipt bool `protobuf:"varint,19,opt,name=ahead_of_receipt,json=aheadOfReceipt,proto3" json:"ahead_of_receipt,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *LedgerEntry) Reset() {
@@ -504,6 +509,20 @@ func (x *LedgerEntry) GetLot() string {
 func (x *LedgerEntry) GetLotAssumed() bool {
 	if x != nil {
 		return x.LotAssumed
+	}
+	return false
+}
+
+func (x *LedgerEntry) GetKitSku() string {
+	if x != nil {
+		return x.KitSku
+	}
+	return ""
+}
+
+func (x *LedgerEntry) GetAheadOfReceipt() bool {
+	if x != nil {
+		return x.AheadOfReceipt
 	}
 	return false
 }
@@ -722,6 +741,149 @@ func (x *ListLedgerEntriesResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+type ReadLedgerRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The through_id of the last answer, or 0 for the beginning.
+	AfterId int64 `protobuf:"varint,1,opt,name=after_id,json=afterId,proto3" json:"after_id,omitempty"`
+	// Stops at this id, if it is not 0.
+	UntilId int64 `protobuf:"varint,2,opt,name=until_id,json=untilId,proto3" json:"until_id,omitempty"`
+	// 1000 when 0, and at most 10000. A page of large items may be shorter.
+	PageSize      int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadLedgerRequest) Reset() {
+	*x = ReadLedgerRequest{}
+	mi := &file_tallyport_inventory_v1_ledger_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadLedgerRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadLedgerRequest) ProtoMessage() {}
+
+func (x *ReadLedgerRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_ledger_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadLedgerRequest.ProtoReflect.Descriptor instead.
+func (*ReadLedgerRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_ledger_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ReadLedgerRequest) GetAfterId() int64 {
+	if x != nil {
+		return x.AfterId
+	}
+	return 0
+}
+
+func (x *ReadLedgerRequest) GetUntilId() int64 {
+	if x != nil {
+		return x.UntilId
+	}
+	return 0
+}
+
+func (x *ReadLedgerRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+type ReadLedgerResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By id. Every entry after after_id and up to through_id is here, and no other with such an id can commit later.
+	Entries []*LedgerEntry `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
+	// The id of the last of them, or after_id if there are none.
+	ThroughId int64 `protobuf:"varint,2,opt,name=through_id,json=throughId,proto3" json:"through_id,omitempty"`
+	// The last entry that can be read now. Every entry that was committed before head_time is at or below it.
+	HeadId   int64                  `protobuf:"varint,3,opt,name=head_id,json=headId,proto3" json:"head_id,omitempty"`
+	HeadTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=head_time,json=headTime,proto3" json:"head_time,omitempty"`
+	// When the entry after_id was recorded. If this is unset, or is not what the caller has, the ledger has been restored from a backup.
+	AfterRecordTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=after_record_time,json=afterRecordTime,proto3" json:"after_record_time,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ReadLedgerResponse) Reset() {
+	*x = ReadLedgerResponse{}
+	mi := &file_tallyport_inventory_v1_ledger_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadLedgerResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadLedgerResponse) ProtoMessage() {}
+
+func (x *ReadLedgerResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_ledger_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadLedgerResponse.ProtoReflect.Descriptor instead.
+func (*ReadLedgerResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_ledger_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ReadLedgerResponse) GetEntries() []*LedgerEntry {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+func (x *ReadLedgerResponse) GetThroughId() int64 {
+	if x != nil {
+		return x.ThroughId
+	}
+	return 0
+}
+
+func (x *ReadLedgerResponse) GetHeadId() int64 {
+	if x != nil {
+		return x.HeadId
+	}
+	return 0
+}
+
+func (x *ReadLedgerResponse) GetHeadTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.HeadTime
+	}
+	return nil
+}
+
+func (x *ReadLedgerResponse) GetAfterRecordTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.AfterRecordTime
+	}
+	return nil
+}
+
 var File_tallyport_inventory_v1_ledger_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
@@ -729,7 +891,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"#tallyport/inventory/v1/ledger.proto\x12\x16tallyport.inventory.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a(tallyport/inventory/v1/reservation.proto\"z\n" +
 	"\x05Place\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12C\n" +
-	"\x06bucket\x18\x02 \x01(\x0e2\x1e.tallyport.inventory.v1.BucketB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x06bucket\"\x9d\x05\n" +
+	"\x06bucket\x18\x02 \x01(\x0e2\x1e.tallyport.inventory.v1.BucketB\v\xbaH\b\xc8\x01\x01\x82\x01\x02\x10\x01R\x06bucket\"\xe0\x05\n" +
 	"\vLedgerEntry\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1a\n" +
@@ -753,7 +915,9 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"recordTime\x12\x10\n" +
 	"\x03lot\x18\x10 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vlot_assumed\x18\x11 \x01(\bR\n" +
-	"lotAssumedB\a\n" +
+	"lotAssumed\x12\x17\n" +
+	"\akit_sku\x18\x12 \x01(\tR\x06kitSku\x12(\n" +
+	"\x10ahead_of_receipt\x18\x13 \x01(\bR\x0eaheadOfReceiptB\a\n" +
 	"\x05owner\"\x96\x03\n" +
 	"\x18ListLedgerEntriesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
@@ -773,7 +937,18 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\x19ListLedgerEntriesResponse\x12=\n" +
 	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence*\xba\x02\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x81\x01\n" +
+	"\x11ReadLedgerRequest\x12\"\n" +
+	"\bafter_id\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\aafterId\x12\"\n" +
+	"\buntil_id\x18\x02 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\auntilId\x12$\n" +
+	"\tpage_size\x18\x03 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\"\x8c\x02\n" +
+	"\x12ReadLedgerResponse\x12=\n" +
+	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12\x1d\n" +
+	"\n" +
+	"through_id\x18\x02 \x01(\x03R\tthroughId\x12\x17\n" +
+	"\ahead_id\x18\x03 \x01(\x03R\x06headId\x127\n" +
+	"\thead_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\bheadTime\x12F\n" +
+	"\x11after_record_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\x0fafterRecordTime*\xba\x02\n" +
 	"\x06Bucket\x12\x16\n" +
 	"\x12BUCKET_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eBUCKET_OUTSIDE\x10\x01\x12\x0f\n" +
@@ -836,7 +1011,7 @@ func file_tallyport_inventory_v1_ledger_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_ledger_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tallyport_inventory_v1_ledger_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_tallyport_inventory_v1_ledger_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_tallyport_inventory_v1_ledger_proto_goTypes = []any{
 	(Bucket)(0),                       // 0: tallyport.inventory.v1.Bucket
 	(Cause)(0),                        // 1: tallyport.inventory.v1.Cause
@@ -844,23 +1019,28 @@ var file_tallyport_inventory_v1_ledger_proto_goTypes = []any{
 	(*LedgerEntry)(nil),               // 3: tallyport.inventory.v1.LedgerEntry
 	(*ListLedgerEntriesRequest)(nil),  // 4: tallyport.inventory.v1.ListLedgerEntriesRequest
 	(*ListLedgerEntriesResponse)(nil), // 5: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*ReservationKey)(nil),            // 6: tallyport.inventory.v1.ReservationKey
-	(*timestamppb.Timestamp)(nil),     // 7: google.protobuf.Timestamp
+	(*ReadLedgerRequest)(nil),         // 6: tallyport.inventory.v1.ReadLedgerRequest
+	(*ReadLedgerResponse)(nil),        // 7: tallyport.inventory.v1.ReadLedgerResponse
+	(*ReservationKey)(nil),            // 8: tallyport.inventory.v1.ReservationKey
+	(*timestamppb.Timestamp)(nil),     // 9: google.protobuf.Timestamp
 }
 var file_tallyport_inventory_v1_ledger_proto_depIdxs = []int32{
-	0, // 0: tallyport.inventory.v1.Place.bucket:type_name -> tallyport.inventory.v1.Bucket
-	2, // 1: tallyport.inventory.v1.LedgerEntry.from:type_name -> tallyport.inventory.v1.Place
-	2, // 2: tallyport.inventory.v1.LedgerEntry.to:type_name -> tallyport.inventory.v1.Place
-	1, // 3: tallyport.inventory.v1.LedgerEntry.cause:type_name -> tallyport.inventory.v1.Cause
-	6, // 4: tallyport.inventory.v1.LedgerEntry.order:type_name -> tallyport.inventory.v1.ReservationKey
-	7, // 5: tallyport.inventory.v1.LedgerEntry.occurred_at:type_name -> google.protobuf.Timestamp
-	7, // 6: tallyport.inventory.v1.LedgerEntry.record_time:type_name -> google.protobuf.Timestamp
-	3, // 7: tallyport.inventory.v1.ListLedgerEntriesResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	0,  // 0: tallyport.inventory.v1.Place.bucket:type_name -> tallyport.inventory.v1.Bucket
+	2,  // 1: tallyport.inventory.v1.LedgerEntry.from:type_name -> tallyport.inventory.v1.Place
+	2,  // 2: tallyport.inventory.v1.LedgerEntry.to:type_name -> tallyport.inventory.v1.Place
+	1,  // 3: tallyport.inventory.v1.LedgerEntry.cause:type_name -> tallyport.inventory.v1.Cause
+	8,  // 4: tallyport.inventory.v1.LedgerEntry.order:type_name -> tallyport.inventory.v1.ReservationKey
+	9,  // 5: tallyport.inventory.v1.LedgerEntry.occurred_at:type_name -> google.protobuf.Timestamp
+	9,  // 6: tallyport.inventory.v1.LedgerEntry.record_time:type_name -> google.protobuf.Timestamp
+	3,  // 7: tallyport.inventory.v1.ListLedgerEntriesResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
+	3,  // 8: tallyport.inventory.v1.ReadLedgerResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
+	9,  // 9: tallyport.inventory.v1.ReadLedgerResponse.head_time:type_name -> google.protobuf.Timestamp
+	9,  // 10: tallyport.inventory.v1.ReadLedgerResponse.after_record_time:type_name -> google.protobuf.Timestamp
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_ledger_proto_init() }
@@ -881,7 +1061,7 @@ func file_tallyport_inventory_v1_ledger_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_ledger_proto_rawDesc), len(file_tallyport_inventory_v1_ledger_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   4,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

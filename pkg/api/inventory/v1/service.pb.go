@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xd2*\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xbc+\n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12i\n" +
 	"\fSetWarehouse\x12+.tallyport.inventory.v1.SetWarehouseRequest\x1a,.tallyport.inventory.v1.SetWarehouseResponse\x12n\n" +
@@ -72,7 +72,9 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\tMoveStock\x12(.tallyport.inventory.v1.MoveStockRequest\x1a).tallyport.inventory.v1.MoveStockResponse\x12z\n" +
 	"\x10GetTransferStock\x12/.tallyport.inventory.v1.GetTransferStockRequest\x1a0.tallyport.inventory.v1.GetTransferStockResponse\"\x03\x90\x02\x01\x12\x8c\x01\n" +
 	"\x16ListTransfersWithStock\x125.tallyport.inventory.v1.ListTransfersWithStockRequest\x1a6.tallyport.inventory.v1.ListTransfersWithStockResponse\"\x03\x90\x02\x01\x12f\n" +
-	"\vVoidRequest\x12*.tallyport.inventory.v1.VoidRequestRequest\x1a+.tallyport.inventory.v1.VoidRequestResponse\x12}\n" +
+	"\vVoidRequest\x12*.tallyport.inventory.v1.VoidRequestRequest\x1a+.tallyport.inventory.v1.VoidRequestResponse\x12h\n" +
+	"\n" +
+	"ReadLedger\x12).tallyport.inventory.v1.ReadLedgerRequest\x1a*.tallyport.inventory.v1.ReadLedgerResponse\"\x03\x90\x02\x01\x12}\n" +
 	"\x11ListLedgerEntries\x120.tallyport.inventory.v1.ListLedgerEntriesRequest\x1a1.tallyport.inventory.v1.ListLedgerEntriesResponse\"\x03\x90\x02\x01\x12h\n" +
 	"\vWatchEvents\x12*.tallyport.inventory.v1.WatchEventsRequest\x1a+.tallyport.inventory.v1.WatchEventsResponse0\x01\x12Y\n" +
 	"\x05Audit\x12$.tallyport.inventory.v1.AuditRequest\x1a%.tallyport.inventory.v1.AuditResponse\"\x03\x90\x02\x01\x12f\n" +
@@ -123,59 +125,61 @@ var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*GetTransferStockRequest)(nil),        // 40: tallyport.inventory.v1.GetTransferStockRequest
 	(*ListTransfersWithStockRequest)(nil),  // 41: tallyport.inventory.v1.ListTransfersWithStockRequest
 	(*VoidRequestRequest)(nil),             // 42: tallyport.inventory.v1.VoidRequestRequest
-	(*ListLedgerEntriesRequest)(nil),       // 43: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),             // 44: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                   // 45: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),             // 46: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),         // 47: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),        // 48: tallyport.inventory.v1.CreateWarehouseResponse
-	(*SetWarehouseResponse)(nil),           // 49: tallyport.inventory.v1.SetWarehouseResponse
-	(*GetWarehouseResponse)(nil),           // 50: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),         // 51: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),             // 52: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),             // 53: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),           // 54: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),            // 55: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),             // 56: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),        // 57: tallyport.inventory.v1.BatchCountStockResponse
-	(*PreviewCountsResponse)(nil),          // 58: tallyport.inventory.v1.PreviewCountsResponse
-	(*GetStockResponse)(nil),               // 59: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),              // 60: tallyport.inventory.v1.ListStockResponse
-	(*CountPlatformStockResponse)(nil),     // 61: tallyport.inventory.v1.CountPlatformStockResponse
-	(*RecordPlatformSalesResponse)(nil),    // 62: tallyport.inventory.v1.RecordPlatformSalesResponse
-	(*RegradeStockResponse)(nil),           // 63: tallyport.inventory.v1.RegradeStockResponse
-	(*AssembleKitResponse)(nil),            // 64: tallyport.inventory.v1.AssembleKitResponse
-	(*ListLotsResponse)(nil),               // 65: tallyport.inventory.v1.ListLotsResponse
-	(*BlockLotResponse)(nil),               // 66: tallyport.inventory.v1.BlockLotResponse
-	(*UnblockLotResponse)(nil),             // 67: tallyport.inventory.v1.UnblockLotResponse
-	(*CorrectLotExpiryResponse)(nil),       // 68: tallyport.inventory.v1.CorrectLotExpiryResponse
-	(*GetAvailabilityResponse)(nil),        // 69: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),                // 70: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),           // 71: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),         // 72: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsResponse)(nil),   // 73: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsResponse)(nil),       // 74: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),     // 75: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),       // 76: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),     // 77: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),        // 78: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),      // 79: tallyport.inventory.v1.ReturnReservationResponse
-	(*UndoShipmentResponse)(nil),           // 80: tallyport.inventory.v1.UndoShipmentResponse
-	(*FreezeReservationResponse)(nil),      // 81: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil),    // 82: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationResponse)(nil),    // 83: tallyport.inventory.v1.RelocateReservationResponse
-	(*CreateAllotmentResponse)(nil),        // 84: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),           // 85: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),         // 86: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),              // 87: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),       // 88: tallyport.inventory.v1.GetTransferStockResponse
-	(*ListTransfersWithStockResponse)(nil), // 89: tallyport.inventory.v1.ListTransfersWithStockResponse
-	(*VoidRequestResponse)(nil),            // 90: tallyport.inventory.v1.VoidRequestResponse
-	(*ListLedgerEntriesResponse)(nil),      // 91: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),            // 92: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),                  // 93: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),            // 94: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),        // 95: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*ReadLedgerRequest)(nil),              // 43: tallyport.inventory.v1.ReadLedgerRequest
+	(*ListLedgerEntriesRequest)(nil),       // 44: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 45: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 46: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 47: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 48: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 49: tallyport.inventory.v1.CreateWarehouseResponse
+	(*SetWarehouseResponse)(nil),           // 50: tallyport.inventory.v1.SetWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 51: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 52: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 53: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 54: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 55: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 56: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 57: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 58: tallyport.inventory.v1.BatchCountStockResponse
+	(*PreviewCountsResponse)(nil),          // 59: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockResponse)(nil),               // 60: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 61: tallyport.inventory.v1.ListStockResponse
+	(*CountPlatformStockResponse)(nil),     // 62: tallyport.inventory.v1.CountPlatformStockResponse
+	(*RecordPlatformSalesResponse)(nil),    // 63: tallyport.inventory.v1.RecordPlatformSalesResponse
+	(*RegradeStockResponse)(nil),           // 64: tallyport.inventory.v1.RegradeStockResponse
+	(*AssembleKitResponse)(nil),            // 65: tallyport.inventory.v1.AssembleKitResponse
+	(*ListLotsResponse)(nil),               // 66: tallyport.inventory.v1.ListLotsResponse
+	(*BlockLotResponse)(nil),               // 67: tallyport.inventory.v1.BlockLotResponse
+	(*UnblockLotResponse)(nil),             // 68: tallyport.inventory.v1.UnblockLotResponse
+	(*CorrectLotExpiryResponse)(nil),       // 69: tallyport.inventory.v1.CorrectLotExpiryResponse
+	(*GetAvailabilityResponse)(nil),        // 70: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 71: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 72: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 73: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsResponse)(nil),   // 74: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsResponse)(nil),       // 75: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 76: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 77: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 78: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 79: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 80: tallyport.inventory.v1.ReturnReservationResponse
+	(*UndoShipmentResponse)(nil),           // 81: tallyport.inventory.v1.UndoShipmentResponse
+	(*FreezeReservationResponse)(nil),      // 82: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 83: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 84: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 85: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 86: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 87: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 88: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 89: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 90: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 91: tallyport.inventory.v1.VoidRequestResponse
+	(*ReadLedgerResponse)(nil),             // 92: tallyport.inventory.v1.ReadLedgerResponse
+	(*ListLedgerEntriesResponse)(nil),      // 93: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 94: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 95: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 96: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 97: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -221,61 +225,63 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	40, // 40: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
 	41, // 41: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
 	42, // 42: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	43, // 43: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	44, // 44: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	45, // 45: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	46, // 46: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	47, // 47: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	48, // 48: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	49, // 49: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
-	68, // 68: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
-	69, // 69: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	70, // 70: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	71, // 71: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	72, // 72: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	73, // 73: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
-	74, // 74: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	75, // 75: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	76, // 76: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	77, // 77: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	78, // 78: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	79, // 79: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	80, // 80: tallyport.inventory.v1.InventoryService.UndoShipment:output_type -> tallyport.inventory.v1.UndoShipmentResponse
-	81, // 81: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	82, // 82: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	83, // 83: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
-	84, // 84: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	85, // 85: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	86, // 86: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	87, // 87: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	88, // 88: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	89, // 89: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
-	90, // 90: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	91, // 91: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	92, // 92: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	93, // 93: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	94, // 94: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	95, // 95: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	48, // [48:96] is the sub-list for method output_type
-	0,  // [0:48] is the sub-list for method input_type
+	43, // 43: tallyport.inventory.v1.InventoryService.ReadLedger:input_type -> tallyport.inventory.v1.ReadLedgerRequest
+	44, // 44: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	45, // 45: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	46, // 46: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	47, // 47: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	48, // 48: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	49, // 49: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	50, // 50: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	72, // 72: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	73, // 73: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	74, // 74: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
+	75, // 75: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	76, // 76: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	77, // 77: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	78, // 78: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	79, // 79: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	80, // 80: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	81, // 81: tallyport.inventory.v1.InventoryService.UndoShipment:output_type -> tallyport.inventory.v1.UndoShipmentResponse
+	82, // 82: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	83, // 83: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	84, // 84: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	85, // 85: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	86, // 86: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	87, // 87: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	88, // 88: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	89, // 89: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	90, // 90: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	91, // 91: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	92, // 92: tallyport.inventory.v1.InventoryService.ReadLedger:output_type -> tallyport.inventory.v1.ReadLedgerResponse
+	93, // 93: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	94, // 94: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	95, // 95: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	96, // 96: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	97, // 97: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	49, // [49:98] is the sub-list for method output_type
+	0,  // [0:49] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -62,6 +62,7 @@ const (
 	InventoryService_GetTransferStock_FullMethodName       = "/tallyport.inventory.v1.InventoryService/GetTransferStock"
 	InventoryService_ListTransfersWithStock_FullMethodName = "/tallyport.inventory.v1.InventoryService/ListTransfersWithStock"
 	InventoryService_VoidRequest_FullMethodName            = "/tallyport.inventory.v1.InventoryService/VoidRequest"
+	InventoryService_ReadLedger_FullMethodName             = "/tallyport.inventory.v1.InventoryService/ReadLedger"
 	InventoryService_ListLedgerEntries_FullMethodName      = "/tallyport.inventory.v1.InventoryService/ListLedgerEntries"
 	InventoryService_WatchEvents_FullMethodName            = "/tallyport.inventory.v1.InventoryService/WatchEvents"
 	InventoryService_Audit_FullMethodName                  = "/tallyport.inventory.v1.InventoryService/Audit"
@@ -193,6 +194,8 @@ type InventoryServiceClient interface {
 	ListTransfersWithStock(ctx context.Context, in *ListTransfersWithStockRequest, opts ...grpc.CallOption) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(ctx context.Context, in *VoidRequestRequest, opts ...grpc.CallOption) (*VoidRequestResponse, error)
+	// Reads the whole ledger in order, for a reader that keeps a copy.
+	ReadLedger(ctx context.Context, in *ReadLedgerRequest, opts ...grpc.CallOption) (*ReadLedgerResponse, error)
 	// Lists the movements behind the figures, by SKU, lot, order, transfer or purchase order.
 	ListLedgerEntries(ctx context.Context, in *ListLedgerEntriesRequest, opts ...grpc.CallOption) (*ListLedgerEntriesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
@@ -645,6 +648,16 @@ func (c *inventoryServiceClient) VoidRequest(ctx context.Context, in *VoidReques
 	return out, nil
 }
 
+func (c *inventoryServiceClient) ReadLedger(ctx context.Context, in *ReadLedgerRequest, opts ...grpc.CallOption) (*ReadLedgerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReadLedgerResponse)
+	err := c.cc.Invoke(ctx, InventoryService_ReadLedger_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *inventoryServiceClient) ListLedgerEntries(ctx context.Context, in *ListLedgerEntriesRequest, opts ...grpc.CallOption) (*ListLedgerEntriesResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListLedgerEntriesResponse)
@@ -828,6 +841,8 @@ type InventoryServiceServer interface {
 	ListTransfersWithStock(context.Context, *ListTransfersWithStockRequest) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error)
+	// Reads the whole ledger in order, for a reader that keeps a copy.
+	ReadLedger(context.Context, *ReadLedgerRequest) (*ReadLedgerResponse, error)
 	// Lists the movements behind the figures, by SKU, lot, order, transfer or purchase order.
 	ListLedgerEntries(context.Context, *ListLedgerEntriesRequest) (*ListLedgerEntriesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
@@ -978,6 +993,9 @@ func (UnimplementedInventoryServiceServer) ListTransfersWithStock(context.Contex
 }
 func (UnimplementedInventoryServiceServer) VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method VoidRequest not implemented")
+}
+func (UnimplementedInventoryServiceServer) ReadLedger(context.Context, *ReadLedgerRequest) (*ReadLedgerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReadLedger not implemented")
 }
 func (UnimplementedInventoryServiceServer) ListLedgerEntries(context.Context, *ListLedgerEntriesRequest) (*ListLedgerEntriesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListLedgerEntries not implemented")
@@ -1789,6 +1807,24 @@ func _InventoryService_VoidRequest_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InventoryService_ReadLedger_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReadLedgerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).ReadLedger(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_ReadLedger_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).ReadLedger(ctx, req.(*ReadLedgerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _InventoryService_ListLedgerEntries_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListLedgerEntriesRequest)
 	if err := dec(in); err != nil {
@@ -2050,6 +2086,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "VoidRequest",
 			Handler:    _InventoryService_VoidRequest_Handler,
+		},
+		{
+			MethodName: "ReadLedger",
+			Handler:    _InventoryService_ReadLedger_Handler,
 		},
 		{
 			MethodName: "ListLedgerEntries",

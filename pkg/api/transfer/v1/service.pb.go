@@ -24,7 +24,7 @@ var File_tallyport_transfer_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a!tallyport/transfer/v1/event.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xf0\x1a\n" +
+	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a tallyport/transfer/v1/cost.proto\x1a!tallyport/transfer/v1/event.proto\x1a%tallyport/transfer/v1/lead_time.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xb9\"\n" +
 	"\x0fTransferService\x12m\n" +
 	"\x0eCreateTransfer\x12,.tallyport.transfer.v1.CreateTransferRequest\x1a-.tallyport.transfer.v1.CreateTransferResponse\x12s\n" +
 	"\x10DispatchTransfer\x12..tallyport.transfer.v1.DispatchTransferRequest\x1a/.tallyport.transfer.v1.DispatchTransferResponse\x12m\n" +
@@ -55,7 +55,17 @@ const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\x12AmendPurchaseOrder\x120.tallyport.transfer.v1.AmendPurchaseOrderRequest\x1a1.tallyport.transfer.v1.AmendPurchaseOrderResponse\x12y\n" +
 	"\x12ClosePurchaseOrder\x120.tallyport.transfer.v1.ClosePurchaseOrderRequest\x1a1.tallyport.transfer.v1.ClosePurchaseOrderResponse\x12x\n" +
 	"\x10GetPurchaseOrder\x12..tallyport.transfer.v1.GetPurchaseOrderRequest\x1a/.tallyport.transfer.v1.GetPurchaseOrderResponse\"\x03\x90\x02\x01\x12~\n" +
-	"\x12ListPurchaseOrders\x120.tallyport.transfer.v1.ListPurchaseOrdersRequest\x1a1.tallyport.transfer.v1.ListPurchaseOrdersResponse\"\x03\x90\x02\x01\x12f\n" +
+	"\x12ListPurchaseOrders\x120.tallyport.transfer.v1.ListPurchaseOrdersRequest\x1a1.tallyport.transfer.v1.ListPurchaseOrdersResponse\"\x03\x90\x02\x01\x12^\n" +
+	"\tAddCharge\x12'.tallyport.transfer.v1.AddChargeRequest\x1a(.tallyport.transfer.v1.AddChargeResponse\x12a\n" +
+	"\n" +
+	"VoidCharge\x12(.tallyport.transfer.v1.VoidChargeRequest\x1a).tallyport.transfer.v1.VoidChargeResponse\x12i\n" +
+	"\vListCharges\x12).tallyport.transfer.v1.ListChargesRequest\x1a*.tallyport.transfer.v1.ListChargesResponse\"\x03\x90\x02\x01\x12p\n" +
+	"\x0fSetOpeningCosts\x12-.tallyport.transfer.v1.SetOpeningCostsRequest\x1a..tallyport.transfer.v1.SetOpeningCostsResponse\x12u\n" +
+	"\x0fListCostRecords\x12-.tallyport.transfer.v1.ListCostRecordsRequest\x1a..tallyport.transfer.v1.ListCostRecordsResponse\"\x03\x90\x02\x01\x12j\n" +
+	"\rRecordClosing\x12+.tallyport.transfer.v1.RecordClosingRequest\x1a,.tallyport.transfer.v1.RecordClosingResponse\x12d\n" +
+	"\vSetLeadTime\x12).tallyport.transfer.v1.SetLeadTimeRequest\x1a*.tallyport.transfer.v1.SetLeadTimeResponse\x12m\n" +
+	"\x0eDeleteLeadTime\x12,.tallyport.transfer.v1.DeleteLeadTimeRequest\x1a-.tallyport.transfer.v1.DeleteLeadTimeResponse\x12o\n" +
+	"\rListLeadTimes\x12+.tallyport.transfer.v1.ListLeadTimesRequest\x1a,.tallyport.transfer.v1.ListLeadTimesResponse\"\x03\x90\x02\x01\x12f\n" +
 	"\vWatchEvents\x12).tallyport.transfer.v1.WatchEventsRequest\x1a*.tallyport.transfer.v1.WatchEventsResponse0\x01B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
 
 var file_tallyport_transfer_v1_service_proto_goTypes = []any{
@@ -88,37 +98,55 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*ClosePurchaseOrderRequest)(nil),       // 26: tallyport.transfer.v1.ClosePurchaseOrderRequest
 	(*GetPurchaseOrderRequest)(nil),         // 27: tallyport.transfer.v1.GetPurchaseOrderRequest
 	(*ListPurchaseOrdersRequest)(nil),       // 28: tallyport.transfer.v1.ListPurchaseOrdersRequest
-	(*WatchEventsRequest)(nil),              // 29: tallyport.transfer.v1.WatchEventsRequest
-	(*CreateTransferResponse)(nil),          // 30: tallyport.transfer.v1.CreateTransferResponse
-	(*DispatchTransferResponse)(nil),        // 31: tallyport.transfer.v1.DispatchTransferResponse
-	(*DepartTransferResponse)(nil),          // 32: tallyport.transfer.v1.DepartTransferResponse
-	(*UpdateEtaResponse)(nil),               // 33: tallyport.transfer.v1.UpdateEtaResponse
-	(*ClearCustomsResponse)(nil),            // 34: tallyport.transfer.v1.ClearCustomsResponse
-	(*IssueDeliveryOrderResponse)(nil),      // 35: tallyport.transfer.v1.IssueDeliveryOrderResponse
-	(*RecordScansResponse)(nil),             // 36: tallyport.transfer.v1.RecordScansResponse
-	(*ReceiveTransferResponse)(nil),         // 37: tallyport.transfer.v1.ReceiveTransferResponse
-	(*CompleteTallyResponse)(nil),           // 38: tallyport.transfer.v1.CompleteTallyResponse
-	(*PutAwayResponse)(nil),                 // 39: tallyport.transfer.v1.PutAwayResponse
-	(*ResolveExceptionResponse)(nil),        // 40: tallyport.transfer.v1.ResolveExceptionResponse
-	(*CancelTransferResponse)(nil),          // 41: tallyport.transfer.v1.CancelTransferResponse
-	(*RecallTransferResponse)(nil),          // 42: tallyport.transfer.v1.RecallTransferResponse
-	(*ConfirmReturnResponse)(nil),           // 43: tallyport.transfer.v1.ConfirmReturnResponse
-	(*HoldAtCustomsResponse)(nil),           // 44: tallyport.transfer.v1.HoldAtCustomsResponse
-	(*RejectAtCustomsResponse)(nil),         // 45: tallyport.transfer.v1.RejectAtCustomsResponse
-	(*ReportLossResponse)(nil),              // 46: tallyport.transfer.v1.ReportLossResponse
-	(*FileEvidenceResponse)(nil),            // 47: tallyport.transfer.v1.FileEvidenceResponse
-	(*IngestCarrierEventsResponse)(nil),     // 48: tallyport.transfer.v1.IngestCarrierEventsResponse
-	(*GetTransferResponse)(nil),             // 49: tallyport.transfer.v1.GetTransferResponse
-	(*ListTransfersResponse)(nil),           // 50: tallyport.transfer.v1.ListTransfersResponse
-	(*ListCartonDiscrepanciesResponse)(nil), // 51: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	(*ListGoodsInTransitResponse)(nil),      // 52: tallyport.transfer.v1.ListGoodsInTransitResponse
-	(*CreatePurchaseOrderResponse)(nil),     // 53: tallyport.transfer.v1.CreatePurchaseOrderResponse
-	(*ReceivePurchaseOrderResponse)(nil),    // 54: tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	(*AmendPurchaseOrderResponse)(nil),      // 55: tallyport.transfer.v1.AmendPurchaseOrderResponse
-	(*ClosePurchaseOrderResponse)(nil),      // 56: tallyport.transfer.v1.ClosePurchaseOrderResponse
-	(*GetPurchaseOrderResponse)(nil),        // 57: tallyport.transfer.v1.GetPurchaseOrderResponse
-	(*ListPurchaseOrdersResponse)(nil),      // 58: tallyport.transfer.v1.ListPurchaseOrdersResponse
-	(*WatchEventsResponse)(nil),             // 59: tallyport.transfer.v1.WatchEventsResponse
+	(*AddChargeRequest)(nil),                // 29: tallyport.transfer.v1.AddChargeRequest
+	(*VoidChargeRequest)(nil),               // 30: tallyport.transfer.v1.VoidChargeRequest
+	(*ListChargesRequest)(nil),              // 31: tallyport.transfer.v1.ListChargesRequest
+	(*SetOpeningCostsRequest)(nil),          // 32: tallyport.transfer.v1.SetOpeningCostsRequest
+	(*ListCostRecordsRequest)(nil),          // 33: tallyport.transfer.v1.ListCostRecordsRequest
+	(*RecordClosingRequest)(nil),            // 34: tallyport.transfer.v1.RecordClosingRequest
+	(*SetLeadTimeRequest)(nil),              // 35: tallyport.transfer.v1.SetLeadTimeRequest
+	(*DeleteLeadTimeRequest)(nil),           // 36: tallyport.transfer.v1.DeleteLeadTimeRequest
+	(*ListLeadTimesRequest)(nil),            // 37: tallyport.transfer.v1.ListLeadTimesRequest
+	(*WatchEventsRequest)(nil),              // 38: tallyport.transfer.v1.WatchEventsRequest
+	(*CreateTransferResponse)(nil),          // 39: tallyport.transfer.v1.CreateTransferResponse
+	(*DispatchTransferResponse)(nil),        // 40: tallyport.transfer.v1.DispatchTransferResponse
+	(*DepartTransferResponse)(nil),          // 41: tallyport.transfer.v1.DepartTransferResponse
+	(*UpdateEtaResponse)(nil),               // 42: tallyport.transfer.v1.UpdateEtaResponse
+	(*ClearCustomsResponse)(nil),            // 43: tallyport.transfer.v1.ClearCustomsResponse
+	(*IssueDeliveryOrderResponse)(nil),      // 44: tallyport.transfer.v1.IssueDeliveryOrderResponse
+	(*RecordScansResponse)(nil),             // 45: tallyport.transfer.v1.RecordScansResponse
+	(*ReceiveTransferResponse)(nil),         // 46: tallyport.transfer.v1.ReceiveTransferResponse
+	(*CompleteTallyResponse)(nil),           // 47: tallyport.transfer.v1.CompleteTallyResponse
+	(*PutAwayResponse)(nil),                 // 48: tallyport.transfer.v1.PutAwayResponse
+	(*ResolveExceptionResponse)(nil),        // 49: tallyport.transfer.v1.ResolveExceptionResponse
+	(*CancelTransferResponse)(nil),          // 50: tallyport.transfer.v1.CancelTransferResponse
+	(*RecallTransferResponse)(nil),          // 51: tallyport.transfer.v1.RecallTransferResponse
+	(*ConfirmReturnResponse)(nil),           // 52: tallyport.transfer.v1.ConfirmReturnResponse
+	(*HoldAtCustomsResponse)(nil),           // 53: tallyport.transfer.v1.HoldAtCustomsResponse
+	(*RejectAtCustomsResponse)(nil),         // 54: tallyport.transfer.v1.RejectAtCustomsResponse
+	(*ReportLossResponse)(nil),              // 55: tallyport.transfer.v1.ReportLossResponse
+	(*FileEvidenceResponse)(nil),            // 56: tallyport.transfer.v1.FileEvidenceResponse
+	(*IngestCarrierEventsResponse)(nil),     // 57: tallyport.transfer.v1.IngestCarrierEventsResponse
+	(*GetTransferResponse)(nil),             // 58: tallyport.transfer.v1.GetTransferResponse
+	(*ListTransfersResponse)(nil),           // 59: tallyport.transfer.v1.ListTransfersResponse
+	(*ListCartonDiscrepanciesResponse)(nil), // 60: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	(*ListGoodsInTransitResponse)(nil),      // 61: tallyport.transfer.v1.ListGoodsInTransitResponse
+	(*CreatePurchaseOrderResponse)(nil),     // 62: tallyport.transfer.v1.CreatePurchaseOrderResponse
+	(*ReceivePurchaseOrderResponse)(nil),    // 63: tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	(*AmendPurchaseOrderResponse)(nil),      // 64: tallyport.transfer.v1.AmendPurchaseOrderResponse
+	(*ClosePurchaseOrderResponse)(nil),      // 65: tallyport.transfer.v1.ClosePurchaseOrderResponse
+	(*GetPurchaseOrderResponse)(nil),        // 66: tallyport.transfer.v1.GetPurchaseOrderResponse
+	(*ListPurchaseOrdersResponse)(nil),      // 67: tallyport.transfer.v1.ListPurchaseOrdersResponse
+	(*AddChargeResponse)(nil),               // 68: tallyport.transfer.v1.AddChargeResponse
+	(*VoidChargeResponse)(nil),              // 69: tallyport.transfer.v1.VoidChargeResponse
+	(*ListChargesResponse)(nil),             // 70: tallyport.transfer.v1.ListChargesResponse
+	(*SetOpeningCostsResponse)(nil),         // 71: tallyport.transfer.v1.SetOpeningCostsResponse
+	(*ListCostRecordsResponse)(nil),         // 72: tallyport.transfer.v1.ListCostRecordsResponse
+	(*RecordClosingResponse)(nil),           // 73: tallyport.transfer.v1.RecordClosingResponse
+	(*SetLeadTimeResponse)(nil),             // 74: tallyport.transfer.v1.SetLeadTimeResponse
+	(*DeleteLeadTimeResponse)(nil),          // 75: tallyport.transfer.v1.DeleteLeadTimeResponse
+	(*ListLeadTimesResponse)(nil),           // 76: tallyport.transfer.v1.ListLeadTimesResponse
+	(*WatchEventsResponse)(nil),             // 77: tallyport.transfer.v1.WatchEventsResponse
 }
 var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.transfer.v1.TransferService.CreateTransfer:input_type -> tallyport.transfer.v1.CreateTransferRequest
@@ -150,39 +178,57 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	26, // 26: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:input_type -> tallyport.transfer.v1.ClosePurchaseOrderRequest
 	27, // 27: tallyport.transfer.v1.TransferService.GetPurchaseOrder:input_type -> tallyport.transfer.v1.GetPurchaseOrderRequest
 	28, // 28: tallyport.transfer.v1.TransferService.ListPurchaseOrders:input_type -> tallyport.transfer.v1.ListPurchaseOrdersRequest
-	29, // 29: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
-	30, // 30: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
-	31, // 31: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
-	32, // 32: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
-	33, // 33: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
-	34, // 34: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
-	35, // 35: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
-	36, // 36: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
-	37, // 37: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
-	38, // 38: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
-	39, // 39: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
-	40, // 40: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
-	41, // 41: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
-	42, // 42: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
-	43, // 43: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
-	44, // 44: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
-	45, // 45: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
-	46, // 46: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
-	47, // 47: tallyport.transfer.v1.TransferService.FileEvidence:output_type -> tallyport.transfer.v1.FileEvidenceResponse
-	48, // 48: tallyport.transfer.v1.TransferService.IngestCarrierEvents:output_type -> tallyport.transfer.v1.IngestCarrierEventsResponse
-	49, // 49: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
-	50, // 50: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
-	51, // 51: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	52, // 52: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
-	53, // 53: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
-	54, // 54: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	55, // 55: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
-	56, // 56: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
-	57, // 57: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
-	58, // 58: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
-	59, // 59: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
-	30, // [30:60] is the sub-list for method output_type
-	0,  // [0:30] is the sub-list for method input_type
+	29, // 29: tallyport.transfer.v1.TransferService.AddCharge:input_type -> tallyport.transfer.v1.AddChargeRequest
+	30, // 30: tallyport.transfer.v1.TransferService.VoidCharge:input_type -> tallyport.transfer.v1.VoidChargeRequest
+	31, // 31: tallyport.transfer.v1.TransferService.ListCharges:input_type -> tallyport.transfer.v1.ListChargesRequest
+	32, // 32: tallyport.transfer.v1.TransferService.SetOpeningCosts:input_type -> tallyport.transfer.v1.SetOpeningCostsRequest
+	33, // 33: tallyport.transfer.v1.TransferService.ListCostRecords:input_type -> tallyport.transfer.v1.ListCostRecordsRequest
+	34, // 34: tallyport.transfer.v1.TransferService.RecordClosing:input_type -> tallyport.transfer.v1.RecordClosingRequest
+	35, // 35: tallyport.transfer.v1.TransferService.SetLeadTime:input_type -> tallyport.transfer.v1.SetLeadTimeRequest
+	36, // 36: tallyport.transfer.v1.TransferService.DeleteLeadTime:input_type -> tallyport.transfer.v1.DeleteLeadTimeRequest
+	37, // 37: tallyport.transfer.v1.TransferService.ListLeadTimes:input_type -> tallyport.transfer.v1.ListLeadTimesRequest
+	38, // 38: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
+	39, // 39: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
+	40, // 40: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
+	41, // 41: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
+	42, // 42: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
+	43, // 43: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
+	44, // 44: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
+	45, // 45: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
+	46, // 46: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
+	47, // 47: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
+	48, // 48: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
+	49, // 49: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
+	50, // 50: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
+	51, // 51: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
+	52, // 52: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
+	53, // 53: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
+	54, // 54: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
+	55, // 55: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
+	56, // 56: tallyport.transfer.v1.TransferService.FileEvidence:output_type -> tallyport.transfer.v1.FileEvidenceResponse
+	57, // 57: tallyport.transfer.v1.TransferService.IngestCarrierEvents:output_type -> tallyport.transfer.v1.IngestCarrierEventsResponse
+	58, // 58: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
+	59, // 59: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
+	60, // 60: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	61, // 61: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
+	62, // 62: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
+	63, // 63: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	64, // 64: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
+	65, // 65: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
+	66, // 66: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
+	67, // 67: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
+	68, // 68: tallyport.transfer.v1.TransferService.AddCharge:output_type -> tallyport.transfer.v1.AddChargeResponse
+	69, // 69: tallyport.transfer.v1.TransferService.VoidCharge:output_type -> tallyport.transfer.v1.VoidChargeResponse
+	70, // 70: tallyport.transfer.v1.TransferService.ListCharges:output_type -> tallyport.transfer.v1.ListChargesResponse
+	71, // 71: tallyport.transfer.v1.TransferService.SetOpeningCosts:output_type -> tallyport.transfer.v1.SetOpeningCostsResponse
+	72, // 72: tallyport.transfer.v1.TransferService.ListCostRecords:output_type -> tallyport.transfer.v1.ListCostRecordsResponse
+	73, // 73: tallyport.transfer.v1.TransferService.RecordClosing:output_type -> tallyport.transfer.v1.RecordClosingResponse
+	74, // 74: tallyport.transfer.v1.TransferService.SetLeadTime:output_type -> tallyport.transfer.v1.SetLeadTimeResponse
+	75, // 75: tallyport.transfer.v1.TransferService.DeleteLeadTime:output_type -> tallyport.transfer.v1.DeleteLeadTimeResponse
+	76, // 76: tallyport.transfer.v1.TransferService.ListLeadTimes:output_type -> tallyport.transfer.v1.ListLeadTimesResponse
+	77, // 77: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
+	39, // [39:78] is the sub-list for method output_type
+	0,  // [0:39] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -195,7 +241,9 @@ func file_tallyport_transfer_v1_service_proto_init() {
 	}
 	file_tallyport_transfer_v1_carrier_proto_init()
 	file_tallyport_transfer_v1_compensation_proto_init()
+	file_tallyport_transfer_v1_cost_proto_init()
 	file_tallyport_transfer_v1_event_proto_init()
+	file_tallyport_transfer_v1_lead_time_proto_init()
 	file_tallyport_transfer_v1_purchase_proto_init()
 	file_tallyport_transfer_v1_reports_proto_init()
 	file_tallyport_transfer_v1_steps_proto_init()

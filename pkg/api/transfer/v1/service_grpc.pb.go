@@ -48,6 +48,15 @@ const (
 	TransferService_ClosePurchaseOrder_FullMethodName      = "/tallyport.transfer.v1.TransferService/ClosePurchaseOrder"
 	TransferService_GetPurchaseOrder_FullMethodName        = "/tallyport.transfer.v1.TransferService/GetPurchaseOrder"
 	TransferService_ListPurchaseOrders_FullMethodName      = "/tallyport.transfer.v1.TransferService/ListPurchaseOrders"
+	TransferService_AddCharge_FullMethodName               = "/tallyport.transfer.v1.TransferService/AddCharge"
+	TransferService_VoidCharge_FullMethodName              = "/tallyport.transfer.v1.TransferService/VoidCharge"
+	TransferService_ListCharges_FullMethodName             = "/tallyport.transfer.v1.TransferService/ListCharges"
+	TransferService_SetOpeningCosts_FullMethodName         = "/tallyport.transfer.v1.TransferService/SetOpeningCosts"
+	TransferService_ListCostRecords_FullMethodName         = "/tallyport.transfer.v1.TransferService/ListCostRecords"
+	TransferService_RecordClosing_FullMethodName           = "/tallyport.transfer.v1.TransferService/RecordClosing"
+	TransferService_SetLeadTime_FullMethodName             = "/tallyport.transfer.v1.TransferService/SetLeadTime"
+	TransferService_DeleteLeadTime_FullMethodName          = "/tallyport.transfer.v1.TransferService/DeleteLeadTime"
+	TransferService_ListLeadTimes_FullMethodName           = "/tallyport.transfer.v1.TransferService/ListLeadTimes"
 	TransferService_WatchEvents_FullMethodName             = "/tallyport.transfer.v1.TransferService/WatchEvents"
 )
 
@@ -132,6 +141,25 @@ type TransferServiceClient interface {
 	GetPurchaseOrder(ctx context.Context, in *GetPurchaseOrderRequest, opts ...grpc.CallOption) (*GetPurchaseOrderResponse, error)
 	// Lists purchase orders.
 	ListPurchaseOrders(ctx context.Context, in *ListPurchaseOrdersRequest, opts ...grpc.CallOption) (*ListPurchaseOrdersResponse, error)
+	// Adds freight, duty or the like to a transfer or a purchase order, also weeks after it has ended.
+	// Reporting makes it part of the goods' cost, as if it had been known from the start.
+	AddCharge(ctx context.Context, in *AddChargeRequest, opts ...grpc.CallOption) (*AddChargeResponse, error)
+	// Withdraws a charge. To correct one, void it and add the right one. A repeat changes nothing.
+	VoidCharge(ctx context.Context, in *VoidChargeRequest, opts ...grpc.CallOption) (*VoidChargeResponse, error)
+	// Lists charges.
+	ListCharges(ctx context.Context, in *ListChargesRequest, opts ...grpc.CallOption) (*ListChargesResponse, error)
+	// Gives opening stock its cost, all or none. A repeat changes nothing.
+	SetOpeningCosts(ctx context.Context, in *SetOpeningCostsRequest, opts ...grpc.CallOption) (*SetOpeningCostsResponse, error)
+	// Reads the facts about cost in order. They are kept for good.
+	ListCostRecords(ctx context.Context, in *ListCostRecordsRequest, opts ...grpc.CallOption) (*ListCostRecordsResponse, error)
+	// Keeps what reporting's CloseMonth and ReopenMonth did, so that reporting can be rebuilt with it.
+	RecordClosing(ctx context.Context, in *RecordClosingRequest, opts ...grpc.CallOption) (*RecordClosingResponse, error)
+	// Sets a lead time for the replenishment report.
+	SetLeadTime(ctx context.Context, in *SetLeadTimeRequest, opts ...grpc.CallOption) (*SetLeadTimeResponse, error)
+	// Has a lead time measured again. A repeat changes nothing.
+	DeleteLeadTime(ctx context.Context, in *DeleteLeadTimeRequest, opts ...grpc.CallOption) (*DeleteLeadTimeResponse, error)
+	// Lists the lead times that are set.
+	ListLeadTimes(ctx context.Context, in *ListLeadTimesRequest, opts ...grpc.CallOption) (*ListLeadTimesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error)
@@ -435,6 +463,96 @@ func (c *transferServiceClient) ListPurchaseOrders(ctx context.Context, in *List
 	return out, nil
 }
 
+func (c *transferServiceClient) AddCharge(ctx context.Context, in *AddChargeRequest, opts ...grpc.CallOption) (*AddChargeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AddChargeResponse)
+	err := c.cc.Invoke(ctx, TransferService_AddCharge_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) VoidCharge(ctx context.Context, in *VoidChargeRequest, opts ...grpc.CallOption) (*VoidChargeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(VoidChargeResponse)
+	err := c.cc.Invoke(ctx, TransferService_VoidCharge_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ListCharges(ctx context.Context, in *ListChargesRequest, opts ...grpc.CallOption) (*ListChargesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListChargesResponse)
+	err := c.cc.Invoke(ctx, TransferService_ListCharges_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) SetOpeningCosts(ctx context.Context, in *SetOpeningCostsRequest, opts ...grpc.CallOption) (*SetOpeningCostsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetOpeningCostsResponse)
+	err := c.cc.Invoke(ctx, TransferService_SetOpeningCosts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ListCostRecords(ctx context.Context, in *ListCostRecordsRequest, opts ...grpc.CallOption) (*ListCostRecordsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListCostRecordsResponse)
+	err := c.cc.Invoke(ctx, TransferService_ListCostRecords_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) RecordClosing(ctx context.Context, in *RecordClosingRequest, opts ...grpc.CallOption) (*RecordClosingResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RecordClosingResponse)
+	err := c.cc.Invoke(ctx, TransferService_RecordClosing_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) SetLeadTime(ctx context.Context, in *SetLeadTimeRequest, opts ...grpc.CallOption) (*SetLeadTimeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetLeadTimeResponse)
+	err := c.cc.Invoke(ctx, TransferService_SetLeadTime_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) DeleteLeadTime(ctx context.Context, in *DeleteLeadTimeRequest, opts ...grpc.CallOption) (*DeleteLeadTimeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteLeadTimeResponse)
+	err := c.cc.Invoke(ctx, TransferService_DeleteLeadTime_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *transferServiceClient) ListLeadTimes(ctx context.Context, in *ListLeadTimesRequest, opts ...grpc.CallOption) (*ListLeadTimesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLeadTimesResponse)
+	err := c.cc.Invoke(ctx, TransferService_ListLeadTimes_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *transferServiceClient) WatchEvents(ctx context.Context, in *WatchEventsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchEventsResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &TransferService_ServiceDesc.Streams[0], TransferService_WatchEvents_FullMethodName, cOpts...)
@@ -535,6 +653,25 @@ type TransferServiceServer interface {
 	GetPurchaseOrder(context.Context, *GetPurchaseOrderRequest) (*GetPurchaseOrderResponse, error)
 	// Lists purchase orders.
 	ListPurchaseOrders(context.Context, *ListPurchaseOrdersRequest) (*ListPurchaseOrdersResponse, error)
+	// Adds freight, duty or the like to a transfer or a purchase order, also weeks after it has ended.
+	// Reporting makes it part of the goods' cost, as if it had been known from the start.
+	AddCharge(context.Context, *AddChargeRequest) (*AddChargeResponse, error)
+	// Withdraws a charge. To correct one, void it and add the right one. A repeat changes nothing.
+	VoidCharge(context.Context, *VoidChargeRequest) (*VoidChargeResponse, error)
+	// Lists charges.
+	ListCharges(context.Context, *ListChargesRequest) (*ListChargesResponse, error)
+	// Gives opening stock its cost, all or none. A repeat changes nothing.
+	SetOpeningCosts(context.Context, *SetOpeningCostsRequest) (*SetOpeningCostsResponse, error)
+	// Reads the facts about cost in order. They are kept for good.
+	ListCostRecords(context.Context, *ListCostRecordsRequest) (*ListCostRecordsResponse, error)
+	// Keeps what reporting's CloseMonth and ReopenMonth did, so that reporting can be rebuilt with it.
+	RecordClosing(context.Context, *RecordClosingRequest) (*RecordClosingResponse, error)
+	// Sets a lead time for the replenishment report.
+	SetLeadTime(context.Context, *SetLeadTimeRequest) (*SetLeadTimeResponse, error)
+	// Has a lead time measured again. A repeat changes nothing.
+	DeleteLeadTime(context.Context, *DeleteLeadTimeRequest) (*DeleteLeadTimeResponse, error)
+	// Lists the lead times that are set.
+	ListLeadTimes(context.Context, *ListLeadTimesRequest) (*ListLeadTimesResponse, error)
 	// Streams events in order until the caller leaves. Events are kept for 30 days; a cursor that
 	// is pruned or past the head fails with OUT_OF_RANGE.
 	WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error
@@ -634,6 +771,33 @@ func (UnimplementedTransferServiceServer) GetPurchaseOrder(context.Context, *Get
 }
 func (UnimplementedTransferServiceServer) ListPurchaseOrders(context.Context, *ListPurchaseOrdersRequest) (*ListPurchaseOrdersResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListPurchaseOrders not implemented")
+}
+func (UnimplementedTransferServiceServer) AddCharge(context.Context, *AddChargeRequest) (*AddChargeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AddCharge not implemented")
+}
+func (UnimplementedTransferServiceServer) VoidCharge(context.Context, *VoidChargeRequest) (*VoidChargeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method VoidCharge not implemented")
+}
+func (UnimplementedTransferServiceServer) ListCharges(context.Context, *ListChargesRequest) (*ListChargesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListCharges not implemented")
+}
+func (UnimplementedTransferServiceServer) SetOpeningCosts(context.Context, *SetOpeningCostsRequest) (*SetOpeningCostsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetOpeningCosts not implemented")
+}
+func (UnimplementedTransferServiceServer) ListCostRecords(context.Context, *ListCostRecordsRequest) (*ListCostRecordsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListCostRecords not implemented")
+}
+func (UnimplementedTransferServiceServer) RecordClosing(context.Context, *RecordClosingRequest) (*RecordClosingResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RecordClosing not implemented")
+}
+func (UnimplementedTransferServiceServer) SetLeadTime(context.Context, *SetLeadTimeRequest) (*SetLeadTimeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetLeadTime not implemented")
+}
+func (UnimplementedTransferServiceServer) DeleteLeadTime(context.Context, *DeleteLeadTimeRequest) (*DeleteLeadTimeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteLeadTime not implemented")
+}
+func (UnimplementedTransferServiceServer) ListLeadTimes(context.Context, *ListLeadTimesRequest) (*ListLeadTimesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLeadTimes not implemented")
 }
 func (UnimplementedTransferServiceServer) WatchEvents(*WatchEventsRequest, grpc.ServerStreamingServer[WatchEventsResponse]) error {
 	return status.Error(codes.Unimplemented, "method WatchEvents not implemented")
@@ -1181,6 +1345,168 @@ func _TransferService_ListPurchaseOrders_Handler(srv interface{}, ctx context.Co
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TransferService_AddCharge_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AddChargeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).AddCharge(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_AddCharge_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).AddCharge(ctx, req.(*AddChargeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_VoidCharge_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(VoidChargeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).VoidCharge(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_VoidCharge_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).VoidCharge(ctx, req.(*VoidChargeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ListCharges_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListChargesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ListCharges(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ListCharges_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ListCharges(ctx, req.(*ListChargesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_SetOpeningCosts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetOpeningCostsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).SetOpeningCosts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_SetOpeningCosts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).SetOpeningCosts(ctx, req.(*SetOpeningCostsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ListCostRecords_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListCostRecordsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ListCostRecords(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ListCostRecords_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ListCostRecords(ctx, req.(*ListCostRecordsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_RecordClosing_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RecordClosingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).RecordClosing(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_RecordClosing_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).RecordClosing(ctx, req.(*RecordClosingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_SetLeadTime_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetLeadTimeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).SetLeadTime(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_SetLeadTime_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).SetLeadTime(ctx, req.(*SetLeadTimeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_DeleteLeadTime_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteLeadTimeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).DeleteLeadTime(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_DeleteLeadTime_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).DeleteLeadTime(ctx, req.(*DeleteLeadTimeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _TransferService_ListLeadTimes_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLeadTimesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).ListLeadTimes(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_ListLeadTimes_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).ListLeadTimes(ctx, req.(*ListLeadTimesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _TransferService_WatchEvents_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(WatchEventsRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -1314,6 +1640,42 @@ var TransferService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListPurchaseOrders",
 			Handler:    _TransferService_ListPurchaseOrders_Handler,
+		},
+		{
+			MethodName: "AddCharge",
+			Handler:    _TransferService_AddCharge_Handler,
+		},
+		{
+			MethodName: "VoidCharge",
+			Handler:    _TransferService_VoidCharge_Handler,
+		},
+		{
+			MethodName: "ListCharges",
+			Handler:    _TransferService_ListCharges_Handler,
+		},
+		{
+			MethodName: "SetOpeningCosts",
+			Handler:    _TransferService_SetOpeningCosts_Handler,
+		},
+		{
+			MethodName: "ListCostRecords",
+			Handler:    _TransferService_ListCostRecords_Handler,
+		},
+		{
+			MethodName: "RecordClosing",
+			Handler:    _TransferService_RecordClosing_Handler,
+		},
+		{
+			MethodName: "SetLeadTime",
+			Handler:    _TransferService_SetLeadTime_Handler,
+		},
+		{
+			MethodName: "DeleteLeadTime",
+			Handler:    _TransferService_DeleteLeadTime_Handler,
+		},
+		{
+			MethodName: "ListLeadTimes",
+			Handler:    _TransferService_ListLeadTimes_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{
