@@ -215,6 +215,16 @@ sql:
           - {column: prices.listing_sku, go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
           - {column: "*.revision", go_type: github.com/tallyport/tallyport/pkg/etag.Revision}
 
+  # Reporting
+  - queries: [services/reporting/internal/store]
+    schema: services/reporting/internal/store/migrations
+    database: {uri: "${SQLC_SERVER}/reporting"}
+    engine: postgresql
+    gen:
+      go:
+        <<: *go
+        out: services/reporting/internal/store/sqlc
+
   # Transfer
   - queries: [services/transfer/internal/store]
     schema: services/transfer/internal/store/migrations

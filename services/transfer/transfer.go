@@ -13,6 +13,7 @@ import (
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/transfer/internal/api"
 	"github.com/tallyport/tallyport/services/transfer/internal/flow"
@@ -39,6 +40,8 @@ type Config struct {
 	Carriers    `embed:""`
 	// Temporal is set by whoever runs the service, since others share it.
 	Temporal durable.Config `kong:"-"`
+	// Money is set likewise, since the reporting service shares it.
+	Money money.Reporting `kong:"-"`
 }
 
 // Deadlines say when a transfer counts as stuck.

@@ -38,7 +38,12 @@ func newDeployment(ctx context.Context, stack *devstack.Stack, template string) 
 
 func (d Deployment) database() string { return "tallyport_" + d.Name }
 
-// Env is the deployment as settings for `tallyport serve`.
+// EnvWithReporting is Env for those that need reports.
+func (d Deployment) EnvWithReporting() []string {
+	return append(d.Env(), "TALLYPORT_REPORTING_DATABASE_URL="+d.DatabaseURL)
+}
+
+// Env is the deployment as settings for `tallyport serve`. With them, `serve all` leaves out reporting.
 func (d Deployment) Env() []string {
 	env := []string{
 		"TALLYPORT_REDIS_URL=" + d.RedisURL, "TALLYPORT_REDIS_PREFIX=" + d.Name,

@@ -15,11 +15,13 @@ import (
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/devstack"
 	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/channelsync"
 	"github.com/tallyport/tallyport/services/console"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
+	"github.com/tallyport/tallyport/services/reporting"
 	"github.com/tallyport/tallyport/services/transfer"
 )
 
@@ -33,6 +35,8 @@ type Dev struct {
 	Carriers  transfer.Carriers      `embed:""`
 	Outside   reconciliation.Outside `embed:""`
 	Webhooks  channelsync.Webhooks   `embed:""`
+	Calendar  reporting.Calendar     `embed:""`
+	Money     money.Reporting        `embed:""`
 	Console   console.Config         `embed:""`
 
 	// Sandbox stands a simulated order system in for the user's. It reports refunds that nobody
@@ -82,6 +86,8 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		Inventory:      inventory.Config{RedisURL: stack.Redis.URL(), RedisPrefix: "tallyport"},
 		Transfer:       transfer.Config{Deadlines: d.Deadlines, WriteOffs: d.WriteOffs, Carriers: d.Carriers},
 		Reconciliation: reconciliation.Config{Outside: d.Outside},
+		Reporting:      reporting.Config{Calendar: d.Calendar},
+		Money:          d.Money,
 		Temporal:       durable.Config{Address: stack.Temporal.Address(), Namespace: "default", Prefix: "tallyport"},
 	}
 	env := fmt.Appendf(nil, "export TALLYPORT_REDIS_URL='%s'\nexport TALLYPORT_TEMPORAL_ADDRESS='%s'\n", stack.Redis.URL(), stack.Temporal.Address())
@@ -96,6 +102,7 @@ func (d *Dev) Up(ctx context.Context, ready func(Addresses)) (err error) {
 		{"transfer", "TRANSFER", &all.Transfer.DatabaseURL},
 		{"reconciliation", "RECONCILIATION", &all.Reconciliation.DatabaseURL},
 		{"channel_sync", "CHANNEL_SYNC", &all.ChannelSync.DatabaseURL},
+		{"reporting", "REPORTING", &all.Reporting.DatabaseURL},
 	} {
 		if *database.url, err = stack.Postgres.Database(ctx, database.name); err != nil {
 			return err

@@ -12,12 +12,14 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/durable"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/channelsync"
 	"github.com/tallyport/tallyport/services/console"
 	"github.com/tallyport/tallyport/services/dispatch"
 	"github.com/tallyport/tallyport/services/inventory"
 	"github.com/tallyport/tallyport/services/reconciliation"
+	"github.com/tallyport/tallyport/services/reporting"
 	"github.com/tallyport/tallyport/services/skumapping"
 	"github.com/tallyport/tallyport/services/transfer"
 )
@@ -51,6 +53,7 @@ type Serve struct {
 	Transfer       serveTransfer       `cmd:"" help:"Take goods between warehouses."`
 	Reconciliation serveReconciliation `cmd:"" help:"Match orders, payments and stock, and compensate."`
 	ChannelSync    serveChannelSync    `cmd:"" help:"Tell sales platforms what is left, and bring their orders in."`
+	Reporting      serveReporting      `cmd:"" help:"Report on stock, its cost and what to buy."`
 	Console        serveConsole        `cmd:"" help:"Serve the pages for staff."`
 	All            serveAll            `cmd:"" help:"Every service, on one address."`
 }
@@ -65,6 +68,9 @@ type (
 	}
 	callsDispatch struct {
 		DispatchAddress string `required:"" placeholder:"ADDR" help:"Where the dispatch service listens."`
+	}
+	callsTransfer struct {
+		TransferAddress string `required:"" placeholder:"ADDR" help:"Where the transfer service listens."`
 	}
 )
 
@@ -101,6 +107,7 @@ type serveTransfer struct {
 	Settings `embed:""`
 	Config   transfer.Config `embed:""`
 	Temporal durable.Config  `embed:""`
+	Money    money.Reporting `embed:""`
 	callsInventory
 	callsDispatch
 	SKUMappingAddress string `name:"sku-mapping-address" placeholder:"ADDR" help:"Where the SKU mapping service listens. Its products give the value of lines that declare none."`
@@ -108,6 +115,7 @@ type serveTransfer struct {
 
 func (c *serveTransfer) Run(ctx context.Context) error {
 	c.Config.Temporal = c.Temporal
+	c.Config.Money = c.Money
 	others := client.Addresses{SKUMapping: c.SKUMappingAddress, Inventory: c.InventoryAddress, Dispatch: c.DispatchAddress}
 	return c.serve(ctx, others, opener("transfer", transfer.Open, c.Config))
 }
@@ -118,7 +126,7 @@ type serveReconciliation struct {
 	Temporal durable.Config        `embed:""`
 	callsSKUMapping
 	callsInventory
-	TransferAddress string `required:"" placeholder:"ADDR" help:"Where the transfer service listens."`
+	callsTransfer
 }
 
 func (c *serveReconciliation) Run(ctx context.Context) error {
@@ -140,6 +148,21 @@ func (c *serveChannelSync) Run(ctx context.Context) error {
 	return c.serve(ctx, others, opener("channel sync", channelsync.Open, c.Config))
 }
 
+type serveReporting struct {
+	Settings `embed:""`
+	Config   reporting.Config `embed:""`
+	Money    money.Reporting  `embed:""`
+	callsSKUMapping
+	callsInventory
+	callsTransfer
+}
+
+func (c *serveReporting) Run(ctx context.Context) error {
+	c.Config.Money = c.Money
+	others := client.Addresses{SKUMapping: c.SKUMappingAddress, Inventory: c.InventoryAddress, Transfer: c.TransferAddress}
+	return c.serve(ctx, others, opener("reporting", reporting.Open, c.Config))
+}
+
 type serveConsole struct {
 	Settings `embed:""`
 	Config   console.Config `embed:""`
@@ -151,13 +174,14 @@ type serveConsole struct {
 		Transfer       string `name:"transfer-address" placeholder:"ADDR" help:"Where the transfer service listens."`
 		Reconciliation string `name:"reconciliation-address" placeholder:"ADDR" help:"Where the reconciliation service listens."`
 		ChannelSync    string `name:"channel-sync-address" placeholder:"ADDR" help:"Where channel sync listens."`
+		Reporting      string `kong:"-"` // no page shows a report
 	} `embed:""`
 }
 
 func (c *serveConsole) Run(ctx context.Context) error {
 	at := client.Addresses(c.Others)
 	if at.Default == "" && slices.Contains([]string{at.Inventory, at.SKUMapping, at.Dispatch, at.Transfer, at.Reconciliation, at.ChannelSync}, "") {
-		return errors.New("the console calls every service: pass --address, or an address for each")
+		return errors.New("the console calls every service but reporting: pass --address, or an address for each")
 	}
 	c.Config.Listen = cmp.Or(c.Config.Listen, "127.0.0.1:7080")
 	return c.serve(ctx, at, opener("the console", console.Open, c.Config))
@@ -180,12 +204,15 @@ type configs struct {
 	Transfer       transfer.Config       `embed:""`
 	Reconciliation reconciliation.Config `embed:""`
 	ChannelSync    channelsync.Config    `embed:""`
+	Reporting      reporting.Config      `embed:""`
 	Console        console.Config        `embed:""`
 	Temporal       durable.Config        `embed:""`
+	Money          money.Reporting       `embed:""`
 }
 
 func (c configs) openers() []server.Opener {
 	c.Transfer.Temporal, c.Reconciliation.Temporal = c.Temporal, c.Temporal
+	c.Transfer.Money, c.Reporting.Money = c.Money, c.Money
 	all := []server.Opener{
 		opener("SKU mapping", skumapping.Open, c.SKUMapping),
 		opener("inventory", inventory.Open, c.Inventory),
@@ -193,6 +220,9 @@ func (c configs) openers() []server.Opener {
 		opener("transfer", transfer.Open, c.Transfer),
 		opener("reconciliation", reconciliation.Open, c.Reconciliation),
 		opener("channel sync", channelsync.Open, c.ChannelSync),
+	}
+	if c.Reporting.DatabaseURL != "" {
+		all = append(all, opener("reporting", reporting.Open, c.Reporting))
 	}
 	if c.Console.Listen != "" {
 		all = append(all, opener("the console", console.Open, c.Console))

@@ -1,0 +1,20 @@
+// Package api holds the gRPC handlers of reporting.
+package api
+
+import (
+	"time"
+
+	reportingv1 "github.com/tallyport/tallyport/pkg/api/reporting/v1"
+	"github.com/tallyport/tallyport/services/reporting/internal/store"
+)
+
+// Server implements ReportingService.
+type Server struct {
+	reportingv1.UnimplementedReportingServiceServer
+
+	Store *store.Store
+	// Currency is that of every value in a report.
+	Currency string
+	// Zone is where days and months begin, unless a request names another.
+	Zone *time.Location
+}
