@@ -46,21 +46,20 @@ func (r *Replay) cancel(f flow, flows []flow, opposite []int) (left int64) {
 			units := min(left, other.units)
 			other.units -= units
 			left -= units
-			r.regrade(f, f.from, other.toState, f.fromState, -units)
+			r.regrade(f, f.from, f.fromState, other.toState, units)
 			r.regrade(f, f.to, other.fromState, f.toState, units)
 		}
 	}
 	return left
 }
 
-// regrade keeps what two cancelled flows still do at one end, if they have different states there:
-// the second state gains the units, and the first loses them.
-func (r *Replay) regrade(f flow, end spot, first, second State, units int64) {
-	if first == second {
+// regrade moves units between two states at one end of a flow. Flows that cancel can still do that.
+func (r *Replay) regrade(f flow, end spot, from, to State, units int64) {
+	if from == to {
 		return
 	}
-	key := PostingKey{OccurredAt: f.at, Warehouse: end.warehouse, State: first, Kind: Regraded}
+	key := PostingKey{OccurredAt: f.at, Warehouse: end.warehouse, State: from, Kind: Regraded}
 	r.postings.add(key, Goods{Units: -units})
-	key.State = second
+	key.State = to
 	r.postings.add(key, Goods{Units: units})
 }
