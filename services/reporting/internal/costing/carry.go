@@ -32,8 +32,7 @@ func (r *Replay) carryFromBooks(f flow) {
 		return
 	}
 	r.makeUpForLent(f)
-	r.waiting[f.from] = append(r.waiting[f.from], f)
-	r.serve(f.from)
+	r.wait(f)
 }
 
 // held is what a warehouse or a cargo has.
@@ -58,16 +57,27 @@ func (r *Replay) add(s spot, goods Goods) {
 	r.books.Pools[s.warehouse] = pool
 }
 
-// send takes goods off the books at a flow's start, and delivers them.
-func (r *Replay) send(f flow, goods Goods) {
+// send takes goods off the books at a flow's start, and delivers them. Its document, if any, has them as declared.
+func (r *Replay) send(f flow, goods, declared Goods) {
 	r.add(f.from, goods.negated())
-	r.postings.add(f.key(f.from, f.fromState), goods.negated())
+	key := f.key(f.from, f.fromState)
+	if f.joinsDocument() {
+		r.parts = append(r.parts, Part{Document: f.to.document, OccurredAt: f.at, Goods: declared})
+	}
+	if f.to.side == inAssembly {
+		r.postings.add(key, declared.negated())
+		key.Kind = Adjusted
+		r.postings.add(key, declared.Minus(goods))
+		return
+	}
+	r.postings.add(key, goods.negated())
 	r.deliver(f, goods)
 }
 
 // deliver books goods at a flow's end.
 func (r *Replay) deliver(f flow, goods Goods) {
-	charges := r.joinDocument(f, goods)
+	r.traceShares(f)
+	charges := r.receiveCharges(f, goods)
 	if f.to.side == withBuyer {
 		r.noteShipped(f.to.order, goods)
 	}

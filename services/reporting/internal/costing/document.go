@@ -28,11 +28,21 @@ type Line struct {
 // Share is what a line gets from its document as a whole: its charges or, if it was made, its cost. Units is the line's.
 type Share = Goods
 
-// joinDocument notes the goods of a flow that are a document's, and returns the charges that they bear.
-func (r *Replay) joinDocument(f flow, goods Goods) (charges Goods) {
-	isLoaded := f.to.side == inCargo && (f.from.side == inWarehouse && f.kind == Transferred || f.origin != "")
+func (f flow) isLoad() bool {
+	return f.to.side == inCargo && (f.from.side == inWarehouse && f.kind == Transferred || f.origin != "")
+}
+
+// joinsDocument reports whether what the flow takes off a shelf bears on other SKUs' costs.
+func (f flow) joinsDocument() bool {
+	return f.from.side == inWarehouse && (f.isLoad() || f.to.side == inAssembly)
+}
+
+// receiveCharges returns the charges that a flow's goods bear, and notes those of them that came from no shelf as their document's.
+func (r *Replay) receiveCharges(f flow, goods Goods) (charges Goods) {
 	switch {
-	case isLoaded:
+	case f.joinsDocument():
+		return r.chargesOn(f.to, goods)
+	case f.isLoad():
 		r.parts = append(r.parts, Part{Document: f.to.document, OccurredAt: f.at, Goods: goods})
 		return r.chargesOn(f.to, goods)
 	case f.from.side == withSupplier:
@@ -41,8 +51,6 @@ func (r *Replay) joinDocument(f flow, goods Goods) (charges Goods) {
 	case f.to.side == withSupplier:
 		unbought := atPrice(r.facts.Prices[f.to.document].Price, goods.Units, r.facts.Currency)
 		r.parts = append(r.parts, Part{Document: f.to.document, OccurredAt: f.at, Goods: unbought.negated()})
-	case f.to.side == inAssembly:
-		r.parts = append(r.parts, Part{Document: f.to.document, OccurredAt: f.at, Goods: goods})
 	}
 	return Goods{}
 }

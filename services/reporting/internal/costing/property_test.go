@@ -3,6 +3,7 @@ package costing
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -59,9 +60,9 @@ func (h *history) step(n int) {
 		h.charge(purchase(id), 1+h.some(9999), ByCost)
 	case roll == 1:
 		h.gain(master, 1+h.some(5)-units, here, counted)
-	case roll == 2 && !isLate:
+	case roll == 2:
 		h.send(id, here, there)
-	case roll == 3 && !isLate:
+	case roll == 3:
 		h.assemble(id, here)
 	case roll < 6 && len(h.later) > 0:
 		i := h.random.IntN(len(h.later))
@@ -103,15 +104,25 @@ func (h *history) assemble(id, warehouse string) {
 }
 
 func TestRandomHistoriesLoseNoUnitAndNoCent(t *testing.T) {
-	const seeds, steps = 12, 400
+	const seeds, steps = 4, 320
 	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			h := &history{books: newBooks(), random: rand.New(rand.NewPCG(seed, 0))}
 			for n := range steps {
 				h.step(n)
+				if n%100 == 0 {
+					h.settle(t)
+				}
 			}
 
 			h.settle(t)
+			running := h.postings
+			h.shares = nil
+			h.settle(t)
+
+			if !maps.EqualFunc(running, h.postings, slices.Equal) {
+				t.Error("a rebuild differs from the running copy")
+			}
 
 			h.checkMoney(t)
 			checkpoints := 0

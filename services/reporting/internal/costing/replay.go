@@ -68,8 +68,9 @@ type Replay struct {
 	// moment has the entries of the latest time, which are valued together.
 	moment []Entry
 	// postponed has corrections by the time of their count, and waiting the flows whose goods have yet to come.
-	postponed map[time.Time][]Entry
-	waiting   map[spot][]flow
+	postponed   map[time.Time][]Entry
+	waiting     map[spot][]waiter
+	latestShare map[spot]time.Time
 
 	// These are of the stretch that is under way.
 	entries  int
@@ -79,7 +80,10 @@ type Replay struct {
 
 // NewReplay starts at facts.Start.
 func NewReplay(facts Facts) *Replay {
-	return &Replay{facts: facts, books: facts.Start.clone(), postponed: map[time.Time][]Entry{}, waiting: map[spot][]flow{}}
+	return &Replay{
+		facts: facts, books: facts.Start.clone(),
+		postponed: map[time.Time][]Entry{}, waiting: map[spot][]waiter{}, latestShare: map[spot]time.Time{},
+	}
 }
 
 // Add takes the next entry, by time and then id. Now and then that ends a stretch, which it returns.
@@ -115,6 +119,7 @@ func (r *Replay) endStretch(at time.Time) *Stretch {
 	r.books.At = at
 	stretch.End = new(r.books.clone())
 	r.entries, r.postings, r.parts = 0, postings{}, nil
+	clear(r.latestShare) // all are before any flow that is still to come
 	return stretch
 }
 

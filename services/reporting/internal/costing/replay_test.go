@@ -168,6 +168,19 @@ func TestKitsCostTheirComponents(t *testing.T) {
 			b.gain("CUP", 4, "sz", assembly("unpack"))
 			b.gain("LID", 2, "sz", assembly("unpack"))
 		}, figures{"KIT": "8=5600", "CUP": "4=1200", "LID": "2=200"}},
+		"packed before their components' receipt": {func(b *books) {
+			b.on(3).buy("p", "CUP", 20, "sz", 300)
+			b.buy("p", "LID", 10, "sz", 100)
+			pack(b)
+		}, figures{"KIT": "10=7000", "CUP adjusted": "0=0"}},
+		"packed from what their own unpacking gave": {func(b *books) {
+			b.on(1).buy("p1", "CUP", 1, "sz", 300)
+			b.on(5).buy("p2", "CUP", 9, "sz", 500)
+			b.on(2).gain("CUP", -2, "sz", assembly("pack"))
+			b.gain("KIT", 1, "sz", assembly("pack"))
+			b.on(3).gain("KIT", -1, "sz", assembly("unpack"))
+			b.gain("CUP", 2, "sz", assembly("unpack"))
+		}, figures{"KIT @2": "1=600", "CUP": "10=4800"}},
 		"with some uncosted components": {func(b *books) {
 			b.on(1).gain("LID", 3, "sz", counted)
 			b.buy("p", "CUP", 20, "sz", 300)
