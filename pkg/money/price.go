@@ -58,13 +58,20 @@ func (p Price) Proto() *commonv1.Price {
 	return &commonv1.Price{UnitCost: p.Money.Proto(), PricedPer: p.Per, ExchangeRate: string(p.Rate)}
 }
 
+// Same reports whether two prices are equal, however they are written: 35 for 10 is 350 for 100.
+func (p Price) Same(other Price) bool {
+	return p.Currency == other.Currency && p.Rate == other.Rate && p.each().Cmp(other.each()) == 0
+}
+
+func (p Price) each() *big.Rat { return big.NewRat(p.Amount, max(1, p.Per)) }
+
 // Value is what some units cost in a currency, to the nearest minor unit. It is not known without
 // a price, without the rate that another currency needs, or beyond MaxValue.
 func (p Price) Value(units int64, currency string) (value int64, isKnown bool) {
 	if p.Currency == "" {
 		return 0, false
 	}
-	total := big.NewRat(p.Amount, max(1, p.Per))
+	total := p.each()
 	total.Mul(total, big.NewRat(units, 1))
 	if p.Currency != currency {
 		rate, hasRate := p.Rate.value()

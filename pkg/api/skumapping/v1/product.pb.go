@@ -44,8 +44,12 @@ type Product struct {
 	DeclaredValue *v1.Money `protobuf:"bytes,7,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
 	// At most one for each warehouse.
 	WarehouseItems []*WarehouseItem `protobuf:"bytes,8,rep,name=warehouse_items,json=warehouseItems,proto3" json:"warehouse_items,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Of one unit as it is shipped, for charges that are spread by weight. 0 if it is not known.
+	WeightGrams int64 `protobuf:"varint,9,opt,name=weight_grams,json=weightGrams,proto3" json:"weight_grams,omitempty"`
+	// Of one unit as it is shipped, for charges that are spread by volume.
+	Size          *Size `protobuf:"bytes,10,opt,name=size,proto3" json:"size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Product) Reset() {
@@ -134,6 +138,81 @@ func (x *Product) GetWarehouseItems() []*WarehouseItem {
 	return nil
 }
 
+func (x *Product) GetWeightGrams() int64 {
+	if x != nil {
+		return x.WeightGrams
+	}
+	return 0
+}
+
+func (x *Product) GetSize() *Size {
+	if x != nil {
+		return x.Size
+	}
+	return nil
+}
+
+// The sides of a box, in millimetres.
+type Size struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	LengthMm      int64                  `protobuf:"varint,1,opt,name=length_mm,json=lengthMm,proto3" json:"length_mm,omitempty"`
+	WidthMm       int64                  `protobuf:"varint,2,opt,name=width_mm,json=widthMm,proto3" json:"width_mm,omitempty"`
+	HeightMm      int64                  `protobuf:"varint,3,opt,name=height_mm,json=heightMm,proto3" json:"height_mm,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Size) Reset() {
+	*x = Size{}
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Size) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Size) ProtoMessage() {}
+
+func (x *Size) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Size.ProtoReflect.Descriptor instead.
+func (*Size) Descriptor() ([]byte, []int) {
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Size) GetLengthMm() int64 {
+	if x != nil {
+		return x.LengthMm
+	}
+	return 0
+}
+
+func (x *Size) GetWidthMm() int64 {
+	if x != nil {
+		return x.WidthMm
+	}
+	return 0
+}
+
+func (x *Size) GetHeightMm() int64 {
+	if x != nil {
+		return x.HeightMm
+	}
+	return 0
+}
+
 // A quantity of a master SKU.
 type Item struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -145,7 +224,7 @@ type Item struct {
 
 func (x *Item) Reset() {
 	*x = Item{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[1]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -157,7 +236,7 @@ func (x *Item) String() string {
 func (*Item) ProtoMessage() {}
 
 func (x *Item) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[1]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -170,7 +249,7 @@ func (x *Item) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Item.ProtoReflect.Descriptor instead.
 func (*Item) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{1}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Item) GetSku() string {
@@ -201,7 +280,7 @@ type UnknownSku struct {
 
 func (x *UnknownSku) Reset() {
 	*x = UnknownSku{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -213,7 +292,7 @@ func (x *UnknownSku) String() string {
 func (*UnknownSku) ProtoMessage() {}
 
 func (x *UnknownSku) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[2]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -226,7 +305,7 @@ func (x *UnknownSku) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnknownSku.ProtoReflect.Descriptor instead.
 func (*UnknownSku) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{2}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *UnknownSku) GetSku() string {
@@ -252,7 +331,7 @@ type CreateProductRequest struct {
 
 func (x *CreateProductRequest) Reset() {
 	*x = CreateProductRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -264,7 +343,7 @@ func (x *CreateProductRequest) String() string {
 func (*CreateProductRequest) ProtoMessage() {}
 
 func (x *CreateProductRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[3]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -277,7 +356,7 @@ func (x *CreateProductRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateProductRequest.ProtoReflect.Descriptor instead.
 func (*CreateProductRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{3}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *CreateProductRequest) GetProduct() *Product {
@@ -298,7 +377,7 @@ type CreateProductResponse struct {
 
 func (x *CreateProductResponse) Reset() {
 	*x = CreateProductResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -310,7 +389,7 @@ func (x *CreateProductResponse) String() string {
 func (*CreateProductResponse) ProtoMessage() {}
 
 func (x *CreateProductResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[4]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -323,7 +402,7 @@ func (x *CreateProductResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateProductResponse.ProtoReflect.Descriptor instead.
 func (*CreateProductResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CreateProductResponse) GetProduct() *Product {
@@ -352,7 +431,7 @@ type SetProductRequest struct {
 
 func (x *SetProductRequest) Reset() {
 	*x = SetProductRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -364,7 +443,7 @@ func (x *SetProductRequest) String() string {
 func (*SetProductRequest) ProtoMessage() {}
 
 func (x *SetProductRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[5]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -377,7 +456,7 @@ func (x *SetProductRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetProductRequest.ProtoReflect.Descriptor instead.
 func (*SetProductRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SetProductRequest) GetProduct() *Product {
@@ -405,7 +484,7 @@ type SetProductResponse struct {
 
 func (x *SetProductResponse) Reset() {
 	*x = SetProductResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -417,7 +496,7 @@ func (x *SetProductResponse) String() string {
 func (*SetProductResponse) ProtoMessage() {}
 
 func (x *SetProductResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[6]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -430,7 +509,7 @@ func (x *SetProductResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetProductResponse.ProtoReflect.Descriptor instead.
 func (*SetProductResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SetProductResponse) GetProduct() *Product {
@@ -456,7 +535,7 @@ type GetProductRequest struct {
 
 func (x *GetProductRequest) Reset() {
 	*x = GetProductRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -468,7 +547,7 @@ func (x *GetProductRequest) String() string {
 func (*GetProductRequest) ProtoMessage() {}
 
 func (x *GetProductRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[7]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -481,7 +560,7 @@ func (x *GetProductRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetProductRequest.ProtoReflect.Descriptor instead.
 func (*GetProductRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GetProductRequest) GetSku() string {
@@ -500,7 +579,7 @@ type GetProductResponse struct {
 
 func (x *GetProductResponse) Reset() {
 	*x = GetProductResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -512,7 +591,7 @@ func (x *GetProductResponse) String() string {
 func (*GetProductResponse) ProtoMessage() {}
 
 func (x *GetProductResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[8]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -525,7 +604,7 @@ func (x *GetProductResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetProductResponse.ProtoReflect.Descriptor instead.
 func (*GetProductResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetProductResponse) GetProduct() *Product {
@@ -547,7 +626,7 @@ type ListProductsRequest struct {
 
 func (x *ListProductsRequest) Reset() {
 	*x = ListProductsRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -559,7 +638,7 @@ func (x *ListProductsRequest) String() string {
 func (*ListProductsRequest) ProtoMessage() {}
 
 func (x *ListProductsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[9]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -572,7 +651,7 @@ func (x *ListProductsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProductsRequest.ProtoReflect.Descriptor instead.
 func (*ListProductsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListProductsRequest) GetPageSize() int32 {
@@ -602,7 +681,7 @@ type ListProductsResponse struct {
 
 func (x *ListProductsResponse) Reset() {
 	*x = ListProductsResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -614,7 +693,7 @@ func (x *ListProductsResponse) String() string {
 func (*ListProductsResponse) ProtoMessage() {}
 
 func (x *ListProductsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[10]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -627,7 +706,7 @@ func (x *ListProductsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListProductsResponse.ProtoReflect.Descriptor instead.
 func (*ListProductsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListProductsResponse) GetProducts() []*Product {
@@ -665,7 +744,7 @@ type WarehouseItem struct {
 
 func (x *WarehouseItem) Reset() {
 	*x = WarehouseItem{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -677,7 +756,7 @@ func (x *WarehouseItem) String() string {
 func (*WarehouseItem) ProtoMessage() {}
 
 func (x *WarehouseItem) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[11]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -690,7 +769,7 @@ func (x *WarehouseItem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WarehouseItem.ProtoReflect.Descriptor instead.
 func (*WarehouseItem) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *WarehouseItem) GetWarehouseId() string {
@@ -725,7 +804,7 @@ type IdentifyProductsRequest struct {
 
 func (x *IdentifyProductsRequest) Reset() {
 	*x = IdentifyProductsRequest{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -737,7 +816,7 @@ func (x *IdentifyProductsRequest) String() string {
 func (*IdentifyProductsRequest) ProtoMessage() {}
 
 func (x *IdentifyProductsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[12]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -750,7 +829,7 @@ func (x *IdentifyProductsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyProductsRequest.ProtoReflect.Descriptor instead.
 func (*IdentifyProductsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *IdentifyProductsRequest) GetWarehouseId() string {
@@ -777,7 +856,7 @@ type IdentifyProductsResponse struct {
 
 func (x *IdentifyProductsResponse) Reset() {
 	*x = IdentifyProductsResponse{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -789,7 +868,7 @@ func (x *IdentifyProductsResponse) String() string {
 func (*IdentifyProductsResponse) ProtoMessage() {}
 
 func (x *IdentifyProductsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[13]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -802,7 +881,7 @@ func (x *IdentifyProductsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyProductsResponse.ProtoReflect.Descriptor instead.
 func (*IdentifyProductsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *IdentifyProductsResponse) GetMatches() []*IdentifyProductsResponse_Match {
@@ -818,15 +897,17 @@ type IdentifyProductsResponse_Match struct {
 	IsProduct bool `protobuf:"varint,1,opt,name=is_product,json=isProduct,proto3" json:"is_product,omitempty"`
 	// The master SKU of the product that has the code as its item code in the warehouse.
 	ItemCodeOf string `protobuf:"bytes,2,opt,name=item_code_of,json=itemCodeOf,proto3" json:"item_code_of,omitempty"`
-	// That of the product whose master SKU the code is, if it has one.
+	// These are of the product whose master SKU the code is, if it has them.
 	DeclaredValue *v1.Money `protobuf:"bytes,3,opt,name=declared_value,json=declaredValue,proto3" json:"declared_value,omitempty"`
+	WeightGrams   int64     `protobuf:"varint,4,opt,name=weight_grams,json=weightGrams,proto3" json:"weight_grams,omitempty"`
+	Size          *Size     `protobuf:"bytes,5,opt,name=size,proto3" json:"size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *IdentifyProductsResponse_Match) Reset() {
 	*x = IdentifyProductsResponse_Match{}
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[14]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -838,7 +919,7 @@ func (x *IdentifyProductsResponse_Match) String() string {
 func (*IdentifyProductsResponse_Match) ProtoMessage() {}
 
 func (x *IdentifyProductsResponse_Match) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[14]
+	mi := &file_tallyport_skumapping_v1_product_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -851,7 +932,7 @@ func (x *IdentifyProductsResponse_Match) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IdentifyProductsResponse_Match.ProtoReflect.Descriptor instead.
 func (*IdentifyProductsResponse_Match) Descriptor() ([]byte, []int) {
-	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{13, 0}
+	return file_tallyport_skumapping_v1_product_proto_rawDescGZIP(), []int{14, 0}
 }
 
 func (x *IdentifyProductsResponse_Match) GetIsProduct() bool {
@@ -875,11 +956,25 @@ func (x *IdentifyProductsResponse_Match) GetDeclaredValue() *v1.Money {
 	return nil
 }
 
+func (x *IdentifyProductsResponse_Match) GetWeightGrams() int64 {
+	if x != nil {
+		return x.WeightGrams
+	}
+	return 0
+}
+
+func (x *IdentifyProductsResponse_Match) GetSize() *Size {
+	if x != nil {
+		return x.Size
+	}
+	return nil
+}
+
 var File_tallyport_skumapping_v1_product_proto protoreflect.FileDescriptor
 
 const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/skumapping/v1/product.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xf3\x02\n" +
+	"%tallyport/skumapping/v1/product.proto\x12\x17tallyport.skumapping.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xd8\x03\n" +
 	"\aProduct\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12 \n" +
 	"\x04name\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04name\x12G\n" +
@@ -890,7 +985,18 @@ const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\x04gtin\x18\x05 \x01(\tR\x04gtin\x12\x17\n" +
 	"\ahs_code\x18\x06 \x01(\tR\x06hsCode\x12A\n" +
 	"\x0edeclared_value\x18\a \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12Y\n" +
-	"\x0fwarehouse_items\x18\b \x03(\v2&.tallyport.skumapping.v1.WarehouseItemB\b\xbaH\x05\x92\x01\x02\x10dR\x0ewarehouseItems\"C\n" +
+	"\x0fwarehouse_items\x18\b \x03(\v2&.tallyport.skumapping.v1.WarehouseItemB\b\xbaH\x05\x92\x01\x02\x10dR\x0ewarehouseItems\x120\n" +
+	"\fweight_grams\x18\t \x01(\x03B\r\xbaH\n" +
+	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\vweightGrams\x121\n" +
+	"\x04size\x18\n" +
+	" \x01(\v2\x1d.tallyport.skumapping.v1.SizeR\x04size\"\x7f\n" +
+	"\x04Size\x12'\n" +
+	"\tlength_mm\x18\x01 \x01(\x03B\n" +
+	"\xbaH\a\"\x05\x18\x90N(\x01R\blengthMm\x12%\n" +
+	"\bwidth_mm\x18\x02 \x01(\x03B\n" +
+	"\xbaH\a\"\x05\x18\x90N(\x01R\awidthMm\x12'\n" +
+	"\theight_mm\x18\x03 \x01(\x03B\n" +
+	"\xbaH\a\"\x05\x18\x90N(\x01R\bheightMm\"C\n" +
 	"\x04Item\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
@@ -930,15 +1036,17 @@ const file_tallyport_skumapping_v1_product_proto_rawDesc = "" +
 	"\x03bin\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x03bin\"j\n" +
 	"\x17IdentifyProductsRequest\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12!\n" +
-	"\x05codes\x18\x02 \x03(\tB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05codes\"\xfb\x01\n" +
+	"\x05codes\x18\x02 \x03(\tB\v\xbaH\b\x92\x01\x05\b\x01\x10\x88'R\x05codes\"\xd1\x02\n" +
 	"\x18IdentifyProductsResponse\x12Q\n" +
-	"\amatches\x18\x01 \x03(\v27.tallyport.skumapping.v1.IdentifyProductsResponse.MatchR\amatches\x1a\x8b\x01\n" +
+	"\amatches\x18\x01 \x03(\v27.tallyport.skumapping.v1.IdentifyProductsResponse.MatchR\amatches\x1a\xe1\x01\n" +
 	"\x05Match\x12\x1d\n" +
 	"\n" +
 	"is_product\x18\x01 \x01(\bR\tisProduct\x12 \n" +
 	"\fitem_code_of\x18\x02 \x01(\tR\n" +
 	"itemCodeOf\x12A\n" +
-	"\x0edeclared_value\x18\x03 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValueBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
+	"\x0edeclared_value\x18\x03 \x01(\v2\x1a.tallyport.common.v1.MoneyR\rdeclaredValue\x12!\n" +
+	"\fweight_grams\x18\x04 \x01(\x03R\vweightGrams\x121\n" +
+	"\x04size\x18\x05 \x01(\v2\x1d.tallyport.skumapping.v1.SizeR\x04sizeBCZAgithub.com/tallyport/tallyport/pkg/api/skumapping/v1;skumappingv1b\x06proto3"
 
 var (
 	file_tallyport_skumapping_v1_product_proto_rawDescOnce sync.Once
@@ -952,46 +1060,49 @@ func file_tallyport_skumapping_v1_product_proto_rawDescGZIP() []byte {
 	return file_tallyport_skumapping_v1_product_proto_rawDescData
 }
 
-var file_tallyport_skumapping_v1_product_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_tallyport_skumapping_v1_product_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_tallyport_skumapping_v1_product_proto_goTypes = []any{
 	(*Product)(nil),                        // 0: tallyport.skumapping.v1.Product
-	(*Item)(nil),                           // 1: tallyport.skumapping.v1.Item
-	(*UnknownSku)(nil),                     // 2: tallyport.skumapping.v1.UnknownSku
-	(*CreateProductRequest)(nil),           // 3: tallyport.skumapping.v1.CreateProductRequest
-	(*CreateProductResponse)(nil),          // 4: tallyport.skumapping.v1.CreateProductResponse
-	(*SetProductRequest)(nil),              // 5: tallyport.skumapping.v1.SetProductRequest
-	(*SetProductResponse)(nil),             // 6: tallyport.skumapping.v1.SetProductResponse
-	(*GetProductRequest)(nil),              // 7: tallyport.skumapping.v1.GetProductRequest
-	(*GetProductResponse)(nil),             // 8: tallyport.skumapping.v1.GetProductResponse
-	(*ListProductsRequest)(nil),            // 9: tallyport.skumapping.v1.ListProductsRequest
-	(*ListProductsResponse)(nil),           // 10: tallyport.skumapping.v1.ListProductsResponse
-	(*WarehouseItem)(nil),                  // 11: tallyport.skumapping.v1.WarehouseItem
-	(*IdentifyProductsRequest)(nil),        // 12: tallyport.skumapping.v1.IdentifyProductsRequest
-	(*IdentifyProductsResponse)(nil),       // 13: tallyport.skumapping.v1.IdentifyProductsResponse
-	(*IdentifyProductsResponse_Match)(nil), // 14: tallyport.skumapping.v1.IdentifyProductsResponse.Match
-	(*v1.Money)(nil),                       // 15: tallyport.common.v1.Money
-	(*fieldmaskpb.FieldMask)(nil),          // 16: google.protobuf.FieldMask
+	(*Size)(nil),                           // 1: tallyport.skumapping.v1.Size
+	(*Item)(nil),                           // 2: tallyport.skumapping.v1.Item
+	(*UnknownSku)(nil),                     // 3: tallyport.skumapping.v1.UnknownSku
+	(*CreateProductRequest)(nil),           // 4: tallyport.skumapping.v1.CreateProductRequest
+	(*CreateProductResponse)(nil),          // 5: tallyport.skumapping.v1.CreateProductResponse
+	(*SetProductRequest)(nil),              // 6: tallyport.skumapping.v1.SetProductRequest
+	(*SetProductResponse)(nil),             // 7: tallyport.skumapping.v1.SetProductResponse
+	(*GetProductRequest)(nil),              // 8: tallyport.skumapping.v1.GetProductRequest
+	(*GetProductResponse)(nil),             // 9: tallyport.skumapping.v1.GetProductResponse
+	(*ListProductsRequest)(nil),            // 10: tallyport.skumapping.v1.ListProductsRequest
+	(*ListProductsResponse)(nil),           // 11: tallyport.skumapping.v1.ListProductsResponse
+	(*WarehouseItem)(nil),                  // 12: tallyport.skumapping.v1.WarehouseItem
+	(*IdentifyProductsRequest)(nil),        // 13: tallyport.skumapping.v1.IdentifyProductsRequest
+	(*IdentifyProductsResponse)(nil),       // 14: tallyport.skumapping.v1.IdentifyProductsResponse
+	(*IdentifyProductsResponse_Match)(nil), // 15: tallyport.skumapping.v1.IdentifyProductsResponse.Match
+	(*v1.Money)(nil),                       // 16: tallyport.common.v1.Money
+	(*fieldmaskpb.FieldMask)(nil),          // 17: google.protobuf.FieldMask
 }
 var file_tallyport_skumapping_v1_product_proto_depIdxs = []int32{
-	1,  // 0: tallyport.skumapping.v1.Product.components:type_name -> tallyport.skumapping.v1.Item
-	15, // 1: tallyport.skumapping.v1.Product.declared_value:type_name -> tallyport.common.v1.Money
-	11, // 2: tallyport.skumapping.v1.Product.warehouse_items:type_name -> tallyport.skumapping.v1.WarehouseItem
-	0,  // 3: tallyport.skumapping.v1.CreateProductRequest.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 4: tallyport.skumapping.v1.CreateProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	2,  // 5: tallyport.skumapping.v1.CreateProductResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
-	0,  // 6: tallyport.skumapping.v1.SetProductRequest.product:type_name -> tallyport.skumapping.v1.Product
-	16, // 7: tallyport.skumapping.v1.SetProductRequest.update_mask:type_name -> google.protobuf.FieldMask
-	0,  // 8: tallyport.skumapping.v1.SetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	2,  // 9: tallyport.skumapping.v1.SetProductResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
-	0,  // 10: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
-	0,  // 11: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
-	14, // 12: tallyport.skumapping.v1.IdentifyProductsResponse.matches:type_name -> tallyport.skumapping.v1.IdentifyProductsResponse.Match
-	15, // 13: tallyport.skumapping.v1.IdentifyProductsResponse.Match.declared_value:type_name -> tallyport.common.v1.Money
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	2,  // 0: tallyport.skumapping.v1.Product.components:type_name -> tallyport.skumapping.v1.Item
+	16, // 1: tallyport.skumapping.v1.Product.declared_value:type_name -> tallyport.common.v1.Money
+	12, // 2: tallyport.skumapping.v1.Product.warehouse_items:type_name -> tallyport.skumapping.v1.WarehouseItem
+	1,  // 3: tallyport.skumapping.v1.Product.size:type_name -> tallyport.skumapping.v1.Size
+	0,  // 4: tallyport.skumapping.v1.CreateProductRequest.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 5: tallyport.skumapping.v1.CreateProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	3,  // 6: tallyport.skumapping.v1.CreateProductResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	0,  // 7: tallyport.skumapping.v1.SetProductRequest.product:type_name -> tallyport.skumapping.v1.Product
+	17, // 8: tallyport.skumapping.v1.SetProductRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0,  // 9: tallyport.skumapping.v1.SetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	3,  // 10: tallyport.skumapping.v1.SetProductResponse.unknown_skus:type_name -> tallyport.skumapping.v1.UnknownSku
+	0,  // 11: tallyport.skumapping.v1.GetProductResponse.product:type_name -> tallyport.skumapping.v1.Product
+	0,  // 12: tallyport.skumapping.v1.ListProductsResponse.products:type_name -> tallyport.skumapping.v1.Product
+	15, // 13: tallyport.skumapping.v1.IdentifyProductsResponse.matches:type_name -> tallyport.skumapping.v1.IdentifyProductsResponse.Match
+	16, // 14: tallyport.skumapping.v1.IdentifyProductsResponse.Match.declared_value:type_name -> tallyport.common.v1.Money
+	1,  // 15: tallyport.skumapping.v1.IdentifyProductsResponse.Match.size:type_name -> tallyport.skumapping.v1.Size
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_skumapping_v1_product_proto_init() }
@@ -1005,7 +1116,7 @@ func file_tallyport_skumapping_v1_product_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_skumapping_v1_product_proto_rawDesc), len(file_tallyport_skumapping_v1_product_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -93,6 +93,9 @@ const (
 	PurchaseStep_PURCHASE_STEP_CLOSE       PurchaseStep = 4
 	// Its ETA passed.
 	PurchaseStep_PURCHASE_STEP_FLAG_STUCK PurchaseStep = 5
+	// These two leave the order as it is. The entry's request_id is the charge's id, and ListCharges has the rest.
+	PurchaseStep_PURCHASE_STEP_ADD_CHARGE  PurchaseStep = 6
+	PurchaseStep_PURCHASE_STEP_VOID_CHARGE PurchaseStep = 7
 )
 
 // Enum value maps for PurchaseStep.
@@ -104,6 +107,8 @@ var (
 		3: "PURCHASE_STEP_AMEND",
 		4: "PURCHASE_STEP_CLOSE",
 		5: "PURCHASE_STEP_FLAG_STUCK",
+		6: "PURCHASE_STEP_ADD_CHARGE",
+		7: "PURCHASE_STEP_VOID_CHARGE",
 	}
 	PurchaseStep_value = map[string]int32{
 		"PURCHASE_STEP_UNSPECIFIED": 0,
@@ -112,6 +117,8 @@ var (
 		"PURCHASE_STEP_AMEND":       3,
 		"PURCHASE_STEP_CLOSE":       4,
 		"PURCHASE_STEP_FLAG_STUCK":  5,
+		"PURCHASE_STEP_ADD_CHARGE":  6,
+		"PURCHASE_STEP_VOID_CHARGE": 7,
 	}
 )
 
@@ -155,8 +162,11 @@ type PurchaseOrder struct {
 	// By SKU. Events leave them out.
 	Lines      []*PurchaseOrderLine   `protobuf:"bytes,7,rep,name=lines,proto3" json:"lines,omitempty"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// When it last took a step. Becoming stuck is none.
-	UpdateTime    *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// When it last took a step. Becoming stuck is none, and neither is a charge.
+	UpdateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=update_time,json=updateTime,proto3" json:"update_time,omitempty"`
+	// What one of its lines' currency is worth in the reporting currency. Empty if none was given, if its lines
+	// are in several other currencies, in events, and for the role warehouse.
+	ExchangeRate  string `protobuf:"bytes,10,opt,name=exchange_rate,json=exchangeRate,proto3" json:"exchange_rate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -254,6 +264,13 @@ func (x *PurchaseOrder) GetUpdateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *PurchaseOrder) GetExchangeRate() string {
+	if x != nil {
+		return x.ExchangeRate
+	}
+	return ""
+}
+
 // What became of one SKU: ordered + over = received + incoming + short.
 type PurchaseOrderLine struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -270,7 +287,11 @@ type PurchaseOrderLine struct {
 	// Came beyond what was ordered.
 	Over int64 `protobuf:"varint,7,opt,name=over,proto3" json:"over,omitempty"`
 	// Never came, and the order is closed. These units were never stock, so none is lost.
-	Short         int64 `protobuf:"varint,8,opt,name=short,proto3" json:"short,omitempty"`
+	Short int64 `protobuf:"varint,8,opt,name=short,proto3" json:"short,omitempty"`
+	// How many units unit_cost is for. 0 means one.
+	PricedPer int64 `protobuf:"varint,9,opt,name=priced_per,json=pricedPer,proto3" json:"priced_per,omitempty"`
+	// The rate of unit_cost's currency. In another than the reporting currency, the cost is not known without it.
+	ExchangeRate  string `protobuf:"bytes,10,opt,name=exchange_rate,json=exchangeRate,proto3" json:"exchange_rate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -361,13 +382,29 @@ func (x *PurchaseOrderLine) GetShort() int64 {
 	return 0
 }
 
+func (x *PurchaseOrderLine) GetPricedPer() int64 {
+	if x != nil {
+		return x.PricedPer
+	}
+	return 0
+}
+
+func (x *PurchaseOrderLine) GetExchangeRate() string {
+	if x != nil {
+		return x.ExchangeRate
+	}
+	return ""
+}
+
 // A quantity of a master SKU to buy.
 type PurchaseItem struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Sku      string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
 	Quantity int64                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// The price of one unit. A SKU has one on an order.
-	UnitCost      *v1.Money `protobuf:"bytes,3,opt,name=unit_cost,json=unitCost,proto3" json:"unit_cost,omitempty"`
+	// The price of one unit, or of priced_per units. A SKU has one on an order.
+	UnitCost *v1.Money `protobuf:"bytes,3,opt,name=unit_cost,json=unitCost,proto3" json:"unit_cost,omitempty"`
+	// 1 when 0. A price below the minor unit needs more: 0.035 CNY each is 35 fen for 10.
+	PricedPer     int64 `protobuf:"varint,4,opt,name=priced_per,json=pricedPer,proto3" json:"priced_per,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -421,6 +458,13 @@ func (x *PurchaseItem) GetUnitCost() *v1.Money {
 		return x.UnitCost
 	}
 	return nil
+}
+
+func (x *PurchaseItem) GetPricedPer() int64 {
+	if x != nil {
+		return x.PricedPer
+	}
+	return 0
 }
 
 // What came of one SKU and lot.
@@ -512,8 +556,11 @@ type ReceiptLine struct {
 	Damaged    int64  `protobuf:"varint,3,opt,name=damaged,proto3" json:"damaged,omitempty"`
 	Lot        string `protobuf:"bytes,4,opt,name=lot,proto3" json:"lot,omitempty"`
 	ExpiryDate string `protobuf:"bytes,5,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
-	// The order's price when the goods were received. Unset if it had none, and for the role warehouse.
-	UnitCost      *v1.Money `protobuf:"bytes,6,opt,name=unit_cost,json=unitCost,proto3" json:"unit_cost,omitempty"`
+	// The order's price when the goods came or, if it had none, the first that was given later. reprice_received
+	// corrects it. Unset while there is none, and for the role warehouse.
+	UnitCost *v1.Money `protobuf:"bytes,6,opt,name=unit_cost,json=unitCost,proto3" json:"unit_cost,omitempty"`
+	// How many units unit_cost is for. 0 means one.
+	PricedPer     int64 `protobuf:"varint,7,opt,name=priced_per,json=pricedPer,proto3" json:"priced_per,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -588,6 +635,13 @@ func (x *ReceiptLine) GetUnitCost() *v1.Money {
 		return x.UnitCost
 	}
 	return nil
+}
+
+func (x *ReceiptLine) GetPricedPer() int64 {
+	if x != nil {
+		return x.PricedPer
+	}
+	return 0
 }
 
 // A step that a purchase order has taken.
@@ -714,7 +768,12 @@ type CreatePurchaseOrderRequest struct {
 	// When all of it should have come.
 	Eta *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=eta,proto3" json:"eta,omitempty"`
 	// Lines for the same SKU are added up.
-	Lines         []*PurchaseItem `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
+	Lines []*PurchaseItem `protobuf:"bytes,6,rep,name=lines,proto3" json:"lines,omitempty"`
+	// A decimal: what one of the lines' currency is worth in the reporting currency, such as "0.14" for CNY in USD.
+	// An order in another currency is taken without it, and its cost is not known until an amendment gives it.
+	ExchangeRate string `protobuf:"bytes,7,opt,name=exchange_rate,json=exchangeRate,proto3" json:"exchange_rate,omitempty"`
+	// The currency that exchange_rate is of. It is needed only if the lines' prices leave that open.
+	RateCurrency  string `protobuf:"bytes,8,opt,name=rate_currency,json=rateCurrency,proto3" json:"rate_currency,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -791,6 +850,20 @@ func (x *CreatePurchaseOrderRequest) GetLines() []*PurchaseItem {
 	return nil
 }
 
+func (x *CreatePurchaseOrderRequest) GetExchangeRate() string {
+	if x != nil {
+		return x.ExchangeRate
+	}
+	return ""
+}
+
+func (x *CreatePurchaseOrderRequest) GetRateCurrency() string {
+	if x != nil {
+		return x.RateCurrency
+	}
+	return ""
+}
+
 type CreatePurchaseOrderResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	PurchaseOrder *PurchaseOrder         `protobuf:"bytes,1,opt,name=purchase_order,json=purchaseOrder,proto3" json:"purchase_order,omitempty"`
@@ -859,6 +932,7 @@ type ReceivePurchaseOrderRequest struct {
 	AfterClosing bool `protobuf:"varint,6,opt,name=after_closing,json=afterClosing,proto3" json:"after_closing,omitempty"`
 	// Corrects a mistyped receipt: the request_id that it first had. lines are all that it really brought, or
 	// none. The difference is booked at that receipt's time, also on a closed order, and may leave a shortfall.
+	// It keeps that receipt's prices.
 	Replaces      string `protobuf:"bytes,7,opt,name=replaces,proto3" json:"replaces,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -996,6 +1070,9 @@ func (x *ReceivePurchaseOrderResponse) GetReplayed() bool {
 }
 
 // What is left out stays as it is.
+//
+// A CLOSED order takes only prices and rates. There, lines need name only the SKUs to price, each with the quantity
+// that was ordered or that came.
 type AmendPurchaseOrderRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the purchase order.
@@ -1008,8 +1085,14 @@ type AmendPurchaseOrderRequest struct {
 	// The update_time of the order that was looked at. If it has changed since, the call fails with STALE_VERSION.
 	SeenUpdateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=seen_update_time,json=seenUpdateTime,proto3" json:"seen_update_time,omitempty"`
 	Reason         string                 `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// As in CreatePurchaseOrder. It holds for all of the order's receipts in that currency, earlier ones too.
+	ExchangeRate string `protobuf:"bytes,8,opt,name=exchange_rate,json=exchangeRate,proto3" json:"exchange_rate,omitempty"`
+	RateCurrency string `protobuf:"bytes,9,opt,name=rate_currency,json=rateCurrency,proto3" json:"rate_currency,omitempty"`
+	// Corrects mistyped prices: those in lines or, if lines give none, all the order's, also hold for what has come.
+	// Otherwise a receipt keeps the price that it came at.
+	RepriceReceived bool `protobuf:"varint,10,opt,name=reprice_received,json=repriceReceived,proto3" json:"reprice_received,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *AmendPurchaseOrderRequest) Reset() {
@@ -1089,6 +1172,27 @@ func (x *AmendPurchaseOrderRequest) GetReason() string {
 		return x.Reason
 	}
 	return ""
+}
+
+func (x *AmendPurchaseOrderRequest) GetExchangeRate() string {
+	if x != nil {
+		return x.ExchangeRate
+	}
+	return ""
+}
+
+func (x *AmendPurchaseOrderRequest) GetRateCurrency() string {
+	if x != nil {
+		return x.RateCurrency
+	}
+	return ""
+}
+
+func (x *AmendPurchaseOrderRequest) GetRepriceReceived() bool {
+	if x != nil {
+		return x.RepriceReceived
+	}
+	return false
 }
 
 type AmendPurchaseOrderResponse struct {
@@ -1560,7 +1664,7 @@ var File_tallyport_transfer_v1_purchase_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/transfer/v1/purchase.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x9d\x03\n" +
+	"$tallyport/transfer/v1/purchase.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc2\x03\n" +
 	"\rPurchaseOrder\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
 	"\bsupplier\x18\x02 \x01(\tR\bsupplier\x12!\n" +
@@ -1572,7 +1676,9 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\vcreate_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12;\n" +
 	"\vupdate_time\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"updateTime\"\xf4\x01\n" +
+	"updateTime\x12#\n" +
+	"\rexchange_rate\x18\n" +
+	" \x01(\tR\fexchangeRate\"\xb8\x02\n" +
 	"\x11PurchaseOrderLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x18\n" +
 	"\aordered\x18\x02 \x01(\x03R\aordered\x127\n" +
@@ -1581,12 +1687,18 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\adamaged\x18\x05 \x01(\x03R\adamaged\x12\x1a\n" +
 	"\bincoming\x18\x06 \x01(\x03R\bincoming\x12\x12\n" +
 	"\x04over\x18\a \x01(\x03R\x04over\x12\x14\n" +
-	"\x05short\x18\b \x01(\x03R\x05short\"\x84\x01\n" +
+	"\x05short\x18\b \x01(\x03R\x05short\x12\x1d\n" +
+	"\n" +
+	"priced_per\x18\t \x01(\x03R\tpricedPer\x12#\n" +
+	"\rexchange_rate\x18\n" +
+	" \x01(\tR\fexchangeRate\"\xb0\x01\n" +
 	"\fPurchaseItem\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x01R\bquantity\x127\n" +
-	"\tunit_cost\x18\x03 \x01(\v2\x1a.tallyport.common.v1.MoneyR\bunitCost\"\xa6\x01\n" +
+	"\tunit_cost\x18\x03 \x01(\v2\x1a.tallyport.common.v1.MoneyR\bunitCost\x12*\n" +
+	"\n" +
+	"priced_per\x18\x04 \x01(\x03B\v\xbaH\b\"\x06\x18\xc0\x84=(\x00R\tpricedPer\"\xa6\x01\n" +
 	"\vReceiptItem\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12)\n" +
 	"\bquantity\x18\x02 \x01(\x03B\r\xbaH\n" +
@@ -1595,7 +1707,7 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\"\b\x18\x80\x94\xeb\xdc\x03(\x00R\adamaged\x12\x10\n" +
 	"\x03lot\x18\x04 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x05 \x01(\tR\n" +
-	"expiryDate\"\xc1\x01\n" +
+	"expiryDate\"\xe0\x01\n" +
 	"\vReceiptLine\x12\x10\n" +
 	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x03R\bquantity\x12\x18\n" +
@@ -1603,7 +1715,9 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\x03lot\x18\x04 \x01(\tR\x03lot\x12\x1f\n" +
 	"\vexpiry_date\x18\x05 \x01(\tR\n" +
 	"expiryDate\x127\n" +
-	"\tunit_cost\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\bunitCost\"\xa4\x03\n" +
+	"\tunit_cost\x18\x06 \x01(\v2\x1a.tallyport.common.v1.MoneyR\bunitCost\x12\x1d\n" +
+	"\n" +
+	"priced_per\x18\a \x01(\x03R\tpricedPer\"\xa4\x03\n" +
 	"\rPurchaseEntry\x127\n" +
 	"\x04step\x18\x01 \x01(\x0e2#.tallyport.transfer.v1.PurchaseStepR\x04step\x12\x1d\n" +
 	"\n" +
@@ -1616,7 +1730,7 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\x05state\x18\x06 \x01(\x0e2).tallyport.transfer.v1.PurchaseOrderStateR\x05state\x12\x12\n" +
 	"\x04note\x18\a \x01(\tR\x04note\x128\n" +
 	"\x05lines\x18\b \x03(\v2\".tallyport.transfer.v1.ReceiptLineR\x05lines\x12\x1a\n" +
-	"\breplaces\x18\t \x01(\tR\breplaces\"\xd4\x02\n" +
+	"\breplaces\x18\t \x01(\tR\breplaces\"\x9e\x03\n" +
 	"\x1aCreatePurchaseOrderRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x125\n" +
@@ -1625,7 +1739,9 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"r\bе\x03\x01ص\x03\x01R\bsupplier\x12,\n" +
 	"\fwarehouse_id\x18\x04 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x124\n" +
 	"\x03eta\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\x03eta\x12F\n" +
-	"\x05lines\x18\x06 \x03(\v2#.tallyport.transfer.v1.PurchaseItemB\v\xbaH\b\x92\x01\x05\b\x01\x10\xd0\x0fR\x05lines\"\x86\x01\n" +
+	"\x05lines\x18\x06 \x03(\v2#.tallyport.transfer.v1.PurchaseItemB\v\xbaH\b\x92\x01\x05\b\x01\x10\xd0\x0fR\x05lines\x12#\n" +
+	"\rexchange_rate\x18\a \x01(\tR\fexchangeRate\x12#\n" +
+	"\rrate_currency\x18\b \x01(\tR\frateCurrency\"\x86\x01\n" +
 	"\x1bCreatePurchaseOrderResponse\x12K\n" +
 	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xf6\x02\n" +
@@ -1641,7 +1757,7 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\breplaces\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\breplaces\"\x87\x01\n" +
 	"\x1cReceivePurchaseOrderResponse\x12K\n" +
 	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12\x1a\n" +
-	"\breplayed\x18\x02 \x01(\bR\breplayed\"\x8a\x03\n" +
+	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xff\x03\n" +
 	"\x19AmendPurchaseOrderRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x125\n" +
@@ -1650,7 +1766,11 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\x03eta\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x03eta\x12D\n" +
 	"\x05lines\x18\x05 \x03(\v2#.tallyport.transfer.v1.PurchaseItemB\t\xbaH\x06\x92\x01\x03\x10\xd0\x0fR\x05lines\x12D\n" +
 	"\x10seen_update_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x0eseenUpdateTime\x12$\n" +
-	"\x06reason\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\"\x85\x01\n" +
+	"\x06reason\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x06reason\x12#\n" +
+	"\rexchange_rate\x18\b \x01(\tR\fexchangeRate\x12#\n" +
+	"\rrate_currency\x18\t \x01(\tR\frateCurrency\x12)\n" +
+	"\x10reprice_received\x18\n" +
+	" \x01(\bR\x0frepriceReceived\"\x85\x01\n" +
 	"\x1aAmendPurchaseOrderResponse\x12K\n" +
 	"\x0epurchase_order\x18\x01 \x01(\v2$.tallyport.transfer.v1.PurchaseOrderR\rpurchaseOrder\x12\x1a\n" +
 	"\breplayed\x18\x02 \x01(\bR\breplayed\"\xa2\x01\n" +
@@ -1692,14 +1812,16 @@ const file_tallyport_transfer_v1_purchase_proto_rawDesc = "" +
 	"\x19PURCHASE_ORDER_STATE_OPEN\x10\x01\x12!\n" +
 	"\x1dPURCHASE_ORDER_STATE_RECEIVED\x10\x02\x12\x1f\n" +
 	"\x1bPURCHASE_ORDER_STATE_CLOSED\x10\x03\x12\"\n" +
-	"\x1ePURCHASE_ORDER_STATE_CANCELLED\x10\x04*\xb2\x01\n" +
+	"\x1ePURCHASE_ORDER_STATE_CANCELLED\x10\x04*\xef\x01\n" +
 	"\fPurchaseStep\x12\x1d\n" +
 	"\x19PURCHASE_STEP_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14PURCHASE_STEP_CREATE\x10\x01\x12\x19\n" +
 	"\x15PURCHASE_STEP_RECEIVE\x10\x02\x12\x17\n" +
 	"\x13PURCHASE_STEP_AMEND\x10\x03\x12\x17\n" +
 	"\x13PURCHASE_STEP_CLOSE\x10\x04\x12\x1c\n" +
-	"\x18PURCHASE_STEP_FLAG_STUCK\x10\x05B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
+	"\x18PURCHASE_STEP_FLAG_STUCK\x10\x05\x12\x1c\n" +
+	"\x18PURCHASE_STEP_ADD_CHARGE\x10\x06\x12\x1d\n" +
+	"\x19PURCHASE_STEP_VOID_CHARGE\x10\aB?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
 
 var (
 	file_tallyport_transfer_v1_purchase_proto_rawDescOnce sync.Once

@@ -133,7 +133,7 @@ type TransferServiceClient interface {
 	// Puts one delivery on the shelf, any number of times. Units and SKUs beyond those ordered are taken
 	// too, and shown as over. Fails with LOT_CONFLICT, and with ILLEGAL_TRANSITION once the order is closed.
 	ReceivePurchaseOrder(ctx context.Context, in *ReceivePurchaseOrderRequest, opts ...grpc.CallOption) (*ReceivePurchaseOrderResponse, error)
-	// Changes the supplier, the ETA or the lines of an order that is not closed.
+	// Changes the supplier, the ETA, the lines or the exchange rate of an order. A closed one takes only prices and rates.
 	AmendPurchaseOrder(ctx context.Context, in *AmendPurchaseOrderRequest, opts ...grpc.CallOption) (*AmendPurchaseOrderResponse, error)
 	// Stops waiting for what has not come. With nothing received, the order is CANCELLED.
 	ClosePurchaseOrder(ctx context.Context, in *ClosePurchaseOrderRequest, opts ...grpc.CallOption) (*ClosePurchaseOrderResponse, error)
@@ -645,7 +645,7 @@ type TransferServiceServer interface {
 	// Puts one delivery on the shelf, any number of times. Units and SKUs beyond those ordered are taken
 	// too, and shown as over. Fails with LOT_CONFLICT, and with ILLEGAL_TRANSITION once the order is closed.
 	ReceivePurchaseOrder(context.Context, *ReceivePurchaseOrderRequest) (*ReceivePurchaseOrderResponse, error)
-	// Changes the supplier, the ETA or the lines of an order that is not closed.
+	// Changes the supplier, the ETA, the lines or the exchange rate of an order. A closed one takes only prices and rates.
 	AmendPurchaseOrder(context.Context, *AmendPurchaseOrderRequest) (*AmendPurchaseOrderResponse, error)
 	// Stops waiting for what has not come. With nothing received, the order is CANCELLED.
 	ClosePurchaseOrder(context.Context, *ClosePurchaseOrderRequest) (*ClosePurchaseOrderResponse, error)

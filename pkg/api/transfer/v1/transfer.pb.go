@@ -247,6 +247,9 @@ const (
 	Step_STEP_FILE_EVIDENCE Step = 19
 	// Not a request: a carrier reported something. A step that follows from it has its own entry.
 	Step_STEP_CARRIER_EVENT Step = 20
+	// These two leave the transfer as it is. The entry's request_id is the charge's id, and ListCharges has the rest.
+	Step_STEP_ADD_CHARGE  Step = 21
+	Step_STEP_VOID_CHARGE Step = 22
 )
 
 // Enum value maps for Step.
@@ -273,6 +276,8 @@ var (
 		18: "STEP_RECEIVE",
 		19: "STEP_FILE_EVIDENCE",
 		20: "STEP_CARRIER_EVENT",
+		21: "STEP_ADD_CHARGE",
+		22: "STEP_VOID_CHARGE",
 	}
 	Step_value = map[string]int32{
 		"STEP_UNSPECIFIED":          0,
@@ -296,6 +301,8 @@ var (
 		"STEP_RECEIVE":              18,
 		"STEP_FILE_EVIDENCE":        19,
 		"STEP_CARRIER_EVENT":        20,
+		"STEP_ADD_CHARGE":           21,
+		"STEP_VOID_CHARGE":          22,
 	}
 )
 
@@ -1323,7 +1330,7 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x16DISCREPANCY_KIND_SHORT\x10\x01\x12\x19\n" +
 	"\x15DISCREPANCY_KIND_OVER\x10\x02\x12\x1c\n" +
 	"\x18DISCREPANCY_KIND_DAMAGED\x10\x03\x12\x1f\n" +
-	"\x1bDISCREPANCY_KIND_UNEXPECTED\x10\x04*\xda\x03\n" +
+	"\x1bDISCREPANCY_KIND_UNEXPECTED\x10\x04*\x85\x04\n" +
 	"\x04Step\x12\x14\n" +
 	"\x10STEP_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSTEP_CREATE\x10\x01\x12\x11\n" +
@@ -1346,7 +1353,9 @@ const file_tallyport_transfer_v1_transfer_proto_rawDesc = "" +
 	"\x0fSTEP_FLAG_STUCK\x10\x11\x12\x10\n" +
 	"\fSTEP_RECEIVE\x10\x12\x12\x16\n" +
 	"\x12STEP_FILE_EVIDENCE\x10\x13\x12\x16\n" +
-	"\x12STEP_CARRIER_EVENT\x10\x14B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
+	"\x12STEP_CARRIER_EVENT\x10\x14\x12\x13\n" +
+	"\x0fSTEP_ADD_CHARGE\x10\x15\x12\x14\n" +
+	"\x10STEP_VOID_CHARGE\x10\x16B?Z=github.com/tallyport/tallyport/pkg/api/transfer/v1;transferv1b\x06proto3"
 
 var (
 	file_tallyport_transfer_v1_transfer_proto_rawDescOnce sync.Once
