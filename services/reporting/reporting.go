@@ -14,6 +14,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/reporting/internal/api"
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
+	"github.com/tallyport/tallyport/services/reporting/internal/stream"
 )
 
 // Config holds the service's settings.
@@ -58,7 +59,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, err
 	}
-	s.api = &api.Server{Store: s.store, Currency: currency, Zone: zone}
+	s.api = &api.Server{Store: s.store, Reports: stream.NewLimiter(), Currency: currency, Zone: zone}
 	return s, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	reportingv1 "github.com/tallyport/tallyport/pkg/api/reporting/v1"
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
+	"github.com/tallyport/tallyport/services/reporting/internal/stream"
 )
 
 // Server implements ReportingService.
@@ -13,6 +14,8 @@ type Server struct {
 	reportingv1.UnimplementedReportingServiceServer
 
 	Store *store.Store
+	// Reports bounds how many run at once.
+	Reports *stream.Limiter
 	// Currency is that of every value in a report.
 	Currency string
 	// Zone is where days and months begin, unless a request names another.

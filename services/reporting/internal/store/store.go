@@ -6,12 +6,15 @@ import (
 	"embed"
 
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/reporting/internal/store/sqlc"
 )
 
 const schema = "reporting"
 
 //go:embed migrations
 var migrations embed.FS
+
+var queries = sqlc.New()
 
 // Store is the service's database.
 type Store struct {
@@ -20,7 +23,7 @@ type Store struct {
 
 // Open connects and migrates.
 func Open(ctx context.Context, url string) (*Store, error) {
-	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 3, Reports: 4}, migrations)
+	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 3, Reports: 8}, migrations)
 	if err != nil {
 		return nil, err
 	}
