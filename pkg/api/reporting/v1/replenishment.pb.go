@@ -8,7 +8,7 @@ package reportingv1
 
 import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
-	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
+	v1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
@@ -23,12 +23,146 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+type ReplenishmentAction int32
+
+const (
+	ReplenishmentAction_REPLENISHMENT_ACTION_UNSPECIFIED ReplenishmentAction = 0
+	// It is not yet time to order.
+	ReplenishmentAction_REPLENISHMENT_ACTION_NONE ReplenishmentAction = 1
+	ReplenishmentAction_REPLENISHMENT_ACTION_SEND ReplenishmentAction = 2
+	ReplenishmentAction_REPLENISHMENT_ACTION_BUY  ReplenishmentAction = 3
+	// Pack the kits here. Their components' rows allow for it.
+	ReplenishmentAction_REPLENISHMENT_ACTION_PACK ReplenishmentAction = 4
+	// It is time to send, and the origin has none to spare. The origin's row allows for it.
+	ReplenishmentAction_REPLENISHMENT_ACTION_WAIT ReplenishmentAction = 5
+)
+
+// Enum value maps for ReplenishmentAction.
+var (
+	ReplenishmentAction_name = map[int32]string{
+		0: "REPLENISHMENT_ACTION_UNSPECIFIED",
+		1: "REPLENISHMENT_ACTION_NONE",
+		2: "REPLENISHMENT_ACTION_SEND",
+		3: "REPLENISHMENT_ACTION_BUY",
+		4: "REPLENISHMENT_ACTION_PACK",
+		5: "REPLENISHMENT_ACTION_WAIT",
+	}
+	ReplenishmentAction_value = map[string]int32{
+		"REPLENISHMENT_ACTION_UNSPECIFIED": 0,
+		"REPLENISHMENT_ACTION_NONE":        1,
+		"REPLENISHMENT_ACTION_SEND":        2,
+		"REPLENISHMENT_ACTION_BUY":         3,
+		"REPLENISHMENT_ACTION_PACK":        4,
+		"REPLENISHMENT_ACTION_WAIT":        5,
+	}
+)
+
+func (x ReplenishmentAction) Enum() *ReplenishmentAction {
+	p := new(ReplenishmentAction)
+	*p = x
+	return p
+}
+
+func (x ReplenishmentAction) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ReplenishmentAction) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reporting_v1_replenishment_proto_enumTypes[0].Descriptor()
+}
+
+func (ReplenishmentAction) Type() protoreflect.EnumType {
+	return &file_tallyport_reporting_v1_replenishment_proto_enumTypes[0]
+}
+
+func (x ReplenishmentAction) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ReplenishmentAction.Descriptor instead.
+func (ReplenishmentAction) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reporting_v1_replenishment_proto_rawDescGZIP(), []int{0}
+}
+
+type LeadTimeBasis int32
+
+const (
+	// A kit that is packed in the warehouse has no lead time.
+	LeadTimeBasis_LEAD_TIME_BASIS_UNSPECIFIED LeadTimeBasis = 0
+	// By SetLeadTime.
+	LeadTimeBasis_LEAD_TIME_BASIS_SET LeadTimeBasis = 1
+	// On the last deliveries from this source to this warehouse, ten at most.
+	LeadTimeBasis_LEAD_TIME_BASIS_MEASURED LeadTimeBasis = 2
+	// None has come yet, so it goes by the ETAs of those that are on their way.
+	LeadTimeBasis_LEAD_TIME_BASIS_EXPECTED LeadTimeBasis = 3
+	// Nothing is known, so it is default_lead_days.
+	LeadTimeBasis_LEAD_TIME_BASIS_DEFAULT LeadTimeBasis = 4
+)
+
+// Enum value maps for LeadTimeBasis.
+var (
+	LeadTimeBasis_name = map[int32]string{
+		0: "LEAD_TIME_BASIS_UNSPECIFIED",
+		1: "LEAD_TIME_BASIS_SET",
+		2: "LEAD_TIME_BASIS_MEASURED",
+		3: "LEAD_TIME_BASIS_EXPECTED",
+		4: "LEAD_TIME_BASIS_DEFAULT",
+	}
+	LeadTimeBasis_value = map[string]int32{
+		"LEAD_TIME_BASIS_UNSPECIFIED": 0,
+		"LEAD_TIME_BASIS_SET":         1,
+		"LEAD_TIME_BASIS_MEASURED":    2,
+		"LEAD_TIME_BASIS_EXPECTED":    3,
+		"LEAD_TIME_BASIS_DEFAULT":     4,
+	}
+)
+
+func (x LeadTimeBasis) Enum() *LeadTimeBasis {
+	p := new(LeadTimeBasis)
+	*p = x
+	return p
+}
+
+func (x LeadTimeBasis) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (LeadTimeBasis) Descriptor() protoreflect.EnumDescriptor {
+	return file_tallyport_reporting_v1_replenishment_proto_enumTypes[1].Descriptor()
+}
+
+func (LeadTimeBasis) Type() protoreflect.EnumType {
+	return &file_tallyport_reporting_v1_replenishment_proto_enumTypes[1]
+}
+
+func (x LeadTimeBasis) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use LeadTimeBasis.Descriptor instead.
+func (LeadTimeBasis) EnumDescriptor() ([]byte, []int) {
+	return file_tallyport_reporting_v1_replenishment_proto_rawDescGZIP(), []int{1}
+}
+
 type ReportReplenishmentRequest struct {
-	state       protoimpl.MessageState `protogen:"open.v1"`
-	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
-	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It only picks rows: the other warehouses still count in them.
+	WarehouseId string `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	Sku         string `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// Answers at once from what has been read. Otherwise the call first waits until that is everything up to now.
-	AllowStale    bool `protobuf:"varint,3,opt,name=allow_stale,json=allowStale,proto3" json:"allow_stale,omitempty"`
+	AllowStale bool `protobuf:"varint,3,opt,name=allow_stale,json=allowStale,proto3" json:"allow_stale,omitempty"`
+	// The rate of sale is taken over this many days in stock, the latest of the last 180. 28 by default.
+	WindowDays *int32 `protobuf:"varint,4,opt,name=window_days,json=windowDays,proto3,oneof" json:"window_days,omitempty"`
+	// How many days' sales should still be on the shelf when a delivery comes. 7 by default.
+	SafetyDays *int32 `protobuf:"varint,5,opt,name=safety_days,json=safetyDays,proto3,oneof" json:"safety_days,omitempty"`
+	// How many days' sales a delivery should bring. 30 by default, and never fewer than review_days.
+	CoverDays *int32 `protobuf:"varint,6,opt,name=cover_days,json=coverDays,proto3,oneof" json:"cover_days,omitempty"`
+	// How soon you will look again. What must be ordered before then gets a quantity now. 7 by default.
+	ReviewDays *int32 `protobuf:"varint,7,opt,name=review_days,json=reviewDays,proto3,oneof" json:"review_days,omitempty"`
+	// For a source of which nothing is known. 30 by default.
+	DefaultLeadDays *int32 `protobuf:"varint,8,opt,name=default_lead_days,json=defaultLeadDays,proto3,oneof" json:"default_lead_days,omitempty"`
+	// Only the rows with a quantity.
+	DueOnly       bool `protobuf:"varint,9,opt,name=due_only,json=dueOnly,proto3" json:"due_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -84,11 +218,53 @@ func (x *ReportReplenishmentRequest) GetAllowStale() bool {
 	return false
 }
 
+func (x *ReportReplenishmentRequest) GetWindowDays() int32 {
+	if x != nil && x.WindowDays != nil {
+		return *x.WindowDays
+	}
+	return 0
+}
+
+func (x *ReportReplenishmentRequest) GetSafetyDays() int32 {
+	if x != nil && x.SafetyDays != nil {
+		return *x.SafetyDays
+	}
+	return 0
+}
+
+func (x *ReportReplenishmentRequest) GetCoverDays() int32 {
+	if x != nil && x.CoverDays != nil {
+		return *x.CoverDays
+	}
+	return 0
+}
+
+func (x *ReportReplenishmentRequest) GetReviewDays() int32 {
+	if x != nil && x.ReviewDays != nil {
+		return *x.ReviewDays
+	}
+	return 0
+}
+
+func (x *ReportReplenishmentRequest) GetDefaultLeadDays() int32 {
+	if x != nil && x.DefaultLeadDays != nil {
+		return *x.DefaultLeadDays
+	}
+	return 0
+}
+
+func (x *ReportReplenishmentRequest) GetDueOnly() bool {
+	if x != nil {
+		return x.DueOnly
+	}
+	return false
+}
+
 type ReportReplenishmentResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// In the first message only.
 	Heading *Heading `protobuf:"bytes,1,opt,name=heading,proto3" json:"heading,omitempty"`
-	// By warehouse, then SKU.
+	// By SKU, then warehouse. A row with no stock, no sales and nothing incoming or needed is left out.
 	Rows          []*ReplenishmentRow `protobuf:"bytes,2,rep,name=rows,proto3" json:"rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -138,11 +314,70 @@ func (x *ReportReplenishmentResponse) GetRows() []*ReplenishmentRow {
 	return nil
 }
 
+// What to do about one SKU in one warehouse, and why. Dates are YYYY-MM-DD, in the heading's zone.
 type ReplenishmentRow struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	WarehouseId   string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
-	Sku           string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
-	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
+	Name        string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Action      ReplenishmentAction    `protobuf:"varint,4,opt,name=action,proto3,enum=tallyport.reporting.v1.ReplenishmentAction" json:"action,omitempty"`
+	// How many to send, buy or pack. No two rows are given the same units of an origin.
+	Quantity int64 `protobuf:"varint,5,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	// The last day to order so that the safety stock is not touched, or today if that has passed. Empty if it never comes.
+	OrderBy string `protobuf:"bytes,6,opt,name=order_by,json=orderBy,proto3" json:"order_by,omitempty"`
+	// That day has passed.
+	Late bool `protobuf:"varint,7,opt,name=late,proto3" json:"late,omitempty"`
+	// Where the row is supplied from, whatever the action. With neither, it is bought and its supplier is not known, or it is packed here.
+	OriginWarehouseId string `protobuf:"bytes,8,opt,name=origin_warehouse_id,json=originWarehouseId,proto3" json:"origin_warehouse_id,omitempty"`
+	Supplier          string `protobuf:"bytes,9,opt,name=supplier,proto3" json:"supplier,omitempty"`
+	// When the quantity would be on the shelf, if it is ordered today.
+	ArrivalDate string `protobuf:"bytes,10,opt,name=arrival_date,json=arrivalDate,proto3" json:"arrival_date,omitempty"`
+	// What the supplier last charged, with no exchange rate.
+	LastPrice *v1.Price `protobuf:"bytes,11,opt,name=last_price,json=lastPrice,proto3" json:"last_price,omitempty"`
+	// Units that were ordered and not cancelled, on the days in stock from sales_from to sales_until.
+	Sold        int64  `protobuf:"varint,12,opt,name=sold,proto3" json:"sold,omitempty"`
+	DaysInStock int32  `protobuf:"varint,13,opt,name=days_in_stock,json=daysInStock,proto3" json:"days_in_stock,omitempty"`
+	SalesFrom   string `protobuf:"bytes,14,opt,name=sales_from,json=salesFrom,proto3" json:"sales_from,omitempty"`
+	SalesUntil  string `protobuf:"bytes,15,opt,name=sales_until,json=salesUntil,proto3" json:"sales_until,omitempty"`
+	// sold / days_in_stock. Unset if it was never in stock.
+	DailyRate *float64 `protobuf:"fixed64,16,opt,name=daily_rate,json=dailyRate,proto3,oneof" json:"daily_rate,omitempty"`
+	// The rate rests on fewer than 7 days.
+	FewDays bool `protobuf:"varint,17,opt,name=few_days,json=fewDays,proto3" json:"few_days,omitempty"`
+	// What the warehouses that this one supplies, and the kits that it packs from this SKU, use in a day.
+	OnwardRate float64 `protobuf:"fixed64,18,opt,name=onward_rate,json=onwardRate,proto3" json:"onward_rate,omitempty"`
+	Available  int64   `protobuf:"varint,19,opt,name=available,proto3" json:"available,omitempty"`
+	// Set aside for a channel's sale, or reserved by a platform. They are still to be sold.
+	Allotted int64 `protobuf:"varint,20,opt,name=allotted,proto3" json:"allotted,omitempty"`
+	// Promised beyond the shelf: pre-orders and any shortfall.
+	Owed int64 `protobuf:"varint,21,opt,name=owed,proto3" json:"owed,omitempty"`
+	// The sum of deliveries.
+	Incoming int64 `protobuf:"varint,22,opt,name=incoming,proto3" json:"incoming,omitempty"`
+	// The earliest first. Draft transfers are among them, and units that have arrived ahead of their receipt are not.
+	Deliveries []*IncomingDelivery `protobuf:"bytes,23,rep,name=deliveries,proto3" json:"deliveries,omitempty"`
+	// Whole days that the shelf lasts with nothing incoming. Unset if that is over ten years.
+	DaysOfCover *int32 `protobuf:"varint,24,opt,name=days_of_cover,json=daysOfCover,proto3,oneof" json:"days_of_cover,omitempty"`
+	// The first day that cannot be served in full, with the deliveries that are not overdue. Empty if that is over ten years away.
+	RunsOut string `protobuf:"bytes,25,opt,name=runs_out,json=runsOut,proto3" json:"runs_out,omitempty"`
+	// If it runs out before a delivery: that delivery's date.
+	GapUntil      string        `protobuf:"bytes,26,opt,name=gap_until,json=gapUntil,proto3" json:"gap_until,omitempty"`
+	LeadTimeDays  int32         `protobuf:"varint,27,opt,name=lead_time_days,json=leadTimeDays,proto3" json:"lead_time_days,omitempty"`
+	LeadTimeBasis LeadTimeBasis `protobuf:"varint,28,opt,name=lead_time_basis,json=leadTimeBasis,proto3,enum=tallyport.reporting.v1.LeadTimeBasis" json:"lead_time_basis,omitempty"`
+	// How many deliveries it is the median of.
+	LeadTimeSamples int32 `protobuf:"varint,29,opt,name=lead_time_samples,json=leadTimeSamples,proto3" json:"lead_time_samples,omitempty"`
+	// The lead time, safety_days and cover_days together.
+	HorizonDays int32 `protobuf:"varint,30,opt,name=horizon_days,json=horizonDays,proto3" json:"horizon_days,omitempty"`
+	// daily_rate times horizon_days, rounded up.
+	OwnNeed int64 `protobuf:"varint,31,opt,name=own_need,json=ownNeed,proto3" json:"own_need,omitempty"`
+	// What other warehouses and kits will ask for in that time, beyond what they have.
+	OnwardNeed int64 `protobuf:"varint,32,opt,name=onward_need,json=onwardNeed,proto3" json:"onward_need,omitempty"`
+	// What other rows are told to take from here.
+	Sending int64 `protobuf:"varint,33,opt,name=sending,proto3" json:"sending,omitempty"`
+	// available + allotted - owed - sending, and the deliveries that are due within the horizon.
+	Position int64 `protobuf:"varint,34,opt,name=position,proto3" json:"position,omitempty"`
+	// own_need + onward_need - position once it is time to order, and 0 before. It is more than quantity if the origin is short.
+	Wanted int64 `protobuf:"varint,35,opt,name=wanted,proto3" json:"wanted,omitempty"`
+	// The same in a sentence.
+	Working       string `protobuf:"bytes,36,opt,name=working,proto3" json:"working,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,23 +433,437 @@ func (x *ReplenishmentRow) GetName() string {
 	return ""
 }
 
+func (x *ReplenishmentRow) GetAction() ReplenishmentAction {
+	if x != nil {
+		return x.Action
+	}
+	return ReplenishmentAction_REPLENISHMENT_ACTION_UNSPECIFIED
+}
+
+func (x *ReplenishmentRow) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetOrderBy() string {
+	if x != nil {
+		return x.OrderBy
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetLate() bool {
+	if x != nil {
+		return x.Late
+	}
+	return false
+}
+
+func (x *ReplenishmentRow) GetOriginWarehouseId() string {
+	if x != nil {
+		return x.OriginWarehouseId
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetSupplier() string {
+	if x != nil {
+		return x.Supplier
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetArrivalDate() string {
+	if x != nil {
+		return x.ArrivalDate
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetLastPrice() *v1.Price {
+	if x != nil {
+		return x.LastPrice
+	}
+	return nil
+}
+
+func (x *ReplenishmentRow) GetSold() int64 {
+	if x != nil {
+		return x.Sold
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetDaysInStock() int32 {
+	if x != nil {
+		return x.DaysInStock
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetSalesFrom() string {
+	if x != nil {
+		return x.SalesFrom
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetSalesUntil() string {
+	if x != nil {
+		return x.SalesUntil
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetDailyRate() float64 {
+	if x != nil && x.DailyRate != nil {
+		return *x.DailyRate
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetFewDays() bool {
+	if x != nil {
+		return x.FewDays
+	}
+	return false
+}
+
+func (x *ReplenishmentRow) GetOnwardRate() float64 {
+	if x != nil {
+		return x.OnwardRate
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetAvailable() int64 {
+	if x != nil {
+		return x.Available
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetAllotted() int64 {
+	if x != nil {
+		return x.Allotted
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetOwed() int64 {
+	if x != nil {
+		return x.Owed
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetIncoming() int64 {
+	if x != nil {
+		return x.Incoming
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetDeliveries() []*IncomingDelivery {
+	if x != nil {
+		return x.Deliveries
+	}
+	return nil
+}
+
+func (x *ReplenishmentRow) GetDaysOfCover() int32 {
+	if x != nil && x.DaysOfCover != nil {
+		return *x.DaysOfCover
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetRunsOut() string {
+	if x != nil {
+		return x.RunsOut
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetGapUntil() string {
+	if x != nil {
+		return x.GapUntil
+	}
+	return ""
+}
+
+func (x *ReplenishmentRow) GetLeadTimeDays() int32 {
+	if x != nil {
+		return x.LeadTimeDays
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetLeadTimeBasis() LeadTimeBasis {
+	if x != nil {
+		return x.LeadTimeBasis
+	}
+	return LeadTimeBasis_LEAD_TIME_BASIS_UNSPECIFIED
+}
+
+func (x *ReplenishmentRow) GetLeadTimeSamples() int32 {
+	if x != nil {
+		return x.LeadTimeSamples
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetHorizonDays() int32 {
+	if x != nil {
+		return x.HorizonDays
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetOwnNeed() int64 {
+	if x != nil {
+		return x.OwnNeed
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetOnwardNeed() int64 {
+	if x != nil {
+		return x.OnwardNeed
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetSending() int64 {
+	if x != nil {
+		return x.Sending
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetPosition() int64 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetWanted() int64 {
+	if x != nil {
+		return x.Wanted
+	}
+	return 0
+}
+
+func (x *ReplenishmentRow) GetWorking() string {
+	if x != nil {
+		return x.Working
+	}
+	return ""
+}
+
+// What one transfer or purchase order has yet to bring.
+type IncomingDelivery struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of these two is set.
+	TransferId      string `protobuf:"bytes,1,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
+	PurchaseOrderId string `protobuf:"bytes,2,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
+	Quantity        int64  `protobuf:"varint,3,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	Eta             string `protobuf:"bytes,4,opt,name=eta,proto3" json:"eta,omitempty"`
+	// It has no ETA of its own, so eta follows from the lead time.
+	Estimated bool `protobuf:"varint,5,opt,name=estimated,proto3" json:"estimated,omitempty"`
+	// It should have come. It still counts in position.
+	Overdue       bool `protobuf:"varint,6,opt,name=overdue,proto3" json:"overdue,omitempty"`
+	Draft         bool `protobuf:"varint,7,opt,name=draft,proto3" json:"draft,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IncomingDelivery) Reset() {
+	*x = IncomingDelivery{}
+	mi := &file_tallyport_reporting_v1_replenishment_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IncomingDelivery) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IncomingDelivery) ProtoMessage() {}
+
+func (x *IncomingDelivery) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_reporting_v1_replenishment_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IncomingDelivery.ProtoReflect.Descriptor instead.
+func (*IncomingDelivery) Descriptor() ([]byte, []int) {
+	return file_tallyport_reporting_v1_replenishment_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *IncomingDelivery) GetTransferId() string {
+	if x != nil {
+		return x.TransferId
+	}
+	return ""
+}
+
+func (x *IncomingDelivery) GetPurchaseOrderId() string {
+	if x != nil {
+		return x.PurchaseOrderId
+	}
+	return ""
+}
+
+func (x *IncomingDelivery) GetQuantity() int64 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+func (x *IncomingDelivery) GetEta() string {
+	if x != nil {
+		return x.Eta
+	}
+	return ""
+}
+
+func (x *IncomingDelivery) GetEstimated() bool {
+	if x != nil {
+		return x.Estimated
+	}
+	return false
+}
+
+func (x *IncomingDelivery) GetOverdue() bool {
+	if x != nil {
+		return x.Overdue
+	}
+	return false
+}
+
+func (x *IncomingDelivery) GetDraft() bool {
+	if x != nil {
+		return x.Draft
+	}
+	return false
+}
+
 var File_tallyport_reporting_v1_replenishment_proto protoreflect.FileDescriptor
 
 const file_tallyport_reporting_v1_replenishment_proto_rawDesc = "" +
 	"\n" +
-	"*tallyport/reporting/v1/replenishment.proto\x12\x16tallyport.reporting.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a#tallyport/reporting/v1/figure.proto\"\x80\x01\n" +
+	"*tallyport/reporting/v1/replenishment.proto\x12\x16tallyport.reporting.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/money.proto\x1a\x1ftallyport/common/v1/rules.proto\x1a#tallyport/reporting/v1/figure.proto\"\xf3\x03\n" +
 	"\x1aReportReplenishmentRequest\x12/\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x1f\n" +
 	"\vallow_stale\x18\x03 \x01(\bR\n" +
-	"allowStale\"\x96\x01\n" +
+	"allowStale\x120\n" +
+	"\vwindow_days\x18\x04 \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xb4\x01(\x01H\x00R\n" +
+	"windowDays\x88\x01\x01\x120\n" +
+	"\vsafety_days\x18\x05 \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xed\x02(\x00H\x01R\n" +
+	"safetyDays\x88\x01\x01\x12.\n" +
+	"\n" +
+	"cover_days\x18\x06 \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xda\x05(\x01H\x02R\tcoverDays\x88\x01\x01\x120\n" +
+	"\vreview_days\x18\a \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xed\x02(\x01H\x03R\n" +
+	"reviewDays\x88\x01\x01\x12;\n" +
+	"\x11default_lead_days\x18\b \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xda\x05(\x01H\x04R\x0fdefaultLeadDays\x88\x01\x01\x12\x19\n" +
+	"\bdue_only\x18\t \x01(\bR\adueOnlyB\x0e\n" +
+	"\f_window_daysB\x0e\n" +
+	"\f_safety_daysB\r\n" +
+	"\v_cover_daysB\x0e\n" +
+	"\f_review_daysB\x14\n" +
+	"\x12_default_lead_days\"\x96\x01\n" +
 	"\x1bReportReplenishmentResponse\x129\n" +
 	"\aheading\x18\x01 \x01(\v2\x1f.tallyport.reporting.v1.HeadingR\aheading\x12<\n" +
-	"\x04rows\x18\x02 \x03(\v2(.tallyport.reporting.v1.ReplenishmentRowR\x04rows\"[\n" +
+	"\x04rows\x18\x02 \x03(\v2(.tallyport.reporting.v1.ReplenishmentRowR\x04rows\"\x8b\n" +
+	"\n" +
 	"\x10ReplenishmentRow\x12!\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tR\vwarehouseId\x12\x10\n" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x12\x12\n" +
-	"\x04name\x18\x03 \x01(\tR\x04nameBAZ?github.com/tallyport/tallyport/pkg/api/reporting/v1;reportingv1b\x06proto3"
+	"\x04name\x18\x03 \x01(\tR\x04name\x12C\n" +
+	"\x06action\x18\x04 \x01(\x0e2+.tallyport.reporting.v1.ReplenishmentActionR\x06action\x12\x1a\n" +
+	"\bquantity\x18\x05 \x01(\x03R\bquantity\x12\x19\n" +
+	"\border_by\x18\x06 \x01(\tR\aorderBy\x12\x12\n" +
+	"\x04late\x18\a \x01(\bR\x04late\x12.\n" +
+	"\x13origin_warehouse_id\x18\b \x01(\tR\x11originWarehouseId\x12\x1a\n" +
+	"\bsupplier\x18\t \x01(\tR\bsupplier\x12!\n" +
+	"\farrival_date\x18\n" +
+	" \x01(\tR\varrivalDate\x129\n" +
+	"\n" +
+	"last_price\x18\v \x01(\v2\x1a.tallyport.common.v1.PriceR\tlastPrice\x12\x12\n" +
+	"\x04sold\x18\f \x01(\x03R\x04sold\x12\"\n" +
+	"\rdays_in_stock\x18\r \x01(\x05R\vdaysInStock\x12\x1d\n" +
+	"\n" +
+	"sales_from\x18\x0e \x01(\tR\tsalesFrom\x12\x1f\n" +
+	"\vsales_until\x18\x0f \x01(\tR\n" +
+	"salesUntil\x12\"\n" +
+	"\n" +
+	"daily_rate\x18\x10 \x01(\x01H\x00R\tdailyRate\x88\x01\x01\x12\x19\n" +
+	"\bfew_days\x18\x11 \x01(\bR\afewDays\x12\x1f\n" +
+	"\vonward_rate\x18\x12 \x01(\x01R\n" +
+	"onwardRate\x12\x1c\n" +
+	"\tavailable\x18\x13 \x01(\x03R\tavailable\x12\x1a\n" +
+	"\ballotted\x18\x14 \x01(\x03R\ballotted\x12\x12\n" +
+	"\x04owed\x18\x15 \x01(\x03R\x04owed\x12\x1a\n" +
+	"\bincoming\x18\x16 \x01(\x03R\bincoming\x12H\n" +
+	"\n" +
+	"deliveries\x18\x17 \x03(\v2(.tallyport.reporting.v1.IncomingDeliveryR\n" +
+	"deliveries\x12'\n" +
+	"\rdays_of_cover\x18\x18 \x01(\x05H\x01R\vdaysOfCover\x88\x01\x01\x12\x19\n" +
+	"\bruns_out\x18\x19 \x01(\tR\arunsOut\x12\x1b\n" +
+	"\tgap_until\x18\x1a \x01(\tR\bgapUntil\x12$\n" +
+	"\x0elead_time_days\x18\x1b \x01(\x05R\fleadTimeDays\x12M\n" +
+	"\x0flead_time_basis\x18\x1c \x01(\x0e2%.tallyport.reporting.v1.LeadTimeBasisR\rleadTimeBasis\x12*\n" +
+	"\x11lead_time_samples\x18\x1d \x01(\x05R\x0fleadTimeSamples\x12!\n" +
+	"\fhorizon_days\x18\x1e \x01(\x05R\vhorizonDays\x12\x19\n" +
+	"\bown_need\x18\x1f \x01(\x03R\aownNeed\x12\x1f\n" +
+	"\vonward_need\x18  \x01(\x03R\n" +
+	"onwardNeed\x12\x18\n" +
+	"\asending\x18! \x01(\x03R\asending\x12\x1a\n" +
+	"\bposition\x18\" \x01(\x03R\bposition\x12\x16\n" +
+	"\x06wanted\x18# \x01(\x03R\x06wanted\x12\x18\n" +
+	"\aworking\x18$ \x01(\tR\aworkingB\r\n" +
+	"\v_daily_rateB\x10\n" +
+	"\x0e_days_of_cover\"\xdb\x01\n" +
+	"\x10IncomingDelivery\x12\x1f\n" +
+	"\vtransfer_id\x18\x01 \x01(\tR\n" +
+	"transferId\x12*\n" +
+	"\x11purchase_order_id\x18\x02 \x01(\tR\x0fpurchaseOrderId\x12\x1a\n" +
+	"\bquantity\x18\x03 \x01(\x03R\bquantity\x12\x10\n" +
+	"\x03eta\x18\x04 \x01(\tR\x03eta\x12\x1c\n" +
+	"\testimated\x18\x05 \x01(\bR\testimated\x12\x18\n" +
+	"\aoverdue\x18\x06 \x01(\bR\aoverdue\x12\x14\n" +
+	"\x05draft\x18\a \x01(\bR\x05draft*\xd5\x01\n" +
+	"\x13ReplenishmentAction\x12$\n" +
+	" REPLENISHMENT_ACTION_UNSPECIFIED\x10\x00\x12\x1d\n" +
+	"\x19REPLENISHMENT_ACTION_NONE\x10\x01\x12\x1d\n" +
+	"\x19REPLENISHMENT_ACTION_SEND\x10\x02\x12\x1c\n" +
+	"\x18REPLENISHMENT_ACTION_BUY\x10\x03\x12\x1d\n" +
+	"\x19REPLENISHMENT_ACTION_PACK\x10\x04\x12\x1d\n" +
+	"\x19REPLENISHMENT_ACTION_WAIT\x10\x05*\xa2\x01\n" +
+	"\rLeadTimeBasis\x12\x1f\n" +
+	"\x1bLEAD_TIME_BASIS_UNSPECIFIED\x10\x00\x12\x17\n" +
+	"\x13LEAD_TIME_BASIS_SET\x10\x01\x12\x1c\n" +
+	"\x18LEAD_TIME_BASIS_MEASURED\x10\x02\x12\x1c\n" +
+	"\x18LEAD_TIME_BASIS_EXPECTED\x10\x03\x12\x1b\n" +
+	"\x17LEAD_TIME_BASIS_DEFAULT\x10\x04BAZ?github.com/tallyport/tallyport/pkg/api/reporting/v1;reportingv1b\x06proto3"
 
 var (
 	file_tallyport_reporting_v1_replenishment_proto_rawDescOnce sync.Once
@@ -228,21 +877,30 @@ func file_tallyport_reporting_v1_replenishment_proto_rawDescGZIP() []byte {
 	return file_tallyport_reporting_v1_replenishment_proto_rawDescData
 }
 
-var file_tallyport_reporting_v1_replenishment_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_tallyport_reporting_v1_replenishment_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_tallyport_reporting_v1_replenishment_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_tallyport_reporting_v1_replenishment_proto_goTypes = []any{
-	(*ReportReplenishmentRequest)(nil),  // 0: tallyport.reporting.v1.ReportReplenishmentRequest
-	(*ReportReplenishmentResponse)(nil), // 1: tallyport.reporting.v1.ReportReplenishmentResponse
-	(*ReplenishmentRow)(nil),            // 2: tallyport.reporting.v1.ReplenishmentRow
-	(*Heading)(nil),                     // 3: tallyport.reporting.v1.Heading
+	(ReplenishmentAction)(0),            // 0: tallyport.reporting.v1.ReplenishmentAction
+	(LeadTimeBasis)(0),                  // 1: tallyport.reporting.v1.LeadTimeBasis
+	(*ReportReplenishmentRequest)(nil),  // 2: tallyport.reporting.v1.ReportReplenishmentRequest
+	(*ReportReplenishmentResponse)(nil), // 3: tallyport.reporting.v1.ReportReplenishmentResponse
+	(*ReplenishmentRow)(nil),            // 4: tallyport.reporting.v1.ReplenishmentRow
+	(*IncomingDelivery)(nil),            // 5: tallyport.reporting.v1.IncomingDelivery
+	(*Heading)(nil),                     // 6: tallyport.reporting.v1.Heading
+	(*v1.Price)(nil),                    // 7: tallyport.common.v1.Price
 }
 var file_tallyport_reporting_v1_replenishment_proto_depIdxs = []int32{
-	3, // 0: tallyport.reporting.v1.ReportReplenishmentResponse.heading:type_name -> tallyport.reporting.v1.Heading
-	2, // 1: tallyport.reporting.v1.ReportReplenishmentResponse.rows:type_name -> tallyport.reporting.v1.ReplenishmentRow
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	6, // 0: tallyport.reporting.v1.ReportReplenishmentResponse.heading:type_name -> tallyport.reporting.v1.Heading
+	4, // 1: tallyport.reporting.v1.ReportReplenishmentResponse.rows:type_name -> tallyport.reporting.v1.ReplenishmentRow
+	0, // 2: tallyport.reporting.v1.ReplenishmentRow.action:type_name -> tallyport.reporting.v1.ReplenishmentAction
+	7, // 3: tallyport.reporting.v1.ReplenishmentRow.last_price:type_name -> tallyport.common.v1.Price
+	5, // 4: tallyport.reporting.v1.ReplenishmentRow.deliveries:type_name -> tallyport.reporting.v1.IncomingDelivery
+	1, // 5: tallyport.reporting.v1.ReplenishmentRow.lead_time_basis:type_name -> tallyport.reporting.v1.LeadTimeBasis
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_reporting_v1_replenishment_proto_init() }
@@ -251,18 +909,21 @@ func file_tallyport_reporting_v1_replenishment_proto_init() {
 		return
 	}
 	file_tallyport_reporting_v1_figure_proto_init()
+	file_tallyport_reporting_v1_replenishment_proto_msgTypes[0].OneofWrappers = []any{}
+	file_tallyport_reporting_v1_replenishment_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_reporting_v1_replenishment_proto_rawDesc), len(file_tallyport_reporting_v1_replenishment_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   3,
+			NumEnums:      2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_tallyport_reporting_v1_replenishment_proto_goTypes,
 		DependencyIndexes: file_tallyport_reporting_v1_replenishment_proto_depIdxs,
+		EnumInfos:         file_tallyport_reporting_v1_replenishment_proto_enumTypes,
 		MessageInfos:      file_tallyport_reporting_v1_replenishment_proto_msgTypes,
 	}.Build()
 	File_tallyport_reporting_v1_replenishment_proto = out.File
