@@ -810,10 +810,13 @@ type ReadLedgerResponse struct {
 	Entries []*LedgerEntry `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
 	// The id of the last of them, or after_id if there are none.
 	ThroughId int64 `protobuf:"varint,2,opt,name=through_id,json=throughId,proto3" json:"through_id,omitempty"`
-	// The last entry that can be read now. Every entry that was committed before head_time is at or below it.
-	HeadId   int64                  `protobuf:"varint,3,opt,name=head_id,json=headId,proto3" json:"head_id,omitempty"`
+	// The last entry, whatever until_id is. Every entry that was committed before the call is at or below it,
+	// and no other with such an id can commit later.
+	HeadId int64 `protobuf:"varint,3,opt,name=head_id,json=headId,proto3" json:"head_id,omitempty"`
+	// When head_id was read, by the database's clock.
 	HeadTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=head_time,json=headTime,proto3" json:"head_time,omitempty"`
-	// When the entry after_id was recorded. If this is unset, or is not what the caller has, the ledger has been restored from a backup.
+	// When the entry after_id was recorded, if there is one. If there is none, or the time is not what the
+	// caller has, the ledger has been restored from a backup.
 	AfterRecordTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=after_record_time,json=afterRecordTime,proto3" json:"after_record_time,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache

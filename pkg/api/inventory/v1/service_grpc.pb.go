@@ -194,7 +194,8 @@ type InventoryServiceClient interface {
 	ListTransfersWithStock(ctx context.Context, in *ListTransfersWithStockRequest, opts ...grpc.CallOption) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(ctx context.Context, in *VoidRequestRequest, opts ...grpc.CallOption) (*VoidRequestResponse, error)
-	// Reads the whole ledger in order, for a reader that keeps a copy.
+	// Reads the whole ledger in order, for a reader that keeps a copy. Ids are drawn before the commit, so
+	// it first waits for the transactions that are adding entries, and fails with LOCKED if one takes over 6 s.
 	ReadLedger(ctx context.Context, in *ReadLedgerRequest, opts ...grpc.CallOption) (*ReadLedgerResponse, error)
 	// Lists the movements behind the figures, by SKU, lot, order, transfer or purchase order.
 	ListLedgerEntries(ctx context.Context, in *ListLedgerEntriesRequest, opts ...grpc.CallOption) (*ListLedgerEntriesResponse, error)
@@ -841,7 +842,8 @@ type InventoryServiceServer interface {
 	ListTransfersWithStock(context.Context, *ListTransfersWithStockRequest) (*ListTransfersWithStockResponse, error)
 	// Settles a request whose answer was lost: reports that it took effect, or bars it for good.
 	VoidRequest(context.Context, *VoidRequestRequest) (*VoidRequestResponse, error)
-	// Reads the whole ledger in order, for a reader that keeps a copy.
+	// Reads the whole ledger in order, for a reader that keeps a copy. Ids are drawn before the commit, so
+	// it first waits for the transactions that are adding entries, and fails with LOCKED if one takes over 6 s.
 	ReadLedger(context.Context, *ReadLedgerRequest) (*ReadLedgerResponse, error)
 	// Lists the movements behind the figures, by SKU, lot, order, transfer or purchase order.
 	ListLedgerEntries(context.Context, *ListLedgerEntriesRequest) (*ListLedgerEntriesResponse, error)

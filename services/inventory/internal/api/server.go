@@ -19,7 +19,7 @@ import (
 
 // Server implements InventoryService.
 type Server struct {
-	inventoryv1.UnimplementedInventoryServiceServer
+	inventoryv1.UnsafeInventoryServiceServer // a missing handler fails the build
 
 	Log      *slog.Logger
 	Store    *store.Store

@@ -36,8 +36,9 @@ type KitRecipe struct {
 	Inner kit.List
 }
 
-// assembly is what an Assemble has touched, for its answer.
+// assembly is what an Assemble has touched, for its entries and its answer.
 type assembly struct {
+	kit        sku.Master
 	components []sku.Master
 	lots       []lot.ID
 }
@@ -77,7 +78,7 @@ func (c Assemble) needs(b *Book, n *Needs) {
 }
 
 func (c Assemble) apply(s *step) error {
-	s.cause, s.reason, s.assembly = CauseAssembled, c.Reason, new(assembly)
+	s.cause, s.reason, s.assembly = CauseAssembled, c.Reason, &assembly{kit: c.Row.SKU}
 	at, err := s.past(c.OccurredAt, "occurred_at")
 	if err != nil {
 		return err

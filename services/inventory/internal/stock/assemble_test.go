@@ -139,6 +139,11 @@ func TestAnAssemblyIsOneEventAndReplaysWithoutItsRecipe(t *testing.T) {
 	if len(entries) != 3 || entries[0].Cause != CauseAssembled || len(events) != 1 || len(events[0].Rows) != 3 {
 		t.Errorf("entries %+v and events %+v", entries, events)
 	}
+	for _, e := range entries {
+		if e.Kit != "SET" {
+			t.Errorf("the entry of %s names the kit %q", e.SKU, e.Kit)
+		}
+	}
 	if !again.Replayed || again.Row.Physical != 2 || len(again.Components) != 2 {
 		t.Errorf("the repeat got %+v", again)
 	}

@@ -105,6 +105,10 @@ type Entry struct {
 	// Lot is empty for units with no lot, and for holds. LotAssumed means that nobody named it.
 	Lot        lot.ID
 	LotAssumed bool
+	// AheadOfReceipt marks the units by which the row's ShippedAhead rose or fell.
+	AheadOfReceipt bool
+	// Kit is what was packed or unpacked, with CauseAssembled.
+	Kit sku.Master
 }
 
 // move books an entry and changes the balances with it. Nothing else changes a balance, which is
@@ -119,6 +123,9 @@ func (s *step) move(e Entry) {
 	e.Caller, e.RequestID, e.Reason, e.RecordTime = s.caller, s.requestID, s.reason, s.Now
 	if e.Cause == "" {
 		e.Cause = s.cause
+	}
+	if e.Cause == CauseAssembled {
+		e.Kit = s.assembly.kit
 	}
 	if e.OccurredAt.IsZero() {
 		e.OccurredAt = s.Now

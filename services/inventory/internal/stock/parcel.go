@@ -145,6 +145,7 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 	}
 	// A figure of what is left to sell never sees a reserved unit go: it had left it out already.
 	counted := row.countedSince(at) && (from != Reserved || !row.LeftToSell)
+	start := p.nextEntry()
 	for _, part := range p.lots.take(a.RowKey, quantity) {
 		entry := within(a.RowKey, from, Shipped, part.quantity, owner)
 		entry.Lot, entry.OccurredAt = part.lot, at
@@ -156,7 +157,7 @@ func (p *parcel) deduct(a *Allocation, from Bucket, quantity int64, at time.Time
 	if unbooked > 0 {
 		p.object(&InsufficientError{SKU: a.SKU, Requested: quantity, Available: quantity - unbooked, Hint: "if the parcel has left anyway, say already_shipped"})
 	}
-	p.noteShippedAhead(a.RowKey, min(early, unbooked))
+	p.noteShippedAhead(a.RowKey, min(early, unbooked), start)
 	a.Shipped += quantity
 	if from == Reserved {
 		a.Reserved -= quantity

@@ -52,6 +52,7 @@ func (c PlatformCount) apply(s *step) error {
 
 	row = s.edit(c.Row)
 	row.CountedAt, row.Figure = cmp.Or(at, s.Now), Figure{}
+	start := s.nextEntry()
 	gained := s.recount(row, map[Bucket]int64{
 		Free:     onShelf - row.Physical - row.Blocked, // the platform knows nothing of a blocked lot
 		SetAside: c.Researching - row.SetAside,
@@ -59,7 +60,7 @@ func (c PlatformCount) apply(s *step) error {
 	})
 	// A platform shows a transfer's goods days before anyone books their receipt, which must not add them again.
 	arrived := min(gained, row.expected()-c.Inbound)
-	s.noteShippedAhead(c.Row, max(0, arrived))
+	s.noteShippedAhead(c.Row, max(0, arrived), start)
 	s.holdForPlatform(row, c.Channel, c.Reserved-leftSince)
 	return nil
 }

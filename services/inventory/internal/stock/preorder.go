@@ -134,28 +134,6 @@ func (p *parcel) shipEarly(a *Allocation, quantity int64) int64 {
 	return early
 }
 
-// noteShippedAhead changes how many units a row's next receipts will not put on its shelf.
-func (s *step) noteShippedAhead(key RowKey, units int64) {
-	if units != 0 {
-		row := s.edit(key)
-		row.ShippedAhead = max(0, row.ShippedAhead+units)
-	}
-}
-
-// boundShippedAhead keeps it to the goods that are still coming.
-func (r *Row) boundShippedAhead() { r.ShippedAhead = min(r.ShippedAhead, r.Incoming-r.IncomingBlocked) }
-
-// receive books incoming units that are put on a shelf, less those that have left it already.
-func (s *step) receive(e Entry) {
-	key := RowKey{e.To.Warehouse, e.SKU}
-	gone := min(e.Quantity, s.Row(key).ShippedAhead)
-	counted := s.arrive(e)
-	s.noteShippedAhead(key, -gone)
-	if counted == 0 {
-		s.correct(key, e.Lot, -gone, e.Owner, e.OccurredAt)
-	}
-}
-
 // PreOrderLevels are Levels as a pre-order sees them, with the expected goods on the shelf.
 func (b *Book) PreOrderLevels() Levels {
 	levels := b.Levels()

@@ -140,15 +140,15 @@ func (p *parcel) undoDeduction(wrong Assumption, a *Allocation, cause Cause) {
 	a.Lots = nil
 	a.addShipped(left...)
 
-	if p.r.PreOrder {
-		p.noteShippedAhead(a.RowKey, -wrong.Unbooked)
-	}
-	unbooked := wrong.Unbooked
+	start, unbooked := p.nextEntry(), wrong.Unbooked
 	for _, share := range slices.Concat(rest, shares) { // those that the books lacked had no assumed lot
 		entry := within(a.RowKey, Shipped, Free, share.Quantity, owner)
 		entry.Lot, entry.LotAssumed, entry.Cause, entry.OccurredAt = share.Lot, share.Assumed, cause, wrong.At
 		notMissing := min(unbooked, share.Quantity-p.arrive(entry))
 		p.correct(a.RowKey, share.Lot, -notMissing, owner, wrong.At)
 		unbooked -= notMissing
+	}
+	if p.r.PreOrder {
+		p.noteShippedAhead(a.RowKey, -wrong.Unbooked, start)
 	}
 }

@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"slices"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,36 +16,18 @@ const (
 	minCheckpointStep = 50_000
 	// maxCheckpointAge bounds how long damage to old entries can go unnoticed.
 	maxCheckpointAge = 30 * 24 * time.Hour
-
-	settleInterval = 10 * time.Millisecond
-	maxSettleWait  = 2 * time.Second
+	// maxCheckpointWait is how long an audit waits for the ledger's writers, before it does without a checkpoint.
+	maxCheckpointWait = 2 * time.Second
 )
 
-// settledRow returns an id up to which the ledger will get no more rows, or 0 if it cannot tell in
-// time. Ids are drawn before the commit, so a lower one can appear later, but only from a
-// transaction that is writing to the table now.
+// settledRow returns an id up to which the ledger will get no more rows, or 0 if it cannot tell in time.
 func (s *Store) settledRow(ctx context.Context) (int64, error) {
-	last, err := queries.GetLastLedgerRowID(ctx, s.db.Reports)
-	if err != nil {
-		return 0, err
+	last, err := s.settledID(ctx, ledgerTable, maxCheckpointWait)
+	_, late := errors.AsType[*UnsettledError](err)
+	if late {
+		return 0, nil
 	}
-	writers, err := queries.ListLedgerWriters(ctx, s.db.Reports)
-	if err != nil {
-		return 0, err
-	}
-	deadline := time.Now().Add(maxSettleWait)
-	for len(writers) > 0 {
-		if time.Now().After(deadline) {
-			return 0, nil
-		}
-		time.Sleep(settleInterval)
-		current, err := queries.ListLedgerWriters(ctx, s.db.Reports)
-		if err != nil {
-			return 0, err
-		}
-		writers = slices.DeleteFunc(writers, func(writer string) bool { return !slices.Contains(current, writer) })
-	}
-	return last, nil
+	return last, err
 }
 
 // MoveCheckpoint lets later audits start where a balanced one ended. One that read the whole ledger

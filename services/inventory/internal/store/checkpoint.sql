@@ -1,15 +1,6 @@
 -- name: GetCheckpoint :one
 SELECT last_row_id, entries, full_read_time, now()::timestamptz AS now FROM checkpoint;
 
--- name: GetLastLedgerRowID :one
-SELECT coalesce(max(id), 0)::bigint AS id FROM ledger_rows;
-
--- name: ListLedgerWriters :many
-SELECT virtualtransaction::text AS transaction
-FROM pg_locks
-WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
-  AND relation = 'ledger_rows'::regclass AND mode = 'RowExclusiveLock';
-
 -- name: LockCheckpoint :one
 SELECT last_row_id FROM checkpoint FOR UPDATE;
 

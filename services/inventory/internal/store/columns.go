@@ -88,6 +88,7 @@ func asEntry(row sqlc.GetEntriesRow) stock.Entry {
 		},
 		Caller: caller.ID(row.Caller), RequestID: stock.RequestID(row.RequestID), Reason: row.Reason,
 		OccurredAt: row.OccurredAt, RecordTime: row.RecordTime, Lot: lot.ID(row.Lot), LotAssumed: row.LotAssumed,
+		Kit: sku.Master(row.KitSKU), AheadOfReceipt: row.AheadOfReceipt,
 	}
 }
 

@@ -111,4 +111,6 @@ func addHeading(p *sqlc.AppendLedgerParams, e *stock.Entry, firstRow int64) {
 	p.OccurredAt = append(p.OccurredAt, e.OccurredAt)
 	p.Lots = append(p.Lots, string(e.Lot))
 	p.LotsAssumed = append(p.LotsAssumed, e.LotAssumed)
+	p.Kits = append(p.Kits, string(e.Kit))
+	p.AheadOfReceipt = append(p.AheadOfReceipt, e.AheadOfReceipt)
 }

@@ -88,7 +88,8 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
        caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
        occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time,
-       coalesce(lot, '')::text AS lot, lot_assumed::boolean AS lot_assumed
+       coalesce(lot, '')::text AS lot, lot_assumed::boolean AS lot_assumed,
+       coalesce(kit_sku, '')::text AS kit_sku, ahead_of_receipt::boolean AS ahead_of_receipt
 FROM ledger
 WHERE row_id = ANY (@row_ids::bigint[])
   AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END

@@ -57,6 +57,15 @@ func TestAListReadsLittleOfTheHistoryThatItLeavesOut(t *testing.T) {
 func (s *Store) wantShortReads(t *testing.T) {
 	// Reading every order, or every entry, takes over 1,000 blocks.
 	const pageSize, mostBlocks = 10, 200
+	for _, through := range []int64{3_000_200, 6_000_000} {
+		blocks := s.blocksRead(t, func(ctx context.Context, db postgres.Querier) error {
+			_, err := queries.ReadEntries(ctx, db, sqlc.ReadEntriesParams{FirstRowID: 3_000_000, After: 3_000_000, Through: through, MaxEntries: pageSize})
+			return err
+		})
+		if blocks > mostBlocks {
+			t.Errorf("a reader's page that ends by %d takes %d blocks", through, blocks)
+		}
+	}
 	for _, newestFirst := range []bool{false, true} {
 		for name, c := range map[string]struct {
 			Filter

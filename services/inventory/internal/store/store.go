@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/tallyport/tallyport/pkg/feed"
 	"github.com/tallyport/tallyport/pkg/idempotency"
 	"github.com/tallyport/tallyport/pkg/postgres"
@@ -31,6 +33,8 @@ type Store struct {
 	patience time.Duration
 	// draftAge is maxDraftAge, but for tests on a slow machine.
 	draftAge time.Duration
+	// following has a place for each of maxLedgerReaders.
+	following *semaphore.Weighted
 }
 
 // Open connects and migrates.
@@ -39,7 +43,9 @@ func Open(ctx context.Context, url string, patience time.Duration) (*Store, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, feed: feed.NewReader(db.Reports), patience: patience, draftAge: maxDraftAge}, nil
+	return &Store{
+		db: db, feed: feed.NewReader(db.Reports), patience: patience, draftAge: maxDraftAge, following: semaphore.NewWeighted(maxLedgerReaders),
+	}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }

@@ -150,6 +150,7 @@ func LedgerEntry(e stock.Entry) *inventoryv1.LedgerEntry {
 		Id: e.ID, Sku: string(e.SKU), Quantity: e.Quantity, From: Place(e.From), To: Place(e.To), Cause: causes.Proto(e.Cause),
 		Caller: string(e.Caller), RequestId: string(e.RequestID), Reason: e.Reason,
 		OccurredAt: stamp.Proto(e.OccurredAt), RecordTime: stamp.Proto(e.RecordTime), Lot: string(e.Lot), LotAssumed: e.LotAssumed,
+		KitSku: string(e.Kit), AheadOfReceipt: e.AheadOfReceipt,
 	}
 	owner := e.Owner
 	transfer, purchase := owner.Transfer.Split()

@@ -70,44 +70,6 @@ func (q *Queries) GetCheckpoint(ctx context.Context, db DBTX) (GetCheckpointRow,
 	return i, err
 }
 
-const getLastLedgerRowID = `-- name: GetLastLedgerRowID :one
-SELECT coalesce(max(id), 0)::bigint AS id FROM ledger_rows
-`
-
-func (q *Queries) GetLastLedgerRowID(ctx context.Context, db DBTX) (int64, error) {
-	row := db.QueryRow(ctx, getLastLedgerRowID)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
-}
-
-const listLedgerWriters = `-- name: ListLedgerWriters :many
-SELECT virtualtransaction::text AS transaction
-FROM pg_locks
-WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
-  AND relation = 'ledger_rows'::regclass AND mode = 'RowExclusiveLock'
-`
-
-func (q *Queries) ListLedgerWriters(ctx context.Context, db DBTX) ([]string, error) {
-	rows, err := db.Query(ctx, listLedgerWriters)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var transaction string
-		if err := rows.Scan(&transaction); err != nil {
-			return nil, err
-		}
-		items = append(items, transaction)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const lockCheckpoint = `-- name: LockCheckpoint :one
 SELECT last_row_id FROM checkpoint FOR UPDATE
 `

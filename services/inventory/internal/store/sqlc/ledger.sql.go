@@ -12,10 +12,11 @@ import (
 
 const appendLedger = `-- name: AppendLedger :exec
 INSERT INTO ledger_rows (pile, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id, allotment_id, transfer_id,
-                         caller, request_id, reason, occurred_at, lot, lot_assumed, platform_order_id,
+                         caller, request_id, reason, occurred_at, lot, lot_assumed, platform_order_id, kit_sku, ahead_of_receipt,
                          record_time, sku, quantity, reservation_id, shared_offsets, shared_quantities)
 SELECT pile, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause, channel_id, nullif(allotment_id, ''), nullif(transfer_id, ''),
-       caller, request_id, reason, occurred_at, nullif(lot, ''), lot_assumed, nullif(platform_order_id, ''), $1, sku, quantity,
+       caller, request_id, reason, occurred_at, nullif(lot, ''), lot_assumed, nullif(platform_order_id, ''), nullif(kit_sku, ''), ahead_of_receipt,
+       $1, sku, quantity,
        nullif(reservation_id, 0) + (SELECT CASE WHEN $2::boolean THEN currval('order_keys_reservation_id_seq') ELSE 0 END),
        CASE WHEN first_shared > 0 THEN ($3::bigint[])[first_shared:last_shared] END,
        CASE WHEN first_shared > 0 THEN ($4::bigint[])[first_shared:last_shared] END
@@ -27,11 +28,12 @@ FROM (
            unnest($14::text[]) AS allotment_id, unnest($15::text[]) AS transfer_id,
            unnest($16::text[]) AS caller, unnest($17::text[]) AS request_id, unnest($18::text[]) AS reason,
            unnest($19::timestamptz[]) AS occurred_at, unnest($20::text[]) AS lot, unnest($21::boolean[]) AS lot_assumed,
-           unnest($22::text[]) AS platform_order_id
+           unnest($22::text[]) AS platform_order_id, unnest($23::text[]) AS kit_sku,
+           unnest($24::boolean[]) AS ahead_of_receipt
 ) AS heading, LATERAL (
-    SELECT unnest(($23::text[])[first_row:last_row]) AS sku, unnest(($24::bigint[])[first_row:last_row]) AS quantity,
-           unnest(($25::bigint[])[first_row:last_row]) AS reservation_id,
-           unnest(($26::bigint[])[first_row:last_row]) AS first_shared, unnest(($27::bigint[])[first_row:last_row]) AS last_shared
+    SELECT unnest(($25::text[])[first_row:last_row]) AS sku, unnest(($26::bigint[])[first_row:last_row]) AS quantity,
+           unnest(($27::bigint[])[first_row:last_row]) AS reservation_id,
+           unnest(($28::bigint[])[first_row:last_row]) AS first_shared, unnest(($29::bigint[])[first_row:last_row]) AS last_shared
 ) AS below
 `
 
@@ -58,6 +60,8 @@ type AppendLedgerParams struct {
 	Lots             []string
 	LotsAssumed      []bool
 	PlatformOrderIDs []string
+	Kits             []string
+	AheadOfReceipt   []bool
 	SKUs             []string
 	Quantities       []int64
 	ReservationIDs   []int64
@@ -91,6 +95,8 @@ func (q *Queries) AppendLedger(ctx context.Context, db DBTX, arg AppendLedgerPar
 		arg.Lots,
 		arg.LotsAssumed,
 		arg.PlatformOrderIDs,
+		arg.Kits,
+		arg.AheadOfReceipt,
 		arg.SKUs,
 		arg.Quantities,
 		arg.ReservationIDs,

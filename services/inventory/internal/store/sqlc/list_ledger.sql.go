@@ -275,7 +275,8 @@ SELECT id::bigint AS id, sku::text AS sku, quantity::bigint AS quantity,
        coalesce(allotment_id, '')::text AS allotment_id, coalesce(transfer_id, '')::text AS transfer_id,
        caller::text AS caller, request_id::text AS request_id, reason::text AS reason,
        occurred_at::timestamptz AS occurred_at, record_time::timestamptz AS record_time,
-       coalesce(lot, '')::text AS lot, lot_assumed::boolean AS lot_assumed
+       coalesce(lot, '')::text AS lot, lot_assumed::boolean AS lot_assumed,
+       coalesce(kit_sku, '')::text AS kit_sku, ahead_of_receipt::boolean AS ahead_of_receipt
 FROM ledger
 WHERE row_id = ANY ($1::bigint[])
   AND CASE WHEN $2::boolean THEN id < $3::bigint ELSE id > $3 END
@@ -327,6 +328,8 @@ type GetEntriesRow struct {
 	RecordTime      time.Time
 	Lot             string
 	LotAssumed      bool
+	KitSKU          string
+	AheadOfReceipt  bool
 }
 
 // IS TRUE hides the SKU from the planner. PostgreSQL 15 would otherwise read its whole history from the index.
@@ -370,6 +373,8 @@ func (q *Queries) GetEntries(ctx context.Context, db DBTX, arg GetEntriesParams)
 			&i.RecordTime,
 			&i.Lot,
 			&i.LotAssumed,
+			&i.KitSKU,
+			&i.AheadOfReceipt,
 		); err != nil {
 			return nil, err
 		}
