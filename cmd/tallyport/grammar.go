@@ -12,7 +12,7 @@ func grammar(args []string) any {
 		return new(commands)
 	}
 	for field := range reflect.TypeFor[commands]().Fields() {
-		if strings.ToLower(field.Name) == args[0] {
+		if strings.ToLower(field.Name) == strings.ReplaceAll(args[0], "-", "") {
 			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/imports"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/reference"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/reports"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/run"
 	"github.com/tallyport/tallyport/pkg/server"
 )
@@ -87,6 +88,21 @@ type commands struct {
 		List    operator.ListPurchases `cmd:"" help:"Print the orders that wait for goods."`
 		Show    operator.ShowPurchase  `cmd:"" help:"Print an order's lines, receipts and timeline."`
 	} `cmd:"" help:"Order goods from suppliers, and receive them."`
+	Report struct {
+		Stock      reports.Stock      `cmd:"" help:"Units and value on hand, blocked, damaged and in transit, as of any moment."`
+		Movements  reports.Movements  `cmd:"" help:"How a period's opening stock became its closing stock."`
+		Ledger     reports.Ledger     `cmd:"" help:"Every ledger entry of a period."`
+		Sales      reports.Sales      `cmd:"" help:"Units sold and their cost, by day, channel and SKU."`
+		Ageing     reports.Ageing     `cmd:"" help:"Stock by age, and lots by the time to their expiry."`
+		LandedCost reports.LandedCost `cmd:"" help:"Each line of a transfer or purchase order, with its share of each charge."`
+
+		Status  reports.Status  `cmd:"" help:"Print how far the reporting service has read, and which months are closed."`
+		Rebuild reports.Rebuild `cmd:"" help:"Have the reporting service drop its copy, and read everything again."`
+	} `cmd:"" help:"Print a report, or write it to a file."`
+	Month struct {
+		Close  reports.CloseMonth  `cmd:"" help:"Fix the figures up to a month's end. What is learnt later is booked in the first open month."`
+		Reopen reports.ReopenMonth `cmd:"" help:"Let a closed month, and those after it, change again."`
+	} `cmd:"" help:"Close and reopen months."`
 	Statement struct {
 		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
 	} `cmd:"" help:"Import finance statements."`

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	_ "time/tzdata" // a small image has no zone database
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	"github.com/tallyport/tallyport/pkg/stamp"
@@ -15,8 +14,8 @@ type Dates struct {
 	DateOrder string `enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"How to read 01/02/2026: day-first or month-first."`
 }
 
-// calendar is a clock for dates alone.
-func (d Dates) calendar() table.Clock {
+// Calendar is a clock for dates alone.
+func (d Dates) Calendar() table.Clock {
 	return table.Clock{DayFirst: d.DateOrder == "day-first", MonthFirst: d.DateOrder == "month-first"}
 }
 
@@ -27,15 +26,12 @@ type Times struct {
 }
 
 func (t Times) clock() (clock table.Clock, err error) {
-	clock = t.calendar()
+	clock = t.Calendar()
 	if t.Timezone == "" {
 		return clock, nil
 	}
-	clock.Zone, err = time.LoadLocation(t.Timezone)
-	if err != nil {
-		return clock, fmt.Errorf("--timezone %q is unknown: use a name such as Asia/Singapore or UTC", t.Timezone)
-	}
-	return clock, nil
+	clock.Zone, err = table.LoadZone(t.Timezone)
+	return clock, err
 }
 
 // parseMoment reads a flag's time. Left out, it is the zero time.

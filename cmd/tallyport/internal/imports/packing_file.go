@@ -56,7 +56,7 @@ func (p Packing) readLines(path string, o Options, r *report) (lines []*transfer
 
 func (p Packing) lineOf(row *table.Row) *transferv1.Line {
 	line := &transferv1.Line{Sku: string(row.Master(fieldSKU)), Quantity: packedUnits(row), CartonId: row.Code(fieldCarton)}
-	label := labelOf(row, p.calendar())
+	label := labelOf(row, p.Calendar())
 	line.Lot, line.ExpiryDate = string(label.Lot), string(label.Expiry)
 	if row.Filled(fieldValue) {
 		line.DeclaredValue = moneyOf(row, fieldValue, p.Currency)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"golang.org/x/text/width"
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 )
 
 // columns lines up a table for a terminal. A blank line starts a new one.
@@ -33,7 +33,7 @@ func withFillers(cell string) string {
 	var filled strings.Builder
 	for _, r := range cell {
 		filled.WriteRune(r)
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		if table.Width(string(r)) == 2 {
 			filled.WriteString(filler)
 		}
 	}

@@ -119,7 +119,7 @@ func (r *Row) Filled(field Field) bool { return r.Text(field) != "" }
 // Label returns free text as one line, without the mark that an export gave it.
 func (r *Row) Label(field Field) string {
 	text := strings.Join(strings.FieldsFunc(r.Text(field), unicode.IsControl), " ")
-	if marked, ok := strings.CutPrefix(text, "'"); ok && (atRisk.MatchString(marked) || isLabel(marked)) {
+	if marked, ok := strings.CutPrefix(text, "'"); ok && (isAtRisk(marked) || isLabel(marked)) {
 		text = marked
 	} else if inner, ok := unwrap(text); ok && hasZeroWidthEnd(inner) {
 		text = inner

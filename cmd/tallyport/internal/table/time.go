@@ -2,10 +2,12 @@ package table
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata" // a small image has no zone database
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -16,6 +18,15 @@ type Clock struct {
 	Zone *time.Location
 	// DayFirst and MonthFirst decide what 01/02/2026 is.
 	DayFirst, MonthFirst bool
+}
+
+// LoadZone finds the zone that --timezone names.
+func LoadZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("--timezone %q is unknown: use a name such as Asia/Singapore or UTC", name)
+	}
+	return zone, nil
 }
 
 // An UnclearTimeError marks a time that is well formed, but could be more than one moment.

@@ -1,131 +1,104 @@
 package table
 
 import (
-	"encoding/csv"
+	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
+	"time"
 )
 
-var (
-	// atRisk is text that a spreadsheet would run as a formula, or turn into another number or a
-	// date, and text whose own apostrophe would be taken for the mark against that.
-	atRisk = regexp.MustCompile(`^[=+\-@']|^0\d+$|^\d{12,}$|^\d+([-/.,:]\d+|[eE][+-]?\d+)+$|` + failedFormula.String())
-	// misread is what Row.Code would change or refuse even in a workbook's text cell.
-	misread = regexp.MustCompile(`^'|^="|` + scientific.String() + "|" + decimal.String() + "|" + failedFormula.String())
-	// notXML is what a workbook cannot hold, and the library would replace without a word.
-	notXML = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]`)
-)
+// outputBuffer keeps the writes few for a file of millions of rows.
+const outputBuffer = 256 << 10
 
-// Cell is text or a whole number.
-type Cell struct {
-	text   string
-	number *int64
+// Rows are a header and then the data. Each row may be overwritten by the next.
+type Rows = iter.Seq2[[]Cell, error]
+
+// Output is a workbook if Path ends in .xlsx, CSV otherwise, and CSV on standard output if Path is empty.
+type Output struct {
+	Path string
+	// ImportsBack also marks the text that only an import would misread, such as the SKU TOTAL.
+	ImportsBack bool
+	// About gives the lines of a workbook's second sheet, once the rows are written. It may be nil.
+	About func() []string
 }
 
-// Text is a cell that stays text in a spreadsheet.
-func Text(text string) Cell { return Cell{text: text} }
+// Write makes a file that imports back.
+func Write(path string, rows Rows) error { return Output{Path: path, ImportsBack: true}.Write(rows) }
 
-// Number is a cell that a spreadsheet can add up.
-func Number(n int64) Cell { return Cell{number: &n} }
-
-func (c Cell) marked(risk *regexp.Regexp) string {
-	switch {
-	case c.number != nil:
-		return strconv.FormatInt(*c.number, 10)
-	case hasZeroWidthEnd(c.text): // an apostrophe would guard only its start
-		return `="` + strings.ReplaceAll(c.text, `"`, `""`) + `"`
-	case risk.MatchString(c.text), isLabel(c.text):
-		return "'" + c.text
-	default:
-		return c.text
+// Write leaves an existing file as it was if it fails.
+func (o Output) Write(rows Rows) error {
+	if o.Path == "" {
+		return o.writeCSV(os.Stdout, "", rows)
 	}
-}
-
-// Write puts rows in a workbook if path ends in .xlsx, in CSV otherwise, and on standard output if
-// it is empty. A failure leaves an existing file as it was.
-func Write(path string, rows iter.Seq2[[]Cell, error]) error {
-	if path == "" {
-		return writeCSV(os.Stdout, rows)
-	}
-	partial := path + ".partial"
+	partial := o.Path + ".partial"
 	file, err := os.Create(partial)
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(partial)
-	if strings.EqualFold(filepath.Ext(path), ".xlsx") {
-		err = writeWorkbook(file, rows)
-	} else if _, err = file.WriteString("\uFEFF"); err == nil { // without it Excel does not assume UTF-8
-		err = writeCSV(file, rows)
+	if strings.EqualFold(filepath.Ext(o.Path), ".xlsx") {
+		err = o.writeWorkbook(file, rows)
+	} else {
+		err = o.writeCSV(file, "\uFEFF", rows) // without it Excel does not assume UTF-8
 	}
-	if err := errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return err
 	}
-	return os.Rename(partial, path)
+	return os.Rename(partial, o.Path)
 }
 
-func writeCSV(to io.Writer, rows iter.Seq2[[]Cell, error]) error {
-	out := csv.NewWriter(to)
+// writeCSV does its own quoting, since encoding/csv needs a string made for each number.
+func (o Output) writeCSV(to io.Writer, start string, rows Rows) error {
+	out := bufio.NewWriterSize(to, outputBuffer)
+	line := []byte(start)
 	for row, err := range rows {
 		if err != nil {
 			return err
 		}
-		texts := make([]string, len(row))
 		for i, cell := range row {
-			texts[i] = cell.marked(atRisk)
-		}
-		if err := out.Write(texts); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
-}
-
-func writeWorkbook(to io.Writer, rows iter.Seq2[[]Cell, error]) error {
-	book := excelize.NewFile()
-	defer book.Close()
-	const textFormat = 49 // keeps a cell text when someone edits it
-	style, styleErr := book.NewStyle(&excelize.Style{NumFmt: textFormat})
-	out, err := book.NewStreamWriter(book.GetSheetName(0))
-	if err := errors.Join(styleErr, err); err != nil {
-		return err
-	}
-	line := 0
-	for row, err := range rows {
-		if err != nil {
-			return err
-		}
-		line++
-		if line > excelize.TotalRows {
-			return fmt.Errorf("a sheet holds only %d rows: export to CSV", excelize.TotalRows)
-		}
-		values := make([]any, len(row))
-		for i, cell := range row {
-			switch {
-			case cell.number != nil:
-				values[i] = *cell.number
-			case notXML.MatchString(cell.text):
-				return fmt.Errorf("a sheet cannot hold the character %U in %.40q: export to CSV", []rune(notXML.FindString(cell.text))[0], cell.text)
-			case cell.text != "":
-				values[i] = excelize.Cell{StyleID: style, Value: cell.marked(misread)}
+			if i > 0 {
+				line = append(line, ',')
 			}
+			line = o.appendCSV(line, cell)
 		}
-		if err := out.SetRow(fmt.Sprint("A", line), values); err != nil {
+		line = append(line, '\n')
+		_, err = out.Write(line)
+		if err != nil {
 			return err
 		}
+		line = line[:0]
 	}
-	if err := out.Flush(); err != nil {
-		return err
+	return out.Flush()
+}
+
+func (o Output) appendCSV(to []byte, c Cell) []byte {
+	switch {
+	case c.holds == holdsMoment:
+		return c.moment().AppendFormat(to, time.RFC3339Nano)
+	case c.holds != holdsText || c.text == "":
+		return c.appendPlain(to)
 	}
-	return book.Write(to)
+	text := o.markedForCSV(c.text)
+	if !needsQuotes(text) {
+		return append(to, text...)
+	}
+	to = append(to, '"')
+	to = append(to, strings.ReplaceAll(text, `"`, `""`)...)
+	return append(to, '"')
+}
+
+// needsQuotes is also true of a semicolon or a tab, at which some spreadsheets would start a cell that could be a formula.
+func needsQuotes(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case ',', '"', '\r', '\n', ';', '\t':
+			return true
+		}
+	}
+	return text[0] == ' '
 }
