@@ -224,6 +224,9 @@ sql:
       go:
         <<: *go
         out: services/reporting/internal/store/sqlc
+        overrides:
+          - {column: prices.price, go_type: github.com/tallyport/tallyport/pkg/money.Price}
+          - {column: opening_costs.price, go_type: github.com/tallyport/tallyport/pkg/money.Price}
 
   # Transfer
   - queries: [services/transfer/internal/store]

@@ -34,6 +34,7 @@ var codeOf = map[commonv1.ErrorReason]codes.Code{
 	commonv1.ErrorReason_ERROR_REASON_UNAUTHENTICATED:           codes.Unauthenticated,
 	commonv1.ErrorReason_ERROR_REASON_PERMISSION_DENIED:         codes.PermissionDenied,
 	commonv1.ErrorReason_ERROR_REASON_LOCKED:                    codes.Unavailable,
+	commonv1.ErrorReason_ERROR_REASON_SETTING_CONFLICT:          codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK:        codes.FailedPrecondition,
 	commonv1.ErrorReason_ERROR_REASON_ORDER_CONFLICT:            codes.AlreadyExists,
 	commonv1.ErrorReason_ERROR_REASON_RESERVATION_ENDED:         codes.FailedPrecondition,

@@ -49,6 +49,15 @@ func FeedCursor(read Reader) Query {
 
 // Register exports a service's own gauges, the head of its feed, and whether they could be read.
 func Register(meter metric.Meter, pool *pgxpool.Pool, schema string, queries ...Query) error {
+	return register(meter, pool, schema, true, queries)
+}
+
+// RegisterWithoutFeed is Register for a service that has no feed.
+func RegisterWithoutFeed(meter metric.Meter, pool *pgxpool.Pool, schema string, queries ...Query) error {
+	return register(meter, pool, schema, false, queries)
+}
+
+func register(meter metric.Meter, pool *pgxpool.Pool, schema string, hasFeed bool, queries []Query) error {
 	up, upErr := meter.Int64ObservableGauge("tallyport.database.up", metric.WithDescription("1 if the database answered this scrape in time."))
 	head, headErr := meter.Int64ObservableGauge("tallyport.feed.head", metric.WithDescription("The last event of a feed."))
 	own, all, err := make([]metric.Int64Observable, len(queries)), []metric.Observable{up, head}, errors.Join(upErr, headErr)
@@ -59,9 +68,9 @@ func Register(meter metric.Meter, pool *pgxpool.Pool, schema string, queries ...
 	_, registerErr := meter.RegisterCallback(func(ctx context.Context, observer metric.Observer) error {
 		ctx, cancel := context.WithTimeout(ctx, readTimeout)
 		defer cancel()
-		bounds, err := feed.ReadBounds(ctx, pool)
-		if err == nil {
-			observer.ObserveInt64(head, bounds.Head, metric.WithAttributes(attribute.String("feed", schema)))
+		var err error
+		if hasFeed {
+			err = observeHead(ctx, pool, schema, observer, head)
 		}
 		for i := 0; i < len(queries) && err == nil; i++ {
 			err = queries[i].observe(ctx, pool, observer, own[i])
@@ -70,6 +79,15 @@ func Register(meter metric.Meter, pool *pgxpool.Pool, schema string, queries ...
 		return nil
 	}, all...)
 	return errors.Join(err, registerErr)
+}
+
+func observeHead(ctx context.Context, pool *pgxpool.Pool, schema string, observer metric.Observer, head metric.Int64Observable) error {
+	bounds, err := feed.ReadBounds(ctx, pool)
+	if err != nil {
+		return err
+	}
+	observer.ObserveInt64(head, bounds.Head, metric.WithAttributes(attribute.String("feed", schema)))
+	return nil
 }
 
 func (q Query) observe(ctx context.Context, pool *pgxpool.Pool, observer metric.Observer, gauge metric.Int64Observable) error {

@@ -13,6 +13,8 @@ import (
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/reporting/internal/api"
+	"github.com/tallyport/tallyport/services/reporting/internal/books"
+	"github.com/tallyport/tallyport/services/reporting/internal/follow"
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
 	"github.com/tallyport/tallyport/services/reporting/internal/stream"
 )
@@ -59,7 +61,17 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, err
 	}
-	s.api = &api.Server{Store: s.store, Reports: stream.NewLimiter(), Currency: currency, Zone: zone}
+	err = s.store.Measure(env.Meter)
+	if err != nil {
+		return nil, err
+	}
+	follower := follow.New(follow.Config{
+		Log:      env.Log,
+		Store:    s.store,
+		Sources:  follow.Sources{Inventory: s.others.Inventory, Transfer: s.others.Transfer},
+		Settings: books.Settings{Currency: currency, Zone: zone},
+	})
+	s.api = &api.Server{Store: s.store, Follower: follower, Reports: stream.NewLimiter(), Currency: currency, Zone: zone}
 	return s, nil
 }
 
@@ -69,9 +81,7 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 	reportingv1.RegisterReportingServiceServer(registrar, s.api)
 }
 
-func (s *service) Run(ctx context.Context) {
-	<-ctx.Done()
-}
+func (s *service) Run(ctx context.Context) { s.api.Follower.Run(ctx) }
 
 func (s *service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
 

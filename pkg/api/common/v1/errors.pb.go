@@ -68,6 +68,9 @@ const (
 	// Another database session keeps a lock on a record that the call needs; nothing changed. Repeat the
 	// call later. Code UNAVAILABLE. Metadata: kind and id of the record, and pid if the session is known.
 	ErrorReason_ERROR_REASON_LOCKED ErrorReason = 16
+	// A server's setting contradicts what is stored, or another service's; the message says what to change.
+	// Code FAILED_PRECONDITION. Metadata: setting, such as reporting-currency.
+	ErrorReason_ERROR_REASON_SETTING_CONFLICT ErrorReason = 17
 	// Too few units; nothing was taken. Code FAILED_PRECONDITION.
 	// Metadata, for the first SKU that is short: sku, requested, available.
 	ErrorReason_ERROR_REASON_INSUFFICIENT_STOCK ErrorReason = 100
@@ -150,6 +153,7 @@ var (
 		14:  "ERROR_REASON_UNAUTHENTICATED",
 		15:  "ERROR_REASON_PERMISSION_DENIED",
 		16:  "ERROR_REASON_LOCKED",
+		17:  "ERROR_REASON_SETTING_CONFLICT",
 		100: "ERROR_REASON_INSUFFICIENT_STOCK",
 		101: "ERROR_REASON_ORDER_CONFLICT",
 		102: "ERROR_REASON_RESERVATION_ENDED",
@@ -190,6 +194,7 @@ var (
 		"ERROR_REASON_UNAUTHENTICATED":           14,
 		"ERROR_REASON_PERMISSION_DENIED":         15,
 		"ERROR_REASON_LOCKED":                    16,
+		"ERROR_REASON_SETTING_CONFLICT":          17,
 		"ERROR_REASON_INSUFFICIENT_STOCK":        100,
 		"ERROR_REASON_ORDER_CONFLICT":            101,
 		"ERROR_REASON_RESERVATION_ENDED":         102,
@@ -301,7 +306,8 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	" tallyport/common/v1/errors.proto\x12\x13tallyport.common.v1\"]\n" +
 	"\aRefusal\x128\n" +
 	"\x06reason\x18\x01 \x01(\x0e2 .tallyport.common.v1.ErrorReasonR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\xfa\t\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage*\x9d\n" +
+	"\n" +
 	"\vErrorReason\x12\x1c\n" +
 	"\x18ERROR_REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x1dERROR_REASON_INVALID_ARGUMENT\x10\x01\x12\x1a\n" +
@@ -320,7 +326,8 @@ const file_tallyport_common_v1_errors_proto_rawDesc = "" +
 	"\x1fERROR_REASON_ILLEGAL_TRANSITION\x10\r\x12 \n" +
 	"\x1cERROR_REASON_UNAUTHENTICATED\x10\x0e\x12\"\n" +
 	"\x1eERROR_REASON_PERMISSION_DENIED\x10\x0f\x12\x17\n" +
-	"\x13ERROR_REASON_LOCKED\x10\x10\x12#\n" +
+	"\x13ERROR_REASON_LOCKED\x10\x10\x12!\n" +
+	"\x1dERROR_REASON_SETTING_CONFLICT\x10\x11\x12#\n" +
 	"\x1fERROR_REASON_INSUFFICIENT_STOCK\x10d\x12\x1f\n" +
 	"\x1bERROR_REASON_ORDER_CONFLICT\x10e\x12\"\n" +
 	"\x1eERROR_REASON_RESERVATION_ENDED\x10f\x12*\n" +

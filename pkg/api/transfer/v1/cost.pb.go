@@ -975,8 +975,10 @@ type Closing struct {
 	// The IANA name of the zone in which that is the start of a month.
 	TimeZone string `protobuf:"bytes,2,opt,name=time_zone,json=timeZone,proto3" json:"time_zone,omitempty"`
 	// What the closed figures were made from: the ledger's entries up to this id, and the cost records up to this sequence.
-	LedgerId      int64 `protobuf:"varint,3,opt,name=ledger_id,json=ledgerId,proto3" json:"ledger_id,omitempty"`
-	CostSequence  int64 `protobuf:"varint,4,opt,name=cost_sequence,json=costSequence,proto3" json:"cost_sequence,omitempty"`
+	LedgerId     int64 `protobuf:"varint,3,opt,name=ledger_id,json=ledgerId,proto3" json:"ledger_id,omitempty"`
+	CostSequence int64 `protobuf:"varint,4,opt,name=cost_sequence,json=costSequence,proto3" json:"cost_sequence,omitempty"`
+	// The latest record_time of those entries. An inventory that is restored from a backup gives the ids that it lost to later ones.
+	LedgerTime    *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=ledger_time,json=ledgerTime,proto3" json:"ledger_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1037,6 +1039,13 @@ func (x *Closing) GetCostSequence() int64 {
 		return x.CostSequence
 	}
 	return 0
+}
+
+func (x *Closing) GetLedgerTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.LedgerTime
+	}
+	return nil
 }
 
 // One fact about cost. With inventory's ledger, these are all that a valuation is made from.
@@ -1542,12 +1551,14 @@ const file_tallyport_transfer_v1_cost_proto_rawDesc = "" +
 	"\x0ereceipt_prices\x18\x03 \x03(\v2=.tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntryR\rreceiptPrices\x1a\\\n" +
 	"\x12ReceiptPricesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x120\n" +
-	"\x05value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.PriceR\x05value:\x028\x01\"\xa7\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.PriceR\x05value:\x028\x01\"\xe4\x01\n" +
 	"\aClosing\x12=\n" +
 	"\fclosed_until\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\vclosedUntil\x12\x1b\n" +
 	"\ttime_zone\x18\x02 \x01(\tR\btimeZone\x12\x1b\n" +
 	"\tledger_id\x18\x03 \x01(\x03R\bledgerId\x12#\n" +
-	"\rcost_sequence\x18\x04 \x01(\x03R\fcostSequence\"\x95\x03\n" +
+	"\rcost_sequence\x18\x04 \x01(\x03R\fcostSequence\x12;\n" +
+	"\vledger_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"ledgerTime\"\x95\x03\n" +
 	"\n" +
 	"CostRecord\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x03R\bsequence\x12;\n" +
@@ -1648,22 +1659,23 @@ var file_tallyport_transfer_v1_cost_proto_depIdxs = []int32{
 	10, // 15: tallyport.transfer.v1.SetOpeningCostsResponse.kept:type_name -> tallyport.transfer.v1.OpeningCost
 	20, // 16: tallyport.transfer.v1.PurchasePrices.lines:type_name -> tallyport.transfer.v1.PurchasePrices.Line
 	23, // 17: tallyport.transfer.v1.Closing.closed_until:type_name -> google.protobuf.Timestamp
-	23, // 18: tallyport.transfer.v1.CostRecord.record_time:type_name -> google.protobuf.Timestamp
-	13, // 19: tallyport.transfer.v1.CostRecord.purchase_prices:type_name -> tallyport.transfer.v1.PurchasePrices
-	2,  // 20: tallyport.transfer.v1.CostRecord.charge:type_name -> tallyport.transfer.v1.Charge
-	10, // 21: tallyport.transfer.v1.CostRecord.opening_cost:type_name -> tallyport.transfer.v1.OpeningCost
-	14, // 22: tallyport.transfer.v1.CostRecord.closing:type_name -> tallyport.transfer.v1.Closing
-	15, // 23: tallyport.transfer.v1.ListCostRecordsResponse.records:type_name -> tallyport.transfer.v1.CostRecord
-	14, // 24: tallyport.transfer.v1.RecordClosingRequest.closing:type_name -> tallyport.transfer.v1.Closing
-	15, // 25: tallyport.transfer.v1.RecordClosingResponse.record:type_name -> tallyport.transfer.v1.CostRecord
-	24, // 26: tallyport.transfer.v1.PurchasePrices.Line.price:type_name -> tallyport.common.v1.Price
-	21, // 27: tallyport.transfer.v1.PurchasePrices.Line.receipt_prices:type_name -> tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry
-	24, // 28: tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry.value:type_name -> tallyport.common.v1.Price
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	23, // 18: tallyport.transfer.v1.Closing.ledger_time:type_name -> google.protobuf.Timestamp
+	23, // 19: tallyport.transfer.v1.CostRecord.record_time:type_name -> google.protobuf.Timestamp
+	13, // 20: tallyport.transfer.v1.CostRecord.purchase_prices:type_name -> tallyport.transfer.v1.PurchasePrices
+	2,  // 21: tallyport.transfer.v1.CostRecord.charge:type_name -> tallyport.transfer.v1.Charge
+	10, // 22: tallyport.transfer.v1.CostRecord.opening_cost:type_name -> tallyport.transfer.v1.OpeningCost
+	14, // 23: tallyport.transfer.v1.CostRecord.closing:type_name -> tallyport.transfer.v1.Closing
+	15, // 24: tallyport.transfer.v1.ListCostRecordsResponse.records:type_name -> tallyport.transfer.v1.CostRecord
+	14, // 25: tallyport.transfer.v1.RecordClosingRequest.closing:type_name -> tallyport.transfer.v1.Closing
+	15, // 26: tallyport.transfer.v1.RecordClosingResponse.record:type_name -> tallyport.transfer.v1.CostRecord
+	24, // 27: tallyport.transfer.v1.PurchasePrices.Line.price:type_name -> tallyport.common.v1.Price
+	21, // 28: tallyport.transfer.v1.PurchasePrices.Line.receipt_prices:type_name -> tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry
+	24, // 29: tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry.value:type_name -> tallyport.common.v1.Price
+	30, // [30:30] is the sub-list for method output_type
+	30, // [30:30] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_cost_proto_init() }

@@ -23,6 +23,10 @@ type report[Row proto.Message, Response any] struct {
 
 // serve waits until the copy is up to date, and streams the report from one snapshot of it.
 func (r report[Row, Response]) serve(s *Server, out grpc.ServerStreamingServer[Response]) error {
+	_, err := s.Follower.Await(out.Context(), r.allowStale)
+	if err != nil {
+		return err
+	}
 	var heading *reportingv1.Heading
 	read := func(ctx context.Context, emit func(Row) error) error {
 		return s.Store.Snapshot(ctx, stream.MaxDuration, func(snapshot store.Snapshot) error {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	reportingv1 "github.com/tallyport/tallyport/pkg/api/reporting/v1"
+	"github.com/tallyport/tallyport/services/reporting/internal/follow"
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
 	"github.com/tallyport/tallyport/services/reporting/internal/stream"
 )
@@ -13,7 +14,8 @@ import (
 type Server struct {
 	reportingv1.UnimplementedReportingServiceServer
 
-	Store *store.Store
+	Store    *store.Store
+	Follower *follow.Follower
 	// Reports bounds how many run at once.
 	Reports *stream.Limiter
 	// Currency is that of every value in a report.

@@ -15,3 +15,7 @@
 // A new entry calls for a replay from its time, a new price from the SKU's first part of that order,
 // and a new opening cost from the beginning.
 package costing
+
+// Version must rise with each change that would value the same facts differently, or that changes
+// the stored form of a Checkpoint. A copy that an older version made is then built again.
+const Version = 1

@@ -101,6 +101,7 @@ CREATE TABLE postings (
 );
 CREATE INDEX postings_by_sku ON postings (sku, occurred_at);
 CREATE INDEX postings_by_order ON postings (sku, order_id) WHERE order_id <> '';
+CREATE INDEX postings_late ON postings (booked_at) WHERE booked_at <> occurred_at;
 
 -- What a replay carries past a moment, so that it can start there.
 CREATE TABLE checkpoints (

@@ -3,3 +3,118 @@
 //   sqlc v1.31.1
 
 package sqlc
+
+import (
+	"time"
+
+	"github.com/tallyport/tallyport/pkg/money"
+)
+
+type Allocation struct {
+	DocumentKind string
+	DocumentID   string
+	SKU          string
+	ChargeID     string
+	Value        int64
+	Spread       string
+}
+
+type Charge struct {
+	DocumentKind string
+	DocumentID   string
+	ID           string
+	Kind         string
+	Value        int64
+	Spread       string
+	Measures     []byte
+	CreateTime   time.Time
+}
+
+type Line struct {
+	DocumentKind  string
+	DocumentID    string
+	SKU           string
+	Units         int64
+	Uncosted      int64
+	Value         int64
+	ShareUnits    int64
+	ShareUncosted int64
+	ShareValue    int64
+	SharePartial  int64
+}
+
+type OpeningCost struct {
+	SKU         string
+	WarehouseID string
+	Price       money.Price
+	CountedAt   time.Time
+}
+
+type Part struct {
+	OccurredAt   time.Time
+	Units        int64
+	Uncosted     int64
+	Value        int64
+	Partial      int64
+	Incoming     int64
+	Made         int64
+	SKU          string
+	DocumentKind string
+	DocumentID   string
+}
+
+type Posting struct {
+	BookedAt     time.Time
+	OccurredAt   time.Time
+	Units        int64
+	Uncosted     int64
+	Value        int64
+	Partial      int64
+	SKU          string
+	WarehouseID  string
+	State        string
+	Kind         string
+	ChannelID    string
+	OrderID      string
+	DocumentKind string
+	DocumentID   string
+}
+
+type Price struct {
+	PurchaseOrderID string
+	SKU             string
+	Price           money.Price
+	Receipts        []byte
+}
+
+type Progress struct {
+	OnlyRow             bool
+	Revision            int64
+	Stage               string
+	Rebuilding          bool
+	RulesVersion        int32
+	Currency            string
+	TimeZone            string
+	ReadThrough         time.Time
+	LedgerID            int64
+	LedgerRecordTime    time.Time
+	CostSequence        int64
+	CostRecordTime      time.Time
+	LedgerHeadID        int64
+	LatestRecordTime    time.Time
+	ClosedUntil         time.Time
+	ClosingSequence     int64
+	ClosingTimeZone     string
+	ClosingLedgerID     int64
+	ClosingCostSequence int64
+	EntryCount          int64
+	AnalysedCount       int64
+	LastError           string
+	LastErrorTime       time.Time
+	CreateTime          time.Time
+}
+
+type StaleDocument struct {
+	DocumentKind string
+	DocumentID   string
+}

@@ -1,2 +1,0 @@
--- name: Now :one
-SELECT now()::timestamptz AS now;
