@@ -61,6 +61,10 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, err
 	}
+	err = checkZone(ctx, s.store, zone)
+	if err != nil {
+		return nil, err
+	}
 	err = s.store.Measure(env.Meter)
 	if err != nil {
 		return nil, err
@@ -71,7 +75,7 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 		Sources:  follow.Sources{Inventory: s.others.Inventory, Transfer: s.others.Transfer},
 		Settings: books.Settings{Currency: currency, Zone: zone},
 	})
-	s.api = &api.Server{Store: s.store, Follower: follower, Reports: stream.NewLimiter(), Currency: currency, Zone: zone}
+	s.api = &api.Server{Store: s.store, Follower: follower, Others: s.others, Reports: stream.NewLimiter(), Currency: currency, Zone: zone}
 	return s, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	reportingv1 "github.com/tallyport/tallyport/pkg/api/reporting/v1"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/services/reporting/internal/follow"
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
 	"github.com/tallyport/tallyport/services/reporting/internal/stream"
@@ -16,6 +17,7 @@ type Server struct {
 
 	Store    *store.Store
 	Follower *follow.Follower
+	Others   *client.Client
 	// Reports bounds how many run at once.
 	Reports *stream.Limiter
 	// Currency is that of every value in a report.

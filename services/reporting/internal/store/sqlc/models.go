@@ -30,6 +30,33 @@ type Charge struct {
 	CreateTime   time.Time
 }
 
+type Entry struct {
+	ID              int64
+	BookedAt        time.Time
+	OccurredAt      time.Time
+	RecordTime      time.Time
+	Quantity        int64
+	AffectsCost     bool
+	LotAssumed      bool
+	AheadOfReceipt  bool
+	SKU             string
+	FromWarehouseID string
+	FromBucket      string
+	ToWarehouseID   string
+	ToBucket        string
+	Cause           string
+	ChannelID       string
+	OrderID         string
+	AllotmentID     string
+	TransferID      string
+	PurchaseOrderID string
+	KitSKU          string
+	Lot             string
+	Caller          string
+	RequestID       string
+	Reason          string
+}
+
 type Line struct {
 	DocumentKind  string
 	DocumentID    string
