@@ -116,6 +116,7 @@ sql:
           - {column: "*.listing_sku", go_type: github.com/tallyport/tallyport/pkg/sku.Listing}
           - {column: "*.gtin", go_type: {import: github.com/tallyport/tallyport/pkg/sku, type: GTIN, pointer: true}}
           - {column: item_codes.code, go_type: github.com/tallyport/tallyport/pkg/sku.Master}
+          - {column: products.size, go_type: {import: *catalog, type: Size, pointer: true}}
           - {column: products.hs_code, go_type: {type: string, pointer: true}}
           - {column: products.declared_value, go_type: {import: github.com/tallyport/tallyport/pkg/money, type: Money, pointer: true}}
           - {column: products.warehouses, go_type: {import: *catalog, type: WarehouseItem, slice: true}}
@@ -248,6 +249,9 @@ sql:
           - {column: carrier_events.event, go_type: {import: *carrier, type: Event}}
           - {column: carrier_events.caller, go_type: github.com/tallyport/tallyport/pkg/caller.ID}
           - {column: timeline.entry, go_type: {import: *transfer, type: Entry}}
+          - {column: charges.id, go_type: {import: &cost github.com/tallyport/tallyport/services/transfer/internal/cost, type: ChargeID}}
+          - {column: charges.body, go_type: {import: *cost, type: Charge}}
+          - {column: opening_costs.body, go_type: {import: *cost, type: Opening}}
           - {column: cartons.carton_id, go_type: {import: *transfer, type: CartonID}}
           - {column: cartons.packed_lots, go_type: {import: *transfer, type: Lots}}
           - {column: cartons.scanned_lots, go_type: {import: *transfer, type: CountedLots, pointer: true}}

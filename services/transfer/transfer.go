@@ -74,6 +74,10 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, fmt.Errorf("--write-off-limit: %w", err)
 	}
+	currency, err := config.Money.Currency()
+	if err != nil {
+		return nil, err
+	}
 	s := &service{env: env}
 	defer func() {
 		if err != nil {
@@ -88,7 +92,11 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, err
 	}
-	s.store, err = store.Open(ctx, config.DatabaseURL, rules.Settings{Patience: patience, WriteOffLimits: limits})
+	s.store, err = store.Open(ctx, config.DatabaseURL, rules.Settings{Patience: patience, WriteOffLimits: limits}, currency)
+	if err != nil {
+		return nil, err
+	}
+	err = s.store.CheckCurrency(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +123,7 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 	if s.env.ReachesSKUMapping() {
 		handlers.Products = s.others.SKUMapping
 	} else {
-		s.env.Log.Warn("without --sku-mapping-address, the write-off limit holds only for lines that declare their value")
+		s.env.Log.Warn("without --sku-mapping-address, the write-off limit holds only for lines that declare their value, and a charge by weight or volume must give its measures")
 	}
 	transferv1.RegisterTransferServiceServer(registrar, handlers)
 }

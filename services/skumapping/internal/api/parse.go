@@ -26,6 +26,8 @@ func parseProduct(message *skumappingv1.Product) (catalog.Product, error) {
 		GTIN:          fields.GTIN(message.GetGtin(), "product.gtin"),
 		HSCode:        hsSeparator.Replace(message.GetHsCode()),
 		DeclaredValue: money.Of(message.GetDeclaredValue()),
+		WeightGrams:   message.GetWeightGrams(),
+		Size:          parseSize(message.GetSize()),
 	}
 	if !hsCode.MatchString(product.HSCode) {
 		fields.Fail("product.hs_code", "must be 6 to 10 digits")
@@ -44,6 +46,10 @@ func parseProduct(message *skumappingv1.Product) (catalog.Product, error) {
 		})
 	}
 	return product, fields.Err()
+}
+
+func parseSize(message *skumappingv1.Size) catalog.Size {
+	return catalog.Size{Length: message.GetLengthMm(), Width: message.GetWidthMm(), Height: message.GetHeightMm()}
 }
 
 // namesListing is the fields that several generated messages share.

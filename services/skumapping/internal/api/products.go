@@ -101,6 +101,7 @@ func (s *Server) IdentifyProducts(ctx context.Context, req *skumappingv1.Identif
 	for _, id := range identities {
 		response.Matches = append(response.Matches, &skumappingv1.IdentifyProductsResponse_Match{
 			IsProduct: id.IsProduct, ItemCodeOf: string(id.ItemCodeOf), DeclaredValue: id.DeclaredValue.Proto(),
+			WeightGrams: id.WeightGrams, Size: wire.Size(id.Size),
 		})
 	}
 	return response, err

@@ -13,8 +13,17 @@ type Product struct {
 	GTIN          sku.GTIN        `json:"gtin,omitzero"`
 	HSCode        string          `json:"hs_code,omitzero"`
 	DeclaredValue money.Money     `json:"declared_value,omitzero"`
+	WeightGrams   int64           `json:"weight_grams,omitzero"`
+	Size          Size            `json:"size,omitzero"`
 	Warehouses    []WarehouseItem `json:"warehouses,omitempty"`
 	Revision      Revision        `json:"revision"`
+}
+
+// Size is the sides of one unit's box, in millimetres. The zero Size is not known.
+type Size struct {
+	Length int64 `json:"length"`
+	Width  int64 `json:"width"`
+	Height int64 `json:"height"`
 }
 
 // Ref names the product.

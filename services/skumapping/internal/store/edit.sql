@@ -10,12 +10,13 @@ SELECT pg_advisory_xact_lock_shared(hashtext('tallyport sku mapping'));
 SELECT set_config('lock_timeout', '500ms', true);
 
 -- name: SaveProducts :exec
-INSERT INTO products (sku, name, components, gtin, hs_code, declared_value, warehouses, revision)
-SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision
+INSERT INTO products (sku, name, components, gtin, hs_code, declared_value, weight_grams, size, warehouses, revision)
+SELECT sku, name, components, gtin, hs_code, declared_value, weight_grams, size, warehouses, revision
 FROM json_populate_recordset(NULL::products, @rows::json)
 ON CONFLICT (sku) DO UPDATE
 SET name = excluded.name, components = excluded.components, gtin = excluded.gtin, hs_code = excluded.hs_code,
-    declared_value = excluded.declared_value, warehouses = excluded.warehouses, revision = excluded.revision;
+    declared_value = excluded.declared_value, weight_grams = excluded.weight_grams, size = excluded.size,
+    warehouses = excluded.warehouses, revision = excluded.revision;
 
 -- name: RemoveItemCodes :exec
 DELETE FROM item_codes WHERE sku = @sku;

@@ -34,6 +34,8 @@ type Identity struct {
 	IsProduct     bool
 	ItemCodeOf    sku.Master
 	DeclaredValue money.Money
+	WeightGrams   int64
+	Size          catalog.Size
 }
 
 // Identify returns the identity of each code.
@@ -44,7 +46,10 @@ func (s *Store) Identify(ctx context.Context, warehouse catalog.WarehouseID, cod
 func identify(ctx context.Context, db postgres.Querier, warehouse catalog.WarehouseID, codes []sku.Master) ([]Identity, error) {
 	rows, err := queries.Identify(ctx, db, sqlc.IdentifyParams{Warehouse: warehouse, Codes: postgres.Texts(codes)})
 	return postgres.Convert(rows, func(row sqlc.IdentifyRow) Identity {
-		return Identity{IsProduct: row.IsProduct, ItemCodeOf: row.ItemCodeOf, DeclaredValue: orZero(row.DeclaredValue)}
+		return Identity{
+			IsProduct: row.IsProduct, ItemCodeOf: row.ItemCodeOf, DeclaredValue: orZero(row.DeclaredValue),
+			WeightGrams: row.WeightGrams, Size: orZero(row.Size),
+		}
 	}), err
 }
 

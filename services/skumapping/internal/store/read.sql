@@ -5,9 +5,9 @@ SELECT * FROM products WHERE sku = ANY (@skus::text[]);
 SELECT * FROM products WHERE sku > @after ORDER BY sku LIMIT @max_rows;
 
 -- name: Identify :many
-SELECT p.sku IS NOT NULL AS is_product, p.declared_value, coalesce(i.sku, '') AS item_code_of
+SELECT p.sku IS NOT NULL AS is_product, p.declared_value, p.weight_grams, p.size, coalesce(i.sku, '') AS item_code_of
 FROM unnest(@codes::text[]) WITH ORDINALITY AS wanted (code, position)
-LEFT JOIN LATERAL (SELECT sku, declared_value FROM products WHERE sku = wanted.code LIMIT 1) p ON true
+LEFT JOIN LATERAL (SELECT sku, declared_value, weight_grams, size FROM products WHERE sku = wanted.code LIMIT 1) p ON true
 LEFT JOIN LATERAL (SELECT sku FROM item_codes WHERE warehouse_id = @warehouse AND code = wanted.code LIMIT 1) i ON true
 ORDER BY wanted.position;
 

@@ -12,6 +12,7 @@ import (
 func Product(p catalog.Product) *skumappingv1.Product {
 	product := &skumappingv1.Product{
 		Sku: string(p.SKU), Name: p.Name, Gtin: string(p.GTIN), HsCode: p.HSCode, DeclaredValue: p.DeclaredValue.Proto(), Etag: p.Revision.Etag(),
+		WeightGrams: p.WeightGrams, Size: Size(p.Size),
 	}
 	for _, c := range p.Components {
 		product.Components = append(product.Components, &skumappingv1.Item{Sku: c.Code, Quantity: c.Quantity})
@@ -20,6 +21,14 @@ func Product(p catalog.Product) *skumappingv1.Product {
 		product.WarehouseItems = append(product.WarehouseItems, &skumappingv1.WarehouseItem{WarehouseId: string(w.Warehouse), ItemCode: string(w.Code), Bin: w.Bin})
 	}
 	return product
+}
+
+// Size is nil for one that is not known.
+func Size(s catalog.Size) *skumappingv1.Size {
+	if s == (catalog.Size{}) {
+		return nil
+	}
+	return &skumappingv1.Size{LengthMm: s.Length, WidthMm: s.Width, HeightMm: s.Height}
 }
 
 func Listing(l catalog.Listing) *skumappingv1.Listing {

@@ -8,7 +8,6 @@ import (
 
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
-	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/services/transfer/internal/purchase"
 )
@@ -16,11 +15,8 @@ import (
 func orderedItems(fields *apierr.Fields, lines []*transferv1.PurchaseItem) []purchase.Item {
 	parsed := make([]purchase.Item, len(lines))
 	for i, line := range lines {
-		parsed[i] = purchase.Item{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity(), Cost: money.Of(line.GetUnitCost())}
-		fields.Currency(parsed[i].Cost.Currency, "lines[%d].unit_cost.currency", i)
-		if parsed[i].Cost.Amount > money.MaxAmount {
-			fields.Fail(fmt.Sprintf("lines[%d].unit_cost.amount", i), "must be at most %d", money.MaxAmount)
-		}
+		parsed[i] = purchase.Item{SKU: fields.Master(line.GetSku(), "lines[%d].sku", i), Quantity: line.GetQuantity()}
+		parsed[i].Cost = parsePrice(fields, line, fmt.Sprintf("lines[%d].", i))
 	}
 	return addUp(fields, parsed)
 }
@@ -46,7 +42,7 @@ func addUp(fields *apierr.Fields, parsed []purchase.Item) []purchase.Item {
 	for _, item := range parsed {
 		key := purchase.Item{SKU: item.SKU, Label: item.Label}
 		earlier, again := sums[key]
-		if again && earlier.Cost != item.Cost {
+		if again && !earlier.Cost.Same(item.Cost) {
 			fields.Fail("lines", "give %s two unit costs: give it one, or make two orders", item.SKU)
 		}
 		item.Quantity += earlier.Quantity

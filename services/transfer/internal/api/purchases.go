@@ -20,9 +20,10 @@ const maxPurchasePage = 100
 
 func (s *Server) CreatePurchaseOrder(ctx context.Context, req *transferv1.CreatePurchaseOrderRequest) (*transferv1.CreatePurchaseOrderResponse, error) {
 	fields := new(apierr.Fields)
+	rate, currency := parseOrderRate(fields, req)
 	order, replayed, err := s.doPurchase(ctx, req, fields, purchase.Command{
 		Step: purchase.Create, Supplier: strings.TrimSpace(req.GetSupplier()), Warehouse: purchase.WarehouseID(req.GetWarehouseId()),
-		ETA: fields.Time(req.GetEta(), "eta"), Items: orderedItems(fields, req.GetLines()),
+		ETA: fields.Time(req.GetEta(), "eta"), Items: orderedItems(fields, req.GetLines()), Rate: rate, RateCurrency: currency,
 	})
 	return &transferv1.CreatePurchaseOrderResponse{PurchaseOrder: order, Replayed: replayed}, err
 }
@@ -38,9 +39,11 @@ func (s *Server) ReceivePurchaseOrder(ctx context.Context, req *transferv1.Recei
 
 func (s *Server) AmendPurchaseOrder(ctx context.Context, req *transferv1.AmendPurchaseOrderRequest) (*transferv1.AmendPurchaseOrderResponse, error) {
 	fields := new(apierr.Fields)
+	rate, currency := parseOrderRate(fields, req)
 	order, replayed, err := s.doPurchase(ctx, req, fields, purchase.Command{
 		Step: purchase.Amend, Supplier: strings.TrimSpace(req.GetSupplier()), ETA: fields.Time(req.GetEta(), "eta"),
 		Items: orderedItems(fields, req.GetLines()), Seen: fields.Time(req.GetSeenUpdateTime(), "seen_update_time"), Reason: req.GetReason(),
+		Rate: rate, RateCurrency: currency, Reprice: req.GetRepriceReceived(),
 	})
 	return &transferv1.AmendPurchaseOrderResponse{PurchaseOrder: order, Replayed: replayed}, err
 }
@@ -89,7 +92,7 @@ func (s *Server) GetPurchaseOrder(ctx context.Context, req *transferv1.GetPurcha
 	show := shownTo(ctx)
 	order := show.Order(story.Order)
 	timeline, next, err := page.Cut(p.Beside(order), story.Timeline, func(e store.PurchaseEntry) int64 { return e.ID },
-		func(e store.PurchaseEntry) *transferv1.PurchaseEntry { return show.Entry(e.Entry) })
+		func(e store.PurchaseEntry) *transferv1.PurchaseEntry { return show.Entry(story.Order, e.Entry) })
 	return &transferv1.GetPurchaseOrderResponse{
 		PurchaseOrder: order, Timeline: timeline, NextPageToken: next, PendingStep: wire.PurchaseSteps.Proto(story.Pending),
 	}, err

@@ -26,12 +26,15 @@ func (s *Server) CheckTarget(ctx context.Context, request proto.Message, scope a
 		return s.checkNew(ctx, create, scope)
 	}
 	order, ok := request.(interface{ GetPurchaseOrderId() string })
-	if ok {
+	if ok && order.GetPurchaseOrderId() != "" {
 		return s.checkPurchase(ctx, purchase.ID(order.GetPurchaseOrderId()), scope)
 	}
 	named, ok := request.(interface{ GetTransferId() string })
 	if !ok {
 		return access.Unchecked(request)
+	}
+	if named.GetTransferId() == "" {
+		return scope.Refuse(access.ByWarehouse, "transfer_id or purchase_order_id must be within it")
 	}
 	head, err := s.Store.Head(ctx, transfer.ID(named.GetTransferId()))
 	if err != nil {

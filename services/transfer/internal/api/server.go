@@ -21,7 +21,7 @@ import (
 
 // Server implements TransferService.
 type Server struct {
-	transferv1.UnimplementedTransferServiceServer
+	transferv1.UnsafeTransferServiceServer // a missing handler fails the build
 
 	Store     *store.Store
 	Runner    flow.Runner

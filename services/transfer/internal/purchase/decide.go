@@ -10,6 +10,7 @@ import (
 
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/caller"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
@@ -27,6 +28,11 @@ type Plan struct {
 	Moves   []Move  `json:"moves,omitzero"`
 	Next    Order   `json:"next"`
 	Entry   Entry   `json:"entry"`
+	// Prices go to the journal of costs with the order. They are nil if none has changed.
+	Prices PriceList `json:"prices,omitzero"`
+	// PricesAhead go there before inventory books the step, so that no ledger entry is ever seen without
+	// its price. They add only the step's own booking, and so stay true if it is refused.
+	PricesAhead PriceList `json:"-"`
 }
 
 // planner is one step being worked out, on its own copy of the order.
@@ -35,7 +41,10 @@ type planner struct {
 	lines   map[sku.Master]Line
 	moves   []Move
 	receipt []Item
+	number  int
 	notes   []string
+	// pricing means that a price or a rate has changed.
+	pricing bool
 }
 
 // Decide works out a step, or refuses it.
@@ -45,29 +54,23 @@ func (o Order) Decide(r Request, now time.Time) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	p := &planner{order: o, lines: make(map[sku.Master]Line, len(o.Lines))}
-	for _, l := range o.Lines {
-		p.lines[l.SKU] = l
-	}
-	switch c.Step {
-	case Create:
-		err = p.create(c)
-	case Amend:
-		err = p.amend(c)
-	case Receive:
-		err = p.receive(c, r.Replaced)
-	case Close:
-		p.close()
-	default:
-		err = fmt.Errorf("no request takes the step %q", c.Step)
-	}
+	p := newPlanner(o)
+	err = p.take(r)
 	if err != nil {
 		return Plan{}, err
 	}
 	if len(p.lines) > maxLines {
 		return Plan{}, apierr.Invalid("lines", "would bring the order to more than %d SKUs", maxLines)
 	}
-	if c.Reason != "" {
+	err = p.settlePrices(c, r.ReportingCurrency)
+	if err != nil {
+		return Plan{}, err
+	}
+	var pricingReason string
+	switch {
+	case p.pricing:
+		pricingReason = c.Reason
+	case c.Reason != "":
 		p.note("%s", c.Reason)
 	}
 
@@ -78,19 +81,51 @@ func (o Order) Decide(r Request, now time.Time) (Plan, error) {
 	next.CreateTime, next.UpdateTime = cmp.Or(o.CreateTime, now), now
 	entry := Entry{
 		Step: c.Step, RequestID: r.ID, Caller: r.Caller, OccurredAt: cmp.Or(c.OccurredAt, now), RecordTime: now,
-		State: next.State, Note: strings.Join(p.notes, "; "), Receipt: p.receipt, Replaces: c.Replaces,
+		State: next.State, Note: strings.Join(p.notes, "; "), PricingReason: pricingReason, Receipt: p.receipt, Number: p.number, Replaces: c.Replaces,
+	}
+	err = next.checkTotals(r.ReportingCurrency)
+	if err != nil {
+		return Plan{}, err
 	}
 	return Plan{Request: r, Moves: p.moves, Next: next, Entry: entry}, nil
 }
 
+func newPlanner(o Order) *planner {
+	p := &planner{order: o, lines: make(map[sku.Master]Line, len(o.Lines))}
+	for _, l := range o.Lines {
+		p.lines[l.SKU] = l
+	}
+	p.order.EarlierPrices, p.order.Rates = map[sku.Master][]EarlierPrice{}, map[string]money.Rate{}
+	maps.Copy(p.order.EarlierPrices, o.EarlierPrices)
+	maps.Copy(p.order.Rates, o.Rates)
+	return p
+}
+
+func (p *planner) take(r Request) error {
+	switch r.Command.Step {
+	case Create:
+		return p.create(r.Command)
+	case Amend:
+		return p.amend(r.Command)
+	case Receive:
+		return p.receive(r.Command, r.Replaced)
+	case Close:
+		p.close()
+		return nil
+	default:
+		return fmt.Errorf("no request takes the step %q", r.Command.Step)
+	}
+}
+
 // admit refuses a command that is out of order, or whose time cannot be right.
 func (o Order) admit(c Command, now time.Time) error {
+	pricesWhatCame := o.State == Closed && c.Step == Amend && c.prices()
 	switch {
 	case o.State == "" && c.Step != Create:
 		return o.ID.NotFound()
 	case o.State != "" && c.Step == Create:
 		return &apierr.ExistsError{Kind: kind, ID: string(o.ID)}
-	case o.State.ended() && !c.AfterClosing && c.Replaces == "":
+	case o.State.ended() && !c.AfterClosing && c.Replaces == "" && !pricesWhatCame:
 		return &EndedError{Order: o.ID, State: o.State, Step: c.Step}
 	case !c.Seen.IsZero() && !c.Seen.Equal(o.UpdateTime):
 		return &apierr.StaleError{Field: "seen_update_time", Seen: c.Seen.UTC().Format(time.RFC3339Nano), Current: o.UpdateTime.UTC().Format(time.RFC3339Nano)}
@@ -129,6 +164,11 @@ func (p *planner) keep(l Line) {
 
 func (p *planner) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+func (p *planner) notePricing(words string) {
+	p.pricing = true
+	p.note("%s", words)
 }
 
 func shown(t time.Time) string { return t.UTC().Format(time.RFC3339) }

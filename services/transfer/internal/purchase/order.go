@@ -18,6 +18,8 @@ type (
 	ID          string
 	WarehouseID string
 	RequestID   string
+	// Booking is the request id under which inventory's ledger has a step.
+	Booking string
 )
 
 // State is how far an order has come.
@@ -44,15 +46,21 @@ type Order struct {
 	State     State       `json:"state"`
 	Stuck     bool        `json:"stuck,omitzero"`
 	// Lines are sorted by SKU.
-	Lines      []Line    `json:"lines"`
-	CreateTime time.Time `json:"create_time"`
-	UpdateTime time.Time `json:"update_time"`
+	Lines []Line `json:"lines"`
+	// Receipts is how many deliveries have come. Corrections do not count.
+	Receipts int `json:"receipts,omitzero"`
+	// EarlierPrices are oldest first. They outlive their line, since the ledger keeps a receipt that was taken back.
+	EarlierPrices map[sku.Master][]EarlierPrice `json:"earlier_prices,omitempty"`
+	// Rates are by currency.
+	Rates      map[string]money.Rate `json:"rates,omitempty"`
+	CreateTime time.Time             `json:"create_time"`
+	UpdateTime time.Time             `json:"update_time"`
 }
 
 // Line is what became of one SKU.
 type Line struct {
 	SKU     sku.Master  `json:"sku"`
-	Cost    money.Money `json:"cost,omitzero"`
+	Cost    money.Price `json:"cost,omitzero"`
 	Ordered int64       `json:"ordered,omitzero"`
 	// Received includes Damaged.
 	Received int64 `json:"received,omitzero"`

@@ -1,8 +1,6 @@
 package purchase
 
 import (
-	"cmp"
-
 	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/sku"
 )
@@ -26,8 +24,11 @@ func (p *planner) create(c Command) error {
 }
 
 func (p *planner) amend(c Command) error {
-	if c.Supplier == "" && c.ETA.IsZero() && len(c.Items) == 0 {
-		return apierr.Invalid("lines", "are needed, unless supplier or eta is given")
+	if c.Supplier == "" && c.ETA.IsZero() && len(c.Items) == 0 && !c.prices() {
+		return apierr.Invalid("lines", "are needed, unless supplier or eta, exchange_rate or reprice_received is given")
+	}
+	if p.order.State.ended() {
+		return p.priceClosed(c)
 	}
 	if c.Supplier != "" && c.Supplier != p.order.Supplier {
 		p.note("supplier %s, was %s", c.Supplier, p.order.Supplier)
@@ -95,7 +96,11 @@ func (p *planner) setLine(item Item) error {
 		return apierr.Invalid("lines", "order %d of %s, but %d have come: give the whole order, with what has been received", item.Quantity, item.SKU, before.Received)
 	}
 	after := before
-	after.Ordered, after.Cost = item.Quantity, cmp.Or(item.Cost, before.Cost)
+	after.Ordered = item.Quantity
+	if item.Cost.Currency != "" && !item.Cost.Same(before.Cost) {
+		after.Cost = item.Cost
+		p.pricing = true
+	}
 	more := after.undelivered() - before.undelivered()
 	p.move(outside, onOrder, Units{SKU: item.SKU, Quantity: more})
 	p.move(onOrder, outside, Units{SKU: item.SKU, Quantity: -more})

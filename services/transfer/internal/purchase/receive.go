@@ -23,20 +23,23 @@ func arrivalsOf(items []Item) []arrival {
 }
 
 // receive books a delivery, in place of any items that were booked for it before.
-func (p *planner) receive(c Command, replaced []Item) error {
+func (p *planner) receive(c Command, replaced Entry) error {
 	if len(c.Items) == 0 && c.Replaces == "" {
 		return apierr.Invalid("lines", "are needed, unless replaces names a receipt to take back")
 	}
+	p.receipt, p.number = c.Items, replaced.Number
+	if c.Replaces == "" {
+		p.order.Receipts++
+		p.number = p.order.Receipts
+	}
 	var units, damagedUnits int64
 	for _, item := range c.Items {
-		item.Cost = p.line(item.SKU).Cost
-		p.receipt = append(p.receipt, item)
 		units += item.Quantity
 		damagedUnits += item.Damaged
 	}
 
 	overBefore := p.over()
-	came, booked := arrivalsOf(c.Items), arrivalsOf(replaced)
+	came, booked := arrivalsOf(c.Items), arrivalsOf(replaced.Receipt)
 	p.takeIn(without(came, booked))
 	p.takeBack(without(booked, came))
 

@@ -21,8 +21,11 @@ type EndedError struct {
 
 func (e *EndedError) Error() string {
 	advice := "for more goods, create another"
-	if e.Step == Receive {
+	switch {
+	case e.Step == Receive:
 		advice = "if these goods do belong to it, say after_closing"
+	case e.Step == Amend && e.State == Closed:
+		advice = "only its prices and rates can change, with the quantities as ordered or as received; " + advice
 	}
 	return fmt.Sprintf("purchase order %s is %s, so it takes no step %q: %s", e.Order, e.State.Shown(), e.Step, advice)
 }

@@ -18,7 +18,7 @@ func (r Request) WithReplaced(timeline []Entry) (Request, error) {
 		switch {
 		case e.Step != Receive:
 		case cmp.Or(e.Replaces, e.RequestID) == r.Command.Replaces:
-			r.Replaced, r.Command.OccurredAt, r.Command.DateConfirmed = e.Receipt, e.OccurredAt, true
+			r.Replaced, r.Command.OccurredAt, r.Command.DateConfirmed = e, e.OccurredAt, true
 			return r, nil
 		case e.RequestID == r.Command.Replaces:
 			return r, apierr.Invalid("replaces", "names a correction: name its receipt, %q", e.Replaces)

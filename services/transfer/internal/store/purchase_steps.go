@@ -76,6 +76,7 @@ func (s *Store) lockedPurchase(ctx context.Context, id purchase.ID, change func(
 // BeginPurchase has the rules decide a request, unless it is a repeat or another step is pending.
 // A step that moves no stock takes effect at once. A refusal is the error.
 func (s *Store) BeginPurchase(ctx context.Context, r purchase.Request) (turn PurchaseTurn, err error) {
+	r.ReportingCurrency = s.currency
 	err = s.lockedPurchase(ctx, r.Order, func(ctx context.Context, v *purchaseView) error {
 		first, err := v.replay(ctx, r)
 		if first != nil || err != nil {
@@ -86,35 +87,60 @@ func (s *Store) BeginPurchase(ctx context.Context, r purchase.Request) (turn Pur
 			turn = PurchaseTurn{Attempt: v.pending}
 			return nil
 		}
-		plan, err := v.decide(ctx, r)
+		attempt, err := v.decide(ctx, r)
 		if err != nil {
 			return err
 		}
-		if len(plan.Moves) == 0 {
-			turn = PurchaseTurn{Result: &PurchaseResult{Order: plan.Next}}
-			return v.takeEffect(plan)
+		if r.Command.Rate != "" {
+			_, err = s.lockJournal(ctx, v.tx)
+			if err != nil {
+				return err
+			}
 		}
-		attempt, err := v.begin(ctx, plan)
+		if attempt.ID == "" {
+			turn = PurchaseTurn{Result: &PurchaseResult{Order: attempt.Plan.Next}}
+			return v.takeEffect(*attempt.Plan)
+		}
 		turn = PurchaseTurn{Attempt: attempt, Own: true}
-		return err
+		return v.begin(attempt)
 	})
 	return turn, err
 }
 
-// decide reads the timeline only for a correction.
-func (v *purchaseView) decide(ctx context.Context, r purchase.Request) (purchase.Plan, error) {
-	if r.Command.Replaces == "" || v.order.State == "" {
-		return v.order.Decide(r, v.now)
-	}
-	rows, err := queries.ListPurchaseTimeline(ctx, v.tx, sqlc.ListPurchaseTimelineParams{PurchaseOrderID: r.Order, MaxRows: math.MaxInt64})
+// decide plans a request, and gives the plan an attempt's id if it moves stock.
+func (v *purchaseView) decide(ctx context.Context, r purchase.Request) (PurchaseAttempt, error) {
+	timeline, err := v.timelineFor(ctx, r.Command)
 	if err != nil {
-		return purchase.Plan{}, err
+		return PurchaseAttempt{}, err
 	}
-	r, err = r.WithReplaced(postgres.Convert(rows, func(row sqlc.ListPurchaseTimelineRow) purchase.Entry { return row.Entry }))
+	if r.Command.Replaces != "" && v.order.State != "" {
+		r, err = r.WithReplaced(timeline)
+		if err != nil {
+			return PurchaseAttempt{}, err
+		}
+	}
+	plan, err := v.order.Decide(r, v.now)
 	if err != nil {
-		return purchase.Plan{}, err
+		return PurchaseAttempt{}, err
 	}
-	return v.order.Decide(r, v.now)
+	var id transfer.AttemptID
+	if len(plan.Moves) > 0 {
+		id, err = v.nextAttempt(ctx, r)
+		if err != nil {
+			return PurchaseAttempt{}, err
+		}
+	}
+	plan, err = plan.WithPrices(v.order, timeline, purchase.Booking(id))
+	return PurchaseAttempt{ID: id, Plan: &plan}, err
+}
+
+// timelineFor is empty for a command that does without.
+func (v *purchaseView) timelineFor(ctx context.Context, c purchase.Command) ([]purchase.Entry, error) {
+	if !c.NeedsTimeline() {
+		return nil, nil
+	}
+	rows, err := queries.ListPurchaseTimeline(ctx, v.tx, sqlc.ListPurchaseTimelineParams{PurchaseOrderID: v.order.ID, MaxRows: math.MaxInt64})
+	return postgres.Convert(rows, func(row sqlc.ListPurchaseTimelineRow) purchase.Entry { return row.Entry }), err
 }
 
 // replay answers a request whose id is taken. It is nil for a new one.
@@ -133,16 +159,31 @@ func (v *purchaseView) replay(ctx context.Context, r purchase.Request) (*Purchas
 	return &PurchaseResult{Order: *first, Replayed: true}, nil
 }
 
-func (v *purchaseView) begin(ctx context.Context, plan purchase.Plan) (PurchaseAttempt, error) {
-	r := plan.Request
+func (v *purchaseView) nextAttempt(ctx context.Context, r purchase.Request) (transfer.AttemptID, error) {
 	stem := attemptStem("purchase", r.Key(), r.Hash)
 	number, err := queries.NumberPurchaseAttempt(ctx, v.tx, stem)
-	if err != nil {
-		return PurchaseAttempt{}, err
+	return transfer.AttemptID(fmt.Sprintf("%s.%d", stem, number)), err
+}
+
+func (v *purchaseView) begin(attempt PurchaseAttempt) error {
+	r := attempt.Plan.Request
+	postgres.Queue(&v.writes, queries.BeginPurchaseAttempt, sqlc.BeginPurchaseAttemptParams{
+		ID: attempt.ID, PurchaseOrderID: r.Order, Step: r.Command.Step, Plan: attempt.Plan,
+	})
+	return v.recordPrices(*attempt.Plan, attempt.Plan.PricesAhead)
+}
+
+// recordPrices adds a plan's list of prices, if it has that one, to the journal of costs.
+func (v *purchaseView) recordPrices(plan purchase.Plan, prices purchase.PriceList) error {
+	if prices == nil {
+		return nil
 	}
-	id := transfer.AttemptID(fmt.Sprintf("%s.%d", stem, number))
-	postgres.Queue(&v.writes, queries.BeginPurchaseAttempt, sqlc.BeginPurchaseAttemptParams{ID: id, PurchaseOrderID: r.Order, Step: r.Command.Step, Plan: &plan})
-	return PurchaseAttempt{ID: id, Plan: &plan}, nil
+	// Prices without a rate hold under any reporting currency.
+	var currency string
+	if len(plan.Next.Rates) > 0 {
+		currency = plan.Request.ReportingCurrency
+	}
+	return queueRecords(&v.writes, currency, wire.PricesRecord(plan.Request.Caller, plan.Request.Order, prices))
 }
 
 // EndPurchase stores an attempt's plan as the order or, given inventory's refusal, drops it. It
@@ -169,6 +210,10 @@ func (v *purchaseView) takeEffect(plan purchase.Plan) error {
 		return err
 	}
 	idempotency.QueueSave(&v.writes, []idempotency.Record{record})
+	err = v.recordPrices(plan, plan.Prices)
+	if err != nil {
+		return err
+	}
 	return v.save(plan.Next, plan.Entry)
 }
 
@@ -178,6 +223,10 @@ func (v *purchaseView) save(o purchase.Order, entry purchase.Entry) error {
 		ID: o.ID, Body: o, WarehouseID: string(o.Warehouse), Supplier: o.Supplier, State: string(o.State), Eta: o.ETA, Stuck: o.Stuck,
 		SKUs: postgres.Texts(o.SKUs()),
 	})
+	return v.announce(o, entry)
+}
+
+func (v *purchaseView) announce(o purchase.Order, entry purchase.Entry) error {
 	postgres.Queue(&v.writes, queries.AppendPurchaseTimeline, sqlc.AppendPurchaseTimelineParams{PurchaseOrderID: o.ID, Entry: entry})
 	return feed.QueueAppend(&v.writes, wire.PurchaseEvent(o, entry))
 }

@@ -1,4 +1,4 @@
-// Package store keeps transfers and purchase orders in PostgreSQL.
+// Package store keeps transfers, purchase orders and the facts about their cost in PostgreSQL.
 package store
 
 import (
@@ -26,16 +26,17 @@ type Store struct {
 	db       postgres.Pools
 	feed     *feed.Reader
 	settings transfer.Settings
+	currency string
 	leases   lease.Holder
 }
 
-// Open connects and migrates.
-func Open(ctx context.Context, url string, settings transfer.Settings) (*Store, error) {
+// Open connects and migrates. currency is the reporting currency.
+func Open(ctx context.Context, url string, settings transfer.Settings, currency string) (*Store, error) {
 	db, err := postgres.OpenPools(ctx, url, schema, postgres.Sizes{Keyed: 6, Reports: 4}, migrations)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, feed: feed.NewReader(db.Reports), settings: settings, leases: lease.NewHolder(db.Keyed)}, nil
+	return &Store{db: db, feed: feed.NewReader(db.Reports), settings: settings, currency: currency, leases: lease.NewHolder(db.Keyed)}, nil
 }
 
 func (s *Store) Ping(ctx context.Context) error { return s.db.Ping(ctx) }

@@ -49,7 +49,7 @@ func newStore(t *testing.T) *Store {
 	check(t, err)
 	patience, err := transfer.NewPatience(nil)
 	check(t, err)
-	s, err := Open(t.Context(), url, transfer.Settings{Patience: patience})
+	s, err := Open(t.Context(), url, transfer.Settings{Patience: patience}, "USD")
 	check(t, err)
 	t.Cleanup(s.Close)
 	return s

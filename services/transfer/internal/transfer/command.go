@@ -38,6 +38,8 @@ const (
 	// These are only ever in a timeline.
 	FlagStuck    Step = "flag_stuck"
 	CarrierEvent Step = "carrier_event"
+	AddCharge    Step = "add_charge"
+	VoidCharge   Step = "void_charge"
 )
 
 func (s Step) shown() string { return strings.ReplaceAll(string(s), "_", " ") }

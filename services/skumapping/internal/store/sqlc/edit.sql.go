@@ -176,12 +176,13 @@ func (q *Queries) SaveListings(ctx context.Context, db DBTX, rows []byte) error 
 }
 
 const saveProducts = `-- name: SaveProducts :exec
-INSERT INTO products (sku, name, components, gtin, hs_code, declared_value, warehouses, revision)
-SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision
+INSERT INTO products (sku, name, components, gtin, hs_code, declared_value, weight_grams, size, warehouses, revision)
+SELECT sku, name, components, gtin, hs_code, declared_value, weight_grams, size, warehouses, revision
 FROM json_populate_recordset(NULL::products, $1::json)
 ON CONFLICT (sku) DO UPDATE
 SET name = excluded.name, components = excluded.components, gtin = excluded.gtin, hs_code = excluded.hs_code,
-    declared_value = excluded.declared_value, warehouses = excluded.warehouses, revision = excluded.revision
+    declared_value = excluded.declared_value, weight_grams = excluded.weight_grams, size = excluded.size,
+    warehouses = excluded.warehouses, revision = excluded.revision
 `
 
 func (q *Queries) SaveProducts(ctx context.Context, db DBTX, rows []byte) error {

@@ -164,7 +164,7 @@ func (q *Queries) GetMappedListing(ctx context.Context, db DBTX, arg GetMappedLi
 }
 
 const getProducts = `-- name: GetProducts :many
-SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision FROM products WHERE sku = ANY ($1::text[])
+SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision, weight_grams, size FROM products WHERE sku = ANY ($1::text[])
 `
 
 func (q *Queries) GetProducts(ctx context.Context, db DBTX, skus []string) ([]Product, error) {
@@ -185,6 +185,8 @@ func (q *Queries) GetProducts(ctx context.Context, db DBTX, skus []string) ([]Pr
 			&i.DeclaredValue,
 			&i.Warehouses,
 			&i.Revision,
+			&i.WeightGrams,
+			&i.Size,
 		); err != nil {
 			return nil, err
 		}
@@ -291,9 +293,9 @@ func (q *Queries) GetUsers(ctx context.Context, db DBTX, arg GetUsersParams) ([]
 }
 
 const identify = `-- name: Identify :many
-SELECT p.sku IS NOT NULL AS is_product, p.declared_value, coalesce(i.sku, '') AS item_code_of
+SELECT p.sku IS NOT NULL AS is_product, p.declared_value, p.weight_grams, p.size, coalesce(i.sku, '') AS item_code_of
 FROM unnest($1::text[]) WITH ORDINALITY AS wanted (code, position)
-LEFT JOIN LATERAL (SELECT sku, declared_value FROM products WHERE sku = wanted.code LIMIT 1) p ON true
+LEFT JOIN LATERAL (SELECT sku, declared_value, weight_grams, size FROM products WHERE sku = wanted.code LIMIT 1) p ON true
 LEFT JOIN LATERAL (SELECT sku FROM item_codes WHERE warehouse_id = $2 AND code = wanted.code LIMIT 1) i ON true
 ORDER BY wanted.position
 `
@@ -306,6 +308,8 @@ type IdentifyParams struct {
 type IdentifyRow struct {
 	IsProduct     bool
 	DeclaredValue *money.Money
+	WeightGrams   int64
+	Size          *catalog.Size
 	ItemCodeOf    sku.Master
 }
 
@@ -318,7 +322,13 @@ func (q *Queries) Identify(ctx context.Context, db DBTX, arg IdentifyParams) ([]
 	var items []IdentifyRow
 	for rows.Next() {
 		var i IdentifyRow
-		if err := rows.Scan(&i.IsProduct, &i.DeclaredValue, &i.ItemCodeOf); err != nil {
+		if err := rows.Scan(
+			&i.IsProduct,
+			&i.DeclaredValue,
+			&i.WeightGrams,
+			&i.Size,
+			&i.ItemCodeOf,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -480,7 +490,7 @@ func (q *Queries) ListListings(ctx context.Context, db DBTX, arg ListListingsPar
 }
 
 const listProducts = `-- name: ListProducts :many
-SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision FROM products WHERE sku > $1 ORDER BY sku LIMIT $2
+SELECT sku, name, components, gtin, hs_code, declared_value, warehouses, revision, weight_grams, size FROM products WHERE sku > $1 ORDER BY sku LIMIT $2
 `
 
 type ListProductsParams struct {
@@ -506,6 +516,8 @@ func (q *Queries) ListProducts(ctx context.Context, db DBTX, arg ListProductsPar
 			&i.DeclaredValue,
 			&i.Warehouses,
 			&i.Revision,
+			&i.WeightGrams,
+			&i.Size,
 		); err != nil {
 			return nil, err
 		}

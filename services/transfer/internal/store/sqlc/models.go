@@ -18,3 +18,10 @@ type CarrierEvent struct {
 	Caller     caller.ID
 	CreateTime time.Time
 }
+
+type LeadTime struct {
+	WarehouseID string
+	Origin      string
+	Supplier    string
+	Days        int32
+}
