@@ -24,6 +24,7 @@ import (
 
 const (
 	pruneInterval     = time.Hour
+	spanInterval      = time.Minute
 	flushInterval     = 2 * time.Second
 	reconnectInterval = 100 * time.Millisecond
 
@@ -89,6 +90,7 @@ func (s *service) Run(ctx context.Context) {
 	jobs.Go(func() { server.Every(ctx, log, "follow SKU mapping", reconnectInterval, s.api.Recipes.Follow) })
 	jobs.Go(func() { server.Every(ctx, log, "save traffic counts", flushInterval, s.api.Traffic.Flush) })
 	jobs.Go(func() { server.Every(ctx, log, "prune inventory", pruneInterval, s.api.Store.Prune) })
+	jobs.Go(func() { server.Every(ctx, log, "index inventory's lists by time", spanInterval, s.api.Store.AddSpans) })
 	jobs.Wait()
 
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushInterval)

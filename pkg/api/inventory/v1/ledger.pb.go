@@ -574,8 +574,11 @@ type ListLedgerEntriesRequest struct {
 	// The entries of one lot, and of the kits that were packed from it, which have their own sku and lot. It needs sku.
 	Lot             string `protobuf:"bytes,9,opt,name=lot,proto3" json:"lot,omitempty"`
 	PurchaseOrderId string `protobuf:"bytes,10,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Only entries whose occurred_at is from from_time up to, but not including, until_time. Either may be left out.
+	FromTime      *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=from_time,json=fromTime,proto3" json:"from_time,omitempty"`
+	UntilTime     *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=until_time,json=untilTime,proto3" json:"until_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListLedgerEntriesRequest) Reset() {
@@ -676,6 +679,20 @@ func (x *ListLedgerEntriesRequest) GetPurchaseOrderId() string {
 		return x.PurchaseOrderId
 	}
 	return ""
+}
+
+func (x *ListLedgerEntriesRequest) GetFromTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FromTime
+	}
+	return nil
+}
+
+func (x *ListLedgerEntriesRequest) GetUntilTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.UntilTime
+	}
+	return nil
 }
 
 type ListLedgerEntriesResponse struct {
@@ -921,7 +938,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"lotAssumed\x12\x17\n" +
 	"\akit_sku\x18\x12 \x01(\tR\x06kitSku\x12(\n" +
 	"\x10ahead_of_receipt\x18\x13 \x01(\bR\x0eaheadOfReceiptB\a\n" +
-	"\x05owner\"\x96\x03\n" +
+	"\x05owner\"\x8a\x04\n" +
 	"\x18ListLedgerEntriesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -936,7 +953,10 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"\fnewest_first\x18\b \x01(\bR\vnewestFirst\x12\x10\n" +
 	"\x03lot\x18\t \x01(\tR\x03lot\x128\n" +
 	"\x11purchase_order_id\x18\n" +
-	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0fpurchaseOrderId\"\xa8\x01\n" +
+	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0fpurchaseOrderId\x127\n" +
+	"\tfrom_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\bfromTime\x129\n" +
+	"\n" +
+	"until_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\tuntilTime\"\xa8\x01\n" +
 	"\x19ListLedgerEntriesResponse\x12=\n" +
 	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -1035,15 +1055,17 @@ var file_tallyport_inventory_v1_ledger_proto_depIdxs = []int32{
 	8,  // 4: tallyport.inventory.v1.LedgerEntry.order:type_name -> tallyport.inventory.v1.ReservationKey
 	9,  // 5: tallyport.inventory.v1.LedgerEntry.occurred_at:type_name -> google.protobuf.Timestamp
 	9,  // 6: tallyport.inventory.v1.LedgerEntry.record_time:type_name -> google.protobuf.Timestamp
-	3,  // 7: tallyport.inventory.v1.ListLedgerEntriesResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
-	3,  // 8: tallyport.inventory.v1.ReadLedgerResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
-	9,  // 9: tallyport.inventory.v1.ReadLedgerResponse.head_time:type_name -> google.protobuf.Timestamp
-	9,  // 10: tallyport.inventory.v1.ReadLedgerResponse.after_record_time:type_name -> google.protobuf.Timestamp
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	9,  // 7: tallyport.inventory.v1.ListLedgerEntriesRequest.from_time:type_name -> google.protobuf.Timestamp
+	9,  // 8: tallyport.inventory.v1.ListLedgerEntriesRequest.until_time:type_name -> google.protobuf.Timestamp
+	3,  // 9: tallyport.inventory.v1.ListLedgerEntriesResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
+	3,  // 10: tallyport.inventory.v1.ReadLedgerResponse.entries:type_name -> tallyport.inventory.v1.LedgerEntry
+	9,  // 11: tallyport.inventory.v1.ReadLedgerResponse.head_time:type_name -> google.protobuf.Timestamp
+	9,  // 12: tallyport.inventory.v1.ReadLedgerResponse.after_record_time:type_name -> google.protobuf.Timestamp
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_ledger_proto_init() }

@@ -1601,7 +1601,11 @@ type ListReservationsRequest struct {
 	NewestFirst bool `protobuf:"varint,6,opt,name=newest_first,json=newestFirst,proto3" json:"newest_first,omitempty"`
 	// Only orders with a part in this warehouse: units that it holds, has shipped or has released. An order
 	// that was moved away has none. With sku, only those that hold the SKU here.
-	WarehouseId   string `protobuf:"bytes,7,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	WarehouseId string `protobuf:"bytes,7,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
+	// Only orders whose order_time is from from_time up to, but not including, until_time. Either may be
+	// left out. One that has no order_time goes by its create_time.
+	FromTime      *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=from_time,json=fromTime,proto3" json:"from_time,omitempty"`
+	UntilTime     *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=until_time,json=untilTime,proto3" json:"until_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1683,6 +1687,20 @@ func (x *ListReservationsRequest) GetWarehouseId() string {
 		return x.WarehouseId
 	}
 	return ""
+}
+
+func (x *ListReservationsRequest) GetFromTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FromTime
+	}
+	return nil
+}
+
+func (x *ListReservationsRequest) GetUntilTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.UntilTime
+	}
+	return nil
 }
 
 type ListReservationsResponse struct {
@@ -3746,7 +3764,7 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\torder_ids\x18\x02 \x03(\tB\x16\xbaH\x13\x92\x01\x10\b\x01\x10\xe8\a\"\tr\a(\x80\x01\xba\x01\x01\x00R\borderIds\"\x97\x01\n" +
 	"\x1cBatchGetReservationsResponse\x12G\n" +
 	"\freservations\x18\x01 \x03(\v2#.tallyport.inventory.v1.ReservationR\freservations\x12.\n" +
-	"\x13remaining_order_ids\x18\x02 \x03(\tR\x11remainingOrderIds\"\xbb\x02\n" +
+	"\x13remaining_order_ids\x18\x02 \x03(\tR\x11remainingOrderIds\"\xaf\x03\n" +
 	"\x17ListReservationsRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -3756,7 +3774,10 @@ const file_tallyport_inventory_v1_reservation_proto_rawDesc = "" +
 	"\x05state\x18\x04 \x01(\x0e2(.tallyport.inventory.v1.ReservationStateB\b\xbaH\x05\x82\x01\x02\x10\x01R\x05state\x12\x10\n" +
 	"\x03sku\x18\x05 \x01(\tR\x03sku\x12!\n" +
 	"\fnewest_first\x18\x06 \x01(\bR\vnewestFirst\x12/\n" +
-	"\fwarehouse_id\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\"\xb1\x01\n" +
+	"\fwarehouse_id\x18\a \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\vwarehouseId\x127\n" +
+	"\tfrom_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\bfromTime\x129\n" +
+	"\n" +
+	"until_time\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\tuntilTime\"\xb1\x01\n" +
 	"\x18ListReservationsResponse\x12G\n" +
 	"\freservations\x18\x01 \x03(\v2#.tallyport.inventory.v1.ReservationR\freservations\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
@@ -3998,44 +4019,46 @@ var file_tallyport_inventory_v1_reservation_proto_depIdxs = []int32{
 	1,  // 27: tallyport.inventory.v1.GetReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
 	1,  // 28: tallyport.inventory.v1.BatchGetReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
 	0,  // 29: tallyport.inventory.v1.ListReservationsRequest.state:type_name -> tallyport.inventory.v1.ReservationState
-	1,  // 30: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 31: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	7,  // 32: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
-	1,  // 33: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 34: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	44, // 35: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
-	1,  // 36: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 37: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	45, // 38: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	45, // 39: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
-	1,  // 40: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 41: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	8,  // 42: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
-	45, // 43: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	8,  // 44: tallyport.inventory.v1.ReturnReservationRequest.uninspected_lines:type_name -> tallyport.inventory.v1.PartialLine
-	1,  // 45: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	8,  // 46: tallyport.inventory.v1.UndoShipmentRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
-	45, // 47: tallyport.inventory.v1.UndoShipmentRequest.shipped_at:type_name -> google.protobuf.Timestamp
-	1,  // 48: tallyport.inventory.v1.UndoShipmentResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 49: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	1,  // 50: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	9,  // 51: tallyport.inventory.v1.RelocateReservationRequest.placements:type_name -> tallyport.inventory.v1.Placement
-	1,  // 52: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
-	39, // 53: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	39, // 54: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
-	8,  // 55: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
-	45, // 56: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
-	45, // 57: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
-	11, // 58: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
-	47, // 59: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
-	7,  // 60: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
-	45, // 61: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
-	45, // 62: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
-	63, // [63:63] is the sub-list for method output_type
-	63, // [63:63] is the sub-list for method input_type
-	63, // [63:63] is the sub-list for extension type_name
-	63, // [63:63] is the sub-list for extension extendee
-	0,  // [0:63] is the sub-list for field type_name
+	45, // 30: tallyport.inventory.v1.ListReservationsRequest.from_time:type_name -> google.protobuf.Timestamp
+	45, // 31: tallyport.inventory.v1.ListReservationsRequest.until_time:type_name -> google.protobuf.Timestamp
+	1,  // 32: tallyport.inventory.v1.ListReservationsResponse.reservations:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 33: tallyport.inventory.v1.ConfirmReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	7,  // 34: tallyport.inventory.v1.AmendReservationRequest.lines:type_name -> tallyport.inventory.v1.OrderLine
+	1,  // 35: tallyport.inventory.v1.AmendReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 36: tallyport.inventory.v1.ReleaseReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	44, // 37: tallyport.inventory.v1.ReleaseReservationRequest.unreserved:type_name -> tallyport.inventory.v1.ReleaseReservationRequest.Unreserved
+	1,  // 38: tallyport.inventory.v1.ReleaseReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 39: tallyport.inventory.v1.ShipReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	45, // 40: tallyport.inventory.v1.ShipReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	45, // 41: tallyport.inventory.v1.ShipReservationRequest.occurred_after:type_name -> google.protobuf.Timestamp
+	1,  // 42: tallyport.inventory.v1.ShipReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 43: tallyport.inventory.v1.ReturnReservationRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	8,  // 44: tallyport.inventory.v1.ReturnReservationRequest.damaged_lines:type_name -> tallyport.inventory.v1.PartialLine
+	45, // 45: tallyport.inventory.v1.ReturnReservationRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	8,  // 46: tallyport.inventory.v1.ReturnReservationRequest.uninspected_lines:type_name -> tallyport.inventory.v1.PartialLine
+	1,  // 47: tallyport.inventory.v1.ReturnReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	8,  // 48: tallyport.inventory.v1.UndoShipmentRequest.lines:type_name -> tallyport.inventory.v1.PartialLine
+	45, // 49: tallyport.inventory.v1.UndoShipmentRequest.shipped_at:type_name -> google.protobuf.Timestamp
+	1,  // 50: tallyport.inventory.v1.UndoShipmentResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 51: tallyport.inventory.v1.FreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	1,  // 52: tallyport.inventory.v1.UnfreezeReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	9,  // 53: tallyport.inventory.v1.RelocateReservationRequest.placements:type_name -> tallyport.inventory.v1.Placement
+	1,  // 54: tallyport.inventory.v1.RelocateReservationResponse.reservation:type_name -> tallyport.inventory.v1.Reservation
+	39, // 55: tallyport.inventory.v1.ReservationLine.Kit.recipe:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	39, // 56: tallyport.inventory.v1.ReservationLine.Kit.inner_kits:type_name -> tallyport.inventory.v1.ReservationLine.Part
+	8,  // 57: tallyport.inventory.v1.ReserveRequest.Shipment.lines:type_name -> tallyport.inventory.v1.PartialLine
+	45, // 58: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_at:type_name -> google.protobuf.Timestamp
+	45, // 59: tallyport.inventory.v1.ReserveRequest.Shipment.occurred_after:type_name -> google.protobuf.Timestamp
+	11, // 60: tallyport.inventory.v1.BatchReserveResponse.Result.response:type_name -> tallyport.inventory.v1.ReserveResponse
+	47, // 61: tallyport.inventory.v1.BatchReserveResponse.Result.error:type_name -> google.rpc.Status
+	7,  // 62: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.lines:type_name -> tallyport.inventory.v1.OrderLine
+	45, // 63: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.order_time:type_name -> google.protobuf.Timestamp
+	45, // 64: tallyport.inventory.v1.ReleaseReservationRequest.Unreserved.cancel_time:type_name -> google.protobuf.Timestamp
+	65, // [65:65] is the sub-list for method output_type
+	65, // [65:65] is the sub-list for method input_type
+	65, // [65:65] is the sub-list for extension type_name
+	65, // [65:65] is the sub-list for extension extendee
+	0,  // [0:65] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_reservation_proto_init() }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"google.golang.org/protobuf/types/known/timestamppb"
+
 	"github.com/tallyport/tallyport/pkg/access"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
@@ -40,6 +42,20 @@ func parseList[K any](ctx context.Context, s *Server, req listRequest, filter *s
 	return p, err
 }
 
+// timedRequest is a list that can be narrowed to a period.
+type timedRequest interface {
+	GetFromTime() *timestamppb.Timestamp
+	GetUntilTime() *timestamppb.Timestamp
+}
+
+func period(fields *apierr.Fields, req timedRequest) store.Period {
+	p := store.Period{From: fields.Time(req.GetFromTime(), "from_time"), Until: fields.Time(req.GetUntilTime(), "until_time")}
+	if !p.Until.IsZero() && p.Until.Before(p.From) {
+		fields.Fail("until_time", "must not be before from_time")
+	}
+	return p
+}
+
 func (s *Server) ListStock(ctx context.Context, req *inventoryv1.ListStockRequest) (*inventoryv1.ListStockResponse, error) {
 	var fields apierr.Fields
 	filter := store.Filter{Warehouse: stock.WarehouseID(req.GetWarehouseId()), ShortfallOnly: req.GetShortfallOnly(), Prefix: fields.OptionalMaster(req.GetSkuPrefix(), "sku_prefix")}
@@ -61,11 +77,13 @@ func (s *Server) ListReservations(ctx context.Context, req *inventoryv1.ListRese
 	if err != nil {
 		return nil, err
 	}
+	fields := new(apierr.Fields)
 	filter := store.Filter{
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: stock.ChannelID(req.GetChannelId()),
-		State: wire.States.Name(req.GetState()), NewestFirst: req.GetNewestFirst(),
+		State: wire.States.Name(req.GetState()), Period: period(fields, req), NewestFirst: req.GetNewestFirst(),
 	}
 	p, err := parseList[int64](ctx, s, req, &filter)
+	err = cmp.Or(fields.Err(), err)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +121,7 @@ func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLed
 	fields := new(apierr.Fields)
 	filter := store.Filter{
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID,
-		Transfer: optionalTransfer(fields, req), Lot: lotFilter(fields, req), NewestFirst: req.GetNewestFirst(),
+		Transfer: optionalTransfer(fields, req), Lot: lotFilter(fields, req), Period: period(fields, req), NewestFirst: req.GetNewestFirst(),
 	}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	err = cmp.Or(fields.Err(), err)

@@ -46,7 +46,7 @@ type Difference struct {
 // Audit compares the balances with the ledger and with what is promised, on one snapshot. Unless
 // full, it starts from the checkpoint, but reports no difference that the whole ledger does not show.
 func (s *Store) Audit(ctx context.Context, full bool) (Audit, error) {
-	settled, err := s.settledRow(ctx)
+	settled, err := s.settledID(ctx, ledgerIDs)
 	if err != nil {
 		return Audit{}, err
 	}

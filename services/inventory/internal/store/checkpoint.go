@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,19 +15,7 @@ const (
 	minCheckpointStep = 50_000
 	// maxCheckpointAge bounds how long damage to old entries can go unnoticed.
 	maxCheckpointAge = 30 * 24 * time.Hour
-	// maxCheckpointWait is how long an audit waits for the ledger's writers, before it does without a checkpoint.
-	maxCheckpointWait = 2 * time.Second
 )
-
-// settledRow returns an id up to which the ledger will get no more rows, or 0 if it cannot tell in time.
-func (s *Store) settledRow(ctx context.Context) (int64, error) {
-	last, err := s.settledID(ctx, ledgerTable, maxCheckpointWait)
-	_, late := errors.AsType[*UnsettledError](err)
-	if late {
-		return 0, nil
-	}
-	return last, err
-}
 
 // MoveCheckpoint lets later audits start where a balanced one ended. One that read the whole ledger
 // first drops the checkpoint, which would otherwise hide what it found in old entries.

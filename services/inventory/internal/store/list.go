@@ -27,6 +27,7 @@ type Filter struct {
 	ShortfallOnly bool
 	NewestFirst   bool
 	Active        *bool
+	Period        Period
 	// Within holds the only warehouses that the caller may see.
 	Within []string
 }

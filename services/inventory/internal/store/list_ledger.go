@@ -19,6 +19,7 @@ func entriesWanted(f Filter, after int64, limit int) sqlc.GetEntriesParams {
 	return sqlc.GetEntriesParams{
 		SKU: string(f.SKU), WarehouseID: string(f.Warehouse), ChannelID: string(f.Channel), OrderID: string(f.Order), TransferID: string(f.Transfer),
 		Lot: string(f.Lot.Folded()), NewestFirst: f.NewestFirst, After: f.start(after), MaxRows: int64(limit),
+		FromTime: f.Period.From, UntilTime: f.Period.end(),
 	}
 }
 
@@ -30,15 +31,25 @@ func readEntries(ctx context.Context, db postgres.Querier, wanted sqlc.GetEntrie
 	return queries.GetEntries(ctx, db, wanted)
 }
 
-// findLedgerRows returns rows that hold all of the wanted entries, from the index that has the fewest others.
+// findLedgerRows returns rows that hold all of the wanted entries.
 func findLedgerRows(ctx context.Context, db postgres.Querier, wanted sqlc.GetEntriesParams) ([]int64, error) {
+	if wanted.OrderID != "" {
+		return queries.FindLedgerRowsOfOrder(ctx, db, sqlc.FindLedgerRowsOfOrderParams{ChannelID: wanted.ChannelID, OrderID: wanted.OrderID})
+	}
 	after, limit := wanted.After, wanted.MaxRows
 	if !wanted.NewestFirst && after > 0 { // the page may begin inside a shared row
 		after, limit = after-maxSharing, limit+maxSharing
 	}
+	search := periodSearch{
+		list: ledgerSpans, period: Period{From: wanted.FromTime, Until: wanted.UntilTime}, newestFirst: wanted.NewestFirst,
+		next: func(after, limit int64) ([]int64, error) { return nextLedgerRows(ctx, db, wanted, after, limit) },
+	}
+	return search.run(ctx, db, after, limit)
+}
+
+// nextLedgerRows returns rows of any time, from the index that has the fewest that are not wanted.
+func nextLedgerRows(ctx context.Context, db postgres.Querier, wanted sqlc.GetEntriesParams, after, limit int64) ([]int64, error) {
 	switch {
-	case wanted.OrderID != "":
-		return queries.FindLedgerRowsOfOrder(ctx, db, sqlc.FindLedgerRowsOfOrderParams{ChannelID: wanted.ChannelID, OrderID: wanted.OrderID})
 	case wanted.Lot != "":
 		return queries.FindLedgerRowsOfLot(ctx, db, sqlc.FindLedgerRowsOfLotParams{
 			SKU: wanted.SKU, Lot: wanted.Lot, WarehouseID: wanted.WarehouseID, ChannelID: wanted.ChannelID, TransferID: wanted.TransferID,

@@ -104,5 +104,6 @@ WHERE row_id = ANY (@row_ids::bigint[])
   AND (@order_id::text = '' OR platform_order_id = @order_id
        OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))
   AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
+  AND (occurred_at >= @from_time::timestamptz AND occurred_at < @until_time::timestamptz) IS TRUE
 ORDER BY CASE WHEN @newest_first THEN id END DESC, id
 LIMIT @max_rows::bigint;

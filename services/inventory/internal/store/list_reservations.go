@@ -70,31 +70,38 @@ func (s reservationSearch) warehouses() []string {
 }
 
 func (s reservationSearch) run(ctx context.Context, db postgres.Querier) ([]sqlc.MatchReservationsRow, error) {
-	var ids []int64
-	var err error
-	switch {
-	case s.SKU != "":
+	if s.SKU != "" {
 		return s.holders(ctx, db)
-	case s.Channel != "" || s.State != "" || s.warehouses() != nil:
-		ids, err = s.inPiles(ctx, db, s.after, s.limit)
-	default:
-		ids, err = queries.FindReservationsInOrder(ctx, db, sqlc.FindReservationsInOrderParams{NewestFirst: s.NewestFirst, After: s.after, MaxRows: int64(s.limit)})
 	}
+	ids, err := s.candidates(ctx, db, s.after, s.limit)
 	if err != nil {
 		return nil, err
 	}
 	return s.match(ctx, db, ids, s.limit)
 }
 
-func (s reservationSearch) inPiles(ctx context.Context, db postgres.Querier, after int64, limit int) ([]int64, error) {
+// candidates are the next orders that match in all but the SKU.
+func (s reservationSearch) candidates(ctx context.Context, db postgres.Querier, after int64, limit int) ([]int64, error) {
+	search := periodSearch{
+		list: orderSpans, period: s.Period, newestFirst: s.NewestFirst,
+		next: func(after, limit int64) ([]int64, error) { return s.ofAnyTime(ctx, db, after, limit) },
+	}
+	return search.run(ctx, db, after, int64(limit))
+}
+
+func (s reservationSearch) ofAnyTime(ctx context.Context, db postgres.Querier, after, limit int64) ([]int64, error) {
+	if s.Channel == "" && s.states() == nil && s.warehouses() == nil {
+		return queries.FindReservationsInOrder(ctx, db, sqlc.FindReservationsInOrderParams{NewestFirst: s.NewestFirst, After: after, MaxRows: limit})
+	}
 	return queries.FindReservationsInPiles(ctx, db, sqlc.FindReservationsInPilesParams{
-		States: s.states(), ChannelID: string(s.Channel), Within: s.warehouses(), NewestFirst: s.NewestFirst, After: after, MaxRows: int64(limit),
+		States: s.states(), ChannelID: string(s.Channel), Within: s.warehouses(), NewestFirst: s.NewestFirst, After: after, MaxRows: limit,
 	})
 }
 
 func (s reservationSearch) match(ctx context.Context, db postgres.Querier, ids []int64, limit int) ([]sqlc.MatchReservationsRow, error) {
 	return queries.MatchReservations(ctx, db, sqlc.MatchReservationsParams{
 		IDs: ids, States: s.states(), ChannelID: string(s.Channel), SKU: string(s.SKU), Within: s.warehouses(), MaxRows: int64(limit),
+		FromTime: s.Period.From, UntilTime: s.Period.end(),
 	})
 }
 
@@ -112,7 +119,7 @@ func (s reservationSearch) holders(ctx context.Context, db postgres.Querier) (fo
 		history -= int64(round)
 		var ids []int64
 		if history > 0 {
-			ids, err = s.inPiles(ctx, db, after, round)
+			ids, err = s.candidates(ctx, db, after, round)
 			done = len(ids) < round
 		} else {
 			ids, err = queries.FindPastHolders(ctx, db, sqlc.FindPastHoldersParams{SKU: string(s.SKU), NewestFirst: s.NewestFirst, After: after})

@@ -56,6 +56,7 @@ FROM unnest(@ids::bigint[]) AS wanted (id), LATERAL (
           WHERE @within::text[] IS NULL OR holder ?| @within::text[]
       ))
       AND (@within::text[] IS NULL OR warehouses_with_part(r.allocations) && @within::text[])
+      AND coalesce(r.order_time, r.create_time) >= @from_time::timestamptz AND coalesce(r.order_time, r.create_time) < @until_time::timestamptz
     LIMIT 1
 ) AS matched
 LIMIT @max_rows::bigint;

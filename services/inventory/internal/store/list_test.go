@@ -19,22 +19,24 @@ import (
 
 // history is 60,000 orders of one unit. Every other one
 // is for HOT, the rest share 2,500 SKUs, and those from 20,000 on are open. Three in the middle and
-// the last three are of a quiet channel, state and warehouse.
+// the last three are of a quiet channel, state and warehouse. Order n is of the nth minute of
+// 2020, but for three that were reported late.
 const history = `
 CREATE TEMPORARY TABLE orders AS
 SELECT id, CASE id % 2 WHEN 0 THEN 'HOT' ELSE 'RARE-' || id % 5000 END AS sku,
        CASE WHEN quiet THEN 'stall' ELSE 'shop' END AS channel, CASE WHEN quiet THEN 'west' ELSE 'east' END AS warehouse,
-       CASE WHEN quiet THEN 'expired' WHEN id < 20000 THEN 'shipped' ELSE 'confirmed' END AS state
+       CASE WHEN quiet THEN 'expired' WHEN id < 20000 THEN 'shipped' ELSE 'confirmed' END AS state,
+       '2020-01-01Z'::timestamptz + interval '1 minute' * CASE id WHEN 30001 THEN 5005 WHEN 44444 THEN 5007 WHEN 59990 THEN 5001 ELSE id END AS time
 FROM generate_series(1, 60000) AS id, LATERAL (SELECT id IN (30000, 30001, 30002) OR id > 59997) AS is_it (quiet);
 INSERT INTO stock (warehouse_id, sku, version) SELECT warehouse, sku, count(*) FROM orders GROUP BY warehouse, sku;
 INSERT INTO order_keys OVERRIDING SYSTEM VALUE SELECT channel, id, id FROM orders;
 INSERT INTO ledger_rows (pile, reservation_id, channel_id, sku, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket,
                          cause, caller, request_id, reason, occurred_at, record_time)
-SELECT hashtext(channel), id, channel, sku, 1, warehouse, 'free', warehouse, 'reserved', 'reserved', '', '', '', now(), now() FROM orders ORDER BY id;
+SELECT hashtext(channel), id, channel, sku, 1, warehouse, 'free', warehouse, 'reserved', 'reserved', '', '', '', time, now() FROM orders ORDER BY id;
 INSERT INTO reservations (id, channel_id, order_id, state, frozen, lines, first_lines, allocations, allocation_count, warehouse_set,
-                          pinned_warehouse_id, source_version, create_time, update_time)
+                          pinned_warehouse_id, source_version, order_time, create_time, update_time)
 SELECT id, channel, id, state, false, '[]', '', json_build_array(json_build_object('warehouse', warehouse, 'sku', sku, 'reserved', 1)),
-       1, hashtext(warehouse), '', 0, now(), now()
+       1, hashtext(warehouse), '', 0, time, now(), now()
 FROM orders ORDER BY id`
 
 // blocksRead runs read, and counts the blocks that its queries touched.

@@ -57,7 +57,7 @@ func readLedger(ctx context.Context, db postgres.Querier, wanted LedgerRange, pa
 	if head.ID <= wanted.After { // it was settled when the caller read it
 		return part, nil
 	}
-	err = ledgerTable.awaitWriters(ctx, db, patience)
+	err = ledgerIDs.awaitWriters(ctx, db, patience)
 	if err != nil {
 		return LedgerPart{}, err
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ import (
 const (
 	firstSettlePause   = 2 * time.Millisecond
 	longestSettlePause = 100 * time.Millisecond
+	// maxSettleWait is for work that can be left to the next time.
+	maxSettleWait = 2 * time.Second
 )
 
 // numbering is where a list's ids come from.
@@ -29,17 +32,25 @@ type numbering struct {
 	lastID func(context.Context, sqlc.DBTX) (int64, error)
 }
 
-var ledgerTable = numbering{table: "ledger_rows", lastID: queries.GetLastLedgerRowID}
+var (
+	ledgerIDs = numbering{table: "ledger_rows", lastID: queries.GetLastLedgerRowID}
+	orderIDs  = numbering{table: "order_keys", lastID: queries.GetLastReservationID}
+)
 
 // settledID returns the highest id so far, once no lower one can appear, even after a failover.
-func (s *Store) settledID(ctx context.Context, ids numbering, patience time.Duration) (last int64, err error) {
+// It returns 0 if it cannot tell in time.
+func (s *Store) settledID(ctx context.Context, ids numbering) (last int64, err error) {
 	err = postgres.Confirmed(ctx, s.db.Reports, func(db postgres.Querier) (_ bool, err error) {
 		last, err = ids.lastID(ctx, db)
 		if err != nil {
 			return false, err
 		}
-		return last > 0, ids.awaitWriters(ctx, db, patience)
+		return last > 0, ids.awaitWriters(ctx, db, maxSettleWait)
 	})
+	_, late := errors.AsType[*UnsettledError](err)
+	if late {
+		return 0, nil
+	}
 	return last, err
 }
 

@@ -291,8 +291,9 @@ WHERE row_id = ANY ($1::bigint[])
   AND ($8::text = '' OR platform_order_id = $8
        OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $7 AND k.order_id = $8))
   AND ($9::text = '' OR transfer_id = $9)
+  AND (occurred_at >= $10::timestamptz AND occurred_at < $11::timestamptz) IS TRUE
 ORDER BY CASE WHEN $2 THEN id END DESC, id
-LIMIT $10::bigint
+LIMIT $12::bigint
 `
 
 type GetEntriesParams struct {
@@ -305,6 +306,8 @@ type GetEntriesParams struct {
 	ChannelID   string
 	OrderID     string
 	TransferID  string
+	FromTime    time.Time
+	UntilTime   time.Time
 	MaxRows     int64
 }
 
@@ -344,6 +347,8 @@ func (q *Queries) GetEntries(ctx context.Context, db DBTX, arg GetEntriesParams)
 		arg.ChannelID,
 		arg.OrderID,
 		arg.TransferID,
+		arg.FromTime,
+		arg.UntilTime,
 		arg.MaxRows,
 	)
 	if err != nil {

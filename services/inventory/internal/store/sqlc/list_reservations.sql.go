@@ -7,6 +7,7 @@ package sqlc
 
 import (
 	"context"
+	"time"
 )
 
 const countChanges = `-- name: CountChanges :one
@@ -217,9 +218,10 @@ FROM unnest($1::bigint[]) AS wanted (id), LATERAL (
           WHERE $5::text[] IS NULL OR holder ?| $5::text[]
       ))
       AND ($5::text[] IS NULL OR warehouses_with_part(r.allocations) && $5::text[])
+      AND coalesce(r.order_time, r.create_time) >= $6::timestamptz AND coalesce(r.order_time, r.create_time) < $7::timestamptz
     LIMIT 1
 ) AS matched
-LIMIT $6::bigint
+LIMIT $8::bigint
 `
 
 type MatchReservationsParams struct {
@@ -228,6 +230,8 @@ type MatchReservationsParams struct {
 	ChannelID string
 	SKU       string
 	Within    []string
+	FromTime  time.Time
+	UntilTime time.Time
 	MaxRows   int64
 }
 
@@ -244,6 +248,8 @@ func (q *Queries) MatchReservations(ctx context.Context, db DBTX, arg MatchReser
 		arg.ChannelID,
 		arg.SKU,
 		arg.Within,
+		arg.FromTime,
+		arg.UntilTime,
 		arg.MaxRows,
 	)
 	if err != nil {

@@ -20,6 +20,17 @@ func (q *Queries) GetLastLedgerRowID(ctx context.Context, db DBTX) (int64, error
 	return id, err
 }
 
+const getLastReservationID = `-- name: GetLastReservationID :one
+SELECT coalesce(max(id), 0)::bigint AS id FROM reservations
+`
+
+func (q *Queries) GetLastReservationID(ctx context.Context, db DBTX) (int64, error) {
+	row := db.QueryRow(ctx, getLastReservationID)
+	var id int64
+	err := row.Scan(&id)
+	return id, err
+}
+
 const listWriters = `-- name: ListWriters :many
 SELECT virtualtransaction::text AS transaction, coalesce(pid, 0)::integer AS pid
 FROM pg_locks
