@@ -12,6 +12,7 @@ import (
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/pkg/client"
+	"github.com/tallyport/tallyport/pkg/stamp"
 )
 
 // ExportOrders writes orders, or a warehouse's pick list.
@@ -19,7 +20,10 @@ type ExportOrders struct {
 	File             string `arg:"" optional:"" help:"A .csv or .xlsx file; standard output by default."`
 	Warehouse        string `placeholder:"ID" help:"Only the part of each order that is in this warehouse."`
 	Channel          string `placeholder:"ID" help:"Only this channel's orders."`
-	ToShip           bool   `help:"Write the warehouse's pick list: what can ship now, with suggested lots."`
+	From             string `xor:"from" placeholder:"TIME" help:"Only orders placed from this moment or day on."`
+	Until            string `xor:"until" placeholder:"TIME" help:"Only orders placed before this moment or, with a date alone, by the end of that day."`
+	Times            `embed:""`
+	ToShip           bool `xor:"from,until" help:"Write the warehouse's pick list: what can ship now, with suggested lots."`
 	operator.Remotes `embed:""`
 }
 
@@ -30,6 +34,10 @@ func (e *ExportOrders) Run(ctx context.Context) error {
 	if e.ToShip && e.Warehouse == "" {
 		return errors.New("a pick list is one warehouse's: pass --warehouse")
 	}
+	from, until, err := e.period(e.From, e.Until)
+	if err != nil {
+		return err
+	}
 	c, err := e.Connect()
 	if err != nil {
 		return err
@@ -38,7 +46,7 @@ func (e *ExportOrders) Run(ctx context.Context) error {
 	if e.ToShip {
 		return e.writePickList(ctx, c)
 	}
-	request := &inventoryv1.ListReservationsRequest{WarehouseId: e.Warehouse, ChannelId: e.Channel}
+	request := &inventoryv1.ListReservationsRequest{WarehouseId: e.Warehouse, ChannelId: e.Channel, FromTime: stamp.Proto(from), UntilTime: stamp.Proto(until)}
 	return export(e.File, orderHeader, reservations(ctx, c, request), e.orderRows)
 }
 

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
-
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 )
 
 // tick is the finest time that the ledger keeps.
@@ -35,12 +33,12 @@ func (m Moment) bound(b basis) (bound, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--month %w", err)
 		}
-		return timestamppb.New(b.startOf(month.AddDate(0, 1, 0)).Add(-tick)), nil
+		return timestamppb.New(b.clock.StartOf(month.AddDate(0, 1, 0)).Add(-tick)), nil
 	}
 	if isNow(m.AsOf) {
 		return nil, nil
 	}
-	start, end, err := b.span("--as-of", m.AsOf)
+	start, end, err := b.clock.Span("--as-of", m.AsOf)
 	if end.After(start) {
 		return timestamppb.New(end.Add(-tick)), err
 	}
@@ -53,20 +51,20 @@ func (p Period) bounds(b basis) (from, until bound, err error) {
 		if err != nil {
 			return nil, nil, fmt.Errorf("--month %w", err)
 		}
-		return timestamppb.New(b.startOf(month)), timestamppb.New(b.startOf(month.AddDate(0, 1, 0))), nil
+		return timestamppb.New(b.clock.StartOf(month)), timestamppb.New(b.clock.StartOf(month.AddDate(0, 1, 0))), nil
 	}
 	end := b.now
 	if !isNow(p.Until) {
-		_, end, err = b.span("--until", p.Until)
+		_, end, err = b.clock.Span("--until", p.Until)
 		if err != nil {
 			return nil, nil, err
 		}
 		until = timestamppb.New(end)
 	}
 	last := end.Add(-tick).In(b.clock.Zone)
-	start := b.startOf(time.Date(last.Year(), last.Month(), 1, 0, 0, 0, 0, time.UTC))
+	start := b.clock.StartOf(time.Date(last.Year(), last.Month(), 1, 0, 0, 0, 0, time.UTC))
 	if p.From != "" {
-		start, _, err = b.span("--from", p.From)
+		start, _, err = b.clock.Span("--from", p.From)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -79,45 +77,6 @@ func (p Period) bounds(b basis) (from, until bound, err error) {
 }
 
 func isNow(text string) bool { return text == "" || strings.EqualFold(text, "now") }
-
-// span reads a flag's time. A date alone is a whole day, and any other time starts and ends at once.
-func (b basis) span(flag, text string) (start, end time.Time, err error) {
-	at, err := time.Parse(time.RFC3339, text) // also before 1970, which a file's clock refuses
-	if err == nil {
-		return at, at, nil
-	}
-	day, err := time.Parse(time.DateOnly, text)
-	if err == nil {
-		return b.startOf(day), b.startOf(day.AddDate(0, 0, 1)), nil
-	}
-	clock := b.clock
-	if table.IsDateOnly(text) {
-		clock.Zone = time.UTC // which has every midnight
-	}
-	at, err = clock.Parse(text)
-	switch {
-	case err != nil:
-		return at, at, fmt.Errorf("%s %q %w", flag, text, err)
-	case table.IsDateOnly(text) && at.Location() == time.UTC:
-		return b.startOf(at), b.startOf(at.AddDate(0, 0, 1)), nil
-	case table.IsDateOnly(text): // with an offset of its own
-		return at, at.AddDate(0, 0, 1), nil
-	default:
-		return at, at, nil
-	}
-}
-
-// startOf is the first moment of a date in the report's zone, where summer time may skip midnight or repeat it.
-func (b basis) startOf(date time.Time) time.Time {
-	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, b.clock.Zone)
-	if start.Day() != date.Day() {
-		_, start = start.ZoneBounds()
-	}
-	for start.Add(-time.Hour).Day() == date.Day() {
-		start = start.Add(-time.Hour)
-	}
-	return start
-}
 
 // parseMonth returns a month's first day, at midnight UTC.
 func parseMonth(text string) (time.Time, error) {

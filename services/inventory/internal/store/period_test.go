@@ -51,8 +51,9 @@ func (s *Store) listAll(t *testing.T, list timedList, f Filter) (all []int, bloc
 	return all, blocks
 }
 
-// wantPeriods checks lists of history, and returns the blocks that they all read.
-func (s *Store) wantPeriods(t *testing.T) (blocks int) {
+func (s *Store) wantPeriods(t *testing.T) {
+	// Without spans, most of these lists take over 20,000 blocks.
+	const mostBlocks = 8000
 	minutes := func(from, until int) Period { return Period{From: minute(from), Until: minute(until)} }
 	for name, c := range map[string]struct {
 		Filter
@@ -70,36 +71,29 @@ func (s *Store) wantPeriods(t *testing.T) (blocks int) {
 	} {
 		for range 2 {
 			for _, list := range []timedList{listOrders, listEntries} {
-				got, read := s.listAll(t, list, c.Filter)
-				if !slices.Equal(got, c.want) {
-					t.Errorf("%s, newest first %t: got %v, want %v", name, c.NewestFirst, got, c.want)
+				got, blocks := s.listAll(t, list, c.Filter)
+				if !slices.Equal(got, c.want) || blocks > mostBlocks {
+					t.Errorf("%s, newest first %t: got %v from %d blocks, want %v", name, c.NewestFirst, got, blocks, c.want)
 				}
-				blocks += read
 			}
 			c.NewestFirst = true
 			slices.Reverse(c.want)
 		}
 	}
-	return blocks
 }
 
 func TestAListForAPeriodSkipsTheRestAndMissesNoLateReport(t *testing.T) {
+	t.Parallel()
 	s := newStore(t)
 	s.exec(t, history)
 	check(t, s.AddSpans(t.Context()))
-	withAll := s.wantPeriods(t)
-
-	s.exec(t, "DELETE FROM spans WHERE last_id > CASE list WHEN 'orders' THEN 58000 ELSE 5800000 END")
-	s.wantPeriods(t)
-	s.exec(t, "DELETE FROM spans")
-	withNone := s.wantPeriods(t)
-	t.Log(withAll, withNone)
-	if withAll*8 > withNone {
-		t.Errorf("the lists read %d blocks with spans, and %d without", withAll, withNone)
-	}
+	t.Run("with every span", s.wantPeriods)
+	s.exec(t, "ANALYZE; DELETE FROM spans WHERE last_id > CASE list WHEN 'orders' THEN 59000 ELSE 5900000 END")
+	t.Run("with statistics, and the newest rows in no span", s.wantPeriods)
 }
 
 func TestASpanPassesNoRowThatIsYetToCommit(t *testing.T) {
+	t.Parallel()
 	s, ctx := newStore(t), t.Context()
 	s.commit(ctx, t, adjust("east", "MUG", spanRows))
 	slow := s.openSession(t, oneCup+"; INSERT INTO order_keys VALUES ('shop', 'slow')")
