@@ -118,6 +118,7 @@ sql:
           - {column: item_codes.code, go_type: github.com/tallyport/tallyport/pkg/sku.Master}
           - {column: products.size, go_type: {import: *catalog, type: Size, pointer: true}}
           - {column: products.hs_code, go_type: {type: string, pointer: true}}
+          - {column: products.weight_grams, go_type: {type: int64, pointer: true}}
           - {column: products.declared_value, go_type: {import: github.com/tallyport/tallyport/pkg/money, type: Money, pointer: true}}
           - {column: products.warehouses, go_type: {import: *catalog, type: WarehouseItem, slice: true}}
           - {column: rule_sets.rules, go_type: {import: *catalog, type: Rule, slice: true}}

@@ -48,7 +48,7 @@ func identify(ctx context.Context, db postgres.Querier, warehouse catalog.Wareho
 	return postgres.Convert(rows, func(row sqlc.IdentifyRow) Identity {
 		return Identity{
 			IsProduct: row.IsProduct, ItemCodeOf: row.ItemCodeOf, DeclaredValue: orZero(row.DeclaredValue),
-			WeightGrams: row.WeightGrams, Size: orZero(row.Size),
+			WeightGrams: orZero(row.WeightGrams), Size: orZero(row.Size),
 		}
 	}), err
 }

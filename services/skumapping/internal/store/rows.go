@@ -22,7 +22,7 @@ func toListing(row storedListing) catalog.Listing {
 func toProduct(row sqlc.Product) catalog.Product {
 	return catalog.Product{
 		SKU: row.SKU, Name: row.Name, Components: row.Components, GTIN: orZero(row.GTIN), HSCode: orZero(row.HSCode),
-		DeclaredValue: orZero(row.DeclaredValue), WeightGrams: row.WeightGrams, Size: orZero(row.Size), Warehouses: row.Warehouses, Revision: row.Revision,
+		DeclaredValue: orZero(row.DeclaredValue), WeightGrams: orZero(row.WeightGrams), Size: orZero(row.Size), Warehouses: row.Warehouses, Revision: row.Revision,
 	}
 }
 

@@ -19,6 +19,6 @@ type Product struct {
 	DeclaredValue *money.Money
 	Warehouses    []catalog.WarehouseItem
 	Revision      catalog.Revision
-	WeightGrams   int64
+	WeightGrams   *int64
 	Size          *catalog.Size
 }

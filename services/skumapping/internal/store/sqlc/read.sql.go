@@ -308,7 +308,7 @@ type IdentifyParams struct {
 type IdentifyRow struct {
 	IsProduct     bool
 	DeclaredValue *money.Money
-	WeightGrams   int64
+	WeightGrams   *int64
 	Size          *catalog.Size
 	ItemCodeOf    sku.Master
 }
