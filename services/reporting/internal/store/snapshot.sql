@@ -6,6 +6,10 @@ JOIN (VALUES
     ('idle_in_transaction_session_timeout', NULL),
     ('statement_timeout', NULL),
     ('transaction_timeout', NULL),
+    -- It tempts the planner to read all postings in the order of their index, at twice the cost.
+    ('enable_incremental_sort', 'off'),
+    -- Workers would each have their own work_mem, and the database may share its cores with inventory's.
+    ('max_parallel_workers_per_gather', '0'),
     ('work_mem', '32MB')
 ) AS settings (name, wanted) USING (name);
 

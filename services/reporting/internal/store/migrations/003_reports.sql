@@ -9,7 +9,7 @@
 -- merged into the query, so a filter on one SKU would still add up every SKU. Hence the functions read only
 -- the views in this file, which their caller may read too. They return named types, since only those can say
 -- COLLATE "C", without which a filter would find no index.
-CREATE SCHEMA reports;
+CREATE SCHEMA IF NOT EXISTS reports; -- it outlasts DROP SCHEMA reporting CASCADE, with its grants
 
 CREATE FUNCTION must(holds boolean, problem text) RETURNS boolean
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
@@ -61,10 +61,12 @@ CREATE FUNCTION reports.start_of(day date) RETURNS timestamptz STABLE PARALLEL S
 RETURN (SELECT day_start(day, time_zone) FROM reports.progress);
 
 CREATE VIEW reports.products AS
-SELECT sku, name FROM products;
+SELECT sku, name FROM products
+WHERE must_be_whole((SELECT rebuilding FROM progress));
 
 CREATE VIEW reports.lots AS
-SELECT sku, lot, expiry_date FROM lots;
+SELECT sku, lot, expiry_date FROM lots
+WHERE must_be_whole((SELECT rebuilding FROM progress));
 
 CREATE VIEW reports.ledger AS
 SELECT id, (booked_at AT TIME ZONE (SELECT time_zone FROM progress))::date AS day, booked_at, occurred_at, record_time,

@@ -24,7 +24,7 @@ BEGIN ATOMIC
                0)::goods
     FROM reports.postings
     WHERE booked_at <= moment
-    GROUP BY warehouse_id, sku;
+    GROUP BY sku, warehouse_id;
 END;
 
 -- Some of a pool's units, at its average.
@@ -50,12 +50,17 @@ CREATE FUNCTION figure(whole goods) RETURNS bigint[] IMMUTABLE PARALLEL SAFE
 RETURN figure((whole).units, (whole).uncosted, (whole).value);
 
 -- A pool is divided by the differences of running parts, so that the pieces add up to it exactly. NULL is no part.
-CREATE FUNCTION difference(whole goods, part goods) RETURNS bigint[] IMMUTABLE PARALLEL SAFE
-RETURN figure(
-    (whole).units - coalesce((part).units, 0),
-    (whole).uncosted - coalesce((part).uncosted, 0),
-    (whole).value - coalesce((part).value, 0)
-);
+-- It spells figure out, since PL/pgSQL finds names as its caller, who may be a BI tool. In SQL it takes six times as long.
+CREATE FUNCTION difference(whole goods, part goods) RETURNS bigint[]
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    units bigint := whole.units - coalesce(part.units, 0);
+    uncosted bigint := whole.uncosted - coalesce(part.uncosted, 0);
+    value bigint := whole.value - coalesce(part.value, 0);
+BEGIN
+    RETURN CASE WHEN value <> 0 OR uncosted = 0 THEN ARRAY[units, uncosted, value] ELSE ARRAY[units, uncosted] END;
+END
+$$;
 
 CREATE TYPE stock_figures_row AS (
     warehouse_id text COLLATE "C", sku text COLLATE "C",
@@ -66,7 +71,7 @@ CREATE FUNCTION stock_figures(moment timestamptz) RETURNS SETOF stock_figures_ro
 BEGIN ATOMIC
     SELECT warehouse_id, sku,
            CASE WHEN blocked = 0 AND damaged = 0 THEN figure(pool) ELSE difference(pool, even_part_of(pool, blocked + damaged)) END,
-           CASE WHEN blocked = 0 THEN '{0,0,0}' ELSE figure(even_part_of(pool, blocked)) END,
+           CASE WHEN blocked = 0 THEN '{0,0,0}' ELSE difference(even_part_of(pool, blocked), NULL) END,
            CASE WHEN damaged = 0 THEN '{0,0,0}' ELSE difference(even_part_of(pool, blocked + damaged), even_part_of(pool, blocked)) END,
            figure(in_transit),
            figure((pool).units + (in_transit).units, (pool).uncosted + (in_transit).uncosted, (pool).value + (in_transit).value)
@@ -74,7 +79,7 @@ BEGIN ATOMIC
     WHERE ((pool).units, (pool).value, blocked, damaged, (in_transit).units, (in_transit).value) <> (0, 0, 0, 0, 0, 0);
 END;
 
-CREATE TYPE reports.stock_row AS (
+CREATE TYPE stock_row AS (
     warehouse_id text COLLATE "C", sku text COLLATE "C",
     name text, currency text,
     physical bigint, uncosted bigint, value numeric,
@@ -84,7 +89,7 @@ CREATE TYPE reports.stock_row AS (
     total bigint, total_uncosted bigint, total_value numeric
 );
 
-CREATE FUNCTION reports.stock_at(moment timestamptz) RETURNS SETOF reports.stock_row STABLE PARALLEL SAFE
+CREATE FUNCTION reports.stock_at(moment timestamptz) RETURNS SETOF stock_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT warehouse_id, sku, name, currency,
            physical[1], physical[2], physical[3] * minor_unit,

@@ -10,14 +10,19 @@ CREATE TYPE movement_figures_row AS (
 CREATE FUNCTION movement_figures(from_time timestamptz, until_time timestamptz) RETURNS SETOF movement_figures_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
     WITH sums AS (
-        SELECT warehouse_id, sku, CASE WHEN booked_at < from_time THEN 'opening' ELSE kind END COLLATE "C" AS movement,
-               sum(units)::bigint AS units, sum(uncosted)::bigint AS uncosted, sum(spent_minor)::bigint AS value,
-               sum(units) FILTER (WHERE booked_at > occurred_at AND booked_at >= from_time) AS late_units,
-               sum(uncosted) FILTER (WHERE booked_at > occurred_at AND booked_at >= from_time) AS late_uncosted,
-               sum(spent_minor) FILTER (WHERE booked_at > occurred_at AND booked_at >= from_time) AS late_value
+        SELECT warehouse_id, sku, 'opening'::text AS movement, sum(units)::bigint AS units, sum(uncosted)::bigint AS uncosted, sum(spent_minor)::bigint AS value,
+               NULL::numeric AS late_units, NULL::numeric AS late_uncosted, NULL::numeric AS late_value
         FROM reports.postings
-        WHERE booked_at < until_time
-        GROUP BY 1, 2, 3
+        WHERE booked_at < from_time
+        GROUP BY sku, warehouse_id
+        UNION ALL
+        SELECT warehouse_id, sku, kind, sum(units)::bigint, sum(uncosted)::bigint, sum(spent_minor)::bigint,
+               sum(units) FILTER (WHERE booked_at > occurred_at),
+               sum(uncosted) FILTER (WHERE booked_at > occurred_at),
+               sum(spent_minor) FILTER (WHERE booked_at > occurred_at)
+        FROM reports.postings
+        WHERE booked_at >= from_time AND booked_at < until_time
+        GROUP BY sku, warehouse_id, kind
     )
     SELECT warehouse_id, sku,
            -- Each max picks the one row that there is.
@@ -37,7 +42,7 @@ BEGIN ATOMIC
     GROUP BY warehouse_id, sku;
 END;
 
-CREATE TYPE reports.movements_row AS (
+CREATE TYPE movements_row AS (
     warehouse_id text COLLATE "C", sku text COLLATE "C",
     name text, currency text,
     opening bigint, opening_uncosted bigint, opening_value numeric,
@@ -53,7 +58,7 @@ CREATE TYPE reports.movements_row AS (
     from_closed_months bigint, from_closed_months_uncosted bigint, from_closed_months_value numeric
 );
 
-CREATE FUNCTION reports.movements_between(from_time timestamptz, until_time timestamptz) RETURNS SETOF reports.movements_row STABLE PARALLEL SAFE
+CREATE FUNCTION reports.movements_between(from_time timestamptz, until_time timestamptz) RETURNS SETOF movements_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
     WITH figures AS (
         SELECT warehouse_id, sku, closing,

@@ -1,8 +1,15 @@
 -- +goose Up
 -- +goose StatementBegin
+-- The few entries that ageing reads, as reports.ledger spells them. Without statistics, nearly all would seem to have a lot.
+CREATE INDEX entries_for_ageing ON entries (sku) WHERE nullif(lot, '') IS NOT NULL OR cause = 'adjusted';
+CREATE STATISTICS entries_with_a_lot ON (nullif(lot, '')) FROM entries;
+
 -- Band 0 is before today, 1 is up to 30 days from it, and so on.
 CREATE FUNCTION band_of(days integer) RETURNS integer IMMUTABLE PARALLEL SAFE
 RETURN width_bucket(days, '{0,31,61,91,181,366}'::integer[]);
+
+CREATE FUNCTION age_band(arrival timestamptz, moment timestamptz, zone text) RETURNS integer IMMUTABLE PARALLEL SAFE
+RETURN band_of((moment AT TIME ZONE zone)::date - (arrival AT TIME ZONE zone)::date);
 
 CREATE FUNCTION band_name(band integer) RETURNS text IMMUTABLE PARALLEL SAFE
 RETURN coalesce(('{expired,0-30,31-60,61-90,91-180,181-365,over 365}'::text[])[band + 1], 'no date');
@@ -21,40 +28,38 @@ CREATE TYPE age_figures_row AS (
 CREATE FUNCTION age_figures(moment timestamptz, zone text) RETURNS SETOF age_figures_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
     WITH changes AS (
-        SELECT warehouse_id, sku, occurred_at, units, uncosted, spent_minor AS value, spent_on_uncosted_minor AS partial,
-               -- A receipt is corrected at its own time, so the two cancel within a band.
-               CASE WHEN kind IN ('bought', 'put_away') OR kind = 'assembled' AND units > 0 THEN units ELSE 0 END AS arrived
+        -- A receipt is corrected at its own time, so the two cancel within a band.
+        SELECT warehouse_id, sku, occurred_at, units, uncosted, spent_minor AS value, spent_on_uncosted_minor AS partial, units AS arrived,
+               CASE WHEN kind IN ('bought', 'put_away') OR kind = 'assembled' AND units > 0 THEN age_band(occurred_at, moment, zone) END AS band
         FROM reports.postings
         WHERE booked_at <= moment AND state <> 'in_transit'
         UNION ALL
         -- Only the ledger tells an adjustment from a count.
-        SELECT to_warehouse_id, sku, occurred_at, 0::bigint, 0::bigint, 0::bigint, 0::bigint, quantity
+        SELECT to_warehouse_id, sku, occurred_at, 0::bigint, 0::bigint, 0::bigint, 0::bigint, quantity, age_band(occurred_at, moment, zone)
         FROM reports.ledger
         WHERE booked_at <= moment AND cause = 'adjusted' AND from_bucket = 'outside'
-    ), bands AS (
-        SELECT warehouse_id, sku, band_of((SELECT (moment AT TIME ZONE zone)::date) - (occurred_at AT TIME ZONE zone)::date) AS band,
-               sum(units) AS units, sum(uncosted) AS uncosted, sum(value) AS value, sum(partial) AS partial,
-               greatest(sum(arrived), 0) AS arrived
+    ), pools AS (
+        SELECT warehouse_id, sku, ROW(sum(units), sum(uncosted), sum(value), sum(partial))::goods AS pool,
+               age_band(min(occurred_at), moment, zone) AS oldest_band,
+               ARRAY[sum(arrived) FILTER (WHERE band <= 1), sum(arrived) FILTER (WHERE band <= 2), sum(arrived) FILTER (WHERE band <= 3),
+                     sum(arrived) FILTER (WHERE band <= 4), sum(arrived) FILTER (WHERE band <= 5)]::bigint[] AS arrived_within
         FROM changes
-        GROUP BY 1, 2, 3
-    ), running AS (
-        SELECT warehouse_id, sku, band, arrived > 0 AS has_arrivals, band = max(band) OVER pool AS is_oldest,
-               ROW(sum(units) OVER pool, sum(uncosted) OVER pool, sum(value) OVER pool, sum(partial) OVER pool)::goods AS pool,
-               least(sum(arrived) OVER newest_first, greatest(sum(units) OVER pool, 0))::bigint AS units
-        FROM bands
-        WINDOW pool AS (PARTITION BY warehouse_id, sku), newest_first AS (pool ORDER BY band)
-    ), parts AS (
-        SELECT warehouse_id, sku, band,
-               CASE WHEN is_oldest OR units > 0 AND units = (pool).units THEN pool ELSE newest_part_of(pool, units) END AS part
-        FROM running
-        WHERE has_arrivals OR is_oldest
-    ), steps AS (
-        SELECT warehouse_id, sku, band, part, lag(part) OVER (PARTITION BY warehouse_id, sku ORDER BY band) AS newer
-        FROM parts
+        GROUP BY warehouse_id, sku
+    ), bands AS (
+        -- How many of the units on hand are newer than each band, and how many are no older.
+        SELECT warehouse_id, sku, band, pool, band = oldest_band AS is_oldest,
+               least(greatest(arrived_within[band - 1], 0), greatest((pool).units, 0)) AS newer,
+               least(greatest(arrived_within[band], 0), greatest((pool).units, 0)) AS no_older
+        FROM pools
+        JOIN generate_series(1, 6) AS band ON band <= oldest_band
     )
-    SELECT warehouse_id, sku, band, difference(part, newer)
-    FROM steps
-    WHERE ((part).units, (part).value) <> (coalesce((newer).units, 0), coalesce((newer).value, 0));
+    SELECT warehouse_id, sku, band,
+           difference(
+               CASE WHEN is_oldest OR no_older > 0 AND no_older = (pool).units THEN pool ELSE newest_part_of(pool, no_older) END,
+               CASE WHEN newer > 0 THEN newest_part_of(pool, newer) END
+           )
+    FROM bands
+    WHERE CASE WHEN is_oldest THEN newer <> (pool).units OR newer = 0 AND (pool).value <> 0 ELSE newer <> no_older END;
 END;
 
 CREATE TYPE expiry_figures_row AS (
@@ -64,18 +69,28 @@ CREATE TYPE expiry_figures_row AS (
 
 CREATE FUNCTION expiry_figures(moment timestamptz, zone text) RETURNS SETOF expiry_figures_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    WITH held AS (
-        SELECT side.warehouse_id, sku, lot, sum(side.units) AS units
-        FROM reports.ledger,
-             LATERAL (VALUES (from_warehouse_id, from_bucket, -quantity), (to_warehouse_id, to_bucket, quantity)) AS side (warehouse_id, bucket, units)
-        WHERE booked_at <= moment AND lot IS NOT NULL AND bucket IN ('free', 'reserved', 'blocked', 'set_aside', 'damaged')
-        GROUP BY 1, 2, 3
-        HAVING sum(side.units) <> 0
+    WITH moves AS (
+        SELECT sku, lot, direction * quantity AS units,
+               CASE direction WHEN 1 THEN to_warehouse_id ELSE from_warehouse_id END AS warehouse_id,
+               CASE direction WHEN 1 THEN to_bucket ELSE from_bucket END AS bucket
+        FROM reports.ledger, (VALUES (-1), (1)) AS ends (direction)
+        WHERE booked_at <= moment AND lot IS NOT NULL
+    ), held AS (
+        SELECT warehouse_id, sku, lot, sum(units) AS units
+        FROM moves
+        WHERE bucket IN ('free', 'reserved', 'blocked', 'set_aside', 'damaged')
+        GROUP BY warehouse_id, sku, lot
+        HAVING sum(units) <> 0
+    ), pools AS (
+        SELECT warehouse_id, sku, ROW(sum(units), sum(uncosted), sum(spent_minor), sum(spent_on_uncosted_minor))::goods AS pool
+        FROM reports.postings
+        WHERE booked_at <= moment AND state <> 'in_transit' AND sku IN (SELECT sku FROM reports.ledger WHERE lot IS NOT NULL)
+        GROUP BY sku, warehouse_id
     ), parts AS (
         SELECT warehouse_id, sku, lot, expiry_date,
                even_part_of(pool, (sum(units) OVER (PARTITION BY warehouse_id, sku ORDER BY expiry_date, lot))::bigint) AS part
         FROM held
-        JOIN pools_at(moment) USING (warehouse_id, sku)
+        JOIN pools USING (warehouse_id, sku)
         LEFT JOIN reports.lots USING (sku, lot)
     ), steps AS (
         SELECT parts.*, lag(part) OVER (PARTITION BY warehouse_id, sku ORDER BY expiry_date, lot) AS sooner
@@ -99,13 +114,13 @@ BEGIN ATOMIC
     FROM expiry_figures(moment, zone);
 END;
 
-CREATE TYPE reports.ageing_row AS (
+CREATE TYPE ageing_row AS (
     warehouse_id text COLLATE "C", sku text COLLATE "C",
     name text, currency text, view text, band text,
     lot text COLLATE "C", expiry_date date, days_to_expiry integer, units bigint, uncosted bigint, value numeric
 );
 
-CREATE FUNCTION reports.ageing_at(moment timestamptz) RETURNS SETOF reports.ageing_row STABLE PARALLEL SAFE
+CREATE FUNCTION reports.ageing_at(moment timestamptz) RETURNS SETOF ageing_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT warehouse_id, sku, name, currency, view, band_name(band), lot, expiry_date, days_to_expiry, stock[1], stock[2], stock[3] * minor_unit
     FROM reports.progress
