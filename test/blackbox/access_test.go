@@ -119,6 +119,7 @@ func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
 	east, west := g.shop(access.Warehouse, access.Scope{access.ByWarehouse: {"east"}}), g.shop(access.Warehouse, access.Scope{access.ByWarehouse: {"west"}})
 
 	t.Run("purchase orders", func(t *testing.T) { wantPurchasesKeptToTheirWarehouse(t, g) })
+	t.Run("costs", func(t *testing.T) { wantCostsKeptFromOthers(t, g) })
 	t.Run("a channel", func(t *testing.T) {
 		ok(t, platform.reserve("mine", lines{"*pair": 1}, confirmed))
 		equal(t, "listed", len(must(platform.ListReservations(ctx, &inv.ListReservationsRequest{}))(t).GetReservations()), 1)

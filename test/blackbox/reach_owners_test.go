@@ -70,6 +70,8 @@ func (c rowChange) incidental() bool {
 		return !c.differs("physical", "reserved", "damaged", "frozen", "counted_at") || c.Before == nil || c.After == nil // rows come and go to be locked
 	case "inventory.lots": // whoever first has a lot names and dates it
 		return !c.differs("block") && c.Before.text("expiry_date") == "" || c.Before == nil
+	case "transfer.cost_records": // any other repeats a row of another table
+		return string(c.After["is_closing"]) == "false"
 	case "dispatch.riders":
 		return !c.differs("name", "on_shift", "capacity")
 	case "reconciliation.orders":
@@ -89,7 +91,7 @@ func (c rowChange) incidental() bool {
 func (c rowChange) owners() access.Scope {
 	const channel, warehouse, site, rider = access.ByChannel, access.ByWarehouse, access.BySite, access.ByRider
 	switch c.Table {
-	case "inventory.stock", "inventory.lot_stock", "inventory.waits":
+	case "inventory.stock", "inventory.lot_stock", "inventory.waits", "transfer.opening_costs", "transfer.lead_times":
 		return access.Scope{warehouse: {c.text("warehouse_id")}}
 	case "inventory.allotments":
 		return access.Scope{warehouse: {c.text("warehouse_id")}, channel: {c.text("channel_id")}}
@@ -99,6 +101,9 @@ func (c rowChange) owners() access.Scope {
 		return access.Scope{channel: {c.text("channel_id")}, warehouse: c.parts()}
 	case "transfer.purchase_orders", "transfer.purchase_timeline":
 		destination, _, _ := strings.Cut(cmp.Or(c.text("purchase_order_id"), c.text("id")), ".")
+		return access.Scope{warehouse: {destination}}
+	case "transfer.charges":
+		destination, _, _ := strings.Cut(c.within("body").within("document").text("purchase_order"), ".")
 		return access.Scope{warehouse: {destination}}
 	case "dispatch.sites":
 		return access.Scope{site: {c.text("id")}}
@@ -153,11 +158,16 @@ func (c rowChange) parts() (warehouses []string) {
 func (c rowChange) transferEnds() []string {
 	var id string
 	switch {
-	case strings.HasPrefix(c.Table, "transfer.") && !strings.HasPrefix(c.Table, "transfer.purchase_"):
-		id = cmp.Or(c.text("transfer_id"), c.text("id"))
+	case c.Table == "transfer.transfers":
+		id = c.text("id")
+	case c.Table == "transfer.charges":
+		id = c.within("body").within("document").text("transfer")
+	case strings.HasPrefix(c.Table, "transfer."):
+		id = c.text("transfer_id")
 	case c.Table == "dispatch.tasks" && strings.HasPrefix(c.Before.text("id"), "transfer/"):
 		id = c.text("order_id")
-	default:
+	}
+	if id == "" {
 		return nil
 	}
 	return strings.Split(id, ".")[:2]

@@ -73,7 +73,7 @@ func fixed(body string) func() string { return func() string { return body } }
 
 func (x *trial) generators() generators {
 	all := generators{}
-	for _, some := range []generators{x.stockCalls(), x.orderCalls(), x.dispatchCalls(), x.transferCalls(), x.purchaseCalls(), x.mappingCalls(), x.reconciliationCalls(), x.connectionCalls()} {
+	for _, some := range []generators{x.stockCalls(), x.orderCalls(), x.dispatchCalls(), x.transferCalls(), x.purchaseCalls(), x.costCalls(), x.mappingCalls(), x.reconciliationCalls(), x.connectionCalls()} {
 		maps.Copy(all, some)
 	}
 	return all

@@ -19,7 +19,7 @@ BEGIN
           AND tablename NOT IN ('feed', 'events', 'requests', 'leases', 'cursor', 'cursors', 'history')
           AND schemaname || '.' || tablename NOT IN (
               'inventory.order_keys', 'inventory.traffic', 'inventory.transfers', 'dispatch.pushes', 'transfer.attempts',
-              'transfer.purchase_attempts',
+              'transfer.purchase_attempts', 'transfer.cost_journal',
               'reconciliation.channels', 'reconciliation.minutes', 'reconciliation.choices', 'channel_sync.listings'
           )
     LOOP

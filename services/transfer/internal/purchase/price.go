@@ -54,9 +54,12 @@ func (o Order) Rate() money.Rate {
 
 // settlePrices follows a step's changes to the lines.
 func (p *planner) settlePrices(c Command, reporting string) error {
-	p.keepEarlierPrices()
-	if c.Reprice {
+	keptAny := p.keepEarlierPrices()
+	switch {
+	case c.Reprice:
 		p.reprice(c.Items)
+	case keptAny:
+		p.note("what has come keeps its price")
 	}
 	if c.Rate == "" {
 		return nil
@@ -65,11 +68,13 @@ func (p *planner) settlePrices(c Command, reporting string) error {
 }
 
 // keepEarlierPrices leaves the receipts so far at their price, on each line whose price has changed.
-func (p *planner) keepEarlierPrices() {
+// It reports whether any of those lines has had goods.
+func (p *planner) keepEarlierPrices() (keptAny bool) {
 	for _, before := range p.order.Lines {
 		if before.Cost.Currency == "" || before.Cost == p.line(before.SKU).Cost {
 			continue
 		}
+		keptAny = keptAny || p.line(before.SKU).Received > 0
 		earlier := p.order.EarlierPrices[before.SKU]
 		covered := 0
 		if len(earlier) > 0 {
@@ -79,6 +84,7 @@ func (p *planner) keepEarlierPrices() {
 			p.order.EarlierPrices[before.SKU] = append(slices.Clip(earlier), EarlierPrice{Cost: before.Cost, Through: p.order.Receipts})
 		}
 	}
+	return keptAny
 }
 
 // reprice has the prices of the items, or all if they have none, hold for what has come too.
