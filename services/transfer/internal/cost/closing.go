@@ -15,6 +15,10 @@ type Closing struct {
 	CostSequence int64
 }
 
+func (c Closing) equal(other Closing) bool {
+	return c.Until.Equal(other.Until) && c.TimeZone == other.TimeZone && c.LedgerID == other.LedgerID && c.CostSequence == other.CostSequence
+}
+
 // Journal is where the journal of costs stands.
 type Journal struct {
 	Head int64
@@ -23,11 +27,11 @@ type Journal struct {
 	LastClosingAt int64
 }
 
-// Admit decides on a closing by a caller who last saw the one at a sequence. It is not new if
-// the last one closes the same months, as after a repeat, or when two people close at once.
+// Admit decides on a closing by a caller who last saw the one at a sequence. A repeat is not new.
+// The same months closed from other figures are no repeat: that caller must learn whose stand.
 func (j Journal) Admit(c Closing, seen int64) (isNew bool, err error) {
 	switch {
-	case j.LastClosingAt != 0 && j.LastClosing.Until.Equal(c.Until) && j.LastClosing.TimeZone == c.TimeZone:
+	case j.LastClosingAt != 0 && j.LastClosing.equal(c):
 		return false, nil
 	case seen != j.LastClosingAt:
 		return false, &apierr.StaleError{Field: "after_sequence", Seen: strconv.FormatInt(seen, 10), Current: strconv.FormatInt(j.LastClosingAt, 10)}

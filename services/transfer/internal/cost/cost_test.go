@@ -127,7 +127,8 @@ func TestAClosingFollowsTheLastOne(t *testing.T) {
 	}{
 		"the next month":       {Closing{Until: july, TimeZone: "UTC", CostSequence: 9}, 5, "true <nil>"},
 		"reopened":             {Closing{TimeZone: "UTC"}, 5, "true <nil>"},
-		"by two at once":       {Closing{Until: june, TimeZone: "UTC", LedgerID: 101}, 0, "false <nil>"},
+		"by two at once":       {Closing{Until: june, TimeZone: "UTC", LedgerID: 101}, 0, "false after_sequence 0 is not current"},
+		"a repeat":             {journal.LastClosing, 0, "false <nil>"},
 		"overtaken":            {Closing{Until: july, TimeZone: "UTC"}, 0, "false after_sequence 0 is not current"},
 		"of records not there": {Closing{Until: july, TimeZone: "UTC", CostSequence: 10}, 5, "false closing.cost_sequence: is past"},
 	} {

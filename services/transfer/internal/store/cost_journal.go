@@ -113,7 +113,7 @@ func decodeRecord(row storedRecord) (*transferv1.CostRecord, error) {
 	return record, nil
 }
 
-// RecordClosing returns the closing that stands, which is an earlier one if that closed the same months.
+// RecordClosing answers a repeat with the first record.
 func (s *Store) RecordClosing(ctx context.Context, by caller.ID, closing cost.Closing, seen int64) (last *transferv1.CostRecord, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		head, err := s.lockJournal(ctx, tx)
