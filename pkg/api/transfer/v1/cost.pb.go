@@ -448,9 +448,10 @@ func (x *AddChargeRequest) GetNote() string {
 }
 
 type AddChargeResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Charge        *Charge                `protobuf:"bytes,1,opt,name=charge,proto3" json:"charge,omitempty"`
-	Replayed      bool                   `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As it is now, so the answer to a late repeat shows if it has been voided.
+	Charge        *Charge `protobuf:"bytes,1,opt,name=charge,proto3" json:"charge,omitempty"`
+	Replayed      bool    `protobuf:"varint,2,opt,name=replayed,proto3" json:"replayed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -606,10 +607,11 @@ func (x *VoidChargeResponse) GetCharge() *Charge {
 
 type ListChargesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// 100 when 0, and at most 1000. A page of large items may be shorter.
+	// 100 when 0, and at most 100. A page of large items may be shorter.
 	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// The previous page's next_page_token, sent with the same filters.
-	PageToken       string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Give at most one of these two. A caller that is limited to warehouses must give one.
 	TransferId      string `protobuf:"bytes,3,opt,name=transfer_id,json=transferId,proto3" json:"transfer_id,omitempty"`
 	PurchaseOrderId string `protobuf:"bytes,4,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
 	unknownFields   protoimpl.UnknownFields
@@ -733,7 +735,8 @@ type OpeningCost struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
-	Price       *v1.Price              `protobuf:"bytes,3,opt,name=price,proto3" json:"price,omitempty"`
+	// In another than the reporting currency, it needs its exchange_rate.
+	Price *v1.Price `protobuf:"bytes,3,opt,name=price,proto3" json:"price,omitempty"`
 	// The time of the count that the cost came with. What that count found has this cost, even beside units that have another.
 	CountedAt     *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=counted_at,json=countedAt,proto3" json:"counted_at,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -801,7 +804,7 @@ func (x *OpeningCost) GetCountedAt() *timestamppb.Timestamp {
 type SetOpeningCostsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Costs []*OpeningCost         `protobuf:"bytes,1,rep,name=costs,proto3" json:"costs,omitempty"`
-	// Corrects those that are set already. Otherwise the first stands.
+	// Corrects those that are set already, and keeps their counted_at if they have one. Otherwise the first stands.
 	Replace bool `protobuf:"varint,2,opt,name=replace,proto3" json:"replace,omitempty"`
 	// Stores nothing, and answers as if it had.
 	ValidateOnly  bool `protobuf:"varint,3,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
@@ -1318,7 +1321,7 @@ func (x *ListCostRecordsResponse) GetReportingCurrency() string {
 type RecordClosingRequest struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Closing *Closing               `protobuf:"bytes,1,opt,name=closing,proto3" json:"closing,omitempty"`
-	// The sequence of the latest closing, or 0. If another has come since, the call fails with STALE_VERSION, unless that one is the same.
+	// The sequence of the latest closing, or 0. If another has come since, the call fails with STALE_VERSION, unless that one is the same in every field.
 	AfterSequence int64 `protobuf:"varint,2,opt,name=after_sequence,json=afterSequence,proto3" json:"after_sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1415,8 +1418,9 @@ func (x *RecordClosingResponse) GetRecord() *CostRecord {
 type PurchasePrices_Line struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
-	Price *v1.Price              `protobuf:"bytes,2,opt,name=price,proto3" json:"price,omitempty"`
-	// The receipts that came at another price, by the request_id of their ledger entries.
+	// Unset if only some of its receipts have one.
+	Price *v1.Price `protobuf:"bytes,2,opt,name=price,proto3" json:"price,omitempty"`
+	// The receipts that came at another price, and their corrections, by the request_id of their ledger entries.
 	ReceiptPrices map[string]*v1.Price `protobuf:"bytes,3,rep,name=receipt_prices,json=receiptPrices,proto3" json:"receipt_prices,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1551,12 +1555,12 @@ const file_tallyport_transfer_v1_cost_proto_rawDesc = "" +
 	"\x0ereceipt_prices\x18\x03 \x03(\v2=.tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntryR\rreceiptPrices\x1a\\\n" +
 	"\x12ReceiptPricesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x120\n" +
-	"\x05value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.PriceR\x05value:\x028\x01\"\xe4\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x1a.tallyport.common.v1.PriceR\x05value:\x028\x01\"\x81\x02\n" +
 	"\aClosing\x12=\n" +
-	"\fclosed_until\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\vclosedUntil\x12\x1b\n" +
-	"\ttime_zone\x18\x02 \x01(\tR\btimeZone\x12\x1b\n" +
-	"\tledger_id\x18\x03 \x01(\x03R\bledgerId\x12#\n" +
-	"\rcost_sequence\x18\x04 \x01(\x03R\fcostSequence\x12;\n" +
+	"\fclosed_until\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\vclosedUntil\x12&\n" +
+	"\ttime_zone\x18\x02 \x01(\tB\t\xbaH\x06r\x04е\x03\x01R\btimeZone\x12$\n" +
+	"\tledger_id\x18\x03 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\bledgerId\x12,\n" +
+	"\rcost_sequence\x18\x04 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\fcostSequence\x12;\n" +
 	"\vledger_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"ledgerTime\"\x95\x03\n" +
 	"\n" +

@@ -335,7 +335,7 @@ func (x *ListLeadTimesRequest) GetPageToken() string {
 
 type ListLeadTimesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// By warehouse, then source.
+	// By warehouse, then source. A caller that is limited to warehouses gets those warehouses' alone.
 	LeadTimes []*LeadTime `protobuf:"bytes,1,rep,name=lead_times,json=leadTimes,proto3" json:"lead_times,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`

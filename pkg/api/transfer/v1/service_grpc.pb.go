@@ -142,7 +142,8 @@ type TransferServiceClient interface {
 	// Lists purchase orders.
 	ListPurchaseOrders(ctx context.Context, in *ListPurchaseOrdersRequest, opts ...grpc.CallOption) (*ListPurchaseOrdersResponse, error)
 	// Adds freight, duty or the like to a transfer or a purchase order, also weeks after it has ended.
-	// Reporting makes it part of the goods' cost, as if it had been known from the start.
+	// Reporting makes it part of the goods' cost, as if it had been known from the start. It needs no Temporal.
+	// Fails with ILLEGAL_TRANSITION if the transfer or order is CANCELLED.
 	AddCharge(ctx context.Context, in *AddChargeRequest, opts ...grpc.CallOption) (*AddChargeResponse, error)
 	// Withdraws a charge. To correct one, void it and add the right one. A repeat changes nothing.
 	VoidCharge(ctx context.Context, in *VoidChargeRequest, opts ...grpc.CallOption) (*VoidChargeResponse, error)
@@ -654,7 +655,8 @@ type TransferServiceServer interface {
 	// Lists purchase orders.
 	ListPurchaseOrders(context.Context, *ListPurchaseOrdersRequest) (*ListPurchaseOrdersResponse, error)
 	// Adds freight, duty or the like to a transfer or a purchase order, also weeks after it has ended.
-	// Reporting makes it part of the goods' cost, as if it had been known from the start.
+	// Reporting makes it part of the goods' cost, as if it had been known from the start. It needs no Temporal.
+	// Fails with ILLEGAL_TRANSITION if the transfer or order is CANCELLED.
 	AddCharge(context.Context, *AddChargeRequest) (*AddChargeResponse, error)
 	// Withdraws a charge. To correct one, void it and add the right one. A repeat changes nothing.
 	VoidCharge(context.Context, *VoidChargeRequest) (*VoidChargeResponse, error)
