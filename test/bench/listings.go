@@ -117,7 +117,10 @@ func (b *bench) timeImport(ctx context.Context, name string, listings int) (floa
 
 func runMeasured(cmd *exec.Cmd) (peakMegabytes float64, err error) {
 	var output strings.Builder
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Stderr = &output
+	if cmd.Stdout == nil {
+		cmd.Stdout = &output
+	}
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}

@@ -34,6 +34,7 @@ type bench struct {
 	Callers     int           `default:"256" help:"Calls in flight."`
 	Connections int32         `default:"16" help:"PostgreSQL connections of each baseline, as many as Tallyport's inventory has."`
 	Earlier     string        `type:"existingfile" help:"Another build of tallyport, which the benchmark earlier compares this tree with."`
+	Entries     int           `default:"5000000" help:"Ledger entries of the benchmark reporting, which has a SKU for every 50, and also runs at a tenth."`
 	Output      string        `default:"bench.json" help:"Where the figures go."`
 
 	dir, binary string
@@ -76,7 +77,7 @@ func (b *bench) benchmarks() []benchmark {
 	if b.Full || b.Only != "" {
 		all = append(all, benchmark{"batch", b.batch}, benchmark{"large", b.large}, benchmark{"by_listing", b.byListing}, benchmark{"import", b.importListings},
 			benchmark{"intake", b.intake}, benchmark{"detection", b.detection}, benchmark{"burst", b.burst}, benchmark{"planted", b.planted},
-			benchmark{"push", b.push}, benchmark{"first_push", b.firstPush}, benchmark{"oversell", b.oversell})
+			benchmark{"push", b.push}, benchmark{"first_push", b.firstPush}, benchmark{"oversell", b.oversell}, benchmark{"reporting", b.reporting})
 	}
 	return all
 }

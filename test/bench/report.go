@@ -54,6 +54,13 @@ var targets = []struct {
 	{"import_100k_seconds", false, 30},
 	{"import_100k_command_mb", false, 300},
 	{"import_100k_server_mb", false, 300},
+	{"reporting_rebuild_seconds", false, 600},
+	{"reporting_slowest_seconds", false, 10},
+	{"reporting_ledger_all_seconds", false, 10},
+	{"reporting_most_command_mb", false, 300},
+	{"reporting_most_service_mb", false, 300},
+	{"reporting_worst_growth", false, 10},
+	{"following_vs_stopped", true, 0.8},
 }
 
 // report prints figures as they come, and keeps them for the JSON file.

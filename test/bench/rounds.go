@@ -28,6 +28,8 @@ type running struct {
 	// beside is SKU mapping, where it runs apart.
 	beside      *rig.Process
 	databaseURL string
+	// env has the settings of its deployment, for starting more of its services.
+	env []string
 }
 
 func (r *running) name() string { return r.kind }
@@ -63,6 +65,7 @@ func (b *bench) serve(ctx context.Context, r *running, alone bool) error {
 	env := slices.Concat(deployment.Env(), b.settings, []string{
 		"TALLYPORT_TOKEN_KEYS=" + b.authority.TokenKeys, "TALLYPORT_RATE_LIMITS=admin=0", "TALLYPORT_SERVICE_TOKEN_FILE=" + serviceFile,
 	})
+	r.env = env
 	binary := cmp.Or(r.binary, b.binary)
 	var at client.Addresses
 	args := []string{"serve", "all"}

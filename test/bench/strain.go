@@ -102,16 +102,10 @@ func (b *bench) large(ctx context.Context) error {
 	defer func() { b.Duration, b.Rounds = duration, rounds }()
 	b.Duration, b.Rounds = largeTime, largeRounds
 	rates, err := b.versus(ctx, func(c *contender) error {
-		conn, err := pgx.Connect(ctx, c.databaseURL+"&search_path=inventory")
-		if err != nil {
+		return fillInBulk(ctx, c.databaseURL, func(tx pgx.Tx) error {
+			_, err := tx.Exec(ctx, queries.Get("fill_past"), pgx.QueryExecModeSimpleProtocol, largeRows-len(c.workload.stock), largeOrders)
 			return err
-		}
-		defer conn.Close(ctx)
-		if _, err := conn.Exec(ctx, queries.Get("fill_past"), pgx.QueryExecModeSimpleProtocol, largeRows-len(c.workload.stock), largeOrders); err != nil {
-			return err
-		}
-		_, err = conn.Exec(ctx, "VACUUM ANALYZE")
-		return err
+		})
 	}, spread("large", "With that past", 10_000, 0).apart(), spread("small", "With none", 10_000, 0).apart())
 	if err == nil {
 		b.report.ratio("large_vs_small", rates[0]/rates[1])

@@ -6,16 +6,6 @@ FROM inventory.feed;
 -- name: fill_past
 -- $1 more stock rows, and $2 orders of one unit each that were reserved and shipped. Their keys
 -- are scattered among those of the orders to come, and the audit passes.
-SET LOCAL maintenance_work_mem = '1GB';
-SET LOCAL work_mem = '1GB';
--- Building the large tables' indexes afterwards is many times faster than filling them.
-CREATE TEMPORARY TABLE rebuilds ON COMMIT DROP AS
-SELECT coalesce(format('ALTER TABLE %s DROP CONSTRAINT ', indrelid::regclass) || conname, 'DROP INDEX ' || indexrelid::regclass) AS removal,
-       coalesce(format('ALTER TABLE %s ADD ', indrelid::regclass) || pg_get_constraintdef(c.oid), pg_get_indexdef(indexrelid)) AS creation
-FROM pg_index
-LEFT JOIN pg_constraint c ON conindid = indexrelid
-WHERE indrelid = ANY (ARRAY['order_keys', 'reservations', 'ledger_rows']::regclass[]);
-DO 'DECLARE r record; BEGIN FOR r IN SELECT * FROM rebuilds LOOP EXECUTE r.removal; END LOOP; END';
 CREATE TEMPORARY TABLE past ON COMMIT DROP AS
 SELECT n AS id, left(md5(n::text), 17) AS order_id, 'SKU-' || lpad((n % $1 % 10000)::text, 5, '0') || '-' || n % $1 / 10000 AS sku
 FROM generate_series(1, $2::bigint) AS n;
@@ -35,4 +25,3 @@ FROM (
     UNION ALL
     SELECT sku, 1, 'east', step.*, id, 'shop', 2 FROM past, (VALUES ('free', 'east', 'reserved', 'reserved'), ('reserved', 'east', 'shipped', 'shipped')) AS step
 ) AS entries;
-DO 'DECLARE r record; BEGIN FOR r IN SELECT * FROM rebuilds LOOP EXECUTE r.creation; END LOOP; END';
