@@ -54,7 +54,7 @@ func (i *interceptor) stream(method string, desc grpc.StreamDesc) grpc.StreamHan
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			return sendFailure(err)
+			return err
 		})
 	}
 }
@@ -93,5 +93,5 @@ func (s *checkedStream) SendMsg(response any) error {
 	if err != nil {
 		return err
 	}
-	return s.room.SendNext(s.ServerStream, response.(proto.Message), size)
+	return sendFailure(s.room.SendNext(s.ServerStream, response.(proto.Message), size))
 }
