@@ -15,7 +15,7 @@ x-service: &service
   # Calls in flight get 10 s.
   stop_grace_period: 15s
   depends_on:
-    postgres: {condition: service_healthy}
+    databases: {condition: service_completed_successfully}
   healthcheck:
     <<: *often
     test: [CMD, /tallyport, health]
@@ -62,6 +62,7 @@ services:
     environment:
       <<: *settings
       TALLYPORT_TRANSFER_DATABASE_URL: postgres://postgres/transfer
+      TALLYPORT_REPORTING_CURRENCY: ${REPORTING_CURRENCY:-USD}
       TALLYPORT_CARRIER_WEBHOOK_LISTEN: ":7081"
       TALLYPORT_CARRIER_WEBHOOK_SECRET: ${CARRIER_WEBHOOK_SECRET:-}
       TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
@@ -92,6 +93,19 @@ services:
       TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
       TALLYPORT_INVENTORY_ADDRESS: inventory:7070
       TALLYPORT_RECONCILIATION_ADDRESS: reconciliation:7070
+
+  reporting:
+    <<: *service
+    command: [serve, reporting]
+    ports: ["127.0.0.1:7076:7070"]
+    environment:
+      <<: *settings
+      TALLYPORT_REPORTING_DATABASE_URL: postgres://postgres/reporting
+      TALLYPORT_REPORTING_CURRENCY: ${REPORTING_CURRENCY:-USD}
+      TALLYPORT_REPORTING_TIMEZONE: ${REPORTING_TIMEZONE:-UTC}
+      TALLYPORT_SKU_MAPPING_ADDRESS: sku-mapping:7070
+      TALLYPORT_INVENTORY_ADDRESS: inventory:7070
+      TALLYPORT_TRANSFER_ADDRESS: transfer:7070
 
   console:
     <<: *service
@@ -124,14 +138,24 @@ services:
     environment:
       POSTGRES_USER: tallyport
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-tallyport}
-    volumes:
-      - postgres:/var/lib/postgresql
-      - ./deploy/databases.sql:/docker-entrypoint-initdb.d/databases.sql:ro
+    volumes: [postgres:/var/lib/postgresql]
     restart: unless-stopped
     healthcheck:
       <<: *often
       # Over TCP, which the image's first-run server does not listen on.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=tallyport]
+
+  # Makes the databases that are missing, and exits. The image's own scripts would run only on an
+  # empty volume, and so miss the database of a service that a later release adds.
+  databases:
+    image: postgres:18
+    command: [psql, --set, ON_ERROR_STOP=1, --file, /databases.sql, "postgres://postgres/postgres"]
+    environment:
+      PGUSER: tallyport
+      PGPASSWORD: ${POSTGRES_PASSWORD:-tallyport}
+    volumes: ["./deploy/databases.sql:/databases.sql:ro"]
+    depends_on:
+      postgres: {condition: service_healthy}
 
   redis:
     image: redis:8

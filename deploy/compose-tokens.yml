@@ -14,4 +14,5 @@ services:
   transfer: *guarded
   reconciliation: *guarded
   channel-sync: *guarded
+  reporting: *guarded
   console: *guarded

@@ -3,7 +3,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: tallyport
-resources: [sku-mapping, inventory, dispatch, transfer, reconciliation, channel-sync, console]
+resources: [sku-mapping, inventory, dispatch, transfer, reconciliation, channel-sync, reporting, console]
 labels:
   - pairs: {app.kubernetes.io/name: tallyport}
     includeSelectors: true

@@ -131,6 +131,25 @@ groups:
           summary: "{{ $value }} purchase orders are past their ETA"
           runbook: docs/operations.md#a-purchase-order-is-stuck
 
+  # Orders do not wait for reporting, so neither of these is critical.
+  - name: tallyport-reports
+    rules:
+      - alert: TallyportReportingFails
+        expr: max(tallyport_reporting_failing) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Reporting cannot read the ledger or the costs, so reports are refused
+          runbook: docs/operations.md#reporting-is-behind
+      # Under a rush of orders it falls behind on purpose.
+      - alert: TallyportReportingBehind
+        expr: max(tallyport_reporting_lag_seconds) > 3600 unless max(tallyport_reporting_failing) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Reporting and its SQL views are {{ $value | humanizeDuration }} behind"
+          runbook: docs/operations.md#reporting-is-behind
+
   - name: tallyport-channels
     rules:
       - alert: TallyportChannelFiguresBehind

@@ -1,6 +1,7 @@
 package blackbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"log/slog"
 	"net/http"
@@ -28,6 +29,7 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 			Build       *struct{}
 			Command     []string
 			Environment map[string]string
+			DependsOn   map[string]struct{ Condition string } `json:"depends_on"`
 			Healthcheck struct{ Test []string }
 			Ports       []struct {
 				HostIP string `json:"host_ip"`
@@ -47,10 +49,10 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 	const temporalUI = "http://localhost:8233/namespaces/default" // a link for the browser, which no service calls
 	l.places[temporalUI] = temporalUI
 	for _, name := range withDatabases {
-		name = strings.ReplaceAll(name, "-", "_")
-		contains(t, checkedIn(t, "deploy/databases.sql"), "CREATE DATABASE "+name+";")
-		l.places["postgres://postgres/"+name] = database.String()
+		l.places["postgres://postgres/"+databaseOf(name)] = database.String()
 	}
+	wantMissingDatabasesMade(t, stack.Services["databases"].Command)
+	delete(stack.Services, "databases") // it exits, and so has no health
 	for name, service := range stack.Services {
 		equal(t, name+" has a health check", len(service.Healthcheck.Test) > 1, true)
 		for _, port := range service.Ports {
@@ -64,6 +66,7 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 				service.Environment[setting] = l.place(value)
 			}
 		}
+		equal(t, name+" waits for", service.DependsOn["databases"].Condition, "service_completed_successfully")
 		equal(t, "--insecure, without which it could not leave loopback", service.Environment["TALLYPORT_INSECURE"], "true")
 		workloads[name] = workload{host: name, args: service.Command, env: service.Environment}
 	}
@@ -81,6 +84,27 @@ func TestTheComposeStackRunsAsProcesses(t *testing.T) {
 	eventually(t, "it is healthy", func() bool { return runProgram(t, "env", command...).code == 0 })
 	ok(t, l.processes["dispatch"].Stop())
 	runProgram(t, "env", command...).failed(t, "/readyz")
+}
+
+func databaseOf(service string) string { return strings.ReplaceAll(service, "-", "_") }
+
+// wantMissingDatabasesMade runs Compose's command on a server that an earlier release has used.
+func wantMissingDatabasesMade(t *testing.T, command []string) {
+	server := sharedStack.Postgres
+	earlier := openDatabase(t, must(server.Database(t.Context(), "inventory"))(t), "public")
+	earlier.exec("CREATE TABLE IF NOT EXISTS kept AS SELECT 1")
+	local := map[string]string{"/databases.sql": checkout + "deploy/databases.sql", "postgres://postgres/postgres": server.URL("postgres")}
+	var args []string
+	for _, arg := range command[1:] {
+		args = append(args, cmp.Or(local[arg], arg))
+	}
+
+	runProgram(t, must(devstack.Find(command[0]))(t), args...).succeeded(t)
+
+	for _, name := range withDatabases {
+		equal(t, "databases of "+name, earlier.count("SELECT count(*) FROM pg_database WHERE datname = $1", databaseOf(name)), 1)
+	}
+	equal(t, "rows kept", earlier.count("SELECT count(*) FROM kept"), 1)
 }
 
 func TestComposeGivesEveryServiceTheOneKeyFile(t *testing.T) {

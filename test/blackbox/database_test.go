@@ -34,13 +34,14 @@ func TestEveryServiceWorksThroughPgBouncerInSessionModeOnly(t *testing.T) {
 	refused.failed(t, "transaction or statement mode", "pool_mode = session")
 
 	outside := newInternet(t)
-	process := startProcess(t, pooled().Env(), "serve", "all")
+	process := startProcess(t, pooled().EnvWithReporting(), "serve", "all")
 	e := newEstate(t, direct, outside, client.Addresses{Default: process.Address})
 	e.settle()
 	e.market.buy(lines{"MUG": 2})
 	e.market.awaitStock("MUG", "10/2/8")
 	e.awaitReported()
 	e.check()
+	wantReportedStockToBeInventorys(t, e.node.Client)
 	equal(t, "a call failed", strings.Contains(process.Output(), `"msg":"call failed"`), false)
 }
 

@@ -21,7 +21,7 @@ import (
 
 // serviceNames has each service after those that it calls.
 var (
-	withDatabases = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync"}
+	withDatabases = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", "channel-sync", "reporting"}
 	serviceNames  = append(slices.Clone(withDatabases), "console")
 )
 
@@ -100,7 +100,7 @@ func (l *layout) trade(options ...grpc.DialOption) {
 	t, at := l.t, func(name string) string { return l.processes[name].Address }
 	e := newEstate(t, rig.Deployment{Name: strings.ToLower(rand.Text())}, l.internet, client.Addresses{
 		SKUMapping: at("sku-mapping"), Inventory: at("inventory"), Dispatch: at("dispatch"),
-		Transfer: at("transfer"), Reconciliation: at("reconciliation"), ChannelSync: at("channel-sync"),
+		Transfer: at("transfer"), Reconciliation: at("reconciliation"), ChannelSync: at("channel-sync"), Reporting: at("reporting"),
 	}, options...)
 	e.settle()
 
@@ -115,6 +115,7 @@ func (l *layout) trade(options ...grpc.DialOption) {
 	e.market.awaitStock("MUG", "9/2/7")
 	e.awaitReported()
 	e.check()
+	wantReportedStockToBeInventorys(t, e.node.Client)
 }
 
 // look finds every panel of the console's pages whole, which takes every service.

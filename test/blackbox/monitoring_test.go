@@ -104,7 +104,7 @@ func notAmong(labels []string, text string) []string {
 func TestAlertsAndPanelsUseWhatAServerExports(t *testing.T) {
 	t.Parallel()
 	d, outside := must(rig.NewDeployment(t.Context(), sharedStack))(t), newInternet(t)
-	process := startProcess(t, d.Env(), "serve", "all")
+	process := startProcess(t, d.EnvWithReporting(), "serve", "all")
 	e := newEstate(t, d, outside, client.Addresses{Default: process.Address})
 	e.settle()
 	shows := func(series, want string) {

@@ -26,7 +26,7 @@ func postgresTool(t testing.TB, name string, args ...string) {
 func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	t.Parallel()
 	d, outside, address := must(rig.NewDeployment(t.Context(), sharedStack))(t), newInternet(t), keptAddress(t)
-	env := append(d.Env(), "TALLYPORT_LISTEN="+address)
+	env := append(d.EnvWithReporting(), "TALLYPORT_LISTEN="+address)
 	process := startProcess(t, env, "serve", "all")
 	e := newEstate(t, d, outside, client.Addresses{Default: address})
 	e.settle()
@@ -53,6 +53,7 @@ func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	eventually(t, "reconciliation has them", func() bool {
 		return books.count("SELECT count(*) FROM orders WHERE order_id = ANY ($1) AND joined #>> '{reservation,state}' = 'confirmed'", vases) == 2
 	})
+	wantReportedStockToBeInventorys(t, e.node.Client)
 	seen := e.head()
 	ok(t, process.Stop())
 
@@ -94,6 +95,7 @@ func TestServicesResumeFromABackupThatOthersAreAheadOf(t *testing.T) {
 	ok(t, e.voyage.clear())
 	e.voyage.wantAt("PORT_ARRIVED, 5 MUG PORT@east")
 	e.check()
+	wantReportedStockToBeInventorys(t, e.node.Client)
 
 	e.books.awaitFindings("ORDER_WITHOUT_RESERVATION set back, ORDER_WITHOUT_RESERVATION vanished")
 	for _, order := range vases {

@@ -62,6 +62,17 @@ func (r Remotes) Connect() (*client.Client, error) {
 	return r.ConnectSplit(client.Addresses{SKUMapping: r.SKUMappingAddress})
 }
 
+// Reporting is Remote for a command that calls the reporting service.
+type Reporting struct {
+	Remote           `embed:""`
+	ReportingAddress string `placeholder:"ADDR" setting:"" help:"Where reporting listens, if not at --address."`
+}
+
+// Connect returns a client that reaches each service where it runs.
+func (r Reporting) Connect() (*client.Client, error) {
+	return r.ConnectSplit(client.Addresses{Reporting: r.ReportingAddress})
+}
+
 // fieldsAsFlags rewords the services' advice, which names the fields of a request.
 var fieldsAsFlags = strings.NewReplacer("accept_shortfall", "--accept-shortfall", "component_lots", "--component-lot")
 
@@ -78,6 +89,8 @@ func Explain(err error) string {
 		return fmt.Sprintf("cannot reach Tallyport: start it with `tallyport dev`, or pass --address, and --tls if it has TLS (%s)", failure.GRPCStatus().Message())
 	case failure.GRPCStatus().Code() == codes.Unauthenticated:
 		return failure.GRPCStatus().Message() + "; this command sends the one in TALLYPORT_TOKEN"
+	case strings.HasPrefix(failure.GRPCStatus().Message(), "unknown service tallyport.reporting."):
+		return "reporting does not run at this address: pass --reporting-address, or start `serve all` with --reporting-database-url"
 	case strings.HasPrefix(failure.GRPCStatus().Message(), "unknown service"):
 		return failure.GRPCStatus().Message() + ": it runs at another address; see --help"
 	default:

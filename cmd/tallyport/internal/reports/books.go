@@ -18,8 +18,8 @@ const monthLayout = "2006-01"
 
 // Status prints how far the reporting service has read.
 type Status struct {
-	operator.Remote `embed:""`
-	JSON            bool `help:"Print it as JSON."`
+	operator.Reporting `embed:""`
+	JSON               bool `help:"Print it as JSON."`
 }
 
 func (s *Status) Run(ctx context.Context) error {
@@ -47,9 +47,9 @@ func (s *Status) Run(ctx context.Context) error {
 
 // Rebuild has the reporting service read everything again.
 type Rebuild struct {
-	Detach          bool `help:"Start it, and do not wait for its end."`
-	Patience        `embed:""`
-	operator.Remote `embed:""`
+	Detach             bool `help:"Start it, and do not wait for its end."`
+	Patience           `embed:""`
+	operator.Reporting `embed:""`
 }
 
 func (r *Rebuild) Run(ctx context.Context) error {
@@ -79,9 +79,9 @@ func (r *Rebuild) Run(ctx context.Context) error {
 
 // MonthChange holds what closing and reopening a month share.
 type MonthChange struct {
-	Month           string `arg:"" help:"The month, as YYYY-MM."`
-	Patience        `embed:""`
-	operator.Remote `embed:""`
+	Month              string `arg:"" help:"The month, as YYYY-MM."`
+	Patience           `embed:""`
+	operator.Reporting `embed:""`
 }
 
 type headed interface{ GetHeading() *reportingv1.Heading }

@@ -24,13 +24,13 @@ const standardOutput = "-"
 
 // Options are the flags that every report has.
 type Options struct {
-	Output          string `xor:"form" placeholder:"FILE" help:"Write a .csv or .xlsx file in place of the table, or with - CSV to standard output."`
-	JSON            bool   `xor:"form" help:"Print one JSON object a line."`
-	Timezone        string `placeholder:"ZONE" help:"The zone of days, months and times, such as Asia/Shanghai; the reporting service's by default."`
-	imports.Dates   `embed:""`
-	AllowStale      bool `help:"Report what the service has read so far, and do not wait until that is everything."`
-	Patience        `embed:""`
-	operator.Remote `embed:""`
+	Output             string `xor:"form" placeholder:"FILE" help:"Write a .csv or .xlsx file in place of the table, or with - CSV to standard output."`
+	JSON               bool   `xor:"form" help:"Print one JSON object a line."`
+	Timezone           string `placeholder:"ZONE" help:"The zone of days, months and times, such as Asia/Shanghai; the reporting service's by default."`
+	imports.Dates      `embed:""`
+	AllowStale         bool `help:"Report what the service has read so far, and do not wait until that is everything."`
+	Patience           `embed:""`
+	operator.Reporting `embed:""`
 }
 
 // Rows are the flags that narrow a report of stock rows.

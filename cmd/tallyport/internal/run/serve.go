@@ -193,6 +193,9 @@ type serveAll struct {
 }
 
 func (c *serveAll) Run(ctx context.Context) error {
+	if c.Configs.Reporting.DatabaseURL == "" {
+		c.logger().WarnContext(ctx, "there are no reports without --reporting-database-url: give it an empty database, and it fills that from the ledger")
+	}
 	return c.serve(ctx, client.Addresses{}, c.Configs.openers()...)
 }
 
