@@ -219,12 +219,12 @@ var policy = map[string]map[string]Rule{
 	// Reports have costs, which a warehouse and an order platform are not shown.
 	"tallyport.reporting.v1.ReportingService": {
 		"ReportStock":         read().byWarehouse(),
-		"ReportMovements":     read().byWarehouse(),
-		"ReportLedger":        read().byWarehouse(),
+		"ReportMovements":     read().byWarehouse().across(ByChannel),
+		"ReportLedger":        read().byWarehouse().across(ByChannel),
 		"ReportSales":         read().byChannel().byWarehouse(),
 		"ReportAgeing":        read().byWarehouse(),
 		"ReportLandedCost":    read(),
-		"ReportReplenishment": read().byWarehouse(),
+		"ReportReplenishment": read().byWarehouse().across(ByChannel),
 		"GetProgress":         read().shared(),
 		"CloseMonth":          allow(Operator),
 		"ReopenMonth":         adminOnly,

@@ -62,7 +62,7 @@ func callEmpty(ctx context.Context, conn *grpc.ClientConn, method protoreflect.M
 
 func TestEveryMethodIsForItsIntendedRoles(t *testing.T) {
 	t.Parallel()
-	g := newGuarded(t, "all", "--rate-limits", "rider=0")
+	g := newGuardedWithReporting(t, "--rate-limits", "rider=0")
 	conns := map[access.Role]*grpc.ClientConn{"": must(client.Dial(g.process.Address, g.tls()))(t)}
 	for _, role := range access.Roles {
 		scope := map[access.Role]access.Scope{access.Rider: rider("A")}[role]
@@ -75,14 +75,14 @@ func TestEveryMethodIsForItsIntendedRoles(t *testing.T) {
 	runProgram(t, must(devstack.Find("grpcurl"))(t), grpcurl...).failed(t, "needs a token")
 	served := runProgram(t, must(devstack.Find("grpcurl"))(t), append([]string{"-H", "authorization: bearer " + g.token(access.Viewer, nil, time.Hour)}, grpcurl...)...).succeeded(t)
 
-	intended, reads := intendedRoles(t), regexp.MustCompile(`^(Get|BatchGet|List|Watch|Preview|Audit$|Resolve$|ResolveKit$|IdentifyProducts$)`)
+	intended, reads := intendedRoles(t), regexp.MustCompile(`^(Get|BatchGet|List|Watch|Preview|Audit$|ReadLedger$|Resolve$|ResolveKit$|IdentifyProducts$)`)
 	for _, service := range regexp.MustCompile(`tallyport\.(\w+)\S+`).FindAllStringSubmatch(served, -1) {
 		methods := must(protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service[0])))(t).(protoreflect.ServiceDescriptor).Methods()
 		for i := range methods.Len() {
 			method := methods.Get(i)
 			name := service[1] + "/" + string(method.Name())
 			allowed := append([]string{"admin"}, intended[name]...)
-			if reads.MatchString(string(method.Name())) {
+			if reads.MatchString(string(method.Name())) || strings.HasPrefix(name, "reporting/Report") {
 				allowed = append(allowed, "viewer", "operator", "service")
 			} else if intended[name] == nil {
 				t.Errorf("%s is not in testdata/roles.md", name)

@@ -25,9 +25,19 @@ type guarded struct {
 }
 
 func newGuarded(t *testing.T, args ...string) *guarded {
+	return newUnserved(t).serve(args...)
+}
+
+// newGuardedWithReporting serves every service, also the one that most tests do without.
+func newGuardedWithReporting(t *testing.T, flags ...string) *guarded {
+	g := newUnserved(t)
+	return g.serve(append([]string{"all", "--reporting-database-url", g.deployment.DatabaseURL}, flags...)...)
+}
+
+func newUnserved(t *testing.T) *guarded {
 	g := &guarded{t: t, authority: must(pki.New(t.TempDir()))(t), deployment: must(rig.NewDeployment(t.Context(), sharedStack))(t)}
 	g.own = must(g.authority.Issue("client"))(t)
-	return g.serve(args...)
+	return g
 }
 
 // serve is the same installation, at another process.

@@ -72,7 +72,7 @@ func (x *trial) rider() string     { return x.mostlyOwn(access.ByRider, "A", "B"
 func fixed(body string) func() string { return func() string { return body } }
 
 func (x *trial) generators() generators {
-	all := generators{}
+	all := reportingCalls()
 	for _, some := range []generators{x.stockCalls(), x.orderCalls(), x.dispatchCalls(), x.transferCalls(), x.purchaseCalls(), x.costCalls(), x.mappingCalls(), x.reconciliationCalls(), x.connectionCalls()} {
 		maps.Copy(all, some)
 	}

@@ -149,7 +149,7 @@ const (
 
 func TestNoCallChangesAnythingOutsideItsTokensScope(t *testing.T) {
 	t.Parallel()
-	g := newGuarded(t, "all", "--rate-limits", "rider=0")
+	g := newGuardedWithReporting(t, "--rate-limits", "rider=0")
 	ownShop := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer ownShop.Close()
 	x := &trial{t: t, g: g, calls: mutatingCalls(), admin: g.dial(access.Admin, nil), db: openDatabase(t, g.deployment.DatabaseURL, "public"), shopURL: ownShop.URL}
