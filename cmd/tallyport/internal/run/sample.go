@@ -18,6 +18,8 @@ func (d *Dev) upWithSample(ctx context.Context) error {
 		return errors.New("--sample calls the services without TLS or a token: load it without those settings, then start the same folder with them and without --sample")
 	case d.Outside.OrderSystemAddress != "":
 		return errors.New("--sample would ask your order system to refund made-up orders: leave out --order-system-address")
+	case d.Money.ReportingCurrency != "USD":
+		return errors.New("--sample has its costs and rates in USD: leave out --reporting-currency")
 	}
 	d.Sandbox = true
 	ctx, stopSample := context.WithCancel(ctx)

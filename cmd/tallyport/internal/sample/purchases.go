@@ -3,7 +3,6 @@ package sample
 import (
 	"time"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 )
@@ -13,7 +12,7 @@ const recalledLot = "M-SPRING"
 func (s script) buy(id string, p product, units int64, dueIn time.Duration) {
 	s.do(s.Transfer.CreatePurchaseOrder(s.ctx, &transferv1.CreatePurchaseOrderRequest{
 		RequestId: "create", PurchaseOrderId: id, Supplier: "Sample Tea Garden 示例茶园", WarehouseId: losAngeles, Eta: ago(-dueIn),
-		Lines: []*transferv1.PurchaseItem{{Sku: p.sku, Quantity: units, UnitCost: &commonv1.Money{Amount: 2 * p.price, Currency: "CNY"}}},
+		Lines: []*transferv1.PurchaseItem{{Sku: p.sku, Quantity: units, UnitCost: p.factoryPrice()}}, ExchangeRate: yuanRate,
 	}))
 }
 
@@ -44,6 +43,7 @@ func (s script) recallMatcha() {
 			RequestId: "ship", ChannelId: webShop, OrderId: order, Carrier: "Sample Post", TrackingNumber: "SAMPLE-" + order,
 		}))
 	}
+	s.billPurchase("PO-201", 180_000)
 	s.do(s.Inventory.BlockLot(s.ctx, &inventoryv1.BlockLotRequest{RequestId: "recall", Sku: matcha.sku, Lot: recalledLot, Reason: "the tins do not seal"}))
 	s.do(s.Inventory.ReturnReservation(s.ctx, &inventoryv1.ReturnReservationRequest{RequestId: "return", ChannelId: webShop, OrderId: "WEB-5001", AwaitInspection: true}))
 }

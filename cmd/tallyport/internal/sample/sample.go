@@ -118,6 +118,8 @@ func (s script) loaded() bool {
 func (s script) load() {
 	s.openWarehouses()
 	s.listProducts()
+	s.costOpeningStock()
+	s.setLeadTimes()
 	var stories errgroup.Group
 	stories.SetLimit(maxStories)
 	tell := func(story func()) { stories.Go(func() error { story(); return nil }) }

@@ -26,9 +26,9 @@ type voyage struct {
 type step func(script, voyage)
 
 var voyages = []voyage{
-	{"TR-101", losAngeles, newJersey, road, cartons(caddy), []step{dispatch, depart(day), arrive, scan, tally, putAway}},
-	{"TR-102", shenzhen, losAngeles, air, cartons(teapot, cup, mug), []step{dispatch, depart(day), arrive, scanWithFaults, tally}},
-	{"TR-103", shenzhen, singapore, sea, cartons(gaiwan, tray), []step{dispatch, depart(day), arrive, orderTruck}},
+	{"TR-101", losAngeles, newJersey, road, cartons(caddy), []step{dispatch, depart(day), arrive, scan, tally, putAway, bill(freight, 6_400)}},
+	{"TR-102", shenzhen, losAngeles, air, cartons(teapot, cup, mug), []step{dispatch, depart(day), arrive, scanWithFaults, tally, bill(freight, 36_000), bill(duty, 7_150)}},
+	{"TR-103", shenzhen, singapore, sea, cartons(gaiwan, tray), []step{dispatch, depart(day), arrive, bill(freight, 9_000), orderTruck}},
 	{"TR-104", shenzhen, newJersey, air, cartons(whisk, infuser), []step{dispatch, depart(day), hold}},
 	{"TR-105", shenzhen, singapore, sea, cartons(teapot, caddy), []step{dispatch, depart(-day)}},
 	{"TR-106", shenzhen, losAngeles, sea, cartons(kettle, teapot, tray), []step{dispatch, depart(16 * day), orderTruckEarly}},
