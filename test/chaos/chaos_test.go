@@ -2,6 +2,7 @@ package main
 
 import (
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"github.com/anishathalye/porcupine"
+
+	rep "github.com/tallyport/tallyport/pkg/api/reporting/v1"
 )
 
 // A short run must break no promise. Its real history is then spoilt in one way at a time, and the
@@ -33,6 +36,7 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 	markets, stray := &h.markets, marketOrder{"amazon", "stray"}
 	sold := slices.Collect(maps.Keys(markets.placed))[0]
 	held := markets.placed[sold]
+	followed, rebuilt := h.reports.followed, &h.reports.rebuilt
 	for name, c := range map[string]struct {
 		check string
 		spoil func() (undo func())
@@ -77,8 +81,17 @@ func TestAShortRunIsCleanAndEachCheckCanFail(t *testing.T) {
 		"one that is reserved under another id": {"marketplace order", func() func() { return edit(&markets.reserved, stray, held) }},
 		"a marketplace that shows too many":     {"marketplace figure", func() func() { return swap(&markets.shown[traded][0], markets.left[traded]+1) }},
 		"a call against the contract":           {"breach", func() func() { return edit(&markets.breaches, "shopee", []string{spentToken}) }},
-		"a bystander that waited":               {"held up", func() func() { return swap(&h.demands, []demand{{took: 2 * time.Second, limit: time.Second}}) }},
-		"a late recovery":                       {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
+		"an entry that reporting missed":        {"reported stock", func() func() { return swap(&h.reports.held[0].Physical, h.reports.held[0].GetPhysical()+1) }},
+		"a bill that counts twice":              {"reported cost", func() func() { return edit(&h.reports.worth, "CARGO-0-0", h.reports.worth["CARGO-0-0"]-freight) }},
+		"movements that do not add up": {"movements", func() func() {
+			unbalanced := &rep.Figure{Units: math.MaxInt32}
+			undoFollowed := swap(&followed.movements[0].Sold, unbalanced)
+			undoRebuilt := swap(&rebuilt.movements[0].Sold, unbalanced)
+			return func() { undoFollowed(); undoRebuilt() }
+		}},
+		"a rebuild that differs":  {"rebuild", func() func() { return swap(&rebuilt.stock[0].Uncosted, -1) }},
+		"a bystander that waited": {"held up", func() func() { return swap(&h.demands, []demand{{took: 2 * time.Second, limit: time.Second}}) }},
+		"a late recovery":         {"slow recovery", func() func() { return edit(&h.recoveries[0].took, "ORDER by replica 0", s.Recovery+time.Second) }},
 	} {
 		undo := c.spoil()
 		if found := h.violations(s.Recovery); len(found) != 1 || !strings.HasPrefix(found[0], c.check+":") {

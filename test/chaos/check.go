@@ -26,6 +26,10 @@ func (h *history) violations(recoverWithin time.Duration) (found []string) {
 		"marketplace order":  h.markets.checkOrders,
 		"marketplace figure": h.markets.checkFigures,
 		"breach":             h.markets.checkContracts,
+		"reported stock":     h.reports.checkStock,
+		"reported cost":      h.reports.checkCosts,
+		"movements":          h.reports.checkMovements,
+		"rebuild":            h.reports.checkRebuild,
 		"held up":            h.checkDemands,
 		"slow recovery":      func(c complain) { h.checkRecoveries(c, recoverWithin) },
 	} {

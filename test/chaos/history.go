@@ -38,6 +38,7 @@ type history struct {
 	feeds          map[string]*feedRecord
 	ownFeed        ownFeed
 	markets        marketRecord
+	reports        reportRecord
 	// purchases and incoming are what the transfer service and inventory, by SKU, say in the end is on its way.
 	purchases, incoming map[string]int64
 	audit               *inv.AuditResponse
@@ -77,7 +78,7 @@ func newHistory() *history {
 		supplied: map[string]int64{}, missing: map[string]int64{}, sold: map[string]int64{}, shortfall: map[string]int64{},
 		taken: map[string]int64{}, owed: map[string][]string{}, refunded: map[string][]string{}, feeds: map[string]*feedRecord{},
 		ownFeed: ownFeed{due: map[int64]uint32{}}, purchases: map[string]int64{}, incoming: map[string]int64{},
-		markets: newMarketRecord(),
+		markets: newMarketRecord(), reports: reportRecord{worth: map[string]int64{}},
 	}
 }
 

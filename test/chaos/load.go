@@ -103,7 +103,7 @@ func (d driver) drive(load *sync.WaitGroup, s *settings, enough <-chan struct{})
 		start(fmt.Sprint("HOT", replica), hotBuyers, 0, func(d driver, id string) { d.through(replica).buyHot(id) })
 	}
 	start("PARCEL", 1+s.Sales/32, 0, func(d driver, id string) { d.deliver(id, rivals) })
-	start("CARGO", 1, workflowPause, func(d driver, id string) { d.transfer(id, math.MaxInt) })
+	start("CARGO", 1, workflowPause, driver.transferAndBill)
 	start("SHORT", 1, workflowPause, func(d driver, id string) { d.compensate(id, 2) })
 	start("BOUGHT", 1, racePause, driver.purchase)
 	start("RECALL", 1, racePause, driver.recall)

@@ -118,7 +118,7 @@ func (r race) closePurchase() {
 func (d driver) placePurchase(warehouse, sku string, units int64) {
 	must(d, d.Transfer.CreatePurchaseOrder, &tra.CreatePurchaseOrderRequest{
 		RequestId: "create", PurchaseOrderId: sku, Supplier: "factory", WarehouseId: warehouse,
-		Eta: timestamppb.New(time.Now().AddDate(0, 1, 0)), Lines: []*tra.PurchaseItem{{Sku: sku, Quantity: units}},
+		Eta: timestamppb.New(time.Now().AddDate(0, 1, 0)), Lines: []*tra.PurchaseItem{{Sku: sku, Quantity: units, UnitCost: cents(unitCost)}},
 	})
 }
 

@@ -31,6 +31,7 @@ func (d driver) readBack() {
 	}) {
 		h.stored[stockOf(s.GetWarehouseId(), s.GetSku())] = describeStock(s)
 		h.incoming[s.GetSku()] += s.GetIncoming()
+		h.reports.held = append(h.reports.held, s)
 	}
 	for _, t := range list(d, d.Dispatch.ListTasks, (*dis.ListTasksResponse).GetTasks, func(token string) *dis.ListTasksRequest {
 		return &dis.ListTasksRequest{IncludeClosed: true, PageSize: pageSize, PageToken: token}
@@ -57,6 +58,7 @@ func (d driver) readBack() {
 		h.refunded[order] = d.orders.refunds(order)
 	}
 	h.audit = fetch(d, d.Inventory.Audit, &inv.AuditRequest{})
+	d.readBackReports()
 }
 
 func (d driver) readBackPurchases() {

@@ -21,8 +21,8 @@ func step[Q any, R interface{ GetTransfer() *tra.Transfer }](d driver, call meth
 	return func() *tra.Transfer { return must(d, call, request).GetTransfer() }
 }
 
-// transfer takes a container abroad, in at most some steps.
-func (d driver) transfer(id string, steps int) {
+// transfer takes a container abroad, in at most some steps, and returns the warehouse that it left.
+func (d driver) transfer(id string, steps int) string {
 	origin, t := pick(d.random, warehouses), d.Transfer
 	none, coming := figures(0, 0, 0), figures(0, 0, cargoUnits)
 	d.receive(origin, id, cargoUnits)
@@ -51,4 +51,5 @@ func (d driver) transfer(id string, steps int) {
 		d.history.expect(stockOf(origin, id), l.origin)
 		d.history.expect(stockOf(abroad, id), l.destination)
 	}
+	return origin
 }

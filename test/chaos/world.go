@@ -27,7 +27,7 @@ const (
 	keyBytes      = 32
 )
 
-var services = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", channelSync}
+var services = []string{"sku-mapping", "inventory", "dispatch", "transfer", "reconciliation", channelSync, "reporting"}
 
 // world is everything that runs. Nothing reaches PostgreSQL, Temporal, a service or the order system
 // but through a link.
@@ -250,7 +250,7 @@ func (w *world) connect(from, to int) (*client.Client, error) {
 	at := func(service string) string { return fronts(w.replicas[service][from:to]) }
 	return client.NewSplit(client.Addresses{
 		Default: at("inventory"), SKUMapping: at("sku-mapping"), Dispatch: at("dispatch"), Transfer: at("transfer"), Reconciliation: at("reconciliation"),
-		ChannelSync: at(channelSync),
+		ChannelSync: at(channelSync), Reporting: at("reporting"),
 	})
 }
 
