@@ -227,6 +227,8 @@ sql:
         <<: *go
         out: services/reporting/internal/store/sqlc
         overrides:
+          - {column: shelves.coming, go_type: &holdings {import: github.com/tallyport/tallyport/services/reporting/internal/replenishment, type: Holdings}}
+          - {column: shelves.drafts, go_type: *holdings}
           - {column: prices.price, go_type: github.com/tallyport/tallyport/pkg/money.Price}
           - {column: opening_costs.price, go_type: github.com/tallyport/tallyport/pkg/money.Price}
 

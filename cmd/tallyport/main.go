@@ -96,6 +96,8 @@ type commands struct {
 		Ageing     reports.Ageing     `cmd:"" help:"Stock by age, and lots by the time to their expiry."`
 		LandedCost reports.LandedCost `cmd:"" help:"Each line of a transfer or purchase order, with its share of each charge."`
 
+		Replenishment reports.Replenishment `cmd:"" help:"How many to send or buy, and by when. Its file imports as a transfer or a purchase order."`
+
 		Status  reports.Status  `cmd:"" help:"Print how far the reporting service has read, and which months are closed."`
 		Rebuild reports.Rebuild `cmd:"" help:"Have the reporting service drop its copy, and read everything again."`
 	} `cmd:"" help:"Print a report, or write it to a file."`

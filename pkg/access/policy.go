@@ -76,6 +76,7 @@ var policy = map[string]map[string]Rule{
 		"ListTransfersWithStock": read(),
 		"VoidRequest":            allow(OrderPlatform, Operator, Service).by(ByChannel, "reservation.channel_id"),
 		"ReadLedger":             read(),
+		"ReadLotDates":           read(),
 		"ListLedgerEntries":      read(OrderPlatform, Warehouse).byChannel().byWarehouse(),
 		"WatchEvents":            read(OrderPlatform, Warehouse).byHandler(ByWarehouse).across(ByChannel),
 		"Audit":                  read(),

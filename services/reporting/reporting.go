@@ -5,6 +5,7 @@ package reporting
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"google.golang.org/grpc"
 
@@ -14,7 +15,9 @@ import (
 	"github.com/tallyport/tallyport/pkg/server"
 	"github.com/tallyport/tallyport/services/reporting/internal/api"
 	"github.com/tallyport/tallyport/services/reporting/internal/books"
+	"github.com/tallyport/tallyport/services/reporting/internal/copies"
 	"github.com/tallyport/tallyport/services/reporting/internal/follow"
+	"github.com/tallyport/tallyport/services/reporting/internal/reorder"
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
 	"github.com/tallyport/tallyport/services/reporting/internal/stream"
 )
@@ -32,6 +35,7 @@ type service struct {
 	store  *store.Store
 	others *client.Client
 	api    *api.Server
+	view   *reorder.View
 }
 
 // Open connects to the database and migrates it. The other services need not be up.
@@ -69,11 +73,13 @@ func Open(ctx context.Context, config Config, env server.Env) (_ server.Service,
 	if err != nil {
 		return nil, err
 	}
+	s.view = reorder.NewView(s.store)
 	follower := follow.New(follow.Config{
 		Log:      env.Log,
 		Store:    s.store,
 		Sources:  follow.Sources{Inventory: s.others.Inventory, Transfer: s.others.Transfer},
 		Settings: books.Settings{Currency: currency, Zone: zone},
+		Copies:   []follow.Copy{copies.Copier{Store: s.store, Others: s.others, Refreshed: s.view.Wake}},
 	})
 	s.api = &api.Server{Store: s.store, Follower: follower, Others: s.others, Reports: stream.NewLimiter(), Currency: currency, Zone: zone}
 	return s, nil
@@ -85,7 +91,12 @@ func (s *service) Register(registrar grpc.ServiceRegistrar) {
 	reportingv1.RegisterReportingServiceServer(registrar, s.api)
 }
 
-func (s *service) Run(ctx context.Context) { s.api.Follower.Run(ctx) }
+func (s *service) Run(ctx context.Context) {
+	var jobs sync.WaitGroup
+	jobs.Go(func() { s.api.Follower.Run(ctx) })
+	jobs.Go(func() { server.Every(ctx, s.env.Log, "refresh the replenishment view", 0, s.view.RefreshWhenWoken) })
+	jobs.Wait()
+}
 
 func (s *service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
 

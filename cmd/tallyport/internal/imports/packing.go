@@ -23,10 +23,10 @@ import (
 
 // Transfer creates a transfer from a packing list.
 type Transfer struct {
-	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, cartons, units per carton, unit value, currency, lot and expiry."`
+	File      string  `arg:"" help:"A packing list with the columns sku and quantity, and perhaps carton, cartons, units per carton, unit value, currency, lot and expiry; or a replenishment report."`
 	ID        string  `required:"" placeholder:"ID" help:"The new transfer's id."`
-	From      string  `required:"" placeholder:"ID" help:"The origin warehouse."`
-	To        string  `required:"" placeholder:"ID" help:"The destination warehouse."`
+	From      string  `placeholder:"ID" help:"The origin warehouse. Of a replenishment report, it picks the rows."`
+	To        string  `placeholder:"ID" help:"The destination warehouse. Of a replenishment report, it picks the rows."`
 	Mode      string  `enum:"ocean,air,road,rail,express" default:"ocean" help:"ocean, air, road, rail or express."`
 	Tolerance float64 `default:"2" placeholder:"PERCENT" help:"How far a line's count may be off without an exception (${default})."`
 	Packing   `embed:""`
@@ -63,11 +63,12 @@ func (t *Transfer) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Lines, err = t.readLines(t.File, t.Options, r)
+	err = t.readGoods(request, r)
 	if err != nil {
 		return err
 	}
-	if err := apierr.Validate(request); err != nil {
+	err = apierr.Validate(request)
+	if err != nil {
 		return err
 	}
 	c, err := t.ConnectSplit(client.Addresses{Inventory: t.InventoryAddress, SKUMapping: t.SKUMappingAddress})
@@ -103,7 +104,7 @@ func (t *Transfer) request() (*transferv1.CreateTransferRequest, error) {
 		return nil, errors.New("--tolerance must be from 0 to 100")
 	}
 	request := &transferv1.CreateTransferRequest{
-		RequestId: "create", TransferId: t.ID, OriginWarehouseId: t.From, DestinationWarehouseId: t.To,
+		RequestId: "create", TransferId: t.ID,
 		Mode: enum.Map[string, transferv1.TransportMode]().Proto(t.Mode), ToleranceBasisPoints: new(int32(math.Round(t.Tolerance * 100))),
 	}
 	if t.Underway == "" {

@@ -22,36 +22,51 @@ type Packing struct {
 	Dates            `embed:""`
 }
 
-func (p Packing) readLines(path string, o Options, r *report) (lines []*transferv1.Line, err error) {
-	var withoutCarton []table.Place
-	err = o.eachRow(path, packingLayouts, r, func(row *table.Row) error {
-		line := p.lineOf(row)
-		if !r.good(row) {
-			return nil
-		}
-		if line.GetCartonId() == "" {
-			withoutCarton = append(withoutCarton, row.Place())
-		}
-		lines = append(lines, line)
-		if len(lines) > maxPackingRows {
-			return fmt.Errorf("it has more than %d rows: leave out the cartons, or make two transfers", maxPackingRows)
-		}
+// packingList gathers rows into lines.
+type packingList struct {
+	Packing
+	report        *report
+	lines         []*transferv1.Line
+	withoutCarton []table.Place
+}
+
+func (p Packing) readLines(path string, o Options, r *report) ([]*transferv1.Line, error) {
+	list := &packingList{Packing: p, report: r}
+	err := o.eachRow(path, packingLayouts, r, list.add)
+	if err != nil {
+		return nil, err
+	}
+	return list.finish(path)
+}
+
+func (l *packingList) add(row *table.Row) error {
+	line := l.lineOf(row)
+	if !l.report.good(row) {
 		return nil
-	})
-	if len(withoutCarton) < len(lines) {
-		for _, place := range withoutCarton {
-			r.bad(place, "has no carton, though other rows do")
+	}
+	if line.GetCartonId() == "" {
+		l.withoutCarton = append(l.withoutCarton, row.Place())
+	}
+	l.lines = append(l.lines, line)
+	if len(l.lines) > maxPackingRows {
+		return fmt.Errorf("it has more than %d rows: leave out the cartons, or make two transfers", maxPackingRows)
+	}
+	return nil
+}
+
+func (l *packingList) finish(path string) ([]*transferv1.Line, error) {
+	if len(l.withoutCarton) < len(l.lines) {
+		for _, place := range l.withoutCarton {
+			l.report.bad(place, "has no carton, though other rows do")
 		}
 	}
 	switch {
-	case err != nil:
-		return nil, err
-	case r.badRows > 0:
-		return nil, fmt.Errorf("bad rows: %d; nothing was changed", r.badRows)
-	case len(lines) == 0:
+	case l.report.badRows > 0:
+		return nil, fmt.Errorf("bad rows: %d; nothing was changed", l.report.badRows)
+	case len(l.lines) == 0:
 		return nil, fmt.Errorf("%s has no lines", path)
 	}
-	return lines, nil
+	return l.lines, nil
 }
 
 func (p Packing) lineOf(row *table.Row) *transferv1.Line {

@@ -14,7 +14,7 @@ import (
 
 // Purchase creates the purchase orders in a file.
 type Purchase struct {
-	File          string `arg:"" help:"A file with the columns sku and quantity, and perhaps unit cost, currency, purchase order, supplier, warehouse and eta."`
+	File          string `arg:"" help:"A file with the columns sku and quantity, and perhaps unit cost, currency, purchase order, supplier, warehouse and eta; or a replenishment report, whose rows --supplier and --warehouse pick."`
 	ID            string `placeholder:"ID" help:"The new order's id, if the file has none."`
 	PurchaseTerms `embed:""`
 }
@@ -47,6 +47,7 @@ func (s purchaseSummary) String() string {
 func (p *Purchase) Run(ctx context.Context) error {
 	r := newReport()
 	defer r.flush()
+	p.takesAdvice = true
 	orders, err := p.readOrders(p.File, p.ID, r)
 	if err != nil {
 		return err

@@ -24,6 +24,9 @@ type PurchaseTerms struct {
 	RoundCosts bool   `help:"Round a unit cost that is finer than its currency's minor unit, and say so."`
 	Times      `embed:""`
 	Options    `embed:""`
+
+	// takesAdvice lets the file be a replenishment report, which is never the whole of an order that exists.
+	takesAdvice bool
 }
 
 // filedOrder is a purchase order as a file has it.
@@ -58,7 +61,7 @@ func (t *PurchaseTerms) readOrders(path, id string, r *report) ([]*filedOrder, e
 		return nil, err
 	}
 	f := &purchaseFile{PurchaseTerms: t, id: id, clock: clock, report: r, byID: map[string]*filedOrder{}}
-	err = t.eachRow(path, purchaseLayouts, r, f.add)
+	f, err = f.read(path)
 	switch {
 	case err != nil:
 		return nil, err

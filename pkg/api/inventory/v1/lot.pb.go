@@ -506,6 +506,174 @@ func (x *ListLotsResponse) GetAsOfSequence() int64 {
 	return 0
 }
 
+type ReadLotDatesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The through_revision of the last answer, or 0 for the beginning.
+	AfterRevision int64 `protobuf:"varint,1,opt,name=after_revision,json=afterRevision,proto3" json:"after_revision,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadLotDatesRequest) Reset() {
+	*x = ReadLotDatesRequest{}
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadLotDatesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadLotDatesRequest) ProtoMessage() {}
+
+func (x *ReadLotDatesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadLotDatesRequest.ProtoReflect.Descriptor instead.
+func (*ReadLotDatesRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ReadLotDatesRequest) GetAfterRevision() int64 {
+	if x != nil {
+		return x.AfterRevision
+	}
+	return 0
+}
+
+type ReadLotDatesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 2000 lots that are new or have changed since, also those with no units left.
+	Dates           []*LotDate `protobuf:"bytes,1,rep,name=dates,proto3" json:"dates,omitempty"`
+	ThroughRevision int64      `protobuf:"varint,2,opt,name=through_revision,json=throughRevision,proto3" json:"through_revision,omitempty"`
+	// There is more if it is above through_revision. If it is below after_revision, inventory has been restored from a backup.
+	HeadRevision  int64 `protobuf:"varint,3,opt,name=head_revision,json=headRevision,proto3" json:"head_revision,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadLotDatesResponse) Reset() {
+	*x = ReadLotDatesResponse{}
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadLotDatesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadLotDatesResponse) ProtoMessage() {}
+
+func (x *ReadLotDatesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadLotDatesResponse.ProtoReflect.Descriptor instead.
+func (*ReadLotDatesResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ReadLotDatesResponse) GetDates() []*LotDate {
+	if x != nil {
+		return x.Dates
+	}
+	return nil
+}
+
+func (x *ReadLotDatesResponse) GetThroughRevision() int64 {
+	if x != nil {
+		return x.ThroughRevision
+	}
+	return 0
+}
+
+func (x *ReadLotDatesResponse) GetHeadRevision() int64 {
+	if x != nil {
+		return x.HeadRevision
+	}
+	return 0
+}
+
+type LotDate struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Sku   string                 `protobuf:"bytes,1,opt,name=sku,proto3" json:"sku,omitempty"`
+	// As the ledger spells it.
+	Lot           string `protobuf:"bytes,2,opt,name=lot,proto3" json:"lot,omitempty"`
+	ExpiryDate    string `protobuf:"bytes,3,opt,name=expiry_date,json=expiryDate,proto3" json:"expiry_date,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LotDate) Reset() {
+	*x = LotDate{}
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LotDate) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LotDate) ProtoMessage() {}
+
+func (x *LotDate) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LotDate.ProtoReflect.Descriptor instead.
+func (*LotDate) Descriptor() ([]byte, []int) {
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *LotDate) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *LotDate) GetLot() string {
+	if x != nil {
+		return x.Lot
+	}
+	return ""
+}
+
+func (x *LotDate) GetExpiryDate() string {
+	if x != nil {
+		return x.ExpiryDate
+	}
+	return ""
+}
+
 type BlockLotRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Scoped to the lot.
@@ -520,7 +688,7 @@ type BlockLotRequest struct {
 
 func (x *BlockLotRequest) Reset() {
 	*x = BlockLotRequest{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -532,7 +700,7 @@ func (x *BlockLotRequest) String() string {
 func (*BlockLotRequest) ProtoMessage() {}
 
 func (x *BlockLotRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[4]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -545,7 +713,7 @@ func (x *BlockLotRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlockLotRequest.ProtoReflect.Descriptor instead.
 func (*BlockLotRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{4}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BlockLotRequest) GetRequestId() string {
@@ -588,7 +756,7 @@ type BlockLotResponse struct {
 
 func (x *BlockLotResponse) Reset() {
 	*x = BlockLotResponse{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -600,7 +768,7 @@ func (x *BlockLotResponse) String() string {
 func (*BlockLotResponse) ProtoMessage() {}
 
 func (x *BlockLotResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[5]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -613,7 +781,7 @@ func (x *BlockLotResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlockLotResponse.ProtoReflect.Descriptor instead.
 func (*BlockLotResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{5}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *BlockLotResponse) GetLots() []*Lot {
@@ -644,7 +812,7 @@ type UnblockLotRequest struct {
 
 func (x *UnblockLotRequest) Reset() {
 	*x = UnblockLotRequest{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -656,7 +824,7 @@ func (x *UnblockLotRequest) String() string {
 func (*UnblockLotRequest) ProtoMessage() {}
 
 func (x *UnblockLotRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[6]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -669,7 +837,7 @@ func (x *UnblockLotRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnblockLotRequest.ProtoReflect.Descriptor instead.
 func (*UnblockLotRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{6}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *UnblockLotRequest) GetRequestId() string {
@@ -712,7 +880,7 @@ type UnblockLotResponse struct {
 
 func (x *UnblockLotResponse) Reset() {
 	*x = UnblockLotResponse{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -724,7 +892,7 @@ func (x *UnblockLotResponse) String() string {
 func (*UnblockLotResponse) ProtoMessage() {}
 
 func (x *UnblockLotResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[7]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -737,7 +905,7 @@ func (x *UnblockLotResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnblockLotResponse.ProtoReflect.Descriptor instead.
 func (*UnblockLotResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{7}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *UnblockLotResponse) GetLots() []*Lot {
@@ -769,7 +937,7 @@ type CorrectLotExpiryRequest struct {
 
 func (x *CorrectLotExpiryRequest) Reset() {
 	*x = CorrectLotExpiryRequest{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -781,7 +949,7 @@ func (x *CorrectLotExpiryRequest) String() string {
 func (*CorrectLotExpiryRequest) ProtoMessage() {}
 
 func (x *CorrectLotExpiryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[8]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -794,7 +962,7 @@ func (x *CorrectLotExpiryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CorrectLotExpiryRequest.ProtoReflect.Descriptor instead.
 func (*CorrectLotExpiryRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{8}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CorrectLotExpiryRequest) GetRequestId() string {
@@ -844,7 +1012,7 @@ type CorrectLotExpiryResponse struct {
 
 func (x *CorrectLotExpiryResponse) Reset() {
 	*x = CorrectLotExpiryResponse{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -856,7 +1024,7 @@ func (x *CorrectLotExpiryResponse) String() string {
 func (*CorrectLotExpiryResponse) ProtoMessage() {}
 
 func (x *CorrectLotExpiryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[9]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -869,7 +1037,7 @@ func (x *CorrectLotExpiryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CorrectLotExpiryResponse.ProtoReflect.Descriptor instead.
 func (*CorrectLotExpiryResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{9}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CorrectLotExpiryResponse) GetLots() []*Lot {
@@ -901,7 +1069,7 @@ type LotChanged struct {
 
 func (x *LotChanged) Reset() {
 	*x = LotChanged{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -913,7 +1081,7 @@ func (x *LotChanged) String() string {
 func (*LotChanged) ProtoMessage() {}
 
 func (x *LotChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[10]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -926,7 +1094,7 @@ func (x *LotChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LotChanged.ProtoReflect.Descriptor instead.
 func (*LotChanged) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{10}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *LotChanged) GetSku() string {
@@ -988,7 +1156,7 @@ type RegradeStockRequest struct {
 
 func (x *RegradeStockRequest) Reset() {
 	*x = RegradeStockRequest{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1000,7 +1168,7 @@ func (x *RegradeStockRequest) String() string {
 func (*RegradeStockRequest) ProtoMessage() {}
 
 func (x *RegradeStockRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[11]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1013,7 +1181,7 @@ func (x *RegradeStockRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegradeStockRequest.ProtoReflect.Descriptor instead.
 func (*RegradeStockRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RegradeStockRequest) GetRequestId() string {
@@ -1097,7 +1265,7 @@ type RegradeStockResponse struct {
 
 func (x *RegradeStockResponse) Reset() {
 	*x = RegradeStockResponse{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1109,7 +1277,7 @@ func (x *RegradeStockResponse) String() string {
 func (*RegradeStockResponse) ProtoMessage() {}
 
 func (x *RegradeStockResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[12]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1122,7 +1290,7 @@ func (x *RegradeStockResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RegradeStockResponse.ProtoReflect.Descriptor instead.
 func (*RegradeStockResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_inventory_v1_lot_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RegradeStockResponse) GetStock() *Stock {
@@ -1151,7 +1319,7 @@ type Lot_Content struct {
 
 func (x *Lot_Content) Reset() {
 	*x = Lot_Content{}
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1163,7 +1331,7 @@ func (x *Lot_Content) String() string {
 func (*Lot_Content) ProtoMessage() {}
 
 func (x *Lot_Content) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[13]
+	mi := &file_tallyport_inventory_v1_lot_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1242,7 +1410,18 @@ const file_tallyport_inventory_v1_lot_proto_rawDesc = "" +
 	"\x10ListLotsResponse\x12/\n" +
 	"\x04lots\x18\x01 \x03(\v2\x1b.tallyport.inventory.v1.LotR\x04lots\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"\x85\x01\n" +
+	"\x0eas_of_sequence\x18\x03 \x01(\x03R\fasOfSequence\"E\n" +
+	"\x13ReadLotDatesRequest\x12.\n" +
+	"\x0eafter_revision\x18\x01 \x01(\x03B\a\xbaH\x04\"\x02(\x00R\rafterRevision\"\x9d\x01\n" +
+	"\x14ReadLotDatesResponse\x125\n" +
+	"\x05dates\x18\x01 \x03(\v2\x1f.tallyport.inventory.v1.LotDateR\x05dates\x12)\n" +
+	"\x10through_revision\x18\x02 \x01(\x03R\x0fthroughRevision\x12#\n" +
+	"\rhead_revision\x18\x03 \x01(\x03R\fheadRevision\"N\n" +
+	"\aLotDate\x12\x10\n" +
+	"\x03sku\x18\x01 \x01(\tR\x03sku\x12\x10\n" +
+	"\x03lot\x18\x02 \x01(\tR\x03lot\x12\x1f\n" +
+	"\vexpiry_date\x18\x03 \x01(\tR\n" +
+	"expiryDate\"\x85\x01\n" +
 	"\x0fBlockLotRequest\x12(\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\trequestId\x12\x10\n" +
@@ -1324,7 +1503,7 @@ func file_tallyport_inventory_v1_lot_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_inventory_v1_lot_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tallyport_inventory_v1_lot_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_tallyport_inventory_v1_lot_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_tallyport_inventory_v1_lot_proto_goTypes = []any{
 	(LotState)(0),                    // 0: tallyport.inventory.v1.LotState
 	(Grade)(0),                       // 1: tallyport.inventory.v1.Grade
@@ -1332,38 +1511,42 @@ var file_tallyport_inventory_v1_lot_proto_goTypes = []any{
 	(*LotBlock)(nil),                 // 3: tallyport.inventory.v1.LotBlock
 	(*ListLotsRequest)(nil),          // 4: tallyport.inventory.v1.ListLotsRequest
 	(*ListLotsResponse)(nil),         // 5: tallyport.inventory.v1.ListLotsResponse
-	(*BlockLotRequest)(nil),          // 6: tallyport.inventory.v1.BlockLotRequest
-	(*BlockLotResponse)(nil),         // 7: tallyport.inventory.v1.BlockLotResponse
-	(*UnblockLotRequest)(nil),        // 8: tallyport.inventory.v1.UnblockLotRequest
-	(*UnblockLotResponse)(nil),       // 9: tallyport.inventory.v1.UnblockLotResponse
-	(*CorrectLotExpiryRequest)(nil),  // 10: tallyport.inventory.v1.CorrectLotExpiryRequest
-	(*CorrectLotExpiryResponse)(nil), // 11: tallyport.inventory.v1.CorrectLotExpiryResponse
-	(*LotChanged)(nil),               // 12: tallyport.inventory.v1.LotChanged
-	(*RegradeStockRequest)(nil),      // 13: tallyport.inventory.v1.RegradeStockRequest
-	(*RegradeStockResponse)(nil),     // 14: tallyport.inventory.v1.RegradeStockResponse
-	(*Lot_Content)(nil),              // 15: tallyport.inventory.v1.Lot.Content
-	(*timestamppb.Timestamp)(nil),    // 16: google.protobuf.Timestamp
-	(*Stock)(nil),                    // 17: tallyport.inventory.v1.Stock
+	(*ReadLotDatesRequest)(nil),      // 6: tallyport.inventory.v1.ReadLotDatesRequest
+	(*ReadLotDatesResponse)(nil),     // 7: tallyport.inventory.v1.ReadLotDatesResponse
+	(*LotDate)(nil),                  // 8: tallyport.inventory.v1.LotDate
+	(*BlockLotRequest)(nil),          // 9: tallyport.inventory.v1.BlockLotRequest
+	(*BlockLotResponse)(nil),         // 10: tallyport.inventory.v1.BlockLotResponse
+	(*UnblockLotRequest)(nil),        // 11: tallyport.inventory.v1.UnblockLotRequest
+	(*UnblockLotResponse)(nil),       // 12: tallyport.inventory.v1.UnblockLotResponse
+	(*CorrectLotExpiryRequest)(nil),  // 13: tallyport.inventory.v1.CorrectLotExpiryRequest
+	(*CorrectLotExpiryResponse)(nil), // 14: tallyport.inventory.v1.CorrectLotExpiryResponse
+	(*LotChanged)(nil),               // 15: tallyport.inventory.v1.LotChanged
+	(*RegradeStockRequest)(nil),      // 16: tallyport.inventory.v1.RegradeStockRequest
+	(*RegradeStockResponse)(nil),     // 17: tallyport.inventory.v1.RegradeStockResponse
+	(*Lot_Content)(nil),              // 18: tallyport.inventory.v1.Lot.Content
+	(*timestamppb.Timestamp)(nil),    // 19: google.protobuf.Timestamp
+	(*Stock)(nil),                    // 20: tallyport.inventory.v1.Stock
 }
 var file_tallyport_inventory_v1_lot_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.Lot.state:type_name -> tallyport.inventory.v1.LotState
 	3,  // 1: tallyport.inventory.v1.Lot.block:type_name -> tallyport.inventory.v1.LotBlock
-	15, // 2: tallyport.inventory.v1.Lot.contents:type_name -> tallyport.inventory.v1.Lot.Content
-	16, // 3: tallyport.inventory.v1.LotBlock.block_time:type_name -> google.protobuf.Timestamp
+	18, // 2: tallyport.inventory.v1.Lot.contents:type_name -> tallyport.inventory.v1.Lot.Content
+	19, // 3: tallyport.inventory.v1.LotBlock.block_time:type_name -> google.protobuf.Timestamp
 	2,  // 4: tallyport.inventory.v1.ListLotsResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	2,  // 5: tallyport.inventory.v1.BlockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	2,  // 6: tallyport.inventory.v1.UnblockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	2,  // 7: tallyport.inventory.v1.CorrectLotExpiryResponse.lots:type_name -> tallyport.inventory.v1.Lot
-	3,  // 8: tallyport.inventory.v1.LotChanged.block:type_name -> tallyport.inventory.v1.LotBlock
-	1,  // 9: tallyport.inventory.v1.RegradeStockRequest.from:type_name -> tallyport.inventory.v1.Grade
-	1,  // 10: tallyport.inventory.v1.RegradeStockRequest.to:type_name -> tallyport.inventory.v1.Grade
-	16, // 11: tallyport.inventory.v1.RegradeStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
-	17, // 12: tallyport.inventory.v1.RegradeStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	8,  // 5: tallyport.inventory.v1.ReadLotDatesResponse.dates:type_name -> tallyport.inventory.v1.LotDate
+	2,  // 6: tallyport.inventory.v1.BlockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	2,  // 7: tallyport.inventory.v1.UnblockLotResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	2,  // 8: tallyport.inventory.v1.CorrectLotExpiryResponse.lots:type_name -> tallyport.inventory.v1.Lot
+	3,  // 9: tallyport.inventory.v1.LotChanged.block:type_name -> tallyport.inventory.v1.LotBlock
+	1,  // 10: tallyport.inventory.v1.RegradeStockRequest.from:type_name -> tallyport.inventory.v1.Grade
+	1,  // 11: tallyport.inventory.v1.RegradeStockRequest.to:type_name -> tallyport.inventory.v1.Grade
+	19, // 12: tallyport.inventory.v1.RegradeStockRequest.occurred_at:type_name -> google.protobuf.Timestamp
+	20, // 13: tallyport.inventory.v1.RegradeStockResponse.stock:type_name -> tallyport.inventory.v1.Stock
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_inventory_v1_lot_proto_init() }
@@ -1378,7 +1561,7 @@ func file_tallyport_inventory_v1_lot_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_inventory_v1_lot_proto_rawDesc), len(file_tallyport_inventory_v1_lot_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   14,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

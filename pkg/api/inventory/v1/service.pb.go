@@ -24,7 +24,7 @@ var File_tallyport_inventory_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xbc+\n" +
+	"$tallyport/inventory/v1/service.proto\x12\x16tallyport.inventory.v1\x1a&tallyport/inventory/v1/allotment.proto\x1a\"tallyport/inventory/v1/event.proto\x1a tallyport/inventory/v1/kit.proto\x1a#tallyport/inventory/v1/ledger.proto\x1a tallyport/inventory/v1/lot.proto\x1a$tallyport/inventory/v1/network.proto\x1a'tallyport/inventory/v1/operations.proto\x1a%tallyport/inventory/v1/platform.proto\x1a(tallyport/inventory/v1/reservation.proto\x1a\"tallyport/inventory/v1/stock.proto\x1a%tallyport/inventory/v1/transfer.proto2\xac,\n" +
 	"\x10InventoryService\x12r\n" +
 	"\x0fCreateWarehouse\x12..tallyport.inventory.v1.CreateWarehouseRequest\x1a/.tallyport.inventory.v1.CreateWarehouseResponse\x12i\n" +
 	"\fSetWarehouse\x12+.tallyport.inventory.v1.SetWarehouseRequest\x1a,.tallyport.inventory.v1.SetWarehouseResponse\x12n\n" +
@@ -46,7 +46,8 @@ const file_tallyport_inventory_v1_service_proto_rawDesc = "" +
 	"\x13RecordPlatformSales\x122.tallyport.inventory.v1.RecordPlatformSalesRequest\x1a3.tallyport.inventory.v1.RecordPlatformSalesResponse\x12i\n" +
 	"\fRegradeStock\x12+.tallyport.inventory.v1.RegradeStockRequest\x1a,.tallyport.inventory.v1.RegradeStockResponse\x12f\n" +
 	"\vAssembleKit\x12*.tallyport.inventory.v1.AssembleKitRequest\x1a+.tallyport.inventory.v1.AssembleKitResponse\x12b\n" +
-	"\bListLots\x12'.tallyport.inventory.v1.ListLotsRequest\x1a(.tallyport.inventory.v1.ListLotsResponse\"\x03\x90\x02\x01\x12]\n" +
+	"\bListLots\x12'.tallyport.inventory.v1.ListLotsRequest\x1a(.tallyport.inventory.v1.ListLotsResponse\"\x03\x90\x02\x01\x12n\n" +
+	"\fReadLotDates\x12+.tallyport.inventory.v1.ReadLotDatesRequest\x1a,.tallyport.inventory.v1.ReadLotDatesResponse\"\x03\x90\x02\x01\x12]\n" +
 	"\bBlockLot\x12'.tallyport.inventory.v1.BlockLotRequest\x1a(.tallyport.inventory.v1.BlockLotResponse\x12c\n" +
 	"\n" +
 	"UnblockLot\x12).tallyport.inventory.v1.UnblockLotRequest\x1a*.tallyport.inventory.v1.UnblockLotResponse\x12u\n" +
@@ -100,86 +101,88 @@ var file_tallyport_inventory_v1_service_proto_goTypes = []any{
 	(*RegradeStockRequest)(nil),            // 15: tallyport.inventory.v1.RegradeStockRequest
 	(*AssembleKitRequest)(nil),             // 16: tallyport.inventory.v1.AssembleKitRequest
 	(*ListLotsRequest)(nil),                // 17: tallyport.inventory.v1.ListLotsRequest
-	(*BlockLotRequest)(nil),                // 18: tallyport.inventory.v1.BlockLotRequest
-	(*UnblockLotRequest)(nil),              // 19: tallyport.inventory.v1.UnblockLotRequest
-	(*CorrectLotExpiryRequest)(nil),        // 20: tallyport.inventory.v1.CorrectLotExpiryRequest
-	(*GetAvailabilityRequest)(nil),         // 21: tallyport.inventory.v1.GetAvailabilityRequest
-	(*ReserveRequest)(nil),                 // 22: tallyport.inventory.v1.ReserveRequest
-	(*BatchReserveRequest)(nil),            // 23: tallyport.inventory.v1.BatchReserveRequest
-	(*GetReservationRequest)(nil),          // 24: tallyport.inventory.v1.GetReservationRequest
-	(*BatchGetReservationsRequest)(nil),    // 25: tallyport.inventory.v1.BatchGetReservationsRequest
-	(*ListReservationsRequest)(nil),        // 26: tallyport.inventory.v1.ListReservationsRequest
-	(*ConfirmReservationRequest)(nil),      // 27: tallyport.inventory.v1.ConfirmReservationRequest
-	(*AmendReservationRequest)(nil),        // 28: tallyport.inventory.v1.AmendReservationRequest
-	(*ReleaseReservationRequest)(nil),      // 29: tallyport.inventory.v1.ReleaseReservationRequest
-	(*ShipReservationRequest)(nil),         // 30: tallyport.inventory.v1.ShipReservationRequest
-	(*ReturnReservationRequest)(nil),       // 31: tallyport.inventory.v1.ReturnReservationRequest
-	(*UndoShipmentRequest)(nil),            // 32: tallyport.inventory.v1.UndoShipmentRequest
-	(*FreezeReservationRequest)(nil),       // 33: tallyport.inventory.v1.FreezeReservationRequest
-	(*UnfreezeReservationRequest)(nil),     // 34: tallyport.inventory.v1.UnfreezeReservationRequest
-	(*RelocateReservationRequest)(nil),     // 35: tallyport.inventory.v1.RelocateReservationRequest
-	(*CreateAllotmentRequest)(nil),         // 36: tallyport.inventory.v1.CreateAllotmentRequest
-	(*EndAllotmentRequest)(nil),            // 37: tallyport.inventory.v1.EndAllotmentRequest
-	(*ListAllotmentsRequest)(nil),          // 38: tallyport.inventory.v1.ListAllotmentsRequest
-	(*MoveStockRequest)(nil),               // 39: tallyport.inventory.v1.MoveStockRequest
-	(*GetTransferStockRequest)(nil),        // 40: tallyport.inventory.v1.GetTransferStockRequest
-	(*ListTransfersWithStockRequest)(nil),  // 41: tallyport.inventory.v1.ListTransfersWithStockRequest
-	(*VoidRequestRequest)(nil),             // 42: tallyport.inventory.v1.VoidRequestRequest
-	(*ReadLedgerRequest)(nil),              // 43: tallyport.inventory.v1.ReadLedgerRequest
-	(*ListLedgerEntriesRequest)(nil),       // 44: tallyport.inventory.v1.ListLedgerEntriesRequest
-	(*WatchEventsRequest)(nil),             // 45: tallyport.inventory.v1.WatchEventsRequest
-	(*AuditRequest)(nil),                   // 46: tallyport.inventory.v1.AuditRequest
-	(*RefreshGateRequest)(nil),             // 47: tallyport.inventory.v1.RefreshGateRequest
-	(*GetTrafficStatsRequest)(nil),         // 48: tallyport.inventory.v1.GetTrafficStatsRequest
-	(*CreateWarehouseResponse)(nil),        // 49: tallyport.inventory.v1.CreateWarehouseResponse
-	(*SetWarehouseResponse)(nil),           // 50: tallyport.inventory.v1.SetWarehouseResponse
-	(*GetWarehouseResponse)(nil),           // 51: tallyport.inventory.v1.GetWarehouseResponse
-	(*ListWarehousesResponse)(nil),         // 52: tallyport.inventory.v1.ListWarehousesResponse
-	(*SetChannelResponse)(nil),             // 53: tallyport.inventory.v1.SetChannelResponse
-	(*GetChannelResponse)(nil),             // 54: tallyport.inventory.v1.GetChannelResponse
-	(*ListChannelsResponse)(nil),           // 55: tallyport.inventory.v1.ListChannelsResponse
-	(*AdjustStockResponse)(nil),            // 56: tallyport.inventory.v1.AdjustStockResponse
-	(*CountStockResponse)(nil),             // 57: tallyport.inventory.v1.CountStockResponse
-	(*BatchCountStockResponse)(nil),        // 58: tallyport.inventory.v1.BatchCountStockResponse
-	(*PreviewCountsResponse)(nil),          // 59: tallyport.inventory.v1.PreviewCountsResponse
-	(*GetStockResponse)(nil),               // 60: tallyport.inventory.v1.GetStockResponse
-	(*ListStockResponse)(nil),              // 61: tallyport.inventory.v1.ListStockResponse
-	(*CountPlatformStockResponse)(nil),     // 62: tallyport.inventory.v1.CountPlatformStockResponse
-	(*RecordPlatformSalesResponse)(nil),    // 63: tallyport.inventory.v1.RecordPlatformSalesResponse
-	(*RegradeStockResponse)(nil),           // 64: tallyport.inventory.v1.RegradeStockResponse
-	(*AssembleKitResponse)(nil),            // 65: tallyport.inventory.v1.AssembleKitResponse
-	(*ListLotsResponse)(nil),               // 66: tallyport.inventory.v1.ListLotsResponse
-	(*BlockLotResponse)(nil),               // 67: tallyport.inventory.v1.BlockLotResponse
-	(*UnblockLotResponse)(nil),             // 68: tallyport.inventory.v1.UnblockLotResponse
-	(*CorrectLotExpiryResponse)(nil),       // 69: tallyport.inventory.v1.CorrectLotExpiryResponse
-	(*GetAvailabilityResponse)(nil),        // 70: tallyport.inventory.v1.GetAvailabilityResponse
-	(*ReserveResponse)(nil),                // 71: tallyport.inventory.v1.ReserveResponse
-	(*BatchReserveResponse)(nil),           // 72: tallyport.inventory.v1.BatchReserveResponse
-	(*GetReservationResponse)(nil),         // 73: tallyport.inventory.v1.GetReservationResponse
-	(*BatchGetReservationsResponse)(nil),   // 74: tallyport.inventory.v1.BatchGetReservationsResponse
-	(*ListReservationsResponse)(nil),       // 75: tallyport.inventory.v1.ListReservationsResponse
-	(*ConfirmReservationResponse)(nil),     // 76: tallyport.inventory.v1.ConfirmReservationResponse
-	(*AmendReservationResponse)(nil),       // 77: tallyport.inventory.v1.AmendReservationResponse
-	(*ReleaseReservationResponse)(nil),     // 78: tallyport.inventory.v1.ReleaseReservationResponse
-	(*ShipReservationResponse)(nil),        // 79: tallyport.inventory.v1.ShipReservationResponse
-	(*ReturnReservationResponse)(nil),      // 80: tallyport.inventory.v1.ReturnReservationResponse
-	(*UndoShipmentResponse)(nil),           // 81: tallyport.inventory.v1.UndoShipmentResponse
-	(*FreezeReservationResponse)(nil),      // 82: tallyport.inventory.v1.FreezeReservationResponse
-	(*UnfreezeReservationResponse)(nil),    // 83: tallyport.inventory.v1.UnfreezeReservationResponse
-	(*RelocateReservationResponse)(nil),    // 84: tallyport.inventory.v1.RelocateReservationResponse
-	(*CreateAllotmentResponse)(nil),        // 85: tallyport.inventory.v1.CreateAllotmentResponse
-	(*EndAllotmentResponse)(nil),           // 86: tallyport.inventory.v1.EndAllotmentResponse
-	(*ListAllotmentsResponse)(nil),         // 87: tallyport.inventory.v1.ListAllotmentsResponse
-	(*MoveStockResponse)(nil),              // 88: tallyport.inventory.v1.MoveStockResponse
-	(*GetTransferStockResponse)(nil),       // 89: tallyport.inventory.v1.GetTransferStockResponse
-	(*ListTransfersWithStockResponse)(nil), // 90: tallyport.inventory.v1.ListTransfersWithStockResponse
-	(*VoidRequestResponse)(nil),            // 91: tallyport.inventory.v1.VoidRequestResponse
-	(*ReadLedgerResponse)(nil),             // 92: tallyport.inventory.v1.ReadLedgerResponse
-	(*ListLedgerEntriesResponse)(nil),      // 93: tallyport.inventory.v1.ListLedgerEntriesResponse
-	(*WatchEventsResponse)(nil),            // 94: tallyport.inventory.v1.WatchEventsResponse
-	(*AuditResponse)(nil),                  // 95: tallyport.inventory.v1.AuditResponse
-	(*RefreshGateResponse)(nil),            // 96: tallyport.inventory.v1.RefreshGateResponse
-	(*GetTrafficStatsResponse)(nil),        // 97: tallyport.inventory.v1.GetTrafficStatsResponse
+	(*ReadLotDatesRequest)(nil),            // 18: tallyport.inventory.v1.ReadLotDatesRequest
+	(*BlockLotRequest)(nil),                // 19: tallyport.inventory.v1.BlockLotRequest
+	(*UnblockLotRequest)(nil),              // 20: tallyport.inventory.v1.UnblockLotRequest
+	(*CorrectLotExpiryRequest)(nil),        // 21: tallyport.inventory.v1.CorrectLotExpiryRequest
+	(*GetAvailabilityRequest)(nil),         // 22: tallyport.inventory.v1.GetAvailabilityRequest
+	(*ReserveRequest)(nil),                 // 23: tallyport.inventory.v1.ReserveRequest
+	(*BatchReserveRequest)(nil),            // 24: tallyport.inventory.v1.BatchReserveRequest
+	(*GetReservationRequest)(nil),          // 25: tallyport.inventory.v1.GetReservationRequest
+	(*BatchGetReservationsRequest)(nil),    // 26: tallyport.inventory.v1.BatchGetReservationsRequest
+	(*ListReservationsRequest)(nil),        // 27: tallyport.inventory.v1.ListReservationsRequest
+	(*ConfirmReservationRequest)(nil),      // 28: tallyport.inventory.v1.ConfirmReservationRequest
+	(*AmendReservationRequest)(nil),        // 29: tallyport.inventory.v1.AmendReservationRequest
+	(*ReleaseReservationRequest)(nil),      // 30: tallyport.inventory.v1.ReleaseReservationRequest
+	(*ShipReservationRequest)(nil),         // 31: tallyport.inventory.v1.ShipReservationRequest
+	(*ReturnReservationRequest)(nil),       // 32: tallyport.inventory.v1.ReturnReservationRequest
+	(*UndoShipmentRequest)(nil),            // 33: tallyport.inventory.v1.UndoShipmentRequest
+	(*FreezeReservationRequest)(nil),       // 34: tallyport.inventory.v1.FreezeReservationRequest
+	(*UnfreezeReservationRequest)(nil),     // 35: tallyport.inventory.v1.UnfreezeReservationRequest
+	(*RelocateReservationRequest)(nil),     // 36: tallyport.inventory.v1.RelocateReservationRequest
+	(*CreateAllotmentRequest)(nil),         // 37: tallyport.inventory.v1.CreateAllotmentRequest
+	(*EndAllotmentRequest)(nil),            // 38: tallyport.inventory.v1.EndAllotmentRequest
+	(*ListAllotmentsRequest)(nil),          // 39: tallyport.inventory.v1.ListAllotmentsRequest
+	(*MoveStockRequest)(nil),               // 40: tallyport.inventory.v1.MoveStockRequest
+	(*GetTransferStockRequest)(nil),        // 41: tallyport.inventory.v1.GetTransferStockRequest
+	(*ListTransfersWithStockRequest)(nil),  // 42: tallyport.inventory.v1.ListTransfersWithStockRequest
+	(*VoidRequestRequest)(nil),             // 43: tallyport.inventory.v1.VoidRequestRequest
+	(*ReadLedgerRequest)(nil),              // 44: tallyport.inventory.v1.ReadLedgerRequest
+	(*ListLedgerEntriesRequest)(nil),       // 45: tallyport.inventory.v1.ListLedgerEntriesRequest
+	(*WatchEventsRequest)(nil),             // 46: tallyport.inventory.v1.WatchEventsRequest
+	(*AuditRequest)(nil),                   // 47: tallyport.inventory.v1.AuditRequest
+	(*RefreshGateRequest)(nil),             // 48: tallyport.inventory.v1.RefreshGateRequest
+	(*GetTrafficStatsRequest)(nil),         // 49: tallyport.inventory.v1.GetTrafficStatsRequest
+	(*CreateWarehouseResponse)(nil),        // 50: tallyport.inventory.v1.CreateWarehouseResponse
+	(*SetWarehouseResponse)(nil),           // 51: tallyport.inventory.v1.SetWarehouseResponse
+	(*GetWarehouseResponse)(nil),           // 52: tallyport.inventory.v1.GetWarehouseResponse
+	(*ListWarehousesResponse)(nil),         // 53: tallyport.inventory.v1.ListWarehousesResponse
+	(*SetChannelResponse)(nil),             // 54: tallyport.inventory.v1.SetChannelResponse
+	(*GetChannelResponse)(nil),             // 55: tallyport.inventory.v1.GetChannelResponse
+	(*ListChannelsResponse)(nil),           // 56: tallyport.inventory.v1.ListChannelsResponse
+	(*AdjustStockResponse)(nil),            // 57: tallyport.inventory.v1.AdjustStockResponse
+	(*CountStockResponse)(nil),             // 58: tallyport.inventory.v1.CountStockResponse
+	(*BatchCountStockResponse)(nil),        // 59: tallyport.inventory.v1.BatchCountStockResponse
+	(*PreviewCountsResponse)(nil),          // 60: tallyport.inventory.v1.PreviewCountsResponse
+	(*GetStockResponse)(nil),               // 61: tallyport.inventory.v1.GetStockResponse
+	(*ListStockResponse)(nil),              // 62: tallyport.inventory.v1.ListStockResponse
+	(*CountPlatformStockResponse)(nil),     // 63: tallyport.inventory.v1.CountPlatformStockResponse
+	(*RecordPlatformSalesResponse)(nil),    // 64: tallyport.inventory.v1.RecordPlatformSalesResponse
+	(*RegradeStockResponse)(nil),           // 65: tallyport.inventory.v1.RegradeStockResponse
+	(*AssembleKitResponse)(nil),            // 66: tallyport.inventory.v1.AssembleKitResponse
+	(*ListLotsResponse)(nil),               // 67: tallyport.inventory.v1.ListLotsResponse
+	(*ReadLotDatesResponse)(nil),           // 68: tallyport.inventory.v1.ReadLotDatesResponse
+	(*BlockLotResponse)(nil),               // 69: tallyport.inventory.v1.BlockLotResponse
+	(*UnblockLotResponse)(nil),             // 70: tallyport.inventory.v1.UnblockLotResponse
+	(*CorrectLotExpiryResponse)(nil),       // 71: tallyport.inventory.v1.CorrectLotExpiryResponse
+	(*GetAvailabilityResponse)(nil),        // 72: tallyport.inventory.v1.GetAvailabilityResponse
+	(*ReserveResponse)(nil),                // 73: tallyport.inventory.v1.ReserveResponse
+	(*BatchReserveResponse)(nil),           // 74: tallyport.inventory.v1.BatchReserveResponse
+	(*GetReservationResponse)(nil),         // 75: tallyport.inventory.v1.GetReservationResponse
+	(*BatchGetReservationsResponse)(nil),   // 76: tallyport.inventory.v1.BatchGetReservationsResponse
+	(*ListReservationsResponse)(nil),       // 77: tallyport.inventory.v1.ListReservationsResponse
+	(*ConfirmReservationResponse)(nil),     // 78: tallyport.inventory.v1.ConfirmReservationResponse
+	(*AmendReservationResponse)(nil),       // 79: tallyport.inventory.v1.AmendReservationResponse
+	(*ReleaseReservationResponse)(nil),     // 80: tallyport.inventory.v1.ReleaseReservationResponse
+	(*ShipReservationResponse)(nil),        // 81: tallyport.inventory.v1.ShipReservationResponse
+	(*ReturnReservationResponse)(nil),      // 82: tallyport.inventory.v1.ReturnReservationResponse
+	(*UndoShipmentResponse)(nil),           // 83: tallyport.inventory.v1.UndoShipmentResponse
+	(*FreezeReservationResponse)(nil),      // 84: tallyport.inventory.v1.FreezeReservationResponse
+	(*UnfreezeReservationResponse)(nil),    // 85: tallyport.inventory.v1.UnfreezeReservationResponse
+	(*RelocateReservationResponse)(nil),    // 86: tallyport.inventory.v1.RelocateReservationResponse
+	(*CreateAllotmentResponse)(nil),        // 87: tallyport.inventory.v1.CreateAllotmentResponse
+	(*EndAllotmentResponse)(nil),           // 88: tallyport.inventory.v1.EndAllotmentResponse
+	(*ListAllotmentsResponse)(nil),         // 89: tallyport.inventory.v1.ListAllotmentsResponse
+	(*MoveStockResponse)(nil),              // 90: tallyport.inventory.v1.MoveStockResponse
+	(*GetTransferStockResponse)(nil),       // 91: tallyport.inventory.v1.GetTransferStockResponse
+	(*ListTransfersWithStockResponse)(nil), // 92: tallyport.inventory.v1.ListTransfersWithStockResponse
+	(*VoidRequestResponse)(nil),            // 93: tallyport.inventory.v1.VoidRequestResponse
+	(*ReadLedgerResponse)(nil),             // 94: tallyport.inventory.v1.ReadLedgerResponse
+	(*ListLedgerEntriesResponse)(nil),      // 95: tallyport.inventory.v1.ListLedgerEntriesResponse
+	(*WatchEventsResponse)(nil),            // 96: tallyport.inventory.v1.WatchEventsResponse
+	(*AuditResponse)(nil),                  // 97: tallyport.inventory.v1.AuditResponse
+	(*RefreshGateResponse)(nil),            // 98: tallyport.inventory.v1.RefreshGateResponse
+	(*GetTrafficStatsResponse)(nil),        // 99: tallyport.inventory.v1.GetTrafficStatsResponse
 }
 var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.inventory.v1.InventoryService.CreateWarehouse:input_type -> tallyport.inventory.v1.CreateWarehouseRequest
@@ -200,88 +203,90 @@ var file_tallyport_inventory_v1_service_proto_depIdxs = []int32{
 	15, // 15: tallyport.inventory.v1.InventoryService.RegradeStock:input_type -> tallyport.inventory.v1.RegradeStockRequest
 	16, // 16: tallyport.inventory.v1.InventoryService.AssembleKit:input_type -> tallyport.inventory.v1.AssembleKitRequest
 	17, // 17: tallyport.inventory.v1.InventoryService.ListLots:input_type -> tallyport.inventory.v1.ListLotsRequest
-	18, // 18: tallyport.inventory.v1.InventoryService.BlockLot:input_type -> tallyport.inventory.v1.BlockLotRequest
-	19, // 19: tallyport.inventory.v1.InventoryService.UnblockLot:input_type -> tallyport.inventory.v1.UnblockLotRequest
-	20, // 20: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:input_type -> tallyport.inventory.v1.CorrectLotExpiryRequest
-	21, // 21: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
-	22, // 22: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
-	23, // 23: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
-	24, // 24: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
-	25, // 25: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
-	26, // 26: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
-	27, // 27: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
-	28, // 28: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
-	29, // 29: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
-	30, // 30: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
-	31, // 31: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
-	32, // 32: tallyport.inventory.v1.InventoryService.UndoShipment:input_type -> tallyport.inventory.v1.UndoShipmentRequest
-	33, // 33: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
-	34, // 34: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
-	35, // 35: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
-	36, // 36: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
-	37, // 37: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
-	38, // 38: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
-	39, // 39: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
-	40, // 40: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
-	41, // 41: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
-	42, // 42: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
-	43, // 43: tallyport.inventory.v1.InventoryService.ReadLedger:input_type -> tallyport.inventory.v1.ReadLedgerRequest
-	44, // 44: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
-	45, // 45: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
-	46, // 46: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
-	47, // 47: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
-	48, // 48: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
-	49, // 49: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
-	50, // 50: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
-	51, // 51: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
-	52, // 52: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
-	53, // 53: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
-	54, // 54: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
-	55, // 55: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
-	56, // 56: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
-	57, // 57: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
-	58, // 58: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
-	59, // 59: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
-	60, // 60: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
-	61, // 61: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
-	62, // 62: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
-	63, // 63: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
-	64, // 64: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
-	65, // 65: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
-	66, // 66: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
-	67, // 67: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
-	68, // 68: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
-	69, // 69: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
-	70, // 70: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
-	71, // 71: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
-	72, // 72: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
-	73, // 73: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
-	74, // 74: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
-	75, // 75: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
-	76, // 76: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
-	77, // 77: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
-	78, // 78: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
-	79, // 79: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
-	80, // 80: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
-	81, // 81: tallyport.inventory.v1.InventoryService.UndoShipment:output_type -> tallyport.inventory.v1.UndoShipmentResponse
-	82, // 82: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
-	83, // 83: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
-	84, // 84: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
-	85, // 85: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
-	86, // 86: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
-	87, // 87: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
-	88, // 88: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
-	89, // 89: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
-	90, // 90: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
-	91, // 91: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
-	92, // 92: tallyport.inventory.v1.InventoryService.ReadLedger:output_type -> tallyport.inventory.v1.ReadLedgerResponse
-	93, // 93: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
-	94, // 94: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
-	95, // 95: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
-	96, // 96: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
-	97, // 97: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
-	49, // [49:98] is the sub-list for method output_type
-	0,  // [0:49] is the sub-list for method input_type
+	18, // 18: tallyport.inventory.v1.InventoryService.ReadLotDates:input_type -> tallyport.inventory.v1.ReadLotDatesRequest
+	19, // 19: tallyport.inventory.v1.InventoryService.BlockLot:input_type -> tallyport.inventory.v1.BlockLotRequest
+	20, // 20: tallyport.inventory.v1.InventoryService.UnblockLot:input_type -> tallyport.inventory.v1.UnblockLotRequest
+	21, // 21: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:input_type -> tallyport.inventory.v1.CorrectLotExpiryRequest
+	22, // 22: tallyport.inventory.v1.InventoryService.GetAvailability:input_type -> tallyport.inventory.v1.GetAvailabilityRequest
+	23, // 23: tallyport.inventory.v1.InventoryService.Reserve:input_type -> tallyport.inventory.v1.ReserveRequest
+	24, // 24: tallyport.inventory.v1.InventoryService.BatchReserve:input_type -> tallyport.inventory.v1.BatchReserveRequest
+	25, // 25: tallyport.inventory.v1.InventoryService.GetReservation:input_type -> tallyport.inventory.v1.GetReservationRequest
+	26, // 26: tallyport.inventory.v1.InventoryService.BatchGetReservations:input_type -> tallyport.inventory.v1.BatchGetReservationsRequest
+	27, // 27: tallyport.inventory.v1.InventoryService.ListReservations:input_type -> tallyport.inventory.v1.ListReservationsRequest
+	28, // 28: tallyport.inventory.v1.InventoryService.ConfirmReservation:input_type -> tallyport.inventory.v1.ConfirmReservationRequest
+	29, // 29: tallyport.inventory.v1.InventoryService.AmendReservation:input_type -> tallyport.inventory.v1.AmendReservationRequest
+	30, // 30: tallyport.inventory.v1.InventoryService.ReleaseReservation:input_type -> tallyport.inventory.v1.ReleaseReservationRequest
+	31, // 31: tallyport.inventory.v1.InventoryService.ShipReservation:input_type -> tallyport.inventory.v1.ShipReservationRequest
+	32, // 32: tallyport.inventory.v1.InventoryService.ReturnReservation:input_type -> tallyport.inventory.v1.ReturnReservationRequest
+	33, // 33: tallyport.inventory.v1.InventoryService.UndoShipment:input_type -> tallyport.inventory.v1.UndoShipmentRequest
+	34, // 34: tallyport.inventory.v1.InventoryService.FreezeReservation:input_type -> tallyport.inventory.v1.FreezeReservationRequest
+	35, // 35: tallyport.inventory.v1.InventoryService.UnfreezeReservation:input_type -> tallyport.inventory.v1.UnfreezeReservationRequest
+	36, // 36: tallyport.inventory.v1.InventoryService.RelocateReservation:input_type -> tallyport.inventory.v1.RelocateReservationRequest
+	37, // 37: tallyport.inventory.v1.InventoryService.CreateAllotment:input_type -> tallyport.inventory.v1.CreateAllotmentRequest
+	38, // 38: tallyport.inventory.v1.InventoryService.EndAllotment:input_type -> tallyport.inventory.v1.EndAllotmentRequest
+	39, // 39: tallyport.inventory.v1.InventoryService.ListAllotments:input_type -> tallyport.inventory.v1.ListAllotmentsRequest
+	40, // 40: tallyport.inventory.v1.InventoryService.MoveStock:input_type -> tallyport.inventory.v1.MoveStockRequest
+	41, // 41: tallyport.inventory.v1.InventoryService.GetTransferStock:input_type -> tallyport.inventory.v1.GetTransferStockRequest
+	42, // 42: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:input_type -> tallyport.inventory.v1.ListTransfersWithStockRequest
+	43, // 43: tallyport.inventory.v1.InventoryService.VoidRequest:input_type -> tallyport.inventory.v1.VoidRequestRequest
+	44, // 44: tallyport.inventory.v1.InventoryService.ReadLedger:input_type -> tallyport.inventory.v1.ReadLedgerRequest
+	45, // 45: tallyport.inventory.v1.InventoryService.ListLedgerEntries:input_type -> tallyport.inventory.v1.ListLedgerEntriesRequest
+	46, // 46: tallyport.inventory.v1.InventoryService.WatchEvents:input_type -> tallyport.inventory.v1.WatchEventsRequest
+	47, // 47: tallyport.inventory.v1.InventoryService.Audit:input_type -> tallyport.inventory.v1.AuditRequest
+	48, // 48: tallyport.inventory.v1.InventoryService.RefreshGate:input_type -> tallyport.inventory.v1.RefreshGateRequest
+	49, // 49: tallyport.inventory.v1.InventoryService.GetTrafficStats:input_type -> tallyport.inventory.v1.GetTrafficStatsRequest
+	50, // 50: tallyport.inventory.v1.InventoryService.CreateWarehouse:output_type -> tallyport.inventory.v1.CreateWarehouseResponse
+	51, // 51: tallyport.inventory.v1.InventoryService.SetWarehouse:output_type -> tallyport.inventory.v1.SetWarehouseResponse
+	52, // 52: tallyport.inventory.v1.InventoryService.GetWarehouse:output_type -> tallyport.inventory.v1.GetWarehouseResponse
+	53, // 53: tallyport.inventory.v1.InventoryService.ListWarehouses:output_type -> tallyport.inventory.v1.ListWarehousesResponse
+	54, // 54: tallyport.inventory.v1.InventoryService.SetChannel:output_type -> tallyport.inventory.v1.SetChannelResponse
+	55, // 55: tallyport.inventory.v1.InventoryService.GetChannel:output_type -> tallyport.inventory.v1.GetChannelResponse
+	56, // 56: tallyport.inventory.v1.InventoryService.ListChannels:output_type -> tallyport.inventory.v1.ListChannelsResponse
+	57, // 57: tallyport.inventory.v1.InventoryService.AdjustStock:output_type -> tallyport.inventory.v1.AdjustStockResponse
+	58, // 58: tallyport.inventory.v1.InventoryService.CountStock:output_type -> tallyport.inventory.v1.CountStockResponse
+	59, // 59: tallyport.inventory.v1.InventoryService.BatchCountStock:output_type -> tallyport.inventory.v1.BatchCountStockResponse
+	60, // 60: tallyport.inventory.v1.InventoryService.PreviewCounts:output_type -> tallyport.inventory.v1.PreviewCountsResponse
+	61, // 61: tallyport.inventory.v1.InventoryService.GetStock:output_type -> tallyport.inventory.v1.GetStockResponse
+	62, // 62: tallyport.inventory.v1.InventoryService.ListStock:output_type -> tallyport.inventory.v1.ListStockResponse
+	63, // 63: tallyport.inventory.v1.InventoryService.CountPlatformStock:output_type -> tallyport.inventory.v1.CountPlatformStockResponse
+	64, // 64: tallyport.inventory.v1.InventoryService.RecordPlatformSales:output_type -> tallyport.inventory.v1.RecordPlatformSalesResponse
+	65, // 65: tallyport.inventory.v1.InventoryService.RegradeStock:output_type -> tallyport.inventory.v1.RegradeStockResponse
+	66, // 66: tallyport.inventory.v1.InventoryService.AssembleKit:output_type -> tallyport.inventory.v1.AssembleKitResponse
+	67, // 67: tallyport.inventory.v1.InventoryService.ListLots:output_type -> tallyport.inventory.v1.ListLotsResponse
+	68, // 68: tallyport.inventory.v1.InventoryService.ReadLotDates:output_type -> tallyport.inventory.v1.ReadLotDatesResponse
+	69, // 69: tallyport.inventory.v1.InventoryService.BlockLot:output_type -> tallyport.inventory.v1.BlockLotResponse
+	70, // 70: tallyport.inventory.v1.InventoryService.UnblockLot:output_type -> tallyport.inventory.v1.UnblockLotResponse
+	71, // 71: tallyport.inventory.v1.InventoryService.CorrectLotExpiry:output_type -> tallyport.inventory.v1.CorrectLotExpiryResponse
+	72, // 72: tallyport.inventory.v1.InventoryService.GetAvailability:output_type -> tallyport.inventory.v1.GetAvailabilityResponse
+	73, // 73: tallyport.inventory.v1.InventoryService.Reserve:output_type -> tallyport.inventory.v1.ReserveResponse
+	74, // 74: tallyport.inventory.v1.InventoryService.BatchReserve:output_type -> tallyport.inventory.v1.BatchReserveResponse
+	75, // 75: tallyport.inventory.v1.InventoryService.GetReservation:output_type -> tallyport.inventory.v1.GetReservationResponse
+	76, // 76: tallyport.inventory.v1.InventoryService.BatchGetReservations:output_type -> tallyport.inventory.v1.BatchGetReservationsResponse
+	77, // 77: tallyport.inventory.v1.InventoryService.ListReservations:output_type -> tallyport.inventory.v1.ListReservationsResponse
+	78, // 78: tallyport.inventory.v1.InventoryService.ConfirmReservation:output_type -> tallyport.inventory.v1.ConfirmReservationResponse
+	79, // 79: tallyport.inventory.v1.InventoryService.AmendReservation:output_type -> tallyport.inventory.v1.AmendReservationResponse
+	80, // 80: tallyport.inventory.v1.InventoryService.ReleaseReservation:output_type -> tallyport.inventory.v1.ReleaseReservationResponse
+	81, // 81: tallyport.inventory.v1.InventoryService.ShipReservation:output_type -> tallyport.inventory.v1.ShipReservationResponse
+	82, // 82: tallyport.inventory.v1.InventoryService.ReturnReservation:output_type -> tallyport.inventory.v1.ReturnReservationResponse
+	83, // 83: tallyport.inventory.v1.InventoryService.UndoShipment:output_type -> tallyport.inventory.v1.UndoShipmentResponse
+	84, // 84: tallyport.inventory.v1.InventoryService.FreezeReservation:output_type -> tallyport.inventory.v1.FreezeReservationResponse
+	85, // 85: tallyport.inventory.v1.InventoryService.UnfreezeReservation:output_type -> tallyport.inventory.v1.UnfreezeReservationResponse
+	86, // 86: tallyport.inventory.v1.InventoryService.RelocateReservation:output_type -> tallyport.inventory.v1.RelocateReservationResponse
+	87, // 87: tallyport.inventory.v1.InventoryService.CreateAllotment:output_type -> tallyport.inventory.v1.CreateAllotmentResponse
+	88, // 88: tallyport.inventory.v1.InventoryService.EndAllotment:output_type -> tallyport.inventory.v1.EndAllotmentResponse
+	89, // 89: tallyport.inventory.v1.InventoryService.ListAllotments:output_type -> tallyport.inventory.v1.ListAllotmentsResponse
+	90, // 90: tallyport.inventory.v1.InventoryService.MoveStock:output_type -> tallyport.inventory.v1.MoveStockResponse
+	91, // 91: tallyport.inventory.v1.InventoryService.GetTransferStock:output_type -> tallyport.inventory.v1.GetTransferStockResponse
+	92, // 92: tallyport.inventory.v1.InventoryService.ListTransfersWithStock:output_type -> tallyport.inventory.v1.ListTransfersWithStockResponse
+	93, // 93: tallyport.inventory.v1.InventoryService.VoidRequest:output_type -> tallyport.inventory.v1.VoidRequestResponse
+	94, // 94: tallyport.inventory.v1.InventoryService.ReadLedger:output_type -> tallyport.inventory.v1.ReadLedgerResponse
+	95, // 95: tallyport.inventory.v1.InventoryService.ListLedgerEntries:output_type -> tallyport.inventory.v1.ListLedgerEntriesResponse
+	96, // 96: tallyport.inventory.v1.InventoryService.WatchEvents:output_type -> tallyport.inventory.v1.WatchEventsResponse
+	97, // 97: tallyport.inventory.v1.InventoryService.Audit:output_type -> tallyport.inventory.v1.AuditResponse
+	98, // 98: tallyport.inventory.v1.InventoryService.RefreshGate:output_type -> tallyport.inventory.v1.RefreshGateResponse
+	99, // 99: tallyport.inventory.v1.InventoryService.GetTrafficStats:output_type -> tallyport.inventory.v1.GetTrafficStatsResponse
+	50, // [50:100] is the sub-list for method output_type
+	0,  // [0:50] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

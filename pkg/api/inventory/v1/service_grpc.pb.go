@@ -37,6 +37,7 @@ const (
 	InventoryService_RegradeStock_FullMethodName           = "/tallyport.inventory.v1.InventoryService/RegradeStock"
 	InventoryService_AssembleKit_FullMethodName            = "/tallyport.inventory.v1.InventoryService/AssembleKit"
 	InventoryService_ListLots_FullMethodName               = "/tallyport.inventory.v1.InventoryService/ListLots"
+	InventoryService_ReadLotDates_FullMethodName           = "/tallyport.inventory.v1.InventoryService/ReadLotDates"
 	InventoryService_BlockLot_FullMethodName               = "/tallyport.inventory.v1.InventoryService/BlockLot"
 	InventoryService_UnblockLot_FullMethodName             = "/tallyport.inventory.v1.InventoryService/UnblockLot"
 	InventoryService_CorrectLotExpiry_FullMethodName       = "/tallyport.inventory.v1.InventoryService/CorrectLotExpiry"
@@ -123,6 +124,8 @@ type InventoryServiceClient interface {
 	AssembleKit(ctx context.Context, in *AssembleKitRequest, opts ...grpc.CallOption) (*AssembleKitResponse, error)
 	// Lists the lots that warehouses have, or are being sent.
 	ListLots(ctx context.Context, in *ListLotsRequest, opts ...grpc.CallOption) (*ListLotsResponse, error)
+	// Reads the lots' expiry dates in the order in which they changed, to keep a copy without following every order's event.
+	ReadLotDates(ctx context.Context, in *ReadLotDatesRequest, opts ...grpc.CallOption) (*ReadLotDatesResponse, error)
 	// Moves a lot from physical to blocked in every warehouse at once, even if that leaves a shortfall.
 	// Its units that arrive or come back later are blocked too, so it may be one that nobody has received yet.
 	BlockLot(ctx context.Context, in *BlockLotRequest, opts ...grpc.CallOption) (*BlockLotResponse, error)
@@ -393,6 +396,16 @@ func (c *inventoryServiceClient) ListLots(ctx context.Context, in *ListLotsReque
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListLotsResponse)
 	err := c.cc.Invoke(ctx, InventoryService_ListLots_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *inventoryServiceClient) ReadLotDates(ctx context.Context, in *ReadLotDatesRequest, opts ...grpc.CallOption) (*ReadLotDatesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReadLotDatesResponse)
+	err := c.cc.Invoke(ctx, InventoryService_ReadLotDates_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -771,6 +784,8 @@ type InventoryServiceServer interface {
 	AssembleKit(context.Context, *AssembleKitRequest) (*AssembleKitResponse, error)
 	// Lists the lots that warehouses have, or are being sent.
 	ListLots(context.Context, *ListLotsRequest) (*ListLotsResponse, error)
+	// Reads the lots' expiry dates in the order in which they changed, to keep a copy without following every order's event.
+	ReadLotDates(context.Context, *ReadLotDatesRequest) (*ReadLotDatesResponse, error)
 	// Moves a lot from physical to blocked in every warehouse at once, even if that leaves a shortfall.
 	// Its units that arrive or come back later are blocked too, so it may be one that nobody has received yet.
 	BlockLot(context.Context, *BlockLotRequest) (*BlockLotResponse, error)
@@ -920,6 +935,9 @@ func (UnimplementedInventoryServiceServer) AssembleKit(context.Context, *Assembl
 }
 func (UnimplementedInventoryServiceServer) ListLots(context.Context, *ListLotsRequest) (*ListLotsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListLots not implemented")
+}
+func (UnimplementedInventoryServiceServer) ReadLotDates(context.Context, *ReadLotDatesRequest) (*ReadLotDatesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReadLotDates not implemented")
 }
 func (UnimplementedInventoryServiceServer) BlockLot(context.Context, *BlockLotRequest) (*BlockLotResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method BlockLot not implemented")
@@ -1355,6 +1373,24 @@ func _InventoryService_ListLots_Handler(srv interface{}, ctx context.Context, de
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(InventoryServiceServer).ListLots(ctx, req.(*ListLotsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InventoryService_ReadLotDates_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReadLotDatesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InventoryServiceServer).ReadLotDates(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InventoryService_ReadLotDates_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InventoryServiceServer).ReadLotDates(ctx, req.(*ReadLotDatesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1988,6 +2024,10 @@ var InventoryService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListLots",
 			Handler:    _InventoryService_ListLots_Handler,
+		},
+		{
+			MethodName: "ReadLotDates",
+			Handler:    _InventoryService_ReadLotDates_Handler,
 		},
 		{
 			MethodName: "BlockLot",

@@ -40,10 +40,11 @@ LATERAL (
 ) AS moved;
 
 -- name: SaveLots :exec
-INSERT INTO lots (sku, folded, lot, expiry_date, block, contents)
+INSERT INTO lots (sku, folded, lot, expiry_date, block, contents, revision)
 SELECT unnest(@skus::text[]), unnest(@folded::text[]), unnest(@lots::text[]), unnest(@expiry_dates::text[]), unnest(@blocks::jsonb[]),
-       unnest(@contents::jsonb[])
-ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block, contents = excluded.contents;
+       unnest(@contents::jsonb[]), nextval('lot_revisions')
+ON CONFLICT (sku, folded) DO UPDATE
+SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block, contents = excluded.contents, revision = excluded.revision;
 
 -- name: SaveLotStock :exec
 INSERT INTO lot_stock (warehouse_id, sku, folded, physical, blocked, set_aside, damaged, incoming, stop_time, counted_at)

@@ -22,6 +22,8 @@ type report[Row proto.Message, Response any] struct {
 	read func(ctx context.Context, snapshot store.Snapshot, emit func(Row) error) error
 	// ifEmpty, if it is set, may refuse a request that has no rows, since it may name something that does not exist.
 	ifEmpty func(context.Context) error
+	// usesCopies is for a report that rests on what is copied beside the ledger. Its heading says how far that is read.
+	usesCopies bool
 	// respond makes a message. Only the first has a heading.
 	respond func(*reportingv1.Heading, []Row) *Response
 }
@@ -40,6 +42,13 @@ func (r report[Row, Response]) serve(s *Server, out grpc.ServerStreamingServer[R
 	read := func(ctx context.Context, emit func(Row) error) error {
 		return s.Store.Snapshot(ctx, stream.MaxDuration, func(snapshot store.Snapshot) error {
 			snapshot.TimeZone = cmp.Or(r.timeZone, snapshot.TimeZone)
+			if r.usesCopies {
+				through, err := snapshot.CopiedThrough(ctx)
+				if err != nil {
+					return err
+				}
+				snapshot.ReadThrough = through
+			}
 			heading = reportHeading(snapshot.Heading)
 			return r.read(ctx, snapshot, emit)
 		})

@@ -102,6 +102,12 @@ func (j *job) build(ctx context.Context, before books.Progress, step books.Step)
 	if err != nil || step.Closing == nil && !step.IsLast {
 		return err
 	}
+	if step.IsLast { // no report is given until the copies are whole too
+		err = j.refreshCopies(ctx)
+		if err != nil {
+			return err
+		}
+	}
 	work := j.newSweep()
 	for isConcluded := false; !isConcluded; {
 		err = j.keepLease(ctx)
@@ -168,13 +174,21 @@ func (j *job) conclude(ctx, held context.Context, tx *store.Tx, step books.Step)
 // finish refreshes the other copies, and notes that all is well again.
 func (j *job) finish(ctx context.Context) error {
 	if j.turn.isWanted() || time.Since(j.copiesFresh) >= copiesPause {
-		for _, other := range j.Copies {
-			err := other.Refresh(ctx)
-			if err != nil {
-				return err
-			}
+		err := j.refreshCopies(ctx)
+		if err != nil {
+			return err
 		}
 		j.copiesFresh = time.Now()
 	}
 	return j.Store.ClearError(ctx)
+}
+
+func (j *job) refreshCopies(ctx context.Context) error {
+	for _, other := range j.Copies {
+		err := other.Refresh(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -27,7 +27,7 @@ type Advice struct {
 	Origin   WarehouseID
 	Supplier string
 	Arrival  Day
-	Price    *money.Price
+	Price    money.Price
 
 	Rate       Rate
 	OnwardRate float64

@@ -68,11 +68,12 @@ func (r *row) supplyDestinations() {
 	}
 }
 
-// spare is what the row can give away and still serve its own buyers and kits until an order of today would be safely in.
+// spare is what the row can give away and still serve its own buyers and kits, with its safety stock
+// left at each delivery, until an order of today would be in.
 func (r *row) spare() int64 {
 	spare := r.Free
 	for days := 1; days <= r.untilSafe(); days++ {
-		spare = min(spare, r.stockOn(r.today.Plus(days-1))-r.Rate.over(days)-r.packingNeed(days))
+		spare = min(spare, r.stockOn(r.today.Plus(days-1-r.policy.Safety))-r.Rate.over(days)-r.packingNeed(days))
 	}
 	return max(0, spare)
 }

@@ -40,6 +40,8 @@ type LeadTime struct {
 type Timings struct {
 	// Set is in days, and 0 if nobody has set it.
 	Set int
+	// Deliveries is how many the route has had.
+	Deliveries int64
 	// Taken is by the latest deliveries that have come, and Expected by the ETAs of those that have not.
 	Taken, Expected []time.Duration
 }

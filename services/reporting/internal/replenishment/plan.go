@@ -7,20 +7,6 @@ import (
 	"github.com/tallyport/tallyport/pkg/sku"
 )
 
-// Network is what holds for all SKUs.
-type Network struct {
-	Today Day
-	// Platforms are the warehouses that a marketplace runs. Nothing is sent from those.
-	Platforms  map[WarehouseID]bool
-	Deliveries map[Document]Delivery
-	Timings    map[Route]Timings
-	// Traffic is how many deliveries each route has had.
-	Traffic map[Route]int64
-	Recipes Recipes
-	// StockedKits are the shelves of the SKUs that have a recipe.
-	StockedKits map[ShelfKey]bool
-}
-
 // Product is all that is known of one SKU.
 type Product struct {
 	SKU      sku.Master

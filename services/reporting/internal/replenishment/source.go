@@ -15,14 +15,14 @@ type Supply struct {
 	Units int64
 	// Last is when the latest began, and Price the latest that a supplier charged.
 	Last  time.Time
-	Price *money.Price
+	Price money.Price
 }
 
 // source is where a row's goods come from. With no origin and no packing they are bought, perhaps from nobody known.
 type source struct {
 	Route
 	packs bool
-	price *money.Price
+	price money.Price
 	// units and last say how usual it is.
 	units int64
 	last  time.Time
@@ -115,8 +115,9 @@ func (p *Planner) likelyOrigins(r *row, rows rows) (origins []WarehouseID) {
 
 // sendsMostly reports whether goods go from one warehouse to the other more often than back. A lead time that is set says that they do.
 func (p *Planner) sendsMostly(origin, destination WarehouseID) bool {
-	there, back := Route{Warehouse: destination, Origin: origin}, Route{Warehouse: origin, Origin: destination}
-	return p.Timings[there].Set > 0 || p.Timings[back].Set == 0 && p.Traffic[there] > p.Traffic[back]
+	there := cmp.Or(p.Timings[Route{Warehouse: destination, Origin: origin}], &Timings{})
+	back := cmp.Or(p.Timings[Route{Warehouse: origin, Origin: destination}], &Timings{})
+	return there.Set > 0 || back.Set == 0 && there.Deliveries > back.Deliveries
 }
 
 // link gives a row its source, unless it has one or would come to supply itself.

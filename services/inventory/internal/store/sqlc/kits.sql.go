@@ -11,7 +11,7 @@ import (
 )
 
 const getAllLotsOf = `-- name: GetAllLotsOf :many
-SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents FROM lots WHERE sku = ANY ($1::text[]) AND lot <> ''
+SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision FROM lots WHERE sku = ANY ($1::text[]) AND lot <> ''
 `
 
 func (q *Queries) GetAllLotsOf(ctx context.Context, db DBTX, skus []string) ([]Lot, error) {
@@ -30,6 +30,7 @@ func (q *Queries) GetAllLotsOf(ctx context.Context, db DBTX, skus []string) ([]L
 			&i.ExpiryDate,
 			&i.Block,
 			&i.Contents,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -42,7 +43,7 @@ func (q *Queries) GetAllLotsOf(ctx context.Context, db DBTX, skus []string) ([]L
 }
 
 const getKitLotsAround = `-- name: GetKitLotsAround :many
-SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents FROM lots
+SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision FROM lots
 WHERE contents IS NOT NULL
   AND (sku = $1::text AND folded = $2::text OR contents -> 'inside' @> jsonb_build_array(jsonb_build_object('sku', $1, 'lot', $2)))
 `
@@ -69,6 +70,7 @@ func (q *Queries) GetKitLotsAround(ctx context.Context, db DBTX, arg GetKitLotsA
 			&i.ExpiryDate,
 			&i.Block,
 			&i.Contents,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -81,7 +83,7 @@ func (q *Queries) GetKitLotsAround(ctx context.Context, db DBTX, arg GetKitLotsA
 }
 
 const getKitLotsInRow = `-- name: GetKitLotsInRow :many
-SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
+SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
 WHERE has_units AND warehouse_id = $1::text AND lot_stock.sku = $2::text
@@ -108,6 +110,7 @@ func (q *Queries) GetKitLotsInRow(ctx context.Context, db DBTX, arg GetKitLotsIn
 			&i.ExpiryDate,
 			&i.Block,
 			&i.Contents,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 const getLots = `-- name: GetLots :many
-SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
+SELECT lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision
 FROM unnest($1::text[], $2::text[]) AS wanted (sku, folded)
 JOIN lots ON lots.sku = wanted.sku AND lots.folded = wanted.folded
 WHERE lots.lot <> ''
@@ -38,6 +38,7 @@ func (q *Queries) GetLots(ctx context.Context, db DBTX, arg GetLotsParams) ([]Lo
 			&i.ExpiryDate,
 			&i.Block,
 			&i.Contents,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -50,7 +51,7 @@ func (q *Queries) GetLots(ctx context.Context, db DBTX, arg GetLotsParams) ([]Lo
 }
 
 const getLotsMissedSince = `-- name: GetLotsMissedSince :many
-SELECT late.position::bigint AS position, lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, (
+SELECT late.position::bigint AS position, lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision, (
     SELECT coalesce(sum(CASE from_bucket WHEN 'free' THEN quantity ELSE -quantity END), 0)::bigint
     FROM (
         SELECT cause, occurred_at, from_bucket, quantity,
@@ -108,6 +109,7 @@ func (q *Queries) GetLotsMissedSince(ctx context.Context, db DBTX, arg GetLotsMi
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
 			&i.Lot.Contents,
+			&i.Lot.Revision,
 			&i.Units,
 		); err != nil {
 			return nil, err
@@ -180,7 +182,7 @@ func (q *Queries) GetLotsMovedSince(ctx context.Context, db DBTX, arg GetLotsMov
 }
 
 const getLotsOfRows = `-- name: GetLotsOfRows :many
-SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
+SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
 WHERE has_units AND warehouse_id = ANY ($1::text[]) AND lot_stock.sku = ANY ($2::text[])
@@ -224,6 +226,7 @@ func (q *Queries) GetLotsOfRows(ctx context.Context, db DBTX, arg GetLotsOfRowsP
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
 			&i.Lot.Contents,
+			&i.Lot.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -236,7 +239,7 @@ func (q *Queries) GetLotsOfRows(ctx context.Context, db DBTX, arg GetLotsOfRowsP
 }
 
 const getStockOfLots = `-- name: GetStockOfLots :many
-SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
+SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision
 FROM unnest($1::text[], $2::text[]) AS wanted (sku, folded)
 JOIN lot_stock ON lot_stock.sku = wanted.sku AND lot_stock.folded = wanted.folded
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
@@ -279,6 +282,7 @@ func (q *Queries) GetStockOfLots(ctx context.Context, db DBTX, arg GetStockOfLot
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
 			&i.Lot.Contents,
+			&i.Lot.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -291,7 +295,7 @@ func (q *Queries) GetStockOfLots(ctx context.Context, db DBTX, arg GetStockOfLot
 }
 
 const listLots = `-- name: ListLots :many
-SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents
+SELECT lot_stock.warehouse_id, lot_stock.sku, lot_stock.folded, lot_stock.physical, lot_stock.blocked, lot_stock.set_aside, lot_stock.damaged, lot_stock.incoming, lot_stock.has_units, lot_stock.stop_time, lot_stock.counted_at, lots.sku, lots.folded, lots.lot, lots.expiry_date, lots.block, lots.contents, lots.revision
 FROM lot_stock
 JOIN lots ON lots.sku = lot_stock.sku AND lots.folded = lot_stock.folded
 WHERE has_units AND (warehouse_id, lot_stock.sku, lot_stock.folded) > ($1::text, $2::text, $3::text)
@@ -355,6 +359,7 @@ func (q *Queries) ListLots(ctx context.Context, db DBTX, arg ListLotsParams) ([]
 			&i.Lot.ExpiryDate,
 			&i.Lot.Block,
 			&i.Lot.Contents,
+			&i.Lot.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -461,10 +466,11 @@ func (q *Queries) SaveLotStock(ctx context.Context, db DBTX, arg SaveLotStockPar
 }
 
 const saveLots = `-- name: SaveLots :exec
-INSERT INTO lots (sku, folded, lot, expiry_date, block, contents)
+INSERT INTO lots (sku, folded, lot, expiry_date, block, contents, revision)
 SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::jsonb[]),
-       unnest($6::jsonb[])
-ON CONFLICT (sku, folded) DO UPDATE SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block, contents = excluded.contents
+       unnest($6::jsonb[]), nextval('lot_revisions')
+ON CONFLICT (sku, folded) DO UPDATE
+SET lot = excluded.lot, expiry_date = excluded.expiry_date, block = excluded.block, contents = excluded.contents, revision = excluded.revision
 `
 
 type SaveLotsParams struct {

@@ -40,6 +40,7 @@ type Lot struct {
 	ExpiryDate string
 	Block      *stock.Block
 	Contents   *stock.Contents
+	Revision   int64
 }
 
 type LotStock struct {

@@ -1,10 +1,17 @@
 -- +goose Up
 -- What reporting copies beside the ledger.
 
--- How far each source has been read: 'products', 'deliveries' or 'lots'. One with no row is listed from its start.
+-- How far each source has been read. One with no row is read from its start.
 CREATE TABLE cursors (
-    source   text PRIMARY KEY,
-    sequence bigint NOT NULL
+    source       text PRIMARY KEY,
+    -- The list that is being read, or 'feed' once all have been.
+    stage        text NOT NULL,
+    -- The last event, entry or revision that the copy has.
+    sequence     bigint NOT NULL,
+    -- The list's next page, or what else the copy goes by.
+    token        text NOT NULL,
+    -- For 'copies' and 'advice': everything that was recorded before this is in them.
+    read_through timestamptz
 );
 
 -- A stocked SKU need not have a row.

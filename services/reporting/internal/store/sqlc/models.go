@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/services/reporting/internal/replenishment"
 )
 
 type Allocation struct {
@@ -28,6 +29,28 @@ type Charge struct {
 	Spread       string
 	Measures     []byte
 	CreateTime   time.Time
+}
+
+type Cursor struct {
+	Source      string
+	Stage       string
+	Sequence    int64
+	Token       string
+	ReadThrough time.Time
+}
+
+type Delivery struct {
+	Kind        string
+	ID          string
+	WarehouseID string
+	OriginID    string
+	Supplier    string
+	State       string
+	Open        bool
+	Stuck       bool
+	Eta         time.Time
+	StartTime   time.Time
+	ShelfTime   time.Time
 }
 
 type Entry struct {
@@ -55,6 +78,22 @@ type Entry struct {
 	Caller          string
 	RequestID       string
 	Reason          string
+}
+
+type Hold struct {
+	SKU         string
+	WarehouseID string
+	ChannelID   string
+	OrderID     string
+	Units       int64
+	Day         int32
+}
+
+type LeadTime struct {
+	WarehouseID string
+	OriginID    string
+	Supplier    string
+	Days        int32
 }
 
 type Line struct {
@@ -114,6 +153,11 @@ type Price struct {
 	Receipts        []byte
 }
 
+type Product struct {
+	SKU  string
+	Name string
+}
+
 type Progress struct {
 	OnlyRow             bool
 	Revision            int64
@@ -139,6 +183,20 @@ type Progress struct {
 	LastError           string
 	LastErrorTime       time.Time
 	CreateTime          time.Time
+}
+
+type Shelf struct {
+	SKU         string
+	WarehouseID string
+	Free        int64
+	Allotted    int64
+	Withheld    int64
+	Arrived     int64
+	Packed      int64
+	LastPacked  int32
+	Coming      replenishment.Holdings
+	Drafts      replenishment.Holdings
+	History     []byte
 }
 
 type StaleDocument struct {
