@@ -44,12 +44,15 @@ type Checkpoint struct {
 	At      time.Time            `json:"at"`
 	Pools   map[WarehouseID]Pool `json:"pools,omitzero"`
 	Inbound []Inbound            `json:"inbound,omitzero"`
+	// Ahead is the units that have come ahead of their receipt, less their offsets.
+	Ahead map[WarehouseID]int64 `json:"ahead,omitempty"`
 }
 
 func (c Checkpoint) clone() Checkpoint {
-	pools := map[WarehouseID]Pool{}
+	pools, ahead := map[WarehouseID]Pool{}, map[WarehouseID]int64{}
 	maps.Copy(pools, c.Pools)
-	return Checkpoint{c.At, pools, slices.Clone(c.Inbound)}
+	maps.Copy(ahead, c.Ahead)
+	return Checkpoint{c.At, pools, slices.Clone(c.Inbound), ahead}
 }
 
 // Stretch is all that comes of the entries from one checkpoint up to the next.
@@ -145,6 +148,9 @@ func (r *Replay) valueMoment() {
 
 // value takes the entries of one moment.
 func (r *Replay) value(entries []Entry) {
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.AheadOfReceipt }) {
+		entries = r.pairAhead(entries)
+	}
 	var flows []flow
 	for _, e := range entries {
 		r.noteOrdered(e)

@@ -252,6 +252,22 @@ func TestLateAndCorrectedReportsGiveTheTrueHistory(t *testing.T) {
 			b.gain("MUG", -2, "sz", ahead(purchase("p"), CauseCorrected))
 			b.charge(purchase("p"), 500, ByCost)
 		}, figures{"MUG sold": "-2=-300", "MUG": "8=1200", "MUG bought": "10=1000"}},
+		"a receipt is dated between two counts that came ahead of it": {func(b *books) {
+			b.on(1).buy("p", "MUG", 10, "sz", 100)
+			b.on(2).load("t", "MUG", 10, "sz", "fba")
+			b.on(3).gain("MUG", 3, "fba", ahead(Entry{}, CauseCounted))
+			b.on(6).gain("MUG", 7, "fba", ahead(Entry{}, CauseCounted))
+			b.on(4).unload("t", "MUG", 10, "fba")
+			b.gain("MUG", -10, "fba", ahead(transfer("t"), CauseCorrected))
+			b.charge(transfer("t"), 500, ByCost)
+		}, figures{"MUG fba on_hand @5": "10=1500", "MUG fba on_hand": "10=1500", "MUG adjusted @5": "0=0", "MUG adjusted": "0=0"}},
+		"a receipt is dated before the pre-order that came ahead of it": {func(b *books) {
+			b.on(1).order("p", "MUG", 10, "sz", usd(100))
+			b.on(4).gain("MUG", 10, "sz", ahead(ofOrder("o", ""), CauseCorrected))
+			b.sell("o", "MUG", 10, "sz")
+			b.on(2).move("MUG", 10, "sz.on_order", "sz.free", purchase("p"))
+			b.gain("MUG", -10, "sz", ahead(purchase("p"), CauseCorrected))
+		}, figures{"MUG @3": "10=1000", "MUG sold": "-10=-1000", "MUG adjusted @3": "0=0", "MUG": "0=0"}},
 		"a cargo that has lent units is lost whole": {func(b *books) {
 			b.on(1).buy("p", "MUG", 10, "sz", 100)
 			b.on(2).load("t", "MUG", 10, "sz", "fba")
