@@ -83,7 +83,7 @@ type commands struct {
 	Purchase struct {
 		Create  imports.Purchase       `cmd:"" help:"Create the purchase orders in a file."`
 		Receive imports.Receipt        `cmd:"" help:"Put the deliveries in a file on the shelf."`
-		Amend   imports.AmendPurchase  `cmd:"" help:"Change an order's ETA, supplier or lines."`
+		Amend   imports.AmendPurchase  `cmd:"" help:"Change an order's ETA, supplier, lines or exchange rate."`
 		Close   operator.ClosePurchase `cmd:"" help:"Stop waiting for the rest of an order, or cancel it."`
 		List    operator.ListPurchases `cmd:"" help:"Print the orders that wait for goods."`
 		Show    operator.ShowPurchase  `cmd:"" help:"Print an order's lines, receipts and timeline."`
@@ -105,6 +105,16 @@ type commands struct {
 		Close  reports.CloseMonth  `cmd:"" help:"Fix the figures up to a month's end. What is learnt later is booked in the first open month."`
 		Reopen reports.ReopenMonth `cmd:"" help:"Let a closed month, and those after it, change again."`
 	} `cmd:"" help:"Close and reopen months."`
+	Charge struct {
+		Add  operator.AddCharge   `cmd:"" help:"Add freight, duty or the like to the cost of a transfer's or a purchase order's goods."`
+		List operator.ListCharges `cmd:"" help:"Print charges."`
+		Void operator.VoidCharge  `cmd:"" help:"Withdraw a charge."`
+	} `cmd:"" help:"Book the bills that belong to the cost of goods."`
+	LeadTime struct {
+		Set    operator.SetLeadTime    `cmd:"" help:"Say how long goods take from a supplier or a warehouse, in place of what has been measured."`
+		List   operator.ListLeadTimes  `cmd:"" help:"Print the lead times that are set."`
+		Delete operator.DeleteLeadTime `cmd:"" help:"Go by what has been measured again."`
+	} `cmd:"" help:"Set lead times for the replenishment report."`
 	Statement struct {
 		Import imports.Statement `cmd:"" help:"Match a finance statement against refunds and coupons."`
 	} `cmd:"" help:"Import finance statements."`

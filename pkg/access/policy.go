@@ -167,6 +167,7 @@ var policy = map[string]map[string]Rule{
 		"VoidCharge":              allow(Operator).byTarget(ByWarehouse),
 		"ListCharges":             read().byTarget(ByWarehouse),
 		"SetOpeningCosts":         allow(Operator).by(ByWarehouse, "costs.warehouse_id"),
+		"GetReportingCurrency":    read().shared(),
 		"ListCostRecords":         read(),
 		"RecordClosing":           allow(Service),
 		"SetLeadTime":             allow(Operator).by(ByWarehouse, "lead_time.warehouse_id"),

@@ -120,6 +120,7 @@ func TestAScopeKeepsACallerToItsOwn(t *testing.T) {
 
 	t.Run("purchase orders", func(t *testing.T) { wantPurchasesKeptToTheirWarehouse(t, g) })
 	t.Run("costs", func(t *testing.T) { wantCostsKeptFromOthers(t, g) })
+	t.Run("opening costs", func(t *testing.T) { wantOnlyOperatorsToSetCosts(t, g) })
 	t.Run("a channel", func(t *testing.T) {
 		ok(t, platform.reserve("mine", lines{"*pair": 1}, confirmed))
 		equal(t, "listed", len(must(platform.ListReservations(ctx, &inv.ListReservationsRequest{}))(t).GetReservations()), 1)

@@ -20,7 +20,7 @@ func TestAReceiptFileIsBookedOnceAndAnEqualDeliveryAgain(t *testing.T) {
 		}, flags)...)
 	}
 	order := file(t, "供应商,商品编码,采购数量,单价,币种\n东莞瓷业,MUG,300,12.50,CNY\n东莞瓷业,0088,1,1,CNY\n")
-	tallyport(t, "purchase", "create", order, "--id", v.id, "--warehouse", "east", "--eta", "2040-01-01", "--address", v.address).succeeded(t)
+	tallyport(t, "purchase", "create", order, "--id", v.id, "--warehouse", "east", "--eta", "2040-01-01", "--new-skus", "--address", v.address).succeeded(t)
 	ok(t, s.setProduct(&mapping.Product{Sku: "MUG", WarehouseItems: []*mapping.WarehouseItem{{WarehouseId: "east", ItemCode: "E-77"}}}))
 
 	const delivery = "商品编码,实收数量,次品数量\nE-77,100,2\n"

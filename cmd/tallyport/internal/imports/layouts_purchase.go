@@ -33,6 +33,7 @@ var purchaseLayouts = []table.Layout{{
 		},
 		fieldUnitCost: {"unit cost | 采购单价 | 采购价", "unit price | 单价 | 含税单价 | 不含税单价 | 未税单价", "进价 | 进货价 | 成本价"},
 		fieldCurrency: {"currency", "采购币种 | 结算币种", currencyInChinese},
+		fieldRate:     rateHeaders,
 		fieldSupplier: {"supplier | vendor | 供应商 | 供货商", "supplier name | vendor name | 供应商名称 | 供货商名称 | 供方", "supplier code | 供应商编码 | 供应商代码"},
 		fieldETA: {
 			"eta | expected date | expected arrival | 预计到货日期 | 预计到货时间 | 预计到货 | 预计到仓日期 | 预计到仓时间",

@@ -1,6 +1,10 @@
 package imports
 
-import "github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+import (
+	"strings"
+
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
+)
 
 // The fields that only stock files have.
 const (
@@ -43,6 +47,22 @@ var (
 	availableHeaders = []string{"available", "available quantity", "可用库存", "可用库存量", "可用数量", "可用数", "可用量", "可售库存", "可售数量"}
 )
 
+var (
+	unitCostHeaders = []string{
+		"unit cost", "cost per unit | cost per item | cost price | average cost | avg cost | average unit cost | landed unit cost | unit landed cost | " +
+			"单位成本 | 成本价 | 成本单价 | 成本价格 | 成本均价 | 平均成本 | 平均成本价 | 加权平均成本 | 移动平均成本 | 库存成本价 | 库存成本单价 | 单位库存成本",
+	}
+	// doubtfulCostHeaders could as well be a row's total, a selling price or the last price paid.
+	doubtfulCostHeaders = []string{"cost", "unit price", "purchase price", "成本", "库存成本", "商品成本", "采购成本", "单价", "库存单价", "采购价", "采购单价", "进价", "进货价"}
+)
+
+// withCosts adds the columns that give opening stock its cost.
+func withCosts(c columns) columns {
+	c[fieldUnitCost], c[fieldRate] = unitCostHeaders, rateHeaders
+	c[fieldCurrency] = append([]string{"cost currency", "成本币种", "currency"}, strings.Split(currencyInChinese, " | ")...)
+	return c
+}
+
 var stockLayouts = []table.Layout{manageFBAInventory, fbaInventoryPlanning, {
 	Name:     "Amazon All Listings",
 	Columns:  columns{fieldListing: amazonSKU, fieldQuantity: {"quantity", "在库数", "数量"}, fieldPlatform: amazonFulfilment},
@@ -76,15 +96,15 @@ var stockLayouts = []table.Layout{manageFBAInventory, fbaInventoryPlanning, {
 	Example:    tikTokExample,
 }, {
 	Name: ownStockExport,
-	Columns: columns{
+	Columns: withCosts(columns{
 		fieldWarehouse: {"warehouse"}, fieldMaster: {"sku"}, fieldQuantity: {"quantity"}, fieldTime: {"counted at"},
 		fieldReserved: {"reserved"}, fieldAvailable: {"available"}, fieldShortfall: {"shortfall"},
 		fieldBlocked: {"blocked"}, fieldSetAside: {"set aside"}, fieldLot: lotHeaders, fieldExpiry: expiryHeaders, fieldLotState: {"lot state"}, fieldReason: {"block reason"},
-	},
+	}),
 	Required: required{{fieldWarehouse}, {fieldMaster}, {fieldQuantity}, {fieldShortfall}},
 }, {
 	Name: "Tallyport stock",
-	Columns: withLots(columns{
+	Columns: withLots(withCosts(columns{
 		fieldWarehouse: warehouseHeaders, fieldSKU: skuHeaders, fieldMaster: {"master sku"}, fieldItemCode: {"item code"},
 		fieldQuantity: {
 			"quantity", "qty", "实盘数量", "盘点数量", "on hand", "实际库存", "实际库存数", "实物库存", "在库数量", "库存数量", "库存总量", "总库存", "库存量", "库存数",
@@ -95,7 +115,7 @@ var stockLayouts = []table.Layout{manageFBAInventory, fbaInventoryPlanning, {
 		fieldBin:       {"bin", "bin name", "bin location", "shelf", "库位", "库位编码", "货位", "货位编号", "货架位", "仓位", "储位"},
 		fieldBatch:     {"入库批次号", "入库批次", "batch", "batch no", "批次号", "批次"},
 		fieldCondition: {"condition", "库存类型", "品质", "良次品", "正残"},
-	}),
+	})),
 	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity, fieldAvailable}},
 	Words:    words{fieldCondition: {No: goodWords, Yes: unfitWords}},
 }}

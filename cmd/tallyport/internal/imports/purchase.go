@@ -14,16 +14,17 @@ import (
 
 // Purchase creates the purchase orders in a file.
 type Purchase struct {
-	File          string `arg:"" help:"A file with the columns sku and quantity, and perhaps unit cost, currency, purchase order, supplier, warehouse and eta; or a replenishment report, whose rows --supplier and --warehouse pick."`
+	File          string `arg:"" help:"A file with the columns sku and quantity, and perhaps unit cost, currency, exchange rate, purchase order, supplier, warehouse and eta; or a replenishment report, whose rows --supplier and --warehouse pick."`
 	ID            string `placeholder:"ID" help:"The new order's id, if the file has none."`
 	PurchaseTerms `embed:""`
 }
 
 type purchaseSummary struct {
-	ID       string `json:"id"`
-	SKUs     int    `json:"skus"`
-	Units    int64  `json:"units"`
-	Replayed bool   `json:"replayed"`
+	ID       string   `json:"id"`
+	SKUs     int      `json:"skus"`
+	Units    int64    `json:"units"`
+	Replayed bool     `json:"replayed"`
+	Rates    []string `json:"exchangeRates,omitempty"`
 }
 
 func summarisePurchase(id string, lines []*transferv1.PurchaseItem) purchaseSummary {
@@ -37,7 +38,7 @@ func summarisePurchase(id string, lines []*transferv1.PurchaseItem) purchaseSumm
 }
 
 func (s purchaseSummary) String() string {
-	text := fmt.Sprintf("Purchase order %s. SKUs: %d. Units: %d.", s.ID, s.SKUs, s.Units)
+	text := fmt.Sprintf("Purchase order %s. SKUs: %d. Units: %d.", s.ID, s.SKUs, s.Units) + describeRates(s.Rates)
 	if s.Replayed {
 		text += " An earlier run created it."
 	}
@@ -48,24 +49,35 @@ func (p *Purchase) Run(ctx context.Context) error {
 	r := newReport()
 	defer r.flush()
 	p.takesAdvice = true
-	orders, err := p.readOrders(p.File, p.ID, r)
-	if err != nil {
-		return err
-	}
-	requests := make([]*transferv1.CreatePurchaseOrderRequest, len(orders))
-	for i, o := range orders {
-		requests[i], err = o.creation()
-		if err != nil {
-			return fmt.Errorf("purchase order %s: %w", o.id, err)
-		}
-	}
-	c, err := p.Connect()
+	c, x, err := p.connect(ctx)
 	if err != nil {
 		return err
 	}
 	defer c.Close()
-	return sendEach(p.Options, r, requests, func(request *transferv1.CreatePurchaseOrderRequest) (purchaseSummary, error) {
-		return p.create(ctx, c, request)
+	orders, err := p.checkedOrders(ctx, c, p.File, p.ID, x, r)
+	if err != nil {
+		return err
+	}
+	err = x.checkFlagIsUsed()
+	if err != nil {
+		return err
+	}
+	requests := map[*filedOrder]*transferv1.CreatePurchaseOrderRequest{}
+	for _, o := range orders {
+		requests[o], err = o.creation()
+		if err != nil {
+			return fmt.Errorf("purchase order %s: %w", o.id, err)
+		}
+	}
+	return sendEach(p.Options, r, orders, func(o *filedOrder) (purchaseSummary, error) {
+		summary, err := p.create(ctx, c, requests[o])
+		// What an earlier run created may have been amended since.
+		if err == nil && !summary.Replayed {
+			prices := pricesAfter(nil, o, x.reporting)
+			prices.noteUnknownCosts(r)
+			summary.Rates = prices.describedRates()
+		}
+		return summary, err
 	})
 }
 
@@ -96,6 +108,7 @@ func (o *filedOrder) creation() (*transferv1.CreatePurchaseOrderRequest, error) 
 	}
 	request := &transferv1.CreatePurchaseOrderRequest{
 		RequestId: "create", PurchaseOrderId: o.id, Supplier: o.supplier, WarehouseId: o.warehouse, Eta: stamp.Proto(o.eta), Lines: o.lines,
+		ExchangeRate: string(o.rate), RateCurrency: o.rateCurrency,
 	}
 	return request, apierr.Validate(request)
 }

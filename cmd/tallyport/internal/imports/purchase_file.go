@@ -2,14 +2,18 @@ package imports
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/money"
+	"github.com/tallyport/tallyport/pkg/sku"
 )
 
 // maxPurchaseRows bounds the memory that a file of orders or receipts takes.
@@ -17,13 +21,15 @@ const maxPurchaseRows = 100_000
 
 // PurchaseTerms are the flags that complete a purchase order's file.
 type PurchaseTerms struct {
-	Supplier   string `placeholder:"NAME" help:"The supplier, in place of the file's."`
-	Warehouse  string `placeholder:"ID" help:"Where the goods go, in place of the file's warehouse."`
-	ETA        string `placeholder:"TIME" help:"When all of it should have come, in place of the file's dates. A date alone means the end of that day."`
-	Currency   string `placeholder:"CODE" help:"The currency of unit costs that name none."`
-	RoundCosts bool   `help:"Round a unit cost that is finer than its currency's minor unit, and say so."`
-	Times      `embed:""`
-	Options    `embed:""`
+	Supplier         string `placeholder:"NAME" help:"The supplier, in place of the file's."`
+	Warehouse        string `placeholder:"ID" help:"Where the goods go, in place of the file's warehouse."`
+	ETA              string `placeholder:"TIME" help:"When all of it should have come, in place of the file's dates. A date alone means the end of that day."`
+	Currency         string `placeholder:"CODE" help:"The currency of unit costs that name none."`
+	ExchangeRate     string `placeholder:"RATE" help:"What one of the prices' currency is worth in the reporting currency, such as 0.14, in place of the file's rates."`
+	NewSKUs          bool   `name:"new-skus" help:"Take a SKU such as 88 although there is a 0088."`
+	InventoryAddress string `placeholder:"ADDR" help:"Where inventory listens, if not at --address. SKUs of only digits are checked against it."`
+	Times            `embed:""`
+	Options          `embed:""`
 
 	// takesAdvice lets the file be a replenishment report, which is never the whole of an order that exists.
 	takesAdvice bool
@@ -34,24 +40,65 @@ type filedOrder struct {
 	id, supplier, warehouse string
 	eta                     time.Time
 	lines                   []*transferv1.PurchaseItem
+	// rate is of rateCurrency, which may be left to the server.
+	rate         money.Rate
+	rateCurrency string
 }
 
 // purchaseFile gathers rows into orders.
 type purchaseFile struct {
 	*PurchaseTerms
 	// id is the one order that the file may have, if the command names it.
-	id     string
-	clock  table.Clock
-	report *report
-	orders []*filedOrder
-	byID   map[string]*filedOrder
-	rows   int
+	id       string
+	clock    table.Clock
+	report   *report
+	rates    *rates
+	numbered []numberedRow
+	orders   []*filedOrder
+	byID     map[string]*filedOrder
+	rows     int
 	// These are what the file says where a flag overrules it.
 	fileSupplier, fileWarehouse string
 }
 
-// readOrders returns a file's orders, in file order.
-func (t *PurchaseTerms) readOrders(path, id string, r *report) ([]*filedOrder, error) {
+// connect also learns the reporting currency, which the rates lead to.
+func (t *PurchaseTerms) connect(ctx context.Context) (*client.Client, *rates, error) {
+	c, err := t.ConnectSplit(client.Addresses{SKUMapping: t.SKUMappingAddress, Inventory: t.InventoryAddress})
+	if err != nil {
+		return nil, nil, err
+	}
+	reporting, err := operator.ReportingCurrency(ctx, c)
+	if err != nil {
+		return nil, nil, errors.Join(err, c.Close())
+	}
+	x, err := newRates(reporting, t.ExchangeRate)
+	if err != nil {
+		return nil, nil, errors.Join(err, c.Close())
+	}
+	return c, x, nil
+}
+
+// checkedOrders returns a file's orders, in file order.
+func (t *PurchaseTerms) checkedOrders(ctx context.Context, c *client.Client, path, id string, x *rates, r *report) ([]*filedOrder, error) {
+	f, err := t.readOrders(path, id, x, r)
+	if err != nil {
+		return nil, err
+	}
+	err = f.checkZeros(ctx, c, path)
+	if err != nil {
+		return nil, err
+	}
+	return f.orders, f.requireGood()
+}
+
+func (f *purchaseFile) requireGood() error {
+	if f.report.badRows > 0 {
+		return fmt.Errorf("bad rows: %d; nothing was changed", f.report.badRows)
+	}
+	return nil
+}
+
+func (t *PurchaseTerms) readOrders(path, id string, x *rates, r *report) (*purchaseFile, error) {
 	clock, err := t.etaClock()
 	if err != nil {
 		return nil, err
@@ -60,20 +107,20 @@ func (t *PurchaseTerms) readOrders(path, id string, r *report) ([]*filedOrder, e
 	if err != nil {
 		return nil, err
 	}
-	f := &purchaseFile{PurchaseTerms: t, id: id, clock: clock, report: r, byID: map[string]*filedOrder{}}
+	f := &purchaseFile{PurchaseTerms: t, id: id, clock: clock, report: r, rates: x, byID: map[string]*filedOrder{}}
 	f, err = f.read(path)
 	switch {
 	case err != nil:
 		return nil, err
 	case r.badRows > 0:
-		return nil, fmt.Errorf("bad rows: %d; nothing was changed", r.badRows)
+		return nil, f.requireGood()
 	case len(f.orders) == 0:
 		return nil, fmt.Errorf("%s has no lines", path)
 	}
 	for _, o := range f.orders {
 		o.supplier, o.warehouse, o.eta = cmp.Or(t.Supplier, o.supplier), cmp.Or(t.Warehouse, o.warehouse), cmp.Or(eta, o.eta)
 	}
-	return f.orders, nil
+	return f, nil
 }
 
 func (f *purchaseFile) add(row *table.Row) error {
@@ -85,7 +132,7 @@ func (f *purchaseFile) add(row *table.Row) error {
 		return errNoPurchaseOrder
 	}
 	id := purchaseOrderOf(row, f.id)
-	line := f.itemOf(row)
+	line, price := f.itemOf(row)
 	if row.Err() == nil && line.GetQuantity() == 0 {
 		f.report.note(row.Place(), "left out, since its quantity is 0")
 		return nil
@@ -97,14 +144,32 @@ func (f *purchaseFile) add(row *table.Row) error {
 		f.orders = append(f.orders, o)
 	}
 	f.readTerms(row, o)
+	o.takeRate(row, price)
 	err := apierr.Validate(line)
 	if err != nil {
 		row.Fail("%v", err)
 	}
-	if f.report.good(row) {
-		o.lines = append(o.lines, line)
+	if !f.report.good(row) {
+		return nil
+	}
+	o.lines = append(o.lines, line)
+	if allDigits(line.GetSku()) {
+		f.numbered = append(f.numbered, numberedRow{sku.Master(line.GetSku()), row.Line})
 	}
 	return nil
+}
+
+// takeRate makes a row's rate that of its order. Other rows may leave it blank.
+func (o *filedOrder) takeRate(row *table.Row, price money.Price) {
+	switch {
+	case price.Rate == "":
+	case o.rate == "":
+		o.rate, o.rateCurrency = price.Rate, price.Currency
+	case o.rateCurrency != price.Currency:
+		row.Fail("it has a rate for %s, and an earlier row of its order has one for %s: leave one blank, and give it afterwards with `tallyport purchase amend`", price.Currency, o.rateCurrency)
+	default:
+		agreed(row, fieldRate, string(o.rate), string(price.Rate))
+	}
 }
 
 // readTerms takes from a row what holds for its whole order.
@@ -127,29 +192,17 @@ func (f *purchaseFile) readTerms(row *table.Row, o *filedOrder) {
 	}
 }
 
-func (f *purchaseFile) itemOf(row *table.Row) *transferv1.PurchaseItem {
+func (f *purchaseFile) itemOf(row *table.Row) (line *transferv1.PurchaseItem, price money.Price) {
 	refuseBulk(row)
-	line := &transferv1.PurchaseItem{Sku: string(masterOf(row, fieldSKU)), Quantity: unitsOf(row, fieldQuantity)}
-	if row.Filled(fieldUnitCost) && !isPlaceholder(row.Text(fieldUnitCost)) {
-		line.UnitCost = f.costOf(row)
+	line = &transferv1.PurchaseItem{Sku: string(masterOf(row, fieldSKU)), Quantity: unitsOf(row, fieldQuantity)}
+	if hasValue(row, fieldUnitCost) {
+		price = f.rates.priceOf(row, f.Currency)
+		line.UnitCost, line.PricedPer = price.Money.Proto(), price.Per
 	}
-	return line
-}
-
-func (f *purchaseFile) costOf(row *table.Row) *commonv1.Money {
-	cost, rounded := row.NearestMoney(fieldUnitCost, fieldCurrency, f.Currency)
-	err := money.CheckCurrency(cost.Currency)
-	switch {
-	case row.Err() != nil:
-	case err != nil:
-		row.Fail("%v", err)
-	case rounded && !f.RoundCosts:
-		row.Fail("%s, and costs in %s are kept to %d decimal places: pass --round-costs to make it %s",
-			row.Describe(fieldUnitCost), cost.Currency, money.Digits(cost.Currency), cost)
-	case rounded:
-		f.report.note(row.Place(), "%s, and is rounded to %s", row.Describe(fieldUnitCost), cost)
+	if row.Err() == nil && line.GetQuantity() > 0 && row.IsZero(fieldUnitCost) {
+		f.report.note(row.Place(), "its price is 0, so its units are free: if the price is not known yet, leave it blank")
 	}
-	return cost.Proto()
+	return line, price
 }
 
 func (f *purchaseFile) etaOf(row *table.Row) time.Time {

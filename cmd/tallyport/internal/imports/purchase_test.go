@@ -6,27 +6,35 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
-	"github.com/tallyport/tallyport/pkg/money"
 )
 
 func readPurchases(terms PurchaseTerms, id string) func(string, Options, *report) ([]string, error) {
 	return func(path string, o Options, r *report) (rows []string, err error) {
 		terms.Options = o
-		orders, err := terms.readOrders(path, id, r)
-		for _, order := range orders {
+		x, err := newRates("USD", terms.ExchangeRate)
+		if err != nil {
+			return nil, err
+		}
+		file, err := terms.readOrders(path, id, x, r)
+		if err != nil {
+			return nil, err
+		}
+		for _, order := range file.orders {
 			if id == "" {
 				rows = append(rows, fmt.Sprint(order.id, ":", order.supplier, ">", order.warehouse, "@", order.eta.UTC().Format(time.RFC3339)))
 			}
 			for _, line := range order.lines {
 				text := fmt.Sprint(line.GetSku(), "=", line.GetQuantity())
 				if line.GetUnitCost() != nil {
-					text += "@" + money.Of(line.GetUnitCost()).String()
+					text += "@" + operator.PriceOf(line).String()
 				}
 				rows = append(rows, text)
 			}
+			rows = append(rows, pricesAfter(nil, order, "USD").describedRates()...)
 		}
-		return rows, err
+		return rows, x.checkFlagIsUsed()
 	}
 }
 
@@ -34,20 +42,39 @@ func TestAPurchaseOrdersLinesAreRead(t *testing.T) {
 	checkFiles(t, []fileCase{
 		{lines: "采购订单 / 序号,商品编码,品名,采购数量,单位,含税单价,币种,金额 / 1,mug,杯,300,个,￥12.50,人民币,3750 / 2,LID,盖,20,个,,, / ,合计,,320,,,,3750", want: "MUG=300@12.50 CNY LID=20"},
 		{lines: "sku,qty,Unit price (USD) / MUG,3,1.2500 / LID,0,1", want: "MUG=3@1.25 USD", note: "line 3: left out"},
-		{lines: "sku,qty,单价,币种 / R1,5000,0.035,CNY", note: "pass --round-costs to make it 0.04 CNY"},
-		{lines: "sku,qty,单价,币种 / R1,5,120.5,JPY", note: "kept to 0 decimal places"},
+		{lines: "sku,qty,单价,币种 / R1,5000,0.035,CNY", want: "R1=5000@0.035 CNY"},
+		{lines: "sku,qty,单价,币种 / R1,5,120.5,JPY", want: "R1=5@120.5 JPY"},
 		{lines: "sku,qty,单价 / MUG,5,12", note: "--currency"},
-		{lines: "sku,qty,单价,币种 / MUG,5,-12,CNY", note: "amount"},
+		{lines: "sku,qty,单价,币种 / MUG,5,-12,CNY", note: "must be from 0"},
 		{lines: "sku,qty,含税单价,不含税单价,币种 / MUG,5,11.3,10,CNY", note: "--columns"},
 		{lines: "sku,采购数量,单位 / MUG,5,箱", note: "single units"},
 		{lines: "sku,qty / MUG,-5", note: "must not be negative"},
 		{lines: "采购单号,sku,qty / PO-2,MUG,5", note: "and not PO-1"},
 	}, readPurchases(PurchaseTerms{}, "PO-1"))
 	checkFiles(t, []fileCase{
-		{lines: "sku,qty,单价 / MUG,5,12.3894", want: "MUG=5@12.39 CNY", note: "is rounded to 12.39 CNY"},
-		{lines: "sku;qty;单价 / MUG;5;0,0349", want: "MUG=5@0.03 CNY", note: "is rounded"},
+		{lines: "sku,qty,单价 / MUG,5,12.3894", want: "MUG=5@12.3894 CNY"},
+		{lines: "sku;qty;单价 / MUG;5;0,0349", want: "MUG=5@0.0349 CNY"},
 		{lines: "sku,qty,单价 / MUG,5,1.234", note: "decimal mark or a thousands mark"},
-	}, readPurchases(PurchaseTerms{Currency: "CNY", RoundCosts: true}, "PO-1"))
+	}, readPurchases(PurchaseTerms{Currency: "CNY"}, "PO-1"))
+}
+
+func TestAPurchaseOrderHasOneExchangeRate(t *testing.T) {
+	const header = "sku,qty,单价,币种,汇率 / "
+	checkFiles(t, []fileCase{
+		{lines: header + "MUG,5,12,CNY,0.140 / LID,5,1,CNY, / CUP,5,2,USD,1", want: "MUG=5@12.00 CNY LID=5@1.00 CNY CUP=5@2.00 USD 1 CNY = 0.14 USD"},
+		{lines: header + "MUG,5,12,EUR,1.085", want: "MUG=5@12.00 EUR 1 EUR = 1.085 USD"},
+		{lines: header + "MUG,5,12,CNY,0", want: "MUG=5@12.00 CNY"},
+		{lines: header + "MUG,5,12,CNY,0.14 / LID,5,1,CNY,0.15", note: `an earlier row has "0.14"`},
+		{lines: header + "MUG,5,12,CNY,0.14 / LID,5,1,EUR,1.1", note: "has one for CNY"},
+		{lines: header + "MUG,5,12,CNY,1.0000", note: "does not lead to USD"},
+		{lines: header + "MUG,5,12,USD,7.1", note: "does not lead to USD"},
+		{lines: header + "MUG,5,12,CNY,-0.14", note: "must be above 0"},
+	}, readPurchases(PurchaseTerms{}, "PO-1"))
+	checkFiles(t, []fileCase{
+		{lines: header + "MUG,5,12,CNY,1", want: "MUG=5@12.00 CNY 1 CNY = 0.14 USD"},
+		{lines: header + "MUG,5,12,USD,", note: "no cost is in another currency"},
+		{lines: header + "MUG,5,12,CNY, / LID,5,1,EUR,", note: "--exchange-rate is that of CNY"},
+	}, readPurchases(PurchaseTerms{ExchangeRate: "0.14"}, "PO-1"))
 }
 
 func TestAFileMayHoldSeveralPurchaseOrders(t *testing.T) {

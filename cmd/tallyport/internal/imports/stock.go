@@ -15,7 +15,7 @@ import (
 
 // Stock applies a file of counts.
 type Stock struct {
-	File               string            `arg:"" help:"A file with the columns warehouse, sku and quantity, or a platform's export."`
+	File               string            `arg:"" help:"A file with the columns warehouse, sku and quantity, and perhaps unit cost, or a platform's export."`
 	AsOf               string            `placeholder:"TIME" help:"When the counts were taken: now, or a time such as 2026-06-01T02:00:00+08:00. Movements since then are added to them."`
 	Full               bool              `help:"Count as zero every SKU that the file omits, in the warehouses that it names."`
 	ConfirmZeroing     bool              `help:"Go on even if more than a fifth of a warehouse's stocked SKUs go to zero."`
@@ -26,6 +26,7 @@ type Stock struct {
 	KnownOnly          bool              `help:"A code that matches no product is a bad row."`
 	SkipInvalid        bool              `help:"Apply the good rows of a file that has bad ones."`
 	ChannelSyncAddress string            `placeholder:"ADDR" setting:"" help:"Where channel sync listens, if not at --address."`
+	Costs              `embed:""`
 	Times              `embed:""`
 	Options            `embed:""`
 }
@@ -38,11 +39,17 @@ type stockSummary struct {
 	// Replayed rows were applied by an earlier run of the same file.
 	Replayed    int `json:"replayed"`
 	SkippedRows int `json:"skippedRows"`
+	// Costs is nil unless the file's were read.
+	Costs *costSummary `json:"costs,omitempty"`
 }
 
 func (s stockSummary) String() string {
-	return fmt.Sprintf("Stock rows: %d counted, %d zeroed, %d left with a later count, %d applied before. Rows skipped: %d.",
+	text := fmt.Sprintf("Stock rows: %d counted, %d zeroed, %d left with a later count, %d applied before. Rows skipped: %d.",
 		s.Counted, s.Zeroed, s.Stale, s.Replayed, s.SkippedRows)
+	if s.Costs != nil {
+		text += " " + s.Costs.String()
+	}
+	return text
 }
 
 type rowKey struct {
@@ -83,6 +90,9 @@ type stockRun struct {
 	// books has the warehouses that the file names, as they are before the import.
 	books map[rowKey]*inventoryv1.Stock
 	lots  bookedLots
+	costs costColumn
+	// begun is true from the first row on.
+	begun bool
 	// blocks has a row of each lot that an export shows as blocked.
 	blocks map[lotKey]*stockRow
 	// fba is set in place of rows if the file is Amazon's report of what it holds.
@@ -90,7 +100,7 @@ type stockRun struct {
 }
 
 func (s *Stock) Run(ctx context.Context) error {
-	c, err := s.Connect()
+	c, err := s.ConnectSplit(client.Addresses{SKUMapping: s.SKUMappingAddress, Transfer: s.TransferAddress})
 	if err != nil {
 		return err
 	}
@@ -101,12 +111,18 @@ func (s *Stock) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if run.fba != nil && s.CostsOnly {
+		return errors.New("--costs-only is given, but Amazon's report has no unit costs")
+	}
 	if run.fba != nil {
 		return run.followFBA(ctx, c)
 	}
 	err = run.plan(ctx, c)
 	if err != nil {
 		return err
+	}
+	if s.CostsOnly {
+		return run.setOnlyCosts(ctx, c)
 	}
 	outcomes, err := run.preview(ctx, c)
 	if err != nil {
@@ -130,7 +146,8 @@ func (s *Stock) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return run.conclude(outcomes)
+	err = run.setCosts(ctx, c, outcomes)
+	return errors.Join(err, run.conclude(outcomes))
 }
 
 func (r *stockRun) readFile(ctx context.Context, c *client.Client) (err error) {
@@ -146,7 +163,11 @@ func (r *stockRun) readFile(ctx context.Context, c *client.Client) (err error) {
 	if err != nil {
 		return err
 	}
-	return r.eachRow(r.File, stockLayouts, r.report, r.read)
+	err = r.reachCosts(ctx, c)
+	if err != nil {
+		return err
+	}
+	return r.reading().eachRow(r.File, stockLayouts, r.report, r.read)
 }
 
 // plan turns the file's rows into counts.
@@ -163,7 +184,10 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
 	if err := r.requireGood(r.SkipInvalid); err != nil {
 		return err
 	}
+	err := r.checkCosts()
 	switch {
+	case err != nil:
+		return err
 	case len(r.counts) == 0:
 		return fmt.Errorf("%s has no counts", r.File)
 	case r.Full && r.badRows > 0:
@@ -224,6 +248,8 @@ func (r *stockRun) conclude(outcomes []outcome) error {
 	switch {
 	case overtaken > 0:
 		return fmt.Errorf("rows that moved during the import: %d; run it again with --as-of", overtaken)
+	case r.summary.Costs != nil && r.summary.Costs.Set > 0: // an old count may be all that has the costs
+		return nil
 	case r.summary.Stale > 0 && r.summary.Counted+r.summary.Replayed == 0:
 		return errors.New("every row of the file has a later count: check its time, or --as-of")
 	default:

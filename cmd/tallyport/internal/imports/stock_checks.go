@@ -41,13 +41,16 @@ func (r *stockRun) checkTimes(outcomes []outcome) error {
 	if found == 0 {
 		return nil
 	}
-	hint := ""
+	hint, onlyCosts := "", ""
+	if len(r.costs.prices) > 0 {
+		onlyCosts = ". To take only the file's unit costs, pass --costs-only"
+	}
 	file, err := os.Stat(r.File)
 	if err == nil {
 		hint = fmt.Sprintf(" (this copy was saved at %s, and its counts may be much older)", file.ModTime().Format(time.RFC3339))
 	}
 	return fmt.Errorf("the file does not give the time of its counts, and they could undo what has moved or been counted since (rows: %d). "+
-		"Pass --as-of with the time at which they were taken%s, or --as-of now if that was just now", found, hint)
+		"Pass --as-of with the time at which they were taken%s, or --as-of now if that was just now%s", found, hint, onlyCosts)
 }
 
 // checkConflicts makes bad rows of the counts that give a lot another date than it has.

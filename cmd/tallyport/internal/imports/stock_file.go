@@ -8,6 +8,7 @@ import (
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	"github.com/tallyport/tallyport/pkg/lot"
+	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/sku"
 	"github.com/tallyport/tallyport/pkg/stamp"
 )
@@ -27,7 +28,9 @@ type stockRow struct {
 	block *exportedBlock
 	// wholeChannel marks a platform's figure that is not for one of its locations.
 	wholeChannel bool
-	dropped      bool
+	// cost is zero if the row has none.
+	cost    money.Price
+	dropped bool
 }
 
 type spot struct {
@@ -44,6 +47,10 @@ func (r *stockRun) read(row *table.Row) error {
 	fromPlatform := row.Has(fieldListing) || row.Has(fieldParent)
 	if err := r.checkFlags(row, fromPlatform); err != nil {
 		return err
+	}
+	if !r.begun {
+		r.begun = true
+		r.noticeCosts(row)
 	}
 	quantity, leftToSell := r.quantityField(row, fromPlatform)
 	if why := notStock(row, quantity, fromPlatform); why != "" {
@@ -94,6 +101,7 @@ func (r *stockRun) read(row *table.Row) error {
 		}
 	}
 	if r.good(row) {
+		s.cost = r.costOf(row)
 		r.rows = append(r.rows, s)
 	} else {
 		r.spoiled = append(r.spoiled, s.rowKey)

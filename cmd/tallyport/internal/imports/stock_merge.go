@@ -32,6 +32,7 @@ func (r *stockRun) merge() {
 		total := r.total(rows)
 		if !slices.ContainsFunc(rows, func(row *stockRow) bool { return row.dropped }) {
 			r.counts = append(r.counts, total)
+			r.keepCost(rows)
 		}
 	}
 	r.rows = nil

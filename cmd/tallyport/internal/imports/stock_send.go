@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
@@ -37,6 +38,8 @@ type outcome struct {
 	stopped int64
 	// why is inventory's word for a count that it refused.
 	why string
+	// countedAt is nil for a count that it refused.
+	countedAt *timestamppb.Timestamp
 }
 
 type (
@@ -127,7 +130,7 @@ func (c count) request(id string) *inventoryv1.CountStockRequest {
 
 func outcomeOf(c count, result *inventoryv1.BatchCountStockResponse_Result) (outcome, error) {
 	stock := result.GetResponse().GetStock()
-	o := outcome{count: c, physical: stock.GetPhysical(), stopped: stopped(stock), why: result.GetError().GetMessage()}
+	o := outcome{count: c, physical: stock.GetPhysical(), stopped: stopped(stock), why: result.GetError().GetMessage(), countedAt: stock.GetCountedAt()}
 	err := client.ResultError(result.GetError())
 	switch {
 	case client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_STALE_COUNT:

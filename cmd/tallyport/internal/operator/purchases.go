@@ -120,9 +120,9 @@ func describePurchase(out columns, story *transferv1.GetPurchaseOrderResponse) {
 	if step := purchaseSteps.Name(story.GetPendingStep()); step != "" {
 		fmt.Fprintf(out, "The step %s has begun, and waits for inventory.\n", step)
 	}
-	out.row("\nSKU", "UNIT COST", "ORDERED", "RECEIVED", "DAMAGED", "INCOMING", "OVER", "SHORT")
+	out.row("\nSKU", "UNIT COST", "RATE", "ORDERED", "RECEIVED", "DAMAGED", "INCOMING", "OVER", "SHORT")
 	for _, l := range o.GetLines() {
-		out.row(l.GetSku(), worth(l.GetUnitCost()), l.GetOrdered(), l.GetReceived(), l.GetDamaged(), l.GetIncoming(), l.GetOver(), l.GetShort())
+		out.row(l.GetSku(), unitCost(l), cmp.Or(l.GetExchangeRate(), "-"), l.GetOrdered(), l.GetReceived(), l.GetDamaged(), l.GetIncoming(), l.GetOver(), l.GetShort())
 	}
 }
 
@@ -152,7 +152,7 @@ func describeReceipts(out columns, timeline []*transferv1.PurchaseEntry) {
 				out.row("\nRECEIPT", "SKU", "LOT", "EXPIRY", "UNITS", "DAMAGED", "UNIT COST")
 				titled = true
 			}
-			out.row(ReceiptName(e), l.GetSku(), cmp.Or(l.GetLot(), "-"), cmp.Or(l.GetExpiryDate(), "-"), l.GetQuantity(), l.GetDamaged(), worth(l.GetUnitCost()))
+			out.row(ReceiptName(e), l.GetSku(), cmp.Or(l.GetLot(), "-"), cmp.Or(l.GetExpiryDate(), "-"), l.GetQuantity(), l.GetDamaged(), unitCost(l))
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (a *Ageing) define(b basis) (report[ageingRow], error) {
 	asOf, err := a.bound(b)
 	request := &reportingv1.ReportAgeingRequest{WarehouseId: a.Warehouse, Sku: a.SKU, AllowStale: a.AllowStale, AsOf: asOf}
 	figures := []column[ageingRow]{
-		group("by", func(row ageingRow) string { return ageingViews.Name(row.GetView()) }), group("days", ageingRow.GetBand),
+		group("by", func(row ageingRow) string { return ageingViews.Name(row.GetView()) }, "age", "expiry"),
+		group("days", ageingRow.GetBand, "expired", "0-30", "31-60", "61-90", "91-180", "181-365", "over 365", "no date"),
 		units("units", ageingRow.GetStock), value(b, "value", ageingRow.GetStock), uncosted("uncosted", ageingRow.GetStock),
 		text("lot", ageingRow.GetLot), plain("expiry", func(row ageingRow) table.Cell { return table.Day(row.GetExpiryDate()) }), plain("days to expiry", daysToExpiry),
 	}

@@ -70,7 +70,7 @@ func landedOnScreen(b basis) view[landedRow] {
 	return severalLines(split,
 		text("transfer or order", func(l landedLine) string { return cmp.Or(l.GetTransferId(), l.GetPurchaseOrderId()) }),
 		text("sku", landedLine.GetSku),
-		group("part", func(l landedLine) string { return l.part }),
+		group("part", func(l landedLine) string { return l.part }, "landed"),
 		sum("units", func(l landedLine) table.Cell { return l.units }),
 		sum("value", func(l landedLine) table.Cell { return l.value }),
 		plain("unit cost", func(l landedLine) table.Cell { return l.unitCost }),

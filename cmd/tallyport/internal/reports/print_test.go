@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/xuri/excelize/v2"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -59,7 +61,7 @@ func (r *recording) RecvMsg(into any) error {
 	}
 	message := r.messages[0]
 	r.messages = r.messages[1:]
-	return proto.Unmarshal(message, into.(proto.Message))
+	return encoding.GetCodecV2("proto").Unmarshal(mem.BufferSlice{mem.SliceBuffer(message)}, into)
 }
 
 // record has the heading, and then a message for each row.

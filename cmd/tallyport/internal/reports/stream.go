@@ -6,7 +6,6 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/emptypb"
 
 	reportingv1 "github.com/tallyport/tallyport/pkg/api/reporting/v1"
 )
@@ -18,9 +17,20 @@ const headingField, rowsField = 1, 2
 type stream struct {
 	from    grpc.ClientStream
 	heading *reportingv1.Heading
-	// message is the latest, still encoded.
-	message []byte
+	message encoded
 }
+
+// encoded is the latest message as it came. Its methods make it one that protobuf lets decode itself.
+type encoded struct{ wire []byte }
+
+func (e *encoded) Unmarshal(wire []byte) error {
+	e.wire = append(e.wire[:0], wire...)
+	return nil
+}
+
+func (e *encoded) Reset()       { e.wire = e.wire[:0] }
+func (*encoded) String() string { return "an encoded report" }
+func (*encoded) ProtoMessage()  {}
 
 // openStream waits for the first message, which has the heading.
 func openStream(from grpc.ClientStream, err error) (*stream, error) {
@@ -32,7 +42,7 @@ func openStream(from grpc.ClientStream, err error) (*stream, error) {
 	if err != nil {
 		return nil, err
 	}
-	field := scan(s.message, new(bool))
+	field := scan(s.message.wire, new(bool))
 	for field.next() {
 		if field.number == headingField {
 			return s, proto.Unmarshal(field.bytes(), s.heading)
@@ -41,18 +51,13 @@ func openStream(from grpc.ClientStream, err error) (*stream, error) {
 	return nil, errors.New("the reporting service sent a report with no heading")
 }
 
-// receive leaves a message encoded, by taking it for one whose fields are all unknown.
-func (s *stream) receive() error {
-	var message emptypb.Empty
-	err := s.from.RecvMsg(&message)
-	s.message = message.ProtoReflect().GetUnknown()
-	return err
-}
+func (s *stream) receive() error { return s.from.RecvMsg(&s.message) }
 
 // each hands use every row, encoded.
 func (s *stream) each(use func(row []byte) error) error {
 	for {
-		field := scan(s.message, new(bool)) // gRPC has checked that the fields are whole
+		garbled := false
+		field := scan(s.message.wire, &garbled)
 		for field.next() {
 			if field.number != rowsField {
 				continue
@@ -61,6 +66,9 @@ func (s *stream) each(use func(row []byte) error) error {
 			if err != nil {
 				return err
 			}
+		}
+		if garbled {
+			return errGarbled
 		}
 		err := s.receive()
 		if errors.Is(err, io.EOF) {

@@ -8,7 +8,7 @@ import (
 
 // totals adds up a table's lines, apart for each text of its grouping columns.
 type totals struct {
-	width            int
+	heads            []head
 	summed, grouping []int
 	groups           []*total
 }
@@ -20,7 +20,7 @@ type total struct {
 }
 
 func newTotals(heads []head) *totals {
-	t := &totals{width: len(heads)}
+	t := &totals{heads: heads}
 	for i, h := range heads {
 		switch h.role {
 		case summed:
@@ -48,7 +48,7 @@ func (t *totals) groupOf(line []table.Cell) *total {
 			return g
 		}
 	}
-	g := &total{cells: make([]table.Cell, t.width), sums: make([]table.Sum, t.width)}
+	g := &total{cells: make([]table.Cell, len(t.heads)), sums: make([]table.Sum, len(t.heads))}
 	for _, i := range t.grouping {
 		g.cells[i] = line[i]
 	}
@@ -56,8 +56,15 @@ func (t *totals) groupOf(line []table.Cell) *total {
 	return g
 }
 
-// lines are in the order in which their groups first came.
+func (t *totals) ranks(g *total) (ranks []int) {
+	for _, i := range t.grouping {
+		ranks = append(ranks, slices.Index(t.heads[i].order, g.cells[i].String()))
+	}
+	return ranks
+}
+
 func (t *totals) lines() (lines [][]table.Cell) {
+	slices.SortStableFunc(t.groups, func(a, b *total) int { return slices.Compare(t.ranks(a), t.ranks(b)) })
 	for _, g := range t.groups {
 		for _, i := range t.summed {
 			g.cells[i] = g.sums[i].Cell()

@@ -17,6 +17,8 @@ type view[R any] struct {
 type head struct {
 	name string
 	role role
+	// order has texts of a grouping column as their totals are listed. Any other comes before them.
+	order []string
 }
 
 // role is what a column has in the totals under a table.
@@ -65,7 +67,7 @@ func severalLines[R, L any](split func(R) []L, columns ...column[L]) view[R] {
 
 // plain is a column with no total.
 func plain[L any](name string, cell func(L) table.Cell) column[L] {
-	return column[L]{head{name, blankInTotals}, cell}
+	return column[L]{head{name: name}, cell}
 }
 
 func text[L any](name string, of func(L) string) column[L] {
@@ -73,9 +75,9 @@ func text[L any](name string, of func(L) string) column[L] {
 }
 
 // group is a column of text, with a total for each.
-func group[L any](name string, of func(L) string) column[L] {
+func group[L any](name string, of func(L) string, order ...string) column[L] {
 	c := text(name, of)
-	c.role = grouping
+	c.role, c.order = grouping, order
 	return c
 }
 
@@ -91,7 +93,7 @@ func flag[L any](name string, is func(L) bool) column[L] {
 
 // sum is a column of numbers, with their total.
 func sum[L any](name string, cell func(L) table.Cell) column[L] {
-	return column[L]{head{name, summed}, cell}
+	return column[L]{head{name: name, role: summed}, cell}
 }
 
 func count[L any](name string, of func(L) int64) column[L] {

@@ -6,15 +6,15 @@ import (
 	"time"
 )
 
-// Cell is what is written to one place of a row. The zero Cell is empty.
+// Cell is what is written to one place of a row. The zero Cell is empty. With four fields in 32
+// bytes it stays in registers, which a report of millions of rows shows.
 type Cell struct {
-	holds holding
-	// places is how many of number's digits follow the decimal mark.
-	places uint8
-	// number is a moment's microseconds since 1970.
+	text string
+	// number is a moment's microseconds since 1970, by the clocks of its zone.
 	number int64
-	text   string
-	zone   *time.Location
+	// scale is how many of a number's digits follow the decimal mark, or how many seconds a moment's zone is ahead of UTC.
+	scale int32
+	holds holding
 }
 
 type holding uint8
@@ -34,7 +34,7 @@ func Number(n int64) Cell { return Decimal(n, 0) }
 
 // Decimal is a number in units of its last place: 1499 with two places is 14.99.
 func Decimal(n int64, places int) Cell {
-	return Cell{holds: holdsNumber, number: n, places: uint8(places)}
+	return Cell{holds: holdsNumber, number: n, scale: int32(places)}
 }
 
 // ParseDecimal makes a number of a text such as "14.99". Any other stays text.
@@ -53,17 +53,19 @@ func Day(text string) Cell {
 	if err != nil {
 		return Text(text)
 	}
-	return Cell{holds: holdsDay, number: day.UnixMicro(), text: text, zone: time.UTC}
+	return Cell{holds: holdsDay, number: day.UnixMicro(), text: text}
 }
 
 // Moment is a time, which is shown in its own zone.
 func Moment(at time.Time) Cell {
-	return Cell{holds: holdsMoment, number: at.UnixMicro(), zone: at.Location()}
+	_, offset := at.Zone()
+	return Cell{holds: holdsMoment, number: at.UnixMicro() + int64(offset)*1e6, scale: int32(offset)}
 }
 
 func (c Cell) isEmpty() bool { return c.holds == holdsText && c.text == "" }
 
-func (c Cell) moment() time.Time { return time.UnixMicro(c.number).In(c.zone) }
+// clock is what the clocks of a moment's zone show, as if that were UTC.
+func (c Cell) clock() time.Time { return time.UnixMicro(c.number).UTC() }
 
 // String is the cell as a person reads it.
 func (c Cell) String() string { return string(c.appendPlain(nil)) }
@@ -73,14 +75,31 @@ func (c Cell) appendPlain(to []byte) []byte {
 	case holdsNumber:
 		return c.appendNumber(to)
 	case holdsMoment:
-		return c.moment().AppendFormat(to, time.DateTime)
+		start := len(to)
+		to = c.clock().AppendFormat(to, time.RFC3339) // twice as quick as any other layout
+		to[start+len(time.DateOnly)] = ' '
+		return to[:len(to)-len("Z")]
 	default:
 		return append(to, c.text...)
 	}
 }
 
+// appendExact writes a moment in RFC 3339.
+func (c Cell) appendExact(to []byte) []byte {
+	to = c.clock().AppendFormat(to, time.RFC3339Nano)
+	if c.scale == 0 {
+		return to
+	}
+	sign, minutes := byte('+'), c.scale/60
+	if minutes < 0 {
+		sign, minutes = '-', -minutes
+	}
+	h, m := byte(minutes/60), byte(minutes%60)
+	return append(to[:len(to)-len("Z")], sign, '0'+h/10, '0'+h%10, ':', '0'+m/10, '0'+m%10)
+}
+
 func (c Cell) appendNumber(to []byte) []byte {
-	if c.places == 0 {
+	if c.scale == 0 {
 		return strconv.AppendInt(to, c.number, 10)
 	}
 	size := uint64(c.number)
@@ -89,7 +108,7 @@ func (c Cell) appendNumber(to []byte) []byte {
 	}
 	var room [20]byte
 	digits := strconv.AppendUint(room[:0], size, 10)
-	whole := len(digits) - int(c.places)
+	whole := len(digits) - int(c.scale)
 	if whole > 0 {
 		to = append(to, digits[:whole]...)
 		return append(append(to, '.'), digits[whole:]...)

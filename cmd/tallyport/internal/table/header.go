@@ -244,3 +244,8 @@ func columnName(column int) string {
 	}
 	return "column " + letters
 }
+
+// HeaderAmong is Among for a header, which may have a unit or a remark in brackets.
+func HeaderAmong(header string, names []string) bool {
+	return Among(bracketed.ReplaceAllString(plain(header), ""), names)
+}

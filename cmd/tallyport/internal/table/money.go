@@ -68,15 +68,21 @@ func (r *Row) Money(field, currencyField Field, fallback string) (amount int64, 
 	return r.number(field, digits, money.Digits(code)), code
 }
 
-// moneyText returns a cell's number without the marks of its currency, and that currency.
-func (r *Row) moneyText(field, currencyField Field, fallback string) (digits, code string) {
-	digits, marks := splitCurrency(r.unmarked(field))
+// markedAmount returns a cell's number, and the marks of currencies that it, its format and its header have.
+func (r *Row) markedAmount(field Field) (digits string, marks []string) {
+	digits, marks = splitCurrency(r.unmarked(field))
 	if format := r.cell(field).format; format != nil && format.currency != "" {
 		marks = append(marks, format.currency)
 	}
 	if remark := strings.Trim(r.table.header.fields[field].remark(), "()[]【】 "); currenciesOf(remark) != nil {
 		marks = append(marks, remark)
 	}
+	return digits, marks
+}
+
+// moneyText returns a cell's number without the marks of its currency, and that currency.
+func (r *Row) moneyText(field, currencyField Field, fallback string) (digits, code string) {
+	digits, marks := r.markedAmount(field)
 	stated := r.Text(currencyField)
 	if stated == "" {
 		stated = fallback

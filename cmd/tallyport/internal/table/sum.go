@@ -12,7 +12,7 @@ func (s *Sum) Add(c Cell) {
 		s.hasBlank = true
 		return
 	}
-	s.total = Decimal(s.total.number+c.number, int(c.places))
+	s.total = Decimal(s.total.number+c.number, int(c.scale))
 }
 
 // Cell is the sum of what is known. It is empty where a 0 would hide that something is not.

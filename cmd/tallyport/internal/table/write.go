@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // outputBuffer keeps the writes few for a file of millions of rows.
@@ -64,7 +63,9 @@ func (o Output) writeCSV(to io.Writer, start string, rows Rows) error {
 			if i > 0 {
 				line = append(line, ',')
 			}
-			line = o.appendCSV(line, cell)
+			if !cell.isEmpty() {
+				line = o.appendCSV(line, cell)
+			}
 		}
 		line = append(line, '\n')
 		_, err = out.Write(line)
@@ -79,8 +80,8 @@ func (o Output) writeCSV(to io.Writer, start string, rows Rows) error {
 func (o Output) appendCSV(to []byte, c Cell) []byte {
 	switch {
 	case c.holds == holdsMoment:
-		return c.moment().AppendFormat(to, time.RFC3339Nano)
-	case c.holds != holdsText || c.text == "":
+		return c.appendExact(to)
+	case c.holds != holdsText:
 		return c.appendPlain(to)
 	}
 	text := o.markedForCSV(c.text)

@@ -138,7 +138,7 @@ func (w *sheetWriter) putCell(c Cell) error {
 	if c.holds == holdsNumber {
 		w.xml = c.appendNumber(w.xml)
 	} else {
-		w.xml = strconv.AppendFloat(w.xml, daysSinceZero(c.moment()), 'f', -1, 64)
+		w.xml = strconv.AppendFloat(w.xml, daysSinceZero(c.clock()), 'f', -1, 64)
 	}
 	w.put(`</v></c>`)
 	return nil
@@ -154,17 +154,16 @@ func (w *sheetWriter) styleOf(c Cell) int {
 		return dayStyle
 	case c.holds == holdsMoment:
 		return momentStyle
-	case c.places == 0:
+	case c.scale == 0:
 		return wholeStyle
 	default:
-		return tenthsStyle + min(int(c.places), maxShownPlaces) - 1
+		return tenthsStyle + min(int(c.scale), maxShownPlaces) - 1
 	}
 }
 
 // daysSinceZero is how a spreadsheet keeps what a clock shows. It stops at the second, or the last moment of a day would show as the next.
 func daysSinceZero(at time.Time) float64 {
-	_, offset := at.Zone()
-	return float64(at.Unix()+int64(offset)-dayZero.Unix()) / (24 * time.Hour).Seconds()
+	return float64(at.Unix()-dayZero.Unix()) / (24 * time.Hour).Seconds()
 }
 
 var (

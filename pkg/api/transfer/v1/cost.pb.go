@@ -917,6 +917,87 @@ func (x *SetOpeningCostsResponse) GetKept() []*OpeningCost {
 	return nil
 }
 
+type GetReportingCurrencyRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetReportingCurrencyRequest) Reset() {
+	*x = GetReportingCurrencyRequest{}
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetReportingCurrencyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetReportingCurrencyRequest) ProtoMessage() {}
+
+func (x *GetReportingCurrencyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetReportingCurrencyRequest.ProtoReflect.Descriptor instead.
+func (*GetReportingCurrencyRequest) Descriptor() ([]byte, []int) {
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{11}
+}
+
+type GetReportingCurrencyResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// ISO 4217, such as "USD".
+	Currency      string `protobuf:"bytes,1,opt,name=currency,proto3" json:"currency,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetReportingCurrencyResponse) Reset() {
+	*x = GetReportingCurrencyResponse{}
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetReportingCurrencyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetReportingCurrencyResponse) ProtoMessage() {}
+
+func (x *GetReportingCurrencyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetReportingCurrencyResponse.ProtoReflect.Descriptor instead.
+func (*GetReportingCurrencyResponse) Descriptor() ([]byte, []int) {
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GetReportingCurrencyResponse) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
 // All of a purchase order's prices. A SKU that is left out has none.
 type PurchasePrices struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
@@ -928,7 +1009,7 @@ type PurchasePrices struct {
 
 func (x *PurchasePrices) Reset() {
 	*x = PurchasePrices{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[11]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -940,7 +1021,7 @@ func (x *PurchasePrices) String() string {
 func (*PurchasePrices) ProtoMessage() {}
 
 func (x *PurchasePrices) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[11]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -953,7 +1034,7 @@ func (x *PurchasePrices) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PurchasePrices.ProtoReflect.Descriptor instead.
 func (*PurchasePrices) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{11}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *PurchasePrices) GetPurchaseOrderId() string {
@@ -988,7 +1069,7 @@ type Closing struct {
 
 func (x *Closing) Reset() {
 	*x = Closing{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[12]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1000,7 +1081,7 @@ func (x *Closing) String() string {
 func (*Closing) ProtoMessage() {}
 
 func (x *Closing) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[12]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1013,7 +1094,7 @@ func (x *Closing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Closing.ProtoReflect.Descriptor instead.
 func (*Closing) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{12}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Closing) GetClosedUntil() *timestamppb.Timestamp {
@@ -1073,7 +1154,7 @@ type CostRecord struct {
 
 func (x *CostRecord) Reset() {
 	*x = CostRecord{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[13]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1085,7 +1166,7 @@ func (x *CostRecord) String() string {
 func (*CostRecord) ProtoMessage() {}
 
 func (x *CostRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[13]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1098,7 +1179,7 @@ func (x *CostRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CostRecord.ProtoReflect.Descriptor instead.
 func (*CostRecord) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{13}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CostRecord) GetSequence() int64 {
@@ -1206,7 +1287,7 @@ type ListCostRecordsRequest struct {
 
 func (x *ListCostRecordsRequest) Reset() {
 	*x = ListCostRecordsRequest{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[14]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1218,7 +1299,7 @@ func (x *ListCostRecordsRequest) String() string {
 func (*ListCostRecordsRequest) ProtoMessage() {}
 
 func (x *ListCostRecordsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[14]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1231,7 +1312,7 @@ func (x *ListCostRecordsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCostRecordsRequest.ProtoReflect.Descriptor instead.
 func (*ListCostRecordsRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{14}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListCostRecordsRequest) GetAfterSequence() int64 {
@@ -1269,7 +1350,7 @@ type ListCostRecordsResponse struct {
 
 func (x *ListCostRecordsResponse) Reset() {
 	*x = ListCostRecordsResponse{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[15]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1281,7 +1362,7 @@ func (x *ListCostRecordsResponse) String() string {
 func (*ListCostRecordsResponse) ProtoMessage() {}
 
 func (x *ListCostRecordsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[15]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1294,7 +1375,7 @@ func (x *ListCostRecordsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCostRecordsResponse.ProtoReflect.Descriptor instead.
 func (*ListCostRecordsResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{15}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListCostRecordsResponse) GetRecords() []*CostRecord {
@@ -1329,7 +1410,7 @@ type RecordClosingRequest struct {
 
 func (x *RecordClosingRequest) Reset() {
 	*x = RecordClosingRequest{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[16]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1422,7 @@ func (x *RecordClosingRequest) String() string {
 func (*RecordClosingRequest) ProtoMessage() {}
 
 func (x *RecordClosingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[16]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1435,7 @@ func (x *RecordClosingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecordClosingRequest.ProtoReflect.Descriptor instead.
 func (*RecordClosingRequest) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{16}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RecordClosingRequest) GetClosing() *Closing {
@@ -1380,7 +1461,7 @@ type RecordClosingResponse struct {
 
 func (x *RecordClosingResponse) Reset() {
 	*x = RecordClosingResponse{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[17]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1392,7 +1473,7 @@ func (x *RecordClosingResponse) String() string {
 func (*RecordClosingResponse) ProtoMessage() {}
 
 func (x *RecordClosingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[17]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1405,7 +1486,7 @@ func (x *RecordClosingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecordClosingResponse.ProtoReflect.Descriptor instead.
 func (*RecordClosingResponse) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{17}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *RecordClosingResponse) GetRecord() *CostRecord {
@@ -1428,7 +1509,7 @@ type PurchasePrices_Line struct {
 
 func (x *PurchasePrices_Line) Reset() {
 	*x = PurchasePrices_Line{}
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[18]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1440,7 +1521,7 @@ func (x *PurchasePrices_Line) String() string {
 func (*PurchasePrices_Line) ProtoMessage() {}
 
 func (x *PurchasePrices_Line) ProtoReflect() protoreflect.Message {
-	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[18]
+	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1453,7 +1534,7 @@ func (x *PurchasePrices_Line) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PurchasePrices_Line.ProtoReflect.Descriptor instead.
 func (*PurchasePrices_Line) Descriptor() ([]byte, []int) {
-	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{11, 0}
+	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{13, 0}
 }
 
 func (x *PurchasePrices_Line) GetSku() string {
@@ -1545,7 +1626,10 @@ const file_tallyport_transfer_v1_cost_proto_rawDesc = "" +
 	"\rvalidate_only\x18\x03 \x01(\bR\fvalidateOnly\"n\n" +
 	"\x17SetOpeningCostsResponse\x12\x1b\n" +
 	"\tset_count\x18\x01 \x01(\x05R\bsetCount\x126\n" +
-	"\x04kept\x18\x02 \x03(\v2\".tallyport.transfer.v1.OpeningCostR\x04kept\"\x8f\x03\n" +
+	"\x04kept\x18\x02 \x03(\v2\".tallyport.transfer.v1.OpeningCostR\x04kept\"\x1d\n" +
+	"\x1bGetReportingCurrencyRequest\":\n" +
+	"\x1cGetReportingCurrencyResponse\x12\x1a\n" +
+	"\bcurrency\x18\x01 \x01(\tR\bcurrency\"\x8f\x03\n" +
 	"\x0ePurchasePrices\x12*\n" +
 	"\x11purchase_order_id\x18\x01 \x01(\tR\x0fpurchaseOrderId\x12@\n" +
 	"\x05lines\x18\x02 \x03(\v2*.tallyport.transfer.v1.PurchasePrices.LineR\x05lines\x1a\x8e\x02\n" +
@@ -1616,65 +1700,67 @@ func file_tallyport_transfer_v1_cost_proto_rawDescGZIP() []byte {
 }
 
 var file_tallyport_transfer_v1_cost_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_tallyport_transfer_v1_cost_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_tallyport_transfer_v1_cost_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_tallyport_transfer_v1_cost_proto_goTypes = []any{
-	(ChargeKind)(0),                 // 0: tallyport.transfer.v1.ChargeKind
-	(Spread)(0),                     // 1: tallyport.transfer.v1.Spread
-	(*Charge)(nil),                  // 2: tallyport.transfer.v1.Charge
-	(*Measure)(nil),                 // 3: tallyport.transfer.v1.Measure
-	(*AddChargeRequest)(nil),        // 4: tallyport.transfer.v1.AddChargeRequest
-	(*AddChargeResponse)(nil),       // 5: tallyport.transfer.v1.AddChargeResponse
-	(*VoidChargeRequest)(nil),       // 6: tallyport.transfer.v1.VoidChargeRequest
-	(*VoidChargeResponse)(nil),      // 7: tallyport.transfer.v1.VoidChargeResponse
-	(*ListChargesRequest)(nil),      // 8: tallyport.transfer.v1.ListChargesRequest
-	(*ListChargesResponse)(nil),     // 9: tallyport.transfer.v1.ListChargesResponse
-	(*OpeningCost)(nil),             // 10: tallyport.transfer.v1.OpeningCost
-	(*SetOpeningCostsRequest)(nil),  // 11: tallyport.transfer.v1.SetOpeningCostsRequest
-	(*SetOpeningCostsResponse)(nil), // 12: tallyport.transfer.v1.SetOpeningCostsResponse
-	(*PurchasePrices)(nil),          // 13: tallyport.transfer.v1.PurchasePrices
-	(*Closing)(nil),                 // 14: tallyport.transfer.v1.Closing
-	(*CostRecord)(nil),              // 15: tallyport.transfer.v1.CostRecord
-	(*ListCostRecordsRequest)(nil),  // 16: tallyport.transfer.v1.ListCostRecordsRequest
-	(*ListCostRecordsResponse)(nil), // 17: tallyport.transfer.v1.ListCostRecordsResponse
-	(*RecordClosingRequest)(nil),    // 18: tallyport.transfer.v1.RecordClosingRequest
-	(*RecordClosingResponse)(nil),   // 19: tallyport.transfer.v1.RecordClosingResponse
-	(*PurchasePrices_Line)(nil),     // 20: tallyport.transfer.v1.PurchasePrices.Line
-	nil,                             // 21: tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry
-	(*v1.Money)(nil),                // 22: tallyport.common.v1.Money
-	(*timestamppb.Timestamp)(nil),   // 23: google.protobuf.Timestamp
-	(*v1.Price)(nil),                // 24: tallyport.common.v1.Price
+	(ChargeKind)(0),                      // 0: tallyport.transfer.v1.ChargeKind
+	(Spread)(0),                          // 1: tallyport.transfer.v1.Spread
+	(*Charge)(nil),                       // 2: tallyport.transfer.v1.Charge
+	(*Measure)(nil),                      // 3: tallyport.transfer.v1.Measure
+	(*AddChargeRequest)(nil),             // 4: tallyport.transfer.v1.AddChargeRequest
+	(*AddChargeResponse)(nil),            // 5: tallyport.transfer.v1.AddChargeResponse
+	(*VoidChargeRequest)(nil),            // 6: tallyport.transfer.v1.VoidChargeRequest
+	(*VoidChargeResponse)(nil),           // 7: tallyport.transfer.v1.VoidChargeResponse
+	(*ListChargesRequest)(nil),           // 8: tallyport.transfer.v1.ListChargesRequest
+	(*ListChargesResponse)(nil),          // 9: tallyport.transfer.v1.ListChargesResponse
+	(*OpeningCost)(nil),                  // 10: tallyport.transfer.v1.OpeningCost
+	(*SetOpeningCostsRequest)(nil),       // 11: tallyport.transfer.v1.SetOpeningCostsRequest
+	(*SetOpeningCostsResponse)(nil),      // 12: tallyport.transfer.v1.SetOpeningCostsResponse
+	(*GetReportingCurrencyRequest)(nil),  // 13: tallyport.transfer.v1.GetReportingCurrencyRequest
+	(*GetReportingCurrencyResponse)(nil), // 14: tallyport.transfer.v1.GetReportingCurrencyResponse
+	(*PurchasePrices)(nil),               // 15: tallyport.transfer.v1.PurchasePrices
+	(*Closing)(nil),                      // 16: tallyport.transfer.v1.Closing
+	(*CostRecord)(nil),                   // 17: tallyport.transfer.v1.CostRecord
+	(*ListCostRecordsRequest)(nil),       // 18: tallyport.transfer.v1.ListCostRecordsRequest
+	(*ListCostRecordsResponse)(nil),      // 19: tallyport.transfer.v1.ListCostRecordsResponse
+	(*RecordClosingRequest)(nil),         // 20: tallyport.transfer.v1.RecordClosingRequest
+	(*RecordClosingResponse)(nil),        // 21: tallyport.transfer.v1.RecordClosingResponse
+	(*PurchasePrices_Line)(nil),          // 22: tallyport.transfer.v1.PurchasePrices.Line
+	nil,                                  // 23: tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry
+	(*v1.Money)(nil),                     // 24: tallyport.common.v1.Money
+	(*timestamppb.Timestamp)(nil),        // 25: google.protobuf.Timestamp
+	(*v1.Price)(nil),                     // 26: tallyport.common.v1.Price
 }
 var file_tallyport_transfer_v1_cost_proto_depIdxs = []int32{
 	0,  // 0: tallyport.transfer.v1.Charge.kind:type_name -> tallyport.transfer.v1.ChargeKind
-	22, // 1: tallyport.transfer.v1.Charge.amount:type_name -> tallyport.common.v1.Money
+	24, // 1: tallyport.transfer.v1.Charge.amount:type_name -> tallyport.common.v1.Money
 	1,  // 2: tallyport.transfer.v1.Charge.spread:type_name -> tallyport.transfer.v1.Spread
 	3,  // 3: tallyport.transfer.v1.Charge.measures:type_name -> tallyport.transfer.v1.Measure
-	23, // 4: tallyport.transfer.v1.Charge.create_time:type_name -> google.protobuf.Timestamp
+	25, // 4: tallyport.transfer.v1.Charge.create_time:type_name -> google.protobuf.Timestamp
 	0,  // 5: tallyport.transfer.v1.AddChargeRequest.kind:type_name -> tallyport.transfer.v1.ChargeKind
-	22, // 6: tallyport.transfer.v1.AddChargeRequest.amount:type_name -> tallyport.common.v1.Money
+	24, // 6: tallyport.transfer.v1.AddChargeRequest.amount:type_name -> tallyport.common.v1.Money
 	1,  // 7: tallyport.transfer.v1.AddChargeRequest.spread:type_name -> tallyport.transfer.v1.Spread
 	3,  // 8: tallyport.transfer.v1.AddChargeRequest.measures:type_name -> tallyport.transfer.v1.Measure
 	2,  // 9: tallyport.transfer.v1.AddChargeResponse.charge:type_name -> tallyport.transfer.v1.Charge
 	2,  // 10: tallyport.transfer.v1.VoidChargeResponse.charge:type_name -> tallyport.transfer.v1.Charge
 	2,  // 11: tallyport.transfer.v1.ListChargesResponse.charges:type_name -> tallyport.transfer.v1.Charge
-	24, // 12: tallyport.transfer.v1.OpeningCost.price:type_name -> tallyport.common.v1.Price
-	23, // 13: tallyport.transfer.v1.OpeningCost.counted_at:type_name -> google.protobuf.Timestamp
+	26, // 12: tallyport.transfer.v1.OpeningCost.price:type_name -> tallyport.common.v1.Price
+	25, // 13: tallyport.transfer.v1.OpeningCost.counted_at:type_name -> google.protobuf.Timestamp
 	10, // 14: tallyport.transfer.v1.SetOpeningCostsRequest.costs:type_name -> tallyport.transfer.v1.OpeningCost
 	10, // 15: tallyport.transfer.v1.SetOpeningCostsResponse.kept:type_name -> tallyport.transfer.v1.OpeningCost
-	20, // 16: tallyport.transfer.v1.PurchasePrices.lines:type_name -> tallyport.transfer.v1.PurchasePrices.Line
-	23, // 17: tallyport.transfer.v1.Closing.closed_until:type_name -> google.protobuf.Timestamp
-	23, // 18: tallyport.transfer.v1.Closing.ledger_time:type_name -> google.protobuf.Timestamp
-	23, // 19: tallyport.transfer.v1.CostRecord.record_time:type_name -> google.protobuf.Timestamp
-	13, // 20: tallyport.transfer.v1.CostRecord.purchase_prices:type_name -> tallyport.transfer.v1.PurchasePrices
+	22, // 16: tallyport.transfer.v1.PurchasePrices.lines:type_name -> tallyport.transfer.v1.PurchasePrices.Line
+	25, // 17: tallyport.transfer.v1.Closing.closed_until:type_name -> google.protobuf.Timestamp
+	25, // 18: tallyport.transfer.v1.Closing.ledger_time:type_name -> google.protobuf.Timestamp
+	25, // 19: tallyport.transfer.v1.CostRecord.record_time:type_name -> google.protobuf.Timestamp
+	15, // 20: tallyport.transfer.v1.CostRecord.purchase_prices:type_name -> tallyport.transfer.v1.PurchasePrices
 	2,  // 21: tallyport.transfer.v1.CostRecord.charge:type_name -> tallyport.transfer.v1.Charge
 	10, // 22: tallyport.transfer.v1.CostRecord.opening_cost:type_name -> tallyport.transfer.v1.OpeningCost
-	14, // 23: tallyport.transfer.v1.CostRecord.closing:type_name -> tallyport.transfer.v1.Closing
-	15, // 24: tallyport.transfer.v1.ListCostRecordsResponse.records:type_name -> tallyport.transfer.v1.CostRecord
-	14, // 25: tallyport.transfer.v1.RecordClosingRequest.closing:type_name -> tallyport.transfer.v1.Closing
-	15, // 26: tallyport.transfer.v1.RecordClosingResponse.record:type_name -> tallyport.transfer.v1.CostRecord
-	24, // 27: tallyport.transfer.v1.PurchasePrices.Line.price:type_name -> tallyport.common.v1.Price
-	21, // 28: tallyport.transfer.v1.PurchasePrices.Line.receipt_prices:type_name -> tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry
-	24, // 29: tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry.value:type_name -> tallyport.common.v1.Price
+	16, // 23: tallyport.transfer.v1.CostRecord.closing:type_name -> tallyport.transfer.v1.Closing
+	17, // 24: tallyport.transfer.v1.ListCostRecordsResponse.records:type_name -> tallyport.transfer.v1.CostRecord
+	16, // 25: tallyport.transfer.v1.RecordClosingRequest.closing:type_name -> tallyport.transfer.v1.Closing
+	17, // 26: tallyport.transfer.v1.RecordClosingResponse.record:type_name -> tallyport.transfer.v1.CostRecord
+	26, // 27: tallyport.transfer.v1.PurchasePrices.Line.price:type_name -> tallyport.common.v1.Price
+	23, // 28: tallyport.transfer.v1.PurchasePrices.Line.receipt_prices:type_name -> tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry
+	26, // 29: tallyport.transfer.v1.PurchasePrices.Line.ReceiptPricesEntry.value:type_name -> tallyport.common.v1.Price
 	30, // [30:30] is the sub-list for method output_type
 	30, // [30:30] is the sub-list for method input_type
 	30, // [30:30] is the sub-list for extension type_name
@@ -1687,7 +1773,7 @@ func file_tallyport_transfer_v1_cost_proto_init() {
 	if File_tallyport_transfer_v1_cost_proto != nil {
 		return
 	}
-	file_tallyport_transfer_v1_cost_proto_msgTypes[13].OneofWrappers = []any{
+	file_tallyport_transfer_v1_cost_proto_msgTypes[15].OneofWrappers = []any{
 		(*CostRecord_PurchasePrices)(nil),
 		(*CostRecord_Charge)(nil),
 		(*CostRecord_OpeningCost)(nil),
@@ -1699,7 +1785,7 @@ func file_tallyport_transfer_v1_cost_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tallyport_transfer_v1_cost_proto_rawDesc), len(file_tallyport_transfer_v1_cost_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   20,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

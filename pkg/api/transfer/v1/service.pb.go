@@ -24,7 +24,7 @@ var File_tallyport_transfer_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a tallyport/transfer/v1/cost.proto\x1a!tallyport/transfer/v1/event.proto\x1a%tallyport/transfer/v1/lead_time.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xb9\"\n" +
+	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a tallyport/transfer/v1/cost.proto\x1a!tallyport/transfer/v1/event.proto\x1a%tallyport/transfer/v1/lead_time.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xc0#\n" +
 	"\x0fTransferService\x12m\n" +
 	"\x0eCreateTransfer\x12,.tallyport.transfer.v1.CreateTransferRequest\x1a-.tallyport.transfer.v1.CreateTransferResponse\x12s\n" +
 	"\x10DispatchTransfer\x12..tallyport.transfer.v1.DispatchTransferRequest\x1a/.tallyport.transfer.v1.DispatchTransferResponse\x12m\n" +
@@ -60,7 +60,8 @@ const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"VoidCharge\x12(.tallyport.transfer.v1.VoidChargeRequest\x1a).tallyport.transfer.v1.VoidChargeResponse\x12i\n" +
 	"\vListCharges\x12).tallyport.transfer.v1.ListChargesRequest\x1a*.tallyport.transfer.v1.ListChargesResponse\"\x03\x90\x02\x01\x12p\n" +
-	"\x0fSetOpeningCosts\x12-.tallyport.transfer.v1.SetOpeningCostsRequest\x1a..tallyport.transfer.v1.SetOpeningCostsResponse\x12u\n" +
+	"\x0fSetOpeningCosts\x12-.tallyport.transfer.v1.SetOpeningCostsRequest\x1a..tallyport.transfer.v1.SetOpeningCostsResponse\x12\x84\x01\n" +
+	"\x14GetReportingCurrency\x122.tallyport.transfer.v1.GetReportingCurrencyRequest\x1a3.tallyport.transfer.v1.GetReportingCurrencyResponse\"\x03\x90\x02\x01\x12u\n" +
 	"\x0fListCostRecords\x12-.tallyport.transfer.v1.ListCostRecordsRequest\x1a..tallyport.transfer.v1.ListCostRecordsResponse\"\x03\x90\x02\x01\x12j\n" +
 	"\rRecordClosing\x12+.tallyport.transfer.v1.RecordClosingRequest\x1a,.tallyport.transfer.v1.RecordClosingResponse\x12d\n" +
 	"\vSetLeadTime\x12).tallyport.transfer.v1.SetLeadTimeRequest\x1a*.tallyport.transfer.v1.SetLeadTimeResponse\x12m\n" +
@@ -102,51 +103,53 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*VoidChargeRequest)(nil),               // 30: tallyport.transfer.v1.VoidChargeRequest
 	(*ListChargesRequest)(nil),              // 31: tallyport.transfer.v1.ListChargesRequest
 	(*SetOpeningCostsRequest)(nil),          // 32: tallyport.transfer.v1.SetOpeningCostsRequest
-	(*ListCostRecordsRequest)(nil),          // 33: tallyport.transfer.v1.ListCostRecordsRequest
-	(*RecordClosingRequest)(nil),            // 34: tallyport.transfer.v1.RecordClosingRequest
-	(*SetLeadTimeRequest)(nil),              // 35: tallyport.transfer.v1.SetLeadTimeRequest
-	(*DeleteLeadTimeRequest)(nil),           // 36: tallyport.transfer.v1.DeleteLeadTimeRequest
-	(*ListLeadTimesRequest)(nil),            // 37: tallyport.transfer.v1.ListLeadTimesRequest
-	(*WatchEventsRequest)(nil),              // 38: tallyport.transfer.v1.WatchEventsRequest
-	(*CreateTransferResponse)(nil),          // 39: tallyport.transfer.v1.CreateTransferResponse
-	(*DispatchTransferResponse)(nil),        // 40: tallyport.transfer.v1.DispatchTransferResponse
-	(*DepartTransferResponse)(nil),          // 41: tallyport.transfer.v1.DepartTransferResponse
-	(*UpdateEtaResponse)(nil),               // 42: tallyport.transfer.v1.UpdateEtaResponse
-	(*ClearCustomsResponse)(nil),            // 43: tallyport.transfer.v1.ClearCustomsResponse
-	(*IssueDeliveryOrderResponse)(nil),      // 44: tallyport.transfer.v1.IssueDeliveryOrderResponse
-	(*RecordScansResponse)(nil),             // 45: tallyport.transfer.v1.RecordScansResponse
-	(*ReceiveTransferResponse)(nil),         // 46: tallyport.transfer.v1.ReceiveTransferResponse
-	(*CompleteTallyResponse)(nil),           // 47: tallyport.transfer.v1.CompleteTallyResponse
-	(*PutAwayResponse)(nil),                 // 48: tallyport.transfer.v1.PutAwayResponse
-	(*ResolveExceptionResponse)(nil),        // 49: tallyport.transfer.v1.ResolveExceptionResponse
-	(*CancelTransferResponse)(nil),          // 50: tallyport.transfer.v1.CancelTransferResponse
-	(*RecallTransferResponse)(nil),          // 51: tallyport.transfer.v1.RecallTransferResponse
-	(*ConfirmReturnResponse)(nil),           // 52: tallyport.transfer.v1.ConfirmReturnResponse
-	(*HoldAtCustomsResponse)(nil),           // 53: tallyport.transfer.v1.HoldAtCustomsResponse
-	(*RejectAtCustomsResponse)(nil),         // 54: tallyport.transfer.v1.RejectAtCustomsResponse
-	(*ReportLossResponse)(nil),              // 55: tallyport.transfer.v1.ReportLossResponse
-	(*FileEvidenceResponse)(nil),            // 56: tallyport.transfer.v1.FileEvidenceResponse
-	(*IngestCarrierEventsResponse)(nil),     // 57: tallyport.transfer.v1.IngestCarrierEventsResponse
-	(*GetTransferResponse)(nil),             // 58: tallyport.transfer.v1.GetTransferResponse
-	(*ListTransfersResponse)(nil),           // 59: tallyport.transfer.v1.ListTransfersResponse
-	(*ListCartonDiscrepanciesResponse)(nil), // 60: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	(*ListGoodsInTransitResponse)(nil),      // 61: tallyport.transfer.v1.ListGoodsInTransitResponse
-	(*CreatePurchaseOrderResponse)(nil),     // 62: tallyport.transfer.v1.CreatePurchaseOrderResponse
-	(*ReceivePurchaseOrderResponse)(nil),    // 63: tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	(*AmendPurchaseOrderResponse)(nil),      // 64: tallyport.transfer.v1.AmendPurchaseOrderResponse
-	(*ClosePurchaseOrderResponse)(nil),      // 65: tallyport.transfer.v1.ClosePurchaseOrderResponse
-	(*GetPurchaseOrderResponse)(nil),        // 66: tallyport.transfer.v1.GetPurchaseOrderResponse
-	(*ListPurchaseOrdersResponse)(nil),      // 67: tallyport.transfer.v1.ListPurchaseOrdersResponse
-	(*AddChargeResponse)(nil),               // 68: tallyport.transfer.v1.AddChargeResponse
-	(*VoidChargeResponse)(nil),              // 69: tallyport.transfer.v1.VoidChargeResponse
-	(*ListChargesResponse)(nil),             // 70: tallyport.transfer.v1.ListChargesResponse
-	(*SetOpeningCostsResponse)(nil),         // 71: tallyport.transfer.v1.SetOpeningCostsResponse
-	(*ListCostRecordsResponse)(nil),         // 72: tallyport.transfer.v1.ListCostRecordsResponse
-	(*RecordClosingResponse)(nil),           // 73: tallyport.transfer.v1.RecordClosingResponse
-	(*SetLeadTimeResponse)(nil),             // 74: tallyport.transfer.v1.SetLeadTimeResponse
-	(*DeleteLeadTimeResponse)(nil),          // 75: tallyport.transfer.v1.DeleteLeadTimeResponse
-	(*ListLeadTimesResponse)(nil),           // 76: tallyport.transfer.v1.ListLeadTimesResponse
-	(*WatchEventsResponse)(nil),             // 77: tallyport.transfer.v1.WatchEventsResponse
+	(*GetReportingCurrencyRequest)(nil),     // 33: tallyport.transfer.v1.GetReportingCurrencyRequest
+	(*ListCostRecordsRequest)(nil),          // 34: tallyport.transfer.v1.ListCostRecordsRequest
+	(*RecordClosingRequest)(nil),            // 35: tallyport.transfer.v1.RecordClosingRequest
+	(*SetLeadTimeRequest)(nil),              // 36: tallyport.transfer.v1.SetLeadTimeRequest
+	(*DeleteLeadTimeRequest)(nil),           // 37: tallyport.transfer.v1.DeleteLeadTimeRequest
+	(*ListLeadTimesRequest)(nil),            // 38: tallyport.transfer.v1.ListLeadTimesRequest
+	(*WatchEventsRequest)(nil),              // 39: tallyport.transfer.v1.WatchEventsRequest
+	(*CreateTransferResponse)(nil),          // 40: tallyport.transfer.v1.CreateTransferResponse
+	(*DispatchTransferResponse)(nil),        // 41: tallyport.transfer.v1.DispatchTransferResponse
+	(*DepartTransferResponse)(nil),          // 42: tallyport.transfer.v1.DepartTransferResponse
+	(*UpdateEtaResponse)(nil),               // 43: tallyport.transfer.v1.UpdateEtaResponse
+	(*ClearCustomsResponse)(nil),            // 44: tallyport.transfer.v1.ClearCustomsResponse
+	(*IssueDeliveryOrderResponse)(nil),      // 45: tallyport.transfer.v1.IssueDeliveryOrderResponse
+	(*RecordScansResponse)(nil),             // 46: tallyport.transfer.v1.RecordScansResponse
+	(*ReceiveTransferResponse)(nil),         // 47: tallyport.transfer.v1.ReceiveTransferResponse
+	(*CompleteTallyResponse)(nil),           // 48: tallyport.transfer.v1.CompleteTallyResponse
+	(*PutAwayResponse)(nil),                 // 49: tallyport.transfer.v1.PutAwayResponse
+	(*ResolveExceptionResponse)(nil),        // 50: tallyport.transfer.v1.ResolveExceptionResponse
+	(*CancelTransferResponse)(nil),          // 51: tallyport.transfer.v1.CancelTransferResponse
+	(*RecallTransferResponse)(nil),          // 52: tallyport.transfer.v1.RecallTransferResponse
+	(*ConfirmReturnResponse)(nil),           // 53: tallyport.transfer.v1.ConfirmReturnResponse
+	(*HoldAtCustomsResponse)(nil),           // 54: tallyport.transfer.v1.HoldAtCustomsResponse
+	(*RejectAtCustomsResponse)(nil),         // 55: tallyport.transfer.v1.RejectAtCustomsResponse
+	(*ReportLossResponse)(nil),              // 56: tallyport.transfer.v1.ReportLossResponse
+	(*FileEvidenceResponse)(nil),            // 57: tallyport.transfer.v1.FileEvidenceResponse
+	(*IngestCarrierEventsResponse)(nil),     // 58: tallyport.transfer.v1.IngestCarrierEventsResponse
+	(*GetTransferResponse)(nil),             // 59: tallyport.transfer.v1.GetTransferResponse
+	(*ListTransfersResponse)(nil),           // 60: tallyport.transfer.v1.ListTransfersResponse
+	(*ListCartonDiscrepanciesResponse)(nil), // 61: tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	(*ListGoodsInTransitResponse)(nil),      // 62: tallyport.transfer.v1.ListGoodsInTransitResponse
+	(*CreatePurchaseOrderResponse)(nil),     // 63: tallyport.transfer.v1.CreatePurchaseOrderResponse
+	(*ReceivePurchaseOrderResponse)(nil),    // 64: tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	(*AmendPurchaseOrderResponse)(nil),      // 65: tallyport.transfer.v1.AmendPurchaseOrderResponse
+	(*ClosePurchaseOrderResponse)(nil),      // 66: tallyport.transfer.v1.ClosePurchaseOrderResponse
+	(*GetPurchaseOrderResponse)(nil),        // 67: tallyport.transfer.v1.GetPurchaseOrderResponse
+	(*ListPurchaseOrdersResponse)(nil),      // 68: tallyport.transfer.v1.ListPurchaseOrdersResponse
+	(*AddChargeResponse)(nil),               // 69: tallyport.transfer.v1.AddChargeResponse
+	(*VoidChargeResponse)(nil),              // 70: tallyport.transfer.v1.VoidChargeResponse
+	(*ListChargesResponse)(nil),             // 71: tallyport.transfer.v1.ListChargesResponse
+	(*SetOpeningCostsResponse)(nil),         // 72: tallyport.transfer.v1.SetOpeningCostsResponse
+	(*GetReportingCurrencyResponse)(nil),    // 73: tallyport.transfer.v1.GetReportingCurrencyResponse
+	(*ListCostRecordsResponse)(nil),         // 74: tallyport.transfer.v1.ListCostRecordsResponse
+	(*RecordClosingResponse)(nil),           // 75: tallyport.transfer.v1.RecordClosingResponse
+	(*SetLeadTimeResponse)(nil),             // 76: tallyport.transfer.v1.SetLeadTimeResponse
+	(*DeleteLeadTimeResponse)(nil),          // 77: tallyport.transfer.v1.DeleteLeadTimeResponse
+	(*ListLeadTimesResponse)(nil),           // 78: tallyport.transfer.v1.ListLeadTimesResponse
+	(*WatchEventsResponse)(nil),             // 79: tallyport.transfer.v1.WatchEventsResponse
 }
 var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	0,  // 0: tallyport.transfer.v1.TransferService.CreateTransfer:input_type -> tallyport.transfer.v1.CreateTransferRequest
@@ -182,53 +185,55 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	30, // 30: tallyport.transfer.v1.TransferService.VoidCharge:input_type -> tallyport.transfer.v1.VoidChargeRequest
 	31, // 31: tallyport.transfer.v1.TransferService.ListCharges:input_type -> tallyport.transfer.v1.ListChargesRequest
 	32, // 32: tallyport.transfer.v1.TransferService.SetOpeningCosts:input_type -> tallyport.transfer.v1.SetOpeningCostsRequest
-	33, // 33: tallyport.transfer.v1.TransferService.ListCostRecords:input_type -> tallyport.transfer.v1.ListCostRecordsRequest
-	34, // 34: tallyport.transfer.v1.TransferService.RecordClosing:input_type -> tallyport.transfer.v1.RecordClosingRequest
-	35, // 35: tallyport.transfer.v1.TransferService.SetLeadTime:input_type -> tallyport.transfer.v1.SetLeadTimeRequest
-	36, // 36: tallyport.transfer.v1.TransferService.DeleteLeadTime:input_type -> tallyport.transfer.v1.DeleteLeadTimeRequest
-	37, // 37: tallyport.transfer.v1.TransferService.ListLeadTimes:input_type -> tallyport.transfer.v1.ListLeadTimesRequest
-	38, // 38: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
-	39, // 39: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
-	40, // 40: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
-	41, // 41: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
-	42, // 42: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
-	43, // 43: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
-	44, // 44: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
-	45, // 45: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
-	46, // 46: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
-	47, // 47: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
-	48, // 48: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
-	49, // 49: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
-	50, // 50: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
-	51, // 51: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
-	52, // 52: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
-	53, // 53: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
-	54, // 54: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
-	55, // 55: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
-	56, // 56: tallyport.transfer.v1.TransferService.FileEvidence:output_type -> tallyport.transfer.v1.FileEvidenceResponse
-	57, // 57: tallyport.transfer.v1.TransferService.IngestCarrierEvents:output_type -> tallyport.transfer.v1.IngestCarrierEventsResponse
-	58, // 58: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
-	59, // 59: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
-	60, // 60: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
-	61, // 61: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
-	62, // 62: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
-	63, // 63: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
-	64, // 64: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
-	65, // 65: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
-	66, // 66: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
-	67, // 67: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
-	68, // 68: tallyport.transfer.v1.TransferService.AddCharge:output_type -> tallyport.transfer.v1.AddChargeResponse
-	69, // 69: tallyport.transfer.v1.TransferService.VoidCharge:output_type -> tallyport.transfer.v1.VoidChargeResponse
-	70, // 70: tallyport.transfer.v1.TransferService.ListCharges:output_type -> tallyport.transfer.v1.ListChargesResponse
-	71, // 71: tallyport.transfer.v1.TransferService.SetOpeningCosts:output_type -> tallyport.transfer.v1.SetOpeningCostsResponse
-	72, // 72: tallyport.transfer.v1.TransferService.ListCostRecords:output_type -> tallyport.transfer.v1.ListCostRecordsResponse
-	73, // 73: tallyport.transfer.v1.TransferService.RecordClosing:output_type -> tallyport.transfer.v1.RecordClosingResponse
-	74, // 74: tallyport.transfer.v1.TransferService.SetLeadTime:output_type -> tallyport.transfer.v1.SetLeadTimeResponse
-	75, // 75: tallyport.transfer.v1.TransferService.DeleteLeadTime:output_type -> tallyport.transfer.v1.DeleteLeadTimeResponse
-	76, // 76: tallyport.transfer.v1.TransferService.ListLeadTimes:output_type -> tallyport.transfer.v1.ListLeadTimesResponse
-	77, // 77: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
-	39, // [39:78] is the sub-list for method output_type
-	0,  // [0:39] is the sub-list for method input_type
+	33, // 33: tallyport.transfer.v1.TransferService.GetReportingCurrency:input_type -> tallyport.transfer.v1.GetReportingCurrencyRequest
+	34, // 34: tallyport.transfer.v1.TransferService.ListCostRecords:input_type -> tallyport.transfer.v1.ListCostRecordsRequest
+	35, // 35: tallyport.transfer.v1.TransferService.RecordClosing:input_type -> tallyport.transfer.v1.RecordClosingRequest
+	36, // 36: tallyport.transfer.v1.TransferService.SetLeadTime:input_type -> tallyport.transfer.v1.SetLeadTimeRequest
+	37, // 37: tallyport.transfer.v1.TransferService.DeleteLeadTime:input_type -> tallyport.transfer.v1.DeleteLeadTimeRequest
+	38, // 38: tallyport.transfer.v1.TransferService.ListLeadTimes:input_type -> tallyport.transfer.v1.ListLeadTimesRequest
+	39, // 39: tallyport.transfer.v1.TransferService.WatchEvents:input_type -> tallyport.transfer.v1.WatchEventsRequest
+	40, // 40: tallyport.transfer.v1.TransferService.CreateTransfer:output_type -> tallyport.transfer.v1.CreateTransferResponse
+	41, // 41: tallyport.transfer.v1.TransferService.DispatchTransfer:output_type -> tallyport.transfer.v1.DispatchTransferResponse
+	42, // 42: tallyport.transfer.v1.TransferService.DepartTransfer:output_type -> tallyport.transfer.v1.DepartTransferResponse
+	43, // 43: tallyport.transfer.v1.TransferService.UpdateEta:output_type -> tallyport.transfer.v1.UpdateEtaResponse
+	44, // 44: tallyport.transfer.v1.TransferService.ClearCustoms:output_type -> tallyport.transfer.v1.ClearCustomsResponse
+	45, // 45: tallyport.transfer.v1.TransferService.IssueDeliveryOrder:output_type -> tallyport.transfer.v1.IssueDeliveryOrderResponse
+	46, // 46: tallyport.transfer.v1.TransferService.RecordScans:output_type -> tallyport.transfer.v1.RecordScansResponse
+	47, // 47: tallyport.transfer.v1.TransferService.ReceiveTransfer:output_type -> tallyport.transfer.v1.ReceiveTransferResponse
+	48, // 48: tallyport.transfer.v1.TransferService.CompleteTally:output_type -> tallyport.transfer.v1.CompleteTallyResponse
+	49, // 49: tallyport.transfer.v1.TransferService.PutAway:output_type -> tallyport.transfer.v1.PutAwayResponse
+	50, // 50: tallyport.transfer.v1.TransferService.ResolveException:output_type -> tallyport.transfer.v1.ResolveExceptionResponse
+	51, // 51: tallyport.transfer.v1.TransferService.CancelTransfer:output_type -> tallyport.transfer.v1.CancelTransferResponse
+	52, // 52: tallyport.transfer.v1.TransferService.RecallTransfer:output_type -> tallyport.transfer.v1.RecallTransferResponse
+	53, // 53: tallyport.transfer.v1.TransferService.ConfirmReturn:output_type -> tallyport.transfer.v1.ConfirmReturnResponse
+	54, // 54: tallyport.transfer.v1.TransferService.HoldAtCustoms:output_type -> tallyport.transfer.v1.HoldAtCustomsResponse
+	55, // 55: tallyport.transfer.v1.TransferService.RejectAtCustoms:output_type -> tallyport.transfer.v1.RejectAtCustomsResponse
+	56, // 56: tallyport.transfer.v1.TransferService.ReportLoss:output_type -> tallyport.transfer.v1.ReportLossResponse
+	57, // 57: tallyport.transfer.v1.TransferService.FileEvidence:output_type -> tallyport.transfer.v1.FileEvidenceResponse
+	58, // 58: tallyport.transfer.v1.TransferService.IngestCarrierEvents:output_type -> tallyport.transfer.v1.IngestCarrierEventsResponse
+	59, // 59: tallyport.transfer.v1.TransferService.GetTransfer:output_type -> tallyport.transfer.v1.GetTransferResponse
+	60, // 60: tallyport.transfer.v1.TransferService.ListTransfers:output_type -> tallyport.transfer.v1.ListTransfersResponse
+	61, // 61: tallyport.transfer.v1.TransferService.ListCartonDiscrepancies:output_type -> tallyport.transfer.v1.ListCartonDiscrepanciesResponse
+	62, // 62: tallyport.transfer.v1.TransferService.ListGoodsInTransit:output_type -> tallyport.transfer.v1.ListGoodsInTransitResponse
+	63, // 63: tallyport.transfer.v1.TransferService.CreatePurchaseOrder:output_type -> tallyport.transfer.v1.CreatePurchaseOrderResponse
+	64, // 64: tallyport.transfer.v1.TransferService.ReceivePurchaseOrder:output_type -> tallyport.transfer.v1.ReceivePurchaseOrderResponse
+	65, // 65: tallyport.transfer.v1.TransferService.AmendPurchaseOrder:output_type -> tallyport.transfer.v1.AmendPurchaseOrderResponse
+	66, // 66: tallyport.transfer.v1.TransferService.ClosePurchaseOrder:output_type -> tallyport.transfer.v1.ClosePurchaseOrderResponse
+	67, // 67: tallyport.transfer.v1.TransferService.GetPurchaseOrder:output_type -> tallyport.transfer.v1.GetPurchaseOrderResponse
+	68, // 68: tallyport.transfer.v1.TransferService.ListPurchaseOrders:output_type -> tallyport.transfer.v1.ListPurchaseOrdersResponse
+	69, // 69: tallyport.transfer.v1.TransferService.AddCharge:output_type -> tallyport.transfer.v1.AddChargeResponse
+	70, // 70: tallyport.transfer.v1.TransferService.VoidCharge:output_type -> tallyport.transfer.v1.VoidChargeResponse
+	71, // 71: tallyport.transfer.v1.TransferService.ListCharges:output_type -> tallyport.transfer.v1.ListChargesResponse
+	72, // 72: tallyport.transfer.v1.TransferService.SetOpeningCosts:output_type -> tallyport.transfer.v1.SetOpeningCostsResponse
+	73, // 73: tallyport.transfer.v1.TransferService.GetReportingCurrency:output_type -> tallyport.transfer.v1.GetReportingCurrencyResponse
+	74, // 74: tallyport.transfer.v1.TransferService.ListCostRecords:output_type -> tallyport.transfer.v1.ListCostRecordsResponse
+	75, // 75: tallyport.transfer.v1.TransferService.RecordClosing:output_type -> tallyport.transfer.v1.RecordClosingResponse
+	76, // 76: tallyport.transfer.v1.TransferService.SetLeadTime:output_type -> tallyport.transfer.v1.SetLeadTimeResponse
+	77, // 77: tallyport.transfer.v1.TransferService.DeleteLeadTime:output_type -> tallyport.transfer.v1.DeleteLeadTimeResponse
+	78, // 78: tallyport.transfer.v1.TransferService.ListLeadTimes:output_type -> tallyport.transfer.v1.ListLeadTimesResponse
+	79, // 79: tallyport.transfer.v1.TransferService.WatchEvents:output_type -> tallyport.transfer.v1.WatchEventsResponse
+	40, // [40:80] is the sub-list for method output_type
+	0,  // [0:40] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -52,6 +52,7 @@ const (
 	TransferService_VoidCharge_FullMethodName              = "/tallyport.transfer.v1.TransferService/VoidCharge"
 	TransferService_ListCharges_FullMethodName             = "/tallyport.transfer.v1.TransferService/ListCharges"
 	TransferService_SetOpeningCosts_FullMethodName         = "/tallyport.transfer.v1.TransferService/SetOpeningCosts"
+	TransferService_GetReportingCurrency_FullMethodName    = "/tallyport.transfer.v1.TransferService/GetReportingCurrency"
 	TransferService_ListCostRecords_FullMethodName         = "/tallyport.transfer.v1.TransferService/ListCostRecords"
 	TransferService_RecordClosing_FullMethodName           = "/tallyport.transfer.v1.TransferService/RecordClosing"
 	TransferService_SetLeadTime_FullMethodName             = "/tallyport.transfer.v1.TransferService/SetLeadTime"
@@ -151,6 +152,8 @@ type TransferServiceClient interface {
 	ListCharges(ctx context.Context, in *ListChargesRequest, opts ...grpc.CallOption) (*ListChargesResponse, error)
 	// Gives opening stock its cost, all or none. A repeat changes nothing.
 	SetOpeningCosts(ctx context.Context, in *SetOpeningCostsRequest, opts ...grpc.CallOption) (*SetOpeningCostsResponse, error)
+	// Says what every exchange rate converts to. Unlike ListCostRecords, it also answers an operator of some warehouses.
+	GetReportingCurrency(ctx context.Context, in *GetReportingCurrencyRequest, opts ...grpc.CallOption) (*GetReportingCurrencyResponse, error)
 	// Reads the facts about cost in order. They are kept for good.
 	ListCostRecords(ctx context.Context, in *ListCostRecordsRequest, opts ...grpc.CallOption) (*ListCostRecordsResponse, error)
 	// Keeps what reporting's CloseMonth and ReopenMonth did, so that reporting can be rebuilt with it.
@@ -504,6 +507,16 @@ func (c *transferServiceClient) SetOpeningCosts(ctx context.Context, in *SetOpen
 	return out, nil
 }
 
+func (c *transferServiceClient) GetReportingCurrency(ctx context.Context, in *GetReportingCurrencyRequest, opts ...grpc.CallOption) (*GetReportingCurrencyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetReportingCurrencyResponse)
+	err := c.cc.Invoke(ctx, TransferService_GetReportingCurrency_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *transferServiceClient) ListCostRecords(ctx context.Context, in *ListCostRecordsRequest, opts ...grpc.CallOption) (*ListCostRecordsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListCostRecordsResponse)
@@ -664,6 +677,8 @@ type TransferServiceServer interface {
 	ListCharges(context.Context, *ListChargesRequest) (*ListChargesResponse, error)
 	// Gives opening stock its cost, all or none. A repeat changes nothing.
 	SetOpeningCosts(context.Context, *SetOpeningCostsRequest) (*SetOpeningCostsResponse, error)
+	// Says what every exchange rate converts to. Unlike ListCostRecords, it also answers an operator of some warehouses.
+	GetReportingCurrency(context.Context, *GetReportingCurrencyRequest) (*GetReportingCurrencyResponse, error)
 	// Reads the facts about cost in order. They are kept for good.
 	ListCostRecords(context.Context, *ListCostRecordsRequest) (*ListCostRecordsResponse, error)
 	// Keeps what reporting's CloseMonth and ReopenMonth did, so that reporting can be rebuilt with it.
@@ -785,6 +800,9 @@ func (UnimplementedTransferServiceServer) ListCharges(context.Context, *ListChar
 }
 func (UnimplementedTransferServiceServer) SetOpeningCosts(context.Context, *SetOpeningCostsRequest) (*SetOpeningCostsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetOpeningCosts not implemented")
+}
+func (UnimplementedTransferServiceServer) GetReportingCurrency(context.Context, *GetReportingCurrencyRequest) (*GetReportingCurrencyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetReportingCurrency not implemented")
 }
 func (UnimplementedTransferServiceServer) ListCostRecords(context.Context, *ListCostRecordsRequest) (*ListCostRecordsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListCostRecords not implemented")
@@ -1419,6 +1437,24 @@ func _TransferService_SetOpeningCosts_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TransferService_GetReportingCurrency_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetReportingCurrencyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TransferServiceServer).GetReportingCurrency(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TransferService_GetReportingCurrency_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TransferServiceServer).GetReportingCurrency(ctx, req.(*GetReportingCurrencyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _TransferService_ListCostRecords_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListCostRecordsRequest)
 	if err := dec(in); err != nil {
@@ -1658,6 +1694,10 @@ var TransferService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SetOpeningCosts",
 			Handler:    _TransferService_SetOpeningCosts_Handler,
+		},
+		{
+			MethodName: "GetReportingCurrency",
+			Handler:    _TransferService_GetReportingCurrency_Handler,
 		},
 		{
 			MethodName: "ListCostRecords",

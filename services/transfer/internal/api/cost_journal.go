@@ -37,3 +37,7 @@ func (s *Server) RecordClosing(ctx context.Context, req *transferv1.RecordClosin
 	}
 	return &transferv1.RecordClosingResponse{Record: record}, nil
 }
+
+func (s *Server) GetReportingCurrency(context.Context, *transferv1.GetReportingCurrencyRequest) (*transferv1.GetReportingCurrencyResponse, error) {
+	return &transferv1.GetReportingCurrencyResponse{Currency: s.Store.Currency()}, nil
+}
