@@ -2,6 +2,7 @@ package replenishment
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -36,15 +37,15 @@ func (p *Planner) leadTime(route Route) LeadTime {
 	return cmp.Or(p.leadTimes[route], Timings{}.leadTime(p.policy))
 }
 
-// Advise returns a SKU's rows, by warehouse.
-func (p *Planner) Advise(product Product) []Advice {
-	var all []Advice
-	for _, r := range p.plan(product) {
-		if !r.isEmpty() {
-			all = append(all, r.Advice)
+// Advise yields a SKU's rows, by warehouse.
+func (p *Planner) Advise(product Product) iter.Seq[*Advice] {
+	return func(yield func(*Advice) bool) {
+		for _, r := range p.plan(product) {
+			if !r.isEmpty() && !yield(&r.Advice) {
+				return
+			}
 		}
 	}
-	return all
 }
 
 func (p *Planner) plan(product Product) rows {

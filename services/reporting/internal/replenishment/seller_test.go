@@ -134,8 +134,8 @@ func (s *seller) advise() map[string]Advice {
 	}
 	all := map[string]Advice{}
 	for _, product := range products {
-		for _, advice := range planner.Advise(product) {
-			all[fmt.Sprint(advice.Key.SKU, "@", advice.Key.Warehouse)] = advice
+		for advice := range planner.Advise(product) {
+			all[fmt.Sprint(advice.Key.SKU, "@", advice.Key.Warehouse)] = *advice
 		}
 	}
 	return all

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/sku"
@@ -31,25 +33,45 @@ func (s Snapshot) Advise(ctx context.Context, only sku.Master, policy replenishm
 			planner.AddKit(kit)
 		}
 	}
-	advise := func(skus []sku.Master) error {
+
+	// PostgreSQL reads the next page while this one is planned.
+	pages := make(chan []replenishment.Product)
+	group, ctx := errgroup.WithContext(ctx)
+	read := func(skus []sku.Master) error {
 		products, err := s.products(ctx, skus)
 		if err != nil {
 			return err
 		}
-		for _, product := range products {
-			for _, advice := range planner.Advise(product) {
-				err = use(&advice)
+		select {
+		case pages <- products:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	group.Go(func() error {
+		defer close(pages)
+		if only != "" {
+			return read([]sku.Master{only})
+		}
+		return s.eachPageOfSKUs(ctx, planner.Components(), read)
+	})
+	group.Go(func() error { return adviseOnPages(planner, pages, use) })
+	return group.Wait()
+}
+
+func adviseOnPages(planner *replenishment.Planner, pages <-chan []replenishment.Product, use func(*replenishment.Advice) error) error {
+	for page := range pages {
+		for _, product := range page {
+			for advice := range planner.Advise(product) {
+				err := use(advice)
 				if err != nil {
 					return err
 				}
 			}
 		}
-		return nil
 	}
-	if only != "" {
-		return advise([]sku.Master{only})
-	}
-	return s.eachPageOfSKUs(ctx, planner.Components(), advise)
+	return nil
 }
 
 // eachPageOfSKUs goes in order through the SKUs that have a shelf, and some sorted others.
