@@ -88,7 +88,7 @@ func TestAdviceIsTakenFromItsFileAndIsNotGivenAgain(t *testing.T) {
 	addresses := []string{"--address", v.address, "--inventory-address", s.node.address, "--sku-mapping-address", s.mapping.address}
 	draft, order := v.named("draft"), v.named("order")
 	contains(t, tallyport(t, append([]string{"transfer", "create", path, "--id", draft.id}, addresses...)...).succeeded(t), "DRAFT", "Units: 200")
-	contains(t, tallyport(t, append([]string{"purchase", "create", path, "--id", order.id}, addresses[:2]...)...).succeeded(t), "Units: 140")
+	contains(t, tallyport(t, append([]string{"purchase", "create", path, "--id", order.id}, addresses...)...).succeeded(t), "Units: 140")
 	placed := order.purchase().GetPurchaseOrder()
 	equal(t, "order", fmt.Sprint(placed.GetSupplier(), ">", placed.GetWarehouseId(), "@", placed.GetLines()[0].GetUnitCost().GetAmount()), "东莞瓷业>cn@1250")
 
@@ -109,9 +109,9 @@ func TestAdviceIsTakenFromItsFileAndIsNotGivenAgain(t *testing.T) {
 	equal(t, "cn's supplier and east's quantity", fmt.Sprint(relisted[0].GetSupplier(), relisted[1].GetQuantity()), "Acme200")
 }
 
-func TestReportingCopiesALotsDateAndItsCorrection(t *testing.T) {
+func TestReportingFollowsLotDatesAndRecipes(t *testing.T) {
 	v := newVoyage(t, nil)
-	s, reports := v.shop, v.reporting()
+	s, reports := v.shop, v.reporting(atNoon)
 	db := openDatabase(t, s.deployment.DatabaseURL, "reporting")
 	wantDate := func(date string) {
 		t.Helper()
@@ -123,4 +123,19 @@ func TestReportingCopiesALotsDateAndItsCorrection(t *testing.T) {
 	wantDate("2090-01-31")
 	must(s.CorrectLotExpiry(s.ctx, &inv.CorrectLotExpiryRequest{RequestId: "r", Sku: "TEA", Lot: "LOT A", ExpiryDate: "2091-01-31"}))(t)
 	wantDate("2091-01-31")
+
+	// Five kits sell today. Their recipe then gains a part that was never stocked.
+	ok(t, s.setKit("GIFT", parts{"SOAP": 2}))
+	ok(t, s.adjust("SOAP", 10))
+	must(s.AssembleKit(s.ctx, &inv.AssembleKitRequest{RequestId: "pack", WarehouseId: "east", Sku: "GIFT", Quantity: 5}))(t)
+	ok(t, s.reserve("gifts", lines{"GIFT": 5}, confirmed))
+	due := func(sku string) (all []string) {
+		for _, row := range adviceOf(t, reports, &reportingv1.ReportReplenishmentRequest{Sku: sku, DueOnly: true, SafetyDays: new(int32(0))}) {
+			all = append(all, fmt.Sprint(row.GetSku(), " ", row.GetAction(), " ", row.GetQuantity()))
+		}
+		return all
+	}
+	equal(t, "advice for the part", due("SOAP"), []string{"SOAP REPLENISHMENT_ACTION_BUY 600"})
+	ok(t, s.setKit("GIFT", parts{"SOAP": 1, "BOW": 3}))
+	equal(t, "advice", due(""), []string{"BOW REPLENISHMENT_ACTION_BUY 900", "GIFT REPLENISHMENT_ACTION_PACK 150", "SOAP REPLENISHMENT_ACTION_BUY 300"})
 }
