@@ -27,6 +27,20 @@ func TestAPriceIsRoundedOnceForAllItsUnits(t *testing.T) {
 	}
 }
 
+func TestPricesAreComparedByValue(t *testing.T) {
+	price := Price{Money: Money{35, "CNY"}, Per: 10, Rate: "0.14"}
+	for other, want := range map[Price]bool{
+		{Money: Money{350, "CNY"}, Per: 100, Rate: "0.14"}: true,
+		{Money: Money{35, "CNY"}, Rate: "0.14"}:            false,
+		{Money: Money{35, "HKD"}, Per: 10, Rate: "0.14"}:   false,
+		{Money: Money{35, "CNY"}, Per: 10}:                 false,
+	} {
+		if price.Same(other) != want {
+			t.Errorf("%#v: want %t", other, want)
+		}
+	}
+}
+
 func TestARateIsAPositiveDecimalWithOneSpelling(t *testing.T) {
 	for text, want := range map[string]Rate{"0.1400": "0.14", "07": "7", "150.0": "150", "0": "", "-1": "", "1/7": "", "1e3": "", "0,14": ""} {
 		got, err := ParseRate(text)

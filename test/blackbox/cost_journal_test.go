@@ -59,13 +59,18 @@ func (v *voyage) mugsAsPriced() (entries []string) {
 
 // openUnder starts a transfer service on the voyage's database with another reporting currency, and closes it again.
 func (v *voyage) openUnder(currency string) error {
-	d := v.shop.deployment
 	srv := must(server.Listen(v.ctx, server.Config{Listen: "127.0.0.1:0", MetricsListen: "127.0.0.1:0"}, slog.New(slog.DiscardHandler)))(v.t)
 	defer srv.Close()
-	return srv.Open(v.ctx, client.Addresses{Default: v.shop.node.address}, opener(transfer.Open, transfer.Config{
-		DatabaseURL: d.DatabaseURL, Temporal: durable.Config{Address: d.TemporalAddress, Namespace: "default", Prefix: d.Name},
-		Money: money.Reporting{ReportingCurrency: currency},
-	}))
+	return srv.Open(v.ctx, client.Addresses{Default: v.shop.node.address}, v.withoutTemporal(currency))
+}
+
+// withoutTemporal opens a transfer service on the voyage's database, which looks for Temporal where nothing answers.
+func (v *voyage) withoutTemporal(currency string) server.Opener {
+	return opener(transfer.Open, transfer.Config{
+		DatabaseURL: v.shop.deployment.DatabaseURL,
+		Temporal:    durable.Config{Address: keptAddress(v.t), Namespace: "default"},
+		Money:       money.Reporting{ReportingCurrency: currency},
+	})
 }
 
 func TestTheJournalHasThePriceOfEachLedgerEntryBeforeItIsBooked(t *testing.T) {
@@ -137,14 +142,17 @@ func TestEachFactAboutCostIsRecordedOnce(t *testing.T) {
 
 func wantChargesTakenOnce(t *testing.T, v *voyage) {
 	before, ordered := v.story().GetTransfer(), v.purchase().GetPurchaseOrder()
+	cutOff := startNode(t, anyPort, client.Addresses{Default: v.shop.node.address}, v.withoutTemporal("USD"))
+	bill := v.at(cutOff.address).as("bill")
 	var replays atomic.Int32
 	equal(t, "answers", atOnce(6, func(int) error {
-		answer, err := v.as("bill").freightBill()
+		answer, err := bill.freightBill()
 		if answer.GetReplayed() {
 			replays.Add(1)
 		}
 		return err
 	}), map[string]int{"OK": 6})
+	cutOff.stop()
 	equal(t, "replays", replays.Load(), 5)
 	wantReason(t, errOf(v.as("bill").freightBill(func(r *tr.AddChargeRequest) { r.Amount.Amount++ })), "REQUEST_ID_REUSED")
 	wantReason(t, errOf(v.as("create").freightBill()), "REQUEST_ID_REUSED")
