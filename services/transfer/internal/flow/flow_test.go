@@ -57,7 +57,7 @@ func realActivities(t *testing.T) *Activities {
 	serving.Go(func() { _ = srv.Serve(ctx) }) // a failure shows in the calls below
 	t.Cleanup(serving.Wait)
 
-	a := &Activities{Others: must(client.New(srv.Address()))(t), Store: must(store.Open(ctx, url, transfer.Settings{Patience: must(transfer.NewPatience(nil))(t)}))(t)}
+	a := &Activities{Others: must(client.New(srv.Address()))(t), Store: must(store.Open(ctx, url, transfer.Settings{Patience: must(transfer.NewPatience(nil))(t)}, "USD"))(t)}
 	t.Cleanup(a.Store.Close)
 	for _, id := range []string{"cn", "us"} {
 		must(a.Others.Inventory.CreateWarehouse(ctx, &inventoryv1.CreateWarehouseRequest{
