@@ -75,7 +75,7 @@ func TestEveryMethodIsForItsIntendedRoles(t *testing.T) {
 	runProgram(t, must(devstack.Find("grpcurl"))(t), grpcurl...).failed(t, "needs a token")
 	served := runProgram(t, must(devstack.Find("grpcurl"))(t), append([]string{"-H", "authorization: bearer " + g.token(access.Viewer, nil, time.Hour)}, grpcurl...)...).succeeded(t)
 
-	intended, reads := intendedRoles(t), regexp.MustCompile(`^(Get|BatchGet|List|Watch|Preview|Audit$|ReadLedger$|Resolve$|ResolveKit$|IdentifyProducts$)`)
+	intended, reads := intendedRoles(t), regexp.MustCompile(`^(Get|BatchGet|List|Watch|Preview|Audit$|ReadLedger$|ReadLotDates$|Resolve$|ResolveKit$|IdentifyProducts$)`)
 	for _, service := range regexp.MustCompile(`tallyport\.(\w+)\S+`).FindAllStringSubmatch(served, -1) {
 		methods := must(protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service[0])))(t).(protoreflect.ServiceDescriptor).Methods()
 		for i := range methods.Len() {
