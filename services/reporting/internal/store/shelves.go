@@ -54,7 +54,7 @@ func (s *Store) AddUpShelves(ctx context.Context, zone *time.Location) error {
 
 // addStretch reads on a second connection, since one that is streaming rows can do nothing else.
 func (s *Store) addStretch(ctx context.Context, tx pgx.Tx, zone *time.Location, stretch sqlc.ListEntriesBySKUParams) error {
-	return postgres.Snapshot(ctx, s.db.Reports, func(reading pgx.Tx) error {
+	return postgres.LongSnapshot(ctx, s.db.Reports, func(reading pgx.Tx) error {
 		limit := stretchTime.Milliseconds()
 		err := cmp.Or(queries.ConfigureSnapshot(ctx, tx, limit), queries.ConfigureSnapshot(ctx, reading, limit))
 		if err != nil {

@@ -26,7 +26,8 @@ type Snapshot struct {
 
 // Snapshot lends read the copy, for no longer than limit. It refuses one that is being rebuilt.
 func (s *Store) Snapshot(ctx context.Context, limit time.Duration, read func(Snapshot) error) error {
-	return postgres.Snapshot(ctx, s.db.Reports, func(tx pgx.Tx) error {
+	// A new transaction_timeout counts only if the session's has been lifted first.
+	return postgres.LongSnapshot(ctx, s.db.Reports, func(tx pgx.Tx) error {
 		err := queries.ConfigureSnapshot(ctx, tx, limit.Milliseconds())
 		if err != nil {
 			return err
