@@ -31,7 +31,7 @@ var (
 		Name: adviceLayoutName,
 		Columns: columns{
 			fieldAdvice: {"action"}, fieldSKU: {"sku"}, fieldQuantity: {"advised quantity"}, fieldWarehouse: {"warehouse"}, fieldSupplier: {"supplier"},
-			fieldETA: {"eta"}, fieldUnitCost: {"unit cost"}, fieldCurrency: {"currency"},
+			fieldETA: {"eta"}, fieldUnitCost: {"unit cost"}, fieldCurrency: {"currency"}, fieldRate: rateHeaders,
 		},
 		Required: required{{fieldAdvice}, {fieldSKU}, {fieldQuantity}, {fieldWarehouse}, {fieldSupplier}},
 		Known:    append([]string{"origin"}, adviceWorking...),

@@ -184,14 +184,15 @@ func (r *stockRun) plan(ctx context.Context, c *client.Client) error {
 	if err := r.requireGood(r.SkipInvalid); err != nil {
 		return err
 	}
-	err := r.checkCosts()
 	switch {
-	case err != nil:
-		return err
 	case len(r.counts) == 0:
 		return fmt.Errorf("%s has no counts", r.File)
 	case r.Full && r.badRows > 0:
 		return fmt.Errorf("bad rows: %d; nothing was applied, since --full would zero what they count", r.badRows)
+	}
+	err := r.checkCosts()
+	if err != nil {
+		return err
 	}
 	if err := r.readBooks(ctx, c); err != nil {
 		return err

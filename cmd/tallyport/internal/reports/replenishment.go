@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,10 +130,7 @@ func lastPrice(row advice) table.Cell {
 		return table.Cell{}
 	}
 	digits := money.Digits(price.Currency)
-	each := big.NewRat(price.Amount, max(1, price.Per))
-	for range digits {
-		each.Quo(each, big.NewRat(10, 1))
-	}
+	each := price.Unit()
 	places, isExact := each.FloatPrec()
 	if !isExact {
 		places = digits + finePlaces
