@@ -26,6 +26,14 @@ type Portion struct {
 	LedgerRecordTime, CostRecordTime time.Time
 }
 
+// lacks reports whether a closing's record is gone. The copy applies one before its cursor gets there.
+func (p Portion) lacks(c Closing) bool {
+	isAnother := func(r CostRecord) bool {
+		return r.Sequence == c.Sequence && (r.Closing == nil || !r.Closing.Until.Equal(c.Until))
+	}
+	return p.Head.CostSequence < c.Sequence || slices.ContainsFunc(p.Records, isAnother)
+}
+
 // Contradiction says why a copy must be built again, or is empty if the portion can be added to it.
 func (s Settings) Contradiction(p Progress, next Portion) string {
 	isBlank := p.RulesVersion == 0
@@ -38,7 +46,7 @@ func (s Settings) Contradiction(p Progress, next Portion) string {
 		return fmt.Sprintf("the reporting currency has changed from %s to %s", p.Currency, s.Currency)
 	case !next.LedgerRecordTime.Equal(p.LedgerRecordTime):
 		return "inventory has lost entries, as when it is restored from a backup"
-	case !next.CostRecordTime.Equal(p.CostRecordTime):
+	case !next.CostRecordTime.Equal(p.CostRecordTime), next.lacks(p.Closing):
 		return "the transfer service has lost cost records, as when it is restored from a backup"
 	case next.Closing != nil && p.hasReadPast(*next.Closing):
 		return "a month was closed or reopened at a point that the copy has read past"

@@ -49,25 +49,25 @@ func (f *Follower) changeClosing(ctx context.Context, decide decision) (books.Pr
 // tryClosing calls the transfer service inside the transaction, since the copy must stay at the closing's cursors until it is applied.
 func (f *Follower) tryClosing(ctx context.Context, decide decision) (progress books.Progress, err error) {
 	var unrecorded error
-	err = f.Store.Change(ctx, func(held context.Context, tx *store.Tx) error {
+	err = f.Store.Change(ctx, func(ctx context.Context, tx *store.Tx) error {
 		defer func() { progress = tx.Progress }()
-		closing, err := decide(held, tx)
+		closing, err := decide(ctx, tx)
 		if err != nil || closing == nil {
 			return err
 		}
-		closing.Sequence, unrecorded = f.Sources.recordClosing(held, *closing, tx.Progress.Closing.Sequence)
+		closing.Sequence, unrecorded = f.Sources.recordClosing(ctx, *closing, tx.Progress.Closing.Sequence)
 		if unrecorded != nil {
 			// It may have been recorded after all. A round that is under way would not know, and read past it.
 			tx.Progress.Revision++
 			return nil
 		}
-		return f.apply(ctx, held, tx, *closing)
+		return f.apply(ctx, tx, *closing)
 	})
 	return progress, errors.Join(err, unrecorded)
 }
 
-// apply closes or reopens months in a copy that is fully valued, and leaves it so. held is the transaction's context.
-func (f *Follower) apply(ctx, held context.Context, tx *store.Tx, closing books.Closing) error {
+// apply closes or reopens months in a copy that is fully valued, and leaves it so.
+func (f *Follower) apply(ctx context.Context, tx *store.Tx, closing books.Closing) error {
 	last := tx.Progress.Closing
 	if closing.LedgerTime.After(tx.Progress.LatestRecordTime) {
 		f.Log.WarnContext(ctx, "inventory has lost entries that months were closed with: check those months' figures", "closed_until", closing.Until)
@@ -76,9 +76,9 @@ func (f *Follower) apply(ctx, held context.Context, tx *store.Tx, closing books.
 	if !closing.Reopens(last) {
 		return nil
 	}
-	err := tx.Rebook(held)
+	err := tx.Rebook(ctx)
 	if err != nil {
 		return err
 	}
-	return f.settle(ctx, held, tx)
+	return f.settle(ctx, tx)
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tallyport/tallyport/pkg/lease"
@@ -27,12 +28,18 @@ const (
 	restFactor  = 9
 	longestRest = 10 * time.Second
 	leaseTerm   = 15 * time.Second
+	// pacedPage is so few entries that a round's rest is seldom cut short. fullPage is for when there is no rest.
+	pacedPage = 2000
+	fullPage  = 10_000
 	// copiesPause is how often the other copies are refreshed while nobody waits.
 	copiesPause = 30 * time.Second
 )
 
-// errNotLeading ends a turn that nobody waits for, when another replica holds the lease.
-var errNotLeading = errors.New("another replica is following")
+var (
+	// errNotLeading ends a turn that nobody waits for, when another replica holds the lease.
+	errNotLeading = errors.New("another replica is following")
+	errStopping   = &books.BehindError{Why: "this replica is stopping"}
+)
 
 // Copy is something else that reporting keeps of the other services.
 type Copy interface {
@@ -55,6 +62,8 @@ type Config struct {
 type Follower struct {
 	Config
 	leases lease.Holder
+	// isStopping ends a long transaction, whose context is deaf to that.
+	isStopping atomic.Bool
 
 	mu sync.Mutex
 	// next is the turn that a caller must wait for, since the one under way may have asked the sources already.
@@ -72,6 +81,7 @@ func New(config Config) *Follower {
 
 // Run follows until ctx ends.
 func (f *Follower) Run(ctx context.Context) {
+	context.AfterFunc(ctx, func() { f.isStopping.Store(true) })
 	server.Every(ctx, f.Log, "follow the ledger", 0, f.takeTurn)
 }
 
@@ -85,7 +95,7 @@ func (f *Follower) takeTurn(ctx context.Context) error {
 		return nil
 	}
 	if ctx.Err() != nil {
-		current.err = &books.BehindError{Why: "this replica is stopping"}
+		current.err = errStopping
 		return err
 	}
 	var why string
@@ -110,7 +120,7 @@ func (f *Follower) catchUp(ctx context.Context, current *turn) error {
 		if isDone {
 			return job.finish(ctx)
 		}
-		if !job.isBuilding && !current.isWanted() {
+		if job.isPaced() {
 			f.pause(ctx)
 		}
 	}

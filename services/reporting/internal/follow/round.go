@@ -24,6 +24,16 @@ type job struct {
 
 func (j *job) isAwaited() bool { return j.turn.isWanted() || j.nextTurn().isWanted() }
 
+// isPaced reports whether the follower should leave most of the time to the other services.
+func (j *job) isPaced() bool { return !j.isBuilding && !j.isAwaited() }
+
+func (j *job) pageSize() int32 {
+	if j.isPaced() {
+		return pacedPage
+	}
+	return fullPage
+}
+
 // keepLease fails if the work is another replica's, and nobody here waits for it.
 func (j *job) keepLease(ctx context.Context) error {
 	if time.Since(j.leased) < leaseTerm/3 {
@@ -58,7 +68,7 @@ func (j *job) round(ctx context.Context) (isDone bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	portion, err := j.Sources.fetch(ctx, progress, j.Settings)
+	portion, err := j.Sources.fetch(ctx, progress, j.Settings, j.pageSize())
 	if err != nil {
 		return false, err
 	}
@@ -85,12 +95,12 @@ func (j *job) take(ctx context.Context, before books.Progress, portion books.Por
 	if before.Stage == books.Building {
 		return step.IsLast, j.build(ctx, before, step)
 	}
-	return step.IsLast, j.changeUnlessOvertaken(ctx, before, func(held context.Context, tx *store.Tx) error {
-		err := j.save(held, tx, step)
+	return step.IsLast, j.changeUnlessOvertaken(ctx, before, func(ctx context.Context, tx *store.Tx) error {
+		err := j.save(ctx, tx, step)
 		if err != nil {
 			return err
 		}
-		return j.conclude(ctx, held, tx, step)
+		return j.conclude(ctx, tx, step)
 	})
 }
 
@@ -114,16 +124,16 @@ func (j *job) build(ctx context.Context, before books.Progress, step books.Step)
 		if err != nil {
 			return err
 		}
-		err = j.Store.Change(ctx, func(held context.Context, tx *store.Tx) error {
+		err = j.Store.Change(ctx, func(ctx context.Context, tx *store.Tx) error {
 			if !step.IsStoredIn(tx.Progress) {
 				return errOvertaken
 			}
-			err := work.step(held, tx)
+			err := work.step(ctx, tx)
 			if err != nil || !work.isSettled() {
 				return err
 			}
 			isConcluded = true
-			return j.conclude(ctx, held, tx, step)
+			return j.conclude(ctx, tx, step)
 		})
 		if err != nil {
 			return err
@@ -150,23 +160,23 @@ func (j *job) save(ctx context.Context, tx *store.Tx, step books.Step) error {
 	return tx.AddCostRecords(ctx, step.Records)
 }
 
-// conclude values what a step has left stale, and does what is then due. held is the transaction's context.
-func (j *job) conclude(ctx, held context.Context, tx *store.Tx, step books.Step) error {
+// conclude values what a step has left stale, and does what is then due.
+func (j *job) conclude(ctx context.Context, tx *store.Tx, step books.Step) error {
 	if !step.IsEmpty() {
-		err := j.settle(ctx, held, tx)
+		err := j.settle(ctx, tx)
 		if err != nil {
 			return err
 		}
 	}
 	if step.Closing != nil {
-		return j.apply(ctx, held, tx, *step.Closing)
+		return j.apply(ctx, tx, *step.Closing)
 	}
 	if !step.IsLast {
 		return nil
 	}
 	tx.Progress = tx.Progress.CaughtUp(j.goal)
 	if tx.Progress.HasOutgrownAnalysis() {
-		return tx.Analyse(held)
+		return tx.Analyse(ctx)
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"google.golang.org/grpc"
+
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
 	inventoryv1 "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
@@ -16,29 +18,39 @@ import (
 )
 
 const (
-	ledgerPage = 10_000
-	costPage   = 1000
+	costPage = 1000
 	// fetchTimeout bounds the calls of one round.
 	fetchTimeout = 15 * time.Second
-	// closingTimeout is less than the time for which PostgreSQL lets a transaction be idle.
-	closingTimeout = 3 * time.Second
+	// closingTimeout is less than the time for which the store lets a transaction be idle.
+	closingTimeout = 10 * time.Second
 
 	inventoryName = "inventory"
 	transferName  = "the transfer service"
 )
 
+// Ledger is the part of inventory's client that is followed.
+type Ledger interface {
+	ReadLedger(context.Context, *inventoryv1.ReadLedgerRequest, ...grpc.CallOption) (*inventoryv1.ReadLedgerResponse, error)
+}
+
+// Journal is the part of the transfer service's client that has the cost records.
+type Journal interface {
+	ListCostRecords(context.Context, *transferv1.ListCostRecordsRequest, ...grpc.CallOption) (*transferv1.ListCostRecordsResponse, error)
+	RecordClosing(context.Context, *transferv1.RecordClosingRequest, ...grpc.CallOption) (*transferv1.RecordClosingResponse, error)
+}
+
 // Sources are the services that hold the facts.
 type Sources struct {
-	Inventory inventoryv1.InventoryServiceClient
-	Transfer  transferv1.TransferServiceClient
+	Inventory Ledger
+	Transfer  Journal
 }
 
 // fetch returns what comes after a copy's cursors. The ledger is read first, so that its head's
 // time holds for the cost records too, and no closing is missed that its entries lie beyond.
-func (s Sources) fetch(ctx context.Context, p books.Progress, settings books.Settings) (books.Portion, error) {
+func (s Sources) fetch(ctx context.Context, p books.Progress, settings books.Settings, maxEntries int32) (books.Portion, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	ledger, err := s.Inventory.ReadLedger(ctx, &inventoryv1.ReadLedgerRequest{AfterId: p.LedgerID, PageSize: ledgerPage})
+	ledger, err := s.Inventory.ReadLedger(ctx, &inventoryv1.ReadLedgerRequest{AfterId: p.LedgerID, PageSize: maxEntries})
 	if err != nil {
 		return books.Portion{}, Unreadable(inventoryName, err)
 	}
@@ -114,7 +126,14 @@ func (s Sources) recordClosing(ctx context.Context, closing books.Closing, last 
 	if client.Reason(err) == commonv1.ErrorReason_ERROR_REASON_STALE_VERSION {
 		return 0, errOvertaken
 	}
-	return response.GetRecord().GetSequence(), apierr.Relay(transferName, err)
+	if err != nil {
+		return 0, apierr.Relay(transferName, err)
+	}
+	recorded := closingOf(response.GetRecord().GetClosing(), response.GetRecord().GetSequence())
+	if recorded.Cursors != closing.Cursors { // the same months were closed from other figures
+		return 0, errOvertaken
+	}
+	return recorded.Sequence, nil
 }
 
 // Unreadable is the error for a call to a source that has failed. It tells whoever waits for a report why.

@@ -45,14 +45,14 @@ func (f *Follower) newSweep() *sweep { return &sweep{log: f.Log, room: batchEntr
 
 func (s *sweep) isSettled() bool { return s.phase == settled }
 
-// settle values all that is stale within one transaction, whose context is held. It gives up when ctx ends.
-func (f *Follower) settle(ctx, held context.Context, tx *store.Tx) error {
+// settle values all that is stale within one transaction.
+func (f *Follower) settle(ctx context.Context, tx *store.Tx) error {
 	work := f.newSweep()
 	for !work.isSettled() {
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if f.isStopping.Load() {
+			return errStopping
 		}
-		err := work.step(held, tx)
+		err := work.step(ctx, tx)
 		if err != nil {
 			return err
 		}

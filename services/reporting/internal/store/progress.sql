@@ -1,7 +1,8 @@
 -- name: LockCopy :exec
--- A row lock would not do: those who wait for one keep the table from being truncated. The timeout
--- is for every lock of the transaction, so that a replica says so if another is stuck.
-SELECT pg_advisory_xact_lock('progress'::regclass::oid::bigint) WHERE set_config('lock_timeout', '60s', true) <> '';
+-- A row lock would not do: those who wait for one keep the table from being truncated. The timeouts
+-- have a replica say so if another is stuck, and end one that is paused, but not one that is replaying.
+SELECT pg_advisory_xact_lock('progress'::regclass::oid::bigint)
+WHERE set_config('lock_timeout', '60s', true) <> '' AND set_config('idle_in_transaction_session_timeout', '15s', true) <> '';
 
 -- name: GetProgress :one
 SELECT * FROM progress;

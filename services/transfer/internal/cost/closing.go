@@ -12,6 +12,7 @@ type Closing struct {
 	Until        time.Time
 	TimeZone     string
 	LedgerID     int64
+	LedgerTime   time.Time
 	CostSequence int64
 }
 

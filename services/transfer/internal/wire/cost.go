@@ -43,14 +43,18 @@ func OpeningRecord(by caller.ID, o cost.Opening) *transferv1.CostRecord {
 }
 
 func ClosingRecord(by caller.ID, c cost.Closing) *transferv1.CostRecord {
-	closing := &transferv1.Closing{ClosedUntil: stamp.Proto(c.Until), TimeZone: c.TimeZone, LedgerId: c.LedgerID, CostSequence: c.CostSequence}
+	closing := &transferv1.Closing{
+		ClosedUntil: stamp.Proto(c.Until), TimeZone: c.TimeZone,
+		LedgerId: c.LedgerID, LedgerTime: stamp.Proto(c.LedgerTime), CostSequence: c.CostSequence,
+	}
 	return &transferv1.CostRecord{Caller: string(by), Fact: &transferv1.CostRecord_Closing{Closing: closing}}
 }
 
 // ClosingOf reads a message, which may be nil.
 func ClosingOf(message *transferv1.Closing) cost.Closing {
 	return cost.Closing{
-		Until: stamp.Time(message.GetClosedUntil()), TimeZone: message.GetTimeZone(), LedgerID: message.GetLedgerId(), CostSequence: message.GetCostSequence(),
+		Until: stamp.Time(message.GetClosedUntil()), TimeZone: message.GetTimeZone(),
+		LedgerID: message.GetLedgerId(), LedgerTime: stamp.Time(message.GetLedgerTime()), CostSequence: message.GetCostSequence(),
 	}
 }
 

@@ -56,11 +56,12 @@ func (q *Queries) GetProgress(ctx context.Context, db DBTX) (Progress, error) {
 }
 
 const lockCopy = `-- name: LockCopy :exec
-SELECT pg_advisory_xact_lock('progress'::regclass::oid::bigint) WHERE set_config('lock_timeout', '60s', true) <> ''
+SELECT pg_advisory_xact_lock('progress'::regclass::oid::bigint)
+WHERE set_config('lock_timeout', '60s', true) <> '' AND set_config('idle_in_transaction_session_timeout', '15s', true) <> ''
 `
 
-// A row lock would not do: those who wait for one keep the table from being truncated. The timeout
-// is for every lock of the transaction, so that a replica says so if another is stuck.
+// A row lock would not do: those who wait for one keep the table from being truncated. The timeouts
+// have a replica say so if another is stuck, and end one that is paused, but not one that is replaying.
 func (q *Queries) LockCopy(ctx context.Context, db DBTX) error {
 	_, err := db.Exec(ctx, lockCopy)
 	return err
