@@ -155,7 +155,10 @@ func (c writtenCopy) wantAgeing(sku, asOf string, want ...string) {
 }
 
 func onlyArrivalsAreYoung(c writtenCopy) {
-	c.enter("JUG", "2025-05-20 east adjusted 10 outside free", "2025-06-25 east counted 2 outside free")
+	c.enter("JUG",
+		"2025-05-20 east adjusted 10 outside free", "2025-06-25 east counted 2 outside free",
+		"2025-06-27T17:00 east adjusted 900 outside free", "2025-06-27T18:00 east adjusted 900 free outside", // a slip, put right
+	)
 	c.post("JUG",
 		"2024-01-10 east physical adjusted 20/20/0", // the opening count
 		"2025-03-01 east physical bought 30/0/3000",

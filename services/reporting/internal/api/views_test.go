@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/money"
 	"github.com/tallyport/tallyport/pkg/postgres"
 	"github.com/tallyport/tallyport/pkg/postgres/postgrestest"
+	"github.com/tallyport/tallyport/services/reporting/internal/store"
 )
 
 const (
@@ -33,6 +35,7 @@ func TestTheViewsAreAContractForAReadOnlyLogin(t *testing.T) {
 	c := openCopy(t, serviceURL)
 	c.post("MUG", "2025-01-10 east physical bought 3/0/1000", "2025-01-11 east physical sold -1/0/-333 shop")
 	c.enter("MUG", "2025-01-10 east purchased 3 on_order free A1")
+	c.exec("INSERT INTO cursors (source, stage, sequence, token, read_through) VALUES ('advice', '', 0, '', now())")
 	createRole, grant := loginStatements(t)
 	admin.exec(createRole)
 	c.exec(grant)
@@ -42,6 +45,7 @@ func TestTheViewsAreAContractForAReadOnlyLogin(t *testing.T) {
 	c.run("money is in the major unit", moneyIsInTheMajorUnit)
 	bi.run("the login reads every view", readsEveryView)
 	bi.run("the login can do nothing else", canDoNothingElse)
+	bi.run("the copy can be emptied under an open query", func(bi writtenCopy) { emptiedUnderAReader(c, bi) })
 	bi.run("a rebuild shows no partial figures", func(bi writtenCopy) { rebuildShowsNothing(c, bi) })
 	bi.run("the login outlasts migrations", func(bi writtenCopy) {
 		c.exec("DROP SCHEMA reporting CASCADE")
@@ -174,9 +178,25 @@ func canDoNothingElse(bi writtenCopy) {
 	}
 }
 
+func emptiedUnderAReader(service, bi writtenCopy) {
+	const stock = "SELECT physical FROM reports.stock"
+	bi.exec("BEGIN ISOLATION LEVEL REPEATABLE READ")
+	defer bi.exec("ROLLBACK")
+	bi.want("before", bi.view(stock), "2")
+
+	err := service.server.Store.Change(bi.Context(), func(ctx context.Context, tx *store.Tx) error { return tx.DeleteAll(ctx) })
+
+	if err != nil {
+		bi.Fatal(err)
+	}
+	bi.want("the reader's snapshot", bi.view(stock), "2")
+	bi.want("what is left", service.view("SELECT rebuilding, (SELECT count(*) FROM postings) + (SELECT count(*) FROM cursors) FROM progress"), "true 0")
+}
+
 func rebuildShowsNothing(service, bi writtenCopy) {
 	const cause = "the reports are being rebuilt"
 	views := slices.DeleteFunc(bi.views(), func(view string) bool { return view == "progress" })
+	service.exec("UPDATE progress SET stage = 'following'")
 	early, err := bi.db.BeginTx(bi.Context(), pgx.TxOptions{IsoLevel: pgx.RepeatableRead})
 	if err != nil {
 		bi.Fatal(err)

@@ -67,7 +67,8 @@ type Follower struct {
 
 	mu sync.Mutex
 	// next is the turn that a caller must wait for, since the one under way may have asked the sources already.
-	next *turn
+	next         *turn
+	firstDropTry dropTry
 
 	// These belong to Run.
 	rest                time.Duration

@@ -8,6 +8,9 @@ import (
 	"github.com/tallyport/tallyport/services/reporting/internal/store"
 )
 
+// dropPatience is how long a rebuild waits for those who are reading the old copy.
+const dropPatience = time.Minute
+
 // Rebuild stops all reports at once, and has the copy dropped and built again.
 func (f *Follower) Rebuild(ctx context.Context) error {
 	err := f.Store.Change(ctx, func(ctx context.Context, tx *store.Tx) error {
@@ -31,6 +34,9 @@ func (j *job) drop(ctx context.Context) error {
 		if tx.Progress.Stage != books.Condemned { // another replica has done it
 			return nil
 		}
+		if j.waitedToDrop(tx.Progress.Revision) >= dropPatience {
+			return tx.DeleteAll(ctx)
+		}
 		err := tx.Drop(ctx)
 		if err != nil {
 			return err
@@ -43,4 +49,19 @@ func (j *job) drop(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// dropTry is when this replica first tried to drop a revision of the copy.
+type dropTry struct {
+	revision int64
+	at       time.Time
+}
+
+func (f *Follower) waitedToDrop(revision int64) time.Duration {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.firstDropTry.revision != revision {
+		f.firstDropTry = dropTry{revision, time.Now()}
+	}
+	return time.Since(f.firstDropTry.at)
 }

@@ -133,4 +133,4 @@ func replaceAdvice(ctx context.Context, tx pgx.Tx, after, last replenishment.She
 }
 
 // IsPartial reports whether a snapshot was refused because the copy is being built.
-func IsPartial(err error) bool { return errors.Is(err, partialCopyError{}) }
+func IsPartial(err error) bool { return errors.Is(err, errRebuilding) }

@@ -78,7 +78,7 @@ func (s *Store) NoteCopied(ctx context.Context, through time.Time) error {
 // CopiedThrough is the snapshot's ReadThrough for the copies, which are refreshed less often than the ledger. It refuses those that are not whole yet.
 func (s Snapshot) CopiedThrough(ctx context.Context) (time.Time, error) {
 	through, err := queries.GetReadThrough(ctx, s.tx, string(sourceCopies))
-	return through, postgres.IfNoRows(err, partialCopyError{})
+	return through, postgres.IfNoRows(err, errRebuilding)
 }
 
 // DropCopies empties all that is kept beside the ledger.

@@ -6,14 +6,15 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
-	"github.com/tallyport/tallyport/pkg/apierr"
 	"github.com/tallyport/tallyport/pkg/postgres"
+	"github.com/tallyport/tallyport/services/reporting/internal/books"
 	"github.com/tallyport/tallyport/services/reporting/internal/store/sqlc"
 )
 
 // portionRows is how many of a report's rows are in memory at a time.
 const portionRows = 256
+
+var errRebuilding = &books.BehindError{Why: "it is rebuilding"}
 
 // Heading is what a snapshot's figures go by.
 type Heading = sqlc.GetHeadingRow
@@ -34,20 +35,10 @@ func (s *Store) Snapshot(ctx context.Context, limit time.Duration, read func(Sna
 		}
 		heading, err := queries.GetHeading(ctx, tx)
 		if err != nil {
-			return postgres.IfNoRows(err, partialCopyError{})
+			return postgres.IfNoRows(err, errRebuilding)
 		}
 		return read(Snapshot{Heading: heading, tx: tx})
 	})
-}
-
-type partialCopyError struct{}
-
-func (partialCopyError) Error() string {
-	return "reporting is still reading the ledger from its beginning, and has no whole figures yet: ask again later"
-}
-
-func (partialCopyError) Refusal() (commonv1.ErrorReason, apierr.Metadata) {
-	return commonv1.ErrorReason_ERROR_REASON_UNAVAILABLE, nil
 }
 
 // eachRow runs a :many statement, planned for its arguments, and gives use its rows as they arrive.

@@ -20,6 +20,20 @@ func (t *Tx) Drop(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return t.startAgain(ctx)
+}
+
+// DeleteAll empties this copy and all the others around those who are reading them. It is slower
+// than Drop, and leaves dead rows for autovacuum.
+func (t *Tx) DeleteAll(ctx context.Context) error {
+	err := queries.DeleteCopy(ctx, t.tx)
+	if err != nil {
+		return err
+	}
+	return t.startAgain(ctx)
+}
+
+func (t *Tx) startAgain(ctx context.Context) error {
 	t.Progress = books.Progress{Revision: t.Progress.Revision + 1, Stage: books.Building, TimeZone: t.Progress.TimeZone}
 	return queries.StartProgress(ctx, t.tx)
 }

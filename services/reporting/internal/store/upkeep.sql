@@ -9,3 +9,20 @@ INSERT INTO progress DEFAULT VALUES;
 
 -- name: AnalyseCopy :exec
 ANALYZE progress, entries, postings, parts, lines, charges, allocations, prices;
+
+-- name: DeleteCopy :exec
+-- The lock keeps writers out, as TRUNCATE's would, and lets readers be.
+DO $$
+DECLARE
+    tables regclass[] := ARRAY(
+        SELECT oid FROM pg_class
+        WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND relname NOT IN ('migrations', 'leases')
+    );
+    copied regclass;
+BEGIN
+    EXECUTE format('LOCK %s IN EXCLUSIVE MODE', array_to_string(tables, ', '));
+    FOREACH copied IN ARRAY tables LOOP
+        EXECUTE format('DELETE FROM %s', copied);
+    END LOOP;
+END
+$$;

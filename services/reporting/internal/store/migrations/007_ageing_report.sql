@@ -27,17 +27,23 @@ CREATE TYPE age_figures_row AS (
 -- they add is as old as the arrivals before those, or as the SKU's first day in the warehouse.
 CREATE FUNCTION age_figures(moment timestamptz, zone text) RETURNS SETOF age_figures_row STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    WITH changes AS (
+    WITH adjustments AS (
+        -- Only the ledger tells an adjustment from a count. A day's are added up, so that a slip which was put right is no arrival.
+        SELECT to_warehouse_id AS warehouse_id, sku, min(occurred_at) AS occurred_at,
+               sum(CASE WHEN from_bucket = 'outside' THEN quantity ELSE -quantity END)::bigint AS gained
+        FROM reports.ledger
+        WHERE booked_at <= moment AND cause = 'adjusted' AND 'outside' IN (from_bucket, to_bucket)
+        GROUP BY sku, to_warehouse_id, (occurred_at AT TIME ZONE zone)::date
+    ), changes AS (
         -- A receipt is corrected at its own time, so the two cancel within a band.
         SELECT warehouse_id, sku, occurred_at, units, uncosted, spent_minor AS value, spent_on_uncosted_minor AS partial, units AS arrived,
                CASE WHEN kind IN ('bought', 'put_away') OR kind = 'assembled' AND units > 0 THEN age_band(occurred_at, moment, zone) END AS band
         FROM reports.postings
         WHERE booked_at <= moment AND state <> 'in_transit'
         UNION ALL
-        -- Only the ledger tells an adjustment from a count.
-        SELECT to_warehouse_id, sku, occurred_at, 0::bigint, 0::bigint, 0::bigint, 0::bigint, quantity, age_band(occurred_at, moment, zone)
-        FROM reports.ledger
-        WHERE booked_at <= moment AND cause = 'adjusted' AND from_bucket = 'outside'
+        SELECT warehouse_id, sku, occurred_at, 0::bigint, 0::bigint, 0::bigint, 0::bigint, gained, age_band(occurred_at, moment, zone)
+        FROM adjustments
+        WHERE gained > 0
     ), pools AS (
         SELECT warehouse_id, sku, ROW(sum(units), sum(uncosted), sum(value), sum(partial))::goods AS pool,
                age_band(min(occurred_at), moment, zone) AS oldest_band,

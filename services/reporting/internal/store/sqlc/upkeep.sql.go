@@ -18,6 +18,29 @@ func (q *Queries) AnalyseCopy(ctx context.Context, db DBTX) error {
 	return err
 }
 
+const deleteCopy = `-- name: DeleteCopy :exec
+DO $$
+DECLARE
+    tables regclass[] := ARRAY(
+        SELECT oid FROM pg_class
+        WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r' AND relname NOT IN ('migrations', 'leases')
+    );
+    copied regclass;
+BEGIN
+    EXECUTE format('LOCK %s IN EXCLUSIVE MODE', array_to_string(tables, ', '));
+    FOREACH copied IN ARRAY tables LOOP
+        EXECUTE format('DELETE FROM %s', copied);
+    END LOOP;
+END
+$$
+`
+
+// The lock keeps writers out, as TRUNCATE's would, and lets readers be.
+func (q *Queries) DeleteCopy(ctx context.Context, db DBTX) error {
+	_, err := db.Exec(ctx, deleteCopy)
+	return err
+}
+
 const dropCopy = `-- name: DropCopy :exec
 TRUNCATE progress, entries, postings, checkpoints, parts, lines, charges, allocations, prices, opening_costs, stale_skus, stale_documents
 `
