@@ -198,13 +198,15 @@ func (x *ReportAgeingResponse) GetRows() []*AgeingRow {
 }
 
 // Units in a warehouse that are of one age, or of one lot. Each unit is in one row by age, and in one by expiry if it has a lot.
+// The units on hand are taken to be the last that arrived. A count, a return or a regrade is no arrival.
 type AgeingRow struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	WarehouseId string                 `protobuf:"bytes,1,opt,name=warehouse_id,json=warehouseId,proto3" json:"warehouse_id,omitempty"`
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	Name        string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	View        AgeingView             `protobuf:"varint,4,opt,name=view,proto3,enum=tallyport.reporting.v1.AgeingView" json:"view,omitempty"`
-	// Days since they came into the warehouse, or until the lot expires, such as "31-60".
+	// Days since they came into the warehouse, or until the lot expires: "0-30", "31-60", "61-90", "91-180", "181-365"
+	// or "over 365", and for a lot also "expired" or "no date".
 	Band  string  `protobuf:"bytes,5,opt,name=band,proto3" json:"band,omitempty"`
 	Stock *Figure `protobuf:"bytes,6,opt,name=stock,proto3" json:"stock,omitempty"`
 	Lot   string  `protobuf:"bytes,7,opt,name=lot,proto3" json:"lot,omitempty"`

@@ -102,7 +102,7 @@ type Figure struct {
 	Units int64                  `protobuf:"varint,1,opt,name=units,proto3" json:"units,omitempty"`
 	// The part of units whose cost is not known.
 	Uncosted int64 `protobuf:"varint,2,opt,name=uncosted,proto3" json:"uncosted,omitempty"`
-	// All that is known of their cost. Unset if that is nothing.
+	// All that is known of their cost. Unset if some are uncosted and nothing is known; 0 if there are no units.
 	Value         *v1.Money `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -30,8 +30,9 @@ type ReportSalesRequest struct {
 	Sku         string                 `protobuf:"bytes,2,opt,name=sku,proto3" json:"sku,omitempty"`
 	// Answers at once from what has been read. Otherwise the call first waits until that is everything up to now.
 	AllowStale bool `protobuf:"varint,3,opt,name=allow_stale,json=allowStale,proto3" json:"allow_stale,omitempty"`
-	// The first moment, and the first that is left out. They are the start of this month, and now, by default.
-	FromTime  *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=from_time,json=fromTime,proto3" json:"from_time,omitempty"`
+	// The first moment. By default, the start of the month in which the period ends.
+	FromTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=from_time,json=fromTime,proto3" json:"from_time,omitempty"`
+	// The first moment that is left out; now by default.
 	UntilTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=until_time,json=untilTime,proto3" json:"until_time,omitempty"`
 	ChannelId string                 `protobuf:"bytes,6,opt,name=channel_id,json=channelId,proto3" json:"channel_id,omitempty"`
 	// The IANA name of the zone that the days follow, in place of the service's.
@@ -173,7 +174,7 @@ func (x *ReportSalesResponse) GetRows() []*SalesRow {
 	return nil
 }
 
-// A sale counts on the day on which it was shipped.
+// A sale counts on the day on which it was shipped, and a return on the day on which it came back. Both are positive.
 type SalesRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// YYYY-MM-DD.

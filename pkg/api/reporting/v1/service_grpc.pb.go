@@ -40,6 +40,8 @@ const (
 //
 // A report is a stream of rows that are all read at one moment. It first waits until everything that was recorded
 // before the call has been read, and fails with UNAVAILABLE and the cause if that takes too long.
+// Its rows are whole only if the stream ends without an error. A warehouse, channel, transfer or purchase order
+// that does not exist is NOT_FOUND.
 type ReportingServiceClient interface {
 	// Units and value as of a moment.
 	ReportStock(ctx context.Context, in *ReportStockRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ReportStockResponse], error)
@@ -254,6 +256,8 @@ func (c *reportingServiceClient) Rebuild(ctx context.Context, in *RebuildRequest
 //
 // A report is a stream of rows that are all read at one moment. It first waits until everything that was recorded
 // before the call has been read, and fails with UNAVAILABLE and the cause if that takes too long.
+// Its rows are whole only if the stream ends without an error. A warehouse, channel, transfer or purchase order
+// that does not exist is NOT_FOUND.
 type ReportingServiceServer interface {
 	// Units and value as of a moment.
 	ReportStock(*ReportStockRequest, grpc.ServerStreamingServer[ReportStockResponse]) error
