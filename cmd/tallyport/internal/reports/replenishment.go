@@ -3,8 +3,8 @@ package reports
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,10 +40,12 @@ var (
 )
 
 func (r *Replenishment) Run(ctx context.Context) error {
-	if r.Timezone != "" {
-		return errors.New("--timezone does not apply: the days of this report are those of the service's --reporting-timezone")
+	options := r.Options
+	if options.Timezone != "" {
+		fmt.Fprintln(os.Stderr, "--timezone is not used: this report's days follow the service's --reporting-timezone.")
+		options.Timezone = ""
 	}
-	return run(ctx, r.Options, r.define)
+	return run(ctx, options, r.define)
 }
 
 func (r *Replenishment) define(basis) (report[advice], error) {
