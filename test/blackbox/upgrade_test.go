@@ -29,6 +29,7 @@ var upgradeStories = []upgradeStory{
 	{"voyages", beginVoyages},
 	{"settings", beginSettings},
 	{"commands", beginCommands},
+	{"reports", beginReports},
 	{"marketplace", beginMarketplace},
 	{"findings", beginFindings},
 	{"tickets", beginTickets}, // last, since the calls that it leaves hanging are tried for only a minute
@@ -67,6 +68,7 @@ func upgradeFrom(t *testing.T, released string) {
 	}
 	t.Run("the feeds go on", func(t *testing.T) { record.wantFeedsToGoOn(now.in(t)) })
 	t.Run("the books agree", func(t *testing.T) { wantBooksToAgree(now.in(t)) })
+	t.Run("all of its stock is reported", func(t *testing.T) { wantReportedStockToBeInventorys(t, now.Client) })
 	t.Run("its token can be revoked", func(t *testing.T) {
 		tallyport(t, "token", "revoke", s.token, "--public", s.path("token.pub")).succeeded(t)
 		eventually(t, "it is refused", func() bool { return strings.Contains(now.in(t).run(released, "audit").stderr, "was revoked") })
