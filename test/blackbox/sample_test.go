@@ -12,6 +12,7 @@ import (
 	dis "github.com/tallyport/tallyport/pkg/api/dispatch/v1"
 	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	rec "github.com/tallyport/tallyport/pkg/api/reconciliation/v1"
+	rep "github.com/tallyport/tallyport/pkg/api/reporting/v1"
 	mapping "github.com/tallyport/tallyport/pkg/api/skumapping/v1"
 	tr "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/test/internal/rig"
@@ -114,6 +115,18 @@ func (s seller) awaitStories() {
 	s.await("the stories are told", func() bool { got = s.stories(); return maps.Equal(got, want) })
 }
 
+func (s seller) wantReportsFilled(t *testing.T) {
+	for report, skus := range skusInReports(t, s.node.Client, "los-angeles") {
+		equal(t, "the "+report+" report has the matcha", slices.Contains(skus, "TEA-MATCHA"), true)
+	}
+	landed := seen((*rep.ReportLandedCostResponse).GetRows, func(row *rep.LandedCostRow) string { return row.GetTransferId() + row.GetPurchaseOrderId() })
+	equal(t, "landed costs", landed(s.node.Reporting.ReportLandedCost(s.ctx, new(rep.ReportLandedCostRequest))), []string{"PO-201", "TR-101", "TR-102", "TR-103"})
+	for _, row := range reportedStock(t, s.node.Client, new(rep.ReportStockRequest)) {
+		isUncosted := row.GetTotal().GetUncosted() > 0
+		equal(t, row.GetSku()+" is uncosted in "+row.GetWarehouseId(), isUncosted, row.GetWarehouseId() == "fba-us")
+	}
+}
+
 func TestTheSampleFillsAStackOnceAndKeepsTrading(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
 	tallyport(t, "dev", "--sample", "--data-dir", dir, "--token-keys", "token.pub").failed(t, "without TLS or a token")
@@ -137,5 +150,6 @@ func TestTheSampleFillsAStackOnceAndKeepsTrading(t *testing.T) {
 		return len(minutes) > 0 && minutes[0].GetModelVersion() == 1 && minutes[0].GetScore() > 0
 	})
 	again.wantBalanced()
+	again.wantReportsFilled(t)
 	ok(t, again.process.Stop())
 }
