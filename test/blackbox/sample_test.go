@@ -77,7 +77,9 @@ func (s seller) stories() map[string]int {
 		}
 	}
 	for _, ticket := range must(s.node.Reconciliation.ListTickets(s.ctx, &rec.ListTicketsRequest{ChannelId: "web-shop"}))(s.t).GetTickets() {
-		seen[ticket.GetState().String()]++
+		if ticket.GetKind() != rec.FindingKind_FINDING_KIND_ANOMALY { // the model may flag the odd minute in which the sample loads
+			seen[ticket.GetState().String()]++
+		}
 	}
 	for _, finding := range must(s.node.Reconciliation.ListFindings(s.ctx, &rec.ListFindingsRequest{State: rec.FindingState_FINDING_STATE_OPEN}))(s.t).GetFindings() {
 		if finding.GetOrderId() != "" && finding.GetOrderId() != "4001" { // a stop may come before the marketplace's order is in
