@@ -13,7 +13,7 @@ import (
 
 // Server implements ReportingService.
 type Server struct {
-	reportingv1.UnimplementedReportingServiceServer
+	reportingv1.UnsafeReportingServiceServer // a missing handler fails the build
 
 	Store    *store.Store
 	Follower *follow.Follower
