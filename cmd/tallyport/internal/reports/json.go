@@ -17,8 +17,8 @@ const (
 	maxFields = 64
 )
 
-// jsonForm turns an encoded message into protobuf's JSON, many times faster than protojson. Numbers,
-// flags and lists are there even if zero or empty; a text, a time or an amount that is unset is not.
+// jsonForm turns an encoded message into protobuf's JSON; scanner says why protojson does not.
+// Numbers, flags and lists are there even if zero or empty; a text, a time or an amount that is unset is not.
 type jsonForm struct {
 	// byNumber is nil where no field has the number.
 	byNumber []*jsonField

@@ -9,8 +9,9 @@ import (
 
 var errGarbled = errors.New("the reporting service sent a row that cannot be read")
 
-// scanner steps through the fields of an encoded message. Building the messages of millions of rows
-// would take longer than all the rest of a report.
+// scanner steps through the fields of an encoded message, for --json and for the ledger's rows. A year's ledger has
+// 5 million rows and 10 s, which is 2 µs a row. In processor time, proto.Unmarshal took 1.9 µs for a row and entry.decode
+// 0.6 µs; with protojson it took 13.7 µs, and jsonForm 0.8 µs. Memory was alike, at under 50 MB.
 type scanner struct {
 	wire []byte
 	// at and end bound what is left of the message, which may be a part of wire.
