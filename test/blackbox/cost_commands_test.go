@@ -23,7 +23,9 @@ func TestFilesAndBillsGiveStockItsValue(t *testing.T) {
 	const opening = "warehouse,sku,quantity,成本价\neast,MUG,100,¥50\neast,0088,10000,0.035\neast,LID,7,\n"
 	withoutCosts := s.importStock(opening)
 	contains(t, withoutCosts.succeeded(t)+withoutCosts.stderr, "3 counted", "unit costs are left out")
-	contains(t, importStock(opening).succeeded(t), "3 applied before", "Unit costs: 2 set, 0 as before, 0 left with an earlier cost, 1 not in the file. 1 CNY = 0.14 USD.")
+	inDoubt := s.importStock(opening, "--transfer-address", v.address)
+	contains(t, inDoubt.succeeded(t)+inDoubt.stderr, "3 applied before", "Unit costs: 0 set", "pass --currency CNY --exchange-rate RATE")
+	contains(t, importStock(opening).succeeded(t), "3 applied before", "Unit costs: 2 set, 0 as before, 0 left with an earlier cost, 1 with none. 1 CNY = 0.14 USD.")
 
 	// A count that is too old still corrects a cost, if it is told to.
 	const correction = "warehouse,sku,quantity,成本价\neast,MUG,1,25\n"
@@ -45,6 +47,26 @@ func TestFilesAndBillsGiveStockItsValue(t *testing.T) {
 
 	contains(t, tallyport(t, "report", "stock", "--output", "-", "--address", reports.address).succeeded(t),
 		"east,'0088,,10000,49.00,0,", "east,CUP,,1000,31.40,0,", "east,LID,,7,,7,", "east,MUG,,100,350.00,0,")
+
+	// A bill that is withdrawn stays so in a rebuilt copy.
+	run := func(at string, args ...string) string {
+		return tallyport(t, append(args, "--address", at)...).succeeded(t)
+	}
+	run(v.address, "charge", "void", "freight-12.50-USD", "--purchase-order", v.id)
+	contains(t, run(v.address, "charge", "list", "--purchase-order", v.id), "freight-12.50-USD", "voided")
+	contains(t, run(reports.address, "report", "rebuild"), "Rebuilt.")
+	contains(t, run(reports.address, "report", "stock", "--sku", "cup", "--output", "-"), "east,CUP,,1000,18.90,0,")
+
+	contains(t, run(reports.address, "month", "close", "2020-02"), "including 2020-02 are closed")
+	run(reports.address, "month", "reopen", "2020-02")
+	contains(t, run(reports.address, "report", "status"), "Currency: USD", "including 2020-01 are closed")
+
+	run(v.address, "lead-time", "set", "--supplier", "东莞瓷业", "--warehouse", "east", "--days", "12")
+	contains(t, run(v.address, "lead-time", "list", "--json"), `"东莞瓷业"`, "12")
+	run(v.address, "lead-time", "delete", "--supplier", "东莞瓷业", "--warehouse", "east")
+	if left := run(v.address, "lead-time", "list", "--json"); left != "" {
+		t.Errorf("a deleted lead time is still listed: %s", left)
+	}
 }
 
 // wantOnlyOperatorsToSetCosts runs in an installation that has the warehouse west.

@@ -49,7 +49,7 @@ func TestATransferTakesOnlyItsOwnAdvice(t *testing.T) {
 func buyAdvised(supplier string) func(string, Options, *report) ([]string, error) {
 	return func(path string, o Options, r *report) (rows []string, err error) {
 		terms := PurchaseTerms{Supplier: supplier, Options: o, takesAdvice: true}
-		x, _ := newRates("USD", "") // there is no rate to be wrong
+		x, _ := newRates("USD", "", o) // there is no rate to be wrong
 		f, err := terms.readOrders(path, "PO-1", x, r)
 		if err != nil {
 			return nil, err

@@ -56,6 +56,9 @@ var (
 	doubtfulCostHeaders = []string{"cost", "unit price", "purchase price", "成本", "库存成本", "商品成本", "采购成本", "单价", "库存单价", "采购价", "采购单价", "进价", "进货价"}
 )
 
+// costFields are incidental, since a file of counts is good without its costs.
+var costFields = fields{fieldUnitCost, fieldCurrency, fieldRate}
+
 // withCosts adds the columns that give opening stock its cost.
 func withCosts(c columns) columns {
 	c[fieldUnitCost], c[fieldRate] = unitCostHeaders, rateHeaders
@@ -101,7 +104,8 @@ var stockLayouts = []table.Layout{manageFBAInventory, fbaInventoryPlanning, {
 		fieldReserved: {"reserved"}, fieldAvailable: {"available"}, fieldShortfall: {"shortfall"},
 		fieldBlocked: {"blocked"}, fieldSetAside: {"set aside"}, fieldLot: lotHeaders, fieldExpiry: expiryHeaders, fieldLotState: {"lot state"}, fieldReason: {"block reason"},
 	}),
-	Required: required{{fieldWarehouse}, {fieldMaster}, {fieldQuantity}, {fieldShortfall}},
+	Required:   required{{fieldWarehouse}, {fieldMaster}, {fieldQuantity}, {fieldShortfall}},
+	Incidental: costFields,
 }, {
 	Name: "Tallyport stock",
 	Columns: withLots(withCosts(columns{
@@ -116,6 +120,7 @@ var stockLayouts = []table.Layout{manageFBAInventory, fbaInventoryPlanning, {
 		fieldBatch:     {"入库批次号", "入库批次", "batch", "batch no", "批次号", "批次"},
 		fieldCondition: {"condition", "库存类型", "品质", "良次品", "正残"},
 	})),
-	Required: required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity, fieldAvailable}},
-	Words:    words{fieldCondition: {No: goodWords, Yes: unfitWords}},
+	Required:   required{{fieldSKU, fieldMaster, fieldItemCode}, {fieldQuantity, fieldAvailable}},
+	Words:      words{fieldCondition: {No: goodWords, Yes: unfitWords}},
+	Incidental: costFields,
 }}

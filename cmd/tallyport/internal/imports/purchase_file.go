@@ -57,6 +57,8 @@ type purchaseFile struct {
 	orders   []*filedOrder
 	byID     map[string]*filedOrder
 	rows     int
+	// hasDoubtfulRate is true once a rate may not lead to the reporting currency. The file's others are then no better.
+	hasDoubtfulRate bool
 	// These are what the file says where a flag overrules it.
 	fileSupplier, fileWarehouse string
 }
@@ -71,7 +73,7 @@ func (t *PurchaseTerms) connect(ctx context.Context) (*client.Client, *rates, er
 	if err != nil {
 		return nil, nil, errors.Join(err, c.Close())
 	}
-	x, err := newRates(reporting, t.ExchangeRate)
+	x, err := newRates(reporting, t.ExchangeRate, t.Options)
 	if err != nil {
 		return nil, nil, errors.Join(err, c.Close())
 	}
@@ -119,6 +121,9 @@ func (t *PurchaseTerms) readOrders(path, id string, x *rates, r *report) (*purch
 	}
 	for _, o := range f.orders {
 		o.supplier, o.warehouse, o.eta = cmp.Or(t.Supplier, o.supplier), cmp.Or(t.Warehouse, o.warehouse), cmp.Or(eta, o.eta)
+		if f.hasDoubtfulRate {
+			o.rate, o.rateCurrency = "", ""
+		}
 	}
 	return f, nil
 }
@@ -196,13 +201,23 @@ func (f *purchaseFile) itemOf(row *table.Row) (line *transferv1.PurchaseItem, pr
 	refuseBulk(row)
 	line = &transferv1.PurchaseItem{Sku: string(masterOf(row, fieldSKU)), Quantity: unitsOf(row, fieldQuantity)}
 	if hasValue(row, fieldUnitCost) {
-		price = f.rates.priceOf(row, f.Currency)
+		price = f.priceOf(row)
 		line.UnitCost, line.PricedPer = price.Money.Proto(), price.Per
 	}
 	if row.Err() == nil && line.GetQuantity() > 0 && row.IsZero(fieldUnitCost) {
 		f.report.note(row.Place(), "its price is 0, so its units are free: if the price is not known yet, leave it blank")
 	}
 	return line, price
+}
+
+// priceOf takes a price whose rate is in doubt, since an order needs none until it is valued.
+func (f *purchaseFile) priceOf(row *table.Row) money.Price {
+	price, doubt := f.rates.priceOf(row, f.Currency)
+	if doubt != nil && !f.hasDoubtfulRate {
+		f.hasDoubtfulRate = true
+		f.report.note(row.Place(), "no rate of this file is used, since %v", doubt)
+	}
+	return price
 }
 
 func (f *purchaseFile) etaOf(row *table.Row) time.Time {

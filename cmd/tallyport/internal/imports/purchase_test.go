@@ -13,7 +13,7 @@ import (
 func readPurchases(terms PurchaseTerms, id string) func(string, Options, *report) ([]string, error) {
 	return func(path string, o Options, r *report) (rows []string, err error) {
 		terms.Options = o
-		x, err := newRates("USD", terms.ExchangeRate)
+		x, err := newRates("USD", terms.ExchangeRate, o)
 		if err != nil {
 			return nil, err
 		}
@@ -66,8 +66,10 @@ func TestAPurchaseOrderHasOneExchangeRate(t *testing.T) {
 		{lines: header + "MUG,5,12,CNY,0", want: "MUG=5@12.00 CNY"},
 		{lines: header + "MUG,5,12,CNY,0.14 / LID,5,1,CNY,0.15", note: `an earlier row has "0.14"`},
 		{lines: header + "MUG,5,12,CNY,0.14 / LID,5,1,EUR,1.1", note: "has one for CNY"},
-		{lines: header + "MUG,5,12,CNY,1.0000", note: "does not lead to USD"},
-		{lines: header + "MUG,5,12,USD,7.1", note: "does not lead to USD"},
+		{lines: header + "MUG,5,12,CNY,1.0000", want: "MUG=5@12.00 CNY", note: "does not lead to USD"},
+		{lines: header + "LID,5,1,CNY,0.14 / MUG,5,12,USD,7.1", want: "LID=5@1.00 CNY MUG=5@12.00 USD", note: "does not lead to USD"},
+		{lines: header + "MUG,5,12,CNY,7.1", want: "MUG=5@12.00 CNY", note: "upside down"},
+		{lines: header + "MUG,5,12,EUR,7.8", want: "MUG=5@12.00 EUR", note: "may lead to CNY"},
 		{lines: header + "MUG,5,12,CNY,-0.14", note: "must be above 0"},
 	}, readPurchases(PurchaseTerms{}, "PO-1"))
 	checkFiles(t, []fileCase{

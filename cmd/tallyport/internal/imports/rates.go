@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
@@ -20,59 +21,99 @@ type rates struct {
 	// flagged is --exchange-rate, which overrules the column, and flaggedFor is the currency that it was used for.
 	flagged    money.Rate
 	flaggedFor string
+	// isColumnChosen is true if the user has named the column of rates, and so vouches for it.
+	isColumnChosen bool
 	// used has each rate that a price got, spelled out.
 	used map[string]bool
 }
 
-func newRates(reporting, flag string) (*rates, error) {
+func newRates(reporting, flag string, o Options) (*rates, error) {
 	flagged, err := money.ParseRate(flag)
 	if err != nil {
 		return nil, fmt.Errorf("--exchange-rate %w", err)
 	}
-	return &rates{reporting: reporting, flagged: flagged, used: map[string]bool{}}, nil
+	return &rates{reporting: reporting, flagged: flagged, isColumnChosen: o.Columns[string(fieldRate)] != "", used: map[string]bool{}}, nil
 }
 
-// priceOf reads a row's unit cost, in the row's currency or else in the one given. Its rate is empty if it needs none, or has none.
-func (x *rates) priceOf(row *table.Row, currency string) money.Price {
-	price := row.Price(fieldUnitCost, fieldCurrency, currency)
+// priceOf reads a row's unit cost, in the row's currency or else in the one given. Its rate is empty
+// if it needs none, or has none, or if there is a doubt whether the row's leads to the reporting currency.
+func (x *rates) priceOf(row *table.Row, currency string) (price money.Price, doubt error) {
+	price = row.Price(fieldUnitCost, fieldCurrency, currency)
 	if row.Err() != nil {
-		return price
+		return price, nil
 	}
 	err := money.CheckCurrency(price.Currency)
 	if err != nil {
 		row.Fail("%v", err)
 	}
-	price.Rate = x.rateOf(row, price.Currency)
+	if x.flagged != "" {
+		price.Rate = x.flaggedRate(row, price.Currency)
+	} else {
+		price.Rate, doubt = x.filedRate(row, price.Currency)
+	}
 	if row.Err() == nil && price.Rate != "" {
 		x.used[price.Rate.Describe(price.Currency, x.reporting)] = true
 	}
-	return price
+	return price, doubt
 }
 
-func (x *rates) rateOf(row *table.Row, currency string) money.Rate {
-	isForeign := currency != x.reporting
+func (x *rates) flaggedRate(row *table.Row, currency string) money.Rate {
 	switch {
-	case x.flagged != "" && !isForeign:
+	case currency == x.reporting:
 		return ""
-	case x.flagged != "" && x.flaggedFor != "" && x.flaggedFor != currency:
+	case x.flaggedFor != "" && x.flaggedFor != currency:
 		row.Fail("its cost is in %s, and --exchange-rate is that of %s on an earlier row: give each row its own in a column exchange rate", currency, x.flaggedFor)
 		return ""
-	case x.flagged != "":
+	default:
 		x.flaggedFor = currency
 		return x.flagged
-	case !hasValue(row, fieldRate) || row.IsZero(fieldRate):
-		return ""
 	}
-	rate := row.Rate(fieldRate)
-	// An ERP's rates lead to its own base currency, whose rate is 1.
-	if isForeign == (rate == "1") {
-		row.Fail("%s for %s, so it does not lead to %s, the reporting currency: correct it or the row's currency, pass --exchange-rate, or leave it unread with --columns exchange_rate=",
+}
+
+// isDear is true of the usual currencies that are worth over dearRate yuan, and less than that in one another.
+func isDear(currency string) bool {
+	return slices.Contains([]string{"USD", "EUR", "GBP", "CHF", "CAD", "AUD", "NZD", "SGD"}, currency)
+}
+
+const dearRate = 3
+
+func isOver(rate money.Rate, limit float64) bool {
+	size, _ := strconv.ParseFloat(string(rate), 64) // it is a decimal
+	return size > limit
+}
+
+// filedRate allows for an ERP, whose rates lead to its own base currency. That has the rate 1, and in China it is the yuan.
+func (x *rates) filedRate(row *table.Row, currency string) (rate money.Rate, doubt error) {
+	if !hasValue(row, fieldRate) || row.IsZero(fieldRate) {
+		return "", nil
+	}
+	rate = row.Rate(fieldRate)
+	isForeign := currency != x.reporting
+	switch {
+	case row.Err() != nil, !isForeign && rate == "1":
+		return "", nil
+	case !isForeign, rate == "1":
+		return "", fmt.Errorf("%s for %s, so it does not lead to %s, the reporting currency: correct it or the row's currency, pass --exchange-rate, or leave it unread with --columns exchange_rate=",
 			row.Describe(fieldRate), currency, x.reporting)
+	case currency == table.Yuan && isDear(x.reporting) && isOver(rate, 1):
+		return "", fmt.Errorf("%s for CNY, which is upside down: give what 1 CNY is worth in %s, in the file or with --exchange-rate", row.Describe(fieldRate), x.reporting)
+	case x.mayLeadToYuan(row, currency, rate):
+		return "", fmt.Errorf("%s for %s, which may lead to CNY: if it leads to %s, pass --columns 'exchange_rate=%s', and otherwise --exchange-rate",
+			row.Describe(fieldRate), currency, x.reporting, row.Header(fieldRate))
+	default:
+		return rate, nil
 	}
-	if !isForeign {
-		return ""
+}
+
+func (x *rates) mayLeadToYuan(row *table.Row, currency string, rate money.Rate) bool {
+	switch {
+	case x.isColumnChosen, currency == table.Yuan, x.reporting == table.Yuan:
+		return false
+	case isDear(currency) && isDear(x.reporting):
+		return isOver(rate, dearRate)
+	default:
+		return row.IsHeadedInChinese(fieldRate)
 	}
-	return rate
 }
 
 // checkFlagIsUsed refuses a rate with nothing to convert, which most likely means that --currency was left out.

@@ -2,6 +2,7 @@ package imports
 
 import (
 	"cmp"
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 
 // Costs are the flags for a stock file's column of unit costs.
 type Costs struct {
-	Currency        string `placeholder:"CODE" help:"The currency of unit costs that name none; the reporting currency by default."`
+	Currency        string `placeholder:"CODE" help:"The currency of unit costs that name none. By default it is the reporting currency, unless their header suggests another, as a Chinese one does."`
 	ExchangeRate    string `placeholder:"RATE" help:"What one of the costs' currency is worth in the reporting currency, such as 0.14, in place of the file's rates."`
 	ReplaceCosts    bool   `help:"Correct the opening costs that are set already. Otherwise they stand."`
 	CostsOnly       bool   `help:"Set the file's unit costs, and leave the counts as they are."`
@@ -29,32 +30,63 @@ type costColumn struct {
 	prices  map[rowKey]money.Price
 	// These count rows: those with a cost that cannot be used, with 0, and with no currency named.
 	bad, zeros, assumed int
+	// lastFault keeps a fault of the whole column from being told for each row.
+	lastFault string
+}
+
+// asksForCosts is false of a command that would be the same if its file had no costs.
+func (s *Stock) asksForCosts() bool {
+	return s.Costs != Costs{TransferAddress: s.TransferAddress} || s.Columns[string(fieldUnitCost)] != ""
 }
 
 // costOf returns the zero Price for a row with no cost. A fault in the cost leaves the row's count good.
 func (r *stockRun) costOf(counted *table.Row) money.Price {
-	if !hasValue(counted, fieldUnitCost) {
+	if !counted.Has(fieldUnitCost) {
 		return money.Price{}
 	}
-	if counted.IsZero(fieldUnitCost) && !r.ZeroCosts {
+	row := counted.WithIncidentals()
+	var price money.Price
+	switch {
+	case row.Err() != nil, !hasValue(row, fieldUnitCost):
+	case row.IsZero(fieldUnitCost) && !r.ZeroCosts:
 		r.costs.zeros++
-		return money.Price{}
-	}
-	row, currency := *counted, r.Currency
-	if currency == "" && !row.NamesCurrency(fieldUnitCost, fieldCurrency) {
-		currency = r.costs.reporting
-		r.costs.assumed++
-	}
-	price := r.costs.priceOf(&row, currency)
-	if price.Currency != r.costs.reporting && price.Rate == "" {
-		row.Fail("its cost is in %s, and needs what 1 %[1]s is worth in %s: add a column exchange rate, or pass --exchange-rate", price.Currency, r.costs.reporting)
+	default:
+		price = r.priceOf(row)
 	}
 	if row.Err() != nil {
-		r.costs.bad++
-		r.note(row.Place(), "%v", row.Err())
+		r.badCost(row.Place(), row.Err().Error())
 		return money.Price{}
 	}
 	return price
+}
+
+func (r *stockRun) priceOf(row *table.Row) money.Price {
+	currency, reporting := r.Currency, r.costs.reporting
+	if currency == "" && !row.NamesCurrency(fieldUnitCost, fieldCurrency) {
+		if row.HintsAtOther(fieldUnitCost, reporting) {
+			row.Fail("the costs under %q name no currency, and may not be in %s: if they are, pass --currency %[2]s; "+
+				"if they are in yuan, pass --currency CNY --exchange-rate RATE, with what 1 CNY is worth in %[2]s", row.Header(fieldUnitCost), reporting)
+			return money.Price{}
+		}
+		currency = reporting
+		r.costs.assumed++
+	}
+	price, doubt := r.costs.priceOf(row, currency)
+	switch {
+	case doubt != nil:
+		row.Fail("%v", doubt)
+	case price.Currency != reporting && price.Rate == "":
+		row.Fail("its cost is in %s, and needs what 1 %[1]s is worth in %s: add a column exchange rate, or pass --exchange-rate", price.Currency, reporting)
+	}
+	return price
+}
+
+func (r *stockRun) badCost(at table.Place, fault string) {
+	r.costs.bad++
+	if fault != r.costs.lastFault && (r.asksForCosts() || r.costs.bad <= maxNamed) {
+		r.note(at, "%s", fault)
+	}
+	r.costs.lastFault = fault
 }
 
 // keepCost gives the rows of one count their one cost.
@@ -78,8 +110,7 @@ func (r *stockRun) keepCost(rows []*stockRow) {
 	}
 	price, err := averageCost(rows, r.costs.reporting)
 	if err != nil {
-		r.costs.bad++
-		r.note(r.place(rows[0].line), "the average cost of %s in %s %v", rows[0].master, rows[0].warehouse, err)
+		r.badCost(r.place(rows[0].line), fmt.Sprintf("the average cost of %s in %s %v", rows[0].master, rows[0].warehouse, err))
 		return
 	}
 	r.costs.prices[rows[0].rowKey] = price

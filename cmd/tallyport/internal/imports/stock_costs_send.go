@@ -11,7 +11,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/tallyport/tallyport/cmd/tallyport/internal/operator"
-	"github.com/tallyport/tallyport/cmd/tallyport/internal/table"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/client"
 	"github.com/tallyport/tallyport/pkg/money"
@@ -24,13 +23,13 @@ type costSummary struct {
 	Unchanged int `json:"unchanged"`
 	// Kept rows have another cost already, which stands.
 	Kept int `json:"kept"`
-	// Missing rows have no cost in the file.
+	// Missing rows have no cost in the file, or one that was left out.
 	Missing int      `json:"missing"`
 	Rates   []string `json:"exchangeRates,omitempty"`
 }
 
 func (s costSummary) String() string {
-	return fmt.Sprintf("Unit costs: %d set, %d as before, %d left with an earlier cost, %d not in the file.", s.Set, s.Unchanged, s.Kept, s.Missing) + describeRates(s.Rates)
+	return fmt.Sprintf("Unit costs: %d set, %d as before, %d left with an earlier cost, %d with none.", s.Set, s.Unchanged, s.Kept, s.Missing) + describeRates(s.Rates)
 }
 
 // reachCosts finds out whether this run can set costs. If not, its counts must go in all the same.
@@ -41,7 +40,7 @@ func (r *stockRun) reachCosts(ctx context.Context, c *client.Client) error {
 		return r.checkCostsAreOptional()
 	}
 	r.costs.prices = map[rowKey]money.Price{}
-	r.costs.rates, err = newRates(reporting, r.ExchangeRate)
+	r.costs.rates, err = newRates(reporting, r.ExchangeRate, r.Options)
 	return err
 }
 
@@ -58,28 +57,38 @@ func (r *stockRun) reading() Options {
 	if r.costs.outOfReach != nil {
 		o.Columns = map[string]string{}
 		maps.Copy(o.Columns, r.Columns)
-		for _, field := range []table.Field{fieldUnitCost, fieldCurrency, fieldRate} {
+		for _, field := range costFields {
 			o.Columns[string(field)] = ""
 		}
 	}
 	return o
 }
 
-// checkCosts stops an import whose costs are not what its user meant.
+// checkCosts stops an import that asks for costs, if those are not what its user meant. Any other goes on without them.
 func (r *stockRun) checkCosts() error {
 	switch {
 	case r.costs.rates == nil:
 		return nil
 	case !r.costs.isThere && r.Costs != (Costs{TransferAddress: r.TransferAddress}):
 		return fmt.Errorf("nothing was applied: %s has no column unit cost; name it with --columns unit_cost=HEADER", r.File)
+	case r.costs.bad > 0 && !r.SkipInvalid && !r.asksForCosts():
+		// The rest are left out too: they may share the fault, and the first cost that is set stands.
+		clear(r.costs.prices)
+		clear(r.costs.used)
+		r.note(r.place(0), "bad costs: %d; no cost is set, and the counts are not affected: put that right and run this again, "+
+			"or pass --skip-invalid to set the other costs, or --columns unit_cost= to read none", r.costs.bad)
+		return nil
 	case r.costs.bad > 0 && !r.SkipInvalid:
-		return fmt.Errorf("bad costs: %d; nothing was applied: correct them, give their currency with --currency and --exchange-rate, "+
+		return fmt.Errorf("bad costs: %d; nothing was applied: correct them, "+
 			"or pass --skip-invalid to leave them out, or --columns unit_cost= to import only the counts", r.costs.bad)
+	}
+	if r.costs.bad > 0 {
+		r.note(r.place(0), "bad costs: %d; they are left out", r.costs.bad)
 	}
 	if r.costs.zeros > 0 {
 		r.note(r.place(0), "rows with a unit cost of 0: %d; they get no cost, since an ERP writes 0 where it has none: if the goods were free, pass --zero-costs", r.costs.zeros)
 	}
-	if r.costs.assumed > r.costs.bad {
+	if r.costs.assumed > 0 && len(r.costs.prices) > 0 {
 		r.note(r.place(0), "unit costs that name no one currency are taken as %s, the reporting currency: for another, pass --currency and --exchange-rate", r.costs.reporting)
 	}
 	return r.costs.checkFlagIsUsed()

@@ -199,7 +199,7 @@ func findHeader(from source, layouts []Layout) (header, error) {
 		for _, m := range matchers {
 			h := m.match(r, headings)
 			if len(h.missing()) == 0 {
-				return h, h.checkDistinct()
+				return h, h.checkDistinct(func(field Field) bool { return !h.isIncidental(field) })
 			}
 			attempts = append(attempts, h)
 		}
@@ -208,11 +208,14 @@ func findHeader(from source, layouts []Layout) (header, error) {
 	return header{}, nearest
 }
 
-func (h header) checkDistinct() error {
-	if len(h.rivals) == 0 {
+// checkDistinct refuses two columns for one field, if that field matters.
+func (h header) checkDistinct(matters func(Field) bool) error {
+	contested := slices.Sorted(maps.Keys(h.rivals))
+	i := slices.IndexFunc(contested, matters)
+	if i < 0 {
 		return nil
 	}
-	field := slices.Min(slices.Collect(maps.Keys(h.rivals)))
+	field := contested[i]
 	first, second := h.fields[field], h.rivals[field]
 	if first.folded == second.folded {
 		return fmt.Errorf("the header on line %d has the column %s twice: remove or rename one", h.line, quote(first.name))

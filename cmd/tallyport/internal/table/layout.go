@@ -28,6 +28,8 @@ type Layout struct {
 	Known []string
 	// Summed is the field that a total adds up, if that is not the one named quantity.
 	Summed Field
+	// Incidental lists the fields that a row is good without. Their faults show only in Row.WithIncidentals.
+	Incidental []Field
 
 	// Unquoted marks tab-separated text in which a quote is plain data.
 	Unquoted bool

@@ -16,7 +16,7 @@ var currencyMarks = map[string]string{
 	"$": "USD CAD AUD NZD SGD HKD TWD MOP MXN ARS CLP COP BRL", "¥": "CNY JPY", "元": "CNY TWD HKD MOP", "kr": "SEK NOK DKK ISK",
 	"€": "EUR", "£": "GBP", "₩": "KRW", "₹": "INR", "₱": "PHP", "฿": "THB", "₫": "VND", "đ": "VND", "₽": "RUB", "₺": "TRY", "zł": "PLN",
 	"us$": "USD", "ca$": "CAD", "c$": "CAD", "au$": "AUD", "a$": "AUD", "nz$": "NZD", "s$": "SGD", "hk$": "HKD", "nt$": "TWD", "mx$": "MXN",
-	"r$": "BRL", "cn¥": "CNY", "jp¥": "JPY", "rm": "MYR", "rp": "IDR", "rmb": "CNY", "円": "JPY",
+	"r$": "BRL", "cn¥": "CNY", "jp¥": "JPY", "rm": "MYR", "rp": "IDR", "rmb": "CNY", "yuan": "CNY", "円": "JPY",
 	"人民币": "CNY", "美元": "USD", "美金": "USD", "欧元": "EUR", "英镑": "GBP", "日元": "JPY", "日圆": "JPY", "韩元": "KRW", "港币": "HKD", "港元": "HKD",
 	"台币": "TWD", "新台币": "TWD", "加元": "CAD", "澳元": "AUD", "新加坡元": "SGD", "泰铢": "THB", "马币": "MYR", "林吉特": "MYR", "印尼盾": "IDR", "越南盾": "VND",
 }

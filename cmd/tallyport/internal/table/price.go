@@ -3,12 +3,17 @@ package table
 import (
 	"cmp"
 	"math/big"
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tallyport/tallyport/pkg/money"
 )
+
+// Yuan is the currency in which a Chinese ERP keeps its books.
+const Yuan = "CNY"
 
 // maxRatePlaces is how many decimal places a rate keeps.
 const maxRatePlaces = 18
@@ -30,6 +35,26 @@ func (r *Row) Price(field, currencyField Field, fallback string) money.Price {
 func (r *Row) NamesCurrency(field, currencyField Field) bool {
 	_, marks := r.markedAmount(field)
 	return settleCurrency(r.Text(currencyField), marks) != ""
+}
+
+// HintsAtOther reports whether the header of an amount that names no one currency suggests another
+// than code. One in Chinese suggests yuan, unless the amount has a mark that yuan do not.
+func (r *Row) HintsAtOther(field Field, code string) bool {
+	_, marks := r.markedAmount(field)
+	rulesOutYuan := func(mark string) bool { return !slices.Contains(currenciesOf(mark), Yuan) }
+	if r.IsHeadedInChinese(field) && code != Yuan && !slices.ContainsFunc(marks, rulesOutYuan) {
+		return true
+	}
+	words := strings.FieldsFunc(r.Header(field), func(c rune) bool { return !unicode.In(c, unicode.Letter, unicode.Sc) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		codes := currenciesOf(word)
+		return codes != nil && !slices.Contains(codes, code)
+	})
+}
+
+// IsHeadedInChinese reports whether a field's header has Chinese characters.
+func (r *Row) IsHeadedInChinese(field Field) bool {
+	return strings.ContainsFunc(r.Header(field), func(c rune) bool { return unicode.Is(unicode.Han, c) })
 }
 
 // IsZero reports whether an amount is 0, in whatever currency.

@@ -44,7 +44,7 @@ func (t *Table) checked(from rows) rows {
 	return func(yield func(*Row, error) bool) {
 		for row, err := range from {
 			if err == nil {
-				row.checkFormulas()
+				row.checkFormulas(false)
 			}
 			if !yield(row, err) {
 				return
@@ -53,9 +53,10 @@ func (t *Table) checked(from rows) rows {
 	}
 }
 
-func (r *Row) checkFormulas() {
+// checkFormulas looks at the incidental columns, or at the others that are read.
+func (r *Row) checkFormulas(incidental bool) {
 	for _, c := range r.record.cells {
-		if c.kind == formulaCell && r.table.read[c.column] {
+		if c.kind == formulaCell && r.table.read[c.column] && r.table.header.isIncidentalAt(c.column) == incidental {
 			r.Fail("%s has a formula that was saved without its result: open the file in a spreadsheet and save it again", columnName(c.column))
 		}
 	}
