@@ -213,9 +213,9 @@ func (f *purchaseFile) itemOf(row *table.Row) (line *transferv1.PurchaseItem, pr
 // priceOf takes a price whose rate is in doubt, since an order needs none until it is valued.
 func (f *purchaseFile) priceOf(row *table.Row) money.Price {
 	price, doubt := f.rates.priceOf(row, f.Currency)
-	if doubt != nil && !f.hasDoubtfulRate {
+	if doubt != "" && !f.hasDoubtfulRate {
 		f.hasDoubtfulRate = true
-		f.report.note(row.Place(), "no rate of this file is used, since %v", doubt)
+		f.report.note(row.Place(), "no rate of this file is used, since %s", doubt)
 	}
 	return price
 }

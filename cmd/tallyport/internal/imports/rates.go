@@ -37,10 +37,10 @@ func newRates(reporting, flag string, o Options) (*rates, error) {
 
 // priceOf reads a row's unit cost, in the row's currency or else in the one given. Its rate is empty
 // if it needs none, or has none, or if there is a doubt whether the row's leads to the reporting currency.
-func (x *rates) priceOf(row *table.Row, currency string) (price money.Price, doubt error) {
+func (x *rates) priceOf(row *table.Row, currency string) (price money.Price, doubt string) {
 	price = row.Price(fieldUnitCost, fieldCurrency, currency)
 	if row.Err() != nil {
-		return price, nil
+		return price, ""
 	}
 	err := money.CheckCurrency(price.Currency)
 	if err != nil {
@@ -83,25 +83,25 @@ func isOver(rate money.Rate, limit float64) bool {
 }
 
 // filedRate allows for an ERP, whose rates lead to its own base currency. That has the rate 1, and in China it is the yuan.
-func (x *rates) filedRate(row *table.Row, currency string) (rate money.Rate, doubt error) {
+func (x *rates) filedRate(row *table.Row, currency string) (rate money.Rate, doubt string) {
 	if !hasValue(row, fieldRate) || row.IsZero(fieldRate) {
-		return "", nil
+		return "", ""
 	}
 	rate = row.Rate(fieldRate)
 	isForeign := currency != x.reporting
 	switch {
 	case row.Err() != nil, !isForeign && rate == "1":
-		return "", nil
+		return "", ""
 	case !isForeign, rate == "1":
-		return "", fmt.Errorf("%s for %s, so it does not lead to %s, the reporting currency: correct it or the row's currency, pass --exchange-rate, or leave it unread with --columns exchange_rate=",
+		return "", fmt.Sprintf("%s for %s, so it does not lead to %s, the reporting currency: correct it or the row's currency, pass --exchange-rate, or leave it unread with --columns exchange_rate=",
 			row.Describe(fieldRate), currency, x.reporting)
 	case currency == table.Yuan && isDear(x.reporting) && isOver(rate, 1):
-		return "", fmt.Errorf("%s for CNY, which is upside down: give what 1 CNY is worth in %s, in the file or with --exchange-rate", row.Describe(fieldRate), x.reporting)
+		return "", fmt.Sprintf("%s for CNY, which is upside down: give what 1 CNY is worth in %s, in the file or with --exchange-rate", row.Describe(fieldRate), x.reporting)
 	case x.mayLeadToYuan(row, currency, rate):
-		return "", fmt.Errorf("%s for %s, which may lead to CNY: if it leads to %s, pass --columns 'exchange_rate=%s', and otherwise --exchange-rate",
+		return "", fmt.Sprintf("%s for %s, which may lead to CNY: if it leads to %s, pass --columns 'exchange_rate=%s', and otherwise --exchange-rate",
 			row.Describe(fieldRate), currency, x.reporting, row.Header(fieldRate))
 	default:
-		return rate, nil
+		return rate, ""
 	}
 }
 

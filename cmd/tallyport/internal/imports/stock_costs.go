@@ -73,8 +73,8 @@ func (r *stockRun) priceOf(row *table.Row) money.Price {
 	}
 	price, doubt := r.costs.priceOf(row, currency)
 	switch {
-	case doubt != nil:
-		row.Fail("%v", doubt)
+	case doubt != "":
+		row.Fail("%s", doubt)
 	case price.Currency != reporting && price.Rate == "":
 		row.Fail("its cost is in %s, and needs what 1 %[1]s is worth in %s: add a column exchange rate, or pass --exchange-rate", price.Currency, reporting)
 	}
