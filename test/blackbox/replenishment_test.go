@@ -124,7 +124,7 @@ func TestReportingFollowsLotDatesAndRecipes(t *testing.T) {
 	must(s.CorrectLotExpiry(s.ctx, &inv.CorrectLotExpiryRequest{RequestId: "r", Sku: "TEA", Lot: "LOT A", ExpiryDate: "2091-01-31"}))(t)
 	wantDate("2091-01-31")
 
-	// Five kits sell today. Their recipe then gains a part that was never stocked.
+	// Five kits sell today, which is taken for a week's sales. Their recipe then gains a part that was never stocked.
 	ok(t, s.setKit("GIFT", parts{"SOAP": 2}))
 	ok(t, s.adjust("SOAP", 10))
 	must(s.AssembleKit(s.ctx, &inv.AssembleKitRequest{RequestId: "pack", WarehouseId: "east", Sku: "GIFT", Quantity: 5}))(t)
@@ -135,7 +135,7 @@ func TestReportingFollowsLotDatesAndRecipes(t *testing.T) {
 		}
 		return all
 	}
-	equal(t, "advice for the part", due("SOAP"), []string{"SOAP REPLENISHMENT_ACTION_BUY 600"})
+	equal(t, "advice for the part", due("SOAP"), []string{"SOAP REPLENISHMENT_ACTION_BUY 86"})
 	ok(t, s.setKit("GIFT", parts{"SOAP": 1, "BOW": 3}))
-	equal(t, "advice", due(""), []string{"BOW REPLENISHMENT_ACTION_BUY 900", "GIFT REPLENISHMENT_ACTION_PACK 150", "SOAP REPLENISHMENT_ACTION_BUY 300"})
+	equal(t, "advice", due(""), []string{"BOW REPLENISHMENT_ACTION_BUY 129", "GIFT REPLENISHMENT_ACTION_PACK 22", "SOAP REPLENISHMENT_ACTION_BUY 43"})
 }

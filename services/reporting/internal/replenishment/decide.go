@@ -30,7 +30,7 @@ func (r *row) decide() {
 
 // lookAhead finds how long the shelf lasts alone, and the first day that its deliveries leave short.
 func (r *row) lookAhead() {
-	lasts := r.lasts(r.onHand())
+	lasts := r.lastsAtThisRate(r.onHand())
 	if lasts == forever {
 		return
 	}
@@ -45,7 +45,7 @@ func (r *row) lookAhead() {
 			break
 		}
 		stock += in.Units
-		lasts = r.lasts(stock)
+		lasts = r.lastsAtThisRate(stock)
 	}
 	if lasts < forever {
 		r.RunsOut = r.today.Plus(lasts)

@@ -49,7 +49,7 @@ func (d draw) need(days int) int64 {
 // loose, and those sales are the component's already. So its packed sales are spread over the component's days.
 func (d draw) beside(component Rate) draw {
 	spread := Rate{Sold: d.kit.History.soldBetween(component.From, component.Until), Days: component.Days}
-	if component.Sold > 0 && spread.Daily() < d.rate.Daily() {
+	if component.Sold > 0 && spread.planned().Daily() < d.rate.planned().Daily() {
 		d.rate = spread
 	}
 	return d

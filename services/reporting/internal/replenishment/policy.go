@@ -5,6 +5,8 @@ const (
 	LookBack = 180
 	// fewDays is the number of days in stock below which a rate is marked: one week has every weekday in it.
 	fewDays = 7
+	// tooFewDays is the number below which a rate is not planned with: it may be one launch or one large order.
+	tooFewDays = 3
 	// forever is as far as anything is projected.
 	forever = 3650
 	// maxUnits is where a need stops growing, so that no sum of them overflows.

@@ -19,8 +19,23 @@ func (r Rate) Daily() float64 {
 // FewDays reports whether the rate rests on too few days to be trusted.
 func (r Rate) FewDays() bool { return r.Days > 0 && r.Days < fewDays }
 
-// over is what sells in some days, rounded up.
-func (r Rate) over(days int) int64 {
+// isTooThin reports whether the rate is too little to order months of stock by.
+func (r Rate) isTooThin() bool { return r.Days > 0 && r.Days < tooFewDays }
+
+// planned is the rate to order by. Sales of too few days are taken for those of a whole week, since
+// an order that is too small can be topped up, and one that is too large cannot be undone.
+func (r Rate) planned() Rate {
+	if r.isTooThin() {
+		r.Days = fewDays
+	}
+	return r
+}
+
+// over is what to plan for in some days.
+func (r Rate) over(days int) int64 { return r.planned().ifItGoesOn(days) }
+
+// ifItGoesOn is what sells in some days, rounded up.
+func (r Rate) ifItGoesOn(days int) int64 {
 	if r.Days == 0 {
 		return 0
 	}

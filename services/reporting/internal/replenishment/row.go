@@ -93,6 +93,11 @@ func (r *row) onwardRate() (daily float64) {
 	return daily
 }
 
+// lastsAtThisRate is lasts by the shelf's own sales as they have been, however few the days. It is for warnings.
+func (r *row) lastsAtThisRate(units int64) int {
+	return sort.Search(forever, func(days int) bool { return r.Rate.ifItGoesOn(days+1)+r.onwardNeed(days+1) > units })
+}
+
 // lasts is for how many whole days some units meet the need, or forever.
 func (r *row) lasts(units int64) int {
 	return sort.Search(forever, func(days int) bool { return r.need(days+1) > units })

@@ -18,6 +18,9 @@ func (a *Advice) sales() string {
 		return fmt.Sprintf("Not in stock on a whole day of the last %d, so no rate of sale", LookBack)
 	case a.Rate.Sold == 0:
 		return "Sold none in " + count(a.Rate.Days, "day") + " in stock"
+	case a.Rate.isTooThin():
+		return fmt.Sprintf("Sold %d in only %s in stock, which is too little to go by, so it is taken for a week's sales (%.2f a day)",
+			a.Rate.Sold, count(a.Rate.Days, "day"), a.Rate.planned().Daily())
 	case a.Rate.FewDays():
 		return fmt.Sprintf("Sold %d in only %s in stock (%.2f a day)", a.Rate.Sold, count(a.Rate.Days, "day"), a.Rate.Daily())
 	default:
