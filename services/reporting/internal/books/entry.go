@@ -7,6 +7,9 @@ import (
 	"github.com/tallyport/tallyport/services/reporting/internal/costing"
 )
 
+// createStep is the reason that the transfer service gives for the entries of a transfer's first step.
+const createStep = "create"
+
 // Entry is an entry of inventory's ledger.
 type Entry struct {
 	ID                     int64
@@ -32,6 +35,7 @@ func (e Entry) ForCosting() costing.Entry {
 	return costing.Entry{
 		ID: e.ID, OccurredAt: e.OccurredAt, Quantity: e.Quantity, From: e.From, To: e.To, Cause: e.Cause,
 		RequestID: e.RequestID, Order: e.Order, Document: e.document(), AheadOfReceipt: e.AheadOfReceipt,
+		OpensTransfer: e.TransferID != "" && e.Reason == createStep,
 	}
 }
 

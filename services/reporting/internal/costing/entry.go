@@ -96,6 +96,12 @@ type Entry struct {
 	Document Document
 	// AheadOfReceipt marks incoming units that reached the shelf before their receipt was booked, and their offset at that receipt.
 	AheadOfReceipt bool
+	// OpensTransfer marks an entry of a transfer's first step. Units that come from outside then were
+	// already under way, and at any later step they are extra ones.
+	OpensTransfer bool
+
+	// hidArrival marks a correction for a sale which made a platform's count understate what had arrived.
+	hidArrival bool
 }
 
 // AffectsCost is false for an entry that a replay can do without, such as a hold.

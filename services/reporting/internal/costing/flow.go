@@ -45,13 +45,15 @@ type flow struct {
 	// isAhead and offsets are the entry's AheadOfReceipt and Document.
 	isAhead bool
 	offsets Document
+	// hidArrival is the entry's. No receipt will offset such units.
+	hidArrival bool
 	// origin is set for goods that had left it before their transfer was entered.
 	origin WarehouseID
 }
 
 // flowOf is false for an entry that changes no figure of a report.
 func flowOf(e Entry) (flow, bool) {
-	f := flow{units: e.Quantity, at: e.OccurredAt, isAhead: e.AheadOfReceipt}
+	f := flow{units: e.Quantity, at: e.OccurredAt, isAhead: e.AheadOfReceipt || e.hidArrival, hidArrival: e.hidArrival}
 	f.from, f.fromState = spotOf(e, e.From)
 	f.to, f.toState = spotOf(e, e.To)
 	isStill := f.from == f.to && f.fromState == f.toState
@@ -65,8 +67,7 @@ func flowOf(e Entry) (flow, bool) {
 	if f.isAhead {
 		f.offsets = e.Document
 	}
-	isOnItsWay := e.To.Bucket == BucketExport || e.To.Bucket == BucketInTransit || e.To.Bucket == BucketPort
-	if f.from.side == unexplained && isOnItsWay {
+	if f.from.side == unexplained && e.OpensTransfer {
 		f.origin = e.From.Warehouse
 	}
 	return f, true

@@ -64,7 +64,7 @@ func (r *Replay) traceAhead(flows []flow) (traced []flow) {
 
 // borrow takes a gain from the oldest cargoes, and then from the oldest purchase orders.
 func (r *Replay) borrow(gain flow) (flows []flow) {
-	for _, kind := range []DocumentKind{Transfer, Purchase} {
+	for _, kind := range lendersOf(gain) {
 		for i, in := range r.books.Inbound {
 			spare := in.Cargo.Units
 			if kind == Purchase {
@@ -79,6 +79,14 @@ func (r *Replay) borrow(gain flow) (flows []flow) {
 		}
 	}
 	return append(flows, gain)
+}
+
+// lendersOf keeps units that no receipt will offset from being bought twice.
+func lendersOf(gain flow) []DocumentKind {
+	if gain.hidArrival {
+		return []DocumentKind{Transfer}
+	}
+	return []DocumentKind{Transfer, Purchase}
 }
 
 // giveBack returns an offset's units to their lenders, and first to the one whose receipt it stands beside.

@@ -132,8 +132,7 @@ func (r *Replay) valueMoment() {
 	}
 	now := r.moment[0].OccurredAt
 	var due []Entry
-	for _, e := range r.moment {
-		e.OccurredAt = r.trueTime(e)
+	for _, e := range r.atTrueTimes(r.moment) {
 		if e.OccurredAt.After(now) {
 			r.postponed[e.OccurredAt] = append(r.postponed[e.OccurredAt], e)
 			continue

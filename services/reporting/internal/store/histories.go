@@ -96,6 +96,7 @@ func entryToReplay(row sqlc.ListEntriesToReplayRow) costing.Entry {
 		PurchaseOrderID: costing.DocumentID(row.PurchaseOrderID),
 		Kit:             sku.Master(row.KitSKU),
 		AheadOfReceipt:  row.AheadOfReceipt,
+		Reason:          row.Reason,
 	}.ForCosting()
 }
 

@@ -7,10 +7,10 @@ FROM stale_skus AS stale WHERE stale.sku >= @first_sku ORDER BY stale.sku LIMIT 
 -- name: ListEntriesToReplay :many
 -- In each statement here, n is the place of a SKU among the arguments, from 1.
 SELECT wanted.n::bigint AS n, e.id, e.occurred_at, e.quantity, e.from_warehouse_id, e.from_bucket, e.to_warehouse_id, e.to_bucket, e.cause,
-    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt
+    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt, e.reason
 FROM unnest(@skus::text[], @starts::timestamptz[]) WITH ORDINALITY AS wanted (sku, start, n), LATERAL (
     SELECT id, occurred_at, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
-        channel_id, order_id, transfer_id, purchase_order_id, kit_sku, request_id, ahead_of_receipt
+        channel_id, order_id, transfer_id, purchase_order_id, kit_sku, request_id, ahead_of_receipt, reason
     FROM entries WHERE entries.sku = wanted.sku AND occurred_at >= wanted.start AND affects_cost
     ORDER BY occurred_at, id LIMIT @max_rows::bigint
 ) AS e
@@ -18,7 +18,7 @@ ORDER BY wanted.n, e.occurred_at, e.id LIMIT @max_rows::bigint;
 
 -- name: ListCounts :many
 SELECT wanted.n::bigint AS n, e.id, e.occurred_at, e.quantity, e.from_warehouse_id, e.from_bucket, e.to_warehouse_id, e.to_bucket, e.cause,
-    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt
+    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt, e.reason
 FROM unnest(@skus::text[], @starts::timestamptz[]) WITH ORDINALITY AS wanted (sku, start, n)
 JOIN entries AS e ON e.sku = wanted.sku AND e.occurred_at >= wanted.start AND e.affects_cost AND e.cause = 'counted'
 ORDER BY wanted.n, e.occurred_at, e.id;

@@ -33,7 +33,7 @@ func (p *planner) create() error {
 }
 
 // enterUnderway takes the steps that the goods have behind them, for their evidence. The units
-// come from outside, since the origin's count no longer has them.
+// come from outside, since the origin's count no longer has them. The entry still names the origin, whose cost they carry.
 func (p *planner) enterUnderway() error {
 	if p.c.Underway == PortArrived {
 		p.c.ETA = cmp.Or(p.c.ETA, p.Now)
@@ -53,7 +53,7 @@ func (p *planner) enterUnderway() error {
 	p.Documents, p.ETA = p.c.Documents, p.c.ETA
 	p.Moves = nil
 	for _, l := range p.Lines {
-		p.moveLots(l.SKU, l.Lots.Packed.of(l.Underway), p.atDestination(outside), p.place())
+		p.moveLots(l.SKU, l.Lots.Packed.of(l.Underway), p.atOrigin(outside), p.place())
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 const listCounts = `-- name: ListCounts :many
 SELECT wanted.n::bigint AS n, e.id, e.occurred_at, e.quantity, e.from_warehouse_id, e.from_bucket, e.to_warehouse_id, e.to_bucket, e.cause,
-    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt
+    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt, e.reason
 FROM unnest($1::text[], $2::timestamptz[]) WITH ORDINALITY AS wanted (sku, start, n)
 JOIN entries AS e ON e.sku = wanted.sku AND e.occurred_at >= wanted.start AND e.affects_cost AND e.cause = 'counted'
 ORDER BY wanted.n, e.occurred_at, e.id
@@ -40,6 +40,7 @@ type ListCountsRow struct {
 	KitSKU          string
 	RequestID       string
 	AheadOfReceipt  bool
+	Reason          string
 }
 
 func (q *Queries) ListCounts(ctx context.Context, db DBTX, arg ListCountsParams) ([]ListCountsRow, error) {
@@ -68,6 +69,7 @@ func (q *Queries) ListCounts(ctx context.Context, db DBTX, arg ListCountsParams)
 			&i.KitSKU,
 			&i.RequestID,
 			&i.AheadOfReceipt,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -81,10 +83,10 @@ func (q *Queries) ListCounts(ctx context.Context, db DBTX, arg ListCountsParams)
 
 const listEntriesToReplay = `-- name: ListEntriesToReplay :many
 SELECT wanted.n::bigint AS n, e.id, e.occurred_at, e.quantity, e.from_warehouse_id, e.from_bucket, e.to_warehouse_id, e.to_bucket, e.cause,
-    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt
+    e.channel_id, e.order_id, e.transfer_id, e.purchase_order_id, e.kit_sku, e.request_id, e.ahead_of_receipt, e.reason
 FROM unnest($1::text[], $2::timestamptz[]) WITH ORDINALITY AS wanted (sku, start, n), LATERAL (
     SELECT id, occurred_at, quantity, from_warehouse_id, from_bucket, to_warehouse_id, to_bucket, cause,
-        channel_id, order_id, transfer_id, purchase_order_id, kit_sku, request_id, ahead_of_receipt
+        channel_id, order_id, transfer_id, purchase_order_id, kit_sku, request_id, ahead_of_receipt, reason
     FROM entries WHERE entries.sku = wanted.sku AND occurred_at >= wanted.start AND affects_cost
     ORDER BY occurred_at, id LIMIT $3::bigint
 ) AS e
@@ -114,6 +116,7 @@ type ListEntriesToReplayRow struct {
 	KitSKU          string
 	RequestID       string
 	AheadOfReceipt  bool
+	Reason          string
 }
 
 // In each statement here, n is the place of a SKU among the arguments, from 1.
@@ -143,6 +146,7 @@ func (q *Queries) ListEntriesToReplay(ctx context.Context, db DBTX, arg ListEntr
 			&i.KitSKU,
 			&i.RequestID,
 			&i.AheadOfReceipt,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
