@@ -30,6 +30,13 @@ func (k *knownWarehouses) remember(stock map[string]skuStock) {
 	}
 }
 
+// forget is for a SKU that is being given a warehouse which it did not have.
+func (k *knownWarehouses) forget(id string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	delete(k.bySKU, id)
+}
+
 // soldOut returns the entries' SKUs with nothing in any warehouse, if that is what they all ask for.
 func (k *knownWarehouses) soldOut(entries []*platform.Entry) (stock map[string]skuStock, isAll bool) {
 	zeroed := map[string][]listing.LocationID{}

@@ -155,7 +155,11 @@ func (a *Adapter) update(ctx context.Context, product string, entries []*platfor
 	}
 	var updates []update
 	for _, id := range slices.Sorted(maps.Keys(bySKU)) {
-		updates = append(updates, update{ID: id, Levels: stock[id].levels(bySKU[id])})
+		levels := stock[id].levels(bySKU[id])
+		if len(levels) != len(stock[id].Warehouses) {
+			a.warehouses.forget(id)
+		}
+		updates = append(updates, update{ID: id, Levels: levels})
 	}
 	var result struct {
 		Errors []struct {
