@@ -166,7 +166,7 @@ var policy = map[string]map[string]Rule{
 		"AddCharge":               allow(Operator).byTarget(ByWarehouse),
 		"VoidCharge":              allow(Operator).byTarget(ByWarehouse),
 		"ListCharges":             read().byTarget(ByWarehouse),
-		"SetOpeningCosts":         allow(Operator).by(ByWarehouse, "costs.warehouse_id"),
+		"RecordOpeningCosts":      allow(Operator).by(ByWarehouse, "costs.warehouse_id"),
 		"GetReportingCurrency":    read().shared(),
 		"ListCostRecords":         read(),
 		"RecordClosing":           allow(Service),

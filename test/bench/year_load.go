@@ -142,13 +142,13 @@ func (y *year) addCosts(ctx context.Context, transfers transferv1.TransferServic
 	calls, ctx := errgroup.WithContext(ctx)
 	calls.SetLimit(costCallers)
 	for shelves := range slices.Chunk(y.shelves(), costsPerCall) {
-		request := new(transferv1.SetOpeningCostsRequest)
+		request := new(transferv1.RecordOpeningCostsRequest)
 		for _, s := range shelves {
 			price := &commonv1.Price{UnitCost: dollars(1 + int64(s.sku%14))}
 			request.Costs = append(request.Costs, &transferv1.OpeningCost{WarehouseId: s.warehouse, Sku: skuName(s.sku), Price: price})
 		}
 		calls.Go(func() error {
-			_, err := transfers.SetOpeningCosts(ctx, request)
+			_, err := transfers.RecordOpeningCosts(ctx, request)
 			return err
 		})
 	}

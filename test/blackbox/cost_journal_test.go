@@ -206,22 +206,22 @@ func wantFirstOpeningCostToStand(t *testing.T, v *voyage) {
 	costing := func(warehouse string, amount int64, currency string) []*tr.OpeningCost {
 		return []*tr.OpeningCost{{WarehouseId: warehouse, Sku: "MUG", Price: &commonv1.Price{UnitCost: &commonv1.Money{Amount: amount, Currency: currency}}}}
 	}
-	set := func(r *tr.SetOpeningCostsRequest) *tr.SetOpeningCostsResponse {
-		return must(v.SetOpeningCosts(v.ctx, r))(t)
+	set := func(r *tr.RecordOpeningCostsRequest) *tr.RecordOpeningCostsResponse {
+		return must(v.RecordOpeningCosts(v.ctx, r))(t)
 	}
-	wantReason(t, errOf(v.SetOpeningCosts(v.ctx, &tr.SetOpeningCostsRequest{Costs: costing("nowhere", 1, "USD")})), "NOT_FOUND")
-	wantInvalid(t, errOf(v.SetOpeningCosts(v.ctx, &tr.SetOpeningCostsRequest{Costs: costing("cn", 1, "CNY")})), "costs[0].price.exchange_rate")
-	equal(t, "tried", set(&tr.SetOpeningCostsRequest{Costs: costing("cn", 1, "USD"), ValidateOnly: true}).GetSetCount(), 1)
+	wantReason(t, errOf(v.RecordOpeningCosts(v.ctx, &tr.RecordOpeningCostsRequest{Costs: costing("nowhere", 1, "USD")})), "NOT_FOUND")
+	wantInvalid(t, errOf(v.RecordOpeningCosts(v.ctx, &tr.RecordOpeningCostsRequest{Costs: costing("cn", 1, "CNY")})), "costs[0].price.exchange_rate")
+	equal(t, "tried", set(&tr.RecordOpeningCostsRequest{Costs: costing("cn", 1, "USD"), ValidateOnly: true}).GetSetCount(), 1)
 
 	var stored atomic.Int32
 	equal(t, "answers", atOnce(4, func(int) error {
-		answer, err := v.SetOpeningCosts(v.ctx, &tr.SetOpeningCostsRequest{Costs: costing("cn", 400, "USD")})
+		answer, err := v.RecordOpeningCosts(v.ctx, &tr.RecordOpeningCostsRequest{Costs: costing("cn", 400, "USD")})
 		stored.Add(answer.GetSetCount())
 		return err
 	}), map[string]int{"OK": 4})
 	equal(t, "stored", stored.Load(), 1)
-	equal(t, "kept", set(&tr.SetOpeningCostsRequest{Costs: costing("cn", 500, "USD")}).GetKept(), costing("cn", 400, "USD"))
-	equal(t, "corrected", set(&tr.SetOpeningCostsRequest{Costs: costing("cn", 500, "USD"), Replace: true}).GetSetCount(), 1)
+	equal(t, "kept", set(&tr.RecordOpeningCostsRequest{Costs: costing("cn", 500, "USD")}).GetKept(), costing("cn", 400, "USD"))
+	equal(t, "corrected", set(&tr.RecordOpeningCostsRequest{Costs: costing("cn", 500, "USD"), Replace: true}).GetSetCount(), 1)
 }
 
 func wantClosingsInTurn(t *testing.T, v *voyage) {
@@ -236,7 +236,11 @@ func wantClosingsInTurn(t *testing.T, v *voyage) {
 }
 
 func wantLeadTimesKept(t *testing.T, v *voyage) {
-	set := func(l *tr.LeadTime) error { return errOf(v.SetLeadTime(v.ctx, &tr.SetLeadTimeRequest{LeadTime: l})) }
+	set := func(l *tr.LeadTime) error {
+		answer, err := v.SetLeadTime(v.ctx, &tr.SetLeadTimeRequest{LeadTime: l})
+		l.Etag = answer.GetLeadTime().GetEtag()
+		return err
+	}
 	bySea, fromKiln := &tr.LeadTime{WarehouseId: "east", OriginWarehouseId: "cn", Days: 35}, &tr.LeadTime{WarehouseId: "cn", Supplier: "东莞瓷业", Days: 20}
 	wantReason(t, set(&tr.LeadTime{WarehouseId: "east", OriginWarehouseId: "nowhere", Days: 1}), "NOT_FOUND")
 	wantInvalid(t, set(&tr.LeadTime{WarehouseId: "east", Supplier: " ", Days: 1}), "lead_time.origin_warehouse_id")

@@ -32,9 +32,9 @@ func (x *trial) costCalls() generators {
 			charges := must(office.ListCharges(x.t.Context(), &tr.ListChargesRequest{}))(x.t).GetCharges()
 			return fmt.Sprintf(`%s, "chargeId": %q`, key, charges[len(charges)-1].GetId())
 		},
-		"SetOpeningCosts": func() string { return fmt.Sprintf(`"costs": [%s, %s]`, opening(), opening()) },
-		"RecordClosing":   fixed(`"closing": {"timeZone": "UTC"}`),
-		"SetLeadTime":     func() string { return fmt.Sprintf(`"leadTime": {%s, "days": 30}`, supply()) },
+		"RecordOpeningCosts": func() string { return fmt.Sprintf(`"costs": [%s, %s]`, opening(), opening()) },
+		"RecordClosing":      fixed(`"closing": {"timeZone": "UTC"}`),
+		"SetLeadTime":        func() string { return fmt.Sprintf(`"leadTime": {%s, "days": 30}`, supply()) },
 		"DeleteLeadTime": func() string {
 			doomed := supply()
 			x.arrange("SetLeadTime", `"leadTime": {%s, "days": 30}`, doomed)

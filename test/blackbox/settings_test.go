@@ -62,6 +62,10 @@ var settings = map[protoreflect.Name]setting{
 		key: "'siteId':'north','id':'A'", lookup: "'siteId':'north','riderId':'A'", more: "'onShift':false,'capacity':3",
 		first: "'name':'Van'", second: "'capacity':4", optional: "capacity",
 	},
+	"SetLeadTime": {
+		key: "'warehouseId':'east','supplier':'Kiln'", reader: "ListLeadTimes", lookup: "'pageSize':1", least: "'days':30", more: "'note':'holiday'",
+		first: "'days':45", second: "'note':'strike'", optional: "note",
+	},
 	"SetSource": {
 		key: "'id':'orders'", reader: "ListSources", lookup: "'pageSize':1", more: "'defaultCurrency':'USD','retired':true",
 		first: "'defaultChannelId':'shop'", second: "'silentAfter':'60s'", optional: "retired",

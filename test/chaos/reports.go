@@ -49,7 +49,7 @@ func cents(amount int64) *commonv1.Money { return &commonv1.Money{Amount: amount
 // transferAndBill says what a container cost only when its goods are on the shelf.
 func (d driver) transferAndBill(id string) {
 	origin := d.transfer(id, math.MaxInt)
-	must(d, d.Transfer.SetOpeningCosts, &tra.SetOpeningCostsRequest{Costs: []*tra.OpeningCost{
+	must(d, d.Transfer.RecordOpeningCosts, &tra.RecordOpeningCostsRequest{Costs: []*tra.OpeningCost{
 		{WarehouseId: origin, Sku: id, Price: &commonv1.Price{UnitCost: cents(unitCost)}},
 	}})
 	must(d, d.Transfer.AddCharge, &tra.AddChargeRequest{RequestId: "bill", TransferId: id, Kind: tra.ChargeKind_CHARGE_KIND_FREIGHT, Amount: cents(freight)})

@@ -117,7 +117,7 @@ func (r *stockRun) setCosts(ctx context.Context, c *client.Client, outcomes []ou
 	}
 	r.begin("Costing", len(costs))
 	for batch := range slices.Chunk(costs, batchSize) {
-		answer, err := c.Transfer.SetOpeningCosts(ctx, &transferv1.SetOpeningCostsRequest{Costs: batch, Replace: r.ReplaceCosts, ValidateOnly: r.DryRun})
+		answer, err := c.Transfer.RecordOpeningCosts(ctx, &transferv1.RecordOpeningCostsRequest{Costs: batch, Replace: r.ReplaceCosts, ValidateOnly: r.DryRun})
 		if err != nil {
 			return costsFailed(err)
 		}

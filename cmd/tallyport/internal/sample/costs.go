@@ -28,7 +28,7 @@ func (s script) costOpeningStock() {
 			costs = append(costs, &transferv1.OpeningCost{WarehouseId: warehouse, Sku: p.sku, Price: landed})
 		}
 	}
-	s.do(s.Transfer.SetOpeningCosts(s.ctx, &transferv1.SetOpeningCostsRequest{Costs: costs}))
+	s.do(s.Transfer.RecordOpeningCosts(s.ctx, &transferv1.RecordOpeningCostsRequest{Costs: costs}))
 }
 
 // bill is the step that adds a charge, in cents. Freight is spread by quantity, and the rest by cost.

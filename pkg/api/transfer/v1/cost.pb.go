@@ -801,7 +801,7 @@ func (x *OpeningCost) GetCountedAt() *timestamppb.Timestamp {
 	return nil
 }
 
-type SetOpeningCostsRequest struct {
+type RecordOpeningCostsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Costs []*OpeningCost         `protobuf:"bytes,1,rep,name=costs,proto3" json:"costs,omitempty"`
 	// Corrects those that are set already, and keeps their counted_at if they have one. Otherwise the first stands.
@@ -812,20 +812,20 @@ type SetOpeningCostsRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *SetOpeningCostsRequest) Reset() {
-	*x = SetOpeningCostsRequest{}
+func (x *RecordOpeningCostsRequest) Reset() {
+	*x = RecordOpeningCostsRequest{}
 	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *SetOpeningCostsRequest) String() string {
+func (x *RecordOpeningCostsRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*SetOpeningCostsRequest) ProtoMessage() {}
+func (*RecordOpeningCostsRequest) ProtoMessage() {}
 
-func (x *SetOpeningCostsRequest) ProtoReflect() protoreflect.Message {
+func (x *RecordOpeningCostsRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -837,33 +837,33 @@ func (x *SetOpeningCostsRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use SetOpeningCostsRequest.ProtoReflect.Descriptor instead.
-func (*SetOpeningCostsRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use RecordOpeningCostsRequest.ProtoReflect.Descriptor instead.
+func (*RecordOpeningCostsRequest) Descriptor() ([]byte, []int) {
 	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{9}
 }
 
-func (x *SetOpeningCostsRequest) GetCosts() []*OpeningCost {
+func (x *RecordOpeningCostsRequest) GetCosts() []*OpeningCost {
 	if x != nil {
 		return x.Costs
 	}
 	return nil
 }
 
-func (x *SetOpeningCostsRequest) GetReplace() bool {
+func (x *RecordOpeningCostsRequest) GetReplace() bool {
 	if x != nil {
 		return x.Replace
 	}
 	return false
 }
 
-func (x *SetOpeningCostsRequest) GetValidateOnly() bool {
+func (x *RecordOpeningCostsRequest) GetValidateOnly() bool {
 	if x != nil {
 		return x.ValidateOnly
 	}
 	return false
 }
 
-type SetOpeningCostsResponse struct {
+type RecordOpeningCostsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many were new, or were corrected.
 	SetCount int32 `protobuf:"varint,1,opt,name=set_count,json=setCount,proto3" json:"set_count,omitempty"`
@@ -873,20 +873,20 @@ type SetOpeningCostsResponse struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *SetOpeningCostsResponse) Reset() {
-	*x = SetOpeningCostsResponse{}
+func (x *RecordOpeningCostsResponse) Reset() {
+	*x = RecordOpeningCostsResponse{}
 	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *SetOpeningCostsResponse) String() string {
+func (x *RecordOpeningCostsResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*SetOpeningCostsResponse) ProtoMessage() {}
+func (*RecordOpeningCostsResponse) ProtoMessage() {}
 
-func (x *SetOpeningCostsResponse) ProtoReflect() protoreflect.Message {
+func (x *RecordOpeningCostsResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_tallyport_transfer_v1_cost_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -898,19 +898,19 @@ func (x *SetOpeningCostsResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use SetOpeningCostsResponse.ProtoReflect.Descriptor instead.
-func (*SetOpeningCostsResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use RecordOpeningCostsResponse.ProtoReflect.Descriptor instead.
+func (*RecordOpeningCostsResponse) Descriptor() ([]byte, []int) {
 	return file_tallyport_transfer_v1_cost_proto_rawDescGZIP(), []int{10}
 }
 
-func (x *SetOpeningCostsResponse) GetSetCount() int32 {
+func (x *RecordOpeningCostsResponse) GetSetCount() int32 {
 	if x != nil {
 		return x.SetCount
 	}
 	return 0
 }
 
-func (x *SetOpeningCostsResponse) GetKept() []*OpeningCost {
+func (x *RecordOpeningCostsResponse) GetKept() []*OpeningCost {
 	if x != nil {
 		return x.Kept
 	}
@@ -1619,12 +1619,12 @@ const file_tallyport_transfer_v1_cost_proto_rawDesc = "" +
 	"\x03sku\x18\x02 \x01(\tR\x03sku\x128\n" +
 	"\x05price\x18\x03 \x01(\v2\x1a.tallyport.common.v1.PriceB\x06\xbaH\x03\xc8\x01\x01R\x05price\x129\n" +
 	"\n" +
-	"counted_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tcountedAt\"\x9e\x01\n" +
-	"\x16SetOpeningCostsRequest\x12E\n" +
+	"counted_at\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tcountedAt\"\xa1\x01\n" +
+	"\x19RecordOpeningCostsRequest\x12E\n" +
 	"\x05costs\x18\x01 \x03(\v2\".tallyport.transfer.v1.OpeningCostB\v\xbaH\b\x92\x01\x05\b\x01\x10\xe8\aR\x05costs\x12\x18\n" +
 	"\areplace\x18\x02 \x01(\bR\areplace\x12#\n" +
-	"\rvalidate_only\x18\x03 \x01(\bR\fvalidateOnly\"n\n" +
-	"\x17SetOpeningCostsResponse\x12\x1b\n" +
+	"\rvalidate_only\x18\x03 \x01(\bR\fvalidateOnly\"q\n" +
+	"\x1aRecordOpeningCostsResponse\x12\x1b\n" +
 	"\tset_count\x18\x01 \x01(\x05R\bsetCount\x126\n" +
 	"\x04kept\x18\x02 \x03(\v2\".tallyport.transfer.v1.OpeningCostR\x04kept\"\x1d\n" +
 	"\x1bGetReportingCurrencyRequest\":\n" +
@@ -1713,8 +1713,8 @@ var file_tallyport_transfer_v1_cost_proto_goTypes = []any{
 	(*ListChargesRequest)(nil),           // 8: tallyport.transfer.v1.ListChargesRequest
 	(*ListChargesResponse)(nil),          // 9: tallyport.transfer.v1.ListChargesResponse
 	(*OpeningCost)(nil),                  // 10: tallyport.transfer.v1.OpeningCost
-	(*SetOpeningCostsRequest)(nil),       // 11: tallyport.transfer.v1.SetOpeningCostsRequest
-	(*SetOpeningCostsResponse)(nil),      // 12: tallyport.transfer.v1.SetOpeningCostsResponse
+	(*RecordOpeningCostsRequest)(nil),    // 11: tallyport.transfer.v1.RecordOpeningCostsRequest
+	(*RecordOpeningCostsResponse)(nil),   // 12: tallyport.transfer.v1.RecordOpeningCostsResponse
 	(*GetReportingCurrencyRequest)(nil),  // 13: tallyport.transfer.v1.GetReportingCurrencyRequest
 	(*GetReportingCurrencyResponse)(nil), // 14: tallyport.transfer.v1.GetReportingCurrencyResponse
 	(*PurchasePrices)(nil),               // 15: tallyport.transfer.v1.PurchasePrices
@@ -1745,8 +1745,8 @@ var file_tallyport_transfer_v1_cost_proto_depIdxs = []int32{
 	2,  // 11: tallyport.transfer.v1.ListChargesResponse.charges:type_name -> tallyport.transfer.v1.Charge
 	26, // 12: tallyport.transfer.v1.OpeningCost.price:type_name -> tallyport.common.v1.Price
 	25, // 13: tallyport.transfer.v1.OpeningCost.counted_at:type_name -> google.protobuf.Timestamp
-	10, // 14: tallyport.transfer.v1.SetOpeningCostsRequest.costs:type_name -> tallyport.transfer.v1.OpeningCost
-	10, // 15: tallyport.transfer.v1.SetOpeningCostsResponse.kept:type_name -> tallyport.transfer.v1.OpeningCost
+	10, // 14: tallyport.transfer.v1.RecordOpeningCostsRequest.costs:type_name -> tallyport.transfer.v1.OpeningCost
+	10, // 15: tallyport.transfer.v1.RecordOpeningCostsResponse.kept:type_name -> tallyport.transfer.v1.OpeningCost
 	22, // 16: tallyport.transfer.v1.PurchasePrices.lines:type_name -> tallyport.transfer.v1.PurchasePrices.Line
 	25, // 17: tallyport.transfer.v1.Closing.closed_until:type_name -> google.protobuf.Timestamp
 	25, // 18: tallyport.transfer.v1.Closing.ledger_time:type_name -> google.protobuf.Timestamp

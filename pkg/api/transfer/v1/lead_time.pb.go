@@ -11,6 +11,7 @@ import (
 	_ "github.com/tallyport/tallyport/pkg/api/common/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	fieldmaskpb "google.golang.org/protobuf/types/known/fieldmaskpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -31,7 +32,11 @@ type LeadTime struct {
 	OriginWarehouseId string `protobuf:"bytes,2,opt,name=origin_warehouse_id,json=originWarehouseId,proto3" json:"origin_warehouse_id,omitempty"`
 	Supplier          string `protobuf:"bytes,3,opt,name=supplier,proto3" json:"supplier,omitempty"`
 	// From placing the order, or creating the transfer.
-	Days          int32 `protobuf:"varint,4,opt,name=days,proto3" json:"days,omitempty"`
+	Days int32 `protobuf:"varint,4,opt,name=days,proto3" json:"days,omitempty"`
+	// Why it is set, as free text.
+	Note string `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
+	// Changes with every edit. Send it back to refuse the edit if someone else got there first.
+	Etag          string `protobuf:"bytes,6,opt,name=etag,proto3" json:"etag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -94,9 +99,26 @@ func (x *LeadTime) GetDays() int32 {
 	return 0
 }
 
+func (x *LeadTime) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *LeadTime) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
 type SetLeadTimeRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	LeadTime      *LeadTime              `protobuf:"bytes,1,opt,name=lead_time,json=leadTime,proto3" json:"lead_time,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. It may be partial: the rules of its fields hold for the result.
+	LeadTime *LeadTime `protobuf:"bytes,1,opt,name=lead_time,json=leadTime,proto3" json:"lead_time,omitempty"`
+	// The fields to set or clear. Without it, those that are populated are set; `*` replaces all.
+	UpdateMask    *fieldmaskpb.FieldMask `protobuf:"bytes,2,opt,name=update_mask,json=updateMask,proto3" json:"update_mask,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -134,6 +156,13 @@ func (*SetLeadTimeRequest) Descriptor() ([]byte, []int) {
 func (x *SetLeadTimeRequest) GetLeadTime() *LeadTime {
 	if x != nil {
 		return x.LeadTime
+	}
+	return nil
+}
+
+func (x *SetLeadTimeRequest) GetUpdateMask() *fieldmaskpb.FieldMask {
+	if x != nil {
+		return x.UpdateMask
 	}
 	return nil
 }
@@ -391,15 +420,19 @@ var File_tallyport_transfer_v1_lead_time_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_lead_time_proto_rawDesc = "" +
 	"\n" +
-	"%tallyport/transfer/v1/lead_time.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ftallyport/common/v1/rules.proto\"\xc0\x01\n" +
+	"%tallyport/transfer/v1/lead_time.proto\x12\x15tallyport.transfer.v1\x1a\x1bbuf/validate/validate.proto\x1a google/protobuf/field_mask.proto\x1a\x1ftallyport/common/v1/rules.proto\"\x84\x02\n" +
 	"\bLeadTime\x12,\n" +
 	"\fwarehouse_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\vwarehouseId\x12<\n" +
 	"\x13origin_warehouse_id\x18\x02 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x11originWarehouseId\x12(\n" +
 	"\bsupplier\x18\x03 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\bsupplier\x12\x1e\n" +
 	"\x04days\x18\x04 \x01(\x05B\n" +
-	"\xbaH\a\x1a\x05\x18\xda\x05(\x01R\x04days\"Z\n" +
+	"\xbaH\a\x1a\x05\x18\xda\x05(\x01R\x04days\x12 \n" +
+	"\x04note\x18\x05 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04note\x12 \n" +
+	"\x04etag\x18\x06 \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04е\x03\x01R\x04etag\"\x97\x01\n" +
 	"\x12SetLeadTimeRequest\x12D\n" +
-	"\tlead_time\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.LeadTimeB\x06\xbaH\x03\xc8\x01\x01R\bleadTime\"S\n" +
+	"\tlead_time\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.LeadTimeB\x06\xbaH\x03\xd8\x01\x03R\bleadTime\x12;\n" +
+	"\vupdate_mask\x18\x02 \x01(\v2\x1a.google.protobuf.FieldMaskR\n" +
+	"updateMask\"S\n" +
 	"\x13SetLeadTimeResponse\x12<\n" +
 	"\tlead_time\x18\x01 \x01(\v2\x1f.tallyport.transfer.v1.LeadTimeR\bleadTime\"\xad\x01\n" +
 	"\x15DeleteLeadTimeRequest\x12,\n" +
@@ -437,16 +470,18 @@ var file_tallyport_transfer_v1_lead_time_proto_goTypes = []any{
 	(*DeleteLeadTimeResponse)(nil), // 4: tallyport.transfer.v1.DeleteLeadTimeResponse
 	(*ListLeadTimesRequest)(nil),   // 5: tallyport.transfer.v1.ListLeadTimesRequest
 	(*ListLeadTimesResponse)(nil),  // 6: tallyport.transfer.v1.ListLeadTimesResponse
+	(*fieldmaskpb.FieldMask)(nil),  // 7: google.protobuf.FieldMask
 }
 var file_tallyport_transfer_v1_lead_time_proto_depIdxs = []int32{
 	0, // 0: tallyport.transfer.v1.SetLeadTimeRequest.lead_time:type_name -> tallyport.transfer.v1.LeadTime
-	0, // 1: tallyport.transfer.v1.SetLeadTimeResponse.lead_time:type_name -> tallyport.transfer.v1.LeadTime
-	0, // 2: tallyport.transfer.v1.ListLeadTimesResponse.lead_times:type_name -> tallyport.transfer.v1.LeadTime
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	7, // 1: tallyport.transfer.v1.SetLeadTimeRequest.update_mask:type_name -> google.protobuf.FieldMask
+	0, // 2: tallyport.transfer.v1.SetLeadTimeResponse.lead_time:type_name -> tallyport.transfer.v1.LeadTime
+	0, // 3: tallyport.transfer.v1.ListLeadTimesResponse.lead_times:type_name -> tallyport.transfer.v1.LeadTime
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_tallyport_transfer_v1_lead_time_proto_init() }

@@ -24,7 +24,7 @@ var File_tallyport_transfer_v1_service_proto protoreflect.FileDescriptor
 
 const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a tallyport/transfer/v1/cost.proto\x1a!tallyport/transfer/v1/event.proto\x1a%tallyport/transfer/v1/lead_time.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xc0#\n" +
+	"#tallyport/transfer/v1/service.proto\x12\x15tallyport.transfer.v1\x1a#tallyport/transfer/v1/carrier.proto\x1a(tallyport/transfer/v1/compensation.proto\x1a tallyport/transfer/v1/cost.proto\x1a!tallyport/transfer/v1/event.proto\x1a%tallyport/transfer/v1/lead_time.proto\x1a$tallyport/transfer/v1/purchase.proto\x1a#tallyport/transfer/v1/reports.proto\x1a!tallyport/transfer/v1/steps.proto\x1a!tallyport/transfer/v1/tally.proto2\xc9#\n" +
 	"\x0fTransferService\x12m\n" +
 	"\x0eCreateTransfer\x12,.tallyport.transfer.v1.CreateTransferRequest\x1a-.tallyport.transfer.v1.CreateTransferResponse\x12s\n" +
 	"\x10DispatchTransfer\x12..tallyport.transfer.v1.DispatchTransferRequest\x1a/.tallyport.transfer.v1.DispatchTransferResponse\x12m\n" +
@@ -59,8 +59,8 @@ const file_tallyport_transfer_v1_service_proto_rawDesc = "" +
 	"\tAddCharge\x12'.tallyport.transfer.v1.AddChargeRequest\x1a(.tallyport.transfer.v1.AddChargeResponse\x12a\n" +
 	"\n" +
 	"VoidCharge\x12(.tallyport.transfer.v1.VoidChargeRequest\x1a).tallyport.transfer.v1.VoidChargeResponse\x12i\n" +
-	"\vListCharges\x12).tallyport.transfer.v1.ListChargesRequest\x1a*.tallyport.transfer.v1.ListChargesResponse\"\x03\x90\x02\x01\x12p\n" +
-	"\x0fSetOpeningCosts\x12-.tallyport.transfer.v1.SetOpeningCostsRequest\x1a..tallyport.transfer.v1.SetOpeningCostsResponse\x12\x84\x01\n" +
+	"\vListCharges\x12).tallyport.transfer.v1.ListChargesRequest\x1a*.tallyport.transfer.v1.ListChargesResponse\"\x03\x90\x02\x01\x12y\n" +
+	"\x12RecordOpeningCosts\x120.tallyport.transfer.v1.RecordOpeningCostsRequest\x1a1.tallyport.transfer.v1.RecordOpeningCostsResponse\x12\x84\x01\n" +
 	"\x14GetReportingCurrency\x122.tallyport.transfer.v1.GetReportingCurrencyRequest\x1a3.tallyport.transfer.v1.GetReportingCurrencyResponse\"\x03\x90\x02\x01\x12u\n" +
 	"\x0fListCostRecords\x12-.tallyport.transfer.v1.ListCostRecordsRequest\x1a..tallyport.transfer.v1.ListCostRecordsResponse\"\x03\x90\x02\x01\x12j\n" +
 	"\rRecordClosing\x12+.tallyport.transfer.v1.RecordClosingRequest\x1a,.tallyport.transfer.v1.RecordClosingResponse\x12d\n" +
@@ -102,7 +102,7 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*AddChargeRequest)(nil),                // 29: tallyport.transfer.v1.AddChargeRequest
 	(*VoidChargeRequest)(nil),               // 30: tallyport.transfer.v1.VoidChargeRequest
 	(*ListChargesRequest)(nil),              // 31: tallyport.transfer.v1.ListChargesRequest
-	(*SetOpeningCostsRequest)(nil),          // 32: tallyport.transfer.v1.SetOpeningCostsRequest
+	(*RecordOpeningCostsRequest)(nil),       // 32: tallyport.transfer.v1.RecordOpeningCostsRequest
 	(*GetReportingCurrencyRequest)(nil),     // 33: tallyport.transfer.v1.GetReportingCurrencyRequest
 	(*ListCostRecordsRequest)(nil),          // 34: tallyport.transfer.v1.ListCostRecordsRequest
 	(*RecordClosingRequest)(nil),            // 35: tallyport.transfer.v1.RecordClosingRequest
@@ -142,7 +142,7 @@ var file_tallyport_transfer_v1_service_proto_goTypes = []any{
 	(*AddChargeResponse)(nil),               // 69: tallyport.transfer.v1.AddChargeResponse
 	(*VoidChargeResponse)(nil),              // 70: tallyport.transfer.v1.VoidChargeResponse
 	(*ListChargesResponse)(nil),             // 71: tallyport.transfer.v1.ListChargesResponse
-	(*SetOpeningCostsResponse)(nil),         // 72: tallyport.transfer.v1.SetOpeningCostsResponse
+	(*RecordOpeningCostsResponse)(nil),      // 72: tallyport.transfer.v1.RecordOpeningCostsResponse
 	(*GetReportingCurrencyResponse)(nil),    // 73: tallyport.transfer.v1.GetReportingCurrencyResponse
 	(*ListCostRecordsResponse)(nil),         // 74: tallyport.transfer.v1.ListCostRecordsResponse
 	(*RecordClosingResponse)(nil),           // 75: tallyport.transfer.v1.RecordClosingResponse
@@ -184,7 +184,7 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	29, // 29: tallyport.transfer.v1.TransferService.AddCharge:input_type -> tallyport.transfer.v1.AddChargeRequest
 	30, // 30: tallyport.transfer.v1.TransferService.VoidCharge:input_type -> tallyport.transfer.v1.VoidChargeRequest
 	31, // 31: tallyport.transfer.v1.TransferService.ListCharges:input_type -> tallyport.transfer.v1.ListChargesRequest
-	32, // 32: tallyport.transfer.v1.TransferService.SetOpeningCosts:input_type -> tallyport.transfer.v1.SetOpeningCostsRequest
+	32, // 32: tallyport.transfer.v1.TransferService.RecordOpeningCosts:input_type -> tallyport.transfer.v1.RecordOpeningCostsRequest
 	33, // 33: tallyport.transfer.v1.TransferService.GetReportingCurrency:input_type -> tallyport.transfer.v1.GetReportingCurrencyRequest
 	34, // 34: tallyport.transfer.v1.TransferService.ListCostRecords:input_type -> tallyport.transfer.v1.ListCostRecordsRequest
 	35, // 35: tallyport.transfer.v1.TransferService.RecordClosing:input_type -> tallyport.transfer.v1.RecordClosingRequest
@@ -224,7 +224,7 @@ var file_tallyport_transfer_v1_service_proto_depIdxs = []int32{
 	69, // 69: tallyport.transfer.v1.TransferService.AddCharge:output_type -> tallyport.transfer.v1.AddChargeResponse
 	70, // 70: tallyport.transfer.v1.TransferService.VoidCharge:output_type -> tallyport.transfer.v1.VoidChargeResponse
 	71, // 71: tallyport.transfer.v1.TransferService.ListCharges:output_type -> tallyport.transfer.v1.ListChargesResponse
-	72, // 72: tallyport.transfer.v1.TransferService.SetOpeningCosts:output_type -> tallyport.transfer.v1.SetOpeningCostsResponse
+	72, // 72: tallyport.transfer.v1.TransferService.RecordOpeningCosts:output_type -> tallyport.transfer.v1.RecordOpeningCostsResponse
 	73, // 73: tallyport.transfer.v1.TransferService.GetReportingCurrency:output_type -> tallyport.transfer.v1.GetReportingCurrencyResponse
 	74, // 74: tallyport.transfer.v1.TransferService.ListCostRecords:output_type -> tallyport.transfer.v1.ListCostRecordsResponse
 	75, // 75: tallyport.transfer.v1.TransferService.RecordClosing:output_type -> tallyport.transfer.v1.RecordClosingResponse

@@ -51,7 +51,7 @@ const (
 	TransferService_AddCharge_FullMethodName               = "/tallyport.transfer.v1.TransferService/AddCharge"
 	TransferService_VoidCharge_FullMethodName              = "/tallyport.transfer.v1.TransferService/VoidCharge"
 	TransferService_ListCharges_FullMethodName             = "/tallyport.transfer.v1.TransferService/ListCharges"
-	TransferService_SetOpeningCosts_FullMethodName         = "/tallyport.transfer.v1.TransferService/SetOpeningCosts"
+	TransferService_RecordOpeningCosts_FullMethodName      = "/tallyport.transfer.v1.TransferService/RecordOpeningCosts"
 	TransferService_GetReportingCurrency_FullMethodName    = "/tallyport.transfer.v1.TransferService/GetReportingCurrency"
 	TransferService_ListCostRecords_FullMethodName         = "/tallyport.transfer.v1.TransferService/ListCostRecords"
 	TransferService_RecordClosing_FullMethodName           = "/tallyport.transfer.v1.TransferService/RecordClosing"
@@ -151,7 +151,7 @@ type TransferServiceClient interface {
 	// Lists charges.
 	ListCharges(ctx context.Context, in *ListChargesRequest, opts ...grpc.CallOption) (*ListChargesResponse, error)
 	// Gives opening stock its cost, all or none. A repeat changes nothing.
-	SetOpeningCosts(ctx context.Context, in *SetOpeningCostsRequest, opts ...grpc.CallOption) (*SetOpeningCostsResponse, error)
+	RecordOpeningCosts(ctx context.Context, in *RecordOpeningCostsRequest, opts ...grpc.CallOption) (*RecordOpeningCostsResponse, error)
 	// Says what every exchange rate converts to. Unlike ListCostRecords, it also answers an operator of some warehouses.
 	GetReportingCurrency(ctx context.Context, in *GetReportingCurrencyRequest, opts ...grpc.CallOption) (*GetReportingCurrencyResponse, error)
 	// Reads the facts about cost in order. They are kept for good.
@@ -497,10 +497,10 @@ func (c *transferServiceClient) ListCharges(ctx context.Context, in *ListCharges
 	return out, nil
 }
 
-func (c *transferServiceClient) SetOpeningCosts(ctx context.Context, in *SetOpeningCostsRequest, opts ...grpc.CallOption) (*SetOpeningCostsResponse, error) {
+func (c *transferServiceClient) RecordOpeningCosts(ctx context.Context, in *RecordOpeningCostsRequest, opts ...grpc.CallOption) (*RecordOpeningCostsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(SetOpeningCostsResponse)
-	err := c.cc.Invoke(ctx, TransferService_SetOpeningCosts_FullMethodName, in, out, cOpts...)
+	out := new(RecordOpeningCostsResponse)
+	err := c.cc.Invoke(ctx, TransferService_RecordOpeningCosts_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -676,7 +676,7 @@ type TransferServiceServer interface {
 	// Lists charges.
 	ListCharges(context.Context, *ListChargesRequest) (*ListChargesResponse, error)
 	// Gives opening stock its cost, all or none. A repeat changes nothing.
-	SetOpeningCosts(context.Context, *SetOpeningCostsRequest) (*SetOpeningCostsResponse, error)
+	RecordOpeningCosts(context.Context, *RecordOpeningCostsRequest) (*RecordOpeningCostsResponse, error)
 	// Says what every exchange rate converts to. Unlike ListCostRecords, it also answers an operator of some warehouses.
 	GetReportingCurrency(context.Context, *GetReportingCurrencyRequest) (*GetReportingCurrencyResponse, error)
 	// Reads the facts about cost in order. They are kept for good.
@@ -798,8 +798,8 @@ func (UnimplementedTransferServiceServer) VoidCharge(context.Context, *VoidCharg
 func (UnimplementedTransferServiceServer) ListCharges(context.Context, *ListChargesRequest) (*ListChargesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListCharges not implemented")
 }
-func (UnimplementedTransferServiceServer) SetOpeningCosts(context.Context, *SetOpeningCostsRequest) (*SetOpeningCostsResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method SetOpeningCosts not implemented")
+func (UnimplementedTransferServiceServer) RecordOpeningCosts(context.Context, *RecordOpeningCostsRequest) (*RecordOpeningCostsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RecordOpeningCosts not implemented")
 }
 func (UnimplementedTransferServiceServer) GetReportingCurrency(context.Context, *GetReportingCurrencyRequest) (*GetReportingCurrencyResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetReportingCurrency not implemented")
@@ -1419,20 +1419,20 @@ func _TransferService_ListCharges_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
-func _TransferService_SetOpeningCosts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(SetOpeningCostsRequest)
+func _TransferService_RecordOpeningCosts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RecordOpeningCostsRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(TransferServiceServer).SetOpeningCosts(ctx, in)
+		return srv.(TransferServiceServer).RecordOpeningCosts(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: TransferService_SetOpeningCosts_FullMethodName,
+		FullMethod: TransferService_RecordOpeningCosts_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(TransferServiceServer).SetOpeningCosts(ctx, req.(*SetOpeningCostsRequest))
+		return srv.(TransferServiceServer).RecordOpeningCosts(ctx, req.(*RecordOpeningCostsRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1692,8 +1692,8 @@ var TransferService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _TransferService_ListCharges_Handler,
 		},
 		{
-			MethodName: "SetOpeningCosts",
-			Handler:    _TransferService_SetOpeningCosts_Handler,
+			MethodName: "RecordOpeningCosts",
+			Handler:    _TransferService_RecordOpeningCosts_Handler,
 		},
 		{
 			MethodName: "GetReportingCurrency",

@@ -7,6 +7,7 @@ import (
 	"github.com/tallyport/tallyport/pkg/access"
 	transferv1 "github.com/tallyport/tallyport/pkg/api/transfer/v1"
 	"github.com/tallyport/tallyport/pkg/apierr"
+	"github.com/tallyport/tallyport/pkg/mask"
 	"github.com/tallyport/tallyport/pkg/page"
 	"github.com/tallyport/tallyport/services/transfer/internal/store"
 	"github.com/tallyport/tallyport/services/transfer/internal/transfer"
@@ -40,10 +41,17 @@ func parseSupply(message namesSupply, path string) (store.Supply, error) {
 }
 
 func showLeadTime(l store.LeadTime) *transferv1.LeadTime {
-	return &transferv1.LeadTime{WarehouseId: string(l.Warehouse), OriginWarehouseId: string(l.Origin), Supplier: l.Supplier, Days: l.Days}
+	return &transferv1.LeadTime{
+		WarehouseId: string(l.Warehouse), OriginWarehouseId: string(l.Origin), Supplier: l.Supplier,
+		Days: l.Days, Note: l.Note, Etag: l.Revision.Etag(),
+	}
 }
 
 func (s *Server) SetLeadTime(ctx context.Context, req *transferv1.SetLeadTimeRequest) (*transferv1.SetLeadTimeResponse, error) {
+	edit, err := mask.Read("lead_time", req.GetLeadTime(), req.GetUpdateMask(), "warehouse_id", "origin_warehouse_id", "supplier")
+	if err != nil {
+		return nil, err
+	}
 	supply, err := parseSupply(req.GetLeadTime(), "lead_time.")
 	if err != nil {
 		return nil, err
@@ -52,8 +60,11 @@ func (s *Server) SetLeadTime(ctx context.Context, req *transferv1.SetLeadTimeReq
 	if err != nil {
 		return nil, err
 	}
-	leadTime := store.LeadTime{Supply: supply, Days: req.GetLeadTime().GetDays()}
-	err = s.Store.SetLeadTime(ctx, leadTime)
+	leadTime, err := s.Store.EditLeadTime(ctx, supply, req.GetLeadTime().GetEtag(), func(l store.LeadTime) (store.LeadTime, error) {
+		merged, err := edit.Apply(showLeadTime(l))
+		l.Days, l.Note = merged.GetDays(), merged.GetNote()
+		return l, err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/tallyport/tallyport/services/transfer/internal/wire"
 )
 
-func (s *Server) SetOpeningCosts(ctx context.Context, req *transferv1.SetOpeningCostsRequest) (*transferv1.SetOpeningCostsResponse, error) {
+func (s *Server) RecordOpeningCosts(ctx context.Context, req *transferv1.RecordOpeningCostsRequest) (*transferv1.RecordOpeningCostsResponse, error) {
 	wanted, err := parseOpenings(req.GetCosts(), s.Store.Currency())
 	if err != nil {
 		return nil, err
@@ -25,12 +25,12 @@ func (s *Server) SetOpeningCosts(ctx context.Context, req *transferv1.SetOpening
 	if req.GetValidateOnly() {
 		decided, err = s.Store.PreviewOpeningCosts(ctx, wanted, req.GetReplace())
 	} else {
-		decided, err = s.Store.SetOpeningCosts(ctx, caller.From(ctx), wanted, req.GetReplace())
+		decided, err = s.Store.RecordOpeningCosts(ctx, caller.From(ctx), wanted, req.GetReplace())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &transferv1.SetOpeningCostsResponse{SetCount: int32(len(decided.Set)), Kept: postgres.Convert(decided.Kept, wire.OpeningCost)}, nil
+	return &transferv1.RecordOpeningCostsResponse{SetCount: int32(len(decided.Set)), Kept: postgres.Convert(decided.Kept, wire.OpeningCost)}, nil
 }
 
 func parseOpenings(messages []*transferv1.OpeningCost, reporting string) ([]cost.Opening, error) {

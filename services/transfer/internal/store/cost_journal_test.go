@@ -54,10 +54,10 @@ func TestAReplicaWithAnotherCurrencyRecordsNothingOnceOneIsInUse(t *testing.T) {
 	other := *s
 	other.currency = "EUR"
 	check(t, other.CheckCurrency(t.Context()))
-	_, err := s.SetOpeningCosts(t.Context(), "", openingCosts(0, 2), false)
+	_, err := s.RecordOpeningCosts(t.Context(), "", openingCosts(0, 2), false)
 	check(t, err)
 
-	_, err = other.SetOpeningCosts(t.Context(), "", openingCosts(2, 2), false)
+	_, err = other.RecordOpeningCosts(t.Context(), "", openingCosts(2, 2), false)
 	if err == nil || !strings.Contains(err.Error(), "recorded under USD") {
 		t.Errorf("got %v", err)
 	}

@@ -14,13 +14,13 @@ import (
 	"github.com/tallyport/tallyport/services/transfer/internal/wire"
 )
 
-// PreviewOpeningCosts answers as SetOpeningCosts would, and stores nothing.
+// PreviewOpeningCosts answers as RecordOpeningCosts would, and stores nothing.
 func (s *Store) PreviewOpeningCosts(ctx context.Context, wanted []cost.Opening, replace bool) (cost.Openings, error) {
 	return decideOpenings(ctx, s.db.Keyed, wanted, replace)
 }
 
-// SetOpeningCosts works under the journal's lock, since a row that has no cost yet has none of its own.
-func (s *Store) SetOpeningCosts(ctx context.Context, by caller.ID, wanted []cost.Opening, replace bool) (decided cost.Openings, err error) {
+// RecordOpeningCosts works under the journal's lock, since a row that has no cost yet has none of its own.
+func (s *Store) RecordOpeningCosts(ctx context.Context, by caller.ID, wanted []cost.Opening, replace bool) (decided cost.Openings, err error) {
 	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
 		_, err := s.lockJournal(ctx, tx)
 		if err != nil {

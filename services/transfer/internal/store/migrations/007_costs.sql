@@ -37,6 +37,8 @@ CREATE TABLE lead_times (
     origin       text COLLATE "C" NOT NULL,
     supplier     text COLLATE "C" NOT NULL,
     days         integer NOT NULL CHECK (days > 0),
+    note         text NOT NULL,
+    revision     bigint GENERATED ALWAYS AS IDENTITY, -- never used twice, even after a deletion
     PRIMARY KEY (warehouse_id, origin, supplier),
     CHECK ((origin = '') <> (supplier = ''))
 );

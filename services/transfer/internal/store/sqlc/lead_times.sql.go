@@ -24,8 +24,32 @@ func (q *Queries) DeleteLeadTime(ctx context.Context, db DBTX, arg DeleteLeadTim
 	return err
 }
 
+const getLeadTime = `-- name: GetLeadTime :one
+SELECT lead_times.warehouse_id, lead_times.origin, lead_times.supplier, lead_times.days, lead_times.note, lead_times.revision FROM lead_times WHERE warehouse_id = $1 AND origin = $2 AND supplier = $3
+`
+
+type GetLeadTimeParams struct {
+	WarehouseID string
+	Origin      string
+	Supplier    string
+}
+
+func (q *Queries) GetLeadTime(ctx context.Context, db DBTX, arg GetLeadTimeParams) (LeadTime, error) {
+	row := db.QueryRow(ctx, getLeadTime, arg.WarehouseID, arg.Origin, arg.Supplier)
+	var i LeadTime
+	err := row.Scan(
+		&i.WarehouseID,
+		&i.Origin,
+		&i.Supplier,
+		&i.Days,
+		&i.Note,
+		&i.Revision,
+	)
+	return i, err
+}
+
 const listLeadTimes = `-- name: ListLeadTimes :many
-SELECT warehouse_id, origin, supplier, days FROM lead_times
+SELECT lead_times.warehouse_id, lead_times.origin, lead_times.supplier, lead_times.days, lead_times.note, lead_times.revision FROM lead_times
 WHERE (warehouse_id, origin, supplier) > ($1::text, $2::text, $3::text)
   AND ($4::text[] IS NULL OR warehouse_id = ANY ($4::text[]))
 ORDER BY warehouse_id, origin, supplier
@@ -60,6 +84,8 @@ func (q *Queries) ListLeadTimes(ctx context.Context, db DBTX, arg ListLeadTimesP
 			&i.Origin,
 			&i.Supplier,
 			&i.Days,
+			&i.Note,
+			&i.Revision,
 		); err != nil {
 			return nil, err
 		}
@@ -71,9 +97,20 @@ func (q *Queries) ListLeadTimes(ctx context.Context, db DBTX, arg ListLeadTimesP
 	return items, nil
 }
 
-const saveLeadTime = `-- name: SaveLeadTime :exec
-INSERT INTO lead_times (warehouse_id, origin, supplier, days) VALUES ($1, $2, $3, $4)
-ON CONFLICT (warehouse_id, origin, supplier) DO UPDATE SET days = excluded.days
+const lockLeadTimes = `-- name: LockLeadTimes :exec
+LOCK TABLE lead_times IN SHARE ROW EXCLUSIVE MODE
+`
+
+// A row that does not exist yet locks nothing. Edits are rare, and reads go on.
+func (q *Queries) LockLeadTimes(ctx context.Context, db DBTX) error {
+	_, err := db.Exec(ctx, lockLeadTimes)
+	return err
+}
+
+const saveLeadTime = `-- name: SaveLeadTime :one
+INSERT INTO lead_times (warehouse_id, origin, supplier, days, note) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (warehouse_id, origin, supplier) DO UPDATE SET days = excluded.days, note = excluded.note, revision = DEFAULT
+RETURNING lead_times.warehouse_id, lead_times.origin, lead_times.supplier, lead_times.days, lead_times.note, lead_times.revision
 `
 
 type SaveLeadTimeParams struct {
@@ -81,14 +118,25 @@ type SaveLeadTimeParams struct {
 	Origin      string
 	Supplier    string
 	Days        int32
+	Note        string
 }
 
-func (q *Queries) SaveLeadTime(ctx context.Context, db DBTX, arg SaveLeadTimeParams) error {
-	_, err := db.Exec(ctx, saveLeadTime,
+func (q *Queries) SaveLeadTime(ctx context.Context, db DBTX, arg SaveLeadTimeParams) (LeadTime, error) {
+	row := db.QueryRow(ctx, saveLeadTime,
 		arg.WarehouseID,
 		arg.Origin,
 		arg.Supplier,
 		arg.Days,
+		arg.Note,
 	)
-	return err
+	var i LeadTime
+	err := row.Scan(
+		&i.WarehouseID,
+		&i.Origin,
+		&i.Supplier,
+		&i.Days,
+		&i.Note,
+		&i.Revision,
+	)
+	return i, err
 }

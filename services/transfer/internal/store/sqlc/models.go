@@ -24,4 +24,6 @@ type LeadTime struct {
 	Origin      string
 	Supplier    string
 	Days        int32
+	Note        string
+	Revision    int64
 }
