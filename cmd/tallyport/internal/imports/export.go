@@ -18,6 +18,7 @@ import (
 type ExportListings struct {
 	File             string `arg:"" optional:"" help:"A .csv or .xlsx file; standard output by default."`
 	Channel          string `required:"" placeholder:"ID" help:"The channel whose mapped listings to write."`
+	Unmapped         bool   `help:"Write the queue of unmapped listings instead, to fill in its column sku and import it."`
 	operator.Remotes `embed:""`
 }
 
@@ -35,7 +36,14 @@ func (e *ExportListings) Run(ctx context.Context) error {
 	if err := checkExported(ctx, c, e.Channel); err != nil {
 		return err
 	}
-	return export(e.File, listingHeader, channelListings(ctx, c, e.Channel), listingRows)
+	if e.Unmapped {
+		return export(e.File, unmappedHeader, unmappedListings(ctx, c, e.Channel), unmappedRows)
+	}
+	err = export(e.File, listingHeader, channelListings(ctx, c, e.Channel), listingRows)
+	if err != nil {
+		return err
+	}
+	return noteUnmapped(ctx, c, e.Channel)
 }
 
 func channelListings(ctx context.Context, c *client.Client, channel string) iter.Seq2[*skumappingv1.Listing, error] {

@@ -46,7 +46,7 @@ var statementLayouts = []table.Layout{{
 	Columns: columns{
 		fieldChannel:    {"channel", "channel id"},
 		fieldShop:       shopHeaders,
-		fieldFulfilment: {"fulfilment", "fulfillment", "fulfillment id", "配送方式 | 配送渠道"},
+		fieldFulfilment: {"fulfilment", "fulfillment", "fulfillment id", "fulfilment channel", "fulfillment channel", "配送方式 | 配送渠道 | 发货方式"},
 		fieldOrder: {
 			"order", "order id", "平台订单号 | 平台单号 | 线上订单号 | 原始单号 | 原始订单号 | 销售订单号", "订单号 | 订单编号 | 订单ID | 商户订单号 | 关联订单号",
 		},
@@ -91,7 +91,11 @@ var (
 	// amazonRefunds are the types under which Amazon gives money back to a buyer.
 	amazonRefunds = table.NewWordSet("Refund", "A-to-z Guarantee Refund", "Chargeback Refund")
 	// shippedByAmazon are the names of FBA in a column that says who shipped an order.
-	shippedByAmazon = table.NewWordSet("AFN", "FBA", "Amazon", "亚马逊配送")
+	// Amazon Shipping, a carrier of the seller's own parcels, is none of them.
+	shippedByAmazon = table.NewWordSet(
+		"AFN", "FBA*", "Amazon", "AMAZON_NA", "AMAZON_EU", "AMAZON_JP", "Amazon FBA", "Fulfilled by Amazon", "Fulfilment by Amazon", "Fulfillment by Amazon",
+		"亚马逊", "亚马逊配送", "亚马逊物流*", "亚马逊发货", "亚马逊FBA",
+	)
 	// amazonPrices are the amounts that make up what a buyer pays. The rest are between Amazon and the seller.
 	amazonPrices = table.NewWordSet("ItemPrice", "Promotion")
 	// amazonWithheld is the tax that Amazon passes on itself, should the older flat file have it among the prices.

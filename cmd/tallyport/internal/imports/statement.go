@@ -37,6 +37,8 @@ type Statement struct {
 type statementSummary struct {
 	Lines       int `json:"lines"`
 	SkippedRows int `json:"skippedRows"`
+	// PlatformFulfilled are the lines of FBA orders, which need nothing on record.
+	PlatformFulfilled int `json:"platformFulfilled,omitzero"`
 	// Totals has one for each currency.
 	Totals []string `json:"totals,omitzero"`
 	// Channels is empty for all.
@@ -50,6 +52,9 @@ type statementSummary struct {
 
 func (s statementSummary) String() string {
 	text := fmt.Sprintf("Refunds and coupons: %d. Other rows: %d.", s.Lines, s.SkippedRows)
+	if s.PlatformFulfilled > 0 {
+		text += fmt.Sprintf(" Of FBA orders: %d.", s.PlatformFulfilled)
+	}
 	if len(s.Totals) > 0 {
 		text += fmt.Sprintf(" Paid to buyers: %s.", strings.Join(s.Totals, ", "))
 	}
@@ -68,7 +73,7 @@ func (s *Statement) Run(ctx context.Context) error {
 	}
 	request := file.request()
 	summary := statementSummary{
-		Lines: len(file.lines), SkippedRows: file.skipped, Totals: file.totals(),
+		Lines: len(file.lines), SkippedRows: file.skipped, PlatformFulfilled: file.platformFulfilled(), Totals: file.totals(),
 		Channels: request.GetChannelIds(), From: file.period.from, Until: file.period.until,
 	}
 	if !s.DryRun {
@@ -105,6 +110,15 @@ func (s *Statement) readFile(r *report) (*statementFile, error) {
 	default:
 		return file, nil
 	}
+}
+
+func (f *statementFile) platformFulfilled() (lines int) {
+	for _, line := range f.lines {
+		if line.GetPlatformFulfilled() {
+			lines++
+		}
+	}
+	return lines
 }
 
 // totals let a person see that the amounts were read as they are meant.

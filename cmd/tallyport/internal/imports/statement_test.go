@@ -3,6 +3,7 @@ package imports
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 )
 
@@ -62,4 +63,22 @@ func TestThousandthsAreNeverTakenForThousands(t *testing.T) {
 		{lines: `sku,quantity,unit value,currency / CUP,4,"1,250",BHD`, note: "could be 1.250 or 1250 BHD"},
 		{lines: `sku,quantity,unit value,currency / CUP,4,"1,250",USD`, want: "CUP=4*125000USD"},
 	}, readPackingList)
+}
+
+func TestTheRefundsOfFBAOrdersAreKnownByTheirUsualNames(t *testing.T) {
+	countFBA := func(path string, o Options, r *report) ([]string, error) {
+		flags := june
+		flags.File, flags.Options = path, o
+		file, err := flags.readFile(r)
+		if err != nil {
+			return nil, err
+		}
+		return []string{strconv.Itoa(file.platformFulfilled())}, nil
+	}
+	const start = "order,type,amount,"
+	checkFiles(t, []fileCase{
+		{lines: start + "fulfilment / 1,refund,5,fba / 2,refund,5,AFN / 3,refund,5,Fulfilled by Amazon / 4,refund,5,FBM / 5,refund,5,", want: "3"},
+		{lines: start + "fulfillment-channel / 1,refund,5,AMAZON_EU / 2,refund,5,DEFAULT / 3,refund,5,Amazon Shipping", want: "1"},
+		{lines: start + "发货方式 / 1,refund,5,FBA发货 / 2,refund,5,亞馬遜物流 / 3,refund,5,自发货", want: "2"},
+	}, countFBA)
 }
