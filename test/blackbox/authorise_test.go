@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chn "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
+	inv "github.com/tallyport/tallyport/pkg/api/inventory/v1"
 	"github.com/tallyport/tallyport/services/channelsync/simulator"
 	"github.com/tallyport/tallyport/test/internal/rig"
 )
@@ -149,6 +150,7 @@ func TestTheCommandConnectsAShopFromItsAppsKeyAndSecret(t *testing.T) {
 	}
 	h.connectCommand(paste, "sg", "--platform", "shopee", "--app-key", shopee.AppKey(), "--base-url", shopee.url(), "--redirect-url", simulator.Redirect,
 		"--warehouse", "east,west").failed(t, "--shop: must say which", `600000 "Tea", 600001 "Kopi"`)
+	wantReason(t, errOf(h.GetChannel(h.ctx, &inv.GetChannelRequest{ChannelId: "sg"})), "NOT_FOUND")
 	contains(t, h.connectCommand(nil, "sg", "--callback", address, "--shop", "tea", "--location", "Main=east", "--location", "SGZ=west").succeeded(t),
 		`sg is connected to 600000 "Tea"`, `"Jurong" shows the stock of west`, "The authorisation of sg expires on", "dry run")
 

@@ -58,12 +58,7 @@ func (m *Market) amazonCall(pattern, operation string, answer func(*http.Request
 }
 
 func (m *Market) amazonGet(r *http.Request) (int, object) {
-	l := m.bySKU(r.PathValue("sku"))
-	item := object{"sku": l.sku}
-	if r.FormValue("includedData") == "fulfillmentAvailability" {
-		item["fulfillmentAvailability"] = l.amazonOffers()
-	}
-	return http.StatusOK, item
+	return http.StatusOK, m.bySKU(r.PathValue("sku")).amazonStock(r.FormValue("includedData"))
 }
 
 type amazonPatchBody struct {

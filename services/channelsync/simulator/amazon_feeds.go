@@ -91,13 +91,13 @@ func (m *Market) amazonSearchItems(r *http.Request) (int, object) {
 		return m.amazonBrowse(r)
 	}
 	names := strings.Split(r.FormValue("identifiers"), ",")
-	if len(names) > 20 || r.FormValue("identifiersType") != "SKU" || r.FormValue("includedData") != "fulfillmentAvailability" {
+	if len(names) > 20 || r.FormValue("identifiersType") != "SKU" {
 		return amazonError(http.StatusBadRequest, "InvalidInput", m.breach("the search for listings is malformed"))
 	}
 	items := []object{}
 	for _, name := range names {
 		if l := m.bySKU(name); l.isIn(r.FormValue("marketplaceIds")) {
-			items = append(items, object{"sku": l.sku, "fulfillmentAvailability": l.amazonOffers()})
+			items = append(items, l.amazonStock(r.FormValue("includedData")))
 		}
 	}
 	return http.StatusOK, object{"numberOfResults": len(items), "items": items[:min(len(items), max(10, int(number(r.FormValue("pageSize")))))]}

@@ -1,6 +1,9 @@
 package simulator
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 type amazonAvailability struct {
 	Channel  string `json:"fulfillment_channel_code"`
@@ -18,7 +21,7 @@ func (m *Market) Supply(sku, source string, quantity int64) {
 	defer m.lock()()
 	l := m.bySKU(sku)
 	l.supplySources = append(l.supplySources, source)
-	l.shown[source] = quantity
+	l.set(source, quantity)
 }
 
 // amazonOffers keeps DEFAULT beside Amazon's network, as a listing that was seller-fulfilled before does.
@@ -31,6 +34,22 @@ func (l *listing) amazonOffers() []object {
 		offers = append(offers, object{"fulfillmentChannelCode": "AMAZON_NA"})
 	}
 	return offers
+}
+
+// amazonStock is a listing with the data sets that a read of its stock may include.
+func (l *listing) amazonStock(includedData string) object {
+	item, included := object{"sku": l.sku}, strings.Split(includedData, ",")
+	if slices.Contains(included, "fulfillmentAvailability") {
+		item["fulfillmentAvailability"] = l.amazonOffers()
+	}
+	if slices.Contains(included, "attributes") {
+		submitted := []object{{"fulfillment_channel_code": "DEFAULT", "quantity": l.submitted[Location]}}
+		for _, source := range l.supplySources {
+			submitted = append(submitted, object{"fulfillment_channel_code": source, "quantity": l.submitted[source]})
+		}
+		item["attributes"] = object{"fulfillment_availability": submitted}
+	}
+	return item
 }
 
 // takes reports whether every value is a quantity for one of the seller's places.

@@ -51,7 +51,8 @@ const firstModel = 1 << 53
 
 func (m *Market) newListing(sku string, shown int64) *listing {
 	n := int64(len(m.listings) + len(m.catalogue.deleted))
-	l := &listing{sku: sku, item: 1000 + n/60, model: firstModel + n, shown: map[string]int64{Location: shown}}
+	l := &listing{sku: sku, item: 1000 + n/60, model: firstModel + n, shown: map[string]int64{}, submitted: map[string]int64{}}
+	l.set(Location, shown)
 	l.updated = time.Now()
 	if _, listed := m.places[sku]; !listed {
 		m.places[sku] = len(m.listings)

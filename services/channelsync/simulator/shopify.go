@@ -52,7 +52,7 @@ func (m *Market) routeShopify() {
 		answer := map[string]func(shopifyRequest) (data object, cost int){
 			"Levels": m.shopifyLevels, "SetLevels": m.shopifySet, "BareLevels": m.shopifyLevels,
 			"Orders": m.shopifyOrders, "OrderIDs": m.shopifyOrders, "Parcel": m.shopifyParcel, "MoreAssigned": m.shopifyAssignment,
-			"Order": m.shopifyOneOrder, "BareOrder": m.shopifyOneOrder, "MoreLines": m.shopifyOneOrder, "Parcels": m.shopifyOneOrder,
+			"Order": m.shopifyOneOrder, "BareOrder": m.shopifyOneOrder, "SpareOrder": m.shopifyOneOrder, "MoreLines": m.shopifyOneOrder, "Parcels": m.shopifyOneOrder,
 			"Refunds": m.shopifyOneOrder, "RefundIDs": m.shopifyOneOrder, "Returns": m.shopifyOneOrder, "MoreRefunded": m.shopifyOneRefund,
 			"Assignments": m.shopifyOneOrder, "Tracking": m.shopifyOneOrder, "GrantedScopes": m.shopifyScopes,
 			"Variants": m.shopifyVariants, "InventoryItems": m.shopifyInventoryItems, "ShopLocations": m.shopifyLocations, "BareLocations": m.shopifyLocations,

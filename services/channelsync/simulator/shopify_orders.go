@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,6 +92,7 @@ func (m *Market) shopifyOrder(o *Order) object {
 		"taxesIncluded": false, "currentShippingPriceSet": moneyBag(o.Postage), "shippingLine": object{"taxLines": []object{}},
 		"shippingAddress": nil, "retailLocation": shopifyLocation(o.Counter), "fulfillmentOrders": m.ifGranted(AssignmentsScope, o.assignments()),
 	}
+	order["displayFulfillmentStatus"] = cmp.Or(map[stage]string{partlyShipped: "PARTIALLY_FULFILLED", shipped: "FULFILLED"}[o.stage()], "UNFULFILLED")
 	if o.Country != "" {
 		order["shippingAddress"] = object{"countryCodeV2": o.Country}
 	}
@@ -117,7 +119,7 @@ func (m *Market) shopifyLines(o *Order) paged {
 	items := each(o.Lines, func(l Line) object {
 		return o.garble(object{
 			"id": l.SKU, "sku": orNull(l.shownSKU()), "quantity": l.Quantity, "currentQuantity": l.current() - l.Refunded, "unfulfilledQuantity": l.current() - l.Shipped,
-			"requiresShipping": !l.NoShipping, "isGiftCard": false, "originalUnitPriceSet": moneyBag(Price),
+			"refundableQuantity": l.current() - l.Refunded, "requiresShipping": !l.NoShipping, "isGiftCard": false, "originalUnitPriceSet": moneyBag(Price),
 			"discountAllocations": []object{{"allocatedAmountSet": moneyBag(l.Quantity * l.Discount)}}, "taxLines": []object{{"priceSet": moneyBag(l.Quantity * l.Tax)}},
 			"variant": m.ifGranted(ProductsScope, m.shopifyVariantOf(l)),
 		})

@@ -25,7 +25,7 @@ func (m *Market) shopifyVariantOf(l Line) object {
 	if l.SKU == "" {
 		return nil
 	}
-	return object{"id": fmt.Sprint(variantPrefix, shopifyVariant(l.sold.model)), "inventoryItem": object{"tracked": m.tracks(l.SKU)}}
+	return object{"id": fmt.Sprint(variantPrefix, shopifyVariant(l.sold.model)), "sku": orNull(l.shownSKU()), "inventoryItem": object{"tracked": m.tracks(l.SKU)}}
 }
 
 func (m *Market) shopifyChanged(r shopifyRequest, size int) (listings []*listing, next string) {

@@ -72,6 +72,8 @@ type listing struct {
 	sku         string
 	item, model int64
 	shown       map[string]int64
+	// submitted is each figure as it was last set. A sale lowers only what is shown.
+	submitted map[string]int64
 	// theirs means that the platform fulfils it.
 	refused, theirs bool
 	// Either has Shopify sell it whatever its figure.
@@ -82,6 +84,10 @@ type listing struct {
 	onlyIn string
 	// reserved is what a Shopee promotion holds.
 	reserved int64
+}
+
+func (l *listing) set(location string, quantity int64) {
+	l.shown[location], l.submitted[location] = quantity, quantity
 }
 
 // Write is a figure that the market has taken.
@@ -161,7 +167,7 @@ func (m *Market) Shown(sku, location string) int64 {
 // Show changes a figure as someone in the seller's back office would.
 func (m *Market) Show(sku, location string, quantity int64) {
 	defer m.lock()()
-	m.bySKU(sku).shown[location] = quantity
+	m.bySKU(sku).set(location, quantity)
 }
 
 // Refuse has writes to a listing refused, inside an HTTP 200, or taken again.
@@ -219,6 +225,6 @@ func (m *Market) write(l *listing, location string, quantity int64) {
 	if l.theirs || quantity < 0 {
 		m.breach("%s must not be set to %d", l.sku, quantity)
 	}
-	l.shown[cmp.Or(location, Location)] = quantity
+	l.set(cmp.Or(location, Location), quantity)
 	m.writes = append(m.writes, Write{l.sku, quantity, time.Now()})
 }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	channelsyncv1 "github.com/tallyport/tallyport/pkg/api/channelsync/v1"
 	commonv1 "github.com/tallyport/tallyport/pkg/api/common/v1"
@@ -79,23 +82,42 @@ func (r run) choose(ctx context.Context, request *channelsyncv1.ConnectChannelRe
 	for {
 		connected, refusal := r.ChannelSync.ConnectChannel(ctx, request)
 		field := refusedField(refusal)
-		if field != "shop_id" && !strings.Contains(field, "locations") {
+		needsLocations := strings.Contains(field, "locations")
+		needsCutOver := field == "connection.cut_over_time" && request.GetCutOverTime() == nil
+		if field != "shop_id" && !needsLocations && !needsCutOver {
 			return connected, refusal
 		}
 		shop := shopOf(authorised, request.GetShopId())
-		if !r.isTerminal || field != "shop_id" && len(shop.GetLocations()) == 0 {
+		if !r.isTerminal || needsLocations && len(shop.GetLocations()) == 0 {
 			return nil, fmt.Errorf("%w. Add that, and run the command again; after a consent, --callback with the same address saves another", inFlags(refusal))
 		}
 		r.say("%v", inFlags(refusal))
 		var err error
-		if field == "shop_id" {
-			request.ShopId, err = r.ask(ctx, "The shop's id or name:")
-		} else {
+		switch {
+		case needsLocations:
 			request.Locations, err = r.askLocations(ctx, shop, warehouses)
+		case needsCutOver:
+			request.CutOverTime, err = r.askCutOver(ctx)
+		default:
+			request.ShopId, err = r.ask(ctx, "The shop's id or name:")
 		}
 		if err != nil {
 			return nil, err
 		}
+	}
+}
+
+func (r run) askCutOver(ctx context.Context) (*timestamppb.Timestamp, error) {
+	for {
+		typed, err := r.ask(ctx, "The cut-over:")
+		if err != nil {
+			return nil, err
+		}
+		cutOver, err := time.Parse(time.RFC3339, typed)
+		if err == nil {
+			return timestamppb.New(cutOver), nil
+		}
+		r.say("%q is no time such as 2026-12-01T09:00:00+08:00.", typed)
 	}
 }
 

@@ -81,21 +81,36 @@ func (r run) connect(ctx context.Context, locations []*channelsyncv1.Location) e
 	if err != nil {
 		return err
 	}
+	request := &channelsyncv1.ConnectChannelRequest{
+		ChannelId: r.Channel, AuthorisationId: authorised.GetId(), ShopId: r.Shop, Locations: locations, CutOverTime: stamp.Proto(r.CutOver),
+	}
 	if isNew {
-		_, err = r.Inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{Channel: channel})
+		err = r.makeChannel(ctx, channel, request, authorised)
 		if err != nil {
 			return err
 		}
-		r.say("Made the channel %s, which sells from %s.", r.Channel, strings.Join(channel.GetWarehouseIds(), ", "))
-	}
-	request := &channelsyncv1.ConnectChannelRequest{
-		ChannelId: r.Channel, AuthorisationId: authorised.GetId(), ShopId: r.Shop, Locations: locations, CutOverTime: stamp.Proto(r.CutOver),
 	}
 	connected, err := r.choose(ctx, request, authorised, channel.GetWarehouseIds())
 	if err != nil {
 		return err
 	}
 	return r.summarise(ctx, connected, shopOf(authorised, connected.GetShopId()))
+}
+
+// makeChannel first has the connection checked, and leaves in the request the choices that were made for that.
+func (r run) makeChannel(ctx context.Context, channel *inventoryv1.Channel, request *channelsyncv1.ConnectChannelRequest, authorised *channelsyncv1.Authorisation) error {
+	request.ValidateOnly, request.WarehouseIds = true, channel.GetWarehouseIds()
+	_, err := r.choose(ctx, request, authorised, channel.GetWarehouseIds())
+	if err != nil {
+		return err
+	}
+	request.ValidateOnly, request.WarehouseIds = false, nil
+	_, err = r.Inventory.SetChannel(ctx, &inventoryv1.SetChannelRequest{Channel: channel})
+	if err != nil {
+		return err
+	}
+	r.say("Made the channel %s, which sells from %s.", r.Channel, strings.Join(channel.GetWarehouseIds(), ", "))
+	return nil
 }
 
 func (r run) app() (*channelsyncv1.App, error) {

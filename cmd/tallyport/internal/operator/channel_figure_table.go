@@ -49,12 +49,15 @@ func shownCell(shown *int64) string {
 }
 
 func figureNote(l *channelsyncv1.ListingFigures, f *channelsyncv1.Figure) string {
-	var item, share, waits, unlimited string
+	var item, share, late, waits, unlimited string
 	if f.GetItemId() != "" {
 		item = "item " + f.GetItemId()
 	}
 	if f.SharedUnits != nil {
 		share = fmt.Sprintf("its share of the last %d", f.GetSharedUnits())
+	}
+	if f.GetSoldWithoutOrder() > 0 {
+		late = fmt.Sprintf("less %d that sold with no order yet", f.GetSoldWithoutOrder())
 	}
 	if l.GetWaitsForOrders() {
 		waits = "waits for the channel's orders"
@@ -62,7 +65,7 @@ func figureNote(l *channelsyncv1.ListingFigures, f *channelsyncv1.Figure) string
 	if l.GetUnlimitedCause() != l.GetError() {
 		unlimited = l.GetUnlimitedCause()
 	}
-	return joinNotes("; ", item, share, floorNote(f.GetFloor(), f.GetWanted()), unlimited, waits, l.GetError())
+	return joinNotes("; ", item, share, late, floorNote(f.GetFloor(), f.GetWanted()), unlimited, waits, l.GetError())
 }
 
 func unmanagedNote(f *channelsyncv1.UnmanagedFigure) string {

@@ -589,7 +589,12 @@ type ConnectChannelRequest struct {
 	// connection has its locations already.
 	Locations []*Location `protobuf:"bytes,4,rep,name=locations,proto3" json:"locations,omitempty"`
 	// See Connection.
-	CutOverTime   *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=cut_over_time,json=cutOverTime,proto3" json:"cut_over_time,omitempty"`
+	CutOverTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=cut_over_time,json=cutOverTime,proto3" json:"cut_over_time,omitempty"`
+	// Makes every check and stores nothing. The answer is the connection that would be made.
+	ValidateOnly bool `protobuf:"varint,6,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	// With validate_only, for a channel that inventory does not have yet: the warehouses that it is to sell from.
+	// A channel cannot be deleted, so check first, and make it only once nothing is refused.
+	WarehouseIds  []string `protobuf:"bytes,7,rep,name=warehouse_ids,json=warehouseIds,proto3" json:"warehouse_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -655,6 +660,20 @@ func (x *ConnectChannelRequest) GetLocations() []*Location {
 func (x *ConnectChannelRequest) GetCutOverTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.CutOverTime
+	}
+	return nil
+}
+
+func (x *ConnectChannelRequest) GetValidateOnly() bool {
+	if x != nil {
+		return x.ValidateOnly
+	}
+	return false
+}
+
+func (x *ConnectChannelRequest) GetWarehouseIds() []string {
+	if x != nil {
+		return x.WarehouseIds
 	}
 	return nil
 }
@@ -813,14 +832,17 @@ const file_tallyport_channelsync_v1_authorisation_proto_rawDesc = "" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x121\n" +
 	"\fcallback_url\x18\x02 \x01(\tB\x0e\xbaH\b\xc8\x01\x01r\x03(\x80@\x80\x01\x01R\vcallbackUrl\"n\n" +
 	"\x1dCompleteAuthorisationResponse\x12M\n" +
-	"\rauthorisation\x18\x01 \x01(\v2'.tallyport.channelsync.v1.AuthorisationR\rauthorisation\"\xa6\x02\n" +
+	"\rauthorisation\x18\x01 \x01(\v2'.tallyport.channelsync.v1.AuthorisationR\rauthorisation\"\x82\x03\n" +
 	"\x15ConnectChannelRequest\x12(\n" +
 	"\n" +
 	"channel_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\tchannelId\x124\n" +
 	"\x10authorisation_id\x18\x02 \x01(\tB\t\xbaH\x06r\x04ȵ\x03\x01R\x0fauthorisationId\x12!\n" +
 	"\ashop_id\x18\x03 \x01(\tB\b\xbaH\x05r\x03(\xf4\x03R\x06shopId\x12J\n" +
 	"\tlocations\x18\x04 \x03(\v2\".tallyport.channelsync.v1.LocationB\b\xbaH\x05\x92\x01\x02\x10\x14R\tlocations\x12>\n" +
-	"\rcut_over_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\vcutOverTime\"w\n" +
+	"\rcut_over_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\vcutOverTime\x12#\n" +
+	"\rvalidate_only\x18\x06 \x01(\bR\fvalidateOnly\x125\n" +
+	"\rwarehouse_ids\x18\a \x03(\tB\x10\xbaH\r\x92\x01\n" +
+	"\x10\x14\"\x06r\x04ȵ\x03\x01R\fwarehouseIds\"w\n" +
 	"\x16ConnectChannelResponse\x12D\n" +
 	"\n" +
 	"connection\x18\x01 \x01(\v2$.tallyport.channelsync.v1.ConnectionR\n" +

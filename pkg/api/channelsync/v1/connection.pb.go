@@ -105,7 +105,8 @@ type Connection struct {
 	LowStock *LowStockRule `protobuf:"bytes,10,opt,name=low_stock,json=lowStock,proto3" json:"low_stock,omitempty"`
 	// From when inventory keeps this channel's shipments: earlier ones deduct nothing. By default it is
 	// where the channel's deleted connection stopped, or else the oldest count of the stock that the channel
-	// sells, at most 60 days back; with no count, now. It is fixed once orders have been fetched.
+	// sells, at most 60 days back; with no count, now. If adjustments have taken stock off since then, it is the
+	// time of the last, as they may have stood for the shop's sales. It is fixed once orders have been fetched.
 	CutOverTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=cut_over_time,json=cutOverTime,proto3" json:"cut_over_time,omitempty"`
 	// How long before the cut-over to look for orders that are still open; 30 days by default.
 	LookBack *durationpb.Duration `protobuf:"bytes,12,opt,name=look_back,json=lookBack,proto3" json:"look_back,omitempty"`

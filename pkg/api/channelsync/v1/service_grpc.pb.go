@@ -55,8 +55,8 @@ type ChannelSyncServiceClient interface {
 	CompleteAuthorisation(ctx context.Context, in *CompleteAuthorisationRequest, opts ...grpc.CallOption) (*CompleteAuthorisationResponse, error)
 	// Makes a dry run of one of an authorisation's shops. The channel must exist in inventory. A channel that is
 	// connected to that shop keeps its mode, settings and progress, and one that has another shop is refused. Where a
-	// choice is needed it fails with INVALID_ARGUMENT on shop_id or locations, and may be called again. A repeat
-	// changes nothing.
+	// choice is needed it fails with INVALID_ARGUMENT on shop_id, locations or connection.cut_over_time, and may be
+	// called again. A repeat changes nothing.
 	ConnectChannel(ctx context.Context, in *ConnectChannelRequest, opts ...grpc.CallOption) (*ConnectChannelResponse, error)
 	// Reads one connection, without its credentials.
 	GetConnection(ctx context.Context, in *GetConnectionRequest, opts ...grpc.CallOption) (*GetConnectionResponse, error)
@@ -251,8 +251,8 @@ type ChannelSyncServiceServer interface {
 	CompleteAuthorisation(context.Context, *CompleteAuthorisationRequest) (*CompleteAuthorisationResponse, error)
 	// Makes a dry run of one of an authorisation's shops. The channel must exist in inventory. A channel that is
 	// connected to that shop keeps its mode, settings and progress, and one that has another shop is refused. Where a
-	// choice is needed it fails with INVALID_ARGUMENT on shop_id or locations, and may be called again. A repeat
-	// changes nothing.
+	// choice is needed it fails with INVALID_ARGUMENT on shop_id, locations or connection.cut_over_time, and may be
+	// called again. A repeat changes nothing.
 	ConnectChannel(context.Context, *ConnectChannelRequest) (*ConnectChannelResponse, error)
 	// Reads one connection, without its credentials.
 	GetConnection(context.Context, *GetConnectionRequest) (*GetConnectionResponse, error)

@@ -1145,9 +1145,12 @@ type Figure struct {
 	// Set while wanted is a share of the last units: how many the channel would show if it were alone.
 	SharedUnits *int64 `protobuf:"varint,5,opt,name=shared_units,json=sharedUnits,proto3,oneof" json:"shared_units,omitempty"`
 	// The lowest quantity that the platform takes, as in a Shopee promotion. It is sent if wanted is lower.
-	Floor         int64 `protobuf:"varint,6,opt,name=floor,proto3" json:"floor,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Floor int64 `protobuf:"varint,6,opt,name=floor,proto3" json:"floor,omitempty"`
+	// Units that Amazon has taken off the figure, and whose orders are overdue. They are left out of wanted
+	// until the orders show, or for 24 hours.
+	SoldWithoutOrder int64 `protobuf:"varint,7,opt,name=sold_without_order,json=soldWithoutOrder,proto3" json:"sold_without_order,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Figure) Reset() {
@@ -1218,6 +1221,13 @@ func (x *Figure) GetSharedUnits() int64 {
 func (x *Figure) GetFloor() int64 {
 	if x != nil {
 		return x.Floor
+	}
+	return 0
+}
+
+func (x *Figure) GetSoldWithoutOrder() int64 {
+	if x != nil {
+		return x.SoldWithoutOrder
 	}
 	return 0
 }
@@ -1769,7 +1779,7 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x12platform_fulfilled\x18\n" +
 	" \x01(\bR\x11platformFulfilled\x12'\n" +
 	"\x0funlimited_cause\x18\v \x01(\tR\x0eunlimitedCause\x12\x12\n" +
-	"\x04gone\x18\f \x01(\bR\x04gone\"\xce\x01\n" +
+	"\x04gone\x18\f \x01(\bR\x04gone\"\xfc\x01\n" +
 	"\x06Figure\x12\x1f\n" +
 	"\vlocation_id\x18\x01 \x01(\tR\n" +
 	"locationId\x12\x16\n" +
@@ -1777,7 +1787,8 @@ const file_tallyport_channelsync_v1_status_proto_rawDesc = "" +
 	"\x05shown\x18\x03 \x01(\x03H\x00R\x05shown\x88\x01\x01\x12\x17\n" +
 	"\aitem_id\x18\x04 \x01(\tR\x06itemId\x12&\n" +
 	"\fshared_units\x18\x05 \x01(\x03H\x01R\vsharedUnits\x88\x01\x01\x12\x14\n" +
-	"\x05floor\x18\x06 \x01(\x03R\x05floorB\b\n" +
+	"\x05floor\x18\x06 \x01(\x03R\x05floor\x12,\n" +
+	"\x12sold_without_order\x18\a \x01(\x03R\x10soldWithoutOrderB\b\n" +
 	"\x06_shownB\x0f\n" +
 	"\r_shared_units\"\xf8\x02\n" +
 	"\x0fUnmanagedFigure\x12\x1f\n" +

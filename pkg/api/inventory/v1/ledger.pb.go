@@ -575,10 +575,12 @@ type ListLedgerEntriesRequest struct {
 	Lot             string `protobuf:"bytes,9,opt,name=lot,proto3" json:"lot,omitempty"`
 	PurchaseOrderId string `protobuf:"bytes,10,opt,name=purchase_order_id,json=purchaseOrderId,proto3" json:"purchase_order_id,omitempty"`
 	// Only entries whose occurred_at is from from_time up to, but not including, until_time. Either may be left out.
-	FromTime      *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=from_time,json=fromTime,proto3" json:"from_time,omitempty"`
-	UntilTime     *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=until_time,json=untilTime,proto3" json:"until_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	FromTime  *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=from_time,json=fromTime,proto3" json:"from_time,omitempty"`
+	UntilTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=until_time,json=untilTime,proto3" json:"until_time,omitempty"`
+	// Only the entries of AdjustStock. It goes with sku and warehouse_id, and with no owner or lot.
+	AdjustmentsOnly bool `protobuf:"varint,13,opt,name=adjustments_only,json=adjustmentsOnly,proto3" json:"adjustments_only,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *ListLedgerEntriesRequest) Reset() {
@@ -693,6 +695,13 @@ func (x *ListLedgerEntriesRequest) GetUntilTime() *timestamppb.Timestamp {
 		return x.UntilTime
 	}
 	return nil
+}
+
+func (x *ListLedgerEntriesRequest) GetAdjustmentsOnly() bool {
+	if x != nil {
+		return x.AdjustmentsOnly
+	}
+	return false
 }
 
 type ListLedgerEntriesResponse struct {
@@ -938,7 +947,7 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	"lotAssumed\x12\x17\n" +
 	"\akit_sku\x18\x12 \x01(\tR\x06kitSku\x12(\n" +
 	"\x10ahead_of_receipt\x18\x13 \x01(\bR\x0eaheadOfReceiptB\a\n" +
-	"\x05owner\"\x8a\x04\n" +
+	"\x05owner\"\xb5\x04\n" +
 	"\x18ListLedgerEntriesRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -956,7 +965,8 @@ const file_tallyport_inventory_v1_ledger_proto_rawDesc = "" +
 	" \x01(\tB\f\xbaH\t\xd8\x01\x01r\x04ȵ\x03\x01R\x0fpurchaseOrderId\x127\n" +
 	"\tfrom_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\bfromTime\x129\n" +
 	"\n" +
-	"until_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\tuntilTime\"\xa8\x01\n" +
+	"until_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\tuntilTime\x12)\n" +
+	"\x10adjustments_only\x18\r \x01(\bR\x0fadjustmentsOnly\"\xa8\x01\n" +
 	"\x19ListLedgerEntriesResponse\x12=\n" +
 	"\aentries\x18\x01 \x03(\v2#.tallyport.inventory.v1.LedgerEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12$\n" +

@@ -22,11 +22,14 @@ func (s *Server) ConnectChannel(ctx context.Context, req *channelsyncv1.ConnectC
 		Locations: wire.Settings(&channelsyncv1.Connection{Locations: req.GetLocations()}).Locations,
 		CutOver:   fields.Time(req.GetCutOverTime(), "cut_over_time"),
 	}
+	if len(req.GetWarehouseIds()) > 0 && !req.GetValidateOnly() {
+		fields.Fail("warehouse_ids", "needs validate_only: make the channel with inventory's SetChannel before connecting it")
+	}
 	if err := fields.Err(); err != nil {
 		return nil, err
 	}
 	err = s.Store.WithAuthorisation(ctx, listing.ChannelID(req.GetChannelId()), req.GetAuthorisationId(), func(ctx context.Context, p authorisation.Pending) error {
-		response, err = s.connect(ctx, p, choice)
+		response, err = s.connect(ctx, req, p, choice)
 		return err
 	})
 	if errors.Is(err, store.ErrNoAuthorisation) {
@@ -35,7 +38,9 @@ func (s *Server) ConnectChannel(ctx context.Context, req *channelsyncv1.ConnectC
 	return response, err
 }
 
-func (s *Server) connect(ctx context.Context, p authorisation.Pending, choice authorisation.Choice) (*channelsyncv1.ConnectChannelResponse, error) {
+func (s *Server) connect(
+	ctx context.Context, req *channelsyncv1.ConnectChannelRequest, p authorisation.Pending, choice authorisation.Choice,
+) (*channelsyncv1.ConnectChannelResponse, error) {
 	if p.Stage == authorisation.Used {
 		current, err := s.Store.Connection(ctx, p.Channel)
 		return &channelsyncv1.ConnectChannelResponse{Connection: current.Message(), ShopId: p.Connected}, err
@@ -47,12 +52,12 @@ func (s *Server) connect(ctx context.Context, p authorisation.Pending, choice au
 	if err != nil {
 		return nil, err
 	}
-	standing, err := s.standing(ctx, p.Channel)
+	standing, err := s.standingFor(ctx, p.Channel, req.GetWarehouseIds())
 	if err != nil {
 		return nil, err
 	}
 	var shop authorisation.Shop
-	saved, err := s.Store.SetConnection(ctx, p.Channel, "", func(current store.Connection, stored platform.Credentials) (connection.Settings, platform.Credentials, error) {
+	edit := func(current store.Connection, stored platform.Credentials) (connection.Settings, platform.Credentials, error) {
 		shop, err = p.ChooseShop(choice.Shop, current.Settings.Platform, t)
 		if err != nil {
 			return current.Settings, stored, err
@@ -67,9 +72,22 @@ func (s *Server) connect(ctx context.Context, p authorisation.Pending, choice au
 		}
 		credentials, err := p.Renew(stored, shop)
 		return next, credentials, err
-	})
+	}
+	if req.GetValidateOnly() {
+		tried, err := s.Store.TryConnection(ctx, p.Channel, edit)
+		return &channelsyncv1.ConnectChannelResponse{Connection: tried, ShopId: shop.ID}, err
+	}
+	saved, err := s.Store.SetConnection(ctx, p.Channel, "", edit)
 	if err != nil {
 		return nil, err
 	}
 	return &channelsyncv1.ConnectChannelResponse{Connection: saved, ShopId: shop.ID}, s.Store.SaveAuthorisation(ctx, p.UsedFor(shop))
+}
+
+// standingFor goes by the warehouses that a channel is to have, if any are given.
+func (s *Server) standingFor(ctx context.Context, id listing.ChannelID, warehouses []string) (connection.Standing, error) {
+	if len(warehouses) > 0 {
+		return s.standingWith(ctx, id, warehouses)
+	}
+	return s.standing(ctx, id)
 }

@@ -66,12 +66,30 @@ func (s *Server) standing(ctx context.Context, id listing.ChannelID) (connection
 	if err != nil {
 		return connection.Standing{}, apierr.Relay("inventory", err)
 	}
-	standing := connection.Standing{Warehouses: got.GetChannel().GetWarehouseIds(), Now: time.Now()}
-	_, err = s.Store.Connection(ctx, id)
+	return s.standingWith(ctx, id, got.GetChannel().GetWarehouseIds())
+}
+
+// standingWith is for a channel that sells from some warehouses, or is to.
+func (s *Server) standingWith(ctx context.Context, id listing.ChannelID, warehouses []string) (connection.Standing, error) {
+	standing := connection.Standing{Warehouses: warehouses, Now: time.Now()}
+	_, err := s.Store.Connection(ctx, id)
 	if apierr.ReasonOf(err) != commonv1.ErrorReason_ERROR_REASON_NOT_FOUND { // it has its cut-over
 		return standing, err
 	}
-	standing.OldestCount, err = worker.OldestCount(ctx, s.Others.Inventory, standing.Warehouses)
+	standing.Resume, err = s.Store.ResumeTime(ctx, id)
+	if err != nil {
+		return standing, err
+	}
+	counts, err := worker.ReadCounts(ctx, s.Others.Inventory, warehouses)
+	if err != nil {
+		return standing, apierr.Relay("inventory", err)
+	}
+	standing.OldestCount = counts.Oldest
+	if standing.Resume.IsZero() && counts.Oldest.IsZero() { // the cut-over is now, so nothing can be deducted again
+		return standing, nil
+	}
+	cutOver, _ := standing.DefaultCutOver()
+	standing.LastAdjustment, err = counts.LastAdjustment(ctx, s.Others.Inventory, cutOver)
 	return standing, apierr.Relay("inventory", err)
 }
 

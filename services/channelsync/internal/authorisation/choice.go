@@ -35,6 +35,10 @@ func (c Choice) Settings(channel listing.ChannelID, shop Shop, account connectio
 			return next, err
 		}
 	}
+	err := connection.CheckCutOver(next, standing)
+	if err != nil {
+		return next, err
+	}
 	return connection.Settle(next, standing)
 }
 

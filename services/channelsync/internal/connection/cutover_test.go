@@ -1,6 +1,8 @@
 package connection
 
 import (
+	"errors"
+	"strings"
 	"testing"
 	"time"
 )
@@ -18,7 +20,9 @@ func TestTheCutOverIsWhenTheStockWasCounted(t *testing.T) {
 		"with a count":               {standing: Standing{OldestCount: daysAgo(2)}, want: daysAgo(2), fromCounts: true},
 		"with a very old count":      {standing: Standing{OldestCount: daysAgo(400)}, want: daysAgo(60), fromCounts: true},
 		"after a deleted connection": {standing: Standing{OldestCount: daysAgo(2), Resume: daysAgo(1)}, want: daysAgo(1)},
+		"after stock was taken off":  {standing: Standing{OldestCount: daysAgo(2), LastAdjustment: Adjustment{Time: daysAgo(1)}}, want: daysAgo(1)},
 		"as asked":                   {asked: daysAgo(90), standing: Standing{OldestCount: daysAgo(2)}, want: daysAgo(90)},
+		"asked as the default is":    {asked: daysAgo(2), standing: Standing{OldestCount: daysAgo(2)}, want: daysAgo(2), fromCounts: true},
 		"kept by an edit":            {asked: daysAgo(2), standing: Standing{Stored: counted}, want: daysAgo(2), fromCounts: true},
 		"changed by an edit":         {asked: daysAgo(3), standing: Standing{Stored: counted}, want: daysAgo(3)},
 	} {
@@ -27,5 +31,23 @@ func TestTheCutOverIsWhenTheStockWasCounted(t *testing.T) {
 		if !got.CutOver.Equal(c.want) || got.CutOverFromCounts != c.fromCounts {
 			t.Errorf("%s: got %s, from counts: %t", name, got.CutOver, got.CutOverFromCounts)
 		}
+	}
+}
+
+func TestAPersonChoosesTheCutOverIfSalesMayHaveBeenBookedByHand(t *testing.T) {
+	counted := Standing{Now: start, OldestCount: start.Add(-2 * time.Hour)}
+	adjusted := counted
+	adjusted.LastAdjustment = Adjustment{Time: start.Add(-time.Hour), Warehouse: "east", SKU: "MUG", Units: 3}
+
+	err := CheckCutOver(Settings{}, adjusted)
+
+	for _, want := range []string{`3 of "MUG" in east`, adjusted.LastAdjustment.Time.UTC().Format(time.RFC3339), counted.OldestCount.UTC().Format(time.RFC3339)} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v lacks %s", err, want)
+		}
+	}
+	err = errors.Join(CheckCutOver(Settings{}, counted), CheckCutOver(Settings{CutOver: start}, adjusted))
+	if err != nil {
+		t.Error(err)
 	}
 }

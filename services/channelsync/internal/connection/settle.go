@@ -23,6 +23,8 @@ type Standing struct {
 	HasFetched bool
 	// Resume is where the channel's deleted connection stopped, and OldestCount when its stock was counted, if ever.
 	Resume, OldestCount, Now time.Time
+	// LastAdjustment is the latest since the default cut-over, if there is one.
+	LastAdjustment Adjustment
 	// Warehouses are those that the channel sells from.
 	Warehouses []string
 }

@@ -60,7 +60,8 @@ const fewUnits = 5
 
 // CanBeFed is false for a listing whose last units are shared, since its figure cannot wait. Nor may a
 // feed bury a sale that matters: one made just before it lands shows in no read, only in its order.
-func (l *Listing) CanBeFed(ordersIn time.Time) bool {
+// So a listing that has had orders lately is not fed.
+func (l *Listing) CanBeFed(ordersIn time.Time, hasOrders bool) bool {
 	if len(l.Figures) != 1 || l.Figures[0].Share != nil {
 		return false
 	}
@@ -68,7 +69,7 @@ func (l *Listing) CanBeFed(ordersIn time.Time) bool {
 	if f.Shown == 0 || f.Wanted == 0 { // it sells nothing before the feed, or nothing after it
 		return true
 	}
-	isSelling := len(f.Falls.After(ordersIn)) > 0
+	isSelling := hasOrders || len(f.Falls.After(ordersIn)) > 0
 	return f.Wanted > fewUnits && !isSelling
 }
 

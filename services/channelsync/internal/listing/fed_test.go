@@ -93,8 +93,11 @@ func TestAListingWhoseSaleAFeedMustNotBuryIsWrittenSingly(t *testing.T) {
 		"shared":               {Figure{Shown: 90, Wanted: 50, Share: &Share{Ceiling: 50}}, false},
 	} {
 		l := &Listing{Figures: []Figure{c.figure}}
-		if l.CanBeFed(ordersIn) != c.fed {
+		if l.CanBeFed(ordersIn, false) != c.fed {
 			t.Errorf("%s: can be fed is not %t", name, c.fed)
+		}
+		if isOnSale := c.figure.Shown > 0 && c.figure.Wanted > 0; l.CanBeFed(ordersIn, true) == isOnSale {
+			t.Errorf("%s: with recent orders, can be fed is %t", name, isOnSale)
 		}
 	}
 }

@@ -32,6 +32,9 @@ type Figure struct {
 	Available int64  `json:"available,omitzero"`
 	Share     *Share `json:"share,omitzero"`
 	Falls     Falls  `json:"falls,omitzero"`
+	// WithoutOrder is how many units were left out of Available, since the platform has sold them and shown no order.
+	WithoutOrder int64    `json:"without_order,omitzero"`
+	Own          OwnFalls `json:"own,omitzero"`
 }
 
 // Target is the nearest to Wanted that the platform takes.
@@ -93,6 +96,9 @@ func (f *Figure) Blind(ownShop bool, now time.Time) (quantity int64, write bool)
 func (f *Figure) Wrote(quantity int64) {
 	if f.Known && quantity > f.Shown {
 		f.Falls.RaisedFrom = new(f.Shown)
+	}
+	if f.Own.Submitted != nil {
+		f.Own.Submitted = &quantity
 	}
 	f.Shown, f.Sent, f.Known, f.Strayed = quantity, quantity, true, false
 	if f.settled() {

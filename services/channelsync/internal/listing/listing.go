@@ -111,7 +111,7 @@ func (l *Listing) Want(wanted []Figure, now time.Time) {
 			continue
 		}
 		f := previous[i]
-		f.Available = w.Available
+		f.Available, f.WithoutOrder = w.Available, w.WithoutOrder
 		if f.withinShare() < f.Wanted { // a fall waits for nothing
 			f.Risen = time.Time{}
 		}

@@ -70,6 +70,8 @@ type Entry struct {
 	From *int64
 	// Floor, from a Read, is the least that the entries with the same IDs in that Read must come to together.
 	Floor int64
+	// Submitted, from a Read, is the figure as it was last set, if the platform keeps that apart from what is left of it.
+	Submitted *int64
 	// Unlimited, from a Read, says why the platform sells it whatever its figure.
 	Unlimited listing.Unlimited
 	// Owner, if set, is the whole listing, for a platform whose Write must name its other locations too.

@@ -129,6 +129,23 @@ func (s *Store) SetConnection(ctx context.Context, channel listing.ChannelID, se
 	return settings, err
 }
 
+// TryConnection returns what SetConnection would store, or its refusal, and stores nothing.
+func (s *Store) TryConnection(ctx context.Context, channel listing.ChannelID, edit ConnectionEdit) (settings *channelsyncv1.Connection, err error) {
+	err = postgres.Write(ctx, s.db.Keyed, func(ctx context.Context, tx pgx.Tx) error {
+		current, stored, err := s.lockConnection(ctx, tx, channel)
+		if err != nil {
+			return err
+		}
+		next, _, err := edit(current, stored)
+		if err != nil {
+			return err
+		}
+		settings = wire.Connection(next, current.Version)
+		return checkAlone(ctx, tx, next)
+	})
+	return settings, err
+}
+
 func (s *Store) lockConnection(ctx context.Context, tx pgx.Tx, channel listing.ChannelID) (current Connection, stored platform.Credentials, err error) {
 	err = queries.LockConnectionName(ctx, tx, string(channel))
 	if err != nil {

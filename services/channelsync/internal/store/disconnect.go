@@ -48,3 +48,9 @@ func (s *Store) DeleteConnection(ctx context.Context, channel listing.ChannelID)
 		return feed.Append(ctx, tx, event)
 	})
 }
+
+// ResumeTime is where a channel's deleted connection stopped. It is zero if it had none.
+func (s *Store) ResumeTime(ctx context.Context, channel listing.ChannelID) (time.Time, error) {
+	resume, err := queries.GetResumeTime(ctx, s.db.Keyed, channel)
+	return resume, postgres.IfNoRows(err, nil)
+}

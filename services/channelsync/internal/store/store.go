@@ -58,7 +58,8 @@ func (s *Store) Leases() lease.Holder { return s.leases }
 
 // Prune drops what has outlived its retention.
 func (s *Store) Prune(ctx context.Context) error {
-	return errors.Join(feed.Prune(ctx, s.db.Reports), s.pruneOrders(ctx), s.pruneSales(ctx), s.prunePlatformSales(ctx), queries.PruneAuthorisations(ctx, s.db.Keyed))
+	return errors.Join(feed.Prune(ctx, s.db.Reports), s.pruneOrders(ctx), s.pruneSales(ctx), s.pruneOrdered(ctx),
+		s.prunePlatformSales(ctx), queries.PruneAuthorisations(ctx, s.db.Keyed))
 }
 
 // write repeats a transaction that collided with another.

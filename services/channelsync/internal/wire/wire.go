@@ -48,7 +48,7 @@ func Figures(l *listing.Listing) *channelsyncv1.ListingFigures {
 		}
 	}
 	for _, f := range l.Figures {
-		figure := &channelsyncv1.Figure{LocationId: string(f.Location), ItemId: itemID(l, f), Wanted: f.Wanted, Floor: f.Floor}
+		figure := &channelsyncv1.Figure{LocationId: string(f.Location), ItemId: itemID(l, f), Wanted: f.Wanted, Floor: f.Floor, SoldWithoutOrder: f.WithoutOrder}
 		if f.Share != nil {
 			figure.SharedUnits = &f.Available
 		}

@@ -36,6 +36,10 @@ func (c *channel) accept(ctx context.Context, all []order.Snapshot, state platfo
 	if err := c.askForListings(ctx, snapshots); err != nil {
 		return err
 	}
+	err = c.noteOrdered(ctx, snapshots, cut)
+	if err != nil {
+		return err
+	}
 	err = c.Store.Accept(ctx, c.Channel, snapshots, cut)
 	if err != nil {
 		return err

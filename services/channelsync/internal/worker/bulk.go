@@ -139,7 +139,7 @@ func (v *visit) readFigures(ctx context.Context, entries []*platform.Entry) {
 	}
 	for _, entry := range entries {
 		if read := v.readInBulk[entry.Listing]; read != nil {
-			entry.Quantity, entry.Err = read.Quantity, read.Err
+			entry.Quantity, entry.Submitted, entry.Err = read.Quantity, read.Submitted, read.Err
 		}
 		if fed := v.fed[entry.Listing]; fed != nil && entry.Err == nil {
 			i := slices.IndexFunc(v.listings, func(l *listing.Listing) bool { return l.SKU == entry.Listing })
@@ -162,13 +162,17 @@ func (v *visit) leaveToFeeds(ctx context.Context) error {
 			rest = append(rest, l)
 		}
 	}
+	ordered, err := v.Store.Ordered(ctx, v.Settings.Account(), names(writes))
+	if err != nil {
+		return err
+	}
 	var staged []*listing.Fed
 	batch := v.shop.Limits().Batch
 	worthAFeed := len(writes) > 0 && v.bulk.feeds.takes(v.longBacklog && len(writes) > batch, now)
 	for _, l := range writes {
 		fed := v.fed[l.SKU]
 		switch {
-		case worthAFeed && l.CanBeFed(v.ordersIn) && (fed == nil || fed.State == listing.Void):
+		case worthAFeed && l.CanBeFed(v.ordersIn, len(ordered[l.SKU]) > 0) && (fed == nil || fed.State == listing.Void):
 			v.noteDrift(l, &l.Figures[0])
 			staged = append(staged, l.Stage(now, v.ordersIn))
 			over = append(over, l)
@@ -184,7 +188,7 @@ func (v *visit) leaveToFeeds(ctx context.Context) error {
 	if len(staged) > 0 {
 		defer v.bulk.feeds.noteStaged(now)
 	}
-	err := v.Store.SaveFed(ctx, v.Channel, v.fed, staged)
+	err = v.Store.SaveFed(ctx, v.Channel, v.fed, staged)
 	if err != nil || len(over) == 0 {
 		return err
 	}

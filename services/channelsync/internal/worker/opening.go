@@ -17,22 +17,6 @@ import (
 
 const stockPageSize = 1000
 
-// OldestCount is when the stock that some warehouses hold was counted longest ago. It is zero if none was.
-func OldestCount(ctx context.Context, inventory inventoryv1.InventoryServiceClient, warehouses []string) (oldest time.Time, err error) {
-	for _, warehouse := range warehouses {
-		for row, err := range stockOf(ctx, inventory, warehouse) {
-			if err != nil {
-				return oldest, err
-			}
-			counted := stamp.Time(row.GetCountedAt())
-			if row.GetPhysical() > 0 && !counted.IsZero() && (oldest.IsZero() || counted.Before(oldest)) {
-				oldest = counted
-			}
-		}
-	}
-	return oldest, nil
-}
-
 func stockOf(ctx context.Context, inventory inventoryv1.InventoryServiceClient, warehouse string) iter.Seq2[*inventoryv1.Stock, error] {
 	return client.All(func(token string) (*inventoryv1.ListStockResponse, error) {
 		return inventory.ListStock(ctx, &inventoryv1.ListStockRequest{WarehouseId: warehouse, PageSize: stockPageSize, PageToken: token})

@@ -20,7 +20,7 @@ const (
 )
 
 // plan works out the figures of marked listings, and reports whether there are more.
-func (c *channel) plan(ctx context.Context) (bool, error) {
+func (c *channel) plan(ctx context.Context, ordersIn time.Time) (bool, error) {
 	marked, err := c.Store.Marked(ctx, c.Channel, planSize)
 	if len(marked) == 0 || err != nil {
 		return false, err
@@ -33,7 +33,7 @@ func (c *channel) plan(ctx context.Context) (bool, error) {
 	for _, l := range marked {
 		l.AdoptShares()
 	}
-	if err := c.want(ctx, marked); err != nil {
+	if err := c.want(ctx, marked, ordersIn); err != nil {
 		return false, err
 	}
 	for _, l := range marked {
@@ -101,7 +101,7 @@ func names(listings []*listing.Listing) (names []sku.Listing) {
 }
 
 // want sets the listings' wanted figures from PostgreSQL's stock as it is now.
-func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
+func (c *channel) want(ctx context.Context, listings []*listing.Listing, ordersIn time.Time) error {
 	cursor, err := c.Store.Cursor(ctx, store.SKUMapping)
 	if cursor == nil || err != nil {
 		return err
@@ -125,6 +125,10 @@ func (c *channel) want(ctx context.Context, listings []*listing.Listing) error {
 					wanted[i] = append(wanted[i], listing.Figure{Location: location.ID, Wanted: a.GetAvailable()})
 				}
 			}
+		}
+		err = c.leaveOutLateSales(ctx, chunk, wanted, ordersIn)
+		if err != nil {
+			return err
 		}
 		for i, l := range chunk {
 			c.Settings.Display().Apply(wanted[i])

@@ -28,7 +28,7 @@ func (c *channel) push(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	planned, planErr := c.plan(ctx) // what is due already can go out all the same
+	planned, planErr := c.plan(ctx, progress.OrdersIn) // what is due already can go out all the same
 	if (c.market != nil && progress.OrdersIn.IsZero()) || time.Now().Before(c.Settings.CutOver) {
 		return planned, planErr
 	}

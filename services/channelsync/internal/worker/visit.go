@@ -37,7 +37,7 @@ func (v *visit) make(ctx context.Context) error {
 	if reads {
 		floors := v.read(ctx)
 		// After the read, so that a sale which the platform's figure shows is not counted as stock.
-		if err := v.want(ctx, v.listings); err != nil {
+		if err := v.want(ctx, v.listings, v.ordersIn); err != nil {
 			return err
 		}
 		for _, floor := range floors {
@@ -86,6 +86,7 @@ func (v *visit) read(ctx context.Context) (floors []floor) {
 			if v.shop.Limits().Restocks {
 				f.NoteRise(entry.Quantity, time.Now())
 			}
+			f.NoteSubmitted(entry.Quantity, entry.Submitted, time.Now())
 			f.Observe(entry.Quantity, time.Now())
 			f.Unlimited = entry.Unlimited
 			floors = append(floors, floor{l, entry.IDs, entry.Floor})

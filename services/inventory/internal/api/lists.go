@@ -123,6 +123,10 @@ func (s *Server) ListLedgerEntries(ctx context.Context, req *inventoryv1.ListLed
 		Warehouse: stock.WarehouseID(req.GetWarehouseId()), Channel: order.Channel, Order: order.ID,
 		Transfer: optionalTransfer(fields, req), Lot: lotFilter(fields, req), Period: period(fields, req), NewestFirst: req.GetNewestFirst(),
 	}
+	filter.AdjustmentsOnly = req.GetAdjustmentsOnly()
+	if filter.AdjustmentsOnly && (filter.Channel != "" || filter.Transfer != "" || filter.Lot != "") {
+		fields.Fail("adjustments_only", "goes with sku and warehouse_id, and with no owner or lot")
+	}
 	p, err := parseList[int64](ctx, s, req, &filter)
 	err = cmp.Or(fields.Err(), err)
 	if err != nil {

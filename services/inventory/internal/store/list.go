@@ -28,6 +28,8 @@ type Filter struct {
 	NewestFirst   bool
 	Active        *bool
 	Period        Period
+	// AdjustmentsOnly is for the ledger.
+	AdjustmentsOnly bool
 	// Within holds the only warehouses that the caller may see.
 	Within []string
 }

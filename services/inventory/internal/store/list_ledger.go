@@ -19,7 +19,7 @@ func entriesWanted(f Filter, after int64, limit int) sqlc.GetEntriesParams {
 	return sqlc.GetEntriesParams{
 		SKU: string(f.SKU), WarehouseID: string(f.Warehouse), ChannelID: string(f.Channel), OrderID: string(f.Order), TransferID: string(f.Transfer),
 		Lot: string(f.Lot.Folded()), NewestFirst: f.NewestFirst, After: f.start(after), MaxRows: int64(limit),
-		FromTime: f.Period.From, UntilTime: f.Period.end(),
+		FromTime: f.Period.From, UntilTime: f.Period.end(), AdjustmentsOnly: f.AdjustmentsOnly,
 	}
 }
 
@@ -50,6 +50,10 @@ func findLedgerRows(ctx context.Context, db postgres.Querier, wanted sqlc.GetEnt
 // nextLedgerRows returns rows of any time, from the index that has the fewest that are not wanted.
 func nextLedgerRows(ctx context.Context, db postgres.Querier, wanted sqlc.GetEntriesParams, after, limit int64) ([]int64, error) {
 	switch {
+	case wanted.AdjustmentsOnly:
+		return queries.FindAdjustmentRows(ctx, db, sqlc.FindAdjustmentRowsParams{
+			SKU: wanted.SKU, WarehouseID: wanted.WarehouseID, NewestFirst: wanted.NewestFirst, After: after, MaxRows: limit,
+		})
 	case wanted.Lot != "":
 		return queries.FindLedgerRowsOfLot(ctx, db, sqlc.FindLedgerRowsOfLotParams{
 			SKU: wanted.SKU, Lot: wanted.Lot, WarehouseID: wanted.WarehouseID, ChannelID: wanted.ChannelID, TransferID: wanted.TransferID,

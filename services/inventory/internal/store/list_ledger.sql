@@ -64,6 +64,15 @@ WHERE lots.sku = @sku::text AND lots.folded = @lot::text
 ORDER BY CASE WHEN @newest_first THEN found.id END DESC, found.id
 LIMIT @max_rows;
 
+-- name: FindAdjustmentRows :many
+SELECT id FROM ledger_rows
+WHERE cause = 'adjusted'
+  AND CASE WHEN @newest_first::boolean THEN id < @after::bigint ELSE id > @after END
+  AND (@sku::text = '' OR sku = @sku)
+  AND (@warehouse_id::text = '' OR @warehouse_id IN (from_warehouse_id, to_warehouse_id))
+ORDER BY CASE WHEN @newest_first THEN id END DESC, id
+LIMIT @max_rows;
+
 -- name: FindLedgerRowsOfOrder :many
 SELECT found.id::bigint AS id
 FROM order_keys k
@@ -105,5 +114,6 @@ WHERE row_id = ANY (@row_ids::bigint[])
        OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = @channel_id AND k.order_id = @order_id))
   AND (@transfer_id::text = '' OR transfer_id = @transfer_id)
   AND (occurred_at >= @from_time::timestamptz AND occurred_at < @until_time::timestamptz) IS TRUE
+  AND (NOT @adjustments_only::boolean OR cause = 'adjusted')
 ORDER BY CASE WHEN @newest_first THEN id END DESC, id
 LIMIT @max_rows::bigint;

@@ -76,7 +76,9 @@ func (all offers) showing(figure int64) []availability {
 
 // observe gives an entry the figure that its listing's offers add up to, or returns platform.ErrTheirs.
 // It keeps those with supply sources for the write that follows.
-func (a *Adapter) observe(entry *platform.Entry, found offers) (err error) {
+func (a *Adapter) observe(entry *platform.Entry, item itemStock) (err error) {
+	found := item.Offers
+	entry.Submitted = item.submitted()
 	entry.Quantity, err = found.shown()
 	if err == nil && found.hasSupplySources() {
 		a.supplySources.Store(entry.Listing, found)

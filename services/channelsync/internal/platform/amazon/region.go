@@ -82,7 +82,7 @@ func (a *Adapter) marketplacesBut(tried string) []string {
 // has been seen to heed only the first of several.
 func (a *Adapter) getItem(ctx context.Context, path string, name sku.Listing, into any) error {
 	in := func(marketplace string) platform.Request {
-		query := url.Values{"marketplaceIds": {marketplace}, "includedData": {"fulfillmentAvailability"}}
+		query := url.Values{"marketplaceIds": {marketplace}, "includedData": {stockData}}
 		return platform.Request{Method: http.MethodGet, URL: path, Query: query}
 	}
 	first := a.marketplaceOf(name)

@@ -47,7 +47,7 @@ func (a *Adapter) searchItems(ctx context.Context, marketplace string, entries [
 			i := slices.IndexFunc(items, func(item foundItem) bool { return item.SKU == entry.Listing && item.Offers != nil })
 			if i >= 0 {
 				a.foundIn(marketplace, entry.Listing)
-				entry.Err = a.observe(entry, items[i].Offers)
+				entry.Err = a.observe(entry, items[i].itemStock)
 				found = append(found, entry)
 			}
 		}
@@ -56,8 +56,8 @@ func (a *Adapter) searchItems(ctx context.Context, marketplace string, entries [
 }
 
 type foundItem struct {
-	SKU    sku.Listing `json:"sku"`
-	Offers offers      `json:"fulfillmentAvailability"`
+	SKU sku.Listing `json:"sku"`
+	itemStock
 }
 
 func (a *Adapter) searchPage(ctx context.Context, marketplace string, entries []*platform.Entry) ([]foundItem, error) {
@@ -66,7 +66,7 @@ func (a *Adapter) searchPage(ctx context.Context, marketplace string, entries []
 		names = append(names, string(entry.Listing))
 	}
 	query := url.Values{
-		"marketplaceIds": {marketplace}, "includedData": {"fulfillmentAvailability"},
+		"marketplaceIds": {marketplace}, "includedData": {stockData},
 		"identifiersType": {"SKU"}, "identifiers": {strings.Join(names, ",")}, "pageSize": {strconv.Itoa(maxIdentifiers)},
 	}
 	var page struct {

@@ -20,14 +20,12 @@ func (a *Adapter) Read(ctx context.Context, entries []*platform.Entry) {
 }
 
 func (a *Adapter) readOne(ctx context.Context, path string, entry *platform.Entry) error {
-	var item struct {
-		Offers offers `json:"fulfillmentAvailability"`
-	}
+	var item itemStock
 	err := a.getItem(ctx, path, entry.Listing, &item)
 	if err != nil {
 		return err
 	}
-	return a.observe(entry, item.Offers)
+	return a.observe(entry, item)
 }
 
 // checkOurs reads a listing that is about to be written without a read, as a sell-out is. It may have moved to FBA.

@@ -124,10 +124,7 @@ func (a *Adapter) complete(ctx context.Context, o shopifyOrder, flaw error) (ord
 	if flaw != nil && (o.Lines.Page.More || !o.hasEveryLine()) {
 		o = a.bare(ctx, o)
 	}
-	a.readTracking(ctx, &o)
-	if flaw != nil {
-		o.forgetVariants()
-	}
+	a.readTracking(ctx, &o, flaw != nil)
 	a.readAssignments(ctx, &o)
 	s := o.snapshot()
 	s.Unreadable = flaw
@@ -139,29 +136,6 @@ func (a *Adapter) complete(ctx context.Context, o shopifyOrder, flaw error) (ord
 
 func (o shopifyOrder) hasEveryLine() bool {
 	return len(o.Lines.Nodes) > 0 && !slices.ContainsFunc(o.Lines.Nodes, func(l lineItem) bool { return l.ID == "" })
-}
-
-// bare reads an order again with only the fields that stock depends on, which leaves out most of those
-// that can fail. It returns the better of the two readings.
-func (a *Adapter) bare(ctx context.Context, flawed shopifyOrder) shopifyOrder {
-	var o shopifyOrder
-	for o.Lines.Page.More = true; o.Lines.Page.More && len(o.Lines.Nodes) <= maxLines; {
-		var found struct {
-			Order platform.Lenient[shopifyOrder] `json:"order"`
-		}
-		_ = a.more(ctx, "BareOrder", flawed.globalID(), o.Lines.Page.Cursor, &found) // the first flaw is the one to show
-		if len(found.Order.Value.Lines.Nodes) == 0 {
-			break
-		}
-		earlier := o.Lines.Nodes
-		o = found.Order.Value
-		o.Lines.Nodes = append(earlier, o.Lines.Nodes...)
-	}
-	if len(o.Lines.Nodes) < max(1, len(flawed.Lines.Nodes)) {
-		return flawed
-	}
-	o.ID, o.isBare = flawed.ID, true
-	return o
 }
 
 func (a *Adapter) completeLines(ctx context.Context, o *shopifyOrder) (flaw error) {

@@ -89,7 +89,10 @@ func TestAFieldThatFailsHoldsUpItsOrderAlone(t *testing.T) {
 		"totalReceivedSet":     all, // which nulls the page
 		"taxLines":             all, // and also the further lines
 		"fulfillmentLineItems": all,
-		"sku":                  "waits",
+		"sku":                  all, // which the variants have too
+		"quantity":             all,
+		"currentQuantity":      all,
+		"unfulfilledQuantity":  all,
 		"lineItems":            "waits",
 	} {
 		s := newShop(t)
@@ -117,6 +120,19 @@ func TestAFieldThatFailsHoldsUpItsOrderAlone(t *testing.T) {
 		mended, err := s.Order(t.Context(), order.ID(id))
 		if got := platformtest.Describe(mended); err != nil || got != "A 1/1@1, B 1/1@2, C 0/1@1, D 0/1@1, E 0/1@1, F 0/1@1" {
 			t.Errorf("%s, mended: got %q and %v", field, got, err)
+		}
+	}
+}
+
+func TestAnOpenOrderFromBeforeTheCutOverIsHeldWithoutItsOpenQuantity(t *testing.T) {
+	s := newShop(t)
+	for shipped, want := range []int{1, 0} { // once any has shipped, nothing says which
+		id := s.sell(simulator.Line{SKU: "MUG", Quantity: 2, Shipped: int64(shipped)})
+		s.Garble(id, "unfulfilledQuantity")
+		found, err := s.Order(t.Context(), order.ID(id))
+		held := found.Salvage("it failed", order.CutOver{Time: time.Now().Add(time.Hour)}).Lines
+		if err != nil || len(held) != want {
+			t.Errorf("with %d shipped: %+v and %v", shipped, held, err)
 		}
 	}
 }

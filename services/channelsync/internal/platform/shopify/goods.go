@@ -48,30 +48,30 @@ func (item lineItem) addTo(s *order.Snapshot, shipped int64, parcels []order.Par
 	}
 }
 
-// readTracking asks which of an order's lines Shopify counts stock for, and which variants they
-// are, if either is in doubt.
-func (a *Adapter) readTracking(ctx context.Context, o *shopifyOrder) {
-	inDoubt := slices.ContainsFunc(o.Lines.Nodes, func(item lineItem) bool { return item.isDoubtful() || item.lacksSKU() })
+// readTracking asks which of an order's lines Shopify counts stock for, and which variants they are, if either is
+// in doubt. In an order with a flaw, a line's SKU may only have failed to resolve, and its variant's stands in for it.
+func (a *Adapter) readTracking(ctx context.Context, o *shopifyOrder, isFlawed bool) {
+	mayHaveLostSKU := func(item lineItem) bool { return isFlawed && item.SKU == "" && !item.GiftCard }
+	inDoubt := slices.ContainsFunc(o.Lines.Nodes, func(item lineItem) bool { return item.isDoubtful() || item.lacksSKU() || mayHaveLostSKU(item) })
 	if !inDoubt || a.tracking.isPaused() {
 		return
 	}
 	variants, err := a.askTracking(ctx, o.globalID())
 	a.tracking.ended(err, "look up the variants of lines that have no SKU or need no shipping", productScope)
 	for i, item := range o.Lines.Nodes {
-		o.Lines.Nodes[i].tracked = variants[item.ID].Item.Tracked
-		o.Lines.Nodes[i].variant = strings.TrimPrefix(variants[item.ID].ID, "gid://shopify/ProductVariant/")
-	}
-}
-
-// forgetVariants is for an order with a flaw, in which a line's SKU may only have failed to resolve.
-func (o *shopifyOrder) forgetVariants() {
-	for i := range o.Lines.Nodes {
-		o.Lines.Nodes[i].variant = ""
+		variant := variants[item.ID]
+		item.tracked = variant.Item.Tracked
+		item.variant = strings.TrimPrefix(variant.ID, "gid://shopify/ProductVariant/")
+		if mayHaveLostSKU(item) {
+			item.SKU = variant.SKU
+		}
+		o.Lines.Nodes[i] = item
 	}
 }
 
 type lineVariant struct {
-	ID   string `json:"id"`
+	ID   string      `json:"id"`
+	SKU  sku.Listing `json:"sku"`
 	Item struct {
 		Tracked *bool `json:"tracked"`
 	} `json:"inventoryItem"`

@@ -68,6 +68,8 @@ type (
 		// Counter is where an order from a point of sale was made.
 		Counter      locationRef `json:"retailLocation"`
 		ReturnStatus string      `json:"returnStatus"`
+		// Progress is asked for only in place of the lines' open quantities.
+		Progress string `json:"displayFulfillmentStatus"`
 		// parcels and undone, those that were cancelled, are by line id.
 		undone   map[string][]order.Parcel
 		parcels  map[string][]order.Parcel

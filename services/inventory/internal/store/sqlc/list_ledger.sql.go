@@ -10,6 +10,50 @@ import (
 	"time"
 )
 
+const findAdjustmentRows = `-- name: FindAdjustmentRows :many
+SELECT id FROM ledger_rows
+WHERE cause = 'adjusted'
+  AND CASE WHEN $1::boolean THEN id < $2::bigint ELSE id > $2 END
+  AND ($3::text = '' OR sku = $3)
+  AND ($4::text = '' OR $4 IN (from_warehouse_id, to_warehouse_id))
+ORDER BY CASE WHEN $1 THEN id END DESC, id
+LIMIT $5
+`
+
+type FindAdjustmentRowsParams struct {
+	NewestFirst bool
+	After       int64
+	SKU         string
+	WarehouseID string
+	MaxRows     int64
+}
+
+func (q *Queries) FindAdjustmentRows(ctx context.Context, db DBTX, arg FindAdjustmentRowsParams) ([]int64, error) {
+	rows, err := db.Query(ctx, findAdjustmentRows,
+		arg.NewestFirst,
+		arg.After,
+		arg.SKU,
+		arg.WarehouseID,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var id int64
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const findLedgerRowsInOrder = `-- name: FindLedgerRowsInOrder :many
 SELECT id FROM ledger_rows
 WHERE CASE WHEN $1::boolean THEN id < $2::bigint ELSE id > $2 END
@@ -292,23 +336,25 @@ WHERE row_id = ANY ($1::bigint[])
        OR reservation_id = (SELECT k.reservation_id FROM order_keys k WHERE k.channel_id = $7 AND k.order_id = $8))
   AND ($9::text = '' OR transfer_id = $9)
   AND (occurred_at >= $10::timestamptz AND occurred_at < $11::timestamptz) IS TRUE
+  AND (NOT $12::boolean OR cause = 'adjusted')
 ORDER BY CASE WHEN $2 THEN id END DESC, id
-LIMIT $12::bigint
+LIMIT $13::bigint
 `
 
 type GetEntriesParams struct {
-	RowIDs      []int64
-	NewestFirst bool
-	After       int64
-	SKU         string
-	Lot         string
-	WarehouseID string
-	ChannelID   string
-	OrderID     string
-	TransferID  string
-	FromTime    time.Time
-	UntilTime   time.Time
-	MaxRows     int64
+	RowIDs          []int64
+	NewestFirst     bool
+	After           int64
+	SKU             string
+	Lot             string
+	WarehouseID     string
+	ChannelID       string
+	OrderID         string
+	TransferID      string
+	FromTime        time.Time
+	UntilTime       time.Time
+	AdjustmentsOnly bool
+	MaxRows         int64
 }
 
 type GetEntriesRow struct {
@@ -349,6 +395,7 @@ func (q *Queries) GetEntries(ctx context.Context, db DBTX, arg GetEntriesParams)
 		arg.TransferID,
 		arg.FromTime,
 		arg.UntilTime,
+		arg.AdjustmentsOnly,
 		arg.MaxRows,
 	)
 	if err != nil {
