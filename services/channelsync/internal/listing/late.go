@@ -59,8 +59,8 @@ func (own *OwnFalls) add(fall Fall) {
 // takeBack undoes the latest falls.
 func (own *OwnFalls) takeBack(units int64) {
 	falls := slices.Clone(own.Falls)
-	for i := len(falls) - 1; i >= 0; i-- {
-		undone := min(units, falls[i].Units)
+	for i, fall := range slices.Backward(falls) {
+		undone := min(units, fall.Units)
 		falls[i].Units -= undone
 		units -= undone
 	}
