@@ -25,9 +25,14 @@ SET free = excluded.free, allotted = excluded.allotted, withheld = excluded.with
     last_packed = excluded.last_packed, coming = excluded.coming, drafts = excluded.drafts, history = excluded.history;
 
 -- name: TakeHolds :many
-DELETE FROM holds
-USING unnest(@skus::text[], @warehouse_ids::text[], @channel_ids::text[], @order_ids::text[]) AS wanted (sku, warehouse_id, channel_id, order_id)
-WHERE (holds.sku, holds.order_id, holds.channel_id, holds.warehouse_id) = (wanted.sku, wanted.order_id, wanted.channel_id, wanted.warehouse_id)
+-- Each is looked up alone. A join that was planned while the table was empty would compare every hold with every key.
+DELETE FROM holds WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT h.ctid FROM holds AS h
+        WHERE (h.sku, h.order_id, h.channel_id, h.warehouse_id) = (wanted.sku, wanted.order_id, wanted.channel_id, wanted.warehouse_id)
+    )
+    FROM unnest(@skus::text[], @warehouse_ids::text[], @channel_ids::text[], @order_ids::text[]) AS wanted (sku, warehouse_id, channel_id, order_id)
+))
 RETURNING holds.*;
 
 -- name: AddHolds :exec

@@ -210,9 +210,13 @@ func (q *Queries) SaveShelves(ctx context.Context, db DBTX, arg SaveShelvesParam
 }
 
 const takeHolds = `-- name: TakeHolds :many
-DELETE FROM holds
-USING unnest($1::text[], $2::text[], $3::text[], $4::text[]) AS wanted (sku, warehouse_id, channel_id, order_id)
-WHERE (holds.sku, holds.order_id, holds.channel_id, holds.warehouse_id) = (wanted.sku, wanted.order_id, wanted.channel_id, wanted.warehouse_id)
+DELETE FROM holds WHERE ctid = ANY (ARRAY(
+    SELECT (
+        SELECT h.ctid FROM holds AS h
+        WHERE (h.sku, h.order_id, h.channel_id, h.warehouse_id) = (wanted.sku, wanted.order_id, wanted.channel_id, wanted.warehouse_id)
+    )
+    FROM unnest($1::text[], $2::text[], $3::text[], $4::text[]) AS wanted (sku, warehouse_id, channel_id, order_id)
+))
 RETURNING holds.sku, holds.warehouse_id, holds.channel_id, holds.order_id, holds.units, holds.day
 `
 
@@ -223,6 +227,7 @@ type TakeHoldsParams struct {
 	OrderIDs     []string
 }
 
+// Each is looked up alone. A join that was planned while the table was empty would compare every hold with every key.
 func (q *Queries) TakeHolds(ctx context.Context, db DBTX, arg TakeHoldsParams) ([]Hold, error) {
 	rows, err := db.Query(ctx, takeHolds,
 		arg.SKUs,
