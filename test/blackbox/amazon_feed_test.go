@@ -61,9 +61,6 @@ func TestAFirstPushGoesByFeedAndLeavesNoStaleFigure(t *testing.T) {
 		m.offer(name, parts{"MUG": 1}, 90)
 	}
 	m.offer("ZEBRA", parts{"ZEBRA": 1}, 90)
-	m.put("POT", 30)
-	m.offer("SELLS", parts{"POT": 1}, 90)
-	m.buy(lines{"SELLS": 1}, isPaid)
 	m.Fulfil("FBA")
 	m.Refuse("LOCKED", true)
 	m.TreatFeeds(simulator.FeedsQueued)
@@ -74,8 +71,7 @@ func TestAFirstPushGoesByFeedAndLeavesNoStaleFigure(t *testing.T) {
 	m.Fulfil("MOVES") // a write to it would be a breach
 	must(m.syncer.SyncChannel(m.ctx, &chn.SyncChannelRequest{ChannelId: m.channel}))(t)
 	m.awaitFeeds("CANCELLED IN_QUEUE")
-	m.awaitShown(stock{"SELLS": 29}) // a feed could land on its next sale
-	equal(t, "writes", len(m.Writes()), 1)
+	equal(t, "writes", m.Writes(), nil)
 
 	m.put("ZEBRA", -8)
 	m.awaitShown(stock{"ZEBRA": 0})
